@@ -1,0 +1,235 @@
+/* The constant tables that describe a module to the registry.
+
+   `albedo gen` and the macros of <albedo/describe.h> write these; programs rarely do. Zero means
+   default in every member. Generated files get committed, so a layout or a number in this file
+   changes only together with ALB_DESCRIPTOR_VERSION, and older versions keep loading. */
+#ifndef ALBEDO_DESCRIPTOR_H
+#define ALBEDO_DESCRIPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "container.h"
+
+#define ALB_DESCRIPTOR_VERSION 1
+
+/* Any C function. Cast it back before a call. */
+typedef void (*alb_address)(void);
+
+/* Calls `function`. `args[i]` is the address of argument i; `result` has room for the result. */
+typedef void (*alb_thunk)(alb_address function, void *result, void *const *args);
+
+/* A use of a type: a built-in, or ALB_T_LOCAL plus an index into the same descriptor's `types`,
+   either with ALB_T_CONST or'ed in. */
+typedef uint32_t alb_type_ref;
+
+enum {
+  ALB_T_VOID,
+  ALB_T_BOOL,
+  ALB_T_CHAR,
+  ALB_T_SCHAR,
+  ALB_T_UCHAR,
+  ALB_T_SHORT,
+  ALB_T_USHORT,
+  ALB_T_INT,
+  ALB_T_UINT,
+  ALB_T_LONG,
+  ALB_T_ULONG,
+  ALB_T_LLONG,
+  ALB_T_ULLONG,
+  ALB_T_FLOAT,
+  ALB_T_DOUBLE,
+  ALB_T_LDOUBLE,
+  ALB_T_INT8,
+  ALB_T_UINT8,
+  ALB_T_INT16,
+  ALB_T_UINT16,
+  ALB_T_INT32,
+  ALB_T_UINT32,
+  ALB_T_INT64,
+  ALB_T_UINT64,
+  ALB_T_SIZE,
+  ALB_T_PTRDIFF,
+  ALB_T_INTPTR,
+  ALB_T_UINTPTR,
+  ALB_T_LOCAL = 64,
+  ALB_T_CONST = 1 << 30
+};
+
+typedef enum alb_kind {
+  ALB_KIND_VOID,
+  ALB_KIND_BOOL,
+  ALB_KIND_CHAR, /* plain `char`, the element of strings */
+  ALB_KIND_INT,
+  ALB_KIND_UINT,
+  ALB_KIND_FLOAT,
+  ALB_KIND_ENUM,
+  ALB_KIND_STRUCT,
+  ALB_KIND_UNION,
+  ALB_KIND_OPAQUE,
+  ALB_KIND_ARRAY,
+  ALB_KIND_POINTER,
+  ALB_KIND_FUNCTION, /* a signature; a function pointer is a pointer to one */
+  ALB_KIND_ALIAS     /* in descriptors only: another name for `target` */
+} alb_kind;
+
+/* The annotation words, with the members of alb_attribute_desc that each one uses.
+   `skip` and `name` are not here: the generator applies them itself. */
+typedef enum alb_word {
+  ALB_WORD_META = 1, /* key; text, or else numbers[0] */
+  ALB_WORD_WAS,      /* text */
+  ALB_WORD_HIDDEN,
+  ALB_WORD_VERSION, /* numbers[0] */
+  ALB_WORD_FINITE,
+  ALB_WORD_READONLY,
+  ALB_WORD_RANGE, /* numbers[0] to numbers[1] */
+  ALB_WORD_LEN,   /* text names a field or parameter, or else numbers[0] is the count */
+  ALB_WORD_OWNED, /* release; or else text names a function of the module; or neither */
+  ALB_WORD_BASE,
+  ALB_WORD_TAG,  /* text names a field; on a union field, or on each member of an anonymous one */
+  ALB_WORD_WHEN, /* numbers[0]; repeated for a member that serves several values */
+  ALB_WORD_TRANSIENT,
+  ALB_WORD_NET_TRANSIENT,
+  ALB_WORD_LABEL, /* text */
+  ALB_WORD_GROUP, /* text */
+  ALB_WORD_STEP,  /* numbers[0] */
+  ALB_WORD_COLOR,
+  ALB_WORD_NORMALIZED,
+  ALB_WORD_FLAGS,
+  ALB_WORD_OPEN,
+  ALB_WORD_OUT,
+  ALB_WORD_INOUT,
+  ALB_WORD_NULLABLE,
+  ALB_WORD_DESTROYS,
+  ALB_WORD_RETAINED, /* text names the parameter that holds it, or is NULL for the first object */
+  ALB_WORD_USERDATA,
+  ALB_WORD_BORROWED, /* text names a parameter */
+  ALB_WORD_INIT,
+  ALB_WORD_FINALIZE,
+  ALB_WORD_OPERATOR,  /* text */
+  ALB_WORD_GET,       /* text */
+  ALB_WORD_SET,       /* text */
+  ALB_WORD_CONTAINER, /* container */
+  ALB_WORD_ELEMENT,   /* text spells a type */
+  ALB_WORD_KEY,       /* text spells a type */
+  ALB_WORD_SCOPED
+} alb_word;
+
+typedef struct alb_attribute_desc {
+  long double numbers[2]; /* wide enough for any 64-bit integer */
+  const char *text;
+  union {
+    const char *key;
+    const alb_container *container;
+    void (*release)(void *object);
+  };
+  uint8_t word;
+  uint8_t param; /* on a function or signature: 0 for itself and its result, else from 1 */
+} alb_attribute_desc;
+
+/* Members of anonymous structs and unions are listed as fields of the type that holds them. */
+typedef struct alb_field_desc {
+  const char *name;
+  const char *doc;
+  const char *spelling; /* the type as C text, in place of `type` */
+  /* For a bit-field: returns its value. The registry finds its place and width by probing. */
+  long long (*read_bits)(const void *object);
+  const alb_attribute_desc *attributes;
+  uint32_t attribute_count;
+  alb_type_ref type;
+  uint32_t offset;
+  uint32_t size; /* if given, it is checked against the type */
+} alb_field_desc;
+
+typedef struct alb_enumerator_desc {
+  const char *name;
+  long long value; /* the bits, for an unsigned enum */
+  const char *doc;
+  const alb_attribute_desc *attributes;
+  uint32_t attribute_count;
+} alb_enumerator_desc;
+
+enum {
+  ALB_TYPE_SIGNED = 1,  /* an enum whose integer type is signed */
+  ALB_TYPE_PARTIAL = 2, /* a struct or union with members that are not listed */
+};
+
+/* Entries may refer to each other in any order. Pointers, arrays and signatures have no name. */
+typedef struct alb_type_desc {
+  const char *name;
+  const char *doc;
+  union {
+    const alb_field_desc *fields;
+    const alb_enumerator_desc *enumerators;
+    const alb_type_ref *params;
+  };
+  alb_thunk thunk; /* of a signature; without one, calls go through libffi */
+  const alb_attribute_desc *attributes;
+  uint32_t attribute_count;
+  uint32_t count;      /* of fields, enumerators, parameters or elements (0: a flexible array) */
+  uint32_t size;       /* of a struct, union or enum */
+  uint32_t align;      /* of a struct, union or enum */
+  alb_type_ref target; /* the pointee, element, result or aliased type */
+  uint8_t kind;
+  uint8_t flags;
+  const char *params_named; /* of a signature with annotations: as in alb_function_desc */
+} alb_type_desc;
+
+typedef struct alb_function_desc {
+  const char *name;
+  alb_address address;      /* NULL if the library lacks it: a call is then an error */
+  const char *params_named; /* "ship,range"; a name may be empty */
+  const char *doc;
+  const alb_attribute_desc *attributes;
+  uint32_t attribute_count;
+  alb_type_ref signature;
+} alb_function_desc;
+
+/* A function whose signature is C text, such as "bool(const Ship *, float *)". */
+typedef struct alb_spelled_function_desc {
+  alb_function_desc function;
+  const char *spelling;
+  alb_thunk thunk;
+} alb_spelled_function_desc;
+
+typedef enum alb_storage {
+  ALB_STORAGE_GLOBAL,  /* a variable at `address`, which is NULL if the library lacks it */
+  ALB_STORAGE_INTEGER, /* a constant in `integer`: any integer, bool or enum type */
+  ALB_STORAGE_REAL,    /* a constant in `real` */
+  ALB_STORAGE_BYTES    /* a constant to be copied from `address`; a string is a char[N] */
+} alb_storage;
+
+typedef struct alb_variable_desc {
+  const char *name;
+  union {
+    const volatile void *address;
+    long long integer;
+    double real;
+  };
+  const char *doc;
+  const char *spelling; /* the type as C text, in place of `type` */
+  const alb_attribute_desc *attributes;
+  uint16_t attribute_count;
+  uint8_t storage;
+  alb_type_ref type;
+} alb_variable_desc;
+
+typedef struct alb_module_desc {
+  uint32_t version; /* ALB_DESCRIPTOR_VERSION */
+  const char *name;
+  const alb_type_desc *types;
+  size_t type_count;
+  const alb_function_desc *functions;
+  size_t function_count;
+  const alb_spelled_function_desc *spelled_functions;
+  size_t spelled_function_count;
+  const alb_variable_desc *variables;
+  size_t variable_count;
+  /* More descriptors of the same module, which have no parts of their own. Each has its own
+     indices, and reaches the others' types by spelling. */
+  const struct alb_module_desc *const *parts;
+  size_t part_count;
+} alb_module_desc;
+
+#endif
