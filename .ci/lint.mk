@@ -1,0 +1,41 @@
+# The lint targets. The Makefile includes this file.
+
+C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(folder),*.[ch]))
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+LUA_LANGUAGE_SERVER ?= lua-language-server
+
+.PHONY: format lint lint-format lint-tidy lint-lua lint-types lint-shell $(TIDY_TARGETS)
+
+format:
+	@clang-format -i $(C_FILES)
+
+lint:
+	@$(MAKE) $(parallel) --keep-going --output-sync \
+	  lint-format lint-lua lint-types lint-shell lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(TIDY_TARGETS)
+
+# `make tidy/FILE` checks one file. Tests and samples include generated headers.
+$(filter tidy/tests/unit/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
+$(TIDY_TARGETS): tidy/%:
+	@report=$$(clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(INCLUDES) $(CLANG_INCLUDES) \
+	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) 2>&1) \
+	  || { printf '%s\n' "$$report"; exit 1; }
+
+binding_folder = $(if $(filter tests/unit/%_test.c,$1),$(1:tests/unit/%_test.c=tests/fixtures/%),$(dir $1))
+binding_includes = -I$(binding_folder) -isystem $(GENERATED)/$(binding_folder)
+
+lint-lua:
+	@luacheck --quiet --no-color .
+
+lint-types:
+	@mkdir -p $(BUILD)/lint
+	@$(LUA_LANGUAGE_SERVER) --check . --checklevel Warning --check_format pretty \
+	  --logpath $(BUILD)/lint/log --metapath $(BUILD)/lint/meta >$(BUILD)/lint/types.txt \
+	  || { cat $(BUILD)/lint/types.txt; exit 1; }
+
+lint-shell:
+	@shellcheck $(wildcard bootstrap .ci/run tests/run)

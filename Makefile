@@ -1,0 +1,145 @@
+# Builds Albedo into $(BUILD), laid out as an install. docs/building.md lists the targets.
+# Every path is relative, so the checkout's own path may hold spaces.
+
+BUILD ?= build$(if $(SANITIZE),/sanitize)
+CFLAGS ?= -O2 -g -fno-plt
+PKG_CONFIG ?= pkg-config
+LUA_PKG ?= lua5.4
+LLVM_PREFIX ?= $(patsubst %/include/clang-c,%,$(lastword \
+  $(sort $(wildcard /usr/include/clang-c /usr/lib/llvm-*/include/clang-c))))
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+# ---- Helpers ----
+
+# $(call find,FOLDER,PATTERN): the matching files at any depth.
+find = $(sort $(wildcard $1/$2) $(foreach d,$(wildcard $1/*/.),$(call find,$(d:/.=),$2)))
+objects = $(patsubst %.c,$(OBJ)/%.o,$1)
+quote = '$(subst ','\'',$1)'
+system_includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
+libs = $(shell $(PKG_CONFIG) --libs $1)
+# Starts a recipe: makes the target's folder and, unless V=1, prints one word for the command.
+step = @mkdir -p $(@D); $(if $(V),set -x;,printf '  %-5s %s\n' $1 $@;)
+# A sub-make that uses every core, unless this one was told how many to use.
+parallel = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+# ---- Flags ----
+
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined \
+  -fsanitize=float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g)
+INCLUDES := -Iinclude -I. $(call system_includes,$(LUA_PKG) libffi libxxhash)
+CLANG_INCLUDES := $(filter-out -isystem/usr/include,-isystem$(LLVM_PREFIX)/include)
+ODE_INCLUDES := $(call system_includes,ode)
+
+COMPILE := $(CC) -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) \
+  $(SANITIZERS)
+LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
+LIB_LIBS = $(call libs,libffi libxxhash) -lm -pthread
+HOST_LIBS = $(call libs,$(LUA_PKG)) $(LIB_LIBS)
+
+# ---- Files ----
+
+OBJ := $(BUILD)/obj
+GENERATED := $(BUILD)/generated
+ALBEDO := $(BUILD)/bin/albedo
+GEN := $(BUILD)/libexec/albedo/albedo-gen
+ARCHIVE := $(BUILD)/lib/libalbedo.a
+SHARED := $(BUILD)/lib/libalbedo.so $(BUILD)/lib/albedo.so
+SANDBOX := $(BUILD)/lib/albedo/sandbox.so
+HELLO := $(BUILD)/bin/hello
+ENTRY := $(BUILD)/share/albedo/module_entry.c
+HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
+
+LIB_SOURCES := $(sort $(wildcard reflect/*.c bind/*.c))
+GEN_SOURCES := $(call find,reflect/gen,*.c)
+CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))
+HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))
+SANDBOX_SOURCES := $(sort $(wildcard samples/sandbox/*.c))
+SANDBOX_HEADERS := $(sort $(wildcard samples/sandbox/*.h))
+SCRIPTS := $(call find,scripts,*.*)
+
+# ---- Targets ----
+
+.PHONY: all lib gen cli scripts sandbox hello demo clean FORCE
+all: lib gen cli $(if $(SANDBOX_SOURCES),sandbox) $(if $(HELLO_SOURCES),hello)
+lib: $(ARCHIVE) $(SHARED) $(HEADERS)
+gen: $(GEN) $(HEADERS) $(if $(wildcard bind/entry/*.c),$(ENTRY))
+cli: $(ALBEDO) scripts
+scripts: $(OBJ)/scripts.copied
+sandbox: $(SANDBOX)
+hello: $(HELLO)
+
+demo: all
+	$(ALBEDO) test samples/scenes
+
+clean:
+	rm -rf $(BUILD)
+
+# ---- Rules ----
+
+# NAME.value changes when the variable NAME does: a new flag or a deleted source then rebuilds.
+.PRECIOUS: $(OBJ)/%.value
+$(OBJ)/%.value: FORCE
+	@mkdir -p $(@D); value=$(call quote,$(strip $($*))); \
+	  [ -f $@ ] && [ "$$value" = "$$(cat $@)" ] || printf '%s\n' "$$value" >$@
+
+$(OBJ)/%.o: %.c $(OBJ)/COMPILE.value
+	$(call step,CC) $(COMPILE) $(OWN_INCLUDES) -MMD -MP -c $< -o $@
+
+$(OBJ)/reflect/gen/%.o: private OWN_INCLUDES = $(CLANG_INCLUDES)
+$(OBJ)/samples/sandbox/%.o: private OWN_INCLUDES = $(ODE_INCLUDES)
+
+LIB_INPUTS := $(call objects,$(LIB_SOURCES)) $(OBJ)/LIB_SOURCES.value
+
+$(ARCHIVE): $(LIB_INPUTS)
+	$(call step,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+
+# Lua's symbols stay undefined: they are the host's.
+$(SHARED): $(LIB_INPUTS)
+	$(call step,LINK) $(LINK) -shared $(LIB_LIBS)
+
+$(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
+	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm
+
+$(ALBEDO): $(call objects,$(CLI_SOURCES)) $(OBJ)/CLI_SOURCES.value $(LIB_INPUTS)
+	$(call step,LINK) $(LINK) -rdynamic $(HOST_LIBS)
+
+$(BUILD)/include/%.h: include/%.h
+	$(call step,COPY) cp $< $@
+
+$(ENTRY): bind/entry/module_entry.c
+	$(call step,COPY) cp $< $@
+
+$(OBJ)/scripts.copied: $(SCRIPTS) $(OBJ)/SCRIPTS.value
+	@rm -rf $(BUILD)/share/albedo/lua && mkdir -p $(BUILD)/share/albedo/lua
+	$(call step,COPY) $(if $(SCRIPTS),cp -R scripts/. $(BUILD)/share/albedo/lua &&) touch $@
+
+$(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value \
+    $(OBJ)/COMPILE.value $(GEN) $(ENTRY) $(HEADERS) | $(ALBEDO)
+	$(call step,BUILD) CC=$(call quote,$(CC)) $(ALBEDO) build sandbox samples/sandbox/sandbox.h \
+	  $(SANDBOX_SOURCES) --pkg ode -o $(GENERATED)/sandbox \
+	  -- -std=c11 -I. $(WARNINGS) $(SANITIZERS) -lm && cp -f $(GENERATED)/sandbox/sandbox.so $@
+
+# $(call bindings,NAME,FOLDER,USERS): generates the module NAME from the headers in FOLDER, and
+# lets the objects USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).
+bound = $(call objects,$(sort $(wildcard $2/*.c))) $(GENERATED)/$2/$1_reflect.o
+define bindings
+$(GENERATED)/$2/$1_reflect.c: $(wildcard $2/*.h) $(GEN) $(HEADERS)
+	$$(call step,GEN) $(GEN) gen $1 $(sort $(wildcard $2/*.h)) -o $$(@D) -- -I. && touch $$@
+$(GENERATED)/$2/$1_reflect.o: $(GENERATED)/$2/$1_reflect.c $(OBJ)/COMPILE.value
+	$$(call step,CC) $$(COMPILE) -I$2 -c $$< -o $$@
+$3: $(GENERATED)/$2/$1_reflect.c
+$3: private OWN_INCLUDES += -I$2 -isystem $(GENERATED)/$2
+BINDINGS += $(GENERATED)/$2/$1_reflect.c
+endef
+
+$(eval $(call bindings,hello,samples/hello,$(call objects,$(HELLO_SOURCES))))
+$(HELLO): $(call bound,hello,samples/hello) $(ARCHIVE)
+	$(call step,LINK) $(LINK) $(HOST_LIBS)
+
+include tests/tests.mk .ci/lint.mk
+-include $(call find,$(OBJ),*.d)

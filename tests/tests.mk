@@ -1,0 +1,41 @@
+# The test targets. The Makefile includes this file.
+
+ONLY ?= $(wildcard tests/unit/*_test.c) $(call find,tests/spec,*_spec.lua)
+UNIT_NAMES := $(patsubst tests/unit/%_test.c,%,$(wildcard tests/unit/*_test.c))
+UNIT_SUPPORT := $(call objects,$(wildcard tests/unit/support/*.c))
+CMOCKA_INCLUDES := $(call system_includes,cmocka)
+
+.PHONY: test check test-programs sanitized-test-programs
+
+test:
+	@$(MAKE) $(parallel) test-programs sanitized-test-programs
+	@JOBS=$(JOBS) tests/run $(BUILD)/sanitize $(BUILD) -- $(ONLY)
+
+check:
+	@$(MAKE) $(parallel) test-programs
+	@JOBS=$(JOBS) tests/run $(BUILD) -- $(ONLY)
+
+# tests/run and the specs learn from SANITIZERS.value how the build was made.
+test-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(ONLY))) $(if $(filter %.lua,$(ONLY)),all) \
+  $(OBJ)/SANITIZERS.value
+
+sanitized-test-programs:
+	@$(MAKE) SANITIZE=1 BUILD=$(BUILD)/sanitize test-programs
+
+$(OBJ)/tests/unit/%.o: private OWN_INCLUDES += $(CMOCKA_INCLUDES) $(ODE_INCLUDES)
+
+UNIT_PROGRAMS := $(UNIT_NAMES:%=$(BUILD)/tests/unit/%_test)
+$(UNIT_PROGRAMS): $(BUILD)/%: $(OBJ)/%.o $(UNIT_SUPPORT) $(ARCHIVE)
+	$(call step,LINK) $(LINK) $(call libs,cmocka $(OWN_PACKAGES)) $(HOST_LIBS)
+
+SANDBOX_TESTS := $(filter $(BUILD)/tests/unit/sandbox%,$(UNIT_PROGRAMS))
+$(SANDBOX_TESTS): $(call objects,$(SANDBOX_SOURCES))
+$(SANDBOX_TESTS): private OWN_PACKAGES = ode
+
+# X_test.c gets the sources and the bindings of tests/fixtures/X.
+define fixture
+$(call bindings,$1,tests/fixtures/$1,$(OBJ)/tests/unit/$1_test.o)
+$(BUILD)/tests/unit/$1_test: $(call bound,$1,tests/fixtures/$1)
+endef
+$(foreach name,$(UNIT_NAMES),$(if $(wildcard tests/fixtures/$(name)/*.h), \
+  $(eval $(call fixture,$(name)))))
