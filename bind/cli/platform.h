@@ -1,0 +1,18 @@
+/* All that the command asks of the operating system. On failure each function sets errno. */
+#ifndef ALBEDO_CLI_PLATFORM_H
+#define ALBEDO_CLI_PLATFORM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { PLATFORM_PATH_MAX = 4096 };
+
+/* The running executable's absolute path, with no symbolic link in it. */
+bool platform_executable(char path[PLATFORM_PATH_MAX]);
+
+/* Replaces this process with another program. Returns only on failure. */
+void platform_replace_process(const char *program, char *const argv[]);
+
+bool platform_is_terminal(FILE *file);
+
+#endif

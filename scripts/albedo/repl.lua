@@ -1,0 +1,90 @@
+-- `albedo repl`: reads Lua from standard input, a statement or an expression at a time.
+local host = require "albedo.host"
+
+local repl = {}
+
+local USAGE = [[
+usage: albedo repl
+
+Runs Lua 5.4 line by line, with `albedo` at hand, and prints the value of each expression.
+]]
+
+---@param problem any
+local function report(problem)
+  io.stdout:flush()
+  io.stderr:write(tostring(problem), "\n")
+end
+
+---@param prompt string
+---@return string? line nil at the end of the input
+local function read_line(prompt)
+  if host.is_terminal(io.stdin) then io.stdout:write(prompt):flush() end
+  return io.stdin:read "l"
+end
+
+--- Compiles `text` as an expression, or else as statements.
+---@param text string
+---@return function? chunk
+---@return string? problem
+---@return boolean? unfinished whether more lines could mend it
+local function compile(text)
+  local expression, expression_problem = load("return " .. text, "=stdin", "t")
+  if expression then return expression end
+  local statements, problem = load(text, "=stdin", "t")
+  if statements then return statements end
+  ---@cast problem string
+  ---@cast expression_problem string
+  return nil, problem, (problem:find "<eof>$" or expression_problem:find "<eof>$") ~= nil
+end
+
+--- Compiles the entry that starts with `text`, reading more lines while it is unfinished.
+---@param text string
+---@return function? chunk
+---@return string? problem
+local function read_entry(text)
+  while true do
+    local chunk, problem, unfinished = compile(text)
+    local line = unfinished and read_line ">> "
+    if not line then return chunk, problem end
+    text = text .. "\n" .. line
+  end
+end
+
+---@param ... any
+local function print_values(...)
+  if select("#", ...) > 0 then print(...) end
+end
+
+--- Adds a traceback that stops short of this file's own frames.
+---@param problem any
+---@return string
+local function add_traceback(problem)
+  local text = debug.traceback(tostring(problem), 2)
+  return text:match "^(.*\n\tstdin:%d+: in [^\n]*)" or text
+end
+
+---@param args string[]
+---@return integer status
+function repl.main(args)
+  if args[1] == "--help" or args[1] == "-h" then
+    io.stdout:write(USAGE)
+    return 0
+  elseif args[1] then
+    io.stderr:write(("albedo: unexpected argument '%s'\n"):format(args[1]), USAGE)
+    return 2
+  end
+
+  for line in function() return read_line "> " end do
+    local chunk, problem = read_entry((line:gsub("^\u{FEFF}", "")))
+    if chunk then
+      local ok, raised = xpcall(function() print_values(chunk()) end, add_traceback)
+      if not ok then report(raised) end
+    else
+      report(problem)
+    end
+  end
+  if host.is_terminal(io.stdin) then io.stdout:write "\n" end
+  return 0
+end
+
+return repl
