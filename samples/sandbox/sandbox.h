@@ -1,0 +1,91 @@
+/* A small rigid-body engine on ODE. docs/sandbox.md is its manual.
+
+   These structs are the whole state: they are checked and written to ODE before every step.
+   ODE has global state, so all worlds together are for one thread at a time. */
+#ifndef SANDBOX_H
+#define SANDBOX_H
+
+#include "body.h"
+
+#include <stddef.h>
+
+#define SANDBOX_MIN_DT 1e-6
+#define SANDBOX_MAX_DT 1.0
+#define SANDBOX_MAX_ITERATIONS 1000
+#define SANDBOX_MAX_CONTACTS 500000
+
+/// A point at which two bodies touch. It holds ids, so that a copy can outlive the bodies.
+typedef struct Contact {
+  uint64_t a, b; ///< The ids of the bodies.
+  Vec3 point;
+  Vec3 normal;  ///< Pushes `a` out of `b`.
+  double depth; ///< How far they overlap.
+} Contact;
+
+typedef struct World World;
+struct Backend;
+
+struct World {
+  Vec3 gravity;
+  /// Passes of the solver in a step. More make stacks firmer.
+  int iterations ALB(range(1, SANDBOX_MAX_ITERATIONS));
+  /// Bodies that meet more slowly than this do not bounce.
+  double bounce_speed ALB(range(0, SANDBOX_MAX_SPEED));
+  /// Bodies that overlap are pushed apart no faster than this.
+  double push_speed ALB(range(0, SANDBOX_MAX_SPEED));
+  uint32_t seed;                  ///< The state of the solver's random order.
+  uint64_t steps ALB(readonly);   ///< Steps taken so far.
+  uint64_t last_id ALB(readonly); ///< The id of the newest body.
+
+  Body **bodies ALB(owned, len(body_count)); ///< In the order in which they were added.
+  size_t body_count;
+  /// What the last step found before it moved anything. Pairs of static bodies are left out.
+  Contact *contacts ALB(owned, len(contact_count), transient);
+  size_t contact_count ALB(transient);
+
+  /// Called for each contact once the step is done. It may change, add and remove bodies.
+  void (*on_contact)(World *world, Contact contact) ALB(transient);
+  void *user ALB(skip); ///< For the C program that sets `on_contact`.
+
+  char error[256] ALB(readonly, transient); ///< Why the last call failed; "" if it did not.
+
+  /* Private, and made again when zero. */
+  size_t body_capacity ALB(skip);
+  size_t contact_capacity ALB(skip);
+  bool stepping ALB(skip);
+  struct Backend *backend ALB(skip);
+};
+
+/// An empty world with the Earth's gravity, or NULL when out of memory.
+World *world_new(void) ALB(owned(world_free));
+
+/// Frees the world and its bodies. Not to be called from its `on_contact`.
+void world_free(World *world ALB(destroys));
+
+/// Sets up a world in memory of your own.
+void world_init(World *world) ALB(init);
+
+/// Releases all that a world from world_init holds.
+void world_finalize(World *world) ALB(finalize);
+
+/// Adds a copy of `body`, which stays at one address until it is removed. NULL on an error.
+Body *world_add(World *world, const Body *body) ALB(borrowed(world));
+
+/// Removes and frees a body. It is an error if the body is not in this world.
+bool world_remove(World *world, Body *body ALB(destroys));
+
+/// The body with this id, or NULL if there is none.
+Body *world_find(World *world, uint64_t id) ALB(borrowed(world));
+
+/// Advances by `dt` seconds. On an error it returns false, and nothing has moved.
+bool world_step(World *world, double dt ALB(range(SANDBOX_MIN_DT, SANDBOX_MAX_DT)));
+
+/// Finds the deepest contact of `a` with `b`, or with any other body if `b` is NULL, at their
+/// present poses and whatever their modes. False if there is none, and on an error.
+bool world_contact(World *world, const Body *a,
+                   const Body *b ALB(nullable), Contact *deepest ALB(out));
+
+/// A hash of the step count, the seed, and each body's id, pose and velocities.
+uint64_t world_hash(const World *world);
+
+#endif
