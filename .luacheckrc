@@ -6,3 +6,13 @@ local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
 files["tests/fixtures"] = scenes
 files["samples/scenes"] = scenes
+
+files["premake5.lua"] = {
+  read_globals = {
+    "_OPTIONS", "buildcommands", "buildinputs", "buildmessage", "buildoptions", "buildoutputs",
+    "cdialect", "configurations", "dependson", "files", "filter", "includedirs", "kind", "language",
+    "libdirs", "linkoptions", "links", "location", "newoption", "objdir", "optimize", "path",
+    "pic", "project", "symbols", "targetdir", "targetname", "targetprefix", "visibility",
+    "warnings", "workspace", "os.matchdirs", "os.matchfiles", "os.outputof", "table.translate",
+  },
+}

@@ -118,9 +118,12 @@ $(OBJ)/scripts.copied: $(SCRIPTS) $(OBJ)/SCRIPTS.value
 	@rm -rf $(BUILD)/share/albedo/lua && mkdir -p $(BUILD)/share/albedo/lua
 	$(call step,COPY) $(if $(SCRIPTS),cp -R scripts/. $(BUILD)/share/albedo/lua &&) touch $@
 
-$(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value \
-    $(OBJ)/COMPILE.value $(GEN) $(ENTRY) $(HEADERS) | $(ALBEDO)
-	$(call step,BUILD) CC=$(call quote,$(CC)) $(ALBEDO) build sandbox samples/sandbox/sandbox.h \
+BUILD_MODULE := CC=$(call quote,$(CC)) $(ALBEDO) build
+MODULE_TOOLS := $(GEN) $(ENTRY) $(HEADERS) $(OBJ)/COMPILE.value
+
+$(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $(MODULE_TOOLS) \
+    | $(ALBEDO)
+	$(call step,BUILD) $(BUILD_MODULE) sandbox samples/sandbox/sandbox.h \
 	  $(SANDBOX_SOURCES) --pkg ode -o $(GENERATED)/sandbox \
 	  -- -std=c11 -I. $(WARNINGS) $(SANITIZERS) -lm && cp -f $(GENERATED)/sandbox/sandbox.so $@
 
@@ -141,5 +144,5 @@ $(eval $(call bindings,hello,samples/hello,$(call objects,$(HELLO_SOURCES))))
 $(HELLO): $(call bound,hello,samples/hello) $(ARCHIVE)
 	$(call step,LINK) $(LINK) $(HOST_LIBS)
 
-include tests/tests.mk .ci/lint.mk
+include tests/tests.mk $(call find,tests/bench,*.mk) .ci/lint.mk
 -include $(call find,$(OBJ),*.d)

@@ -38,4 +38,4 @@ lint-types:
 	  || { cat $(BUILD)/lint/types.txt; exit 1; }
 
 lint-shell:
-	@shellcheck $(wildcard bootstrap .ci/run tests/run)
+	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run)
