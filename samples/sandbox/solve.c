@@ -2,7 +2,7 @@
 #include "backend.h"
 #include "check.h"
 
-/* The softness of contacts. A body of 1 kg at rest sinks about 2e-8 m. */
+/* The softness of a contact for 1 kg. Scaled by mass, it sinks any body at rest by 2e-8 m. */
 #define CONSTRAINT_FORCE_MIXING 1e-7
 
 /* A needle's least moment of inertia is raised to this share of its greatest. With less,
@@ -84,6 +84,24 @@ static void aim_friction(dContact *joint, const Contact *contact, const Body *a,
   vec3_to_ode(joint->fdir1, vec3_normalized(slip));
 }
 
+static double inverse_mass(const Body *body) {
+  return body->mode == BODY_DYNAMIC ? 1 / body->mass : 0;
+}
+
+static dSurfaceParameters surface_between(const World *world, const Body *a, const Body *b) {
+  double softness = CONSTRAINT_FORCE_MIXING * fmax(inverse_mass(a), inverse_mass(b));
+  return (dSurfaceParameters){
+      /* Approx1 makes mu a ratio of forces, as Coulomb has it, and not a force. */
+      .mode = dContactApprox1 | dContactBounce | dContactSoftCFM | dContactSlip1 | dContactSlip2,
+      .mu = sqrt(a->friction * b->friction),
+      .bounce = fmax(a->restitution, b->restitution),
+      .bounce_vel = world->bounce_speed,
+      .soft_cfm = softness,
+      .slip1 = softness,
+      .slip2 = softness,
+  };
+}
+
 /* To ODE, NULL is whatever does not move. */
 static dBodyID joint_end(const World *world, size_t index) {
   return world->bodies[index]->mode == BODY_STATIC ? NULL : world->backend->slots[index].dynamics;
@@ -95,13 +113,9 @@ static void add_contact_joint(World *world, const Contact *contact, double dt) {
   const Body *a = world->bodies[first], *b = world->bodies[second];
   if (a->mode != BODY_DYNAMIC && b->mode != BODY_DYNAMIC) return;
 
-  dContact joint = {.geom.depth = contact->depth};
+  dContact joint = {.surface = surface_between(world, a, b), .geom.depth = contact->depth};
   vec3_to_ode(joint.geom.pos, contact->point);
   vec3_to_ode(joint.geom.normal, contact->normal);
-  joint.surface.mode = dContactApprox1 | dContactBounce; /* Approx1 makes mu a ratio of forces */
-  joint.surface.mu = sqrt(a->friction * b->friction);
-  joint.surface.bounce = fmax(a->restitution, b->restitution);
-  joint.surface.bounce_vel = world->bounce_speed;
   aim_friction(&joint, contact, a, b, vec3_scale(world->gravity, dt));
 
   Backend *backend = world->backend;
@@ -111,7 +125,6 @@ static void add_contact_joint(World *world, const Contact *contact, double dt) {
 
 static void write_settings(dWorldID dynamics, const World *world) {
   dWorldSetGravity(dynamics, world->gravity.x, world->gravity.y, world->gravity.z);
-  dWorldSetCFM(dynamics, CONSTRAINT_FORCE_MIXING);
   dWorldSetContactMaxCorrectingVel(dynamics, world->push_speed);
   dWorldSetQuickStepNumIterations(dynamics, world->iterations);
 }

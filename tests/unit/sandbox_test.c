@@ -104,6 +104,17 @@ static void a_dead_ball_does_not_hop(void **state) {
   assert_near(0.5, ball->pos.y, 1e-6);
 }
 
+static void mass_does_not_change_how_a_body_rests(void **state) {
+  add_ground(*state);
+  Body *light = add(*state, sphere(0.5), (Vec3){0, 0.5, 0});
+  Body *heavy = add(*state, sphere(0.5), (Vec3){5, 0.5, 0});
+  light->mass = SANDBOX_MIN_MASS;
+  heavy->mass = SANDBOX_MAX_MASS;
+  run(*state, 240);
+  assert_near(0.5, light->pos.y, 1e-7);
+  assert_near(0.5, heavy->pos.y, 1e-7);
+}
+
 static void only_dynamic_bodies_give_way(void **state) {
   World *world = *state;
   Body *lift = add(world, box((Vec3){2, 1, 2}), (Vec3){0, -0.5, 0});
@@ -164,6 +175,7 @@ int main(void) {
       world_test(a_plane_takes_the_pose_of_its_body),
       world_test(a_capsule_lies_still_on_a_box),
       world_test(a_dead_ball_does_not_hop),
+      world_test(mass_does_not_change_how_a_body_rests),
       world_test(only_dynamic_bodies_give_way),
       world_test(motion_decays_only_when_asked_to),
       world_test(on_contact_may_remove_and_add_bodies),
