@@ -1,0 +1,33 @@
+/* libffi: calls that have no thunk, and C function pointers made at run time. */
+#ifndef ALBEDO_REFLECT_FOREIGN_H
+#define ALBEDO_REFLECT_FOREIGN_H
+
+#include "reflect/model.h"
+
+/* Fails if libffi cannot pass the signature's types. After it, a call cannot fail. */
+alb_status alb_foreign_prepare(const alb_type *signature, alb_error *error);
+
+alb_status alb_foreign_call(const alb_type *signature, alb_address address, void *result,
+                            void *const *args, alb_error *error);
+
+typedef struct alb_closure alb_closure;
+
+/* `result` is zeroed first. */
+typedef void (*alb_closure_handler)(alb_closure *closure, void *result, void *const *args);
+
+/* C may keep a pointer for longer than it said, so a closure's code stays callable until the
+   registry is destroyed. A released one waits a while, and then serves its signature again. */
+struct alb_closure {
+  void *code;
+  const alb_type *signature;
+  alb_closure_handler handler; /* with none, a call gives zero */
+  void *context;
+  void *writable;
+  alb_closure *next, *next_idle;
+};
+
+alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error);
+void alb_closure_release(alb_closure *closure);
+void alb_closures_free(alb_registry *registry);
+
+#endif

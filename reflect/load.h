@@ -1,0 +1,82 @@
+/* Turning descriptors into a module. Every step returns false, or NULL, once it has set the
+   loader's error; nothing is visible in the registry until the last step has passed. */
+#ifndef ALBEDO_REFLECT_LOAD_H
+#define ALBEDO_REFLECT_LOAD_H
+
+#include "reflect/model.h"
+
+/* A type as it is used: with or without `const`. */
+typedef struct alb_use {
+  alb_type *type;
+  bool is_const;
+} alb_use;
+
+typedef struct alb_part {
+  const alb_module_desc *desc;
+  alb_type **locals; /* by index; NULL for an alias */
+} alb_part;
+
+typedef struct alb_loader {
+  alb_registry *registry;
+  alb_module *module;
+  alb_arena *arena;
+  alb_error *error;
+  alb_part *part;           /* whose indices are in force */
+  const char *owner, *item; /* the place that a message names */
+  bool foreign_names;       /* spelled names may be other modules', and none may be new */
+} alb_loader;
+
+/* load.c */
+bool alb_reject(alb_loader *loader, const char *format, ...) ALB_PRINTF(2);
+void alb_at(alb_loader *loader, const char *owner, const char *item);
+void *alb_load_array(alb_loader *loader, size_t count, size_t size);
+const char *alb_load_text(alb_loader *loader, const char *text); /* "" for NULL */
+const char *alb_load_name(alb_loader *loader, const char *name); /* must be there */
+bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
+bool alb_load_symbol(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);
+
+/* load_types.c */
+alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
+alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name);
+alb_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling);
+bool alb_declare_types(alb_loader *loader);
+bool alb_declare_aliases(alb_loader *loader);
+bool alb_define_types(alb_loader *loader);
+
+/* load_fields.c */
+bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *desc);
+bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
+
+/* load_values.c */
+alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,
+                                const char *spelling, alb_thunk thunk);
+bool alb_load_values(alb_loader *loader);
+
+/* signature.c */
+bool alb_make_signature(alb_loader *loader, alb_type *signature, alb_type *result, size_t count);
+bool alb_name_params(alb_loader *loader, alb_type *signature, const char *names);
+alb_type *alb_copy_signature(alb_loader *loader, const alb_type *shared, const char *names);
+
+/* parse.c */
+alb_use alb_parse_type(alb_loader *loader, const char *spelling);
+
+/* layout.c: gives sizes, and refuses what no C type could be. */
+bool alb_measure(alb_loader *loader, alb_type *type);
+
+/* attributes.c: copies those that belong to parameter `param`, or to the thing itself for 0. */
+bool alb_load_attributes(alb_loader *loader, alb_attributes *out, const alb_attribute_desc *descs,
+                         size_t count, size_t param);
+bool alb_load_signature_attributes(alb_loader *loader, alb_type *signature,
+                                   const alb_attribute_desc *descs, size_t count);
+bool alb_misplaced(alb_loader *loader, alb_word word, const char *needs);
+bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out);
+bool alb_link_length(alb_loader *loader, alb_field *field);
+
+/* link_fields.c and link_signature.c: resolve and check what the annotations say. */
+bool alb_link_record(alb_loader *loader, alb_type *record);
+bool alb_link_signature(alb_loader *loader, alb_type *signature);
+
+/* unify.c: replaces each type that an earlier module has too. */
+bool alb_unify(alb_loader *loader);
+
+#endif
