@@ -4,6 +4,9 @@ C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(fol
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 LUA_LANGUAGE_SERVER ?= lua-language-server
 
+# Shows a command's output only if it fails.
+quietly = { report=$$($1 2>&1) || { printf '%s\n' "$$report"; exit 1; }; }
+
 .PHONY: format lint lint-format lint-tidy lint-lua lint-types lint-shell $(TIDY_TARGETS)
 
 format:
@@ -21,9 +24,8 @@ lint-tidy: $(TIDY_TARGETS)
 # `make tidy/FILE` checks one file. Tests and samples include generated headers.
 $(filter tidy/tests/unit/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
 $(TIDY_TARGETS): tidy/%:
-	@report=$$(clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(INCLUDES) $(CLANG_INCLUDES) \
-	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) 2>&1) \
-	  || { printf '%s\n' "$$report"; exit 1; }
+	@$(call quietly,clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(INCLUDES) $(CLANG_INCLUDES) \
+	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*))
 
 binding_folder = $(if $(filter tests/unit/%_test.c,$1),$(1:tests/unit/%_test.c=tests/fixtures/%),$(dir $1))
 binding_includes = -I$(binding_folder) -isystem $(GENERATED)/$(binding_folder)
@@ -32,10 +34,9 @@ lint-lua:
 	@luacheck --quiet --no-color .
 
 lint-types:
-	@mkdir -p $(BUILD)/lint
-	@$(LUA_LANGUAGE_SERVER) --check . --checklevel Warning --check_format pretty \
-	  --logpath $(BUILD)/lint/log --metapath $(BUILD)/lint/meta >$(BUILD)/lint/types.txt \
-	  || { cat $(BUILD)/lint/types.txt; exit 1; }
+	@scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+	$(call quietly,$(LUA_LANGUAGE_SERVER) --check . --checklevel Warning --check_format pretty \
+	  --logpath "$$scratch/log" --metapath "$$scratch/meta")
 
 lint-shell:
 	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run)
