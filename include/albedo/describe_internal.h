@@ -61,7 +61,8 @@
 
 #define ALB_EACH_4_(m, x, i, ...) ALB_FOUR_(m, x, i, __VA_ARGS__, , , , )
 #define ALB_FOUR_(m, x, i, a, b, c, d, ...) \
-  ALB_ITEM_(m, x, i, a) ALB_ITEM_(m, x, i + 1, b) ALB_ITEM_(m, x, i + 2, c) ALB_ITEM_(m, x, i + 3, d)
+  ALB_ITEM_(m, x, i, a) ALB_ITEM_(m, x, i + 1, b) \
+  ALB_ITEM_(m, x, i + 2, c) ALB_ITEM_(m, x, i + 3, d)
 #define ALB_EACH_8_(m, x, i, ...) \
   ALB_EACH_4_(m, x, i, __VA_ARGS__) ALB_EACH_4_(m, x, i + 4, ALB_AFTER_4_(__VA_ARGS__))
 #define ALB_EACH_16_(m, x, i, ...) ALB_EACH_8_(m, x, i, __VA_ARGS__) \
@@ -197,10 +198,15 @@
 #define ALB_PREPARE_FIELD_(owner, i, type, field, ...) \
   ALB_IF_BITS_(ALB_READER_, ALB_CHECK_FIELD_, __VA_ARGS__)(owner, type, field)
 
-#define ALB_AT_BITS_(owner, field) .read_bits = ALB_READER_NAME_(owner, field)
-#define ALB_AT_OFFSET_(owner, field) .offset = offsetof(owner, field)
+/* As sizeof, but 0 for a flexible array. It settles counts such as [N + 1] for the registry. */
+#define ALB_SIZE_(type) (sizeof(ALB_AFTER_A_BYTE_(type)) - _Alignof(ALB_AFTER_A_BYTE_(type)))
+#define ALB_AFTER_A_BYTE_(type) struct { char byte; __typeof__(type) member; }
+
+#define ALB_AT_BITS_(owner, type, field) .read_bits = ALB_READER_NAME_(owner, field)
+#define ALB_AT_OFFSET_(owner, type, field) .offset = offsetof(owner, field), .size = ALB_SIZE_(type)
 #define ALB_FIELD_(owner, i, type, field, ...) {.name = #field, .spelling = #type, \
-  ALB_IF_BITS_(ALB_AT_BITS_, ALB_AT_OFFSET_, __VA_ARGS__)(owner, field), ALB_ANNOTATED_(__VA_ARGS__)},
+  ALB_IF_BITS_(ALB_AT_BITS_, ALB_AT_OFFSET_, __VA_ARGS__)(owner, type, field), \
+  ALB_ANNOTATED_(__VA_ARGS__)},
 
 #define ALB_RECORD_(which, head, ...) \
   ALB_EACH_(ALB_PREPARE_FIELD_, ALB_1ST_ head, __VA_ARGS__) \
@@ -277,7 +283,8 @@
 #define ALB_LIST_PART_(x, i, id, ...) &ALB_PART_NAME_(id),
 #define ALB_MODULE_(id, string, ...) \
   ALB_EACH_(ALB_DECLARE_PART_, , __VA_ARGS__) \
-  static const alb_module_desc *const alb_parts_##id[] = {ALB_EACH_(ALB_LIST_PART_, , __VA_ARGS__)}; \
+  static const alb_module_desc *const alb_parts_##id[] = { \
+    ALB_EACH_(ALB_LIST_PART_, , __VA_ARGS__)}; \
   extern ALB_API const alb_module_desc id; \
   const alb_module_desc id = {.version = ALB_DESCRIPTOR_VERSION, .name = string, \
                               .parts = alb_parts_##id, .part_count = ALB_COUNT_(alb_parts_##id)}

@@ -16,9 +16,12 @@ ALB_MODULE(fleet, Ship, Vec3, Mood, Lights, Cargo, Dock, constant_FLEET_MAX_HULL
 struct Tuned {
   double gain;
   int secret;
+  char unit[FLEET_NAME_SIZE + 1];
+  short taps[];
 };
 ALB_STRUCT((struct Tuned, partial, version(3)),
-           (double, gain, meta(unit, "dB"), meta(order, 2), label("Gain"), step(0.5), finite));
+           (double, gain, meta(unit, "dB"), meta(order, 2), label("Gain"), step(0.5), finite),
+           (char[FLEET_NAME_SIZE + 1], unit), (short[], taps));
 ALB_MODULE(early, Tuned);
 ALB_QUEUE(early);
 
@@ -177,6 +180,8 @@ static void a_queued_module_waits_for_the_host(void **state) {
   assert_string_equal(alb_attribute(gain, ALB_WORD_META, 0)->text, "dB");
   assert_null(alb_attribute(gain, ALB_WORD_META, 1)->text);
   assert_true(alb_attribute(gain, ALB_WORD_META, 1)->numbers[0] == 2);
+  assert_int_equal(alb_type_count(alb_field_type(alb_field_at(type("Tuned"), 1))), 17);
+  assert_int_equal(alb_type_count(alb_field_type(alb_field_at(type("Tuned"), 2))), 0);
   assert_int_equal(early_reflect.parts[0]->types[0].flags, ALB_TYPE_PARTIAL);
 }
 
