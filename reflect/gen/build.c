@@ -1,0 +1,230 @@
+#include "reflect/gen/build.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reflect/gen/support/system.h"
+
+enum { MAX_NAMES_SHOWN = 8 };
+
+typedef struct Build {
+  const Options *options;
+  const Module *module;
+  List objects; /* of the user's C files */
+} Build;
+
+static const char *scratch(const Build *build, const char *name) {
+  return scratch_path(build->options->folder, name);
+}
+
+/* A name that starts with - or @ would be taken for an option. */
+static const char *as_operand(const char *path) {
+  return strchr("-@", *path) ? format("./%s", path) : path;
+}
+
+static void add_all(List *command, const char *spaced_words) {
+  List words = split(spaced_words, ' ');
+  list_extend(command, &words);
+}
+
+static List compiler(const char *output) {
+  List command = command_from("CC", "cc");
+  add_all(&command, "-O2 -fPIC -fno-plt -o");
+  list_add(&command, as_operand(output));
+  return command;
+}
+
+static const char *compile(const Build *build, const char *source, const List *more_flags) {
+  static unsigned count;
+  const char *object = scratch(build, format("%u.o", count++));
+  List command = compiler(object);
+  list_add(&command, "-c");
+  list_add(&command, as_operand(source));
+  list_extend(&command, &build->options->compile_flags);
+  list_add(&command, format("-I%s", installed("include")));
+  if (more_flags) list_extend(&command, more_flags);
+  if (!run(&command, NULL, NULL)) die(EXIT_FAILURE, "the C compiler failed");
+  return as_operand(object);
+}
+
+/* The name in a message of GNU ld, gold, lld or mold about an undefined symbol, or NULL. */
+static const char *undefined_symbol(const char *line) {
+  static const char *const marks[] = {"undefined reference to ", "undefined symbol: "};
+  for (size_t i = 0; i < COUNT_OF(marks); i++) {
+    const char *name = strstr(line, marks[i]);
+    if (!name) continue;
+    name += strlen(marks[i]);
+    name += strspn(name, "`'");
+    return slice(name, strcspn(name, "'@ "));
+  }
+  return NULL;
+}
+
+/* Lua's and Albedo's functions are the host's, and so is a sanitizer's run-time library. */
+static bool is_the_hosts(const char *symbol) {
+  static const char *const prefixes[] = {"lua_",    "luaL_",    "luaopen_", "alb_",
+                                         "__asan_", "__ubsan_", "__tsan_",  "__sanitizer_"};
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (starts_with(symbol, prefixes[i])) return true;
+  return false;
+}
+
+static bool is_about_symbols(const char *line) {
+  return !*line || starts_with(line, ">>>") || strstr(line, "undefined ") ||
+         strstr(line, ": in function `");
+}
+
+/* Links, and gives the symbols that nothing defines. */
+static List link_module(const Build *build, const List *objects, const char *output,
+                        bool shows_warnings) {
+  List command = compiler(output);
+  add_all(&command, "-shared -Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
+  list_extend(&command, objects);
+  list_extend(&command, &build->objects);
+  list_extend(&command, &build->options->link_flags);
+  list_add(&command, "-lm");
+  const char *messages;
+  bool succeeded = run(&command, NULL, &messages);
+
+  Map seen = {0};
+  List missing = {0}, lines = split(messages, '\n');
+  foreach (const char, line, lines) {
+    const char *symbol = undefined_symbol(line);
+    if (symbol && !is_the_hosts(symbol) && map_add(&seen, symbol)) list_add(&missing, symbol);
+    if (*line && (!succeeded || (shows_warnings && !is_about_symbols(line))))
+      fprintf(stderr, "%s\n", line);
+  }
+  if (!succeeded) die(EXIT_FAILURE, "the linker failed");
+  return missing;
+}
+
+/* The functions and globals of the module, and all that their definitions refer to. */
+static List reachable_externals(const Module *module) {
+  List decls = {0}, externals = {0};
+  Map seen = {0};
+  list_extend(&decls, &module->functions);
+  list_extend(&decls, &module->variables);
+  foreach (Decl, decl, decls)
+    if (decl->external && map_add(&seen, decl->c_name)) list_add(&externals, decl->external);
+  foreach (External, external, externals)
+    foreach (const char, name, external->uses) {
+      const External *used = map_get(&module->externals, name);
+      if (used && map_add(&seen, name)) list_add(&externals, used);
+    }
+  return externals;
+}
+
+/* Weakening every symbol would lose libraries that are static or linked as needed, so a trial
+   link of a file that only mentions them finds which are missing. */
+static Map missing_symbols(const Build *build, const List *externals) {
+  Text source = {0};
+  text_add(&source, "typedef int alb_never_empty;\n");
+  foreach (External, external, *externals)
+    if (external->symbol)
+      text_add(&source,
+               "extern char alb_symbol_%zu[] __asm__(%s);\nchar *alb_use_%zu = alb_symbol_%zu;\n",
+               external_index, quote_c(external->symbol), external_index, external_index);
+  const char *path = scratch(build, "trial.c");
+  write_file(path, text_string(&source));
+  List flags = split("-w -fno-lto", ' '), objects = {0};
+  list_add(&objects, compile(build, path, &flags));
+  List symbols = link_module(build, &objects, scratch(build, "trial.so"), false);
+  Map missing = {0};
+  foreach (const char, symbol, symbols) map_add(&missing, symbol);
+  return missing;
+}
+
+static const char *list_some(const List *names) {
+  List shown = *names;
+  if (names->count <= MAX_NAMES_SHOWN) return join(names, ", ");
+  shown.count = MAX_NAMES_SHOWN;
+  return format("%s and %zu more", join(&shown, ", "), names->count - shown.count);
+}
+
+static const char *first_missing_use(const External *external, const Map *absent) {
+  foreach (const char, name, external->uses)
+    if (map_get(absent, name)) return name;
+  return NULL;
+}
+
+/* An inline function that calls a missing one would crash, so it counts as missing too. */
+static void spread_absence(const List *externals, Map *absent) {
+  for (size_t known = 0; known < absent->count;) {
+    known = absent->count;
+    foreach (External, external, *externals)
+      if (first_missing_use(external, absent)) map_add(absent, external->name);
+  }
+}
+
+/* Compiles NAME_reflect.c, with lines before and after it that make up for missing symbols. */
+static const char *compile_descriptor(const Build *build, List *absent_names) {
+  List externals = reachable_externals(build->module);
+  Map missing = missing_symbols(build, &externals), absent = {0};
+  Text before = {0}, after = {0};
+  text_add(&after, "typedef int alb_never_empty;\n");
+  foreach (External, external, externals) {
+    if (!external->symbol || !map_get(&missing, external->symbol)) continue;
+    if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
+      text_add(&after, "extern __typeof__(%s) %s;\n", external->name, external->name);
+    } else {
+      text_add(&before, "#pragma weak %s\n", external->name);
+      map_add(&absent, external->name);
+    }
+  }
+  spread_absence(&externals, &absent);
+  foreach (External, external, externals)
+    if (map_get(&absent, external->name)) list_add(absent_names, external->name);
+
+  const char *head = scratch(build, "head.h"), *tail = scratch(build, "tail.c");
+  write_file(head, text_string(&before));
+  write_file(tail, text_string(&after));
+  List flags = {0};
+  list_add(&flags, "-include");
+  list_add(&flags, as_operand(head));
+  list_add(&flags, "-include");
+  list_add(&flags,
+           as_operand(format("%s/%s_reflect.c", build->options->folder, build->module->name)));
+  return compile(build, tail, &flags);
+}
+
+static List lua_flags(void) {
+  List packages = split("lua5.4 lua-5.4 lua54 lua", ' ');
+  foreach (const char, package, packages) {
+    List command = command_from("PKG_CONFIG", "pkg-config");
+    add_all(&command, "--silence-errors --cflags");
+    list_add(&command, package);
+    const char *output;
+    if (run(&command, &output, NULL)) return split_command(output);
+  }
+  return (List){0};
+}
+
+static const char *compile_entry(const Build *build) {
+  List flags = lua_flags();
+  list_add(&flags, format("-DALB_ENTRY_OPEN=luaopen_%s", build->module->name));
+  list_add(&flags, format("-DALB_ENTRY_DESCRIPTOR=%s_reflect", build->module->name));
+  list_add(&flags, format("-DALB_ENTRY_LIBRARY=%s", quote_c(installed("lib/albedo.so"))));
+  return compile(build, installed("share/albedo/module_entry.c"), &flags);
+}
+
+void build_module(const Options *options, const Module *module) {
+  Build build = {.options = options, .module = module};
+  foreach (const char, source, options->sources)
+    list_add(&build.objects, compile(&build, source, NULL));
+  List objects = {0}, absent = {0};
+  list_add(&objects, compile_descriptor(&build, &absent));
+  list_add(&objects, compile_entry(&build));
+
+  const char *name = format("%s.so", module->name), *linked = scratch(&build, name);
+  List undefined = link_module(&build, &objects, linked, true);
+  if (undefined.count)
+    die(EXIT_FAILURE,
+        "%s needs %s, which nothing defines\nAdd a .c file, a --pkg, or a -l flag after --.", name,
+        list_some(&undefined));
+  move_file(linked, format("%s/%s", options->folder, name));
+  if (absent.count)
+    fprintf(stderr,
+            "albedo: warning: no source or library supplies %s; a script's use of %s is an error\n",
+            list_some(&absent), absent.count > 1 ? "them" : "it");
+}

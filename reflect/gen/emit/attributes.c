@@ -1,0 +1,69 @@
+/* Annotations and comments as members of a descriptor. */
+#include <ctype.h>
+
+#include "reflect/gen/emit/tables.h"
+
+const char *doc_member(const Decl *decl) {
+  if (!decl->doc) return "";
+  Text text = {0};
+  List lines = split(decl->doc, '\n');
+  foreach (const char, line, lines)
+    text_add(&text, "%s%s", line_index ? "\n         " : "",
+             quote_c(line_index + 1 < lines.count ? format("%s\n", line) : line));
+  return format(",\n     .doc = ALB_GEN_DOC(%s)", text_string(&text));
+}
+
+const char *names_member(const Type *signature) {
+  List names = {0};
+  foreach (Decl, parameter, signature->members) list_add(&names, parameter->name);
+  if (!*join(&names, "")) return "";
+  return format(", .params_named = %s", quote_c(join(&names, ",")));
+}
+
+static const char *release_wrapper(Tables *tables, const char *function) {
+  const char *name = format("%s_release_%s", tables->prefix, function);
+  if (map_add(&tables->shared_code, name))
+    text_add(&tables->code, "static void %s(void *alb_object) { %s(alb_object); }\n\n", name,
+             function);
+  return name;
+}
+
+static const char *word_constant(const Word *word) {
+  char *name = (char *)format("ALB_WORD_%s", word->kind->name);
+  for (char *at = name; *at; at++) *at = (char)toupper((unsigned char)*at);
+  return name;
+}
+
+static const char *attribute(Tables *tables, const Word *word, size_t parameter) {
+  Text text = {0};
+  text_add(&text, "{.word = %s", word_constant(word));
+  if (parameter) text_add(&text, ", .param = %zu", parameter);
+  if (word->key) text_add(&text, ", .key = %s", quote_c(word->key));
+  if (word->text) text_add(&text, ", .text = %s", quote_c(word->text));
+  if (word->numbers[0])
+    text_add(&text, ", .numbers = {%s%s%s}", word->numbers[0], word->numbers[1] ? ", " : "",
+             word->numbers[1] ? word->numbers[1] : "");
+  if (word->release) text_add(&text, ", .release = %s", release_wrapper(tables, word->release));
+  if (word->kind->id == ALB_WORD_CONTAINER) text_add(&text, ", .container = &%s", word->argument);
+  text_add(&text, "}");
+  return text_string(&text);
+}
+
+static void add_attributes(Tables *tables, List *list, const Decl *decl, size_t parameter) {
+  foreach (Word, word, decl->words)
+    if (word->kind->id < WORD_SKIP) list_add(list, attribute(tables, word, parameter));
+}
+
+const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature) {
+  List list = {0};
+  if (decl) add_attributes(tables, &list, decl, 0);
+  if (signature) {
+    add_attributes(tables, &list, &signature->decl, 0);
+    foreach (Decl, parameter, signature->members)
+      add_attributes(tables, &list, parameter, parameter_index + 1);
+  }
+  if (!list.count) return "";
+  return format(",\n     .attribute_count = %zu, .attributes = (const alb_attribute_desc[]){\n"
+                "         %s}",
+                list.count, join(&list, ",\n         "));
+}

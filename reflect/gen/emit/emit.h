@@ -1,0 +1,13 @@
+/* The emitters. Each turns the finished model into the text of one file. */
+#ifndef GEN_EMIT_H
+#define GEN_EMIT_H
+
+#include "reflect/gen/model/words.h"
+
+/* `includes` are the lines that include the user's headers. */
+const char *emit_source(const Module *module, const char *includes);
+const char *emit_header(const Module *module);
+const char *emit_stubs(const Module *module);
+const char *emit_report(const Module *module);
+
+#endif

@@ -1,0 +1,30 @@
+/* What the two halves of the C emitter share. */
+#ifndef GEN_TABLES_H
+#define GEN_TABLES_H
+
+#include "reflect/gen/emit/emit.h"
+
+typedef struct Tables {
+  const char *prefix; /* of every name that the file defines */
+  Text code;          /* thunks, getters and wrappers */
+  Text members;       /* the arrays of fields and enumerators */
+  List entries;       /* the text of each entry in the table of types */
+  const char **refs;  /* by type id: how the tables refer to it */
+  Map shared_entries; /* from the text of an entry to its ref */
+  Map shared_code;    /* from what a piece of code is for to its name */
+} Tables;
+
+/* Makes the entries of the named types. */
+void add_named_types(Tables *tables, const Module *module);
+
+/* An alb_type_ref. These make the entries that it needs. */
+const char *type_ref(Tables *tables, Ref ref);
+const char *bare_signature_ref(Tables *tables, const Type *signature);
+const char *array_ref(Tables *tables, Ref element, const char *count_member);
+
+/* These give members of an initialiser, each after a comma, or "". */
+const char *doc_member(const Decl *decl);
+const char *names_member(const Type *signature);
+const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature);
+
+#endif

@@ -1,0 +1,58 @@
+/* albedo-gen, which runs `albedo gen` and `albedo build`: headers, then a model, then files. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "reflect/gen/build.h"
+#include "reflect/gen/emit/emit.h"
+#include "reflect/gen/parse/parse.h"
+#include "reflect/gen/support/system.h"
+
+static Module *read_module(const Options *options) {
+  Module *module = parse_headers(options);
+  exit_if_complained();
+  prune(module);
+  settle_names(module);
+  check_words(module);
+  evaluate_numbers(options, module);
+  exit_if_complained();
+  check_values(module);
+  exit_if_complained();
+  return module;
+}
+
+static const char *includes_from(const Options *options, const char *folder) {
+  Text text = {0};
+  foreach (Header, header, options->headers) text_add(&text, "%s", include_line(header, folder));
+  return text_string(&text);
+}
+
+/* No file is replaced until all are written. */
+static void write_outputs(const Options *options, const Module *module) {
+  make_folders(options->folder);
+  struct {
+    const char *suffix, *text, *draft;
+  } outputs[] = {
+      {"_reflect.c", emit_source(module, includes_from(options, real_path(options->folder))), NULL},
+      {"_reflect.h", emit_header(module), NULL},
+      {".d.lua", emit_stubs(module), NULL},
+      {".report.json", emit_report(module), NULL},
+  };
+  for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+    outputs[i].draft = scratch_path(options->folder, outputs[i].suffix);
+    write_file(outputs[i].draft, outputs[i].text);
+  }
+  for (size_t i = 0; i < COUNT_OF(outputs); i++)
+    move_file(outputs[i].draft,
+              format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
+}
+
+int main(int argc, char **argv) {
+  Options options = read_options(argc, argv);
+  Module *module = read_module(&options);
+  write_outputs(&options, module);
+  if (options.builds) build_module(&options, module);
+  if (module->functions.count < module->function_total)
+    fprintf(stderr, "albedo: bound %zu of %zu functions; %s/%s.report.json gives the reasons\n",
+            module->functions.count, module->function_total, options.folder, module->name);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,37 @@
+/* What the checks of annotations share. Together they cover all that the registry checks, so that
+   a mistake is reported at its line in the header and never at load time. */
+#ifndef GEN_CHECK_H
+#define GEN_CHECK_H
+
+#include "reflect/gen/model/words.h"
+
+typedef struct Checker {
+  Module *module;
+  Map functions;  /* by C name */
+  Map destroyers; /* by a type's name: the List of functions that destroy just it */
+  Map roles;      /* by "Type init", "Type get speed" and so on: the function that has it */
+} Checker;
+
+/* Complains that `word` needs something unless `holds`, and returns `holds`. */
+bool needs(bool holds, const Word *word, const char *what);
+
+/* Checks what holds for any declaration: the place, repeats, and the words about numbers. */
+void check_common(Checker *checker, Decl *decl, unsigned place);
+
+/* The member of `owner`, other than `decl`, that the word names. It complains if there is none. */
+Decl *link_sibling(Word *word, const Type *owner, const Decl *decl);
+
+/* Checks `len` on a value of this type, and gives the member of `owner` that counts it, if any. */
+Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *owner,
+                   const Decl *decl);
+
+/* Finds the function that frees what `pointer` points to. */
+void check_release(Checker *checker, Word *word, const Type *pointer);
+
+bool is_void_pointer(const Type *type);
+
+void check_record(Checker *checker, Type *record);
+void check_callback(Checker *checker, Type *signature);
+void check_function(Checker *checker, Decl *function);
+
+#endif

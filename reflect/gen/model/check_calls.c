@@ -1,0 +1,187 @@
+/* Checks the annotations on functions, callbacks and their parameters. */
+#include "reflect/gen/model/check.h"
+#include "reflect/gen/model/script.h"
+
+static bool is_writable(const Type *pointer) { return !resolve(pointer->target).is_const; }
+
+static void check_output(const Word *word, const Decl *parameter) {
+  const Type *type = type_of(parameter), *target = pointee(type);
+  if (!needs(target != NULL, word, "a pointer")) return;
+  if (!needs(is_writable(type), word, "a pointer to something that is not const")) return;
+  bool is_sized = target->kind != ALB_KIND_OPAQUE && target->kind != ALB_KIND_FUNCTION &&
+                  (target->kind != ALB_KIND_VOID || find_word(parameter, ALB_WORD_LEN));
+  needs(is_sized, word, "a pointer to something with a size");
+  if (word->kind->id == ALB_WORD_OUT)
+    needs(!find_word(parameter, ALB_WORD_INOUT), word, "no 'inout' beside it");
+}
+
+/* `counted` is NULL for the result. */
+static void check_count(Checker *checker, Word *word, const Type *signature, const Decl *counted) {
+  const Type *type = counted ? type_of(counted) : resolve(signature->target).type;
+  const Decl *count = check_length(checker, word, type, signature, counted);
+  if (!count) return;
+  const Type *number =
+      is_output(count) && pointee(type_of(count)) ? pointee(type_of(count)) : type_of(count);
+  if (!needs(is_integer(number), word, "to name an integer, or an 'inout' pointer to one")) return;
+  bool is_given_back = !counted || (find_word(counted, ALB_WORD_OUT) && pointee(pointee(type)));
+  needs(is_given_back || !find_word(count, ALB_WORD_OUT), word,
+        "a count that is known before the call: use 'inout'");
+}
+
+static void check_holder(Word *word, const Type *signature, const Decl *decl) {
+  const Decl *holder = link_sibling(word, signature, decl);
+  if (holder)
+    needs(pointee(type_of(holder)) || is_record(type_of(holder)), word,
+          "to name a pointer or a struct");
+}
+
+static bool is_data_pointer(const Type *type) {
+  return type && pointee(type) && !callback_of(type);
+}
+
+static void check_parameter_word(Checker *checker, const Type *signature, const Decl *parameter,
+                                 Word *word) {
+  const Type *type = type_of(parameter);
+  switch (word->kind->id) {
+  case ALB_WORD_OUT:
+  case ALB_WORD_INOUT: check_output(word, parameter); break;
+  case ALB_WORD_LEN: check_count(checker, word, signature, parameter); break;
+  case ALB_WORD_NULLABLE: needs(pointee(type), word, "a pointer"); break;
+  case ALB_WORD_SCOPED:
+  case ALB_WORD_DESTROYS: needs(is_data_pointer(type), word, "a pointer to data"); break;
+  case ALB_WORD_USERDATA: needs(is_void_pointer(type), word, "a void *"); break;
+  case ALB_WORD_RETAINED:
+    if (needs(pointee(type), word, "a pointer") && word->argument)
+      check_holder(word, signature, parameter);
+    break;
+  case ALB_WORD_OWNED:
+    if (needs(is_output(parameter) && is_data_pointer(pointee(type)), word,
+              "a pointer result, or one given back by 'out'"))
+      check_release(checker, word, pointee(type));
+    break;
+  default: break;
+  }
+}
+
+/* `float v[3]` says len(3). */
+static void add_implied_length(Decl *parameter) {
+  if (!parameter->array_count || find_word(parameter, ALB_WORD_LEN)) return;
+  Word *word = NEW(Word);
+  *word = (Word){.kind = word_kind(ALB_WORD_LEN), .numbers = {parameter->array_count}};
+  list_add(&parameter->words, word);
+}
+
+static void check_parameters(Checker *checker, const Type *signature, unsigned place) {
+  foreach (Decl, parameter, signature->members) check_common(checker, parameter, place);
+  foreach (Decl, parameter, signature->members) {
+    foreach (Word, word, parameter->words)
+      check_parameter_word(checker, signature, parameter, word);
+    add_implied_length(parameter);
+  }
+}
+
+static void check_borrowed(Word *word, const Decl *decl, const Type *signature) {
+  const Type *result = resolve(signature->target).type;
+  if (!needs(pointee(result) || is_record(result), word, "a pointer or a struct as the result") ||
+      !needs(!find_word(decl, ALB_WORD_OWNED), word, "no 'owned' beside it"))
+    return;
+  if (word->argument)
+    check_holder(word, signature, NULL);
+  else
+    needs(is_record(result), word, "the parameter that the result lives in: borrowed(parameter)");
+}
+
+static void check_result(Checker *checker, const Decl *decl, const Type *signature) {
+  const Type *result = resolve(signature->target).type;
+  foreach (Word, word, decl->words) {
+    if (word->kind->id == ALB_WORD_LEN) check_count(checker, word, signature, NULL);
+    if (word->kind->id == ALB_WORD_BORROWED) check_borrowed(word, decl, signature);
+    if (word->kind->id == ALB_WORD_OWNED &&
+        needs(is_data_pointer(result), word, "a pointer result, or one given back by 'out'"))
+      check_release(checker, word, result);
+  }
+}
+
+void check_callback(Checker *checker, Type *signature) {
+  check_common(checker, &signature->decl, ON_CALLBACK);
+  check_parameters(checker, signature, ON_CALLBACK_PARAMETER);
+  check_result(checker, &signature->decl, signature);
+}
+
+static Type *object_at(const Type *signature, size_t index) {
+  const Decl *parameter = list_at(&signature->members, index);
+  return parameter ? object_of(type_of(parameter)) : NULL;
+}
+
+static void claim_role(Checker *checker, const Word *word, const Decl *function, const char *role) {
+  const char *key = format("%s of %s", role, object_at(type_of(function), 0)->decl.name);
+  const Decl *other = map_get(&checker->roles, key);
+  if (other && other != function) error_at(word->place, "%s is already the %s", other->name, key);
+  map_set(&checker->roles, key, function);
+}
+
+static void check_hook(Checker *checker, const Word *word, const Decl *function) {
+  const Type *signature = type_of(function);
+  const Type *type = signature->members.count == 1 ? type_of(signature->members.items[0]) : NULL;
+  if (needs(type && pointee(type) && is_record(pointee(type)) && is_writable(type), word,
+            "a function of one pointer to a struct that is not const"))
+    claim_role(checker, word, function, word->kind->name);
+}
+
+static bool has_result(const Type *signature) {
+  bool gives = resolve(signature->target).type->kind != ALB_KIND_VOID;
+  foreach (Decl, parameter, signature->members) gives |= is_output(parameter);
+  return gives;
+}
+
+static bool has_field(const Type *type, const char *name) {
+  foreach (Decl, field, type->members)
+    if (equal(field->name, name)) return true;
+  return base_of(type) && has_field(base_of(type), name);
+}
+
+static void check_property(Checker *checker, const Word *word, const Decl *function) {
+  const Type *signature = type_of(function), *object = object_at(signature, 0);
+  size_t count = script_parameters(signature).count;
+  bool is_getter = word->kind->id == ALB_WORD_GET;
+  bool fits = is_getter ? count == 1 && has_result(signature) : count == 2;
+  if (!needs(object && fits, word,
+             is_getter ? "a function of one struct, with a result"
+                       : "a function of a struct and a value"))
+    return;
+  const Type *receiver = type_of(signature->members.items[0]);
+  if (!is_getter)
+    needs(pointee(receiver) && is_writable(receiver), word, "a pointer that is not const first");
+  needs(is_identifier(word->text), word, "an identifier as the property's name");
+  if (has_field(object, word->text))
+    error_at(word->place, "%s already has a field '%s'", object->decl.name, word->text);
+  claim_role(checker, word, function, format("%s(\"%s\")", word->kind->name, word->text));
+}
+
+static void check_operator(const Word *word, const Decl *function) {
+  static const char operators[] = "+ - * / % ^ // & | ~ << >> .. == < <= #";
+  const Type *signature = type_of(function);
+  if (!needs(is_one_of(word->text, operators), word, format("one of %s", operators))) return;
+  size_t count = script_parameters(signature).count;
+  if (equal(word->text, "#"))
+    needs(count == 1, word, "one operand for #");
+  else if (is_one_of(word->text, "- ~"))
+    needs(count == 1 || count == 2, word, format("one or two operands for %s", word->text));
+  else
+    needs(count == 2, word, format("two operands for %s", word->text));
+  needs(object_at(signature, 0) || object_at(signature, 1), word,
+        "a struct as one of its operands");
+  needs(has_result(signature), word, "a function with a result");
+}
+
+void check_function(Checker *checker, Decl *function) {
+  const Type *signature = type_of(function);
+  check_common(checker, function, ON_FUNCTION);
+  if (signature->decl.owner == function) check_parameters(checker, signature, ON_PARAMETER);
+  check_result(checker, function, signature);
+  foreach (Word, word, function->words) {
+    if (is_one_of(word->kind->name, "init finalize")) check_hook(checker, word, function);
+    if (is_one_of(word->kind->name, "get set")) check_property(checker, word, function);
+    if (word->kind->id == ALB_WORD_OPERATOR) check_operator(word, function);
+  }
+}

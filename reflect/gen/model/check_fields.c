@@ -1,0 +1,80 @@
+/* Checks the annotations on a struct or union, and on its fields. */
+#include "reflect/gen/model/check.h"
+
+static bool is_whole_number(const Type *type) {
+  return is_integer(type) || type->kind == ALB_KIND_ENUM || type->kind == ALB_KIND_BOOL ||
+         type->kind == ALB_KIND_CHAR;
+}
+
+static void check_tag(Word *word, const Type *record, const Decl *field) {
+  bool is_member = field->overlaps && record->kind == ALB_KIND_STRUCT;
+  if (!needs(is_member || type_of(field)->kind == ALB_KIND_UNION, word, "a union")) return;
+  if (type_of(field)->kind != ALB_KIND_UNION && !find_word(field, ALB_WORD_WHEN))
+    error_at(field->place, "%s is in a tagged union, so it needs when(VALUE)", field->name);
+  const Decl *tag = link_sibling(word, record, field);
+  if (tag) needs(is_whole_number(type_of(tag)), word, "to name an enum or an integer");
+}
+
+static void check_owned(Checker *checker, Word *word, const Type *type) {
+  while (type->kind == ALB_KIND_ARRAY) type = resolve(type->target).type;
+  if (needs(pointee(type) && !callback_of(type), word, "a pointer to data") && word->argument)
+    check_release(checker, word, type);
+}
+
+static void check_container(Checker *checker, const Word *word, const Decl *field) {
+  const External *interface = map_get(&checker->module->externals, word->argument);
+  if (!interface || !interface->is_container)
+    error_at(word->place, "container(%s): the headers declare no alb_container of this name",
+             word->argument);
+  const Word *given = find_word(field, ALB_WORD_ELEMENT);
+  const Type *element = given ? resolve(given->type).type : pointee(type_of(field));
+  bool is_sized = element && element->kind != ALB_KIND_VOID && element->kind != ALB_KIND_OPAQUE &&
+                  element->kind != ALB_KIND_FUNCTION;
+  needs(is_sized, word, "element(T), with a T that has a size");
+  needs(!find_word(field, ALB_WORD_LEN), word, "no 'len': the interface does the counting");
+  needs(!field->is_bit_field, word, "a field that has an address");
+}
+
+static void check_type_argument(Word *word, const Decl *field) {
+  const Type *type = resolve(word->type).type;
+  needs(find_word(field, ALB_WORD_CONTAINER), word, "container(interface) beside it");
+  word->text = spell_in_module(word->type);
+  bool is_text = pointee(type) && pointee(type)->kind == ALB_KIND_CHAR;
+  if (word->kind->id == ALB_WORD_KEY)
+    needs(is_whole_number(type) || type->kind == ALB_KIND_FLOAT || is_text, word,
+          "a number, an enum or a string");
+}
+
+static void check_field_word(Checker *checker, const Type *record, const Decl *field, Word *word) {
+  const Type *type = type_of(field);
+  const Decl *count;
+  switch (word->kind->id) {
+  case ALB_WORD_BASE:
+    needs(field->is_first && !field->overlaps && type->kind == ALB_KIND_STRUCT, word,
+          "a struct that is a struct's first member");
+    break;
+  case ALB_WORD_LEN:
+    count = check_length(checker, word, type, record, field);
+    if (count) needs(is_integer(type_of(count)), word, "to name an integer");
+    break;
+  case ALB_WORD_WHEN:
+    needs(record->kind == ALB_KIND_UNION || (field->overlaps && find_word(field, ALB_WORD_TAG)),
+          word, "a member of a union that has tag(field)");
+    break;
+  case ALB_WORD_TAG: check_tag(word, record, field); break;
+  case ALB_WORD_OWNED: check_owned(checker, word, type); break;
+  case ALB_WORD_USERDATA: needs(is_void_pointer(type), word, "a void *"); break;
+  case ALB_WORD_CONTAINER: check_container(checker, word, field); break;
+  case ALB_WORD_ELEMENT:
+  case ALB_WORD_KEY: check_type_argument(word, field); break;
+  default: break;
+  }
+}
+
+void check_record(Checker *checker, Type *record) {
+  check_common(checker, &record->decl, ON_RECORD);
+  foreach (Decl, field, record->members) {
+    check_common(checker, field, ON_FIELD);
+    foreach (Word, word, field->words) check_field_word(checker, record, field, word);
+  }
+}

@@ -1,0 +1,144 @@
+/* What the headers declare, free of libclang. The parser makes it; `prune`, `settle_names` and
+   `check_words` refine it in that order; the emitters only read it. Until `prune`, annotations
+   are plain lists on the declarations, to which `add_words` can add. */
+#ifndef GEN_MODEL_H
+#define GEN_MODEL_H
+
+#include "albedo/descriptor.h"
+#include "reflect/gen/support/text.h"
+
+typedef struct Type Type;
+
+typedef struct Ref {
+  Type *type;
+  bool is_const;
+} Ref;
+
+typedef struct Place {
+  const char *path;  /* as the user would open it */
+  const char *label; /* the same on every machine */
+  unsigned line;
+} Place;
+
+typedef enum Role {
+  ROLE_TYPE,
+  ROLE_FIELD,
+  ROLE_ENUMERATOR,
+  ROLE_PARAMETER,
+  ROLE_FUNCTION,
+  ROLE_GLOBAL,
+  ROLE_CONSTANT, /* an enumerator of a nameless enum, or the address of a string */
+  ROLE_MACRO
+} Role;
+
+/* A function or variable of any header, reflected or not, as C code and the linker see it. */
+typedef struct External {
+  const char *name;
+  const char *symbol; /* NULL if it is static */
+  List uses;          /* the names of the externals that its definition refers to */
+  bool is_defined;    /* in the user's headers */
+  bool is_releaser;   /* a function that takes just a pointer */
+  bool is_container;  /* an alb_container */
+} External;
+
+/* Anything that has a name, and can be annotated. */
+typedef struct Decl {
+  Role role;
+  const char *name;   /* in the module; "" for a nameless parameter or derived type */
+  const char *c_name; /* in the header */
+  const char *doc;    /* or NULL */
+  Place place;
+  List words;          /* of Word */
+  Ref type;            /* of a function: its signature; of a type: itself */
+  struct Decl *owner;  /* the type of a member; the declaration that holds a nameless type */
+  const char *problem; /* why it cannot be bound, or NULL */
+
+  const char *array_count;  /* of a parameter declared as an array: a C expression */
+  const External *external; /* of a function or global */
+  bool is_first;            /* a field at the start of its struct */
+  bool is_bit_field;
+  bool overlaps; /* a field of a union, anonymous or not */
+  bool is_early; /* a macro that must be read before the shadowing macros are undefined */
+} Decl;
+
+typedef struct Builtin {
+  const char *spelling, *constant;
+  alb_kind kind;
+} Builtin;
+
+struct Type {
+  Decl decl;
+  size_t id; /* its place in the module's `types` */
+  alb_kind kind;
+  const Builtin *builtin;
+  const char *spelling; /* how C names it, unless it is a pointer, array or signature */
+  const char *tag;      /* "struct Ship", or NULL */
+  Ref target;           /* pointee, element, result or aliased type */
+  Ref resolved;         /* of an alias: the end of its chain */
+  const char *count;    /* of an array: a C expression, or NULL if it is flexible */
+  List members;         /* of Decl: fields, enumerators or parameters */
+  unsigned depth;       /* of pointers, arrays and signatures within it */
+  bool is_own;          /* declared in a reflected header */
+  bool is_partial;
+};
+
+/* Something that is left out. */
+typedef struct Omission {
+  const Decl *decl;
+  const char *reason;
+} Omission;
+
+typedef struct Module {
+  const char *name;
+  List types;       /* every Type, each after those that it is derived from */
+  List named_types; /* those that the module lists, from `prune` on */
+  List signatures;  /* those in use, from `prune` on */
+  List functions;   /* of Decl */
+  List variables;   /* of Decl: globals and constants */
+  List omissions;   /* of Omission */
+  List numeric;     /* the Words with C expressions, from `check_words` on */
+  List shadows;     /* the names of macros that would replace a name in the generated C */
+  Map externals;    /* by name */
+  size_t function_total;
+  bool needs_stdlib; /* for a `free` that the headers do not declare */
+  Type *builtins[ALB_T_LOCAL];
+} Module;
+
+Type *new_type(Module *module, alb_kind kind);
+Type *derived_type(Module *module, alb_kind kind, Ref target);
+Type *builtin_type(Module *module, alb_type_ref which);
+Type *find_builtin(Module *module, const char *spelling); /* or NULL */
+void omit(Module *module, const Decl *decl, const char *reason);
+
+/* Sees through aliases. */
+Ref resolve(Ref ref);
+Type *type_of(const Decl *decl);
+Type *pointee(const Type *type); /* NULL unless it is a pointer */
+
+bool is_record(const Type *type);
+bool is_integer(const Type *type);
+bool is_derived(const Type *type);
+bool is_c_string(const Type *type); /* const char * */
+
+/* The struct, union or opaque type that it is or points to, or NULL. */
+Type *object_of(const Type *type);
+/* The signature that it points to, or NULL. */
+Type *callback_of(const Type *type);
+
+Decl *find_member(const Type *type, const char *c_name);
+const char *qualified_name(const Decl *decl); /* "Ship.hull" */
+const char *role_name(const Decl *decl);
+
+/* A type as C text around `declarator`, with the header's names or with the module's. */
+const char *spell_c(Ref ref, const char *declarator);
+const char *spell_in_module(Ref ref);
+
+void error_at(Place place, const char *message, ...) PRINTF(2, 3);
+
+/* Leaves out what is marked `skip`, what cannot be bound, and the types that nothing needs. */
+void prune(Module *module);
+
+/* Applies `name`, and makes the names unique. */
+void settle_names(Module *module);
+
+#endif

@@ -1,0 +1,127 @@
+/* Decides what the module holds, and records why the rest is left out. */
+#include "reflect/gen/model/words.h"
+
+enum { MAX_PARAMETERS = 64 };
+
+typedef struct Pruner {
+  Module *module;
+  Type *unsupported; /* stands for whatever a pointer leads to that cannot be described */
+  bool *is_needed;   /* by type id */
+  List pending;
+} Pruner;
+
+static bool is_skipped(const Decl *decl) { return find_word(decl, WORD_SKIP) != NULL; }
+
+/* Why no value of this type can be held or passed, or NULL. */
+static const char *value_problem(Ref ref) {
+  const Type *type = resolve(ref).type;
+  if (type->decl.problem) return type->decl.problem;
+  if (type->kind == ALB_KIND_OPAQUE) return format("%s is incomplete", type->decl.name);
+  return NULL;
+}
+
+static const char *signature_problem(const Type *signature) {
+  if (signature->members.count > MAX_PARAMETERS)
+    return format("it has more than %d parameters", MAX_PARAMETERS);
+  foreach (Decl, parameter, signature->members) {
+    const char *problem = value_problem(parameter->type);
+    if (problem) return format("parameter %zu: %s", parameter_index + 1, problem);
+  }
+  const char *problem = value_problem(signature->target);
+  return problem ? format("result: %s", problem) : NULL;
+}
+
+static const char *pointer_problem(const Pruner *pruner, Type *pointer) {
+  const Type *target = pointee(pointer);
+  if (!target->decl.problem || is_skipped(&target->decl)) return target->decl.problem;
+  pointer->target.type = pruner->unsupported;
+  return NULL;
+}
+
+static const char *type_problem(const Pruner *pruner, Type *type) {
+  if (type->decl.problem) return type->decl.problem;
+  switch (type->kind) {
+  case ALB_KIND_POINTER: return pointer_problem(pruner, type);
+  case ALB_KIND_ARRAY: return value_problem(type->target);
+  case ALB_KIND_FUNCTION: return signature_problem(type);
+  case ALB_KIND_ALIAS: return type->resolved.type->decl.problem;
+  default:
+    return is_skipped(&type->decl) ? format("%s is marked skip", qualified_name(&type->decl))
+                                   : NULL;
+  }
+}
+
+static void need(Pruner *pruner, Type *type) {
+  if (!type || pruner->is_needed[type->id]) return;
+  pruner->is_needed[type->id] = true;
+  list_add(&pruner->pending, type);
+}
+
+static const char *decl_problem(const Decl *decl) {
+  if (is_skipped(decl)) return "it is marked skip";
+  if (decl->problem || decl->role == ROLE_ENUMERATOR) return decl->problem;
+  return value_problem(decl->type);
+}
+
+static void need_types_of(Pruner *pruner, const Decl *decl) {
+  need(pruner, decl->type.type);
+  foreach (Word, word, decl->words) {
+    if (!word->type.type) continue;
+    const char *problem = value_problem(word->type);
+    if (problem) error_at(word->place, "%s(%s): %s", word->kind->name, word->argument, problem);
+    need(pruner, word->type.type);
+  }
+}
+
+/* Keeps the declarations that can be bound, and tells whether that is all of them. */
+static bool filter(Pruner *pruner, List *decls) {
+  List kept = {0};
+  foreach (Decl, decl, *decls) {
+    const char *problem = decl_problem(decl);
+    if (problem) {
+      omit(pruner->module, decl, problem);
+    } else {
+      list_add(&kept, decl);
+      need_types_of(pruner, decl);
+    }
+  }
+  bool is_whole = kept.count == decls->count;
+  *decls = kept;
+  return is_whole;
+}
+
+static void need_parts(Pruner *pruner, Type *type) {
+  need(pruner, type->target.type);
+  if (type->kind == ALB_KIND_FUNCTION) {
+    list_add(&pruner->module->signatures, type);
+    foreach (Decl, parameter, type->members) need(pruner, parameter->type.type);
+  } else if (!filter(pruner, &type->members) && is_record(type)) {
+    type->is_partial = true;
+  }
+}
+
+static bool is_listed(const Type *type) {
+  if (type->builtin || is_derived(type) || is_skipped(&type->decl)) return false;
+  bool is_private_alias = type->kind == ALB_KIND_ALIAS && type->decl.name[0] == '_';
+  return type->is_own || !is_private_alias;
+}
+
+void prune(Module *module) {
+  Pruner pruner = {.module = module, .unsupported = new_type(module, ALB_KIND_OPAQUE)};
+  pruner.unsupported->decl.name = pruner.unsupported->decl.c_name = "alb_unsupported";
+  pruner.unsupported->spelling = "void";
+  pruner.is_needed = allocate(module->types.count * sizeof(bool));
+  foreach (Type, type, module->types) {
+    type->decl.problem = type_problem(&pruner, type);
+    if (!type->is_own) continue;
+    if (is_skipped(&type->decl) || type->decl.problem)
+      omit(module, &type->decl, decl_problem(&type->decl));
+    else
+      need(&pruner, type);
+  }
+  filter(&pruner, &module->functions);
+  filter(&pruner, &module->variables);
+  foreach (Type, type, pruner.pending) need_parts(&pruner, type);
+  foreach (Type, type, module->types)
+    if (pruner.is_needed[type->id] && is_listed(type)) list_add(&module->named_types, type);
+}

@@ -1,0 +1,65 @@
+/* Annotation words: how they are written, and where they make sense. */
+#ifndef GEN_WORDS_H
+#define GEN_WORDS_H
+
+#include "reflect/gen/model/model.h"
+
+/* The words that the generator applies itself continue alb_word. */
+enum { WORD_SKIP = 200, WORD_NAME };
+
+/* Where a word may stand. */
+enum {
+  ON_RECORD = 1 << 0,
+  ON_ENUM = 1 << 1,
+  ON_FIELD = 1 << 2,
+  ON_PARAMETER = 1 << 3,
+  ON_CALLBACK_PARAMETER = 1 << 4,
+  ON_FUNCTION = 1 << 5,
+  ON_CALLBACK = 1 << 6,
+  ON_GLOBAL = 1 << 7,
+  ON_OTHER = 1 << 8
+};
+
+typedef struct WordKind {
+  const char *name;
+  int id;
+  unsigned places;
+  /* A letter for each argument: s a string, i an identifier, k either, n a C expression, v a
+     string or expression, x an identifier or expression, t a type. A final ? makes the last
+     optional, and + repeats the word for each of several. */
+  const char *arguments;
+  const char *usage;
+} WordKind;
+
+typedef struct Word {
+  const WordKind *kind;
+  Place place;
+  const char *argument;   /* the identifier or type, as written */
+  const char *key, *text; /* as in alb_attribute_desc */
+  const char *numbers[2]; /* C expressions */
+  double values[2];       /* theirs, as the parser sees them */
+  const char *release;    /* the C name of an `owned` function that is not in the module */
+  Ref type;               /* of `element` and `key` */
+  const char *hint;       /* for when the argument of `len` turns out to name nothing */
+} Word;
+
+/* Adds words as they stand inside ALB(...), and complains of any that is malformed. */
+void add_words(Decl *decl, const char *source, Place place);
+
+const WordKind *word_kind(int id);
+Word *find_word(const Decl *decl, int id);
+
+/* The struct that a struct's `base` field holds, or NULL. */
+Type *base_of(const Type *type);
+bool is_output(const Decl *parameter); /* `out` or `inout` */
+
+/* Moves the words that may stand at `places` but not at `unless`. */
+void move_words(Decl *from, Decl *to, unsigned places, unsigned unless);
+
+/* Complains of every misused word, and fills in what the others refer to. */
+void check_words(Module *module);
+
+/* The same for the values of the module's `numeric` words. */
+void check_values(const Module *module);
+
+#endif

@@ -1,0 +1,197 @@
+#include "reflect/gen/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reflect/gen/support/system.h"
+#include "reflect/gen/support/text.h"
+
+static const char gen_help[] =
+    "Usage: albedo gen NAME HEADER... [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
+    "\n"
+    "Reflects C headers as the module NAME, and writes:\n";
+
+static const char build_help[] =
+    "Usage: albedo build NAME FILE... [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
+    "\n"
+    "Reflects the .h files as the module NAME, compiles the .c files in, and writes:\n"
+    "  NAME.so           the module, for require \"NAME\"\n";
+
+static const char common_help[] =
+    "  NAME_reflect.c    the descriptor NAME_reflect, for alb_register\n"
+    "  NAME_reflect.h    its declaration\n"
+    "  NAME.d.lua        stubs for lua-language-server\n"
+    "  NAME.report.json  what was skipped or is unchecked, and why\n"
+    "\n"
+    "NAME is a C identifier. A header is a path, or a name on the include path such as\n"
+    "ode/ode.h. The headers that it includes from its own folder tree are reflected too.\n"
+    "\n"
+    "Options:\n"
+    "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
+    "  -o DIR         write into DIR, which is created if need be (default: .)\n"
+    "  -- FLAGS       pass the rest, such as -I, -D and -l, to the C tools\n"
+    "  -h, --help     show this help\n"
+    "\n"
+    "Environment:\n"
+    "  CC             the compiler of albedo build (default: cc, with -O2)\n"
+    "  PKG_CONFIG     the pkg-config program (default: pkg-config)\n"
+    "\n"
+    "Exit status: 0 success, 1 a header or source failed, 2 wrong usage.\n";
+
+_Noreturn static void wrong_usage(const Options *options, const char *message) {
+  die(EXIT_USAGE, "%s\nTry 'albedo %s --help'.", message, options->builds ? "build" : "gen");
+}
+
+static bool is_for_linker(const char *flag) {
+  if (flag[0] != '-')
+    return ends_with(flag, ".a") || ends_with(flag, ".o") || ends_with(flag, ".c") ||
+           ends_with(flag, ".so") || strstr(flag, ".so.");
+  return starts_with(flag, "-l") || starts_with(flag, "-L") || starts_with(flag, "-Wl,") ||
+         starts_with(flag, "-fuse-ld") || starts_with(flag, "-static") ||
+         is_one_of(flag, "-s -shared -rdynamic -Xlinker -z");
+}
+
+static List without_linker_flags(const List *flags) {
+  List kept = {0};
+  foreach (const char, flag, *flags) {
+    if (!is_for_linker(flag))
+      list_add(&kept, flag);
+    else if (is_one_of(flag, "-l -L -Xlinker -z"))
+      flag_index++;
+  }
+  return kept;
+}
+
+static void add_package(Options *options, const char *package) {
+  List command = command_from("PKG_CONFIG", "pkg-config");
+  list_add(&command, "--cflags");
+  list_add(&command, "--libs");
+  list_add(&command, "--");
+  list_add(&command, package);
+  const char *output;
+  if (!run(&command, &output, NULL))
+    die(EXIT_FAILURE, "pkg-config has no flags for the package '%s'", package);
+  List flags = split_command(output);
+  list_extend(&options->link_flags, &flags);
+}
+
+static List include_folders(const List *flags) {
+  List folders = {0};
+  foreach (const char, flag, *flags) {
+    const char *option = starts_with(flag, "-I") ? "-I" : "-isystem";
+    if (!starts_with(flag, option)) continue;
+    const char *folder =
+        flag[strlen(option)] ? flag + strlen(option) : list_at(flags, ++flag_index);
+    if (folder && real_path(folder)) list_add(&folders, real_path(folder));
+  }
+  List system = system_include_folders();
+  list_extend(&folders, &system);
+  return folders;
+}
+
+static const char *search(const List *folders, const char *name) {
+  foreach (const char, folder, *folders) {
+    const char *path = format("%s/%s", folder, name);
+    if (is_file(path)) return real_path(path);
+  }
+  return NULL;
+}
+
+/* A header of the project is reached by its path, so that the output needs no flag to find it. A
+   library's header is reached by name, so that the output is the same on another machine. */
+static const char *searched_name(const List *folders, const char *path) {
+  const char *here = real_path(".");
+  if (here && !equal(here, "/") && path_within(here, path)) return NULL;
+  foreach (const char, folder, *folders) {
+    const char *name = path_within(folder, path);
+    const char *found = name ? search(folders, name) : NULL;
+    if (found && equal(found, path)) return name;
+  }
+  return NULL;
+}
+
+static Header *find_header(const List *folders, const char *given) {
+  Header *header = NEW(Header);
+  header->given = given;
+  if (is_file(given)) {
+    header->path = real_path(given);
+    header->searched = searched_name(folders, header->path);
+  } else {
+    header->path = search(folders, given);
+    header->searched = given;
+  }
+  if (!header->path) die(EXIT_FAILURE, "%s: no such header, here or on the include path", given);
+  return header;
+}
+
+const char *include_line(const Header *header, const char *folder) {
+  const char *path = folder ? path_from(folder, header->path) : header->given;
+  const char *name = header->searched ? header->searched : path;
+  if (strpbrk(name, header->searched ? ">\r\n" : "\"\r\n"))
+    die(EXIT_FAILURE, "%s: an #include cannot name a path with a quote or a line break", name);
+  return format(header->searched ? "#include <%s>\n" : "#include \"%s\"\n", name);
+}
+
+static void add_files(Options *options, const List *files) {
+  List headers = {0};
+  foreach (const char, file, *files) {
+    if (options->builds && ends_with(file, ".c"))
+      list_add(&options->sources, file);
+    else if (ends_with(file, ".c"))
+      wrong_usage(options, format("%s is not a header; albedo build takes .c files", file));
+    else if (options->builds && !ends_with(file, ".h"))
+      wrong_usage(options, format("%s is neither a .h nor a .c file; libraries go after --", file));
+    else
+      list_add(&headers, file);
+  }
+  if (!headers.count) wrong_usage(options, "no header is named");
+  List folders = include_folders(&options->compile_flags);
+  foreach (const char, header, headers) list_add(&options->headers, find_header(&folders, header));
+  foreach (const char, source, options->sources)
+    if (!is_file(source)) die(EXIT_FAILURE, "%s: no such file", source);
+}
+
+static void check_name(const Options *options) {
+  if (!options->name) wrong_usage(options, "the module's name is missing");
+  if (!is_identifier(options->name))
+    wrong_usage(options, format("the module's name comes first, and must be a C identifier: "
+                                "'%s' is not",
+                                options->name));
+  if (equal(options->name, "albedo")) wrong_usage(options, "the name 'albedo' is taken");
+}
+
+static const char *value_of(const Options *options, char **option) {
+  if (!option[1] || !*option[1]) wrong_usage(options, format("%s needs a value", option[0]));
+  return option[1];
+}
+
+Options read_options(int argc, char **argv) {
+  if (argc < 2 || !is_one_of(argv[1], "gen build"))
+    die(EXIT_USAGE, "run this program as 'albedo gen' or 'albedo build'");
+  Options options = {.builds = equal(argv[1], "build"), .folder = "."};
+  List files = {0}, packages = {0};
+  char **at = argv + 2;
+  for (; *at && !equal(*at, "--"); at++) {
+    if (is_one_of(*at, "-h --help")) {
+      printf("%s%s", options.builds ? build_help : gen_help, common_help);
+      exit(EXIT_SUCCESS);
+    }
+    if (equal(*at, "-o"))
+      options.folder = value_of(&options, at++);
+    else if (equal(*at, "--pkg"))
+      list_add(&packages, value_of(&options, at++));
+    else if (**at == '-')
+      wrong_usage(&options, format("unknown option '%s'; flags for C go after --", *at));
+    else if (!options.name)
+      options.name = *at;
+    else
+      list_add(&files, *at);
+  }
+  check_name(&options);
+  while (*at && *++at) list_add(&options.link_flags, *at);
+  foreach (const char, package, packages) add_package(&options, package);
+  options.compile_flags = without_linker_flags(&options.link_flags);
+  add_files(&options, &files);
+  return options;
+}

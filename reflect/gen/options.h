@@ -1,0 +1,29 @@
+/* The command line of `albedo gen` and `albedo build`. */
+#ifndef GEN_OPTIONS_H
+#define GEN_OPTIONS_H
+
+#include "reflect/gen/support/base.h"
+
+typedef struct Header {
+  const char *given;    /* as on the command line */
+  const char *path;     /* real */
+  const char *searched; /* its name on the include path, or NULL to reach it by its path */
+} Header;
+
+typedef struct Options {
+  bool builds;
+  const char *name;
+  const char *folder;
+  List headers;       /* of Header */
+  List sources;       /* C files */
+  List compile_flags; /* the flags, less those that only a linker takes */
+  List link_flags;    /* all the flags */
+} Options;
+
+/* Exits after --help, and on wrong usage. */
+Options read_options(int argc, char **argv);
+
+/* The line that includes a header from a file in `folder`: a real path, or NULL for here. */
+const char *include_line(const Header *header, const char *folder);
+
+#endif

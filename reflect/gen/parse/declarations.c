@@ -1,0 +1,248 @@
+/* Walks the top level of the headers. */
+#include <string.h>
+
+#include "reflect/gen/parse/parser.h"
+
+static bool declares_type(CXCursor cursor) {
+  return cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_StructDecl ||
+         cursor.kind == CXCursor_UnionDecl || cursor.kind == CXCursor_EnumDecl;
+}
+
+/* In C, a type that is declared inside a struct is visible outside it too. */
+static void find_types(const List *cursors, Map *seen, List *types) {
+  foreach (CXCursor, cursor, *cursors) {
+    if (!declares_type(*cursor)) continue;
+    list_add(types, cursor);
+    if (cursor->kind == CXCursor_TypedefDecl || !clang_isCursorDefinition(*cursor)) continue;
+    if (!map_add(seen, type_key(*cursor))) continue;
+    List children = children_of(*cursor);
+    find_types(&children, seen, types);
+  }
+}
+
+static bool is_reflected(Parser *parser, CXCursor cursor) {
+  return source_of(parser->unit, cursor)->is_reflected;
+}
+
+static bool takes_just_a_pointer(CXCursor function) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(function));
+  return clang_getNumArgTypes(type) == 1 && clang_getArgType(type, 0).kind == CXType_Pointer;
+}
+
+static bool has_type(CXCursor variable, const char *tag) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+  return type.kind == CXType_Record && equal(type_key(clang_getTypeDeclaration(type)), tag);
+}
+
+static enum CXChildVisitResult add_use(CXCursor cursor, CXCursor parent, CXClientData uses) {
+  (void)parent;
+  if (cursor.kind == CXCursor_UnaryExpr) return CXChildVisit_Continue; /* sizeof uses nothing */
+  if (cursor.kind != CXCursor_DeclRefExpr) return CXChildVisit_Recurse;
+  CXCursor used = clang_getCursorReferenced(cursor);
+  if (used.kind != CXCursor_EnumConstantDecl && clang_getCursorLinkage(used) > CXLinkage_NoLinkage)
+    list_add(uses, name_of(used));
+  return CXChildVisit_Continue;
+}
+
+/* The facts that linking needs, which are known for the system's declarations too. */
+static void note_external(Parser *parser, CXCursor cursor) {
+  Module *module = parser->module;
+  const char *name = name_of(cursor);
+  External *external = map_get(&module->externals, name);
+  if (!external) map_set(&module->externals, name, external = NEW(External));
+  external->name = name;
+  if (clang_getCursorLinkage(cursor) == CXLinkage_External)
+    external->symbol = take(clang_Cursor_getMangling(cursor));
+  if (cursor.kind == CXCursor_VarDecl)
+    external->is_container = has_type(cursor, "struct alb_container");
+  else
+    external->is_releaser = takes_just_a_pointer(cursor);
+  if (!clang_isCursorDefinition(cursor) || source_of(parser->unit, cursor)->is_external) return;
+  external->is_defined = true;
+  clang_visitChildren(cursor, add_use, &external->uses);
+}
+
+static size_t named_parameters(CXCursor function) {
+  size_t count = 0;
+  for (int i = 0; i < clang_Cursor_getNumArguments(function); i++)
+    count += *name_of(clang_Cursor_getArgument(function, i)) != '\0';
+  return count;
+}
+
+static bool has_annotations(CXCursor cursor) {
+  List children = children_of(cursor);
+  foreach (CXCursor, child, children)
+    if (child->kind == CXCursor_AnnotateAttr ||
+        (child->kind == CXCursor_ParmDecl && has_annotations(*child)))
+      return true;
+  return false;
+}
+
+/* A later declaration inherits annotations, but not the names of parameters. */
+static CXCursor fullest(const List *declarations) {
+  CXCursor best = *(CXCursor *)declarations->items[0];
+  foreach (CXCursor, cursor, *declarations)
+    if (cursor_index &&
+        (named_parameters(*cursor) >= named_parameters(best) || has_annotations(*cursor)))
+      best = *cursor;
+  return best;
+}
+
+static const char *global_problem(const Decl *global, CXCursor cursor) {
+  const Type *type = type_of(global);
+  if (clang_getCursorTLSKind(cursor) != CXTLS_None) return "it is thread-local";
+  if (clang_getCursorLinkage(cursor) != CXLinkage_External && !resolve(global->type).is_const)
+    return "it is static, so each C file has its own copy";
+  if (type->kind == ALB_KIND_ARRAY && !type->count) return "the array's length is unknown";
+  return global->problem;
+}
+
+/* `extern const char text[]` has no length, but it reads well as a pointer. */
+static void point_to_unsized_string(Parser *parser, Decl *global) {
+  const Type *type = type_of(global);
+  if (type->kind != ALB_KIND_ARRAY || type->count || !resolve(global->type).is_const) return;
+  Ref element = {resolve(type->target).type, true};
+  if (element.type->kind != ALB_KIND_CHAR) return;
+  global->type = (Ref){derived_type(parser->module, ALB_KIND_POINTER, element), true};
+  global->role = ROLE_CONSTANT;
+}
+
+static void read_value(Parser *parser, const List *declarations) {
+  Module *module = parser->module;
+  CXCursor cursor = fullest(declarations);
+  bool is_function = cursor.kind == CXCursor_FunctionDecl;
+  if (has_type(cursor, "struct alb_container") || has_type(cursor, "struct alb_module_desc"))
+    return;
+  Decl *decl = read_decl(parser, is_function ? ROLE_FUNCTION : ROLE_GLOBAL, cursor);
+  foreach (CXCursor, other, *declarations)
+    if (!decl->doc) decl->doc = doc_of(parser->unit, *other);
+  decl->type = read_value_type(parser, clang_getCursorType(cursor), decl, cursor,
+                               is_function ? NULL : decl->c_name);
+  decl->external = map_get(&module->externals, decl->c_name);
+  if (is_function) {
+    if (!decl->external->symbol && !decl->external->is_defined)
+      decl->problem = "it is static, and has no body in the headers";
+    module->function_total++;
+  } else {
+    point_to_unsized_string(parser, decl);
+    decl->problem = global_problem(decl, cursor);
+  }
+  list_add(is_function ? &module->functions : &module->variables, decl);
+}
+
+static void read_values(Parser *parser) {
+  Map by_name = {0};
+  List in_order = {0};
+  foreach (CXCursor, cursor, parser->unit->cursors) {
+    if (cursor->kind != CXCursor_FunctionDecl && cursor->kind != CXCursor_VarDecl) continue;
+    note_external(parser, *cursor);
+    if (!is_reflected(parser, *cursor)) continue;
+    List *declarations = map_get(&by_name, name_of(*cursor));
+    if (!declarations) {
+      map_set(&by_name, name_of(*cursor), declarations = NEW(List));
+      list_add(&in_order, declarations);
+    }
+    list_add(declarations, cursor);
+  }
+  foreach (List, declarations, in_order) read_value(parser, declarations);
+}
+
+static void read_constants(Parser *parser, CXCursor nameless_enum) {
+  Decl shared = {0};
+  read_words(parser, &shared, nameless_enum);
+  List children = children_of(nameless_enum);
+  foreach (CXCursor, child, children) {
+    if (child->kind != CXCursor_EnumConstantDecl) continue;
+    Decl *constant = read_decl(parser, ROLE_CONSTANT, *child);
+    list_extend(&constant->words, &shared.words);
+    constant->type = read_value_type(parser, clang_getCursorType(*child), constant, *child, NULL);
+    list_add(&parser->module->variables, constant);
+  }
+}
+
+/* The built-in that C's words for a type mean, such as "unsigned" or "long int"; or NULL. */
+static Type *builtin_of(Module *module, const List *words) {
+  List kept = {0};
+  bool is_char = ends_with(join(words, " "), "char");
+  foreach (const char, word, *words)
+    if (!equal(word, "int") && (is_char || !equal(word, "signed"))) list_add(&kept, word);
+  const char *name = join(&kept, " ");
+  if (equal(name, "unsigned")) name = "unsigned int";
+  if (equal(name, "_Bool")) name = "bool";
+  return words->count ? find_builtin(module, *name ? name : "int") : NULL;
+}
+
+static Ref read_base_type(Parser *parser, const char *text) {
+  Ref ref = {0};
+  List words = {0}, parts = split(text, ' ');
+  foreach (const char, part, parts) {
+    if (equal(part, "const"))
+      ref.is_const = true;
+    else if (*part)
+      list_add(&words, part);
+  }
+  const CXCursor *declaration = map_get(&parser->named_types, join(&words, " "));
+  ref.type = declaration ? read_value_type(parser, clang_getCursorType(*declaration), NEW(Decl),
+                                           *declaration, NULL)
+                               .type
+                         : builtin_of(parser->module, &words);
+  return ref;
+}
+
+/* The T of element(T) and key(T): a named type, or pointers to one. */
+static void read_type_argument(Parser *parser, Word *word) {
+  List parts = split(word->argument, '*');
+  Ref ref = read_base_type(parser, parts.items[0]);
+  for (size_t i = 1; ref.type && i < parts.count; i++) {
+    const char *qualifier = trimmed(parts.items[i], strlen(parts.items[i]));
+    ref = (Ref){derived_type(parser->module, ALB_KIND_POINTER, ref), *qualifier != '\0'};
+    if (*qualifier && !equal(qualifier, "const")) ref.type = NULL;
+  }
+  word->type = ref;
+  if (!ref.type)
+    error_at(word->place, "%s(%s): expected the name of a type, or a pointer to one",
+             word->kind->name, word->argument);
+}
+
+static bool has_name(Parser *parser, CXCursor type) {
+  return type.kind == CXCursor_TypedefDecl || tag_of(type) ||
+         map_get(&parser->first_typedefs, type_key(type));
+}
+
+static void read_declarations(Parser *parser) {
+  Map seen = {0};
+  List types = {0};
+  find_types(&parser->unit->cursors, &seen, &types);
+  foreach (CXCursor, type, types) note_type_declaration(parser, *type);
+  foreach (CXCursor, type, types)
+    if (is_reflected(parser, *type) && has_name(parser, *type))
+      read_type_declaration(parser, *type);
+  read_values(parser);
+  read_queued_members(parser);
+  foreach (Word, word, parser->words) {
+    if (equal(word->kind->arguments, "t")) read_type_argument(parser, word);
+    read_queued_members(parser);
+  }
+  foreach (CXCursor, type, types)
+    if (type->kind == CXCursor_EnumDecl && is_reflected(parser, *type) &&
+        !map_get(&parser->types, type_key(*type)))
+      read_constants(parser, *type);
+}
+
+Module *parse_headers(const Options *options) {
+  Parser parser = {.module = NEW(Module), .unit = open_unit(options, "")};
+  parser.module->name = options->name;
+  exit_on_errors(parser.unit);
+  Macros *macros = find_macros(parser.unit);
+  const char *probes = probe_lines(macros);
+  if (*probes) {
+    close_unit(parser.unit);
+    parser.unit = open_unit(options, probes);
+  }
+  read_declarations(&parser);
+  read_macros(&parser, macros);
+  read_queued_members(&parser);
+  find_shadows(parser.module, macros);
+  close_unit(parser.unit);
+  return parser.module;
+}

@@ -1,0 +1,223 @@
+/* Finds the macros that are constants. Each is tried as the initialiser of a variable, which gives
+   its type; its value is left to the user's compiler. */
+#include <string.h>
+
+#include "reflect/gen/parse/parser.h"
+
+#define PROBE_PREFIX "alb_probe_"
+
+enum { LINES_PER_PROBE = 3, MAX_MACRO_DEPTH = 500 };
+
+/* Every member in <albedo/descriptor.h> and <albedo/container.h>, and their parameters. */
+static const char descriptor_names[] =
+    "numbers text key container release word param name doc spelling read_bits attributes "
+    "attribute_count type offset size value fields enumerators params thunk count align target "
+    "kind flags params_named address signature function integer real storage version types "
+    "type_count functions function_count spelled_functions spelled_function_count variables "
+    "variable_count parts part_count get resize find insert remove field index result args object";
+
+typedef struct Macro {
+  Decl decl;
+  CXCursor cursor; /* valid only while the first unit is open */
+  List tokens;     /* of its body */
+  bool is_function_like, is_read, is_visited;
+  bool is_safe;   /* its expansion cannot disturb the probes that follow it */
+  bool is_shadow; /* it is undefined in the generated C */
+} Macro;
+
+struct Macros {
+  Map by_name;
+  List reflected; /* in order */
+  List probed;
+};
+
+static void read_tokens(Unit *unit, Macro *macro) {
+  CXToken *tokens;
+  unsigned count;
+  clang_tokenize(unit->clang, clang_getCursorExtent(macro->cursor), &tokens, &count);
+  for (unsigned i = 1; i < count; i++)
+    if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
+      list_add(&macro->tokens, take(clang_getTokenSpelling(unit->clang, tokens[i])));
+  clang_disposeTokens(unit->clang, tokens, count);
+}
+
+static bool is_balanced(const List *tokens) {
+  static const char opening[] = "([{", closing[] = ")]}";
+  char *open = allocate(tokens->count + 1);
+  size_t depth = 0;
+  foreach (const char, token, *tokens) {
+    if (is_one_of(token, "; _Pragma") || (equal(token, "{") && token_index == 0)) return false;
+    if (is_one_of(token, "( [ {")) open[++depth] = closing[strchr(opening, *token) - opening];
+    if (is_one_of(token, ") ] }") && open[depth--] != *token) return false;
+  }
+  return depth == 0;
+}
+
+static bool is_safe(Unit *unit, Macros *macros, Macro *macro, unsigned depth) {
+  if (macro->is_read) return macro->is_safe;
+  if (depth > MAX_MACRO_DEPTH) return false;
+  macro->is_read = true;
+  read_tokens(unit, macro);
+  macro->is_safe = is_balanced(&macro->tokens);
+  foreach (const char, token, macro->tokens) {
+    Macro *used = map_get(&macros->by_name, token);
+    if (used && !is_safe(unit, macros, used, depth + 1)) macro->is_safe = false;
+  }
+  return macro->is_safe;
+}
+
+/* clang_Cursor_isMacroFunctionLike looks at the last definition, and knows no undefined macro. */
+static bool has_parameters(Unit *unit, const Macro *macro) {
+  unsigned offset;
+  const Source *source = source_at(unit, clang_getCursorLocation(macro->cursor), &offset);
+  size_t end = offset + strlen(macro->decl.name);
+  if (!source->text) return clang_Cursor_isMacroFunctionLike(macro->cursor);
+  return end < source->length && source->text[end] == '(';
+}
+
+Macros *find_macros(Unit *unit) {
+  Macros *macros = NEW(Macros);
+  List all = {0};
+  foreach (CXCursor, cursor, unit->cursors) {
+    if (cursor->kind != CXCursor_MacroDefinition) continue;
+    Macro *macro = NEW(Macro);
+    macro->cursor = *cursor;
+    macro->decl.role = ROLE_MACRO;
+    macro->decl.name = macro->decl.c_name = name_of(*cursor);
+    macro->is_function_like = has_parameters(unit, macro);
+    map_set(&macros->by_name, macro->decl.name, macro);
+    if (source_of(unit, *cursor)->is_reflected) list_add(&all, macro);
+  }
+  foreach (Macro, macro, all) {
+    if (map_get(&macros->by_name, macro->decl.name) != macro) continue;
+    bool may_probe = is_safe(unit, macros, macro, 0) && !macro->is_function_like;
+    if (!macro->tokens.count) continue;
+    macro->decl.place = place_of(unit, macro->cursor);
+    macro->decl.doc = doc_of(unit, macro->cursor);
+    list_add(&macros->reflected, macro);
+    if (may_probe) list_add(&macros->probed, macro);
+  }
+  return macros;
+}
+
+const char *probe_lines(const Macros *macros) {
+  Text text = {0};
+  foreach (Macro, macro, macros->probed)
+    text_add(&text, "#ifdef %s\nstatic const __auto_type " PROBE_PREFIX "%s = (%s);\n#endif\n",
+             macro->decl.name, macro->decl.name, macro->decl.name);
+  return text_string(&text);
+}
+
+/* Looks through parentheses and implicit conversions. */
+static CXCursor innermost(CXCursor cursor) {
+  do {
+    List children = children_of(cursor);
+    if (!children.count) break;
+    cursor = *(CXCursor *)children.items[children.count - 1];
+  } while (cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_UnexposedExpr);
+  return cursor;
+}
+
+static enum CXChildVisitResult find_symbol(CXCursor cursor, CXCursor parent, CXClientData unused) {
+  (void)parent, (void)unused;
+  if (cursor.kind == CXCursor_UnaryExpr) return CXChildVisit_Continue; /* sizeof */
+  bool is_symbol = cursor.kind == CXCursor_DeclRefExpr &&
+                   clang_getCursorReferenced(cursor).kind != CXCursor_EnumConstantDecl;
+  return is_symbol ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+/* Gives the macro its type, or tells why it has none. */
+static const char *read_probe(Parser *parser, Decl *decl, CXCursor probe) {
+  CXCursor value = innermost(probe);
+  CXType type = clang_getCursorType(value);
+  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+  bool is_string = value.kind == CXCursor_StringLiteral;
+  bool is_array = kind == CXType_ConstantArray || kind == CXType_IncompleteArray;
+  if (clang_visitChildren(probe, find_symbol, NULL) &&
+      (kind < CXType_Bool || kind > CXType_LongDouble))
+    return "it stands for a function or variable";
+  if ((is_array && !is_string) ||
+      (kind == CXType_Record && value.kind != CXCursor_CompoundLiteralExpr))
+    return "it is not a constant";
+  decl->type = read_value_type(parser, type, decl, probe, NULL);
+  if (!is_string) return NULL;
+  return resolve(type_of(decl)->target).type->kind == ALB_KIND_CHAR ? NULL : "it is a wide string";
+}
+
+static void add_names(Map *set, const List *decls) {
+  foreach (Decl, decl, *decls) map_add(set, decl->c_name);
+}
+
+static Map value_names(const Module *module) {
+  Map names = {0};
+  add_names(&names, &module->functions);
+  add_names(&names, &module->variables);
+  foreach (Type, type, module->types)
+    if (type->kind == ALB_KIND_ENUM) add_names(&names, &type->members);
+  return names;
+}
+
+static void read_probes(Parser *parser, Macros *macros) {
+  Map probes = variables_by_name(parser->unit);
+  const char **complaints =
+      complaints_by_line(parser->unit, macros->probed.count * LINES_PER_PROBE);
+  foreach (Macro, macro, macros->probed) {
+    const CXCursor *probe = map_get(&probes, format(PROBE_PREFIX "%s", macro->decl.name));
+    if (complaints[macro_index * LINES_PER_PROBE + 1]) continue;
+    macro->decl.problem =
+        probe ? read_probe(parser, &macro->decl, *probe) : "the headers undefine it";
+  }
+}
+
+void read_macros(Parser *parser, Macros *macros) {
+  read_probes(parser, macros);
+  read_queued_members(parser);
+  Map taken = value_names(parser->module);
+  foreach (Macro, macro, macros->reflected) {
+    Decl *decl = &macro->decl;
+    if (equal(join(&macro->tokens, " "), decl->name)) continue; /* #define RED RED */
+    if (macro->is_function_like)
+      decl->problem = "it takes arguments";
+    else if (map_get(&taken, decl->name))
+      decl->problem = "a declaration has this name";
+    else if (!decl->problem && !decl->type.type)
+      decl->problem = "it is not a constant";
+    list_add(&parser->module->variables, decl);
+  }
+}
+
+static void note_name(Module *module, Macros *macros, const char *name) {
+  Macro *macro = map_get(&macros->by_name, name);
+  if (!macro || macro->is_function_like || macro->is_shadow) return;
+  macro->is_shadow = macro->decl.is_early = true;
+  list_add(&module->shadows, macro->decl.name);
+}
+
+static void note_names(Module *module, Macros *macros, const List *decls) {
+  foreach (Decl, decl, *decls)
+    if (decl->role != ROLE_PARAMETER && decl->role != ROLE_MACRO)
+      note_name(module, macros, decl->c_name);
+}
+
+static bool is_early(Macros *macros, Macro *macro) {
+  if (macro->is_visited) return macro->decl.is_early;
+  macro->is_visited = true;
+  foreach (const char, token, macro->tokens) {
+    Macro *used = map_get(&macros->by_name, token);
+    if (used && is_early(macros, used)) macro->decl.is_early = true;
+  }
+  return macro->decl.is_early;
+}
+
+void find_shadows(Module *module, Macros *macros) {
+  List names = split(descriptor_names, ' ');
+  foreach (const char, name, names) note_name(module, macros, name);
+  note_names(module, macros, &module->functions);
+  note_names(module, macros, &module->variables);
+  foreach (Type, type, module->types) {
+    if (type->kind != ALB_KIND_ALIAS || resolve(type->target).type->kind == ALB_KIND_ARRAY)
+      note_name(module, macros, type->decl.c_name);
+    note_names(module, macros, &type->members);
+  }
+  foreach (Macro, macro, macros->probed) is_early(macros, macro);
+}

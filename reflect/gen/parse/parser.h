@@ -1,0 +1,97 @@
+/* What the parts of the parser share. */
+#ifndef GEN_PARSER_H
+#define GEN_PARSER_H
+
+#include <clang-c/Index.h>
+
+#include "reflect/gen/model/words.h"
+#include "reflect/gen/parse/parse.h"
+
+typedef struct Source {
+  const char *path, *label; /* as in Place */
+  const char *text;
+  size_t length;
+  bool is_reflected;
+  bool is_external; /* of the system or of Albedo, and not reflected */
+} Source;
+
+/* One run of clang over the headers, and over lines of our own after them. */
+typedef struct Unit {
+  const Options *options;
+  CXIndex index;
+  CXTranslationUnit clang;
+  List cursors; /* of CXCursor: the top level */
+  List system_folders;
+  Map sources; /* by clang's name for the file */
+} Unit;
+
+typedef struct Parser {
+  Module *module;
+  Unit *unit;
+  Map types;          /* by type_key */
+  Map first_typedefs; /* by type_key of a struct, union or enum: CXCursor */
+  Map named_types;    /* by C text, such as "Ship" or "struct Ship": CXCursor */
+  List unread;        /* of Unread */
+  List words;         /* every Word read so far */
+} Parser;
+
+/* ---- unit.c ---- */
+
+Unit *open_unit(const Options *options, const char *extra_lines);
+void close_unit(Unit *unit);
+void exit_on_errors(Unit *unit);
+
+/* For each of `count` extra lines, clang's first warning or error there, or NULL. */
+const char **complaints_by_line(Unit *unit, size_t count);
+Map variables_by_name(const Unit *unit); /* of CXCursor */
+
+const char *take(CXString string);
+const char *name_of(CXCursor cursor);
+CXCursor *keep(CXCursor cursor);
+List children_of(CXCursor cursor);
+Source *source_at(Unit *unit, CXSourceLocation location, unsigned *offset);
+Source *source_of(Unit *unit, CXCursor cursor);
+Place place_of(Unit *unit, CXCursor cursor);
+
+/* ---- comments.c ---- */
+
+const char *doc_of(Unit *unit, CXCursor cursor);
+
+/* ---- types.c ---- */
+
+/* A type's key is the same for all its declarations. */
+const char *type_key(CXCursor declaration);
+const char *tag_of(CXCursor declaration); /* "struct Ship", or NULL */
+void note_type_declaration(Parser *parser, CXCursor declaration);
+Ref read_type_declaration(Parser *parser, CXCursor declaration);
+
+/* The type of `decl`, which `cursor` declares. `expression` is an lvalue of that type, through
+   which the generated C can reach a type that has no name; or NULL. */
+Ref read_value_type(Parser *parser, CXType type, Decl *decl, CXCursor cursor,
+                    const char *expression);
+
+/* ---- members.c ---- */
+
+/* Fills in the name, place, comment and annotations. */
+void describe(Parser *parser, Decl *decl, CXCursor cursor);
+Decl *read_decl(Parser *parser, Role role, CXCursor cursor);
+void read_words(Parser *parser, Decl *decl, CXCursor cursor);
+
+/* Members are read later, from a queue, so that a long chain of structs needs no deep stack. */
+void queue_members(Parser *parser, Type *type, CXCursor definition);
+void read_queued_members(Parser *parser);
+
+/* ---- macros.c ---- */
+
+typedef struct Macros Macros;
+
+Macros *find_macros(Unit *unit);
+const char *probe_lines(const Macros *macros); /* "" if there is nothing to probe */
+
+/* Adds the constants. The parser's unit must have been opened with the probe lines. */
+void read_macros(Parser *parser, Macros *macros);
+
+/* Once the model is whole: notes the macros that would replace a name in the generated C. */
+void find_shadows(Module *module, Macros *macros);
+
+#endif

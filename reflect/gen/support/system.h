@@ -1,0 +1,40 @@
+/* Paths, files and processes: the generator's platform calls. */
+#ifndef GEN_SYSTEM_H
+#define GEN_SYSTEM_H
+
+#include "reflect/gen/support/base.h"
+
+const char *real_path(const char *path); /* NULL if there is no such file */
+bool is_file(const char *path);
+const char *folder_of(const char *path);
+
+/* These take real paths. The first gives NULL for a path that is outside the folder. */
+const char *path_within(const char *folder, const char *path);
+const char *path_from(const char *folder, const char *path);
+
+/* A path under the prefix that holds libexec/albedo/albedo-gen. */
+const char *installed(const char *path);
+
+/* The real paths of the folders that compilers search without being told. */
+List system_include_folders(void);
+
+void make_folders(const char *path);
+
+/* A path in a new hidden folder inside `folder`, both of which go when the process ends. A file
+   that is finished there can be renamed into `folder` in one step. */
+const char *scratch_path(const char *folder, const char *name);
+
+void write_file(const char *path, const char *content);
+void move_file(const char *from, const char *to);
+
+/* Runs a program with no shell, and tells whether it succeeded. Each of `output` and `errors`,
+   unless NULL, receives a stream; only one may be given. */
+bool run(const List *command, const char **output, const char **errors);
+
+/* Splits at white space, honouring quotes and backslashes as a shell does, but expands nothing. */
+List split_command(const char *line);
+
+/* The words of the command in an environment variable, such as CC="ccache gcc". */
+List command_from(const char *variable, const char *fallback);
+
+#endif

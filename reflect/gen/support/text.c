@@ -1,0 +1,179 @@
+#include "reflect/gen/support/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+static char *reserve(Text *text, size_t more) {
+  if (!text->bytes || text->length + more >= text->capacity) {
+    text->capacity = 2 * text->length + more + 1;
+    char *bytes = allocate(text->capacity);
+    if (text->bytes) memcpy(bytes, text->bytes, text->length);
+    text->bytes = bytes;
+  }
+  text->length += more;
+  return text->bytes + text->length - more;
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length) {
+  memcpy(reserve(text, length), bytes, length);
+}
+
+PRINTF(2, 0) static void text_add_list(Text *text, const char *pattern, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  char first[1];
+  size_t length = (size_t)vsnprintf(first, sizeof first, pattern, again);
+  va_end(again);
+  vsnprintf(reserve(text, length), length + 1, pattern, arguments);
+}
+
+void text_add(Text *text, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  text_add_list(text, pattern, arguments);
+  va_end(arguments);
+}
+
+const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
+
+const char *format_list(const char *pattern, va_list arguments) {
+  Text text = {0};
+  text_add_list(&text, pattern, arguments);
+  return text_string(&text);
+}
+
+const char *format(const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *string = format_list(pattern, arguments);
+  va_end(arguments);
+  return string;
+}
+
+char *slice(const char *start, size_t length) {
+  return memcpy(allocate(length + 1), start, length);
+}
+
+const char *trimmed(const char *start, size_t length) {
+  for (; length && isspace((unsigned char)*start); length--) start++;
+  while (length && isspace((unsigned char)start[length - 1])) length--;
+  return slice(start, length);
+}
+
+const char *join(const List *strings, const char *separator) {
+  Text text = {0};
+  foreach (const char, string, *strings)
+    text_add(&text, "%s%s", string_index ? separator : "", string);
+  return text_string(&text);
+}
+
+List split(const char *string, char separator) {
+  List parts = {0};
+  for (const char *end; (end = strchr(string, separator)) != NULL; string = end + 1)
+    list_add(&parts, slice(string, (size_t)(end - string)));
+  list_add(&parts, string);
+  return parts;
+}
+
+bool equal(const char *a, const char *b) { return strcmp(a, b) == 0; }
+
+bool starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *string, const char *suffix) {
+  size_t length = strlen(string), tail = strlen(suffix);
+  return length >= tail && equal(string + length - tail, suffix);
+}
+
+bool is_one_of(const char *word, const char *spaced_words) {
+  size_t wanted = strlen(word);
+  for (const char *at = spaced_words; *at; at += strspn(at, " ")) {
+    size_t length = strcspn(at, " ");
+    if (length == wanted && strncmp(at, word, length) == 0) return true;
+    at += length;
+  }
+  return false;
+}
+
+size_t identifier_length(const char *string) {
+  const unsigned char *bytes = (const unsigned char *)string;
+  size_t length = 0;
+  if (isdigit(bytes[0])) return 0;
+  while (isalnum(bytes[length]) || bytes[length] == '_') length++;
+  return length;
+}
+
+bool is_identifier(const char *string) { return *string && !string[identifier_length(string)]; }
+
+/* Whether `budget` insertions, deletions, replacements or swaps turn `a` into `b`. */
+static bool is_within(const char *a, const char *b, int budget) {
+  for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++) b++;
+  if (!*a && !*b) return true;
+  if (budget-- == 0) return false;
+  if (*a && is_within(a + 1, b, budget)) return true;
+  if (*b && is_within(a, b + 1, budget)) return true;
+  if (!*a || !*b) return false;
+  return is_within(a + 1, b + 1, budget) ||
+         (a[0] == b[1] && a[1] == b[0] && is_within(a + 2, b + 2, budget));
+}
+
+const char *suggestion(const char *name, const List *candidates) {
+  int most = strlen(name) > 4 ? 2 : 1;
+  for (int budget = 0; budget <= most; budget++)
+    foreach (const char, candidate, *candidates)
+      if (is_within(name, candidate, budget)) return format(" (did you mean '%s'?)", candidate);
+  return "";
+}
+
+/* The length of the character at `bytes`, or 0 if it is not well-formed UTF-8. */
+static size_t utf8_length(const unsigned char *bytes) {
+  static const unsigned long least[] = {0, 0, 0x80, 0x800, 0x10000};
+  if (bytes[0] < 0x80) return 1;
+  if (bytes[0] < 0xC0 || bytes[0] > 0xF4) return 0;
+  size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+  unsigned long code = bytes[0] & (0x7FU >> length);
+  for (size_t i = 1; i < length; i++) {
+    if ((bytes[i] & 0xC0) != 0x80) return 0;
+    code = code << 6 | (bytes[i] & 0x3FU);
+  }
+  bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+  return code < least[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+const char *as_utf8(const char *bytes) {
+  Text text = {0};
+  for (const unsigned char *at = (const unsigned char *)bytes; *at;) {
+    size_t length = utf8_length(at);
+    if (length)
+      text_add_bytes(&text, (const char *)at, length);
+    else
+      text_add(&text, "%c%c", 0xC0 | *at >> 6, 0x80 | (*at & 0x3F));
+    at += length ? length : 1;
+  }
+  return text_string(&text);
+}
+
+static const char *quote(const char *string, bool is_c) {
+  Text text = {0};
+  text_add(&text, "\"");
+  for (const char *at = string; *at; at++) {
+    unsigned char byte = (unsigned char)*at;
+    bool may_be_trigraph = is_c && byte == '?' && at > string && at[-1] == '?';
+    if (byte == '"' || byte == '\\' || may_be_trigraph)
+      text_add(&text, "\\%c", byte);
+    else if (byte == '\n')
+      text_add(&text, "\\n");
+    else if (byte < ' ' || (is_c && byte > '~'))
+      text_add(&text, is_c ? "\\%03o" : "\\u%04x", byte);
+    else
+      text_add_bytes(&text, at, 1);
+  }
+  text_add(&text, "\"");
+  return text_string(&text);
+}
+
+const char *quote_c(const char *string) { return quote(string, true); }
+
+const char *quote_json(const char *string) { return quote(as_utf8(string), false); }
