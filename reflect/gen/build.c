@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/emit/emit.h"
 #include "reflect/gen/support/system.h"
 
 enum { MAX_NAMES_SHOWN = 8 };
@@ -142,10 +143,10 @@ static const char *list_some(const List *names) {
   return format("%s and %zu more", join(&shown, ", "), names->count - shown.count);
 }
 
-static const char *first_missing_use(const External *external, const Map *absent) {
+static bool uses_any(const External *external, const Map *names) {
   foreach (const char, name, external->uses)
-    if (map_get(absent, name)) return name;
-  return NULL;
+    if (map_get(names, name)) return true;
+  return false;
 }
 
 /* An inline function that calls a missing one would crash, so it counts as missing too. */
@@ -153,16 +154,15 @@ static void spread_absence(const List *externals, Map *absent) {
   for (size_t known = 0; known < absent->count;) {
     known = absent->count;
     foreach (External, external, *externals)
-      if (first_missing_use(external, absent)) map_add(absent, external->name);
+      if (uses_any(external, absent) && map_add(absent, external->name)) external->is_broken = true;
   }
 }
 
-/* Compiles NAME_reflect.c, with lines before and after it that make up for missing symbols. */
+/* Compiles a copy of NAME_reflect.c that makes up for missing symbols. */
 static const char *compile_descriptor(const Build *build, List *absent_names) {
   List externals = reachable_externals(build->module);
   Map missing = missing_symbols(build, &externals), absent = {0};
   Text before = {0}, after = {0};
-  text_add(&after, "typedef int alb_never_empty;\n");
   foreach (External, external, externals) {
     if (!external->symbol || !map_get(&missing, external->symbol)) continue;
     if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
@@ -176,16 +176,13 @@ static const char *compile_descriptor(const Build *build, List *absent_names) {
   foreach (External, external, externals)
     if (map_get(&absent, external->name)) list_add(absent_names, external->name);
 
-  const char *head = scratch(build, "head.h"), *tail = scratch(build, "tail.c");
-  write_file(head, text_string(&before));
-  write_file(tail, text_string(&after));
-  List flags = {0};
-  list_add(&flags, "-include");
-  list_add(&flags, as_operand(head));
-  list_add(&flags, "-include");
-  list_add(&flags,
-           as_operand(format("%s/%s_reflect.c", build->options->folder, build->module->name)));
-  return compile(build, tail, &flags);
+  const char *name = build->module->name, *path = scratch(build, format("%s_reflect.c", name));
+  const char *includes = include_lines(build->options, real_path(folder_of(path)));
+  const char *original = format("%s/%s_reflect.c", build->options->folder, name);
+  write_file(scratch(build, format("%s_reflect.h", name)), emit_header(build->module));
+  write_file(path, format("%s#line 1 %s\n%s%s", text_string(&before), quote_c(original),
+                          emit_source(build->module, includes), text_string(&after)));
+  return compile(build, path, NULL);
 }
 
 static List lua_flags(void) {

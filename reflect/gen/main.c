@@ -20,19 +20,13 @@ static Module *read_module(const Options *options) {
   return module;
 }
 
-static const char *includes_from(const Options *options, const char *folder) {
-  Text text = {0};
-  foreach (Header, header, options->headers) text_add(&text, "%s", include_line(header, folder));
-  return text_string(&text);
-}
-
 /* No file is replaced until all are written. */
 static void write_outputs(const Options *options, const Module *module) {
   make_folders(options->folder);
   struct {
     const char *suffix, *text, *draft;
   } outputs[] = {
-      {"_reflect.c", emit_source(module, includes_from(options, real_path(options->folder))), NULL},
+      {"_reflect.c", emit_source(module, include_lines(options, real_path(options->folder))), NULL},
       {"_reflect.h", emit_header(module), NULL},
       {".d.lua", emit_stubs(module), NULL},
       {".report.json", emit_report(module), NULL},

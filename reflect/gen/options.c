@@ -125,7 +125,7 @@ static Header *find_header(const List *folders, const char *given) {
   return header;
 }
 
-const char *include_line(const Header *header, const char *folder) {
+static const char *include_line(const Header *header, const char *folder) {
   const char *path = folder ? path_from(folder, header->path) : header->given;
   const char *name = header->searched ? header->searched : path;
   if (strpbrk(name, header->searched ? ">\r\n" : "\"\r\n"))
@@ -133,9 +133,22 @@ const char *include_line(const Header *header, const char *folder) {
   return format(header->searched ? "#include <%s>\n" : "#include \"%s\"\n", name);
 }
 
+const char *include_lines(const Options *options, const char *folder) {
+  Text text = {0};
+  foreach (Header, header, options->headers) text_add(&text, "%s", include_line(header, folder));
+  return text_string(&text);
+}
+
+/* A second `albedo build game *.h *.c` names the files that the first one wrote. */
+static bool is_own_output(const Options *options, const char *file) {
+  const char *path = format("/%s", file), *stem = format("/%s_reflect", options->name);
+  return ends_with(path, format("%s.c", stem)) || ends_with(path, format("%s.h", stem));
+}
+
 static void add_files(Options *options, const List *files) {
   List headers = {0};
   foreach (const char, file, *files) {
+    if (is_own_output(options, file)) continue;
     if (options->builds && ends_with(file, ".c"))
       list_add(&options->sources, file);
     else if (ends_with(file, ".c"))

@@ -23,7 +23,7 @@ typedef struct Options {
 /* Exits after --help, and on wrong usage. */
 Options read_options(int argc, char **argv);
 
-/* The line that includes a header from a file in `folder`: a real path, or NULL for here. */
-const char *include_line(const Header *header, const char *folder);
+/* The lines that include the headers from a file in `folder`: a real path, or NULL for here. */
+const char *include_lines(const Options *options, const char *folder);
 
 #endif

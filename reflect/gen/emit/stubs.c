@@ -35,7 +35,7 @@ static const char *class_name(const Stubs *stubs, const Type *type) {
   return format("%s.%s", stubs->module->name, type->decl.name);
 }
 
-/* The space keeps a line that starts with @ or | from reading as an annotation. */
+/* The backslash keeps a line that starts with @ or | from reading as an annotation. */
 static void add_doc(Stubs *stubs, const char *doc) {
   if (!doc) return;
   List lines = split(doc, '\n');
@@ -97,8 +97,8 @@ static const char *list_type(const Stubs *stubs, Ref element, Flow flow) {
   const Type *type = resolve(element).type;
   if (type->kind == ALB_KIND_CHAR) return "string";
   if (type->kind == ALB_KIND_VOID) return flow == TO_C ? "string|table|userdata" : "integer[]";
-  bool takes_text = flow == TO_C && is_one_of(type->decl.name, "uint8_t");
-  takes_text |= flow == TO_C && equal(type->decl.name, "unsigned char");
+  bool takes_text = flow == TO_C &&
+                    (equal(type->decl.name, "uint8_t") || equal(type->decl.name, "unsigned char"));
   return format("%s[]%s", grouped(lua_type(stubs, element, NULL, flow)),
                 takes_text ? "|string" : "");
 }
@@ -127,7 +127,7 @@ static const char *lua_type(const Stubs *stubs, Ref ref, const Decl *decl, Flow 
   switch (type->kind) {
   case ALB_KIND_BOOL: return "boolean";
   case ALB_KIND_FLOAT: return "number";
-  case ALB_KIND_ENUM: return class_name(stubs, type);
+  case ALB_KIND_ENUM:
   case ALB_KIND_OPAQUE: return class_name(stubs, type);
   case ALB_KIND_STRUCT:
   case ALB_KIND_UNION: return format("%s%s", class_name(stubs, type), flow == TO_C ? "|table" : "");

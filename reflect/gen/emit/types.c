@@ -12,8 +12,6 @@ static const char *shared_entry(Tables *tables, const char *entry) {
   return map_get(&tables->shared_entries, entry);
 }
 
-static Ref unqualified(Ref ref) { return (Ref){resolve(ref).type, false}; }
-
 static const char *call_text(const Type *signature) {
   Text text = {0};
   text_add(&text, "((%s)alb_callee)(", spell_c(signature->decl.type, "*"));

@@ -66,6 +66,7 @@ static void check_parameter_word(Checker *checker, const Type *signature, const 
 /* `float v[3]` says len(3). */
 static void add_implied_length(Decl *parameter) {
   if (!parameter->array_count || find_word(parameter, ALB_WORD_LEN)) return;
+  if (pointee(type_of(parameter))->kind == ALB_KIND_OPAQUE) return;
   Word *word = NEW(Word);
   *word = (Word){.kind = word_kind(ALB_WORD_LEN), .numbers = {parameter->array_count}};
   list_add(&parameter->words, word);
@@ -82,13 +83,9 @@ static void check_parameters(Checker *checker, const Type *signature, unsigned p
 
 static void check_borrowed(Word *word, const Decl *decl, const Type *signature) {
   const Type *result = resolve(signature->target).type;
-  if (!needs(pointee(result) || is_record(result), word, "a pointer or a struct as the result") ||
-      !needs(!find_word(decl, ALB_WORD_OWNED), word, "no 'owned' beside it"))
-    return;
-  if (word->argument)
+  if (needs(pointee(result) || is_record(result), word, "a pointer or a struct as the result") &&
+      needs(!find_word(decl, ALB_WORD_OWNED), word, "no 'owned' beside it"))
     check_holder(word, signature, NULL);
-  else
-    needs(is_record(result), word, "the parameter that the result lives in: borrowed(parameter)");
 }
 
 static void check_result(Checker *checker, const Decl *decl, const Type *signature) {

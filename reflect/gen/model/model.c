@@ -58,7 +58,8 @@ Type *builtin_type(Module *module, alb_type_ref which) {
   if (!module->builtins[which]) {
     Type *type = module->builtins[which] = new_type(module, builtins[which].kind);
     type->builtin = &builtins[which];
-    type->decl.name = type->spelling = type->builtin->spelling;
+    type->decl.name = type->builtin->spelling;
+    type->spelling = which == ALB_T_BOOL ? "_Bool" : type->decl.name;
   }
   return module->builtins[which];
 }
@@ -130,18 +131,30 @@ const char *role_name(const Decl *decl) {
   return names[decl->role];
 }
 
+/* Spelling a callback in full at each use could take exponential room. */
+static bool names_callback(const Type *type) {
+  if (type->kind != ALB_KIND_ALIAS || type->resolved.is_const) return false;
+  return type->resolved.type->kind == ALB_KIND_FUNCTION || callback_of(type->resolved.type);
+}
+
+Ref unqualified(Ref ref) {
+  return (Ref){names_callback(ref.type) ? ref.type : resolve(ref).type, false};
+}
+
 static const char *spell(Ref ref, const char *declarator, bool in_c);
 
 static const char *spell_parameters(const Type *signature, bool in_c) {
   List parameters = {0};
   foreach (Decl, parameter, signature->members)
-    list_add(&parameters, spell((Ref){type_of(parameter), false}, "", in_c));
+    list_add(&parameters, spell(unqualified(parameter->type), "", in_c));
   return parameters.count ? join(&parameters, ", ") : "void";
 }
 
 static const char *spell(Ref ref, const char *declarator, bool in_c) {
   /* In the module an array goes by its typedef, as its count is an expression of C's. */
-  if (in_c || resolve(ref).type->kind != ALB_KIND_ARRAY) ref = resolve(ref);
+  bool keeps_name =
+      names_callback(ref.type) || (!in_c && resolve(ref).type->kind == ALB_KIND_ARRAY);
+  if (!keeps_name) ref = resolve(ref);
   const Type *type = ref.type;
   const char *qualifier = ref.is_const ? "const " : "";
   if (type->kind == ALB_KIND_POINTER)
@@ -150,10 +163,10 @@ static const char *spell(Ref ref, const char *declarator, bool in_c) {
     return format("%s%s%s%s", qualifier, in_c ? type->spelling : type->decl.name,
                   *declarator ? " " : "", declarator);
   if (*declarator == '*') declarator = format("(%s)", declarator);
-  Ref target = resolve(type->target);
+  Ref target = type->target;
   if (type->kind == ALB_KIND_FUNCTION)
-    return spell((Ref){target.type, false},
-                 format("%s(%s)", declarator, spell_parameters(type, in_c)), in_c);
+    return spell(unqualified(target), format("%s(%s)", declarator, spell_parameters(type, in_c)),
+                 in_c);
   target.is_const |= ref.is_const;
   return spell(target, format("%s[%s]", declarator, type->count ? type->count : ""), in_c);
 }

@@ -38,6 +38,7 @@ typedef struct External {
   List uses;          /* the names of the externals that its definition refers to */
   bool is_defined;    /* in the user's headers */
   bool is_releaser;   /* a function that takes just a pointer */
+  bool is_broken;     /* `albedo build` found that its definition uses a missing symbol */
   bool is_container;  /* an alb_container */
 } External;
 
@@ -112,6 +113,7 @@ void omit(Module *module, const Decl *decl, const char *reason);
 
 /* Sees through aliases. */
 Ref resolve(Ref ref);
+Ref unqualified(Ref ref); /* as a parameter or result is passed */
 Type *type_of(const Decl *decl);
 Type *pointee(const Type *type); /* NULL unless it is a pointer */
 

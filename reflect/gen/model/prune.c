@@ -1,12 +1,13 @@
 /* Decides what the module holds, and records why the rest is left out. */
 #include "reflect/gen/model/words.h"
 
-enum { MAX_PARAMETERS = 64 };
+enum { MAX_PARAMETERS = 64, MAX_NESTING = 64 };
 
 typedef struct Pruner {
   Module *module;
-  Type *unsupported; /* stands for whatever a pointer leads to that cannot be described */
-  bool *is_needed;   /* by type id */
+  Type *unsupported;  /* stands for whatever a pointer leads to that cannot be described */
+  bool *is_needed;    /* by type id */
+  unsigned *nestings; /* by type id; 0 until it is known */
   List pending;
 } Pruner;
 
@@ -38,6 +39,23 @@ static const char *pointer_problem(const Pruner *pruner, Type *pointer) {
   return NULL;
 }
 
+static unsigned nesting(const Pruner *pruner, const Type *type) {
+  if (type->kind == ALB_KIND_ARRAY) return nesting(pruner, resolve(type->target).type) + 1;
+  if (!is_record(type) || pruner->nestings[type->id]) return pruner->nestings[type->id];
+  unsigned deepest = 0;
+  foreach (Decl, field, type->members) {
+    unsigned depth = nesting(pruner, type_of(field));
+    if (depth > deepest) deepest = depth;
+  }
+  return pruner->nestings[type->id] = deepest + 1;
+}
+
+static const char *named_problem(const Pruner *pruner, const Type *type) {
+  if (is_skipped(&type->decl)) return format("%s is marked skip", qualified_name(&type->decl));
+  if (nesting(pruner, type) <= MAX_NESTING) return NULL;
+  return format("structs and arrays nest more than %d deep", MAX_NESTING);
+}
+
 static const char *type_problem(const Pruner *pruner, Type *type) {
   if (type->decl.problem) return type->decl.problem;
   switch (type->kind) {
@@ -45,9 +63,7 @@ static const char *type_problem(const Pruner *pruner, Type *type) {
   case ALB_KIND_ARRAY: return value_problem(type->target);
   case ALB_KIND_FUNCTION: return signature_problem(type);
   case ALB_KIND_ALIAS: return type->resolved.type->decl.problem;
-  default:
-    return is_skipped(&type->decl) ? format("%s is marked skip", qualified_name(&type->decl))
-                                   : NULL;
+  default: return named_problem(pruner, type);
   }
 }
 
@@ -110,6 +126,7 @@ void prune(Module *module) {
   Pruner pruner = {.module = module, .unsupported = new_type(module, ALB_KIND_OPAQUE)};
   pruner.unsupported->decl.name = pruner.unsupported->decl.c_name = "alb_unsupported";
   pruner.unsupported->spelling = "void";
+  pruner.nestings = allocate(module->types.count * sizeof(unsigned));
   pruner.is_needed = allocate(module->types.count * sizeof(bool));
   foreach (Type, type, module->types) {
     type->decl.problem = type_problem(&pruner, type);

@@ -43,7 +43,7 @@ static const WordKind kinds[] = {
     {"retained", ALB_WORD_RETAINED, ON_PARAMETERS, "i?", "retained or retained(parameter)"},
     {"userdata", ALB_WORD_USERDATA, ON_FIELD | ON_PARAMETERS, "", "userdata"},
     {"scoped", ALB_WORD_SCOPED, ON_CALLBACK_PARAMETER, "", "scoped"},
-    {"borrowed", ALB_WORD_BORROWED, ON_RESULTS, "i?", "borrowed(parameter)"},
+    {"borrowed", ALB_WORD_BORROWED, ON_RESULTS, "i", "borrowed(parameter)"},
     {"init", ALB_WORD_INIT, ON_FUNCTION, "", "init"},
     {"finalize", ALB_WORD_FINALIZE, ON_FUNCTION, "", "finalize"},
     {"operator", ALB_WORD_OPERATOR, ON_FUNCTION, "s", "operator(\"+\")"},

@@ -105,6 +105,8 @@ static const char *strip_markers(const char *line, bool is_opening) {
   line += strspn(line, " \t");
   if (is_opening) line += 2;
   line += strspn(line, is_opening ? "*/!<" : "*");
+  line += strspn(line, " ");
+  if (starts_with(line, "@brief ") || starts_with(line, "\\brief ")) line += strlen("@brief ");
   return trimmed(line, strlen(line));
 }
 

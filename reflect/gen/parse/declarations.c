@@ -57,35 +57,24 @@ static void note_external(Parser *parser, CXCursor cursor) {
     external->is_container = has_type(cursor, "struct alb_container");
   else
     external->is_releaser = takes_just_a_pointer(cursor);
-  if (!clang_isCursorDefinition(cursor) || source_of(parser->unit, cursor)->is_external) return;
+  bool is_tentative =
+      cursor.kind == CXCursor_VarDecl && clang_Cursor_getStorageClass(cursor) == CX_SC_None;
+  if (!(clang_isCursorDefinition(cursor) || is_tentative) ||
+      source_of(parser->unit, cursor)->is_external)
+    return;
   external->is_defined = true;
   clang_visitChildren(cursor, add_use, &external->uses);
 }
 
-static size_t named_parameters(CXCursor function) {
-  size_t count = 0;
-  for (int i = 0; i < clang_Cursor_getNumArguments(function); i++)
-    count += *name_of(clang_Cursor_getArgument(function, i)) != '\0';
-  return count;
-}
-
-static bool has_annotations(CXCursor cursor) {
-  List children = children_of(cursor);
-  foreach (CXCursor, child, children)
-    if (child->kind == CXCursor_AnnotateAttr ||
-        (child->kind == CXCursor_ParmDecl && has_annotations(*child)))
-      return true;
-  return false;
-}
-
-/* A later declaration inherits annotations, but not the names of parameters. */
-static CXCursor fullest(const List *declarations) {
-  CXCursor best = *(CXCursor *)declarations->items[0];
-  foreach (CXCursor, cursor, *declarations)
-    if (cursor_index &&
-        (named_parameters(*cursor) >= named_parameters(best) || has_annotations(*cursor)))
-      best = *cursor;
-  return best;
+/* A later declaration inherits annotations, but not the comment or the names of parameters. */
+static void merge_earlier(Parser *parser, Decl *decl, CXCursor earlier) {
+  const char *doc = doc_of(parser->unit, earlier);
+  if (doc) decl->doc = doc;
+  if (decl->role != ROLE_FUNCTION) return;
+  foreach (Decl, parameter, type_of(decl)->members)
+    if (!*parameter->name && type_of(decl)->decl.owner == decl)
+      parameter->name = parameter->c_name =
+          name_of(clang_Cursor_getArgument(earlier, parameter_index));
 }
 
 static const char *global_problem(const Decl *global, CXCursor cursor) {
@@ -109,15 +98,16 @@ static void point_to_unsized_string(Parser *parser, Decl *global) {
 
 static void read_value(Parser *parser, const List *declarations) {
   Module *module = parser->module;
-  CXCursor cursor = fullest(declarations);
+  CXCursor cursor = *(CXCursor *)declarations->items[declarations->count - 1];
   bool is_function = cursor.kind == CXCursor_FunctionDecl;
   if (has_type(cursor, "struct alb_container") || has_type(cursor, "struct alb_module_desc"))
     return;
   Decl *decl = read_decl(parser, is_function ? ROLE_FUNCTION : ROLE_GLOBAL, cursor);
-  foreach (CXCursor, other, *declarations)
-    if (!decl->doc) decl->doc = doc_of(parser->unit, *other);
+
   decl->type = read_value_type(parser, clang_getCursorType(cursor), decl, cursor,
                                is_function ? NULL : decl->c_name);
+  for (size_t i = declarations->count - 1; i-- > 0;)
+    merge_earlier(parser, decl, *(CXCursor *)declarations->items[i]);
   decl->external = map_get(&module->externals, decl->c_name);
   if (is_function) {
     if (!decl->external->symbol && !decl->external->is_defined)

@@ -47,6 +47,7 @@ static bool is_balanced(const List *tokens) {
   size_t depth = 0;
   foreach (const char, token, *tokens) {
     if (is_one_of(token, "; _Pragma") || (equal(token, "{") && token_index == 0)) return false;
+    if (equal(token, ",") && !depth) return false;
     if (is_one_of(token, "( [ {")) open[++depth] = closing[strchr(opening, *token) - opening];
     if (is_one_of(token, ") ] }") && open[depth--] != *token) return false;
   }
@@ -215,8 +216,7 @@ void find_shadows(Module *module, Macros *macros) {
   note_names(module, macros, &module->functions);
   note_names(module, macros, &module->variables);
   foreach (Type, type, module->types) {
-    if (type->kind != ALB_KIND_ALIAS || resolve(type->target).type->kind == ALB_KIND_ARRAY)
-      note_name(module, macros, type->decl.c_name);
+    note_name(module, macros, type->decl.c_name);
     note_names(module, macros, &type->members);
   }
   foreach (Macro, macro, macros->probed) is_early(macros, macro);

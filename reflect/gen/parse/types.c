@@ -3,7 +3,7 @@
 
 #include "reflect/gen/parse/parser.h"
 
-enum { MAX_RECURSION = 1000 };
+enum { MAX_RECURSION = 1000, MAX_ALIGNMENT = 1 << 16 };
 
 /* Where a type is written. */
 typedef struct Origin {
@@ -84,8 +84,10 @@ static void complete(Parser *parser, Type *type, CXCursor declaration) {
   CXCursor definition = clang_getCursorDefinition(declaration);
   if (type->kind != ALB_KIND_OPAQUE || type->decl.problem || clang_Cursor_isNull(definition))
     return;
-  if (clang_Type_getSizeOf(clang_getCursorType(definition)) > (long long)INT32_MAX) {
-    type->decl.problem = format("%s is larger than 2 GiB", qualified_name(&type->decl));
+  CXType defined = clang_getCursorType(definition);
+  if (clang_Type_getSizeOf(defined) > INT32_MAX || clang_Type_getAlignOf(defined) > MAX_ALIGNMENT) {
+    type->decl.problem =
+        format("%s is over 2 GiB, or aligned to over 64 KiB", qualified_name(&type->decl));
     return;
   }
   type->kind = definition.kind == CXCursor_UnionDecl ? ALB_KIND_UNION : ALB_KIND_STRUCT;
@@ -176,6 +178,7 @@ static Type *read_alias(Parser *parser, CXCursor cursor, unsigned depth) {
   Type *alias = new_type(parser->module, ALB_KIND_ALIAS);
   decl->type = alias->decl.type;
   alias->decl = *decl;
+  alias->spelling = decl->c_name;
   alias->target = target;
   alias->resolved = resolve(target);
   alias->is_own = source_of(parser->unit, cursor)->is_reflected;

@@ -37,9 +37,10 @@ static bool is_about_warnings(const char *flag) {
 }
 
 static List clang_arguments(const Options *options) {
-  List arguments = split("-xc -DALB_GENERATING -ferror-limit=0 -fno-spell-checking "
-                         "-Wno-deprecated-declarations -Wno-multichar -Wno-ignored-attributes",
-                         ' ');
+  List arguments =
+      split("-xc -DALB_GENERATING -ferror-limit=0 -fno-spell-checking -Wsystem-headers "
+            "-Wno-deprecated-declarations -Wno-multichar -Wno-ignored-attributes",
+            ' ');
   foreach (const char, flag, options->compile_flags)
     if (!is_about_warnings(flag) && !starts_with(flag, "-fsanitize")) list_add(&arguments, flag);
   list_add(&arguments, format("-I%s", installed("include")));
@@ -47,10 +48,8 @@ static List clang_arguments(const Options *options) {
 }
 
 Unit *open_unit(const Options *options, const char *extra_lines) {
-  Text text = {0};
-  foreach (Header, header, options->headers) text_add(&text, "%s", include_line(header, NULL));
-  text_add(&text, "%s", extra_lines);
-  struct CXUnsavedFile file = {MAIN_FILE, text_string(&text), text.length};
+  const char *text = format("%s%s", include_lines(options, NULL), extra_lines);
+  struct CXUnsavedFile file = {MAIN_FILE, text, strlen(text)};
   List arguments = clang_arguments(options);
 
   Unit *unit = NEW(Unit);
