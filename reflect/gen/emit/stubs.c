@@ -7,6 +7,8 @@
 static const char keywords[] = "and break do else elseif end false for function goto if in local "
                                "nil not or repeat return then true until while";
 
+enum { MAX_POSITIONAL = 32 }; /* a Lua function cannot name any number of parameters */
+
 typedef struct Stubs {
   const Module *module;
   Text file;
@@ -164,7 +166,7 @@ static void add_operator(Stubs *stubs, const Decl *function, const char *symbol)
 static void add_attachment(Stubs *stubs, const Decl *function, Map *names) {
   const Type *signature = type_of(function);
   const Word *get = find_word(function, ALB_WORD_GET), *set = find_word(function, ALB_WORD_SET);
-  const Word *symbol = find_word(function, ALB_WORD_OPERATOR);
+
   const char *method = method_name(function);
   if (get && map_add(names, get->text))
     add_field(stubs, function->doc, get->text,
@@ -174,7 +176,6 @@ static void add_attachment(Stubs *stubs, const Decl *function, Map *names) {
               parameter_type(stubs, script_parameters(signature).items[1], FROM_C));
   if (method && map_add(names, method))
     add_field(stubs, function->doc, method, function_type(stubs, signature, function, TO_C));
-  if (symbol) add_operator(stubs, function, symbol->text);
 }
 
 static const char *field_type(const Stubs *stubs, const Decl *field) {
@@ -182,32 +183,45 @@ static const char *field_type(const Stubs *stubs, const Decl *field) {
   return callback_of(type_of(field)) ? format("%s?", type) : type;
 }
 
+/* A partial class does not require its parents' fields, so `ship.pos = {x = 1}` draws no warning.
+ */
 static void add_class(Stubs *stubs, const Type *type) {
   const Type *base = base_of(type);
+  const char *members = format("%s.members.%s", stubs->module->name, type->decl.name);
   Map names = {0};
-  add_doc(stubs, type->decl.doc);
-  text_add(&stubs->file, "---@class %s%s%s\n", class_name(stubs, type), base ? ": " : "",
-           base ? class_name(stubs, base) : "");
+  text_add(&stubs->file, "---@class %s\n", members);
   foreach (Decl, field, type->members) {
     map_add(&names, field->name);
     add_field(stubs, field->doc, field->name, field_type(stubs, field));
   }
   foreach (Decl, function, stubs->attachments[type->id]) add_attachment(stubs, function, &names);
   text_add(&stubs->file, "\n");
+  add_doc(stubs, type->decl.doc);
+  text_add(&stubs->file, "---@class (partial) %s: %s%s%s\n", class_name(stubs, type), members,
+           base ? ", " : "", base ? class_name(stubs, base) : "");
+  foreach (Decl, function, stubs->attachments[type->id]) {
+    const Word *symbol = find_word(function, ALB_WORD_OPERATOR);
+    if (symbol) add_operator(stubs, function, symbol->text);
+  }
+  text_add(&stubs->file, "\n");
 }
 
+/* The first argument is the first field, or else a table or object to copy. */
 static void add_constructor(Stubs *stubs, const Decl *decl) {
   const Type *type = type_of(decl);
   const char *class = class_name(stubs, type);
-  List fields = {0};
-  foreach (Decl, field, type->members)
-    list_add(&fields, format("%s?: %s", parameter_name(type, field),
-                             lua_type(stubs, field->type, field, TO_C)));
+  List names = {0};
   add_doc(stubs, decl->doc);
-  text_add(&stubs->file, "---@param init? %s|table\n---@return %s\n", class, class);
-  if (fields.count)
-    text_add(&stubs->file, "---@overload fun(%s): %s\n", join(&fields, ", "), class);
-  text_add(&stubs->file, "%s = function(init) end\n\n", member_of_module(decl->name));
+  foreach (Decl, field, type->members) {
+    const char *name = parameter_name(type, field);
+    list_add(&names, name);
+    text_add(&stubs->file, "---@param %s? %s%s\n", name, lua_type(stubs, field->type, field, TO_C),
+             field_index ? "" : format("|%s|table", class));
+    if (names.count == MAX_POSITIONAL) break;
+  }
+  if (names.count < type->members.count) list_add(&names, "...");
+  text_add(&stubs->file, "---@return %s\n%s = function(%s) end\n\n", class,
+           member_of_module(decl->name), join(&names, ", "));
 }
 
 static void add_value(Stubs *stubs, const Decl *decl, const char *type) {

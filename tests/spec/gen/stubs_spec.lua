@@ -39,7 +39,7 @@ describe("the editor stubs", function()
 
   for what, text in pairs {
     ["the module's name"] = "---@meta game\n",
-    ["a base"] = "---@class game.Ship: game.Entity\n",
+    ["a base"] = "---@class (partial) game.Ship: game.members.Ship, game.Entity\n",
     ["a comment"] = "--- Where it goes.\n---@field path game.V[]\n---@field name string\n",
     ["awkward names"] = '---@field ["end"] integer\n---@field public private integer\n',
     ["a callback"] = "---@field hit (fun(by: game.Ship))?\n",
@@ -47,7 +47,7 @@ describe("the editor stubs", function()
     ["a property"] = "---@field speed number\n",
     ["operators"] = "---@operator add(game.V): game.V\n",
     ["a unary operator"] = "---@operator unm: game.V\n",
-    ["a constructor"] = "---@overload fun(x?: number): game.V\nM.V = function(init) end\n",
+    ["a constructor"] = "---@param x? number|game.V|table\n---@return game.V\nM.V = function(x)",
     ["an enum"] = '---@alias game.Kind integer|"BOX"|"BALL"\n',
     ["a counted array"] = "---@param values number[]\n---@param in_? game.Ship|table\n"
       .. "---@param arg4 game.Kind\n---@return number\n",
