@@ -68,8 +68,7 @@ static const char *parameter_type(const Stubs *stubs, const Decl *parameter, Flo
   const Word *length = find_word(parameter, ALB_WORD_LEN);
   if (!is_output(parameter)) return lua_type(stubs, parameter->type, parameter, flow);
   if (!length) return lua_type(stubs, type->target, NULL, flow);
-  const Decl *count = length->text ? find_member(type_of(parameter->owner), length->text) : NULL;
-  bool is_given_back = count && find_word(count, ALB_WORD_OUT);
+  bool is_given_back = length->sibling && find_word(length->sibling, ALB_WORD_OUT);
   if (is_given_back) return lua_type(stubs, type->target, parameter, flow);
   return is_one_of(pointee(type)->decl.name, "char void")
              ? "string"
@@ -146,6 +145,11 @@ static void add_field(Stubs *stubs, const char *doc, const char *name, const cha
   text_add(&stubs->file, "---@field %s%s %s\n", is_scope ? "public " : "", key_of(name), type);
 }
 
+static const char *first_result(const Stubs *stubs, const Decl *function) {
+  List types = result_types(stubs, type_of(function), function, FROM_C);
+  return types.count ? types.items[0] : "nil";
+}
+
 static void add_operator(Stubs *stubs, const Decl *function, const char *symbol) {
   static const char *const names[][2] = {
       {"+", "add"},  {"-", "sub"},   {"*", "mul"},     {"/", "div"}, {"%", "mod"},
@@ -154,7 +158,7 @@ static void add_operator(Stubs *stubs, const Decl *function, const char *symbol)
   const Type *signature = type_of(function);
   List operands = script_parameters(signature);
   const Decl *other = list_at(&operands, receiver_of(function) ? 1 : 0);
-  const char *name = NULL, *result = result_types(stubs, signature, function, FROM_C).items[0];
+  const char *name = NULL, *result = first_result(stubs, function);
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (equal(names[i][0], symbol)) name = names[i][1];
   if (!other && !equal(symbol, "#")) name = equal(symbol, "-") ? "unm" : "bnot";
@@ -169,8 +173,7 @@ static void add_attachment(Stubs *stubs, const Decl *function, Map *names) {
 
   const char *method = method_name(function);
   if (get && map_add(names, get->text))
-    add_field(stubs, function->doc, get->text,
-              result_types(stubs, signature, function, FROM_C).items[0]);
+    add_field(stubs, function->doc, get->text, first_result(stubs, function));
   if (set && map_add(names, set->text))
     add_field(stubs, function->doc, set->text,
               parameter_type(stubs, script_parameters(signature).items[1], FROM_C));

@@ -3,11 +3,6 @@
 
 #include <math.h>
 
-bool needs(bool holds, const Word *word, const char *what) {
-  if (!holds) error_at(word->place, "'%s' needs %s", word->kind->name, what);
-  return holds;
-}
-
 bool is_void_pointer(const Type *type) {
   return pointee(type) && pointee(type)->kind == ALB_KIND_VOID;
 }
@@ -68,16 +63,19 @@ static const char *member_suggestion(const Type *owner, const char *name) {
 
 /* By its name in the header, or else by the one that `name` gave it. */
 static Decl *find_sibling(const Type *owner, const char *name) {
-  Decl *found = find_member(owner, name);
-  foreach (Decl, member, owner->members)
-    if (!found && equal(member->name, name)) found = member;
-  return found;
+  Decl *renamed = NULL;
+  foreach (Decl, member, owner->members) {
+    if (equal(member->c_name, name)) return member;
+    if (equal(member->name, name)) renamed = member;
+  }
+  return renamed;
 }
 
 Decl *link_sibling(Word *word, const Type *owner, const Decl *decl) {
   Decl *sibling = find_sibling(owner, word->argument);
   if (sibling && sibling != decl) {
     word->text = sibling->name;
+    word->sibling = sibling;
     return sibling;
   }
   error_at(word->place, "%s(%s): no other %s has this name%s", word->kind->name, word->argument,
@@ -111,12 +109,13 @@ static bool can_release(const Decl *function, const Type *object) {
 }
 
 static void check_only_destroyer(Checker *checker, const Word *word, const Type *object) {
-  const List *found = NULL;
-  for (const Type *type = object; type && !found; type = base_of(type))
+  const char *name = spell_in_module(object->decl.type);
+  const List *found = map_get(&checker->destroyers, name);
+  for (const Type *type = base_of(object); type && !found; type = base_of(type))
     found = map_get(&checker->destroyers, spell_in_module(type->decl.type));
   if (found && found->count == 1) return;
   error_at(word->place, "%s function destroys just a %s: write owned(free_function)",
-           found ? "more than one" : "no", spell_in_module(object->decl.type));
+           found ? "more than one" : "no", name);
 }
 
 static void check_unbound_release(Checker *checker, Word *word) {

@@ -13,7 +13,10 @@ typedef struct Checker {
 } Checker;
 
 /* Complains that `word` needs something unless `holds`, and returns `holds`. */
-bool needs(bool holds, const Word *word, const char *what);
+static inline bool needs(bool holds, const Word *word, const char *what) {
+  if (!holds) error_at(word->place, "'%s' needs %s", word->kind->name, what);
+  return holds;
+}
 
 /* Checks what holds for any declaration: the place, repeats, and the words about numbers. */
 void check_common(Checker *checker, Decl *decl, unsigned place);

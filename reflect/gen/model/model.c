@@ -113,12 +113,6 @@ Type *callback_of(const Type *type) {
   return pointee(type) && pointee(type)->kind == ALB_KIND_FUNCTION ? pointee(type) : NULL;
 }
 
-Decl *find_member(const Type *type, const char *c_name) {
-  foreach (Decl, member, type->members)
-    if (equal(member->c_name, c_name)) return member;
-  return NULL;
-}
-
 const char *qualified_name(const Decl *decl) {
   if (decl->role == ROLE_FIELD) return format("%s.%s", qualified_name(decl->owner), decl->name);
   if (*decl->name || decl->role != ROLE_TYPE || !decl->owner) return decl->name;

@@ -127,7 +127,6 @@ Type *object_of(const Type *type);
 /* The signature that it points to, or NULL. */
 Type *callback_of(const Type *type);
 
-Decl *find_member(const Type *type, const char *c_name);
 const char *qualified_name(const Decl *decl); /* "Ship.hull" */
 const char *role_name(const Decl *decl);
 

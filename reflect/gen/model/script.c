@@ -5,7 +5,7 @@
 
 static bool is_counted_by(const Decl *decl, const Decl *count) {
   const Word *length = find_word(decl, ALB_WORD_LEN);
-  return length && length->text && equal(length->text, count->name);
+  return length && length->sibling == count;
 }
 
 static bool counts_one(const Type *signature, const Decl *count, bool of_outputs) {

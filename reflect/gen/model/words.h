@@ -40,6 +40,7 @@ typedef struct Word {
   double values[2];       /* theirs, as the parser sees them */
   const char *release;    /* the C name of an `owned` function that is not in the module */
   Ref type;               /* of `element` and `key` */
+  const Decl *sibling;    /* the field or parameter that the argument names */
   const char *hint;       /* for when the argument of `len` turns out to name nothing */
 } Word;
 

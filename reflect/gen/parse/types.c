@@ -13,7 +13,7 @@ typedef struct Origin {
   unsigned depth;
 } Origin;
 
-static Ref read_type(Parser *parser, CXType type, Origin origin);
+static Ref read_type(Parser *parser, CXType written, Origin origin);
 
 static Type *unsupported(Parser *parser, const char *problem) {
   Type *type = new_type(parser->module, ALB_KIND_OPAQUE);

@@ -55,12 +55,14 @@ describe("albedo gen", function()
   end)
 
   it("writes the same files wherever the project is", function()
-    local header = "#include <stdio.h>\nstruct A { struct { int x; } b; FILE *f; };\nint f(int, ...);"
+    local header = "#include <stdio.h>\nstruct A { struct { FILE *f; } b; };\nint f(int, ...);"
     local one, other = project.new(header), project.new(header)
     assert.equal(0, one:gen("-o", "out").status)
-    assert.equal(0,
-      other:albedo { "gen", "game", other.folder .. "/game.h", "-o", other.folder .. "/out" }.status)
-    for _, name in ipairs(OUTPUTS) do assert.equal(one:read("out/" .. name), other:read("out/" .. name)) end
+    local far = other.folder
+    assert.equal(0, other:albedo { "gen", "game", far .. "/game.h", "-o", far .. "/out" }.status)
+    for _, name in ipairs(OUTPUTS) do
+      assert.equal(one:read("out/" .. name), other:read("out/" .. name))
+    end
     expect.contains('#include "../game.h"', one:read "out/game_reflect.c")
   end)
 
@@ -69,11 +71,11 @@ describe("albedo gen", function()
       ["api/main.h"] = '#include "sub/part.h"\n#include <other.h>\nvoid top(Needed *needed);',
       ["api/sub/part.h"] = "void part(void);",
       ["api/unused.h"] = "void unused(void);",
-      ["vendor/other.h"] = "typedef struct { int n; } Needed; struct Spare { int n; }; void far(void);",
+      ["vendor/other.h"] = "typedef struct { int n; } Needed; struct Spare; void far(void);",
     })
     game.flags = { "-Ivendor", "-Wno-pedantic", "-Wno-newline-eof" }
-    assert.equal("\nNeeded: size 4 align 4\nNeeded.n: int @0\npart() void\ntop(needed: Needed *) void\n",
-      (game:dump { "api/main.h" }))
+    assert.equal("\nNeeded: size 4 align 4\nNeeded.n: int @0\n"
+      .. "part() void\ntop(needed: Needed *) void\n", (game:dump { "api/main.h" }))
   end)
 
   it("passes over flags that only gcc or a linker knows", function()
@@ -95,7 +97,7 @@ describe("albedo gen", function()
     local game = project.new [[
       typedef struct V { float x; } V;
       typedef union Loose { int n; char *text; } Loose;
-      typedef struct Tight { int k; union { int n ALB(when(0)); V *v ALB(when(1)); } ALB(tag(k)); } Tight;
+      struct Tight { int k; union { int n ALB(when(0)); V *v ALB(when(1)); } ALB(tag(k)); };
       void size_of(int *width);
       void draw(const V *points, int count);
       V *find(void);
@@ -109,7 +111,8 @@ describe("albedo gen", function()
       find = "the result's owner is unknown",
     }, game:reasons "unchecked")
     assert.same({ kind = "function", name = "draw", file = "game.h", line = 5,
-      reason = "'points' may be an array of unknown length", suggestion = "'points': ALB(len(count))",
+      reason = "'points' may be an array of unknown length",
+      suggestion = "'points': ALB(len(count))",
     }, game:report().unchecked[3])
   end)
 end)

@@ -60,8 +60,8 @@ describe("a built module", function()
       #define count 3
       #define area(box) 0
     ]]
-    assert.equal("640\t1280\tbox\t3\t6\n",
-      game:run "print(m.width, m.DOUBLE_WIDTH, m.name, m.count, m.area(m.Box{ width = 2, depth = 3 }))")
+    assert.equal("640\t1280\tbox\t3\t6\n", game:run [[
+      print(m.width, m.DOUBLE_WIDTH, m.name, m.count, m.area(m.Box{ width = 2, depth = 3 }))]])
   end)
 
   it("has every kind of function and global", function()
@@ -71,9 +71,13 @@ describe("a built module", function()
       int nice(int x);
       extern int score;
       extern const char motto[];
-    ]], { ["game.c"] = 'int nice(int x) { return x + 1; }\nint score = 7;\nconst char motto[] = "go";\n' },
-      { "game.h", "game.c" })
-    assert.equal("2\t3\t2\t7\tgo\n", game:run "print(m.twice(1), m.thrice(1), m.nice(1), m.score, m.motto)")
+    ]], { ["game.c"] = [[
+      int nice(int x) { return x + 1; }
+      int score = 7;
+      const char motto[] = "go";
+    ]] .. "\n" }, { "game.h", "game.c" })
+    assert.equal("2\t3\t2\t7\tgo\n",
+      game:run "print(m.twice(1), m.thrice(1), m.nice(1), m.score, m.motto)")
   end)
 
   it("loads with symbols missing, and keeps a static library's", function()

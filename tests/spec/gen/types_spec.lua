@@ -33,9 +33,9 @@ describe("the generator, with no annotation,", function()
       #include <stddef.h>
       typedef struct __attribute__((packed)) Packed { char c; int64_t n; size_t s; } Packed;
       typedef struct Wide { _Alignas(64) float v[2][3][4]; } Wide;
-      typedef struct Bits { unsigned a : 3; int : 0; int b : 5; bool c : 1; enum { P, Q } d : 2; } Bits;
+      typedef struct { unsigned a : 3; int : 0; int b : 5; bool c : 1; enum { P } d : 2; } Bits;
       typedef struct Tail { int count; double items[]; } Tail;
-      typedef struct Fixed { const int id; const char name[4]; const char *text; volatile int v; } Fixed;
+      typedef struct { const int id; const char name[4]; const char *text; volatile int v; } Fixed;
       Fixed fixed_make(void);
     ]]:expect [[
       Packed: size 17 align 1

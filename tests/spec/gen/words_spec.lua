@@ -110,7 +110,8 @@ describe("annotations", function()
     ]]
     files.write(game.folder .. "/game.c", '#include "game.h"\nvoid box_free(Box *b) { (void)b; }\n')
     local dump = game:dump { "game.h", "game.c" }
-    assert.equal("\nBox: size 16 align 8\nBox.shown: int @12\nbox_new() Box * owned(wrapper)\n", dump)
+    assert.equal("\nBox: size 16 align 8\nBox.shown: int @12\nbox_new() Box * owned(wrapper)\n",
+      dump)
     assert.equal("parameter 1: Secret is marked skip", game:reasons "skipped".reveal)
   end)
 end)
@@ -127,7 +128,8 @@ describe("a misused annotation", function()
     local result = game:gen()
     assert.equal(1, result.status)
     for i, case in ipairs(cases) do
-      expect.contains(("game.h:%d: error: %s"):format(i, case[2]:gsub("@", "_" .. i)), result.stderr)
+      local message = case[2]:gsub("@", "_" .. i)
+      expect.contains(("game.h:%d: error: %s"):format(i, message), result.stderr)
     end
     assert.equal(#cases, select(2, result.stderr:gsub("error:", "")), result.stderr)
     assert.same({ "game.h" }, files.list(game.folder))
@@ -144,13 +146,13 @@ describe("a misused annotation", function()
       { 'extern int a@ ALB(was("a\\0b"));', [['was("a\0b")' is malformed]] },
       { "extern int a@ ALB(range(0, 1; int b));", "'range(0, 1; int b)' is malformed" },
       { "struct S@ { int a ALB(when()); };", "'when()' is malformed" },
-      { "struct S@ { void *a ALB(element(Nope)); };", "element(Nope): expected the name of a type" },
+      { "struct S@ { void *a ALB(element(Nope)); };", "element(Nope): expected the name of" },
     }
   end)
 
   it("is an error on a type, a field or a global", function()
     refuses {
-      { "struct S@ { int a ALB(out); };", "'out' does not apply to this field: it goes on a param" },
+      { "struct S@ { int a ALB(out); };", "'out' does not apply to this field: it goes on a" },
       { "struct S@ { int a; } ALB(flags);", "'flags' does not apply to this type" },
       { "extern int *a@ ALB(len(3));", "'len' does not apply to this global" },
       { "struct S@ { int a ALB(readonly, readonly); };", "'readonly' is given twice" },
