@@ -7,6 +7,13 @@ bool is_void_pointer(const Type *type) {
   return pointee(type) && pointee(type)->kind == ALB_KIND_VOID;
 }
 
+bool has_size(const Type *type) {
+  if (type->kind == ALB_KIND_ARRAY) return type->count != NULL;
+  if (is_record(type)) return type->members.count || type->is_partial;
+  return type->kind != ALB_KIND_VOID && type->kind != ALB_KIND_OPAQUE &&
+         type->kind != ALB_KIND_FUNCTION;
+}
+
 static const char *places_text(unsigned places) {
   static const char *const names[] = {
       "a struct or union",      "an enum",   "a field", "a parameter",
@@ -87,7 +94,7 @@ Decl *link_sibling(Word *word, const Type *owner, const Decl *decl) {
 Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *owner,
                    const Decl *decl) {
   const Type *element = type->kind == ALB_KIND_ARRAY ? resolve(type->target).type : pointee(type);
-  bool is_sized = element && element->kind != ALB_KIND_OPAQUE && element->kind != ALB_KIND_FUNCTION;
+  bool is_sized = element && (has_size(element) || element->kind == ALB_KIND_VOID);
   if (!needs(is_sized, word, "an array, or a pointer to something with a size")) return NULL;
   if (find_sibling(owner, word->argument)) {
     word->numbers[0] = NULL;

@@ -32,6 +32,7 @@ Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *o
 void check_release(Checker *checker, Word *word, const Type *pointer);
 
 bool is_void_pointer(const Type *type);
+bool has_size(const Type *type); /* above zero */
 
 void check_record(Checker *checker, Type *record);
 void check_callback(Checker *checker, Type *signature);

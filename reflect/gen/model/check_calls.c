@@ -8,9 +8,8 @@ static void check_output(const Word *word, const Decl *parameter) {
   const Type *type = type_of(parameter), *target = pointee(type);
   if (!needs(target != NULL, word, "a pointer")) return;
   if (!needs(is_writable(type), word, "a pointer to something that is not const")) return;
-  bool is_sized = target->kind != ALB_KIND_OPAQUE && target->kind != ALB_KIND_FUNCTION &&
-                  (target->kind != ALB_KIND_VOID || find_word(parameter, ALB_WORD_LEN));
-  needs(is_sized, word, "a pointer to something with a size");
+  bool is_bytes = target->kind == ALB_KIND_VOID && find_word(parameter, ALB_WORD_LEN);
+  needs(has_size(target) || is_bytes, word, "a pointer to something with a size");
   if (word->kind->id == ALB_WORD_OUT)
     needs(!find_word(parameter, ALB_WORD_INOUT), word, "no 'inout' beside it");
 }

@@ -28,9 +28,7 @@ static void check_container(Checker *checker, const Word *word, const Decl *fiel
              word->argument);
   const Word *given = find_word(field, ALB_WORD_ELEMENT);
   const Type *element = given ? resolve(given->type).type : pointee(type_of(field));
-  bool is_sized = element && element->kind != ALB_KIND_VOID && element->kind != ALB_KIND_OPAQUE &&
-                  element->kind != ALB_KIND_FUNCTION;
-  needs(is_sized, word, "element(T), with a T that has a size");
+  needs(element && has_size(element), word, "element(T), with a T that has a size");
   needs(!find_word(field, ALB_WORD_LEN), word, "no 'len': the interface does the counting");
   needs(!field->is_bit_field, word, "a field that has an address");
 }

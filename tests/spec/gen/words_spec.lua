@@ -192,6 +192,7 @@ describe("a misused annotation", function()
       { "void f@(int a ALB(out));", "'out' needs a pointer" },
       { "void f@(const int *a ALB(inout));", "'inout' needs a pointer to something that is not" },
       { "void f@(void *a ALB(out));", "'out' needs a pointer to something with a size" },
+      { "void f@(int (*a)[] ALB(out));", "'out' needs a pointer to something with a size" },
       { "void f@(int *a ALB(out, inout));", "'out' needs no 'inout'" },
       { "void f@(int a ALB(skip));", "'skip' does not apply to this parameter" },
       { "void f@(V *a ALB(scoped));", "'scoped' does not apply to this parameter" },
