@@ -103,6 +103,14 @@ bool sandbox_check_body(World *world, const Body *body) {
          check_number(s, "spin_damping", body->spin_damping, 0, SANDBOX_MAX_DAMPING);
 }
 
+/* Bodies are looked up by their rising ids, which `*body = other` in C would upset. */
+static bool check_id(World *world, size_t index) {
+  const Body *body = world->bodies[index];
+  uint64_t previous = index ? world->bodies[index - 1]->id : 0;
+  return require((Subject){world, body}, body->id > previous && body->id <= world->last_id,
+                 "id is not the one that its world gave it");
+}
+
 bool sandbox_check_step(World *world, double dt) {
   Subject s = {world, NULL};
   bool ok = require(s, !world->stepping, "cannot step from its own on_contact") &&
@@ -112,6 +120,6 @@ bool sandbox_check_step(World *world, double dt) {
             check_number(s, "bounce_speed", world->bounce_speed, 0, SANDBOX_MAX_SPEED) &&
             check_number(s, "push_speed", world->push_speed, 0, SANDBOX_MAX_SPEED);
   for (size_t i = 0; ok && i < world->body_count; i++)
-    ok = sandbox_check_body(world, world->bodies[i]);
+    ok = check_id(world, i) && sandbox_check_body(world, world->bodies[i]);
   return ok;
 }

@@ -31,6 +31,9 @@ static void errors_name_the_body_and_the_field(void **state) {
   body->shape.kind = (ShapeKind)99;
   assert_refused(world, DT, "body 'ball': shape.kind is not a ShapeKind");
   body->shape = sphere(1);
+  body->id = 0;
+  assert_refused(world, DT, "body 'ball': id is not the one that its world gave it");
+  body->id = 1;
   assert_refused(world, 0, "world: dt is 0, but must be from 1e-06 to 1");
   run(world, 1);
   assert_string_equal(world->error, "");
