@@ -76,7 +76,7 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
     if (!addresses[i])
       return mismatch(function, "argument #", i + 1, signature->fields[i].type,
                       args[i].address ? args[i].type : NULL, error);
-    if (alb_has(&signature->fields[i], ALB_WORD_DESTROYS)) destroyed[i] = *(void **)addresses[i];
+    if (alb_destroys(function, &signature->fields[i])) destroyed[i] = *(void **)addresses[i];
   }
   if (result && !takes_result(signature->target, result))
     return mismatch(function, "result", 0, signature->target, result->type, error);

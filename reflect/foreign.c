@@ -161,6 +161,7 @@ alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error) {
   if (foreign->idle_count > IDLE_CLOSURES) {
     foreign->first_idle = closure->next_idle;
     foreign->idle_count--;
+    closure->idle = false;
     return closure;
   }
   closure = new_closure(signature);
@@ -170,6 +171,7 @@ alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error) {
 
 void alb_closure_release(alb_closure *closure) {
   alb_foreign *foreign = closure->signature->ffi;
+  closure->idle = true;
   if (foreign->idle_count++)
     foreign->last_idle->next_idle = closure;
   else

@@ -22,6 +22,7 @@ struct alb_closure {
   const alb_type *signature;
   alb_closure_handler handler; /* with none, a call gives zero */
   void *context;
+  bool idle; /* released, and not yet acquired again */
   void *writable;
   alb_closure *next, *next_idle;
 };

@@ -28,6 +28,8 @@ static alb_watch *take(ending *end, alb_watch *watch) {
 
 /* What is larger and starts at the same address holds the object as its first member. */
 static void take_bytes(ending *end, uintptr_t start, size_t size, bool spare_holders) {
+  for (alb_listener *listener = end->registry->listeners; listener; listener = listener->next)
+    if (listener->awaited - start < size) listener->awaited = 0;
   alb_watch *watch = alb_watch_from(end->registry->watches, start, 0);
   while (watch && watch->address - start < size) {
     bool is_holder = spare_holders && watch->address == start && watch->size > size;

@@ -48,6 +48,7 @@ static bool link_owned(alb_loader *loader, alb_field *field, const alb_type *poi
     return alb_reject(loader, "'owned' names '%s', which is no function of just that pointer",
                       owned->text);
   field->release_function = symbol->item;
+  ((alb_function *)symbol->item)->releases = true;
   return true;
 }
 

@@ -19,8 +19,11 @@ bool alb_reject(alb_loader *loader, const char *format, ...) {
   (void)vsnprintf(cause, sizeof cause, format, args);
   va_end(args);
   const char *owner = loader->owner, *item = loader->item;
-  alb_fail(loader->error, ALB_ERROR_DESCRIPTOR, "module '%s': %s%s%s%s%s", loader->module->name,
-           owner, *owner && *item ? "." : "", item, *owner || *item ? ": " : "", cause);
+  if (loader->module == loader->registry->spelled)
+    alb_fail(loader->error, ALB_ERROR_DESCRIPTOR, "%s", cause);
+  else
+    alb_fail(loader->error, ALB_ERROR_DESCRIPTOR, "module '%s': %s%s%s%s%s", loader->module->name,
+             owner, *owner && *item ? "." : "", item, *owner || *item ? ": " : "", cause);
   return false;
 }
 
@@ -182,23 +185,35 @@ alb_status alb_register(alb_registry *registry, const alb_module_desc *desc, alb
   return finish_module(module, loaded, error);
 }
 
-/* The module may be in use, so a failure must leave it as it was. */
+/* An addition to a module that may be in use: a failure must leave the module as it was. */
+static size_t start_addition(alb_loader *loader, alb_module *module, alb_arena *arena,
+                             alb_error *error) {
+  arena->memory = module->arena.memory;
+  *loader = (alb_loader){module->registry, module, arena, error, NULL, "", "", true};
+  return module->declared.count;
+}
+
+static bool finish_addition(alb_loader *loader, size_t declared, bool succeeded) {
+  if (succeeded) {
+    alb_arena_absorb(&loader->module->arena, loader->arena);
+  } else {
+    loader->module->declared.count = declared;
+    alb_arena_free(loader->arena);
+  }
+  return succeeded;
+}
+
 static bool add_function(alb_module *module, const alb_function_desc *desc, const char *signature,
                          alb_error *error) {
   const alb_memory *memory = &module->registry->memory;
-  alb_arena arena = {.memory = memory};
-  alb_loader loader = {module->registry, module, &arena, error, NULL, "", "", true};
-  size_t declared = module->declared.count;
+  alb_loader loader;
+  size_t declared = start_addition(&loader, module, &(alb_arena){0}, error);
   alb_function *function = alb_load_function(&loader, desc, signature, NULL);
-  if (function && link_types(&loader, declared) &&
-      allocated(&loader, alb_list_reserve(memory, &module->functions, 1)) &&
-      alb_load_symbol(&loader, function->name, ALB_SYMBOL_FUNCTION, function)) {
-    alb_arena_absorb(&module->arena, &arena);
-    return alb_list_push(memory, &module->functions, function);
-  }
-  module->declared.count = declared;
-  alb_arena_free(&arena);
-  return false;
+  bool added = function && link_types(&loader, declared) &&
+               allocated(&loader, alb_list_reserve(memory, &module->functions, 1)) &&
+               alb_load_symbol(&loader, function->name, ALB_SYMBOL_FUNCTION, function) &&
+               alb_list_push(memory, &module->functions, function);
+  return finish_addition(&loader, declared, added);
 }
 
 alb_status alb_register_function(alb_registry *registry, const char *module_name, const char *name,
@@ -219,4 +234,21 @@ alb_status alb_register_function(alb_registry *registry, const char *module_name
   module = start_module(registry, module_name);
   if (!module) return alb_out_of_memory(error);
   return finish_module(module, add_function(module, &desc, signature, error), error);
+}
+
+const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_error *error) {
+  if (!registry->spelled) {
+    registry->spelled = start_module(registry, "");
+    if (!registry->spelled) {
+      alb_out_of_memory(error);
+      return NULL;
+    }
+    alb_list_push(&registry->memory, &registry->everyone, registry->spelled);
+  }
+  alb_loader loader;
+  size_t declared = start_addition(&loader, registry->spelled, &(alb_arena){0}, error);
+  alb_type *type = alb_parse_type(&loader, text).type;
+  if (!finish_addition(&loader, declared, type && link_types(&loader, declared))) return NULL;
+  alb_find_traits(registry->spelled);
+  return type;
 }

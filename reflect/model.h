@@ -98,6 +98,7 @@ struct alb_function {
   /* Until it is asked for, a function with no attributes shares its signature, and the names of
      its parameters wait here. */
   const char *params_named;
+  bool releases; /* some `owned` names it, so it destroys its argument */
 };
 
 struct alb_variable {
@@ -118,17 +119,18 @@ struct alb_module {
   alb_symbols type_names, value_names;
 };
 
-/* Told after a module has come or gone. */
 typedef struct alb_listener {
-  void (*changed)(struct alb_listener *listener);
+  void (*changed)(struct alb_listener *listener); /* a module has come or gone */
+  uintptr_t awaited; /* an object that has no watch yet; set to 0 if it ends */
   struct alb_listener *next;
 } alb_listener;
 
 struct alb_registry {
   alb_memory memory;
   size_t holders;
-  alb_list modules;  /* loaded */
-  alb_list everyone; /* loaded or not: handles outlive an unload */
+  alb_list modules;    /* loaded */
+  alb_list everyone;   /* loaded or not: handles outlive an unload */
+  alb_module *spelled; /* not listed: holds the types that alb_spelled_type makes */
   unsigned epoch;
   alb_listener *listeners;
   struct alb_watch *watches;
@@ -165,6 +167,11 @@ static inline bool alb_is_output(const alb_field *param) {
   return param->attributes.words & (ALB_BIT(ALB_WORD_OUT) | ALB_BIT(ALB_WORD_INOUT));
 }
 
+/* `function` is NULL for a call through a pointer. */
+static inline bool alb_destroys(const alb_function *function, const alb_field *param) {
+  return alb_has(param, ALB_WORD_DESTROYS) || (function && function->releases);
+}
+
 /* Whether scripts may only read it. */
 static inline bool alb_is_protected(const alb_field *field) {
   return field->is_const || field->checks.readonly || (field->roles & ALB_ROLE_LENGTH);
@@ -185,8 +192,12 @@ void alb_listen(alb_registry *registry, alb_listener *listener);
 void alb_stop_listening(alb_registry *registry, alb_listener *listener);
 void alb_module_free(alb_module *module);
 
+/* load.c: the type that C text spells, in the names of every module. */
+const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_error *error);
+
 /* refresh.c: brings all that depends on the set of loaded modules up to date. */
 void alb_refresh(alb_registry *registry);
+void alb_find_traits(alb_module *module);
 void alb_add_checks(alb_checks *checks, const alb_attributes *attributes);
 
 /* builtin.c */

@@ -96,6 +96,10 @@ static void find_traits(alb_type *type) {
   type->traits_epoch = type->module->registry->epoch;
 }
 
+void alb_find_traits(alb_module *module) {
+  for (size_t i = 0; i < module->declared.count; i++) find_traits(module->declared.items[i]);
+}
+
 void alb_refresh(alb_registry *registry) {
   registry->epoch++;
   for_declared(&registry->everyone, forget_code);

@@ -1,0 +1,27 @@
+/* Lua functions as C function pointers. */
+#ifndef ALBEDO_BIND_CALLBACK_H
+#define ALBEDO_BIND_CALLBACK_H
+
+#include "bind/call.h"
+#include "reflect/foreign.h"
+
+enum {
+  CALLBACK_FUNCTION = 1,
+  CALLBACK_NEXT,   /* the same function's callback for another signature */
+  CALLBACK_RESULT, /* what its last result points into */
+  CALLBACK_USER_VALUES = CALLBACK_RESULT
+};
+
+/* A userdata that lives as long as its function. */
+typedef struct callback {
+  alb_closure *closure;     /* NULL once it is released */
+  const alb_field *dropped; /* a `void *` parameter that the function does not get */
+} callback;
+
+/* trampoline.c: what C calls, while the function lives and after. */
+void alb_run_callback(alb_closure *closure, void *result, void *const *args);
+
+/* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */
+bool alb_push_dying_callback(lua_State *L, context *ctx, const void *code);
+
+#endif

@@ -1,0 +1,164 @@
+/* Runs a Lua function for C. It always returns: on any failure C gets zero. */
+#include "bind/callback.h"
+
+enum {
+  CALLBACK = 2,             /* its index in the protected call */
+  LARGEST_FRAMES = 1 << 23, /* bytes of stack that C may use between a call and a callback */
+  PROTECTED_CALL_SLOTS = 4
+};
+
+typedef struct invocation {
+  context *ctx;
+  const alb_closure *closure;
+  void *result;
+  void *const *args;
+} invocation;
+
+static void *pointer_arg(const invocation *call, const alb_field *param) {
+  return alb_load_pointer(call->args[param - param->owner->fields]);
+}
+
+static size_t count_for(const invocation *call, const alb_field *param) {
+  const alb_field *length = param->length;
+  if (!length) return (size_t)param->value;
+  bool by_pointer = length->type->kind == ALB_KIND_POINTER;
+  const void *at =
+      by_pointer ? pointer_arg(call, length) : call->args[length - length->owner->fields];
+  int64_t count = at ? alb_load_integer(by_pointer ? length->type->target : length->type, at) : 0;
+  return count > 0 ? (size_t)count : 0;
+}
+
+/* Such a parameter comes back as a further result. Structs and arrays are written in place. */
+static bool is_returned(const alb_field *param) {
+  return alb_is_output(param) && !alb_has(param, ALB_WORD_LEN) &&
+         !is_aggregate(param->type->target);
+}
+
+static void push_argument(lua_State *L, const invocation *call, const alb_field *param) {
+  const alb_type *type = param->type;
+  if (alb_has(param, ALB_WORD_LEN) && alb_is_output(param) && pointer_arg(call, param))
+    alb_push_reference(L, call->ctx, (shape){element_of(type), count_for(call, param), true},
+                       pointer_arg(call, param), 0);
+  else if (alb_has(param, ALB_WORD_LEN))
+    alb_push_counted(L, call->ctx, type, pointer_arg(call, param), count_for(call, param));
+  else if (is_returned(param) && pointer_arg(call, param))
+    alb_push_copy(L, call->ctx, type->target, pointer_arg(call, param));
+  else
+    alb_push_copy(L, call->ctx, type, call->args[param - param->owner->fields]);
+}
+
+/* What the results point into stays alive until the callback's next call. */
+static void give(lua_State *L, const invocation *call, const alb_type *type, int index, void *to) {
+  site where = {.type = type, .function = "the callback's result"};
+  alb_give_result(L, call->ctx, index, &where, to);
+  if (!lua_isnil(L, -1)) {
+    if (lua_getiuservalue(L, CALLBACK, CALLBACK_RESULT) != LUA_TTABLE) {
+      lua_pop(L, 1);
+      lua_newtable(L);
+      lua_pushvalue(L, -1);
+      lua_setiuservalue(L, CALLBACK, CALLBACK_RESULT);
+    }
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, index);
+  }
+  lua_pop(L, 1);
+}
+
+static void give_results(lua_State *L, const invocation *call) {
+  const alb_type *signature = call->closure->signature;
+  int index = CALLBACK + 1;
+  if (signature->target->kind != ALB_KIND_VOID)
+    give(L, call, signature->target, index++, call->result);
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    if (!is_returned(param)) continue;
+    if (pointer_arg(call, param))
+      give(L, call, param->type->target, index, pointer_arg(call, param));
+    index++;
+  }
+}
+
+static int call_function(lua_State *L) {
+  const invocation *call = lua_touserdata(L, 1);
+  const alb_type *signature = call->closure->signature;
+  luaL_checkstack(L, (int)signature->count + 2 * LUA_MINSTACK, NULL);
+  if (call->closure->idle || !alb_push_dying_callback(L, call->ctx, call->closure->code))
+    alb_raise(L, "C called a Lua function that has been collected: mark the parameter that took "
+                 "it ALB(retained)");
+  const callback *self = lua_touserdata(L, CALLBACK);
+  int results = signature->target->kind != ALB_KIND_VOID;
+  lua_getiuservalue(L, CALLBACK, CALLBACK_FUNCTION);
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    results += is_returned(param);
+    if (param != self->dropped && !alb_has(param, ALB_WORD_USERDATA) &&
+        !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
+      push_argument(L, call, param);
+  }
+  lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
+  give_results(L, call);
+  return 0;
+}
+
+/* A pointer to the stack between the script's call and here is to one of C's locals. */
+static void end_temporaries(const invocation *call, const frame *waiting, uintptr_t here) {
+  const alb_type *signature = call->closure->signature;
+  uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
+    bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
+    if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
+    if (alb_has(param, ALB_WORD_LEN))
+      alb_invalidate_range(call->ctx->registry, pointer,
+                           count_for(call, param) * element_of(param->type)->size);
+    else
+      alb_invalidate(call->ctx->registry, param->type->target, pointer);
+  }
+}
+
+static void fail_without_room(context *ctx, frame *waiting) {
+  if (waiting)
+    waiting->failure = FAILURE_NO_ROOM;
+  else
+    alb_report(ctx, "a Lua callback could not run: no stack space, or its state is suspended");
+}
+
+/* Takes the error from the top of the stack. */
+static void pass_on_error(lua_State *L, context *ctx, frame *waiting) {
+  if (waiting && lua_checkstack(ctx->spare, LUA_MINSTACK)) {
+    lua_xmove(L, ctx->spare, 1);
+    waiting->failure = FAILURE_WAITING;
+    return;
+  }
+  if (waiting)
+    fail_without_room(ctx, waiting);
+  else
+    alb_report(ctx, lua_type(L, -1) == LUA_TSTRING
+                        ? lua_tostring(L, -1)
+                        : "a callback raised an error that is no string");
+  lua_pop(L, 1);
+}
+
+/* It runs on the coroutine that waits for C, never on the one that made it. */
+void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
+  context *ctx = closure->context;
+  frame *waiting = alb_frame(ctx);
+  if (alb_thread_id() != atomic_load_explicit(&ctx->thread, memory_order_relaxed)) {
+    atomic_fetch_or(&ctx->alarm, waiting ? ALARM_RAISE : ALARM_REPORT);
+    return;
+  }
+  if (waiting && !waiting->L) waiting = NULL;
+  if (waiting && waiting->failure) return;
+  lua_State *L = waiting ? waiting->L : ctx->main;
+  if (lua_status(L) != LUA_OK || !lua_checkstack(L, PROTECTED_CALL_SLOTS)) {
+    fail_without_room(ctx, waiting);
+    return;
+  }
+  invocation call = {ctx, closure, result, args};
+  frame running;
+  alb_enter(&running, NULL, ctx, NULL, NULL);
+  int status = alb_protect(L, call_function, &call, 0, 0, true);
+  alb_leave(&running, ctx);
+  end_temporaries(&call, waiting, ALB_STACK_POSITION());
+  if (status == LUA_OK) return;
+  memset(result, 0, closure->signature->target->size);
+  pass_on_error(L, ctx, waiting);
+}
