@@ -105,7 +105,8 @@
 #define ALB_NUMBER_(id, p, n) ALB_USE_(id, p, .numbers = {n})
 #define ALB_RANGE_(id, p, low, high) ALB_USE_(id, p, .numbers = {low, high})
 #define ALB_CONTAINER_(id, p, name) ALB_USE_(id, p, .container = &name)
-#define ALB_META_(id, p, name, value) ALB_USE_(id, p, .key = #name, \
+/* Pasting refuses a quoted key, which would keep its quotes. */
+#define ALB_META_(id, p, name, value) ALB_USE_(id, p, .key = &ALB_QUOTE_(_##name)[1], \
   .text = _Generic((value), char *: (value), default: NULL), \
   .numbers = {_Generic((value), char *: 0, default: (value))})
 #define ALB_DOC_(id, p, string) (), (.doc = "" string,), ()
