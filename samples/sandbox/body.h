@@ -17,11 +17,21 @@
 #define SANDBOX_MAX_FRICTION 1e3
 #define SANDBOX_MAX_DAMPING 1e6
 
+// clang-format off
+typedef enum BodyMode {
+  BODY_DYNAMIC ALB(name("dynamic")),     ///< Moved by gravity and contacts.
+  BODY_KINEMATIC ALB(name("kinematic")), ///< Moved by its `vel` and `spin` alone.
+  BODY_STATIC ALB(name("static"))        ///< Stays where it is put.
+} BodyMode;
+
+/// Each has the name of its member of Shape.
 typedef enum ShapeKind {
-  SHAPE_SPHERE ALB(name("sphere")), SHAPE_BOX ALB(name("box")),
-                                                  SHAPE_CAPSULE ALB(name("capsule")),
-                                                                    SHAPE_PLANE ALB(name("plane"))
-                                                  } ShapeKind;
+  SHAPE_SPHERE ALB(name("sphere")),
+  SHAPE_BOX ALB(name("box")),
+  SHAPE_CAPSULE ALB(name("capsule")),
+  SHAPE_PLANE ALB(name("plane"))
+} ShapeKind;
+// clang-format on
 
 typedef struct SphereShape {
   double radius ALB(range(SANDBOX_MIN_SIZE, SANDBOX_MAX_SIZE));
@@ -55,12 +65,6 @@ typedef struct Shape {
     PlaneShape plane ALB(when(SHAPE_PLANE));
   } ALB(tag(kind));
 } Shape;
-
-typedef enum BodyMode {
-  BODY_DYNAMIC ALB(name("dynamic")),                      ///< Moved by gravity and contacts.
-                   BODY_KINEMATIC ALB(name("kinematic")), ///< Moved by its `vel` and `spin` alone.
-                                      BODY_STATIC ALB(name("static")) ///< Stays where it is put.
-                   } BodyMode;
 
 /// A rigid body. Any field may be written between steps.
 typedef struct Body {
