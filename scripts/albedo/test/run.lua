@@ -60,9 +60,11 @@ end
 ---@param trace table?
 ---@return string
 local function with_callers(message, trace)
-  local lines = { tostring(message) }
+  -- An error from a callback brings its own traceback, which reaches deeper than busted's.
+  local text, traceback = tostring(message):match "^(.-)\nstack traceback:(.*)"
+  local lines = { text or tostring(message) }
   local origin, past_origin = lines[1]:match "^[^\n]-:%d+", false
-  for frame in (trace and trace.traceback or ""):gmatch "\n\t([^\n]-:%d+): in " do
+  for frame in (traceback or trace and trace.traceback or ""):gmatch "\n\t([^\n]-:%d+): in " do
     if past_origin and frame:find "busted/core%.lua" then break end
     if past_origin and frame ~= origin and not mistake.in_library(frame) then
       table.insert(lines, "called from " .. frame)

@@ -57,6 +57,15 @@ describe("albedo test", function()
     expect.contains("'radius'\n  called from a.lua:5\n\n", result.stdout)
   end)
 
+  it("shows only the user's lines for an error in a callback", function()
+    local result = test({ ["a.lua"] = [[scene("x", function(s)
+      s:ground {} s:sphere { radius = 1 }
+      s.world.on_contact = function() error "ouch" end
+      s:step()
+    end)]] }, "a.lua")
+    expect.contains("\n  a.lua:3: ouch\n  called from a.lua:4\n\n", result.stdout)
+  end)
+
   it("finds files at any depth, in order, once each", function()
     local result = test({
       ["s/b.lua"] = "require '_shared'\n" .. passing "b",
