@@ -65,7 +65,7 @@ local function with_callers(message, trace)
   local lines = { text or tostring(message) }
   local origin, past_origin = lines[1]:match "^[^\n]-:%d+", false
   for frame in (traceback or trace and trace.traceback or ""):gmatch "\n\t([^\n]-:%d+): in " do
-    if past_origin and frame:find "busted/core%.lua" then break end
+    if past_origin and frame:find "/busted/%a+%.lua" then break end
     if past_origin and frame ~= origin and not mistake.in_library(frame) then
       table.insert(lines, "called from " .. frame)
     end
