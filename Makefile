@@ -28,7 +28,8 @@ parallel = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 # ---- Flags ----
 
-WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+# -Wno-psabi drops notes about how GCC before 4.4 passed a long double in a union.
+WARNINGS := -Wall -Wextra -Wno-psabi $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined \
   -fsanitize=float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g)
 INCLUDES := -Iinclude -I. $(call system_includes,$(LUA_PKG) libffi libxxhash)
