@@ -10,9 +10,10 @@ files["samples/scenes"] = scenes
 files["premake5.lua"] = {
   read_globals = {
     "_OPTIONS", "buildcommands", "buildinputs", "buildmessage", "buildoptions", "buildoutputs",
-    "cdialect", "configurations", "dependson", "files", "filter", "includedirs", "kind", "language",
-    "libdirs", "linkoptions", "links", "location", "newoption", "objdir", "optimize", "path",
-    "pic", "project", "symbols", "targetdir", "targetname", "targetprefix", "visibility",
-    "warnings", "workspace", "os.matchdirs", "os.matchfiles", "os.outputof", "table.translate",
+    "cdialect", "configurations", "dependson", "disablewarnings", "files", "filter", "includedirs",
+    "kind", "language", "libdirs", "linkoptions", "links", "location", "newoption", "objdir",
+    "optimize", "os.matchdirs", "os.matchfiles", "os.outputof", "path", "pic", "project", "symbols",
+    "table.translate", "targetdir", "targetname", "targetprefix", "visibility", "warnings",
+    "workspace",
   },
 }

@@ -1,0 +1,138 @@
+-- Builds what `make` builds, with the same layout, in build-premake/:
+--   premake5 gmake && make -C build-premake
+local OUT = path.getabsolute "build-premake"
+
+newoption { trigger = "lua", value = "NAME", default = "lua5.4",
+  description = "Lua 5.4's name for pkg-config" }
+newoption { trigger = "llvm", value = "PREFIX",
+  description = "The folder with libclang's include/ and lib/" }
+
+-- Commands run in OUT and use relative paths, so the checkout's own path may hold spaces.
+local function relative(file) return path.getrelative(OUT, path.getabsolute(file)) end
+
+local function matches(pattern)
+  local found = os.matchfiles(pattern)
+  table.sort(found)
+  return found
+end
+
+local function words(pattern)
+  return table.concat(table.translate(matches(pattern), relative), " ")
+end
+
+---@param option string
+---@param packages string
+---@return string
+local function pkg_config(option, packages)
+  local output, status = os.outputof(("pkg-config %s %s"):format(option, packages))
+  if status ~= 0 then error(("pkg-config does not find all of: %s"):format(packages), 0) end
+  return output
+end
+
+local function llvm_prefix()
+  local found = os.matchdirs "/usr/lib/llvm-*/include/clang-c"
+  table.sort(found)
+  return _OPTIONS.llvm or #found > 0 and path.getabsolute(found[#found] .. "/../..") or "/usr"
+end
+
+local function target(name, sort, folder, file_name)
+  project(name)
+  kind(sort)
+  targetdir(OUT .. "/" .. folder)
+  targetname(file_name or name)
+end
+
+--- Links the whole library, and what it needs.
+local function link_library(packages)
+  links { "static", "m", "pthread" }
+  linkoptions { "-Wl,--whole-archive lib/libalbedo.a -Wl,--no-whole-archive" }
+  for name in pkg_config("--libs-only-l", packages):gmatch "%-l(%S+)" do links { name } end
+  linkoptions { pkg_config("--libs-only-L", packages) }
+end
+
+--- Adds a step that makes `outputs`, inside OUT, from `source` and `inputs`.
+local function step(source, outputs, inputs, commands)
+  files { source }
+  filter("files:" .. source)
+  buildmessage("Making " .. outputs[1])
+  buildinputs(inputs)
+  buildoutputs(table.translate(outputs, function(output) return OUT .. "/" .. output end))
+  buildcommands { "mkdir -p " .. path.getdirectory(outputs[1]) }
+  buildcommands(commands)
+  filter {}
+end
+
+local function copy(source, output)
+  step(source, { output }, {}, { ("cp %s %s"):format(relative(source), output) })
+end
+
+local LIBRARY_PACKAGES = "libffi libxxhash"
+local HOST_PACKAGES = _OPTIONS.lua .. " " .. LIBRARY_PACKAGES
+local GENERATOR_FILES = { OUT .. "/libexec/albedo/albedo-gen", matches "include/albedo/*.h",
+  matches "bind/entry/*.c" }
+
+workspace "albedo"
+configurations { "release" }
+location(OUT)
+objdir(OUT .. "/obj/%{prj.name}")
+language "C"
+cdialect "C11"
+optimize "On"
+symbols "On"
+pic "On"
+warnings "Extra"
+disablewarnings { "psabi" }
+visibility "Hidden"
+includedirs { "include", "." }
+buildoptions { "-fno-plt", pkg_config("--cflags", HOST_PACKAGES) }
+
+target("static", "StaticLib", "lib", "albedo")
+files { "reflect/*.c", "bind/*.c" }
+
+target("shared", "SharedLib", "lib", "albedo")
+link_library(LIBRARY_PACKAGES)
+
+target("module", "SharedLib", "lib", "albedo")
+targetprefix ""
+link_library(LIBRARY_PACKAGES)
+
+target("generator", "ConsoleApp", "libexec/albedo", "albedo-gen")
+files { "reflect/gen/**.c" }
+includedirs { llvm_prefix() .. "/include" }
+libdirs { llvm_prefix() .. "/lib" }
+linkoptions { "-Wl,-rpath," .. llvm_prefix() .. "/lib" }
+links { "clang", "m" }
+
+target("command", "ConsoleApp", "bin", "albedo")
+files { "bind/cli/*.c" }
+linkoptions { "-rdynamic" }
+link_library(HOST_PACKAGES)
+
+target("data", "Utility", "share")
+copy("bind/entry/module_entry.c", "share/albedo/module_entry.c")
+for _, header in ipairs(matches "include/albedo/*.h") do copy(header, header) end
+for _, script in ipairs(matches "scripts/**") do
+  copy(script, (script:gsub("^scripts", "share/albedo/lua")))
+end
+
+target("sandbox", "Utility", "lib/albedo")
+dependson { "command", "generator", "data" }
+step("samples/sandbox/sandbox.h", { "lib/albedo/sandbox.so" },
+  { GENERATOR_FILES, matches "samples/sandbox/*.h", matches "samples/sandbox/*.c" }, {
+    ("bin/albedo build sandbox %s %s --pkg ode -o generated/sandbox -- -std=c11 -I.. -lm"):format(
+      relative "samples/sandbox/sandbox.h", words "samples/sandbox/*.c"),
+    "cp -f generated/sandbox/sandbox.so lib/albedo",
+  })
+
+-- A project of its own, so that the generated header is there before hello compiles.
+target("hello-bindings", "Utility", "generated")
+dependson { "command", "generator", "data" }
+step(matches("samples/hello/*.h")[1], { "generated/hello/hello_reflect.c" },
+  { GENERATOR_FILES, matches "samples/hello/*.h" },
+  { ("bin/albedo gen hello %s -o generated/hello"):format(words "samples/hello/*.h") })
+
+target("hello", "ConsoleApp", "bin")
+dependson { "hello-bindings" }
+files { "samples/hello/*.c", OUT .. "/generated/hello/hello_reflect.c" }
+includedirs { "samples/hello", OUT .. "/generated/hello" }
+link_library(HOST_PACKAGES)
