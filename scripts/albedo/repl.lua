@@ -50,9 +50,14 @@ local function read_entry(text)
   end
 end
 
+--- Prints what a protected call gave. Printing runs __tostring, which can fail too.
+---@param ok boolean
 ---@param ... any
-local function print_values(...)
-  if select("#", ...) > 0 then print(...) end
+local function show(ok, ...)
+  if not ok then return report(...) end
+  if select("#", ...) == 0 then return end
+  local printed, problem = pcall(print, ...)
+  if not printed then report(problem) end
 end
 
 --- Adds a traceback that stops short of this file's own frames.
@@ -77,8 +82,7 @@ function repl.main(args)
   for line in function() return read_line "> " end do
     local chunk, problem = read_entry((line:gsub("^\u{FEFF}", "")))
     if chunk then
-      local ok, raised = xpcall(function() print_values(chunk()) end, add_traceback)
-      if not ok then report(raised) end
+      show(xpcall(chunk, add_traceback))
     else
       report(problem)
     end

@@ -27,7 +27,7 @@ describe("albedo repl", function()
   end)
 
   it("leaves its own frames out of a traceback", function()
-    assert.is_nil(repl("error 'x'").stderr:find "repl.lua")
+    assert.matches("\n\tstdin:1: in main chunk\n$", repl("error 'x'").stderr)
   end)
 
   it("reports input that ends too soon", function()
