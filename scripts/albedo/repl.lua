@@ -11,8 +11,9 @@ Runs Lua 5.4 line by line, with `albedo` at hand, and prints the value of each e
 
 ---@param problem any
 local function report(problem)
+  local described, text = pcall(tostring, problem)
   io.stdout:flush()
-  io.stderr:write(tostring(problem), "\n")
+  io.stderr:write(described and text or "(an error whose __tostring failed)", "\n")
 end
 
 ---@param prompt string
