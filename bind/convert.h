@@ -164,7 +164,7 @@ void alb_require_still(lua_State *L, object *sequence); /* before its elements m
 int alb_index_map(lua_State *L);
 int alb_newindex_map(lua_State *L);
 int alb_pairs_map(lua_State *L);
-void alb_push_map_keys(lua_State *L, int map); /* as a list */
+void alb_push_map_keys(lua_State *L, int index); /* as a list */
 
 /* ---- callback.c ---- */
 

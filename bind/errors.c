@@ -96,7 +96,7 @@ static void add_site(lua_State *L, message *out, const site *at) {
   if (out->length > NAME_ROOM) return;
   if (at->field)
     add(out, ".%s", at->field->name);
-  else if (at->index && (at->outer || !(at->object->flags & FLAG_SINGLE)))
+  else if (at->index && !(at->object && (at->object->flags & FLAG_SINGLE)))
     add(out, "[%lld]", (long long)at->index);
 }
 

@@ -13,29 +13,43 @@ typedef struct request {
   const alb_resolver *resolver;
   uint64_t id;
   void *found;
+  alb_status on_error; /* what a Lua error means at this point */
+  bool wants_traceback;
 } request;
 
-/* `on_error` is the status for an error other than memory. `popped` values go to the body. */
+static alb_status run_protected(lua_State *L, lua_CFunction body, request *work, int popped,
+                                int results, alb_error *error) {
+  int status = alb_protect(L, body, work, popped, results, work->wants_traceback);
+  if (status == LUA_OK) return ALB_OK;
+  alb_status failed =
+      alb_fail(error, status == LUA_ERRMEM ? ALB_ERROR_MEMORY : work->on_error, "%s",
+               lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error that is no string");
+  lua_pop(L, 1);
+  return failed;
+}
+
+/* `popped` values go to the body. Nothing can be called on a suspended coroutine, so for that the
+   main thread does the work. */
 static alb_status run(lua_State *L, lua_CFunction body, request *work, int popped, int results,
-                      alb_status on_error, alb_error *error) {
-  if (!lua_checkstack(L, HOST_SLOTS)) {
+                      alb_error *error) {
+  bool has_room = lua_checkstack(L, HOST_SLOTS);
+  work->ctx = has_room ? alb_context(L) : NULL;
+  if (!work->on_error) work->on_error = ALB_ERROR_ARGUMENT;
+  lua_State *worker = work->ctx && lua_status(L) != LUA_OK ? work->ctx->main : L;
+  if (!has_room || !lua_checkstack(worker, HOST_SLOTS + popped)) {
     lua_pop(L, popped);
     return alb_out_of_memory(error);
   }
-  work->ctx = alb_context(L);
   if (!work->ctx == !work->registry) {
     lua_pop(L, popped);
     return alb_fail(error, ALB_ERROR_ARGUMENT,
                     work->ctx ? "this Lua state already has a registry"
                               : "this Lua state has no registry: pass one to alb_lua_open");
   }
-  int status = alb_protect(L, body, work, popped, results, on_error == ALB_ERROR_SCRIPT);
-  if (status == LUA_OK) return ALB_OK;
-  alb_status failed =
-      alb_fail(error, status == LUA_ERRMEM ? ALB_ERROR_MEMORY : on_error, "%s",
-               lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error that is no string");
-  lua_pop(L, 1);
-  return failed;
+  lua_xmove(L, worker, popped);
+  alb_status status = run_protected(worker, body, work, popped, results, error);
+  if (status == ALB_OK) lua_xmove(worker, L, results);
+  return status;
 }
 
 static int open_state(lua_State *L) {
@@ -45,7 +59,7 @@ static int open_state(lua_State *L) {
 
 alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) {
   if (!registry) return alb_fail(error, ALB_ERROR_ARGUMENT, "alb_lua_open needs a registry");
-  return run(L, open_state, &(request){.registry = registry}, 0, 0, ALB_ERROR_ARGUMENT, error);
+  return run(L, open_state, &(request){.registry = registry}, 0, 0, error);
 }
 
 int luaopen_albedo(lua_State *L) {
@@ -86,7 +100,8 @@ static int push_module(lua_State *L) {
 }
 
 alb_status alb_lua_push_module(lua_State *L, const char *name, alb_error *error) {
-  return run(L, push_module, &(request){.name = name}, 0, 1, ALB_ERROR_NOT_FOUND, error);
+  return run(L, push_module, &(request){.name = name, .on_error = ALB_ERROR_NOT_FOUND}, 0, 1,
+             error);
 }
 
 static void check_type(lua_State *L, const context *ctx, const alb_type *type) {
@@ -120,7 +135,7 @@ static int push_object(lua_State *L) {
 alb_status alb_lua_push(lua_State *L, const alb_type *type, const void *object, unsigned flags,
                         alb_error *error) {
   request work = {.args = &(alb_lua_arg){type, object, flags}};
-  return run(L, push_object, &work, 0, 1, ALB_ERROR_ARGUMENT, error);
+  return run(L, push_object, &work, 0, 1, error);
 }
 
 static int push_handle(lua_State *L) {
@@ -137,7 +152,7 @@ static int push_handle(lua_State *L) {
 alb_status alb_lua_push_id(lua_State *L, const alb_type *type, const alb_resolver *resolver,
                            uint64_t id, unsigned flags, alb_error *error) {
   request work = {.args = &(alb_lua_arg){type, NULL, flags}, .resolver = resolver, .id = id};
-  return run(L, push_handle, &work, 0, 1, ALB_ERROR_ARGUMENT, error);
+  return run(L, push_handle, &work, 0, 1, error);
 }
 
 static int find_address(lua_State *L) {
@@ -147,6 +162,7 @@ static int find_address(lua_State *L) {
   pointer.target_const = work->args->flags & ALB_LUA_CONST;
   site where = {.type = &pointer, .function = "alb_lua_to"};
   if (!alb_to_object(L, 2)) alb_raise_mismatch(L, &where, pointer.target, 2);
+  if (!alb_resolve(lua_touserdata(L, 2))) work->on_error = ALB_ERROR_UNAVAILABLE;
   alb_push_pointee(L, work->ctx, 2, &where, USE_PASSED);
   work->found = alb_pointer_to(L, lua_gettop(L), &where);
   return 0;
@@ -159,7 +175,7 @@ void *alb_lua_to(lua_State *L, int index, const alb_type *type, unsigned flags, 
   }
   request work = {.args = &(alb_lua_arg){type, NULL, flags}};
   lua_pushvalue(L, index);
-  run(L, find_address, &work, 1, 0, ALB_ERROR_ARGUMENT, error);
+  run(L, find_address, &work, 1, 0, error);
   return work.found;
 }
 
@@ -173,13 +189,14 @@ static void take_result(lua_State *L, const request *work) {
 }
 
 static int call_script(lua_State *L) {
-  const request *work = lua_touserdata(L, 1);
+  request *work = lua_touserdata(L, 1);
   if (work->count > ALB_MAX_PARAMS) alb_raise(L, "more than %d arguments", ALB_MAX_PARAMS);
   if (work->result) check_type(L, work->ctx, work->result->type);
   if (work->result && (!work->result->type->size || !work->result->address))
     alb_raise(L, "the result needs an address, and a type that has a size");
   luaL_checkstack(L, (int)work->count + 2 * LUA_MINSTACK, NULL);
   for (size_t i = 0; i < work->count; i++) push_arg(L, work->ctx, &work->args[i]);
+  work->on_error = ALB_ERROR_SCRIPT;
   lua_call(L, (int)work->count, work->result != NULL);
   if (work->result) take_result(L, work);
   return 0;
@@ -187,11 +204,11 @@ static int call_script(lua_State *L) {
 
 alb_status alb_lua_call(lua_State *L, const alb_lua_arg *args, size_t count,
                         const alb_value *result, alb_error *error) {
-  request work = {.args = args, .count = count, .result = result};
+  request work = {.args = args, .count = count, .result = result, .wants_traceback = true};
   context *ctx = context_if_room(L);
   frame running;
   if (ctx) alb_enter(&running, NULL, ctx, NULL, NULL);
-  alb_status status = run(L, call_script, &work, 1, 0, ALB_ERROR_SCRIPT, error);
+  alb_status status = run(L, call_script, &work, 1, 0, error);
   if (!ctx) return status;
   alb_leave(&running, ctx);
   for (size_t i = 0; i < count; i++)

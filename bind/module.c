@@ -50,7 +50,7 @@ static void push_variable(lua_State *L, context *ctx, const alb_variable *variab
   bool is_text = type->kind == ALB_KIND_ARRAY && type->target->kind == ALB_KIND_CHAR;
   if (address && alb_is_scalar(type)) {
     alb_push_scalar(L, type, address);
-  } else if (is_text && variable->is_constant) {
+  } else if (is_text && address && variable->is_constant) {
     lua_pushlstring(L, address, type->size - !address[type->size - 1]);
   } else if (is_text && address && !type->count) {
     lua_pushstring(L, address);

@@ -65,7 +65,7 @@ static ALB_INLINE int push_result(lua_State *L, const plan *how, const cell *res
 static ALB_INLINE int call_plainly(lua_State *L, const plan *how) {
   int count = how->visible;
   if (lua_gettop(L) != count || !how->address) return alb_call_plan(L, how);
-  cell values[MAX_PLAIN_PARAMS], scalar;
+  cell values[MAX_PLAIN_PARAMS], scalar = {0};
   void *args[MAX_PLAIN_PARAMS], *result = &scalar;
   if (how->result.passing == PASS_STRUCT) {
     if (how->result.class->type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE))

@@ -26,14 +26,25 @@ static alb_watch *take(ending *end, alb_watch *watch) {
   return alb_watch_after(end->registry->watches, watch);
 }
 
-/* What is larger and starts at the same address holds the object as its first member. */
-static void take_bytes(ending *end, uintptr_t start, size_t size, bool spare_holders) {
+/* Whether an object that starts where this one does holds it as a first member. */
+static bool is_holder(const alb_watch *watch, const alb_type *type, size_t size) {
+  if (watch->size != size) return watch->size > size;
+  if (!type || alb_derives_from(watch->type, type)) return false;
+  for (const alb_type *part = watch->type; part && part->count && !alb_is_scalar(part);) {
+    part = part->kind == ALB_KIND_ARRAY ? part->target : part->fields[0].type;
+    if (part == type) return true;
+  }
+  return false;
+}
+
+static void take_bytes(ending *end, uintptr_t start, size_t size, bool spare_holders,
+                       const alb_type *type) {
   for (alb_listener *listener = end->registry->listeners; listener; listener = listener->next)
     if (listener->awaited - start < size) listener->awaited = 0;
   alb_watch *watch = alb_watch_from(end->registry->watches, start, 0);
   while (watch && watch->address - start < size) {
-    bool is_holder = spare_holders && watch->address == start && watch->size > size;
-    watch = is_holder ? alb_watch_after(end->registry->watches, watch) : take(end, watch);
+    bool spared = spare_holders && watch->address == start && is_holder(watch, type, size);
+    watch = spared ? alb_watch_after(end->registry->watches, watch) : take(end, watch);
   }
 }
 
@@ -48,7 +59,7 @@ static size_t extent(alb_watch *tree, const alb_type *type, uintptr_t address) {
 }
 
 static void take_object(ending *end, const alb_type *type, uintptr_t address) {
-  take_bytes(end, address, extent(end->registry->watches, type, address), true);
+  take_bytes(end, address, extent(end->registry->watches, type, address), true, type);
 }
 
 static ownership *ownership_of(alb_watch *watch) {
@@ -64,7 +75,7 @@ static void take_children(ending *end) {
     if (pair->child.linked && pair->child.type)
       take_object(end, pair->child.type, pair->child.address);
     else if (pair->child.linked)
-      take_bytes(end, pair->child.address, pair->child.size ? pair->child.size : 1, true);
+      take_bytes(end, pair->child.address, pair->child.size ? pair->child.size : 1, true, NULL);
     alb_watch_remove(&end->registry->watches, &pair->child);
     alb_watch_remove(&end->registry->watches, &pair->owner);
     pair->spent = true;
@@ -97,7 +108,7 @@ void alb_invalidate(alb_registry *registry, const alb_type *type, const void *ob
 
 void alb_invalidate_range(alb_registry *registry, const void *start, size_t size) {
   ending end = {.registry = registry, .last = &end.first};
-  take_bytes(&end, (uintptr_t)start, size, false);
+  take_bytes(&end, (uintptr_t)start, size, false, NULL);
   finish(&end);
 }
 

@@ -69,12 +69,13 @@ static bool take_qualifiers(parser *in) {
   }
 }
 
-/* Reads keywords such as `unsigned long long`, in any order. NULL if there are none. */
-static alb_type *take_arithmetic(parser *in, bool *is_const) {
-  enum { SIGNED, UNSIGNED, SHORT, LONG, INT, CHAR, DOUBLE, KEYWORDS };
-  static const char *const keywords[] = {"signed", "unsigned", "short", "long",
-                                         "int",    "char",     "double"};
-  int seen[KEYWORDS] = {0}, total = 0;
+enum { SIGNED, UNSIGNED, SHORT, LONG, INT, CHAR, DOUBLE, KEYWORDS };
+static const char *const keywords[] = {"signed", "unsigned", "short", "long",
+                                       "int",    "char",     "double"};
+
+/* Counts keywords such as `unsigned long long`, which may come in any order. */
+static int take_keywords(parser *in, int seen[KEYWORDS], bool *is_const) {
+  int total = 0;
   for (int i = 0; i < KEYWORDS; i++) {
     if (!take_word(in, keywords[i])) continue;
     seen[i]++;
@@ -82,12 +83,29 @@ static alb_type *take_arithmetic(parser *in, bool *is_const) {
     *is_const |= take_qualifiers(in);
     i = -1;
   }
-  if (!total) return NULL;
+  return total;
+}
+
+/* NULL if the keywords make no type. */
+static alb_type *arithmetic_type(const int seen[KEYWORDS]) {
+  int signs = seen[SIGNED] + seen[UNSIGNED], sizes = seen[SHORT] + seen[CHAR] + !!seen[LONG];
+  if (signs > 1 || sizes > 1 || seen[LONG] > 2 || seen[INT] + seen[CHAR] + seen[DOUBLE] > 1)
+    return NULL;
+  if (seen[DOUBLE] && (signs || seen[SHORT] || seen[LONG] > 1)) return NULL;
   if (seen[DOUBLE]) return alb_builtin(seen[LONG] ? ALB_T_LDOUBLE : ALB_T_DOUBLE);
-  if (seen[CHAR] && !seen[SIGNED] && !seen[UNSIGNED]) return alb_builtin(ALB_T_CHAR);
+  if (seen[CHAR] && !signs) return alb_builtin(ALB_T_CHAR);
   alb_type_ref ref = seen[LONG] > 1 ? ALB_T_LLONG : seen[LONG] ? ALB_T_LONG : ALB_T_INT;
   if (seen[CHAR] || seen[SHORT]) ref = seen[CHAR] ? ALB_T_SCHAR : ALB_T_SHORT;
   return alb_builtin(seen[UNSIGNED] ? ref + 1 : ref); /* each unsigned type follows its signed */
+}
+
+/* Where a name is due, a word that belongs to a type means that we have misread the type. */
+static bool names_a_type(parser in) {
+  static const char *const others[] = {"signed", "_Complex", "complex", "_Imaginary", "__int128"};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    if (take_word(&in, others[i])) return true;
+  word next = peek_word(&in);
+  return alb_builtin_named(next.start, next.length);
 }
 
 static alb_type *find_type(parser *in, word name) {
@@ -109,8 +127,11 @@ static alb_type *find_type(parser *in, word name) {
 
 static alb_use parse_specifiers(parser *in) {
   alb_use use = {.is_const = take_qualifiers(in)};
-  use.type = take_arithmetic(in, &use.is_const);
-  if (use.type) return use;
+  int seen[KEYWORDS] = {0};
+  if (take_keywords(in, seen, &use.is_const)) {
+    use.type = arithmetic_type(seen);
+    return use.type ? use : reject(in, "these keywords make no type");
+  }
   if (!take_word(in, "struct") && !take_word(in, "union")) take_word(in, "enum");
   word name = peek_word(in);
   if (!name.length) return reject(in, "expected a type's name");
@@ -218,6 +239,7 @@ static alb_use parse_declarator(parser *in, alb_use base, word *name) {
     base.is_const = take_qualifiers(in);
   }
   if (!base.type) return failed;
+  if (names_a_type(*in)) return reject(in, "these keywords make no type that can be reflected");
   *name = peek_word(in);
   in->at += name->length;
   if (name->length || !opens_declarator(in)) return parse_suffixes(in, base);
