@@ -3,19 +3,6 @@ local bodies = require "albedo.scene.bodies"
 local mistake = require "albedo.scene.mistake"
 local time = require "albedo.scene.time"
 
----All that the library asks of a physics engine. Worlds and bodies are the engine's own values.
----A function reports a problem by raising an error.
----@class albedo.Engine
----@field new_world fun(): any
----@field free_world fun(world: any)
----@field options fun(shape: string?): string[] what a shape takes; with none, what all bodies take
----@field add fun(world: any, shape: string, options: table): any returns the body
----@field has fun(world: any, value: any): boolean whether it is a live body of this world
----@field step fun(world: any, dt: number)
----@field place fun(world: any, body: any, pos: any?, rot: any?) makes it kinematic, at that pose
----@field drive fun(world: any, body: any, pos: any?, rot: any?, dt: number) to be there after dt
----@field contact fun(world: any, a: any, b: any): { point: any, normal: any, depth: number }?
-
 ---What lies behind `s`. Each method takes this in place of `s`.
 ---@class albedo.SceneState
 ---@field engine albedo.Engine
