@@ -36,6 +36,19 @@ static bool is_destroyed(const call *c, size_t i) {
   return alb_destroys(c->plan->function, &c->signature->fields[i]) && object_argument(c, i);
 }
 
+/* Its owner would free it again, unless the function is given the owner too. */
+static bool is_held_by_field(const call *c, const object *o) {
+  const alb_field *via = via_of(o);
+  object *owner = parent_of(o);
+  if (!via || !alb_has(via, ALB_WORD_OWNED) || !owner) return false;
+  const char *address =
+      alb_derives_from(owner->class->type, via->owner) ? alb_resolve(owner) : NULL;
+  if (!address || alb_load_pointer(address + via->offset) != o->address) return false;
+  for (size_t i = 0; i < c->signature->count; i++)
+    if (object_argument(c, i) && alb_resolve(object_argument(c, i)) == address) return false;
+  return true;
+}
+
 static void check_destroyable(const call *c, size_t i) {
   object *o = object_argument(c, i);
   site where = alb_argument_site(c, &c->signature->fields[i]);
@@ -46,6 +59,9 @@ static void check_destroyable(const call *c, size_t i) {
   if (is_view(o) || (o->flags & FLAG_INNER))
     alb_raise_at(c->L, &where, "cannot destroy a %s that is part of another object",
                  alb_object_name(o, name));
+  if (is_held_by_field(c, o))
+    alb_raise_at(c->L, &where, "cannot destroy a %s that %s.%s owns", alb_object_name(o, name),
+                 via_of(o)->owner->name, via_of(o)->name);
   alb_require_unused(c->L, &where, o, "destroy");
   for (size_t other = 0; other < i; other++)
     if (is_destroyed(c, other) && c->args[other].value.pointer == c->args[i].value.pointer)

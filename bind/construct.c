@@ -66,6 +66,14 @@ static const alb_field *next_positional(const alb_type *type, size_t *index, siz
   return field;
 }
 
+static bool is_named_in_table(const filler *fill, const alb_field *field) {
+  if (!fill->table) return false;
+  lua_pushstring(fill->L, field->name);
+  bool is_named = lua_rawget(fill->L, fill->table) != LUA_TNIL;
+  lua_pop(fill->L, 1);
+  return is_named;
+}
+
 static void fill_positional(filler *fill, fill_round now) {
   lua_State *L = fill->L;
   size_t index = 0, end = 0;
@@ -73,15 +81,12 @@ static void fill_positional(filler *fill, fill_round now) {
     const alb_field *field = next_positional(fill->where->type, &index, &end);
     if (!field)
       alb_raise_at(L, fill->where, "expected at most %zu values, got %zu", i, fill->positional);
-    if (fill->table) {
-      lua_pushstring(L, field->name);
-      if (lua_rawget(L, fill->table) != LUA_TNIL)
-        alb_raise_at(L, fill->where, "'%s' is given twice, by position and by name", field->name);
-      lua_pop(L, 1);
+    if (is_named_in_table(fill, field))
+      alb_raise_at(L, fill->where, "'%s' is given twice, by position and by name", field->name);
+    if (fill->table)
       lua_rawgeti(L, fill->table, (lua_Integer)i + 1);
-    } else {
+    else
       lua_pushvalue(L, fill->first + (int)i);
-    }
     fill_field(fill, field, now);
     lua_pop(L, 1);
   }
@@ -122,6 +127,23 @@ static void fill_named(filler *fill, klass *class, fill_round now) {
   }
 }
 
+static void check_shared_lengths(const filler *fill) {
+  const alb_field *field;
+  if (!(fill->where->type->traits & ALB_TRAIT_POINTER)) return;
+  for (size_t i = 0; (field = alb_visible_field(fill->where->type, i)); i++) {
+    const alb_field *length = field->length;
+    if (!length || !(length->roles & ALB_ROLE_SHARED_LENGTH) || is_named_in_table(fill, field))
+      continue;
+    const char *owner = alb_require_place(fill->L, fill->at);
+    if (field->type->kind == ALB_KIND_POINTER && !alb_load_pointer(owner + field->offset) &&
+        alb_load_field(length, owner + length->offset))
+      alb_raise_at(fill->L, fill->where,
+                   "'%s' is missing, though %s counts it too (albedo.null "
+                   "leaves it out)",
+                   field->name, length->name);
+  }
+}
+
 static void fill_record(filler *fill) {
   const object *value = lua_touserdata(fill->L, fill->at.holder);
   klass *class = alb_class_of(fill->L, value->class->ctx, fill->where->type);
@@ -131,6 +153,7 @@ static void fill_record(filler *fill) {
     fill_positional(fill, now);
     if (fill->table) fill_named(fill, class, now);
   }
+  check_shared_lengths(fill);
 }
 
 size_t alb_list_length(lua_State *L, int table, const site *where) {

@@ -159,6 +159,17 @@ void alb_resize(lua_State *L, int array, size_t count);
 void alb_append(lua_State *L, int array, int value, const site *where);
 void alb_require_still(lua_State *L, object *sequence); /* before its elements move */
 
+/* Where a user's container has its elements; no count unless they are evenly spaced. */
+typedef struct footprint {
+  uintptr_t first, stride;
+  size_t count;
+} footprint;
+
+/* When a script changes a container, these end the pointers that C gave into it. */
+footprint alb_footprint(object *container);
+void alb_vacate(const object *container, const void *element);
+void alb_vacate_if_moved(object *container, footprint before);
+
 /* ---- map.c: the metamethods of an array that is a map ---- */
 
 int alb_index_map(lua_State *L);

@@ -37,7 +37,7 @@ static void prepare_pointer(const copier *copy, const alb_type *type, const alb_
   if (copy->where && alb_is_forged(L, place_at(copy->from, offset), NULL))
     alb_note_forged(L, place_at(copy->to, offset), pointer);
   push_known_pointee(copy, offset, pointer);
-  alb_prepare_link(L, place_at(copy->to, offset), lua_gettop(L), type);
+  alb_prepare_link(L, place_at(copy->to, offset), lua_gettop(L), type, field);
   lua_rawseti(L, copy->links, (lua_Integer)offset);
   lua_pop(L, 1);
 }

@@ -66,6 +66,9 @@ static void append_value(const formatter *out, const alb_type *type, bool by_val
     (void)snprintf(number, sizeof number, "%.*g", type->size == sizeof(float) ? 7 : 14,
                    lua_tonumber(L, index));
     append(out, number);
+  } else if (type->kind == ALB_KIND_UINT) {
+    (void)snprintf(number, sizeof number, "%llu", (unsigned long long)lua_tointeger(L, index));
+    append(out, number);
   } else if (lua_type(L, index) == LUA_TSTRING) {
     append_string(out, index);
   } else {

@@ -5,8 +5,9 @@ enum { LINK_KEEPER = 1, LINK_POINTEE, LINK_USER_VALUES = LINK_POINTEE };
 typedef struct link {
   alb_watch pointee, earlier;
   context *ctx;
-  object *keeper;       /* NULL if the state holds it */
-  const alb_type *type; /* of the pointer; NULL if it only holds */
+  object *keeper;           /* NULL if the state holds it */
+  const alb_type *type;     /* of the pointer; NULL if it only holds */
+  const alb_field *counted; /* the pointer's field, if it has a length */
   size_t offset;
   void *value, *previous;
   bool active, points_to_lua;
@@ -27,6 +28,10 @@ static size_t replace_pointer(const link *pointer, void *const *replacement) {
     char *at = alb_locate(pointer->keeper, first + i * step);
     if (!at || alb_load_pointer(at) != pointer->value) continue;
     if (replacement) alb_store_pointer(at, *replacement);
+    if (replacement && !*replacement && pointer->counted) {
+      const alb_field *length = pointer->counted->length;
+      alb_store_field(length, at - pointer->counted->offset + length->offset, 0);
+    }
     found++;
   }
   return found;
@@ -148,8 +153,9 @@ static link *push_link_at(lua_State *L, int extras, size_t offset) {
 /* If C has moved a stored pointer to another element, its link has to outlive this place. */
 static void keep_if_moved(lua_State *L, place at, int extras) {
   link *old = push_link_at(L, extras, at.offset);
-  const char *slot = old && old->value ? alb_locate(old->keeper, at.offset) : NULL;
-  if (slot && alb_load_pointer(slot) != old->value && replace_pointer(old, NULL)) {
+  const char *slot = old ? alb_locate(old->keeper, at.offset) : NULL;
+  if (old && old->value && (!slot || alb_load_pointer(slot) != old->value) &&
+      replace_pointer(old, NULL)) {
     lua_rawsetp(L, extras, old);
     lua_pushboolean(L, false);
     lua_rawseti(L, extras, (lua_Integer)at.offset);
@@ -158,9 +164,12 @@ static void keep_if_moved(lua_State *L, place at, int extras) {
   }
 }
 
-void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type) {
+void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type,
+                      const alb_field *field) {
   const object *keeper = lua_touserdata(L, at.holder);
   push_link(L, keeper->class->ctx, at, pointee, type);
+  link *made = lua_touserdata(L, -1);
+  if (made && field && field->length) made->counted = field;
   if (!alb_push_extras(L, at.holder, lua_toboolean(L, -1))) return;
   int extras = lua_gettop(L);
   keep_if_moved(L, at, extras);
@@ -201,12 +210,22 @@ void alb_commit_link(lua_State *L, place at, void *value) {
 
 void alb_store_link(lua_State *L, place at, int pointee, const site *where) {
   place kept = alb_push_keeper(L, at);
-  alb_prepare_link(L, kept, pointee, where->type);
+  alb_prepare_link(L, kept, pointee, where->type, where->field);
   void *pointer = alb_pointer_to(L, pointee, where);
   char *slot = alb_require_place(L, at);
   alb_commit_link(L, kept, pointer);
   alb_store_pointer(slot, pointer);
   lua_pop(L, 1);
+}
+
+void alb_drop_links(lua_State *L, place at, size_t size) {
+  place kept = alb_push_keeper(L, at);
+  lua_pushnil(L);
+  for (size_t offset = 0; offset < size; offset += sizeof(void *)) {
+    alb_prepare_link(L, place_at(kept, offset), lua_gettop(L), NULL, NULL);
+    alb_commit_link(L, place_at(kept, offset), NULL);
+  }
+  lua_pop(L, 2);
 }
 
 bool alb_push_linked(lua_State *L, place at, const void *value, const alb_type *type) {

@@ -45,8 +45,12 @@ void alb_store_link(lua_State *L, place at, int pointee, const site *where);
 /* The two halves of that, for several pointers at once. `at` is in a keeper's terms. The first
    may fail: it pushes a link, or false if `pointee` needs none. The second cannot: it pops that,
    just before the caller writes `value`. */
-void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type);
+void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type,
+                      const alb_field *field);
 void alb_commit_link(lua_State *L, place at, void *value);
+
+/* Lets go of what the pointers in these bytes, which are gone, kept alive. */
+void alb_drop_links(lua_State *L, place at, size_t size);
 
 /* Pushes what a script stored here, if the pointer is still that one. A NULL type matches any. */
 bool alb_push_linked(lua_State *L, place at, const void *pointer, const alb_type *type);

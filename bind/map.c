@@ -57,6 +57,17 @@ int alb_index_map(lua_State *L) {
   return 1;
 }
 
+/* A map may fill the gap with its last element. */
+static void take_out(lua_State *L, object *map, const cell *key) {
+  span elements = alb_require_span(L, map);
+  footprint before = alb_footprint(map);
+  const char *last = alb_element(map, elements, elements.count - 1);
+  alb_vacate(map, find(L, map, key));
+  container_of(L, map)->remove(elements.start, extension(map)->element->size, key);
+  if (before.count) alb_vacate(map, last);
+  alb_vacate_if_moved(map, before);
+}
+
 static void remove_entry(lua_State *L, object *map, const cell *key, const site *where) {
   const alb_type *element = extension(map)->element;
   if (!find(L, map, key)) return;
@@ -64,7 +75,7 @@ static void remove_entry(lua_State *L, object *map, const cell *key, const site 
   alb_require_still(L, map);
   object *entry = push_entry(L, map, key);
   alb_run_finalize(element, alb_require(L, entry));
-  if (find(L, map, key)) container_of(L, map)->remove(alb_resolve(map), element->size, key);
+  if (find(L, map, key)) take_out(L, map, key);
   entry->flags |= FLAG_DEAD;
   alb_unpin(L, lua_gettop(L));
 }
@@ -78,9 +89,11 @@ static void insert_entry(lua_State *L, object *map, const cell *key, const site 
   place staged = {lua_gettop(L), 0};
   push_entry(L, map, key);
   void *value = find(L, map, key); /* a finalizer may have made it meanwhile */
+  footprint before = alb_footprint(map);
   if (!value) value = container_of(L, map)->insert(alb_resolve(map), element->size, key);
   if (!value) alb_raise_at(L, where, "it could not take another entry");
   memset(value, 0, element->size);
+  alb_vacate_if_moved(map, before);
   alb_copy(L, (place){lua_gettop(L), 0}, staged, where);
 }
 

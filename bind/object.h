@@ -18,10 +18,10 @@ typedef enum object_kind {
 
 enum {
   FLAG_READONLY = 1 << 0,
-  FLAG_DEEP = 1 << 1,    /* so is all that it points to: C's `const`, unlike `readonly` */
-  FLAG_CHECKED = 1 << 2, /* a field that holds it has `range` or `finite` */
-  FLAG_MASKED = 1 << 3,  /* it lies in an untagged union, over a pointer */
-  FLAG_MOVES = 1 << 4,
+  FLAG_DEEP = 1 << 1,      /* so is all that it points to: C's `const`, unlike `readonly` */
+  FLAG_CHECKED = 1 << 2,   /* a field that holds it has `range` or `finite` */
+  FLAG_MASKED = 1 << 3,    /* it lies in an untagged union, over a pointer */
+  FLAG_MOVES = 1 << 4,     /* or its bytes may come to hold a pointer: none to it can be kept */
   FLAG_UNSEEN = 1 << 5,    /* Lua's bytes, whose address C may not have had yet */
   FLAG_HOSTED = 1 << 6,    /* fixed bytes under a watch: its structs are references too */
   FLAG_INNER = 1 << 7,     /* a reference that was reached only as a member of its parent */
@@ -254,8 +254,9 @@ object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
 
 bool alb_is_within(const object *o, const object *ancestor); /* or is it */
 
-/* Makes the reference on top keep the object at `owner` alive, and end with it. */
-void alb_adopt(lua_State *L, int owner, bool replace);
+/* Makes the reference on top keep the object at `owner` alive, and end with it. Only an `owned`
+   field, given as `via`, overrules an earlier owner. */
+void alb_adopt(lua_State *L, int owner, const alb_field *via);
 
 /* Pushes any reference of this state that starts at the address. */
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);

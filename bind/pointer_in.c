@@ -34,6 +34,11 @@ static bool can_point_to(const alb_type *pointee, const object *o) {
           alb_same_type(pointee->target, of.type));
 }
 
+static bool lies_in_union(const object *o) {
+  while (o->kind == KIND_MEMBER && !(o->flags & FLAG_MASKED)) o = parent_of(o);
+  return o->kind == KIND_VARIANT || (o->flags & FLAG_MASKED);
+}
+
 static void push_object(lua_State *L, int index, const site *where, pointer_use use, bool counted) {
   object *o = lua_touserdata(L, index);
   char name[ALB_SPELLING_SIZE];
@@ -42,8 +47,8 @@ static void push_object(lua_State *L, int index, const site *where, pointer_use 
   if ((o->flags & FLAG_READONLY) && !where->type->target_const)
     alb_raise_at(L, where, "expected a writable object, got %s", alb_object_name(o, name));
   if ((o->flags & FLAG_MOVES) && use == USE_KEPT)
-    alb_raise_at(L, where, "cannot keep a pointer to this %s: it can move",
-                 alb_object_name(o, name));
+    alb_raise_at(L, where, "cannot keep a pointer to this %s: %s", alb_object_name(o, name),
+                 lies_in_union(o) ? "it lies in a union with a pointer" : "it can move");
   alb_expose(L, index);
   lua_pushvalue(L, index);
 }

@@ -34,7 +34,7 @@ static void push_pointer_at(lua_State *L, place at, const site *where, const alb
     alb_push_function_pointer(L, ctx, type->target, pointer, is_array(holder) ? 0 : at.holder);
   else if (!pointer || flags || !push_stored(L, at, type->target, pointer))
     alb_push_pointer(L, ctx, type->target, pointer, flags);
-  if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, true);
+  if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
 }
 
 /* For all but what needs a view. */

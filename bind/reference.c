@@ -177,12 +177,14 @@ alb_watch alb_watch_for(object *o, const alb_watcher *watcher) {
                      .size = (uint32_t)alb_size(o)};
 }
 
-void alb_adopt(lua_State *L, int owner, bool replace) {
+void alb_adopt(lua_State *L, int owner, const alb_field *via) {
   object *child = alb_to_object(L, -1), *parent = alb_to_object(L, owner);
-  if (!child || !parent || child->kind != KIND_REFERENCE || parent_of(child) == parent) return;
+  if (!child || !parent || child->kind != KIND_REFERENCE) return;
+  if (via && !is_array(child) && !(child->flags & FLAG_INNER)) extension(child)->via = via;
+  if (parent_of(child) == parent) return;
   context *ctx = child->class->ctx;
   bool has_owner = alb_owner_of(ctx->registry, watch_of(child)->address);
-  if (!child->address || (has_owner && !replace) || alb_is_within(parent, child)) return;
+  if (!child->address || (has_owner && !via) || alb_is_within(parent, child)) return;
   if ((child->flags & FLAG_INNER) || alb_room_at(ctx, child->address)) return;
   alb_expose(L, owner);
   alb_require(L, parent);

@@ -68,10 +68,15 @@ char *alb_require(lua_State *L, object *o) {
 size_t alb_flexible_capacity(const extended *sequence) {
   size_t offset = sequence->offset;
   const object *holder = sequence->parent;
-  for (; holder->kind == KIND_MEMBER || holder->kind == KIND_VARIANT; holder = parent_of(holder))
+  bool is_last = true; /* nothing follows it, such as the next element of an array */
+  for (; holder->kind == KIND_MEMBER || holder->kind == KIND_VARIANT; holder = parent_of(holder)) {
+    const alb_type *outer = parent_of(holder)->class->type;
+    is_last &= outer && extension(holder)->offset + alb_size(holder) == outer->size;
     offset += extension(holder)->offset;
+  }
   if (holder->kind != KIND_VALUE) return SIZE_MAX;
-  return (alb_size(holder) - offset) / (sequence->element->size ? sequence->element->size : 1);
+  size_t size = sequence->element->size;
+  return is_last && !is_array(holder) && size ? (alb_size(holder) - offset) / size : 0;
 }
 
 static span counted_span(const extended *sequence, char *at) {

@@ -91,7 +91,7 @@ static void push_given_pointer(call *c, const alb_field *field, const alb_type *
     alb_push_pointer(L, c->plan->ctx, pointer->target, address, const_flags(pointer->target_const));
   if (arg->owned && lua_type(L, -1) == LUA_TSTRING) alb_finalize(lua_touserdata(L, arg->owned));
   if (alb_has(field, ALB_WORD_BORROWED) && argument_for(c, field->holder)->source)
-    alb_adopt(L, argument_for(c, field->holder)->source, false);
+    alb_adopt(L, argument_for(c, field->holder)->source, NULL);
 }
 
 static void copy_to_table(lua_State *L, int table, int array, size_t count) {

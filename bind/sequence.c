@@ -20,15 +20,46 @@ bool alb_can_resize(const object *array) {
   return capacity_in_place(array) != SIZE_MAX;
 }
 
+/* C may be looping over the container of any struct that it was given. */
+static bool is_in_use(object *sequence, span elements) {
+  context *ctx = sequence->class->ctx;
+  for (object *holder = sequence; via_of(sequence)->element && holder; holder = parent_of(holder)) {
+    if (alb_resolve(holder) && alb_in_use(ctx, alb_resolve(holder), 1)) return true;
+    if (!is_view(holder) && !(holder->flags & FLAG_INNER)) break;
+  }
+  for (size_t i = 0; i < elements.count; i++)
+    if (alb_in_use(ctx, alb_element(sequence, elements, i), extension(sequence)->element->size))
+      return true;
+  return false;
+}
+
 void alb_require_still(lua_State *L, object *sequence) {
   span elements = alb_require_span(L, sequence);
   char name[ALB_SPELLING_SIZE];
-  if (!alb_frame(sequence->class->ctx)) return;
-  for (size_t i = 0; i < elements.count; i++)
-    if (alb_in_use(sequence->class->ctx, alb_element(sequence, elements, i),
-                   extension(sequence)->element->size))
-      alb_raise(L, "cannot resize %s: a C call in progress is using its elements",
-                alb_array_name(sequence, name));
+  if (alb_frame(sequence->class->ctx) && is_in_use(sequence, elements))
+    alb_raise(L, "cannot resize %s: a C call in progress is using its elements",
+              alb_array_name(sequence, name));
+}
+
+void alb_vacate(const object *container, const void *element) {
+  alb_invalidate_range(container->class->ctx->registry, element,
+                       extension(container)->element->size);
+}
+
+footprint alb_footprint(object *container) {
+  span elements;
+  if (!alb_span(container, &elements) || !elements.count) return (footprint){0};
+  size_t last = elements.count - 1;
+  uintptr_t first = (uintptr_t)alb_element(container, elements, 0);
+  uintptr_t stride = last ? (uintptr_t)alb_element(container, elements, 1) - first : 0;
+  bool is_regular = (uintptr_t)alb_element(container, elements, last) == first + last * stride;
+  return (footprint){first, stride, is_regular ? elements.count : 0};
+}
+
+void alb_vacate_if_moved(object *container, footprint before) {
+  if (alb_footprint(container).first == before.first) return;
+  for (size_t i = 0; i < before.count; i++)
+    alb_vacate(container, (void *)(before.first + i * before.stride));
 }
 
 static void check_length_fits(lua_State *L, const site *where, const alb_field *length,
@@ -43,24 +74,21 @@ static void write_length(const alb_field *field, char *at, size_t count) {
   alb_store_field(field->length, at - field->offset + field->length->offset, (int64_t)count);
 }
 
-/* Any pointer that C has given into the old elements is stale if they moved. */
 static bool resize_container(object *sequence, span before, size_t count) {
+  footprint kept = alb_footprint(sequence);
+  if (kept.count > count) kept.count = count;
+  for (size_t i = count; i < before.count; i++)
+    alb_vacate(sequence, alb_element(sequence, before, i));
   size_t size = extension(sequence)->element->size;
-  char *first = before.count ? alb_element(sequence, before, 0) : NULL;
-  char *last = before.count ? alb_element(sequence, before, before.count - 1) : NULL;
   if (!via_of(sequence)->container->resize(before.start, size, count)) return false;
-  if (!first || (uintptr_t)last - (uintptr_t)first != (before.count - 1) * size) return true;
-  size_t kept = count && alb_element(sequence, before, 0) == first ? count : 0;
-  if (kept < before.count)
-    alb_invalidate_range(sequence->class->ctx->registry, first + kept * size,
-                         (before.count - kept) * size);
+  alb_vacate_if_moved(sequence, kept);
   return true;
 }
 
 /* Hooks may call back into Lua, so each element is found afresh. */
 static void run_on_elements(object *sequence, size_t first, size_t end, bool starting) {
   const alb_type *element = extension(sequence)->element;
-  if (!starting && !(element->traits & ALB_TRAIT_FINALIZE)) return;
+  if (!starting && !(element->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_POINTER))) return;
   for (size_t i = first; i < end; i++) {
     char *at = alb_locate(sequence, i * element->size);
     if (!at) return;
@@ -109,6 +137,9 @@ void alb_resize(lua_State *L, int array, size_t count) {
   if (!resized)
     alb_raise(L, "%s could not be resized to %zu", alb_array_name(sequence, name), count);
   alb_drop_element_views(L, array, count, old);
+  const alb_type *element = extension(sequence)->element;
+  if (count < old && (element->traits & ALB_TRAIT_POINTER))
+    alb_drop_links(L, (place){array, count * element->size}, (old - count) * element->size);
 }
 
 typedef struct appended {
@@ -141,7 +172,7 @@ void alb_append(lua_State *L, int array, int value, const site *where) {
 static void replace_elements(lua_State *L, int array, int value, const site *where) {
   const object *sequence = lua_touserdata(L, array);
   site element = alb_inner_site(L, where, extension(sequence)->element, NULL, 0);
-  if (is_map(sequence)) alb_raise_at(L, where, "a map cannot be replaced whole: set its entries");
+
   alb_require_copyable(L, &element);
   const object *staged = alb_construct_array(L, sequence->class->ctx, element.type, value, where);
   size_t count = extension(staged)->count;
@@ -152,6 +183,17 @@ static void replace_elements(lua_State *L, int array, int value, const site *whe
   lua_pop(L, 1);
 }
 
+/* Only in a constructor, where a failure part of the way leaves nothing half done. */
+static void fill_map(lua_State *L, target to, int table, const site *where) {
+  int map = lua_gettop(L);
+  if (!to.fresh) alb_raise_at(L, where, "a map cannot be replaced whole: set its entries");
+  if (!lua_istable(L, table)) alb_raise_expected(L, where, "table", table);
+  for (lua_pushnil(L); lua_next(L, table); lua_settable(L, map)) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+  }
+}
+
 /* C may free or grow what a host object, or one with a finalizer, points to. */
 static void require_lua_storage(lua_State *L, place at, const site *where) {
   const object *keeper = lua_touserdata(L, alb_push_keeper(L, at).holder);
@@ -160,24 +202,41 @@ static void require_lua_storage(lua_State *L, place at, const site *where) {
     alb_raise_at(L, where, "C manages this array: a script can only set its elements");
 }
 
-static void store_pointer_and_length(lua_State *L, target to, int value, const site *where) {
+/* Whether another array that shares the field's length has been given yet. */
+static bool length_is_settled(const alb_field *field, const char *owner) {
+  const alb_field *end = field->owner->fields + field->owner->count;
+  for (const alb_field *other = field->owner->fields; other < end; other++)
+    if (other != field && other->length == field->length &&
+        (other->type->kind != ALB_KIND_POINTER || alb_load_pointer(owner + other->offset)))
+      return true;
+  return false;
+}
+
+static void check_count(lua_State *L, target to, const site *where, size_t count) {
   const alb_field *field = where->field, *length = field->length;
+  if (!length && count < (size_t)field->value && !lua_isnil(L, -1))
+    alb_raise_at(L, where, "expected %lld elements, got %zu", (long long)field->value, count);
+  if (!length) return;
+  const char *owner = alb_require_place(L, to.at) - field->offset;
+  int64_t now = alb_load_field(length, owner + length->offset);
+  if ((length->roles & ALB_ROLE_SHARED_LENGTH) && now != (int64_t)count &&
+      (!to.fresh || length_is_settled(field, owner)))
+    alb_raise_at(L, where, "expected %lld elements, as %s counts other fields too, got %zu",
+                 (long long)now, length->name, count);
+  check_length_fits(L, where, length, count);
+}
+
+/* Of arrays that share a length, albedo.null leaves one out. */
+static void store_pointer_and_length(lua_State *L, target to, int value, const site *where) {
+  const alb_field *length = where->field->length;
   object *holder = lua_touserdata(L, to.at.holder);
   require_lua_storage(L, to.at, where);
   size_t count = alb_push_elements(L, holder->class->ctx, value, where, USE_KEPT);
-  if (!length && count < (size_t)field->value && !lua_isnil(L, -1))
-    alb_raise_at(L, where, "expected %lld elements, got %zu", (long long)field->value, count);
-  if (length) {
-    int64_t now =
-        alb_load_field(length, alb_require_place(L, to.at) - field->offset + length->offset);
-    bool is_shared = length->roles & ALB_ROLE_SHARED_LENGTH;
-    if (is_shared && now != (int64_t)count && !(to.fresh && !now))
-      alb_raise_at(L, where, "expected %lld elements, as %s counts other fields too, got %zu",
-                   (long long)now, length->name, count);
-    check_length_fits(L, where, length, count);
-  }
+  bool left_out =
+      length && (length->roles & ALB_ROLE_SHARED_LENGTH) && lua_islightuserdata(L, value);
+  if (!left_out) check_count(L, to, where, count);
   alb_store_link(L, to.at, lua_gettop(L), where);
-  if (length) write_length(field, alb_require_place(L, to.at), count);
+  if (length && !left_out) write_length(where->field, alb_require_place(L, to.at), count);
   lua_pop(L, 1);
 }
 
@@ -193,6 +252,9 @@ void alb_store_sequence(lua_State *L, target to, int value, const site *where) {
     alb_push_field_view(L, to.at.holder, field);
   else
     alb_new_sequence(L, to.at, field);
-  replace_elements(L, lua_gettop(L), value, where);
+  if (field->key)
+    fill_map(L, to, value, where);
+  else
+    replace_elements(L, lua_gettop(L), value, where);
   lua_pop(L, 1);
 }

@@ -27,6 +27,9 @@ object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const a
   alb_set_parent(L, -1, at.holder);
   if (kind == KIND_SEQUENCE && (via->element || via->type->kind == ALB_KIND_POINTER))
     view->flags |= FLAG_MOVES;
+  if ((view->flags & FLAG_MASKED) ||
+      (kind == KIND_VARIANT && (via->roles & ALB_ROLE_MASKS_POINTER)))
+    view->flags |= FLAG_MOVES;
   if (kind != KIND_MEMBER) return view;
   view->flags |= parent->flags & FLAG_HOSTED;
   /* Only a plain value's bytes are sure to last as long as its views. */
