@@ -1,20 +1,33 @@
 # The benchmark. The Makefile includes every .mk file in this folder tree.
-#   A suite is X_bench.lua, and a group of cases is cases/X.lua.
-#   A peer is peers/X.c, or peers/X.mk with a rule for $(BENCH)/X.so: the module X, binding model.h.
+#   A suite is X_bench.lua. What it needs built are the prerequisites of bench-needs/X.
+#   A peer is a module that binds model.h: peers/X.c, peers/X.lua, or a rule for $(BENCH)/X.so.
 
 BENCH := $(BUILD)/bench
-BENCH_SUITES ?= $(wildcard tests/bench/*_bench.lua)
+BENCH_SUITES ?= $(sort $(wildcard tests/bench/*_bench.lua))
+BENCH_NAMES := $(patsubst %_bench.lua,%,$(notdir $(BENCH_SUITES)))
 BENCH_CASES ?= $(basename $(notdir $(wildcard tests/bench/cases/*.lua)))
 BENCH_PEERS ?= $(basename $(notdir $(wildcard tests/bench/peers/*.c tests/bench/peers/*.mk)))
 BENCH_MODEL := tests/bench/model.h tests/bench/model.c
 
-.PHONY: bench bench-programs
-bench-programs: $(BUILD)/lib/albedo.so $(BENCH_PEERS:%=$(BENCH)/%.so)
+BENCH_MODULE = $(COMPILE) -fvisibility=default -shared $(filter %.c,$^) -o $@
+# $(call swig_module,SWIG_FLAGS,CC_FLAGS). The warnings are about Lua's keywords, string fields and
+# system headers.
+swig_module = swig -lua -w201,314,451 $1 -o $(@:.so=_wrap.c) $< && \
+  $(CC) -fPIC -shared -w $(INCLUDES) $(CFLAGS) $(@:.so=_wrap.c) $(filter %.c,$^) -o $@ $2
+
+.PHONY: bench bench-programs $(BENCH_NAMES:%=bench-needs/%)
+bench-programs: $(BUILD)/lib/albedo.so $(BENCH)/meter.so $(BENCH_NAMES:%=bench-needs/%)
+bench-needs/binding: $(BENCH_PEERS:%=$(BENCH)/%.so)
 
 bench: bench-programs
-	@export LUA_PATH_5_4='./?.lua;;' LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;' \
+	@export LUA_PATH_5_4='./?.lua;tests/bench/peers/?.lua;;' \
+	  LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;' \
 	  BENCH_PEERS='$(BENCH_PEERS)' BENCH_CASES='$(BENCH_CASES)'; \
-	for suite in $(BENCH_SUITES); do lua5.4 $$suite || exit; done
+	lua5.4 tests/bench/header.lua $(call quote,$(CC)) $(call quote,$(CFLAGS)) && \
+	for suite in $(BENCH_NAMES); do lua5.4 tests/bench/$${suite}_bench.lua || exit; done
+
+$(BENCH)/meter.so: tests/bench/meter.c $(OBJ)/COMPILE.value
+	$(call step,CC) $(BENCH_MODULE)
 
 $(BENCH)/%.so: tests/bench/peers/%.c $(BENCH_MODEL) $(OBJ)/COMPILE.value
-	$(call step,CC) $(COMPILE) -fvisibility=default -shared $(filter %.c,$^) -o $@
+	$(call step,CC) $(BENCH_MODULE)
