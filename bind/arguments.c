@@ -27,6 +27,7 @@ static void pass_struct(call *c, argument *arg, const site *where) {
     return;
   }
   if (!alb_resolve(o)) alb_raise_gone(L, where, o);
+  alb_require_unforged(L, arg->given, where);
   if (where->field->checks.finite || where->field->checks.ranged)
     alb_check_numbers(L, where, alb_resolve(o));
   if ((uintptr_t)alb_resolve(o) & (where->type->align - 1)) {
@@ -68,18 +69,32 @@ static void check_array_numbers(call *c, const site *where) {
   alb_check_numbers(c->L, &whole, alb_pointer_to(c->L, lua_gettop(c->L), where));
 }
 
+/* Whether a result could point into a string argument and be kept so. */
+static bool may_return_into_string(const alb_type *signature) {
+  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
+    if (field != signature->result && !alb_is_output(field)) continue;
+    const alb_type *type = field == signature->result ? field->type : field->type->target;
+    if (type->kind != ALB_KIND_POINTER
+            ? type->traits & ALB_TRAIT_POINTER
+            : is_bytes(type->target) && type->target->kind != ALB_KIND_CHAR)
+      return true;
+  }
+  return false;
+}
+
 /* Pushes what backs the pointer, unless that is the argument's own cell. */
 static void pass_pointer(call *c, const alb_field *param, argument *arg) {
   lua_State *L = c->L;
   context *ctx = c->plan->ctx;
   site where = alb_argument_site(c, param), pointee = pointee_site(c, param);
-  pointer_use use = alb_has(param, ALB_WORD_RETAINED) ? USE_KEPT : USE_PASSED;
+  bool copies_text = lua_type(L, arg->given) == LUA_TSTRING &&
+                     (alb_has(param, ALB_WORD_INOUT) || may_return_into_string(c->signature));
+  pointer_use use = copies_text || alb_has(param, ALB_WORD_RETAINED) ? USE_KEPT : USE_PASSED;
   bool omitted = lua_isnoneornil(L, arg->given) && alb_has(param, ALB_WORD_NULLABLE);
   bool boxed = alb_has(param, ALB_WORD_INOUT) && !omitted;
   if (alb_has(param, ALB_WORD_LEN)) {
-    bool copies_text = boxed && lua_type(L, arg->given) == LUA_TSTRING;
-    agree_on_count(c, param,
-                   alb_push_elements(L, ctx, arg->given, &where, copies_text ? USE_KEPT : use));
+
+    agree_on_count(c, param, alb_push_elements(L, ctx, arg->given, &where, use));
   } else if (boxed && alb_is_scalar(pointee.type)) {
     pass_scalar(c, &pointee, &arg->pointee);
     arg->value.pointer = &arg->pointee;

@@ -25,6 +25,7 @@ static void list_block(lua_State *L, object *value) {
 void alb_expose(lua_State *L, int index) {
   object *o = lua_touserdata(L, index), *root = o;
   if (!(o->flags & FLAG_UNSEEN)) return;
+  alb_pace_collector(L, o->class->ctx, o->kind == KIND_VALUE ? alb_size(o) : 0);
   lua_pushvalue(L, index);
   for (; is_view(root); root = parent_of(root)) {
     lua_getiuservalue(L, -1, USER_PARENT);

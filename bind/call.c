@@ -15,10 +15,12 @@ static void check_callable(lua_State *L, const plan *how) {
 /* Missing arguments become nil, which each parameter judges for itself. */
 static void start_call(call *c, lua_State *L, const plan *how) {
   size_t count = how->signature->count;
-  if (lua_gettop(L) > how->visible)
-    alb_raise(L, "%s: expected %d argument%s, got %d", how->name, how->visible,
-              how->visible == 1 ? "" : "s", lua_gettop(L));
-  luaL_checkstack(L, 4 * (int)count + 2 * LUA_MINSTACK, NULL);
+  if (lua_gettop(L) > how->visible) {
+    int self = how->visible && alb_called_as_method(L), wanted = how->visible - self;
+    alb_raise(L, "%s: expected %d argument%s, got %d", how->name, wanted, wanted == 1 ? "" : "s",
+              lua_gettop(L) - self);
+  }
+  alb_need_stack(L, 4 * (int)count + 2 * LUA_MINSTACK);
   lua_settop(L, how->visible);
   c->L = L;
   c->plan = how;

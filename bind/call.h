@@ -8,7 +8,7 @@
 
 typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
 
-enum { ALARM_RAISE = 1, ALARM_REPORT = 2 };
+enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_LINGERING = 4 };
 
 /* Lives on the C stack while C runs for a script; with no `L`, while Lua runs for C. No Lua error
    may pass between alb_enter and alb_leave. */
@@ -42,6 +42,10 @@ static inline void alb_check_callbacks(const frame *call, context *ctx) {
   if (call->failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))
     alb_deliver_failure(call, ctx);
 }
+
+/* C may have read a pointer before a callback replaced it. This keeps the value on top, which
+   stays there, until no script waits for C any more. */
+void alb_linger(lua_State *L, context *ctx);
 
 /* Tells the host of an error that no script waits for. */
 void alb_report(context *ctx, const char *message);

@@ -56,6 +56,7 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
 /* Takes the first of the function's callbacks from the stack, and leaves the new one above it. */
 static void push_new(lua_State *L, context *ctx, int function, const site *where,
                      const alb_field *dropped) {
+  alb_pace_collector(L, ctx, sizeof(alb_closure));
   callback *made = lua_newuserdatauv(L, sizeof *made, CALLBACK_USER_VALUES);
   *made = (callback){.dropped = dropped};
   alb_push_table(L, ctx, TABLE_CALLBACK_META);

@@ -66,7 +66,7 @@ static int make_metatable(lua_State *L, const klass *class, bool collected) {
 }
 
 static klass *new_class(lua_State *L, context *ctx, const alb_type *type) {
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   size_t size = sizeof(klass) + field_total(type);
   klass *class = memset(lua_newuserdatauv(L, size, 0), 0, size);
   class->ctx = ctx;

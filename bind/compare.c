@@ -14,7 +14,7 @@ bool alb_same_object(object *a, object *b) {
 
 static void go_deeper(lua_State *L, int depth) {
   if (depth > MAX_NESTING) alb_raise(L, "containers are nested more than %d deep", MAX_NESTING);
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
 }
 
 /* A way through an object's parts. For a map, `keys` is the stack index of its keys. */

@@ -179,7 +179,7 @@ static void fill_elements(lua_State *L, place at, int from, shape of, const site
 
 void alb_fill(lua_State *L, place at, int table, const site *where) {
   const alb_type *type = where->type;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   if (alb_is_record(type)) {
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;
@@ -218,7 +218,7 @@ static bool is_whole_value(lua_State *L, int index, const alb_type *type) {
 
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const site *where) {
   const alb_type *type = where->type;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   object *value = alb_is_record(type) ? alb_new_struct(L, alb_class_of(L, ctx, type),
                                                        count == 1 ? tail_size(L, where, first) : 0)
                                       : alb_new_box(L, ctx, type);

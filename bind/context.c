@@ -40,6 +40,17 @@ void alb_new_weak_table(lua_State *L, const context *ctx) {
   lua_setmetatable(L, -2);
 }
 
+/* Lua counts what awaits its finalizer as live when it plans the next cycle, so a stream of such
+   objects makes each cycle longer than the last. Charging for them again keeps memory flat. */
+void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
+  enum { OVERHEAD = 256, STEP = 4096 };
+  ctx->unpaid += size + OVERHEAD;
+  if (ctx->unpaid < STEP) return;
+  int kilobytes = (int)(ctx->unpaid / 1024);
+  ctx->unpaid = 0;
+  if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, kilobytes);
+}
+
 void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions) {
   lua_pushlightuserdata(L, ctx);
   luaL_setfuncs(L, functions, 1);

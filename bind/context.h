@@ -14,6 +14,7 @@ typedef enum context_table {
   TABLE_OBJECTS,   /* weak: a header's address, or a callback's code -> its userdata */
   TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
   TABLE_PINS,      /* what lives until C says otherwise */
+  TABLE_LINGERING, /* see alb_linger */
   TABLE_CLASSES,   /* type -> class */
   TABLE_TYPES,     /* type -> the userdata that scripts see */
   TABLE_FUNCTIONS, /* function -> closure */
@@ -42,6 +43,8 @@ typedef struct context {
   int tables[TABLE_COUNT]; /* references in Lua's registry */
   struct klass *classes, *array_class;
   struct plan *plans; /* of the registry's functions */
+  size_t lingering;   /* how many values have been put in TABLE_LINGERING */
+  size_t unpaid;      /* see alb_pace_collector */
   alb_listener listener;
   alb_lua_error_handler on_error;
   void *on_error_context;
@@ -65,6 +68,9 @@ void alb_table_set(lua_State *L, const context *ctx, context_table table, const 
 
 void alb_new_weak_table(lua_State *L, const context *ctx);
 void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
+
+/* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */
+void alb_pace_collector(lua_State *L, context *ctx, size_t size);
 
 /* Sets C functions in the table on top, each with the context as its first upvalue. */
 void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions);

@@ -2,10 +2,10 @@
 #include "bind/convert.h"
 
 typedef struct copier {
+  pointer_walk walk; /* its bytes are what the destination will hold */
   lua_State *L;
   context *ctx;
   place to, from;    /* `to` is in its keeper's terms */
-  const char *bytes; /* what the destination will hold */
   int links;         /* a table: offset -> link or false */
   const site *where; /* NULL when C made the copy, and only links are missing */
 } copier;
@@ -20,60 +20,60 @@ static void push_known_pointee(const copier *copy, size_t offset, const void *po
   lua_pushnil(L);
 }
 
-/* A second struct with the same `len` pointer would not hear that C has moved the elements. */
-static void check_shareable(const copier *copy, const alb_field *field, const void *pointer) {
-  if (!copy->where || !field || !field->length || !pointer) return;
+/* A second struct with the same `len` pointer would not hear that C has moved the elements; and
+   overwriting C's own would lose them. */
+static void check_counted(const copier *copy, const found_pointer *found, const void *pointer) {
+  const alb_field *field = found->field;
   const object *keeper = lua_touserdata(copy->L, copy->to.holder);
-  if (keeper->kind != KIND_VALUE || !alb_room_at(copy->ctx, pointer))
+  bool is_value = keeper->kind == KIND_VALUE;
+  if (pointer && !(is_value && alb_room_at(copy->ctx, pointer)))
     alb_raise_at(copy->L, copy->where, "cannot copy %s.%s: C may move or free its elements",
+                 field->owner->name, field->name);
+  if (!is_value && alb_load_pointer(alb_require_place(copy->L, place_at(copy->to, found->offset))))
+    alb_raise_at(copy->L, copy->where, "cannot replace %s.%s: C manages this array",
                  field->owner->name, field->name);
 }
 
-static void prepare_pointer(const copier *copy, const alb_type *type, const alb_field *field,
-                            size_t offset) {
-  lua_State *L = copy->L;
-  const void *pointer = alb_load_pointer(copy->bytes + offset);
-  check_shareable(copy, field, pointer);
-  if (copy->where && alb_is_forged(L, place_at(copy->from, offset), NULL))
-    alb_note_forged(L, place_at(copy->to, offset), pointer);
-  push_known_pointee(copy, offset, pointer);
-  alb_prepare_link(L, place_at(copy->to, offset), lua_gettop(L), type, field);
-  lua_rawseti(L, copy->links, (lua_Integer)offset);
-  lua_pop(L, 1);
+static void check_pointer(const copier *copy, const found_pointer *found, const void *pointer) {
+  if (found->field && found->field->length) check_counted(copy, found, pointer);
+  if (!alb_is_forged(copy->L, place_at(copy->from, found->offset),
+                     found->masked ? NULL : found->type))
+    return;
+  if (!found->masked) alb_raise_forged(copy->L, copy->where);
+  alb_note_forged(copy->L, place_at(copy->to, found->offset), pointer);
 }
 
-static void prepare(const copier *copy, const alb_type *type, const alb_field *field,
-                    size_t offset) {
-  if (!(type->traits & ALB_TRAIT_POINTER)) return;
-  if (type->kind == ALB_KIND_POINTER) prepare_pointer(copy, type, field, offset);
-  for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < type->count; i++)
-    prepare(copy, type->target, NULL, offset + i * type->target->size);
-  for (size_t i = 0; alb_is_record(type) && i < type->count; i++) {
-    const alb_field *member = &type->fields[i];
-    if (alb_is_active(member, field, copy->bytes + offset))
-      prepare(copy, member->type, member, offset + member->offset);
-  }
+static void prepare(const pointer_walk *walk, const found_pointer *found) {
+  const copier *copy = (const copier *)walk;
+  lua_State *L = copy->L;
+  const void *pointer = alb_load_pointer(walk->bytes + found->offset);
+  if (copy->where) check_pointer(copy, found, pointer);
+  push_known_pointee(copy, found->offset, pointer);
+  alb_prepare_link(L, place_at(copy->to, found->offset), lua_gettop(L), found->type, found->field);
+  lua_rawseti(L, copy->links, (lua_Integer)found->offset);
+  lua_pop(L, 1);
 }
 
 static void commit(const copier *copy) {
   lua_State *L = copy->L;
   for (lua_pushnil(L); lua_next(L, copy->links);) {
     size_t offset = (size_t)lua_tointeger(L, -2);
-    alb_commit_link(L, place_at(copy->to, offset), alb_load_pointer(copy->bytes + offset));
+    alb_commit_link(L, place_at(copy->to, offset), alb_load_pointer(copy->walk.bytes + offset));
   }
 }
 
 /* The bytes are set aside first: making links may run finalizers, which may move the source. */
 static void copy_with_links(lua_State *L, place to, place from, shape of, const site *where) {
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   int top = lua_gettop(L);
   size_t size = of.count * of.type->size;
   void *bytes = lua_newuserdatauv(L, size, 0);
   memcpy(bytes, alb_require_place(L, from), size);
   lua_newtable(L);
   const object *holder = lua_touserdata(L, to.holder);
-  copier copy = {L, holder->class->ctx, alb_push_keeper(L, to), from, bytes, top + 2, where};
-  for (size_t i = 0; i < of.count; i++) prepare(&copy, of.type, NULL, i * of.type->size);
+  copier copy = {{prepare, bytes}, L,    holder->class->ctx, alb_push_keeper(L, to), from,
+                 top + 2,          where};
+  alb_walk_pointers(&copy.walk, of);
   char *destination = alb_require_place(L, to);
   commit(&copy);
   memcpy(destination, bytes, size);
@@ -82,6 +82,7 @@ static void copy_with_links(lua_State *L, place to, place from, shape of, const 
 
 void alb_copy(lua_State *L, place to, place from, const site *where) {
   const alb_type *type = where->type;
+  if (type->traits & ALB_TRAIT_LENGTH) alb_require_unforged(L, from.holder, where);
   if (type->traits & ALB_TRAIT_POINTER)
     copy_with_links(L, to, from, (shape){type, 1, false}, where);
   else

@@ -60,19 +60,37 @@ void alb_raise_memory(lua_State *L) {
   throw_top(L);
 }
 
+void alb_need_stack(lua_State *L, int slots) {
+  if (!lua_checkstack(L, slots)) alb_raise_memory(L);
+}
+
 void alb_raise_error(lua_State *L, const alb_error *error) {
   if (error->status == ALB_ERROR_MEMORY) alb_raise_memory(L);
   alb_raise(L, "%s", error->message);
 }
 
-static bool called_as_method(lua_State *L) {
+bool alb_called_as_method(lua_State *L) {
   lua_Debug call;
   return lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) &&
          strcmp(call.namewhat, "method") == 0;
 }
 
+/* The property that a script is assigning, if this is its setter's value. */
+static const char *assigned_property(lua_State *L, const site *at) {
+  if (!at->field || at->index != 2 || script_level(L) == 1) return NULL;
+  const alb_attribute_desc *set =
+      alb_attribute(&at->field->owner->result->attributes, ALB_WORD_SET, 0);
+  return set ? set->text : NULL;
+}
+
 static void add_argument(lua_State *L, message *out, const site *at) {
-  lua_Integer number = at->index - (at->index && called_as_method(L));
+  const char *property = assigned_property(L, at);
+  if (property) {
+    const alb_type *self = at->field->owner->fields[0].type;
+    add(out, "%s.%s", self->target ? self->target->name : self->name, property);
+    return;
+  }
+  lua_Integer number = at->index - (at->index && alb_called_as_method(L));
   add(out, "%s", at->function);
   if (number)
     add(out, ": argument #%d", (int)number);
@@ -94,7 +112,9 @@ static void add_site(lua_State *L, message *out, const site *at) {
   else
     add(out, "%s", alb_spell(at->type, false, false, name));
   if (out->length > NAME_ROOM) return;
-  if (at->field)
+  if (at->key)
+    add(out, "[%.80s]", at->key);
+  else if (at->field)
     add(out, ".%s", at->field->name);
   else if (at->index && !(at->object && (at->object->flags & FLAG_SINGLE)))
     add(out, "[%lld]", (long long)at->index);
@@ -128,10 +148,22 @@ const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {
 
 const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) {
   const alb_field *via = extension(array)->via;
+  const object *outer = is_view(array) && array->kind != KIND_ENTRY ? parent_of(array) : NULL;
+  if (outer && is_array(outer) && alb_size(array)) {
+    size_t length = strlen(alb_array_name(outer, buffer));
+    if (!(outer->flags & FLAG_SINGLE))
+      (void)snprintf(buffer + length, ALB_SPELLING_SIZE - length, "[%zu]",
+                     extension(array)->offset / alb_size(array) + 1);
+    return buffer;
+  }
   if (!via || !*via->name) return alb_object_name(array, buffer);
   (void)snprintf(buffer, ALB_SPELLING_SIZE, "%s%s%s", via->owner ? via->owner->name : "",
                  via->owner ? "." : "", via->name);
   return buffer;
+}
+
+const char *alb_article(const char *name) {
+  return *name && strchr("AEIOaeio", *name) ? "an" : "a";
 }
 
 const char *alb_value_name(lua_State *L, int index, char buffer[ALB_SPELLING_SIZE]) {
@@ -189,12 +221,13 @@ void alb_raise_gone(lua_State *L, const site *at, object *o) {
   object *cause = first_gone(o);
   alb_object_name(o, name);
   if (cause->kind == KIND_VARIANT)
-    alb_raise_at(L, at, "attempt to use a %s in %s.%s, which is no longer the active member", name,
-                 extension(cause)->via->owner->name, extension(cause)->via->name);
+    alb_raise_at(L, at, "attempt to use %s %s in %s.%s, which is no longer the active member",
+                 alb_article(name), name, extension(cause)->via->owner->name,
+                 extension(cause)->via->name);
   if (cause->kind == KIND_ELEMENT || cause->kind == KIND_ENTRY)
-    alb_raise_at(L, at, "attempt to use a %s that is no longer in %s", name,
+    alb_raise_at(L, at, "attempt to use %s %s that is no longer in %s", alb_article(name), name,
                  alb_array_name(extension(cause)->parent, cause_name));
   if (cause == o) alb_raise_at(L, at, "attempt to use a destroyed %s", name);
-  alb_raise_at(L, at, "attempt to use a %s of a destroyed %s", name,
+  alb_raise_at(L, at, "attempt to use %s %s of a destroyed %s", alb_article(name), name,
                alb_object_name(cause, cause_name));
 }

@@ -17,6 +17,7 @@ typedef struct site {
   const alb_type *type;
   const alb_field *field; /* a field or a parameter; NULL for an element or a whole value */
   lua_Integer index;      /* of an element or an argument, from 1 */
+  const char *key;        /* of a map's entry */
   /* An outermost site may have one of these: */
   const struct object *object;
   const char *function;
@@ -30,6 +31,9 @@ _Noreturn void alb_raise_at(lua_State *L, const site *at, const char *format, ..
 _Noreturn void alb_raise_memory(lua_State *L);
 _Noreturn void alb_raise_error(lua_State *L, const alb_error *error);
 
+bool alb_called_as_method(lua_State *L); /* with a colon, so that messages leave out `self` */
+void alb_need_stack(lua_State *L, int slots);
+
 /* "SITE: expected WANTED, got WHAT IS AT INDEX" */
 _Noreturn void alb_raise_expected(lua_State *L, const site *at, const char *wanted, int index);
 _Noreturn void alb_raise_mismatch(lua_State *L, const site *at, const alb_type *wanted, int index);
@@ -40,6 +44,8 @@ _Noreturn void alb_raise_gone(lua_State *L, const site *at, struct object *o);
 /* "Vec3", "const Vec3", "int[4]"; for an array, `alb_array_name` prefers "Ship.items". */
 const char *alb_object_name(const struct object *o, char buffer[ALB_SPELLING_SIZE]);
 const char *alb_array_name(const struct object *array, char buffer[ALB_SPELLING_SIZE]);
+
+const char *alb_article(const char *name);
 
 /* The name of any Lua value's type, reflected or not. */
 const char *alb_value_name(lua_State *L, int index, char buffer[ALB_SPELLING_SIZE]);

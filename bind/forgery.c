@@ -1,7 +1,7 @@
 /* C is trusted to know which member of an untagged union is in use; a script is not. What it
    writes over a pointer is noted in the keeper's extras, under negative keys, and is refused as a
    pointer for as long as those bytes stay. */
-#include "bind/link.h"
+#include "bind/convert.h"
 
 static lua_Integer key_for(size_t offset) { return -1 - (lua_Integer)offset; }
 
@@ -55,4 +55,29 @@ bool alb_is_forged(lua_State *L, place at, const alb_type *type) {
   bool forged = written && !(type && alb_push_linked(L, at, pointer, type));
   lua_settop(L, top);
   return forged;
+}
+
+void alb_raise_forged(lua_State *L, const site *where) {
+  alb_raise_at(L, where, "the union holds another member, not a pointer");
+}
+
+typedef struct inspector {
+  pointer_walk walk;
+  lua_State *L;
+  int index;
+  const site *where;
+} inspector;
+
+static void inspect(const pointer_walk *walk, const found_pointer *found) {
+  const inspector *self = (const inspector *)walk;
+  if (!found->masked && alb_is_forged(self->L, (place){self->index, found->offset}, found->type))
+    alb_raise_forged(self->L, self->where);
+}
+
+void alb_require_unforged(lua_State *L, int index, const site *where) {
+  object *o = lua_touserdata(L, index);
+  if (!(o->flags & FLAG_MASKED)) return;
+  if (alb_shape(o).type->traits & ALB_TRAIT_LENGTH) alb_raise_untagged(L, where);
+  inspector self = {{inspect, alb_require(L, o)}, L, index, where};
+  alb_walk_pointers(&self.walk, alb_shape(o));
 }

@@ -124,7 +124,7 @@ static bool shows_contents(const object *o) {
 static void append_object(const formatter *out, int index, int depth) {
   object *o = lua_touserdata(out->L, index);
   char name[ALB_SPELLING_SIZE];
-  luaL_checkstack(out->L, LUA_MINSTACK, NULL);
+  alb_need_stack(out->L, LUA_MINSTACK);
   if (!shows_contents(o)) {
     append_address(out, o);
     return;

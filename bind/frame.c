@@ -1,7 +1,10 @@
 /* The boundary between Lua and the user's C: no error crosses it by unwinding. */
 #include "bind/call.h"
 
-enum { MAX_OWNERS = 64 };
+enum {
+  MAX_OWNERS = 64,
+  LINGERING = 512 /* so many of the first and of the latest stay, since a call may last for ever */
+};
 
 static const char wrong_thread[] =
     "a Lua callback was called from another thread, and gave zero without running";
@@ -13,9 +16,37 @@ void alb_report(context *ctx, const char *message) {
     lua_warning(ctx->spare, message, false);
 }
 
+static bool script_is_waiting(context *ctx) {
+  const frame *call = alb_frame(ctx);
+  while (call && !call->L) call = call->outer;
+  return call;
+}
+
+void alb_linger(lua_State *L, context *ctx) {
+  if (!script_is_waiting(ctx)) return;
+  size_t count = ctx->lingering++;
+  atomic_fetch_or(&ctx->alarm, ALARM_LINGERING);
+  alb_push_table(L, ctx, TABLE_LINGERING);
+  lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, 1 + (lua_Integer)(count < LINGERING ? count : LINGERING + count % LINGERING));
+  lua_pop(L, 1);
+}
+
+static void end_lingering(context *ctx) {
+  if (script_is_waiting(ctx)) {
+    atomic_fetch_or(&ctx->alarm, ALARM_LINGERING);
+    return;
+  }
+  alb_push_table(ctx->spare, ctx, TABLE_LINGERING);
+  alb_empty_table(ctx->spare);
+  lua_pop(ctx->spare, 1);
+  ctx->lingering = 0;
+}
+
 void alb_deliver_failure(const frame *call, context *ctx) {
   lua_State *L = call->L;
   unsigned alarm = atomic_exchange(&ctx->alarm, 0);
+  if (alarm & ALARM_LINGERING) end_lingering(ctx);
   if (alarm & ALARM_REPORT) alb_report(ctx, wrong_thread);
   if (call->failure == FAILURE_WAITING) {
     lua_xmove(ctx->spare, L, 1);
@@ -78,6 +109,7 @@ void alb_give_result(lua_State *L, context *ctx, int index, const site *where, v
     alb_write_scalar(where, result, alb_to_scalar(L, index, where));
     lua_pushnil(L);
   } else {
+    alb_require_copyable(L, where);
     memcpy(result, alb_construct_from(L, ctx, index, where)->address, where->type->size);
   }
 }

@@ -194,7 +194,7 @@ static int call_script(lua_State *L) {
   if (work->result) check_type(L, work->ctx, work->result->type);
   if (work->result && (!work->result->type->size || !work->result->address))
     alb_raise(L, "the result needs an address, and a type that has a size");
-  luaL_checkstack(L, (int)work->count + 2 * LUA_MINSTACK, NULL);
+  alb_need_stack(L, (int)work->count + 2 * LUA_MINSTACK);
   for (size_t i = 0; i < work->count; i++) push_arg(L, work->ctx, &work->args[i]);
   work->on_error = ALB_ERROR_SCRIPT;
   lua_call(L, (int)work->count, work->result != NULL);

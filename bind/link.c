@@ -1,17 +1,24 @@
-#include "bind/convert.h"
+#include "bind/call.h"
 
 enum { LINK_KEEPER = 1, LINK_POINTEE, LINK_USER_VALUES = LINK_POINTEE };
 
 typedef struct link {
   alb_watch pointee, earlier;
   context *ctx;
-  object *keeper;           /* NULL if the state holds it */
-  const alb_type *type;     /* of the pointer; NULL if it only holds */
-  const alb_field *counted; /* the pointer's field, if it has a length */
+  object *keeper;       /* NULL if the state holds it */
+  const alb_type *type; /* of the pointer; NULL if it only holds */
+  const alb_field *field;
+  const alb_type *holder_type; /* if it only holds: the struct at `offset` that retains it */
   size_t offset;
   void *value, *previous;
   bool active, points_to_lua;
 } link;
+
+static void write_pointer(char *at, const alb_field *field, void *value) {
+  alb_store_pointer(at, value);
+  if (!value && field && field->length)
+    alb_store_field(field->length, at - field->offset + field->length->offset, 0);
+}
 
 /* C may have reordered a sequence, so the pointer is looked for in every element. Gives how many
    places hold it, and writes `replacement` there unless that is NULL. */
@@ -27,19 +34,32 @@ static size_t replace_pointer(const link *pointer, void *const *replacement) {
   for (size_t i = 0; i < count; i++) {
     char *at = alb_locate(pointer->keeper, first + i * step);
     if (!at || alb_load_pointer(at) != pointer->value) continue;
-    if (replacement) alb_store_pointer(at, *replacement);
-    if (replacement && !*replacement && pointer->counted) {
-      const alb_field *length = pointer->counted->length;
-      alb_store_field(length, at - pointer->counted->offset + length->offset, 0);
-    }
+    if (replacement) write_pointer(at, pointer->field, *replacement);
     found++;
   }
   return found;
 }
 
+typedef struct eraser {
+  pointer_walk walk;
+  const void *value;
+} eraser;
+
+static void erase(const pointer_walk *walk, const found_pointer *found) {
+  char *at = (char *)walk->bytes + found->offset;
+  if (alb_load_pointer(at) == ((const eraser *)walk)->value) write_pointer(at, found->field, NULL);
+}
+
+/* C most likely keeps what it retains in one of its holder's fields. */
+static void erase_in_holder(const link *pointer) {
+  eraser self = {{erase, alb_locate(pointer->keeper, pointer->offset)}, pointer->value};
+  if (self.walk.bytes) alb_walk_pointers(&self.walk, shape_of(pointer->holder_type));
+}
+
 static void pointee_ended(alb_watch *watch) {
   link *pointer = ALB_OUTER(link, pointee, watch);
   if (pointer->type) replace_pointer(pointer, &(void *){NULL});
+  if (pointer->holder_type) erase_in_holder(pointer);
   pointer->value = NULL;
 }
 
@@ -62,10 +82,34 @@ static object *outermost_owner(object *o) {
   return NULL;
 }
 
+static void set_previous(link *pointer, void *previous) {
+  alb_watch **tree = &pointer->ctx->registry->watches;
+  alb_watch_remove(tree, &pointer->earlier);
+  pointer->previous = previous;
+  pointer->earlier = (alb_watch){.address = (uintptr_t)previous, .watcher = &earlier_watcher};
+  if (previous && pointer->points_to_lua && pointer->keeper->kind != KIND_VALUE)
+    alb_watch_insert(tree, &pointer->earlier);
+}
+
+/* Another state has overwritten our pointer, and would put that back: it gets what we would. */
+static void hand_on_previous(const link *pointer) {
+  alb_watch *tree = pointer->ctx->registry->watches;
+  const char *slot = alb_locate(pointer->keeper, pointer->offset);
+  uintptr_t address = (uintptr_t)pointer->value;
+  for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
+       watch = alb_watch_after(tree, watch)) {
+    link *later = watch->watcher == &earlier_watcher ? ALB_OUTER(link, earlier, watch) : NULL;
+    if (later && alb_locate(later->keeper, later->offset) == slot) {
+      set_previous(later, pointer->previous);
+      return;
+    }
+  }
+}
+
 static void put_back(link *pointer) {
   if (pointer->type && pointer->value && pointer->points_to_lua &&
-      pointer->keeper->kind != KIND_VALUE)
-    replace_pointer(pointer, &pointer->previous);
+      pointer->keeper->kind != KIND_VALUE && !replace_pointer(pointer, &pointer->previous))
+    hand_on_previous(pointer);
   deactivate(pointer);
 }
 
@@ -116,6 +160,7 @@ static void push_link(lua_State *L, context *ctx, place at, int pointee, const a
     lua_pushboolean(L, false);
     return;
   }
+  alb_pace_collector(L, ctx, sizeof(link));
   link *made = lua_newuserdatauv(L, sizeof *made, LINK_USER_VALUES);
   *made = (link){.ctx = ctx, .type = type, .offset = at.offset};
   alb_push_table(L, ctx, TABLE_LINK_META);
@@ -169,10 +214,15 @@ void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type,
   const object *keeper = lua_touserdata(L, at.holder);
   push_link(L, keeper->class->ctx, at, pointee, type);
   link *made = lua_touserdata(L, -1);
-  if (made && field && field->length) made->counted = field;
+  if (made) made->field = field;
   if (!alb_push_extras(L, at.holder, lua_toboolean(L, -1))) return;
   int extras = lua_gettop(L);
   keep_if_moved(L, at, extras);
+  if (push_link_at(L, extras, at.offset)) {
+    lua_getiuservalue(L, -1, LINK_POINTEE);
+    alb_linger(L, keeper->class->ctx);
+  }
+  lua_settop(L, extras);
   if (lua_rawgeti(L, extras, (lua_Integer)at.offset) == LUA_TNIL && lua_toboolean(L, extras - 1)) {
     lua_pushboolean(L, false); /* so that the commit finds its key there */
     lua_rawseti(L, extras, (lua_Integer)at.offset);
@@ -182,11 +232,7 @@ void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type,
 
 static void remember_previous(link *pointer, const link *old, void *present) {
   bool is_ours = old && old->active && old->points_to_lua && old->value == present;
-  pointer->previous = is_ours ? old->previous : present;
-  if (!pointer->previous || !pointer->points_to_lua || pointer->keeper->kind == KIND_VALUE) return;
-  pointer->earlier =
-      (alb_watch){.address = (uintptr_t)pointer->previous, .watcher = &earlier_watcher};
-  alb_watch_insert(&pointer->ctx->registry->watches, &pointer->earlier);
+  set_previous(pointer, is_ours ? old->previous : present);
 }
 
 void alb_commit_link(lua_State *L, place at, void *value) {
@@ -258,6 +304,8 @@ void alb_hold(lua_State *L, context *ctx, int holder, int pointee, const void *k
   if (old) lua_getiuservalue(L, -1, LINK_POINTEE);
   if (lua_type(L, pointee) == LUA_TUSERDATA && !(old && lua_rawequal(L, -1, pointee))) {
     push_link(L, ctx, at, pointee, NULL);
+    const object *retainer = at.holder ? lua_touserdata(L, holder) : NULL;
+    if (retainer) ((link *)lua_touserdata(L, -1))->holder_type = retainer->class->type;
     void *pointer = alb_pointer_to(L, pointee, NULL);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, table, key);

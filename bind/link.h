@@ -20,6 +20,23 @@ static inline place place_at(place outer, size_t offset) {
   return (place){outer.holder, outer.offset + offset};
 }
 
+/* ---- walk.c ---- */
+
+typedef struct found_pointer {
+  const alb_type *type;
+  const alb_field *field; /* NULL for an element */
+  size_t offset;
+  bool masked; /* in an untagged union */
+} found_pointer;
+
+/* The first member of whatever `visit` needs. Inactive members of tagged unions are left out. */
+typedef struct pointer_walk {
+  void (*visit)(const struct pointer_walk *how, const found_pointer *found);
+  const char *bytes;
+} pointer_walk;
+
+void alb_walk_pointers(const pointer_walk *how, shape of);
+
 /* ---- keeper.c ---- */
 
 char *alb_require_place(lua_State *L, place at);
@@ -70,6 +87,11 @@ void alb_relink(lua_State *L, int index);
 /* ---- forgery.c: in an untagged union, what a script wrote as a number is no pointer ---- */
 
 void alb_note_masked_write(lua_State *L, place at, size_t size);
+_Noreturn void alb_raise_forged(lua_State *L, const site *where);
+
+/* For a member of such a union that is about to leave it, for C or for a copy. */
+void alb_require_unforged(lua_State *L, int index, const site *where);
+
 void alb_note_forged(lua_State *L, place at, const void *pointer);
 
 /* Whether a script wrote the pointer here, other than as a `type`, which may be NULL. */

@@ -101,6 +101,8 @@ int alb_newindex_map(lua_State *L) {
   object *map = lua_touserdata(L, 1);
   site where = {.type = extension(map)->element, .object = map};
   cell key = to_key(L, map);
+  where.key = lua_type(L, 2) == LUA_TSTRING ? lua_pushfstring(L, "\"%s\"", lua_tostring(L, 2))
+                                            : luaL_tolstring(L, 2, NULL);
   alb_require_writable(L, map, &where);
   if (lua_isnil(L, 3)) {
     remove_entry(L, map, &key, &where);

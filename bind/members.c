@@ -175,7 +175,7 @@ bool alb_find_member(lua_State *L, klass *class, int key, slot *out) {
   size_t length = 0;
   const char *name = lua_tolstring(L, key, &length);
   if (strlen(name) != length) return false;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   key = lua_absindex(L, key);
   const alb_field *field = alb_find_field(class->type, name);
   if (field) {

@@ -36,7 +36,7 @@ static bool is_hidden(const alb_field *param) {
 
 static param_plan plan_param(lua_State *L, context *ctx, const alb_field *param) {
   param_plan how = {.passing = (uint8_t)passing_for(param), .hidden = is_hidden(param)};
-  how.refused = FLAG_MISALIGNED;
+  how.refused = FLAG_MISALIGNED | FLAG_MASKED;
   if (how.passing == PASS_STRUCT) how.class = alb_class_of(L, ctx, param->type);
   if (how.passing == PASS_POINTER) {
     how.class = alb_class_of(L, ctx, param->type->target);

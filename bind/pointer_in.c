@@ -49,6 +49,7 @@ static void push_object(lua_State *L, int index, const site *where, pointer_use 
   if ((o->flags & FLAG_MOVES) && use == USE_KEPT)
     alb_raise_at(L, where, "cannot keep a pointer to this %s: %s", alb_object_name(o, name),
                  lies_in_union(o) ? "it lies in a union with a pointer" : "it can move");
+  alb_require_unforged(L, index, where);
   alb_expose(L, index);
   lua_pushvalue(L, index);
 }

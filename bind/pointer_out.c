@@ -65,7 +65,7 @@ static bool descend_fields(lua_State *L, const alb_type *type, const void *addre
 
 /* Replaces the object on top with the part that was found; leaves it if none is. */
 static bool descend(lua_State *L, const alb_type *type, const void *address, int hops) {
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   object *o = lua_touserdata(L, -1);
   if (is_the_pointee(o, type, address)) return true;
   return is_array(o) ? descend_elements(L, type, address, hops)

@@ -26,8 +26,7 @@ static void push_pointer_at(lua_State *L, place at, const site *where, const alb
   const object *holder = lua_touserdata(L, at.holder);
   const alb_type *type = where->type;
   context *ctx = holder->class->ctx;
-  if (where->masked && alb_is_forged(L, at, type))
-    alb_raise_at(L, where, "the union holds another member, not a pointer");
+  if (where->masked && alb_is_forged(L, at, type)) alb_raise_forged(L, where);
   const void *pointer = alb_load_pointer(alb_require_place(L, at));
   unsigned flags = const_flags(type->target_const || (holder->flags & FLAG_DEEP));
   if (pointer && type->target->kind == ALB_KIND_FUNCTION)

@@ -56,6 +56,7 @@ static object *push_existing(lua_State *L, const klass *class, const alb_watch *
 }
 
 static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
+  alb_pace_collector(L, ctx, sizeof(watched));
   object *o = alb_new_extended(L, ctx, of, kind, sizeof(watched) - sizeof(extended));
   o->flags |= (uint16_t)flags;
   alb_table_set(L, ctx, TABLE_OBJECTS, o);

@@ -12,6 +12,11 @@ const alb_field *alb_guard(const alb_field *field, const alb_field *via, ptrdiff
   return via->tag;
 }
 
+bool alb_masks(const alb_field *field, const alb_field *via) {
+  ptrdiff_t tag_offset = 0;
+  return (field->roles & ALB_ROLE_MASKS_POINTER) && !alb_guard(field, via, &tag_offset);
+}
+
 bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner) {
   ptrdiff_t tag_offset = 0;
   const alb_field *tag = alb_guard(field, via, &tag_offset);

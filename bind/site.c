@@ -1,16 +1,11 @@
 /* Sites for the parts of an object, and what all reads or writes of them must check. */
 #include "bind/convert.h"
 
-static bool masks(const alb_field *field, const alb_field *via) {
-  ptrdiff_t tag_offset = 0;
-  return (field->roles & ALB_ROLE_MASKS_POINTER) && !alb_guard(field, via, &tag_offset);
-}
-
 site alb_field_site(const object *record, const alb_field *field) {
   return (site){.type = field->type,
                 .field = field,
                 .object = record,
-                .masked = (record->flags & FLAG_MASKED) || masks(field, via_of(record))};
+                .masked = (record->flags & FLAG_MASKED) || alb_masks(field, via_of(record))};
 }
 
 site alb_element_site(const object *array, size_t index) {
@@ -24,13 +19,13 @@ site alb_inner_site(lua_State *L, const site *outer, const alb_type *type, const
                     size_t index) {
   if (outer->depth >= MAX_NESTING)
     alb_raise(L, "tables are nested more than %d deep: does one contain itself?", MAX_NESTING);
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  alb_need_stack(L, LUA_MINSTACK);
   return (site){.outer = outer,
                 .type = type,
                 .field = field,
                 .index = field ? 0 : (lua_Integer)index + 1,
                 .depth = outer->depth + 1,
-                .masked = outer->masked || (field && masks(field, outer->field))};
+                .masked = outer->masked || (field && alb_masks(field, outer->field))};
 }
 
 void alb_require_active(lua_State *L, const site *where, const alb_field *via, const char *owner) {
@@ -52,6 +47,8 @@ void alb_raise_untagged(lua_State *L, const site *where) {
 
 void alb_require_writable(lua_State *L, const object *o, const site *where) {
   char name[ALB_SPELLING_SIZE];
+  if ((o->flags & FLAGS_CONST) == FLAG_READONLY)
+    alb_raise_at(L, where, "read-only, as part of a readonly field");
   if (o->flags & FLAG_READONLY)
     alb_raise_at(L, where, "read-only, as part of a %s", alb_object_name(o, name));
   const alb_field *via = is_array(o) ? via_of(o) : NULL;

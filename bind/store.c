@@ -6,40 +6,13 @@ static context *context_of(lua_State *L, place at) {
   return ((object *)lua_touserdata(L, at.holder))->class->ctx;
 }
 
-static bool same_members(const alb_type *record, const alb_field *tag, int64_t old, int64_t next) {
-  for (const alb_field *field = record->fields; field < record->fields + record->count; field++) {
-    if (record == tag->owner && field->tag != tag) continue;
-    bool is_union = record == tag->owner && !alb_has(field, ALB_WORD_WHEN);
-    if (is_union ? !same_members(field->type, tag, old, next)
-                 : alb_member_is_active(field, tag, old) != alb_member_is_active(field, tag, next))
-      return false;
-  }
-  return true;
-}
-
-/* The old member's bytes must not show through the new one. */
-static void clear_tagged(lua_State *L, const site *where, char *owner) {
-  const alb_field *tag = where->field, *end = tag->owner->fields + tag->owner->count;
-  for (const alb_field *field = tag->owner->fields; field < end; field++) {
-    if (field->tag != tag || !alb_is_active(field, NULL, owner)) continue;
-    bool owns = (field->type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE)) ||
-                alb_has(field, ALB_WORD_OWNED) || field->element;
-    for (size_t i = 0; owns && i < field->type->size; i++)
-      if (owner[field->offset + i])
-        alb_raise_at(L, where, "cannot change while %s owns memory", field->name);
-  }
-  for (const alb_field *field = tag->owner->fields; field < end; field++)
-    if (field->tag == tag) memset(owner + field->offset, 0, alb_field_extent(field));
-}
-
 static void store_scalar(lua_State *L, place at, int value, const site *where) {
   cell converted = alb_to_scalar(L, value, where);
   char *address = alb_require_place(L, at);
-  const alb_field *field = where->field;
-  if (field && (field->roles & ALB_ROLE_TAG) &&
-      !same_members(field->owner, field, alb_load_field(field, address), converted.integer))
-    clear_tagged(L, where, address - field->offset);
-  alb_write_scalar(where, address, converted);
+  if (where->field && (where->field->roles & ALB_ROLE_TAG))
+    alb_write_tag(L, where, address, converted.integer);
+  else
+    alb_write_scalar(where, address, converted);
 }
 
 static void store_text(lua_State *L, place at, int value, const site *where) {

@@ -34,6 +34,11 @@ static bool is_returned(const alb_field *param) {
          !is_aggregate(param->type->target);
 }
 
+/* A copy of such a struct would share memory that it does not own, so it is only lent. */
+static bool is_lent(const alb_field *param) {
+  return param->type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
+}
+
 static void push_argument(lua_State *L, const invocation *call, const alb_field *param) {
   const alb_type *type = param->type;
   if (alb_has(param, ALB_WORD_LEN) && alb_is_output(param) && pointer_arg(call, param))
@@ -41,6 +46,8 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
                        pointer_arg(call, param), 0);
   else if (alb_has(param, ALB_WORD_LEN))
     alb_push_counted(L, call->ctx, type, pointer_arg(call, param), count_for(call, param));
+  else if (is_lent(param))
+    alb_push_reference(L, call->ctx, shape_of(type), call->args[param - param->owner->fields], 0);
   else if (is_returned(param) && pointer_arg(call, param))
     alb_push_copy(L, call->ctx, type->target, pointer_arg(call, param));
   else
@@ -52,6 +59,7 @@ static void give(lua_State *L, const invocation *call, const alb_type *type, int
   site where = {.type = type, .function = "the callback's result"};
   alb_give_result(L, call->ctx, index, &where, to);
   if (!lua_isnil(L, -1)) {
+    alb_linger(L, call->ctx);
     if (lua_getiuservalue(L, CALLBACK, CALLBACK_RESULT) != LUA_TTABLE) {
       lua_pop(L, 1);
       lua_newtable(L);
@@ -80,7 +88,7 @@ static void give_results(lua_State *L, const invocation *call) {
 static int call_function(lua_State *L) {
   const invocation *call = lua_touserdata(L, 1);
   const alb_type *signature = call->closure->signature;
-  luaL_checkstack(L, (int)signature->count + 2 * LUA_MINSTACK, NULL);
+  alb_need_stack(L, (int)signature->count + 2 * LUA_MINSTACK);
   if (call->closure->idle || !alb_push_dying_callback(L, call->ctx, call->closure->code))
     alb_raise(L, "C called a Lua function that has been collected: mark the parameter that took "
                  "it ALB(retained)");
@@ -104,6 +112,8 @@ static void end_temporaries(const invocation *call, const frame *waiting, uintpt
   uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
+    if (is_lent(param))
+      alb_invalidate(call->ctx->registry, param->type, call->args[param - signature->fields]);
     bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
     if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
     if (alb_has(param, ALB_WORD_LEN))

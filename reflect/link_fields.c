@@ -48,7 +48,8 @@ static bool link_container(alb_loader *loader, alb_field *field) {
 static bool is_delicate(const alb_type *type) {
   if (type->kind == ALB_KIND_ARRAY) return is_delicate(type->target);
   for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
-    if (alb_has(&type->fields[i], ALB_WORD_CONTAINER) || is_delicate(type->fields[i].type))
+    if (alb_has(&type->fields[i], ALB_WORD_CONTAINER) || alb_has(&type->fields[i], ALB_WORD_LEN) ||
+        is_delicate(type->fields[i].type))
       return true;
   return type->kind == ALB_KIND_POINTER;
 }

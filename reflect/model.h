@@ -63,7 +63,8 @@ enum {
   ALB_TRAIT_OWNS = 4,      /* an `owned` field or a container */
   ALB_TRAIT_FLEXIBLE = 8,
   ALB_TRAIT_INIT = 16,
-  ALB_TRAIT_FINALIZE = 32
+  ALB_TRAIT_FINALIZE = 32,
+  ALB_TRAIT_LENGTH = 64 /* a field that is the `len` of another */
 };
 
 struct alb_type {
