@@ -59,6 +59,8 @@ local mistakes = {
     "point_clear: argument #1 (point): expected a writable object, got const Point" },
   { "o.path_new(1).count = 9", "Path.count: read-only: it is the length of another field" },
   { "o.tree_new(1).root = nil", "Tree.root: read-only: C owns what it points to" },
+  { "v.Fleet().home.x = 1", "Vec3.x: read-only, as part of a readonly field" },
+  { [[v.Entity().width = "wide"]], "Entity.width: expected number, got string" },
   -- Arrays and unions
   { "local _ = v.Grid().row[0]", "Grid.row: index 0 is out of range (1 to 3)" },
   { "v.Grid().row[4] = 1", "Grid.row: index 4 is out of range (1 to 3)" },
@@ -71,6 +73,9 @@ local mistakes = {
     "Shape.radius: not the active member while form is FORM_BOX" },
   { "local _ = o.Word { number = 64 }.text",
     "Word.text: the union holds another member, not a pointer" },
+  { [[v.Grid().cells[1][2] = "x"]], "Grid.cells[1][2]: expected integer, got string" },
+  { [[o.Bag().places[1] = { x = "1" }]], "Bag.places[1].x: expected integer, got string" },
+  { [[o.Bag().prices.tea = "free"]], [[Bag.prices["tea"]: expected number, got string]] },
   -- Calls
   { "v.Vec3().clear()", "vec3_clear: "
     .. "argument #1 (v): expected Vec3, got nil (did you mean obj:clear(...), with a colon?)" },
@@ -102,6 +107,7 @@ local mistakes = {
     "a Lua callback was called from another thread, and gave zero without running" },
   { "local _ = v.Vec3() + 1", "no operator for Vec3 + number" },
   { "local _ = #v.Vec3()", "no operator # for Vec3" },
+  { "v.RigidBody():weight(1, 2)", "rigid_body_weight: expected 1 argument, got 2" },
   -- Lifetimes
   { "local n = o.node_new(1); n:free(); n.value = 1", "attempt to use a destroyed Node" },
   { "local n = o.node_new(1); n:free(); n:free()",
@@ -110,6 +116,8 @@ local mistakes = {
     "attempt to use a Point of a destroyed Node" },
   { "local p = o.path_new(2); local e = p.points[2]; p:resize(1); e.x = 1",
     "attempt to use a Point that is no longer in Path.points" },
+  { "local b = o.Bag { items = { {} } }; local e = b.items[1]; b:pop(); e.id = 1",
+    "attempt to use an Item that is no longer in Bag.items" },
   { "o.Node():free()",
     "node_free: self: cannot destroy a Node that Lua owns: the collector frees it" },
   { "local n = o.node_new(1); o.node_merge(n, n)",
