@@ -1,23 +1,24 @@
 # The lint targets. The Makefile includes this file.
 
 C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(folder),*.[ch]))
+FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 LUA_LANGUAGE_SERVER ?= lua-language-server
 
 # Shows a command's output only if it fails.
 quietly = { report=$$($1 2>&1) || { printf '%s\n' "$$report"; exit 1; }; }
 
-.PHONY: format lint lint-format lint-tidy lint-lua lint-types lint-shell $(TIDY_TARGETS)
+.PHONY: format lint lint-format lint-tidy lint-lua lint-types lint-js lint-shell $(TIDY_TARGETS)
 
 format:
-	@clang-format -i $(C_FILES)
+	@clang-format -i $(FORMATTED)
 
 lint:
 	@$(MAKE) $(parallel) --keep-going --output-sync \
-	  lint-format lint-lua lint-types lint-shell lint-tidy
+	  lint-format lint-lua lint-types lint-js lint-shell lint-tidy
 
 lint-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(FORMATTED)
 
 lint-tidy: $(TIDY_TARGETS)
 
@@ -37,6 +38,9 @@ lint-types:
 	@scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 	$(call quietly,$(LUA_LANGUAGE_SERVER) --check . --checklevel Warning --check_format pretty \
 	  --logpath "$$scratch/log" --metapath "$$scratch/meta")
+
+lint-js:
+	@tsc --project jsconfig.json
 
 lint-shell:
 	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run)

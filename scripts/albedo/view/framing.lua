@@ -1,0 +1,143 @@
+-- Chooses the part of the world that a picture shows.
+local solids = require "albedo.view.solids"
+local step = require "albedo.view.step"
+local vector = require "albedo.view.vector"
+
+local framing = {}
+
+---@class albedo.view.Bounds
+---@field low number[]
+---@field high number[]
+
+-- How many times larger a picture may grow to take in scenery, and the earlier steps of a run.
+local SCENERY_GROWTH, RUN_GROWTH = 4, 25
+local RUN_SAMPLES = 24
+
+---@param a albedo.view.Bounds?
+---@param b albedo.view.Bounds
+---@return albedo.view.Bounds
+local function union(a, b)
+  if not a then return b end
+  local low, high = {}, {}
+  for i = 1, 3 do
+    low[i], high[i] = math.min(a.low[i], b.low[i]), math.max(a.high[i], b.high[i])
+  end
+  return { low = low, high = high }
+end
+
+---@param point number[]
+---@return albedo.view.Bounds
+local function around(point) return { low = point, high = point } end
+
+---@param bounds albedo.view.Bounds
+---@return number[]
+function framing.extents(bounds) return vector.add(bounds.high, bounds.low, -1) end
+
+---@param bounds albedo.view.Bounds
+---@return number[]
+function framing.centre(bounds) return vector.add(bounds.low, framing.extents(bounds), 0.5) end
+
+---@param bounds albedo.view.Bounds
+---@return number diagonal
+function framing.size(bounds) return vector.length(framing.extents(bounds)) end
+
+---@param body albedo.view.Body
+---@return albedo.view.Bounds
+function framing.body(body)
+  local solid = solids.of(body.shape)
+  local box = { low = solid.low, high = solid.high }
+  local centre = solids.place(body, framing.centre(box))
+  local half = vector.add(box.high, framing.centre(box), -1)
+  local rot, reach = body.shape.kind == "sphere" and { 1, 0, 0, 0 } or body.rot, { 0, 0, 0 }
+  for _, axis in ipairs { { half[1], 0, 0 }, { 0, half[2], 0 }, { 0, 0, half[3] } } do
+    for i, part in ipairs(vector.rotate(rot, axis)) do reach[i] = reach[i] + math.abs(part) end
+  end
+  return { low = vector.add(centre, reach, -1), high = vector.add(centre, reach, 1) }
+end
+
+---@param body albedo.view.Body
+---@param point number[]
+---@return number[] nearest the point of the plane, or of the body's bounds, nearest to `point`
+local function nearest_point(body, point)
+  if body.shape.kind == "plane" then
+    local normal = vector.rotate(body.rot, { 0, 1, 0 })
+    return vector.add(point, normal, vector.dot(normal, vector.add(body.pos, point, -1)))
+  end
+  local bounds, nearest = framing.body(body), {}
+  for i = 1, 3 do nearest[i] = math.max(bounds.low[i], math.min(bounds.high[i], point[i])) end
+  return nearest
+end
+
+---Adds the nearest bit of scenery, so that a body in the air has something to be measured against.
+---@param bounds albedo.view.Bounds
+---@param scenery albedo.view.Body[]
+---@return albedo.view.Bounds
+local function with_nearest(bounds, scenery)
+  local centre, best, least = framing.centre(bounds), nil, math.huge
+  for _, body in ipairs(scenery) do
+    local point = nearest_point(body, centre)
+    local distance = vector.length(vector.add(point, centre, -1))
+    if distance < least then best, least = point, distance end
+  end
+  return best and union(bounds, around(best)) or bounds
+end
+
+---@param bounds albedo.view.Bounds
+---@param candidates albedo.view.Bounds[]
+---@param growth number
+---@return albedo.view.Bounds bounds with each candidate that keeps them within `growth`
+local function grown(bounds, candidates, growth)
+  local limit = framing.size(bounds) * growth
+  for _, candidate in ipairs(candidates) do
+    local wider = union(bounds, candidate)
+    if framing.size(wider) <= limit then bounds = wider end
+  end
+  return bounds
+end
+
+---The bodies that can move, and whatever scenery is small enough to show with them.
+---@param frame albedo.view.Frame
+---@return albedo.view.Bounds? bounds nil if there is nothing but planes to draw
+local function subject(frame)
+  local moving, scenery, finite_scenery = nil, {}, {}
+  for _, body in ipairs(frame.bodies) do
+    local is_plane = body.shape.kind == "plane"
+    if not solids.drawable(body) then goto continue end
+    if is_plane or body.mode == "static" then
+      table.insert(scenery, body)
+      if not is_plane then table.insert(finite_scenery, framing.body(body)) end
+    else
+      moving = union(moving, framing.body(body))
+    end
+    ::continue::
+  end
+  if moving then return grown(with_nearest(moving, scenery), finite_scenery, SCENERY_GROWTH) end
+  local all = nil
+  for _, bounds in ipairs(finite_scenery) do all = union(all, bounds) end
+  return all
+end
+
+---@param bounds albedo.view.Bounds?
+---@return albedo.view.Bounds bounds that have a size
+local function or_default(bounds)
+  if bounds and framing.size(bounds) > 0 then return bounds end
+  local centre, one = bounds and bounds.low or { 0, 0, 0 }, { 1, 1, 1 }
+  return { low = vector.add(centre, one, -1), high = vector.add(centre, one, 1) }
+end
+
+---@param frame albedo.view.Frame
+---@return albedo.view.Bounds
+function framing.frame(frame) return or_default(subject(frame)) end
+
+---The end of a run, and as much of what came before as fits.
+---@param steps albedo.view.Step[]
+---@return albedo.view.Bounds
+function framing.run(steps)
+  local samples = {}
+  for i = #steps, 1, -(#steps // RUN_SAMPLES + 1) do
+    samples[#samples + 1] = subject(step.unpack(steps[i]))
+  end
+  return or_default(samples[1] and grown(samples[1], samples, RUN_GROWTH))
+end
+
+return framing

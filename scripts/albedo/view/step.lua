@@ -1,0 +1,159 @@
+-- One step of a scene, packed so that thousands of them fit in memory.
+local output = require "albedo.output"
+
+local step = {}
+
+---@class albedo.view.Shape
+---@field kind string
+---@field radius number?
+---@field height number?
+---@field size number[]?
+---@field vertices number[][]?
+---@field triangles integer[][]?
+
+---What a body is, which seldom changes.
+---@class albedo.view.Role
+---@field id integer
+---@field name string
+---@field mode string
+---@field shape albedo.view.Shape
+
+---@class albedo.view.Body: albedo.view.Role
+---@field pos number[]
+---@field rot number[] w, x, y, z
+---@field vel number[]
+---@field spin number[]
+
+---@class albedo.view.Contact
+---@field a integer
+---@field b integer
+---@field point number[]
+---@field normal number[]
+---@field depth number
+
+---@class albedo.view.Frame
+---@field step integer
+---@field time number
+---@field bodies albedo.view.Body[]
+---@field contacts albedo.view.Contact[]
+---@field values table<string, number>?
+
+---@class albedo.view.Step
+---@field step integer
+---@field time number
+---@field cast albedo.view.Role[] shared between steps with the same bodies
+---@field bodies string BODY for each of the cast
+---@field contacts string CONTACT for each
+---@field values table<string, number>
+---@field bytes integer about how much memory it takes
+
+step.BODY = ("d"):rep(13)
+step.CONTACT = ("d"):rep(9)
+
+local ZERO, IDENTITY, NO_SHAPE = { 0, 0, 0 }, { 1, 0, 0, 0 }, { kind = "unknown" }
+local ROLE_BYTES, VALUE_BYTES = 160, 48
+
+---@param role albedo.view.Role?
+---@param body albedo.view.Body
+---@return albedo.view.Role role the same table, if it still fits the body
+local function role_of(role, body)
+  local name, mode, shape = body.name or "", body.mode or "dynamic", body.shape or NO_SHAPE
+  if role and role.id == body.id and role.name == name and role.mode == mode
+      and role.shape == shape then
+    return role
+  end
+  return { id = body.id, name = name, mode = mode, shape = shape }
+end
+
+---@param bodies albedo.view.Body[]
+---@param before albedo.view.Role[]
+---@return albedo.view.Role[] cast `before`, if nothing has changed
+local function cast_of(bodies, before)
+  local by_id, cast, same = {}, {}, #bodies == #before
+  for _, role in ipairs(before) do by_id[role.id] = role end
+  for i, body in ipairs(bodies) do
+    cast[i] = role_of(by_id[body.id], body)
+    same = same and cast[i] == before[i]
+  end
+  return same and before or cast
+end
+
+---@param bodies albedo.view.Body[]
+---@return string
+local function pack_bodies(bodies)
+  local parts = {}
+  for i, body in ipairs(bodies) do
+    local p, q, v, w = body.pos, body.rot or IDENTITY, body.vel or ZERO, body.spin or ZERO
+    parts[i] = step.BODY:pack(p[1], p[2], p[3], q[1], q[2], q[3], q[4], v[1], v[2], v[3],
+      w[1], w[2], w[3])
+  end
+  return table.concat(parts)
+end
+
+---@param contacts albedo.view.Contact[]
+---@return string
+local function pack_contacts(contacts)
+  local parts = {}
+  for i, contact in ipairs(contacts) do
+    local p, n = contact.point, contact.normal
+    parts[i] = step.CONTACT:pack(contact.a, contact.b, p[1], p[2], p[3], n[1], n[2], n[3],
+      contact.depth)
+  end
+  return table.concat(parts)
+end
+
+---@param frame albedo.view.Frame
+---@param before albedo.view.Step? the step to share a cast with
+---@return albedo.view.Step
+function step.pack(frame, before)
+  local old_cast = before and before.cast or {}
+  local cast = cast_of(frame.bodies, old_cast)
+  local bodies, contacts = pack_bodies(frame.bodies), pack_contacts(frame.contacts or {})
+  local values, bytes = {}, #bodies + #contacts + (cast == old_cast and 0 or #cast * ROLE_BYTES)
+  for name, value in pairs(frame.values or {}) do
+    values[name], bytes = value, bytes + VALUE_BYTES
+  end
+  return { step = frame.step, time = frame.time, cast = cast, bodies = bodies,
+    contacts = contacts, values = values, bytes = bytes }
+end
+
+---Calls `fn` with a list of the numbers of each record in `packed`, and returns the results.
+---@generic T
+---@param format string step.BODY or step.CONTACT
+---@param packed string
+---@param fn fun(numbers: number[], index: integer): T
+---@return T[]
+function step.map(format, packed, fn)
+  local results, size = {}, format:packsize()
+  for i = 1, #packed // size do
+    local numbers = { format:unpack(packed, (i - 1) * size + 1) }
+    numbers[#numbers] = nil -- the next position
+    results[i] = fn(numbers, i)
+  end
+  return results
+end
+
+---What the pictures call a body.
+---@param role albedo.view.Role
+---@return string
+function step.label(role)
+  return output.legal(role.name ~= "" and role.name or role.shape.kind .. " " .. role.id)
+end
+
+---@param packed albedo.view.Step
+---@return albedo.view.Frame
+function step.unpack(packed)
+  local bodies = step.map(step.BODY, packed.bodies, function(n, i)
+    local role = packed.cast[i]
+    return { id = role.id, name = step.label(role), mode = role.mode, shape = role.shape,
+      pos = { n[1], n[2], n[3] }, rot = { n[4], n[5], n[6], n[7] },
+      vel = { n[8], n[9], n[10] }, spin = { n[11], n[12], n[13] } }
+  end)
+  local contacts = step.map(step.CONTACT, packed.contacts, function(n)
+    return { a = math.tointeger(n[1]), b = math.tointeger(n[2]), point = { n[3], n[4], n[5] },
+      normal = { n[6], n[7], n[8] }, depth = n[9] }
+  end)
+  return { step = packed.step, time = packed.time, bodies = bodies, contacts = contacts }
+end
+
+return step
