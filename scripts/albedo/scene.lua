@@ -1,45 +1,45 @@
 -- `scene`, which stands beside busted's `it`, and the object `s` that a scene is given.
-local bodies = require "albedo.scene.bodies"
+local Stage = require "albedo.scene.stage"
 local mistake = require "albedo.scene.mistake"
-local time = require "albedo.scene.time"
-
----What lies behind `s`. Each method takes this in place of `s`.
----@class albedo.SceneState
----@field engine albedo.Engine
----@field world any
----@field steps integer
----@field followers albedo.Follower[]
----@field fail fun(message: string, level: integer) fails the scene, as an assertion does
 
 local scene = {}
 
----@type table<table, albedo.SceneState>
-local states = setmetatable({}, { __mode = "k" })
-
----@type table<string, fun(state: albedo.SceneState): any>
-local properties = {
-  dt = function() return time.DT end,
-  time = time.now,
-  world = function(state) return state.world end,
+---The methods of `s`, by the part of the library that has them.
+local METHODS = {
+  bodies = "ground plane sphere box capsule cylinder hull mesh place state remove joint",
+  time = "step run wait_until follow",
+  contacts = "contact contacts on_contact raycast",
+  forces = "force torque impulse gravity",
+  reference = "reference",
+  random = "random",
+  frame = "plot",
 }
+
+local ASSERTIONS = "near within_degrees touching exact_contact always eventually at_rest"
+
+---@type table<table, albedo.Stage>
+local stages = setmetatable({}, { __mode = "k" })
 
 ---@param s any
 ---@param name string the member that is being used
----@return albedo.SceneState
-local function state_of(s, name)
-  local state = states[s]
-  if not state then mistake.raise("%s is a method: write s:%s(...), with a colon", name, name) end
-  if not state.world then mistake.raise("s.%s: this scene has ended", name) end
-  return state
+---@return albedo.Stage
+local function stage_of(s, name)
+  local stage = stages[s]
+  if not stage then mistake.raise("%s is a method: write s:%s(...), with a colon", name, name) end
+  if stage.ended then mistake.raise("s.%s: this scene has ended", name) end
+  return stage
 end
 
----@type table<string, function>
-local methods = {}
-local member_names = { "dt", "time", "world" }
-for _, group in ipairs { bodies.methods, time.methods } do
-  for name, method in pairs(group) do
-    methods[name] = function(s, ...) return method(state_of(s, name), ...) end
-    table.insert(member_names, name)
+---@type table<string, fun(s: table): any> each gives the member's value
+local members = {
+  dt = function() return Stage.DT end,
+  time = function(s) return stage_of(s, "time"):now() end,
+  world = function(s) return stage_of(s, "world").world end,
+}
+for part, names in pairs(METHODS) do
+  for name in names:gmatch "%S+" do
+    local function method(s, ...) return Stage.part(part)[name](stage_of(s, name), ...) end
+    members[name] = function() return method end
   end
 end
 
@@ -49,41 +49,109 @@ local Scene = { __name = "scene" }
 ---@param key any
 ---@return any
 function Scene.__index(s, key)
-  if methods[key] then return methods[key] end
-  if properties[key] then return properties[key](state_of(s, key)) end
-  mistake.raise("a scene has no '%s'%s", key, mistake.suggestion(key, member_names))
+  if members[key] then return members[key](s) end
+  mistake.raise("a scene has no '%s'%s", key, mistake.suggestion(key, members))
 end
 
 ---@param key any
 function Scene.__newindex(_, key)
-  mistake.raise("s.%s cannot be set: a scene's members are read-only", key)
+  local hint = key == "gravity" and "write s:gravity {x, y, z}" or "a scene's members are read-only"
+  mistake.raise("s.%s cannot be set: %s", key, hint)
 end
 
----@param s table
-function Scene.__close(s)
-  local state = states[s]
-  local world = state.world
-  state.world = nil
-  state.engine.free_world(world)
+---Registers the assertions now, and loads them when one is used.
+local function extend_luassert()
+  local luassert, say = require "luassert", require "say"
+  say:set("assertion.albedo", "%s")
+  for name in ASSERTIONS:gmatch "%S+" do
+    luassert:register("assertion", name, function(state, arguments)
+      return Stage.part("assertions").judge(name, state, arguments)
+    end, "assertion.albedo", "assertion.albedo")
+  end
 end
 
----Makes the `scene` function.
----@param busted { it: function, fail: function } busted's API
+---@param stage albedo.Stage
+---@return albedo.Probe
+local function probe_of(stage)
+  local probe = { dt = Stage.DT }
+  function probe.frame() return Stage.part("frame").capture(stage) end
+  function probe.seeds() return table.move(stage.seeds, 1, #stage.seeds, 1, {}) end
+  function probe.hash()
+    local own = stage.engine.hash
+    return ("%016x"):format(own and own(stage.world) or Stage.part("frame").hash(stage))
+  end
+  return setmetatable(probe, {
+    __index = function(_, key)
+      if key == "steps" then return stage.steps end
+      if key == "time" then return stage:now() end
+    end,
+  })
+end
+
+---@param action function
+---@return table value calls `action` when it is closed
+local function on_close(action) return setmetatable({}, { __close = action }) end
+
+---@param stage albedo.Stage
+---@param observer albedo.Observer
+---@param play fun(s: table)
+local function perform(stage, observer, play)
+  local s, probe = setmetatable({}, Scene), probe_of(stage)
+  stages[s], Stage.current = stage, stage
+  local _ <close> = on_close(function()
+    Stage.current = nil
+    stage:free()
+  end)
+  local _ <close> = observer.ended and on_close(function()
+    observer.ended(probe, stage.outcome == nil)
+  end)
+  if observer.started then observer.started(probe) end
+  stage.stepped = observer.stepped and function() observer.stepped(probe) end
+  play(s)
+  stage.outcome = "passed"
+end
+
+---Makes the `scene` function, and adds the scenes' assertions to luassert.
+---@param busted { it: function, fail: function, subscribe: function } busted's API
 ---@param engine albedo.Engine
----@return fun(name: string, play: fun(s: table))
-function scene.define(busted, engine)
+---@param observer albedo.Observer?
+---@param options { seed: integer? }?
+---@return fun(name: string, parameters_or_play: any, play: function?)
+function scene.define(busted, engine, observer, options)
   engine = mistake.guard(engine)
-  return function(name, play)
-    if type(name) ~= "string" or type(play) ~= "function" then
-      mistake.raise('write scene("name", function(s) ... end)')
-    end
+  extend_luassert()
+  local test -- only its environment has the `pending` that ends a test under way
+  busted.subscribe({ "test", "start" }, function(element)
+    test = element
+    return nil, true
+  end)
+
+  local function define(name, play)
     -- A tail call, so that busted takes the user's line as the scene's own.
     return busted.it(name, function()
-      local world = engine.new_world()
-      local s <close> = setmetatable({}, Scene)
-      states[s] = { engine = engine, world = world, steps = 0, followers = {}, fail = busted.fail }
-      play(s)
+      local pending = test.env.pending
+      local stage = Stage.new {
+        engine = engine,
+        name = name,
+        source = test.trace and test.trace.source,
+        seed = options and options.seed,
+        fail = busted.fail,
+      }
+      function stage.pending(reason)
+        stage.outcome = "skipped"
+        return pending(reason)
+      end
+      test.env.pending = stage.pending
+      perform(stage, observer or {}, play)
     end)
+  end
+
+  return function(name, second, third)
+    if type(name) == "string" and type(second) == "function" then return define(name, second) end
+    if type(name) ~= "string" or type(second) ~= "table" or type(third) ~= "function" then
+      mistake.raise 'write scene("name", function(s) ... end)'
+    end
+    Stage.part "sweep"(name, second, third, define)
   end
 end
 

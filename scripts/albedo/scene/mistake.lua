@@ -1,6 +1,12 @@
 -- Reports a mistake at the line of the scene that made it, never at a line of this library.
 local mistake = {}
 
+---What other engines call things.
+local SYNONYMS = {
+  angular_velocity = "spin", bounce = "restitution", orientation = "rot", length = "height",
+  tolerance = "within", type = "kind", extents = "size", path = "file", direction = "axis",
+}
+
 ---Whether a file's name, or a line of a traceback, is of this library.
 ---@param text string
 ---@return boolean
@@ -8,22 +14,61 @@ function mistake.in_library(text)
   return (text:find "albedo/scene%.lua" or text:find "albedo/scene/[%w_]+%.lua") ~= nil
 end
 
----"file:line: " of the innermost call from outside the library.
----@return string
-function mistake.position()
+---The innermost call from outside the library.
+---@return debuginfo?
+function mistake.caller()
   for level = 2, math.maxinteger do
     local frame = debug.getinfo(level, "Sl")
-    if not frame then break end
-    if frame.currentline > 0 and not mistake.in_library(frame.source) then
-      return ("%s:%d: "):format(frame.short_src, frame.currentline)
-    end
+    if not frame then return nil end
+    local is_ours = mistake.in_library(frame.source) or frame.source:find "/luassert/%a+%.lua$"
+    if frame.currentline > 0 and not is_ours then return frame end
   end
-  return ""
+end
+
+---"file:line: " of that call.
+---@return string
+function mistake.position()
+  local frame = mistake.caller()
+  return frame and ("%s:%d: "):format(frame.short_src, frame.currentline) or ""
+end
+
+---Makes `call(fn, ...)`, which Lua, busted and luassert all take for a call from that line.
+---@param source string a chunk's name, such as "@file"
+---@param line integer
+---@return fun(fn: any, ...): any
+function mistake.calling_from(source, line)
+  local code = ("\n"):rep(line - 1) .. "return function(fn, ...) return (fn(...)) end"
+  return assert(load(code, source, "t", {}))()
+end
+
+---Calls `check(...)` for one entry of a table. A table from a data file has `line_of` and `source`
+---in its metatable, and a mistake is then at the entry's own line.
+---@param container table
+---@param key any
+---@param check function free of side effects
+---@param ... any
+---@return any
+function mistake.at_entry(container, key, check, ...)
+  local origin = getmetatable(container)
+  if type(origin) ~= "table" or not origin.line_of then return check(...) end
+  local ok, result = pcall(check, ...)
+  if ok then return result end
+  return mistake.calling_from(origin.source, origin.line_of[key] or origin.line)(check, ...)
 end
 
 ---@param format string
 ---@param ... any
 function mistake.raise(format, ...) error(mistake.position() .. format:format(...), 0) end
+
+---A value, as an error shows it.
+---@param value any
+---@return string
+function mistake.show(value)
+  if value ~= value then return "nan" end
+  if type(value) == "string" then return ("the string '%s'"):format(value:sub(1, 40)) end
+  local plain = type(value) == "number" or type(value) == "boolean"
+  return plain and tostring(value) or type(value)
+end
 
 ---Raises unless `ok`.
 ---@param ok any
@@ -32,10 +77,11 @@ function mistake.raise(format, ...) error(mistake.position() .. format:format(..
 ---@param got any
 function mistake.expect(ok, what, wanted, got)
   if ok then return end
-  mistake.raise("%s must be %s, got %s", what, wanted, type(got) == "number" and got or type(got))
+  mistake.raise("%s must be %s, got %s", what, wanted, mistake.show(got))
 end
 
--- An error that already has a position elsewhere, such as in the user's callback, stays as it is.
+-- An error from the scene's own file, as in a callback, stays as it is. One from a user's adapter
+-- keeps that position too.
 ---@param ok boolean
 ---@param ... any
 ---@return any ...
@@ -44,8 +90,8 @@ local function results_or_raise(ok, ...)
   local problem = ...
   if type(problem) ~= "string" then error(problem, 0) end
   local file, message = problem:match "^([^\n]-):%d+: (.*)"
-  if file and not mistake.in_library(file) then error(problem, 0) end
-  mistake.raise("%s", message or problem)
+  if file == (mistake.caller() or {}).short_src then error(problem, 0) end
+  mistake.raise("%s", file and mistake.in_library(file) and message or problem)
 end
 
 ---Wraps each of an engine's functions, so that its errors are at the scene's line.
@@ -53,8 +99,9 @@ end
 ---@return albedo.Engine
 function mistake.guard(engine)
   local guarded = {}
-  for name, call in pairs(engine --[[@as table<string, function>]]) do
-    guarded[name] = function(...) return results_or_raise(pcall(call, ...)) end
+  for name, member in pairs(engine --[[@as table<string, any>]]) do
+    local function call(...) return results_or_raise(pcall(member, ...)) end
+    guarded[name] = type(member) == "function" and call or member
   end
   return guarded
 end
@@ -79,12 +126,14 @@ end
 
 ---" (did you mean 'x'?)" for a near miss or a longer form of a name, or else a list of them all.
 ---@param wrong any
----@param names string[]
+---@param names table<string, any> its keys are the names
 ---@return string
 function mistake.suggestion(wrong, names)
   local text = tostring(wrong):lower():sub(1, 64)
-  local sorted = table.move(names, 1, #names, 1, {})
+  local sorted = {}
+  for name in pairs(names) do table.insert(sorted, name) end
   table.sort(sorted)
+  if names[SYNONYMS[text]] then return (" (did you mean '%s'?)"):format(SYNONYMS[text]) end
   local best, least = nil, math.min(#text, 3)
   for _, name in ipairs(sorted) do
     local gap = #name > 2 and text:sub(1, #name) == name and 2 or math.huge

@@ -1,125 +1,159 @@
 -- The methods of a scene that move it through time, which is counted in whole steps.
-local bodies = require "albedo.scene.bodies"
+local Stage = require "albedo.scene.stage"
+local check = require "albedo.scene.check"
 local mistake = require "albedo.scene.mistake"
 
-local STEPS_PER_SECOND = 240
 local DEFAULT_TIMEOUT = 10
-local MAX_SECONDS = 1e6
 
-local time = { DT = 1 / STEPS_PER_SECOND, methods = {} }
+local time = {}
 
 ---@alias albedo.Path fun(t: number): any?, any?
 
 ---@class albedo.Follower
----@field body any
+---@field record albedo.Record
 ---@field path albedo.Path
----@field pos any? where the step under way takes it
----@field rot any?
-
----@param state albedo.SceneState
----@return number
-function time.now(state) return state.steps / STEPS_PER_SECOND end
+---@field pos albedo.Vector? where the step under way takes it
+---@field rot albedo.Rotation?
 
 ---@param what string the method and its argument
 ---@param seconds any
 ---@return integer
-local function nearest_steps(what, seconds)
-  local ok = type(seconds) == "number" and seconds >= 0 and seconds <= MAX_SECONDS
-  mistake.expect(ok, what, "a number of seconds from 0 to 1e6", seconds)
-  return math.floor(seconds * STEPS_PER_SECOND + 0.5)
+function time.steps_in(what, seconds)
+  return math.floor(check.seconds(what, seconds) * Stage.STEPS_PER_SECOND + 0.5)
 end
 
 ---@param path albedo.Path
 ---@param t number
----@return any? pos
----@return any? rot
+---@return albedo.Vector? pos
+---@return albedo.Rotation? rot
 local function pose_at(path, t)
   local pos, rot = path(t)
   if pos == nil and rot == nil then
     mistake.raise("s:follow: the path returned no position or rotation for t = %g", t)
   end
-  return pos, rot
+  return check.optional(check.vector, "s:follow: the path's position", pos),
+    check.optional(check.rotation, "s:follow: the path's rotation", rot)
+end
+
+---Calls each hook, and drops those that are done. One added meanwhile waits for the next step.
+---@param hooks (fun(): boolean)[]
+local function run_hooks(hooks)
+  local i = 1
+  for _ = 1, #hooks do
+    if hooks[i]() then i = i + 1 else table.remove(hooks, i) end
+  end
+end
+
+---Time passes on an engine that cannot step, so long as nothing should move but by a path.
+---@param stage albedo.Stage
+local function stand_still(stage)
+  for _, record in ipairs(stage.records) do
+    if record.mode == "dynamic" and not record.removed then
+      stage:need("step", ("the dynamic body '%s'"):format(record.name))
+    end
+  end
 end
 
 -- A follower is given the velocity of its path, so that what it touches is pushed and carried.
 -- It is then put exactly on the path, so that no rounding builds up.
----@param state albedo.SceneState
-local function advance(state)
-  local engine, world = state.engine, state.world
-  for _, follower in ipairs(state.followers) do
-    if engine.has(world, follower.body) then
-      follower.pos, follower.rot = pose_at(follower.path, (state.steps + 1) / STEPS_PER_SECOND)
-      engine.drive(world, follower.body, follower.pos, follower.rot, time.DT)
+---@param stage albedo.Stage
+local function advance(stage)
+  local engine, world, followers = stage.engine, stage.world, stage.followers
+  if stage.stepping then mistake.raise "a contact event cannot step the scene" end
+  run_hooks(stage.before_step)
+  for _, follower in ipairs(followers) do
+    if stage:is_live(follower.record) then
+      local t = (stage.steps + 1) / Stage.STEPS_PER_SECOND
+      follower.pos, follower.rot = pose_at(follower.path, t)
+      if engine.step then
+        engine.drive(world, follower.record.body, follower.pos, follower.rot, Stage.DT)
+      end
     end
   end
-  engine.step(world, time.DT)
-  state.steps = state.steps + 1
-  for _, follower in ipairs(state.followers) do
-    if engine.has(world, follower.body) then
-      engine.place(world, follower.body, follower.pos, follower.rot)
+  if engine.step then engine.step(world, Stage.DT) else stand_still(stage) end
+  stage.steps = stage.steps + 1
+  for _, follower in ipairs(stage.followers) do
+    if stage:is_live(follower.record) then
+      stage:place(follower.record, follower.pos, follower.rot, "s:follow")
     end
   end
+  if stage.stepped then stage.stepped() end
+  stage.stepping = true
+  run_hooks(stage.after_step)
+  stage.stepping = false
 end
 
----@param state albedo.SceneState
+---@param stage albedo.Stage
 ---@param count any 1 if left out
-function time.methods.step(state, count)
-  if count == nil then count = 1 end
-  local whole = type(count) == "number" and math.tointeger(count)
-  mistake.expect(whole and whole >= 0, "s:step: the count", "a whole number, 0 or more", count)
-  for _ = 1, count do advance(state) end
+function time.step(stage, count)
+  for _ = 1, check.optional(check.whole, "s:step: the count", count, 1) do advance(stage) end
 end
 
----@param state albedo.SceneState
+---@param stage albedo.Stage
 ---@param seconds any
 ---@param each_step fun(t: number)? called after every step
-function time.methods.run(state, seconds, each_step)
-  local count = nearest_steps("s:run: the time", seconds)
-  local callable = each_step == nil or type(each_step) == "function"
-  mistake.expect(callable, "s:run: argument 2", "a function", each_step)
+function time.run(stage, seconds, each_step)
+  local count = time.steps_in("s:run: the time", seconds)
+  check.optional(check.callable, "s:run: argument 2", each_step)
   for _ = 1, count do
-    advance(state)
-    if each_step then each_step(time.now(state)) end
+    advance(stage)
+    if each_step then each_step(stage:now()) end
   end
+end
+
+---Asks now and after each step, until `condition` gives a true value or the time is up.
+---@param stage albedo.Stage
+---@param what string names the time, for an error
+---@param seconds any
+---@param condition fun(t: number): any
+---@return any result the last that it gave
+function time.search(stage, what, seconds, condition)
+  local deadline = stage.steps + time.steps_in(what, seconds)
+  local result = condition(stage:now())
+  while not result and stage.steps < deadline do
+    advance(stage)
+    result = condition(stage:now())
+  end
+  return result
 end
 
 ---Steps until `condition` gives a true value, and returns that. Fails the scene at the timeout.
----@param state albedo.SceneState
+---@param stage albedo.Stage
 ---@param condition fun(t: number): any
 ---@param timeout any
 ---@return any
-function time.methods.wait_until(state, condition, timeout)
-  mistake.expect(type(condition) == "function", "s:wait_until: argument 1", "a function", condition)
+function time.wait_until(stage, condition, timeout)
+  check.callable("s:wait_until: argument 1", condition)
   if timeout == nil then timeout = DEFAULT_TIMEOUT end
-  local deadline = state.steps + nearest_steps("s:wait_until: the timeout", timeout)
-  local result = condition(time.now(state))
-  while not result and state.steps < deadline do
-    advance(state)
-    result = condition(time.now(state))
-  end
+  local result = time.search(stage, "s:wait_until: the timeout", timeout, condition)
   if not result then
     local message = "%ss:wait_until: the condition was not met within %g s"
-    state.fail(message:format(mistake.position(), timeout), 0)
+    stage.fail(message:format(mistake.position(), timeout), 0)
   end
   return result
 end
 
 ---Makes `body` kinematic and keeps it on `path`, in place of any earlier one. Nil lets it go.
----@param state albedo.SceneState
+---@param stage albedo.Stage
 ---@param body any
 ---@param path albedo.Path?
-function time.methods.follow(state, body, path)
-  bodies.expect(state, "s:follow: argument 1", body)
-  mistake.expect(path == nil or type(path) == "function", "s:follow: the path", "a function", path)
+function time.follow(stage, body, path)
+  local record = stage:record("s:follow: argument 1", body)
+  check.optional(check.callable, "s:follow: the path", path)
   local followers = {} -- a new list, since a step may be walking the old one
-  for _, follower in ipairs(state.followers) do
-    if not rawequal(follower.body, body) then table.insert(followers, follower) end
+  for _, follower in ipairs(stage.followers) do
+    if follower.record ~= record then table.insert(followers, follower) end
   end
   if path then
-    state.engine.place(state.world, body, pose_at(path, time.now(state)))
-    table.insert(followers, { body = body, path = path })
+    local pos, rot = pose_at(path, stage:now())
+    stage:place(record, pos, rot, "s:follow")
+    if stage.engine.step then
+      stage:need("drive", "s:follow")(stage.world, body, nil, nil, Stage.DT)
+    end
+    record.mode = "kinematic"
+    table.insert(followers, { record = record, path = path })
   end
-  state.followers = followers
+  stage.followers = followers
 end
 
 return time

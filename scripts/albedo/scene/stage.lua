@@ -1,0 +1,188 @@
+-- What lies behind `s`: the engine, its world, and a record of each body.
+local check = require "albedo.scene.check"
+local mistake = require "albedo.scene.mistake"
+local vector = require "albedo.scene.vector"
+
+---@class albedo.Record
+---@field id integer
+---@field body any the engine's own value
+---@field name string
+---@field kind string
+---@field geometry albedo.Geometry
+---@field mode string
+---@field pos albedo.Vector where the scene last put it
+---@field rot albedo.Rotation
+---@field removed boolean?
+---@field view table? its shape, as a frame shows it
+---@field twin any? its body in the reference world
+
+---Each method of a scene takes this in place of `s`.
+---@class albedo.Stage
+---@field engine albedo.Engine
+---@field world any
+---@field name string the scene's
+---@field source string? the chunk's name of the scene's file
+---@field seed integer? given for the whole run
+---@field seeds integer[]
+---@field random table? the scene's own generator
+---@field steps integer
+---@field records albedo.Record[] in the order made
+---@field record_of table<any, albedo.Record> by body
+---@field joints table<any, boolean>
+---@field followers albedo.Follower[]
+---@field before_step (fun(): boolean)[] each stays as long as it returns true
+---@field after_step (fun(): boolean)[]
+---@field stepped function? tells the observer
+---@field stepping boolean?
+---@field plots table<string, any>
+---@field asked table? the last contact that the scene asked for
+---@field reference_world any?
+---@field fail fun(message: string, level: integer) fails the scene, as an assertion does
+---@field pending fun(message: string)
+---@field outcome ("passed"|"skipped")?
+---@field ended boolean?
+local Stage = { STEPS_PER_SECOND = 240 }
+Stage.DT = 1 / Stage.STEPS_PER_SECOND
+local meta = { __index = Stage }
+
+---The scene that is playing, for assertions.
+---@type albedo.Stage?
+Stage.current = nil
+
+local parts = {}
+
+---A part of the library, loaded on first use. Kept here, since busted empties package.loaded
+---after each file.
+---@param name string
+---@return any
+function Stage.part(name)
+  parts[name] = parts[name] or require("albedo.scene." .. name)
+  return parts[name]
+end
+
+---@param fields table engine, name, source, seed, fail and pending
+---@return albedo.Stage
+function Stage.new(fields)
+  local stage = setmetatable(fields, meta)
+  stage.steps, stage.seeds, stage.plots = 0, {}, {}
+  stage.records, stage.record_of, stage.joints = {}, {}, {}
+  stage.followers, stage.before_step, stage.after_step = {}, {}, {}
+  stage.world = stage.engine.new_world and stage.engine.new_world() or {}
+  return stage
+end
+
+function Stage:free()
+  self.ended = true
+  if self.reference_world then Stage.part("sandbox").free_world(self.reference_world) end
+  if self.engine.free_world then self.engine.free_world(self.world) end
+end
+
+---@return number
+function Stage:now() return self.steps / Stage.STEPS_PER_SECOND end
+
+---Skips the scene, because the engine lacks something.
+---@param lack string
+---@param user string what needs it
+function Stage:skip(lack, user)
+  local engine = self.engine.name and ("engine '%s'"):format(self.engine.name) or "the engine"
+  self.pending(("%s%s has no %s, which %s needs"):format(mistake.position(), engine, lack, user))
+end
+
+---The adapter's function of that name. The scene is skipped if there is none.
+---@param name string
+---@param user string
+---@return function
+function Stage:need(name, user)
+  if not self.engine[name] then self:skip(("'%s'"):format(name), user) end
+  return self.engine[name]
+end
+
+---@param body any
+---@param kind string
+---@param options table what it was made with
+---@return albedo.Record
+function Stage:enrol(body, kind, options)
+  local id = #self.records + 1
+  local record = {
+    id = id,
+    body = body,
+    name = options.name or ("%s %d"):format(kind, id),
+    kind = kind,
+    geometry = options,
+    mode = options.mode or "dynamic",
+    pos = options.pos or vector.new(0, 0, 0),
+    rot = options.rot or vector.rotation(0, 0, 0, 1),
+  }
+  self.records[id], self.record_of[body] = record, record
+  return record
+end
+
+---@param record albedo.Record
+---@return boolean
+function Stage:is_live(record)
+  return not record.removed and (not self.engine.has or self.engine.has(self.world, record.body))
+end
+
+---The record of a live body, or nil. One that was added through `s.world` gets its record here.
+---@param body any
+---@return albedo.Record?
+function Stage:find(body)
+  local record, engine = self.record_of[body], self.engine
+  if record then return self:is_live(record) and record or nil end
+  if body ~= nil and engine.has and engine.geometry and engine.has(self.world, body) then
+    return self:enrol(body, engine.geometry(self.world, body))
+  end
+end
+
+---@param what string the method and its argument
+---@param body any
+---@return albedo.Record
+function Stage:record(what, body)
+  local record = self:find(body)
+  mistake.expect(record, what, "a body that is in this scene", body)
+  return record --[[@as albedo.Record]]
+end
+
+---@return albedo.Record[]
+function Stage:live_records()
+  local live = {}
+  for _, record in ipairs(self.records) do
+    if self:is_live(record) then live[#live + 1] = record end
+  end
+  return live
+end
+
+---A copy of a body's pose and velocities.
+---@param record albedo.Record
+---@return { pos: albedo.Vector, rot: albedo.Rotation, vel: albedo.Vector, spin: albedo.Vector,
+---  mode: string }
+function Stage:state(record)
+  local engine = self.engine
+  local source = engine.state and engine.state(self.world, record.body) or record.body
+  local function read(name, test, default)
+    return check.optional(test, "the engine's " .. name, check.field(source, name), default)
+  end
+  local pos, mode = read("pos", check.any_vector), check.field(source, "mode")
+  if not pos and engine.step then
+    mistake.raise("the engine's bodies have no 'pos', so its adapter needs a 'state' that gives it")
+  end
+  return {
+    pos = pos or vector.copy(record.pos),
+    rot = read("rot", check.any_rotation, record.rot):normalized(),
+    vel = read("vel", check.any_vector, vector.new(0, 0, 0)),
+    spin = read("spin", check.any_vector, vector.new(0, 0, 0)),
+    mode = type(mode) == "string" and mode or record.mode,
+  }
+end
+
+---Moves a body at once.
+---@param record albedo.Record
+---@param pos albedo.Vector?
+---@param rot albedo.Rotation?
+---@param user string
+function Stage:place(record, pos, rot, user)
+  self:need("place", user)(self.world, record.body, pos, rot)
+  record.pos, record.rot = pos or record.pos, rot or record.rot
+end
+
+return Stage
