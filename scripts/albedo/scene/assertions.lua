@@ -67,7 +67,8 @@ function judges.near(wanted, got, tolerance)
     holds = off <= tolerance
   end
   return holds, function()
-    return ("%s within %g"):format(show(wanted), tolerance), ("%s, off by %.3g"):format(show(got), off)
+    return ("%s within %g"):format(show(wanted), tolerance),
+      ("%s, off by %.3g"):format(show(got), off)
   end
 end
 
@@ -80,7 +81,8 @@ local function degrees_between(wanted, got)
 end
 
 function judges.within_degrees(wanted, got, degrees)
-  local what, off = "assert.within_degrees", nil
+  local what = "assert.within_degrees"
+  local off
   check.not_negative(what .. ": the tolerance", degrees)
   if type(wanted) == "number" then
     local turn = check.any_number(what .. ": argument 2", got) - wanted
@@ -121,13 +123,17 @@ local function contact_faults(wanted, got, limits)
     local holds = off <= limit -- false for NaN
     if not holds then faults[#faults + 1] = (phrase .. " (limit %g)"):format(off, limit) end
   end
-  if wanted.depth then compare("depth off by %.3g m", math.abs(got.depth - wanted.depth), within) end
+  if wanted.depth then
+    compare("depth off by %.3g m", math.abs(got.depth - wanted.depth), within)
+  end
   if wanted.normal then
     local degrees = limits.degrees or DEGREES
     compare("normal off by %.3g degrees", degrees_between(wanted.normal, got.normal), degrees)
     compare("normal's length off by %.3g", math.abs(got.normal:length() - 1), 1e-3)
   end
-  if wanted.point then compare("point off by %.3g m", (got.point - wanted.point):length(), within) end
+  if wanted.point then
+    compare("point off by %.3g m", (got.point - wanted.point):length(), within)
+  end
   return faults
 end
 
@@ -186,7 +192,8 @@ function judges.exact_contact(a, b, limits)
     return math.abs(depth) <= (limits.within or WITHIN), explain_contact(a, b, wanted, got, {})
   end
   local faults = contact_faults(wanted, got, limits)
-  if #faults > 0 and is_as_good(stage, a, b, got.normal, wanted.depth, limits.degrees or DEGREES) then
+  local degrees = limits.degrees or DEGREES
+  if #faults > 0 and is_as_good(stage, a, b, got.normal, wanted.depth, degrees) then
     faults = contact_faults({ depth = wanted.depth }, got, limits)
   end
   return #faults == 0, explain_contact(a, b, wanted, got, faults)

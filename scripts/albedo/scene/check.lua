@@ -146,8 +146,9 @@ local function components(what, value, names, number)
   end
   local struct = not is_table and check.field(value, "x") and check.field(value, names[#names])
   if not (struct or count > 0 and listed == 0 or listed == #names and count == listed) then
-    local got = is_table and ("%d"):format(count) or mistake.show(value)
-    mistake.raise("%s must be %d numbers {%s}, got %s", what, #names, table.concat(names, ", "), got)
+    local got = is_table and ("a table of %d"):format(count) or mistake.show(value)
+    local form = table.concat(names, ", ")
+    mistake.raise("%s must be %d numbers {%s}, got %s", what, #names, form, got)
   end
   local list = {}
   for i, name in ipairs(names) do

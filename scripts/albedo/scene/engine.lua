@@ -5,7 +5,8 @@ local mistake = require "albedo.scene.mistake"
 local engine = {}
 
 local SHAPES = {
-  plane = true, sphere = true, box = true, capsule = true, cylinder = true, hull = true, mesh = true,
+  plane = true, sphere = true, box = true, capsule = true, cylinder = true,
+  hull = true, mesh = true,
 }
 
 local option_names = check.list_of(check.string, 0)

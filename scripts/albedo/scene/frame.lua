@@ -18,7 +18,8 @@ end
 ---@param record albedo.Record
 ---@return table
 local function view_of(stage, record)
-  local geometry = record.kind == "hull" and reference.hull_surface(stage, record) or record.geometry
+  local geometry = record.geometry
+  if record.kind == "hull" then geometry = reference.hull_surface(stage, record) end
   local view = { kind = record.kind, radius = geometry.radius, height = geometry.height }
   if geometry.size then view.size = list(geometry.size) end
   if geometry.vertices then

@@ -38,7 +38,7 @@ end
 local function face(words, vertex_count)
   local corners = {}
   for word in words:gmatch "%S+" do
-    local index = math.tointeger(tonumber(word:match "^[+-]?%d+$" or word:match "^([+-]?%d+)/" or ""))
+    local index = math.tointeger(tonumber((word .. "/"):match "^([+-]?%d+)/" or ""))
     if not index then refuse("'%s' is not the number of a vertex", word:sub(1, 40)) end
     if index == 0 then refuse "there is no vertex 0: they count from 1" end
     if index < -vertex_count then refuse("there is no vertex %d", index) end
@@ -56,7 +56,7 @@ end
 ---@param normal albedo.Vector the polygon's
 ---@return boolean
 local function is_ear(corners, i, vertices, normal)
-  local function is_left(from, to, point) return (to - from):cross(point - from):dot(normal) >= 0 end
+  local function is_left(from, to, p) return (to - from):cross(p - from):dot(normal) >= 0 end
   local a, b = vertices[corners[(i - 2) % #corners + 1]], vertices[corners[i]]
   local c = vertices[corners[i % #corners + 1]]
   if not is_left(a, b, c) then return false end

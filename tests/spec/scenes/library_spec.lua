@@ -125,10 +125,11 @@ describe("a mistake in a scene", function()
     ["s:capsule needs the option 'height'"] = function(s) s:capsule { radius = 1 } end,
     ["each option must be named, got 2"] = function(s) s:sphere { 2 } end,
     ["the options must be a table, got 1"] = function(s) s:sphere(1) end,
-    ["SphereShape.radius"] = function(s) s:sphere { radius = -1 } end,
-    ["Body.mass: expected number, got string"] = function(s) s:ground { mass = "1" } end,
+    ["radius must be a finite number above 0, got -1"] = function(s) s:sphere { radius = -1 } end,
+    ["mass must be a finite number above 0, got the string '1'"] =
+      function(s) s:ground { mass = "1" } end,
     ["statik"] = function(s) s:ground { mode = "statik" } end,
-    ["shape.box.size.z is 0"] = function(s) s:box { size = { x = 1, y = 1 } } end,
+    ["size.z must be a finite number"] = function(s) s:box { size = { x = 1, y = 1 } } end,
     ["at least twice the radius"] = function(s) s:capsule { radius = 1, height = 1 } end,
     ["a plane must be static or kinematic"] = function(s) s:ground { mode = "dynamic" } end,
     ["body 'ground': vel.x is 1e+300"] = function(s) s:ground().vel.x = 1e300 s:step() end,
@@ -141,7 +142,8 @@ describe("a mistake in a scene", function()
     ["s:wait_until: argument 1 must be a function"] = function(s) s:wait_until(true) end,
     ["not met within 10 s"] = function(s) s:wait_until(function() end) end,
     ["the path returned no position"] = function(s) s:follow(s:ground(), function() end) end,
-    ["Body.pos"] = function(s) s:follow(s:ground(), function(t) return t, 0, 0 end) end,
+    ["position must be 3 numbers"] =
+      function(s) s:follow(s:ground(), function(t) return t, 0, 0 end) end,
     ["argument 2 must be a body that is in this scene"] = function(s) s:contact(s:ground()) end,
     ["argument 1 must be a body that is in this scene"] = function(s) s:follow(sandbox.Body()) end,
     ["two different bodies"] = function(s) local a = s:ground() s:contact(a, a) end,
@@ -155,12 +157,12 @@ describe("a mistake in a scene", function()
     end)
   end
 
-  it("cannot reach a scene that has ended", function()
-    local kept, ball
-    local at_once = { it = function(_, play) play() end }
-    require("albedo.scene").define(at_once, require "albedo.scene.sandbox")("", function(s)
-      kept, ball = s, s:sphere { radius = 1 }
-    end)
+  local kept, ball
+  scene("cannot reach a scene", function(s)
+    kept, ball = s, s:sphere { radius = 1 }
+    assert.is_true(albedo.valid(ball))
+  end)
+  it("that has ended", function()
     assert.is_false(albedo.valid(ball))
     expect.raises("this scene has ended", kept.step, kept)
   end)
