@@ -125,7 +125,7 @@ MODULE_TOOLS := $(GEN) $(ENTRY) $(HEADERS) $(OBJ)/COMPILE.value
 $(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $(MODULE_TOOLS) \
     | $(ALBEDO)
 	$(call step,BUILD) $(BUILD_MODULE) sandbox samples/sandbox/sandbox.h \
-	  $(SANDBOX_SOURCES) --pkg ode -o $(GENERATED)/sandbox \
+	  $(SANDBOX_SOURCES) --pkg ode --pkg qhull_r -o $(GENERATED)/sandbox \
 	  -- -std=c11 -I. $(WARNINGS) $(SANITIZERS) -lm && cp -f $(GENERATED)/sandbox/sandbox.so $@
 
 # $(call bindings,NAME,FOLDER,USERS): generates the module NAME from the headers in FOLDER, and

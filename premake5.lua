@@ -119,7 +119,8 @@ target("sandbox", "Utility", "lib/albedo")
 dependson { "command", "generator", "data" }
 step("samples/sandbox/sandbox.h", { "lib/albedo/sandbox.so" },
   { GENERATOR_FILES, matches "samples/sandbox/*.h", matches "samples/sandbox/*.c" }, {
-    ("bin/albedo build sandbox %s %s --pkg ode -o generated/sandbox -- -std=c11 -I.. -lm"):format(
+    ("bin/albedo build sandbox %s %s --pkg ode --pkg qhull_r -o generated/sandbox"
+      .. " -- -std=c11 -I.. -lm"):format(
       relative "samples/sandbox/sandbox.h", words "samples/sandbox/*.c"),
     "cp -f generated/sandbox/sandbox.so lib/albedo",
   })

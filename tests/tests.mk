@@ -30,7 +30,7 @@ $(UNIT_PROGRAMS): $(BUILD)/%: $(OBJ)/%.o $(UNIT_SUPPORT) $(ARCHIVE)
 
 SANDBOX_TESTS := $(filter $(BUILD)/tests/unit/sandbox%,$(UNIT_PROGRAMS))
 $(SANDBOX_TESTS): $(call objects,$(SANDBOX_SOURCES))
-$(SANDBOX_TESTS): private OWN_PACKAGES = ode
+$(SANDBOX_TESTS): private OWN_PACKAGES = ode qhull_r
 
 # X_test.c gets the sources and the bindings of tests/fixtures/X.
 define fixture

@@ -19,20 +19,12 @@ static Backend *backend_new(void) {
   }
   if (!dGetMessageHandler()) dSetMessageHandler(ignore_message);
   backend->dynamics = dWorldCreate();
-  backend->contact_joints = dJointGroupCreate(0);
+  backend->joints = dJointGroupCreate(0);
   return backend;
 }
 
-static void release_solid(Solid *solid) {
-  if (solid->geom) dGeomDestroy(solid->geom);
-}
-
 static void drop_slots(Backend *backend, size_t keep) {
-  while (backend->slot_count > keep) {
-    Slot *slot = &backend->slots[--backend->slot_count];
-    release_solid(&slot->solid);
-    dBodyDestroy(slot->dynamics);
-  }
+  while (backend->slot_count > keep) dBodyDestroy(backend->slots[--backend->slot_count].dynamics);
 }
 
 static bool add_slots(Backend *backend, size_t count) {
@@ -51,17 +43,15 @@ static bool add_slots(Backend *backend, size_t count) {
 
 bool sandbox_backend_prepare(World *world) {
   if (!world->backend) world->backend = backend_new();
-  if (!world->backend) return sandbox_out_of_memory(world);
+  if (!world->backend) return sandbox_out_of_memory(world->error);
   drop_slots(world->backend, world->body_count);
-  return add_slots(world->backend, world->body_count) || sandbox_out_of_memory(world);
+  return add_slots(world->backend, world->body_count) || sandbox_out_of_memory(world->error);
 }
 
 void sandbox_backend_free(Backend *backend) {
   if (!backend) return;
   drop_slots(backend, 0);
-  release_solid(&backend->probes[0]);
-  release_solid(&backend->probes[1]);
-  dJointGroupDestroy(backend->contact_joints);
+  dJointGroupDestroy(backend->joints);
   dWorldDestroy(backend->dynamics);
   dCloseODE();
   free(backend->slots);
@@ -88,4 +78,18 @@ size_t sandbox_body_index(const World *world, uint64_t id) {
       high = middle;
   }
   return world->body_count;
+}
+
+bool sandbox_prepare_meshes(World *world) {
+  for (; world->ready_meshes < world->mesh_count; world->ready_meshes++)
+    if (!sandbox_mesh_prepare(world->error, &world->meshes[world->ready_meshes])) return false;
+  return true;
+}
+
+const Mesh *sandbox_mesh_of(const World *world, const Body *body) {
+  const Shape *shape = &body->shape;
+  uint64_t id = shape->kind == SHAPE_HULL   ? shape->hull.id
+                : shape->kind == SHAPE_MESH ? shape->mesh.id
+                                            : 0;
+  return id && id <= world->mesh_count ? &world->meshes[id - 1] : NULL;
 }

@@ -4,15 +4,9 @@
 #define SANDBOX_BACKEND_H
 
 #include "sandbox.h"
+#include "solid.h"
 
 #include <ode/ode.h>
-
-/* A body as colliders see it. */
-typedef struct Solid {
-  const Body *body;
-  dGeomID geom;
-  ShapeKind kind; /* of `geom` */
-} Solid;
 
 typedef struct Slot {
   Solid solid;
@@ -21,17 +15,16 @@ typedef struct Slot {
 
 /* A slot's bounding box, for the broad phase. */
 typedef struct Bounds {
-  dReal box[6]; /* the least and greatest x, then y, then z */
+  Extent extent;
   size_t slot;
 } Bounds;
 
 typedef struct Backend {
   dWorldID dynamics;
-  dJointGroupID contact_joints;
+  dJointGroupID joints; /* of one step, contacts among them */
   Slot *slots;
   Bounds *bounds;
   size_t slot_count, slot_capacity, bounds_capacity;
-  Solid probes[2]; /* for queries, whose bodies need not be in the world */
 } Backend;
 
 /* Makes the backend if there is none, and gives it one slot for each body. */
@@ -43,6 +36,30 @@ void *sandbox_reserve(void *items, size_t *capacity, size_t count, size_t item_s
 
 /* The index of the body with this id, or `body_count`. */
 size_t sandbox_body_index(const World *world, uint64_t id);
+
+/* Gives each mesh its cache, which those of a rebuilt world lack. */
+bool sandbox_prepare_meshes(World *world);
+
+/* The mesh that a hull or a mesh names, or NULL. */
+const Mesh *sandbox_mesh_of(const World *world, const Body *body);
+
+/* A symmetric matrix, by rows. */
+typedef struct Tensor {
+  Vec3 x, y, z;
+} Tensor;
+
+/* In the body's frame: its inertia with `padding` added to each moment, and its `centre`. */
+Tensor sandbox_inertia(const Body *body, double padding);
+Vec3 sandbox_own_centre(const Body *body);
+
+Frame sandbox_frame_within(Frame outer, Frame inner);
+Frame sandbox_frame_inverse(Frame frame);
+
+/* Where a frame on `body` is in the world, for which NULL stands. */
+Frame sandbox_frame_on(const Body *body, Frame frame);
+
+/* Finds a joint's bodies. False if one has been removed. */
+bool sandbox_joint_ends(World *world, const Joint *joint, const Body *ends[2]);
 
 /* Moves the bodies by one step under the world's contacts. */
 bool sandbox_solve(World *world, double dt);

@@ -1,4 +1,4 @@
-#include "body.h"
+#include "backend.h"
 
 void body_init(Body *body) {
   *body = (Body){.shape.sphere.radius = 0.5, .rot.w = 1, .mass = 1, .friction = 0.5};
@@ -32,12 +32,21 @@ static Vec3 capsule_inertia(CapsuleShape capsule) {
   return (Vec3){across, along, across};
 }
 
+static Vec3 cylinder_inertia(CylinderShape cylinder) {
+  double along = cylinder.radius * cylinder.radius / 2;
+  double across = along / 2 + cylinder.height * cylinder.height / 12;
+  return (Vec3){across, along, across};
+}
+
 static Vec3 inertia_of_unit_mass(const Shape *shape) {
   switch (shape->kind) {
   case SHAPE_SPHERE: return sphere_inertia(shape->sphere);
   case SHAPE_BOX: return box_inertia(shape->box);
   case SHAPE_CAPSULE: return capsule_inertia(shape->capsule);
-  case SHAPE_PLANE: break;
+  case SHAPE_CYLINDER: return cylinder_inertia(shape->cylinder);
+  case SHAPE_HULL: return shape->hull.moments;
+  case SHAPE_PLANE:
+  case SHAPE_MESH: break;
   }
   return (Vec3){0, 0, 0};
 }
@@ -46,14 +55,59 @@ Vec3 body_inertia(const Body *body) {
   return vec3_scale(inertia_of_unit_mass(&body->shape), body->mass);
 }
 
+Tensor sandbox_inertia(const Body *body, double padding) {
+  Vec3 d = body_inertia(body), p = {0, 0, 0};
+  if (body->shape.kind == SHAPE_HULL) p = vec3_scale(body->shape.hull.products, body->mass);
+  return (Tensor){{d.x + padding, p.z, p.y}, {p.z, d.y + padding, p.x}, {p.y, p.x, d.z + padding}};
+}
+
+static Vec3 times(Tensor t, Vec3 v) {
+  return (Vec3){vec3_dot(t.x, v), vec3_dot(t.y, v), vec3_dot(t.z, v)};
+}
+
+/* Cramer's rule, for a symmetric tensor. One with no inverse gives zero. */
+static Vec3 divided_by(Vec3 v, Tensor t) {
+  Tensor cofactors = {vec3_cross(t.y, t.z), vec3_cross(t.z, t.x), vec3_cross(t.x, t.y)};
+  double determinant = vec3_dot(t.x, cofactors.x);
+  return determinant > 0 ? vec3_divide(times(cofactors, v), determinant) : (Vec3){0, 0, 0};
+}
+
+Vec3 sandbox_own_centre(const Body *body) {
+  bool offset = body->shape.kind == SHAPE_HULL && body->mode == BODY_DYNAMIC;
+  return offset ? body->shape.hull.centre : (Vec3){0, 0, 0};
+}
+
+Vec3 body_centre(const Body *body) {
+  if (body->shape.kind != SHAPE_HULL) return body->pos;
+  return vec3_add(body->pos, quat_rotate(body->rot, sandbox_own_centre(body)));
+}
+
 double body_energy(const Body *body) {
   if (body->mode == BODY_STATIC) return 0;
   Vec3 own_spin = quat_rotate(quat_conjugate(body->rot), body->spin);
   double travel = body->mass * vec3_dot(body->vel, body->vel);
-  return (travel + vec3_dot(body_inertia(body), squares(own_spin))) / 2;
+  return (travel + vec3_dot(own_spin, times(sandbox_inertia(body, 0), own_spin))) / 2;
 }
 
 Vec3 body_velocity_at(const Body *body, Vec3 point) {
   if (body->mode == BODY_STATIC) return (Vec3){0, 0, 0};
-  return vec3_add(body->vel, vec3_cross(body->spin, vec3_sub(point, body->pos)));
+  return vec3_add(body->vel, vec3_cross(body->spin, vec3_sub(point, body_centre(body))));
+}
+
+static Vec3 moment_of(const Body *body, Vec3 push, Vec3 point) {
+  return vec3_cross(vec3_sub(point, body_centre(body)), push);
+}
+
+void body_add_force(Body *body, Vec3 force, Vec3 point) {
+  body->force = vec3_add(body->force, force);
+  body->torque = vec3_add(body->torque, moment_of(body, force, point));
+}
+
+void body_add_impulse(Body *body, Vec3 impulse, Vec3 point) {
+  if (body->mode != BODY_DYNAMIC) return;
+  body->vel = vec3_moved(body->vel, impulse, 1 / body->mass);
+  if (body->upright) return;
+  Vec3 own_moment = quat_rotate(quat_conjugate(body->rot), moment_of(body, impulse, point));
+  Vec3 own_spin = divided_by(own_moment, sandbox_inertia(body, 0));
+  body->spin = vec3_add(body->spin, quat_rotate(body->rot, own_spin));
 }

@@ -16,6 +16,10 @@
 #define SANDBOX_MAX_SPEED 1e6
 #define SANDBOX_MAX_FRICTION 1e3
 #define SANDBOX_MAX_DAMPING 1e6
+#define SANDBOX_MAX_FORCE 1e15
+
+/* The bytes in the text of an error. */
+#define SANDBOX_ERROR_SIZE 256
 
 // clang-format off
 typedef enum BodyMode {
@@ -29,7 +33,10 @@ typedef enum ShapeKind {
   SHAPE_SPHERE ALB(name("sphere")),
   SHAPE_BOX ALB(name("box")),
   SHAPE_CAPSULE ALB(name("capsule")),
-  SHAPE_PLANE ALB(name("plane"))
+  SHAPE_PLANE ALB(name("plane")),
+  SHAPE_CYLINDER ALB(name("cylinder")),
+  SHAPE_HULL ALB(name("hull")),
+  SHAPE_MESH ALB(name("mesh"))
 } ShapeKind;
 // clang-format on
 
@@ -55,6 +62,25 @@ typedef struct PlaneShape {
   double offset ALB(range(-SANDBOX_MAX_POSITION, SANDBOX_MAX_POSITION));
 } PlaneShape;
 
+/// A cylinder along Y.
+typedef struct CylinderShape {
+  double radius ALB(range(SANDBOX_MIN_SIZE, SANDBOX_MAX_SIZE));
+  double height ALB(range(SANDBOX_MIN_SIZE, SANDBOX_MAX_SIZE));
+} CylinderShape;
+
+/// A convex solid. Its world fills in the read-only fields, when it adds or steps the body.
+typedef struct HullShape {
+  uint64_t id;                 ///< What world_add_mesh gave for the hull.
+  Vec3 centre ALB(readonly);   ///< Its centre of mass, which need not be the body's origin.
+  Vec3 moments ALB(readonly);  ///< The diagonal of the inertia tensor about that, for 1 kg.
+  Vec3 products ALB(readonly); ///< The tensor's yz, zx and xy entries.
+} HullShape;
+
+/// A surface of two-sided triangles. It has no inside, so it cannot be dynamic.
+typedef struct MeshShape {
+  uint64_t id; ///< What world_add_mesh gave for the mesh.
+} MeshShape;
+
 /// Geometry, about the origin of its body.
 typedef struct Shape {
   ShapeKind kind;
@@ -63,6 +89,9 @@ typedef struct Shape {
     BoxShape box ALB(when(SHAPE_BOX));
     CapsuleShape capsule ALB(when(SHAPE_CAPSULE));
     PlaneShape plane ALB(when(SHAPE_PLANE));
+    CylinderShape cylinder ALB(when(SHAPE_CYLINDER));
+    HullShape hull ALB(when(SHAPE_HULL));
+    MeshShape mesh ALB(when(SHAPE_MESH));
   } ALB(tag(kind));
 } Shape;
 
@@ -74,7 +103,7 @@ typedef struct Body {
   Shape shape;
   Vec3 pos;
   Quat rot;
-  Vec3 vel;
+  Vec3 vel;  ///< That of `centre`.
   Vec3 spin; ///< Angular velocity about the world's axes, in radians a second.
   double mass ALB(range(SANDBOX_MIN_MASS, SANDBOX_MAX_MASS));
   /// Two bodies meet with the geometric mean of their frictions.
@@ -86,6 +115,8 @@ typedef struct Body {
   /// `spin` decays as exp(-spin_damping * t).
   double spin_damping ALB(range(0, SANDBOX_MAX_DAMPING));
   bool upright; ///< Contacts cannot turn it.
+  Vec3 force;   ///< Acts at `centre` during the next step, which then clears it.
+  Vec3 torque;  ///< Likewise, about the world's axes.
 } Body;
 
 /// A dynamic sphere, 1 m across and of 1 kg, with friction 0.5, at rest at the origin.
@@ -97,7 +128,11 @@ double body_speed(const Body *body) ALB(get("speed"));
 /// Scales `vel`. A body at rest has no direction, and stays at rest.
 void body_set_speed(Body *body, double speed ALB(range(0, SANDBOX_MAX_SPEED))) ALB(set("speed"));
 
-/// The moments of inertia about the body's own axes, for a uniform solid. Zero for a plane.
+/// The point that it turns about: the centre of mass of a dynamic hull, and otherwise `pos`.
+Vec3 body_centre(const Body *body) ALB(get("centre"));
+
+/// The moments of inertia of a uniform solid, along the body's axes and through its centre of mass.
+/// Zero for a plane or a mesh.
 Vec3 body_inertia(const Body *body) ALB(get("inertia"));
 
 /// Kinetic energy, of travel and of spin.
@@ -105,5 +140,11 @@ double body_energy(const Body *body) ALB(get("energy"));
 
 /// The velocity of the body's material at `point`, which is in world coordinates.
 Vec3 body_velocity_at(const Body *body, Vec3 point);
+
+/// Adds to `force` and `torque` a force at `point`. Both are in world coordinates.
+void body_add_force(Body *body, Vec3 force, Vec3 point);
+
+/// Changes a dynamic body's `vel` and `spin` at once, as a blow at `point` would.
+void body_add_impulse(Body *body, Vec3 impulse, Vec3 point);
 
 #endif

@@ -1,5 +1,7 @@
 #include "check.h"
 
+#include "backend.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,32 +10,36 @@
 #define MIN_LENGTH 1e-9
 #define MAX_LENGTH 1e9
 
-/* What is being checked: `body`, or the world itself if that is NULL. */
+/* What is being checked: `body`, or else the thing called `name`. */
 typedef struct Subject {
-  World *world;
+  char *error;
   const Body *body;
+  const char *name;
+  size_t number; /* follows the name, unless it is 0 */
 } Subject;
 
-bool sandbox_fail(World *world, const char *format, ...) {
+bool sandbox_fail(char *error, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(world->error, sizeof world->error, format, arguments);
+  (void)vsnprintf(error, SANDBOX_ERROR_SIZE, format, arguments);
   va_end(arguments);
   return false;
 }
 
-bool sandbox_out_of_memory(World *world) { return sandbox_fail(world, "world: out of memory"); }
+bool sandbox_out_of_memory(char *error) { return sandbox_fail(error, "out of memory"); }
 
-bool sandbox_blame(World *world, const Body *body, const char *problem) {
-  if (!body) return sandbox_fail(world, "world: %s", problem);
+bool sandbox_blame(char *error, const Body *body, const char *problem) {
   if (body->name[0])
-    return sandbox_fail(world, "body '%.*s': %s", (int)sizeof body->name, body->name, problem);
-  if (body->id) return sandbox_fail(world, "body %" PRIu64 ": %s", body->id, problem);
-  return sandbox_fail(world, "new body: %s", problem);
+    return sandbox_fail(error, "body '%.*s': %s", (int)sizeof body->name, body->name, problem);
+  if (body->id) return sandbox_fail(error, "body %" PRIu64 ": %s", body->id, problem);
+  return sandbox_fail(error, "new body: %s", problem);
 }
 
 static bool require(Subject s, bool holds, const char *problem) {
-  return holds || sandbox_blame(s.world, s.body, problem);
+  if (holds) return true;
+  if (s.body) return sandbox_blame(s.error, s.body, problem);
+  if (s.number) return sandbox_fail(s.error, "%s %zu: %s", s.name, s.number, problem);
+  return sandbox_fail(s.error, "%s: %s", s.name, problem);
 }
 
 static bool check_part(Subject s, const char *field, const char *part, double value, double low,
@@ -42,7 +48,7 @@ static bool check_part(Subject s, const char *field, const char *part, double va
   char problem[160];
   (void)snprintf(problem, sizeof problem, "%s%s is %.15g, but must be from %g to %g", field, part,
                  value, low, high);
-  return sandbox_blame(s.world, s.body, problem);
+  return require(s, false, problem);
 }
 
 static bool check_number(Subject s, const char *field, double value, double low, double high) {
@@ -69,31 +75,87 @@ static bool check_capsule(Subject s, CapsuleShape capsule) {
                  "shape.capsule.height includes the caps, so it must be at least twice the radius");
 }
 
+static bool check_position(Subject s, const char *field, Vec3 v) {
+  return check_vector(s, field, v, -SANDBOX_MAX_POSITION, SANDBOX_MAX_POSITION);
+}
+
 static bool check_plane(Subject s, PlaneShape plane) {
   return check_length(s, "shape.plane.normal", vec3_length(plane.normal)) &&
          check_number(s, "shape.plane.offset", plane.offset, -SANDBOX_MAX_POSITION,
-                      SANDBOX_MAX_POSITION) &&
-         require(s, s.body->mode != BODY_DYNAMIC,
-                 "mode is dynamic, but a plane must be static or kinematic");
+                      SANDBOX_MAX_POSITION);
 }
 
-static bool check_shape(Subject s, const Shape *shape) {
+static bool check_shape(Subject s, const Shape *shape, const Mesh *mesh) {
   switch (shape->kind) {
   case SHAPE_SPHERE: return check_size(s, "shape.sphere.radius", shape->sphere.radius);
   case SHAPE_BOX:
     return check_vector(s, "shape.box.size", shape->box.size, SANDBOX_MIN_SIZE, SANDBOX_MAX_SIZE);
   case SHAPE_CAPSULE: return check_capsule(s, shape->capsule);
   case SHAPE_PLANE: return check_plane(s, shape->plane);
+  case SHAPE_CYLINDER:
+    return check_size(s, "shape.cylinder.radius", shape->cylinder.radius) &&
+           check_size(s, "shape.cylinder.height", shape->cylinder.height);
+  case SHAPE_HULL:
+    return require(s, mesh && mesh->cache && mesh->face_count,
+                   "the mesh of shape.hull must be one from mesh_new_hull");
+  case SHAPE_MESH:
+    return require(s, mesh && mesh->cache && !mesh->face_count,
+                   "the mesh of shape.mesh must be one from mesh_new");
   }
-  return sandbox_blame(s.world, s.body, "shape.kind is not a ShapeKind");
+  return require(s, false, "shape.kind is not a ShapeKind");
+}
+
+bool sandbox_check_geometry(char *error, const Body *body, const Mesh *mesh) {
+  Subject s = {.error = error, .body = body};
+  return check_shape(s, &body->shape, mesh) && check_position(s, "pos", body->pos) &&
+         check_length(s, "rot", quat_length(body->rot));
+}
+
+bool sandbox_check_ray(char *error, Vec3 origin, Vec3 direction, double range) {
+  Subject s = {.error = error, .name = "ray"};
+  return check_position(s, "origin", origin) &&
+         check_length(s, "direction", vec3_length(direction)) &&
+         check_number(s, "range", range, 0, INFINITY);
+}
+
+bool sandbox_check_anchor(char *error, Vec3 anchor, Vec3 axis) {
+  Subject s = {.error = error, .name = "new joint"};
+  return check_position(s, "anchor", anchor) && check_length(s, "axis", vec3_length(axis));
+}
+
+bool sandbox_check_joint(char *error, const Joint *joint, size_t index) {
+  Subject s = {.error = error, .name = "joint", .number = index + 1};
+  double limit = joint->kind == JOINT_HINGE ? SANDBOX_PI : SANDBOX_MAX_POSITION;
+  return require(s, (unsigned)joint->kind <= JOINT_SLIDER, "kind is not a JointKind") &&
+         check_position(s, "on_a.pos", joint->on_a.pos) &&
+         check_position(s, "on_b.pos", joint->on_b.pos) &&
+         check_length(s, "on_a.rot", quat_length(joint->on_a.rot)) &&
+         check_length(s, "on_b.rot", quat_length(joint->on_b.rot)) &&
+         (!joint->limited ||
+          (require(s, joint->kind != JOINT_BALL, "only a hinge or a slider can be limited") &&
+           check_number(s, "low", joint->low, -limit, limit) &&
+           check_number(s, "high", joint->high, joint->low, limit)));
+}
+
+static bool check_mode(Subject s, BodyMode mode, ShapeKind kind) {
+  return require(s, (unsigned)mode <= BODY_STATIC, "mode is not a BodyMode") &&
+         require(s, mode != BODY_DYNAMIC || kind != SHAPE_PLANE,
+                 "mode is dynamic, but a plane must be static or kinematic") &&
+         require(s, mode != BODY_DYNAMIC || kind != SHAPE_MESH,
+                 "mode is dynamic, but a mesh must be static or kinematic; use a hull");
+}
+
+bool sandbox_check_member(World *world, const Body *body) {
+  return world_find(world, body->id) == body ||
+         sandbox_blame(world->error, body, "it is not in this world");
 }
 
 bool sandbox_check_body(World *world, const Body *body) {
-  Subject s = {world, body};
-  return require(s, (unsigned)body->mode <= BODY_STATIC, "mode is not a BodyMode") &&
-         check_shape(s, &body->shape) &&
-         check_vector(s, "pos", body->pos, -SANDBOX_MAX_POSITION, SANDBOX_MAX_POSITION) &&
-         check_length(s, "rot", quat_length(body->rot)) &&
+  Subject s = {.error = world->error, .body = body};
+  return check_mode(s, body->mode, body->shape.kind) &&
+         sandbox_check_geometry(s.error, body, sandbox_mesh_of(world, body)) &&
+         check_vector(s, "force", body->force, -SANDBOX_MAX_FORCE, SANDBOX_MAX_FORCE) &&
+         check_vector(s, "torque", body->torque, -SANDBOX_MAX_FORCE, SANDBOX_MAX_FORCE) &&
          check_vector(s, "vel", body->vel, -SANDBOX_MAX_SPEED, SANDBOX_MAX_SPEED) &&
          check_vector(s, "spin", body->spin, -SANDBOX_MAX_SPEED, SANDBOX_MAX_SPEED) &&
          check_number(s, "mass", body->mass, SANDBOX_MIN_MASS, SANDBOX_MAX_MASS) &&
@@ -107,12 +169,13 @@ bool sandbox_check_body(World *world, const Body *body) {
 static bool check_id(World *world, size_t index) {
   const Body *body = world->bodies[index];
   uint64_t previous = index ? world->bodies[index - 1]->id : 0;
-  return require((Subject){world, body}, body->id > previous && body->id <= world->last_id,
+  return require((Subject){.error = world->error, .body = body},
+                 body->id > previous && body->id <= world->last_id,
                  "id is not the one that its world gave it");
 }
 
 bool sandbox_check_step(World *world, double dt) {
-  Subject s = {world, NULL};
+  Subject s = {.error = world->error, .name = "world"};
   bool ok = require(s, !world->stepping, "cannot step from its own on_contact") &&
             check_number(s, "dt", dt, SANDBOX_MIN_DT, SANDBOX_MAX_DT) &&
             check_vector(s, "gravity", world->gravity, -SANDBOX_MAX_SPEED, SANDBOX_MAX_SPEED) &&
@@ -121,5 +184,7 @@ bool sandbox_check_step(World *world, double dt) {
             check_number(s, "push_speed", world->push_speed, 0, SANDBOX_MAX_SPEED);
   for (size_t i = 0; ok && i < world->body_count; i++)
     ok = check_id(world, i) && sandbox_check_body(world, world->bodies[i]);
+  for (size_t i = 0; ok && i < world->joint_count; i++)
+    ok = sandbox_check_joint(world->error, world->joints[i], i);
   return ok;
 }

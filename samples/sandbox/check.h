@@ -1,16 +1,23 @@
-/* Private. ODE aborts on bad input, so nothing reaches it unchecked.
-   Each function returns false after writing the reason to the world's `error`. */
+/* Private. ODE aborts on bad input, so nothing reaches it unchecked. Each function returns false
+   after writing the reason to `error`, which has SANDBOX_ERROR_SIZE bytes, or to the world's. */
 #ifndef SANDBOX_CHECK_H
 #define SANDBOX_CHECK_H
 
 #include "sandbox.h"
 
-bool sandbox_fail(World *world, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool sandbox_out_of_memory(World *world);
+bool sandbox_fail(char *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool sandbox_out_of_memory(char *error);
 
 /* As sandbox_fail, after the body's name. */
-bool sandbox_blame(World *world, const Body *body, const char *problem);
+bool sandbox_blame(char *error, const Body *body, const char *problem);
 
+/* Only the shape and the pose. `mesh` is that of a hull or a mesh. */
+bool sandbox_check_geometry(char *error, const Body *body, const Mesh *mesh);
+bool sandbox_check_ray(char *error, Vec3 origin, Vec3 direction, double range);
+bool sandbox_check_anchor(char *error, Vec3 anchor, Vec3 axis);
+bool sandbox_check_joint(char *error, const Joint *joint, size_t index);
+
+bool sandbox_check_member(World *world, const Body *body);
 bool sandbox_check_body(World *world, const Body *body);
 bool sandbox_check_step(World *world, double dt);
 

@@ -1,52 +1,64 @@
-/* The narrow phase: picks the collider for a pair of shapes. */
+/* The narrow phase: picks the method for a pair of shapes. */
 #include "collide.h"
 
-/* Pairs that have a collider of their own. One row serves both orders; ODE serves the rest. */
-static const struct {
-  ShapeKind a, b;
-  Collider *collide;
-} colliders[] = {
-    {SHAPE_CAPSULE, SHAPE_BOX, sandbox_collide_capsule_box},
-};
-
-int sandbox_collide_by_ode(const Solid *a, const Solid *b, Contact *contacts) {
-  dContactGeom found[MAX_PAIR_CONTACTS];
-  int count = dCollide(a->geom, b->geom, MAX_PAIR_CONTACTS, found, sizeof *found);
-  for (int i = 0; i < count; i++)
-    contacts[i] = (Contact){.point = vec3_from_ode(found[i].pos),
-                            .normal = vec3_from_ode(found[i].normal),
-                            .depth = found[i].depth};
-  return count;
+static Contact plane_contact(const Solid *solid, const Solid *plane, Vec3 core_point) {
+  Vec3 normal = plane->axes[1];
+  double depth = solid->radius - vec3_dot(normal, vec3_sub(core_point, plane->pos));
+  return (Contact){.point = vec3_moved(core_point, normal, depth / 2 - solid->radius),
+                   .normal = normal,
+                   .depth = depth};
 }
 
-static int collide_swapped(Collider *collide, const Solid *a, const Solid *b, Contact *contacts) {
-  int count = collide(b, a, contacts);
-  for (int i = 0; i < count; i++) contacts[i].normal = vec3_negate(contacts[i].normal);
-  return count;
-}
-
-static int dispatch(const Solid *a, const Solid *b, Contact *contacts) {
-  for (size_t i = 0; i < sizeof colliders / sizeof *colliders; i++) {
-    if (colliders[i].a == a->kind && colliders[i].b == b->kind)
-      return colliders[i].collide(a, b, contacts);
-    if (colliders[i].a == b->kind && colliders[i].b == a->kind)
-      return collide_swapped(colliders[i].collide, a, b, contacts);
+static void collide_plane(Manifold *manifold, const Solid *solid, const Solid *plane) {
+  Vec3 down = vec3_negate(plane->axes[1]);
+  Contact deepest = plane_contact(solid, plane, sandbox_support(solid, down));
+  if (deepest.depth < -sandbox_tolerance(solid, plane)) return;
+  sandbox_add_contact(manifold, deepest);
+  if (solid->points) {
+    for (size_t i = 0; i < solid->point_count; i++)
+      sandbox_add_contact(manifold,
+                          plane_contact(solid, plane, sandbox_locate(solid, solid->points[i])));
+    return;
   }
-  return sandbox_collide_by_ode(a, b, contacts);
+  Patch patches[MAX_PATCHES];
+  sandbox_patches(solid, down, patches);
+  for (int i = 0; i < patches->count; i++)
+    sandbox_add_contact(manifold, plane_contact(solid, plane, patches->points[i]));
 }
 
-/* A collider can divide by zero on a degenerate pose, and the solver would abort on the result. */
-static bool is_usable(const Contact *contact) {
-  return isfinite(contact->depth) && isfinite(vec3_length(contact->point)) &&
-         fabs(vec3_length(contact->normal) - 1) < 1e-3;
+static void collide_in_order(Manifold *manifold, const Solid *a, const Solid *b) {
+  Contact deepest;
+  if (b->kind == SHAPE_PLANE)
+    collide_plane(manifold, a, b);
+  else if (b->kind == SHAPE_MESH)
+    sandbox_collide_mesh(manifold, a, b);
+  else if (sandbox_penetration(a, b, &deepest))
+    sandbox_add_area(manifold, a, b, deepest);
+}
+
+static int rank(const Solid *solid) {
+  return solid->kind == SHAPE_PLANE ? 2 : solid->kind == SHAPE_MESH;
 }
 
 int sandbox_collide(const Solid *a, const Solid *b, Contact *contacts) {
-  int count = dispatch(a, b, contacts), kept = 0;
-  for (int i = 0; i < count; i++) {
-    contacts[i].a = a->body->id;
-    contacts[i].b = b->body->id;
-    if (is_usable(&contacts[i])) contacts[kept++] = contacts[i];
+  if (!sandbox_can_collide(a->kind, b->kind)) return 0;
+  bool swapped = rank(a) > rank(b);
+  /* Work about the first solid, so that distance from the world's origin costs no precision. */
+  Solid first = swapped ? *b : *a, second = swapped ? *a : *b;
+  Vec3 origin = first.pos;
+  first.pos = (Vec3){0, 0, 0};
+  second.pos = vec3_sub(second.pos, origin);
+
+  Manifold manifold;
+  manifold.count = 0;
+  manifold.size = fmin(sandbox_reach(&first), rank(&second) ? INFINITY : sandbox_reach(&second));
+  collide_in_order(&manifold, &first, &second);
+  sandbox_reduce(&manifold);
+  for (int i = 0; i < manifold.count; i++) {
+    Contact found = manifold.contacts[i];
+    contacts[i] =
+        (Contact){a->body->id, b->body->id, vec3_add(origin, found.point),
+                  swapped ? vec3_sub((Vec3){0, 0, 0}, found.normal) : found.normal, found.depth};
   }
-  return kept;
+  return manifold.count;
 }

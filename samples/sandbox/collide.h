@@ -1,25 +1,73 @@
-/* Private. Collision detection, for bodies that have been checked. */
+/* Private. Collision detection. Every normal pushes `a` out of `b`. */
 #ifndef SANDBOX_COLLIDE_H
 #define SANDBOX_COLLIDE_H
 
-#include "backend.h"
+#include "sandbox.h"
+#include "solid.h"
 
-enum { MAX_PAIR_CONTACTS = 8 };
+enum { MAX_PAIR_CONTACTS = 8, MAX_CANDIDATES = 64 };
 
-/* Writes the point, normal and depth of up to MAX_PAIR_CONTACTS contacts, and returns how many.
-   Normals push `a` out of `b`. The table in collide.c says which collider serves which shapes. */
-typedef int Collider(const Solid *a, const Solid *b, Contact *contacts);
+/* Two planes have no deepest point, and two meshes have no inside. */
+static inline bool sandbox_can_collide(ShapeKind a, ShapeKind b) {
+  return a != b || (a != SHAPE_PLANE && a != SHAPE_MESH);
+}
 
-Collider sandbox_collide_by_ode;
-Collider sandbox_collide_capsule_box;
-
-/* Any two shapes. This one fills in the ids too. */
-Collider sandbox_collide;
-
-/* Gives `solid` the body's shape and pose. */
-void sandbox_place(Solid *solid, const Body *body);
+/* Writes up to MAX_PAIR_CONTACTS contacts, the deepest first, and returns how many. */
+int sandbox_collide(const Solid *a, const Solid *b, Contact *contacts);
 
 /* Fills the world's `contacts`, in an order that depends on the structs alone. */
 bool sandbox_find_contacts(World *world);
+
+/* ---- Pairs of convex solids: nearest.c and depth.c ---- */
+
+/* A length below which rounding hides the difference, for this pair. */
+double sandbox_tolerance(const Solid *a, const Solid *b);
+
+/* The nearest points of two cores. */
+typedef struct Nearest {
+  Vec3 on_b, gap; /* the point on `a` is their sum */
+  double proven;  /* the cores are at least this far apart; not positive if they may overlap */
+} Nearest;
+
+/* Gives up once they are proven to be further apart than `limit`. */
+Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit);
+
+/* How far the core of `a` must move along `normal` to clear that of `b`. */
+double sandbox_overlap_along(const Solid *a, const Solid *b, Vec3 normal);
+
+/* The shortest move that parts them, if they touch. Its point is midway between the surfaces. */
+bool sandbox_penetration(const Solid *a, const Solid *b, Contact *contact);
+
+/* ---- Contacts enough to rest on: patch.c and manifold.c ---- */
+
+enum { MAX_PATCH_POINTS = 32, MAX_PATCHES = 6 };
+
+/* A flat piece of a core's surface: a point, a segment or a convex polygon. */
+typedef struct Patch {
+  Vec3 points[2 * MAX_PATCH_POINTS]; /* clipping may add as many again */
+  int count;
+  Vec3 normal; /* of a polygon */
+} Patch;
+
+/* Writes the pieces that best face `direction`, the very best first, and returns how many. */
+int sandbox_patches(const Solid *solid, Vec3 direction, Patch patches[MAX_PATCHES]);
+
+typedef struct Manifold {
+  Contact contacts[MAX_CANDIDATES];
+  int count;
+  double size; /* of the smaller solid */
+} Manifold;
+
+/* Takes a contact, unless its depth says that it is clear of the surface. */
+void sandbox_add_contact(Manifold *manifold, Contact contact);
+
+/* Adds `deepest`, and the corners of the area about it in which the two touch. */
+void sandbox_add_area(Manifold *manifold, const Solid *a, const Solid *b, Contact deepest);
+
+/* Keeps the deepest contact, and those that spread furthest from it and from each other. */
+void sandbox_reduce(Manifold *manifold);
+
+/* Adds the contacts of a convex solid with a mesh. */
+void sandbox_collide_mesh(Manifold *manifold, const Solid *convex, const Solid *mesh);
 
 #endif

@@ -1,13 +1,12 @@
-/* A small rigid-body engine on ODE. docs/sandbox.md is its manual.
+/* A small rigid-body engine on ODE's solver. docs/sandbox.md is its manual.
 
    These structs are the whole state: they are checked and written to ODE before every step.
    ODE has global state, so all worlds together are for one thread at a time. */
 #ifndef SANDBOX_H
 #define SANDBOX_H
 
-#include "body.h"
-
-#include <stddef.h>
+#include "joint.h"
+#include "mesh.h"
 
 #define SANDBOX_MIN_DT 1e-6
 #define SANDBOX_MAX_DT 1.0
@@ -17,10 +16,25 @@
 /// A point at which two bodies touch. It holds ids, so that a copy can outlive the bodies.
 typedef struct Contact {
   uint64_t a, b; ///< The ids of the bodies.
-  Vec3 point;
-  Vec3 normal;  ///< Pushes `a` out of `b`.
-  double depth; ///< How far they overlap.
+  Vec3 point;    ///< Midway between the two surfaces.
+  Vec3 normal;   ///< Pushes `a` out of `b`.
+  double depth;  ///< How far they overlap.
 } Contact;
+
+/// Where a ray first meets a body.
+typedef struct RayHit {
+  uint64_t body; ///< Its id.
+  Vec3 point;
+  Vec3 normal; ///< Points out of the body.
+  double distance;
+} RayHit;
+
+/// The deepest contact of two bodies' shapes at their poses, with no world. Pass the mesh of a hull
+/// or a mesh beside it. False if they do not touch, and then `error` is "" unless one was refused.
+bool body_contact(const Body *a,
+                  const Mesh *a_mesh ALB(nullable), const Body *b,
+                      const Mesh *b_mesh ALB(nullable),
+                          Contact *deepest ALB(out), char *error ALB(out, len(SANDBOX_ERROR_SIZE)));
 
 typedef struct World World;
 struct Backend;
@@ -39,6 +53,10 @@ struct World {
 
   Body **bodies ALB(owned, len(body_count)); ///< In the order in which they were added.
   size_t body_count;
+  Mesh *meshes ALB(owned, len(mesh_count)); ///< The first has the id 1, and so on.
+  size_t mesh_count;
+  Joint **joints ALB(owned, len(joint_count));
+  size_t joint_count;
   /// What the last step found before it moved anything. Pairs of static bodies are left out.
   Contact *contacts ALB(owned, len(contact_count), transient);
   size_t contact_count ALB(transient);
@@ -47,10 +65,13 @@ struct World {
   void (*on_contact)(World *world, Contact contact) ALB(transient);
   void *user ALB(skip); ///< For the C program that sets `on_contact`.
 
-  char error[256] ALB(readonly, transient); ///< Why the last call failed; "" if it did not.
+  char error[SANDBOX_ERROR_SIZE] ALB(readonly, transient); ///< Why the last call failed; "" if it did not.
 
   /* Private, and made again when zero. */
   size_t body_capacity ALB(skip);
+  size_t mesh_capacity ALB(skip);
+  size_t joint_capacity ALB(skip);
+  size_t ready_meshes ALB(skip);
   size_t contact_capacity ALB(skip);
   bool stepping ALB(skip);
   struct Backend *backend ALB(skip);
@@ -77,6 +98,20 @@ bool world_remove(World *world, Body *body ALB(destroys));
 /// The body with this id, or NULL if there is none.
 Body *world_find(World *world, uint64_t id) ALB(borrowed(world));
 
+/// Keeps a copy of `mesh` for as long as the world lasts. Returns its id, or 0 on an error.
+uint64_t world_add_mesh(World *world, const Mesh *mesh);
+
+/// Joins `a` to `b`, or to the world if `b` is NULL, as they stand now. `anchor` and `axis` are in
+/// world coordinates, and a ball has no use for the axis. NULL on an error.
+Joint *world_add_joint(World *world, JointKind kind, const Body *a,
+                       const Body *b ALB(nullable), Vec3 anchor, Vec3 axis) ALB(borrowed(world));
+
+/// Removes and frees a joint. It is an error if the joint is not in this world.
+bool world_remove_joint(World *world, Joint *joint ALB(destroys));
+
+/// How far `a` has turned about a hinge's axis, from -pi to pi, or moved along a slider's.
+double world_joint_position(World *world, const Joint *joint);
+
 /// Advances by `dt` seconds. On an error it returns false, and nothing has moved.
 bool world_step(World *world, double dt ALB(range(SANDBOX_MIN_DT, SANDBOX_MAX_DT)));
 
@@ -84,6 +119,11 @@ bool world_step(World *world, double dt ALB(range(SANDBOX_MIN_DT, SANDBOX_MAX_DT
 /// present poses and whatever their modes. False if there is none, and on an error.
 bool world_contact(World *world, const Body *a,
                    const Body *b ALB(nullable), Contact *deepest ALB(out));
+
+/// Finds the first body within `range` that a ray enters. It passes through `ignore`, and out of
+/// any body that it starts in. False if there is none, and on an error.
+bool world_raycast(World *world, Vec3 origin, Vec3 direction, double range,
+                   const Body *ignore ALB(nullable), RayHit *hit ALB(out));
 
 /// A hash of the step count, the seed, and each body's id, pose and velocities.
 uint64_t world_hash(const World *world);

@@ -1,5 +1,6 @@
 /* The broad phase: sweep and prune along X. ODE's own sorts in single precision, which loses
    shallow contacts far from the origin, and its order depends on the world's history. */
+#include "backend.h"
 #include "check.h"
 #include "collide.h"
 
@@ -8,21 +9,27 @@
 
 static int by_least_x(const void *left, const void *right) {
   const Bounds *a = left, *b = right;
-  if (a->box[0] != b->box[0]) return a->box[0] < b->box[0] ? -1 : 1;
+  if (a->extent.low.x != b->extent.low.x) return a->extent.low.x < b->extent.low.x ? -1 : 1;
   return (a->slot > b->slot) - (a->slot < b->slot);
 }
 
-static bool overlap_in_y_and_z(const dReal *a, const dReal *b) {
-  return a[2] <= b[3] && b[2] <= a[3] && a[4] <= b[5] && b[4] <= a[5];
+static bool kept_apart(const World *world, uint64_t a, uint64_t b) {
+  for (size_t i = 0; i < world->joint_count; i++) {
+    const Joint *joint = world->joints[i];
+    if (!joint->collide && ((joint->a == a && joint->b == b) || (joint->a == b && joint->b == a)))
+      return true;
+  }
+  return false;
 }
 
 static bool append_contacts(World *world, const Contact *found, size_t count) {
   size_t total = world->contact_count + count;
   if (total > SANDBOX_MAX_CONTACTS)
-    return sandbox_fail(world, "world: more than %d contacts in one step", SANDBOX_MAX_CONTACTS);
+    return sandbox_fail(world->error, "world: more than %d contacts in one step",
+                        SANDBOX_MAX_CONTACTS);
   Contact *contacts =
       sandbox_reserve(world->contacts, &world->contact_capacity, total, sizeof *contacts);
-  if (!contacts) return sandbox_out_of_memory(world);
+  if (!contacts) return sandbox_out_of_memory(world->error);
   memcpy(contacts + world->contact_count, found, count * sizeof *found);
   world->contacts = contacts;
   world->contact_count = total;
@@ -36,7 +43,8 @@ static bool collide_slots(World *world, size_t first, size_t second) {
   if (a->body->mode == BODY_STATIC && b->body->mode == BODY_STATIC) return true;
   Contact found[MAX_PAIR_CONTACTS];
   int count = sandbox_collide(a, b, found);
-  return count == 0 || append_contacts(world, found, (size_t)count);
+  return count == 0 || kept_apart(world, a->body->id, b->body->id) ||
+         append_contacts(world, found, (size_t)count);
 }
 
 bool sandbox_find_contacts(World *world) {
@@ -46,14 +54,13 @@ bool sandbox_find_contacts(World *world) {
   if (count < 2) return true;
   for (size_t i = 0; i < count; i++) {
     Solid *solid = &world->backend->slots[i].solid;
-    sandbox_place(solid, world->bodies[i]);
-    dGeomGetAABB(solid->geom, bounds[i].box);
-    bounds[i].slot = i;
+    *solid = sandbox_solid(world->bodies[i], sandbox_mesh_of(world, world->bodies[i]));
+    bounds[i] = (Bounds){sandbox_bounds(solid), i};
   }
   qsort(bounds, count, sizeof *bounds, by_least_x);
   for (size_t i = 0; i < count; i++)
-    for (size_t j = i + 1; j < count && bounds[j].box[0] <= bounds[i].box[1]; j++)
-      if (overlap_in_y_and_z(bounds[i].box, bounds[j].box) &&
+    for (size_t j = i + 1; j < count && bounds[j].extent.low.x <= bounds[i].extent.high.x; j++)
+      if (sandbox_extents_meet(&bounds[i].extent, &bounds[j].extent) &&
           !collide_slots(world, bounds[i].slot, bounds[j].slot))
         return false;
   return true;

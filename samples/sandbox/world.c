@@ -1,3 +1,4 @@
+#include "backend.h"
 #include "check.h"
 #include "collide.h"
 
@@ -15,6 +16,10 @@ void world_finalize(World *world) {
   sandbox_backend_free(world->backend);
   for (size_t i = 0; i < world->body_count; i++) free(world->bodies[i]);
   free(world->bodies);
+  for (size_t i = 0; i < world->mesh_count; i++) sandbox_mesh_release(&world->meshes[i]);
+  free(world->meshes);
+  for (size_t i = 0; i < world->joint_count; i++) free(world->joints[i]);
+  free(world->joints);
   free(world->contacts);
   world_init(world);
 }
@@ -37,15 +42,39 @@ static bool reserve_body(World *world) {
   return bodies != NULL;
 }
 
+static void fill_in_hull(const World *world, Body *body) {
+  if (body->shape.kind != SHAPE_HULL) return;
+  HullShape hull = sandbox_mesh_of(world, body)->cache->solid;
+  hull.id = body->shape.hull.id;
+  body->shape.hull = hull;
+}
+
+uint64_t world_add_mesh(World *world, const Mesh *mesh) {
+  world->error[0] = '\0';
+  Mesh copy; /* made first, since `mesh` may be in the array that is about to move */
+  if (!sandbox_mesh_copy(world->error, &copy, mesh)) return 0;
+  Mesh *meshes =
+      sandbox_reserve(world->meshes, &world->mesh_capacity, world->mesh_count + 1, sizeof copy);
+  if (!meshes) {
+    sandbox_mesh_release(&copy);
+    sandbox_out_of_memory(world->error);
+    return 0;
+  }
+  world->meshes = meshes;
+  meshes[world->mesh_count++] = copy;
+  return world->mesh_count;
+}
+
 Body *world_add(World *world, const Body *body) {
   world->error[0] = '\0';
-  if (!sandbox_check_body(world, body)) return NULL;
+  if (!sandbox_prepare_meshes(world) || !sandbox_check_body(world, body)) return NULL;
   Body *added = reserve_body(world) ? malloc(sizeof *added) : NULL;
   if (!added) {
-    sandbox_out_of_memory(world);
+    sandbox_out_of_memory(world->error);
     return NULL;
   }
   *added = *body;
+  fill_in_hull(world, added);
   added->id = ++world->last_id;
   world->bodies[world->body_count++] = added;
   return added;
@@ -53,9 +82,8 @@ Body *world_add(World *world, const Body *body) {
 
 bool world_remove(World *world, Body *body) {
   world->error[0] = '\0';
+  if (!sandbox_check_member(world, body)) return false;
   size_t index = sandbox_body_index(world, body->id);
-  if (index == world->body_count || world->bodies[index] != body)
-    return sandbox_blame(world, body, "it is not in this world");
   world->body_count--;
   memmove(world->bodies + index, world->bodies + index + 1,
           (world->body_count - index) * sizeof(Body *));
@@ -80,42 +108,14 @@ static void report_contacts(World *world) {
 }
 
 bool world_step(World *world, double dt) {
-  if (!sandbox_check_step(world, dt) || !sandbox_backend_prepare(world) ||
-      !sandbox_find_contacts(world) || !sandbox_solve(world, dt))
+  if (!sandbox_prepare_meshes(world) || !sandbox_check_step(world, dt) ||
+      !sandbox_backend_prepare(world))
     return false;
+  for (size_t i = 0; i < world->body_count; i++) fill_in_hull(world, world->bodies[i]);
+  if (!sandbox_find_contacts(world) || !sandbox_solve(world, dt)) return false;
   world->steps++;
   report_contacts(world);
   world->error[0] = '\0';
-  return true;
-}
-
-/* Collides the first probe with `other`, and keeps any contact deeper than `deepest`. */
-static bool probe(World *world, const Body *other, Contact *deepest) {
-  if (!sandbox_check_body(world, other)) return false;
-  Solid *probes = world->backend->probes;
-  sandbox_place(&probes[1], other);
-  Contact found[MAX_PAIR_CONTACTS];
-  int count = sandbox_collide(&probes[0], &probes[1], found);
-  for (int i = 0; i < count; i++)
-    if (found[i].depth > deepest->depth) *deepest = found[i];
-  return true;
-}
-
-static bool probe_all(World *world, const Body *except, Contact *deepest) {
-  for (size_t i = 0; i < world->body_count; i++)
-    if (world->bodies[i] != except && !probe(world, world->bodies[i], deepest)) return false;
-  return true;
-}
-
-bool world_contact(World *world, const Body *a, const Body *b, Contact *deepest) {
-  world->error[0] = '\0';
-  *deepest = (Contact){0};
-  if (a == b) return sandbox_blame(world, a, "a contact takes two different bodies");
-  if (!sandbox_check_body(world, a) || !sandbox_backend_prepare(world)) return false;
-  sandbox_place(&world->backend->probes[0], a);
-  Contact best = {.depth = -INFINITY};
-  if (!(b ? probe(world, b, &best) : probe_all(world, a, &best)) || isinf(best.depth)) return false;
-  *deepest = best;
   return true;
 }
 

@@ -2,14 +2,24 @@
 local albedo = require "albedo"
 local sandbox = require "sandbox"
 
-local engine = {}
+local engine = { name = "sandbox" }
+
+-- Fields that a scene reaches in other ways.
+local NOT_OPTIONS = { shape = true, id = true, force = true, torque = true }
+
+local JOINT_OPTIONS = {
+  ball = { "collide" },
+  hinge = { "collide", "low", "high" },
+  slider = { "collide", "low", "high" },
+}
+local JOINT_RANGES = { hinge = math.pi, slider = sandbox.SANDBOX_MAX_POSITION }
 
 ---@param names string[] gains the names of the fields that a script may write
 ---@param T any a reflected struct
 ---@return string[]
 local function add_writable_fields(names, T)
   for _, field in ipairs(albedo.fields(T)) do
-    if not field.readonly and field.name ~= "shape" then table.insert(names, field.name) end
+    if not field.readonly and not NOT_OPTIONS[field.name] then table.insert(names, field.name) end
   end
   return names
 end
@@ -39,6 +49,29 @@ local function assign(target, names, options)
   end
 end
 
+---@param kind "hull"|"mesh"
+---@param options albedo.Geometry
+---@return any mesh
+local function new_mesh(kind, options)
+  local mesh, problem
+  if kind == "hull" then
+    mesh, problem = sandbox.mesh_new_hull(options.points)
+  else
+    local triangles = {}
+    for i, t in ipairs(options.triangles) do triangles[i] = { t[1] - 1, t[2] - 1, t[3] - 1 } end
+    mesh, problem = sandbox.mesh_new(options.vertices, triangles)
+  end
+  return mesh or error(("%s %s"):format(kind, problem))
+end
+
+---@param mesh any
+---@return albedo.Geometry
+local function surface_of(mesh)
+  local triangles = {}
+  for i, t in ipairs(mesh.triangles) do triangles[i] = { t.a + 1, t.b + 1, t.c + 1 } end
+  return { vertices = albedo.totable(mesh.vertices), triangles = triangles }
+end
+
 function engine.new_world() return sandbox.world_new() or error "out of memory" end
 
 function engine.free_world(world)
@@ -46,6 +79,7 @@ function engine.free_world(world)
 end
 
 function engine.options(shape)
+  if JOINT_OPTIONS[shape] then return JOINT_OPTIONS[shape] end
   local names = table.move(BODY_OPTIONS, 1, #BODY_OPTIONS, 1, {})
   local own = shape and SHAPE_OPTIONS[shape] or {}
   return table.move(own, 1, #own, #names + 1, names)
@@ -55,9 +89,32 @@ function engine.add(world, shape, options)
   local description = sandbox.Body { shape = { kind = shape } }
   assign(description.shape[shape], SHAPE_OPTIONS[shape], options)
   assign(description, BODY_OPTIONS, options)
+  if shape == "hull" or shape == "mesh" then
+    local mesh <close> = new_mesh(shape, options)
+    description.shape[shape].id = world:add_mesh(mesh)
+    raise_if_failed(world)
+  end
   local body = world:add(description)
   raise_if_failed(world)
   return body
+end
+
+function engine.remove(world, thing)
+  local remove = albedo.typeof(thing) == sandbox.Joint and world.remove_joint or world.remove
+  remove(world, thing)
+  raise_if_failed(world)
+end
+
+function engine.state(_, body)
+  local mode = sandbox.BodyMode[body.mode]
+  return { pos = body.pos, rot = body.rot, vel = body.vel, spin = body.spin, mode = mode }
+end
+
+function engine.geometry(world, body)
+  local kind = sandbox.ShapeKind[body.shape.kind]
+  local shape = body.shape[kind]
+  if kind == "hull" or kind == "mesh" then return kind, surface_of(world.meshes[shape.id]) end
+  return kind, albedo.totable(shape)
 end
 
 function engine.has(world, value)
@@ -72,12 +129,12 @@ function engine.step(world, dt)
 end
 
 function engine.place(_, body, pos, rot)
-  body.mode = "kinematic"
   if pos ~= nil then body.pos = pos end
   if rot ~= nil then body.rot = rot end
 end
 
 function engine.drive(_, body, pos, rot, dt)
+  body.mode = "kinematic"
   local target = sandbox.Body { pos = pos, rot = rot } -- a bad value is then reported by field
   if pos ~= nil then body.vel = (target.pos - body.pos) / dt end
   if rot ~= nil then
@@ -91,5 +148,62 @@ function engine.contact(world, a, b)
   raise_if_failed(world)
   return touching and contact or nil
 end
+
+---Whether `contact` has an exact answer for these kinds of shape.
+---@param a string
+---@param b string
+---@return boolean
+function engine.exact(a, b) return a ~= b or a ~= "plane" and a ~= "mesh" end
+
+function engine.contacts(world)
+  local list = {}
+  for _, found in ipairs(world.contacts) do
+    local contact = albedo.totable(found)
+    contact.a, contact.b = world:find(contact.a), world:find(contact.b)
+    if contact.a and contact.b then list[#list + 1] = contact end
+  end
+  return list
+end
+
+function engine.raycast(world, from, direction, reach, ignore)
+  local struck, hit = world:raycast(from, direction, reach, ignore)
+  raise_if_failed(world)
+  if not struck then return nil end
+  local body = world:find(hit.body)
+  return { body = body, point = hit.point, normal = hit.normal, distance = hit.distance }
+end
+
+function engine.gravity(world, gravity) world.gravity = gravity end
+
+function engine.force(_, body, force, point) body:add_force(force, point or body.centre) end
+
+function engine.torque(_, body, torque) body.torque = body.torque + torque end
+
+function engine.impulse(_, body, impulse, point) body:add_impulse(impulse, point or body.centre) end
+
+---The fields of a joint that its options set. A stop that is left out is at the end of the range.
+---@param kind string
+---@param options table
+---@return any
+local function joint_settings(kind, options)
+  local range = JOINT_RANGES[kind] or 0
+  local settings = sandbox.Joint { low = -range, high = range }
+  assign(settings, JOINT_OPTIONS[kind], options)
+  if settings.low < -range or settings.low > settings.high or settings.high > range then
+    error(("a %s's low and high must be in that order, from %g to %g"):format(kind, -range, range))
+  end
+  settings.limited = options.low ~= nil or options.high ~= nil
+  return settings
+end
+
+function engine.joint(world, kind, a, b, options)
+  local settings = joint_settings(kind, options)
+  local joint = world:add_joint(kind, a, b, options.anchor or a.centre, options.axis or {})
+  raise_if_failed(world)
+  assign(joint, { "collide", "limited", "low", "high" }, settings)
+  return joint
+end
+
+function engine.hash(world) return world:hash() end
 
 return engine --[[@as albedo.Engine]]

@@ -156,7 +156,8 @@ describe("the sandbox's source", function()
       end)]]
     local folder = files.temp_dir(copy)
     shell.check(shell.join({ build.command, "build", "sandbox", "sandbox.h" },
-      files.list(folder, "%.c$"), { "--pkg", "ode", "-o", "out", "--", "-O0", "-lm" }, build.flags),
+      files.list(folder, "%.c$"), { "--pkg", "ode", "--pkg", "qhull_r",
+        "-o", "out", "--", "-O0", "-lm" }, build.flags),
       { cwd = folder })
 
     local stock = build.albedo({ "test", "new.lua" }, { cwd = folder })
