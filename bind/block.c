@@ -11,8 +11,7 @@ static size_t block_size(const object *value) {
 static void list_block(lua_State *L, object *value) {
   context *ctx = value->class->ctx;
   alb_table_set(L, ctx, TABLE_OBJECTS, value);
-  lua_rawgeti(L, LUA_REGISTRYINDEX, value->class->metatables[true]);
-  lua_setmetatable(L, -2);
+  alb_set_class_metatable(L, -1, true);
   alb_watch *block = alb_allocate(&ctx->registry->memory, sizeof *block);
   if (!block) alb_raise_memory(L);
   block->address = (uintptr_t)value->address;

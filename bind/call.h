@@ -17,8 +17,8 @@ typedef struct frame {
   lua_State *L;
   const alb_type *signature;
   void *const *args;
-  const object *ending; /* what this frame finalizes */
-  failure failure;      /* a callback's error waits on the spare thread's stack */
+
+  failure failure; /* a callback's error waits on the spare thread's stack */
 } frame;
 
 static inline frame *alb_frame(context *ctx) {
@@ -27,7 +27,7 @@ static inline frame *alb_frame(context *ctx) {
 
 static inline void alb_enter(frame *call, lua_State *L, context *ctx, const alb_type *signature,
                              void *const *args) {
-  *call = (frame){alb_frame(ctx), L, signature, args, NULL, FAILURE_NONE};
+  *call = (frame){alb_frame(ctx), L, signature, args, FAILURE_NONE};
   atomic_store_explicit(&ctx->frame, call, memory_order_relaxed);
 }
 
@@ -59,8 +59,10 @@ void alb_require_unused(lua_State *L, const site *where, object *o, const char *
 int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,
                 bool traceback);
 
-/* Writes the Lua value at `index` as C's result. Pushes what must outlive that. */
-void alb_give_result(lua_State *L, context *ctx, int index, const site *where, void *result);
+/* Converts the Lua value at `index` to a result for C, and gives its bytes. Pushes what the caller
+   must keep alive before it hands them over, or nil. */
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const site *where,
+                             cell *scalar);
 
 /* ---- plan.c ---- */
 
@@ -97,7 +99,9 @@ typedef struct plan {
   const alb_field *userdata; /* a field of the second upvalue, for a `userdata` parameter */
   struct plan *next;
   int visible;
+  int plain_count; /* `visible` while a plain call is possible; else -1 */
   bool is_plain;
+  lua_CFunction body; /* of its closure */
   param_plan result, params[];
 } plan;
 
@@ -114,13 +118,17 @@ static inline bool gives_array(const alb_field *param) {
 
 /* ---- plain_call.c and call.c: the closures' C functions ---- */
 
-int alb_call_plain(lua_State *L);
+lua_CFunction alb_plain_body(const plan *how);
 int alb_call_general(lua_State *L);
 
 /* Both call with the arguments on the stack, whatever the running function is: the first the
    general way, and the second as the plan's closure would. */
 int alb_call_plan(lua_State *L, const plan *how);
 int alb_call_with(lua_State *L, const plan *how);
+
+/* Makes a plain call with the arguments above `base`, if it can. False, with nothing done, if not.
+ */
+bool alb_call_into(lua_State *L, const plan *how, int base, void *result);
 
 /* ---- The general call: arguments.c, call.c and results.c ---- */
 

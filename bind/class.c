@@ -71,6 +71,8 @@ static klass *new_class(lua_State *L, context *ctx, const alb_type *type) {
   klass *class = memset(lua_newuserdatauv(L, size, 0), 0, size);
   class->ctx = ctx;
   class->type = type;
+  if (type && type->base) class->base = alb_class_of(L, ctx, type->base);
+  if (type) class->value_size = sizeof(object) + type->size + alb_slack(type->align);
   lay_out_views(class);
   if (type) alb_start_members(L, class);
   class->metatables[false] = make_metatable(L, class, false);

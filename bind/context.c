@@ -112,6 +112,7 @@ static int close_context(lua_State *L) {
   alb_close_objects(ctx);
   unload_modules(L, ctx);
   /* A finalizer older than the context may yet use an object: leave it nothing to work with. */
+  alb_cool_all(ctx);
   alb_retire_classes(L, ctx);
   alb_registry_destroy(ctx->registry);
   ctx->registry = NULL;
@@ -138,6 +139,7 @@ static void make_tables(lua_State *L, context *ctx) {
     ctx->tables[i] = luaL_ref(L, LUA_REGISTRYINDEX);
   }
   make_weak(L, ctx, TABLE_OBJECTS, "v");
+  make_weak(L, ctx, TABLE_HOT, "v");
   make_weak(L, ctx, TABLE_CALLBACKS, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
   set_mode(L, "v");

@@ -12,6 +12,7 @@
 
 typedef enum context_table {
   TABLE_OBJECTS,   /* weak: a header's address, or a callback's code -> its userdata */
+  TABLE_HOT,       /* weak: a hot object's header -> its userdata */
   TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
   TABLE_PINS,      /* what lives until C says otherwise */
   TABLE_LINGERING, /* see alb_linger */

@@ -47,6 +47,8 @@ cell alb_to_scalar(lua_State *L, int index, const site *where);
 void alb_write_scalar(const site *where, void *at, cell value);
 void alb_push_scalar(lua_State *L, const alb_type *type, const void *at);
 
+void alb_push_number_field(lua_State *L, const alb_field *field, const void *at); /* any scalar */
+
 /* Checks the numbers in a struct or array that is about to be copied to the site. */
 void alb_check_numbers(lua_State *L, const site *where, const char *bytes);
 
@@ -172,6 +174,11 @@ typedef struct footprint {
 footprint alb_footprint(object *container);
 void alb_vacate(const object *container, const void *element);
 void alb_vacate_if_moved(object *container, footprint before);
+
+/* ---- bulk.c ---- */
+
+int alb_gather(lua_State *L);
+int alb_scatter(lua_State *L);
 
 /* ---- map.c: the metamethods of an array that is a map ---- */
 

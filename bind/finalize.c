@@ -3,6 +3,7 @@
 #include "bind/link.h"
 
 static void end_value(object *value) {
+  alb_cool(value);
   alb_let_go(value);
   alb_withdraw(value);
   value->address = NULL;
@@ -38,6 +39,10 @@ static void free_owned(object *o) {
   alb_end_object(o, address);
 }
 
+static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
+static const alb_field only_param = {.type = (alb_type *)&any_pointer};
+static const alb_type takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
+
 void alb_finalize(object *o) {
   if (!(o->flags & FLAG_MORTAL)) return;
   o->flags &= (uint16_t)~FLAG_MORTAL;
@@ -45,8 +50,8 @@ void alb_finalize(object *o) {
   context *ctx = o->class->ctx;
   frame *outer = alb_frame(ctx);
   frame call;
-  alb_enter(&call, outer ? outer->L : NULL, ctx, NULL, NULL);
-  call.ending = o;
+  void *address = o->address, *args[] = {&address};
+  alb_enter(&call, outer ? outer->L : NULL, ctx, &takes_pointer, args);
   if (o->kind == KIND_VALUE)
     finalize_value(o);
   else

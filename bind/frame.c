@@ -68,7 +68,7 @@ static bool depends_on(alb_registry *registry, uintptr_t address, uintptr_t star
 
 bool alb_in_use(context *ctx, const void *start, size_t size) {
   for (const frame *call = alb_frame(ctx); call; call = call->outer) {
-    if (call->ending && call->ending->address == start) return true;
+
     for (size_t i = 0; call->signature && i < call->signature->count; i++)
       if (call->signature->fields[i].type->kind == ALB_KIND_POINTER &&
           depends_on(ctx->registry, (uintptr_t)alb_load_pointer(call->args[i]), (uintptr_t)start,
@@ -104,12 +104,13 @@ int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int 
   return status;
 }
 
-void alb_give_result(lua_State *L, context *ctx, int index, const site *where, void *result) {
-  if (alb_is_scalar(where->type)) {
-    alb_write_scalar(where, result, alb_to_scalar(L, index, where));
-    lua_pushnil(L);
-  } else {
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const site *where,
+                             cell *scalar) {
+  if (!alb_is_scalar(where->type)) {
     alb_require_copyable(L, where);
-    memcpy(result, alb_construct_from(L, ctx, index, where)->address, where->type->size);
+    return alb_construct_from(L, ctx, index, where)->address;
   }
+  alb_write_scalar(where, scalar, alb_to_scalar(L, index, where));
+  lua_pushnil(L);
+  return scalar;
 }

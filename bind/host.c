@@ -184,8 +184,10 @@ static void take_result(lua_State *L, const request *work) {
   static const char last_result;
   const alb_type *type = work->result->type;
   site where = {.type = type, .function = "the script's result"};
-  alb_give_result(L, work->ctx, lua_gettop(L), &where, work->result->address);
+  cell scalar;
+  const void *bytes = alb_stage_result(L, work->ctx, lua_gettop(L), &where, &scalar);
   alb_table_set(L, work->ctx, TABLE_PINS, &last_result);
+  memcpy(work->result->address, bytes, type->size);
 }
 
 static int call_script(lua_State *L) {

@@ -1,4 +1,6 @@
 /* The `albedo` table. */
+#include <stdalign.h>
+
 #include "bind/call.h"
 
 static site argument_of(const char *function, int index) {
@@ -168,6 +170,42 @@ static int library_string(lua_State *L) {
   return 1;
 }
 
+/* The result waits on the C stack, so a failed check leaves the target as it was. */
+static bool into_without_garbage(lua_State *L, const plan *how, const site *where) {
+  alignas(64) char result[256];
+  const alb_type *type = where->type;
+  if (!how || how->plain_count < 0 || how->signature->target != type ||
+      type->size > sizeof result || type->align > 64 ||
+      (type->traits & ~(ALB_TRAIT_INIT | ALB_TRAIT_FINITE)) || where->masked ||
+      !alb_call_into(L, how, 2, result))
+    return false;
+  alb_check_numbers(L, where, result);
+  memcpy(alb_require(L, lua_touserdata(L, 1)), result, type->size);
+  return true;
+}
+
+static int library_into(lua_State *L) {
+  const object *o = check_object(L, "albedo.into", 1);
+  const alb_field *via = via_of(o);
+  site where = {.type = o->class->type,
+                .object = o,
+                .function = "albedo.into",
+                .index = 1,
+                .masked = o->flags & FLAG_MASKED};
+  if (is_array(o) || !alb_is_record(where.type) ||
+      (via && via->tag && via->type == where.type && !alb_has(via, ALB_WORD_WHEN)))
+    alb_raise_expected(L, &where, "a struct", 1);
+  alb_require_writable(L, o, &where);
+  if (!into_without_garbage(L, alb_plan_of(L, 2), &where)) {
+    if (!lua_isfunction(L, 2))
+      alb_raise_expected(L, &(site){.function = "albedo.into", .index = 2}, "function", 2);
+    lua_call(L, lua_gettop(L) - 2, 1);
+    alb_store(L, (target){.at = {1, 0}}, 2, &where);
+  }
+  lua_settop(L, 1);
+  return 1;
+}
+
 static void *cast_source(lua_State *L) {
   if (lua_islightuserdata(L, 2) || lua_isnil(L, 2)) return lua_touserdata(L, 2);
   const object *o = check_object(L, "albedo.cast", 2);
@@ -201,19 +239,14 @@ static int library_cast(lua_State *L) {
 }
 
 void alb_push_library(lua_State *L, context *ctx) {
-  static const luaL_Reg functions[] = {{"array", library_array},
-                                       {"cast", library_cast},
-                                       {"copy", library_copy},
-                                       {"equal", library_equal},
-                                       {"fields", library_fields},
-                                       {"new", library_new},
-                                       {"resize", library_resize},
-                                       {"string", library_string},
-                                       {"totable", library_totable},
-                                       {"type", library_type},
-                                       {"typeof", library_typeof},
-                                       {"valid", library_valid},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"array", library_array},   {"cast", library_cast},
+                                       {"copy", library_copy},     {"equal", library_equal},
+                                       {"fields", library_fields}, {"gather", alb_gather},
+                                       {"into", library_into},     {"scatter", alb_scatter},
+                                       {"new", library_new},       {"resize", library_resize},
+                                       {"string", library_string}, {"totable", library_totable},
+                                       {"type", library_type},     {"typeof", library_typeof},
+                                       {"valid", library_valid},   {NULL, NULL}};
   lua_createtable(L, 0, sizeof functions / sizeof *functions + 1);
   alb_set_functions(L, ctx, functions);
   lua_pushlightuserdata(L, NULL);

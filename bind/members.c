@@ -29,6 +29,7 @@ void alb_start_members(lua_State *L, klass *class) {
 }
 
 void alb_forget_members(context *ctx) {
+  alb_cool_all(ctx);
   for (klass *class = ctx->classes; class; class = class->next) {
     if (class->slot_count) memset(class->slots, 0, (class->mask + 1) * sizeof(slot));
     class->slot_count = 0;

@@ -163,6 +163,15 @@ void alb_push_scalar(lua_State *L, const alb_type *type, const void *at) {
     lua_pushinteger(L, alb_load_integer(type, at));
 }
 
+void alb_push_number_field(lua_State *L, const alb_field *field, const void *at) {
+  if (!field->bit_width)
+    alb_push_scalar(L, field->type, at);
+  else if (field->type->kind == ALB_KIND_BOOL)
+    lua_pushboolean(L, alb_load_field(field, at) != 0);
+  else
+    lua_pushinteger(L, alb_load_field(field, at));
+}
+
 /* A new object is all zeros whatever its own ranges say, so only `finite` is asked of its own
    fields; the place that it goes to may ask anything. */
 static void check_part(lua_State *L, const site *part, const site *whole, const char *bytes,
@@ -191,6 +200,15 @@ static void check_part(lua_State *L, const site *part, const site *whole, const 
   }
 }
 
+static bool has_checks_around(const site *where) {
+  for (; where; where = where->outer)
+    if ((where->field && (where->field->checks.finite || where->field->checks.ranged)) ||
+        (where->object && (where->object->flags & FLAG_CHECKED)))
+      return true;
+  return false;
+}
+
 void alb_check_numbers(lua_State *L, const site *where, const char *bytes) {
+  if (!(where->type->traits & ALB_TRAIT_FINITE) && !has_checks_around(where)) return;
   check_part(L, where, where, bytes, false);
 }

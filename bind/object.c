@@ -1,31 +1,21 @@
 /* Makes userdata. */
 #include "bind/call.h"
 
-/* Lua aligns a userdata's bytes only this far. */
-enum { LUA_ALIGN = sizeof(double) };
-
-static size_t slack(size_t align) { return align > LUA_ALIGN ? align - LUA_ALIGN : 0; }
-
-static void set_metatable(lua_State *L, int index, const klass *class, bool collected) {
-  lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[collected]);
-  lua_setmetatable(L, index < 0 ? index - 1 : index);
-}
-
 object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra) {
   klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
   int user_values = class->user_values ? class->user_values : USER_EXTRAS;
   extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
   memset(made, 0, sizeof *made + extra);
-  made->base = (object){class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind};
+  made->base = (object){class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0};
   made->element = of.is_array ? of.type : NULL;
   made->count = (uint32_t)of.count;
-  set_metatable(L, -1, class, is_watched(&made->base));
+  alb_set_class_metatable(L, -1, is_watched(&made->base));
   return &made->base;
 }
 
 /* A spare zero byte after the value ends any string in it. */
 static object *new_sized_value(lua_State *L, context *ctx, shape of, size_t size) {
-  object *value = alb_new_extended(L, ctx, of, KIND_VALUE, size + slack(of.type->align) + 1);
+  object *value = alb_new_extended(L, ctx, of, KIND_VALUE, size + alb_slack(of.type->align) + 1);
   value->address = alb_align_up(extension(value) + 1, of.type->align);
   value->flags |= FLAG_UNSEEN;
   extension(value)->size = size;
@@ -36,12 +26,8 @@ object *alb_new_struct(lua_State *L, klass *class, size_t tail) {
   const alb_type *type = class->type;
   if (type->traits & ALB_TRAIT_FLEXIBLE)
     return new_sized_value(L, class->ctx, shape_of(type), type->size + tail);
-  object *value =
-      lua_newuserdatauv(L, sizeof *value + type->size + slack(type->align), class->user_values);
-  *value = (object){class, alb_align_up(value + 1, type->align), tag_for(value), FLAG_UNSEEN,
-                    KIND_VALUE};
+  object *value = alb_new_unset_struct(L, class);
   memset(value->address, 0, type->size);
-  set_metatable(L, -1, class, false);
   return value;
 }
 
@@ -73,7 +59,7 @@ void alb_make_mortal(lua_State *L, int index) {
   object *value = lua_touserdata(L, index);
   if (!(alb_shape(value).type->traits & ALB_TRAIT_FINALIZE)) return;
   value->flags |= FLAG_MORTAL;
-  set_metatable(L, index, value->class, true);
+  alb_set_class_metatable(L, index, true);
 }
 
 void alb_start_value(lua_State *L, object *value) {
@@ -92,6 +78,7 @@ void alb_start_value(lua_State *L, object *value) {
 
 void alb_set_parent(lua_State *L, int child, int parent) {
   child = lua_absindex(L, child);
+  alb_cool(parent_of(lua_touserdata(L, child))); /* which would not hear of the child's end */
   extension(lua_touserdata(L, child))->parent = lua_touserdata(L, parent);
   lua_pushvalue(L, parent);
   lua_setiuservalue(L, child, USER_PARENT);

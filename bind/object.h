@@ -32,6 +32,7 @@ enum {
   FLAG_MISALIGNED = 1 << 12,
   FLAG_UNSIZED = 1 << 13, /* a bare `T *`, shown as an array of one */
   FLAG_SINGLE = 1 << 14,  /* a global or a map's entry, held as an array of one */
+  FLAG_HOT = 1 << 15,     /* it has a metatable of its own; see hot.c */
   FLAGS_CONST = FLAG_READONLY | FLAG_DEEP,
   FLAGS_INHERITED = FLAGS_CONST | FLAG_CHECKED | FLAG_MASKED | FLAG_MOVES | FLAG_UNSEEN
 };
@@ -50,6 +51,7 @@ typedef struct object {
   uint32_t tag;  /* tells our userdata from others' */
   uint16_t flags;
   uint8_t kind;
+  uint8_t heat; /* views and methods used since a number was last read */
 } object;
 
 /* The header of everything but a plain struct value. */
@@ -91,7 +93,11 @@ typedef struct klass {
   int members;          /* a reference: names and functions that slots depend on */
   int added;            /* a reference: the methods added from Lua */
   int user_values, cache_value;
+  size_t value_size; /* of a plain value's userdata */
   uint32_t slot_count, member_count;
+  unsigned operators_epoch; /* the registry's, when `has_operators` was found */
+  bool has_operators;
+  const struct klass *base;
   struct klass *next;
   uint8_t view_values[]; /* for each field, bases' first: its user value, or 0 */
 } klass;
@@ -150,6 +156,22 @@ static inline object *alb_to_object(lua_State *L, int index) {
 
 /* Pushes a userdata with an extended header and `extra` more bytes. It has no address yet. */
 object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra);
+
+/* The room that aligning may take: Lua aligns a userdata's bytes only as a double. */
+static inline size_t alb_slack(size_t align) {
+  return align > sizeof(double) ? align - sizeof(double) : 0;
+}
+
+/* Pushes a value whose bytes the caller will set. The type has no flexible array member. */
+static ALB_INLINE object *alb_new_unset_struct(lua_State *L, klass *class) {
+  object *value = lua_newuserdatauv(L, class->value_size, class->user_values);
+  *value = (object){class,          alb_align_up(value + 1, class->type->align),
+                    tag_for(value), FLAG_UNSEEN,
+                    KIND_VALUE,     0};
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[false]);
+  lua_setmetatable(L, -2);
+  return value;
+}
 
 /* Each pushes a zeroed value. `tail` is room for a flexible array member. */
 object *alb_new_struct(lua_State *L, klass *class, size_t tail);
@@ -212,6 +234,16 @@ void alb_set_record_metamethods(lua_State *L, const klass *class);
 void alb_set_array_metamethods(lua_State *L);
 void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays);
 
+/* ---- hot.c ---- */
+
+void alb_heat(lua_State *L, int index);
+int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lacks */
+
+/* These make objects ordinary again, and allocate nothing. `o` may be NULL. */
+void alb_set_class_metatable(lua_State *L, int index, bool collected);
+void alb_cool(const object *o);
+void alb_cool_all(context *ctx);
+
 /* ---- members.c ---- */
 
 typedef enum access {
@@ -259,6 +291,9 @@ bool alb_is_within(const object *o, const object *ancestor); /* or is it */
 /* Makes the reference on top keep the object at `owner` alive, and end with it. Only an `owned`
    field, given as `via`, overrules an earlier owner. */
 void alb_adopt(lua_State *L, int owner, const alb_field *via);
+
+/* If the reference on top points into the one at `index`, makes it keep that alive. */
+void alb_keep_if_inside(lua_State *L, int index);
 
 /* Pushes any reference of this state that starts at the address. */
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);

@@ -61,7 +61,18 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
     is_plain &= how->params[i].passing != PASS_GENERAL;
   }
   how->is_plain = is_plain;
-  return is_plain ? alb_call_plain : alb_call_general;
+  how->plain_count = -1;
+  return how->body = is_plain ? alb_plain_body(how) : alb_call_general;
+}
+
+/* Another module may give a shared type a finalizer. */
+static void refresh_plan(plan *how) {
+  how->address = how->ctx->registry ? how->function->address : NULL;
+  unsigned delicate = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
+  bool is_plain =
+      how->address && how->is_plain &&
+      !(how->result.passing == PASS_STRUCT && (how->signature->target->traits & delicate));
+  how->plain_count = is_plain ? how->visible : -1;
 }
 
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function) {
@@ -70,7 +81,7 @@ void alb_push_function(lua_State *L, context *ctx, const alb_function *function)
   lua_CFunction body = push_plan(L, ctx, alb_function_signature(function), function);
   plan *how = lua_touserdata(L, -1);
   how->name = function->name;
-  how->address = function->address;
+  refresh_plan(how);
   /* The list of plans must not outlive one of them, whatever becomes of its closure. */
   alb_table_set(L, ctx, TABLE_FUNCTIONS, how);
   how->next = ctx->plans;
@@ -80,8 +91,7 @@ void alb_push_function(lua_State *L, context *ctx, const alb_function *function)
 }
 
 void alb_refresh_plans(context *ctx) {
-  for (plan *how = ctx->plans; how; how = how->next)
-    how->address = ctx->registry ? how->function->address : NULL;
+  for (plan *how = ctx->plans; how; how = how->next) refresh_plan(how);
 }
 
 static bool has_annotations(const alb_type *signature) {
@@ -158,11 +168,10 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
 
 const plan *alb_plan_of(lua_State *L, int index) {
   lua_CFunction body = lua_tocfunction(L, index);
-  if (body != alb_call_plain && body != alb_call_general) return NULL;
-  lua_getupvalue(L, index, 1);
-  const plan *how = lua_touserdata(L, -1);
+  if (!body || !lua_getupvalue(L, index, 1)) return NULL;
+  const plan *how = lua_rawlen(L, -1) >= sizeof *how ? lua_touserdata(L, -1) : NULL;
   lua_pop(L, 1);
-  return how;
+  return how && how->body == body ? how : NULL;
 }
 
 /* Calls from C would skip what `destroys` does, so such a function goes through a callback. */

@@ -34,6 +34,7 @@ static void push_pointer_at(lua_State *L, place at, const site *where, const alb
   else if (!pointer || flags || !push_stored(L, at, type->target, pointer))
     alb_push_pointer(L, ctx, type->target, pointer, flags);
   if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
+  alb_keep_if_inside(L, at.holder);
 }
 
 /* For all but what needs a view. */
@@ -46,12 +47,10 @@ static void push_simple(lua_State *L, place at, const site *where, const alb_fie
   const char *address = alb_require_place(L, at);
   if (is_text(where->type))
     push_text(L, address, where->type->count);
-  else if (!field || !field->bit_width)
-    alb_push_scalar(L, where->type, address);
-  else if (field->type->kind == ALB_KIND_BOOL)
-    lua_pushboolean(L, alb_load_field(field, address) != 0);
+  else if (field)
+    alb_push_number_field(L, field, address);
   else
-    lua_pushinteger(L, alb_load_field(field, address));
+    alb_push_scalar(L, where->type, address);
 }
 
 static void push_sequence(lua_State *L, int record, const site *where) {

@@ -31,19 +31,72 @@ static ALB_INLINE bool push_cached_view(lua_State *L, const object *o, const slo
   return !(o->flags & FLAG_HOSTED) || !(((object *)lua_touserdata(L, -1))->flags & FLAG_DEAD);
 }
 
+/* So many uses of views and methods, with no number read between, make an object hot. */
+enum { HEAT_NEEDED = 16 };
+
+static ALB_NOINLINE int heat_up(lua_State *L) {
+  alb_heat(L, 1);
+  return 1;
+}
+
+static ALB_INLINE bool push_number(lua_State *L, const slot *member, const char *address) {
+  if (member->get == ACCESS_FLOAT)
+    lua_pushnumber(L, ALB_LOAD(float, address + member->offset));
+  else if (member->get == ACCESS_DOUBLE)
+    lua_pushnumber(L, ALB_LOAD(double, address + member->offset));
+  else if (member->get == ACCESS_INT)
+    lua_pushinteger(L, ALB_LOAD(int32_t, address + member->offset));
+  else
+    return false;
+  return true;
+}
+
+/* All but a number in an object that stays where it is. */
+static ALB_NOINLINE int index_other(lua_State *L, object *o, const slot *member) {
+  if (!o->address) {
+
+    const char *address = alb_resolve_slowly(o);
+    if (!address) return index_slowly(L, o);
+    if (push_number(L, member, address)) return 1;
+  }
+  if (member->get == ACCESS_METHOD)
+    lua_rawgeti(L, lua_upvalueindex(1), member->index);
+  else if (member->get != ACCESS_VIEW || !push_cached_view(L, o, member))
+    return index_slowly(L, o);
+  return ++o->heat < HEAT_NEEDED ? 1 : heat_up(L);
+}
+
 static int index_record(lua_State *L) {
   object *o = lua_touserdata(L, 1);
+  const void *key = lua_topointer(L, 2);
+  const slot *member = alb_find_slot(o->class, key);
+  if (!ALB_LIKELY(o->address && push_number(L, member, o->address)))
+    return index_other(L, o, member);
+  o->heat = 0;
+  return 1;
+}
+
+/* A view may be cached only if its end would cool this object. */
+static ALB_NOINLINE int fill_cache(lua_State *L, object *o) {
+  lua_pushvalue(L, 1);
+  lua_copy(L, lua_upvalueindex(2), 1);
+  index_slowly(L, o);
   const slot *member = alb_find_slot(o->class, lua_topointer(L, 2));
-  const char *address = alb_resolve(o);
-  if (!ALB_LIKELY(address)) return index_slowly(L, o);
-  switch (member->get) {
-  case ACCESS_FLOAT: lua_pushnumber(L, ALB_LOAD(float, address + member->offset)); return 1;
-  case ACCESS_DOUBLE: lua_pushnumber(L, ALB_LOAD(double, address + member->offset)); return 1;
-  case ACCESS_INT: lua_pushinteger(L, ALB_LOAD(int32_t, address + member->offset)); return 1;
-  case ACCESS_METHOD: lua_rawgeti(L, lua_upvalueindex(1), member->index); return 1;
-  case ACCESS_VIEW: return push_cached_view(L, o, member) ? 1 : index_slowly(L, o);
-  default: return index_slowly(L, o);
+  const object *view = member->get == ACCESS_VIEW ? lua_touserdata(L, -1) : NULL;
+  if (member->get == ACCESS_METHOD || (view && parent_of(view) == o)) {
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, 3);
   }
+  return 1;
+}
+
+/* Its first argument is the cache, and its second upvalue the object. */
+int alb_index_hot(lua_State *L) {
+  object *o = lua_touserdata(L, lua_upvalueindex(2));
+  const void *key = lua_topointer(L, 2);
+  return o->address && push_number(L, alb_find_slot(o->class, key), o->address) ? 1
+                                                                                : fill_cache(L, o);
 }
 
 static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
@@ -64,33 +117,43 @@ static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
   return 0;
 }
 
-static ALB_INLINE bool store_plain(lua_State *L, access how, char *at) {
-  if (how == ACCESS_INT) {
-    int is_integer = 0;
-    lua_Integer value = lua_tointegerx(L, 3, &is_integer);
-    if (!is_integer || value != (int32_t)value) return false;
-    ALB_STORE(int32_t, at, value);
-    return true;
-  }
-  lua_Number value = lua_tonumber(L, 3);
-  if (how == ACCESS_FLOAT && fabs(value) <= FLT_MAX)
-    ALB_STORE(float, at, value);
-  else if (how == ACCESS_DOUBLE)
-    ALB_STORE(double, at, value);
+static ALB_INLINE bool store_real(const slot *member, char *address, double value) {
+  if (member->set == ACCESS_FLOAT && fabs(value) <= FLT_MAX)
+    ALB_STORE(float, address + member->offset, value);
+  else if (member->set == ACCESS_DOUBLE)
+    ALB_STORE(double, address + member->offset, value);
   else
     return false;
   return true;
 }
 
-static int newindex_record(lua_State *L) {
-  object *o = lua_touserdata(L, 1);
+static bool store_int(lua_State *L, const slot *member, char *address) {
+  lua_Integer value = lua_tointeger(L, 3);
+  if (member->set != ACCESS_INT || !lua_isinteger(L, 3) || value != (int32_t)value) return false;
+  ALB_STORE(int32_t, address + member->offset, value);
+  return true;
+}
+
+enum { FLAGS_GUARDING = FLAG_READONLY | FLAG_CHECKED | FLAG_MASKED };
+
+/* For a number that is an integer, or in an object that moves. */
+static ALB_NOINLINE int newindex_other(lua_State *L, object *o) {
+  char *address = o->flags & FLAGS_GUARDING ? NULL : alb_resolve(o);
   const slot *member = alb_find_slot(o->class, lua_topointer(L, 2));
-  char *address = alb_resolve(o);
-  if (ALB_LIKELY(address && !(o->flags & (FLAG_READONLY | FLAG_CHECKED | FLAG_MASKED)) &&
-                 lua_type(L, 3) == LUA_TNUMBER &&
-                 store_plain(L, (access)member->set, address + member->offset)))
+  if (address && (store_real(member, address, lua_tonumber(L, 3)) || store_int(L, member, address)))
     return 0;
   return newindex_slowly(L, o);
+}
+
+static int newindex_record(lua_State *L) {
+  object *o = lua_touserdata(L, 1);
+  if (!ALB_LIKELY(lua_type(L, 3) == LUA_TNUMBER)) return newindex_slowly(L, o);
+  const void *key = lua_topointer(L, 2);
+  double value = lua_tonumber(L, 3);
+  if (ALB_LIKELY(o->address && !(o->flags & FLAGS_GUARDING) &&
+                 store_real(alb_find_slot(o->class, key), o->address, value)))
+    return 0;
+  return newindex_other(L, o);
 }
 
 /* Its upvalues are the object and the next field's index. */

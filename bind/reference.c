@@ -5,6 +5,8 @@
 static void object_ended(alb_watch *watch) {
   object *o = &ALB_OUTER(watched, watch, watch)->base.base;
   o->address = NULL;
+  alb_cool(o);
+  alb_cool(parent_of(o));
   if (o->flags & (FLAG_PINNED | FLAG_MORTAL)) alb_let_go(o);
   o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_MORTAL);
 }
@@ -196,4 +198,15 @@ void alb_adopt(lua_State *L, int owner, const alb_field *via) {
   alb_set_parent(L, -1, owner);
   child->flags &= (uint16_t)~FLAG_PINNED;
   if (was_pinned) alb_pin(L, lua_gettop(L));
+}
+
+void alb_keep_if_inside(lua_State *L, int index) {
+  const object *part = alb_to_object(L, -1), *whole = alb_to_object(L, index);
+  if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_MORTAL))
+    return;
+  if (!whole || whole->kind != KIND_REFERENCE || !whole->address) return;
+  bool may_be_collected = (whole->flags & FLAG_MORTAL) || parent_of(whole);
+  size_t offset = (uintptr_t)part->address - (uintptr_t)whole->address;
+  if (may_be_collected && (!offset || offset < alb_size(whole)) && !alb_is_within(whole, part))
+    alb_set_parent(L, -1, index);
 }

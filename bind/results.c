@@ -79,22 +79,6 @@ static bool push_part_of_argument(call *c, const alb_field *field, const alb_typ
   return false;
 }
 
-/* A pointer into an owned object must not leave that to the collector. */
-static void keep_container_alive(call *c) {
-  const object *part = alb_to_object(c->L, -1);
-  if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_MORTAL))
-    return;
-  for (size_t i = 0; i < c->signature->count; i++) {
-    const object *o = c->args[i].source ? alb_to_object(c->L, c->args[i].source) : NULL;
-    if (!o || o->kind != KIND_REFERENCE || !o->address || alb_is_within(o, part)) continue;
-    if ((uintptr_t)part->address - (uintptr_t)o->address >= (alb_size(o) ? alb_size(o) : 1))
-      continue;
-    if (!(o->flags & FLAG_MORTAL) && !parent_of(o)) continue;
-    alb_set_parent(c->L, -1, c->args[i].source);
-    return;
-  }
-}
-
 static void push_given_pointer(call *c, const alb_field *field, const alb_type *pointer) {
   lua_State *L = c->L;
   const argument *arg = argument_for(c, field);
@@ -108,7 +92,8 @@ static void push_given_pointer(call *c, const alb_field *field, const alb_type *
   if (arg->owned && lua_type(L, -1) == LUA_TSTRING) alb_finalize(lua_touserdata(L, arg->owned));
   if (alb_has(field, ALB_WORD_BORROWED) && argument_for(c, field->holder)->source)
     alb_adopt(L, argument_for(c, field->holder)->source, NULL);
-  keep_container_alive(c);
+  for (size_t i = 0; i < c->signature->count; i++)
+    if (c->args[i].source) alb_keep_if_inside(L, c->args[i].source);
 }
 
 static void copy_to_table(lua_State *L, int table, int array, size_t count) {

@@ -57,7 +57,8 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
 /* What the results point into stays alive until the callback's next call. */
 static void give(lua_State *L, const invocation *call, const alb_type *type, int index, void *to) {
   site where = {.type = type, .function = "the callback's result"};
-  alb_give_result(L, call->ctx, index, &where, to);
+  cell scalar;
+  const void *bytes = alb_stage_result(L, call->ctx, index, &where, &scalar);
   if (!lua_isnil(L, -1)) {
     alb_linger(L, call->ctx);
     if (lua_getiuservalue(L, CALLBACK, CALLBACK_RESULT) != LUA_TTABLE) {
@@ -70,6 +71,7 @@ static void give(lua_State *L, const invocation *call, const alb_type *type, int
     lua_rawseti(L, -2, index);
   }
   lua_pop(L, 1);
+  memcpy(to, bytes, type->size);
 }
 
 static void give_results(lua_State *L, const invocation *call) {

@@ -64,6 +64,7 @@ enum {
   ALB_TRAIT_FLEXIBLE = 8,
   ALB_TRAIT_INIT = 16,
   ALB_TRAIT_FINALIZE = 32,
+  ALB_TRAIT_FINITE = 128,
   ALB_TRAIT_LENGTH = 64 /* a field that is the `len` of another */
 };
 

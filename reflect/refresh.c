@@ -74,6 +74,7 @@ static unsigned field_traits(const alb_field *field) {
     if (traits & ALB_TRAIT_FINALIZE) traits |= ALB_TRAIT_OWNS;
     traits &= ~(unsigned)(ALB_TRAIT_INIT | ALB_TRAIT_FINALIZE);
   }
+  if (field->checks.finite) traits |= ALB_TRAIT_FINITE;
   if (field->length) traits |= ALB_TRAIT_LENGTH;
   if (field->is_const || field->checks.readonly) traits |= ALB_TRAIT_PROTECTED;
   if (alb_has(field, ALB_WORD_OWNED) || alb_has(field, ALB_WORD_CONTAINER))

@@ -276,7 +276,7 @@ TEST(the_hot_path_allocates_nothing) {
          "  o.age = o.age % 100; o.spot.x = o.spot.y; o.luck[2] = #o.luck; o.spot = spot\n"
          "  o:grow(1); m.spot_dot(o.spot, spot); spot:dot(spot); local _ = m.TRADE_SMITH\n"
          "end end");
-  requests_in_loop(8);
+  requests_in_loop(100); /* long enough for an object to get its cache */
   assert_int_equal(requests_in_loop(10000), 0);
 }
 
