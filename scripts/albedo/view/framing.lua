@@ -11,6 +11,8 @@ local framing = {}
 
 -- How many times larger a picture may grow to take in scenery, and the earlier steps of a run.
 local SCENERY_GROWTH, RUN_GROWTH = 4, 25
+-- What is so far off that it would shrink the rest this many times is left out.
+local RUNAWAY = 200
 local RUN_SAMPLES = 24
 
 ---@param a albedo.view.Bounds?
@@ -95,26 +97,53 @@ local function grown(bounds, candidates, growth)
   return bounds
 end
 
+---@param all albedo.view.Bounds[] not empty
+---@return number[] point of two middle values, the one nearer to zero
+local function median_centre(all)
+  local median = {}
+  for axis = 1, 3 do
+    local values = {}
+    for i, bounds in ipairs(all) do values[i] = (bounds.low[axis] + bounds.high[axis]) / 2 end
+    table.sort(values)
+    local lower, upper = values[(#all + 1) // 2], values[#all // 2 + 1]
+    median[axis] = math.abs(lower) < math.abs(upper) and lower or upper
+  end
+  return median
+end
+
+---@param all albedo.view.Bounds[] is sorted in place
+---@return albedo.view.Bounds? bounds of all but the runaways, which are at most half
+local function main_group(all)
+  if #all == 0 then return nil end
+  local middle, distances = median_centre(all), {}
+  for _, bounds in ipairs(all) do
+    distances[bounds] = vector.length(vector.add(framing.centre(bounds), middle, -1))
+  end
+  table.sort(all, function(a, b) return distances[a] < distances[b] end)
+  local group = all[1]
+  for i = 2, #all do
+    local size = framing.size(group)
+    if i > (#all + 1) // 2 and size > 0 and distances[all[i]] > RUNAWAY * size then break end
+    group = union(group, all[i])
+  end
+  return group
+end
+
 ---The bodies that can move, and whatever scenery is small enough to show with them.
 ---@param frame albedo.view.Frame
 ---@return albedo.view.Bounds? bounds nil if there is nothing but planes to draw
 local function subject(frame)
-  local moving, scenery, finite_scenery = nil, {}, {}
+  local moving, fixed, scenery = {}, {}, {}
   for _, body in ipairs(frame.bodies) do
-    local is_plane = body.shape.kind == "plane"
-    if not solids.drawable(body) then goto continue end
-    if is_plane or body.mode == "static" then
-      table.insert(scenery, body)
-      if not is_plane then table.insert(finite_scenery, framing.body(body)) end
-    else
-      moving = union(moving, framing.body(body))
+    if solids.drawable(body) then
+      local is_plane, is_static = body.shape.kind == "plane", body.mode == "static"
+      if is_plane or is_static then table.insert(scenery, body) end
+      if not is_plane then table.insert(is_static and fixed or moving, framing.body(body)) end
     end
-    ::continue::
   end
-  if moving then return grown(with_nearest(moving, scenery), finite_scenery, SCENERY_GROWTH) end
-  local all = nil
-  for _, bounds in ipairs(finite_scenery) do all = union(all, bounds) end
-  return all
+  local group = main_group(moving)
+  if not group then return main_group(fixed) end
+  return grown(with_nearest(group, scenery), fixed, SCENERY_GROWTH)
 end
 
 ---@param bounds albedo.view.Bounds?
@@ -129,15 +158,22 @@ end
 ---@return albedo.view.Bounds
 function framing.frame(frame) return or_default(subject(frame)) end
 
----The end of a run, and as much of what came before as fits.
+---The end of a run, or the last of it before it blew up, and as much of the rest as fits.
 ---@param steps albedo.view.Step[]
 ---@return albedo.view.Bounds
 function framing.run(steps)
-  local samples = {}
+  local samples, least = {}, math.huge
   for i = #steps, 1, -(#steps // RUN_SAMPLES + 1) do
-    samples[#samples + 1] = subject(step.unpack(steps[i]))
+    local bounds = subject(step.unpack(steps[i]))
+    if bounds then
+      table.insert(samples, or_default(bounds))
+      least = math.min(least, framing.size(samples[#samples]))
+    end
   end
-  return or_default(samples[1] and grown(samples[1], samples, RUN_GROWTH))
+  for _, bounds in ipairs(samples) do
+    if framing.size(bounds) <= RUNAWAY * least then return grown(bounds, samples, RUN_GROWTH) end
+  end
+  return or_default(nil)
 end
 
 return framing

@@ -18,7 +18,7 @@ frames.SHAPES = {
     triangles = { { 1, 2, 3 }, { 1, 4, 2 }, { 2, 4, 3 }, { 3, 4, 1 } } },
   mesh = { kind = "mesh",
     vertices = { { -0.5, 0, -0.5 }, { 0.5, 0, -0.5 }, { 0, 0, 0.5 }, { 0, 1, -1 } },
-    triangles = { { 1, 3, 2 }, { 1, 2, 4 } } },
+    triangles = { { 1, 3, 4 }, { 3, 2, 4 } } },
 }
 
 function frames.body(id, name, shape, pos, more)

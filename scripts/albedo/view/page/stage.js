@@ -33,7 +33,11 @@ class Stage {
     this.controls = new THREE.OrbitControls(this.camera, renderer.domElement);
     Object.assign(this.controls, {enableKeys: false, screenSpacePanning: true, zoomSpeed: 2});
     this.controls.addEventListener("change", () => this.drawSoon());
-    new ResizeObserver(() => this.drawSoon()).observe(renderer.domElement);
+    // Until the user moves the view, it is fitted anew to each size of the window.
+    this.moved = false;
+    this.controls.addEventListener("start", () => { this.moved = true; });
+    new ResizeObserver(() => this.moved ? this.drawSoon() : this.reset())
+        .observe(renderer.domElement);
     this.reset();
   }
 
@@ -53,6 +57,7 @@ class Stage {
     this.camera.position.set(0.45, 0.4, 1);
     this.controls.update();
     this.fit(this.data.centre, this.data.extents);
+    this.moved = false;
   }
 
   /** The camera's place, from the point that it orbits. */
@@ -63,6 +68,7 @@ class Stage {
    * @param {THREE.Vector3} offset
    */
   lookAt(point, offset) {
+    this.moved = true;
     this.camera.position.copy(this.controls.target.fromArray(point)).add(offset);
     this.controls.update();
     this.drawSoon();

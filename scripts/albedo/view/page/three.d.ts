@@ -117,7 +117,7 @@ declare namespace THREE {
   class OrbitControls {
     constructor(camera: PerspectiveCamera, element: HTMLElement);
     target: Vector3;
-    addEventListener(type: "change", listener: () => void): void;
+    addEventListener(type: "change"|"start", listener: () => void): void;
     update(): void;
   }
 }
