@@ -83,6 +83,31 @@ TEST(refuses_a_call_that_libffi_would_get_wrong) {
   assert_fails(CALL("gap", NULL, VALUE(Gap, (int[2]){0})), ALB_ERROR_UNSUPPORTED, "Gap by value");
 }
 
+typedef struct Page {
+  char bytes[4096];
+} Page;
+
+static char last_byte(Page page) { return page.bytes[4095]; }
+
+TEST(limits_what_is_passed_by_value) {
+  add_module(MODULE("pages", TYPES({.name = "Page",
+                                    .kind = ALB_KIND_STRUCT,
+                                    .size = 4096,
+                                    .align = 1,
+                                    FIELDS(FIELD("char[4096]", "bytes", 0))},
+                                   {.name = "Over",
+                                    .kind = ALB_KIND_STRUCT,
+                                    .size = 4097,
+                                    .align = 1,
+                                    FIELDS(FIELD("char[4097]", "bytes", 0))})));
+  assert_ok(add("last", "char(Page)", (alb_address)last_byte));
+  assert_ok(add("over", "char(Over)", (alb_address)last_byte));
+  char bytes[4097] = {[4095] = 'z'}, last = 0;
+  assert_ok(CALL("last", &VALUE(char, &last), VALUE(Page, bytes)));
+  assert_int_equal(last, 'z');
+  assert_fails(CALL("over", NULL, VALUE(Over, bytes)), ALB_ERROR_UNSUPPORTED, "char[4097]");
+}
+
 TEST(reads_c_declarations) {
   static const char *const cases[][2] = {
       {"void()", "void(void)"},
@@ -182,6 +207,7 @@ int main(void) {
       registry_test(passes_numbers),
       registry_test(passes_structs),
       registry_test(refuses_a_call_that_libffi_would_get_wrong),
+      registry_test(limits_what_is_passed_by_value),
       registry_test(reads_c_declarations),
       registry_test(refuses_bad_text),
       registry_test(refuses_keywords_that_make_no_type),
