@@ -32,7 +32,7 @@ static void apply(lua_State *L, const site *where, const alb_checks *checks, cel
   if (is_real ? !alb_real_in_range(checks, type, value.real)
               : !alb_integer_in_range(checks, type, value.integer))
     alb_raise_at(L, where, "%s is out of range (%s to %s)", show(type, value, shown),
-                 show_bound(checks->min, min), show_bound(checks->max, max));
+                 show_bound(*checks->min, min), show_bound(*checks->max, max));
 }
 
 /* Applies the checks of `from`, and of everything around it. */

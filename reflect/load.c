@@ -102,10 +102,23 @@ static bool check_part(alb_loader *loader, const alb_module_desc *desc, bool is_
   return true;
 }
 
+/* So that a large module's tables are made once, and no larger than they need be. */
+static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
+  const alb_memory *memory = &loader->registry->memory;
+  alb_module *module = loader->module;
+  size_t values = desc->function_count + desc->variable_count;
+  for (size_t i = 0; i < desc->type_count; i++)
+    if (desc->types[i].kind == ALB_KIND_ENUM && desc->types[i].enumerators)
+      values += desc->types[i].count;
+  return allocated(loader, alb_symbols_reserve(memory, &module->value_names, values) &&
+                               alb_list_reserve(memory, &module->functions, desc->function_count) &&
+                               alb_list_reserve(memory, &module->variables, desc->variable_count));
+}
+
 static bool load_parts(alb_loader *loader, const alb_module_desc *desc) {
   static const part_step steps[] = {alb_declare_types, alb_declare_aliases, alb_define_types,
                                     alb_load_values};
-  if (!check_part(loader, desc, true)) return false;
+  if (!check_part(loader, desc, true) || !make_room(loader, desc)) return false;
   size_t count = 1 + desc->part_count;
   alb_part *parts = alb_load_array(loader, count, sizeof *parts);
   if (!parts) return false;

@@ -35,6 +35,9 @@ const char *alb_load_name(alb_loader *loader, const char *name); /* must be ther
 bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
 bool alb_load_symbol(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);
 
+/* Docs can outweigh all else in a module, so they are not copied, but forgotten on unloading. */
+static inline const char *alb_lent_doc(const char *doc) { return doc ? doc : ""; }
+
 /* load_types.c */
 alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
 alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name);

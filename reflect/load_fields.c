@@ -49,8 +49,8 @@ static bool load_bit_field(alb_loader *loader, alb_field *field, const alb_field
 static bool load_member(alb_loader *loader, alb_field *member, const char *name, const char *doc) {
   alb_at(loader, member->owner->name, name);
   member->name = alb_load_name(loader, name);
-  member->doc = member->name ? alb_load_text(loader, doc) : NULL;
-  return member->doc;
+  member->doc = alb_lent_doc(doc);
+  return member->name;
 }
 
 static bool load_field(alb_loader *loader, alb_field *field, const alb_field_desc *desc) {

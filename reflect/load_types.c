@@ -98,8 +98,7 @@ static bool define_derived(alb_loader *loader, alb_type *type, const alb_type_de
 }
 
 static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
-  type->doc = alb_load_text(loader, desc->doc);
-  if (!type->doc) return false;
+  type->doc = alb_lent_doc(desc->doc);
   if (!alb_load_attributes(loader, &type->attributes, desc->attributes, desc->attribute_count, 0))
     return false;
   if (type->kind == ALB_KIND_OPAQUE) return true;

@@ -20,8 +20,8 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   function->module = loader->module;
   function->address = desc->address;
   function->name = alb_load_name(loader, desc->name);
-  function->doc = function->name ? alb_load_text(loader, desc->doc) : NULL;
-  alb_type *type = function->doc ? alb_load_use(loader, desc->signature, spelling).type : NULL;
+  function->doc = alb_lent_doc(desc->doc);
+  alb_type *type = function->name ? alb_load_use(loader, desc->signature, spelling).type : NULL;
   if (!type) return NULL;
   if (spelling && alb_points_to(type, ALB_KIND_FUNCTION)) type = type->target;
   if (type->kind != ALB_KIND_FUNCTION) {
@@ -76,8 +76,8 @@ static bool load_variable(alb_loader *loader, const alb_variable_desc *desc) {
   alb_field *field = &variable->field;
   variable->module = loader->module;
   field->name = alb_load_name(loader, desc->name);
-  field->doc = field->name ? alb_load_text(loader, desc->doc) : NULL;
-  alb_use use = field->doc ? alb_load_use(loader, desc->type, desc->spelling) : (alb_use){0};
+  field->doc = alb_lent_doc(desc->doc);
+  alb_use use = field->name ? alb_load_use(loader, desc->type, desc->spelling) : (alb_use){0};
   if (!use.type || !alb_measure(loader, use.type)) return false;
   alb_at(loader, desc->name, NULL);
   if (use.type->kind == ALB_KIND_VOID || use.type->kind == ALB_KIND_FUNCTION)

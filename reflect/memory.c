@@ -56,7 +56,9 @@ static void *take(alb_arena *arena, size_t size, size_t align) {
 
 void *alb_arena_array(alb_arena *arena, size_t count, size_t size) {
   if (size && count > SIZE_MAX / 4 / size) return NULL;
-  return take(arena, count * size, alignof(max_align_t));
+  /* A type's size is a multiple of its alignment. */
+  return take(arena, count * size,
+              size % alignof(max_align_t) ? alignof(void *) : alignof(max_align_t));
 }
 
 char *alb_arena_text(alb_arena *arena, const char *text, size_t length) {

@@ -30,7 +30,7 @@ typedef struct alb_arena {
   struct alb_chunk *chunks;
 } alb_arena;
 
-/* Zeroed and aligned for any type, or NULL. */
+/* Zeroed and aligned for any type of that size, or NULL. */
 void *alb_arena_array(alb_arena *arena, size_t count, size_t size);
 char *alb_arena_text(alb_arena *arena, const char *text, size_t length);
 void alb_arena_absorb(alb_arena *arena, alb_arena *other);

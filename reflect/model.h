@@ -23,7 +23,7 @@ struct alb_attributes {
 
 /* What a write must obey. On a shared type this is what every loaded module asks for. */
 typedef struct alb_checks {
-  long double min, max;
+  const long double *min, *max; /* in the attributes that give them */
   bool ranged, finite, readonly;
 } alb_checks;
 
@@ -199,6 +199,7 @@ const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_e
 
 /* refresh.c: brings all that depends on the set of loaded modules up to date. */
 void alb_refresh(alb_registry *registry);
+void alb_forget_lent_docs(const alb_module *module); /* in the types that it shares */
 void alb_find_traits(alb_module *module);
 void alb_add_checks(alb_checks *checks, const alb_attributes *attributes);
 

@@ -15,9 +15,24 @@ static void for_declared(const alb_list *modules, type_step step) {
   }
 }
 
+static void forget_docs(alb_type *type) {
+  type->doc = "";
+  for (size_t i = 0; type->fields && i < type->count; i++) type->fields[i].doc = "";
+}
+
+/* A shared type has the docs of the first loaded module that gives any. */
+static void gather_docs(alb_type *declared) {
+  alb_type *type = declared->twin;
+  if (!type) return;
+  if (!*type->doc) type->doc = declared->doc;
+  for (size_t i = 0; type->fields && i < type->count; i++)
+    if (!*type->fields[i].doc) type->fields[i].doc = declared->fields[i].doc;
+}
+
 static void forget_code(alb_type *type) {
   type->init = type->finalize = NULL;
   if (!type->module->loads) type->thunk = NULL;
+  if (!type->module->loads) forget_docs(type);
   for (size_t i = 0; i < field_count(type); i++) type->fields[i].container = NULL;
 }
 
@@ -30,8 +45,8 @@ static void forget_checks(alb_type *declared) {
 void alb_add_checks(alb_checks *checks, const alb_attributes *attributes) {
   const alb_attribute_desc *range = alb_attribute(attributes, ALB_WORD_RANGE, 0);
   if (range) {
-    if (!checks->ranged || range->numbers[0] > checks->min) checks->min = range->numbers[0];
-    if (!checks->ranged || range->numbers[1] < checks->max) checks->max = range->numbers[1];
+    if (!checks->ranged || range->numbers[0] > *checks->min) checks->min = &range->numbers[0];
+    if (!checks->ranged || range->numbers[1] < *checks->max) checks->max = &range->numbers[1];
     checks->ranged = true;
   }
   if (attributes->words & ALB_BIT(ALB_WORD_FINITE)) checks->finite = true;
@@ -98,6 +113,16 @@ static void find_traits(alb_type *type) {
   type->traits_epoch = type->module->registry->epoch;
 }
 
+void alb_forget_lent_docs(const alb_module *module) {
+  for (size_t d = 0; d < module->declared.count; d++) {
+    const alb_type *declared = module->declared.items[d];
+    alb_type *type = declared->twin;
+    if (type && type->doc == declared->doc) type->doc = "";
+    for (size_t i = 0; type && type->fields && i < type->count; i++)
+      if (type->fields[i].doc == declared->fields[i].doc) type->fields[i].doc = "";
+  }
+}
+
 void alb_find_traits(alb_module *module) {
   for (size_t i = 0; i < module->declared.count; i++) find_traits(module->declared.items[i]);
 }
@@ -107,6 +132,7 @@ void alb_refresh(alb_registry *registry) {
   for_declared(&registry->everyone, forget_code);
   for_declared(&registry->modules, forget_checks);
   for_declared(&registry->modules, gather_checks);
+  for_declared(&registry->modules, gather_docs);
   for (size_t i = 0; i < registry->modules.count; i++) gather_hooks(registry->modules.items[i]);
   for_declared(&registry->everyone, find_traits);
   for (alb_listener *listener = registry->listeners; listener; listener = listener->next)

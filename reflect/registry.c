@@ -36,6 +36,7 @@ void alb_registry_destroy(alb_registry *registry) {
 
 /* A global's address is in the module's code, and so gone with it. */
 static void withdraw_variable(alb_registry *registry, alb_variable *variable) {
+  variable->field.doc = "";
   if (variable->is_constant || !variable->address) return;
   size_t size = variable->field.type->size;
   alb_invalidate_range(registry, variable->address, size ? size : 1);
@@ -47,8 +48,12 @@ alb_status alb_unload(alb_registry *registry, const char *name, alb_error *error
   if (!module) return alb_fail(error, ALB_ERROR_NOT_FOUND, "no module '%s'", name ? name : "");
   if (--module->loads) return ALB_OK;
   alb_list_remove(&registry->modules, module);
-  for (size_t i = 0; i < module->functions.count; i++)
-    ((alb_function *)module->functions.items[i])->address = NULL;
+  alb_forget_lent_docs(module);
+  for (size_t i = 0; i < module->functions.count; i++) {
+    alb_function *function = module->functions.items[i];
+    function->address = NULL;
+    function->doc = "";
+  }
   for (size_t i = 0; i < module->variables.count; i++)
     withdraw_variable(registry, module->variables.items[i]);
   alb_refresh(registry);

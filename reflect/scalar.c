@@ -82,15 +82,15 @@ static long double exact(const alb_type *type, int64_t value) {
 
 bool alb_integer_in_range(const alb_checks *checks, const alb_type *type, int64_t value) {
   return !checks->ranged ||
-         (exact(type, value) >= checks->min && exact(type, value) <= checks->max);
+         (exact(type, value) >= *checks->min && exact(type, value) <= *checks->max);
 }
 
 /* In the field's own precision, so that what was read from it can be written back. */
 bool alb_real_in_range(const alb_checks *checks, const alb_type *type, double value) {
   if (!checks->ranged) return true;
   if (type->size == sizeof(float))
-    return (float)value >= (float)checks->min && (float)value <= (float)checks->max;
-  return value >= (double)checks->min && value <= (double)checks->max;
+    return (float)value >= (float)*checks->min && (float)value <= (float)*checks->max;
+  return value >= (double)*checks->min && value <= (double)*checks->max;
 }
 
 const alb_field *alb_enumerator(const alb_type *type, int64_t value) {

@@ -2,8 +2,8 @@
 
    Nothing here aborts, exits or prints. A function that can fail returns a status or NULL, and
    fills its `error` unless that is NULL. A registry, with all that is attached to it, is for one
-   thread at a time. Handles and strings from it stay valid until it is destroyed, even after
-   their module is unloaded. */
+   thread at a time. Handles and names from it stay valid until it is destroyed, even after
+   their module is unloaded; a doc is valid until the next unload. */
 #ifndef ALBEDO_REFLECT_H
 #define ALBEDO_REFLECT_H
 
@@ -61,9 +61,9 @@ ALB_API alb_registry *alb_registry_create(alb_allocator allocator, void *context
 /* Lua states that use the registry keep it until they close, so the order does not matter. */
 ALB_API void alb_registry_destroy(alb_registry *registry);
 
-/* Registers a module whole, or not at all. Names and tables are copied; functions, globals and
-   containers must stay loaded until it is unloaded. The same descriptor may be registered again,
-   and then takes as many unloads. */
+/* Registers a module whole, or not at all. Names and tables are copied; functions, globals,
+   containers and docs must stay loaded until it is unloaded. The same descriptor may be registered
+   again, and then takes as many unloads. */
 ALB_API alb_status alb_register(alb_registry *registry, const alb_module_desc *module,
                                 alb_error *error);
 

@@ -170,15 +170,36 @@ TEST(names_and_tables_are_copied) {
   const alb_field *kept = alb_field_at(type_named("word.word"), 0);
   const alb_function *function = alb_find_function(the.registry, "word", NULL);
   const alb_attribute_desc *word = alb_attribute(alb_field_attributes(kept), ALB_WORD_META, 0);
-  const char *copies[] = {alb_type_doc(type_named("word")),
+  const char *copies[] = {alb_type_name(type_named("word")),
                           alb_field_name(kept),
-                          alb_field_doc(kept),
                           word->key,
                           word->text,
-                          alb_function_doc(function),
+                          alb_function_name(function),
                           alb_field_name(alb_field_at(alb_function_signature(function), 0)),
                           alb_variable_address(alb_find_variable(the.registry, "WORD", NULL))};
   for (size_t i = 0; i < COUNT(copies); i++) assert_string_equal(copies[i], "word");
+}
+
+TEST(docs_go_with_their_module) {
+  alb_field_desc mute_field = FIELD("int", "x", 0), field = FIELD("int", "x", 0, .doc = "Across.");
+  alb_type_desc mute = STRUCT("Dot", 4, .fields = &mute_field, .count = 1);
+  alb_type_desc told = STRUCT("Dot", 4, .doc = "A dot.", .fields = &field, .count = 1);
+  const alb_module_desc *second =
+      MODULE("second", .types = &told, .type_count = 1,
+             FUNCTIONS(FUNCTION("void(int)", "f", count_one, .doc = "Counts.")));
+  add_module(MODULE("first", .types = &mute, .type_count = 1));
+  add_module(second);
+  const alb_type *dot = type_named("Dot");
+  const alb_function *function = alb_find_function(the.registry, "f", NULL);
+  assert_string_equal(alb_type_doc(dot), "A dot.");
+  assert_string_equal(alb_function_doc(function), "Counts.");
+  assert_ok(alb_unload(the.registry, "second", &the.error));
+  assert_string_equal(alb_type_doc(dot), "");
+  assert_string_equal(alb_field_doc(alb_field_at(dot, 0)), "");
+  assert_string_equal(alb_function_doc(function), "");
+  add_module(second);
+  assert_ok(alb_unload(the.registry, "first", &the.error));
+  assert_string_equal(alb_field_doc(alb_field_at(dot, 0)), "Across.");
 }
 
 TEST(a_name_belongs_to_one_descriptor) {
@@ -262,6 +283,7 @@ int main(void) {
       registry_test(two_names_with_one_hash_are_refused),
       registry_test(a_module_that_fails_late_leaves_nothing),
       registry_test(names_and_tables_are_copied),
+      registry_test(docs_go_with_their_module),
       registry_test(a_name_belongs_to_one_descriptor),
       registry_test(handles_outlive_their_module),
       registry_test(a_shared_type_stays_and_takes_the_hook_that_is_left),
