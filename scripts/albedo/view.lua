@@ -37,7 +37,7 @@ local function caption(info)
 end
 
 ---Adds a step. A second frame of the same step replaces the first.
----@param frame albedo.view.Frame
+---@param frame table as a scene's probe gives it
 function Recorder:add(frame) self.recording:add(frame) end
 
 ---@param path string

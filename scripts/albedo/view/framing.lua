@@ -1,13 +1,13 @@
 -- Chooses the part of the world that a picture shows.
 local solids = require "albedo.view.solids"
 local step = require "albedo.view.step"
-local vector = require "albedo.view.vector"
+local vector = require "albedo.scene.vector"
 
 local framing = {}
 
 ---@class albedo.view.Bounds
----@field low number[]
----@field high number[]
+---@field low albedo.Vector
+---@field high albedo.Vector
 
 -- How many times larger a picture may grow to take in scenery, and the earlier steps of a run.
 local SCENERY_GROWTH, RUN_GROWTH = 4, 25
@@ -20,54 +20,53 @@ local RUN_SAMPLES = 24
 ---@return albedo.view.Bounds
 local function union(a, b)
   if not a then return b end
-  local low, high = {}, {}
-  for i = 1, 3 do
-    low[i], high[i] = math.min(a.low[i], b.low[i]), math.max(a.high[i], b.high[i])
-  end
-  return { low = low, high = high }
+  return { low = solids.corner(math.min, a.low, b.low),
+    high = solids.corner(math.max, a.high, b.high) }
 end
 
----@param point number[]
+---@param point albedo.Vector
 ---@return albedo.view.Bounds
 local function around(point) return { low = point, high = point } end
 
 ---@param bounds albedo.view.Bounds
----@return number[]
-function framing.extents(bounds) return vector.add(bounds.high, bounds.low, -1) end
+---@return albedo.Vector
+function framing.extents(bounds) return bounds.high - bounds.low end
 
 ---@param bounds albedo.view.Bounds
----@return number[]
-function framing.centre(bounds) return vector.add(bounds.low, framing.extents(bounds), 0.5) end
+---@return albedo.Vector
+function framing.centre(bounds) return (bounds.low + bounds.high) / 2 end
 
 ---@param bounds albedo.view.Bounds
 ---@return number diagonal
-function framing.size(bounds) return vector.length(framing.extents(bounds)) end
+function framing.size(bounds) return framing.extents(bounds):length() end
 
 ---@param body albedo.view.Body
 ---@return albedo.view.Bounds
 function framing.body(body)
   local solid = solids.of(body.shape)
   local box = { low = solid.low, high = solid.high }
-  local centre = solids.place(body, framing.centre(box))
-  local half = vector.add(box.high, framing.centre(box), -1)
-  local rot, reach = body.shape.kind == "sphere" and { 1, 0, 0, 0 } or body.rot, { 0, 0, 0 }
-  for _, axis in ipairs { { half[1], 0, 0 }, { 0, half[2], 0 }, { 0, 0, half[3] } } do
-    for i, part in ipairs(vector.rotate(rot, axis)) do reach[i] = reach[i] + math.abs(part) end
+  local centre, half = solids.place(body, framing.centre(box)), framing.extents(box) / 2
+  local reach = half
+  if body.shape.kind ~= "sphere" then
+    reach = vector.new(0, 0, 0)
+    for _, axis in ipairs { { half.x, 0, 0 }, { 0, half.y, 0 }, { 0, 0, half.z } } do
+      local turned = vector.copy(body.rot * axis)
+      reach = reach + solids.corner(math.max, turned, -turned)
+    end
   end
-  return { low = vector.add(centre, reach, -1), high = vector.add(centre, reach, 1) }
+  return { low = centre - reach, high = centre + reach }
 end
 
 ---@param body albedo.view.Body
----@param point number[]
----@return number[] nearest the point of the plane, or of the body's bounds, nearest to `point`
+---@param point albedo.Vector
+---@return albedo.Vector nearest the point of the plane, or of the body's bounds, nearest to `point`
 local function nearest_point(body, point)
   if body.shape.kind == "plane" then
-    local normal = vector.rotate(body.rot, { 0, 1, 0 })
-    return vector.add(point, normal, vector.dot(normal, vector.add(body.pos, point, -1)))
+    local normal = body.rot * { 0, 1, 0 }
+    return point + normal * normal:dot(body.pos - point)
   end
-  local bounds, nearest = framing.body(body), {}
-  for i = 1, 3 do nearest[i] = math.max(bounds.low[i], math.min(bounds.high[i], point[i])) end
-  return nearest
+  local bounds = framing.body(body)
+  return solids.corner(math.max, bounds.low, solids.corner(math.min, bounds.high, point))
 end
 
 ---Adds the nearest bit of scenery, so that a body in the air has something to be measured against.
@@ -78,7 +77,7 @@ local function with_nearest(bounds, scenery)
   local centre, best, least = framing.centre(bounds), nil, math.huge
   for _, body in ipairs(scenery) do
     local point = nearest_point(body, centre)
-    local distance = vector.length(vector.add(point, centre, -1))
+    local distance = (point - centre):length()
     if distance < least then best, least = point, distance end
   end
   return best and union(bounds, around(best)) or bounds
@@ -98,10 +97,10 @@ local function grown(bounds, candidates, growth)
 end
 
 ---@param all albedo.view.Bounds[] not empty
----@return number[] point of two middle values, the one nearer to zero
+---@return albedo.Vector point of two middle values, the one nearer to zero
 local function median_centre(all)
-  local median = {}
-  for axis = 1, 3 do
+  local median = vector.new(0, 0, 0)
+  for _, axis in ipairs { "x", "y", "z" } do
     local values = {}
     for i, bounds in ipairs(all) do values[i] = (bounds.low[axis] + bounds.high[axis]) / 2 end
     table.sort(values)
@@ -117,7 +116,7 @@ local function main_group(all)
   if #all == 0 then return nil end
   local middle, distances = median_centre(all), {}
   for _, bounds in ipairs(all) do
-    distances[bounds] = vector.length(vector.add(framing.centre(bounds), middle, -1))
+    distances[bounds] = (framing.centre(bounds) - middle):length()
   end
   table.sort(all, function(a, b) return distances[a] < distances[b] end)
   local group = all[1]
@@ -150,8 +149,8 @@ end
 ---@return albedo.view.Bounds bounds that have a size
 local function or_default(bounds)
   if bounds and framing.size(bounds) > 0 then return bounds end
-  local centre, one = bounds and bounds.low or { 0, 0, 0 }, { 1, 1, 1 }
-  return { low = vector.add(centre, one, -1), high = vector.add(centre, one, 1) }
+  local centre, one = bounds and bounds.low or vector.new(0, 0, 0), { 1, 1, 1 }
+  return { low = centre - one, high = centre + one }
 end
 
 ---@param frame albedo.view.Frame

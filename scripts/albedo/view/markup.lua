@@ -28,10 +28,10 @@ function markup.number(value)
 end
 
 ---Rounding noise beside a larger part reads as 0.
----@param values number[]
+---@param v {x: number, y: number, z: number, w: number?}
 ---@return string
-function markup.numbers(values)
-  local largest, parts = 0.0, {}
+function markup.numbers(v)
+  local values, largest, parts = { v.x, v.y, v.z, v.w }, 0.0, {}
   for _, value in ipairs(values) do
     if math.abs(value) < math.huge then largest = math.max(largest, math.abs(value)) end
   end

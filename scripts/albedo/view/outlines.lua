@@ -1,13 +1,13 @@
 -- A body as SVG, seen through an orthographic camera.
 local solids = require "albedo.view.solids"
-local vector = require "albedo.view.vector"
+local vector = require "albedo.scene.vector"
 
 local outlines = {}
 
 ---@class albedo.view.Camera
----@field right number[]
----@field up number[]
----@field centre number[] the point of the world at pixel 0, 0
+---@field right albedo.Vector
+---@field up albedo.Vector
+---@field centre albedo.Vector the point of the world at pixel 0, 0
 ---@field scale number pixels to the metre
 
 local MAX_TRIANGLES = 20000
@@ -17,18 +17,18 @@ local FAR = 1000
 local CREASE = { hull = math.cos(math.rad(0.5)), other = math.cos(math.rad(15)) }
 
 ---@param camera albedo.view.Camera
----@param direction number[]
+---@param direction albedo.Vector
 ---@return number x
 ---@return number y downwards
 function outlines.direction(camera, direction)
-  return vector.dot(direction, camera.right), -vector.dot(direction, camera.up)
+  return direction:dot(camera.right), -direction:dot(camera.up)
 end
 
 ---@param camera albedo.view.Camera
----@param point number[]
+---@param point albedo.Vector
 ---@return number[] pixel
 function outlines.project(camera, point)
-  local x, y = outlines.direction(camera, vector.add(point, camera.centre, -1))
+  local x, y = outlines.direction(camera, point - camera.centre)
   return { x * camera.scale, y * camera.scale }
 end
 
@@ -89,14 +89,14 @@ end
 ---@param solid albedo.view.Solid
 ---@param kind string
 ---@param pixels number[][]
----@param toward number[] the direction of the camera, in the body's axes
+---@param toward albedo.Vector the direction of the camera, in the body's axes
 ---@return string
 local function edge_lines(solid, kind, pixels, toward)
   local parts, crease = {}, CREASE[kind] or CREASE.other
   for _, edge in ipairs(solids.edges(solid)) do
     local a, b = edge.normals[1], edge.normals[2]
-    local sharp = not b or vector.dot(a, b) < crease
-    local a_near, b_near = vector.dot(a, toward) > 1e-9, b and vector.dot(b, toward) > 1e-9
+    local sharp = not b or a:dot(b) < crease
+    local a_near, b_near = a:dot(toward) > 1e-9, b and b:dot(toward) > 1e-9
     if kind == "mesh" and (sharp or a_near ~= b_near) or sharp and (a_near or b_near) then
       table.insert(parts, polyline { pixels[edge.from], pixels[edge.to] })
     end
@@ -115,8 +115,7 @@ local function faceted(camera, body)
     pixels[i] = outlines.project(camera, solids.place(body, vertex))
   end
   if too_fine then return path("guide", convex_outline(pixels)) end
-  local toward = vector.rotate({ -rot[1], rot[2], rot[3], rot[4] },
-    vector.cross(camera.right, camera.up))
+  local toward = vector.rotation(rot.x, rot.y, rot.z, -rot.w) * camera.right:cross(camera.up)
   local area = kind == "mesh" and path("area", covered_area(pixels, solid.triangles))
     or path("solid", convex_outline(pixels))
   return area .. path("edges", edge_lines(solid, kind, pixels, toward))
@@ -129,8 +128,8 @@ end
 local function rounded(camera, body)
   local shape = body.shape
   local half = shape.kind == "capsule" and shape.height / 2 - shape.radius or 0
-  local a = outlines.project(camera, solids.place(body, { 0, half, 0 }))
-  local b = outlines.project(camera, solids.place(body, { 0, -half, 0 }))
+  local a = outlines.project(camera, solids.place(body, vector.new(0, half, 0)))
+  local b = outlines.project(camera, solids.place(body, vector.new(0, -half, 0)))
   local radius, angle = shape.radius * camera.scale, math.atan(b[2] - a[2], b[1] - a[1])
   local x, y = -radius * math.sin(angle), radius * math.cos(angle)
   local function cap(at, side)
@@ -147,11 +146,11 @@ end
 ---@return string svg
 ---@return number[]? label where its name goes, or nil if it is not in the picture
 local function plane(camera, body)
-  local normal = vector.rotate(body.rot, { 0, 1, 0 })
+  local normal = body.rot * { 0, 1, 0 }
   local x, y = outlines.direction(camera, normal)
   local slant = math.sqrt(x * x + y * y)
   if slant < 1e-6 then return "" end
-  local offset = vector.dot(normal, vector.add(body.pos, camera.centre, -1)) * camera.scale / slant
+  local offset = normal:dot(body.pos - camera.centre) * camera.scale / slant
   if offset < -FAR then return "" end
   local function at(along, out)
     return { (out * x - along * y) / slant, (out * y + along * x) / slant }
@@ -170,7 +169,7 @@ function outlines.body(camera, body)
   local kind = body.shape.kind
   if kind == "plane" then return plane(camera, body) end
   local solid, pixel = solids.of(body.shape), outlines.project(camera, body.pos)
-  local reach = (vector.length(solid.low) + vector.length(solid.high)) * camera.scale
+  local reach = (solid.low:length() + solid.high:length()) * camera.scale
   if math.max(math.abs(pixel[1]), math.abs(pixel[2])) > FAR + 2 * reach then return "" end
   local mark = ('<circle class="origin" cx="%.1f" cy="%.1f" r="1.8"/>'):format(pixel[1], pixel[2])
   if reach < 3 then return mark, pixel end

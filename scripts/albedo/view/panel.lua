@@ -2,7 +2,7 @@
 local markup = require "albedo.view.markup"
 local outlines = require "albedo.view.outlines"
 local solids = require "albedo.view.solids"
-local vector = require "albedo.view.vector"
+local vector = require "albedo.scene.vector"
 
 local panel = { WIDTH = 560, HEIGHT = 340 }
 
@@ -30,12 +30,12 @@ end
 
 ---Calls `draw(pixels from the centre, coordinate)` for each grid line across `axis`.
 ---@param camera albedo.view.Camera
----@param axis number[]
+---@param axis albedo.Vector
 ---@param reach number pixels
 ---@param draw fun(offset: number, label: string)
 local function grid_lines(camera, axis, reach, draw)
-  local cell, centre = cell_size(camera), vector.dot(camera.centre, axis)
-  local sign, count = axis[1] + axis[2] + axis[3], math.ceil(reach / camera.scale / cell)
+  local cell, centre = cell_size(camera), camera.centre:dot(axis)
+  local sign, count = axis.x + axis.y + axis.z, math.ceil(reach / camera.scale / cell)
   for i = -count, count do
     local value = (centre // cell + i + 1) * cell
     local offset = (value - centre) * camera.scale
@@ -65,7 +65,7 @@ local function legend(camera, out)
     RIGHT - 12, 22 - BOTTOM, -cell * camera.scale))
   table.insert(out, markup.text(RIGHT - 12, 18 - BOTTOM, "scale", markup.number(cell) .. " m"))
   for _, name in ipairs { "x", "y", "z" } do
-    local x, y = outlines.direction(camera, AXES[name])
+    local x, y = outlines.direction(camera, vector.copy(AXES[name]))
     if x * x + y * y > 0.05 then
       local left, top = RIGHT - 44, BOTTOM - 50
       table.insert(out, ('<path class="rule" d="M%d %dl%.1f %.1f"/>'):format(
@@ -104,7 +104,7 @@ end
 ---@return string
 local function contact_mark(camera, contact, pixel, length)
   local marks = ('<circle cx="%.1f" cy="%.1f" r="%.1f"/>'):format(pixel[1], pixel[2], length / 14)
-  local x, y = outlines.direction(camera, vector.unit(contact.normal) or { 0, 0, 0 })
+  local x, y = outlines.direction(camera, contact.normal:normalized())
   if x * x + y * y > 0.01 then
     marks = marks .. ('<path d="M%.1f %.1fl%.1f %.1f" marker-end="url(#head)"/>'):format(
       pixel[1], pixel[2], x * length, y * length)

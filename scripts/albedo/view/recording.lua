@@ -39,7 +39,7 @@ function Recording:retire_oldest()
   end
 end
 
----@param frame albedo.view.Frame
+---@param frame table as a scene's probe gives it
 function Recording:add(frame)
   local before = self.latest[self.last]
   local packed = step.pack(frame, before)

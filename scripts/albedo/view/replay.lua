@@ -92,9 +92,11 @@ local function data(steps, caption)
       values = plotted(packed.values) }
   end
   local bounds = framing.run(steps)
+  local centre, size = framing.centre(bounds), framing.extents(bounds)
   local text = json.encode({ title = caption.title, message = caption.message,
-    place = caption.place, centre = framing.centre(bounds), extents = framing.extents(bounds),
-    shapes = shapes, roles = roles, casts = casts, steps = entries }, { keyorder = KEY_ORDER })
+    place = caption.place, shapes = shapes, roles = roles, casts = casts, steps = entries,
+    centre = { centre.x, centre.y, centre.z }, extents = { size.x, size.y, size.z } },
+    { keyorder = KEY_ORDER })
   -- With no "<", no text can end the script element or open a comment in it.
   return (text:gsub("<", "\\u003c"))
 end

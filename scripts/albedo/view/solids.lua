@@ -1,20 +1,22 @@
 -- Shapes as vertices, triangles and edges, in the body's own axes.
-local vector = require "albedo.view.vector"
+local vector = require "albedo.scene.vector"
 
 local solids = {}
 
 ---@class albedo.view.Edge
 ---@field from integer
 ---@field to integer
----@field normals number[][] of the triangles that meet there
+---@field normals albedo.Vector[] of the triangles that meet there
 
 ---@class albedo.view.Solid
----@field vertices number[][]
+---@field vertices albedo.Vector[]
 ---@field triangles integer[][]
----@field low number[] a corner of its bounding box
----@field high number[] the opposite corner
+---@field low albedo.Vector a corner of its bounding box
+---@field high albedo.Vector the opposite corner
 ---@field edges albedo.view.Edge[]?
 
+--- Further out than this, a double cannot place a body to within a millimetre.
+local REACH = 1e12
 local RIM_POINTS = 32
 local BOX_FACES = { { 1, 3, 4, 2 }, { 5, 6, 8, 7 }, { 1, 2, 6, 5 }, { 3, 7, 8, 4 }, { 1, 5, 7, 3 },
   { 2, 4, 8, 6 } }
@@ -22,23 +24,34 @@ local BOX_FACES = { { 1, 3, 4, 2 }, { 5, 6, 8, 7 }, { 1, 2, 6, 5 }, { 3, 7, 8, 4
 ---@type table<albedo.view.Shape, albedo.view.Solid>
 local known = setmetatable({}, { __mode = "k" })
 
----@param vertices number[][]
+---Applies `pick`, such as math.min, to each component.
+---@param pick fun(a: number, b: number): number
+---@param a albedo.Vector
+---@param b albedo.Vector
+---@return albedo.Vector
+function solids.corner(pick, a, b)
+  return vector.new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z))
+end
+
+---@param points number[][]
 ---@param triangles integer[][]
 ---@return albedo.view.Solid
-local function solid(vertices, triangles)
-  local low, high = { table.unpack(vertices[1]) }, { table.unpack(vertices[1]) }
-  for _, vertex in ipairs(vertices) do
-    for i = 1, 3 do low[i], high[i] = math.min(low[i], vertex[i]), math.max(high[i], vertex[i]) end
+local function solid(points, triangles)
+  local vertices, low, high = {}, vector.copy(points[1]), vector.copy(points[1])
+  for i, point in ipairs(points) do
+    local vertex = vector.copy(point)
+    vertices[i] = vertex
+    low, high = solids.corner(math.min, low, vertex), solids.corner(math.max, high, vertex)
   end
   return { vertices = vertices, triangles = triangles, low = low, high = high }
 end
 
----@param low number[]
----@param high number[]
+---@param low albedo.Vector
+---@param high albedo.Vector
 ---@return albedo.view.Solid
 function solids.box(low, high)
   local vertices, triangles, ends = {}, {}, { [0] = low, high }
-  for i = 0, 7 do vertices[i + 1] = { ends[i & 1][1], ends[i >> 1 & 1][2], ends[i >> 2][3] } end
+  for i = 0, 7 do vertices[i + 1] = { ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z } end
   for _, face in ipairs(BOX_FACES) do
     table.insert(triangles, { face[1], face[2], face[3] })
     table.insert(triangles, { face[1], face[3], face[4] })
@@ -50,7 +63,7 @@ end
 ---@param y number
 ---@param z number
 ---@return albedo.view.Solid
-local function centred_box(x, y, z) return solids.box({ -x, -y, -z }, { x, y, z }) end
+local function centred_box(x, y, z) return solids.box(-vector.new(x, y, z), vector.new(x, y, z)) end
 
 ---@param shape albedo.view.Shape
 ---@return albedo.view.Solid
@@ -98,8 +111,8 @@ function solids.edges(subject)
   local edges, by_ends, vertices = {}, {}, subject.vertices
   for _, triangle in ipairs(subject.triangles) do
     local a, b, c = vertices[triangle[1]], vertices[triangle[2]], vertices[triangle[3]]
-    local normal = vector.unit(vector.cross(vector.add(b, a, -1), vector.add(c, a, -1)))
-    for i = 1, normal and 3 or 0 do
+    local normal = (b - a):cross(c - a):normalized()
+    for i = 1, normal:length() > 0 and 3 or 0 do
       local from, to = triangle[i], triangle[i % 3 + 1]
       local key = math.min(from, to) * #vertices + math.max(from, to)
       if not by_ends[key] then
@@ -114,18 +127,20 @@ function solids.edges(subject)
 end
 
 ---@param body albedo.view.Body
----@param point number[] in the body's axes
----@return number[] point in the world's
-function solids.place(body, point)
-  return vector.add(body.pos, vector.rotate(body.rot, point), 1)
-end
+---@param point albedo.Vector in the body's axes
+---@return albedo.Vector point in the world's
+function solids.place(body, point) return body.pos + body.rot * point end
+
+---@param v albedo.Vector|albedo.Rotation
+---@return boolean in_reach false for NaN too
+function solids.in_reach(v) return v:length() <= REACH end
 
 ---@param body albedo.view.Body
 ---@return boolean
 function solids.drawable(body)
   local subject = solids.of(body.shape)
-  return vector.drawable(body.pos) and vector.drawable(body.rot) and vector.drawable(subject.low)
-    and vector.drawable(subject.high)
+  return solids.in_reach(body.pos) and solids.in_reach(body.rot)
+    and solids.in_reach(subject.high - subject.low)
 end
 
 return solids

@@ -1,5 +1,6 @@
 -- One step of a scene, packed so that thousands of them fit in memory.
 local output = require "albedo.output"
+local vector = require "albedo.scene.vector"
 
 local step = {}
 
@@ -19,24 +20,25 @@ local step = {}
 ---@field shape albedo.view.Shape
 
 ---@class albedo.view.Body: albedo.view.Role
----@field pos number[]
----@field rot number[] w, x, y, z
----@field vel number[]
----@field spin number[]
+---@field pos albedo.Vector
+---@field rot albedo.Rotation
+---@field vel albedo.Vector
+---@field spin albedo.Vector
 
 ---@class albedo.view.Contact
 ---@field a integer
 ---@field b integer
----@field point number[]
----@field normal number[]
+---@field point albedo.Vector
+---@field normal albedo.Vector
 ---@field depth number
+---@field asked boolean whether the scene asked for it, so that a failure is likely about it
 
+---A step unpacked.
 ---@class albedo.view.Frame
 ---@field step integer
 ---@field time number
 ---@field bodies albedo.view.Body[]
 ---@field contacts albedo.view.Contact[]
----@field values table<string, number>?
 
 ---@class albedo.view.Step
 ---@field step integer
@@ -48,13 +50,13 @@ local step = {}
 ---@field bytes integer about how much memory it takes
 
 step.BODY = ("d"):rep(13)
-step.CONTACT = ("d"):rep(9)
+step.CONTACT = ("d"):rep(10)
 
 local ZERO, IDENTITY, NO_SHAPE = { 0, 0, 0 }, { 1, 0, 0, 0 }, { kind = "unknown" }
 local ROLE_BYTES, VALUE_BYTES = 160, 48
 
 ---@param role albedo.view.Role?
----@param body albedo.view.Body
+---@param body table
 ---@return albedo.view.Role role the same table, if it still fits the body
 local function role_of(role, body)
   local name, mode, shape = body.name or "", body.mode or "dynamic", body.shape or NO_SHAPE
@@ -65,7 +67,7 @@ local function role_of(role, body)
   return { id = body.id, name = name, mode = mode, shape = shape }
 end
 
----@param bodies albedo.view.Body[]
+---@param bodies table[]
 ---@param before albedo.view.Role[]
 ---@return albedo.view.Role[] cast `before`, if nothing has changed
 local function cast_of(bodies, before)
@@ -78,7 +80,7 @@ local function cast_of(bodies, before)
   return same and before or cast
 end
 
----@param bodies albedo.view.Body[]
+---@param bodies table[]
 ---@return string
 local function pack_bodies(bodies)
   local parts = {}
@@ -90,19 +92,19 @@ local function pack_bodies(bodies)
   return table.concat(parts)
 end
 
----@param contacts albedo.view.Contact[]
+---@param contacts table[]
 ---@return string
 local function pack_contacts(contacts)
   local parts = {}
   for i, contact in ipairs(contacts) do
     local p, n = contact.point, contact.normal
     parts[i] = step.CONTACT:pack(contact.a, contact.b, p[1], p[2], p[3], n[1], n[2], n[3],
-      contact.depth)
+      contact.depth, contact.asked and 1 or 0)
   end
   return table.concat(parts)
 end
 
----@param frame albedo.view.Frame
+---@param frame table as a scene's probe gives it
 ---@param before albedo.view.Step? the step to share a cast with
 ---@return albedo.view.Step
 function step.pack(frame, before)
@@ -146,12 +148,12 @@ function step.unpack(packed)
   local bodies = step.map(step.BODY, packed.bodies, function(n, i)
     local role = packed.cast[i]
     return { id = role.id, name = step.label(role), mode = role.mode, shape = role.shape,
-      pos = { n[1], n[2], n[3] }, rot = { n[4], n[5], n[6], n[7] },
-      vel = { n[8], n[9], n[10] }, spin = { n[11], n[12], n[13] } }
+      pos = vector.new(n[1], n[2], n[3]), rot = vector.rotation(n[5], n[6], n[7], n[4]),
+      vel = vector.new(n[8], n[9], n[10]), spin = vector.new(n[11], n[12], n[13]) }
   end)
   local contacts = step.map(step.CONTACT, packed.contacts, function(n)
-    return { a = math.tointeger(n[1]), b = math.tointeger(n[2]), point = { n[3], n[4], n[5] },
-      normal = { n[6], n[7], n[8] }, depth = n[9] }
+    return { a = math.tointeger(n[1]), b = math.tointeger(n[2]), depth = n[9], asked = n[10] == 1,
+      point = vector.new(n[3], n[4], n[5]), normal = vector.new(n[6], n[7], n[8]) }
   end)
   return { step = packed.step, time = packed.time, bodies = bodies, contacts = contacts }
 end

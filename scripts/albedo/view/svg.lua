@@ -4,7 +4,7 @@ local markup = require "albedo.view.markup"
 local panel = require "albedo.view.panel"
 local solids = require "albedo.view.solids"
 local step = require "albedo.view.step"
-local vector = require "albedo.view.vector"
+local vector = require "albedo.scene.vector"
 local xml = require "pl.xml"
 
 local MARGIN, LINE, COLUMNS = 16, 17, 150
@@ -88,18 +88,18 @@ end
 local function write_tables(sheet, frame)
   local names, numbers = {}, markup.numbers
   for _, body in ipairs(frame.bodies) do names[body.id] = markup.shorten(body.name, 40) end
-  write_list(sheet, "Contacts, deepest first", frame.contacts, function(contact, i)
-    write(sheet, "touch", ("c%d  %s out of %s"):format(i, names[contact.a] or contact.a,
-      names[contact.b] or contact.b))
+  write_list(sheet, "Contacts", frame.contacts, function(contact, i)
+    write(sheet, "touch", ("c%d  %s out of %s%s"):format(i, names[contact.a] or contact.a,
+      names[contact.b] or contact.b, contact.asked and " (queried)" or ""))
     write(sheet, "", ("    depth %s m   normal (%s)   point (%s)"):format(
       markup.number(contact.depth), numbers(contact.normal), numbers(contact.point)))
   end)
   write_list(sheet, "Bodies", frame.bodies, function(body)
-    local lost, rot = not solids.drawable(body), body.rot
+    local lost = not solids.drawable(body)
     write(sheet, lost and "bad" or "", ("%s: %s %s%s"):format(names[body.id], body.mode,
       body.shape.kind, lost and ", not drawn" or ""))
     write(sheet, "note", ("    pos (%s)   rot xyzw (%s)"):format(numbers(body.pos),
-      numbers { rot[2], rot[3], rot[4], rot[1] }))
+      numbers(body.rot)))
     if body.mode ~= "static" then
       write(sheet, "note", ("    vel (%s)   spin (%s)"):format(numbers(body.vel),
         numbers(body.spin)))
@@ -118,16 +118,17 @@ local function sort_by(items, rank)
   end)
 end
 
----Puts first what a reader looks for: NaN, the deepest contact and its bodies, what can move.
+---Puts first what a reader looks for: NaN, the queried or deepest contact and its bodies, and
+---what can move.
 ---@param frame albedo.view.Frame
 local function sort_by_interest(frame)
   sort_by(frame.contacts, function(contact)
-    return contact.depth == contact.depth and contact.depth or math.huge
+    return (contact.asked or contact.depth ~= contact.depth) and math.huge or contact.depth
   end)
-  local deepest = frame.contacts[1] or {}
+  local first = frame.contacts[1] or {}
   sort_by(frame.bodies, function(body)
     return (solids.drawable(body) and 0 or 4) + (body.mode == "static" and 0 or 1)
-      + ((body.id == deepest.a or body.id == deepest.b) and 2 or 0)
+      + ((body.id == first.a or body.id == first.b) and 2 or 0)
   end)
 end
 
@@ -135,16 +136,16 @@ end
 ---@return number scale at which they fit all three views
 local function common_scale(bounds)
   local size = framing.extents(bounds)
-  return math.min((panel.WIDTH - 130) / size[1], (panel.HEIGHT - 90) / math.max(size[2], size[3]))
+  return math.min((panel.WIDTH - 130) / size.x, (panel.HEIGHT - 90) / math.max(size.y, size.z))
 end
 
----The deepest contact and its two bodies, seen square on to the normal.
+---The first contact and its two bodies, seen square on to the normal.
 ---@param frame albedo.view.Frame
 ---@param scale number of the other views
 ---@return string
 local function close_up(frame, scale)
   local contact = frame.contacts[1]
-  if not contact or not vector.drawable(contact.point) then
+  if not contact or not solids.in_reach(contact.point) then
     return markup.text(0, 0, "note axis", contact and "c1 has no place" or "No contacts")
   end
   local pair, smallest = {}, panel.HEIGHT / scale
@@ -155,10 +156,10 @@ local function close_up(frame, scale)
       if size > 0 then smallest = math.min(smallest, size) end
     end
   end
-  local x, z = contact.normal[1], contact.normal[3]
-  local right = x * x + z * z > 1e-6 and vector.unit(vector.add({ 0, 0, 0 }, { x, 0, z },
-    x > 0 and 1 or -1)) or { 1, 0, 0 }
-  local camera = { right = right, up = { 0, 1, 0 }, centre = contact.point,
+  local level = vector.new(contact.normal.x, 0, contact.normal.z)
+  local right = solids.in_reach(level) and level:length() > 1e-3
+    and level:normalized() * (level.x > 0 and 1 or -1) or vector.new(1, 0, 0)
+  local camera = { right = right, up = vector.new(0, 1, 0), centre = contact.point,
     scale = 2 * panel.HEIGHT / smallest }
   local detail = { step = frame.step, time = frame.time, bodies = pair, contacts = { contact } }
   local title = ("c1, square on to its normal: depth %s m"):format(markup.number(contact.depth))
@@ -171,8 +172,8 @@ local function draw_panels(sheet, frame)
   local bounds, drawings = framing.frame(frame), {}
   local scale, width, height = common_scale(bounds), panel.WIDTH, panel.HEIGHT
   for i, view in ipairs(VIEWS) do
-    local camera = { right = view.right, up = view.up, centre = framing.centre(bounds),
-      scale = scale }
+    local camera = { right = vector.copy(view.right), up = vector.copy(view.up),
+      centre = framing.centre(bounds), scale = scale }
     drawings[i] = panel.draw(camera, frame, view.title, true)
   end
   table.insert(drawings, close_up(frame, scale))

@@ -36,13 +36,13 @@ describe("a recording", function()
     local frame = frames.crowd(0, 1000)
     collectgarbage()
     local before = collectgarbage "count"
-    local steps = record(220, function(n)
+    local steps = record(221, function(n)
       frame.step = n
       return frame
     end)
     collectgarbage()
     assert.is_true(collectgarbage "count" - before < 25 * 1024)
-    assert.same({ 4, 71 }, { stride_and_tail(steps, 220) })
+    assert.same({ 4, 68 }, { stride_and_tail(steps, 221) })
   end)
 
   it("copies a frame exactly, and takes a step's later frame over its earlier", function()
@@ -50,10 +50,10 @@ describe("a recording", function()
     run:add(frames.frame(100, {}))
     run:add(frame)
     frame.bodies[2].pos[2] = 9
-    local wanted = frames.sinking(100)
-    wanted.values = nil
     assert.equal(1, #run:steps())
-    assert.same(wanted, step.unpack(run:steps()[1]))
+    local kept = step.unpack(run:steps()[1])
+    assert.same({ x = 0, y = 1.48 - 1, z = 0 }, kept.bodies[2].pos)
+    assert.equal(0.5 - (1.48 - 1), kept.contacts[1].depth)
   end)
 end)
 

@@ -119,6 +119,15 @@ describe("the SVG of a step", function()
     expect.contains("l26.4 -35.2", all(all(close_up, "contact")[1], "path")[1].attr.d)
   end)
 
+  it("puts the contact that the scene asked for before a deeper one", function()
+    local frame = frames.sinking(100)
+    table.insert(frame.contacts, { a = 1, b = 2, point = ORIGIN, normal = { 0, -1, 0 },
+      depth = 0.001, asked = true })
+    local root, panels = draw(frame)
+    expect.contains("c1  ground out of ball (queried)", text_of(root))
+    expect.contains("depth 0.001 m", text_of(panels[4]))
+  end)
+
   it("frames a ball of any size, beside a vast floor or a runaway", function()
     for _, radius in ipairs { 1e-6, 1, 1e6 } do
       local floor = { kind = "box", size = { 1e4 * radius, radius, 1e4 * radius } }

@@ -63,10 +63,15 @@ function listContacts({bodies, contacts}, chosen) {
                     .slice(0, MAX_CONTACT_ROWS);
   /** @param {Contact} contact */
   const lines =
-      ({a, b, depth, normal, point}) => [`${names.get(a) ?? a} out of ${names.get(b) ?? b}`,
-                                         `depth  ${formatNumber(depth)}`,
-                                         `normal ${formatNumbers(normal)}`,
-                                         `point  ${formatNumbers(point)}`,
+      ({a,
+        b,
+        depth,
+        normal,
+        point,
+        asked}) => [`${names.get(a) ?? a} out of ${names.get(b) ?? b}${asked ? " (queried)" : ""}`,
+                    `depth  ${formatNumber(depth)}`,
+                    `normal ${formatNumbers(normal)}`,
+                    `point  ${formatNumbers(point)}`,
   ];
   byId("contacts").replaceChildren(...shown.map(c => textElement("pre", lines(c).join("\n"))));
   byId("contact-count").textContent = `Contacts: ${formatCount(shown.length, contacts.length)}`;

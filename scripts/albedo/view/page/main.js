@@ -93,15 +93,15 @@ function input(id) { return byId(id); }
 
 /**
  * The id of the body to start with: one that has no place, else one that can move, and of those
- * one in the deepest contact.
+ * one in the first contact.
  * @param {Recording} recording
  */
 function mostTellingBody(recording) {
-  const {bodies, contacts: [deepest]} = recording.frame(recording.last);
+  const {bodies, contacts: [first]} = recording.frame(recording.last);
   const {roles} = recording.data;
   const moving = bodies.filter(body => body.role.mode !== "static");
   const body = bodies.find(body => !hasPlace(body)) ??
-               moving.find(body => deepest && touches(deepest, body.role.id)) ?? moving[0];
+               moving.find(body => first && touches(first, body.role.id)) ?? moving[0];
   return (body?.role ?? roles.find(role => role.mode !== "static") ?? roles[0])?.id ?? NaN;
 }
 

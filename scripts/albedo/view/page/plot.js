@@ -22,6 +22,11 @@ function bodyQuantity(name, read) {
   };
 }
 
+/** @param {Contact[]} contacts */
+function greatestDepth(contacts) {
+  return contacts.length ? Math.max(...contacts.map(contact => contact.depth)) : undefined;
+}
+
 /**
  * @param {Recording} recording
  * @returns {Quantity[]}
@@ -39,7 +44,7 @@ function quantitiesOf(recording) {
     bodyQuantity("speed", body => Math.hypot(...body.vel)),
     ...parts("spin"),
     bodyQuantity("spin rate", body => Math.hypot(...body.spin)),
-    bodyQuantity("contact depth", (_, contacts) => contacts()[0]?.depth),
+    bodyQuantity("contact depth", (_, contacts) => greatestDepth(contacts())),
     bodyQuantity("contact count", (_, contacts) => contacts().length),
   ];
 }

@@ -10,13 +10,14 @@
  * @typedef {{title: string, message: string, place: string, centre: number[], extents: number[],
  *   shapes: Shape[], roles: Role[], casts: number[][], steps: Step[]}} Data
  * @typedef {{role: Role, pos: number[], rot: number[], vel: number[], spin: number[]}} BodyState
- * @typedef {{a: number, b: number, point: number[], normal: number[], depth: number}} Contact
+ * @typedef {{a: number, b: number, point: number[], normal: number[], depth: number,
+ *   asked: boolean}} Contact
  * @typedef {{step: number, time: number, bodies: BodyState[], contacts: Contact[]}} Frame
  */
 
 const BODY_NUMBERS = 13;
-const CONTACT_NUMBERS = 9;
-const REACH = 1e12; // as in vector.lua
+const CONTACT_NUMBERS = 10;
+const REACH = 1e12; // as in solids.lua
 
 /** @param {string} word as C's printf writes a number */
 function parseNumber(word) { return Number(word.replace("inf", "Infinity")); }
@@ -32,7 +33,7 @@ function parseRecords(text, width) {
 }
 
 /** @param {number[]} numbers */
-function drawable(numbers) { return numbers.every(number => Math.abs(number) <= REACH); }
+function drawable(numbers) { return Math.hypot(...numbers) <= REACH; }
 
 /** @param {BodyState} body */
 function hasPlace(body) { return drawable(body.pos) && drawable(body.rot); }
@@ -97,13 +98,20 @@ class Recording {
 
   /**
    * @param {number} index
-   * @returns {Contact[]} the deepest first
+   * @returns {Contact[]} the one that the scene asked for, and then the deepest first
    */
   contacts(index) {
     /** @param {Contact} contact */
-    const rank = contact => Number.isNaN(contact.depth) ? Infinity : contact.depth;
+    const rank = contact => contact.asked || Number.isNaN(contact.depth) ? Infinity : contact.depth;
     return parseRecords(this.steps[index].contacts, CONTACT_NUMBERS)
-        .map(n => ({a: n[0], b: n[1], point: n.slice(2, 5), normal: n.slice(5, 8), depth: n[8]}))
+        .map(n => ({
+               a: n[0],
+               b: n[1],
+               point: n.slice(2, 5),
+               normal: n.slice(5, 8),
+               depth: n[8],
+               asked: n[9] === 1
+             }))
         .sort((a, b) => rank(b) - rank(a) || 0);
   }
 
