@@ -1,46 +1,8 @@
--- `albedo test`: finds scene files, runs them on busted, and reports.
-local argparse = require "argparse"
-local discover = require "albedo.test.discover"
-local report = require "albedo.test.report"
-
+-- `albedo test`: finds scene files, runs them in worker processes, and reports.
+-- Modules are loaded where they are used, since a short run is mostly start-up.
 local test = {}
 
 local PASSED, FAILED, WRONG_USAGE = 0, 1, 2
-
-local HELP = [[
-usage: albedo test PATH... [--junit FILE] [--filter PATTERN]
-
-Runs physics scenes on the sandbox. A PATH is a scene file or a folder. A folder gives every
-*.lua file at any depth, except *.d.lua and files or folders whose names start with . or _
-
-  --junit FILE       also write a JUnit XML report
-  --filter PATTERN   run only the scenes whose full name has this text or Lua pattern in it;
-                     may be repeated
-  -h, --help         show this
-
-Exit status: 0 all passed, 1 something failed or no scene was found, 2 wrong usage.
-]]
-
----@class albedo.TestOptions
----@field paths string[]
----@field filters string[]
----@field junit string?
----@field help boolean?
-
----@param args string[]
----@return albedo.TestOptions? options
----@return string? problem
-local function parse(args)
-  local parser = argparse("albedo test"):add_help(false)
-  parser:argument("paths"):args "*"
-  parser:option "--junit"
-  parser:option("--filter"):count("*"):target "filters"
-  parser:flag "-h --help"
-  local ok, options = parser:pparse(args)
-  if not ok then return nil, options end
-  if #options.paths == 0 and not options.help then return nil, "no scene file or folder given" end
-  return options
-end
 
 ---@param message string?
 ---@return integer status
@@ -50,54 +12,131 @@ local function fail(message)
   return FAILED
 end
 
----@param options albedo.TestOptions
----@return albedo.Result[]
-local function run_all(options)
-  local results = {}
+---@param result albedo.Result
+---@return boolean
+local function failed(result) return require("albedo.test.explain").failed(result) end
+
+---For --list: scenes go to standard output, and errors to standard error.
+---@return albedo.Reporter
+local function lister()
+  local line = require("albedo.test.text").line
+  local function ignore() end
   ---@param result albedo.Result
-  local function record(result)
-    table.insert(results, result)
-    report.progress(result)
+  local function list(result)
+    if failed(result) then
+      fail(result.message)
+    else
+      io.stdout:write(line(("%s:%d: %s"):format(result.file, result.line or 0, result.name)), "\n")
+    end
   end
-  local files, unreadable = discover(options.paths)
-  for _, result in ipairs(unreadable) do record(result) end
-  require "albedo.test.run"(files, options.filters, require "albedo.scene.sandbox", record)
-  return results
+  return { result = list, output = ignore, finish = ignore }
+end
+
+---@param options albedo.TestOptions
+---@param plan albedo.Plan?
+---@return albedo.Reporter
+local function new_reporter(options, plan)
+  if options.list then return lister() end
+  if options.tap then return require "albedo.test.tap"() end
+  return require "albedo.test.report"(plan)
+end
+
+---@param options albedo.TestOptions
+---@param results albedo.Result[]
+---@param facts albedo.ShardFacts?
+---@return integer status
+local function conclude(options, results, facts)
+  local problem = options.junit and require("albedo.test.junit").write(options.junit, results, facts)
+  if problem then return fail(problem) end
+  for _, result in ipairs(results) do
+    if failed(result) then return FAILED end
+  end
+  if #results > 0 or facts and facts.scenes ~= "0" then return PASSED end
+  local filtered = #options.filter > 0 and " that matches --filter" or ""
+  return fail(("found no scene%s in %s"):format(filtered, table.concat(options.paths, ", ")))
+end
+
+---@param plan albedo.Plan
+---@return albedo.ShardFacts?
+local function shard_facts(plan)
+  local shard = plan.options.shard
+  return shard and {
+    shard = shard.index .. "/" .. shard.count,
+    scenes = tostring(plan.total),
+    suite = ("%016x"):format(plan.digest),
+  }
+end
+
+---@param plan albedo.Plan
+---@param files albedo.SceneFile[]
+---@param reporter albedo.Reporter
+---@return albedo.Result[] results
+---@return string? interrupt
+local function play(plan, files, reporter)
+  local results, show, rerun = {}, reporter.result, nil
+  function reporter.result(result)
+    if failed(result) then
+      rerun = rerun or require "albedo.test.rerun"(plan.options)
+      result.rerun = rerun(result)
+    end
+    table.insert(results, result)
+    show(result)
+  end
+  local interrupt = require "albedo.test.pool"(plan, reporter)
+  if rerun and not interrupt then interrupt = require "albedo.test.replay"(plan, files, results) end
+  return results, interrupt
+end
+
+---@param options albedo.TestOptions
+---@param note fun(node: albedo.Node, note: table)?
+---@return integer status
+local function run(options, note)
+  -- Emptied first: a bad path is then known at once, and a killed run leaves no stale report.
+  local problem = options.junit and require("albedo.test.files").write(options.junit, "")
+  if problem then return fail(problem) end
+
+  local files = require "albedo.test.discover"(options.paths)
+  local plan = require("albedo.test.plan").new(files, options)
+  local reporter = new_reporter(options, plan)
+  reporter.note = note
+  local results, interrupt = play(plan, files, reporter)
+  reporter.finish(results)
+  local status = conclude(options, results, shard_facts(plan))
+  if interrupt then -- ends by that signal, which tells a shell to leave its loop too
+    local uv = require "luv"
+    io.stdout:flush()
+    uv.kill(uv.os_getpid(), interrupt)
+  end
+  return status
 end
 
 ---@param options albedo.TestOptions
 ---@return integer status
-local function run_and_report(options)
-  local junit = options.junit and require "albedo.test.junit"
-  -- Emptied first: a bad path is then known at once, and a crash leaves no stale report.
-  local problem = junit and junit.clear(options.junit)
-  if problem then return fail(problem) end
-
-  local results = run_all(options)
-  if #results > 0 then report.summary(results) end
-  problem = junit and junit.write(options.junit, results)
-  if problem then return fail(problem) end
-  if #results == 0 then
-    local filtered = #options.filters > 0 and " that matches --filter" or ""
-    return fail(("found no scene%s in %s"):format(filtered, table.concat(options.paths, ", ")))
-  end
-  local counts = report.count(results)
-  return counts.failure + counts.error == 0 and PASSED or FAILED
+local function merge(options)
+  local results, reporter = require "albedo.test.merge"(options.paths), new_reporter(options)
+  for _, result in ipairs(results) do reporter.result(result) end
+  reporter.finish(results)
+  return conclude(options, results)
 end
 
 ---@param args string[] the words after `albedo test`
 ---@return integer status
 function test.main(args)
-  local options, problem = parse(args)
+  if args[1] == "--worker" then require "albedo.test.worker"() end
+  local command_line = require "albedo.test.options"
+  local options, problem = command_line.parse(args)
   if not options then
-    fail(problem .. "\n" .. HELP:match "[^\n]+")
+    fail(problem .. "\n" .. command_line.HELP:match "[^\n]+" .. "; --help lists the options")
     return WRONG_USAGE
   end
   if options.help then
-    io.stdout:write(HELP)
+    io.stdout:write(command_line.HELP)
     return PASSED
   end
-  return run_and_report(options)
+  if options.watch then
+    require("albedo.test.watch").forever(options, function(note) run(options, note) end)
+  end
+  return options.merge and merge(options) or run(options)
 end
 
 return test

@@ -2,6 +2,11 @@
 local lfs = require "lfs"
 local path = require "pl.path"
 
+---@class albedo.SceneFile
+---@field path string as it was given or found
+---@field key string the same however it was given: the path from the current folder
+---@field problem string? why it cannot be read
+
 ---@param folder string
 ---@return string[] names sorted, without those that start with . or _
 local function visible_names(folder)
@@ -21,35 +26,30 @@ local function walk(folder, found)
     local entry = path.join(folder, name)
     if lfs.symlinkattributes(entry, "mode") == "directory" then
       walk(entry, found)
-    elseif name:find "%.lua$" and not name:find "%.d%.lua$" then
+    elseif name:find "%.scene%.json$" or name:find "%.lua$" and not name:find "%.d%.lua$" then
       found(entry)
     end
   end
 end
 
 ---@param paths string[]
----@return string[] files each once, in the order given
----@return albedo.Result[] errors one for each path that cannot be read
+---@return albedo.SceneFile[] files each once, in the order given
 return function(paths)
-  local files, errors, seen = {}, {}, {}
+  local files, seen = {}, {}
   ---@param file string
-  local function found(file)
-    local key = path.abspath(file)
-    if not seen[key] then table.insert(files, file) end
+  ---@param problem string?
+  local function found(file, problem)
+    local key = path.relpath(file)
+    if not seen[key] then table.insert(files, { path = file, key = key, problem = problem }) end
     seen[key] = true
   end
   for _, given in ipairs(paths) do
-    local ok, problem = true, nil
     if path.isdir(given) then
-      ok, problem = pcall(walk, given, found)
-    elseif path.exists(given) then
-      found(given)
+      local ok, problem = pcall(walk, given, found)
+      if not ok then found(given, problem) end
     else
-      ok, problem = false, given .. ": no such file or folder"
-    end
-    if not ok then
-      table.insert(errors, { file = given, name = given, status = "error", message = problem })
+      found(given, not path.exists(given) and given .. ": no such file or folder" or nil)
     end
   end
-  return files, errors
+  return files
 end

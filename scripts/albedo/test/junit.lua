@@ -1,27 +1,31 @@
 -- Results as JUnit XML, with one suite for each file.
-local dir = require "pl.dir"
-local path = require "pl.path"
-local report = require "albedo.test.report"
+local explain = require "albedo.test.explain"
+local files = require "albedo.test.files"
+local text = require "albedo.test.text"
 local xml = require "pl.xml"
 
 local junit = {}
 
-local ELEMENTS = { failure = "failure", error = "error", pending = "skipped" }
-local REPLACEMENT = "\u{FFFD}"
+junit.ELEMENTS = { failure = "failure", error = "error", pending = "skipped" }
 
----XML has no way to write most control characters, or bytes that are not UTF-8.
----@param text string
----@return string
-local function legal(text)
-  local parts, from = {}, 1
-  while true do
-    local _, bad = utf8.len(text, from)
-    table.insert(parts, text:sub(from, bad and bad - 1))
-    if not bad then break end
-    from = bad + 1
+---What merging needs to know of a shard's run.
+---@class albedo.ShardFacts
+---@field shard string "I/N"
+---@field scenes string how many there are in all shards
+---@field suite string a digest of which those are
+
+---@param element table
+---@param facts table
+---@param names string[] of the facts to add, if they are there
+local function add_properties(element, facts, names)
+  local properties = xml.new "properties"
+  for _, name in ipairs(names) do
+    if facts[name] then
+      local value = text.line(tostring(facts[name]))
+      properties:add_direct_child(xml.new("property", { name = name, value = value }))
+    end
   end
-  local valid = table.concat(parts, REPLACEMENT):gsub("\xEF\xBF[\xBE\xBF]", REPLACEMENT)
-  return (valid:gsub("[\0-\8\11\12\14-\31]", REPLACEMENT))
+  if #properties > 0 then element:add_direct_child(properties) end
 end
 
 ---@param tag string
@@ -29,10 +33,10 @@ end
 ---@param results albedo.Result[]
 ---@return table element
 local function totals(tag, name, results)
-  local counts, seconds = report.count(results), 0
+  local counts, seconds = explain.count(results), 0
   for _, result in ipairs(results) do seconds = seconds + (result.seconds or 0) end
   return xml.new(tag, {
-    name = legal(name),
+    name = text.line(name),
     tests = tostring(#results),
     failures = tostring(counts.failure),
     errors = tostring(counts.error),
@@ -42,64 +46,55 @@ local function totals(tag, name, results)
 end
 
 ---@param result albedo.Result
+---@param sharded boolean
 ---@return table element
-local function test_case(result)
+local function test_case(result, sharded)
   local case = xml.new("testcase", {
-    name = legal(result.name),
-    classname = legal(result.file),
-    file = legal(result.file),
+    name = text.line(result.name),
+    classname = text.line(result.file),
+    file = text.line(result.file),
     line = result.line and tostring(result.line),
     time = ("%.3f"):format(result.seconds or 0),
   })
-  local tag = ELEMENTS[result.status]
+  add_properties(case, result, sharded and { "hash", "id", "order", "outside" } or { "hash" })
+  local tag = junit.ELEMENTS[result.status]
   if tag then
-    local message = legal(result.message or "")
+    local message = text.printable(explain.failure(result))
     case:addtag(tag, { message = message:match "[^\n]*" }):text(message):up()
   end
+  if result.output then case:addtag("system-out"):text(text.printable(result.output)):up() end
   return case
 end
 
 ---@param results albedo.Result[]
+---@param facts albedo.ShardFacts?
 ---@return string
-local function document(results)
-  local files, by_file = {}, {}
+local function document(results, facts)
+  local names, by_file = {}, {}
   for _, result in ipairs(results) do
     if not by_file[result.file] then
       by_file[result.file] = {}
-      table.insert(files, result.file)
+      table.insert(names, result.file)
     end
     table.insert(by_file[result.file], result)
   end
+  if facts and #names == 0 then names[1], by_file[""] = "", {} end -- a suite to hold the facts
   local root = totals("testsuites", "albedo test", results)
-  for _, file in ipairs(files) do
-    local suite = totals("testsuite", file, by_file[file])
-    for _, result in ipairs(by_file[file]) do suite:add_direct_child(test_case(result)) end
+  for _, file in ipairs(names) do
+    local suite = totals("testsuite", file ~= "" and file or "albedo test", by_file[file])
+    add_properties(suite, facts or {}, { "shard", "scenes", "suite" })
+    for _, result in ipairs(by_file[file]) do
+      suite:add_direct_child(test_case(result, facts ~= nil))
+    end
     root:add_direct_child(suite)
   end
   return xml.tostring(root, "", "  ", nil, '<?xml version="1.0" encoding="UTF-8"?>') .. "\n"
 end
 
 ---@param name string
----@param text string
----@return string? problem
-local function write_file(name, text)
-  dir.makepath(path.dirname(path.abspath(name))) -- if this fails, so does opening the file
-  local file, problem = io.open(name, "wb")
-  if not file then return "cannot write " .. problem end
-  local _, write_problem = file:write(text)
-  local _, close_problem = file:close()
-  problem = write_problem or close_problem
-  return problem and ("cannot write %s: %s"):format(name, problem)
-end
-
----Leaves the file empty, making its folder if need be.
----@param name string
----@return string? problem
-function junit.clear(name) return write_file(name, "") end
-
----@param name string
 ---@param results albedo.Result[]
+---@param facts albedo.ShardFacts?
 ---@return string? problem
-function junit.write(name, results) return write_file(name, document(results)) end
+function junit.write(name, results, facts) return files.write(name, document(results, facts)) end
 
 return junit

@@ -1,38 +1,119 @@
--- Results as plain lines on standard output.
-local report = {}
+-- Results as lines on standard output. A terminal also gets colour, and a last line of progress.
+local explain = require "albedo.test.explain"
+local host = require "albedo.host"
+local text = require "albedo.test.text"
+local uv = require "luv"
 
 local LABELS = { success = "ok", failure = "FAIL", error = "ERROR", pending = "skip" }
+local COLOURS = { success = 32, failure = 31, error = 31, pending = 33 }
+local REDRAW_MS = 100
+local ERASE, NO_WRAP, WRAP = "\r\27[K", "\27[?7l", "\27[?7h"
 
----@param results albedo.Result[]
----@return table<string, integer> counts by status
-function report.count(results)
-  local counts = { success = 0, failure = 0, error = 0, pending = 0 }
-  for _, result in ipairs(results) do counts[result.status] = counts[result.status] + 1 end
-  return counts
+---@class albedo.Reporter: albedo.Listener
+---@field finish fun(results: albedo.Result[]) once all results are complete
+
+---@param name string
+---@return boolean
+local function is_set(name) return (os.getenv(name) or "") ~= "" end
+
+---@param result albedo.Result
+---@param coloured boolean
+---@param width integer
+---@return string
+local function label(result, coloured, width)
+  local word = ("%-" .. width .. "s"):format(LABELS[result.status])
+  return coloured and ("\27[%dm%s\27[m"):format(COLOURS[result.status], word) or word
 end
 
 ---@param result albedo.Result
-function report.progress(result)
-  io.stdout:write(("%-5s %s\n"):format(LABELS[result.status], result.name))
-  io.stdout:flush()
-end
-
----@param result albedo.Result
-local function explain(result)
-  local place = result.line and (" (%s:%d)"):format(result.file, result.line) or ""
-  local message = (result.message or ""):gsub("\n", "\n  ")
-  io.stdout:write(("\n%s %s%s\n  %s\n"):format(LABELS[result.status], result.name, place, message))
+---@param coloured boolean
+---@return string
+local function lines_of(result, coloured)
+  local lines = ("%s %s%s\n"):format(label(result, coloured, 5), text.line(result.name),
+    result.hash and ("  [%s]"):format(text.line(result.hash)) or "")
+  if result.status == "pending" and result.message then
+    lines = lines .. text.indent(result.message, "      ")
+  end
+  if result.output then lines = lines .. text.indent(result.output, "      | ") end
+  if result.replay and not explain.failed(result) then
+    lines = lines .. text.indent(("picture: %s\nreplay:  %s"):format(result.svg, result.replay), "      ")
+  end
+  return lines
 end
 
 ---Explains what went wrong, then gives the totals.
 ---@param results albedo.Result[]
-function report.summary(results)
+---@param coloured boolean
+local function summarize(results, coloured)
   for _, result in ipairs(results) do
-    if result.status == "failure" or result.status == "error" then explain(result) end
+    if explain.failed(result) then
+      local place = result.line and (" (%s:%d)"):format(result.file, result.line) or ""
+      io.stdout:write("\n", label(result, coloured, 1), " ", text.line(result.name .. place), "\n",
+        text.indent(explain.failure(result), "  "))
+    end
   end
-  local counts = report.count(results)
+  local counts = explain.count(results)
   local totals = "\n%d passed, %d failed, %d skipped\n"
   io.stdout:write(totals:format(counts.success, counts.failure + counts.error, counts.pending))
 end
 
-return report
+---Adds the line of progress, which names the scene that has been running longest.
+---@param reporter albedo.Reporter
+---@param plan albedo.Plan
+---@return fun(lines: string) write
+local function show_progress(reporter, plan)
+  local running, done, failed, shown = {}, 0, 0, false
+  local timer = uv.new_timer()
+  ---@param lines string
+  local function write(lines)
+    io.stdout:write(shown and ERASE or "", lines):flush()
+    shown = false
+  end
+  local function draw()
+    local oldest, since = nil, uv.now() + 1
+    for scene, began in pairs(running) do
+      if began < since then oldest, since = scene, began end
+    end
+    local doing = oldest and ("%s (%d s)"):format(text.line(oldest.name), (uv.now() - since) // 1000)
+      or failed > 0 and done == plan.chosen and "writing replays" or "loading"
+    write(("%s[%d/%d] %d failed: %s%s"):format(NO_WRAP, done, plan.chosen, failed, doing, WRAP))
+    shown = true
+  end
+  timer:start(REDRAW_MS, REDRAW_MS, draw)
+  timer:unref()
+  function reporter.began(scene) running[scene] = uv.now() end
+  function reporter.ended(result)
+    running[plan.nodes[result] or result] = nil
+    done, failed = done + 1, failed + (explain.failed(result) and 1 or 0)
+  end
+  local finish = reporter.finish
+  function reporter.finish(results)
+    timer:close()
+    uv.run()
+    write ""
+    finish(results)
+  end
+  return function(lines)
+    write(lines)
+    if next(running) then draw() end
+  end
+end
+
+---@param plan albedo.Plan? the run whose progress to show
+---@return albedo.Reporter
+return function(plan)
+  local terminal = host.is_terminal(io.stdout) and not is_set "CI" and os.getenv "TERM" ~= "dumb"
+  local coloured = terminal and not is_set "NO_COLOR"
+  local function write(lines) io.stdout:write(lines):flush() end
+  local reporter = {
+    output = function(output) write(text.indent(output, "      | ")) end,
+    result = function(result)
+      if not result.unrun then write(lines_of(result, coloured)) end
+    end,
+    finish = function(results)
+      if #results > 0 then summarize(results, coloured) end
+    end,
+  }
+  if terminal and plan then write = show_progress(reporter, plan) end
+  return reporter
+end

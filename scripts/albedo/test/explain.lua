@@ -1,0 +1,63 @@
+-- What every kind of report says about results.
+local explain = {}
+
+---@param result albedo.Result
+---@return boolean
+function explain.failed(result) return result.status == "failure" or result.status == "error" end
+
+---@param results albedo.Result[]
+---@return table<string, integer> counts by status
+function explain.count(results)
+  local counts = { success = 0, failure = 0, error = 0, pending = 0 }
+  for _, result in ipairs(results) do counts[result.status] = counts[result.status] + 1 end
+  return counts
+end
+
+---@param values number[]
+---@return string
+local function vector(values)
+  local numbers = {}
+  for i, value in ipairs(values) do numbers[i] = ("%.6g"):format(value + 0.0) end
+  return "(" .. table.concat(numbers, ", ") .. ")"
+end
+
+---@param body table
+---@return string
+local function pose(body)
+  local parts = { body.name .. ":" }
+  local rot = body.rot and { body.rot[2], body.rot[3], body.rot[4], body.rot[1] } -- as scenes write it
+  for _, field in ipairs { "pos", "rot", "vel", "spin" } do
+    local values = field == "rot" and rot or body[field]
+    local shown = values and vector(values)
+    if shown and (field == "pos" or shown:gsub("%-0%f[,)]", "0") ~= "(0, 0, 0)") then
+      table.insert(parts, field .. " " .. shown)
+    end
+  end
+  return "  " .. table.concat(parts, " ")
+end
+
+---@param result albedo.Result
+---@param lines string[]
+local function add_state(result, lines)
+  local state = assert(result.state)
+  local when = result.death and "the last whole step was" or "at step"
+  table.insert(lines, ("%s %d, t = %.6g s"):format(when, state.step, state.time))
+  for _, body in ipairs(state.bodies) do table.insert(lines, pose(body)) end
+  if state.more > 0 then table.insert(lines, ("  and %d more bodies"):format(state.more)) end
+  if #state.seeds > 0 then table.insert(lines, "seeds:   " .. table.concat(state.seeds, ", ")) end
+end
+
+---All that is known of a failure.
+---@param result albedo.Result
+---@return string
+function explain.failure(result)
+  local lines = { result.message or "" }
+  if result.state then add_state(result, lines) end
+  for _, field in ipairs { "svg", "replay", "note", "rerun" } do
+    local label = field == "svg" and "picture:" or field .. ":"
+    if result[field] then table.insert(lines, ("%-8s %s"):format(label, result[field])) end
+  end
+  return table.concat(lines, "\n")
+end
+
+return explain

@@ -1,0 +1,166 @@
+-- Watches each scene in a worker, for its hash, its last poses, its pictures and its golden trace.
+
+local MOST_BODIES = 12
+
+---What a scene that has failed is played again for.
+---@class albedo.Task
+---@field count boolean? report each step, so that the last before a crash is known
+---@field stop integer? end after this step, and picture it
+---@field hash string? write the replay, if the scene fails with this hash again
+---@field message string? of the failure
+
+---@class albedo.Grant
+---@field title string
+---@field stem string
+---@field task albedo.Task?
+
+---@class albedo.EndState
+---@field step integer
+---@field time number
+---@field seeds integer[]
+---@field bodies table[] as in a frame, less their shapes
+---@field more integer the bodies left out
+
+---One scene's playing.
+---@class albedo.Take
+---@field grant albedo.Grant
+---@field task albedo.Task
+---@field recorder table?
+---@field trace albedo.Trace?
+---@field mismatch string? how it left its golden trace
+---@field hash string?
+---@field frame table? the last
+---@field seeds integer[]?
+
+---@class albedo.SceneObserver
+---@field hooks albedo.Observer
+---@field channel albedo.Channel
+---@field settings albedo.TestOptions
+---@field fail fun(message: string, level: integer)
+---@field take albedo.Take
+local Observer = {}
+Observer.__index = Observer
+
+---@param probe albedo.Probe
+function Observer:stepped(probe)
+  local take = self.take
+  if take.task.count then self.channel.tell("note", { step = probe.steps }) end
+  if take.mismatch or not (take.recorder or take.trace) then return end
+  local frame = probe.frame()
+  if take.recorder then take.recorder:add(frame) end
+  take.mismatch = take.trace and take.trace:add(frame)
+  if take.mismatch then self.fail(require("albedo.scene.mistake").position() .. take.mismatch, 0) end
+  if probe.steps == take.task.stop then self.fail("stopped before the crash", 0) end
+end
+
+---@param probe albedo.Probe
+function Observer:started(probe)
+  local take, settings = self.take, self.settings
+  if take.task.hash or take.task.stop or settings.replay and not take.grant.task then
+    take.recorder = require("albedo.view").recorder()
+  end
+  if settings.golden and not (settings.record and take.grant.task) then
+    local path = ("%s/%s.jsonl"):format(settings.golden, take.grant.stem)
+    take.trace = require("albedo.test.golden").open(path, take.grant.title, probe.dt, settings)
+  end
+end
+
+---@param probe albedo.Probe
+---@param failed boolean
+function Observer:ended(probe, failed)
+  local take = self.take
+  take.hash, take.seeds = probe.hash(), probe.seeds()
+  if failed or take.recorder or take.trace then take.frame = probe.frame() end
+end
+
+---Gets ready for a scene. Watching steps has a cost, so it is done only if there is a reason.
+---@param grant albedo.Grant
+function Observer:expect(grant)
+  self.take = { grant = grant, task = grant.task or {} }
+  local watched = grant.task or self.settings.replay or self.settings.golden
+  self.hooks.stepped = watched and function(probe) self:stepped(probe) end or nil
+end
+
+---Moving bodies come first, since few are shown.
+---@param take albedo.Take
+---@return albedo.EndState
+local function end_state(take)
+  local frame, bodies = assert(take.frame), {}
+  for _, static in ipairs { false, true } do
+    for _, body in ipairs(frame.bodies) do
+      if (body.mode == "static") == static and #bodies < MOST_BODIES then
+        local name = body.name ~= "" and body.name or nil
+        table.insert(bodies, {
+          name = name or ("%s %s"):format(body.shape and body.shape.kind or "body", body.id),
+          pos = body.pos, rot = body.rot, vel = body.vel, spin = body.spin,
+        })
+      end
+    end
+  end
+  local more = #frame.bodies - #bodies
+  return { step = frame.step, time = frame.time, seeds = take.seeds, bodies = bodies, more = more }
+end
+
+---@param result table
+---@param where debuginfo
+function Observer:write_pictures(result, where)
+  local take = self.take
+  local recorder = take.recorder or require("albedo.view").recorder()
+  recorder:add(take.frame)
+  local info = {
+    title = take.grant.title, message = take.task.message or result.message,
+    file = where.short_src, line = where.currentline,
+  }
+  local stem = ("%s/%s"):format(self.settings.out:gsub("/+$", ""), take.grant.stem)
+  require("albedo.test.files").make_parents(stem)
+  if not take.task.hash then
+    local ok, problem = recorder:write_svg(stem .. ".svg", info)
+    result.svg, result.note = ok and stem .. ".svg" or nil, problem
+  end
+  if take.recorder then
+    local ok, problem = recorder:write_replay(stem .. ".html", info)
+    result.replay, result.note = ok and stem .. ".html" or nil, problem or result.note
+  end
+end
+
+---@param result table
+---@param where debuginfo
+function Observer:close_trace(result, where)
+  local take = self.take
+  local passed = result.status == "success"
+  local problem = take.trace:close(passed and not take.mismatch and take.frame or nil)
+  problem = take.mismatch or problem -- the scene may have caught the error
+  if not passed or not problem then return end
+  result.status = "failure"
+  result.message = ("%s:%d: %s"):format(where.short_src, where.currentline, problem)
+end
+
+---Adds what was seen to the result of a scene, and writes its files.
+---@param result table
+---@param where debuginfo where the scene is defined
+function Observer:complete(result, where)
+  local take = self.take
+  if take.trace then self:close_trace(result, where) end
+  if result.status == "pending" then return end
+  result.hash = take.hash
+  local failed = result.status ~= "success"
+  if not take.frame or not (failed or self.settings.replay) then return end
+  if failed then result.state = end_state(take) end
+  if take.task.count or take.task.hash and not (failed and take.task.hash == take.hash) then return end
+  local ok, problem = pcall(self.write_pictures, self, result, where)
+  if not ok then result.note = tostring(problem) end
+  if result.note and not failed then result.status, result.message = "error", result.note end
+end
+
+---@param channel albedo.Channel
+---@param settings albedo.TestOptions
+---@param fail fun(message: string, level: integer) fails a scene
+---@return albedo.SceneObserver
+return function(channel, settings, fail)
+  local self = setmetatable({ channel = channel, settings = settings, fail = fail }, Observer)
+  self.hooks = {
+    started = function(probe) self:started(probe) end,
+    ended = function(probe, failed) self:ended(probe, failed) end,
+  }
+  return self
+end

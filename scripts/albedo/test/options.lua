@@ -1,0 +1,164 @@
+-- The command line of `albedo test`.
+local argparse = require "argparse"
+
+local options = {}
+
+options.HELP = [[
+usage: albedo test PATH... [OPTION...]
+       albedo test --merge REPORT... [--junit FILE] [--tap]
+
+Runs physics scenes. A PATH is a scene file or a folder. A folder gives every *.lua and
+*.scene.json at any depth, except *.d.lua and files or folders whose names start with . or _
+
+  --engine FILE      run on the engine of this Lua adapter (default: the sandbox)
+  --filter PATTERN   only the scenes whose full name has this text or Lua pattern in it;
+                     may be repeated
+  --shard I/N        only the Ith of N shares of the scenes, from 1/N to N/N
+  --jobs N           worker processes (default: one for each core)
+  --timeout SECONDS  the limit for each scene (default: 60; 0 is none)
+  --seed N           the seed of scenes' random generators (default: fixed for each scene)
+  --list             name the scenes, and run none
+  --watch            run again whenever a file that the run used changes
+
+  --junit FILE       also write a JUnit XML report
+  --tap              print TAP
+  --out DIR          where failed scenes' pictures and replays go (default: albedo-out)
+  --replay           write them for passing scenes too
+  --merge            join the JUnit reports of all the shards of one run
+
+  --golden DIR       compare each step with the traces in this folder
+  --record           write those traces instead
+  --tolerance X      the greatest difference allowed in any number (default: 1e-6)
+
+  -h, --help         show this
+
+Exit status: 0 all passed, 1 something failed or no scene was found, 2 wrong usage.
+]]
+
+options.DEFAULTS = { timeout = 60, out = "albedo-out", tolerance = 1e-6 }
+
+local MOST_JOBS, LONGEST_TIMEOUT = 1024, 1e6
+
+---@class albedo.Shard
+---@field index integer
+---@field count integer
+
+---@class albedo.TestOptions
+---@field paths string[]
+---@field filter string[]
+---@field engine string?
+---@field shard albedo.Shard?
+---@field jobs integer?
+---@field timeout number
+---@field seed integer?
+---@field list boolean?
+---@field watch boolean?
+---@field junit string?
+---@field tap boolean?
+---@field out string
+---@field replay boolean?
+---@field merge boolean?
+---@field golden string?
+---@field record boolean?
+---@field tolerance number
+---@field help boolean?
+
+---@param word string?
+---@return integer?
+local function whole(word) return word and word:find "^-?%d+$" and math.tointeger(word + 0) or nil end
+
+---@param value number?
+---@param least number
+---@param most number
+---@return number?
+local function within(value, least, most)
+  return value and value >= least and value <= most and value or nil
+end
+
+---@param word string
+---@return albedo.Shard?
+function options.shard(word)
+  local index, count = word:match "^(%d+)/(%d+)$"
+  index, count = whole(index), whole(count)
+  return count and within(index, 1, count) and { index = index, count = count }
+end
+
+local PATH = { "a path", function(word) return word ~= "" and word end }
+
+-- What each option takes, and how that is read.
+---@type table<string, { [1]: string, [2]: fun(word: string): any }>
+local VALUES = {
+  engine = PATH,
+  junit = PATH,
+  out = PATH,
+  golden = PATH,
+  shard = { "I/N with I from 1 to N, such as 2/4", options.shard },
+  seed = { "a whole number", whole },
+  jobs = {
+    "a whole number from 1 to " .. MOST_JOBS,
+    function(word) return within(whole(word), 1, MOST_JOBS) end,
+  },
+  timeout = {
+    "seconds from 0 to 1e6",
+    function(word) return within(tonumber(word), 0, LONGEST_TIMEOUT) end,
+  },
+  tolerance = {
+    "a finite number, 0 or more",
+    function(word) return within(tonumber(word), 0, 1e308) end,
+  },
+}
+
+local NEEDS = { record = "golden", tolerance = "golden" }
+local EXCLUDES = {
+  list = { "junit", "tap", "record", "replay" },
+  merge = {
+    "engine", "shard", "jobs", "timeout", "seed", "list", "watch", "out", "replay", "golden",
+  },
+}
+
+---@return table
+local function new_parser()
+  local parser = argparse("albedo test"):add_help(false)
+  parser:argument("paths"):args "*"
+  parser:option("--filter"):count "*"
+  for name, value in pairs(VALUES) do
+    parser:option("--" .. name):convert(function(word)
+      return value[2](word) or nil, ("--%s takes %s, not '%s'"):format(name, value[1], word)
+    end)
+  end
+  for _, name in ipairs { "list", "watch", "tap", "replay", "merge", "record" } do
+    parser:flag("--" .. name)
+  end
+  parser:flag "-h --help"
+  return parser
+end
+
+---@param given table
+---@return string? problem
+local function conflict(given)
+  for name, needed in pairs(NEEDS) do
+    if given[name] and not given[needed] then return ("--%s needs --%s"):format(name, needed) end
+  end
+  for name, others in pairs(EXCLUDES) do
+    for _, other in ipairs(given[name] and others or {}) do
+      if given[other] then return ("--%s does not go with --%s"):format(other, name) end
+    end
+  end
+  if given.merge and #given.filter > 0 then return "--filter does not go with --merge" end
+  if #given.paths > 0 then return nil end
+  return given.merge and "no report given" or "no scene file or folder given"
+end
+
+---@param args string[]
+---@return albedo.TestOptions? options
+---@return string? problem
+function options.parse(args)
+  local ok, given = new_parser():pparse(args)
+  if not ok then return nil, given end
+  local problem = not given.help and conflict(given)
+  if problem then return nil, problem end
+  for name, default in pairs(options.DEFAULTS) do given[name] = given[name] or default end
+  return given
+end
+
+return options
