@@ -1,5 +1,7 @@
 -- `albedo test`: finds scene files, runs them in worker processes, and reports.
 -- Modules are loaded where they are used, since a short run is mostly start-up.
+local LIFELINE = require("albedo.test.wire").LIFELINE
+
 local test = {}
 
 local PASSED, FAILED, WRONG_USAGE = 0, 1, 2
@@ -46,8 +48,10 @@ end
 ---@param facts albedo.ShardFacts?
 ---@return integer status
 local function conclude(options, results, facts)
-  local problem = options.junit and require("albedo.test.junit").write(options.junit, results, facts)
-  if problem then return fail(problem) end
+  if options.junit then
+    local written, problem = require("albedo.test.junit").write(options.junit, results, facts)
+    if not written then return fail(problem) end
+  end
   for _, result in ipairs(results) do
     if failed(result) then return FAILED end
   end
@@ -92,8 +96,10 @@ end
 ---@return integer status
 local function run(options, note)
   -- Emptied first: a bad path is then known at once, and a killed run leaves no stale report.
-  local problem = options.junit and require("albedo.test.files").write(options.junit, "")
-  if problem then return fail(problem) end
+  if options.junit then
+    local written, problem = require("albedo.output").write(options.junit, "")
+    if not written then return fail(problem) end
+  end
 
   local files = require "albedo.test.discover"(options.paths)
   local plan = require("albedo.test.plan").new(files, options)
@@ -122,7 +128,9 @@ end
 ---@param args string[] the words after `albedo test`
 ---@return integer status
 function test.main(args)
-  if args[1] == "--worker" then require "albedo.test.worker"() end
+  if args[1] == "--worker" and require("luv").guess_handle(LIFELINE) == "pipe" then
+    require "albedo.test.worker"()
+  end
   local command_line = require "albedo.test.options"
   local options, problem = command_line.parse(args)
   if not options then

@@ -13,9 +13,18 @@ function explain.count(results)
   return counts
 end
 
+---A frame keeps a rotation's w first. Reports and traces have it last, as scenes do.
+---@param body table
+---@param field string
+---@return number[]?
+function explain.vector(body, field)
+  local v = body[field]
+  return v and field == "rot" and { v[2], v[3], v[4], v[1] } or v
+end
+
 ---@param values number[]
 ---@return string
-local function vector(values)
+local function in_brackets(values)
   local numbers = {}
   for i, value in ipairs(values) do numbers[i] = ("%.6g"):format(value + 0.0) end
   return "(" .. table.concat(numbers, ", ") .. ")"
@@ -25,10 +34,9 @@ end
 ---@return string
 local function pose(body)
   local parts = { body.name .. ":" }
-  local rot = body.rot and { body.rot[2], body.rot[3], body.rot[4], body.rot[1] } -- as scenes write it
   for _, field in ipairs { "pos", "rot", "vel", "spin" } do
-    local values = field == "rot" and rot or body[field]
-    local shown = values and vector(values)
+    local values = explain.vector(body, field)
+    local shown = values and in_brackets(values)
     if shown and (field == "pos" or shown:gsub("%-0%f[,)]", "0") ~= "(0, 0, 0)") then
       table.insert(parts, field .. " " .. shown)
     end

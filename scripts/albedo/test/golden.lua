@@ -1,7 +1,7 @@
 -- Golden traces: a scene's state after each step, as JSON Lines. docs/running.md has the format.
-local files = require "albedo.test.files"
 local json = require "dkjson"
-local text = require "albedo.test.text"
+local output = require "albedo.output"
+local vector = require("albedo.test.explain").vector
 
 local golden = {}
 
@@ -25,16 +25,7 @@ end
 
 ---@param value string
 ---@return string
-local function quoted(value) return json.quotestring(text.utf8(value, "?")) end
-
----A frame keeps a rotation's w first. A trace has it last, as scenes do.
----@param body table
----@param field string
----@return number[]?
-local function vector(body, field)
-  local v = body[field]
-  return v and field == "rot" and { v[2], v[3], v[4], v[1] } or v
-end
+local function quoted(value) return json.quotestring(output.legal(value)) end
 
 ---@param values table<string, any>
 ---@return string[]
@@ -73,7 +64,7 @@ end
 ---@return albedo.Trace
 local function recorder(path, title, dt)
   local draft = path .. ".part"
-  files.make_parents(draft)
+  output.make_parents(draft)
   local file, problem = io.open(draft, "wb")
   ---@param line string
   local function write(line)
@@ -107,7 +98,8 @@ local function number_difference(got, wanted, tolerance)
     if type(value) == "number" then return number(value) end
     return value == nil and "nothing" or json.encode(value) --[[@as string]]
   end
-  local off = both and (" (off by %.3g; the tolerance is %g)"):format(math.abs(got - wanted), tolerance)
+  local off = both and tolerance > 0
+    and (" (off by %.3g; the tolerance is %g)"):format(math.abs(got - wanted), tolerance)
   return ("got %s, wanted %s%s"):format(show(got), show(wanted), off or "")
 end
 
@@ -253,7 +245,8 @@ end
 function golden.open(path, title, dt, settings)
   if settings.record then return recorder(path, title, dt) end
   local file, problem = io.open(path, "rb")
-  local self = setmetatable({ path = path, tolerance = settings.tolerance, file = file, line = 0 }, Comparer)
+  local self = { path = path, tolerance = settings.tolerance, file = file, line = 0 }
+  setmetatable(self, Comparer)
   if file then
     problem = header_problem(decode(self:read() or ""), dt)
     self.problem = problem and self:placed(problem)

@@ -1,6 +1,6 @@
 -- Results as JUnit XML, with one suite for each file.
 local explain = require "albedo.test.explain"
-local files = require "albedo.test.files"
+local output = require "albedo.output"
 local text = require "albedo.test.text"
 local xml = require "pl.xml"
 
@@ -94,7 +94,8 @@ end
 ---@param name string
 ---@param results albedo.Result[]
 ---@param facts albedo.ShardFacts?
+---@return true? written
 ---@return string? problem
-function junit.write(name, results, facts) return files.write(name, document(results, facts)) end
+function junit.write(name, results, facts) return output.write(name, document(results, facts)) end
 
 return junit

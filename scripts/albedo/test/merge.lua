@@ -34,14 +34,16 @@ end
 
 ---@param element table?
 ---@return string?
-local function text_of(element) return element and type(element[1]) == "string" and element[1] or nil end
+local function text_of(element)
+  return element and type(element[1]) == "string" and element[1] or nil
+end
 
 ---@param case table
 ---@return albedo.Result
 local function result_of(case)
   local facts = properties(case)
   local result = {
-    id = facts.id or "", order = facts.order or "", hash = facts.hash, outside = facts.outside ~= nil,
+    id = facts.id or "", order = facts.order or "", hash = facts.hash, outside = facts.outside,
     file = case.attr.file or "", name = case.attr.name or "", status = "success",
     line = math.tointeger(tonumber(case.attr.line or "")), seconds = tonumber(case.attr.time or ""),
     output = text_of(children(case, "system-out")[1]),
@@ -79,7 +81,9 @@ end
 local function check_none_missing(by_index, count, complain)
   local missing = {}
   for index = 1, count do
-    if not by_index[index] then table.insert(missing, #missing < MOST_NAMED and index .. "/" .. count or "...") end
+    if not by_index[index] then
+      table.insert(missing, #missing < MOST_NAMED and index .. "/" .. count or "...")
+    end
     if #missing > MOST_NAMED then break end
   end
   if #missing == 1 then complain("shard %s is missing", missing[1]) end
@@ -115,10 +119,10 @@ end
 ---Restores the order of a run without shards, in which a block's error follows its scenes.
 ---@param results albedo.Result[]
 local function sort(results)
+  local function padded(digits) return ("0"):rep(12 - #digits) .. digits end
   local keys = {}
   for _, result in ipairs(results) do
-    local padded = result.order:gsub("%d+", function(digits) return ("0"):rep(12 - #digits) .. digits end)
-    keys[result] = padded .. "~" .. result.id
+    keys[result] = result.order:gsub("%d+", padded) .. "~" .. result.id
   end
   table.sort(results, function(a, b) return keys[a] < keys[b] end)
 end
@@ -163,7 +167,8 @@ return function(names)
   end
   if #problems > 0 then
     local message = table.concat(problems, "\n")
-    table.insert(results, { file = "", name = "albedo test --merge", status = "error", message = message })
+    table.insert(results,
+      { file = "", name = "albedo test --merge", status = "error", message = message })
   end
   return results
 end

@@ -1,4 +1,5 @@
 -- Watches each scene in a worker, for its hash, its last poses, its pictures and its golden trace.
+local mistake = require "albedo.scene.mistake"
 
 local MOST_BODIES = 12
 
@@ -49,7 +50,7 @@ function Observer:stepped(probe)
   local frame = probe.frame()
   if take.recorder then take.recorder:add(frame) end
   take.mismatch = take.trace and take.trace:add(frame)
-  if take.mismatch then self.fail(require("albedo.scene.mistake").position() .. take.mismatch, 0) end
+  if take.mismatch then self.fail(mistake.position() .. take.mismatch, 0) end
   if probe.steps == take.task.stop then self.fail("stopped before the crash", 0) end
 end
 
@@ -112,7 +113,6 @@ function Observer:write_pictures(result, where)
     file = where.short_src, line = where.currentline,
   }
   local stem = ("%s/%s"):format(self.settings.out:gsub("/+$", ""), take.grant.stem)
-  require("albedo.test.files").make_parents(stem)
   if not take.task.hash then
     local ok, problem = recorder:write_svg(stem .. ".svg", info)
     result.svg, result.note = ok and stem .. ".svg" or nil, problem
@@ -146,7 +146,8 @@ function Observer:complete(result, where)
   local failed = result.status ~= "success"
   if not take.frame or not (failed or self.settings.replay) then return end
   if failed then result.state = end_state(take) end
-  if take.task.count or take.task.hash and not (failed and take.task.hash == take.hash) then return end
+  local strayed = take.task.hash and not (failed and take.task.hash == take.hash)
+  if take.task.count or strayed then return end
   local ok, problem = pcall(self.write_pictures, self, result, where)
   if not ok then result.note = tostring(problem) end
   if result.note and not failed then result.status, result.message = "error", result.note end

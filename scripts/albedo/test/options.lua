@@ -65,7 +65,9 @@ local MOST_JOBS, LONGEST_TIMEOUT = 1024, 1e6
 
 ---@param word string?
 ---@return integer?
-local function whole(word) return word and word:find "^-?%d+$" and math.tointeger(word + 0) or nil end
+local function whole(word)
+  return word and word:find "^-?%d+$" and math.tointeger(tonumber(word)) or nil
+end
 
 ---@param value number?
 ---@param least number

@@ -198,7 +198,7 @@ end
 ---Takes in what a worker found in a block.
 ---@param block albedo.Node
 ---@param entries albedo.Entry[]
----@return table<string, integer>? indices of its entries, by key; nil if another worker found others
+---@return table<string, integer>? indices of the entries by key, unless another worker found others
 function Plan:load(block, entries)
   local indices, suffixes = tell_apart(entries)
   if not block.keys then

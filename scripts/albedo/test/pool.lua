@@ -157,7 +157,8 @@ function on.leave(_, worker)
   local visit = innermost(worker)
   if not visit.node.leaf then
     local output = worker.process:take_output()
-    if visit.first or visit.phase == "teardown" then visit.node.after = visit.node.after or output end
+    local is_news = visit.first or visit.phase == "teardown"
+    if is_news then visit.node.after = visit.node.after or output end
   end
   leave(worker)
 end
@@ -185,7 +186,7 @@ local DURING = { load = " while loading", setup = " in setup", teardown = " in t
 local function epitaph(visit, cause)
   local node = visit.node
   if not node.parent then
-    return ("a worker %s%s"):format(cause, visit.phase == "load" and " while loading the engine" or "")
+    return "a worker " .. cause .. (visit.phase == "load" and " while loading the engine" or "")
   end
   local place = node.line and ("%s:%d"):format(node.file, node.line) or node.file
   return ("%s: %s%s"):format(place, cause, DURING[visit.phase] or "")

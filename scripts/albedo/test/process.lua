@@ -145,7 +145,8 @@ function Process.start()
     self:close_pipes()
     return nil, pid_or_problem
   end
-  self.pid, self.decode, self.timer = pid_or_problem --[[@as integer]], wire.decoder(), uv.new_timer()
+  self.pid = pid_or_problem --[[@as integer]]
+  self.decode, self.timer = wire.decoder(), uv.new_timer()
   self.handles = { handle, self.timer }
   self:listen("output", Process.read_output)
   self:listen("requests", Process.read_messages)

@@ -36,7 +36,8 @@ local function lines_of(result, coloured)
   end
   if result.output then lines = lines .. text.indent(result.output, "      | ") end
   if result.replay and not explain.failed(result) then
-    lines = lines .. text.indent(("picture: %s\nreplay:  %s"):format(result.svg, result.replay), "      ")
+    local written = ("picture: %s\nreplay:  %s"):format(result.svg, result.replay)
+    lines = lines .. text.indent(written, "      ")
   end
   return lines
 end
@@ -74,7 +75,8 @@ local function show_progress(reporter, plan)
     for scene, began in pairs(running) do
       if began < since then oldest, since = scene, began end
     end
-    local doing = oldest and ("%s (%d s)"):format(text.line(oldest.name), (uv.now() - since) // 1000)
+    local seconds = (uv.now() - since) // 1000
+    local doing = oldest and ("%s (%d s)"):format(text.line(oldest.name), seconds)
       or failed > 0 and done == plan.chosen and "writing replays" or "loading"
     write(("%s[%d/%d] %d failed: %s%s"):format(NO_WRAP, done, plan.chosen, failed, doing, WRAP))
     shown = true

@@ -1,6 +1,7 @@
 -- The shell command that plays one scene again.
 local DEFAULTS = require("albedo.test.options").DEFAULTS
 local host = require "albedo.host"
+local legal = require("albedo.output").legal
 local text = require "albedo.test.text"
 local uv = require "luv"
 
@@ -22,8 +23,8 @@ end
 ---@return string
 local function exactly(name)
   local escaped = name:gsub("[%^$().%[%]*+?%%-]", "%%%0")
-  local shown = text.utf8(escaped, "."):gsub("\xC2[\x80-\x9F]", ".."):gsub("\xEF\xBF[\xBE\xBF]", "...")
-  return "^" .. shown:gsub("%c", ".") .. "$"
+  local shown = escaped:gsub("\xC2[\x80-\x9F]", ".."):gsub("\xEF\xBF[\xBE\xBF]", "...")
+  return "^" .. legal(shown, "."):gsub("%c", ".") .. "$"
 end
 
 ---@param word string

@@ -1,32 +1,16 @@
 -- Makes users' text safe for the places that it goes.
+local legal = require("albedo.output").legal
+
 local text = {}
 
 local REPLACEMENT = "\u{FFFD}"
-
----Replaces each byte that is not UTF-8.
----@param bytes string
----@param replacement string
----@return string
-function text.utf8(bytes, replacement)
-  local parts, from = {}, 1
-  while true do
-    local _, bad = utf8.len(bytes, from)
-    table.insert(parts, bytes:sub(from, bad and bad - 1))
-    if not bad then break end
-    from = bad + 1
-  end
-  return table.concat(parts, replacement)
-end
 
 ---Text that XML can hold and that cannot steer a terminal. Tabs and line feeds stay.
 ---@param bytes string
 ---@return string
 function text.printable(bytes)
-  return (text.utf8(bytes, REPLACEMENT)
-    :gsub("\r\n?", "\n")
-    :gsub("\xEF\xBF[\xBE\xBF]", REPLACEMENT)
-    :gsub("\xC2[\x80-\x9F]", REPLACEMENT)
-    :gsub("[\0-\8\11-\31\127]", REPLACEMENT))
+  local lines = legal(bytes):gsub("\r\n?", "\n")
+  return (lines:gsub("\xC2[\x80-\x9F]", REPLACEMENT):gsub("\127", REPLACEMENT))
 end
 
 ---@param bytes string

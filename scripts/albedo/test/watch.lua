@@ -27,7 +27,7 @@ function watch.report_reads(channel)
     end
   end
   table.insert(package.searchers, 2, function(module)
-    tell(package.searchpath(module, package.path) or package.searchpath(module, package.cpath), "read")
+    tell(package.searchpath(module, package.path .. ";" .. package.cpath), "read")
   end)
 end
 

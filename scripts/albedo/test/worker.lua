@@ -15,7 +15,7 @@ local function open_channel()
     message = message or {}
     message.kind = kind
     queued = queued .. wire.encode(message)
-    if kind == "leave" then return end -- `next` follows at once, and one write wakes the runner once
+    if kind == "leave" then return end -- `next` follows, and one write wakes the runner once
     while queued ~= "" do queued = queued:sub(assert(uv.fs_write(wire.REQUESTS, queued)) + 1) end
   end
   ---@param kind string
@@ -25,7 +25,7 @@ local function open_channel()
     tell(kind, message)
     while true do
       local bytes, problem, code = uv.fs_read(wire.REPLIES, wire.CHUNK)
-      if bytes == "" or not bytes and code ~= "EINTR" then error(problem or "the runner is gone") end
+      assert(bytes ~= "" and (bytes or code == "EINTR"), problem or "the runner is gone")
       local reply = decode(bytes or "")[1]
       if reply then return reply end
     end
@@ -52,7 +52,6 @@ end
 
 -- Never returns: closing the Lua state would unload luv from under its thread.
 return function()
-  if uv.guess_handle(wire.LIFELINE) ~= "pipe" then error("--worker is for the runner's own use", 0) end
   local exit = os.exit
   local _ <const> = uv.new_thread(die_with_runner, wire.LIFELINE)
   io.stdout:setvbuf "no" -- what a scene printed before it crashed must not be lost
