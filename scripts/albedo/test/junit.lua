@@ -14,6 +14,22 @@ junit.ELEMENTS = { failure = "failure", error = "error", pending = "skipped" }
 ---@field scenes string how many there are in all shards
 ---@field suite string a digest of which those are
 
+---An element whose attributes keep their order, so that a report is the same each time.
+---@param tag string
+---@param attributes { [1]: string, [2]: any }[] names and values; those with no value are left out
+---@return table element
+local function new_element(tag, attributes)
+  local element = xml.new(tag)
+  for _, attribute in ipairs(attributes) do
+    local name, value = attribute[1], attribute[2]
+    if value then
+      table.insert(element.attr, name)
+      element.attr[name] = text.line(tostring(value))
+    end
+  end
+  return element
+end
+
 ---@param element table
 ---@param facts table
 ---@param names string[] of the facts to add, if they are there
@@ -21,8 +37,8 @@ local function add_properties(element, facts, names)
   local properties = xml.new "properties"
   for _, name in ipairs(names) do
     if facts[name] then
-      local value = text.line(tostring(facts[name]))
-      properties:add_direct_child(xml.new("property", { name = name, value = value }))
+      local property = new_element("property", { { "name", name }, { "value", facts[name] } })
+      properties:add_direct_child(property)
     end
   end
   if #properties > 0 then element:add_direct_child(properties) end
@@ -35,13 +51,13 @@ end
 local function totals(tag, name, results)
   local counts, seconds = explain.count(results), 0
   for _, result in ipairs(results) do seconds = seconds + (result.seconds or 0) end
-  return xml.new(tag, {
-    name = text.line(name),
-    tests = tostring(#results),
-    failures = tostring(counts.failure),
-    errors = tostring(counts.error),
-    skipped = tostring(counts.pending),
-    time = ("%.3f"):format(seconds),
+  return new_element(tag, {
+    { "name", name },
+    { "tests", #results },
+    { "failures", counts.failure },
+    { "errors", counts.error },
+    { "skipped", counts.pending },
+    { "time", ("%.3f"):format(seconds) },
   })
 end
 
@@ -49,12 +65,12 @@ end
 ---@param sharded boolean
 ---@return table element
 local function test_case(result, sharded)
-  local case = xml.new("testcase", {
-    name = text.line(result.name),
-    classname = text.line(result.file),
-    file = text.line(result.file),
-    line = result.line and tostring(result.line),
-    time = ("%.3f"):format(result.seconds or 0),
+  local case = new_element("testcase", {
+    { "name", result.name },
+    { "classname", result.file },
+    { "file", result.file },
+    { "line", result.line },
+    { "time", ("%.3f"):format(result.seconds or 0) },
   })
   add_properties(case, result, sharded and { "hash", "id", "order", "outside" } or { "hash" })
   local tag = junit.ELEMENTS[result.status]

@@ -1,7 +1,9 @@
 -- Watches each scene in a worker, for its hash, its last poses, its pictures and its golden trace.
 local mistake = require "albedo.scene.mistake"
+local uv = require "luv"
 
 local MOST_BODIES = 12
+local HOME = uv.cwd()
 
 ---What a scene that has failed is played again for.
 ---@class albedo.Task
@@ -42,6 +44,15 @@ local MOST_BODIES = 12
 local Observer = {}
 Observer.__index = Observer
 
+---The scene's file in a folder of the command line's, even if a scene has left the current folder.
+---@param folder string
+---@param ending string
+---@return string
+function Observer:file(folder, ending)
+  local file = ("%s/%s.%s"):format(folder:gsub("/+$", ""), self.take.grant.stem, ending)
+  return (file:find "^/" or uv.cwd() == HOME) and file or HOME .. "/" .. file
+end
+
 ---@param probe albedo.Probe
 function Observer:stepped(probe)
   local take = self.take
@@ -61,7 +72,7 @@ function Observer:started(probe)
     take.recorder = require("albedo.view").recorder()
   end
   if settings.golden and not (settings.record and take.grant.task) then
-    local path = ("%s/%s.jsonl"):format(settings.golden, take.grant.stem)
+    local path = self:file(settings.golden, "jsonl")
     take.trace = require("albedo.test.golden").open(path, take.grant.title, probe.dt, settings)
   end
 end
@@ -112,14 +123,14 @@ function Observer:write_pictures(result, where)
     title = take.grant.title, message = take.task.message or result.message,
     file = where.short_src, line = where.currentline,
   }
-  local stem = ("%s/%s"):format(self.settings.out:gsub("/+$", ""), take.grant.stem)
+  local svg, replay = self:file(self.settings.out, "svg"), self:file(self.settings.out, "html")
   if not take.task.hash then
-    local ok, problem = recorder:write_svg(stem .. ".svg", info)
-    result.svg, result.note = ok and stem .. ".svg" or nil, problem
+    local ok, problem = recorder:write_svg(svg, info)
+    result.svg, result.note = ok and svg or nil, problem
   end
   if take.recorder then
-    local ok, problem = recorder:write_replay(stem .. ".html", info)
-    result.replay, result.note = ok and stem .. ".html" or nil, problem or result.note
+    local ok, problem = recorder:write_replay(replay, info)
+    result.replay, result.note = ok and replay or nil, problem or result.note
   end
 end
 

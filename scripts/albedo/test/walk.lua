@@ -4,6 +4,7 @@ local mistake = require "albedo.scene.mistake"
 local observe = require "albedo.test.observe"
 local repeatable = require "albedo.test.repeatable"
 local scene = require "albedo.scene"
+local uv = require "luv"
 
 local BLOCKS = { file = true, describe = true }
 local LEAVES = { it = true, pending = true }
@@ -137,10 +138,11 @@ function Walk:play_file(root, file)
   if not chunk then return self:blame("error", root, tostring(problem)) end
   local function keep_trace(_, trace) return trace end
   self.busted.executors.file(file, setmetatable({ getTrace = keep_trace }, { __call = chunk }))
-  local usual = package.path
+  local usual, folder = package.path, uv.cwd()
   package.path = ("%s;%s?.lua"):format(usual, file:match "^.*/" or "./")
   self:execute_one(root, root.file[#root.file])
   package.path = usual
+  uv.chdir(folder)
 end
 
 ---Stands in for busted's `execute`.
