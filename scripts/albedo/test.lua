@@ -1,7 +1,5 @@
 -- `albedo test`: finds scene files, runs them in worker processes, and reports.
 -- Modules are loaded where they are used, since a short run is mostly start-up.
-local LIFELINE = require("albedo.test.wire").LIFELINE
-
 local test = {}
 
 local PASSED, FAILED, WRONG_USAGE = 0, 1, 2
@@ -128,7 +126,7 @@ end
 ---@param args string[] the words after `albedo test`
 ---@return integer status
 function test.main(args)
-  if args[1] == "--worker" and require("luv").guess_handle(LIFELINE) == "pipe" then
+  if args[1] == "--worker" and os.getenv(require("albedo.test.wire").MARK) then
     require "albedo.test.worker"()
   end
   local command_line = require "albedo.test.options"

@@ -11,7 +11,8 @@ local SYNONYMS = {
 ---@param text string
 ---@return boolean
 function mistake.in_library(text)
-  return (text:find "albedo/scene%.lua" or text:find "albedo/scene/[%w_]+%.lua") ~= nil
+  return (text:find "albedo/scene%.lua" or text:find "albedo/scene/[%w_]+%.lua"
+    or text:find "albedo/test/[%w_]+%.lua") ~= nil
 end
 
 ---The innermost call from outside the library.

@@ -8,7 +8,7 @@ local golden = {}
 local FORMAT, VERSION = "albedo-trace", 1
 local VECTORS = { "pos", "rot", "vel", "spin" }
 local AXES = { "x", "y", "z", "w" }
-local LONGEST_LINE = 64 * 1024 * 1024
+local LONGEST_LINE, CHUNK = 64 * 1024 * 1024, 1024 * 1024
 
 ---@class albedo.Trace
 ---@field add fun(self: albedo.Trace, frame: table): string? gives the problem, if any
@@ -57,30 +57,41 @@ local function encode(frame, last)
     frame.step, last and '"end":true,' or "", table.concat(bodies, ","), table.concat(values, ","))
 end
 
----Writes beside the trace, which is replaced only once the scene has passed.
+---Copies a file to its place, whole or not at all.
+---@param source file*
+---@param path string
+local function install(source, path)
+  local draft = path .. ".part"
+  output.make_parents(draft)
+  local _ <close> = setmetatable({}, { __close = function() os.remove(draft) end })
+  local copy <close> = assert(io.open(draft, "wb"))
+  assert(source:seek "set")
+  for chunk in source:lines(CHUNK) do assert(copy:write(chunk)) end
+  assert(copy:flush())
+  assert(os.rename(draft, path))
+end
+
+---Writes to a nameless file, so that a scene that fails or crashes leaves the old trace alone.
 ---@param path string
 ---@param title string
 ---@param dt number
 ---@return albedo.Trace
 local function recorder(path, title, dt)
-  local draft = path .. ".part"
-  output.make_parents(draft)
-  local file, problem = io.open(draft, "wb")
+  local file = assert(io.tmpfile())
   ---@param line string
-  local function write(line)
-    if file and not problem then problem = select(2, file:write(line, "\n")) end
-  end
+  local function write(line) assert(file:write(line, "\n")) end
   write(('{"format":"%s","version":%d,"scene":%s,"dt":%s}')
     :format(FORMAT, VERSION, quoted(title), number(dt)))
   return {
     add = function(_, frame) write(encode(frame)) end,
     close = function(_, frame)
-      if frame then write(encode(frame, true)) end
-      local close_problem = file and select(2, file:close())
-      problem = problem or close_problem
-      if frame and not problem then problem = select(2, os.rename(draft, path)) end
-      os.remove(draft)
-      return problem and ("cannot write the golden trace %s: %s"):format(path, problem)
+      local _ <close> = file
+      local ok, problem = pcall(function()
+        if not frame then return end
+        write(encode(frame, true))
+        install(file, path)
+      end)
+      return not ok and ("cannot write the golden trace %s: %s"):format(path, problem) or nil
     end,
   }
 end

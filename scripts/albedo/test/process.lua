@@ -138,6 +138,7 @@ function Process.start()
   local handle
   local stdio, pid_or_problem = self:open_pipes()
   if stdio then
+    uv.os_setenv(wire.MARK, "1")
     local how = { args = { "test", "--worker" }, stdio = stdio, detached = true }
     handle, pid_or_problem = uv.spawn(host.executable, how, function(...) self:exited(...) end)
   end

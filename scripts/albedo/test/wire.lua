@@ -4,6 +4,9 @@ local wire = {}
 -- A worker's descriptors. Standard output is not among them, so a scene may print anything.
 wire.REQUESTS, wire.REPLIES, wire.LIFELINE = 3, 4, 5
 
+---Set in the environment of workers, so that `--worker` is no option for anyone else.
+wire.MARK = "ALBEDO_TEST_WORKER"
+
 ---The most that a pipe holds, so that one read empties it.
 wire.CHUNK = 65536
 

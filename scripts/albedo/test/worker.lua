@@ -52,6 +52,7 @@ end
 
 -- Never returns: closing the Lua state would unload luv from under its thread.
 return function()
+  uv.os_unsetenv(wire.MARK)
   local exit = os.exit
   local _ <const> = uv.new_thread(die_with_runner, wire.LIFELINE)
   io.stdout:setvbuf "no" -- what a scene printed before it crashed must not be lost

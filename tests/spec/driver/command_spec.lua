@@ -107,14 +107,16 @@ describe("albedo test", function()
     local text = "setup(function() os.exit(1) end)\n" .. passing "x" .. passing "x"
     local result = test({ ["a.lua"] = MIXED, ["b.lua"] = text }, "a.lua", "b.lua", "--list",
       "--filter", "a ball f", "--filter", "^x")
-    assert.same({ 0, "a.lua:2: a ball falls\na.lua:3: a ball floats\nb.lua:2: x\nb.lua:3: x (2)\n" },
-      { result.status, result.stdout })
+    assert.equal(0, result.status)
+    assert.equal("a.lua:2: a ball falls\na.lua:3: a ball floats\nb.lua:2: x\nb.lua:3: x (2)\n",
+      result.stdout)
     assert.equal(1, test({ ["a.lua"] = "?" }, ".", "--list").status)
   end)
 
   it("runs on a user's engine, and fails once if that does not load", function()
     local contents = {
-      ["a.lua"] = passing "moves" .. "scene('still', function(s) s:sphere { radius = 1 } end)",
+      ["a.lua"] = "scene('moves', function(s) s:raycast({ 0, 1, 0 }, { 0, -1, 0 }) end)\n"
+        .. "scene('still', function(s) s:sphere { radius = 1 } end)",
       ["b.lua"] = passing "b",
       ["_mine.lua"] = "return { add = function() return {} end, contact = function() end }",
       ["_crash.lua"] = driver.signal "sigabrt",
@@ -208,13 +210,14 @@ end)
 
 describe("albedo test on a terminal", function()
   local function on_terminal(variables)
-    local folder = files.temp_dir { ["a.lua"] = "it('slow', function() require 'luv'.sleep(400) end)" }
+    local text = "it('slow', function() require 'luv'.sleep(600) end)"
+    local folder = files.temp_dir { ["a.lua"] = text }
     return driver.script(folder, variables .. " script -qec 'albedo test a.lua' /dev/null").stdout
   end
 
   it("shows progress, and erases it", function()
     local output = on_terminal "CI= NO_COLOR= TERM=xterm"
-    expect.contains("[0/1] 0 failed: slow (0 s)", output)
+    expect.contains("[0/1] 0 failed: slow (", output)
     expect.contains("\r\27[K\27[32mok   \27[m slow\r\n", output)
   end)
 

@@ -35,7 +35,8 @@ describe("a golden trace", function()
     for line in recorded:gmatch "[^\n]+" do table.insert(lines, (json.decode(line))) end
     assert.same({ format = "albedo-trace", version = 1, scene = "drifts", dt = 1 / 240 }, lines[1])
     local ball = {
-      name = "ball", pos = { 0, 0, 4 }, rot = { 0, 0, 0, 1 }, vel = { 0, 0, 240 }, spin = { 0, 0, 0 },
+      name = "ball", pos = { 0, 0, 4 }, rot = { 0, 0, 0, 1 }, vel = { 0, 0, 240 },
+      spin = { 0, 0, 0 },
     }
     assert.same({ step = 4, ["end"] = true, bodies = { ball }, values = { odd = 0.5 } }, lines[6])
     assert.equal(6, #lines)

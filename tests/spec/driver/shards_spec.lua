@@ -31,7 +31,7 @@ describe("shards run by GNU parallel", function()
   end)
 
   it("merge into the report of a run without shards", function()
-    local result = driver.run_in(folder, "--merge", "r/3.xml", "r/1.xml", "r/2.xml", "--junit=m.xml")
+    local result = driver.script(folder, "albedo test --merge r/{3,1,2}.xml --junit m.xml")
     assert.equal(0, result.status)
     expect.contains("15 passed, 0 failed, 1 skipped", result.stdout)
     assert.equal(without_times(folder .. "/whole.xml"), without_times(folder .. "/m.xml"))
@@ -73,7 +73,9 @@ describe("a shard", function()
   end)
 
   it("passes its failures on, and a file's error is merged into one", function()
-    local folder = files.temp_dir { ["a.lua"] = "?", ["b.lua"] = "it('b', function() error 'x' end)" }
+    local folder = files.temp_dir {
+      ["a.lua"] = "?", ["b.lua"] = "it('b', function() error 'x' end)",
+    }
     local result = driver.script(folder, [[
       for i in 1 2; do albedo test a.lua b.lua --shard $i/2 --junit $i.xml >/dev/null; done
       albedo test --merge 1.xml 2.xml]])

@@ -5,7 +5,9 @@ local files = require "tests.spec.support.files"
 
 local passed, passing, test = driver.passed, driver.passing, driver.run
 
-local function scene_of(name, body) return ("scene(%q, function(s) %s end)\n"):format(name, body) end
+local function scene_of(name, body)
+  return ("scene(%q, function(s) %s end)\n"):format(name, body)
+end
 
 describe("a worker that dies", function()
   for _, jobs in ipairs { "1", "3" } do
@@ -115,7 +117,9 @@ describe("workers", function()
       describe("outer", function()
         setup(function() made = "made" end)
         before_each(say "before")
-        describe("inner", function() it(made, function() finally(say "finally") say(made)() end) end)
+        describe("inner", function()
+          it(made, function() finally(say "finally") say(made)() end)
+        end)
         pending("never", say "never")
         it("next", say "next")
       end)
