@@ -1,11 +1,12 @@
 std = "lua54"
 max_line_length = 100
-exclude_files = { "build/", "build-premake/" }
+exclude_files = { "build/", "build-premake/", "samples/collider/collider.d.lua" }
 
 local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
 files["tests/fixtures"] = scenes
 files["samples/scenes"] = scenes
+files["samples/collider"] = scenes
 
 files["premake5.lua"] = {
   read_globals = {

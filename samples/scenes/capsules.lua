@@ -1,7 +1,5 @@
 -- The shape of a character.
-local sandbox = require "sandbox"
-
-local on_its_side = sandbox.quat_from_axis_angle({ 0, 0, 1 }, math.pi / 2)
+local on_its_side = { axis = { 0, 0, 1 }, degrees = 90 }
 
 describe("a capsule", function()
   scene("stands at half its height", function(s)
@@ -37,6 +35,6 @@ describe("a capsule", function()
 
     s:run(3)
     assert.near(platform.pos.x, me.pos.x, 1e-3)
-    assert.is_truthy(s:contact(me, platform))
+    assert.touching(me, platform)
   end)
 end)

@@ -18,8 +18,8 @@ describe("in flight,", function()
     s:wait_until(function() return ball.pos.y < 0 end)
 
     -- It crossed y = 0 during the last step, so go back along its velocity.
-    local landing = ball.pos - ball.vel * (ball.pos.y / ball.vel.y)
+    local landing = ball.pos.x - ball.vel.x * (ball.pos.y / ball.vel.y)
     local range = speed ^ 2 * math.sin(2 * angle) / g
-    assert.near(range, landing.x, 0.005 * range)
+    assert.near(range, landing, 0.005 * range)
   end)
 end)

@@ -12,7 +12,7 @@ describe("on impact,", function()
   end)
 
   scene("equal elastic balls swap velocities", function(s)
-    s.world.gravity = { 0, 0, 0 }
+    s:gravity { 0, 0, 0 }
     local left = s:sphere { radius = 0.5, pos = { -2, 0, 0 }, vel = { 2, 0, 0 }, restitution = 1 }
     local right = s:sphere { radius = 0.5, pos = { 2, 0, 0 }, vel = { -1, 0, 0 }, restitution = 1 }
 

@@ -13,7 +13,7 @@ local busted = require "busted"
 ---@return albedo.Engine
 local function chosen_engine()
   local path = os.getenv "ALBEDO_ENGINE"
-  if not path or path == "" then return require "albedo.scene.sandbox" end
+  if not path or path == "" then return (require "albedo.scene.sandbox") end
   local engine, problem = require("albedo.scene.engine").load(path)
   return engine or error(problem, 0)
 end

@@ -3,6 +3,7 @@
 local Stage = require "albedo.scene.stage"
 local check = require "albedo.scene.check"
 local mistake = require "albedo.scene.mistake"
+local vector = require "albedo.scene.vector"
 
 local assertions = {}
 
@@ -34,10 +35,7 @@ end
 
 ---@param value any
 ---@return boolean
-local function is_rotation(value)
-  if type(value) == "table" and #value == 4 or check.is_turn(value) then return true end
-  return check.field(value, "w") ~= nil
-end
+local function is_rotation(value) return check.is_turn(value) or vector.w(value) ~= nil end
 
 ---@param what string
 ---@param wanted any
@@ -258,22 +256,22 @@ end
 local REST = { within = check.not_negative, seconds = check.seconds }
 
 function judges.at_rest(body, options)
-  local stage, what, state = playing "at_rest", "assert.at_rest", nil
+  local stage, what = playing "at_rest", "assert.at_rest"
   local record = stage:record(what .. ": argument 1", body)
   options = check.options(what, options, REST)
   local limit, seconds = options.within or REST_SPEED, options.seconds or REST_SECONDS
-  local last = stage:state(record)
+  local last, speed = stage:state(record), 0
   local moved = Stage.part("time").search(stage, what, seconds, function()
-    state = stage:state(record)
+    local state = stage:state(record)
     -- An engine may move a body out of an overlap, or along a path, and give it no velocity.
-    state.speed = math.max(state.vel:length(), (state.pos - last.pos):length() / Stage.DT)
+    speed = math.max(state.vel:length(), (state.pos - last.pos):length() / Stage.DT)
     last = state
-    local still = state.speed <= limit and state.spin:length() <= limit
+    local still = speed <= limit and state.spin:length() <= limit
     return not still
   end)
   return not moved, function()
     return ("'%s' at rest for %g s, within %g m/s and rad/s"):format(record.name, seconds, limit),
-      ("%s, speed %.3g m/s, vel %s, spin %s"):format(moment(stage), last.speed, last.vel, last.spin)
+      ("%s, speed %.3g m/s, vel %s, spin %s"):format(moment(stage), speed, last.vel, last.spin)
   end
 end
 

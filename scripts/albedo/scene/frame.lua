@@ -78,6 +78,7 @@ local function contacts_of(stage)
       point = list(contact.point),
       normal = list(contact.normal),
       depth = contact.depth,
+      asked = asked and contact == asked.contact or nil,
     }
   end
   return found
@@ -118,7 +119,7 @@ function frame.hash(stage)
   for _, record in ipairs(stage:live_records()) do
     local state = stage:state(record)
     for _, v in ipairs { state.pos, state.rot, state.vel, state.spin } do
-      bytes[#bytes + 1] = string.pack("<dddd", v.x, v.y, v.z, v.w or 0)
+      bytes[#bytes + 1] = string.pack("<dddd", v.x, v.y, v.z, rawget(v, "w") or 0)
     end
   end
   return random.hash(table.concat(bytes))

@@ -42,6 +42,13 @@ function mistake.calling_from(source, line)
   return assert(load(code, source, "t", {}))()
 end
 
+---The same, for the line that called the library.
+---@return fun(fn: any, ...): any
+function mistake.calling_from_caller()
+  local caller = assert(mistake.caller())
+  return mistake.calling_from(caller.source, caller.currentline)
+end
+
 ---Calls `check(...)` for one entry of a table. A table from a data file has `line_of` and `source`
 ---in its metatable, and a mistake is then at the entry's own line.
 ---@param container table

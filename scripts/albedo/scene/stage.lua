@@ -85,7 +85,8 @@ function Stage:now() return self.steps / Stage.STEPS_PER_SECOND end
 ---@param user string what needs it
 function Stage:skip(lack, user)
   local engine = self.engine.name and ("engine '%s'"):format(self.engine.name) or "the engine"
-  self.pending(("%s%s has no %s, which %s needs"):format(mistake.position(), engine, lack, user))
+  local reason = ("%s%s has no %s, which %s needs"):format(mistake.position(), engine, lack, user)
+  mistake.calling_from_caller()(self.pending, reason)
 end
 
 ---The adapter's function of that name. The scene is skipped if there is none.

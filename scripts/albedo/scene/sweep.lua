@@ -41,8 +41,7 @@ end
 ---@param define fun(name: string, play: fun(s: table))
 return function(name, parameters, play, define)
   local names, count = measure(parameters)
-  local caller = assert(mistake.caller())
-  local call = mistake.calling_from(caller.source, caller.currentline)
+  local call = mistake.calling_from_caller()
   local strict = {
     __index = function(_, key)
       mistake.raise("this sweep has no '%s'%s", key, mistake.suggestion(key, parameters))

@@ -68,7 +68,10 @@ end
 
 function vector_meta.__div(v, divisor) return new(v.x / divisor, v.y / divisor, v.z / divisor) end
 
-function vector_meta.__tostring(v) return ("(%.9g, %.9g, %.9g)"):format(v.x, v.y, v.z) end
+-- Adding zero turns -0 into 0.
+function vector_meta.__tostring(v)
+  return ("(%.9g, %.9g, %.9g)"):format(v.x + 0.0, v.y + 0.0, v.z + 0.0)
+end
 
 ---@param other any
 ---@return number
@@ -99,22 +102,32 @@ end
 ---@return number
 function Vector:angle_to(other) return math.atan(self:cross(other):length(), self:dot(other)) end
 
----@param axis albedo.Vector
+---@param axis any
 ---@param angle number in radians
 ---@return albedo.Rotation
 function vector.turn(axis, angle)
-  local v = axis:normalized() * math.sin(angle / 2)
+  local v = vector.copy(axis):normalized() * math.sin(angle / 2)
   return vector.rotation(v.x, v.y, v.z, math.cos(angle / 2))
 end
 
----Composes with another of these rotations, or rotates a vector.
+---@param value any
+---@return any
+local function w_of(value) return value.w or type(value) == "table" and value[4] or nil end
+
+---The fourth component of a rotation of any make; nil for a vector, whose struct may raise.
+---@param value any
+---@return number?
+function vector.w(value)
+  local ok, w = pcall(w_of, value)
+  return ok and w or nil
+end
+
+---Composes with another rotation, or rotates a vector.
 function rotation_meta.__mul(q, other)
-  local axis, v = vector.copy(q), vector.copy(other)
-  if getmetatable(other) ~= rotation_meta then
-    return v + axis:cross(axis:cross(v) + v * q.w) * 2
-  end
-  local part = v * q.w + axis * other.w + axis:cross(v)
-  return vector.rotation(part.x, part.y, part.z, q.w * other.w - axis:dot(v))
+  local axis, v, w = vector.copy(q), vector.copy(other), vector.w(other)
+  if not w then return v + axis:cross(axis:cross(v) + v * q.w) * 2 end
+  local part = v * q.w + axis * w + axis:cross(v)
+  return vector.rotation(part.x, part.y, part.z, q.w * w - axis:dot(v))
 end
 
 function rotation_meta.__tostring(q)

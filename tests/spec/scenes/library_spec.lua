@@ -146,6 +146,22 @@ describe("a mistake in a scene", function()
       function(s) s:follow(s:ground(), function(t) return t, 0, 0 end) end,
     ["argument 2 must be a body that is in this scene"] = function(s) s:contact(s:ground()) end,
     ["argument 1 must be a body that is in this scene"] = function(s) s:follow(sandbox.Body()) end,
+    ["pos must be 3 numbers {x, y, z}, got a table of 2"] =
+      function(s) s:ground { pos = { 1, 2 } } end,
+    ["rot must be 4 numbers"] = function(s) s:ground { rot = { 0, 1, 0 } } end,
+    ["vel has no 'Y'"] = function(s) s:ground { vel = { Y = 1 } } end,
+    ["pos.y must be a finite number, got nan"] = function(s) s:ground { pos = { 0, 0 / 0, 0 } } end,
+    ["(did you mean 'degrees'?)"] = function(s) s:ground { rot = { axis = {}, Degree = 1 } } end,
+    ["(did you mean 'restitution'?)"] = function(s) s:ground { bounce = 1 } end,
+    ["points[2] must be 3 numbers"] = function(s) s:hull { points = { { 0, 0, 0 }, { 1 } } } end,
+    ["s:hull needs either"] = function(s) s:hull {} end,
+    ["tests/spec/scenes/none.obj: No such file"] = function(s) s:mesh { file = "none.obj" } end,
+    ["got the zero vector"] = function(s) s:raycast({ 0, 0, 0 }, { 0, 0, 0 }) end,
+    ["(did you mean 'hinge'?)"] = function(s) s:joint("hing", s:ground(), {}) end,
+    ["s:joint needs the option 'axis'"] = function(s) s:joint("slider", s:ground(), {}) end,
+    ["(did you mean 'seconds'?)"] = function(s) s:force(s:ground(), {}, { second = 1 }) end,
+    ["a generator has no 'poze'"] = function(s) s:random():poze() end,
+    ["s:plot: the value must be a number"] = function(s) s:plot("pos", s:ground().pos) end,
     ["two different bodies"] = function(s) local a = s:ground() s:contact(a, a) end,
   }
   for message, mistake in pairs(mistakes) do
