@@ -180,7 +180,7 @@ function json.load(path)
   local stem = path:match("[^/]*$"):gsub("%.json$", ""):gsub("%.scene$", "")
   return function()
     for i, plan in ipairs(plans) do
-      local name = plan.name or #plans > 1 and stem .. " " .. i or stem
+      local name = plan.name ~= "" and plan.name or #plans > 1 and stem .. " " .. i or stem
       calling_from(plan)(_ENV.scene, name, function(s) play(s, plan) end)
     end
   end

@@ -1,4 +1,5 @@
--- Decodes JSON strictly, and keeps the line of every value, which dkjson alone does not.
+-- Decodes JSON, with comments and trailing commas. dkjson alone would keep no lines, and would
+-- take a missing comma or colon in silence.
 local dkjson = require "dkjson"
 local lpeg = require "lpeg"
 
@@ -56,7 +57,7 @@ end)
 ---@param close string
 ---@return any pattern
 local function container(open, item, close)
-  local items = #P(close) + item * ("," * space * item) ^ 0
+  local items = #P(close) + item * ("," * space * (#P(close) + item)) ^ 0
   return C(open) * deeper * space * items * (close + expected(("',' or '%s'"):format(close)))
     * shallower
 end

@@ -80,7 +80,8 @@ describe("a JSON scene", function()
     files.write(folder .. "/floor.obj", "v -9 1 -9\nv 0 1 9\nv 9 1 -9\nf 1 2 3\n")
     local results = play [[ [ // a comment
       { "name": "\u00e9\"", "bodies": [{ "shape": "ground" }] },
-      { "run": 1, "gravity": [0, -20, 0], "expect": [{ "body": "b", "pos.y": 1.5 }], "bodies": [
+      { "name": "", "run": 1, "gravity": [0, -20, 0,], "expect": [{ "body": "b", "pos.y": 1.5, }],
+        "bodies": [
         { "shape": "mesh", "file": "floor.obj" },
         { "shape": "sphere", "name": "b", "radius": 0.5, "pos": [0, 2, 0] } ] } ] ]]
     assert.same({ { name = 'é"', line = 2, status = "passed" },
