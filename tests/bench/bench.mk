@@ -5,9 +5,7 @@
 BENCH := $(BUILD)/bench
 BENCH_SUITES ?= $(sort $(wildcard tests/bench/*_bench.lua))
 BENCH_NAMES := $(patsubst %_bench.lua,%,$(notdir $(BENCH_SUITES)))
-BENCH_CASES ?= $(basename $(notdir $(wildcard tests/bench/cases/*.lua)))
-BENCH_PEERS ?= $(basename $(notdir $(wildcard tests/bench/peers/*.c tests/bench/peers/*.mk)))
-BENCH_MODEL := tests/bench/model.h tests/bench/model.c
+BENCH_MODEL := $(addprefix tests/bench/,model.h model.c host.h host.c)
 
 BENCH_MODULE = $(COMPILE) -fvisibility=default -shared $(filter %.c,$^) -o $@
 # $(call swig_module,SWIG_FLAGS,CC_FLAGS). The warnings are about Lua's keywords, string fields and
@@ -17,12 +15,15 @@ swig_module = swig -lua -w201,314,451 $1 -o $(@:.so=_wrap.c) $< && \
 
 .PHONY: bench bench-programs $(BENCH_NAMES:%=bench-needs/%)
 bench-programs: $(BUILD)/lib/albedo.so $(BENCH)/meter.so $(BENCH_NAMES:%=bench-needs/%)
-bench-needs/binding: $(BENCH_PEERS:%=$(BENCH)/%.so)
+bench-needs/binding: $(addprefix $(BENCH)/,Albedo.so floor.so hand.so swig.so)
+bench-needs/allocation: $(addprefix $(BENCH)/,Albedo.so hand.so swig.so)
+bench-needs/bulk: $(addprefix $(BENCH)/,Albedo.so floor.so)
+bench-needs/cold bench-needs/scale: $(addprefix $(BENCH)/,Albedo.so hand.so)
+bench-needs/objects: $(BENCH)/Albedo.so
 
 bench: bench-programs
 	@export LUA_PATH_5_4='./?.lua;tests/bench/peers/?.lua;;' \
-	  LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;' \
-	  BENCH_PEERS='$(BENCH_PEERS)' BENCH_CASES='$(BENCH_CASES)'; \
+	  LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;'; \
 	lua5.4 tests/bench/header.lua $(call quote,$(CC)) $(call quote,$(CFLAGS)) && \
 	for suite in $(BENCH_NAMES); do lua5.4 tests/bench/$${suite}_bench.lua || exit; done
 

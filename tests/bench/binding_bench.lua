@@ -1,44 +1,37 @@
--- The cost of each peer's binding in each group of cases, against the floor.
-local callgrind = require "tests.bench.callgrind"
+-- The seven core cases on every peer.
+local cases = require "tests.bench.cases.core"
+local report = require "tests.bench.report"
+local workload = require "tests.bench.workload"
 
-local peers = { "floor" }
-for peer in os.getenv("BENCH_PEERS"):gmatch "%S+" do
-  if peer ~= "floor" then table.insert(peers, peer) end
+local PEERS = { "floor", "Albedo", "hand", "swig", "tables" }
+local FASTER_THAN_SWIG = { get = 2.5, set = 2.5, method = 2.5, nested = 5, frame = 5 }
+
+local function geometric_mean(values)
+  local product = 1
+  for _, value in ipairs(values) do product = product * value end
+  return product ^ (1 / #values)
 end
 
-local function measure(peer, group, cases)
-  local counts = {}
-  for i, case in ipairs(cases) do
-    counts[i] = callgrind.per_iteration(function(n)
-      return { "lua5.4", "tests/bench/work.lua", peer, case, n, 1, group }
-    end)
+local function show(title, figures, format)
+  report.table(title, cases)
+  for _, peer in ipairs(PEERS) do
+    report.row(peer, figures[peer], format)
+    if peer ~= "floor" then
+      local ratios = report.ratios(figures[peer], figures.floor)
+      report.row("  / floor", ratios, "%.2f", ("geometric mean %.2f"):format(geometric_mean(ratios)))
+    end
   end
-  return counts
 end
 
-local function print_row(label, format, values, last)
-  io.write(("%-12s"):format(label))
-  for _, value in ipairs(values) do io.write(format:format(value)) end
-  io.write(last and "   " .. last or "", "\n"):flush()
-end
+local counts = workload.instructions(PEERS, "core", cases)
+local over_floor = report.ratios(counts.Albedo, counts.floor)
+show("The seven cases: instructions per iteration", counts)
+report.at_most("Albedo / floor, geometric mean", geometric_mean(over_floor), 1.15)
+report.each_at_most("Albedo / floor", over_floor, cases, 1.40)
 
-local function print_ratios(counts, floor)
-  local ratios, product = {}, 1
-  for i, count in ipairs(counts) do
-    ratios[i] = count / floor[i]
-    product = product * ratios[i]
-  end
-  print_row("  / floor", "%9.2f", ratios, ("geometric mean %.2f"):format(product ^ (1 / #ratios)))
-end
-
-for group in os.getenv("BENCH_CASES"):gmatch "%S+" do
-  local cases, floor = require("tests.bench.cases." .. group), nil
-  print(("\nInstructions per iteration: %s"):format(group))
-  print_row("", "%9s", cases)
-  for _, peer in ipairs(peers) do
-    local counts = measure(peer, group, cases)
-    print_row(peer, "%9.0f", counts)
-    if floor then print_ratios(counts, floor) end
-    floor = floor or counts
-  end
+local times = workload.nanoseconds(PEERS, "core", cases)
+show("The seven cases: nanoseconds per iteration", times, "%.1f")
+for i, speedup in ipairs(report.ratios(times.swig, times.Albedo)) do
+  local target = FASTER_THAN_SWIG[cases[i]]
+  if target then report.at_least(("SWIG / Albedo, %s"):format(cases[i]), speedup, target) end
 end

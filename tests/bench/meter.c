@@ -36,7 +36,7 @@ static int allocations(lua_State *L) {
 /* The bytes in use on the C heap, which holds Lua's. */
 static int heap(lua_State *L) {
   struct mallinfo2 info = mallinfo2();
-  lua_pushinteger(L, (lua_Integer)(info.uordblks + info.hblkhd));
+  lua_pushinteger(L, (lua_Integer)info.uordblks + (lua_Integer)info.hblkhd);
   return 1;
 }
 

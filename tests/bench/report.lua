@@ -32,7 +32,7 @@ function report.ratios(values, bases)
 end
 
 local function print_target(label, value, bound, target, met)
-  io.write(("%-6s  %-52s %6.3f  (%s %.2f)\n"):format(
+  io.write(("%-6s  %-52s %7.4g  (%s %g)\n"):format(
     met and "met" or "MISSED", label, value, bound, target)):flush()
 end
 
