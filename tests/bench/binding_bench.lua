@@ -18,7 +18,8 @@ local function show(title, figures, format)
     report.row(peer, figures[peer], format)
     if peer ~= "floor" then
       local ratios = report.ratios(figures[peer], figures.floor)
-      report.row("  / floor", ratios, "%.2f", ("geometric mean %.2f"):format(geometric_mean(ratios)))
+      local mean = ("geometric mean %.2f"):format(geometric_mean(ratios))
+      report.row("  / floor", ratios, "%.2f", mean)
     end
   end
 end

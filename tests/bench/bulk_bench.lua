@@ -2,8 +2,8 @@
 local report = require "tests.bench.report"
 local workload = require "tests.bench.workload"
 
-local CONTAINERS = { "array", "pointer", "container" }
 local CASES = { "array", "pointer", "container", "list", "into" }
+local CONTAINERS = 3 -- the first cases; a Lua list of objects has no target
 local PLAIN = { "frame", "frame", "frame", "frame", "value" } -- what each stands in for
 
 local plain = workload.instructions({ "floor", "Albedo" }, "core", { "frame", "value" })
@@ -23,5 +23,5 @@ report.row("Albedo, plain", under_each_case(plain.Albedo))
 report.row("Albedo", counts)
 report.row("  / floor", ratios, "%.2f")
 report.row("  allocations", allocations, "%.4g")
-report.each_at_most("bulk frame / floor", { table.unpack(ratios, 1, #CONTAINERS) }, CONTAINERS, 0.35)
+report.each_at_most("bulk frame / floor", { table.unpack(ratios, 1, CONTAINERS) }, CASES, 0.35)
 report.each_at_most("allocations", allocations, CASES, 0)

@@ -6,6 +6,7 @@ local shell = require "tests.spec.support.shell"
 local jobs = {}
 
 local SAMPLES = math.tointeger(os.getenv "BENCH_SAMPLES") or 3
+local MAX_SECONDS = 30 -- for a job outside callgrind
 
 local function command(measure, script, args)
   return shell.join({ "lua5.4", script, measure }, args)
@@ -17,20 +18,22 @@ local function numbers(text, pattern)
   return list
 end
 
-local function run(measure, script, args, env)
-  return numbers(shell.check(command(measure, script, args), { env = env }).stdout, "%S+")
+-- `setting` is for the job's environment. One that runs out of time ends with status 124.
+local function run(measure, script, args, setting)
+  local prefix = { "timeout", MAX_SECONDS, "env", setting }
+  return numbers(shell.check(shell.join(prefix, command(measure, script, args))).stdout, "%S+")
 end
 
 function jobs.seconds(script, args) return run("seconds", script, args) end
 
 function jobs.allocations(script, args)
   local meter = assert(package.searchpath("meter", package.cpath))
-  return run("allocations", script, args, { LD_PRELOAD = meter })
+  return run("allocations", script, args, "LD_PRELOAD=" .. meter)
 end
 
 function jobs.bytes(script, args)
   -- Freed blocks in malloc's thread cache would count as in use.
-  return run("bytes", script, args, { GLIBC_TUNABLES = "glibc.malloc.tcache_count=0" })
+  return run("bytes", script, args, "GLIBC_TUNABLES=glibc.malloc.tcache_count=0")
 end
 
 -- Starts the job under callgrind, and returns a function that waits for its counts.
