@@ -122,7 +122,7 @@ function scene.define(busted, engine, observer, options)
   extend_luassert()
   local test -- only its environment has the `pending` that ends a test under way
   busted.subscribe({ "test", "start" }, function(element)
-    test = element
+    test, mistake.scene_line = element, element.trace
     return nil, true
   end)
 

@@ -207,14 +207,17 @@ local function moment(stage) return ("at step %d (t = %.6g s)"):format(stage.ste
 ---@return boolean holds
 ---@return string? got what it gave instead
 local function ask(condition, t)
-  local luassert, asserted = require "luassert", false
-  local new_assertion = luassert.state
-  function luassert.state()
-    asserted = true
-    return new_assertion()
+  local luassert, asserted = getmetatable(require "luassert"), false
+  local plain, named = luassert.__call, luassert.__index -- assert(x) and assert.NAME(x)
+  local function noting(use)
+    return function(...)
+      asserted = true
+      return use(...)
+    end
   end
+  luassert.__call, luassert.__index = noting(plain), noting(named)
   local results = table.pack(pcall(condition, t))
-  luassert.state = new_assertion
+  luassert.__call, luassert.__index = plain, named
   local ok, value, detail = table.unpack(results)
   if not ok then
     if (getmetatable(value) or {}).__type ~= "failure" then error(value, 0) end

@@ -15,12 +15,18 @@ function mistake.in_library(text)
     or text:find "albedo/test/[%w_]+%.lua") ~= nil
 end
 
+---Where the latest scene was defined. It stands in for a line that a tail call has erased.
+---@type debuginfo?
+mistake.scene_line = nil
+
 ---The innermost call from outside the library.
 ---@return debuginfo?
 function mistake.caller()
   for level = 2, math.maxinteger do
     local frame = debug.getinfo(level, "Sl")
-    if not frame then return nil end
+    if not frame or frame.source:find "/busted/core%.lua$" then
+      return mistake.scene_line or frame
+    end
     local is_ours = mistake.in_library(frame.source) or frame.source:find "/luassert/%a+%.lua$"
     if frame.currentline > 0 and not is_ours then return frame end
   end

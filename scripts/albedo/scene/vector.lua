@@ -1,5 +1,7 @@
 -- Vectors and rotations as plain tables, which any engine's own types accept. An operand may be
 -- anything that has the same fields.
+local mistake = require "albedo.scene.mistake"
+
 local vector = {}
 
 ---@class albedo.Vector
@@ -28,7 +30,24 @@ local vector_meta, rotation_meta = { __index = Vector }, { __index = Rotation }
 ---@param z number
 ---@return albedo.Vector
 local function new(x, y, z) return setmetatable({ x = x, y = y, z = z }, vector_meta) end
-vector.new = new
+
+---@param x any
+---@param y any
+---@param z any
+---@return number, number, number
+local function numbers(x, y, z)
+  if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
+    local show = mistake.show
+    mistake.raise("a vector must be 3 numbers, got %s, %s, %s", show(x), show(y), show(z))
+  end
+  return x, y, z
+end
+
+---@param x number
+---@param y number
+---@param z number
+---@return albedo.Vector
+function vector.new(x, y, z) return new(numbers(x, y, z)) end
 
 ---@param x number
 ---@param y number
@@ -36,6 +55,8 @@ vector.new = new
 ---@param w number
 ---@return albedo.Rotation
 function vector.rotation(x, y, z, w)
+  mistake.expect(type(w) == "number", "a rotation's w", "a number", w)
+  x, y, z = numbers(x, y, z)
   return setmetatable({ x = x, y = y, z = z, w = w }, rotation_meta)
 end
 
@@ -43,8 +64,9 @@ end
 ---@param v any
 ---@return number, number, number
 local function parts(v)
-  if type(v) == "table" and rawget(v, 1) then return v[1], v[2], v[3] end
-  return v.x, v.y, v.z
+  if type(v) == "table" and rawget(v, 1) then return numbers(v[1], v[2], v[3]) end
+  mistake.expect(type(v) == "table" or type(v) == "userdata", "the operand", "a vector", v)
+  return numbers(v.x, v.y, v.z)
 end
 
 ---@param v any
@@ -63,10 +85,14 @@ function vector_meta.__unm(v) return new(-v.x, -v.y, -v.z) end
 
 function vector_meta.__mul(v, factor)
   if type(v) == "number" then v, factor = factor, v end
+  mistake.expect(type(factor) == "number", "a vector's factor", "a number", factor)
   return new(v.x * factor, v.y * factor, v.z * factor)
 end
 
-function vector_meta.__div(v, divisor) return new(v.x / divisor, v.y / divisor, v.z / divisor) end
+function vector_meta.__div(v, divisor)
+  mistake.expect(type(divisor) == "number", "a vector's divisor", "a number", divisor)
+  return new(v.x / divisor, v.y / divisor, v.z / divisor)
+end
 
 -- Adding zero turns -0 into 0.
 function vector_meta.__tostring(v)
@@ -106,6 +132,8 @@ function Vector:angle_to(other) return math.atan(self:cross(other):length(), sel
 ---@param angle number in radians
 ---@return albedo.Rotation
 function vector.turn(axis, angle)
+  mistake.expect(type(angle) == "number", "vector.turn: the angle", "a number", angle)
+  mistake.expect(vector.copy(axis):length() > 0, "vector.turn: the axis's length", "above 0", 0)
   local v = vector.copy(axis):normalized() * math.sin(angle / 2)
   return vector.rotation(v.x, v.y, v.z, math.cos(angle / 2))
 end

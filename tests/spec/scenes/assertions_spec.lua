@@ -33,6 +33,7 @@ describe("an assertion that holds", function()
     assert.eventually(function(t) assert.near(1, t, 1e-9) end)
     assert.equal(1, s.time)
     assert.always(function() assert.near(0, body.pos.x, 0) end, 0.25)
+    assert.always(function() assert(body.vel.y < 0) end, 0)
     assert.is_not.at_rest(body)
     body.mode, body.vel = "static", { 0, 0, 0 }
     assert.at_rest(body, { seconds = 0.75 })
@@ -65,6 +66,7 @@ describe("an assertion that fails", function()
       function() assert.always(function(t) return t < 0.5, 7 end, 1) end,
     ["wanted: 0 within 0.1\n        got:    0.104166666667"] =
       function() assert.always(function(t) assert.near(0, t, 0.1) end, 1) end,
+    ["assertion failed!"] = function() assert.always(function() assert(false) end, 1) end,
     ["no result and no assertion"] = function() assert.always(function() end, 1) end,
     ["true within 10 s\ngot:    at step 2400"] =
       function() assert.eventually(function() return nil end) end,

@@ -1,6 +1,8 @@
 -- The scene library, on the sandbox.
 local albedo = require "albedo"
+local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
+local files = require "tests.spec.support.files"
 local sandbox = require "sandbox"
 local scene = require("albedo.scene").define(require "busted", require "albedo.scene.sandbox")
 
@@ -162,6 +164,7 @@ describe("a mistake in a scene", function()
     ["(did you mean 'seconds'?)"] = function(s) s:force(s:ground(), {}, { second = 1 }) end,
     ["a generator has no 'poze'"] = function(s) s:random():poze() end,
     ["s:plot: the value must be a number"] = function(s) s:plot("pos", s:ground().pos) end,
+    ["3 numbers, got 1, 2, nil"] = function(s) s:state(s:ground()).pos:dot { 1, 2 } end,
     ["two different bodies"] = function(s) local a = s:ground() s:contact(a, a) end,
   }
   for message, mistake in pairs(mistakes) do
@@ -172,6 +175,12 @@ describe("a mistake in a scene", function()
       assert.is_nil(got:find "albedo/scene")
     end)
   end
+
+  it("is put at the scene's line when a tail call has erased its own", function()
+    local folder = files.temp_dir { ["a.lua"] = "\nscene('a', function(s) return s:ground(1) end)" }
+    local result = build.albedo({ "test", "a.lua" }, { cwd = folder })
+    expect.contains("a.lua:2: s:ground: the options must be a table", result.stdout)
+  end)
 
   local kept, ball
   scene("cannot reach a scene", function(s)
