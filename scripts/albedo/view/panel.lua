@@ -157,9 +157,8 @@ function panel.draw(camera, frame, title, aligned)
   if aligned then grid(camera, out) end
   local contacts = draw_contacts(camera, frame.contacts, label)
   table.insert(out, draw_bodies(camera, frame.bodies, label))
-  table.insert(out, contacts)
   legend(camera, out)
-  return table.concat(out, "\n") .. table.concat(labels, "\n")
+  return table.concat(out, "\n") .. table.concat(labels, "\n") .. contacts
 end
 
 return panel

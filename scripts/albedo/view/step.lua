@@ -92,14 +92,21 @@ local function pack_bodies(bodies)
   return table.concat(parts)
 end
 
+---An engine's contact is turned round if it would push a static body, so that arrows point up
+---from a floor. One that the scene asked for stays as the scene saw it.
 ---@param contacts table[]
+---@param cast albedo.view.Role[]
 ---@return string
-local function pack_contacts(contacts)
-  local parts = {}
+local function pack_contacts(contacts, cast)
+  local parts, static = {}, {}
+  for _, role in ipairs(cast) do static[role.id] = role.mode == "static" end
   for i, contact in ipairs(contacts) do
-    local p, n = contact.point, contact.normal
-    parts[i] = step.CONTACT:pack(contact.a, contact.b, p[1], p[2], p[3], n[1], n[2], n[3],
-      contact.depth, contact.asked and 1 or 0)
+    local a, b, p, n = contact.a, contact.b, contact.point, contact.normal
+    if static[a] and not static[b] and not contact.asked then
+      a, b, n = b, a, { -n[1], -n[2], -n[3] }
+    end
+    parts[i] = step.CONTACT:pack(a, b, p[1], p[2], p[3], n[1], n[2], n[3], contact.depth,
+      contact.asked and 1 or 0)
   end
   return table.concat(parts)
 end
@@ -110,7 +117,7 @@ end
 function step.pack(frame, before)
   local old_cast = before and before.cast or {}
   local cast = cast_of(frame.bodies, old_cast)
-  local bodies, contacts = pack_bodies(frame.bodies), pack_contacts(frame.contacts or {})
+  local bodies, contacts = pack_bodies(frame.bodies), pack_contacts(frame.contacts or {}, cast)
   local values, bytes = {}, #bodies + #contacts + (cast == old_cast and 0 or #cast * ROLE_BYTES)
   for name, value in pairs(frame.values or {}) do
     values[name], bytes = value, bytes + VALUE_BYTES

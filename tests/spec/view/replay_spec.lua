@@ -203,6 +203,18 @@ describe("a replay in Chromium", function()
     assert.near(1, ball.top + ball.bottom, 0.02)
   end)
 
+  it("fits the view to a new window, without stretching it", function()
+    browser:open(sinking)
+    local window = browser:request("GET", "/window/rect")
+    finally(function() browser:request("POST", "/window/rect", window) end)
+    browser:request("POST", "/window/rect", { width = 560, height = 900 })
+    browser:eval "while (innerWidth > 560) await new Promise(requestAnimationFrame)"
+    local ball, canvas = survey().dynamic, browser:element("GET", "canvas", "/rect")
+    assert_framed(ball, 0.25)
+    assert.near((ball.right - ball.left) * canvas.width,
+      (ball.bottom - ball.top) * canvas.height, 8)
+  end)
+
   it("draws every kind of shape", function()
     local kinds = { "sphere", "box", "capsule", "cylinder", "hull", "mesh" }
     browser:open(write(frames.record(#kinds - 1, function(n)
@@ -274,6 +286,25 @@ describe("a replay in Chromium", function()
     browser:press "Home"
     browser:press "Right"
     assert.equal("step 4 of 9999, t = 0.0167 s (3 before it not kept)", browser:text "#clock")
+  end)
+
+  it("shows a scene that failed under `albedo test`", function()
+    local folder = files.temp_dir { ["a.lua"] = [[
+      scene("a capsule hovers", function(s)
+        local top = { { -1, 0, -1 }, { 1, 0, -1 }, { 1, 0, 1 }, { -1, 0, 1 }, { 0, -1, 0 } }
+        local rock = s:hull { name = "rock", points = top, mode = "static" }
+        local me = s:capsule { name = "me", radius = 0.3, height = 1.6, pos = { 0, 1, 0 } }
+        s:plot("twice", function(t) return 2 * t end)
+        s:run(0.5)
+        assert(not s:contact(me, rock), "it has landed")
+      end)]] }
+    assert.equal(1, build.albedo({ "test", "a.lua", "--out", "out" }, { cwd = folder }).status)
+    browser:open(folder .. "/out/" .. files.list(folder .. "/out", "%.html$")[1])
+    expect.contains("it has landed", browser:text "#message")
+    assert.equal("step 120 of 120, t = 0.5000 s", browser:text "#clock")
+    assert.equal("1", browser:text "#reading")
+    assert.matches("^me out of rock[^\n]*\ndepth [^\n]+\nnormal 0, 1, 0", browser:text "#contacts")
+    assert_framed(survey().dynamic, 0.25)
   end)
 
   it("keeps names and messages as text", function()

@@ -128,6 +128,12 @@ describe("the SVG of a step", function()
     expect.contains("depth 0.001 m", text_of(panels[4]))
   end)
 
+  it("turns round a contact that would push the ground", function()
+    local frame = frames.sinking(100)
+    frame.contacts = { { a = 1, b = 2, point = ORIGIN, normal = { 0, -1, 0 }, depth = 0.5 } }
+    expect.contains("ball out of ground\n    depth 0.5 m   normal (0, 1, 0)", text_of(draw(frame)))
+  end)
+
   it("frames a ball of any size, beside a vast floor or a runaway", function()
     for _, radius in ipairs { 1e-6, 1, 1e6 } do
       local floor = { kind = "box", size = { 1e4 * radius, radius, 1e4 * radius } }

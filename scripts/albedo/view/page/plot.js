@@ -94,8 +94,8 @@ class Plot {
       return Number.isFinite(numbers[index - 1]) ? `L${point}` : `M${point}h0`;
     });
     byId("curve").setAttribute("d", pieces.join(""));
-    byId("high").textContent = finite.length ? formatNumber(high) : "nothing to plot";
-    byId("low").textContent = finite.length ? formatNumber(low) : "";
+    byId("high").textContent = finite.length ? formatNumber(high, 8) : "nothing to plot";
+    byId("low").textContent = finite.length ? formatNumber(low, 8) : "";
   }
 
   /** @param {number} index */

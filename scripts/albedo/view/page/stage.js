@@ -36,8 +36,7 @@ class Stage {
     // Until the user moves the view, it is fitted anew to each size of the window.
     this.moved = false;
     this.controls.addEventListener("start", () => { this.moved = true; });
-    new ResizeObserver(() => this.moved ? this.drawSoon() : this.reset())
-        .observe(renderer.domElement);
+    new ResizeObserver(() => this.resized()).observe(renderer.domElement);
     this.reset();
   }
 
@@ -50,6 +49,12 @@ class Stage {
     // The buffer is kept so that "Save image" works between draws.
     const context = canvas.getContext("webgl", {preserveDrawingBuffer: true, antialias: true});
     return context ? new Stage(data, new THREE.WebGLRenderer({canvas, context})) : undefined;
+  }
+
+  /** Draws at once, or the old picture would show stretched. */
+  resized() {
+    if (!this.moved) this.reset();
+    this.draw();
   }
 
   reset() {
@@ -114,6 +119,7 @@ class Stage {
   drawSoon() { this.drawing ||= requestAnimationFrame(() => this.draw()); }
 
   draw() {
+    cancelAnimationFrame(this.drawing);
     this.drawing = 0;
     const {clientWidth: width, clientHeight: height} = this.renderer.domElement;
     const distance = this.offset().length(), {contacts} = this.frame;
