@@ -24,8 +24,9 @@ bench-needs/objects: $(BENCH)/Albedo.so
 bench: bench-programs
 	@export LUA_PATH_5_4='./?.lua;tests/bench/peers/?.lua;;' \
 	  LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;'; \
-	lua5.4 tests/bench/header.lua $(call quote,$(CC)) $(call quote,$(CFLAGS)) && \
-	for suite in $(BENCH_NAMES); do lua5.4 tests/bench/$${suite}_bench.lua || exit; done
+	lua5.4 tests/bench/header.lua $(call quote,$(CC)) $(call quote,$(CFLAGS)); status=$$?; \
+	for suite in $(BENCH_NAMES); do lua5.4 tests/bench/$${suite}_bench.lua || status=1; done; \
+	exit $$status
 
 $(BENCH)/meter.so: tests/bench/meter.c $(OBJ)/COMPILE.value
 	$(call step,CC) $(BENCH_MODULE)

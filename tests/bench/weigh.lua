@@ -7,7 +7,7 @@ local USES = 40
 
 local function use(b)
   for _ = 1, USES do
-    b:push(b.mass)
+    b:push(1.0)
     b.pos.x = b.vel.y
   end
 end

@@ -1,6 +1,6 @@
 -- Objects that are used once, which no cache can help: a new value, or a host's object that the
 -- script has not seen before.
-local cases = { "make", "get", "nested", "method", "ten uses" }
+local cases = { "make", "get", "nested", "method" }
 
 function cases.make(m, n)
   local make = m.Body
@@ -30,13 +30,17 @@ function cases.method(m, n)
   end
 end
 
--- Lukewarm: a cache that is built early is paid for here, and then thrown away. Counted per use.
-cases["ten uses"] = function(m, n)
-  local make = m.Body
-  return function()
-    for _ = 1, n // 10 do
-      local b = make()
-      for _ = 1, 10 do local _ = b.pos.x end
+-- Lukewarm: wherever a cache is built, one of these pays for it and gains little. Counted per use.
+for _, uses in ipairs { 5, 20, 100 } do
+  local name = uses .. " uses"
+  table.insert(cases, name)
+  cases[name] = function(m, n)
+    local make = m.Body
+    return function()
+      for _ = 1, n // uses do
+        local b = make()
+        for _ = 1, uses do local _ = b.pos.x end
+      end
     end
   end
 end
