@@ -72,9 +72,10 @@ end
 ---@param plan albedo.Plan
 ---@param files albedo.SceneFile[]
 ---@param reporter albedo.Reporter
+---@param early albedo.Process?
 ---@return albedo.Result[] results
 ---@return string? interrupt
-local function play(plan, files, reporter)
+local function play(plan, files, reporter, early)
   local results, show, rerun = {}, reporter.result, nil
   function reporter.result(result)
     if failed(result) then
@@ -84,18 +85,20 @@ local function play(plan, files, reporter)
     table.insert(results, result)
     show(result)
   end
-  local interrupt = require "albedo.test.pool"(plan, reporter)
+  local interrupt = require "albedo.test.pool"(plan, reporter, early)
   if rerun and not interrupt then interrupt = require "albedo.test.replay"(plan, files, results) end
   return results, interrupt
 end
 
 ---@param options albedo.TestOptions
 ---@param note fun(node: albedo.Node, note: table)?
+---@param early albedo.Process?
 ---@return integer status
-local function run(options, note)
+local function run(options, note, early)
   -- Emptied first: a bad path is then known at once, and a killed run leaves no stale report.
   if options.junit then
     local written, problem = require("albedo.output").write(options.junit, "")
+    if not written and early then early:discard() end
     if not written then return fail(problem) end
   end
 
@@ -103,7 +106,7 @@ local function run(options, note)
   local plan = require("albedo.test.plan").new(files, options)
   local reporter = new_reporter(options, plan)
   reporter.note = note
-  local results, interrupt = play(plan, files, reporter)
+  local results, interrupt = play(plan, files, reporter, early)
   reporter.finish(results)
   local status = conclude(options, results, shard_facts(plan))
   if interrupt then -- ends by that signal, which tells a shell to leave its loop too
@@ -129,8 +132,13 @@ function test.main(args)
   if args[1] == "--worker" and os.getenv(require("albedo.test.wire").MARK) then
     require "albedo.test.worker"()
   end
+  -- The first worker loads busted while this process reads its arguments and finds the files.
+  local early = require("albedo.test.process").start()
   local command_line = require "albedo.test.options"
   local options, problem = command_line.parse(args)
+  if early and (not options or options.help or options.watch or options.merge) then
+    early:discard()
+  end
   if not options then
     fail(problem .. "\n" .. command_line.HELP:match "[^\n]+" .. "; --help lists the options")
     return WRONG_USAGE
@@ -142,7 +150,7 @@ function test.main(args)
   if options.watch then
     require("albedo.test.watch").forever(options, function(note) run(options, note) end)
   end
-  return options.merge and merge(options) or run(options)
+  return options.merge and merge(options) or run(options, nil, early)
 end
 
 return test

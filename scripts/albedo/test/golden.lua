@@ -189,7 +189,9 @@ end
 ---@param dt number
 ---@return string? problem
 local function header_problem(header, dt)
-  if not header or header.format ~= FORMAT then return "this is not a golden trace" end
+  if not header or header.format ~= FORMAT then
+    return ('this is not a golden trace: its first line must be {"format":"%s",...}'):format(FORMAT)
+  end
   if header.version ~= VERSION then
     local message = "this trace is of version %s, and Albedo reads version %d"
     return message:format(json.encode(header.version), VERSION)
@@ -220,7 +222,9 @@ end
 
 ---@param problem string
 ---@return string
-function Comparer:placed(problem) return ("%s:%d: %s"):format(self.path, self.line, problem) end
+function Comparer:placed(problem)
+  return ("%s:%d: %s"):format(self.path, math.max(self.line, 1), problem)
+end
 
 ---@param frame table
 ---@param last boolean?

@@ -80,8 +80,8 @@ end
 ---@param word string
 ---@return albedo.Shard?
 function options.shard(word)
-  local index, count = word:match "^(%d+)/(%d+)$"
-  index, count = whole(index), whole(count)
+  local before, after = word:match "^(%d+)/(%d+)$"
+  local index, count = whole(before), whole(after)
   return count and within(index, 1, count) and { index = index, count = count }
 end
 

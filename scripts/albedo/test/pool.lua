@@ -109,28 +109,34 @@ function Pool:pick_file()
 end
 
 -- What a worker may say. It waits for a reply to `hello`, `loaded` and `next`.
----@type table<string, fun(self: albedo.Pool, worker: albedo.Worker, message: table)>
 local on = {}
 
-function on.hello(self, worker)
+---@param pool albedo.Pool
+---@param worker albedo.Worker
+function on.hello(pool, worker)
   local settings = {}
   for name in ("engine seed watch out replay golden record tolerance"):gmatch "%S+" do
-    settings[name] = self.options[name]
+    settings[name] = pool.options[name]
   end
   worker.process:reply(settings)
 end
 
-function on.loaded(self, worker, message)
+---@param pool albedo.Pool
+---@param worker albedo.Worker
+---@param message table
+function on.loaded(pool, worker, message)
   local visit = innermost(worker)
-  visit.indices = self.plan:load(visit.node, message.entries)
+  visit.indices = pool.plan:load(visit.node, message.entries)
   if not visit.indices then
-    self:settle(worker, { status = "error", message = UNSTABLE:format(visit.node.file) })
+    pool:settle(worker, { status = "error", message = UNSTABLE:format(visit.node.file) })
   end
   visit.phase = "setup"
   worker.process:reply { enter = visit.node.unclaimed > 0 }
 end
 
-function on.next(self, worker)
+---@param pool albedo.Pool
+---@param worker albedo.Worker
+function on.next(pool, worker)
   local visit = innermost(worker)
   local block = visit.node
   if visit.phase ~= "play" then
@@ -138,21 +144,25 @@ function on.next(self, worker)
     if not block.ready then block.before = output end
     visit.phase, block.ready = "play", true
   end
-  worker.waiting = block == self.plan.root
+  worker.waiting = block == pool.plan.root
   if worker.waiting then return end
   repeat
     visit.cursor = visit.cursor + 1
     local child = block.children[visit.cursor]
     if child and child.unclaimed > 0 then
-      return self:grant(worker, child, { index = visit.indices[child.key] })
+      return pool:grant(worker, child, { index = visit.indices[child.key] })
     end
   until not child
   visit.phase = "teardown"
   worker.process:reply {}
 end
 
-function on.result(self, worker, message) self:settle(worker, message.result) end
+---@param pool albedo.Pool
+---@param worker albedo.Worker
+---@param message table
+function on.result(pool, worker, message) pool:settle(worker, message.result) end
 
+---@param worker albedo.Worker
 function on.leave(_, worker)
   local visit = innermost(worker)
   if not visit.node.leaf then
@@ -163,8 +173,11 @@ function on.leave(_, worker)
   leave(worker)
 end
 
-function on.note(self, worker, message)
-  if self.listener.note then self.listener.note(innermost(worker).node, message) end
+---@param pool albedo.Pool
+---@param worker albedo.Worker
+---@param message table
+function on.note(pool, worker, message)
+  if pool.listener.note then pool.listener.note(innermost(worker).node, message) end
 end
 
 ---@param worker albedo.Worker
@@ -205,8 +218,9 @@ function Pool:bury(worker, cause, death)
   self:advance()
 end
 
-function Pool:hire()
-  local process, problem = Process.start()
+---@param process albedo.Process?
+---@param problem string? why there is none
+function Pool:hire(process, problem)
   if not process then
     self.jobs = self.jobs - 1 -- the workers that did start can do it all
     if next(self.workers) then return end
@@ -265,7 +279,7 @@ function Pool:advance()
   while true do
     local all, free = self:census()
     if all >= self.jobs or self.plan.root.unclaimed <= free then break end
-    self:hire()
+    self:hire(Process.start())
   end
   self.deliver()
   if next(self.workers) then return end
@@ -291,8 +305,9 @@ end
 ---Returns when no worker is left.
 ---@param plan albedo.Plan
 ---@param listener albedo.Listener
+---@param early albedo.Process? a worker that is already starting
 ---@return string? interrupt the signal that cut it short, such as "sigint"
-return function(plan, listener)
+return function(plan, listener, early)
   local options = plan.options
   local self = setmetatable({
     plan = plan, options = options, listener = listener, workers = {}, next_file = 1, signals = {},
@@ -302,6 +317,7 @@ return function(plan, listener)
     self.signals[i] = uv.new_signal()
     self.signals[i]:start(name, function() self:stop(name) end)
   end
+  if early then self:hire(early) end
   self:advance()
   uv.run()
   return self.interrupt

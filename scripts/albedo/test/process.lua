@@ -154,4 +154,11 @@ function Process.start()
   return self
 end
 
+---Ends a worker that was never given work.
+function Process:discard()
+  self.on_exit = function() end
+  self:kill "not needed"
+  uv.run()
+end
+
 return Process

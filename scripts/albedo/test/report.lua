@@ -78,7 +78,7 @@ local function show_progress(reporter, plan)
     local seconds = (uv.now() - since) // 1000
     local doing = oldest and ("%s (%d s)"):format(text.line(oldest.name), seconds)
       or failed > 0 and done == plan.chosen and "writing replays" or "loading"
-    write(("%s[%d/%d] %d failed: %s%s"):format(NO_WRAP, done, plan.chosen, failed, doing, WRAP))
+    write(("%s[%d/%d] %d failed: %s%s\r"):format(NO_WRAP, done, plan.chosen, failed, doing, WRAP))
     shown = true
   end
   timer:start(REDRAW_MS, REDRAW_MS, draw)

@@ -1,6 +1,6 @@
 -- Drives busted in a worker. Blocks and hooks run as busted runs them, but the runner chooses which
 -- of a block's children come next.
-local mistake = require "albedo.scene.mistake"
+local callers = require "albedo.test.callers"
 local observe = require "albedo.test.observe"
 local repeatable = require "albedo.test.repeatable"
 local scene = require "albedo.scene"
@@ -18,25 +18,6 @@ local LEAVES = { it = true, pending = true }
 ---@field lazy_errors table<table, string> by block
 local Walk = {}
 Walk.__index = Walk
-
----The message, and the user's calls that led to it.
----@param message any
----@param trace table?
----@return string
-local function with_callers(message, trace)
-  -- An error from a callback brings its own traceback, which reaches deeper than busted's.
-  local text, traceback = tostring(message):match "^(.-)\nstack traceback:(.*)"
-  local lines = { text or tostring(message) }
-  local origin, past_origin = lines[1]:match "^[^\n]-:%d+", false
-  for frame in (traceback or trace and trace.traceback or ""):gmatch "\n\t([^\n]-:%d+): in " do
-    if past_origin and frame:find "/busted/%a+%.lua" then break end
-    if past_origin and frame ~= origin and not mistake.in_library(frame) then
-      table.insert(lines, "called from " .. frame)
-    end
-    past_origin = past_origin or frame == origin
-  end
-  return table.concat(lines, "\n")
-end
 
 ---@param block table
 ---@return table[] children those that are blocks or scenes, not hooks
@@ -68,7 +49,7 @@ function Walk:listen()
   local busted = self.busted
   for _, status in ipairs { "failure", "error", "pending" } do
     busted.subscribe({ status }, function(element, _, message, trace)
-      self:blame(status, element, with_callers(message, trace))
+      self:blame(status, element, callers.append(message, trace))
       return nil, true
     end)
   end
@@ -136,8 +117,7 @@ function Walk:play_file(root, file)
     chunk, problem = loadfile(file, "t")
   end
   if not chunk then return self:blame("error", root, tostring(problem)) end
-  local function keep_trace(_, trace) return trace end
-  self.busted.executors.file(file, setmetatable({ getTrace = keep_trace }, { __call = chunk }))
+  self.busted.executors.file(file, setmetatable({}, { __call = chunk }))
   local usual, folder = package.path, uv.cwd()
   package.path = ("%s;%s?.lua"):format(usual, file:match "^.*/" or "./")
   self:execute_one(root, root.file[#root.file])
@@ -187,14 +167,14 @@ function Walk:take_over()
     return status
   end
   function busted.execute(block) self:execute(block) end
+  busted.getTrace = callers.trace
 end
 
+---@param busted table
 ---@param channel albedo.Channel
 ---@param engine albedo.Engine
 ---@param settings albedo.TestOptions
-return function(channel, engine, settings)
-  local busted = require "busted.core"()
-  require "busted"(busted)
+return function(busted, channel, engine, settings)
   local observer = observe(channel, settings, busted.fail)
   local self = setmetatable({
     busted = busted, channel = channel, observer = observer, execute_all = busted.execute,

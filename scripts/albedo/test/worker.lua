@@ -58,10 +58,14 @@ return function()
   io.stdout:setvbuf "no" -- what a scene printed before it crashed must not be lost
   local channel = open_channel()
   local ok, problem = xpcall(function()
+    -- All that needs no settings is loaded first, while the runner is still starting too.
+    local walk = require "albedo.test.walk"
+    local busted = require "busted.core"()
+    require "busted"(busted)
     local settings = channel.ask "hello"
     if settings.watch then require("albedo.test.watch").report_reads(channel) end
     local engine, message = load_engine(settings.engine)
-    if engine then return require "albedo.test.walk"(channel, engine, settings) end
+    if engine then return walk(busted, channel, engine, settings) end
     channel.tell("result", { result = { status = "error", message = message } })
   end, debug.traceback)
   if not ok then io.stderr:write(tostring(problem), "\n") end
