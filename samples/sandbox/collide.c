@@ -28,12 +28,14 @@ static void collide_plane(Manifold *manifold, const Solid *solid, const Solid *p
 
 static void collide_in_order(Manifold *manifold, const Solid *a, const Solid *b) {
   Contact deepest;
-  if (b->kind == SHAPE_PLANE)
+  if (b->kind == SHAPE_PLANE) {
     collide_plane(manifold, a, b);
-  else if (b->kind == SHAPE_MESH)
+  } else if (b->kind == SHAPE_MESH) {
     sandbox_collide_mesh(manifold, a, b);
-  else if (sandbox_penetration(a, b, &deepest))
+  } else if (sandbox_penetration(a, b, &deepest)) {
+    sandbox_add_contact(manifold, deepest);
     sandbox_add_area(manifold, a, b, deepest);
+  }
 }
 
 static int rank(const Solid *solid) {

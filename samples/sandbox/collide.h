@@ -40,6 +40,10 @@ bool sandbox_penetration(const Solid *a, const Solid *b, Contact *contact);
 
 /* ---- Contacts enough to rest on: patch.c and manifold.c ---- */
 
+/* Beside a true contact, a point that is this near to the surface counts as on it. Otherwise the
+   solver's rounding would lift a corner, which would then fall for a whole step. */
+#define SKIN 1e-6
+
 enum { MAX_PATCH_POINTS = 32, MAX_PATCHES = 6 };
 
 /* A flat piece of a core's surface: a point, a segment or a convex polygon. */
@@ -61,7 +65,7 @@ typedef struct Manifold {
 /* Takes a contact, unless its depth says that it is clear of the surface. */
 void sandbox_add_contact(Manifold *manifold, Contact contact);
 
-/* Adds `deepest`, and the corners of the area about it in which the two touch. */
+/* Adds the corners of the area about `deepest` in which the two touch. */
 void sandbox_add_area(Manifold *manifold, const Solid *a, const Solid *b, Contact deepest);
 
 /* Keeps the deepest contact, and those that spread furthest from it and from each other. */

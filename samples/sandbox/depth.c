@@ -149,16 +149,26 @@ static void expand(Polytope *p, const Solid *a, const Solid *b, Contact *best) {
   }
 }
 
-/* Beside a curve the search only comes near to a face's normal, on which a body would creep. */
-static void prefer_face(const Solid *a, const Solid *b, const Solid *owner, Contact *best) {
+static void prefer(const Solid *a, const Solid *b, Vec3 direction, Contact *best) {
   double slack = 2 * (sandbox_tolerance(a, b) + curve_tolerance(a) + curve_tolerance(b));
-  double side = owner == b ? 1 : -1;
-  Patch patches[MAX_PATCHES];
-  sandbox_patches(owner, vec3_scale(best->normal, side), patches);
-  if (patches[0].count < 3) return;
-  Vec3 normal = vec3_scale(patches[0].normal, side);
+  if (vec3_length(direction) < 1e-9) return;
+  Vec3 normal =
+      vec3_scale(vec3_normalized(direction), copysign(1, vec3_dot(direction, best->normal)));
   double overlap = sandbox_overlap_along(a, b, normal);
   if (overlap <= best->depth + slack) *best = (Contact){.normal = normal, .depth = overlap};
+}
+
+/* Beside a curve the search only comes near to the normal, so that a body at rest would creep. This
+   tries those that have a closed form: out from an axis, across two axes, and of a face. */
+static void polish(const Solid *a, const Solid *b, Contact *best) {
+  prefer(a, b, vec3_across(vec3_sub(a->pos, b->pos), (a->kind == SHAPE_CYLINDER ? a : b)->axes[1]),
+         best);
+  prefer(a, b, vec3_cross(a->axes[1], b->axes[1]), best);
+  Patch patches[MAX_PATCHES];
+  sandbox_patches(a, vec3_negate(best->normal), patches);
+  prefer(a, b, patches->normal, best);
+  sandbox_patches(b, best->normal, patches);
+  prefer(a, b, patches->normal, best);
 }
 
 /* The normal and the depth for cores that overlap. */
@@ -176,10 +186,7 @@ static Contact part_cores(const Solid *a, const Solid *b) {
   free(polytope.points);
   free(polytope.facets);
   free(polytope.rim);
-  if (a->kind == SHAPE_CYLINDER || b->kind == SHAPE_CYLINDER) {
-    prefer_face(a, b, a, &best);
-    prefer_face(a, b, b, &best);
-  }
+  if (a->kind == SHAPE_CYLINDER || b->kind == SHAPE_CYLINDER) polish(a, b, &best);
   return best;
 }
 

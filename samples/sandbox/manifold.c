@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-/* Beside a true contact, a point that is this near to the surface counts as on it. Otherwise the
-   solver's rounding would lift a corner, which would then fall for a whole step. */
-#define SKIN 1e-6
-
 /* Contacts that are nearer than this share of the manifold's size are one. */
 #define SAME_POINT 1e-4
 
@@ -112,7 +108,6 @@ static void add_overlap(Manifold *manifold, const Solid *a, const Patch *of_a, c
 }
 
 void sandbox_add_area(Manifold *manifold, const Solid *a, const Solid *b, Contact deepest) {
-  sandbox_add_contact(manifold, deepest);
   if (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE) return;
   Patch of_a[MAX_PATCHES], of_b[MAX_PATCHES];
   int a_count = sandbox_patches(a, vec3_negate(deepest.normal), of_a);

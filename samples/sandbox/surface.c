@@ -12,11 +12,14 @@ typedef struct Touch {
 } Touch;
 
 /* A body that slides over a flat part would catch on the edges between its triangles. So contacts
-   with edges wait, and are dropped if they lie in a `floor`: a plane that is touched squarely. */
+   with edges wait, and give way to any `floor` that holds them: a plane that is touched squarely.
+ */
 typedef struct Search {
   Manifold *manifold;
   const Solid *convex, *mesh;
-  Extent extent; /* of `convex`, in the mesh's frame */
+  Solid grown;   /* `convex`, with its skin */
+  Extent extent; /* of that, in the mesh's frame */
+  bool touching; /* by more than the skin */
   Contact floors[MAX_FLOORS];
   Touch waiting[MAX_WAITING];
   int floor_count, waiting_count;
@@ -35,43 +38,62 @@ static Vec3 point_on_mesh(Contact contact) {
   return vec3_moved(contact.point, contact.normal, contact.depth / 2);
 }
 
-static bool is_covered(const Search *search, Contact contact) {
-  for (int i = 0; i < search->floor_count; i++) {
-    Contact floor = search->floors[i];
-    Vec3 offset = vec3_sub(point_on_mesh(contact), point_on_mesh(floor));
-    if (fabs(vec3_dot(floor.normal, offset)) <= 1e-6 * search->manifold->size &&
-        contact.depth <= floor.depth)
-      return true;
+/* A floor that holds the contact's point, and is touched at least as deeply. */
+static const Contact *find_floor(const Search *search, Contact contact) {
+  for (const Contact *floor = search->floors; floor < search->floors + search->floor_count;
+       floor++) {
+    Vec3 offset = vec3_sub(point_on_mesh(contact), point_on_mesh(*floor));
+    if (fabs(vec3_dot(floor->normal, offset)) <= SKIN && contact.depth <= floor->depth)
+      return floor;
   }
-  return false;
+  return NULL;
+}
+
+static Vec3 normal_of(const Solid *triangle) {
+  const Vec3 *p = triangle->points;
+  return sandbox_to_world(triangle, vec3_normalized(triangle_normal(p[0], p[1], p[2])));
+}
+
+static bool is_square(const Solid *triangle, Contact contact) {
+  return fabs(vec3_dot(normal_of(triangle), contact.normal)) >= ON_FACE;
+}
+
+static void add_touch(Search *search, const Solid *triangle, Contact contact) {
+  sandbox_add_contact(search->manifold, contact);
+  sandbox_add_area(search->manifold, search->convex, triangle, contact);
 }
 
 static void add_waiting(Search *search) {
   for (int i = 0; i < search->waiting_count; i++) {
     const Touch *touch = &search->waiting[i];
-    if (is_covered(search, touch->contact)) continue;
     Solid triangle = triangle_of(search->mesh, touch->corners);
-    sandbox_add_area(search->manifold, search->convex, &triangle, touch->contact);
+    const Contact *floor = find_floor(search, touch->contact);
+    if (!floor)
+      add_touch(search, &triangle, touch->contact);
+    else if (is_square(&triangle, *floor))
+      sandbox_add_area(search->manifold, search->convex, &triangle, *floor);
   }
   search->waiting_count = 0;
 }
 
 static void visit(void *context, const Vec3 corners[3]) {
   Search *search = context;
-  Vec3 normal = vec3_normalized(triangle_normal(corners[0], corners[1], corners[2]));
-  if (vec3_dot(normal, normal) == 0) return;
   Solid triangle = triangle_of(search->mesh, corners);
   Contact contact;
-  if (!sandbox_penetration(search->convex, &triangle, &contact)) return;
-  if (fabs(vec3_dot(sandbox_to_world(&triangle, normal), contact.normal)) < ON_FACE) {
-    if (search->waiting_count == MAX_WAITING) add_waiting(search);
-    search->waiting[search->waiting_count++] =
-        (Touch){{corners[0], corners[1], corners[2]}, contact};
+  if (vec3_length(normal_of(&triangle)) == 0 ||
+      !sandbox_penetration(&search->grown, &triangle, &contact))
+    return;
+  contact.depth -= SKIN;
+  contact.point = vec3_moved(contact.point, contact.normal, SKIN / 2);
+  search->touching |= contact.depth >= -sandbox_tolerance(search->convex, &triangle);
+  if (is_square(&triangle, contact)) {
+    if (search->floor_count < MAX_FLOORS && !find_floor(search, contact))
+      search->floors[search->floor_count++] = contact;
+    add_touch(search, &triangle, contact);
     return;
   }
-  if (search->floor_count < MAX_FLOORS && !is_covered(search, contact))
-    search->floors[search->floor_count++] = contact;
-  sandbox_add_area(search->manifold, search->convex, &triangle, contact);
+  if (search->waiting_count == MAX_WAITING) add_waiting(search);
+  search->waiting[search->waiting_count++] = (Touch){{corners[0], corners[1], corners[2]}, contact};
 }
 
 static bool reaches(void *context, Extent extent) {
@@ -79,11 +101,13 @@ static bool reaches(void *context, Extent extent) {
 }
 
 void sandbox_collide_mesh(Manifold *manifold, const Solid *convex, const Solid *mesh) {
-  Solid within = *convex;
+  Search search = {.manifold = manifold, .convex = convex, .mesh = mesh, .grown = *convex};
+  search.grown.radius += SKIN;
+  Solid within = search.grown;
   within.pos = sandbox_to_local(mesh, vec3_sub(convex->pos, mesh->pos));
   for (int i = 0; i < 3; i++) within.axes[i] = sandbox_to_local(mesh, convex->axes[i]);
-  Search search = {
-      .manifold = manifold, .convex = convex, .mesh = mesh, .extent = sandbox_bounds(&within)};
+  search.extent = sandbox_bounds(&within);
   sandbox_walk_tree(mesh->mesh, &(TreeVisitor){reaches, visit, &search});
   add_waiting(&search);
+  if (!search.touching) manifold->count = 0;
 }

@@ -1,22 +1,6 @@
 /* The sandbox from C. The closed forms are in samples/scenes. */
 #include "sandbox_support.h"
 
-#define QUARTER_TURN 1.5707963267948966
-
-static int make_world(void **state) {
-  *state = world_new();
-  return *state ? 0 : -1;
-}
-
-static int free_world(void **state) {
-  world_free(*state);
-  return 0;
-}
-
-static void assert_vector(Vec3 wanted, Vec3 got, double tolerance) {
-  assert_near(0, vec3_length(vec3_sub(got, wanted)), tolerance);
-}
-
 static void rotations_compose_and_come_apart(void **state) {
   (void)state;
   Quat about_z = quat_from_axis_angle((Vec3){0, 0, 5}, QUARTER_TURN);
@@ -163,8 +147,6 @@ static void on_contact_may_remove_and_add_bodies(void **state) {
   assert_null(world_find(world, 2));
   assert_non_null(world_find(world, 3));
 }
-
-#define world_test(test) cmocka_unit_test_setup_teardown(test, make_world, free_world)
 
 int main(void) {
   const struct CMUnitTest tests[] = {
