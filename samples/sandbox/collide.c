@@ -42,13 +42,14 @@ static int rank(const Solid *solid) {
   return solid->kind == SHAPE_PLANE ? 2 : solid->kind == SHAPE_MESH;
 }
 
-int sandbox_collide(const Solid *a, const Solid *b, Contact *contacts) {
+int sandbox_collide(const Solid *a, const Solid *b, double margin, Contact *contacts) {
   if (!sandbox_can_collide(a->kind, b->kind)) return 0;
   bool swapped = rank(a) > rank(b);
   /* Work about the first solid, so that distance from the world's origin costs no precision. */
   Solid first = swapped ? *b : *a, second = swapped ? *a : *b;
   Vec3 origin = first.pos;
   first.pos = (Vec3){0, 0, 0};
+  first.radius += margin;
   second.pos = vec3_sub(second.pos, origin);
 
   Manifold manifold;
@@ -58,6 +59,8 @@ int sandbox_collide(const Solid *a, const Solid *b, Contact *contacts) {
   sandbox_reduce(&manifold);
   for (int i = 0; i < manifold.count; i++) {
     Contact found = manifold.contacts[i];
+    found.point = vec3_moved(found.point, found.normal, margin / 2);
+    found.depth = fmax(0, found.depth - margin);
     contacts[i] =
         (Contact){a->body->id, b->body->id, vec3_add(origin, found.point),
                   swapped ? vec3_sub((Vec3){0, 0, 0}, found.normal) : found.normal, found.depth};

@@ -12,8 +12,9 @@ static inline bool sandbox_can_collide(ShapeKind a, ShapeKind b) {
   return a != b || (a != SHAPE_PLANE && a != SHAPE_MESH);
 }
 
-/* Writes up to MAX_PAIR_CONTACTS contacts, the deepest first, and returns how many. */
-int sandbox_collide(const Solid *a, const Solid *b, Contact *contacts);
+/* Writes up to MAX_PAIR_CONTACTS contacts, the deepest first, and returns how many. Solids that
+   are within `margin` of each other touch, with a depth of 0. */
+int sandbox_collide(const Solid *a, const Solid *b, double margin, Contact *contacts);
 
 /* Fills the world's `contacts`, in an order that depends on the structs alone. */
 bool sandbox_find_contacts(World *world);

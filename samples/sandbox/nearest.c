@@ -5,6 +5,9 @@
 /* Flat shapes take a few steps, and a cylinder's curve some tens. */
 enum { MAX_STEPS = 200 };
 
+/* Between nearly parallel edges, a step may gain less than rounding shows and yet lead further. */
+enum { MAX_IDLE_STEPS = 4 };
+
 typedef struct Simplex {
   Vec3 gaps[4], on_b[4];
   double weights[4]; /* of the point `nearest` */
@@ -80,7 +83,7 @@ Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit) {
   Simplex s = {.count = 0};
   extend(&s, a, b, vec3_sub(b->pos, a->pos));
   s = nearest_part(s);
-  for (int step = 0; step < MAX_STEPS && s.count < 4; step++) {
+  for (int step = 0, idle = 0; step < MAX_STEPS && idle < MAX_IDLE_STEPS && s.count < 4; step++) {
     double distance = vec3_length(s.nearest);
     if (distance <= tolerance) break;
     Vec3 towards = vec3_divide(s.nearest, -distance);
@@ -88,7 +91,9 @@ Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit) {
     proven = fmax(proven, -vec3_dot(towards, extend(&next, a, b, towards)));
     if (proven > limit || distance - proven <= tolerance) break;
     next = nearest_part(next);
-    if (!(squared_distance(&next) < squared_distance(&s))) break;
+    double gain = distance - vec3_length(next.nearest);
+    if (!(gain > -tolerance)) break;
+    idle = gain > 0 ? 0 : idle + 1;
     if (next.count == 4 && proven > 0) break; /* only rounding puts the origin inside */
     s = next;
   }

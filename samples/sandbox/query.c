@@ -5,7 +5,7 @@
 
 static bool deepest_between(const Solid *a, const Solid *b, Contact *deepest) {
   Contact found[MAX_PAIR_CONTACTS];
-  if (!sandbox_collide(a, b, found)) return false;
+  if (!sandbox_collide(a, b, 0, found)) return false;
   *deepest = found[0];
   return true;
 }

@@ -1,10 +1,13 @@
 #include "solid.h"
 
-static void set_mesh(Solid *solid, const Mesh *mesh) {
-  Extent extent = mesh->cache->extent;
-  solid->mesh = mesh;
+void sandbox_set_extent(Solid *solid, Extent extent) {
   solid->half = vec3_scale(vec3_sub(extent.high, extent.low), 0.5);
   solid->middle = vec3_add(extent.low, solid->half);
+}
+
+static void set_mesh(Solid *solid, const Mesh *mesh) {
+  sandbox_set_extent(solid, mesh->cache->extent);
+  solid->mesh = mesh;
   solid->points = mesh->vertices;
   solid->point_count = mesh->vertex_count;
 }

@@ -18,6 +18,9 @@ typedef struct Solid {
 
 Solid sandbox_solid(const Body *body, const Mesh *mesh);
 
+/* Sets `middle` and `half`. */
+void sandbox_set_extent(Solid *solid, Extent extent);
+
 /* These two turn a direction, and leave out the solid's position. */
 Vec3 sandbox_to_local(const Solid *solid, Vec3 direction);
 Vec3 sandbox_to_world(const Solid *solid, Vec3 direction);

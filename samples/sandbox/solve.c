@@ -12,6 +12,9 @@
 /* So much inertia that no contact turns the body. ODE has no lock on rotation. */
 #define UPRIGHT_INERTIA 1e60
 
+/* A contact of no depth may hide a tiny gap. It gives way by this much in a step, to close that. */
+#define SETTLING 1e-8
+
 /* Slip that is slower than this has no direction to speak of. */
 #define MIN_SLIP 1e-9
 
@@ -122,6 +125,10 @@ static void add_contact_joint(World *world, const Contact *contact, double dt) {
   if (a->mode != BODY_DYNAMIC && b->mode != BODY_DYNAMIC) return;
 
   dContact joint = {.surface = surface_between(world, a, b), .geom.depth = contact->depth};
+  if (contact->depth == 0) {
+    joint.surface.mode |= dContactMotionN;
+    joint.surface.motionN = -SETTLING / dt;
+  }
   vec3_to_ode(joint.geom.pos, contact->point);
   vec3_to_ode(joint.geom.normal, contact->normal);
   aim_friction(&joint, contact, a, b, world->gravity, dt);

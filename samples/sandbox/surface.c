@@ -29,8 +29,9 @@ static Solid triangle_of(const Solid *mesh, const Vec3 corners[3]) {
   Solid triangle = *mesh;
   triangle.points = corners;
   triangle.point_count = 3;
-  triangle.middle = corners[0];
-  triangle.half = vec3_sub(corners[1], corners[0]);
+  Extent extent = {corners[0], corners[0]};
+  sandbox_set_extent(&triangle,
+                     sandbox_extent_with(sandbox_extent_with(extent, corners[1]), corners[2]));
   return triangle;
 }
 

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The solver's rounding can lift a resting body clear, and it would then fall for a whole step. */
+#define MARGIN 1e-7
+
 static int by_least_x(const void *left, const void *right) {
   const Bounds *a = left, *b = right;
   if (a->extent.low.x != b->extent.low.x) return a->extent.low.x < b->extent.low.x ? -1 : 1;
@@ -42,7 +45,7 @@ static bool collide_slots(World *world, size_t first, size_t second) {
   const Solid *b = &world->backend->slots[first < second ? second : first].solid;
   if (a->body->mode == BODY_STATIC && b->body->mode == BODY_STATIC) return true;
   Contact found[MAX_PAIR_CONTACTS];
-  int count = sandbox_collide(a, b, found);
+  int count = sandbox_collide(a, b, MARGIN, found);
   return count == 0 || kept_apart(world, a->body->id, b->body->id) ||
          append_contacts(world, found, (size_t)count);
 }
@@ -56,6 +59,7 @@ bool sandbox_find_contacts(World *world) {
     Solid *solid = &world->backend->slots[i].solid;
     *solid = sandbox_solid(world->bodies[i], sandbox_mesh_of(world, world->bodies[i]));
     bounds[i] = (Bounds){sandbox_bounds(solid), i};
+    bounds[i].extent.high = vec3_add(bounds[i].extent.high, (Vec3){MARGIN, MARGIN, MARGIN});
   }
   qsort(bounds, count, sizeof *bounds, by_least_x);
   for (size_t i = 0; i < count; i++)

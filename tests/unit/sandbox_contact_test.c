@@ -239,22 +239,33 @@ static void random_hulls_agree_with_the_search(void **state) {
   }
 }
 
-/* On a grid, faces and edges coincide and several normals tie, so only the depth is unique. */
-static void poses_on_a_grid_have_the_right_depth(void **state) {
+static double nudge(uint64_t *seed) {
+  return random_below(seed, 4) ? pow(10, -random_between(seed, 2, 16)) : 0;
+}
+
+/* Faces and edges coincide, or all but do. Several normals tie, so only the depth is unique. */
+static void poses_near_a_grid_have_the_right_depth(void **state) {
   World *world = *state;
-  Shape cube = box_hull(world, box_sizes[0], origin);
-  const Shape shapes[] = {sphere(0.25), capsule(0.25, 1.5), cube};
-  Body *a = add(world, cube, origin), *b = add(world, cube, origin);
+  uint64_t seed = 8;
+  const Shape shapes[] = {sphere(0.25), capsule(0.25, 1.5), box_hull(world, box_sizes[0], origin)};
+  const Shape bases[] = {shapes[2], box_hull(world, box_sizes[1], origin)};
+  Body *a = add(world, shapes[0], origin), *b = add(world, shapes[0], origin);
   Errors errors = {0};
-  for (int i = 0; i < 3 * 4 * 125; i++) {
-    int x = i % 5, y = i / 5 % 5, z = i / 25 % 5, turn = i / 125 % 4;
-    a->shape = shapes[i / 500];
-    a->pos = vec3_scale((Vec3){x, y, z}, 0.25);
-    a->rot = quat_from_axis_angle(axes[turn % 3], turn * QUARTER_TURN / 2);
+  for (int i = 0; i < 8 * POSES; i++) {
+    a->shape = shapes[i % 3];
+    b->shape = bases[i % 2];
+    Vec3 at = random_point(&seed, (Vec3){2.5, 2.5, 2.5}), stray = random_direction(&seed);
+    at = vec3_scale((Vec3){round(at.x), round(at.y), round(at.z)}, 0.25);
+    a->pos =
+        vec3_add(vec3_add(at, vec3_scale(box_sizes[i % 2], 0.5)), vec3_scale(stray, nudge(&seed)));
+    size_t turn = random_below(&seed, 6);
+    a->rot = quat_mul(quat_from_axis_angle(stray, nudge(&seed)),
+                      quat_from_axis_angle(axes[turn % 3], (double)turn * QUARTER_TURN / 2));
     compare(&errors, world, a, b, by_search(world, a, b));
   }
-  assert_true(errors.count > 500);
-  assert_near(0, errors.depth, 1e-12);
+  print_message("near a grid, search: %d poses, %.1e m\n", errors.count, errors.depth);
+  assert_true(errors.count > POSES);
+  assert_near(0, errors.depth, DEPTH_TOLERANCE);
 }
 
 /* Deep in a ball of many faces, nearly all of them must be tried. */
@@ -379,7 +390,7 @@ int main(void) {
       world_test(hulls_agree_with_odes_boxes),
       world_test(boxes_and_their_hulls_agree_with_the_search),
       world_test(random_hulls_agree_with_the_search),
-      world_test(poses_on_a_grid_have_the_right_depth),
+      world_test(poses_near_a_grid_have_the_right_depth),
       world_test(a_hull_of_many_points_is_exact),
       world_test(a_cylinder_agrees_with_its_closed_form),
       world_test(a_mesh_agrees_with_the_hull_that_it_covers),

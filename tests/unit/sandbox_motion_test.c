@@ -39,6 +39,8 @@ static void every_shape_comes_to_rest_on_every_floor(void **state) {
     Body *body = add(world, shapes[i % 6], (Vec3){-0.13, 0.4, 0.07});
     body->rot = quat_from_axis_angle(z_axis, rolls ? QUARTER_TURN + 0.05 : 0.05);
     run(world, 240);
+    Contact contact;
+    assert_true(world_contact(world, body, NULL, &contact));
     double worst_height = 0, worst_speed = 0;
     for (int step = 0; step < 120; step++) {
       run(world, 1);
