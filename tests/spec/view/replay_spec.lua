@@ -303,7 +303,10 @@ describe("a replay in Chromium", function()
     expect.contains("it has landed", browser:text "#message")
     assert.equal("step 120 of 120, t = 0.5000 s", browser:text "#clock")
     assert.equal("1", browser:text "#reading")
-    assert.matches("^me out of rock[^\n]*\ndepth [^\n]+\nnormal 0, 1, 0", browser:text "#contacts")
+    assert.matches("^me out of rock %(queried%)\ndepth [^\n]+\nnormal 0, 1, 0",
+      browser:text "#contacts")
+    plot "contact count"
+    assert.equal("1", browser:text "#reading")
     assert_framed(survey().dynamic, 0.25)
   end)
 

@@ -22,6 +22,14 @@ function bodyQuantity(name, read) {
   };
 }
 
+/**
+ * A queried contact repeats one of the engine's, if it reports any.
+ * @param {Contact[]} contacts
+ */
+function countContacts(contacts) {
+  return contacts.filter(contact => !contact.asked).length || contacts.length;
+}
+
 /** @param {Contact[]} contacts */
 function greatestDepth(contacts) {
   return contacts.length ? Math.max(...contacts.map(contact => contact.depth)) : undefined;
@@ -45,7 +53,7 @@ function quantitiesOf(recording) {
     ...parts("spin"),
     bodyQuantity("spin rate", body => Math.hypot(...body.spin)),
     bodyQuantity("contact depth", (_, contacts) => greatestDepth(contacts())),
-    bodyQuantity("contact count", (_, contacts) => contacts().length),
+    bodyQuantity("contact count", (_, contacts) => countContacts(contacts())),
   ];
 }
 
