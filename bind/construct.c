@@ -31,27 +31,42 @@ static bool overlap(const alb_field *a, const alb_field *b) {
   return a->offset < b->offset + alb_field_extent(b) && b->offset < a->offset + alb_field_extent(a);
 }
 
-static void check_overlap(filler *fill, const alb_field *field) {
-  if (!(field->roles & ALB_ROLE_OVERLAPS)) return;
+static bool overlaps_earlier(const filler *fill, const alb_field *field) {
+  for (size_t i = 0; i < fill->overlapping_count; i++)
+    if (overlap(field, fill->overlapping[i])) return true;
+  return false;
+}
+
+/* Members of a union may be given together if they agree, as those from albedo.totable do. */
+static void check_agreement(const filler *fill, const alb_field *field, const char *before) {
+  const char *now = alb_require_place(fill->L, fill->at);
   for (size_t i = 0; i < fill->overlapping_count; i++) {
-    const char *other = fill->overlapping[i]->name;
-    bool in_order = strcmp(other, field->name) < 0;
-    if (overlap(field, fill->overlapping[i]))
+    const alb_field *other = fill->overlapping[i];
+    const char *was = before + other->offset, *is = now + other->offset;
+    bool in_order = strcmp(other->name, field->name) < 0;
+    if (other->bit_width ? alb_load_field(other, was) != alb_load_field(other, is)
+                         : memcmp(was, is, other->type->size) != 0)
       alb_raise_at(fill->L, fill->where, "'%s' and '%s' share their bytes: give only one",
-                   in_order ? other : field->name, in_order ? field->name : other);
+                   in_order ? other->name : field->name, in_order ? field->name : other->name);
   }
-  if (fill->overlapping_count < MAX_OVERLAPPING)
-    fill->overlapping[fill->overlapping_count++] = field;
 }
 
 /* Takes the value on top, if this is the field's round. */
 static void fill_field(filler *fill, const alb_field *field, fill_round now) {
+  lua_State *L = fill->L;
   fill->rounds_needed |= 1U << round_of(field);
   if (round_of(field) != now) return;
-  check_overlap(fill, field);
-  site member = alb_inner_site(fill->L, fill->where, field->type, field, 0);
-  alb_store_member(fill->L, (target){fill->at, true}, fill->where->field, lua_gettop(fill->L),
-                   &member);
+  int value = lua_gettop(L);
+  site member = alb_inner_site(L, fill->where, field->type, field, 0);
+  const char *before =
+      overlaps_earlier(fill, field)
+          ? lua_pushlstring(L, alb_require_place(L, fill->at), fill->where->type->size)
+          : NULL;
+  alb_store_member(L, (target){fill->at, true}, fill->where->field, value, &member);
+  if (before) check_agreement(fill, field, before);
+  lua_settop(L, value);
+  if ((field->roles & ALB_ROLE_OVERLAPS) && fill->overlapping_count < MAX_OVERLAPPING)
+    fill->overlapping[fill->overlapping_count++] = field;
 }
 
 /* As in C, a list gives only the first member of a union. */
@@ -154,6 +169,18 @@ static void fill_record(filler *fill) {
     if (fill->table) fill_named(fill, class, now);
   }
   check_shared_lengths(fill);
+}
+
+size_t alb_positional_count(const alb_type *type) {
+  size_t count = 0;
+  for (size_t index = 0, end = 0; next_positional(type, &index, &end);) count++;
+  return count;
+}
+
+size_t alb_entry_count(lua_State *L, int table) {
+  size_t count = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) count++;
+  return count;
 }
 
 size_t alb_list_length(lua_State *L, int table, const site *where) {

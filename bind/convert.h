@@ -101,6 +101,11 @@ void alb_push_counted(lua_State *L, context *ctx, const alb_type *type, const vo
 /* Pushes the part of the object at `index` that has this address and type, if there is one. */
 bool alb_push_part(lua_State *L, int index, const alb_type *type, const void *address);
 
+/* If the reference on top points into the object at `index`, or into one of its containers, makes
+   it keep that alive, and end when the container moves. */
+void alb_tie_if_inside(lua_State *L, int index);
+bool alb_may_hold_elements(const alb_type *type);
+
 /* ---- pointer_in.c: from Lua to C ---- */
 
 typedef enum pointer_use {
@@ -144,6 +149,8 @@ void alb_write_tag(lua_State *L, const site *where, char *at, int64_t value);
 
 /* Fills a fresh struct or array from a table. */
 void alb_fill(lua_State *L, place at, int table, const site *where);
+size_t alb_positional_count(const alb_type *type); /* the values in a full list for a struct */
+size_t alb_entry_count(lua_State *L, int table);
 size_t alb_list_length(lua_State *L, int table, const site *where);
 
 /* Pushes a new value of the site's type, set from the `count` Lua values from `first`. */

@@ -10,14 +10,22 @@ typedef struct copier {
   const site *where; /* NULL when C made the copy, and only links are missing */
 } copier;
 
-static void push_known_pointee(const copier *copy, size_t offset, const void *pointer) {
+/* What this state does not know yet gets a reference, so that the copy hears of its end. */
+static void push_pointee(const copier *copy, const found_pointer *found, const void *pointer) {
   lua_State *L = copy->L;
+  const alb_type *type = found->type->target;
   if (pointer &&
-      (alb_push_linked(L, place_at(copy->from, offset), pointer, NULL) ||
+      (alb_push_linked(L, place_at(copy->from, found->offset), pointer, NULL) ||
        alb_push_callback_at(L, copy->ctx, pointer) || alb_push_block(L, copy->ctx, pointer) ||
        alb_push_any_reference(L, copy->ctx, pointer)))
     return;
-  lua_pushnil(L);
+  bool is_object = alb_is_object(type) && !found->masked;
+  if (pointer && (is_object || alb_room_at(copy->ctx, pointer)))
+    alb_push_reference(L, copy->ctx,
+                       shape_of(is_object ? alb_completed(type) : alb_builtin(ALB_T_VOID)), pointer,
+                       0);
+  else
+    lua_pushnil(L);
 }
 
 /* A second struct with the same `len` pointer would not hear that C has moved the elements; and
@@ -48,7 +56,7 @@ static void prepare(const pointer_walk *walk, const found_pointer *found) {
   lua_State *L = copy->L;
   const void *pointer = alb_load_pointer(walk->bytes + found->offset);
   if (copy->where) check_pointer(copy, found, pointer);
-  push_known_pointee(copy, found->offset, pointer);
+  push_pointee(copy, found, pointer);
   alb_prepare_link(L, place_at(copy->to, found->offset), lua_gettop(L), found->type, found->field);
   lua_rawseti(L, copy->links, (lua_Integer)found->offset);
   lua_pop(L, 1);

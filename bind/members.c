@@ -80,7 +80,7 @@ static void visit_functions(const context *ctx, const alb_type *type, member_vis
   const alb_function *function;
   for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++) {
     for (size_t f = 0; (function = alb_function_at(module, f)); f++) {
-      if (alb_receiver(function) != type) continue;
+      if (alb_receiver(function) != alb_completed(type)) continue;
       const char *names[ROLE_COUNT] = {property_name(function, ALB_WORD_GET),
                                        property_name(function, ALB_WORD_SET),
                                        alb_method_name(function)};

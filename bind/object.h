@@ -8,6 +8,7 @@ typedef enum object_kind {
   KIND_VALUE,     /* Lua owns its bytes, which follow the header */
   KIND_REFERENCE, /* at a fixed address, with a watch that says when it ends */
   KIND_HANDLE,    /* wherever a resolver says, also with a watch */
+  KIND_TETHERED,  /* a reference into a container: usable while its parent, a view, is there too */
   /* Views, which find their address from their parent's: */
   KIND_MEMBER,   /* at an offset */
   KIND_VARIANT,  /* at an offset, while a union's tag says so */
@@ -292,8 +293,9 @@ bool alb_is_within(const object *o, const object *ancestor); /* or is it */
    field, given as `via`, overrules an earlier owner. */
 void alb_adopt(lua_State *L, int owner, const alb_field *via);
 
-/* If the reference on top points into the one at `index`, makes it keep that alive. */
-void alb_keep_if_inside(lua_State *L, int index);
+/* Pushes the reference of the most derived type that this state has for the object, if any. */
+bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base,
+                                const void *address, unsigned flags);
 
 /* Pushes any reference of this state that starts at the address. */
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);

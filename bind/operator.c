@@ -49,7 +49,9 @@ static int fit(lua_State *L, int index, const alb_type *type) {
   case LUA_TNUMBER:
     if (!alb_is_scalar(type) || type->kind == ALB_KIND_BOOL) return 0;
     return (type->kind == ALB_KIND_FLOAT) != lua_isinteger(L, index) ? 3 : 2;
-  case LUA_TTABLE: return alb_is_record(record);
+  case LUA_TTABLE:
+    return alb_is_record(record) ? 1 + (alb_entry_count(L, index) == alb_positional_count(record))
+                                 : 0;
   case LUA_TSTRING: return alb_points_to(type, ALB_KIND_CHAR) ? 3 : type->kind == ALB_KIND_ENUM;
   case LUA_TBOOLEAN: return 3 * (type->kind == ALB_KIND_BOOL);
   default: return 0;

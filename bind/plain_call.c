@@ -102,7 +102,7 @@ static ALB_INLINE bool try_call(lua_State *L, const plan *how, call_shape known,
 static ALB_NOINLINE void push_other(lua_State *L, const plan *how, const cell *result) {
   alb_push_copy(L, how->ctx, how->signature->target, result);
   for (int i = 1; how->result.passing == PASS_POINTER && i <= how->visible; i++)
-    alb_keep_if_inside(L, i);
+    alb_tie_if_inside(L, i);
 }
 
 static ALB_NOINLINE int call_generally(lua_State *L, const plan *how) {

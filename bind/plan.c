@@ -39,7 +39,7 @@ static param_plan plan_param(lua_State *L, context *ctx, const alb_field *param)
   how.refused = FLAG_MISALIGNED | FLAG_MASKED;
   if (how.passing == PASS_STRUCT) how.class = alb_class_of(L, ctx, param->type);
   if (how.passing == PASS_POINTER) {
-    how.class = alb_class_of(L, ctx, param->type->target);
+    how.class = alb_class_of(L, ctx, alb_completed(param->type->target));
     how.refused |= FLAG_UNSEEN | (param->type->target_const ? 0 : FLAG_READONLY);
   }
   return how;

@@ -103,6 +103,7 @@ static void push_string(lua_State *L, const context *ctx, const char *text) {
 
 void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
                       unsigned flags) {
+  pointee = alb_completed(pointee);
   bool is_bare = alb_is_scalar(pointee) || pointee->kind == ALB_KIND_POINTER;
   const object *value = NULL;
   if (!pointer) {
@@ -134,4 +135,36 @@ void alb_push_counted(lua_State *L, context *ctx, const alb_type *type, const vo
     push_inside_value(L, ctx, of, pointer, flags);
   else
     alb_push_reference(L, ctx, of, pointer, flags);
+}
+
+bool alb_may_hold_elements(const alb_type *type) {
+  return type->traits & (ALB_TRAIT_LENGTH | ALB_TRAIT_OWNS);
+}
+
+/* It stays a reference, which C can invalidate or destroy: such an array is often a pool. */
+static void tether(lua_State *L, object *part, int whole) {
+  if (is_array(part) || !alb_is_record(part->class->type) || (part->flags & FLAG_PINNED)) return;
+  if (!alb_push_part(L, whole, part->class->type, part->address)) return;
+  if ((((object *)lua_touserdata(L, -1))->flags & FLAG_MOVES) && part->address) {
+    alb_cool(part);
+    alb_set_parent(L, -2, -1);
+    part->kind = KIND_TETHERED;
+    part->address = NULL;
+    part->flags &= (uint16_t)~FLAG_HOSTED;
+  }
+  lua_pop(L, 1);
+}
+
+void alb_tie_if_inside(lua_State *L, int index) {
+  object *part = alb_to_object(L, -1);
+  if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_MORTAL))
+    return;
+  const object *whole = alb_to_object(L, index);
+  if (!whole || !part->address || alb_is_within(whole, part)) return;
+  if (whole->kind == KIND_REFERENCE && whole->address &&
+      contains(whole->address, alb_size(whole) ? alb_size(whole) : 1, part->address)) {
+    if ((whole->flags & FLAG_MORTAL) || parent_of(whole)) alb_set_parent(L, -1, index);
+  } else if (!is_array(whole) && alb_may_hold_elements(whole->class->type)) {
+    tether(L, part, index);
+  }
 }

@@ -34,7 +34,7 @@ static void push_pointer_at(lua_State *L, place at, const site *where, const alb
   else if (!pointer || flags || !push_stored(L, at, type->target, pointer))
     alb_push_pointer(L, ctx, type->target, pointer, flags);
   if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
-  alb_keep_if_inside(L, at.holder);
+  alb_tie_if_inside(L, at.holder);
 }
 
 /* For all but what needs a view. */

@@ -49,8 +49,9 @@ static object *push_existing(lua_State *L, const klass *class, const alb_watch *
   alb_watch *watch = alb_watch_find(*tree, wanted->address, wanted->id, wanted->key);
   object *o = watch ? alb_watched_object(class->ctx, watch) : NULL;
   if (!o || o->class != class) return NULL;
-  if (push_userdata(L, class->ctx, o)) return o;
-  /* It only waits for its finalizer: it keeps its watch, but gives up its identity. */
+  bool is_stale = o->kind == KIND_TETHERED && !alb_resolve(o);
+  if (!is_stale && push_userdata(L, class->ctx, o)) return o;
+  /* It is stale, or only waits for its finalizer: it keeps its watch, but gives up its identity. */
   alb_watch_remove(tree, watch);
   watch->key = 0;
   alb_watch_insert(tree, watch);
@@ -83,6 +84,19 @@ static bool push_reference_at(lua_State *L, context *ctx, uintptr_t address, con
     if (o->flags & FLAG_MORTAL) break; /* the one that matters to keep alive */
   }
   return best;
+}
+
+bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base,
+                                const void *address, unsigned flags) {
+  alb_watch *tree = ctx->registry->watches, *watch = alb_watch_from(tree, (uintptr_t)address, 0);
+  const object *best = NULL;
+  for (; watch && watch->address == (uintptr_t)address; watch = alb_watch_after(tree, watch)) {
+    const object *o = alb_watched_object(ctx, watch);
+    if (o && o->address && watch->type != base && (o->flags & FLAGS_CONST) == flags &&
+        alb_derives_from(watch->type, best ? best->class->type : base))
+      best = o;
+  }
+  return best && push_userdata(L, ctx, best);
 }
 
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address) {
@@ -163,6 +177,8 @@ object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
     lua_replace(L, index);
     alb_unpin(L, index);
     o = known;
+    o->kind = KIND_REFERENCE;
+    o->address = address;
   } else {
     start_watching(o, &watch, address);
   }
@@ -198,15 +214,4 @@ void alb_adopt(lua_State *L, int owner, const alb_field *via) {
   alb_set_parent(L, -1, owner);
   child->flags &= (uint16_t)~FLAG_PINNED;
   if (was_pinned) alb_pin(L, lua_gettop(L));
-}
-
-void alb_keep_if_inside(lua_State *L, int index) {
-  const object *part = alb_to_object(L, -1), *whole = alb_to_object(L, index);
-  if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_MORTAL))
-    return;
-  if (!whole || whole->kind != KIND_REFERENCE || !whole->address) return;
-  bool may_be_collected = (whole->flags & FLAG_MORTAL) || parent_of(whole);
-  size_t offset = (uintptr_t)part->address - (uintptr_t)whole->address;
-  if (may_be_collected && (!offset || offset < alb_size(whole)) && !alb_is_within(whole, part))
-    alb_set_parent(L, -1, index);
 }

@@ -50,11 +50,17 @@ static char *resolve_handle(const object *handle) {
   return resolver->resolve(resolver->context, watch->id);
 }
 
+static char *resolve_tethered(const object *reference) {
+  char *address = alb_resolve(parent_of(reference));
+  return (uintptr_t)address == watch_of(reference)->address ? address : NULL;
+}
+
 char *alb_resolve_slowly(object *o) {
   if (o->flags & FLAG_DEAD) return NULL;
   const extended *view = extension(o);
   switch (o->kind) {
   case KIND_HANDLE: return resolve_handle(o);
+  case KIND_TETHERED: return resolve_tethered(o);
   case KIND_MEMBER: return resolve_field(view, false);
   case KIND_VARIANT:
   case KIND_SEQUENCE: return resolve_field(view, true);

@@ -22,7 +22,7 @@ static size_t count_after_call(call *c, const alb_field *field) {
 }
 
 static void reserve_owned(call *c, const alb_field *field, const alb_type *pointer) {
-  const alb_type *pointee = pointer->target;
+  const alb_type *pointee = alb_completed(pointer->target);
   bool counted = alb_has(field, ALB_WORD_LEN);
   bool is_bare = !counted && (alb_is_scalar(pointee) || pointee->kind == ALB_KIND_POINTER);
   shape of = counted || is_bare ? (shape){element_of(pointer), 1, true} : shape_of(pointee);
@@ -93,7 +93,7 @@ static void push_given_pointer(call *c, const alb_field *field, const alb_type *
   if (alb_has(field, ALB_WORD_BORROWED) && argument_for(c, field->holder)->source)
     alb_adopt(L, argument_for(c, field->holder)->source, NULL);
   for (size_t i = 0; i < c->signature->count; i++)
-    if (c->args[i].source) alb_keep_if_inside(L, c->args[i].source);
+    if (c->args[i].source) alb_tie_if_inside(L, c->args[i].source);
 }
 
 static void copy_to_table(lua_State *L, int table, int array, size_t count) {

@@ -58,6 +58,17 @@ static bool is_tagged_union(const site *where) {
   return where->field && where->field->tag && !alb_has(where->field, ALB_WORD_WHEN);
 }
 
+/* For a vector, `pos = {1, 2}` is a slip far more often than a wish for z = 0. */
+static void refuse_short_vector(lua_State *L, int table, const site *where) {
+  const alb_type *type = where->type;
+  size_t count = alb_is_record(type) ? lua_rawlen(L, table) : 0;
+  if (!count || count >= alb_positional_count(type) || alb_entry_count(L, table) != count) return;
+  for (size_t i = 0; i < type->count; i++)
+    if (type->fields[i].type->kind != ALB_KIND_FLOAT) return;
+  alb_raise_at(L, where, "expected %zu values, got %zu (name the fields to give fewer)",
+               alb_positional_count(type), count);
+}
+
 /* Fills a new value from the table, and copies that in. A tagged union needs its tag beside it. */
 static void replace_from_table(lua_State *L, place at, int table, const site *where) {
   const alb_field *field = is_tagged_union(where) ? where->field : NULL;
@@ -112,6 +123,7 @@ static void store_aggregate(lua_State *L, target to, int value, const site *wher
     alb_fill(L, to.at, value, where);
   } else {
     alb_require_copyable(L, where);
+    refuse_short_vector(L, value, where);
     replace_from_table(L, to.at, value, where);
   }
 }

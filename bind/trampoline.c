@@ -12,6 +12,7 @@ typedef struct invocation {
   const alb_closure *closure;
   void *result;
   void *const *args;
+  const frame *waiting;
 } invocation;
 
 static void *pointer_arg(const invocation *call, const alb_field *param) {
@@ -39,6 +40,31 @@ static bool is_lent(const alb_field *param) {
   return param->type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
 }
 
+/* C often calls back with the elements of a container in what the script passed to it. */
+static void tie_to_waiting_call(lua_State *L, const invocation *call) {
+  const alb_type *signature = call->waiting ? call->waiting->signature : NULL;
+  for (size_t i = 0; signature && i < signature->count; i++) {
+    const alb_type *type = signature->fields[i].type;
+    if (type->kind != ALB_KIND_POINTER || !type->target || !alb_may_hold_elements(type->target))
+      continue;
+    alb_push_copy(L, call->ctx, type, call->waiting->args[i]);
+    lua_insert(L, -2);
+    alb_tie_if_inside(L, lua_gettop(L) - 1);
+    lua_remove(L, -2);
+  }
+}
+
+/* A callback in a base's field gets `self` as the script knows it. */
+static void push_object(lua_State *L, const invocation *call, const alb_field *param) {
+  const alb_type *type = param->type;
+  const void *pointer = pointer_arg(call, param);
+  unsigned flags = const_flags(type->target_const);
+  if (!type->target->is_base ||
+      !alb_push_derived_reference(L, call->ctx, type->target, pointer, flags))
+    alb_push_pointer(L, call->ctx, type->target, pointer, flags);
+  tie_to_waiting_call(L, call);
+}
+
 static void push_argument(lua_State *L, const invocation *call, const alb_field *param) {
   const alb_type *type = param->type;
   if (alb_has(param, ALB_WORD_LEN) && alb_is_output(param) && pointer_arg(call, param))
@@ -46,6 +72,8 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
                        pointer_arg(call, param), 0);
   else if (alb_has(param, ALB_WORD_LEN))
     alb_push_counted(L, call->ctx, type, pointer_arg(call, param), count_for(call, param));
+  else if (alb_points_to(type, ALB_KIND_STRUCT))
+    push_object(L, call, param);
   else if (is_lent(param))
     alb_push_reference(L, call->ctx, shape_of(type), call->args[param - param->owner->fields], 0);
   else if (is_returned(param) && pointer_arg(call, param))
@@ -164,7 +192,7 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
     fail_without_room(ctx, waiting);
     return;
   }
-  invocation call = {ctx, closure, result, args};
+  invocation call = {ctx, closure, result, args, waiting};
   frame running;
   alb_enter(&running, NULL, ctx, NULL, NULL);
   int status = alb_protect(L, call_function, &call, 0, 0, true);

@@ -102,6 +102,10 @@ static int add_method(lua_State *L) {
   if (!alb_is_object(type)) alb_raise(L, "%s is read-only", alb_spell(type, false, false, name));
   if (lua_type(L, 2) != LUA_TSTRING || !(lua_isfunction(L, 3) || lua_isnil(L, 3)))
     alb_raise(L, "%s: only a function can be added to a type, under a name", type->name);
+  if (strncmp(lua_tostring(L, 2), "__", 2) == 0)
+    alb_raise(L,
+              "%s.%s: metamethods cannot be added from Lua; mark a C function with operator(...)",
+              type->name, lua_tostring(L, 2));
   if (alb_find_field(type, lua_tostring(L, 2)))
     alb_raise(L, "%s.%s is a field, so it cannot be a method", type->name, lua_tostring(L, 2));
   lua_rawgeti(L, LUA_REGISTRYINDEX, alb_class_of(L, ctx, type)->added);

@@ -9,7 +9,7 @@ static bool same_signature(const alb_type *a, const alb_type *b) {
 }
 
 bool alb_same_type(const alb_type *a, const alb_type *b) {
-  if (a == b) return true;
+  if (alb_completed(a) == alb_completed(b)) return true;
   if (a->kind != b->kind || a->size != b->size) return false;
   switch (a->kind) {
   case ALB_KIND_INT:
@@ -24,7 +24,7 @@ bool alb_same_type(const alb_type *a, const alb_type *b) {
 }
 
 bool alb_derives_from(const alb_type *type, const alb_type *base) {
-  for (; type; type = type->base)
+  for (type = type ? alb_completed(type) : NULL; type; type = type->base)
     if (alb_same_type(type, base)) return true;
   return false;
 }

@@ -69,7 +69,8 @@ static void *find_bare(const alb_registry *registry, const search *wanted, alb_e
     home = module;
     found = symbol->item;
   }
-  return home ? found : not_found(wanted, error);
+  if (!home) return not_found(wanted, error);
+  return wanted->kind == ALB_SYMBOL_TYPE ? (void *)alb_completed(found) : found;
 }
 
 /* A bare name may have a dot too (`Owner.field`), so a module's name is only tried first. */

@@ -7,7 +7,7 @@ const alb_type *alb_receiver(const alb_function *function) {
   if (!function->signature->count) return NULL;
   const alb_type *type = function->signature->fields[0].type;
   if (type->kind == ALB_KIND_POINTER) type = type->target;
-  return alb_is_object(type) ? type : NULL;
+  return alb_is_object(type) ? alb_completed(type) : NULL;
 }
 
 /* Not tolower, which follows the locale. */

@@ -75,6 +75,7 @@ struct alb_type {
   alb_field *fields; /* or enumerators, or parameters */
   alb_type *target;
   alb_type *base;
+  alb_type *completion;      /* of an opaque type that another module defines; see unify.c */
   alb_field *result;         /* of a signature: follows its parameters, and has its attributes */
   alb_attributes attributes; /* of a named type */
   const alb_module *module;  /* the first that described it; NULL for a built-in */
@@ -85,11 +86,13 @@ struct alb_type {
   unsigned traits;
   unsigned traits_epoch;
   bool target_const, is_signed, finite, is_flags, is_open, partial;
+  bool is_base;  /* of some other type */
   bool borrowed; /* some object of this type has been given an owner */
   /* For loading: */
   uint8_t depth; /* 0 until measured */
   bool measuring, count_unknown;
-  alb_type *twin; /* the earlier type that stands in for this one */
+  alb_type *completes; /* the earlier opaque type that this one defines */
+  alb_type *twin;      /* the earlier type that stands in for this one */
 };
 
 struct alb_function {
@@ -139,6 +142,10 @@ struct alb_registry {
   struct alb_watch *blocks; /* memory that scripts own, and whose address C has seen */
   struct alb_closure *closures;
 };
+
+static inline const alb_type *alb_completed(const alb_type *type) {
+  return type->completion ? type->completion : type;
+}
 
 static inline bool alb_has(const alb_field *field, alb_word word) {
   return field->attributes.words & ALB_BIT(word);

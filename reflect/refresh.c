@@ -55,6 +55,9 @@ void alb_add_checks(alb_checks *checks, const alb_attributes *attributes) {
 
 static void gather_checks(alb_type *declared) {
   alb_type *type = canonical(declared);
+  if (type->base) type->base->is_base = true;
+  if (declared->completes) declared->completes->completion = type;
+  if (!type->completion) type->completion = declared->completion;
   if (declared->attributes.words & ALB_BIT(ALB_WORD_FINITE)) type->finite = true;
   if (declared->attributes.words & ALB_BIT(ALB_WORD_FLAGS)) type->is_flags = true;
   if (declared->attributes.words & ALB_BIT(ALB_WORD_OPEN)) type->is_open = true;

@@ -1,12 +1,16 @@
 /* Same name and same layout make one type. Types may point to each other in cycles, so a match is
-   assumed, then checked for all that it reaches, and taken back if any of that differs. */
+   assumed, then checked for all that it reaches, and taken back if any of that differs.
+
+   An opaque type and a defined one of the same name may be strangers. They are taken for one only
+   when two structs that are otherwise the same point to them: that is a shared header. */
 #include <string.h>
 
 #include "reflect/load.h"
 
 typedef struct matcher {
   alb_loader *loader;
-  alb_list assumed; /* named types given a twin in this attempt */
+  alb_list assumed;   /* named types given a twin in this attempt */
+  alb_list completed; /* those found to be opaque on one side only */
   bool out_of_memory;
 } matcher;
 
@@ -15,15 +19,30 @@ static const uint64_t meaning = ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_OWNED) 
                                 ALB_BIT(ALB_WORD_BASE) | ALB_BIT(ALB_WORD_TAG) |
                                 ALB_BIT(ALB_WORD_WHEN) | ALB_BIT(ALB_WORD_CONTAINER);
 
-static bool assume(matcher *match, alb_type *fresh, alb_type *earlier) {
-  if (fresh->twin) return fresh->twin == earlier;
+static bool note(matcher *match, alb_list *list, alb_type *fresh, alb_type **link,
+                 alb_type *earlier) {
+  if (*link) return *link == earlier;
   if (strcmp(fresh->name, earlier->name) != 0) return false;
-  if (!alb_load_push(match->loader, &match->assumed, fresh)) {
+  if (!alb_load_push(match->loader, list, fresh)) {
     match->out_of_memory = true;
     return false;
   }
-  fresh->twin = earlier;
+  *link = earlier;
   return true;
+}
+
+static bool assume(matcher *match, alb_type *fresh, alb_type *earlier) {
+  return note(match, &match->assumed, fresh, &fresh->twin, earlier);
+}
+
+static bool match_named(matcher *match, alb_type *fresh, alb_type *earlier) {
+  if (alb_is_record(fresh)) earlier = (alb_type *)alb_completed(earlier);
+  if (alb_is_record(fresh) && earlier->kind == ALB_KIND_OPAQUE)
+    return note(match, &match->completed, fresh, &fresh->completes, earlier);
+  if (fresh->kind != ALB_KIND_OPAQUE || !alb_is_record(earlier))
+    return assume(match, fresh, earlier);
+  if (fresh->twin && fresh->twin->completion) return fresh->twin->completion == earlier;
+  return note(match, &match->completed, fresh, &fresh->completion, earlier);
 }
 
 static bool match_shape(matcher *match, alb_type *a, alb_type *b);
@@ -31,7 +50,7 @@ static bool match_shape(matcher *match, alb_type *a, alb_type *b);
 static bool match_use(matcher *match, alb_type *fresh, alb_type *earlier) {
   if (!fresh || !earlier) return fresh == earlier;
   if (!fresh->module || !earlier->module) return alb_same_type(fresh, earlier);
-  return *fresh->name ? assume(match, fresh, earlier) : match_shape(match, fresh, earlier);
+  return *fresh->name ? match_named(match, fresh, earlier) : match_shape(match, fresh, earlier);
 }
 
 static bool same_sibling(const alb_field *a, const alb_field *b) {
@@ -69,7 +88,7 @@ static bool match_shape(matcher *match, alb_type *a, alb_type *b) {
 
 static void try_twin(matcher *match, alb_type *fresh, alb_type *earlier) {
   alb_list *assumed = &match->assumed;
-  assumed->count = 0;
+  assumed->count = match->completed.count = 0;
   bool matches = assume(match, fresh, earlier);
   for (size_t i = 0; matches && i < assumed->count; i++) {
     alb_type *next = assumed->items[i];
@@ -77,6 +96,10 @@ static void try_twin(matcher *match, alb_type *fresh, alb_type *earlier) {
   }
   for (size_t i = 0; !matches && i < assumed->count; i++)
     ((alb_type *)assumed->items[i])->twin = NULL;
+  for (size_t i = 0; !matches && i < match->completed.count; i++) {
+    alb_type *type = match->completed.items[i];
+    type->completion = type->completes = NULL;
+  }
 }
 
 static void find_twin(matcher *match, alb_type *fresh) {
@@ -118,6 +141,7 @@ bool alb_unify(alb_loader *loader) {
   for (size_t i = 0; i < types->count && !match.out_of_memory; i++)
     find_twin(&match, types->items[i]);
   alb_list_free(&loader->registry->memory, &match.assumed);
+  alb_list_free(&loader->registry->memory, &match.completed);
   redirect_module(loader->module);
   return !match.out_of_memory;
 }

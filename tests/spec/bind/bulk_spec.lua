@@ -114,7 +114,7 @@ describe("into", function()
     local sum = m.Pair()
     assert.equal(3, albedo.into(sum, m.pair_add, { 1, 0 }, { 2, 0 }).x)
     assert.equal(5, albedo.into(sum, m.pair_checked, m.Pair(5)).x)
-    assert.equal(7, albedo.into(sum, function(x) return { x } end, 7).x)
+    assert.equal(7, albedo.into(sum, function(x) return { x, 0 } end, 7).x)
   end)
 
   it("checks as an assignment does, and then changes nothing", function()
