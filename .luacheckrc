@@ -5,6 +5,7 @@ exclude_files = { "build/", "build-premake/", "samples/collider/collider.d.lua" 
 local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
 files["tests/fixtures"] = scenes
+files["tests/bench/pile"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 

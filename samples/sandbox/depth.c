@@ -7,6 +7,9 @@
 /* A curve has no last corner. Its depth is found to this share of the cylinder's size. */
 #define CURVE_TOLERANCE 1e-10
 
+/* The most corners that a search adds: for a curve, and at all, since the time is their square. */
+enum { CURVE_STEPS = 256, MAX_STEPS = 8192 };
+
 /* Lengths within this many tolerances of zero give no trustworthy direction. */
 #define DIRECTION_MARGIN 1e3
 
@@ -71,7 +74,8 @@ static void prefer(Search *s, Vec3 direction) {
 }
 
 static void expand(Search *s, Polytope *p) {
-  for (size_t steps = 256 + 4 * (s->a->point_count + s->b->point_count); steps > 0; steps--) {
+  size_t steps = CURVE_STEPS + 4 * (s->a->point_count + s->b->point_count);
+  for (size_t i = 0; i < steps && i < MAX_STEPS; i++) {
     const Facet *facet = sandbox_nearest_facet(p);
     Vec3 point = difference(s->a, s->b, facet->normal);
     double overlap = vec3_dot(facet->normal, point);

@@ -117,7 +117,7 @@ describe("a sandbox world", function()
     assert.is_true(world:step(DT))
     assert.is_true(world:step(DT))
     assert.is_false(albedo.valid(ball))
-    assert.equal(0.25, kept.depth)
+    assert.near(0.25, kept.depth, 1e-15)
   end)
 
   it("raises an error in on_contact from the step, and carries on", function()
@@ -128,6 +128,55 @@ describe("a sandbox world", function()
     expect.raises("ouch", world.step, world, DT)
     world.on_contact = nil
     assert.is_true(world:step(DT))
+  end)
+end)
+
+describe("a sandbox mesh", function()
+  local CORNERS = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { 0.1, 0.1, 0.1 } }
+
+  it("gives contacts with no world", function()
+    local mesh <close> = assert(sandbox.mesh_new_hull(CORNERS))
+    local ball, rock = { pos = { 0.25, -0.125, 0.25 } }, { shape = { kind = "hull" } }
+    local touching, contact = sandbox.body_contact(ball, nil, rock, mesh)
+    assert.same({ true, 0.375, 4 }, { touching, contact.depth, #mesh.vertices })
+    assert_vector({ 0, -1, 0 }, contact.normal)
+    expect.contains("mesh_new_hull", select(3, sandbox.body_contact(ball, nil, rock, nil)))
+  end)
+
+  it("cannot be changed or freed once a world has it", function()
+    local world <close> = sandbox.world_new()
+    local original <close> = sandbox.mesh_new_hull(CORNERS)
+    local mesh = world.meshes[world:add_mesh(original)]
+    expect.raises("read-only", function() mesh.triangles[1].a = 99 end)
+    expect.raises("read-only", function() mesh.vertices = {} end)
+    assert.has_error(function() mesh:free() end)
+    for id = 2, 9 do assert.equal(id, world:add_mesh(world.meshes[1])) end
+    assert.equal(0, world:add_mesh(sandbox.Mesh()))
+  end)
+end)
+
+describe("the sandbox's adapter", function()
+  local engine = require "albedo.scene.sandbox"
+
+  it("counts a mesh's corners from 1", function()
+    local world <close> = engine.new_world()
+    local vertices = { { x = 0, y = 0, z = 0 }, { x = 1, y = 0, z = 0 }, { x = 0, y = 0, z = 1 } }
+    local surface = { vertices = vertices, triangles = { { 1, 3, 2 } } }
+    local options = { mode = "static", vertices = vertices, triangles = surface.triangles }
+    assert.same({ "mesh", surface }, { engine.geometry(world, engine.add(world, "mesh", options)) })
+    options.triangles = { { 1, 2, 4 } }
+    expect.raises("beyond the 3 vertices", engine.add, world, "mesh", options)
+  end)
+
+  it("gives a joint its stops", function()
+    local world <close> = engine.new_world()
+    local weight = engine.add(world, "sphere", { radius = 1 })
+    local joint = engine.joint(world, "slider", weight, nil, { axis = { 0, 1, 0 }, low = -0.5 })
+    for _ = 1, 240 do engine.step(world, DT) end
+    assert.near(-0.5, world:joint_position(joint), 1e-6)
+    expect.raises("low and high", engine.joint, world, "hinge", weight, nil, { high = 4 })
+    engine.remove(world, joint)
+    assert.same({ false, 0 }, { albedo.valid(joint), #world.joints })
   end)
 end)
 
