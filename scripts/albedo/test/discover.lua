@@ -46,7 +46,7 @@ return function(paths)
   for _, given in ipairs(paths) do
     if path.isdir(given) then
       local ok, problem = pcall(walk, given, found)
-      if not ok then found(given, problem) end
+      if not ok then found(given, (tostring(problem):gsub("^.-:%d+: ", ""))) end
     else
       found(given, not path.exists(given) and given .. ": no such file or folder" or nil)
     end

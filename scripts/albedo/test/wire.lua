@@ -1,4 +1,4 @@
--- The messages between the runner and a worker: a length, then a Lua table of plain data.
+-- The messages between the runner and a worker: a mark, a length, then a table of plain data.
 local wire = {}
 
 -- A worker's descriptors. Standard output is not among them, so a scene may print anything.
@@ -10,7 +10,7 @@ wire.MARK = "ALBEDO_TEST_WORKER"
 ---The most that a pipe holds, so that one read empties it.
 wire.CHUNK = 65536
 
-local HEADER = 4
+local START, HEADER = "\2", 5
 
 ---@param value any
 ---@param parts string[]
@@ -33,7 +33,7 @@ end
 function wire.encode(message)
   local parts = { "return" }
   append(message, parts)
-  return ("<s4"):pack(table.concat(parts))
+  return START .. ("<s4"):pack(table.concat(parts))
 end
 
 ---Makes a function that takes bytes as they come, and gives the messages that they complete.
@@ -44,9 +44,12 @@ function wire.decoder()
   return function(bytes)
     buffer = buffer .. bytes
     local messages, at = {}, 1
-    while #buffer - at + 1 >= HEADER and #buffer - at + 1 >= HEADER + ("<I4"):unpack(buffer, at) do
+    while at <= #buffer do
+      if buffer:sub(at, at) ~= START then return { {} } end
+      local body = #buffer - at + 1 - HEADER
+      if body < 0 or body < ("<I4"):unpack(buffer, at + 1) then break end
       local text
-      text, at = ("<s4"):unpack(buffer, at)
+      text, at = ("<s4"):unpack(buffer, at + 1)
       local ok, message = pcall(load(text, "=message", "t", {}) or error)
       messages[#messages + 1] = ok and type(message) == "table" and message or {}
     end

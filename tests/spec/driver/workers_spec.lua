@@ -17,15 +17,17 @@ describe("a worker that dies", function()
           .. scene_of("aborts", "io.write 'last words' " .. driver.signal "sigabrt")
           .. scene_of("is killed", driver.signal "sigkill")
           .. scene_of("exits", "os.exit(0)")
+          .. scene_of("scribbles", "os.execute 'echo hello >&3; sleep 600'")
           .. passing "last",
       }, "a.lua", "--jobs", jobs, "--junit", "r.xml")
       assert.equal(1, result.status)
       local _, cases = driver.junit(folder .. "/r.xml")
-      assert.same({ "-", "error", "error", "error", "-" }, driver.column(cases, "outcome"))
+      assert.same({ "-", "error", "error", "error", "error", "-" }, driver.column(cases, "outcome"))
       expect.contains("a.lua:2: crashed with signal SIGABRT", cases[2].message)
       assert.equal("last words", cases[2].output)
       expect.contains("a.lua:3: crashed with signal SIGKILL", cases[3].message)
       expect.contains("a.lua:4: ended its process with exit status 0", cases[4].message)
+      expect.contains("a.lua:5: wrote to descriptor 3", cases[5].message)
     end)
   end
 
