@@ -5,16 +5,17 @@
 
 #include "bind/convert.h"
 
-enum { OBJECTS = 1, PATH, LIST, MAX_STEPS = 16 };
+enum { OBJECTS = 1, PATH, LIST, MAX_STEPS = 16, POP_EVERY = 16 };
 
 typedef struct column {
   lua_State *L;
   const char *function;
   object *array; /* NULL for a Lua list of objects */
   span elements;
-  size_t stride; /* 0 unless the structs lie side by side */
+  size_t stride;                                        /* 0 unless the structs lie side by side */
+  void *(*get)(void *field, size_t size, size_t index); /* of a user's container of structs */
   const alb_type *record;
-  bool writes;
+  bool writes, by_pointer;
   size_t offset;
   site sites[MAX_STEPS + 1], *last; /* from an element to its number */
   bool is_plain_float, is_plain_double;
@@ -52,15 +53,14 @@ static char *pointed_object(const column *c, size_t index) {
 
 static ALB_INLINE char *number_at(column *c, size_t index) {
   if (c->stride) return c->elements.start + index * c->stride + c->offset;
+  if (c->get) return (char *)c->get(c->elements.start, c->record->size, index) + c->offset;
   if (!c->array) return listed_object(c, index) + c->offset;
-  bool by_pointer = extension(c->array)->element != c->record;
-  return (by_pointer ? pointed_object(c, index) : alb_element(c->array, c->elements, index)) +
-         c->offset;
+  return (c->by_pointer ? pointed_object(c, index) : c->elements.start) + c->offset;
 }
 
 static void open_array(column *c) {
   const alb_type *element = extension(c->array)->element;
-  bool by_pointer = element->kind == ALB_KIND_POINTER;
+  bool by_pointer = c->by_pointer = element->kind == ALB_KIND_POINTER;
   site where = element_site(c, 0);
   where.index = 0;
   c->record = by_pointer ? element->target : element;
@@ -69,7 +69,10 @@ static void open_array(column *c) {
   bool is_const = by_pointer ? element->target_const || (c->array->flags & FLAG_DEEP)
                              : c->array->flags & FLAG_READONLY;
   if (c->writes && is_const) alb_raise_at(c->L, &where, "read-only");
-  if (!by_pointer && !(c->array->kind == KIND_SEQUENCE && via_of(c->array)->element))
+  if (by_pointer) return;
+  if (c->array->kind == KIND_SEQUENCE && via_of(c->array)->element)
+    c->get = via_of(c->array)->container->get;
+  else
     c->stride = element->size;
 }
 
@@ -184,17 +187,18 @@ static cell convert(column *c, size_t index) {
   if (!c->array) root.object = c->sites[0].object;
   root.type = c->record;
   /* The checks around an array of pointers are not those of what they point to. */
-  if (c->array && extension(c->array)->element != c->record)
+  if (c->by_pointer)
     root = (site){.outer = &c->sites[MAX_STEPS], .type = c->record, .index = root.index};
   c->sites[0] = root;
-  return alb_to_scalar(c->L, LIST + 1, c->last);
+  return alb_to_scalar(c->L, lua_gettop(c->L), c->last);
 }
 
 /* Checks one value and, on the second pass, writes it. */
 static ALB_INLINE void put(column *c, size_t index, bool for_real) {
-  char *at = number_at(c, index);
+  bool may_be_missing = !c->array || c->by_pointer;
+  char *at = for_real || may_be_missing ? number_at(c, index) : NULL;
   bool is_number = lua_rawgeti(c->L, LIST, (lua_Integer)index + 1) == LUA_TNUMBER;
-  double value = lua_tonumber(c->L, LIST + 1);
+  double value = lua_tonumber(c->L, -1);
   if (is_number && c->is_plain_float && fabs(value) <= FLT_MAX) {
     if (for_real) ALB_STORE(float, at, value);
   } else if (is_number && c->is_plain_double) {
@@ -203,11 +207,12 @@ static ALB_INLINE void put(column *c, size_t index, bool for_real) {
     cell converted = convert(c, index);
     if (for_real) alb_write_scalar(c->last, at, converted);
   }
-  lua_settop(c->L, LIST);
+  if (index % POP_EVERY == 0) lua_settop(c->L, LIST);
 }
 
 int alb_scatter(lua_State *L) {
   lua_settop(L, LIST);
+  alb_need_stack(L, POP_EVERY + LUA_MINSTACK);
   column c = {.L = L, .function = "albedo.scatter", .writes = true};
   size_t count = open_column(&c) ? c.elements.count : 0;
   if (lua_rawlen(L, LIST) != count)

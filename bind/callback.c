@@ -15,10 +15,7 @@ static int collect_callback(lua_State *L) {
 }
 
 void alb_open_callbacks(lua_State *L, context *ctx) {
-  static const luaL_Reg functions[] = {{"__gc", collect_callback}, {NULL, NULL}};
-  alb_push_table(L, ctx, TABLE_CALLBACK_META);
-  alb_set_functions(L, ctx, functions);
-  lua_pop(L, 1);
+  alb_set_collector(L, ctx, TABLE_CALLBACK_META, collect_callback);
 }
 
 /* Whatever C still holds now does nothing, and gives zero. */
@@ -56,11 +53,9 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
 /* Takes the first of the function's callbacks from the stack, and leaves the new one above it. */
 static void push_new(lua_State *L, context *ctx, int function, const site *where,
                      const alb_field *dropped) {
-  alb_pace_collector(L, ctx, sizeof(alb_closure));
-  callback *made = lua_newuserdatauv(L, sizeof *made, CALLBACK_USER_VALUES);
-  *made = (callback){.dropped = dropped};
-  alb_push_table(L, ctx, TABLE_CALLBACK_META);
-  lua_setmetatable(L, -2);
+  callback *made =
+      alb_new_collected(L, ctx, sizeof *made, CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
+  made->dropped = dropped;
   lua_pushvalue(L, function);
   lua_setiuservalue(L, -2, CALLBACK_FUNCTION);
   lua_pushvalue(L, -2);

@@ -51,6 +51,21 @@ void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
   if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, kilobytes);
 }
 
+void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect) {
+  alb_push_table(L, ctx, metatable);
+  alb_set_functions(L, ctx, (const luaL_Reg[]){{"__gc", collect}, {NULL, NULL}});
+  lua_pop(L, 1);
+}
+
+void *alb_new_collected(lua_State *L, context *ctx, size_t size, int user_values,
+                        context_table metatable) {
+  alb_pace_collector(L, ctx, size);
+  void *made = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+  alb_push_table(L, ctx, metatable);
+  lua_setmetatable(L, -2);
+  return made;
+}
+
 void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions) {
   lua_pushlightuserdata(L, ctx);
   luaL_setfuncs(L, functions, 1);
@@ -141,6 +156,7 @@ static void make_tables(lua_State *L, context *ctx) {
   make_weak(L, ctx, TABLE_OBJECTS, "v");
   make_weak(L, ctx, TABLE_HOT, "v");
   make_weak(L, ctx, TABLE_CALLBACKS, "k");
+  make_weak(L, ctx, TABLE_BLOCKS, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
   set_mode(L, "v");
   alb_push_table(L, ctx, TABLE_CACHES);
@@ -171,6 +187,7 @@ static context *new_context(lua_State *L) {
 void alb_open_context(lua_State *L, alb_registry *registry) {
   context *ctx = new_context(L);
   make_tables(L, ctx);
+  alb_open_blocks(L, ctx);
   alb_open_links(L, ctx);
   alb_open_callbacks(L, ctx);
   alb_open_types(L, ctx);

@@ -14,6 +14,7 @@ typedef enum context_table {
   TABLE_OBJECTS,   /* weak: a header's address, or a callback's code -> its userdata */
   TABLE_HOT,       /* weak: a hot object's header -> its userdata */
   TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
+  TABLE_BLOCKS,    /* weak: a value that has no user values -> its block */
   TABLE_PINS,      /* what lives until C says otherwise */
   TABLE_LINGERING, /* see alb_linger */
   TABLE_CLASSES,   /* type -> class */
@@ -26,6 +27,7 @@ typedef enum context_table {
   TABLE_OPERATORS, /* a cache: operator -> its functions */
   TABLE_SPELLED,   /* a cache: C text -> type */
   TABLE_WEAK_VALUES,
+  TABLE_BLOCK_META,
   TABLE_LINK_META,
   TABLE_CALLBACK_META,
   TABLE_TYPE_META,
@@ -73,6 +75,12 @@ void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
 /* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */
 void alb_pace_collector(lua_State *L, context *ctx, size_t size);
 
+/* The first gives a metatable its __gc, with the context as its upvalue. The second pushes a
+   zeroed userdata that has that metatable. */
+void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect);
+void *alb_new_collected(lua_State *L, context *ctx, size_t size, int user_values,
+                        context_table metatable);
+
 /* Sets C functions in the table on top, each with the context as its first upvalue. */
 void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions);
 
@@ -80,6 +88,7 @@ context *alb_own_context(lua_State *L);
 void alb_require_open(lua_State *L, const context *ctx);
 
 /* Each fills in the metatable, or makes the table, of its own part of the layer. */
+void alb_open_blocks(lua_State *L, context *ctx);
 void alb_open_links(lua_State *L, context *ctx);
 void alb_open_callbacks(lua_State *L, context *ctx);
 void alb_open_types(lua_State *L, context *ctx);

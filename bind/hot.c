@@ -87,8 +87,8 @@ void alb_set_class_metatable(lua_State *L, int index, bool collected) {
 static void cool_top(lua_State *L) {
   const object *o = lua_touserdata(L, -1);
   if (!o || !(o->flags & FLAG_HOT)) return;
-  bool is_listed_value = o->kind == KIND_VALUE && !(o->flags & FLAG_UNSEEN);
-  alb_set_class_metatable(L, -1, is_watched(o) || is_listed_value || (o->flags & FLAG_MORTAL));
+
+  alb_set_class_metatable(L, -1, is_watched(o) || (o->flags & FLAG_MORTAL));
 }
 
 void alb_cool(const object *o) {

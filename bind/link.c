@@ -148,10 +148,7 @@ void alb_close_links(context *ctx) {
 }
 
 void alb_open_links(lua_State *L, context *ctx) {
-  alb_push_table(L, ctx, TABLE_LINK_META);
-  lua_pushcfunction(L, collect_link);
-  lua_setfield(L, -2, "__gc");
-  lua_pop(L, 1);
+  alb_set_collector(L, ctx, TABLE_LINK_META, collect_link);
 }
 
 /* Pushes false for a pointee that has no life to look after: nil, or a bare address. */
@@ -160,11 +157,8 @@ static void push_link(lua_State *L, context *ctx, place at, int pointee, const a
     lua_pushboolean(L, false);
     return;
   }
-  alb_pace_collector(L, ctx, sizeof(link));
-  link *made = lua_newuserdatauv(L, sizeof *made, LINK_USER_VALUES);
+  link *made = alb_new_collected(L, ctx, sizeof *made, LINK_USER_VALUES, TABLE_LINK_META);
   *made = (link){.ctx = ctx, .type = type, .offset = at.offset};
-  alb_push_table(L, ctx, TABLE_LINK_META);
-  lua_setmetatable(L, -2);
   lua_pushvalue(L, pointee);
   lua_setiuservalue(L, -2, LINK_POINTEE);
   if (!at.holder) return;

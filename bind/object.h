@@ -40,9 +40,9 @@ enum {
 
 /* An object's user values. A small value that needs none has none. */
 enum {
-  USER_PARENT = 1,
-  USER_EXTRAS, /* its links and pinned children; see link.h */
-  USER_VIEWS,  /* from here on: cached views of its fields, and then a table for any more */
+  USER_PARENT = 1, /* of a value: its block; see block.c */
+  USER_EXTRAS,     /* its links and pinned children; see link.h */
+  USER_VIEWS,      /* from here on: cached views of its fields, and then a table for any more */
   MAX_USER_VIEWS = 16
 };
 
