@@ -107,6 +107,7 @@ local function perform(stage, observer, play)
   end)
   if observer.started then observer.started(probe) end
   stage.stepped = observer.stepped and function() observer.stepped(probe) end
+  stage.calling = observer.calling and function() observer.calling(probe) end
   play(s)
   stage.outcome = "passed"
 end

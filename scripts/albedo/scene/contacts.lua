@@ -39,6 +39,7 @@ end
 ---@param b albedo.Record
 ---@return table?
 function contacts.between(stage, a, b)
+  if stage.calling then stage.calling() end
   local found, lack = stage.engine.contact(stage.world, a.body, b.body)
   if not found and lack == "unsupported" then
     stage:skip(("%s-%s collider"):format(a.kind, b.kind), "this scene")
@@ -166,6 +167,7 @@ function contacts.raycast(stage, from, direction, options)
     ignore = function(what, body) return stage:record(what, body).body end,
   })
   local cast = stage:need("raycast", "s:raycast")
+  if stage.calling then stage.calling() end
   local hit = cast(stage.world, from, direction, options.reach or FARTHEST, options.ignore)
   return hit and {
     body = hit.body,

@@ -88,12 +88,13 @@ end
 ---@param stage albedo.Stage
 ---@return table<string, number>
 local function values_of(stage)
-  local values, asked = {}, stage.asked
+  local values, asked, calling = {}, stage.asked, stage.calling
+  stage.calling = nil -- what a plot asks is no part of the scene
   for name, value in pairs(stage.plots) do
     if type(value) == "function" then value = select(2, pcall(value, stage:now())) end
     if type(value) == "number" then values[name] = value end
   end
-  stage.asked = asked
+  stage.asked, stage.calling = asked, calling
   return values
 end
 

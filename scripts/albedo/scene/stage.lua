@@ -33,6 +33,7 @@ local vector = require "albedo.scene.vector"
 ---@field before_step (fun(): boolean)[] each stays as long as it returns true
 ---@field after_step (fun(): boolean)[]
 ---@field stepped function? tells the observer
+---@field calling function? tells the observer that the engine is about to work
 ---@field stepping boolean?
 ---@field plots table<string, any>
 ---@field asked table? the last contact that the scene asked for

@@ -60,6 +60,7 @@ end
 local function advance(stage)
   local engine, world, followers = stage.engine, stage.world, stage.followers
   if stage.stepping then mistake.raise "a contact event cannot step the scene" end
+  if stage.calling then stage.calling() end
   run_hooks(stage.before_step)
   for _, follower in ipairs(followers) do
     if stage:is_live(follower.record) then

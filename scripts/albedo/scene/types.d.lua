@@ -76,6 +76,7 @@
 
 ---@class albedo.Observer
 ---@field started fun(probe: albedo.Probe)? before the scene's first line
+---@field calling fun(probe: albedo.Probe)? before each step, contact query and ray cast
 ---@field stepped fun(probe: albedo.Probe)? after each step
 ---@field ended fun(probe: albedo.Probe, failed: boolean)? before the world is freed
 

@@ -44,11 +44,13 @@ local function pose(body)
   return "  " .. table.concat(parts, " ")
 end
 
+local WHEN = { crash = "the last whole step was", timeout = "played again, it got as far as step" }
+
 ---@param result albedo.Result
 ---@param lines string[]
 local function add_state(result, lines)
   local state = assert(result.state)
-  local when = result.death and "the last whole step was" or "at step"
+  local when = WHEN[result.death] or "at step"
   table.insert(lines, ("%s %d, t = %.6g s"):format(when, state.step, state.time))
   for _, body in ipairs(state.bodies) do table.insert(lines, pose(body)) end
   if state.more > 0 then table.insert(lines, ("  and %d more bodies"):format(state.more)) end

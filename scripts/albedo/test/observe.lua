@@ -7,8 +7,8 @@ local HOME = uv.cwd()
 
 ---What a scene that has failed is played again for.
 ---@class albedo.Task
----@field count boolean? report each step, so that the last before a crash is known
----@field stop integer? end after this step, and picture it
+---@field count boolean? report each moment, so that the last before a crash or a hang is known
+---@field stop integer? end at this moment, and picture it
 ---@field hash string? write the replay, if the scene fails with this hash again
 ---@field message string? of the failure
 
@@ -28,6 +28,7 @@ local HOME = uv.cwd()
 ---@class albedo.Take
 ---@field grant albedo.Grant
 ---@field task albedo.Task
+---@field moments integer how many have passed
 ---@field recorder table?
 ---@field trace albedo.Trace?
 ---@field mismatch string? how it left its golden trace
@@ -53,16 +54,24 @@ function Observer:file(folder, ending)
   return (file:find "^/" or uv.cwd() == HOME) and file or HOME .. "/" .. file
 end
 
+---A moment is the start or the end of a step, or the start of a query.
+function Observer:moment()
+  local take = self.take
+  take.moments = take.moments + 1
+  if take.task.count then self.channel.tell("note", { moment = take.moments }) end
+  -- Not a failure, which assert.eventually would take for "not yet".
+  if take.task.stop and take.moments >= take.task.stop then error("stopped for its picture", 0) end
+end
+
 ---@param probe albedo.Probe
 function Observer:stepped(probe)
   local take = self.take
-  if take.task.count then self.channel.tell("note", { step = probe.steps }) end
+  self:moment()
   if take.mismatch or not (take.recorder or take.trace) then return end
   local frame = probe.frame()
   if take.recorder then take.recorder:add(frame) end
   take.mismatch = take.trace and take.trace:add(frame)
   if take.mismatch then self.fail(mistake.position() .. take.mismatch, 0) end
-  if probe.steps == take.task.stop then self.fail("stopped before the crash", 0) end
 end
 
 ---@param probe albedo.Probe
@@ -88,9 +97,10 @@ end
 ---Gets ready for a scene. Watching steps has a cost, so it is done only if there is a reason.
 ---@param grant albedo.Grant
 function Observer:expect(grant)
-  self.take = { grant = grant, task = grant.task or {} }
+  self.take = { grant = grant, task = grant.task or {}, moments = 0 }
   local watched = grant.task or self.settings.replay or self.settings.golden
   self.hooks.stepped = watched and function(probe) self:stepped(probe) end or nil
+  self.hooks.calling = grant.task and function() self:moment() end or nil
 end
 
 ---Moving bodies come first, since few are shown.

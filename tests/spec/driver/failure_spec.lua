@@ -39,6 +39,38 @@ describe("a failure", function()
     assert.is_true(files.exists(folder .. "/" .. written(result, "replay")))
   end)
 
+  it("shows how far a scene got before it hung", function()
+    local text = FALLS:format "while true do end"
+    local result, folder = test({ ["a.lua"] = text }, "a.lua", "--timeout", "2")
+    expect.contains("it got as far as step 120, t = 0.5 s\n    ball: pos (2.5,", result.stdout)
+    expect.contains("timed out", files.read(folder .. "/" .. written(result, "picture")))
+  end)
+
+  it("shows the poses and the seed with which a collider crashed", function()
+    local result = test({
+      ["engine.lua"] = ([[return {
+        add = function(_, _, options) return { pos = options.pos } end,
+        place = function(_, body, pos) body.pos = pos end,
+        contact = function(_, a) if a.pos.x == 7 then %s end end,
+      }]]):format(driver.signal "sigabrt"),
+      ["a.lua"] = [[scene("sweeps", function(s)
+        local a = s:sphere { name = "a", radius = 1, mode = "static" }
+        local b = s:sphere { radius = 1, mode = "static" }
+        s:random(42)
+        s:plot("asks too", function() s:contact(b, a) end)
+        s:step(3)
+        local x = 0
+        assert.eventually(function()
+          x = x + 1
+          s:place(a, { x, 0, 0 })
+          return s:contact(a, b)
+        end)
+      end)]],
+    }, "a.lua", "--engine", "engine.lua")
+    expect.contains("the last whole step was 9, t = 0.0375 s\n    a: pos (7, 0, 0)", result.stdout)
+    expect.contains("seeds:   42", result.stdout)
+  end)
+
   it("gives a command that reruns just that scene, and its own file names", function()
     local folder = files.temp_dir { ["-it's $a.lua"] = [[
       for _, name in ipairs { "a", "a", "a b", "../50% [x]*'\"$(touch no)`\n\0\xff\u{85}é" } do
