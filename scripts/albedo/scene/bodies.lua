@@ -180,6 +180,8 @@ function bodies.place(stage, body, pos, rot)
   pos = check.optional(check.vector, "s:place: the position", pos)
   rot = check.optional(check.rotation, "s:place: the rotation", rot)
   stage:place(record, pos, rot, "s:place")
+  local asked = stage.asked and stage.asked.contact -- a picture must not show it at the new pose
+  if asked and (asked.a == body or asked.b == body) then stage.asked = nil end
 end
 
 ---@param stage albedo.Stage

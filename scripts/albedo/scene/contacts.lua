@@ -44,6 +44,7 @@ function contacts.between(stage, a, b)
   if not found and lack == "unsupported" then
     stage:skip(("%s-%s collider"):format(a.kind, b.kind), "this scene")
   end
+  mistake.expect(found ~= true, "what the adapter's 'contact' returns", "a contact or nil", found)
   local contact = found and contacts.copy(found, a.body, b.body) or nil
   stage.asked = contact and { step = stage.steps, contact = contacts.copy(contact, a.body, b.body) }
   return contact

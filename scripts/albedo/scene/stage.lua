@@ -140,7 +140,8 @@ end
 ---@param body any
 ---@return albedo.Record
 function Stage:record(what, body)
-  local record = self:find(body)
+  local record, known = self:find(body), self.record_of[body]
+  if known and not record then mistake.raise("%s, '%s', has been removed", what, known.name) end
   mistake.expect(record, what, "a body that is in this scene", body)
   return record --[[@as albedo.Record]]
 end

@@ -44,6 +44,14 @@ local function run_hooks(hooks)
   end
 end
 
+---The scene may catch a listener's error, and step again.
+---@param stage albedo.Stage
+local function send_events(stage)
+  local _ <close> = setmetatable({}, { __close = function() stage.stepping = false end })
+  stage.stepping = true
+  run_hooks(stage.after_step)
+end
+
 ---Time passes on an engine that cannot step, so long as nothing should move but by a path.
 ---@param stage albedo.Stage
 local function stand_still(stage)
@@ -79,9 +87,7 @@ local function advance(stage)
     end
   end
   if stage.stepped then stage.stepped() end
-  stage.stepping = true
-  run_hooks(stage.after_step)
-  stage.stepping = false
+  if stage.after_step[1] then send_events(stage) end
 end
 
 ---@param stage albedo.Stage

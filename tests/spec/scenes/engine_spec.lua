@@ -68,6 +68,7 @@ describe("an engine with collision queries alone", function()
     ["normal off by 0.0115 degrees"] = giving(0.5, { 1, 2e-4, 0 }),
     ["normal's length off by 1"] = giving(0.5, { 2, 0, 0 }),
     ["has no sphere-sphere collider"] = function() return nil, "unsupported" end,
+    ["'contact' returns must be a contact or nil, got true"] = function() return true, {} end,
     ["the normal of the engine's contact must be 3 numbers"] = giving(0.5),
   } do
     it("is told: " .. message, function()

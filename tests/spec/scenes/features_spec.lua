@@ -21,6 +21,15 @@ describe("a scene's vectors", function()
 end)
 
 describe("a scene's queries", function()
+  scene("go on after a listener's error has been caught", function(s)
+    local ball = s:sphere { radius = 0.5, pos = { 0, 0.5, 0 } }
+    s:on_contact(ball, s:ground {}, function() error "from the listener" end)
+    expect.raises("from the listener", s.step, s)
+    s:remove(ball)
+    s:step()
+    assert.equal(2 / 240, s.time)
+  end)
+
   scene("report contacts as they begin and end", function(s)
     local ground = s:ground {}
     local ball = s:sphere { radius = 0.5, pos = { 0, 1, 0 }, restitution = 0.8 }
@@ -190,5 +199,14 @@ describe("an observer", function()
     end)
     local contact = seen.frame.contacts[1]
     assert.same({ false, 1, true }, { seen.failed, contact.depth, contact.asked })
+  end)
+
+  it("does not see a contact whose body has since been put elsewhere", function()
+    local seen = watch(function(s)
+      local ball = s:sphere { radius = 1, mode = "static" }
+      s:contact(ball, s:ground {})
+      s:place(ball, { 0, 5, 0 })
+    end)
+    assert.same({}, seen.frame.contacts)
   end)
 end)

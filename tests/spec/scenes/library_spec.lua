@@ -147,6 +147,8 @@ describe("a mistake in a scene", function()
     ["position must be 3 numbers"] =
       function(s) s:follow(s:ground(), function(t) return t, 0, 0 end) end,
     ["argument 2 must be a body that is in this scene"] = function(s) s:contact(s:ground()) end,
+    ["s:state: argument 1, 'ground', has been removed"] =
+      function(s) local ground = s:ground() s:remove(ground) s:state(ground) end,
     ["argument 1 must be a body that is in this scene"] = function(s) s:follow(sandbox.Body()) end,
     ["pos must be 3 numbers {x, y, z}, got a table of 2"] =
       function(s) s:ground { pos = { 1, 2 } } end,
