@@ -129,6 +129,7 @@ static void run(call *c, void *result) {
   alb_enter(&running, c->L, how->ctx, c->signature, c->addresses);
   alb_invoke(c->signature, how->address, result, c->addresses, NULL);
   alb_leave(&running, how->ctx);
+  if (how->has_handles) alb_clear_handles(c);
   for (size_t i = 0; i < c->signature->count; i++)
     if (is_destroyed(c, i)) alb_end_object(object_argument(c, i), c->args[i].value.pointer);
   alb_secure_results(c);
@@ -150,7 +151,9 @@ int alb_call_plan(lua_State *L, const plan *how) {
   alb_fix_addresses(&c);
   for (size_t i = 0; i < c.signature->count; i++)
     if (is_destroyed(&c, i)) check_destroyable(&c, i);
+  if (how->has_handles) alb_check_handles(&c);
   run(&c, result);
+  if (how->has_handles) alb_move_handles(&c);
   int count = alb_push_results(&c);
   if (count) hold_arguments(&c, lua_gettop(L) - count + 1);
   return count;

@@ -101,6 +101,7 @@ typedef struct plan {
   int visible;
   int plain_count; /* `visible` while a plain call is possible; else -1 */
   bool is_plain;
+  bool has_handles;   /* some parameter is for handles.c */
   lua_CFunction body; /* of its closure */
   param_plan result, params[];
 } plan;
@@ -161,5 +162,19 @@ void alb_fix_addresses(call *c); /* allocates nothing */
 void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
+
+/* ---- handles.c: `requires`, `clears`, `borrowed` and `detached` ---- */
+
+static inline bool alb_is_handle_param(const alb_field *param) {
+  return param->attributes.words & (ALB_BIT(ALB_WORD_REQUIRES) | ALB_BIT(ALB_WORD_CLEARS) |
+                                    ALB_BIT(ALB_WORD_BORROWED) | ALB_BIT(ALB_WORD_DETACHED));
+}
+
+void alb_check_handles(call *c); /* before the call; allocates nothing */
+void alb_clear_handles(call *c); /* after it; cannot fail */
+void alb_move_handles(call *c);  /* after it */
+
+/* Makes the reference on top end with each argument that `field` is borrowed from. */
+void alb_borrow(call *c, const alb_field *field);
 
 #endif

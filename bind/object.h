@@ -297,6 +297,9 @@ void alb_adopt(lua_State *L, int owner, const alb_field *via);
 bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base,
                                 const void *address, unsigned flags);
 
+/* The most derived type by which the object is known. */
+const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, const void *address);
+
 /* Pushes any reference of this state that starts at the address. */
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);
 object *alb_watched_object(const context *ctx, alb_watch *watch); /* NULL unless it is ours */

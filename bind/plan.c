@@ -4,7 +4,7 @@
 static const uint64_t harmless_words = ALB_BIT(ALB_WORD_META) | ALB_BIT(ALB_WORD_WAS) |
                                        ALB_BIT(ALB_WORD_HIDDEN) | ALB_BIT(ALB_WORD_NULLABLE) |
                                        ALB_BIT(ALB_WORD_OPERATOR) | ALB_BIT(ALB_WORD_GET) |
-                                       ALB_BIT(ALB_WORD_SET);
+                                       ALB_BIT(ALB_WORD_SET) | ALB_BIT(ALB_WORD_METHOD);
 
 static passing passing_for(const alb_field *param) {
   const alb_type *type = param->type;
@@ -58,6 +58,7 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
   for (size_t i = 0; i < count; i++) {
     how->params[i] = plan_param(L, ctx, &signature->fields[i]);
     how->visible += !how->params[i].hidden;
+    how->has_handles |= alb_is_handle_param(&signature->fields[i]);
     is_plain &= how->params[i].passing != PASS_GENERAL;
   }
   how->is_plain = is_plain;
@@ -174,11 +175,14 @@ const plan *alb_plan_of(lua_State *L, int index) {
   return how && how->body == body ? how : NULL;
 }
 
-/* Calls from C would skip what `destroys` does, so such a function goes through a callback. */
+/* Calls from C would skip what `destroys` and the words about handles do, so such a function goes
+   through a callback. */
 void *alb_c_function(lua_State *L, int index, const alb_type *signature) {
   const plan *how = alb_plan_of(L, index);
   if (!how || !how->address || !alb_same_type(how->signature, signature)) return NULL;
   for (size_t i = 0; how->function && i < signature->count; i++)
-    if (alb_destroys(how->function, &how->signature->fields[i])) return NULL;
+    if (alb_destroys(how->function, &how->signature->fields[i]) ||
+        alb_is_handle_param(&how->signature->fields[i]))
+      return NULL;
   return alb_load_pointer(&how->address);
 }

@@ -99,6 +99,13 @@ bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base
   return best && push_userdata(L, ctx, best);
 }
 
+const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, const void *address) {
+  alb_watch *tree = ctx->registry->watches, *watch = alb_watch_from(tree, (uintptr_t)address, 0);
+  for (; watch && watch->address == (uintptr_t)address; watch = alb_watch_after(tree, watch))
+    if (alb_derives_from(watch->type, type)) type = watch->type;
+  return type;
+}
+
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address) {
   return push_reference_at(L, ctx, (uintptr_t)address, NULL);
 }
@@ -209,7 +216,7 @@ void alb_adopt(lua_State *L, int owner, const alb_field *via) {
   alb_require(L, parent);
   alb_watch owner_watch = alb_watch_for(parent, NULL);
   if (!child->address) return;
-  if (!alb_set_owner(ctx->registry, watch_of(child), &owner_watch)) alb_raise_memory(L);
+  if (!alb_set_owner(ctx->registry, watch_of(child), &owner_watch, true)) alb_raise_memory(L);
   bool was_pinned = child->flags & FLAG_PINNED;
   alb_set_parent(L, -1, owner);
   child->flags &= (uint16_t)~FLAG_PINNED;

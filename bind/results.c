@@ -90,8 +90,7 @@ static void push_given_pointer(call *c, const alb_field *field, const alb_type *
   else if (!address || !push_part_of_argument(c, field, pointer))
     alb_push_pointer(L, c->plan->ctx, pointer->target, address, const_flags(pointer->target_const));
   if (arg->owned && lua_type(L, -1) == LUA_TSTRING) alb_finalize(lua_touserdata(L, arg->owned));
-  if (alb_has(field, ALB_WORD_BORROWED) && argument_for(c, field->holder)->source)
-    alb_adopt(L, argument_for(c, field->holder)->source, NULL);
+  if (alb_has(field, ALB_WORD_BORROWED)) alb_borrow(c, field);
   for (size_t i = 0; i < c->signature->count; i++)
     if (c->args[i].source) alb_tie_if_inside(L, c->args[i].source);
 }

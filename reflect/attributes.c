@@ -39,7 +39,8 @@ bool alb_load_attributes(alb_loader *loader, alb_attributes *out, const alb_attr
     alb_attribute_desc *copy = &out->items[out->count++];
     *copy = descs[i];
     if (!check_attribute(loader, copy) || !copy_text(loader, &copy->text)) return false;
-    if (copy->word == ALB_WORD_META && !copy_text(loader, &copy->key)) return false;
+    bool has_key = copy->word == ALB_WORD_META || copy->word == ALB_WORD_REQUIRES;
+    if (has_key && !copy_text(loader, &copy->key)) return false;
     out->words |= ALB_BIT(copy->word);
   }
   return true;

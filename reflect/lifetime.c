@@ -120,6 +120,16 @@ void alb_invalidate_id(alb_registry *registry, const alb_resolver *resolver, uin
   finish(&end);
 }
 
+/* Taking only the owner's halves ends the children, and spares the owner. */
+void alb_end_children(alb_registry *registry, uintptr_t owner) {
+  ending end = {.registry = registry, .last = &end.first};
+  alb_watch *watch = alb_watch_from(registry->watches, owner, 0);
+  while (watch && watch->address == owner)
+    watch = watch->watcher == &owner_half ? take(&end, watch)
+                                          : alb_watch_after(registry->watches, watch);
+  finish(&end);
+}
+
 static ownership *find_ownership(alb_registry *registry, uintptr_t child) {
   alb_watch *watch = alb_watch_find(registry->watches, child, 0, (uintptr_t)&child_half);
   return watch ? ownership_of(watch) : NULL;
@@ -130,12 +140,19 @@ const alb_watch *alb_owner_of(alb_registry *registry, uintptr_t address) {
   return pair ? &pair->owner : NULL;
 }
 
-bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_watch *owner) {
-  ownership *pair = find_ownership(registry, child->address);
-  if (!pair) pair = alb_allocate(&registry->memory, sizeof *pair);
+void alb_clear_owners(alb_registry *registry, uintptr_t child) {
+  for (ownership *pair; (pair = find_ownership(registry, child));) {
+    alb_watch_remove(&registry->watches, &pair->child);
+    alb_watch_remove(&registry->watches, &pair->owner);
+    alb_free(&registry->memory, pair, sizeof *pair);
+  }
+}
+
+bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_watch *owner,
+                   bool replaces) {
+  ownership *pair = alb_allocate(&registry->memory, sizeof *pair);
   if (!pair) return false;
-  alb_watch_remove(&registry->watches, &pair->child);
-  alb_watch_remove(&registry->watches, &pair->owner);
+  if (replaces) alb_clear_owners(registry, child->address);
   pair->child = alb_watch_like(child, &child_half);
   pair->child.key = (uintptr_t)&child_half;
   pair->owner = alb_watch_like(owner, &owner_half);

@@ -7,7 +7,7 @@ static bool takes_one_pointer(const alb_type *signature) {
   return signature->count == 1 && signature->fields[0].type->kind == ALB_KIND_POINTER;
 }
 
-static bool can_release(const alb_function *function, const alb_type *pointee) {
+static bool accepts_just(const alb_function *function, const alb_type *pointee) {
   if (!takes_one_pointer(function->signature)) return false;
   const alb_type *taken = function->signature->fields[0].type->target;
   return taken->kind == ALB_KIND_VOID || alb_derives_from(pointee, taken);
@@ -30,6 +30,11 @@ static const alb_function *only_destroyer(const alb_module *module, const alb_ty
   return found;
 }
 
+static alb_function *function_named(const alb_loader *loader, const char *name) {
+  const alb_symbol *symbol = alb_symbols_named(&loader->module->value_names, name, strlen(name));
+  return symbol && symbol->kind == ALB_SYMBOL_FUNCTION ? symbol->item : NULL;
+}
+
 static bool link_owned(alb_loader *loader, alb_field *field, const alb_type *pointer) {
   const alb_attribute_desc *owned = alb_attribute(&field->attributes, ALB_WORD_OWNED, 0);
   if (!owned) return true;
@@ -42,13 +47,12 @@ static bool link_owned(alb_loader *loader, alb_field *field, const alb_type *poi
     return field->release_function ||
            alb_misplaced(loader, ALB_WORD_OWNED, "the name of the function that frees it");
   }
-  const alb_symbol *symbol =
-      alb_symbols_named(&loader->module->value_names, owned->text, strlen(owned->text));
-  if (!symbol || symbol->kind != ALB_SYMBOL_FUNCTION || !can_release(symbol->item, pointer->target))
+  alb_function *function = function_named(loader, owned->text);
+  if (!function || !accepts_just(function, pointer->target))
     return alb_reject(loader, "'owned' names '%s', which is no function of just that pointer",
                       owned->text);
-  field->release_function = symbol->item;
-  ((alb_function *)symbol->item)->releases = true;
+  field->release_function = function;
+  function->releases = true;
   return true;
 }
 
@@ -58,6 +62,41 @@ static bool link_holder(alb_loader *loader, alb_field *field, alb_word word) {
   if (field->holder->type->kind == ALB_KIND_POINTER || alb_is_record(field->holder->type))
     return true;
   return alb_misplaced(loader, word, "to name a pointer or a struct");
+}
+
+static const void *find_test(alb_loader *loader, const alb_field *param, const char *name) {
+  const alb_function *test = function_named(loader, name);
+  const alb_type *result = test ? test->signature->target : NULL;
+  if (result && param->type->kind == ALB_KIND_POINTER && accepts_just(test, param->type->target) &&
+      (result->kind == ALB_KIND_POINTER ||
+       (alb_is_scalar(result) && result->kind != ALB_KIND_FLOAT)))
+    return test;
+  alb_reject(loader,
+             "'requires' names '%s', which is no function of just that pointer that gives "
+             "an integer or a pointer",
+             name);
+  return NULL;
+}
+
+static const void *find_lender(alb_loader *loader, const alb_field *field, const char *name) {
+  const alb_field *lender = alb_find_field(field->owner, name);
+  if (lender && lender != field) return lender;
+  alb_reject(loader, "'borrowed' names '%s', which is no other parameter", name);
+  return NULL;
+}
+
+/* The words that may repeat, each with a name of its own. */
+static bool link_named(alb_loader *loader, alb_field *field) {
+  if (!alb_has(field, ALB_WORD_REQUIRES) && !alb_has(field, ALB_WORD_BORROWED)) return true;
+  field->named = alb_load_array(loader, field->attributes.count, sizeof *field->named);
+  for (size_t i = 0; field->named && i < field->attributes.count; i++) {
+    const alb_attribute_desc *use = &field->attributes.items[i];
+    if (use->word != ALB_WORD_REQUIRES && use->word != ALB_WORD_BORROWED) continue;
+    field->named[i] =
+        (use->word == ALB_WORD_REQUIRES ? find_test : find_lender)(loader, field, use->text);
+    if (!field->named[i]) return false;
+  }
+  return field->named;
 }
 
 static bool check_output(alb_loader *loader, const alb_field *param) {
@@ -79,7 +118,8 @@ static bool check_length(alb_loader *loader, const alb_field *param) {
 
 static bool link_param(alb_loader *loader, alb_field *param) {
   static const alb_word for_pointers[] = {ALB_WORD_OUT,      ALB_WORD_INOUT,    ALB_WORD_NULLABLE,
-                                          ALB_WORD_DESTROYS, ALB_WORD_USERDATA, ALB_WORD_SCOPED};
+                                          ALB_WORD_DESTROYS, ALB_WORD_USERDATA, ALB_WORD_SCOPED,
+                                          ALB_WORD_CLEARS,   ALB_WORD_DETACHED};
   for (size_t i = 0; i < sizeof for_pointers / sizeof *for_pointers; i++)
     if (alb_has(param, for_pointers[i]) && param->type->kind != ALB_KIND_POINTER)
       return alb_misplaced(loader, for_pointers[i], "a pointer");
@@ -87,8 +127,8 @@ static bool link_param(alb_loader *loader, alb_field *param) {
   return alb_link_length(loader, param) && check_length(loader, param) &&
          check_output(loader, param) &&
          link_owned(loader, param, alb_is_output(param) ? param->type->target : NULL) &&
-         link_holder(loader, param, ALB_WORD_RETAINED) &&
-         link_holder(loader, param, ALB_WORD_BORROWED);
+         link_holder(loader, param, ALB_WORD_BORROWED) &&
+         link_holder(loader, param, ALB_WORD_RETAINED) && link_named(loader, param);
 }
 
 static bool takes_object(const alb_type *signature, size_t index) {
@@ -107,6 +147,8 @@ static bool check_shape(alb_loader *loader, const alb_type *signature) {
   for (alb_word word = ALB_WORD_GET; word <= ALB_WORD_SET; word++)
     if (alb_has(result, word) && !has_receiver)
       return alb_misplaced(loader, word, "a function whose first parameter is a struct");
+  if (alb_has(result, ALB_WORD_METHOD) && !has_receiver)
+    return alb_misplaced(loader, ALB_WORD_METHOD, "a function whose first parameter is a struct");
   if (alb_has(result, ALB_WORD_OPERATOR) && !has_receiver && !takes_object(signature, 1))
     return alb_misplaced(loader, ALB_WORD_OPERATOR, "a struct as one of its operands");
   return true;
@@ -122,5 +164,6 @@ bool alb_link_signature(alb_loader *loader, alb_type *signature) {
   alb_at(loader, result->name, NULL);
   return !result->attributes.words ||
          (alb_link_length(loader, result) && link_owned(loader, result, result->type) &&
-          link_holder(loader, result, ALB_WORD_BORROWED) && check_shape(loader, signature));
+          link_holder(loader, result, ALB_WORD_BORROWED) && link_named(loader, result) &&
+          check_shape(loader, signature));
 }

@@ -97,11 +97,24 @@ static bool define_derived(alb_loader *loader, alb_type *type, const alb_type_de
   return target.type;
 }
 
+static bool define_opaque(alb_loader *loader, alb_type *type) {
+  const alb_attribute_desc *given = alb_attribute(&type->attributes, ALB_WORD_BASE, 0);
+  if (!given) return true;
+  if (!given->text) return alb_misplaced(loader, ALB_WORD_BASE, "the name of a type");
+  alb_type *base = alb_parse_type(loader, given->text).type;
+  if (!base) return false;
+  if (base->kind != ALB_KIND_OPAQUE || alb_derives_from(base, type))
+    return alb_misplaced(loader, ALB_WORD_BASE,
+                         "an opaque type that does not derive from this one");
+  type->base = base;
+  return true;
+}
+
 static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
   type->doc = alb_lent_doc(desc->doc);
   if (!alb_load_attributes(loader, &type->attributes, desc->attributes, desc->attribute_count, 0))
     return false;
-  if (type->kind == ALB_KIND_OPAQUE) return true;
+  if (type->kind == ALB_KIND_OPAQUE) return define_opaque(loader, type);
   if (!desc->align || (desc->align & (desc->align - 1)) || desc->align > ALB_MAX_ALIGN)
     return alb_reject(loader, "its alignment must be a power of two, at most %d", ALB_MAX_ALIGN);
   if (desc->size > ALB_MAX_SIZE)

@@ -27,6 +27,9 @@ static const char *after_prefix(const char *name, const char *prefix, size_t len
 const char *alb_method_name(const alb_function *function) {
   const alb_type *type = alb_receiver(function);
   if (!type) return NULL;
+  const alb_attribute_desc *given =
+      alb_attribute(&function->signature->result->attributes, ALB_WORD_METHOD, 0);
+  if (given) return given->text;
   size_t length = strlen(type->name);
   if (length <= 2 || strcmp(type->name + length - 2, "_t") != 0)
     return after_prefix(function->name, type->name, length);

@@ -48,6 +48,9 @@ struct alb_field {
   alb_checks checks;
   alb_field *tag;    /* what `tag` names */
   alb_field *holder; /* what `borrowed` or `retained` names */
+  /* For each attribute: the function that `requires` names, or the parameter that `borrowed` does.
+   */
+  const void **named;
   const alb_function *release_function;
   void (*release)(void *object);
   const alb_container *container; /* NULL once its module is unloaded */

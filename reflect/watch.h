@@ -51,8 +51,12 @@ static inline alb_watch alb_watch_like(const alb_watch *other, const alb_watcher
 
 /* lifetime.c */
 
-/* Makes `child` end when `owner` does, in place of any earlier owner. False if out of memory. */
-bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_watch *owner);
+/* Makes `child` end when `owner` does, beside or in place of earlier owners. False if out of
+ * memory. */
+bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_watch *owner,
+                   bool replaces);
+void alb_clear_owners(alb_registry *registry, uintptr_t child);
+void alb_end_children(alb_registry *registry, uintptr_t owner);
 
 /* Describes the owner of the object at this address, if it has one. */
 const alb_watch *alb_owner_of(alb_registry *registry, uintptr_t address);

@@ -42,6 +42,10 @@ static const struct {
     [ALB_WORD_ELEMENT] = {.name = "element", .needs_text = true},
     [ALB_WORD_KEY] = {.name = "key", .needs_text = true},
     [ALB_WORD_SCOPED] = {.name = "scoped"},
+    [ALB_WORD_METHOD] = {.name = "method", .needs_text = true},
+    [ALB_WORD_REQUIRES] = {.name = "requires", .needs_text = true, .numbers = 1},
+    [ALB_WORD_CLEARS] = {.name = "clears"},
+    [ALB_WORD_DETACHED] = {.name = "detached"},
 };
 
 const char *alb_word_name(alb_word word) {

@@ -109,17 +109,22 @@
 #define ALB_META_(id, p, name, value) ALB_USE_(id, p, .key = &ALB_QUOTE_(_##name)[1], \
   .text = _Generic((value), char *: (value), default: NULL), \
   .numbers = {_Generic((value), char *: 0, default: (value))})
+#define ALB_REQUIRES_(id, p, ...) ALB_REQUIREMENT_(id, p, __VA_ARGS__, , )
+#define ALB_REQUIREMENT_(id, p, name, value, ...) ALB_USE_(id, p, .text = #name, \
+  .key = ALB_IF_EMPTY_(value, NULL, #value), .numbers = {value + 0})
 #define ALB_DOC_(id, p, string) (), (.doc = "" string,), ()
 #define ALB_PARTIAL_(id, p, none) (), (.flags = ALB_TYPE_PARTIAL,), ()
 #define ALB_BITS_(id, p, none) (), (), (())
 
-#define ALB_KNOWN_WORD_base ALB_WORD_BASE, ALB_PLAIN_,
+#define ALB_KNOWN_WORD_base ALB_WORD_BASE, ALB_NAME_,
 #define ALB_KNOWN_WORD_bits 0, ALB_BITS_,
 #define ALB_KNOWN_WORD_borrowed ALB_WORD_BORROWED, ALB_NAME_,
+#define ALB_KNOWN_WORD_clears ALB_WORD_CLEARS, ALB_PLAIN_,
 #define ALB_KNOWN_WORD_color ALB_WORD_COLOR, ALB_PLAIN_,
 #define ALB_KNOWN_WORD_container ALB_WORD_CONTAINER, ALB_CONTAINER_,
 #define ALB_KNOWN_WORD_count ALB_WORD_LEN, ALB_NUMBER_,
 #define ALB_KNOWN_WORD_destroys ALB_WORD_DESTROYS, ALB_PLAIN_,
+#define ALB_KNOWN_WORD_detached ALB_WORD_DETACHED, ALB_PLAIN_,
 #define ALB_KNOWN_WORD_doc 0, ALB_DOC_,
 #define ALB_KNOWN_WORD_element ALB_WORD_ELEMENT, ALB_NAME_,
 #define ALB_KNOWN_WORD_finalize ALB_WORD_FINALIZE, ALB_PLAIN_,
@@ -134,6 +139,7 @@
 #define ALB_KNOWN_WORD_label ALB_WORD_LABEL, ALB_STRING_,
 #define ALB_KNOWN_WORD_len ALB_WORD_LEN, ALB_NAME_,
 #define ALB_KNOWN_WORD_meta ALB_WORD_META, ALB_META_,
+#define ALB_KNOWN_WORD_method ALB_WORD_METHOD, ALB_STRING_,
 #define ALB_KNOWN_WORD_net_transient ALB_WORD_NET_TRANSIENT, ALB_PLAIN_,
 #define ALB_KNOWN_WORD_normalized ALB_WORD_NORMALIZED, ALB_PLAIN_,
 #define ALB_KNOWN_WORD_nullable ALB_WORD_NULLABLE, ALB_PLAIN_,
@@ -144,6 +150,7 @@
 #define ALB_KNOWN_WORD_partial 0, ALB_PARTIAL_,
 #define ALB_KNOWN_WORD_range ALB_WORD_RANGE, ALB_RANGE_,
 #define ALB_KNOWN_WORD_readonly ALB_WORD_READONLY, ALB_PLAIN_,
+#define ALB_KNOWN_WORD_requires ALB_WORD_REQUIRES, ALB_REQUIRES_,
 #define ALB_KNOWN_WORD_retained ALB_WORD_RETAINED, ALB_NAME_,
 #define ALB_KNOWN_WORD_scoped ALB_WORD_SCOPED, ALB_PLAIN_,
 #define ALB_KNOWN_WORD_set ALB_WORD_SET, ALB_STRING_,

@@ -75,7 +75,7 @@ typedef enum alb_kind {
 } alb_kind;
 
 /* The annotation words, with the members of alb_attribute_desc that each one uses.
-   `skip` and `name` are not here: the generator applies them itself. */
+   `skip`, `name` and `as` are not here: the generator applies them itself. */
 typedef enum alb_word {
   ALB_WORD_META = 1, /* key; text, or else numbers[0] */
   ALB_WORD_WAS,      /* text */
@@ -86,9 +86,9 @@ typedef enum alb_word {
   ALB_WORD_RANGE, /* numbers[0] to numbers[1] */
   ALB_WORD_LEN,   /* text names a field or parameter, or else numbers[0] is the count */
   ALB_WORD_OWNED, /* release; or else text names a function of the module; or neither */
-  ALB_WORD_BASE,
-  ALB_WORD_TAG,  /* text names a field; on a union field, or on each member of an anonymous one */
-  ALB_WORD_WHEN, /* numbers[0]; repeated for a member that serves several values */
+  ALB_WORD_BASE,  /* on an opaque type, text spells its base */
+  ALB_WORD_TAG,   /* text names a field; on a union field, or on each member of an anonymous one */
+  ALB_WORD_WHEN,  /* numbers[0]; repeated for a member that serves several values */
   ALB_WORD_TRANSIENT,
   ALB_WORD_NET_TRANSIENT,
   ALB_WORD_LABEL, /* text */
@@ -104,7 +104,7 @@ typedef enum alb_word {
   ALB_WORD_DESTROYS,
   ALB_WORD_RETAINED, /* text names the parameter that holds it, or is NULL for the first object */
   ALB_WORD_USERDATA,
-  ALB_WORD_BORROWED, /* text names a parameter */
+  ALB_WORD_BORROWED, /* text names a parameter; repeated for several */
   ALB_WORD_INIT,
   ALB_WORD_FINALIZE,
   ALB_WORD_OPERATOR,  /* text */
@@ -113,7 +113,11 @@ typedef enum alb_word {
   ALB_WORD_CONTAINER, /* container */
   ALB_WORD_ELEMENT,   /* text spells a type */
   ALB_WORD_KEY,       /* text spells a type */
-  ALB_WORD_SCOPED
+  ALB_WORD_SCOPED,
+  ALB_WORD_METHOD,   /* text */
+  ALB_WORD_REQUIRES, /* text names a function; if key spells a value, that is numbers[0] */
+  ALB_WORD_CLEARS,
+  ALB_WORD_DETACHED
 } alb_word;
 
 typedef struct alb_attribute_desc {

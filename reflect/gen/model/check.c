@@ -23,11 +23,13 @@ static const char *places_text(unsigned places) {
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (places & 1U << i) list_add(&list, names[i]);
   if (places & ON_GLOBAL) list_add(&list, "a global");
+  if (places & ON_OPAQUE) list_add(&list, "an opaque type");
   return join(&list, " or ");
 }
 
 static bool may_repeat(const Word *word) {
-  return word->kind->id == ALB_WORD_META || ends_with(word->kind->arguments, "+");
+  return word->kind->id == ALB_WORD_META || word->kind->id == ALB_WORD_REQUIRES ||
+         ends_with(word->kind->arguments, "+");
 }
 
 static bool has_numbers(const Type *type) {
@@ -105,7 +107,7 @@ Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *o
   return NULL;
 }
 
-static bool can_release(const Decl *function, const Type *object) {
+static bool accepts_just(const Decl *function, const Type *object) {
   const Type *signature = type_of(function);
   const Type *taken =
       signature->members.count == 1 ? pointee(type_of(signature->members.items[0])) : NULL;
@@ -125,6 +127,12 @@ static void check_only_destroyer(Checker *checker, const Word *word, const Type 
            found ? "more than one" : "no", name);
 }
 
+static const char *function_suggestion(const Checker *checker, const char *name) {
+  List names = {0};
+  foreach (Decl, function, checker->module->functions) list_add(&names, function->c_name);
+  return suggestion(name, &names);
+}
+
 static void check_unbound_release(Checker *checker, Word *word) {
   const External *external = map_get(&checker->module->externals, word->argument);
   word->release = word->argument;
@@ -133,10 +141,8 @@ static void check_unbound_release(Checker *checker, Word *word) {
   } else if (equal(word->argument, "free")) {
     checker->module->needs_stdlib = true;
   } else {
-    List names = {0};
-    foreach (Decl, function, checker->module->functions) list_add(&names, function->c_name);
     error_at(word->place, "owned(%s): the headers declare no such function%s", word->argument,
-             suggestion(word->argument, &names));
+             function_suggestion(checker, word->argument));
   }
 }
 
@@ -144,13 +150,27 @@ void check_release(Checker *checker, Word *word, const Type *pointer) {
   const Decl *function = word->argument ? map_get(&checker->functions, word->argument) : NULL;
   if (function) {
     word->text = function->name;
-    needs(can_release(function, pointee(pointer)), word,
+    needs(accepts_just(function, pointee(pointer)), word,
           "a function whose only parameter is that pointer");
   } else if (word->argument) {
     check_unbound_release(checker, word);
   } else {
     check_only_destroyer(checker, word, pointee(pointer));
   }
+}
+
+void check_requirement(Checker *checker, Word *word, const Type *pointer) {
+  const Decl *test = map_get(&checker->functions, word->argument);
+  if (!test) {
+    error_at(word->place, "requires(%s): the module has no such function%s", word->argument,
+             function_suggestion(checker, word->argument));
+    return;
+  }
+  const Type *result = resolve(type_of(test)->target).type;
+  word->text = test->name;
+  word->key = word->numbers[0];
+  needs(accepts_just(test, pointee(pointer)) && (is_whole_number(result) || pointee(result)), word,
+        "a function of just that pointer that gives an integer or a pointer");
 }
 
 static void index_function(Checker *checker, Decl *function) {
@@ -166,6 +186,9 @@ static void index_function(Checker *checker, Decl *function) {
 static void check_type(Checker *checker, Type *type) {
   if (is_record(type)) {
     check_record(checker, type);
+  } else if (type->kind == ALB_KIND_OPAQUE) {
+    check_common(checker, &type->decl, ON_OPAQUE);
+    if (base_of(type)) find_word(&type->decl, ALB_WORD_BASE)->text = base_of(type)->decl.name;
   } else {
     check_common(checker, &type->decl, type->kind == ALB_KIND_ENUM ? ON_ENUM : ON_OTHER);
     foreach (Decl, enumerator, type->members) check_common(checker, enumerator, ON_OTHER);
@@ -194,6 +217,7 @@ void check_values(const Module *module) {
     switch (word->kind->id) {
     case ALB_WORD_RANGE: needs(value <= word->values[1], word, "its lower bound first"); break;
     case ALB_WORD_STEP: needs(value > 0 && isfinite(value), word, "a number above 0"); break;
+    case ALB_WORD_REQUIRES:
     case ALB_WORD_WHEN: needs(value == floor(value), word, "a whole number"); break;
     case ALB_WORD_LEN:
     case ALB_WORD_VERSION:

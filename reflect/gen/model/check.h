@@ -31,6 +31,10 @@ Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *o
 /* Finds the function that frees what `pointer` points to. */
 void check_release(Checker *checker, Word *word, const Type *pointer);
 
+/* Finds the function that `requires` names. */
+void check_requirement(Checker *checker, Word *word, const Type *pointer);
+
+bool is_whole_number(const Type *type);
 bool is_void_pointer(const Type *type);
 bool has_size(const Type *type); /* above zero */
 

@@ -46,6 +46,18 @@ static void check_parameter_word(Checker *checker, const Type *signature, const 
   case ALB_WORD_INOUT: check_output(word, parameter); break;
   case ALB_WORD_LEN: check_count(checker, word, signature, parameter); break;
   case ALB_WORD_NULLABLE: needs(pointee(type), word, "a pointer"); break;
+  case ALB_WORD_REQUIRES:
+    if (needs(is_data_pointer(type) && !is_output(parameter), word,
+              "a pointer to data that is passed"))
+      check_requirement(checker, word, type);
+    break;
+  case ALB_WORD_BORROWED:
+    if (needs(is_data_pointer(type), word, "a pointer to data") &&
+        needs(!find_word(parameter, ALB_WORD_OWNED), word, "no 'owned' beside it"))
+      check_holder(word, signature, parameter);
+    break;
+  case ALB_WORD_CLEARS:
+  case ALB_WORD_DETACHED:
   case ALB_WORD_SCOPED:
   case ALB_WORD_DESTROYS: needs(is_data_pointer(type), word, "a pointer to data"); break;
   case ALB_WORD_USERDATA: needs(is_void_pointer(type), word, "a void *"); break;
@@ -154,6 +166,13 @@ static void check_property(Checker *checker, const Word *word, const Decl *funct
   claim_role(checker, word, function, format("%s(\"%s\")", word->kind->name, word->text));
 }
 
+static void check_method(Checker *checker, const Word *word, const Decl *function) {
+  const Type *object = object_at(type_of(function), 0);
+  if (!needs(object, word, "a function whose first parameter is a struct")) return;
+  needs(is_identifier(word->text), word, "an identifier as the method's name");
+  claim_role(checker, word, function, format("method(\"%s\")", word->text));
+}
+
 static void check_operator(const Word *word, const Decl *function) {
   static const char operators[] = "+ - * / % ^ // & | ~ << >> .. == < <= #";
   const Type *signature = type_of(function);
@@ -178,6 +197,7 @@ void check_function(Checker *checker, Decl *function) {
   foreach (Word, word, function->words) {
     if (is_one_of(word->kind->name, "init finalize")) check_hook(checker, word, function);
     if (is_one_of(word->kind->name, "get set")) check_property(checker, word, function);
+    if (word->kind->id == ALB_WORD_METHOD) check_method(checker, word, function);
     if (word->kind->id == ALB_WORD_OPERATOR) check_operator(word, function);
   }
 }

@@ -1,7 +1,7 @@
 /* Checks the annotations on a struct or union, and on its fields. */
 #include "reflect/gen/model/check.h"
 
-static bool is_whole_number(const Type *type) {
+bool is_whole_number(const Type *type) {
   return is_integer(type) || type->kind == ALB_KIND_ENUM || type->kind == ALB_KIND_BOOL ||
          type->kind == ALB_KIND_CHAR;
 }
@@ -48,6 +48,7 @@ static void check_field_word(Checker *checker, const Type *record, const Decl *f
   const Decl *count;
   switch (word->kind->id) {
   case ALB_WORD_BASE:
+    needs(!word->argument, word, "no argument on a field");
     needs(field->is_first && !field->overlaps && type->kind == ALB_KIND_STRUCT, word,
           "a struct that is a struct's first member");
     break;

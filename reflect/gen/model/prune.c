@@ -108,6 +108,7 @@ static bool filter(Pruner *pruner, List *decls) {
 
 static void need_parts(Pruner *pruner, Type *type) {
   need(pruner, type->target.type);
+  if (type->kind == ALB_KIND_OPAQUE) need(pruner, base_of(type));
   if (type->kind == ALB_KIND_FUNCTION) {
     list_add(&pruner->module->signatures, type);
     foreach (Decl, parameter, type->members) need(pruner, parameter->type.type);
@@ -123,6 +124,7 @@ static bool is_listed(const Type *type) {
 }
 
 void prune(Module *module) {
+  link_handle_types(module);
   Pruner pruner = {.module = module, .unsupported = new_type(module, ALB_KIND_OPAQUE)};
   pruner.unsupported->decl.name = pruner.unsupported->decl.c_name = "alb_unsupported";
   pruner.unsupported->spelling = "void";

@@ -53,6 +53,8 @@ static const char *rest_after(const char *name, const char *prefix) {
 const char *method_name(const Decl *function) {
   const Type *type = receiver_of(function);
   if (!type) return NULL;
+  const Word *given = find_word(function, ALB_WORD_METHOD);
+  if (given) return given->text;
   const char *prefix = type->decl.name;
   if (ends_with(prefix, "_t") && !starts_with(function->name, format("%s_", prefix)))
     prefix = slice(prefix, strlen(prefix) - 2);

@@ -8,7 +8,7 @@ enum {
   ON_PARAMETERS = ON_PARAMETER | ON_CALLBACK_PARAMETER,
   ON_RESULTS = ON_FUNCTION | ON_CALLBACK,
   ON_VALUES = ON_FIELD | ON_PARAMETERS | ON_GLOBAL,
-  ON_ANYTHING = ON_RECORD | ON_ENUM | ON_VALUES | ON_FUNCTION | ON_OTHER
+  ON_ANYTHING = ON_RECORD | ON_ENUM | ON_VALUES | ON_FUNCTION | ON_OPAQUE | ON_OTHER
 };
 
 static const WordKind kinds[] = {
@@ -24,7 +24,7 @@ static const WordKind kinds[] = {
     {"len", ALB_WORD_LEN, ON_FIELD | ON_PARAMETERS | ON_RESULTS, "x", "len(name or number)"},
     {"owned", ALB_WORD_OWNED, ON_FIELD | ON_PARAMETERS | ON_RESULTS, "i?",
      "owned or owned(free_function)"},
-    {"base", ALB_WORD_BASE, ON_FIELD, "", "base"},
+    {"base", ALB_WORD_BASE, ON_FIELD | ON_OPAQUE, "i?", "base or base(type)"},
     {"tag", ALB_WORD_TAG, ON_FIELD, "i", "tag(field)"},
     {"when", ALB_WORD_WHEN, ON_FIELD, "n+", "when(VALUE, ...)"},
     {"transient", ALB_WORD_TRANSIENT, ON_FIELD, "", "transient"},
@@ -43,7 +43,13 @@ static const WordKind kinds[] = {
     {"retained", ALB_WORD_RETAINED, ON_PARAMETERS, "i?", "retained or retained(parameter)"},
     {"userdata", ALB_WORD_USERDATA, ON_FIELD | ON_PARAMETERS, "", "userdata"},
     {"scoped", ALB_WORD_SCOPED, ON_CALLBACK_PARAMETER, "", "scoped"},
-    {"borrowed", ALB_WORD_BORROWED, ON_RESULTS, "i", "borrowed(parameter)"},
+    {"borrowed", ALB_WORD_BORROWED, ON_RESULTS | ON_PARAMETER, "i+", "borrowed(parameter, ...)"},
+    {"detached", ALB_WORD_DETACHED, ON_PARAMETER, "", "detached"},
+    {"clears", ALB_WORD_CLEARS, ON_PARAMETER, "", "clears"},
+    {"requires", ALB_WORD_REQUIRES, ON_PARAMETER, "in?",
+     "requires(function) or requires(function, VALUE)"},
+    {"as", WORD_AS, ON_FUNCTION | ON_PARAMETERS, "i", "as(type)"},
+    {"method", ALB_WORD_METHOD, ON_FUNCTION, "s", "method(\"name\")"},
     {"init", ALB_WORD_INIT, ON_FUNCTION, "", "init"},
     {"finalize", ALB_WORD_FINALIZE, ON_FUNCTION, "", "finalize"},
     {"operator", ALB_WORD_OPERATOR, ON_FUNCTION, "s", "operator(\"+\")"},
@@ -67,6 +73,8 @@ Word *find_word(const Decl *decl, int id) {
 }
 
 Type *base_of(const Type *type) {
+  const Word *given = type->kind == ALB_KIND_OPAQUE ? find_word(&type->decl, ALB_WORD_BASE) : NULL;
+  if (given) return given->type.type;
   const Decl *first = type->kind == ALB_KIND_STRUCT ? list_at(&type->members, 0) : NULL;
   return first && find_word(first, ALB_WORD_BASE) ? type_of(first) : NULL;
 }
@@ -183,7 +191,7 @@ static bool add_use(Decl *decl, Word word, const char *rest) {
       if (!add_word(decl, word, &arguments, i)) return false;
     return arguments.count > 0;
   }
-  bool fits = arguments.count == wanted || (ends_with(shape, "?") && !arguments.count);
+  bool fits = arguments.count == wanted || (ends_with(shape, "?") && arguments.count + 1 == wanted);
   return fits && add_word(decl, word, &arguments, 0);
 }
 

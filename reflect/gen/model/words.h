@@ -5,7 +5,7 @@
 #include "reflect/gen/model/model.h"
 
 /* The words that the generator applies itself continue alb_word. */
-enum { WORD_SKIP = 200, WORD_NAME };
+enum { WORD_SKIP = 200, WORD_NAME, WORD_AS };
 
 /* Where a word may stand. */
 enum {
@@ -17,7 +17,8 @@ enum {
   ON_FUNCTION = 1 << 5,
   ON_CALLBACK = 1 << 6,
   ON_GLOBAL = 1 << 7,
-  ON_OTHER = 1 << 8
+  ON_OTHER = 1 << 8,
+  ON_OPAQUE = 1 << 9
 };
 
 typedef struct WordKind {
@@ -50,12 +51,15 @@ void add_words(Decl *decl, const char *source, Place place);
 const WordKind *word_kind(int id);
 Word *find_word(const Decl *decl, int id);
 
-/* The struct that a struct's `base` field holds, or NULL. */
+/* The struct that a struct's `base` field holds, an opaque type's `base`, or NULL. */
 Type *base_of(const Type *type);
 bool is_output(const Decl *parameter); /* `out` or `inout` */
 
 /* Moves the words that may stand at `places` but not at `unless`. */
 void move_words(Decl *from, Decl *to, unsigned places, unsigned unless);
+
+/* Finds the types that `base` and `as` name, and applies `as`. It goes first in `prune`. */
+void link_handle_types(Module *module);
 
 /* Complains of every misused word, and fills in what the others refer to. */
 void check_words(Module *module);
