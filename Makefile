@@ -104,7 +104,8 @@ $(SHARED): $(LIB_INPUTS)
 	$(call step,LINK) $(LINK) -shared $(LIB_LIBS)
 
 $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
-	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm
+	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm \
+	  $(call libs,$(LUA_PKG))
 
 $(ALBEDO): $(call objects,$(CLI_SOURCES)) $(OBJ)/CLI_SOURCES.value $(LIB_INPUTS)
 	$(call step,LINK) $(LINK) -rdynamic $(HOST_LIBS)

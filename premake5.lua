@@ -42,12 +42,16 @@ local function target(name, sort, folder, file_name)
   targetname(file_name or name)
 end
 
+local function link_packages(packages)
+  for name in pkg_config("--libs-only-l", packages):gmatch "%-l(%S+)" do links { name } end
+  linkoptions { pkg_config("--libs-only-L", packages) }
+end
+
 --- Links the whole library, and what it needs.
 local function link_library(packages)
   links { "static", "m", "pthread" }
   linkoptions { "-Wl,--whole-archive lib/libalbedo.a -Wl,--no-whole-archive" }
-  for name in pkg_config("--libs-only-l", packages):gmatch "%-l(%S+)" do links { name } end
-  linkoptions { pkg_config("--libs-only-L", packages) }
+  link_packages(packages)
 end
 
 --- Adds a step that makes `outputs`, inside OUT, from `source` and `inputs`.
@@ -102,6 +106,7 @@ includedirs { llvm_prefix() .. "/include" }
 libdirs { llvm_prefix() .. "/lib" }
 linkoptions { "-Wl,-rpath," .. llvm_prefix() .. "/lib" }
 links { "clang", "m" }
+link_packages(_OPTIONS.lua)
 
 target("command", "ConsoleApp", "bin", "albedo")
 files { "bind/cli/*.c" }

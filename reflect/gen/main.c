@@ -5,12 +5,16 @@
 #include "reflect/gen/build.h"
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/parse/parse.h"
+#include "reflect/gen/rules/rules.h"
 #include "reflect/gen/support/system.h"
 
 static Module *read_module(const Options *options) {
-  Module *module = parse_headers(options);
+  List rules = read_rules(&options->rules);
+  Module *module = parse_headers(options, &rules);
   exit_if_complained();
   prune(module);
+  rename_by_rules(module, &rules);
+  exit_if_complained();
   settle_names(module);
   check_words(module);
   evaluate_numbers(options, module);

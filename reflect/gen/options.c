@@ -8,12 +8,12 @@
 #include "reflect/gen/support/text.h"
 
 static const char gen_help[] =
-    "Usage: albedo gen NAME HEADER... [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
+    "Usage: albedo gen NAME HEADER... [--rules FILE] [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
     "\n"
     "Reflects C headers as the module NAME, and writes:\n";
 
 static const char build_help[] =
-    "Usage: albedo build NAME FILE... [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
+    "Usage: albedo build NAME FILE... [--rules FILE] [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
     "\n"
     "Reflects the .h files as the module NAME, compiles the .c files in, and writes:\n"
     "  NAME.so           the module, for require \"NAME\"\n";
@@ -28,6 +28,7 @@ static const char common_help[] =
     "ode/ode.h. The headers that it includes from its own folder tree are reflected too.\n"
     "\n"
     "Options:\n"
+    "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
     "  -o DIR         write into DIR, which is created if need be (default: .)\n"
     "  -- FLAGS       pass the rest, such as -I, -D and -l, to the C tools\n"
@@ -192,6 +193,8 @@ Options read_options(int argc, char **argv) {
     }
     if (equal(*at, "-o"))
       options.folder = value_of(&options, at++);
+    else if (equal(*at, "--rules"))
+      list_add(&options.rules, value_of(&options, at++));
     else if (equal(*at, "--pkg"))
       list_add(&packages, value_of(&options, at++));
     else if (**at == '-')

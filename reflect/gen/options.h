@@ -15,6 +15,7 @@ typedef struct Options {
   const char *name;
   const char *folder;
   List headers;       /* of Header */
+  List rules;         /* the paths of rules files */
   List sources;       /* C files */
   List compile_flags; /* the flags, less those that only a linker takes */
   List link_flags;    /* all the flags */

@@ -27,7 +27,7 @@ static const char *places_text(unsigned places) {
   return join(&list, " or ");
 }
 
-static bool may_repeat(const Word *word) {
+bool may_repeat(const Word *word) {
   return word->kind->id == ALB_WORD_META || word->kind->id == ALB_WORD_REQUIRES ||
          ends_with(word->kind->arguments, "+");
 }

@@ -172,6 +172,9 @@ const char *spell_in_module(Ref ref) { return spell(ref, "", false); }
 void error_at(Place place, const char *message, ...) {
   va_list arguments;
   va_start(arguments, message);
-  complain(place.path, place.line, format_list(message, arguments));
+  const char *text = format_list(message, arguments);
   va_end(arguments);
+  static Map told; /* a rule's mistake is told of its first subject only */
+  if (!map_add(&told, format("%p:%u:%s", (const void *)place.path, place.line, text))) return;
+  complain(place.path, place.line, place.subject ? format("%s: %s", place.subject, text) : text);
 }

@@ -18,6 +18,7 @@ typedef struct Place {
   const char *path;  /* as the user would open it */
   const char *label; /* the same on every machine */
   unsigned line;
+  const char *subject; /* of a rule, which stands for many: the declaration in hand */
 } Place;
 
 typedef enum Role {
@@ -55,6 +56,7 @@ typedef struct Decl {
   const char *problem; /* why it cannot be bound, or NULL */
 
   const char *array_count;  /* of a parameter declared as an array: a C expression */
+  Ref written;              /* of the same: the array, where `type` is a pointer */
   const External *external; /* of a function or global */
   bool is_first;            /* a field at the start of its struct */
   bool is_bit_field;

@@ -50,6 +50,7 @@ void add_words(Decl *decl, const char *source, Place place);
 
 const WordKind *word_kind(int id);
 Word *find_word(const Decl *decl, int id);
+bool may_repeat(const Word *word);
 
 /* The struct that a struct's `base` field holds, an opaque type's `base`, or NULL. */
 Type *base_of(const Type *type);

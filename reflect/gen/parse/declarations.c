@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "reflect/gen/parse/parser.h"
+#include "reflect/gen/rules/rules.h"
 
 static bool declares_type(CXCursor cursor) {
   return cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_StructDecl ||
@@ -194,6 +195,13 @@ static void read_type_argument(Parser *parser, Word *word) {
              word->kind->name, word->argument);
 }
 
+static void read_type_arguments(Parser *parser) {
+  foreach (Word, word, parser->words) {
+    if (equal(word->kind->arguments, "t")) read_type_argument(parser, word);
+    read_queued_members(parser);
+  }
+}
+
 static bool has_name(Parser *parser, CXCursor type) {
   return type.kind == CXCursor_TypedefDecl || tag_of(type) ||
          map_get(&parser->first_typedefs, type_key(type));
@@ -209,17 +217,14 @@ static void read_declarations(Parser *parser) {
       read_type_declaration(parser, *type);
   read_values(parser);
   read_queued_members(parser);
-  foreach (Word, word, parser->words) {
-    if (equal(word->kind->arguments, "t")) read_type_argument(parser, word);
-    read_queued_members(parser);
-  }
+  read_type_arguments(parser);
   foreach (CXCursor, type, types)
     if (type->kind == CXCursor_EnumDecl && is_reflected(parser, *type) &&
         !map_get(&parser->types, type_key(*type)))
       read_constants(parser, *type);
 }
 
-Module *parse_headers(const Options *options) {
+Module *parse_headers(const Options *options, const List *rules) {
   Parser parser = {.module = NEW(Module), .unit = open_unit(options, "")};
   parser.module->name = options->name;
   exit_on_errors(parser.unit);
@@ -232,6 +237,8 @@ Module *parse_headers(const Options *options) {
   read_declarations(&parser);
   read_macros(&parser, macros);
   read_queued_members(&parser);
+  parser.words = annotate_by_rules(parser.module, rules);
+  read_type_arguments(&parser);
   find_shadows(parser.module, macros);
   close_unit(parser.unit);
   return parser.module;

@@ -226,6 +226,7 @@ static void decay(Parser *parser, Decl *parameter) {
   Ref target = parameter->type;
   if (passed.type->kind == ALB_KIND_ARRAY) {
     target = (Ref){passed.type->target.type, passed.is_const || passed.type->target.is_const};
+    parameter->written = parameter->type;
     parameter->array_count = passed.type->count;
     if (resolve(target).type->decl.problem) return;
   } else if (passed.type->kind != ALB_KIND_FUNCTION) {

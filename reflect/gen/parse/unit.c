@@ -124,7 +124,7 @@ static Place place_at(Unit *unit, CXSourceLocation location) {
   const Source *source = source_at(unit, location, NULL);
   unsigned line;
   clang_getPresumedLocation(location, NULL, &line, NULL);
-  return (Place){source->path, source->label, line};
+  return (Place){.path = source->path, .label = source->label, .line = line};
 }
 
 Place place_of(Unit *unit, CXCursor cursor) {
