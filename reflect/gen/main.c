@@ -21,6 +21,7 @@ static Module *read_module(const Options *options) {
   exit_if_complained();
   check_values(module);
   exit_if_complained();
+  add_aliases(module);
   return module;
 }
 

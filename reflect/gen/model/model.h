@@ -58,6 +58,7 @@ typedef struct Decl {
   const char *array_count;  /* of a parameter declared as an array: a C expression */
   Ref written;              /* of the same: the array, where `type` is a pointer */
   const External *external; /* of a function or global */
+  const char *stands_for;   /* of a macro: the C name of the function or global that it means */
   bool is_first;            /* a field at the start of its struct */
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
@@ -143,5 +144,8 @@ void prune(Module *module);
 
 /* Applies `name`, and makes the names unique. */
 void settle_names(Module *module);
+
+/* Once the words are checked: binds each macro that stands for a bound function or global. */
+void add_aliases(Module *module);
 
 #endif

@@ -228,6 +228,7 @@ Module *parse_headers(const Options *options, const List *rules) {
   Parser parser = {.module = NEW(Module), .unit = open_unit(options, "")};
   parser.module->name = options->name;
   exit_on_errors(parser.unit);
+  parser.compiler_sees = names_for_compiler(options);
   Macros *macros = find_macros(parser.unit);
   const char *probes = probe_lines(macros);
   if (*probes) {

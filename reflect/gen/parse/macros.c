@@ -127,6 +127,11 @@ static enum CXChildVisitResult find_symbol(CXCursor cursor, CXCursor parent, CXC
   return is_symbol ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
+static const char *stand_for(Decl *macro, const char *name) {
+  macro->stands_for = name;
+  return format("it stands for %s", name);
+}
+
 /* Gives the macro its type, or tells why it has none. */
 static const char *read_probe(Parser *parser, Decl *decl, CXCursor probe) {
   CXCursor value = innermost(probe);
@@ -136,7 +141,8 @@ static const char *read_probe(Parser *parser, Decl *decl, CXCursor probe) {
   bool is_array = kind == CXType_ConstantArray || kind == CXType_IncompleteArray;
   if (clang_visitChildren(probe, find_symbol, NULL) &&
       (kind < CXType_Bool || kind > CXType_LongDouble))
-    return "it stands for a function or variable";
+    return value.kind == CXCursor_DeclRefExpr ? stand_for(decl, name_of(value))
+                                              : "it stands for a function or variable";
   if ((is_array && !is_string) ||
       (kind == CXType_Record && value.kind != CXCursor_CompoundLiteralExpr))
     return "it is not a constant";
@@ -158,15 +164,32 @@ static Map value_names(const Module *module) {
   return names;
 }
 
+/* The probe of a macro for a variable fails, so this follows its tokens. NULL if it is not one. */
+static const char *variable_meant(const Module *module, Macros *macros, const Macro *macro) {
+  const char *name = NULL;
+  for (unsigned depth = 0; macro && depth < MAX_MACRO_DEPTH; depth++) {
+    const List *tokens = &macro->tokens;
+    bool is_wrapped = tokens->count == 3 && equal(tokens->items[0], "(");
+    if ((tokens->count != 1 && !is_wrapped) || macro->is_function_like) return NULL;
+    name = tokens->items[is_wrapped];
+    macro = map_get(&macros->by_name, name);
+  }
+  return name && map_get(&module->externals, name) ? name : NULL;
+}
+
 static void read_probes(Parser *parser, Macros *macros) {
   Map probes = variables_by_name(parser->unit);
   const char **complaints =
       complaints_by_line(parser->unit, macros->probed.count * LINES_PER_PROBE);
   foreach (Macro, macro, macros->probed) {
     const CXCursor *probe = map_get(&probes, format(PROBE_PREFIX "%s", macro->decl.name));
-    if (complaints[macro_index * LINES_PER_PROBE + 1]) continue;
-    macro->decl.problem =
-        probe ? read_probe(parser, &macro->decl, *probe) : "the headers undefine it";
+    Decl *decl = &macro->decl;
+    if (complaints[macro_index * LINES_PER_PROBE + 1]) {
+      const char *variable = variable_meant(parser->module, macros, macro);
+      if (variable) decl->problem = stand_for(decl, variable);
+    } else {
+      decl->problem = probe ? read_probe(parser, decl, *probe) : "the headers undefine it";
+    }
   }
 }
 

@@ -34,6 +34,8 @@ void describe(Parser *parser, Decl *decl, CXCursor cursor) {
   if (decl->role != ROLE_PARAMETER) decl->doc = doc_of(parser->unit, cursor);
   if (clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable)
     decl->problem = format("%s is marked unavailable", decl->c_name);
+  /* The generated C names no parameter, and sees through typedefs. */
+  if (decl->role != ROLE_PARAMETER && cursor.kind != CXCursor_TypedefDecl) check_seen(parser, decl);
   read_words(parser, decl, cursor);
 }
 

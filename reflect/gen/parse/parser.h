@@ -23,6 +23,7 @@ typedef struct Unit {
   List cursors; /* of CXCursor: the top level */
   List system_folders;
   Map sources; /* by clang's name for the file */
+  Map parts;   /* the real paths of headers that belong to a named one, wherever that is */
 } Unit;
 
 typedef struct Parser {
@@ -33,6 +34,7 @@ typedef struct Parser {
   Map named_types;    /* by C text, such as "Ship" or "struct Ship": CXCursor */
   List unread;        /* of Unread */
   List words;         /* every Word read so far */
+  Map *compiler_sees; /* from names_for_compiler */
 } Parser;
 
 /* ---- unit.c ---- */
@@ -52,6 +54,14 @@ List children_of(CXCursor cursor);
 Source *source_at(Unit *unit, CXSourceLocation location, unsigned *offset);
 Source *source_of(Unit *unit, CXCursor cursor);
 Place place_of(Unit *unit, CXCursor cursor);
+
+/* ---- compiler.c ---- */
+
+/* The identifiers in the headers as CC preprocesses them, or NULL if it cannot. */
+Map *names_for_compiler(const Options *options);
+
+/* Gives the declaration a problem if its name is not among them. */
+void check_seen(const Parser *parser, Decl *decl);
 
 /* ---- comments.c ---- */
 

@@ -100,6 +100,7 @@ static void name_after_typedef(Parser *parser, Type *type, CXCursor cursor) {
   type->decl.doc = doc;
   type->spelling = type->decl.name = type->decl.c_name = name_of(cursor);
   type->is_own |= source_of(parser->unit, cursor)->is_reflected;
+  check_seen(parser, &type->decl);
   read_words(parser, &type->decl, cursor);
 }
 
@@ -235,6 +236,13 @@ static void decay(Parser *parser, Decl *parameter) {
   parameter->type = (Ref){derived_type(parser->module, ALB_KIND_POINTER, target), false};
 }
 
+/* An old-style definition receives its `float` as a `double`, and its `char` as an `int`. */
+static bool is_promoted(CXType declared, CXType passed) {
+  enum CXTypeKind from = clang_getCanonicalType(declared).kind;
+  enum CXTypeKind to = clang_getCanonicalType(passed).kind;
+  return from != to && from != CXType_Enum && (to == CXType_Int || to == CXType_Double);
+}
+
 static Decl *read_parameter(Parser *parser, CXType type, const CXCursor *cursor, Origin outer) {
   Decl *parameter = NEW(Decl);
   *parameter = (Decl){.role = ROLE_PARAMETER, .name = "", .c_name = ""};
@@ -242,7 +250,7 @@ static Decl *read_parameter(Parser *parser, CXType type, const CXCursor *cursor,
   if (cursor) {
     describe(parser, parameter, *cursor);
     origin = origin_at(parameter, *cursor, NULL, outer.depth);
-    type = clang_getCursorType(*cursor);
+    if (!is_promoted(clang_getCursorType(*cursor), type)) type = clang_getCursorType(*cursor);
   }
   parameter->type = read_held_type(parser, type, origin);
   decay(parser, parameter);

@@ -36,21 +36,46 @@ static bool is_about_warnings(const char *flag) {
          starts_with(flag, "-pedantic") || equal(flag, "-w");
 }
 
-static List clang_arguments(const Options *options) {
-  List arguments =
-      split("-xc -DALB_GENERATING -ferror-limit=0 -fno-spell-checking -Wsystem-headers "
-            "-Wno-deprecated-declarations -Wno-multichar -Wno-ignored-attributes",
-            ' ');
+static List clang_arguments(const char *language, const Options *options) {
+  List arguments = split("-DALB_GENERATING -ferror-limit=0 -fno-spell-checking -Wsystem-headers "
+                         "-Wno-error=implicit-int -Wno-error=implicit-function-declaration "
+                         "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types "
+                         "-Wno-unknown-warning-option -Wno-deprecated-declarations -Wno-multichar "
+                         "-Wno-ignored-attributes",
+                         ' ');
+  list_add(&arguments, format("-x%s", language));
   foreach (const char, flag, options->compile_flags)
-    if (!is_about_warnings(flag) && !starts_with(flag, "-fsanitize")) list_add(&arguments, flag);
+    if (!is_about_warnings(flag) && !starts_with(flag, "-fsanitize") &&
+        (equal(language, "c") || !starts_with(flag, "-std=")))
+      list_add(&arguments, flag);
   list_add(&arguments, format("-I%s", installed("include")));
   return arguments;
 }
 
-Unit *open_unit(const Options *options, const char *extra_lines) {
+static bool is_quoted(const Source *source, Unit *unit, CXCursor directive) {
+  unsigned end;
+  source_at(unit, clang_getRangeEnd(clang_getCursorExtent(directive)), &end);
+  return source->text && end > 0 && end <= source->length && source->text[end - 1] == '"';
+}
+
+/* Where many libraries share a folder, a header's own parts are those that it includes in quotes,
+   or from a folder of its name, as lzma.h does lzma/base.h. */
+static void find_parts(Unit *unit) {
+  foreach (CXCursor, cursor, unit->cursors) {
+    if (cursor->kind != CXCursor_InclusionDirective) continue;
+    const Source *includer = source_of(unit, *cursor);
+    const char *path = real_path(take(clang_getFileName(clang_getIncludedFile(*cursor))));
+    if (!path || !includer->is_reflected) continue;
+    const char *folder = format("%.*s/", (int)strcspn(includer->label, "./"), includer->label);
+    if (is_quoted(includer, unit, *cursor) || starts_with(name_of(*cursor), folder))
+      map_add(&unit->parts, path);
+  }
+}
+
+static Unit *parse_as(const char *language, const Options *options, const char *extra_lines) {
   const char *text = format("%s%s", include_lines(options, NULL), extra_lines);
   struct CXUnsavedFile file = {MAIN_FILE, text, strlen(text)};
-  List arguments = clang_arguments(options);
+  List arguments = clang_arguments(language, options);
 
   Unit *unit = NEW(Unit);
   unit->options = options;
@@ -62,7 +87,12 @@ Unit *open_unit(const Options *options, const char *extra_lines) {
     die(EXIT_FAILURE, "clang cannot parse the headers with the flags '%s'",
         join(&options->compile_flags, " "));
   unit->cursors = children_of(clang_getTranslationUnitCursor(unit->clang));
+  find_parts(unit);
   return unit;
+}
+
+Unit *open_unit(const Options *options, const char *extra_lines) {
+  return parse_as("c", options, extra_lines);
 }
 
 void close_unit(Unit *unit) {
@@ -86,7 +116,8 @@ static const char *reflected_label(const Unit *unit, const char *path) {
   foreach (Header, header, unit->options->headers) {
     const char *folder = folder_of(header->path);
     const char *label = path_within(folder, path);
-    if (label && (equal(path, header->path) || !is_system_folder(unit, folder))) return label;
+    bool is_own = equal(path, header->path) || map_get(&unit->parts, path);
+    if (label && (is_own || !is_system_folder(unit, folder))) return label;
   }
   return NULL;
 }
@@ -133,6 +164,7 @@ Place place_of(Unit *unit, CXCursor cursor) {
 
 typedef struct Diagnostic {
   Place place;
+  const Source *source;
   const char *message;
 } Diagnostic;
 
@@ -144,6 +176,7 @@ static List diagnostics(Unit *unit, enum CXDiagnosticSeverity least) {
     if (clang_getDiagnosticSeverity(found) < least) continue;
     Diagnostic *diagnostic = NEW(Diagnostic);
     diagnostic->place = place_at(unit, clang_getDiagnosticLocation(found));
+    diagnostic->source = source_at(unit, clang_getDiagnosticLocation(found), NULL);
     diagnostic->message = take(clang_getDiagnosticSpelling(found));
     list_add(&list, diagnostic);
   }
@@ -157,7 +190,46 @@ static const char *blamed_header(const Unit *unit, unsigned line) {
   return header->given;
 }
 
+/* clang names UTF-16 only if it has a byte order mark. */
+static void exit_if_wide(const List *errors) {
+  foreach (Diagnostic, error, *errors) {
+    const Source *source = error->source;
+    if (source->text && memchr(source->text, 0, source->length))
+      die(EXIT_FAILURE, "%s has zero bytes, as UTF-16 does; save it as UTF-8", source->path);
+  }
+}
+
+static List errors_in_files(Unit *unit) {
+  List kept = {0}, errors = diagnostics(unit, CXDiagnostic_Error);
+  foreach (Diagnostic, error, errors)
+    if (*error->place.path) list_add(&kept, error);
+  return kept;
+}
+
+/* It is C++ if that language has no fault to find, or if it includes a name such as <vector>. */
+static bool is_cpp(Unit *unit) {
+  foreach (CXCursor, cursor, unit->cursors)
+    if (cursor->kind == CXCursor_InclusionDirective && !clang_getIncludedFile(*cursor) &&
+        is_identifier(name_of(*cursor)))
+      return true;
+  Unit *other = parse_as("c++", unit->options, "");
+  bool parses = !errors_in_files(other).count;
+  close_unit(other);
+  return parses;
+}
+
+static void name_the_cause(Unit *unit) {
+  List errors = errors_in_files(unit);
+  const Diagnostic *first = list_at(&errors, 0);
+  exit_if_wide(&errors);
+  if (first && !equal(first->place.path, MAIN_FILE) && is_cpp(unit))
+    complain(first->place.path, first->place.line,
+             "this looks like C++, and Albedo reads C; put what only C++ has under "
+             "#ifdef __cplusplus");
+}
+
 void exit_on_errors(Unit *unit) {
+  name_the_cause(unit);
   List errors = diagnostics(unit, CXDiagnostic_Error);
   foreach (Diagnostic, error, errors) {
     if (equal(error->place.path, MAIN_FILE))

@@ -135,8 +135,8 @@ bool run(const List *command, const char **output, const char **errors) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (captured)
-    posix_spawn_file_actions_adddup2(&actions, ends[1], output ? STDOUT_FILENO : STDERR_FILENO);
+  if (output) posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  if (errors) posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   posix_spawn_file_actions_addclose(&actions, ends[0]);
   posix_spawn_file_actions_addclose(&actions, ends[1]);
   setenv("LC_ALL", "C", 1); /* the linker's messages get read */

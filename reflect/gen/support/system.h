@@ -28,7 +28,7 @@ void write_file(const char *path, const char *content);
 void move_file(const char *from, const char *to);
 
 /* Runs a program with no shell, and tells whether it succeeded. Each of `output` and `errors`,
-   unless NULL, receives a stream; only one may be given. */
+   unless NULL, receives a stream; if both are given, `output` receives the two. */
 bool run(const List *command, const char **output, const char **errors);
 
 /* Splits at white space, honouring quotes and backslashes as a shell does, but expands nothing. */
