@@ -147,7 +147,13 @@ static const Rule *strip(Renamer *renamer, Decl *decl) {
   return applied;
 }
 
+/* A type of another library, which other modules may know by the names that C gives it. */
+static bool is_foreign(const Decl *decl) {
+  return decl->role == ROLE_TYPE && *decl->c_name && !decl->type.type->is_own;
+}
+
 static const Rule *rename_decl(Renamer *renamer, Decl *decl) {
+  if (is_foreign(decl)) return NULL;
   const Rule *rule = decl->role == ROLE_FIELD ? NULL : strip(renamer, decl);
   if (!renamer->snake_case || !is_one_of(role_name(decl), "function global field")) return rule;
   foreach (Word, word, decl->words)
@@ -180,8 +186,8 @@ static void rename_all(Renamer *renamer, const List *decls) {
 static void rename_module(Renamer *renamer, Module *module) {
   List values = {0}, types = {0};
   foreach (Type, type, module->named_types) {
-    if (type->is_own && *type->decl.c_name) list_add(&types, &type->decl);
-    if (!type->is_own && *type->decl.c_name) continue;
+    if (*type->decl.c_name) list_add(&types, &type->decl);
+    if (is_foreign(&type->decl)) continue;
     if (type->kind == ALB_KIND_ENUM)
       list_extend(&values, &type->members);
     else

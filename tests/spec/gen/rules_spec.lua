@@ -148,6 +148,8 @@ describe("a faulty rule", function()
     float dJoinGetMass(Body *body);
     void dStep(float seconds);
     void Step(void);
+    #include <stdio.h>
+    typedef struct { FILE *file; } myFILE;
   ]]
 
   for rule, message in pairs {
@@ -175,6 +177,7 @@ describe("a faulty rule", function()
     ['functions("dStep")'] = 'write functions("names", "words")',
     ['params("dStep", 0, "out")'] = "write params(",
     ['strip "d"'] = "the function 'dStep' and the function 'Step' would both be 'Step'",
+    ['strip "my"'] = "would both be 'FILE'",
     ['strip "dBodi"'] = "'dBodi' matches no prefix of a name (did you mean 'dBody'?)",
     ["snake_case()"] = "the field 'invI' and the field 'inv_i' would both be 'inv_i'",
     ['methods "dBody"'] = 'write "dBody: Body *" to choose',
