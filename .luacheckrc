@@ -8,13 +8,17 @@ files["tests/fixtures"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 
-files["premake5.lua"] = {
+local premake = {
   read_globals = {
     "_OPTIONS", "buildcommands", "buildinputs", "buildmessage", "buildoptions", "buildoutputs",
     "cdialect", "configurations", "dependson", "disablewarnings", "files", "filter", "includedirs",
     "kind", "language", "libdirs", "linkoptions", "links", "location", "newoption", "objdir",
     "optimize", "os.matchdirs", "os.matchfiles", "os.outputof", "path", "pic", "project", "symbols",
     "table.translate", "targetdir", "targetname", "targetprefix", "visibility", "warnings",
-    "workspace",
+    "workspace", "io.readfile", "makesettings", "os.isfile", "postbuildcommands", "table.contains",
+    "table.flatten", "table.join", "table.merge", "targetextension",
   },
+  globals = { "premake" },
 }
+files["premake5.lua"] = premake
+files["packaging/premake.lua"] = premake

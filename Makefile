@@ -35,21 +35,27 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined \
 INCLUDES := -Iinclude -I. $(call system_includes,$(LUA_PKG) libffi libxxhash)
 CLANG_INCLUDES := $(filter-out -isystem/usr/include,-isystem$(LLVM_PREFIX)/include)
 ODE_INCLUDES := $(call system_includes,ode)
+# Keeps the checkout's path, with and without symbolic links, out of debugging information.
+RELATIVE_PATHS := -ffile-prefix-map="$$PWD"=. -ffile-prefix-map="$$(pwd -P)"=.
 
 COMPILE := $(CC) -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) \
-  $(SANITIZERS)
+  $(SANITIZERS) $(RELATIVE_PATHS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 LIB_LIBS = $(call libs,libffi libxxhash) -lm -pthread
 HOST_LIBS = $(call libs,$(LUA_PKG)) $(LIB_LIBS)
 
 # ---- Files ----
 
+VERSION := $(shell sed -n 's/^.define ALB_VERSION "\(.*\)"/\1/p' include/albedo/reflect.h)
+SONAME := libalbedo.so.$(firstword $(subst ., ,$(VERSION)))
+
 OBJ := $(BUILD)/obj
 GENERATED := $(BUILD)/generated
 ALBEDO := $(BUILD)/bin/albedo
 GEN := $(BUILD)/libexec/albedo/albedo-gen
 ARCHIVE := $(BUILD)/lib/libalbedo.a
-SHARED := $(BUILD)/lib/libalbedo.so $(BUILD)/lib/albedo.so
+VERSIONED := $(BUILD)/lib/libalbedo.so.$(VERSION)
+SHARED := $(VERSIONED) $(BUILD)/lib/albedo.so
 SANDBOX := $(BUILD)/lib/albedo/sandbox.so
 HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
@@ -101,7 +107,8 @@ $(ARCHIVE): $(LIB_INPUTS)
 
 # Lua's symbols stay undefined: they are the host's.
 $(SHARED): $(LIB_INPUTS)
-	$(call step,LINK) $(LINK) -shared $(LIB_LIBS)
+	$(call step,LINK) $(LINK) -shared $(LIB_LIBS) $(if $(filter $@,$(VERSIONED)),-Xlinker -soname=$(SONAME) \
+	  && ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libalbedo.so)
 
 $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
 	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm \
@@ -127,7 +134,8 @@ $(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $
     | $(ALBEDO)
 	$(call step,BUILD) $(BUILD_MODULE) sandbox samples/sandbox/sandbox.h \
 	  $(SANDBOX_SOURCES) --pkg ode --pkg qhull_r -o $(GENERATED)/sandbox \
-	  -- -std=c11 -I. $(WARNINGS) $(SANITIZERS) -lm && cp -f $(GENERATED)/sandbox/sandbox.so $@
+	  -- -std=c11 -I. -DALB_NO_INSTALL_PATH $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) \
+	  $(RELATIVE_PATHS) $(LDFLAGS) -lm && cp -f $(GENERATED)/sandbox/sandbox.so $@
 
 # $(call bindings,NAME,FOLDER,USERS): generates the module NAME from the headers in FOLDER, and
 # lets the objects USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).
@@ -146,5 +154,5 @@ $(eval $(call bindings,hello,samples/hello,$(call objects,$(HELLO_SOURCES))))
 $(HELLO): $(call bound,hello,samples/hello) $(ARCHIVE)
 	$(call step,LINK) $(LINK) $(HOST_LIBS)
 
-include tests/tests.mk $(call find,tests/bench,*.mk) .ci/lint.mk
+include packaging/install.mk tests/tests.mk $(call find,tests/bench,*.mk) .ci/lint.mk
 -include $(call find,$(OBJ),*.d)

@@ -70,6 +70,17 @@ local function copy(source, output)
   step(source, { output }, {}, { ("cp %s %s"):format(relative(source), output) })
 end
 
+local VERSION = io.readfile("include/albedo/reflect.h"):match '#define ALB_VERSION "(.-)"'
+local SONAME = "libalbedo.so." .. VERSION:match "%d+"
+
+local function package_file(output)
+  local source = matches("packaging/" .. path.getname(output) .. "*")[1]
+  step(source, { output }, { "include/albedo/reflect.h" }, {
+    ("sed 's/@VERSION@/%s/g; s/@SONAME@/%s/g; s/@LUA_PKG@/%s/g' %s >%s"):format(
+      VERSION, SONAME, _OPTIONS.lua, relative(source), output),
+  })
+end
+
 local LIBRARY_PACKAGES = "libffi libxxhash"
 local HOST_PACKAGES = _OPTIONS.lua .. " " .. LIBRARY_PACKAGES
 local GENERATOR_FILES = { OUT .. "/libexec/albedo/albedo-gen", matches "include/albedo/*.h",
@@ -94,6 +105,10 @@ target("static", "StaticLib", "lib", "albedo")
 files { "reflect/*.c", "bind/*.c" }
 
 target("shared", "SharedLib", "lib", "albedo")
+targetextension(".so." .. VERSION)
+linkoptions { "-Wl,-soname=" .. SONAME }
+postbuildcommands { ("ln -sf libalbedo.so.%s lib/%s"):format(VERSION, SONAME),
+  ("ln -sf %s lib/libalbedo.so"):format(SONAME) }
 link_library(LIBRARY_PACKAGES)
 
 target("module", "SharedLib", "lib", "albedo")
@@ -115,6 +130,11 @@ link_library(HOST_PACKAGES)
 
 target("data", "Utility", "share")
 copy("bind/entry/module_entry.c", "share/albedo/module_entry.c")
+package_file "lib/pkgconfig/albedo.pc"
+package_file "share/albedo/premake.lua"
+for _, name in ipairs { "config", "config-version", "generate" } do
+  package_file(("lib/cmake/albedo/albedo-%s.cmake"):format(name))
+end
 for _, header in ipairs(matches "include/albedo/*.h") do copy(header, header) end
 for _, script in ipairs(matches "scripts/**") do
   copy(script, (script:gsub("^scripts", "share/albedo/lua")))
@@ -125,7 +145,7 @@ dependson { "command", "generator", "data" }
 step("samples/sandbox/sandbox.h", { "lib/albedo/sandbox.so" },
   { GENERATOR_FILES, matches "samples/sandbox/*.h", matches "samples/sandbox/*.c" }, {
     ("bin/albedo build sandbox %s %s --pkg ode --pkg qhull_r -o generated/sandbox"
-      .. " -- -std=c11 -I.. -lm"):format(
+      .. " -- -std=c11 -I.. -DALB_NO_INSTALL_PATH -lm"):format(
       relative "samples/sandbox/sandbox.h", words "samples/sandbox/*.c"),
     "cp -f generated/sandbox/sandbox.so lib/albedo",
   })

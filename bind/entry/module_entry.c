@@ -8,6 +8,11 @@
 #ifndef ALB_ENTRY_OPEN
 #define ALB_ENTRY_OPEN luaopen_module
 #define ALB_ENTRY_DESCRIPTOR module_reflect
+#define ALB_NO_INSTALL_PATH
+#endif
+
+#ifdef ALB_NO_INSTALL_PATH /* for a module that is shipped to other machines */
+#undef ALB_ENTRY_LIBRARY
 #define ALB_ENTRY_LIBRARY "albedo.so"
 #endif
 

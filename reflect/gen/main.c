@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reflect/gen/build.h"
+#include "reflect/gen/depfile.h"
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/parse/parse.h"
 #include "reflect/gen/rules/rules.h"
@@ -48,6 +49,7 @@ static void write_outputs(const Options *options, const Module *module) {
 int main(int argc, char **argv) {
   Options options = read_options(argc, argv);
   Module *module = read_module(&options);
+  if (options.depfile) write_depfile(&options, &module->inputs);
   write_outputs(&options, module);
   if (options.builds) build_module(&options, module);
   if (module->functions.count < module->function_total)

@@ -31,6 +31,7 @@ static const char common_help[] =
     "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
     "  -o DIR         write into DIR, which is created if need be (default: .)\n"
+    "  --depfile FILE also write the files that were read, as a rule for make or Ninja\n"
     "  -- FLAGS       pass the rest, such as -I, -D and -l, to the C tools\n"
     "  -h, --help     show this help\n"
     "\n"
@@ -195,6 +196,8 @@ Options read_options(int argc, char **argv) {
       options.folder = value_of(&options, at++);
     else if (equal(*at, "--rules"))
       list_add(&options.rules, value_of(&options, at++));
+    else if (equal(*at, "--depfile"))
+      options.depfile = value_of(&options, at++);
     else if (equal(*at, "--pkg"))
       list_add(&packages, value_of(&options, at++));
     else if (**at == '-')

@@ -14,6 +14,7 @@ typedef struct Options {
   bool builds;
   const char *name;
   const char *folder;
+  const char *depfile; /* or NULL */
   List headers;       /* of Header */
   List rules;         /* the paths of rules files */
   List sources;       /* C files */

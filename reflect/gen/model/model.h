@@ -102,6 +102,7 @@ typedef struct Module {
   List omissions;   /* of Omission */
   List numeric;     /* the Words with C expressions, from `check_words` on */
   List shadows;     /* the names of macros that would replace a name in the generated C */
+  List inputs;      /* the real path of every header that was read */
   Map externals;    /* by name */
   size_t function_total;
   bool needs_stdlib; /* for a `free` that the headers do not declare */

@@ -235,6 +235,7 @@ Module *parse_headers(const Options *options, const List *rules) {
     close_unit(parser.unit);
     parser.unit = open_unit(options, probes);
   }
+  parser.module->inputs = included_files(parser.unit);
   read_declarations(&parser);
   read_macros(&parser, macros);
   read_queued_members(&parser);

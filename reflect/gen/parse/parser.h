@@ -41,6 +41,7 @@ typedef struct Parser {
 
 Unit *open_unit(const Options *options, const char *extra_lines);
 void close_unit(Unit *unit);
+List included_files(const Unit *unit); /* real paths, each once */
 void exit_on_errors(Unit *unit);
 
 /* For each of `count` extra lines, clang's first warning or error there, or NULL. */

@@ -1,0 +1,61 @@
+local lfs = require "lfs"
+local build = require "tests.spec.support.build"
+local expect = require "tests.spec.support.expect"
+local files = require "tests.spec.support.files"
+local shell = require "tests.spec.support.shell"
+
+local ODD = "odd #1 $x: é/inner.h"
+
+local function project(args)
+  local folder = files.temp_dir {
+    ["game.h"] = '#include "inner.h"\nint answer(void);\n',
+    [ODD] = "typedef struct Inner { int x; } Inner;\n",
+    ["unused.h"] = "",
+    ["game.c"] = '#include "private part.h"\nint answer(void) { return ANSWER; }\n',
+    ["private part.h"] = "#define ANSWER 42\n",
+    ["Makefile"] = "include deps/game.d\nout\\ dir/game_reflect.c out\\ dir/game.so:\n\tfalse\n",
+  }
+  shell.check(shell.join({ build.command }, args, { "-o", "out dir", "--depfile", "deps/game.d" },
+    { "--", "-I" .. ODD:match "^[^/]+" }), { cwd = folder })
+  return folder
+end
+
+-- Whether make would run the generator again, were `file` newer than the target.
+local function depends_on(folder, target, file)
+  local path, now = folder .. "/" .. file, os.time()
+  assert(lfs.touch(path, now + 60))
+  local result = shell.run({ "make", "--question", "out dir/" .. target }, { cwd = folder })
+  assert(lfs.touch(path, now - 60))
+  assert(result.status <= 1, result.stderr)
+  return result.status == 1
+end
+
+describe("--depfile", function()
+  it("names every header that was read, whatever its path, and no other", function()
+    local folder = project { "gen", "game", "game.h" }
+    assert.is_true(depends_on(folder, "game_reflect.c", "game.h"))
+    assert.is_true(depends_on(folder, "game_reflect.c", ODD))
+    assert.is_false(depends_on(folder, "game_reflect.c", "unused.h"))
+  end)
+
+  it("lets make go on when a header is deleted", function()
+    local folder = project { "gen", "game", "game.h" }
+    assert(os.remove(folder .. "/" .. ODD))
+    assert.equal(1, shell.run({ "make", "--question" }, { cwd = folder }).status)
+  end)
+
+  it("names the sources of albedo build, and their headers", function()
+    local folder = project { "build", "game", "game.h", "game.c" }
+    for _, file in ipairs { "game.h", "game.c", "private part.h" } do
+      assert.is_true(depends_on(folder, "game.so", file), file)
+    end
+    assert.is_false(depends_on(folder, "game.so", "unused.h"))
+  end)
+
+  it("says so when it cannot be written", function()
+    local folder = files.temp_dir { ["game.h"] = "int answer(void);\n" }
+    local result = build.albedo({ "gen", "game", "game.h", "--depfile", "." }, { cwd = folder })
+    assert.equal(1, result.status)
+    expect.contains("cannot write .", result.stderr)
+  end)
+end)
