@@ -23,7 +23,12 @@ static const char help[] =
 static const char run_help[] =
     "usage: albedo run SCRIPT [ARG...]\n"
     "\n"
-    "Runs a Lua 5.4 script with `albedo` at hand. A SCRIPT of - is standard input.\n";
+    "Runs a Lua 5.4 script with `albedo` at hand. A SCRIPT of - is standard input.\n"
+    "The script gets each ARG in `arg` and `...`. LUA_PATH and LUA_CPATH work as in stock Lua.\n"
+    "\n"
+    "  -h, --help   show this\n"
+    "\n"
+    "Exit status: 0 success, 1 the script failed, 2 wrong usage, or what it gives os.exit.\n";
 
 static bool is(const char *word, const char *wanted) { return strcmp(word, wanted) == 0; }
 

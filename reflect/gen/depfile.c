@@ -39,6 +39,8 @@ void write_depfile(const Options *options, const List *headers) {
                                       options->builds ? ".so" : "_reflect.c"));
   List inputs = {0};
   list_extend(&inputs, headers);
+  foreach (const char, rules, options->rules)
+    if (is_file(rules)) list_add(&inputs, real_path(rules));
 
   Text text = {0};
   text_add(&text, "%s:", target);

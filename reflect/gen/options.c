@@ -7,13 +7,12 @@
 #include "reflect/gen/support/system.h"
 #include "reflect/gen/support/text.h"
 
-static const char gen_help[] =
-    "Usage: albedo gen NAME HEADER... [--rules FILE] [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
-    "\n"
-    "Reflects C headers as the module NAME, and writes:\n";
+static const char gen_help[] = "Usage: albedo gen NAME HEADER... [OPTION...] [-- FLAGS]\n"
+                               "\n"
+                               "Reflects C headers as the module NAME, and writes:\n";
 
 static const char build_help[] =
-    "Usage: albedo build NAME FILE... [--rules FILE] [--pkg PACKAGE] [-o DIR] [-- FLAGS]\n"
+    "Usage: albedo build NAME FILE... [OPTION...] [-- FLAGS]\n"
     "\n"
     "Reflects the .h files as the module NAME, compiles the .c files in, and writes:\n"
     "  NAME.so           the module, for require \"NAME\"\n";

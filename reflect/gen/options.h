@@ -15,11 +15,11 @@ typedef struct Options {
   const char *name;
   const char *folder;
   const char *depfile; /* or NULL */
-  List headers;       /* of Header */
-  List rules;         /* the paths of rules files */
-  List sources;       /* C files */
-  List compile_flags; /* the flags, less those that only a linker takes */
-  List link_flags;    /* all the flags */
+  List headers;        /* of Header */
+  List rules;          /* the paths of rules files */
+  List sources;        /* C files */
+  List compile_flags;  /* the flags, less those that only a linker takes */
+  List link_flags;     /* all the flags */
 } Options;
 
 /* Exits after --help, and on wrong usage. */

@@ -79,8 +79,8 @@ local SCRIPT = 'print(require "game".Ship { shield = 5, cargo = { ore = 2 } }.sh
 local function make(source, ...) run(source, { "make", "-j2", "CFLAGS=-O0 -g1", ... }) end
 
 local function cmake(folder, prefix, ...)
-  run(folder, { "cmake", "-B", "out", "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_PREFIX_PATH=" .. prefix,
-    ... })
+  run(folder, { "cmake", "-B", "out", "-DCMAKE_BUILD_TYPE=Release",
+    "-DCMAKE_PREFIX_PATH=" .. prefix, ... })
   run(folder, { "cmake", "--build", "out" })
 end
 
@@ -180,12 +180,18 @@ describe("an install from a git URL", function()
   it("serves CMake, which generates again only when an input changes", function()
     local folder = files.temp_dir(GAME)
     local function rebuild() return run(folder, { "cmake", "--build", "out" }) end
-    cmake(folder, prefix, "-DKIND=shared")
+    local rules = files.write(folder .. "/my rules.lua", 'fields("Ship", "shield", "range(0, 9)")')
+    cmake(folder, prefix, "-DKIND=shared", "-DMORE=RULES;my rules.lua")
     assert.equal("5\n", run(folder, { "out/game", SCRIPT }))
     assert.is_nil(rebuild():find "Generating the bindings")
 
     files.write(folder .. "/more headers/cargo.h", "typedef struct { int gold; } Cargo;\n")
     expect.contains("Generating the bindings", rebuild())
     assert.equal("0\n", run(folder, { "out/game", 'print(require "game".Ship().cargo.gold)' }))
+
+    files.write(rules, 'fields("Ship", "shield", "range(0, 3)")')
+    rebuild()
+    local result = shell.run { folder .. "/out/game", 'require "game".Ship { shield = 5 }' }
+    expect.contains("out of range (0 to 3)", result.stderr)
   end)
 end)

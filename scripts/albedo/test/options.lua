@@ -32,6 +32,12 @@ Runs physics scenes. A PATH is a scene file or a folder. A folder gives every *.
 
   -h, --help         show this
 
+Environment:
+  ALBEDO_SEED        the seed, where --seed is not given
+  ALBEDO_THREE       the folder of three.js, for replays (default: Debian's)
+  NO_COLOR           if set, no colours
+  CI                 if set, no colours and no progress line
+
 Exit status: 0 all passed, 1 something failed or no scene was found, 2 wrong usage.
 ]]
 

@@ -11,6 +11,7 @@ local function project(args)
     ["game.h"] = '#include "inner.h"\nint answer(void);\n',
     [ODD] = "typedef struct Inner { int x; } Inner;\n",
     ["unused.h"] = "",
+    ["my rules.lua"] = 'fields("Inner", "x", "readonly")',
     ["game.c"] = '#include "private part.h"\nint answer(void) { return ANSWER; }\n',
     ["private part.h"] = "#define ANSWER 42\n",
     ["Makefile"] = "include deps/game.d\nout\\ dir/game_reflect.c out\\ dir/game.so:\n\tfalse\n",
@@ -36,6 +37,11 @@ describe("--depfile", function()
     assert.is_true(depends_on(folder, "game_reflect.c", "game.h"))
     assert.is_true(depends_on(folder, "game_reflect.c", ODD))
     assert.is_false(depends_on(folder, "game_reflect.c", "unused.h"))
+  end)
+
+  it("names the rules file", function()
+    local folder = project { "gen", "game", "game.h", "--rules", "my rules.lua" }
+    assert.is_true(depends_on(folder, "game_reflect.c", "my rules.lua"))
   end)
 
   it("lets make go on when a header is deleted", function()
