@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 
-.PHONY: install install-lib uninstall dist
+.PHONY: install install-lib uninstall check-prefix dist
 
 # ---- pkg-config, CMake and premake ----
 
@@ -32,7 +32,12 @@ install_files = @set -e; root=$(ROOT); (cd $(BUILD) && find $1 -type f) | while 
   mode=644; [ ! -x "$(BUILD)/$$file" ] || mode=755; \
   install -D -m $$mode -- "$(BUILD)/$$file" "$$root/$$file"; done
 
-install-lib: lib
+# Installing and uninstalling remove folders whose names the source and the build also have.
+check-prefix:
+	@if [ $(ROOT) -ef . ] || [ $(ROOT) -ef $(BUILD) ]; then \
+	  echo "PREFIX cannot be the source folder or the build folder" >&2; exit 1; fi
+
+install-lib: check-prefix lib
 	$(call install_files,$(LIBRARY_FILES))
 	@install -d -- $(ROOT)/lib/lua/5.4
 	@ln -sf -- ../../albedo.so $(ROOT)/lib/lua/5.4/albedo.so
@@ -47,7 +52,7 @@ install: install-lib gen cli sandbox
 	$(call install_files,$(COMMAND_FILES))
 	@printf 'Installed the command as %s/bin/albedo\n' $(ROOT)
 
-uninstall:
+uninstall: check-prefix
 	@root=$(ROOT); for file in $(LIBRARY_FILES) $(COMMAND_FILES) lib/cmake/albedo lib/$(SONAME) \
 	  lib/libalbedo.so lib/lua/5.4/albedo.so share/doc/albedo; do rm -rf -- "$$root/$$file"; done
 

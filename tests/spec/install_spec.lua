@@ -34,6 +34,19 @@ describe("make dist", function()
   end)
 end)
 
+describe("PREFIX", function()
+  it("cannot be the source, or start with a ~ that no shell has expanded", function()
+    local source = unpack_tarball()
+    for prefix, message in pairs { ["."] = "cannot be the source", ["~/x"] = "in place of ~" } do
+      local result = shell.run({ "make", "uninstall", "PREFIX=" .. prefix },
+        { cwd = source, env = { HOME = source } })
+      assert.equal(2, result.status)
+      expect.contains(message, result.stderr)
+    end
+    assert.is_true(files.exists(source .. "/include/albedo/bind.h"))
+  end)
+end)
+
 -- What follows makes builds of its own, so sanitizers would add nothing.
 if build.sanitized then return end
 
