@@ -155,7 +155,8 @@ static bool is_foreign(const Decl *decl) {
 static const Rule *rename_decl(Renamer *renamer, Decl *decl) {
   if (is_foreign(decl)) return NULL;
   const Rule *rule = decl->role == ROLE_FIELD ? NULL : strip(renamer, decl);
-  if (!renamer->snake_case || !is_one_of(role_name(decl), "function global field")) return rule;
+  bool is_cased = decl->stands_for || is_one_of(role_name(decl), "function global field");
+  if (!renamer->snake_case || !is_cased) return rule;
   foreach (Word, word, decl->words)
     if (is_one_of(word->kind->name, "get set method") && word->text)
       word->text = in_snake_case(word->text);
@@ -197,6 +198,9 @@ static void rename_module(Renamer *renamer, Module *module) {
   list_extend(&values, &module->variables);
   rename_all(renamer, &values);
   rename_all(renamer, &types);
+  foreach (Omission, omission,
+           module->omissions) /* `add_aliases` binds these if the name is free */
+    if (omission->decl->stands_for) rename_decl(renamer, (Decl *)omission->decl);
   foreach (Rule, rule, renamer->strips)
     report_idle_names(&rule->subjects, &renamer->prefixes, "prefix of a name", rule->place);
 }

@@ -98,6 +98,7 @@ describe("rules", function()
       static inline int phBodySum(phBodyID b, const int *v, int n) { return b ? v[n - 1] : 0; }
       static inline int phase(void) { return 1; }
       static inline int phVec3Add(void) { return 2; }
+      #define phAlsoAdd phVec3Add
       static inline int phOld(void) { return 3; }
     ]], {
       ["names.lua"] = 'strip "ph phx PH"\nsnake_case()\nmethods "phBody"',
@@ -109,13 +110,13 @@ describe("rules", function()
     })
     local result = game:build { "game.h", "--rules", "names.lua", "--rules", "words.lua" }
     assert(result.status == 0, result.stderr)
-    assert.are.equal("2.0\t0.5\t0.5\t9\t1\tfalse\n4\t3\t7\t1\t2\t3\t0.0\n", game:run [[
+    assert.are.equal("2.0\t0.5\t0.5\t9\t1\tfalse\n4\t3\t7\t1\t2\t3\t0.0\t2\n", game:run [[
       local world = m.world()
       local body = m.body_create(world)
       print(body:get_xml_mass(), body.inv_mass, body.own_inverse, body:sum { 8, 9 },
         world.step_count, (pcall(function() return world:create() end)))
       print(m.MAX_BODIES, m.PH_3D, m.ModeFast, m.phase(), m.vec3_add(), m.KeptAsIs(),
-        m.Rigid().inv_mass)
+        m.Rigid().inv_mass, m.also_add())
     ]])
   end)
 
