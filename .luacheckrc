@@ -7,6 +7,7 @@ files["tests/spec"] = scenes
 files["tests/fixtures"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
+files["samples/ode/scenes.lua"] = scenes
 
 local premake = {
   read_globals = {
