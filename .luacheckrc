@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 100
-exclude_files = { "build/", "build-premake/", "samples/collider/collider.d.lua" }
+exclude_files = { "build/", "build-premake/", "samples/*/*.d.lua" }
 
 local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
@@ -8,6 +8,9 @@ files["tests/fixtures"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 files["samples/ode/scenes.lua"] = scenes
+files["samples/*/rules.lua"] = {
+  read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
+}
 
 local premake = {
   read_globals = {

@@ -25,6 +25,17 @@ ALB_STRUCT((struct Tuned, partial, version(3)),
 ALB_MODULE(early, Tuned);
 ALB_QUEUE(early);
 
+typedef struct Node Node;
+typedef struct Leaf Leaf;
+static int node_kind(const Node *node) { return node != NULL; }
+static void leaf_pick(Leaf *leaf) { (void)leaf; }
+ALB_OPAQUE(Node);
+ALB_OPAQUE(Leaf, base(Node));
+ALB_FUNCTION((int, node_kind, method("sort")), (const Node *, node));
+ALB_FUNCTION((void, leaf_pick),
+             (Leaf *, leaf, requires(node_kind), requires(node_kind, 1 + 2), clears, detached));
+ALB_MODULE(tree, Leaf, Node, node_kind, leaf_pick);
+
 static alb_registry *registry;
 static alb_error error;
 
@@ -185,6 +196,18 @@ static void a_queued_module_waits_for_the_host(void **state) {
   assert_int_equal(early_reflect.parts[0]->types[0].flags, ALB_TYPE_PARTIAL);
 }
 
+static void handles_have_bases_and_requirements(void **state) {
+  (void)state;
+  assert_ok(alb_register(registry, &tree_reflect, &error));
+  assert_ptr_equal(alb_type_base(type("Leaf")), type("Node"));
+  const alb_type *signature =
+      alb_function_signature(alb_function_at(alb_find_module(registry, "tree"), 1));
+  const alb_attributes *leaf = alb_field_attributes(alb_field_at(signature, 0));
+  assert_null(alb_attribute(leaf, ALB_WORD_REQUIRES, 0)->key);
+  assert_string_equal(alb_attribute(leaf, ALB_WORD_REQUIRES, 1)->key, "1 + 2");
+  assert_true(alb_attribute(leaf, ALB_WORD_REQUIRES, 1)->numbers[0] == 3);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -198,6 +221,7 @@ int main(void) {
       TEST(thunks_pass_twelve_parameters_in_order),
       TEST(an_init_function_is_a_hook),
       TEST(described_and_generated_types_are_one),
+      TEST(handles_have_bases_and_requirements),
       TEST(a_queued_module_waits_for_the_host),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

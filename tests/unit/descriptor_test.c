@@ -129,6 +129,12 @@ TEST(bad_annotations_on_functions) {
   BAD_CALL("'owned' names 'f'", "S *(void)", {.word = ALB_WORD_OWNED, .text = "f"});
   BAD_CALL("no other parameter", "S *(S *s)", {.word = ALB_WORD_BORROWED, .text = "t"});
   BAD_CALL("a pointer or a struct", "S *(int n)", {.word = ALB_WORD_BORROWED, .text = "n"});
+  BAD_CALL("'borrowed' names 't'", "S *(S *s)", {.word = ALB_WORD_BORROWED, .text = "s"},
+           {.word = ALB_WORD_BORROWED, .text = "t"});
+  BAD_CALL("'requires' names 'f'", "void(S *)",
+           {.word = ALB_WORD_REQUIRES, .text = "f", .param = 1});
+  BAD_CALL("'clears' needs a pointer", "void(S)", {.word = ALB_WORD_CLEARS, .param = 1});
+  BAD_CALL("'method' needs", "int(int)", {.word = ALB_WORD_METHOD, .text = "x"});
   BAD_CALL("'init' needs", "void(S *, int)", {.word = ALB_WORD_INIT});
   BAD_CALL("'finalize' needs", "void(S)", {.word = ALB_WORD_FINALIZE});
   BAD_CALL("'get' needs", "int(void)", {.word = ALB_WORD_GET, .text = "x"});

@@ -22,7 +22,10 @@ local m = modules.from_text([[
 ]], [[
   struct Node { int kind; Node *owner; };
   static Node pool[64], *next = pool;
-  Node *make(int kind, Group *a, Group *b) { *next = (Node){kind, (Node *)(a ? a : b)}; return next++; }
+  Node *make(int kind, Group *a, Group *b) {
+    *next = (Node){kind, (Node *)(a ? a : b)};
+    return next++;
+  }
   Group *group_new(void) { return (Group *)make(1, 0, 0); }
   Node *leaf_new(void) { return make(2, 0, 0); }
   int leaf_size(const Node *leaf) { return 10 * leaf->kind; }
