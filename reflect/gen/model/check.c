@@ -203,6 +203,7 @@ void check_words(Module *module) {
     if (signature->decl.owner->role != ROLE_FUNCTION || type_of(signature->decl.owner) != signature)
       check_callback(&checker, signature);
   foreach (Decl, function, module->functions) check_function(&checker, function);
+  foreach (Decl, function, module->functions) check_implied_method(&checker, function);
   foreach (Decl, variable, module->variables)
     check_common(&checker, variable, variable->role == ROLE_GLOBAL ? ON_GLOBAL : ON_OTHER);
 }

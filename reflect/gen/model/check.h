@@ -42,4 +42,7 @@ void check_record(Checker *checker, Type *record);
 void check_callback(Checker *checker, Type *signature);
 void check_function(Checker *checker, Decl *function);
 
+/* After every check_function: no `method` may take a name that a function's own name gives it. */
+void check_implied_method(const Checker *checker, const Decl *function);
+
 #endif

@@ -121,8 +121,12 @@ static Type *object_at(const Type *signature, size_t index) {
   return parameter ? object_of(type_of(parameter)) : NULL;
 }
 
+static const char *role_key(const Decl *function, const char *role) {
+  return format("%s of %s", role, object_at(type_of(function), 0)->decl.name);
+}
+
 static void claim_role(Checker *checker, const Word *word, const Decl *function, const char *role) {
-  const char *key = format("%s of %s", role, object_at(type_of(function), 0)->decl.name);
+  const char *key = role_key(function, role);
   const Decl *other = map_get(&checker->roles, key);
   if (other && other != function) error_at(word->place, "%s is already the %s", other->name, key);
   map_set(&checker->roles, key, function);
@@ -166,11 +170,25 @@ static void check_property(Checker *checker, const Word *word, const Decl *funct
   claim_role(checker, word, function, format("%s(\"%s\")", word->kind->name, word->text));
 }
 
+static const char *method_role(const Decl *function) {
+  return format("method(\"%s\")", method_name(function));
+}
+
 static void check_method(Checker *checker, const Word *word, const Decl *function) {
   const Type *object = object_at(type_of(function), 0);
   if (!needs(object, word, "a function whose first parameter is a struct")) return;
   needs(is_identifier(word->text), word, "an identifier as the method's name");
-  claim_role(checker, word, function, format("method(\"%s\")", word->text));
+  if (has_field(object, word->text))
+    error_at(word->place, "%s already has a field '%s'", object->decl.name, word->text);
+  claim_role(checker, word, function, method_role(function));
+}
+
+void check_implied_method(const Checker *checker, const Decl *function) {
+  if (find_word(function, ALB_WORD_METHOD) || !method_name(function)) return;
+  const Decl *other = map_get(&checker->roles, role_key(function, method_role(function)));
+  if (other)
+    error_at(find_word(other, ALB_WORD_METHOD)->place, "%s is already %s's method '%s'",
+             function->name, receiver_of(function)->decl.name, method_name(function));
 }
 
 static void check_operator(const Word *word, const Decl *function) {

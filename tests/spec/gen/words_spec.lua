@@ -214,9 +214,8 @@ describe("a misused annotation", function()
       { "int t@(int *); void f@(V *a ALB(requires(t@)));", "'requires' needs a function of just" },
       { "void f@(int a ALB(clears));", "'clears' needs a pointer to data" },
       { 'void f@(int a) ALB(method("m"));', "'method' needs a function whose first parameter" },
-      { "void f@(int *a ALB(as(V)));", "'as' needs a pointer to a struct, or a void *" },
-      { "void f@(V *a ALB(as(Nothing)));", "as(Nothing): the headers declare no struct" },
-      { "typedef struct O@ O@ ALB(base(O@));", "'base' needs an opaque type that does not derive" },
+      { 'void f@(V *v) ALB(method("x"));', "V already has a field 'x'" },
+      { 'void f@(V *v) ALB(method("go")); void v_go(V *v);', "v_go is already V's method 'go'" },
       { "V *f@(V *a) ALB(borrowed(b));", "borrowed(b): no other parameter has this name" },
       { "V *f@(V *a) ALB(borrowed(a), owned(free));", "'borrowed' needs no 'owned' beside it" },
       { "int f@(V *a) ALB(borrowed(a));", "'borrowed' needs a pointer or a struct as the result" },
@@ -233,6 +232,14 @@ describe("a misused annotation", function()
       { 'int f@(V a, V b) ALB(operator("#"));', "'operator' needs one operand for #" },
       { 'int f@(int a, int b) ALB(operator("+"));', "'operator' needs a struct as one of its" },
       { 'void f@(V a, V b) ALB(operator("+"));', "'operator' needs a function with a result" },
+    }
+  end)
+
+  it("is an error if it names the wrong type", function()
+    refuses {
+      { "void f@(int *a ALB(as(V)));", "'as' needs a pointer to a struct, or a void *" },
+      { "void f@(V *a ALB(as(Nothing)));", "as(Nothing): the headers declare no struct" },
+      { "typedef struct O@ O@ ALB(base(O@));", "'base' needs an opaque type that does not derive" },
     }
   end)
 
