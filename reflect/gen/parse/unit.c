@@ -122,6 +122,15 @@ static const char *reflected_label(const Unit *unit, const char *path) {
   return NULL;
 }
 
+/* A lone CR ends a line too. Offsets stay as they are. */
+static const char *with_line_feeds(const char *text, size_t length) {
+  if (!text || !memchr(text, '\r', length)) return text;
+  char *copy = memcpy(allocate(length + 1), text, length);
+  for (size_t i = 0; i < length; i++)
+    if (copy[i] == '\r' && copy[i + 1] != '\n') copy[i] = '\n';
+  return copy;
+}
+
 static Source *read_source(Unit *unit, CXFile file, const char *name) {
   Source *source = NEW(Source);
   const char *path = real_path(name);
@@ -130,7 +139,8 @@ static Source *read_source(Unit *unit, CXFile file, const char *name) {
   source->label = slash ? slash + 1 : name;
   source->is_external = true;
   if (!path || is_albedos(path)) return source;
-  source->text = clang_getFileContents(unit->clang, file, &source->length);
+  const char *text = clang_getFileContents(unit->clang, file, &source->length);
+  source->text = with_line_feeds(text, source->length);
   const char *label = reflected_label(unit, path);
   if (label) source->label = label;
   source->is_reflected = label != NULL;

@@ -94,6 +94,11 @@ describe("a library's header", function()
     expect.contains("café", game:read "game.d.lua")
   end)
 
+  it("may end its lines with CR alone", function()
+    local game = built "struct Cup {\r  int size; // in ml\r  int heat;\r};"
+    assert.equal("in ml\n", game:run 'print(require "albedo".fields(m.Cup)[1].doc)')
+  end)
+
   it("is refused by name if it is UTF-16", function()
     local wide = ("int f(void);\n"):gsub(".", "%0\0")
     expect.contains("UTF-16", refusal("\xFF\xFE" .. wide))
