@@ -4,6 +4,7 @@ local report = require "tests.bench.report"
 local shell = require "tests.spec.support.shell"
 
 local ROUNDS, COUNTS = 2, { 1000, 10000 }
+local SAME_COMPILER = { env = { CC = "cc" } } -- as SWIG's wrapper gets
 
 local albedo = assert(package.searchpath("meter", package.cpath)):gsub("bench/[^/]*$", "bin/albedo")
 local folder = shell.check { "mktemp", "-d" }.stdout:sub(1, -2)
@@ -17,7 +18,7 @@ end
 
 -- The CPU seconds of a command and all that it starts, and the peak KB of the largest of those.
 local function cost(argv)
-  local output = shell.check(shell.join({ "time", "-f", "%U %S %M" }, argv), { env = { CC = "cc" } })
+  local output = shell.check(shell.join({ "time", "-f", "%U %S %M" }, argv), SAME_COMPILER)
   local user, system, peak = output.stderr:match "(%S+) (%S+) (%d+)%s*$"
   return user + system, tonumber(peak)
 end
@@ -50,7 +51,7 @@ end
 local function by_albedo()
   local argv = { albedo, "build", "ode_albedo", "ode/ode.h", "--pkg", "ode", "-o", folder }
   local seconds = least_cost(argv)
-  shell.check(shell.join(argv, { "--", "-DALB_NO_DOCS" }), { env = { CC = "cc" } })
+  shell.check(shell.join(argv, { "--", "-DALB_NO_DOCS" }), SAME_COMPILER)
   return { seconds, stripped_kb "ode_albedo", function_count "ode_albedo" }
 end
 
