@@ -18,7 +18,8 @@ local function declared(folder, name, part, package)
     end
   end
   shell.check(shell.join({ "gcc", "-fsyntax-only", "-aux-info", "declared", name .. "_reflect.c",
-    "-I" .. files.root .. "/include" }, flags), { cwd = folder })
+    "-I" .. files.root .. "/include" }, flags),
+    { cwd = folder, env = { CCACHE_DISABLE = "1" } }) -- a cache does not keep that list
   local names = {}
   for path, text in files.read(folder .. "/declared"):gmatch "/%* (/[^\n]-):%d+:%u+ %*/([^\n]*)" do
     if path:find(part, 1, true) then names[assert(text:match "([%w_]+) %([^*]", text)] = true end

@@ -46,7 +46,8 @@ describe("with no rules,", function()
     m.cpSpaceAddBody(space, body)
     m.cpSpaceAddShape(space, floor)
     m.cpSpaceAddShape(space, ball)
-    m.cpSpaceAddDefaultCollisionHandler(space).beginFunc = function()
+    local handler = m.cpSpaceAddDefaultCollisionHandler(space)
+    handler.beginFunc = function()
       touches = touches + 1
       return 1
     end
@@ -54,6 +55,7 @@ describe("with no rules,", function()
     assert.near(0.5, m.cpBodyGetPosition(body).y, 0.03)
     assert.equal(1, touches)
     assert.equal(m.CP_ALL_CATEGORIES, m.CP_SHAPE_FILTER_ALL.mask)
+    handler.beginFunc = nil -- with no `destroys`, Albedo cannot know that the handler ends
     m.cpSpaceFree(space)
     m.cpShapeFree(ball)
     m.cpShapeFree(floor)
