@@ -56,4 +56,7 @@ for _, body in ipairs(bodies) do
   local at = body:get_position()
   print(("%.17g %.17g %.17g"):format(at[1], at[2], at[3]))
 end
+contacts:destroy()
 space:destroy()
+world:destroy()
+ode.close_ode()

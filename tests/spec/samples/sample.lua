@@ -5,6 +5,9 @@ local shell = require "tests.spec.support.shell"
 
 local sample = {}
 
+-- LeakSanitizer can neither see an unloaded library's globals, nor match its name.
+local STAY_LOADED = "-Wl,-z,nodelete"
+
 --- Copies samples/NAME to a new folder and builds it there. Returns the module and the folder.
 function sample.build(name, header)
   local contents = {}
@@ -13,7 +16,7 @@ function sample.build(name, header)
   end
   local folder = files.temp_dir(contents)
   shell.check(shell.join({ build.command, "build", name, header, "--rules", "rules.lua", "--" },
-    { "-O0", "-l" .. name, "-lm" }, build.flags), { cwd = folder })
+    { "-O0", "-l" .. name, "-lm", STAY_LOADED }, build.flags), { cwd = folder })
   package.cpath = folder .. "/?.so;" .. package.cpath
   return require(name), folder
 end
