@@ -8,11 +8,9 @@ static bool is_counted_by(const Decl *decl, const Decl *count) {
   return length && length->sibling == count;
 }
 
-static bool counts_one(const Type *signature, const Decl *count, bool of_outputs) {
-  foreach (Decl, parameter, signature->members) {
-    bool is_out = find_word(parameter, ALB_WORD_OUT) != NULL;
-    if (is_counted_by(parameter, count) && is_out == of_outputs) return true;
-  }
+static bool counts_an_input(const Type *signature, const Decl *count) {
+  foreach (Decl, parameter, signature->members)
+    if (is_counted_by(parameter, count) && !find_word(parameter, ALB_WORD_OUT)) return true;
   return false;
 }
 
@@ -20,18 +18,77 @@ List script_parameters(const Type *signature) {
   List passed = {0};
   foreach (Decl, parameter, signature->members)
     if (!find_word(parameter, ALB_WORD_OUT) && !find_word(parameter, ALB_WORD_USERDATA) &&
-        !counts_one(signature, parameter, false))
+        !counts_an_input(signature, parameter))
       list_add(&passed, parameter);
   return passed;
 }
 
-List script_outputs(const Type *signature, const Decl *decl) {
+List script_outputs(const Type *signature) {
   List outputs = {0};
   foreach (Decl, parameter, signature->members)
-    if (is_output(parameter) && !is_counted_by(decl, parameter) &&
-        !counts_one(signature, parameter, true) && !counts_one(signature, parameter, false))
-      list_add(&outputs, parameter);
+    if (is_output(parameter)) list_add(&outputs, parameter);
   return outputs;
+}
+
+/* A callback writes structs and arrays in place. */
+static bool is_returned_by_callback(const Decl *parameter) {
+  if (!is_output(parameter) || find_word(parameter, ALB_WORD_LEN)) return false;
+  const Type *target = pointee(type_of(parameter));
+  return !is_record(target) && target->kind != ALB_KIND_ARRAY;
+}
+
+static bool has_userdata(const Type *signature) {
+  foreach (Decl, parameter, signature->members)
+    if (find_word(parameter, ALB_WORD_USERDATA)) return true;
+  return false;
+}
+
+/* Beside a `userdata` parameter, a callback that marks none loses its last writable `void *`. */
+static const Decl *unmarked_userdata(const Type *signature, const Decl *holder) {
+  if (!holder || holder->role != ROLE_PARAMETER || !has_userdata(holder->owner->type.type) ||
+      has_userdata(signature))
+    return NULL;
+  const Decl *found = NULL;
+  foreach (Decl, parameter, signature->members) {
+    const Type *type = type_of(parameter);
+    if (pointee(type) && pointee(type)->kind == ALB_KIND_VOID && !resolve(type->target).is_const)
+      found = parameter;
+  }
+  return found;
+}
+
+List callback_parameters(const Type *signature, const Decl *holder) {
+  const Decl *dropped = unmarked_userdata(signature, holder);
+  List given = {0};
+  foreach (Decl, parameter, signature->members)
+    if (parameter != dropped && !find_word(parameter, ALB_WORD_USERDATA) &&
+        !(is_returned_by_callback(parameter) && find_word(parameter, ALB_WORD_OUT)))
+      list_add(&given, parameter);
+  return given;
+}
+
+List callback_outputs(const Type *signature) {
+  List outputs = {0};
+  foreach (Decl, parameter, signature->members)
+    if (is_returned_by_callback(parameter)) list_add(&outputs, parameter);
+  return outputs;
+}
+
+List visible_fields(const Type *record) {
+  const Type *base = base_of(record);
+  List fields = base ? visible_fields(base) : (List){0};
+  foreach (Decl, field, record->members)
+    if (!base || field_index) list_add(&fields, field);
+  return fields;
+}
+
+bool is_read_only(const Decl *field) {
+  if (find_word(field, ALB_WORD_READONLY)) return true;
+  if (field->role != ROLE_FIELD) return false;
+  if (find_word(field, ALB_WORD_OWNED) && !find_word(field, ALB_WORD_CONTAINER)) return true;
+  foreach (Decl, sibling, field->owner->type.type->members)
+    if (is_counted_by(sibling, field)) return true;
+  return false;
 }
 
 Type *receiver_of(const Decl *function) {
@@ -59,4 +116,15 @@ const char *method_name(const Decl *function) {
   if (ends_with(prefix, "_t") && !starts_with(function->name, format("%s_", prefix)))
     prefix = slice(prefix, strlen(prefix) - 2);
   return rest_after(function->name, prefix);
+}
+
+List *functions_by_type(const Module *module) {
+  List *lists = allocate(module->types.count * sizeof(List));
+  foreach (Decl, function, module->functions) {
+    const Type *type = receiver_of(function);
+    if (!type && find_word(function, ALB_WORD_OPERATOR))
+      type = object_of(type_of(type_of(function)->members.items[1]));
+    if (type) list_add(&lists[type->id], function);
+  }
+  return lists;
 }

@@ -1,4 +1,4 @@
-/* How a function looks from a script. */
+/* How functions and fields look from a script. */
 #ifndef GEN_SCRIPT_H
 #define GEN_SCRIPT_H
 
@@ -7,8 +7,21 @@
 /* The Decls that a script passes: not `out`, `userdata`, or a count that is filled in. */
 List script_parameters(const Type *signature);
 
-/* The parameters whose values follow the result. `decl` has the result's annotations. */
-List script_outputs(const Type *signature, const Decl *decl);
+/* The parameters whose values follow the result. */
+List script_outputs(const Type *signature);
+
+/* The same two for a Lua function that C calls. `holder` is what it is passed as, or NULL. */
+List callback_parameters(const Type *signature, const Decl *holder);
+List callback_outputs(const Type *signature);
+
+/* A struct's fields, with those of its base in place of the base. */
+List visible_fields(const Type *record);
+
+/* Whether not even a constructor can set this field or global. */
+bool is_read_only(const Decl *field);
+
+/* By type id: the functions that may be its methods, properties or operators. */
+List *functions_by_type(const Module *module);
 
 /* The type whose method it may be, or NULL; and its name as one, or NULL. */
 Type *receiver_of(const Decl *function);
