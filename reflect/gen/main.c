@@ -36,14 +36,17 @@ static void write_outputs(const Options *options, const Module *module) {
       {"_reflect.h", emit_header(module), NULL},
       {".d.lua", emit_stubs(module), NULL},
       {".report.json", emit_report(module), NULL},
+      {".md", options->writes_markdown ? emit_markdown(module) : NULL, NULL},
   };
   for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+    if (!outputs[i].text) continue;
     outputs[i].draft = scratch_path(options->folder, outputs[i].suffix);
     write_file(outputs[i].draft, outputs[i].text);
   }
   for (size_t i = 0; i < COUNT_OF(outputs); i++)
-    move_file(outputs[i].draft,
-              format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
+    if (outputs[i].draft)
+      move_file(outputs[i].draft,
+                format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
 }
 
 int main(int argc, char **argv) {

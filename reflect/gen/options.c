@@ -29,6 +29,7 @@ static const char common_help[] =
     "Options:\n"
     "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
+    "  --markdown     also write NAME.md, a reference for those who write scripts\n"
     "  -o DIR         write into DIR, which is created if need be (default: .)\n"
     "  --depfile FILE also write the files that were read, as a rule for make or Ninja\n"
     "  -- FLAGS       pass the rest, such as -I, -D and -l, to the C tools\n"
@@ -199,6 +200,8 @@ Options read_options(int argc, char **argv) {
       options.depfile = value_of(&options, at++);
     else if (equal(*at, "--pkg"))
       list_add(&packages, value_of(&options, at++));
+    else if (equal(*at, "--markdown"))
+      options.writes_markdown = true;
     else if (**at == '-')
       wrong_usage(&options, format("unknown option '%s'; flags for C go after --", *at));
     else if (!options.name)

@@ -12,6 +12,7 @@ typedef struct Header {
 
 typedef struct Options {
   bool builds;
+  bool writes_markdown;
   const char *name;
   const char *folder;
   const char *depfile; /* or NULL */

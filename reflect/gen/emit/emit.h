@@ -8,6 +8,7 @@
 const char *emit_source(const Module *module, const char *includes);
 const char *emit_header(const Module *module);
 const char *emit_stubs(const Module *module);
+const char *emit_markdown(const Module *module);
 const char *emit_report(const Module *module);
 
 #endif
