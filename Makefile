@@ -136,6 +136,7 @@ $(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $
 	  $(SANDBOX_SOURCES) --pkg ode --pkg qhull_r -o $(GENERATED)/sandbox \
 	  -- -std=c11 -I. -DALB_NO_INSTALL_PATH $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) \
 	  $(RELATIVE_PATHS) $(LDFLAGS) -lm && cp -f $(GENERATED)/sandbox/sandbox.so $@
+	@cp -f $(GENERATED)/sandbox/sandbox.d.lua $(BUILD)/share/albedo
 
 # $(call bindings,NAME,FOLDER,USERS): generates the module NAME from the headers in FOLDER, and
 # lets the objects USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).

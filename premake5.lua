@@ -148,6 +148,7 @@ step("samples/sandbox/sandbox.h", { "lib/albedo/sandbox.so" },
       .. " -- -std=c11 -I.. -DALB_NO_INSTALL_PATH -lm"):format(
       relative "samples/sandbox/sandbox.h", words "samples/sandbox/*.c"),
     "cp -f generated/sandbox/sandbox.so lib/albedo",
+    "cp -f generated/sandbox/sandbox.d.lua share/albedo",
   })
 
 -- A project of its own, so that the generated header is there before hello compiles.
