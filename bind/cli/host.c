@@ -6,6 +6,8 @@
 #include <lualib.h>
 #include <string.h>
 
+#include "repl.h"
+
 static void report(void *context, const char *message) {
   (void)context;
   fflush(stdout);
@@ -113,6 +115,11 @@ static int tool_main(lua_State *L) {
   /* The tools' own libraries, such as busted, stay in reach when LUA_PATH leaves them out. */
   extend_path(L, "path", "", ";" LUA_PATH_DEFAULT);
   extend_path(L, "cpath", "", ";" LUA_CPATH_DEFAULT);
+
+  if (strcmp(tool, "repl") == 0) {
+    luaL_requiref(L, "albedo.repl.registry", repl_open_registry, false);
+    luaL_requiref(L, "albedo.repl.terminal", repl_open_terminal, false);
+  }
 
   push_arguments(L, invocation, 2, 1);
   lua_pushfstring(L, "albedo %s", tool);

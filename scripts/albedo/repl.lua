@@ -1,5 +1,6 @@
 -- `albedo repl`: reads Lua from standard input, a statement or an expression at a time.
-local host = require "albedo.host"
+local help = require "albedo.repl.help"
+local input = require "albedo.repl.input"
 
 local repl = {}
 
@@ -7,6 +8,10 @@ local USAGE = [[
 usage: albedo repl
 
 Runs Lua 5.4 line by line, with `albedo` at hand, and prints the value of each expression.
+On a terminal, Tab completes names. help(x) describes a module, a type, an object or a function.
+
+Environment:
+  ALBEDO_HISTORY  the history file (default: ~/.albedo_history); empty for none
 ]]
 
 ---@param problem any
@@ -14,13 +19,6 @@ local function report(problem)
   local described, text = pcall(tostring, problem)
   io.stdout:flush()
   io.stderr:write(described and text or "(an error whose __tostring failed)", "\n")
-end
-
----@param prompt string
----@return string? line nil at the end of the input
-local function read_line(prompt)
-  if host.is_terminal(io.stdin) then io.stdout:write(prompt):flush() end
-  return io.stdin:read "l"
 end
 
 --- Compiles `text` as an expression, or else as statements.
@@ -39,13 +37,16 @@ local function compile(text)
 end
 
 --- Compiles the entry that starts with `text`, reading more lines while it is unfinished.
+---@param source albedo.Input
 ---@param text string
 ---@return function? chunk
----@return string? problem
-local function read_entry(text)
+---@return string? problem neither, if Ctrl-C dropped the entry
+local function read_entry(source, text)
   while true do
     local chunk, problem, unfinished = compile(text)
-    local line = unfinished and read_line ">> "
+    if not unfinished then return chunk, problem end
+    local line, interrupted = source.read ">> "
+    if interrupted then return end
     if not line then return chunk, problem end
     text = text .. "\n" .. line
   end
@@ -80,15 +81,16 @@ function repl.main(args)
     return 2
   end
 
-  for line in function() return read_line "> " end do
-    local chunk, problem = read_entry((line:gsub("^\u{FEFF}", "")))
+  rawset(_G, "help", help)
+  local source = input.open()
+  for line in function() return source.read "> " end do
+    local chunk, problem = read_entry(source, (line:gsub("^\u{FEFF}", "")))
     if chunk then
-      show(xpcall(chunk, add_traceback))
-    else
+      show(source.call(chunk, add_traceback))
+    elseif problem then
       report(problem)
     end
   end
-  if host.is_terminal(io.stdin) then io.stdout:write "\n" end
   return 0
 end
 

@@ -37,7 +37,7 @@ describe("albedo repl", function()
   it("prompts on a terminal", function()
     local command = shell.quote(build.command) .. " repl"
     local result = shell.check({ "script", "-qec", command, "/dev/null" },
-      { stdin = "6 *\n7\nos.exit(0, true)\n" })
+      { env = { ALBEDO_HISTORY = "" }, stdin = "6 *\n7\nos.exit(0, true)\n" })
     expect.contains(">> ", result.stdout)
     expect.contains("42\r\n> ", result.stdout)
   end)

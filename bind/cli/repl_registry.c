@@ -1,0 +1,150 @@
+/* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
+   or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
+#include "bind/call.h"
+#include "repl.h"
+
+static void set_string(lua_State *L, const char *key, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_boolean(lua_State *L, const char *key, bool value) {
+  lua_pushboolean(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void set_type(lua_State *L, context *ctx, const alb_type *type) {
+  alb_push_type(L, ctx, type);
+  lua_setfield(L, -2, "type");
+}
+
+static void push_entry(lua_State *L, const char *kind, const char *name, const char *doc) {
+  lua_newtable(L);
+  set_string(L, "kind", kind);
+  set_string(L, "name", name);
+  set_string(L, "doc", doc);
+}
+
+static void append(lua_State *L) { lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1); }
+
+static void push_function(lua_State *L, context *ctx, const char *kind, const char *name,
+                          const alb_function *function) {
+  push_entry(L, kind, name, function->doc);
+  alb_push_function(L, ctx, function);
+  lua_setfield(L, -2, "value");
+}
+
+static void push_symbol(lua_State *L, context *ctx, const alb_symbol *symbol) {
+  if (symbol->kind == ALB_SYMBOL_FUNCTION) {
+    push_function(L, ctx, "function", symbol->name, symbol->item);
+  } else if (symbol->kind == ALB_SYMBOL_ENUMERATOR) {
+    push_entry(L, "constant", symbol->name, alb_field_doc(symbol->item));
+    set_type(L, ctx, ((const alb_field *)symbol->item)->owner);
+  } else if (symbol->kind == ALB_SYMBOL_VARIABLE) {
+    const alb_variable *variable = symbol->item;
+    push_entry(L, variable->is_constant ? "constant" : "global", symbol->name,
+               alb_variable_doc(variable));
+    set_type(L, ctx, alb_variable_type(variable));
+  } else {
+    push_entry(L, "type", symbol->name, alb_type_doc(symbol->item));
+    set_type(L, ctx, symbol->item);
+  }
+}
+
+static void append_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) {
+  for (size_t i = 0; i < symbols->capacity; i++) {
+    if (!symbols->slots[i].name) continue;
+    push_symbol(L, ctx, &symbols->slots[i]);
+    append(L);
+  }
+}
+
+/* symbols(x): a module's entries, values before types, and its name; or nothing. */
+static int symbols(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_module *module;
+  luaL_checkany(L, 1);
+  alb_push_table(L, ctx, TABLE_MODULES);
+  for (size_t i = 0; (module = alb_module_at(ctx->registry, i)); i++, lua_pop(L, 1)) {
+    if (lua_getfield(L, -1, module->name) == LUA_TNIL || !lua_rawequal(L, 1, -1)) continue;
+    lua_newtable(L);
+    append_symbols(L, ctx, &module->value_names);
+    append_symbols(L, ctx, &module->type_names);
+    lua_pushstring(L, module->name);
+    return 2;
+  }
+  return 0;
+}
+
+static void append_roles(lua_State *L, context *ctx, const alb_function *function) {
+  const alb_type *signature = alb_function_signature(function);
+  const alb_attribute_desc *get = alb_attribute(&signature->result->attributes, ALB_WORD_GET, 0);
+  const alb_attribute_desc *set = alb_attribute(&signature->result->attributes, ALB_WORD_SET, 0);
+  if (get || set) {
+    push_entry(L, "property", (get ? get : set)->text, function->doc);
+    set_type(L, ctx, get ? signature->target : signature->fields[signature->count - 1].type);
+    set_boolean(L, "readonly", !set);
+    append(L);
+  }
+  if (!alb_method_name(function)) return;
+  push_function(L, ctx, "method", alb_method_name(function), function);
+  append(L);
+}
+
+/* functions(type): the entries of its own properties and methods, and the table of those that
+   scripts have added. */
+static int functions(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_type *type = alb_to_type(L, ctx, 1);
+  luaL_argexpected(L, type && alb_is_object(type), 1, "a struct type");
+  const alb_module *module;
+  const alb_function *function;
+  lua_newtable(L);
+  for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++)
+    for (size_t f = 0; (function = alb_function_at(module, f)); f++)
+      if (alb_receiver(function) == alb_completed(type)) append_roles(L, ctx, function);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, alb_class_of(L, ctx, type)->added);
+  return 2;
+}
+
+/* target(type): what it points to or is an array of, or nothing. */
+static int target_of(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_type *type = alb_to_type(L, ctx, 1);
+  if (!type || !type->target) return 0;
+  alb_push_type(L, ctx, alb_completed(type->target));
+  return 1;
+}
+
+static int is_type(lua_State *L) {
+  lua_pushboolean(L, alb_to_type(L, alb_own_context(L), 1) != NULL);
+  return 1;
+}
+
+/* signature(f): the entry of a bound function, with its parameters in a list; or nothing. */
+static int signature(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const plan *how = alb_plan_of(L, 1);
+  if (!how) return 0;
+  push_entry(L, "function", how->name, how->function ? how->function->doc : "");
+  set_type(L, ctx, how->signature->target);
+  for (size_t i = 0; i < how->signature->count; i++) {
+    const alb_field *param = &how->signature->fields[i];
+    push_entry(L, "parameter", param->name, "");
+    set_type(L, ctx, param->type);
+    set_boolean(L, "passed", !how->params[i].hidden);
+    alb_push_attributes(L, &param->attributes);
+    lua_setfield(L, -2, "attributes");
+    append(L);
+  }
+  return 1;
+}
+
+int repl_open_registry(lua_State *L) {
+  static const luaL_Reg all[] = {{"symbols", symbols},     {"functions", functions},
+                                 {"target", target_of},    {"is_type", is_type},
+                                 {"signature", signature}, {NULL, NULL}};
+  lua_newtable(L);
+  alb_set_functions(L, alb_context(L), all);
+  return 1;
+}
