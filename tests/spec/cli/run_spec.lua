@@ -66,7 +66,7 @@ describe("albedo run", function()
       local _, folder = modules.from_text("enum { ANSWER = 42 };", nil, { name = "answer" })
       local result = run([[
         print(require "mine", require "answer".ANSWER, require "sandbox".Vec3(1, 2, 3).y,
-          type(require "albedo.repl"))]], {},
+          type(require "albedo.scene.vector"))]], {},
         { ["LUA_PATH" .. suffix] = "lib/?.lua", ["LUA_CPATH" .. suffix] = folder .. "/?.so" })
       assert.equal("mine\t42\t2.0\ttable\n", result.stdout, result.stderr)
     end)
