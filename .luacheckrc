@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 100
-exclude_files = { "build/", "build-premake/", "samples/collider/collider.d.lua" }
+exclude_files = { "build/", "build-premake/", "samples/*/*.d.lua" }
 
 local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
@@ -8,14 +8,22 @@ files["tests/fixtures"] = scenes
 files["tests/bench/pile"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
+files["samples/ode/scenes.lua"] = scenes
+files["samples/*/rules.lua"] = {
+  read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
+}
 
-files["premake5.lua"] = {
+local premake = {
   read_globals = {
     "_OPTIONS", "buildcommands", "buildinputs", "buildmessage", "buildoptions", "buildoutputs",
     "cdialect", "configurations", "dependson", "disablewarnings", "files", "filter", "includedirs",
     "kind", "language", "libdirs", "linkoptions", "links", "location", "newoption", "objdir",
     "optimize", "os.matchdirs", "os.matchfiles", "os.outputof", "path", "pic", "project", "symbols",
     "table.translate", "targetdir", "targetname", "targetprefix", "visibility", "warnings",
-    "workspace",
+    "workspace", "io.readfile", "makesettings", "os.isfile", "postbuildcommands", "table.contains",
+    "table.flatten", "table.join", "table.merge", "targetextension",
   },
+  globals = { "premake" },
 }
+files["premake5.lua"] = premake
+files["packaging/premake.lua"] = premake

@@ -3,20 +3,26 @@
 #include <stdlib.h>
 
 #include "reflect/gen/build.h"
+#include "reflect/gen/depfile.h"
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/parse/parse.h"
+#include "reflect/gen/rules/rules.h"
 #include "reflect/gen/support/system.h"
 
 static Module *read_module(const Options *options) {
-  Module *module = parse_headers(options);
+  List rules = read_rules(&options->rules);
+  Module *module = parse_headers(options, &rules);
   exit_if_complained();
   prune(module);
+  rename_by_rules(module, &rules);
+  exit_if_complained();
   settle_names(module);
   check_words(module);
   evaluate_numbers(options, module);
   exit_if_complained();
   check_values(module);
   exit_if_complained();
+  add_aliases(module);
   return module;
 }
 
@@ -30,19 +36,23 @@ static void write_outputs(const Options *options, const Module *module) {
       {"_reflect.h", emit_header(module), NULL},
       {".d.lua", emit_stubs(module), NULL},
       {".report.json", emit_report(module), NULL},
+      {".md", options->writes_markdown ? emit_markdown(module) : NULL, NULL},
   };
   for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+    if (!outputs[i].text) continue;
     outputs[i].draft = scratch_path(options->folder, outputs[i].suffix);
     write_file(outputs[i].draft, outputs[i].text);
   }
   for (size_t i = 0; i < COUNT_OF(outputs); i++)
-    move_file(outputs[i].draft,
-              format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
+    if (outputs[i].draft)
+      move_file(outputs[i].draft,
+                format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
 }
 
 int main(int argc, char **argv) {
   Options options = read_options(argc, argv);
   Module *module = read_module(&options);
+  if (options.depfile) write_depfile(&options, &module->inputs);
   write_outputs(&options, module);
   if (options.builds) build_module(&options, module);
   if (module->functions.count < module->function_total)

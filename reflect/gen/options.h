@@ -12,12 +12,15 @@ typedef struct Header {
 
 typedef struct Options {
   bool builds;
+  bool writes_markdown;
   const char *name;
   const char *folder;
-  List headers;       /* of Header */
-  List sources;       /* C files */
-  List compile_flags; /* the flags, less those that only a linker takes */
-  List link_flags;    /* all the flags */
+  const char *depfile; /* or NULL */
+  List headers;        /* of Header */
+  List rules;          /* the paths of rules files */
+  List sources;        /* C files */
+  List compile_flags;  /* the flags, less those that only a linker takes */
+  List link_flags;     /* all the flags */
 } Options;
 
 /* Exits after --help, and on wrong usage. */

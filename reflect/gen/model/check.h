@@ -31,11 +31,18 @@ Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *o
 /* Finds the function that frees what `pointer` points to. */
 void check_release(Checker *checker, Word *word, const Type *pointer);
 
+/* Finds the function that `requires` names. */
+void check_requirement(Checker *checker, Word *word, const Type *pointer);
+
+bool is_whole_number(const Type *type);
 bool is_void_pointer(const Type *type);
 bool has_size(const Type *type); /* above zero */
 
 void check_record(Checker *checker, Type *record);
 void check_callback(Checker *checker, Type *signature);
 void check_function(Checker *checker, Decl *function);
+
+/* After every check_function: no `method` may take a name that a function's own name gives it. */
+void check_implied_method(const Checker *checker, const Decl *function);
 
 #endif

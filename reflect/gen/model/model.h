@@ -18,6 +18,7 @@ typedef struct Place {
   const char *path;  /* as the user would open it */
   const char *label; /* the same on every machine */
   unsigned line;
+  const char *subject; /* of a rule, which stands for many: the declaration in hand */
 } Place;
 
 typedef enum Role {
@@ -55,7 +56,9 @@ typedef struct Decl {
   const char *problem; /* why it cannot be bound, or NULL */
 
   const char *array_count;  /* of a parameter declared as an array: a C expression */
+  Ref written;              /* of the same: the array, where `type` is a pointer */
   const External *external; /* of a function or global */
+  const char *stands_for;   /* of a macro: the C name of the function or global that it means */
   bool is_first;            /* a field at the start of its struct */
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
@@ -99,6 +102,7 @@ typedef struct Module {
   List omissions;   /* of Omission */
   List numeric;     /* the Words with C expressions, from `check_words` on */
   List shadows;     /* the names of macros that would replace a name in the generated C */
+  List inputs;      /* the real path of every header that was read */
   Map externals;    /* by name */
   size_t function_total;
   bool needs_stdlib; /* for a `free` that the headers do not declare */
@@ -141,5 +145,8 @@ void prune(Module *module);
 
 /* Applies `name`, and makes the names unique. */
 void settle_names(Module *module);
+
+/* Once the words are checked: binds each macro that stands for a bound function or global. */
+void add_aliases(Module *module);
 
 #endif

@@ -100,6 +100,7 @@ static void name_after_typedef(Parser *parser, Type *type, CXCursor cursor) {
   type->decl.doc = doc;
   type->spelling = type->decl.name = type->decl.c_name = name_of(cursor);
   type->is_own |= source_of(parser->unit, cursor)->is_reflected;
+  check_seen(parser, &type->decl);
   read_words(parser, &type->decl, cursor);
 }
 
@@ -226,12 +227,20 @@ static void decay(Parser *parser, Decl *parameter) {
   Ref target = parameter->type;
   if (passed.type->kind == ALB_KIND_ARRAY) {
     target = (Ref){passed.type->target.type, passed.is_const || passed.type->target.is_const};
+    parameter->written = parameter->type;
     parameter->array_count = passed.type->count;
     if (resolve(target).type->decl.problem) return;
   } else if (passed.type->kind != ALB_KIND_FUNCTION) {
     return;
   }
   parameter->type = (Ref){derived_type(parser->module, ALB_KIND_POINTER, target), false};
+}
+
+/* An old-style definition receives its `float` as a `double`, and its `char` as an `int`. */
+static bool is_promoted(CXType declared, CXType passed) {
+  enum CXTypeKind from = clang_getCanonicalType(declared).kind;
+  enum CXTypeKind to = clang_getCanonicalType(passed).kind;
+  return from != to && from != CXType_Enum && (to == CXType_Int || to == CXType_Double);
 }
 
 static Decl *read_parameter(Parser *parser, CXType type, const CXCursor *cursor, Origin outer) {
@@ -241,7 +250,7 @@ static Decl *read_parameter(Parser *parser, CXType type, const CXCursor *cursor,
   if (cursor) {
     describe(parser, parameter, *cursor);
     origin = origin_at(parameter, *cursor, NULL, outer.depth);
-    type = clang_getCursorType(*cursor);
+    if (!is_promoted(clang_getCursorType(*cursor), type)) type = clang_getCursorType(*cursor);
   }
   parameter->type = read_held_type(parser, type, origin);
   decay(parser, parameter);
