@@ -44,7 +44,7 @@ for _, compiler in ipairs { "gcc", "clang" } do
     it("describe.h knows every word of the descriptors", function()
       local source = { prelude, "extern const alb_container list;" }
       local arguments = { NAME = "(x)", STRING = '("x")', NUMBER = "(1)", RANGE = "(0, 1)",
-        CONTAINER = "(list)", META = "(key, 1)", PLAIN = "" }
+        CONTAINER = "(list)", META = "(key, 1)", REQUIRES = "(kind_of, 1)", PLAIN = "" }
       local table_of_words = files.read "include/albedo/describe_internal.h"
       for id in files.read("include/albedo/descriptor.h"):gmatch "\n  ALB_WORD_([%u_]+)" do
         local word = id:lower()

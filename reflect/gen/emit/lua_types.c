@@ -30,20 +30,20 @@ const char *optional_mark(const Decl *parameter) {
 const char *parameter_type(const Module *module, const Decl *parameter, Flow flow) {
   const Type *type = type_of(parameter);
   const Word *length = find_word(parameter, ALB_WORD_LEN);
-  if (!is_output(parameter)) return lua_type(module, parameter->type, parameter, flow);
-  if (!length) return lua_type(module, type->target, NULL, flow);
+  if (!is_output(parameter)) return script_type(module, parameter->type, parameter, flow);
+  if (!length) return script_type(module, type->target, NULL, flow);
   bool is_given_back = length->sibling && find_word(length->sibling, ALB_WORD_OUT);
-  if (is_given_back) return lua_type(module, type->target, parameter, flow);
+  if (is_given_back) return script_type(module, type->target, parameter, flow);
   return find_word(parameter, ALB_WORD_OUT) && is_one_of(pointee(type)->decl.name, "char void")
              ? "string"
-             : lua_type(module, parameter->type, parameter, flow);
+             : script_type(module, parameter->type, parameter, flow);
 }
 
 static List types_of_results(const Module *module, const Decl *decl, List outputs, Flow flow) {
   List types = {0};
   Ref result = type_of(decl)->target;
   if (resolve(result).type->kind != ALB_KIND_VOID)
-    list_add(&types, lua_type(module, result, decl, flow));
+    list_add(&types, script_type(module, result, decl, flow));
   foreach (Decl, output, outputs) list_add(&types, parameter_type(module, output, flow));
   return types;
 }
@@ -80,7 +80,7 @@ const char *function_type(const Module *module, const Decl *function) {
 }
 
 static const char *array_type(const Module *module, Ref element) {
-  return format("albedo.Array<%s>", lua_type(module, element, NULL, FROM_C));
+  return format("albedo.Array<%s>", script_type(module, element, NULL, FROM_C));
 }
 
 static const char *callback_argument(const Module *module, const Decl *parameter) {
@@ -110,7 +110,7 @@ static const char *list_type(const Module *module, Ref element, bool takes_text,
   if (type->kind == ALB_KIND_CHAR && flow == FROM_C) return "string";
   const char *list = type->kind == ALB_KIND_VOID
                          ? "integer[]"
-                         : format("%s[]", grouped(lua_type(module, element, NULL, flow)));
+                         : format("%s[]", grouped(script_type(module, element, NULL, flow)));
   if (flow == FROM_C) return list;
   if (type->kind == ALB_KIND_VOID) return takes_text ? "string|table|userdata" : "table|userdata";
   return takes_text && is_byte(type) ? format("string|%s", list) : list;
@@ -129,7 +129,7 @@ static const char *pointer_type(const Module *module, const Type *type, const De
   if (target->kind == ALB_KIND_VOID) return "any";
   if (target->kind == ALB_KIND_CHAR && (flow == FROM_C || is_const)) return "string";
   if (object_of(type) || (target->kind == ALB_KIND_ARRAY && (copies || flow == FROM_C)))
-    return lua_type(module, type->target, NULL, copies ? TO_C : FROM_C);
+    return script_type(module, type->target, NULL, copies ? TO_C : FROM_C);
   const char *array =
       array_type(module, target->kind == ALB_KIND_ARRAY ? target->target : type->target);
   return copies && is_byte(target) ? format("string|%s", array) : array;
@@ -138,12 +138,12 @@ static const char *pointer_type(const Module *module, const Type *type, const De
 static const char *container_type(const Module *module, const Decl *field) {
   const Word *key = find_word(field, ALB_WORD_KEY), *given = find_word(field, ALB_WORD_ELEMENT);
   const char *element =
-      lua_type(module, given ? given->type : type_of(field)->target, NULL, FROM_C);
+      script_type(module, given ? given->type : type_of(field)->target, NULL, FROM_C);
   if (!key) return format("%s[]", grouped(element));
-  return format("table<%s, %s>", lua_type(module, key->type, NULL, FROM_C), element);
+  return format("table<%s, %s>", script_type(module, key->type, NULL, FROM_C), element);
 }
 
-const char *lua_type(const Module *module, Ref ref, const Decl *decl, Flow flow) {
+const char *script_type(const Module *module, Ref ref, const Decl *decl, Flow flow) {
   const Type *type = resolve(ref).type;
   if (decl && find_word(decl, ALB_WORD_CONTAINER)) return container_type(module, decl);
   switch (type->kind) {
@@ -161,7 +161,7 @@ const char *lua_type(const Module *module, Ref ref, const Decl *decl, Flow flow)
 }
 
 const char *field_type(const Module *module, const Decl *field) {
-  const char *type = lua_type(module, field->type, field, FROM_C);
+  const char *type = script_type(module, field->type, field, FROM_C);
   return callback_of(type_of(field)) ? format("%s?", type) : type;
 }
 

@@ -20,7 +20,7 @@ const char *parameter_name(const List *siblings, const Decl *parameter);
 const char *optional_mark(const Decl *parameter);
 
 /* `decl` has the annotations, or is NULL. */
-const char *lua_type(const Module *module, Ref ref, const Decl *decl, Flow flow);
+const char *script_type(const Module *module, Ref ref, const Decl *decl, Flow flow);
 const char *field_type(const Module *module, const Decl *field); /* or a variable's */
 
 /* The type of an `out` or `inout` parameter's value, or else of the parameter. */

@@ -127,7 +127,7 @@ static void add_type(Page *page, const Type *type) {
   add_doc(page, type->decl.doc, "");
   if (type->kind == ALB_KIND_ALIAS) {
     add_paragraph(page, format("Another name for %s.",
-                               code(lua_type(page->module, type->target, NULL, FROM_C))));
+                               code(script_type(page->module, type->target, NULL, FROM_C))));
   } else if (type->kind == ALB_KIND_ENUM) {
     page->heading = "#### Constants";
     foreach (Decl, constant, type->members)

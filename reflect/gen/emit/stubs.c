@@ -84,7 +84,7 @@ static void add_init_class(Stubs *stubs, const Type *type) {
   foreach (Decl, field, type->members)
     if (!is_read_only(field))
       add_field(stubs, field->doc, field->name,
-                format("%s|nil", lua_type(stubs->module, field->type, field, TO_C)));
+                format("%s|nil", script_type(stubs->module, field->type, field, TO_C)));
   foreach (Property, property, properties)
     if (property->is_writable)
       add_field(stubs, property->doc, property->name, format("%s|nil", property->type));
@@ -123,7 +123,7 @@ static void add_constructor(Stubs *stubs, const Decl *decl) {
     const char *name = parameter_name(&fields, field);
     list_add(&names, name);
     text_add(&stubs->file, "---@param %s? %s%s\n", name,
-             lua_type(stubs->module, field->type, field, TO_C),
+             script_type(stubs->module, field->type, field, TO_C),
              field_index ? "" : format("|%s", whole));
     if (names.count < fields.count && (names.count == MAX_POSITIONAL || field->overlaps)) {
       list_add(&names, "...");
