@@ -4,6 +4,7 @@ local vectors = require "albedo.scene.vector"
 
 local MAX_CONTACTS, STRIDE = 8, ode.ContactGeom.size
 local ALONG_Y = { math.sqrt(0.5), -math.sqrt(0.5), 0, 0 } -- ODE's capsules lie along Z
+local CREEP = 0.1 -- m/s; below this the direction of a slip is mostly solver noise
 
 local engine = {
   name = "ode",
@@ -18,7 +19,7 @@ ode.init_ode()
 local function xyz(v) return v.x, v.y, v.z end
 
 ---@param array any
----@return albedo.XYZ
+---@return albedo.Vector
 local function vector(array) return vectors.new(array[1], array[2], array[3]) end
 
 -- Scenes read `body.pos` and the like. They get copies, and may not write them.
@@ -151,6 +152,20 @@ function engine.contact(_, a, b)
   return { point = vector(deepest.pos), normal = vector(deepest.normal), depth = deepest.depth }
 end
 
+---Friction acts along two axes; unless one follows the slip, a diagonal slide stops short.
+---@param a table
+---@param b table
+---@param normal any
+---@return number[]? direction nil if the bodies do not slide
+local function slip_direction(a, b, normal)
+  local still, across = vectors.new(0, 0, 0), vector(normal)
+  local vel = (a.ode and vector(a.ode:get_linear_vel()) or still)
+    - (b.ode and vector(b.ode:get_linear_vel()) or still)
+  local slip = vel - across * vel:dot(across)
+  local speed = slip:length()
+  return speed > CREEP and { slip.x / speed, slip.y / speed, slip.z / speed } or nil
+end
+
 ---Joins two bodies where they touch, for one step.
 ---@param world table
 ---@param a table
@@ -161,14 +176,15 @@ local function join_contacts(world, a, b)
     return
   end
   local surface = {
-    mode = ode.ContactApprox1 | ode.ContactBounce,
     mu = math.sqrt(a.friction * b.friction),
     bounce = math.max(a.restitution, b.restitution),
     bounce_vel = 0.1,
   }
   local count, found = ode.collide(a.geom, b.geom, MAX_CONTACTS, STRIDE)
   for i = 1, count do
-    local contact = { surface = surface, geom = found[i] }
+    local slip = slip_direction(a, b, found[i].normal)
+    surface.mode = ode.ContactApprox1 | ode.ContactBounce | (slip and ode.ContactFDir1 or 0)
+    local contact = { surface = surface, geom = found[i], fdir1 = slip }
     ode.joint_create_contact(world.ode, world.contacts, contact):attach(a.ode, b.ode)
   end
 end

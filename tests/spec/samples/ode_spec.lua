@@ -77,9 +77,9 @@ describe("the ODE sample", function()
   end)
 
   it("runs scenes through its adapter", function()
-    local stock = files.root .. "/samples/scenes/pendulum.lua"
+    local stock = files.root .. "/samples/scenes"
     local run = build.albedo({ "test", "scenes.lua", stock, "--engine", "engine.lua" },
       { cwd = folder })
-    expect.contains("9 passed, 0 failed, 0 skipped", run.stdout)
+    expect.contains("25 passed, 0 failed, 22 skipped", run.stdout)
   end)
 end)
