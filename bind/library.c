@@ -154,11 +154,19 @@ static int library_resize(lua_State *L) {
   return 0;
 }
 
+/* Only the script knows how long a bare pointer's text is, or that a zero ends it. */
+static int push_unsized_string(lua_State *L, const char *text) {
+  lua_pushlstring(L, text,
+                  lua_isnoneornil(L, 2) ? strlen(text) : check_count(L, "albedo.string", 2));
+  return 1;
+}
+
 static int library_string(lua_State *L) {
   object *o = check_object(L, "albedo.string", 1);
   site where = argument_of("albedo.string", 1);
   if (!is_array(o) || is_map(o) || !is_bytes(extension(o)->element))
     alb_raise_expected(L, &where, "an array of bytes", 1);
+  if (o->flags & FLAG_UNSIZED) return push_unsized_string(L, alb_resolve(o));
   size_t count = alb_require_span(L, o).count;
   size_t length = lua_isnoneornil(L, 2) ? count : check_count(L, "albedo.string", 2);
   if (length > count)

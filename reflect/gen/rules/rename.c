@@ -205,6 +205,27 @@ static void rename_module(Renamer *renamer, Module *module) {
     report_idle_names(&rule->subjects, &renamer->prefixes, "prefix of a name", rule->place);
 }
 
+static bool has_field(const Type *type, const char *name) {
+  foreach (Decl, field, type->members)
+    if (equal(field->name, name)) return true;
+  return false;
+}
+
+/* A function whose new name no longer starts with its type's stays the method that it was. */
+static void rename_keeping_methods(Renamer *renamer, Module *module, const Rule *cause) {
+  Map before = {0};
+  foreach (Decl, function, module->functions)
+    if (method_name(function)) map_set(&before, function->c_name, (void *)method_name(function));
+  rename_module(renamer, module);
+  foreach (Decl, function, module->functions) {
+    const char *name = map_get(&before, function->c_name);
+    if (!name || method_name(function) || !is_identifier(name)) continue;
+    if (renamer->snake_case) name = in_snake_case(name);
+    if (!has_field(receiver_of(function), name))
+      add_words(function, format("method(\"%s\")", name), cause->place);
+  }
+}
+
 void rename_by_rules(Module *module, const List *rules) {
   Renamer renamer = {0};
   foreach (Rule, rule, *rules) {
@@ -213,5 +234,6 @@ void rename_by_rules(Module *module, const List *rules) {
     if (rule->kind == RULE_SNAKE_CASE) renamer.snake_case = rule;
   }
   if (renamer.groupings.count) group_methods(&renamer, module);
-  if (renamer.strips.count || renamer.snake_case) rename_module(&renamer, module);
+  const Rule *cause = renamer.strips.count ? renamer.strips.items[0] : renamer.snake_case;
+  if (cause) rename_keeping_methods(&renamer, module, cause);
 }

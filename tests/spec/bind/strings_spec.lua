@@ -57,3 +57,12 @@ describe("a const char pointer", function()
     for i, copy in ipairs(copies) do assert.equal(("long"):rep(20) .. i, copy:get_title()) end
   end)
 end)
+
+describe("albedo.string of a pointer with no length", function()
+  it("reads to a zero byte, or as far as it is told", function()
+    local text = require("tests.spec.support.modules").from_text [[
+      static inline const unsigned char *greeting(void) { return (const unsigned char *)"hello"; }
+    ]].greeting()
+    assert.same({ "hello", "he" }, { albedo.string(text), albedo.string(text, 2) })
+  end)
+end)
