@@ -41,7 +41,7 @@ RELATIVE_PATHS := -ffile-prefix-map="$$PWD"=. -ffile-prefix-map="$$(pwd -P)"=.
 COMPILE := $(CC) -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) \
   $(SANITIZERS) $(RELATIVE_PATHS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
-LIB_LIBS = $(call libs,libffi libxxhash) -lm -pthread
+LIB_LIBS = $(call libs,libffi libxxhash) -lm -ldl -pthread
 HOST_LIBS = $(call libs,$(LUA_PKG)) $(LIB_LIBS)
 
 # ---- Files ----
@@ -61,7 +61,8 @@ HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
-LIB_SOURCES := $(sort $(wildcard reflect/*.c bind/*.c))
+LIB_FOLDERS := reflect reflect/serial reflect/inspect reflect/reload bind bind/mods
+LIB_SOURCES := $(sort $(wildcard $(LIB_FOLDERS:=/*.c)))
 GEN_SOURCES := $(call find,reflect/gen,*.c)
 CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))
 HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))

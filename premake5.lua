@@ -49,7 +49,7 @@ end
 
 --- Links the whole library, and what it needs.
 local function link_library(packages)
-  links { "static", "m", "pthread" }
+  links { "static", "m", "dl", "pthread" }
   linkoptions { "-Wl,--whole-archive lib/libalbedo.a -Wl,--no-whole-archive" }
   link_packages(packages)
 end
@@ -102,7 +102,8 @@ includedirs { "include", "." }
 buildoptions { "-fno-plt", pkg_config("--cflags", HOST_PACKAGES) }
 
 target("static", "StaticLib", "lib", "albedo")
-files { "reflect/*.c", "bind/*.c" }
+files { "reflect/**.c", "bind/*.c", "bind/mods/*.c" }
+removefiles { "reflect/gen/**" }
 
 target("shared", "SharedLib", "lib", "albedo")
 targetextension(".so." .. VERSION)

@@ -52,7 +52,7 @@ function albedo.link(options)
   if options.shared then linkoptions { "-Wl,-rpath," .. quoted(PREFIX .. "/lib") } end
   links { options.shared and "albedo" or ":libalbedo.a" }
   for name in pkg_config("--libs-only-l", packages):gmatch "%-l(%S+)" do links { name } end
-  links { "m", "pthread" }
+  links { "m", "dl", "pthread" }
 end
 
 ---@class albedo.PremakeBindings

@@ -19,6 +19,7 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   if (!function) return NULL;
   function->module = loader->module;
   function->address = desc->address;
+  function->unchecked = desc->flags & ALB_FUNCTION_UNCHECKED;
   function->name = alb_load_name(loader, desc->name);
   function->doc = alb_lent_doc(desc->doc);
   alb_type *type = function->name ? alb_load_use(loader, desc->signature, spelling).type : NULL;

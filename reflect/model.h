@@ -107,6 +107,7 @@ struct alb_function {
      its parameters wait here. */
   const char *params_named;
   bool releases; /* some `owned` names it, so it destroys its argument */
+  bool unchecked;
 };
 
 struct alb_variable {
@@ -142,8 +143,10 @@ struct alb_registry {
   unsigned epoch;
   alb_listener *listeners;
   struct alb_watch *watches;
-  struct alb_watch *blocks; /* memory that scripts own, and whose address C has seen */
+  struct alb_watch *blocks;  /* memory that scripts own, and whose address C has seen */
+  struct alb_watch *created; /* see factory.h */
   struct alb_closure *closures;
+  alb_list roots;
 };
 
 static inline const alb_type *alb_completed(const alb_type *type) {

@@ -4,8 +4,21 @@
 
 #include <stdint.h>
 
+#include "albedo/reflect.h"
+
 /* Differs between any two running threads. */
 uintptr_t alb_thread_id(void);
+
+/* A function of a library that is loaded only on use. */
+typedef struct alb_import {
+  const char *name;
+  size_t offset; /* of its pointer, in the caller's struct of them */
+} alb_import;
+
+/* Opens the library `file`, and fills `table`. Else gives ALB_ERROR_UNAVAILABLE, saying that
+   `feature` needs it. The library stays loaded, so opening it again is quick. */
+alb_status alb_open_library(const char *file, const char *feature, const alb_import *imports,
+                            size_t count, void *table, alb_error *error);
 
 #if defined(__GNUC__)
 /* Where the calling function is on the machine's stack, even if a sanitizer moves its locals. */

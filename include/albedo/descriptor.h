@@ -180,13 +180,18 @@ typedef struct alb_type_desc {
   const char *params_named; /* of a signature with annotations: as in alb_function_desc */
 } alb_type_desc;
 
+enum {
+  ALB_FUNCTION_UNCHECKED = 1 /* the generator's report lists it so; mods are never given it */
+};
+
 typedef struct alb_function_desc {
   const char *name;
   alb_address address;      /* NULL if the library lacks it: a call is then an error */
   const char *params_named; /* "ship,range"; a name may be empty */
   const char *doc;
   const alb_attribute_desc *attributes;
-  uint32_t attribute_count;
+  uint16_t attribute_count;
+  uint8_t flags;
   alb_type_ref signature;
 } alb_function_desc;
 

@@ -164,11 +164,15 @@ ALB_API const alb_attribute_desc *alb_attribute(const alb_attributes *attributes
 /* ---- Objects and calls ---- */
 
 /* Makes an object of the named type: zeroed, then the `init` hooks of its members and its own.
-   `type`, unless NULL, receives the handle that alb_destroy needs. */
+   `type`, unless NULL, receives its type. */
 ALB_API void *alb_create(alb_registry *registry, const char *name, const alb_type **type,
                          alb_error *error);
 
-/* Runs the `finalize` hooks, invalidates the object and frees it. Only for alb_create's objects. */
+/* The type that the factory made at this address, which may derive from a pointer's; else NULL. */
+ALB_API const alb_type *alb_created_type(const alb_registry *registry, const void *object);
+
+/* Runs the `finalize` hooks, invalidates the object and frees it. It is the only way to free what
+   alb_create made; for those objects `type` may be a base, or NULL. */
 ALB_API void alb_destroy(alb_registry *registry, const alb_type *type, void *object);
 
 /* An object and its type. */
@@ -182,6 +186,20 @@ typedef struct alb_value {
    may be NULL for a pointer result, which has no name to look up. */
 ALB_API alb_status alb_call(const alb_registry *registry, const char *name, const alb_value *args,
                             size_t count, const alb_value *result, alb_error *error);
+
+/* ---- Roots ----
+   The objects from which the inspector and native reload start. A root ends with its object. */
+
+/* Names a struct or union, in place of any that had the name. A NULL object removes the name.
+   `type` may be NULL for an object of the factory's. */
+ALB_API alb_status alb_set_root(alb_registry *registry, const char *name, const alb_type *type,
+                                void *object, alb_error *error);
+
+/* Where the root is now: a native reload may move it. All zero if there is none. */
+ALB_API alb_value alb_find_root(const alb_registry *registry, const char *name);
+
+/* The roots' names, oldest first, each valid until the next alb_set_root. NULL past the end. */
+ALB_API const char *alb_root_at(const alb_registry *registry, size_t index);
 
 /* ---- Lifetimes ----
    Call one of these when you free or move an object that a script may have seen, just before or

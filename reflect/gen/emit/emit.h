@@ -11,4 +11,6 @@ const char *emit_stubs(const Module *module);
 const char *emit_markdown(const Module *module);
 const char *emit_report(const Module *module);
 
+bool is_unchecked(const Decl *function); /* as the report has it */
+
 #endif

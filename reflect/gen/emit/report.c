@@ -76,6 +76,8 @@ static Doubts doubts_of_function(const Decl *function) {
   return doubts;
 }
 
+bool is_unchecked(const Decl *function) { return doubts_of_function(function).reasons.count; }
+
 /* `known` remembers the answer by type id: 1 for no, 2 for yes. */
 static bool holds_pointer(const Type *type, char *known) {
   if (type->kind == ALB_KIND_ARRAY) return holds_pointer(resolve(type->target).type, known);
