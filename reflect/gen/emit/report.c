@@ -68,11 +68,36 @@ static void doubt_result(Doubts *doubts, const Decl *function) {
     doubt(doubts, "the result's length is unknown", "result: ALB(len(n))");
 }
 
+/* Whether a word of the name, as in ship_free or SDL_FreeSurface, is one that frees. */
+static bool sounds_like_release(const char *name) {
+  for (const char *at = name; *at;) {
+    const char *start = at++;
+    while (islower((unsigned char)*at) && isalpha((unsigned char)*start)) at++;
+    if (is_one_of(slice(start, (size_t)(at - start)), "free Free destroy Destroy delete Delete"))
+      return true;
+  }
+  return false;
+}
+
+static void doubt_release(Doubts *doubts, const Decl *function) {
+  const Type *signature = type_of(function);
+  const Decl *only = signature->members.count == 1 ? signature->members.items[0] : NULL;
+  if (!only || !pointee(type_of(only)) || !object_of(type_of(only)) ||
+      resolve(type_of(only)->target).is_const ||
+      resolve(signature->target).type->kind != ALB_KIND_VOID)
+    return;
+  if (!function->is_release && !has_any(function, "finalize") &&
+      !has_any(only, "destroys clears") && sounds_like_release(function->c_name))
+    doubt(doubts, "it may free its argument",
+          "the parameter: ALB(destroys), or ALB(clears) if it frees only what that holds");
+}
+
 static Doubts doubts_of_function(const Decl *function) {
   Doubts doubts = {0};
   for (size_t i = 0; i < type_of(function)->members.count; i++)
     doubt_parameter(&doubts, type_of(function), i);
   doubt_result(&doubts, function);
+  doubt_release(&doubts, function);
   return doubts;
 }
 

@@ -147,8 +147,9 @@ static void check_unbound_release(Checker *checker, Word *word) {
 }
 
 void check_release(Checker *checker, Word *word, const Type *pointer) {
-  const Decl *function = word->argument ? map_get(&checker->functions, word->argument) : NULL;
+  Decl *function = word->argument ? map_get(&checker->functions, word->argument) : NULL;
   if (function) {
+    function->is_release = true;
     word->text = function->name;
     needs(accepts_just(function, pointee(pointer)), word,
           "a function whose only parameter is that pointer");

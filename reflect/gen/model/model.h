@@ -60,6 +60,7 @@ typedef struct Decl {
   const External *external; /* of a function or global */
   const char *stands_for;   /* of a macro: the C name of the function or global that it means */
   bool is_first;            /* a field at the start of its struct */
+  bool is_release;          /* a function that some `owned` names */
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
   bool is_early; /* a macro that must be read before the shadowing macros are undefined */

@@ -115,6 +115,24 @@ describe("albedo gen", function()
       suggestion = "'points': ALB(len(count))",
     }, game:report().unchecked[3])
   end)
+
+  it("reports functions that seem to free an object without saying so", function()
+    local game = project.new [[
+      typedef struct V { float x; } V;
+      typedef struct Handle Handle;
+      void v_free(V *v);
+      void LIB_DestroyHandle(Handle *handle);
+      void v_freeze(V *v);
+      int v_is_free(V *v);
+      void v_delete_row(V *v, int row);
+      void v_destroy(V *v ALB(destroys));
+      void handle_free(Handle *handle);
+      Handle *handle_new(void) ALB(owned(handle_free));
+    ]]
+    assert.equal(0, game:gen().status)
+    local reason = "it may free its argument"
+    assert.same({ v_free = reason, LIB_DestroyHandle = reason }, game:reasons "unchecked")
+  end)
 end)
 
 describe("albedo build", function()
