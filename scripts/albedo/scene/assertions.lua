@@ -12,7 +12,8 @@ local assertions = {}
 local WITHIN, DEGREES = 1e-6, 0.01
 local REST_SPEED, REST_SECONDS, TIMEOUT = 1e-3, 0.25, 10
 
----@type table<string, fun(...): any, albedo.Explain>
+---A third result is the distance that was measured, if there is one.
+---@type table<string, fun(...): any, albedo.Explain, number?>
 local judges = {}
 
 ---The place of the optional message among each one's arguments.
@@ -67,7 +68,7 @@ function judges.near(wanted, got, tolerance)
   return holds, function()
     return ("%s within %g"):format(show(wanted), tolerance),
       ("%s, off by %.3g"):format(show(got), off)
-  end
+  end, off
 end
 
 ---In degrees. A zero vector points nowhere, so it is near nothing.
@@ -75,7 +76,7 @@ end
 ---@param got albedo.Vector
 ---@return number
 local function degrees_between(wanted, got)
-  return got:length() > 0 and math.deg(wanted:angle_to(got)) or math.huge
+  return got:length() ~= 0 and math.deg(wanted:angle_to(got)) or math.huge
 end
 
 function judges.within_degrees(wanted, got, degrees)
@@ -96,7 +97,7 @@ function judges.within_degrees(wanted, got, degrees)
   return off <= degrees, function()
     return ("%s within %g degrees"):format(show(wanted), degrees),
       ("%s, off by %.3g degrees"):format(show(got), off)
-  end
+  end, off
 end
 
 ---@param contact table? whole, or the parts that are wanted
@@ -284,7 +285,8 @@ end
 ---@param arguments table
 ---@return boolean
 function assertions.judge(name, state, arguments)
-  local holds, explain = judges[name](arguments[1], arguments[2], arguments[3])
+  local holds, explain, off = judges[name](arguments[1], arguments[2], arguments[3])
+  if not holds and off ~= off then holds = not state.mod end -- NaN is neither near nor far
   holds = holds and true or false
   if holds ~= state.mod then
     local wanted, got = explain()

@@ -50,6 +50,10 @@ describe("an assertion that fails", function()
     ["wanted: (0, 0, 0) within 1\ngot:    (3, 4, 0), off by 5"] =
       function() assert.near({ 0, 0, 0 }, sandbox.Vec3(3, 4, 0), 1) end,
     ["nan, 0, 0)"] = function() assert.near({ 0, 0, 0 }, { NAN, 0, 0 }, 1) end,
+    ["wanted: not 2 within 1"] = function() assert.is_not.near(2, NAN, 1) end,
+    ["wanted: not (0, 0, 0)"] = function() assert.is_not.near({ 0, 0, 0 }, { NAN, 0, 0 }, 1) end,
+    ["wanted: not (1, 0, 0)"] =
+      function() assert.is_not.within_degrees({ 1, 0, 0 }, { NAN, 0, 0 }, 1) end,
     ["off by 45 degrees"] = function() assert.within_degrees({ 1, 0, 0 }, { 1, 1, 0 }, 1) end,
     ["off by 90 degrees"] = function() assert.within_degrees(QUARTER, sandbox.Quat(), 1) end,
     ["off by inf degrees"] = function() assert.within_degrees({ 1, 0, 0 }, { 0, 0, 0 }, 1) end,
