@@ -129,12 +129,25 @@ alb_status alb_foreign_call(const alb_type *signature, alb_address address, void
   return ALB_OK;
 }
 
+void alb_closure_fall_back(const alb_closure *closure, void *result, void *const *args) {
+  if (closure->fallback) alb_invoke(closure->signature, closure->fallback, result, args, NULL);
+}
+
+alb_address alb_closure_origin(const alb_registry *registry, alb_address function) {
+  for (const alb_closure *closure = registry->closures; closure; closure = closure->next)
+    if (closure->code == alb_load_pointer(&function)) return closure->fallback;
+  return function;
+}
+
 static void enter_closure(ffi_cif *cif, void *result, void **args, void *context) {
   (void)cif;
   alb_closure *closure = context;
   const alb_type *type = closure->signature->target;
   memset(result, 0, type->size);
-  if (closure->handler) closure->handler(closure, result, args);
+  if (closure->handler)
+    closure->handler(closure, result, args);
+  else
+    alb_closure_fall_back(closure, result, args);
   if (is_widened(type)) *(ffi_arg *)result = (ffi_arg)alb_load_integer(type, result);
 }
 
@@ -162,6 +175,7 @@ alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error) {
     foreign->first_idle = closure->next_idle;
     foreign->idle_count--;
     closure->idle = false;
+    closure->fallback = NULL;
     return closure;
   }
   closure = new_closure(signature);

@@ -20,7 +20,8 @@ typedef void (*alb_closure_handler)(alb_closure *closure, void *result, void *co
 struct alb_closure {
   void *code;
   const alb_type *signature;
-  alb_closure_handler handler; /* with none, a call gives zero */
+  alb_closure_handler handler; /* with none, a call goes to `fallback`, or else gives zero */
+  alb_address fallback;        /* the C function that it stands in for */
   void *context;
   bool idle; /* released, and not yet acquired again */
   void *writable;
@@ -29,6 +30,13 @@ struct alb_closure {
 
 alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error);
 void alb_closure_release(alb_closure *closure);
+
+/* Calls the fallback, if there is one. */
+void alb_closure_fall_back(const alb_closure *closure, void *result, void *const *args);
+
+/* The fallback of the closure that has this code; any other function as it is. */
+alb_address alb_closure_origin(const alb_registry *registry, alb_address function);
+
 void alb_closures_free(alb_registry *registry);
 
 #endif
