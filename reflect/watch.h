@@ -13,6 +13,9 @@ typedef struct alb_watcher {
   void (*ended)(alb_watch *watch);
   /* Late watchers are told last, when every object that is ending has been marked. */
   bool late;
+  /* A native reload has moved the object: `address` and `size` are new, and the watch is in the
+     tree again. Only for a watcher that keeps the address elsewhere too. It must not allocate. */
+  void (*moved)(alb_watch *watch);
 } alb_watcher;
 
 struct alb_watch {

@@ -146,6 +146,7 @@ ALB_API const alb_attributes *alb_field_attributes(const alb_field *field);
 
 ALB_API const char *alb_function_name(const alb_function *function);
 ALB_API const char *alb_function_doc(const alb_function *function);
+ALB_API alb_address alb_function_address(const alb_function *function); /* NULL if unavailable */
 /* Its parameters carry this function's names and attributes; its own attributes are the
    function's. */
 ALB_API const alb_type *alb_function_signature(const alb_function *function);
