@@ -156,5 +156,5 @@ $(eval $(call bindings,hello,samples/hello,$(call objects,$(HELLO_SOURCES))))
 $(HELLO): $(call bound,hello,samples/hello) $(ARCHIVE)
 	$(call step,LINK) $(LINK) $(HOST_LIBS)
 
-include packaging/install.mk tests/tests.mk $(call find,tests/bench,*.mk) .ci/lint.mk
+include samples/arena/arena.mk packaging/install.mk tests/tests.mk $(call find,tests/bench,*.mk) .ci/lint.mk
 -include $(call find,$(OBJ),*.d)

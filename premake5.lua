@@ -164,3 +164,30 @@ dependson { "hello-bindings" }
 files { "samples/hello/*.c", OUT .. "/generated/hello/hello_reflect.c" }
 includedirs { "samples/hello", OUT .. "/generated/hello" }
 link_library(HOST_PACKAGES)
+
+target("arena-game", "Utility", "lib/arena")
+dependson { "command", "generator", "data" }
+copy("samples/arena/replay.lua", "lib/arena/replay.lua")
+step("samples/arena/game/game.h", { "lib/arena/game.so" },
+  { GENERATOR_FILES, matches "samples/arena/game/*", matches "samples/sandbox/*.h",
+    "samples/arena/engine.h" }, {
+    ("bin/albedo build game %s %s -o lib/arena -- -std=c11 -I../samples/arena"
+      .. " -I../samples/sandbox -Wl,-z,undefs -DALB_NO_INSTALL_PATH"):format(
+      relative "samples/arena/game/game.h", words "samples/arena/game/*.c"),
+  })
+
+target("arena-bindings", "Utility", "generated")
+dependson { "command", "generator", "data" }
+step("samples/sandbox/sandbox.h", { "generated/arena/sandbox_reflect.c" },
+  { GENERATOR_FILES, matches "samples/sandbox/*.h" },
+  { ("bin/albedo gen sandbox %s -o generated/arena"):format(words "samples/sandbox/sandbox.h") })
+
+-- It holds the sandbox, and exports it to the gameplay library.
+target("arena", "ConsoleApp", "bin")
+dependson { "arena-bindings", "arena-game" }
+files { "samples/arena/*.c", "samples/sandbox/*.c", OUT .. "/generated/arena/sandbox_reflect.c" }
+includedirs { "samples/sandbox", OUT .. "/generated/arena" }
+visibility "Default"
+buildoptions { pkg_config("--cflags", "ode") }
+linkoptions { "-rdynamic" }
+link_library(HOST_PACKAGES .. " ode qhull_r")

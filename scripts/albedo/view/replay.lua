@@ -68,7 +68,7 @@ end
 -- Fixed, so that the same run gives the same file.
 local KEY_ORDER = { "title", "message", "place", "centre", "extents", "shapes", "roles", "casts",
   "steps", "id", "name", "mode", "shape", "kind", "radius", "height", "size", "vertices",
-  "triangles", "step", "time", "cast", "bodies", "contacts", "values" }
+  "triangles", "step", "time", "cast", "bodies", "contacts", "values", "color" }
 
 ---The type Data of page/recording.js.
 ---@param steps albedo.view.Step[]
@@ -78,7 +78,7 @@ local function data(steps, caption)
   local shapes, roles, casts, entries = {}, {}, {}, {}
   local shape_index = catalogue(shapes, function(shape) return shape end)
   local role_index = catalogue(roles, function(role)
-    return { id = role.id, name = step.label(role), mode = role.mode,
+    return { id = role.id, name = step.label(role), mode = role.mode, color = role.color,
       shape = shape_index(role.shape) }
   end)
   local cast_index = catalogue(casts, function(cast)

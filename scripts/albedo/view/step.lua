@@ -18,6 +18,7 @@ local step = {}
 ---@field name string
 ---@field mode string
 ---@field shape albedo.view.Shape
+---@field color integer? 0xRRGGBB, which the replay takes in place of the colour of its mode
 
 ---@class albedo.view.Body: albedo.view.Role
 ---@field pos albedo.Vector
@@ -61,10 +62,10 @@ local ROLE_BYTES, VALUE_BYTES = 160, 48
 local function role_of(role, body)
   local name, mode, shape = body.name or "", body.mode or "dynamic", body.shape or NO_SHAPE
   if role and role.id == body.id and role.name == name and role.mode == mode
-      and role.shape == shape then
+      and role.shape == shape and role.color == body.color then
     return role
   end
-  return { id = body.id, name = name, mode = mode, shape = shape }
+  return { id = body.id, name = name, mode = mode, shape = shape, color = body.color }
 end
 
 ---@param bodies table[]

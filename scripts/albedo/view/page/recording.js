@@ -4,7 +4,7 @@
  * @typedef {{kind: "plane"} | {kind: "sphere", radius: number} | {kind: "box", size: number[]}
  *   | {kind: "capsule" | "cylinder", radius: number, height: number}
  *   | {kind: "hull" | "mesh", vertices: number[][], triangles: number[][]}} Shape
- * @typedef {{id: number, name: string, mode: string, shape: number}} Role
+ * @typedef {{id: number, name: string, mode: string, shape: number, color?: number}} Role
  * @typedef {{step: number, time: number, cast: number, bodies: string, contacts: string,
  *   values: string[][]}} Step
  * @typedef {{title: string, message: string, place: string, centre: number[], extents: number[],

@@ -128,12 +128,8 @@ class Wardrobe {
     this.shapes = shapes;
     /** @type {ReturnType<typeof shapeGeometry>[]} */
     this.geometries = [];
-    /** @type {Record<string, THREE.Material>} */
+    /** @type {Record<number, THREE.Material>} */
     this.skins = {};
-    const look = {fog: false, side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1};
-    for (const [mode, color] of Object.entries(MODE_COLOURS)) {
-      this.skins[mode] = new THREE.MeshLambertMaterial({...look, color});
-    }
     this.ink = new THREE.LineBasicMaterial({color: 0x33445c, fog: false});
     this.plane = planeObject();
   }
@@ -153,11 +149,18 @@ class Wardrobe {
   }
 
   /** @param {Role} role */
+  skin(role) {
+    const color = role.color ?? MODE_COLOURS[role.mode] ?? MODE_COLOURS.dynamic;
+    const look = {fog: false, side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1};
+    return this.skins[color] ??= new THREE.MeshLambertMaterial({...look, color});
+  }
+
+  /** @param {Role} role */
   object(role) {
     if (this.shapes[role.shape].kind === "plane") return this.plane.clone();
     const geometry = this.geometry(role);
     if (!geometry) return new THREE.Group();
-    return new THREE.Mesh(geometry.surface, this.skins[role.mode] ?? this.skins.dynamic)
+    return new THREE.Mesh(geometry.surface, this.skin(role))
         .add(new THREE.LineSegments(geometry.lines, this.ink));
   }
 }

@@ -1,0 +1,34 @@
+/* All that the arena asks of the operating system. */
+#ifndef ARENA_PLATFORM_H
+#define ARENA_PLATFORM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct Path {
+  char text[4096];
+} Path;
+
+/* A file of this build, such as "bin/albedo", wherever the build and the working directory are. */
+Path platform_own_file(const char *relative);
+
+/* From here on, SIGINT and SIGTERM only set a flag. A second one ends the process. */
+void platform_catch_interrupts(void);
+bool platform_interrupted(void);
+
+/* Seconds, by a clock that never goes back. */
+double platform_now(void);
+void platform_sleep(double seconds);
+
+typedef struct Child {
+  FILE *input; /* its standard input */
+  long id;
+} Child;
+
+/* Starts the program argv[0]. False, with errno set, if it cannot. */
+bool platform_start(Child *child, const char *const argv[]);
+
+/* Closes its input, waits for it, and tells whether it succeeded. */
+bool platform_finish(Child *child);
+
+#endif
