@@ -1,0 +1,91 @@
+/* Opens and closes a jail. */
+#include <lualib.h>
+#include <string.h>
+
+#include "bind/mods/jail_internal.h"
+#include "reflect/model.h"
+
+static const double longest_seconds = 1e6;
+static const double backstop_seconds = 1, backstop_per_instruction = 200e-9;
+static const uint64_t most_instructions = (uint64_t)1 << 56;
+
+static int64_t time_budget(const alb_jail_limits *limits) {
+  double seconds = limits->seconds;
+  if (seconds == 0 && limits->instructions)
+    seconds = backstop_seconds + backstop_per_instruction * (double)limits->instructions;
+  if (seconds == 0) seconds = ALB_JAIL_DEFAULT_MILLISECONDS / 1e3;
+  if (seconds < 0 || seconds > longest_seconds) return 0;
+  return seconds < 1e-9 ? 1 : (int64_t)(seconds * 1e9 + 0.5);
+}
+
+static void set_limits(alb_jail *jail, const alb_jail_limits *limits) {
+  jail->cap = limits->memory ? limits->memory : ALB_JAIL_DEFAULT_MEMORY;
+  if (jail->cap > SIZE_MAX / 4) jail->cap = SIZE_MAX / 4;
+  jail->collect_at = jail->cap / 2;
+  jail->time_budget = time_budget(limits);
+  jail->instruction_budget =
+      (int64_t)(limits->instructions < most_instructions ? limits->instructions
+                                                         : most_instructions);
+  jail->fuel = INT64_MAX;
+}
+
+static int open_libraries(lua_State *L) {
+  luaL_requiref(L, "_G", luaopen_base, 1);
+  luaL_requiref(L, "string", luaopen_string, 1);
+  luaL_requiref(L, "table", luaopen_table, 1);
+  luaL_requiref(L, "math", luaopen_math, 1);
+  luaL_requiref(L, "utf8", luaopen_utf8, 1);
+  luaL_requiref(L, "coroutine", luaopen_coroutine, 1);
+  return 0;
+}
+
+static alb_status open_state(alb_jail *jail, alb_error *error) {
+  lua_State *L = jail->main = lua_newstate(alb_jail_allocate, jail);
+  if (L) {
+    *(alb_jail **)lua_getextraspace(L) = jail;
+    if (is_lockstep(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
+    lua_pushcfunction(L, open_libraries);
+    if (lua_pcall(L, 0, 0, 0) == LUA_OK && !alb_jail_must_stop(jail)) return ALB_OK;
+  }
+  alb_jail_fail_memory(jail);
+  return alb_fail(error, ALB_ERROR_MEMORY, "%s", jail->failure.message);
+}
+
+alb_status alb_jail_open(alb_guard *guard, const alb_jail_limits *limits, void *owner,
+                         alb_jail **opened, alb_error *error) {
+  *opened = NULL;
+  if (limits->seconds != limits->seconds)
+    return alb_fail(error, ALB_ERROR_ARGUMENT, "the time budget is not a number");
+  alb_jail *jail = alb_allocate(&guard->memory, sizeof *jail);
+  if (!jail) return alb_out_of_memory(error);
+  jail->guard = guard;
+  jail->memory = guard->memory;
+  jail->owner = owner;
+  set_limits(jail, limits);
+  alb_status status =
+      jail->time_budget ? alb_watchdog_cover(guard, jail->time_budget, error) : ALB_OK;
+  if (status == ALB_OK) status = open_state(jail, error);
+  if (status == ALB_OK)
+    *opened = jail;
+  else
+    alb_jail_close(jail);
+  return status;
+}
+
+void alb_jail_close(alb_jail *jail) {
+  if (!jail) return;
+  alb_watchdog_settle(jail); /* it may still hold the jail from its last sample */
+  jail->closing = true;
+  jail->cap = jail->collect_at = SIZE_MAX / 4; /* the finalizers that free C's memory must run */
+  if (jail->main) lua_close(jail->main);
+  alb_free(&jail->guard->memory, jail, sizeof *jail);
+}
+
+lua_State *alb_jail_state(const alb_jail *jail) { return jail->main; }
+void *alb_jail_owner(const alb_jail *jail) { return jail->owner; }
+bool alb_jail_is_busy(const alb_jail *jail) { return jail->entry; }
+uint64_t *alb_jail_random(alb_jail *jail) { return jail->random; }
+
+const char *alb_jail_tostring(lua_State *L, int index, size_t *length) {
+  return luaL_tolstring(L, index, length);
+}

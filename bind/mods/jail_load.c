@@ -1,0 +1,99 @@
+/* Compiles text. Some sources take the compiler quadratic time, so it gets them in pieces. */
+#include <string.h>
+
+#include "bind/mods/jail_internal.h"
+
+enum { PIECE = 256 };
+
+typedef struct source {
+  const char *text, *name;
+  size_t size;
+  int status;
+} source;
+
+static const char *read_piece(lua_State *L, void *data, size_t *size) {
+  source *from = data;
+  *size = from->size < PIECE ? from->size : PIECE;
+  spend(L, alb_jail_of(L), *size);
+  from->text += *size;
+  from->size -= *size;
+  return from->text - *size;
+}
+
+static int compile(lua_State *L) {
+  source *from = lua_touserdata(L, 1);
+  from->status = lua_load(L, read_piece, from, from->name, "t");
+  return 1;
+}
+
+/* Pushes the function or the error. The protected call keeps a message handler from seeing an
+   error that lua_load goes on to catch. */
+static bool load_text(lua_State *L, const char *text, size_t size, const char *name) {
+  source from = {text, name, size, LUA_ERRRUN};
+  lua_pushcfunction(L, compile);
+  lua_pushlightuserdata(L, &from);
+  lua_pcall(L, 1, 1, 0);
+  spend(L, alb_jail_of(L), 0);
+  return from.status == LUA_OK;
+}
+
+void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  size_t skipped = size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+  luaL_checkstack(L, 4, NULL);
+  const char *name = lua_pushfstring(L, "@%s", file);
+  if (!load_text(L, size ? text + skipped : "", size - skipped, name)) lua_error(L);
+  lua_remove(L, -2);
+}
+
+static int call_reader(lua_State *L) {
+  luaL_Buffer text;
+  luaL_buffinit(L, &text);
+  for (;;) {
+    lua_pushvalue(L, 1);
+    lua_call(L, 0, 1);
+    if (!lua_isnil(L, -1) && !lua_isstring(L, -1))
+      return luaL_error(L, "reader function must return a string");
+    size_t length = 0;
+    lua_tolstring(L, -1, &length);
+    if (!length) break;
+    spend(L, alb_jail_of(L), CALL_WORK + length / BYTES_PER_UNIT);
+    add_value(&text);
+  }
+  lua_pop(L, 1);
+  luaL_pushresult(&text);
+  return 1;
+}
+
+static int give_error(lua_State *L) {
+  spend(L, alb_jail_of(L), 0);
+  luaL_pushfail(L);
+  lua_insert(L, -2);
+  return 2;
+}
+
+int alb_jail_load_function(lua_State *L) {
+  bool has_environment = !lua_isnone(L, 4);
+  const char *name = luaL_optstring(L, 2, lua_isstring(L, 1) ? lua_tostring(L, 1) : "=(load)");
+  const char *mode = luaL_optstring(L, 3, "t");
+  lua_settop(L, 4);
+  if (!lua_isstring(L, 1)) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_pushcfunction(L, call_reader);
+    lua_pushvalue(L, 1);
+    if (lua_pcall(L, 1, 1, 0) != LUA_OK) return give_error(L);
+    lua_replace(L, 1);
+  }
+  if (!strchr(mode, 't')) {
+    lua_pushliteral(L, "a mod can load only text");
+    return give_error(L);
+  }
+  size_t size;
+  const char *text = lua_tolstring(L, 1, &size);
+  if (!load_text(L, text, size, name)) return give_error(L);
+  if (has_environment) {
+    lua_pushvalue(L, 4);
+    lua_setupvalue(L, -2, 1);
+  }
+  return 1;
+}

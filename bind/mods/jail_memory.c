@@ -1,0 +1,136 @@
+/* The allocator of a jail's state, and its cap. */
+#include <stdalign.h>
+#include <string.h>
+
+#include "bind/mods/jail_internal.h"
+
+enum { LARGE_OBJECT = 1024, LEAST_GARBAGE_SHARE = 32 };
+
+/* Under an instruction budget, this comes before each block. */
+typedef struct stamp {
+  alignas(max_align_t) uint64_t birth;
+  uintptr_t seal; /* marks the stamp of a live object */
+} stamp;
+
+static uintptr_t seal_for(const void *at) { return ~(uintptr_t)at; }
+
+/* What lua_topointer gives lies a few words into the object's block, at most. */
+uint64_t alb_jail_birth(const void *object) {
+  const char *at = (const char *)object - sizeof(stamp);
+  for (stamp found;; at -= sizeof(void *)) {
+    memcpy(&found, at, sizeof found);
+    if (found.seal == seal_for(at)) return found.birth;
+  }
+}
+
+static bool is_object(size_t kind) { return kind >= LUA_TTABLE && kind <= LUA_TTHREAD; }
+
+static void *resize_stamped(alb_jail *jail, void *block, size_t old_size, size_t new_size) {
+  stamp *old = block ? (stamp *)block - 1 : NULL;
+  if (old) old->seal = 0;
+  if (!old && !new_size) return NULL;
+  stamp *made = jail->memory.allocator(jail->memory.context, old, old ? old_size + sizeof *old : 0,
+                                       new_size ? new_size + sizeof *old : 0);
+  if (!made || !new_size) return NULL;
+  if (old) return made + 1;
+  *made = (stamp){++jail->births, is_object(old_size) ? seal_for(made) : 0};
+  /* Only these are made at the same moments in every run, whatever the collector does. */
+  if (new_size >= LARGE_OBJECT && (old_size == LUA_TSTRING || old_size == LUA_TUSERDATA)) {
+    jail->fuel -= (int64_t)(new_size / BYTES_PER_UNIT);
+    if (jail->fuel < 0) alb_jail_interrupt(jail);
+  }
+  return made + 1;
+}
+
+static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_size) {
+  if (is_lockstep(jail)) return resize_stamped(jail, block, old_size, new_size);
+  if (!block && !new_size) return NULL;
+  return jail->memory.allocator(jail->memory.context, block, block ? old_size : 0, new_size);
+}
+
+/* Lua collects garbage and asks once more. A memory error calls no message handler, so the place
+   is noted here: but not while the block may be a stack, whose frames cannot be read as it moves.
+   Lua never asks twice in that condition. */
+static void refuse(alb_jail *jail, const void *block, size_t size) {
+  bool is_retry = (PEEK(jail->alerts) & ALERT_REFUSED) && jail->refused.block == block &&
+                  jail->refused.size == size;
+  if (jail->failure.kind) return;
+  if (is_retry || !block)
+    alb_jail_locate(jail);
+  else
+    jail->failure.traceback[0] = '\0';
+  jail->refused = (refusal){block, size};
+  atomic_fetch_or(&jail->alerts, ALERT_REFUSED);
+  if (is_retry) alb_jail_fail_memory(jail);
+}
+
+static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t old_size,
+                                             size_t new_size) {
+  if (PEEK(jail->alerts) & ALERT_WATCHDOG) {
+    alb_watchdog_settle(jail);
+    if (PEEK(jail->alerts) & ALERT_OVERDUE) alb_jail_interrupt(jail);
+  }
+  size_t held = block ? old_size : 0;
+  bool fits = new_size <= held || new_size - held <= jail->cap - jail->used;
+  void *made = fits ? resize(jail, block, old_size, new_size) : NULL;
+  if (!made && new_size) {
+    refuse(jail, block, new_size);
+    return NULL;
+  }
+  jail->used += new_size - held;
+  if ((PEEK(jail->alerts) & ALERT_REFUSED) && jail->refused.block == block &&
+      jail->refused.size == new_size)
+    atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_REFUSED);
+  if (jail->used > jail->collect_at && !(PEEK(jail->alerts) & ALERT_CROWDED)) {
+    atomic_fetch_or(&jail->alerts, ALERT_CROWDED);
+    if (!is_lockstep(jail)) alb_jail_interrupt(jail);
+  }
+  return made;
+}
+
+void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_size) {
+  alb_jail *jail = self;
+  if (!block && !new_size) return NULL;
+  if (!ALB_LIKELY(!PEEK(jail->alerts) && new_size < LARGE_OBJECT &&
+                  jail->used + new_size <= jail->collect_at))
+    return allocate_with_care(jail, block, old_size, new_size);
+  void *made = resize(jail, block, old_size, new_size);
+  if (made || !new_size)
+    jail->used += new_size - (block ? old_size : 0);
+  else
+    refuse(jail, block, new_size);
+  return made;
+}
+
+/* Lua's collection of last resort runs no finalizer, so it cannot free reflected values. This
+   one comes whenever half of the room that was left has gone. What has a finalizer takes two. */
+void alb_jail_collect(lua_State *L, alb_jail *jail) {
+  if (lua_gc(L, LUA_GCISRUNNING) != 1) return;
+  lua_gc(L, LUA_GCCOLLECT);
+  if (jail->used > jail->cap / 2) lua_gc(L, LUA_GCCOLLECT);
+  size_t room = jail->cap - jail->used;
+  jail->collect_at = room < jail->cap / LEAST_GARBAGE_SHARE ? jail->cap : jail->used + room / 2;
+  atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_CROWDED);
+}
+
+void alb_jail_reserve(lua_State *L, size_t bytes) {
+  alb_jail *jail = alb_jail_of(L);
+  if (bytes <= jail->cap - jail->used) return;
+  alb_jail_collect(L, jail);
+  if (bytes <= jail->cap - jail->used) return;
+  alb_jail_fail_memory(jail);
+  alb_jail_unwind(L);
+}
+
+void alb_jail_claim(lua_State *L, size_t bytes) {
+  alb_jail *jail = alb_jail_of(L);
+  if (bytes > jail->cap - jail->claimed) {
+    alb_jail_fail(jail, ALB_JAIL_MEMORY,
+                  "made the game allocate more than its memory cap of %zu KB", jail->cap / 1024);
+    alb_jail_unwind(L);
+  }
+  jail->claimed += bytes;
+  spend_bytes(L, bytes);
+}
+
+size_t alb_jail_memory(const alb_jail *jail) { return jail->used; }

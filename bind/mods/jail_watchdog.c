@@ -1,0 +1,132 @@
+/* The watchdog samples which jail runs, and how much CPU time the game's thread has had. Calls
+   therefore read no clock, and neither a loaded machine nor a debugger counts against a mod.
+
+   It touches a Lua state only to set the hook of an overdue call. Before that it raises
+   ALERT_WATCHDOG, on which the game's thread waits for the lock before it frees any of the jail's
+   memory or changes coroutine. */
+#include "bind/mods/jail_internal.h"
+
+enum {
+  TICKS_PER_BUDGET = 8,
+  SHORTEST_TICK = 1000000,
+  LONGEST_TICK = 50000000,
+  IDLE_TIME = 200000000 /* with no call for this long, it sleeps until the next */
+};
+
+typedef struct sample {
+  alb_jail *jail;
+  unsigned switches, call;
+  intptr_t clock;
+  int64_t time;
+} sample;
+
+static sample take_sample(alb_guard *guard) {
+  sample now = {.switches = PEEK(guard->switches), .jail = PEEK(guard->running), .time = -1};
+  if (!now.jail) return now;
+  now.call = PEEK(now.jail->call);
+  now.clock = PEEK(guard->cpu_clock);
+  now.time = alb_read_cpu_clock(now.clock);
+  return now;
+}
+
+/* If others ran between the samples, the jail gets one tick at most, however late this one is. */
+static int64_t time_between(alb_guard *guard, const sample *before, const sample *now) {
+  if (before->time < 0 || now->time < before->time || before->clock != now->clock) return 0;
+  int64_t passed = now->time - before->time;
+  bool ran_alone = before->jail == now->jail && before->switches == PEEK(guard->switches);
+  return ran_alone || passed < guard->tick ? passed : guard->tick;
+}
+
+static void sentence(alb_guard *guard, alb_jail *jail, unsigned call) {
+  atomic_fetch_or(&jail->alerts, ALERT_WATCHDOG);
+  alb_fence_all_threads();
+  lua_State *thread = PEEK(jail->thread);
+  if (!thread || PEEK(jail->call) != call) return;
+  jail->sentenced = true;
+  if (PEEK(guard->running) == jail) lua_sethook(thread, alb_jail_hook, LUA_MASKCOUNT, 1);
+}
+
+static void account(alb_guard *guard, const sample *now, int64_t passed) {
+  alb_jail *jail = now->jail;
+  POKE(guard->nanoseconds, PEEK(guard->nanoseconds) + passed);
+  jail->spent = jail->sampled_call == now->call ? jail->spent + passed : 0;
+  jail->sampled_call = now->call;
+  bool has_heard = PEEK(jail->alerts) & (ALERT_OVERDUE | ALERT_FAILED);
+  if (jail->time_budget && jail->spent >= jail->time_budget && !has_heard)
+    sentence(guard, jail, now->call);
+}
+
+static void park(alb_guard *guard, unsigned switches) {
+  atomic_store(&guard->parked, true);
+  alb_fence_all_threads();
+  if (PEEK(guard->switches) == switches && !PEEK(guard->running))
+    while (PEEK(guard->parked) && !guard->quitting) alb_worker_wait(guard->watchdog, 0);
+  POKE(guard->parked, false);
+}
+
+static void keep_watch(void *argument) {
+  alb_guard *guard = argument;
+  sample before = {.time = -1};
+  for (int64_t idle = 0; !guard->quitting;) {
+    sample now = take_sample(guard);
+    if (now.jail) account(guard, &now, time_between(guard, &before, &now));
+    idle = now.jail || now.switches != before.switches ? 0 : idle + guard->tick;
+    before = now;
+    if (idle < IDLE_TIME)
+      alb_worker_wait(guard->watchdog, guard->tick);
+    else
+      park(guard, now.switches);
+  }
+}
+
+void alb_watchdog_wake(alb_guard *guard) {
+  alb_worker_lock(guard->watchdog);
+  POKE(guard->parked, false);
+  alb_worker_wake(guard->watchdog);
+  alb_worker_unlock(guard->watchdog);
+}
+
+void alb_watchdog_settle(alb_jail *jail) {
+  alb_worker *watchdog = jail->guard->watchdog;
+  if (!watchdog) return;
+  alb_worker_lock(watchdog);
+  if (jail->sentenced) atomic_fetch_or(&jail->alerts, ALERT_OVERDUE);
+  jail->sentenced = false;
+  atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_WATCHDOG);
+  alb_worker_unlock(watchdog);
+}
+
+alb_status alb_watchdog_cover(alb_guard *guard, int64_t budget, alb_error *error) {
+  int64_t tick = budget / TICKS_PER_BUDGET;
+  if (tick < SHORTEST_TICK) tick = SHORTEST_TICK;
+  if (tick > LONGEST_TICK) tick = LONGEST_TICK;
+  if (!guard->watchdog) {
+    guard->tick = tick;
+    return alb_worker_start(&guard->memory, keep_watch, guard, &guard->watchdog, error);
+  }
+  alb_worker_lock(guard->watchdog);
+  if (tick < guard->tick) guard->tick = tick;
+  alb_worker_unlock(guard->watchdog);
+  return ALB_OK;
+}
+
+alb_guard *alb_guard_create(const alb_memory *memory) {
+  alb_guard *guard = alb_allocate(memory, sizeof *guard);
+  if (guard) guard->memory = *memory;
+  return guard;
+}
+
+void alb_guard_destroy(alb_guard *guard) {
+  if (!guard) return;
+  alb_memory memory = guard->memory;
+  if (guard->watchdog) {
+    alb_worker_lock(guard->watchdog);
+    guard->quitting = true;
+    alb_worker_wake(guard->watchdog);
+    alb_worker_unlock(guard->watchdog);
+    alb_worker_join(&memory, guard->watchdog);
+  }
+  alb_free(&memory, guard, sizeof *guard);
+}
+
+alb_jail *alb_guard_running(const alb_guard *guard) { return PEEK(guard->running); }
