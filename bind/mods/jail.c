@@ -75,8 +75,7 @@ alb_status alb_jail_open(alb_guard *guard, const alb_jail_limits *limits, void *
 void alb_jail_close(alb_jail *jail) {
   if (!jail) return;
   alb_watchdog_settle(jail); /* it may still hold the jail from its last sample */
-  jail->closing = true;
-  jail->cap = jail->collect_at = SIZE_MAX / 4; /* the finalizers that free C's memory must run */
+  jail->exempt = true;
   if (jail->main) lua_close(jail->main);
   alb_free(&jail->guard->memory, jail, sizeof *jail);
 }

@@ -107,6 +107,11 @@ bool alb_jail_call(alb_jail *jail, int arguments, int results);
 /* Calls `body` in that way, with `request` as a light userdata at index 1. */
 bool alb_jail_run(alb_jail *jail, lua_CFunction body, void *request);
 
+/* For the host's own work, even on a failed jail: calls `body` likewise, but with no budget and no
+   cap, and gives lua_pcall's status. Its `results`, or its error, are left on the main thread.
+   An error does not fail the jail. The body must run no Lua code, and meanwhile none can enter. */
+int alb_jail_service(alb_jail *jail, lua_CFunction body, void *request, int results);
+
 /* Enter, lua_resume and leave. Gives LUA_OK or LUA_YIELD, with `*results` values on the coroutine,
    or LUA_ERRRUN if it could not enter or the jail has failed. An error fails the jail. */
 int alb_jail_resume(alb_jail *jail, lua_State *coroutine, int arguments, int *results);

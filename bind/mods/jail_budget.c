@@ -31,7 +31,7 @@ void alb_jail_unwind(lua_State *L) {
 }
 
 void alb_jail_attend(lua_State *L, alb_jail *jail) {
-  if (jail->closing) return;
+  if (jail->exempt) return;
   if (alb_jail_must_stop(jail)) alb_jail_unwind(L);
 }
 

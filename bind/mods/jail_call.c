@@ -88,7 +88,7 @@ static void return_to(alb_jail *jail) {
 
 bool alb_jail_enter(alb_jail *jail, lua_State *L, alb_jail_entry *entry) {
   alb_guard *guard = jail->guard;
-  if (jail->failure.kind || jail->closing || lua_gc(L, LUA_GCISRUNNING) != 1) return false;
+  if (jail->failure.kind || jail->exempt || lua_gc(L, LUA_GCISRUNNING) != 1) return false;
   if (!guard->depth) {
     guard->stack_base = ALB_STACK_POSITION();
     POKE(guard->cpu_clock, alb_own_cpu_clock());
@@ -145,6 +145,22 @@ bool alb_jail_run(alb_jail *jail, lua_CFunction body, void *request) {
   lua_pushcfunction(jail->main, body);
   lua_pushlightuserdata(jail->main, request);
   return alb_jail_call(jail, 1, 0);
+}
+
+int alb_jail_service(alb_jail *jail, lua_CFunction body, void *request, int results) {
+  lua_State *L = jail->main;
+  bool was_exempt = jail->exempt;
+  jail->exempt = true;
+  int status = LUA_ERRMEM;
+  if (lua_checkstack(L, 2 + (results > 0 ? results : 0))) {
+    lua_pushcfunction(L, body);
+    lua_pushlightuserdata(L, request);
+    status = lua_pcall(L, 1, results, 0);
+  } else {
+    lua_pushnil(L); /* Lua keeps a few slots spare */
+  }
+  jail->exempt = was_exempt;
+  return status;
 }
 
 int alb_jail_resume(alb_jail *jail, lua_State *coroutine, int arguments, int *results) {

@@ -135,7 +135,7 @@ void alb_jail_fail_memory(alb_jail *jail) {
   bool was_refused = PEEK(jail->alerts) & ALERT_REFUSED;
   if (!was_refused || !jail->failure.traceback[0]) alb_jail_locate(jail);
   char text[sizeof "not enough memory: over its cap of 18446744073709551615 KB"];
-  bool system_refused = was_refused && jail->refused.size <= jail->cap - jail->used;
+  bool system_refused = was_refused && jail->refused.size <= room_left(jail);
   int length = system_refused
                    ? snprintf(text, sizeof text, "not enough memory")
                    : snprintf(text, sizeof text, "not enough memory: over its cap of %zu KB",

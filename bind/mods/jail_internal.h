@@ -63,7 +63,7 @@ struct alb_jail {
   atomic_uint call;                        /* counts the outermost calls */
   int64_t time_budget, instruction_budget; /* 0 for none */
   int64_t began_nanoseconds, began_instructions, counted_fuel;
-  bool closing;
+  bool exempt; /* from the budget and the cap, while the host works on the state or closes it */
   refusal refused;
   uint64_t births, names; /* counters behind the order and the printed addresses of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];
@@ -76,6 +76,10 @@ struct alb_jail {
 };
 
 static inline bool is_lockstep(const alb_jail *jail) { return jail->instruction_budget; }
+
+static inline size_t room_left(const alb_jail *jail) {
+  return jail->used < jail->cap ? jail->cap - jail->used : 0;
+}
 
 /* ---- jail_watchdog.c ---- */
 

@@ -54,7 +54,7 @@ static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_siz
 static void refuse(alb_jail *jail, const void *block, size_t size) {
   bool is_retry = (PEEK(jail->alerts) & ALERT_REFUSED) && jail->refused.block == block &&
                   jail->refused.size == size;
-  if (jail->failure.kind) return;
+  if (jail->failure.kind || jail->exempt) return;
   if (is_retry || !block)
     alb_jail_locate(jail);
   else
@@ -71,7 +71,7 @@ static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t
     if (PEEK(jail->alerts) & ALERT_OVERDUE) alb_jail_interrupt(jail);
   }
   size_t held = block ? old_size : 0;
-  bool fits = new_size <= held || new_size - held <= jail->cap - jail->used;
+  bool fits = jail->exempt || new_size <= held || new_size - held <= room_left(jail);
   void *made = fits ? resize(jail, block, old_size, new_size) : NULL;
   if (!made && new_size) {
     refuse(jail, block, new_size);
@@ -108,22 +108,23 @@ void alb_jail_collect(lua_State *L, alb_jail *jail) {
   if (lua_gc(L, LUA_GCISRUNNING) != 1) return;
   lua_gc(L, LUA_GCCOLLECT);
   if (jail->used > jail->cap / 2) lua_gc(L, LUA_GCCOLLECT);
-  size_t room = jail->cap - jail->used;
+  size_t room = room_left(jail);
   jail->collect_at = room < jail->cap / LEAST_GARBAGE_SHARE ? jail->cap : jail->used + room / 2;
   atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_CROWDED);
 }
 
 void alb_jail_reserve(lua_State *L, size_t bytes) {
   alb_jail *jail = alb_jail_of(L);
-  if (bytes <= jail->cap - jail->used) return;
+  if (bytes <= room_left(jail) || jail->exempt) return;
   alb_jail_collect(L, jail);
-  if (bytes <= jail->cap - jail->used) return;
+  if (bytes <= room_left(jail)) return;
   alb_jail_fail_memory(jail);
   alb_jail_unwind(L);
 }
 
 void alb_jail_claim(lua_State *L, size_t bytes) {
   alb_jail *jail = alb_jail_of(L);
+  if (jail->exempt) return;
   if (bytes > jail->cap - jail->claimed) {
     alb_jail_fail(jail, ALB_JAIL_MEMORY,
                   "made the game allocate more than its memory cap of %zu KB", jail->cap / 1024);
