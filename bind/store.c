@@ -164,6 +164,7 @@ static const char *refusal(const alb_field *field, bool fresh) {
   bool const_array = field->type->kind == ALB_KIND_ARRAY && field->type->target_const;
   if (field->checks.readonly || ((field->is_const || const_array) && !fresh)) return "read-only";
   if (field->roles & ALB_ROLE_LENGTH) return "read-only: it is the length of another field";
+  if (field->roles & ALB_ROLE_CAPACITY) return "read-only: it is the capacity of another field";
   if (alb_has(field, ALB_WORD_OWNED) && !field->element)
     return "read-only: C owns what it points to";
   if ((field->roles & ALB_ROLE_MASKS_POINTER) && !alb_has(field, ALB_WORD_WHEN) &&

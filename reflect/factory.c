@@ -74,6 +74,10 @@ void alb_free_object(alb_registry *registry, const alb_type *type, void *object)
   drop_record(registry, record);
 }
 
+void alb_forget_object(alb_registry *registry, const void *object) {
+  drop_record(registry, record_at(registry, object));
+}
+
 alb_watch *alb_created_from(const alb_registry *registry, uintptr_t address) {
   return alb_watch_from(registry->created, address, 0);
 }

@@ -13,6 +13,9 @@ void *alb_allocate_object(alb_registry *registry, const alb_type *type);
    has no record is a plain block of the type's size. */
 void alb_free_object(alb_registry *registry, const alb_type *type, void *object);
 
+/* Drops the record, if any, of an object that is freed some other way. */
+void alb_forget_object(alb_registry *registry, const void *object);
+
 /* The first record at or after `address`, or NULL. Its `type` and `size` may be changed. */
 alb_watch *alb_created_from(const alb_registry *registry, uintptr_t address);
 

@@ -21,6 +21,17 @@ static bool link_tag(alb_loader *loader, alb_field *field) {
   return true;
 }
 
+static bool link_capacity(alb_loader *loader, alb_field *field) {
+  if (!alb_link_sibling(loader, field, ALB_WORD_CAPACITY, &field->capacity)) return false;
+  if (!field->capacity) return true;
+  if (field->type->kind != ALB_KIND_POINTER || !alb_has(field, ALB_WORD_OWNED) || !field->length)
+    return alb_misplaced(loader, ALB_WORD_CAPACITY, "a pointer that has 'owned' and len(field)");
+  if (!alb_is_integer(field->capacity->type))
+    return alb_misplaced(loader, ALB_WORD_CAPACITY, "to name an integer");
+  field->capacity->roles |= ALB_ROLE_CAPACITY;
+  return true;
+}
+
 static bool link_spelled(alb_loader *loader, alb_field *field, alb_word word, alb_type **out) {
   const alb_attribute_desc *attribute = alb_attribute(&field->attributes, word, 0);
   if (attribute) *out = alb_parse_type(loader, attribute->text).type;
@@ -90,7 +101,7 @@ bool alb_link_record(alb_loader *loader, alb_type *record) {
         field->type->kind != ALB_KIND_ARRAY)
       return alb_misplaced(loader, ALB_WORD_OWNED, "a pointer");
     if (!link_base(loader, field) || !alb_link_length(loader, field) || !link_tag(loader, field) ||
-        !link_container(loader, field))
+        !link_container(loader, field) || !link_capacity(loader, field))
       return false;
   }
   mark_overlaps(record);

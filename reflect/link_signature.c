@@ -137,6 +137,21 @@ static bool takes_object(const alb_type *signature, size_t index) {
   return alb_is_object(type->kind == ALB_KIND_POINTER ? type->target : type);
 }
 
+static bool takes_record(const alb_type *signature, size_t index) {
+  const alb_type *type = signature->fields[index].type;
+  return type->kind == ALB_KIND_POINTER && alb_is_record(type->target);
+}
+
+/* One or two pointers to structs, and then for `migrate` the version. */
+static bool is_saving_hook(const alb_type *signature, alb_word word) {
+  size_t structs = signature->count - (word == ALB_WORD_MIGRATE);
+  alb_kind result = signature->target->kind;
+  return (structs == 2 || (structs == 1 && word != ALB_WORD_SAVE)) && takes_record(signature, 0) &&
+         takes_record(signature, structs - 1) &&
+         (word != ALB_WORD_MIGRATE || signature->fields[structs].type->kind == ALB_KIND_INT) &&
+         (result == ALB_KIND_VOID || result == ALB_KIND_BOOL);
+}
+
 /* Words that make a function part of a type need the shape that Albedo will call. */
 static bool check_shape(alb_loader *loader, const alb_type *signature) {
   const alb_field *result = signature->result;
@@ -144,6 +159,9 @@ static bool check_shape(alb_loader *loader, const alb_type *signature) {
   for (alb_word word = ALB_WORD_INIT; word <= ALB_WORD_FINALIZE; word++)
     if (alb_has(result, word) && !(has_receiver && takes_one_pointer(signature)))
       return alb_misplaced(loader, word, "a function of one pointer to a struct");
+  for (alb_word word = ALB_WORD_SAVE; word <= ALB_WORD_MIGRATE; word++)
+    if (alb_has(result, word) && !is_saving_hook(signature, word))
+      return alb_misplaced(loader, word, "a function of the shape that docs/saving.md gives");
   for (alb_word word = ALB_WORD_GET; word <= ALB_WORD_SET; word++)
     if (alb_has(result, word) && !has_receiver)
       return alb_misplaced(loader, word, "a function whose first parameter is a struct");

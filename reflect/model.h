@@ -34,6 +34,7 @@ enum {
   ALB_ROLE_TAG = 4,            /* a union's `tag` */
   ALB_ROLE_OVERLAPS = 8,       /* shares bytes with another field */
   ALB_ROLE_MASKS_POINTER = 16, /* those bytes may be a pointer or its length */
+  ALB_ROLE_CAPACITY = 32,      /* another's `capacity` */
 };
 
 /* A field, a parameter, a result, an enumerator or a variable. */
@@ -44,7 +45,8 @@ struct alb_field {
   size_t offset;
   int64_t value; /* of an enumerator; or the fixed count of a `len` */
   alb_attributes attributes;
-  alb_field *length; /* what `len` names */
+  alb_field *length;   /* what `len` names */
+  alb_field *capacity; /* what `capacity` names */
   alb_checks checks;
   alb_field *tag;    /* what `tag` names */
   alb_field *holder; /* what `borrowed` or `retained` names */
@@ -84,7 +86,7 @@ struct alb_type {
   const alb_module *module;  /* the first that described it; NULL for a built-in */
   alb_thunk thunk;           /* NULL once that module is unloaded */
   struct alb_foreign *ffi;   /* made when first needed */
-  const alb_function *init, *finalize;
+  const alb_function *init, *finalize, *save, *load, *migrate;
   uint64_t flag_bits; /* of an enum: all its enumerators or'ed */
   unsigned traits;
   unsigned traits_epoch;
@@ -147,6 +149,7 @@ struct alb_registry {
   struct alb_watch *created; /* see factory.h */
   struct alb_closure *closures;
   alb_list roots;
+  struct alb_watch *lent, *interned; /* see serial/loans.h */
 };
 
 static inline const alb_type *alb_completed(const alb_type *type) {
@@ -189,7 +192,8 @@ static inline bool alb_destroys(const alb_function *function, const alb_field *p
 
 /* Whether scripts may only read it. */
 static inline bool alb_is_protected(const alb_field *field) {
-  return field->is_const || field->checks.readonly || (field->roles & ALB_ROLE_LENGTH);
+  return field->is_const || field->checks.readonly ||
+         (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY));
 }
 
 /* The bytes that a field touches, from its offset. */

@@ -30,7 +30,7 @@ static void gather_docs(alb_type *declared) {
 }
 
 static void forget_code(alb_type *type) {
-  type->init = type->finalize = NULL;
+  type->init = type->finalize = type->save = type->load = type->migrate = NULL;
   if (!type->module->loads) type->thunk = NULL;
   if (!type->module->loads) forget_docs(type);
   for (size_t i = 0; i < field_count(type); i++) type->fields[i].container = NULL;
@@ -79,6 +79,9 @@ static void gather_hooks(const alb_module *module) {
     alb_type *type = (alb_type *)alb_receiver(function);
     if (alb_has(result, ALB_WORD_INIT) && !type->init) type->init = function;
     if (alb_has(result, ALB_WORD_FINALIZE) && !type->finalize) type->finalize = function;
+    if (alb_has(result, ALB_WORD_SAVE) && !type->save) type->save = function;
+    if (alb_has(result, ALB_WORD_LOAD) && !type->load) type->load = function;
+    if (alb_has(result, ALB_WORD_MIGRATE) && !type->migrate) type->migrate = function;
   }
 }
 

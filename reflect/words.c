@@ -46,6 +46,10 @@ static const struct {
     [ALB_WORD_REQUIRES] = {.name = "requires", .needs_text = true, .numbers = 1},
     [ALB_WORD_CLEARS] = {.name = "clears"},
     [ALB_WORD_DETACHED] = {.name = "detached"},
+    [ALB_WORD_SAVE] = {.name = "save"},
+    [ALB_WORD_LOAD] = {.name = "load"},
+    [ALB_WORD_MIGRATE] = {.name = "migrate"},
+    [ALB_WORD_CAPACITY] = {.name = "capacity", .needs_text = true},
 };
 
 const char *alb_word_name(alb_word word) {

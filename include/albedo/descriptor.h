@@ -117,7 +117,11 @@ typedef enum alb_word {
   ALB_WORD_METHOD,   /* text */
   ALB_WORD_REQUIRES, /* text names a function; if key spells a value, that is numbers[0] */
   ALB_WORD_CLEARS,
-  ALB_WORD_DETACHED
+  ALB_WORD_DETACHED,
+  ALB_WORD_SAVE,
+  ALB_WORD_LOAD,
+  ALB_WORD_MIGRATE,
+  ALB_WORD_CAPACITY /* text names a field */
 } alb_word;
 
 typedef struct alb_attribute_desc {

@@ -36,13 +36,15 @@ typedef enum alb_status {
   ALB_ERROR_MEMORY,
   ALB_ERROR_ARGUMENT,    /* the caller passed something wrong */
   ALB_ERROR_DESCRIPTOR,  /* a descriptor contradicts itself, or passes a limit */
-  ALB_ERROR_VERSION,     /* a descriptor is from a newer Albedo */
+  ALB_ERROR_VERSION,     /* a descriptor or saved data is from a newer build */
   ALB_ERROR_DUPLICATE,   /* a name is taken, or two names have one id */
   ALB_ERROR_NOT_FOUND,   /* no such name or id */
   ALB_ERROR_AMBIGUOUS,   /* a bare name fits several modules */
   ALB_ERROR_UNAVAILABLE, /* its module is unloaded, its library lacks it, or it is destroyed */
   ALB_ERROR_UNSUPPORTED, /* libffi cannot make this call */
-  ALB_ERROR_SCRIPT       /* Lua code raised an error */
+  ALB_ERROR_SCRIPT,      /* Lua code raised an error */
+  ALB_ERROR_DATA,        /* it cannot be saved or loaded: it is damaged, wrong, or past a limit */
+  ALB_ERROR_FILE         /* the system could not read or write a file */
 } alb_status;
 
 typedef struct alb_error {

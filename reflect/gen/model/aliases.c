@@ -2,7 +2,7 @@
 #include "reflect/gen/model/words.h"
 
 /* These speak of one name, or of a place on a type that only one function can have. */
-static const char unshared_words[] = "name was operator get set method";
+static const char unshared_words[] = "name was operator get set method save load migrate";
 
 /* A type's `init` and `finalize` functions are guarded as such, which a second entry would undo. */
 static bool can_be_shared(const Decl *original) {

@@ -140,6 +140,29 @@ static void check_hook(Checker *checker, const Word *word, const Decl *function)
     claim_role(checker, word, function, word->kind->name);
 }
 
+static bool is_struct_pointer(const Decl *parameter, bool writable) {
+  const Type *type = parameter ? type_of(parameter) : NULL;
+  return type && pointee(type) && is_record(pointee(type)) && is_writable(type) == writable;
+}
+
+static void check_saving_hook(Checker *checker, const Word *word, const Decl *function) {
+  const Type *signature = type_of(function);
+  const List *parameters = &signature->members;
+  alb_kind result = resolve(signature->target).type->kind;
+  bool saves = word->kind->id == ALB_WORD_SAVE, migrates = word->kind->id == ALB_WORD_MIGRATE;
+  size_t structs = parameters->count - migrates;
+  bool fits =
+      is_struct_pointer(list_at(parameters, 0), !saves) &&
+      (structs == 2 ? is_struct_pointer(parameters->items[1], saves) : structs == 1 && !saves) &&
+      (!migrates || type_of(parameters->items[structs])->kind == ALB_KIND_INT) &&
+      (result == ALB_KIND_VOID || result == ALB_KIND_BOOL);
+  const char *shape = saves      ? "(const T *, Saved *)"
+                      : migrates ? "(T *, const Old *, int version) or (T *, int version)"
+                                 : "(T *, const Saved *) or (T *)";
+  if (needs(fits, word, format("a function of %s that gives bool or void", shape)))
+    claim_role(checker, word, function, word->kind->name);
+}
+
 static bool has_result(const Type *signature) {
   bool gives = resolve(signature->target).type->kind != ALB_KIND_VOID;
   foreach (Decl, parameter, signature->members) gives |= is_output(parameter);
@@ -214,6 +237,8 @@ void check_function(Checker *checker, Decl *function) {
   check_result(checker, function, signature);
   foreach (Word, word, function->words) {
     if (is_one_of(word->kind->name, "init finalize")) check_hook(checker, word, function);
+    if (is_one_of(word->kind->name, "save load migrate"))
+      check_saving_hook(checker, word, function);
     if (is_one_of(word->kind->name, "get set")) check_property(checker, word, function);
     if (word->kind->id == ALB_WORD_METHOD) check_method(checker, word, function);
     if (word->kind->id == ALB_WORD_OPERATOR) check_operator(word, function);

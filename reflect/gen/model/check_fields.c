@@ -43,6 +43,14 @@ static void check_type_argument(Word *word, const Decl *field) {
           "a number, an enum or a string");
 }
 
+static void check_capacity(Word *word, const Type *record, const Decl *field) {
+  bool is_block =
+      pointee(type_of(field)) && find_word(field, ALB_WORD_OWNED) && find_word(field, ALB_WORD_LEN);
+  if (!needs(is_block, word, "a pointer that has 'owned' and 'len'")) return;
+  const Decl *room = link_sibling(word, record, field);
+  if (room) needs(is_integer(type_of(room)), word, "to name an integer");
+}
+
 static void check_field_word(Checker *checker, const Type *record, const Decl *field, Word *word) {
   const Type *type = type_of(field);
   const Decl *count;
@@ -60,6 +68,7 @@ static void check_field_word(Checker *checker, const Type *record, const Decl *f
     needs(record->kind == ALB_KIND_UNION || (field->overlaps && find_word(field, ALB_WORD_TAG)),
           word, "a member of a union that has tag(field)");
     break;
+  case ALB_WORD_CAPACITY: check_capacity(word, record, field); break;
   case ALB_WORD_TAG: check_tag(word, record, field); break;
   case ALB_WORD_OWNED: check_owned(checker, word, type); break;
   case ALB_WORD_USERDATA: needs(is_void_pointer(type), word, "a void *"); break;
