@@ -31,6 +31,12 @@ _Noreturn void alb_raise_at(lua_State *L, const site *at, const char *format, ..
 _Noreturn void alb_raise_memory(lua_State *L);
 _Noreturn void alb_raise_error(lua_State *L, const alb_error *error);
 
+/* For an entry that the registry loads on demand, where NULL means that memory ran out. */
+static inline const void *alb_loaded(lua_State *L, const void *entry) {
+  if (!entry) alb_raise_memory(L);
+  return entry;
+}
+
 bool alb_called_as_method(lua_State *L); /* with a colon, so that messages leave out `self` */
 void alb_need_stack(lua_State *L, int slots);
 

@@ -5,6 +5,7 @@
    Safety does not rest on this cache: a view or a method checks for itself that its object lives.
    Cooling only keeps `body.pos` itself an error once `body` has ended. */
 #include "bind/call.h"
+#include "reflect/deferred.h"
 
 static bool has_operator(const alb_function *function, const alb_type *type) {
   const alb_type *signature = function->signature;
@@ -23,7 +24,7 @@ static bool has_operators(klass *class) {
   class->operators_epoch = registry->epoch;
   class->has_operators = false;
   for (size_t m = 0; (module = alb_module_at(registry, m)); m++)
-    for (size_t f = 0; (function = alb_function_at(module, f)); f++)
+    for (size_t f = 0; (function = alb_next_annotated(module, &f));)
       class->has_operators |= has_operator(function, class->type);
   return class->has_operators;
 }

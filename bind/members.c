@@ -1,6 +1,7 @@
 /* Works out what a name means for a type, and caches that by the address of the Lua string, so
    that later uses compare no text. */
 #include "bind/call.h"
+#include "reflect/deferred.h"
 
 enum {
   LONGEST_INTERNED = 40, /* Lua makes a new string each time for a longer name */
@@ -72,32 +73,43 @@ static const char *property_name(const alb_function *function, alb_word word) {
 
 /* The names under which a function is a member of its receiver; any may be NULL. */
 enum { AS_GETTER, AS_SETTER, AS_METHOD, ROLE_COUNT };
-typedef void (*member_visitor)(void *state, int role, const char *name, const alb_function *);
+typedef void (*member_visitor)(void *state, int role, const char *name, const alb_module *module,
+                               size_t index);
+
+static const char *member_name(const alb_outline *outline, int role) {
+  const alb_function *function = outline->function;
+  if (role == AS_METHOD)
+    return function ? alb_method_name(function)
+                    : alb_implied_method_name(outline->name, outline->receiver);
+  return function ? property_name(function, role == AS_GETTER ? ALB_WORD_GET : ALB_WORD_SET) : NULL;
+}
 
 static void visit_functions(const context *ctx, const alb_type *type, member_visitor visit,
                             void *state) {
   const alb_module *module;
-  const alb_function *function;
+  alb_outline outline;
   for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++) {
-    for (size_t f = 0; (function = alb_function_at(module, f)); f++) {
-      if (alb_receiver(function) != alb_completed(type)) continue;
-      const char *names[ROLE_COUNT] = {property_name(function, ALB_WORD_GET),
-                                       property_name(function, ALB_WORD_SET),
-                                       alb_method_name(function)};
-      for (int role = 0; role < ROLE_COUNT; role++)
-        if (names[role]) visit(state, role, names[role], function);
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++) {
+      if (outline.receiver != alb_completed(type)) continue;
+      for (int role = 0; role < ROLE_COUNT; role++) {
+        const char *name = member_name(&outline, role);
+        if (name) visit(state, role, name, module, f);
+      }
     }
   }
 }
 
 typedef struct named_functions {
+  lua_State *state;
   const char *name;
   const alb_function *found[ROLE_COUNT];
 } named_functions;
 
-static void match_name(void *state, int role, const char *name, const alb_function *function) {
+static void match_name(void *state, int role, const char *name, const alb_module *module,
+                       size_t index) {
   named_functions *search = state;
-  if (!search->found[role] && strcmp(name, search->name) == 0) search->found[role] = function;
+  if (!search->found[role] && strcmp(name, search->name) == 0)
+    search->found[role] = alb_loaded(search->state, alb_function_at(module, index));
 }
 
 static bool push_added(lua_State *L, context *ctx, const alb_type *type, int key) {
@@ -124,7 +136,7 @@ static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int
     lua_pushboolean(L, false);
     return true;
   }
-  named_functions search = {.name = lua_tostring(L, key)};
+  named_functions search = {.state = L, .name = lua_tostring(L, key)};
   visit_functions(ctx, type, match_name, &search);
   const alb_function *first = search.found[AS_METHOD], *setter = search.found[AS_SETTER];
   if (search.found[AS_GETTER] || setter) {
@@ -196,9 +208,11 @@ void alb_push_member_function(lua_State *L, const klass *class, uint32_t index) 
   lua_remove(L, -2);
 }
 
-static void consider_name(void *search, int role, const char *name, const alb_function *function) {
+static void consider_name(void *search, int role, const char *name, const alb_module *module,
+                          size_t index) {
   (void)role;
-  (void)function;
+  (void)module;
+  (void)index;
   alb_consider(search, name);
 }
 

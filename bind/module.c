@@ -11,11 +11,11 @@ static const alb_module *own_module(lua_State *L) {
 }
 
 /* A function or a variable hides a type of its name, which albedo.type still finds. */
-static const alb_symbol *find_symbol(lua_State *L, const alb_module *module, int key) {
+static alb_symbol find_symbol(lua_State *L, const alb_module *module, int key) {
   size_t length = 0;
   const char *name = lua_type(L, key) == LUA_TSTRING ? lua_tolstring(L, key, &length) : "";
-  const alb_symbol *symbol = alb_symbols_named(&module->value_names, name, length);
-  return symbol ? symbol : alb_symbols_named(&module->type_names, name, length);
+  alb_symbol symbol = alb_symbols_named(&module->value_names, name, length);
+  return symbol.kind ? symbol : alb_symbols_named(&module->type_names, name, length);
 }
 
 _Noreturn static void no_symbol(lua_State *L, const alb_module *module, int key) {
@@ -62,25 +62,26 @@ static void push_variable(lua_State *L, context *ctx, const alb_variable *variab
 }
 
 /* False if the value may change, and so must not be cached. */
-static bool push_symbol(lua_State *L, context *ctx, const alb_symbol *symbol) {
-  switch (symbol->kind) {
-  case ALB_SYMBOL_FUNCTION: alb_push_function(L, ctx, symbol->item); return true;
-  case ALB_SYMBOL_ENUMERATOR: lua_pushinteger(L, ((alb_field *)symbol->item)->value); return true;
+static bool push_item(lua_State *L, context *ctx, alb_symbol_kind kind, const void *item) {
+  switch (kind) {
+  case ALB_SYMBOL_FUNCTION: alb_push_function(L, ctx, item); return true;
+  case ALB_SYMBOL_ENUMERATOR: lua_pushinteger(L, alb_field_value(item)); return true;
   case ALB_SYMBOL_VARIABLE: {
-    const alb_variable *variable = symbol->item;
+    const alb_variable *variable = item;
     push_variable(L, ctx, variable);
     return variable->is_constant;
   }
-  default: alb_push_type(L, ctx, symbol->item); return true;
+  default: alb_push_type(L, ctx, item); return true;
   }
 }
 
 /* The first argument is the cache. */
 static int index_module(lua_State *L) {
   const alb_module *module = own_module(L);
-  const alb_symbol *symbol = find_symbol(L, module, 2);
-  if (!symbol) no_symbol(L, module, 2);
-  if (push_symbol(L, alb_own_context(L), symbol)) {
+  alb_symbol symbol = find_symbol(L, module, 2);
+  if (!symbol.kind) no_symbol(L, module, 2);
+  const void *item = alb_loaded(L, alb_symbol_item(module, symbol, NULL));
+  if (push_item(L, alb_own_context(L), symbol.kind, item)) {
     lua_pushvalue(L, 2);
     lua_pushvalue(L, -2);
     lua_rawset(L, 1);
@@ -91,13 +92,15 @@ static int index_module(lua_State *L) {
 /* A script may add functions of its own. Anything else under a new name is a misspelt global. */
 static int newindex_module(lua_State *L) {
   const alb_module *module = own_module(L);
-  const alb_symbol *symbol = find_symbol(L, module, 2);
-  if (!symbol && !lua_isfunction(L, 3)) no_symbol(L, module, 2);
-  if (!symbol) {
+  alb_symbol symbol = find_symbol(L, module, 2);
+  if (!symbol.kind && !lua_isfunction(L, 3)) no_symbol(L, module, 2);
+  if (!symbol.kind) {
     lua_rawset(L, 1);
     return 0;
   }
-  const alb_variable *variable = symbol->kind == ALB_SYMBOL_VARIABLE ? symbol->item : NULL;
+  const alb_variable *variable = symbol.kind == ALB_SYMBOL_VARIABLE
+                                     ? alb_loaded(L, alb_symbol_item(module, symbol, NULL))
+                                     : NULL;
   const object *holder = variable ? push_holder(L, alb_own_context(L), variable) : NULL;
   if (!holder || (holder->flags & FLAG_READONLY))
     alb_raise(L, "%s.%s is read-only", module->name, lua_tostring(L, 2));
@@ -110,10 +113,12 @@ static int newindex_module(lua_State *L) {
 static void add_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) {
   for (size_t i = 0; i < symbols->capacity; i++) {
     alb_symbol symbol = symbols->slots[i];
-    if (!symbol.name) continue;
-    if (symbol.kind == ALB_SYMBOL_VARIABLE && !alb_variable_address(symbol.item)) continue;
-    push_symbol(L, ctx, &symbol);
-    lua_setfield(L, -2, symbol.name);
+    if (!symbol.kind) continue;
+    const void *item = alb_loaded(L, alb_symbol_item(symbols->module, symbol, NULL));
+    if (symbol.kind == ALB_SYMBOL_VARIABLE && !alb_variable_address(item)) continue;
+    const char *name = alb_symbol_name(symbols->module, symbol); /* before any finalizer can run */
+    push_item(L, ctx, symbol.kind, item);
+    lua_setfield(L, -2, name);
   }
 }
 

@@ -1,5 +1,6 @@
 /* Makes the closure for a C function, and decides once how its calls will go. */
 #include "bind/call.h"
+#include "reflect/deferred.h"
 
 static const uint64_t harmless_words = ALB_BIT(ALB_WORD_META) | ALB_BIT(ALB_WORD_WAS) |
                                        ALB_BIT(ALB_WORD_HIDDEN) | ALB_BIT(ALB_WORD_NULLABLE) |
@@ -95,21 +96,19 @@ void alb_refresh_plans(context *ctx) {
   for (plan *how = ctx->plans; how; how = how->next) refresh_plan(how);
 }
 
-static bool has_annotations(const alb_type *signature) {
-  for (size_t i = 0; i <= signature->count; i++)
-    if (signature->fields[i].attributes.words) return true;
-  return false;
-}
-
 /* So that `enemy.think == game.enemy_wander` holds, and the function's annotations apply. */
-static const alb_function *function_at(const context *ctx, const alb_type *signature,
+static const alb_function *function_at(lua_State *L, const context *ctx, const alb_type *signature,
                                        alb_address address) {
   const alb_module *module;
-  const alb_function *function;
-  for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++)
-    for (size_t f = 0; (function = alb_function_at(module, f)); f++)
-      if (function->address == address && alb_same_type(function->signature, signature))
-        return has_annotations(signature) ? NULL : function;
+  alb_outline outline;
+  if (alb_is_annotated(signature)) return NULL;
+  for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++) {
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++) {
+      if (outline.address != address) continue;
+      const alb_function *function = alb_loaded(L, alb_function_at(module, f));
+      if (alb_same_type(function->signature, signature)) return function;
+    }
+  }
   return NULL;
 }
 
@@ -156,7 +155,7 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
   }
   if (lua_rawgetp(L, -1, pointer) == LUA_TNIL) {
     lua_pop(L, 1);
-    const alb_function *function = function_at(ctx, signature, address);
+    const alb_function *function = function_at(L, ctx, signature, address);
     if (function)
       alb_push_function(L, ctx, function);
     else

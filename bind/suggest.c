@@ -50,7 +50,8 @@ void alb_consider_fields(suggestion *search, const alb_type *type) {
 
 void alb_consider_symbols(suggestion *search, const alb_symbols *symbols) {
   for (size_t i = 0; i < symbols->capacity; i++)
-    if (symbols->slots[i].name) alb_consider(search, symbols->slots[i].name);
+    if (symbols->slots[i].kind)
+      alb_consider(search, alb_symbol_name(symbols->module, symbols->slots[i]));
 }
 
 const char *alb_hint(const suggestion *search, char buffer[HINT_SIZE]) {

@@ -1,22 +1,22 @@
 /* The accessors of <albedo/reflect.h>. */
 #include <string.h>
 
-#include "reflect/model.h"
+#include "reflect/deferred.h"
 
 const alb_module *alb_module_at(const alb_registry *registry, size_t index) {
   return alb_list_at(&registry->modules, index);
 }
 
 const alb_type *alb_type_at(const alb_module *module, size_t index) {
-  return alb_list_at(&module->types, index);
+  return index < module->types.count ? alb_require_type(module->types.items[index], NULL) : NULL;
 }
 
 const alb_function *alb_function_at(const alb_module *module, size_t index) {
-  return alb_list_at(&module->functions, index);
+  return index < module->functions.count ? alb_require_function(module, index, NULL) : NULL;
 }
 
 const alb_variable *alb_variable_at(const alb_module *module, size_t index) {
-  return alb_list_at(&module->variables, index);
+  return index < module->variables.count ? alb_require_variable(module, index, NULL) : NULL;
 }
 
 const alb_field *alb_field_at(const alb_type *type, size_t index) {

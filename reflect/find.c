@@ -23,15 +23,13 @@ const alb_module *alb_find_module(const alb_registry *registry, const char *name
   return name ? module_named(registry, name, strlen(name)) : NULL;
 }
 
-static const alb_symbol *find_in(const alb_module *module, const search *wanted) {
+static alb_symbol find_in(const alb_module *module, const search *wanted) {
   bool is_type = wanted->kind == ALB_SYMBOL_TYPE;
   const alb_symbols *symbols = is_type ? &module->type_names : &module->value_names;
-  const alb_symbol *symbol = wanted->name
-                                 ? alb_symbols_named(symbols, wanted->name, strlen(wanted->name))
-                                 : alb_symbols_with_id(symbols, wanted->id);
-  if (!symbol) return NULL;
-  bool is_alias = wanted->name && symbol->kind == ALB_SYMBOL_ALIAS;
-  return symbol->kind == wanted->kind || is_alias ? symbol : NULL;
+  alb_symbol symbol = wanted->name ? alb_symbols_named(symbols, wanted->name, strlen(wanted->name))
+                                   : alb_symbols_with_id(symbols, wanted->id);
+  bool is_alias = wanted->name && symbol.kind == ALB_SYMBOL_ALIAS;
+  return symbol.kind == wanted->kind || is_alias ? symbol : (alb_symbol){0};
 }
 
 /* Two modules that reflect one header name the same things. */
@@ -58,16 +56,19 @@ static void *find_bare(const alb_registry *registry, const search *wanted, alb_e
   void *found = NULL;
   for (size_t i = 0; i < registry->modules.count; i++) {
     const alb_module *module = registry->modules.items[i];
-    const alb_symbol *symbol = find_in(module, wanted);
-    if (!symbol) continue;
-    if (home && !same_item(wanted->kind, found, symbol->item)) {
+    alb_symbol symbol = find_in(module, wanted);
+    if (!symbol.kind) continue;
+    void *item = alb_symbol_item(module, symbol, error);
+    if (!item) return NULL;
+    if (home && !same_item(wanted->kind, found, item)) {
+      const char *name = alb_symbol_name(module, symbol);
       alb_fail(error, ALB_ERROR_AMBIGUOUS, "%s '%s' is ambiguous: say '%s.%s' or '%s.%s'",
-               wanted->what, symbol->name, home->name, symbol->name, module->name, symbol->name);
+               wanted->what, name, home->name, name, module->name, name);
       return NULL;
     }
     if (home) continue;
     home = module;
-    found = symbol->item;
+    found = item;
   }
   if (!home) return not_found(wanted, error);
   return wanted->kind == ALB_SYMBOL_TYPE ? (void *)alb_completed(found) : found;
@@ -80,8 +81,8 @@ static void *find_named(const alb_registry *registry, search wanted, alb_error *
   const alb_module *module =
       dot ? module_named(registry, wanted.name, (size_t)(dot - wanted.name)) : NULL;
   if (module) {
-    const alb_symbol *symbol = find_in(module, &(search){.name = dot + 1, .kind = wanted.kind});
-    if (symbol) return symbol->item;
+    alb_symbol symbol = find_in(module, &(search){.name = dot + 1, .kind = wanted.kind});
+    if (symbol.kind) return alb_symbol_item(module, symbol, error);
   }
   return find_bare(registry, &wanted, error);
 }

@@ -1,6 +1,7 @@
 /* Resolves and checks the annotations on a function's parameters and result. */
 #include <string.h>
 
+#include "reflect/deferred.h"
 #include "reflect/load.h"
 
 static bool takes_one_pointer(const alb_type *signature) {
@@ -15,10 +16,9 @@ static bool accepts_just(const alb_function *function, const alb_type *pointee) 
 
 /* The only function that destroys this type or, failing that, its nearest base. */
 static const alb_function *only_destroyer(const alb_module *module, const alb_type *type) {
-  const alb_function *found = NULL;
+  const alb_function *function, *found = NULL;
   for (; type && !found; type = type->base) {
-    for (size_t i = 0; i < module->functions.count; i++) {
-      const alb_function *function = module->functions.items[i];
+    for (size_t i = 0; (function = alb_next_annotated(module, &i));) {
       const alb_field *param = function->signature->fields;
       if (!takes_one_pointer(function->signature) || !alb_has(param, ALB_WORD_DESTROYS) ||
           !alb_same_type(param->type->target, type))
@@ -30,9 +30,12 @@ static const alb_function *only_destroyer(const alb_module *module, const alb_ty
   return found;
 }
 
-static alb_function *function_named(const alb_loader *loader, const char *name) {
-  const alb_symbol *symbol = alb_symbols_named(&loader->module->value_names, name, strlen(name));
-  return symbol && symbol->kind == ALB_SYMBOL_FUNCTION ? symbol->item : NULL;
+/* `*out` is NULL if there is none. */
+static bool find_function(const alb_loader *loader, const char *name, alb_function **out) {
+  alb_symbol symbol = alb_symbols_named(&loader->module->value_names, name, strlen(name));
+  bool is_function = symbol.kind == ALB_SYMBOL_FUNCTION;
+  *out = is_function ? alb_symbol_item(loader->module, symbol, loader->error) : NULL;
+  return *out || !is_function;
 }
 
 static bool link_owned(alb_loader *loader, alb_field *field, const alb_type *pointer) {
@@ -47,7 +50,8 @@ static bool link_owned(alb_loader *loader, alb_field *field, const alb_type *poi
     return field->release_function ||
            alb_misplaced(loader, ALB_WORD_OWNED, "the name of the function that frees it");
   }
-  alb_function *function = function_named(loader, owned->text);
+  alb_function *function;
+  if (!find_function(loader, owned->text, &function)) return false;
   if (!function || !accepts_just(function, pointer->target))
     return alb_reject(loader, "'owned' names '%s', which is no function of just that pointer",
                       owned->text);
@@ -65,7 +69,8 @@ static bool link_holder(alb_loader *loader, alb_field *field, alb_word word) {
 }
 
 static const void *find_test(alb_loader *loader, const alb_field *param, const char *name) {
-  const alb_function *test = function_named(loader, name);
+  alb_function *test;
+  if (!find_function(loader, name, &test)) return NULL;
   const alb_type *result = test ? test->signature->target : NULL;
   if (result && param->type->kind == ALB_KIND_POINTER && accepts_just(test, param->type->target) &&
       (result->kind == ALB_KIND_POINTER ||

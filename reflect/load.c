@@ -53,39 +53,6 @@ bool alb_load_push(alb_loader *loader, alb_list *list, void *item) {
   return allocated(loader, alb_list_push(&loader->registry->memory, list, item));
 }
 
-static bool reject_clash(alb_loader *loader, const char *name, const char *other) {
-  alb_at(loader, NULL, NULL);
-  if (strcmp(name, other) == 0)
-    alb_reject(loader, "'%s' is described twice", name);
-  else
-    alb_reject(loader, "the names '%s' and '%s' have the same id: rename one", name, other);
-  loader->error->status = ALB_ERROR_DUPLICATE;
-  return false;
-}
-
-/* Ids are looked up across modules, so one id must mean one name in all of them. */
-static bool check_type_id(alb_loader *loader, const char *name, uint64_t id) {
-  const alb_list *modules = &loader->registry->modules;
-  for (size_t i = 0; i < modules->count; i++) {
-    const alb_symbol *other =
-        alb_symbols_with_id(&((alb_module *)modules->items[i])->type_names, id);
-    if (other && strcmp(other->name, name) != 0) return reject_clash(loader, name, other->name);
-  }
-  return true;
-}
-
-bool alb_load_symbol(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item) {
-  bool is_type = kind == ALB_SYMBOL_TYPE || kind == ALB_SYMBOL_ALIAS;
-  alb_symbols *symbols = is_type ? &loader->module->type_names : &loader->module->value_names;
-  uint64_t id = alb_hash(name, strlen(name));
-  const alb_symbol *other = alb_symbols_with_id(symbols, id);
-  if (other) return reject_clash(loader, name, other->name);
-  if (is_type && !check_type_id(loader, name, id)) return false;
-  if (!allocated(loader, alb_symbols_reserve(&loader->registry->memory, symbols, 1))) return false;
-  alb_symbols_add(symbols, (alb_symbol){id, name, item, kind});
-  return true;
-}
-
 static bool check_part(alb_loader *loader, const alb_module_desc *desc, bool is_root) {
   if (!desc) return alb_reject(loader, "a part is NULL");
   if (desc->version == 0 || desc->version > ALB_DESCRIPTOR_VERSION) {
@@ -110,7 +77,7 @@ static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
   for (size_t i = 0; i < desc->type_count; i++)
     if (desc->types[i].kind == ALB_KIND_ENUM && desc->types[i].enumerators)
       values += desc->types[i].count;
-  return allocated(loader, alb_symbols_reserve(memory, &module->value_names, values) &&
+  return allocated(loader, alb_symbols_reserve(&module->value_names, values) &&
                                alb_list_reserve(memory, &module->functions, desc->function_count) &&
                                alb_list_reserve(memory, &module->variables, desc->variable_count));
 }
@@ -122,6 +89,7 @@ static bool load_parts(alb_loader *loader, const alb_module_desc *desc) {
   size_t count = 1 + desc->part_count;
   alb_part *parts = alb_load_array(loader, count, sizeof *parts);
   if (!parts) return false;
+  if (desc->flags & ALB_MODULE_LASTING) loader->module->lasting = parts;
   for (size_t i = 0; i < count; i++) {
     parts[i].desc = i ? desc->parts[i - 1] : desc;
     if (i && !check_part(loader, parts[i].desc, false)) return false;
@@ -160,6 +128,7 @@ static alb_module *start_module(alb_registry *registry, const char *name) {
   alb_module *module = alb_allocate(memory, sizeof *module);
   if (!module) return NULL;
   *module = (alb_module){.registry = registry, .loads = 1, .arena = {.memory = memory}};
+  module->type_names.module = module->value_names.module = module;
   module->name = alb_arena_text(&module->arena, name, strlen(name));
   if (module->name) return module;
   alb_module_free(module);
@@ -218,14 +187,11 @@ static bool finish_addition(alb_loader *loader, size_t declared, bool succeeded)
 
 static bool add_function(alb_module *module, const alb_function_desc *desc, const char *signature,
                          alb_error *error) {
-  const alb_memory *memory = &module->registry->memory;
   alb_loader loader;
   size_t declared = start_addition(&loader, module, &(alb_arena){0}, error);
   alb_function *function = alb_load_function(&loader, desc, signature, NULL);
   bool added = function && link_types(&loader, declared) &&
-               allocated(&loader, alb_list_reserve(memory, &module->functions, 1)) &&
-               alb_load_symbol(&loader, function->name, ALB_SYMBOL_FUNCTION, function) &&
-               alb_list_push(memory, &module->functions, function);
+               alb_load_entry(&loader, function->name, ALB_SYMBOL_FUNCTION, function);
   return finish_addition(&loader, declared, added);
 }
 
@@ -262,6 +228,6 @@ const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_e
   size_t declared = start_addition(&loader, registry->spelled, &(alb_arena){0}, error);
   alb_type *type = alb_parse_type(&loader, text).type;
   if (!finish_addition(&loader, declared, type && link_types(&loader, declared))) return NULL;
-  alb_find_traits(registry->spelled);
+  alb_find_traits(registry->spelled, declared);
   return type;
 }

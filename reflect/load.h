@@ -13,7 +13,7 @@ typedef struct alb_use {
 
 typedef struct alb_part {
   const alb_module_desc *desc;
-  alb_type **locals; /* by index; NULL for an alias */
+  alb_type **locals; /* by index; NULL for an alias, and for an unnamed type that waits */
 } alb_part;
 
 typedef struct alb_loader {
@@ -33,10 +33,27 @@ void *alb_load_array(alb_loader *loader, size_t count, size_t size);
 const char *alb_load_text(alb_loader *loader, const char *text); /* "" for NULL */
 const char *alb_load_name(alb_loader *loader, const char *name); /* must be there */
 bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
-bool alb_load_symbol(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);
+
+/* load_names.c */
+/* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
+bool alb_load_entry(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);
+bool alb_list_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
 
 /* Docs can outweigh all else in a module, so they are not copied, but forgotten on unloading. */
 static inline const char *alb_lent_doc(const char *doc) { return doc ? doc : ""; }
+
+/* NULL for a built-in type, and for a number that means nothing. */
+static inline const alb_type_desc *alb_local_desc(const alb_module_desc *module, alb_type_ref ref) {
+  ref &= ~(alb_type_ref)ALB_T_CONST;
+  size_t index = ref - ALB_T_LOCAL;
+  return ref >= ALB_T_LOCAL && index < module->type_count ? &module->types[index] : NULL;
+}
+
+/* defer.c: whether an entry of the part in hand may wait for its first use. */
+bool alb_type_can_wait(const alb_loader *loader, const alb_type_desc *desc); /* an unnamed one */
+bool alb_enum_can_wait(const alb_loader *loader, const alb_type_desc *desc);
+bool alb_function_can_wait(const alb_loader *loader, const alb_function_desc *desc);
+bool alb_variable_can_wait(const alb_loader *loader, const alb_variable_desc *desc);
 
 /* load_types.c */
 alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
@@ -53,6 +70,8 @@ bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_des
 /* load_values.c */
 alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,
                                 const char *spelling, alb_thunk thunk);
+alb_variable *alb_load_variable(alb_loader *loader, const alb_variable_desc *desc);
+bool alb_storage_fits(const alb_variable_desc *desc, const alb_type *type);
 bool alb_load_values(alb_loader *loader);
 
 /* signature.c */

@@ -86,8 +86,6 @@ bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *
 }
 
 bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
-  if (type->size != 1 && type->size != 2 && type->size != 4 && type->size != 8)
-    return alb_reject(loader, "an enum must have 1, 2, 4 or 8 bytes");
   if (!make_members(loader, type, desc->count)) return false;
   for (size_t i = 0; i < type->count; i++) {
     const alb_enumerator_desc *entry = &desc->enumerators[i];
@@ -96,7 +94,6 @@ bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_des
     enumerator->value = entry->value;
     type->flag_bits |= (uint64_t)entry->value;
     if (!load_member(loader, enumerator, entry->name, entry->doc) ||
-        !alb_load_symbol(loader, enumerator->name, ALB_SYMBOL_ENUMERATOR, enumerator) ||
         !alb_load_attributes(loader, &enumerator->attributes, entry->attributes,
                              entry->attribute_count, 0))
       return false;

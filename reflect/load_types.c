@@ -1,6 +1,7 @@
 /* Loads a descriptor's type table: first the names, so that entries may come in any order. */
 #include <stdalign.h>
 
+#include "reflect/deferred.h"
 #include "reflect/load.h"
 
 alb_type *alb_new_type(alb_loader *loader, alb_kind kind) {
@@ -18,8 +19,29 @@ alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name
   alb_type *type = alb_new_type(loader, kind);
   if (!type) return NULL;
   type->name = alb_load_name(loader, name);
-  if (!type->name || !alb_load_symbol(loader, type->name, ALB_SYMBOL_TYPE, type)) return NULL;
-  return alb_load_push(loader, &loader->module->types, type) ? type : NULL;
+  return type->name && alb_load_entry(loader, type->name, ALB_SYMBOL_TYPE, type) ? type : NULL;
+}
+
+static bool define_type(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
+
+/* It is made only of named types and of others that wait, so it can be finished at any time. */
+static alb_type *load_waiting(alb_loader *loader, const alb_type_desc *desc) {
+  alb_loader inner = *loader; /* to keep the place that messages name */
+  size_t first = loader->module->declared.count;
+  alb_type *type = alb_new_type(&inner, (alb_kind)desc->kind);
+  if (!type) return NULL;
+  if (!define_type(&inner, type, desc) || !alb_measure(&inner, type)) {
+    alb_list_remove(&loader->module->declared, type);
+    return NULL;
+  }
+  alb_find_traits(loader->module, first);
+  return type;
+}
+
+static alb_type *local_type(alb_loader *loader, const alb_type_desc *desc) {
+  alb_type **local = &loader->part->locals[desc - loader->part->desc->types];
+  if (!*local) return *local = load_waiting(loader, desc);
+  return alb_require_type(*local, loader->error);
 }
 
 static alb_use resolve(alb_loader *loader, alb_type_ref ref) {
@@ -27,15 +49,14 @@ static alb_use resolve(alb_loader *loader, alb_type_ref ref) {
   for (int hops = 0; hops < ALB_MAX_DEPTH; hops++) {
     use.is_const |= (ref & ALB_T_CONST) != 0;
     ref &= ~(alb_type_ref)ALB_T_CONST;
-    size_t index = ref - ALB_T_LOCAL;
-    bool is_local = ref >= ALB_T_LOCAL && index < loader->part->desc->type_count;
-    use.type = is_local ? loader->part->locals[index] : alb_builtin(ref);
-    if (use.type) return use;
-    if (!is_local) {
-      alb_reject(loader, "there is no type number %u", (unsigned)ref);
-      return use;
+    const alb_type_desc *desc = alb_local_desc(loader->part->desc, ref);
+    if (desc && desc->kind == ALB_KIND_ALIAS) {
+      ref = desc->target;
+      continue;
     }
-    ref = loader->part->desc->types[index].target;
+    use.type = desc ? local_type(loader, desc) : alb_builtin(ref);
+    if (!desc && !use.type) alb_reject(loader, "there is no type number %u", (unsigned)ref);
+    return use;
   }
   alb_reject(loader, "aliases are nested more than %d deep", ALB_MAX_DEPTH);
   return use;
@@ -48,11 +69,12 @@ alb_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling)
 static bool declare_type(alb_loader *loader, const alb_type_desc *desc, alb_type **out) {
   alb_kind kind = (alb_kind)desc->kind;
   alb_at(loader, desc->name, NULL);
-  if (kind == ALB_KIND_ALIAS) return true;
+  if (kind == ALB_KIND_ALIAS || alb_type_can_wait(loader, desc)) return true;
   if (kind < ALB_KIND_ENUM || kind > ALB_KIND_ALIAS)
     return alb_reject(loader, "a descriptor cannot have kind %d", (int)kind);
   bool is_named = kind <= ALB_KIND_OPAQUE;
   *out = is_named ? alb_new_named_type(loader, kind, desc->name) : alb_new_type(loader, kind);
+  if (*out && alb_enum_can_wait(loader, desc)) (*out)->waiting = desc;
   return *out;
 }
 
@@ -72,7 +94,10 @@ bool alb_declare_aliases(alb_loader *loader) {
     alb_at(loader, desc->name, NULL);
     alb_type *type = resolve(loader, desc->target).type;
     const char *name = type ? alb_load_name(loader, desc->name) : NULL;
-    if (!name || !alb_load_symbol(loader, name, ALB_SYMBOL_ALIAS, type)) return false;
+    alb_alias *alias = name ? alb_load_array(loader, 1, sizeof *alias) : NULL;
+    if (!alias) return false;
+    *alias = (alb_alias){name, type};
+    if (!alb_load_entry(loader, name, ALB_SYMBOL_ALIAS, alias)) return false;
   }
   return true;
 }
@@ -110,6 +135,14 @@ static bool define_opaque(alb_loader *loader, alb_type *type) {
   return true;
 }
 
+/* If it may wait, an earlier entry can still have reached it, and so have loaded it. */
+static bool define_enum(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
+  if (type->size != 1 && type->size != 2 && type->size != 4 && type->size != 8)
+    return alb_reject(loader, "an enum must have 1, 2, 4 or 8 bytes");
+  return (type->waiting || type->fields || alb_load_enumerators(loader, type, desc)) &&
+         alb_list_enumerators(loader, type, desc);
+}
+
 static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
   type->doc = alb_lent_doc(desc->doc);
   if (!alb_load_attributes(loader, &type->attributes, desc->attributes, desc->attribute_count, 0))
@@ -123,7 +156,7 @@ static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc
   type->align = desc->align;
   type->is_signed = desc->flags & ALB_TYPE_SIGNED;
   type->partial = desc->flags & ALB_TYPE_PARTIAL;
-  return type->kind == ALB_KIND_ENUM ? alb_load_enumerators(loader, type, desc)
+  return type->kind == ALB_KIND_ENUM ? define_enum(loader, type, desc)
                                      : alb_load_fields(loader, type, desc);
 }
 
@@ -138,8 +171,10 @@ static bool define_type(alb_loader *loader, alb_type *type, const alb_type_desc 
 
 bool alb_define_types(alb_loader *loader) {
   const alb_part *part = loader->part;
-  for (size_t i = 0; i < part->desc->type_count; i++)
-    if (part->locals[i] && !define_type(loader, part->locals[i], &part->desc->types[i]))
-      return false;
+  for (size_t i = 0; i < part->desc->type_count; i++) {
+    alb_type *type = part->locals[i];
+    bool is_done = !type || type->target; /* it waits, or was loaded when an entry reached it */
+    if (!is_done && !define_type(loader, type, &part->desc->types[i])) return false;
+  }
   return true;
 }

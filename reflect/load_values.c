@@ -40,11 +40,16 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
 }
 
 static bool list_function(alb_loader *loader, alb_function *function) {
-  return function && alb_load_symbol(loader, function->name, ALB_SYMBOL_FUNCTION, function) &&
-         alb_load_push(loader, &loader->module->functions, function);
+  return function && alb_load_entry(loader, function->name, ALB_SYMBOL_FUNCTION, function);
 }
 
-static bool storage_fits(const alb_variable_desc *desc, const alb_type *type) {
+static bool add_function(alb_loader *loader, const alb_function_desc *desc) {
+  if (alb_function_can_wait(loader, desc))
+    return alb_load_entry(loader, desc->name, ALB_SYMBOL_FUNCTION, NULL);
+  return list_function(loader, alb_load_function(loader, desc, NULL, NULL));
+}
+
+bool alb_storage_fits(const alb_variable_desc *desc, const alb_type *type) {
   switch (desc->storage) {
   case ALB_STORAGE_INTEGER: return alb_is_scalar(type) && type->kind != ALB_KIND_FLOAT;
   case ALB_STORAGE_REAL: return type->kind == ALB_KIND_FLOAT;
@@ -56,7 +61,7 @@ static bool storage_fits(const alb_variable_desc *desc, const alb_type *type) {
 static bool copy_constant(alb_loader *loader, alb_variable *variable,
                           const alb_variable_desc *desc) {
   const alb_type *type = variable->field.type;
-  if (!storage_fits(desc, type)) return alb_reject(loader, "its storage does not fit its type");
+  if (!alb_storage_fits(desc, type)) return alb_reject(loader, "its storage does not fit its type");
   void *block = alb_load_array(loader, 1, type->size + type->align - 1);
   if (!block) return false;
   variable->address = alb_align_up(block, type->align);
@@ -70,10 +75,9 @@ static bool copy_constant(alb_loader *loader, alb_variable *variable,
   return true;
 }
 
-static bool load_variable(alb_loader *loader, const alb_variable_desc *desc) {
+static bool define_variable(alb_loader *loader, alb_variable *variable,
+                            const alb_variable_desc *desc) {
   alb_at(loader, desc->name, NULL);
-  alb_variable *variable = alb_load_array(loader, 1, sizeof *variable);
-  if (!variable) return false;
   alb_field *field = &variable->field;
   variable->module = loader->module;
   field->name = alb_load_name(loader, desc->name);
@@ -90,19 +94,27 @@ static bool load_variable(alb_loader *loader, const alb_variable_desc *desc) {
   if (alb_has(field, ALB_WORD_LEN) || alb_has(field, ALB_WORD_CONTAINER))
     return alb_reject(loader, "a variable cannot have 'len' or 'container'");
   alb_add_checks(&field->checks, &field->attributes);
-  if (desc->storage == ALB_STORAGE_GLOBAL)
-    variable->address = (void *)desc->address;
-  else if (!copy_constant(loader, variable, desc))
-    return false;
-  return alb_load_symbol(loader, field->name, ALB_SYMBOL_VARIABLE, variable) &&
-         alb_load_push(loader, &loader->module->variables, variable);
+  if (desc->storage != ALB_STORAGE_GLOBAL) return copy_constant(loader, variable, desc);
+  variable->address = (void *)desc->address;
+  return true;
+}
+
+alb_variable *alb_load_variable(alb_loader *loader, const alb_variable_desc *desc) {
+  alb_variable *variable = alb_load_array(loader, 1, sizeof *variable);
+  return variable && define_variable(loader, variable, desc) ? variable : NULL;
+}
+
+static bool add_variable(alb_loader *loader, const alb_variable_desc *desc) {
+  if (alb_variable_can_wait(loader, desc))
+    return alb_load_entry(loader, desc->name, ALB_SYMBOL_VARIABLE, NULL);
+  alb_variable *variable = alb_load_variable(loader, desc);
+  return variable && alb_load_entry(loader, desc->name, ALB_SYMBOL_VARIABLE, variable);
 }
 
 bool alb_load_values(alb_loader *loader) {
   const alb_module_desc *desc = loader->part->desc;
   for (size_t i = 0; i < desc->function_count; i++)
-    if (!list_function(loader, alb_load_function(loader, &desc->functions[i], NULL, NULL)))
-      return false;
+    if (!add_function(loader, &desc->functions[i])) return false;
   for (size_t i = 0; i < desc->spelled_function_count; i++) {
     const alb_spelled_function_desc *entry = &desc->spelled_functions[i];
     if (!list_function(loader,
@@ -110,6 +122,6 @@ bool alb_load_values(alb_loader *loader) {
       return false;
   }
   for (size_t i = 0; i < desc->variable_count; i++)
-    if (!load_variable(loader, &desc->variables[i])) return false;
+    if (!add_variable(loader, &desc->variables[i])) return false;
   return true;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 32 * 1024 };
+enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 16 * 1024 };
 
 typedef struct alb_chunk {
   struct alb_chunk *next;
@@ -36,12 +36,15 @@ void alb_free(const alb_memory *memory, void *block, size_t size) {
 static alb_chunk *add_chunk(alb_arena *arena, size_t needed) {
   size_t capacity = arena->chunks ? 2 * arena->chunks->capacity : FIRST_CHUNK;
   if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;
-  if (capacity < needed) capacity = needed;
+  /* A large block gets a chunk of its own, behind the one that is being filled. */
+  bool is_large = needed > capacity / 4 && arena->chunks;
+  if (is_large || capacity < needed) capacity = needed;
   alb_chunk *chunk = alb_allocate(arena->memory, sizeof *chunk + capacity);
   if (!chunk) return NULL;
   chunk->capacity = capacity;
-  chunk->next = arena->chunks;
-  return arena->chunks = chunk;
+  alb_chunk **link = is_large ? &arena->chunks->next : &arena->chunks;
+  chunk->next = *link;
+  return *link = chunk;
 }
 
 static void *take(alb_arena *arena, size_t size, size_t align) {

@@ -24,17 +24,21 @@ static const char *after_prefix(const char *name, const char *prefix, size_t len
   return *name ? name : NULL;
 }
 
+const char *alb_implied_method_name(const char *function, const alb_type *receiver) {
+  const char *prefix = receiver->name;
+  size_t length = strlen(prefix);
+  if (length <= 2 || strcmp(prefix + length - 2, "_t") != 0)
+    return after_prefix(function, prefix, length);
+  /* vec3_t has both vec3_t_add and vec3_trace, which is not `race`. */
+  if (strncmp(function, prefix, length) == 0 && function[length] == '_')
+    return after_prefix(function, prefix, length);
+  return after_prefix(function, prefix, length - 2);
+}
+
 const char *alb_method_name(const alb_function *function) {
   const alb_type *type = alb_receiver(function);
   if (!type) return NULL;
   const alb_attribute_desc *given =
       alb_attribute(&function->signature->result->attributes, ALB_WORD_METHOD, 0);
-  if (given) return given->text;
-  size_t length = strlen(type->name);
-  if (length <= 2 || strcmp(type->name + length - 2, "_t") != 0)
-    return after_prefix(function->name, type->name, length);
-  /* vec3_t has both vec3_t_add and vec3_trace, which is not `race`. */
-  if (strncmp(function->name, type->name, length) == 0 && function->name[length] == '_')
-    return after_prefix(function->name, type->name, length);
-  return after_prefix(function->name, type->name, length - 2);
+  return given ? given->text : alb_implied_method_name(function->name, type);
 }

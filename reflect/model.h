@@ -96,8 +96,9 @@ struct alb_type {
   /* For loading: */
   uint8_t depth; /* 0 until measured */
   bool measuring, count_unknown;
-  alb_type *completes; /* the earlier opaque type that this one defines */
-  alb_type *twin;      /* the earlier type that stands in for this one */
+  alb_type *completes;          /* the earlier opaque type that this one defines */
+  alb_type *twin;               /* the earlier type that stands in for this one */
+  const alb_type_desc *waiting; /* of an enum that nothing has reached; see deferred.h */
 };
 
 struct alb_function {
@@ -119,14 +120,20 @@ struct alb_variable {
   bool is_constant; /* the registry holds a copy */
 };
 
+typedef struct alb_alias {
+  const char *name;
+  alb_type *type;
+} alb_alias;
+
 struct alb_module {
   const char *name;
   alb_registry *registry;
   const alb_module_desc *descriptor;
   size_t loads; /* 0 once unloaded */
   alb_arena arena;
-  alb_list declared; /* every type that it described, twinned or not */
-  alb_list types, functions, variables;
+  struct alb_part *lasting; /* where entries may wait; see deferred.h */
+  alb_list declared;        /* every type that it has loaded, twinned or not */
+  alb_list types, aliases, enums, functions, variables;
   alb_symbols type_names, value_names;
 };
 
@@ -158,6 +165,13 @@ static inline const alb_type *alb_completed(const alb_type *type) {
 
 static inline bool alb_has(const alb_field *field, alb_word word) {
   return field->attributes.words & ALB_BIT(word);
+}
+
+/* Whether a signature's result or any of its parameters has an annotation. */
+static inline bool alb_is_annotated(const alb_type *signature) {
+  for (size_t i = 0; i <= signature->count; i++)
+    if (signature->fields[i].attributes.words) return true;
+  return false;
 }
 
 static inline bool alb_is_integer(const alb_type *type) {
@@ -216,8 +230,8 @@ const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_e
 
 /* refresh.c: brings all that depends on the set of loaded modules up to date. */
 void alb_refresh(alb_registry *registry);
-void alb_forget_lent_docs(const alb_module *module); /* in the types that it shares */
-void alb_find_traits(alb_module *module);
+void alb_forget_lent_docs(const alb_module *module);    /* in the types that it shares */
+void alb_find_traits(alb_module *module, size_t first); /* of those declared from `first` on */
 void alb_add_checks(alb_checks *checks, const alb_attributes *attributes);
 
 /* builtin.c */
@@ -236,6 +250,7 @@ const char *alb_spell(const alb_type *type, bool is_const, bool qualified,
 /* methods.c */
 const alb_type *alb_receiver(const alb_function *function); /* the T of a first `T` or `T *` */
 const char *alb_method_name(const alb_function *function);  /* NULL if it is no method */
+const char *alb_implied_method_name(const char *function, const alb_type *receiver);
 
 /* factory.c: run the hooks of an object and of all that it holds by value. */
 void alb_run_init(const alb_type *type, void *object);

@@ -112,8 +112,8 @@ static alb_type *find_type(parser *in, word name) {
   alb_loader *loader = in->loader;
   alb_type *builtin = alb_builtin_named(name.start, name.length);
   if (builtin) return builtin;
-  const alb_symbol *own = alb_symbols_named(&loader->module->type_names, name.start, name.length);
-  if (own) return own->item;
+  alb_symbol own = alb_symbols_named(&loader->module->type_names, name.start, name.length);
+  if (own.kind) return alb_symbol_item(loader->module, own, loader->error);
   char text[256];
   if (name.length >= sizeof text) return reject(in, "a name is longer than 255 bytes").type;
   (void)snprintf(text, sizeof text, "%.*s", (int)name.length, name.start);

@@ -1,6 +1,6 @@
 /* Works out all that depends on which modules are loaded: a shared type takes its checks, hooks
    and containers from every module that describes it. Nothing here allocates or fails. */
-#include "reflect/model.h"
+#include "reflect/deferred.h"
 
 typedef void (*type_step)(alb_type *declared);
 
@@ -72,8 +72,8 @@ static void gather_checks(alb_type *declared) {
 }
 
 static void gather_hooks(const alb_module *module) {
-  for (size_t i = 0; i < module->functions.count; i++) {
-    const alb_function *function = module->functions.items[i];
+  const alb_function *function;
+  for (size_t i = 0; (function = alb_next_annotated(module, &i));) {
     const alb_field *result = function->signature->result;
     if (!result->attributes.words || !function->address) continue;
     alb_type *type = (alb_type *)alb_receiver(function);
@@ -129,8 +129,8 @@ void alb_forget_lent_docs(const alb_module *module) {
   }
 }
 
-void alb_find_traits(alb_module *module) {
-  for (size_t i = 0; i < module->declared.count; i++) find_traits(module->declared.items[i]);
+void alb_find_traits(alb_module *module, size_t first) {
+  for (size_t i = first; i < module->declared.count; i++) find_traits(module->declared.items[i]);
 }
 
 void alb_refresh(alb_registry *registry) {

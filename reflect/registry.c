@@ -1,4 +1,5 @@
 /* The life of a registry and of its modules. */
+#include "reflect/deferred.h"
 #include "reflect/factory.h"
 #include "reflect/foreign.h"
 #include "reflect/roots.h"
@@ -16,10 +17,12 @@ void alb_module_free(alb_module *module) {
   const alb_memory *memory = &module->registry->memory;
   alb_list_free(memory, &module->declared);
   alb_list_free(memory, &module->types);
+  alb_list_free(memory, &module->aliases);
+  alb_list_free(memory, &module->enums);
   alb_list_free(memory, &module->functions);
   alb_list_free(memory, &module->variables);
-  alb_symbols_free(memory, &module->type_names);
-  alb_symbols_free(memory, &module->value_names);
+  alb_symbols_free(&module->type_names);
+  alb_symbols_free(&module->value_names);
   alb_arena_free(&module->arena);
   alb_free(memory, module, sizeof *module);
 }
@@ -52,6 +55,7 @@ alb_status alb_unload(alb_registry *registry, const char *name, alb_error *error
   if (!module) return alb_fail(error, ALB_ERROR_NOT_FOUND, "no module '%s'", name ? name : "");
   if (--module->loads) return ALB_OK;
   alb_list_remove(&registry->modules, module);
+  alb_drop_waiting(module);
   alb_forget_lent_docs(module);
   for (size_t i = 0; i < module->functions.count; i++) {
     alb_function *function = module->functions.items[i];

@@ -5,6 +5,7 @@
    when two structs that are otherwise the same point to them: that is a shared header. */
 #include <string.h>
 
+#include "reflect/deferred.h"
 #include "reflect/load.h"
 
 typedef struct matcher {
@@ -104,10 +105,17 @@ static void try_twin(matcher *match, alb_type *fresh, alb_type *earlier) {
 
 static void find_twin(matcher *match, alb_type *fresh) {
   const alb_list *modules = &match->loader->registry->modules;
-  for (size_t i = 0; i < modules->count && !fresh->twin; i++) {
-    const alb_symbols *names = &((alb_module *)modules->items[i])->type_names;
-    const alb_symbol *symbol = alb_symbols_named(names, fresh->name, strlen(fresh->name));
-    if (symbol && symbol->kind == ALB_SYMBOL_TYPE) try_twin(match, fresh, symbol->item);
+  alb_error *error = match->loader->error;
+  for (size_t i = 0; i < modules->count && !fresh->twin && !match->out_of_memory; i++) {
+    const alb_module *module = modules->items[i];
+    alb_symbol symbol = alb_symbols_named(&module->type_names, fresh->name, strlen(fresh->name));
+    if (symbol.kind != ALB_SYMBOL_TYPE) continue;
+    /* Enums are compared by their enumerators, so neither can go on waiting. */
+    alb_type *earlier = alb_symbol_item(module, symbol, error);
+    if (earlier && alb_require_type(fresh, error))
+      try_twin(match, fresh, earlier);
+    else
+      match->out_of_memory = true;
   }
 }
 
@@ -127,12 +135,18 @@ static void redirect_module(alb_module *module) {
     for (size_t f = 0; type->fields && f < type->count; f++) redirect_field(&type->fields[f]);
     if (type->result) redirect_field(type->result);
   }
-  for (size_t i = 0; i < module->variables.count; i++)
-    redirect_field(&((alb_variable *)module->variables.items[i])->field);
+  for (size_t i = 0; i < module->variables.count; i++) {
+    alb_variable *variable = module->variables.items[i];
+    if (variable) redirect_field(&variable->field);
+  }
   for (size_t i = 0; i < module->types.count; i++)
     module->types.items[i] = stand_in(module->types.items[i]);
-  for (size_t i = 0; i < module->type_names.capacity; i++)
-    module->type_names.slots[i].item = stand_in(module->type_names.slots[i].item);
+  for (size_t i = 0; i < module->aliases.count; i++) {
+    alb_alias *alias = module->aliases.items[i];
+    alias->type = stand_in(alias->type);
+  }
+  for (size_t i = 0; module->lasting && i < module->descriptor->type_count; i++)
+    module->lasting->locals[i] = stand_in(module->lasting->locals[i]);
 }
 
 bool alb_unify(alb_loader *loader) {

@@ -1,6 +1,7 @@
 /* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
    or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
 #include "bind/call.h"
+#include "reflect/deferred.h"
 #include "repl.h"
 
 static void set_string(lua_State *L, const char *key, const char *value) {
@@ -34,27 +35,28 @@ static void push_function(lua_State *L, context *ctx, const char *kind, const ch
   lua_setfield(L, -2, "value");
 }
 
-static void push_symbol(lua_State *L, context *ctx, const alb_symbol *symbol) {
-  if (symbol->kind == ALB_SYMBOL_FUNCTION) {
-    push_function(L, ctx, "function", symbol->name, symbol->item);
-  } else if (symbol->kind == ALB_SYMBOL_ENUMERATOR) {
-    push_entry(L, "constant", symbol->name, alb_field_doc(symbol->item));
-    set_type(L, ctx, ((const alb_field *)symbol->item)->owner);
-  } else if (symbol->kind == ALB_SYMBOL_VARIABLE) {
-    const alb_variable *variable = symbol->item;
-    push_entry(L, variable->is_constant ? "constant" : "global", symbol->name,
-               alb_variable_doc(variable));
+static void push_symbol(lua_State *L, context *ctx, const alb_module *module, alb_symbol symbol) {
+  const void *item = alb_loaded(L, alb_symbol_item(module, symbol, NULL));
+  const char *name = alb_symbol_name(module, symbol);
+  if (symbol.kind == ALB_SYMBOL_FUNCTION) {
+    push_function(L, ctx, "function", name, item);
+  } else if (symbol.kind == ALB_SYMBOL_ENUMERATOR) {
+    push_entry(L, "constant", name, alb_field_doc(item));
+    set_type(L, ctx, ((const alb_field *)item)->owner);
+  } else if (symbol.kind == ALB_SYMBOL_VARIABLE) {
+    const alb_variable *variable = item;
+    push_entry(L, variable->is_constant ? "constant" : "global", name, alb_variable_doc(variable));
     set_type(L, ctx, alb_variable_type(variable));
   } else {
-    push_entry(L, "type", symbol->name, alb_type_doc(symbol->item));
-    set_type(L, ctx, symbol->item);
+    push_entry(L, "type", name, alb_type_doc(item));
+    set_type(L, ctx, item);
   }
 }
 
 static void append_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) {
   for (size_t i = 0; i < symbols->capacity; i++) {
-    if (!symbols->slots[i].name) continue;
-    push_symbol(L, ctx, &symbols->slots[i]);
+    if (!symbols->slots[i].kind) continue;
+    push_symbol(L, ctx, symbols->module, symbols->slots[i]);
     append(L);
   }
 }
@@ -98,11 +100,12 @@ static int functions(lua_State *L) {
   const alb_type *type = alb_to_type(L, ctx, 1);
   luaL_argexpected(L, type && alb_is_object(type), 1, "a struct type");
   const alb_module *module;
-  const alb_function *function;
+  alb_outline outline;
   lua_newtable(L);
   for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++)
-    for (size_t f = 0; (function = alb_function_at(module, f)); f++)
-      if (alb_receiver(function) == alb_completed(type)) append_roles(L, ctx, function);
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++)
+      if (outline.receiver == alb_completed(type))
+        append_roles(L, ctx, alb_loaded(L, alb_function_at(module, f)));
   lua_rawgeti(L, LUA_REGISTRYINDEX, alb_class_of(L, ctx, type)->added);
   return 2;
 }

@@ -228,8 +228,15 @@ typedef struct alb_variable_desc {
   alb_type_ref type;
 } alb_variable_desc;
 
+enum {
+  /* The descriptor, and all that it points to, stays in place and unchanged until the module is
+     unloaded. The registry may then read an entry when it is first used. Ignored in a part. */
+  ALB_MODULE_LASTING = 1
+};
+
 typedef struct alb_module_desc {
   uint32_t version; /* ALB_DESCRIPTOR_VERSION */
+  uint32_t flags;
   const char *name;
   const alb_type_desc *types;
   size_t type_count;

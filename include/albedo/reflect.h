@@ -63,14 +63,20 @@ ALB_API alb_registry *alb_registry_create(alb_allocator allocator, void *context
 /* Lua states that use the registry keep it until they close, so the order does not matter. */
 ALB_API void alb_registry_destroy(alb_registry *registry);
 
-/* Registers a module whole, or not at all. Names and tables are copied; functions, globals,
-   containers and docs must stay loaded until it is unloaded. The same descriptor may be registered
-   again, and then takes as many unloads. */
+/* Registers a module whole, or not at all. Its functions, globals, containers and docs must stay
+   loaded until it is unloaded. So must a descriptor marked ALB_MODULE_LASTING, as generated ones
+   are; any other is copied at once. The same descriptor may be registered again, and then takes as
+   many unloads. */
 ALB_API alb_status alb_register(alb_registry *registry, const alb_module_desc *module,
                                 alb_error *error);
 
-/* After this nothing calls into the module's code: that includes its finalizers. Types that
-   another module shares stay. */
+/* The plain functions, constants and enums of a lasting descriptor are checked when it is
+   registered, but copied when they are first looked up or listed. That can run out of memory, and
+   may then be tried again. This copies them all now, so that neither can. */
+ALB_API alb_status alb_preload(const alb_module *module, alb_error *error);
+
+/* After this nothing calls into the module's code, which includes its finalizers, or reads its
+   descriptor. Types that another module shares stay. */
 ALB_API alb_status alb_unload(alb_registry *registry, const char *module, alb_error *error);
 
 /* Adds a function that is known only at run time to `module`, which is made if need be.
@@ -106,7 +112,9 @@ ALB_API const alb_variable *alb_find_variable(const alb_registry *registry, cons
 ALB_API const alb_field *alb_find_field(const alb_type *type, const char *name);
 
 /* ---- Iteration ----
-   In the order of declaration. Each returns NULL past the end. */
+   In the order of declaration. Each returns NULL past the end. The three that take a module also
+   do if memory runs out, which alb_preload rules out. An unloaded module lists only what had been
+   copied. */
 
 ALB_API const alb_module *alb_module_at(const alb_registry *registry, size_t index);
 ALB_API const alb_type *alb_type_at(const alb_module *module, size_t index); /* named types */
