@@ -1,7 +1,7 @@
 # The lint targets. The Makefile includes this file.
 
 C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(folder),*.[ch]))
-FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s)
+FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect/page,*.[jt]s)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 LUA_LANGUAGE_SERVER ?= lua-language-server
 
@@ -43,6 +43,7 @@ lint-types:
 
 lint-js:
 	@tsc --project jsconfig.json
+	@tsc --project reflect/inspect/page/jsconfig.json
 
 lint-shell:
 	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run)

@@ -1,0 +1,99 @@
+// Pointers to objects: follow one, unfold it in place, or point it elsewhere.
+
+const MAX_CHOICES = 8;
+const MAX_CHOICE_TYPES = 8;
+
+/** @param {Row} row */
+function addLink(row) {
+  const {slot} = row, {sheet} = slot, isComponent = slot.component === true;
+  const anchor = make("a", {href: location.href}), note = makeNote();
+  /** @type {Link | null} */
+  let link = null;
+  const fold = new Fold(row, children => {
+    if (link) fillObject(objectSlot(sheet, link, `${slot.key}>${link.type}`, slot.depth), children);
+  });
+  anchor.addEventListener("click", event => {
+    event.preventDefault();
+    if (link) sheet.visit(link);
+  });
+  const widget = row.cell.appendChild(make("div", {class: "widget"}, anchor, note));
+  if (!slot.readonly && !slot.attributes.owned) widget.append(...makePointing(row));
+  row.showers.push((/** @type {Link | null} */ value) => {
+    const changed = value?.id !== link?.id || value?.type !== link?.type;
+    link = value?.id ? value : null;
+    anchor.hidden = fold.button.disabled = !link;
+    setText(anchor, isComponent ? "open" : value?.name || value?.type || "");
+    setText(note, !value ? "NULL" : value.name || !link ? value.type : "");
+    if (changed) link ? fold.restore(isComponent && slot.depth <= OPEN_DEPTH) : fold.setOpen(false);
+  });
+}
+
+/**
+ * The buttons that set a pointer.
+ * @param {Row} row
+ */
+function makePointing(row) {
+  const {place, label} = row.slot;
+  /** @type {HTMLElement | undefined} */
+  let chooser;
+  /** @param {Link | null} [link] nothing to leave the pointer alone */
+  const finish = async link => {
+    chooser?.remove();
+    chooser = undefined;
+    choose.setAttribute("aria-expanded", "false");
+    choose.focus();
+    if (link !== undefined) row.answer(await place.write(link));
+  };
+  const choose = makeButton("…", `${label}: choose an object`, () => {
+    if (chooser) return finish();
+    row.line.after(chooser = makeChooser(row.slot, finish));
+    choose.setAttribute("aria-expanded", "true");
+    chooser.querySelector("input")?.focus();
+  });
+  choose.setAttribute("aria-expanded", "false");
+  const clear = makeButton("∅", `${label}: set to NULL`, () => finish(null));
+  row.showers.push(value => clear.hidden = !value);
+  return [choose, clear];
+}
+
+/**
+ * Searches the objects that a pointer may point to.
+ * @param {Slot} slot
+ * @param {(link?: Link) => void} finish
+ */
+function makeChooser({sheet, type, label}, finish) {
+  const {database} = sheet, target = database.resolve(type.target), found = make("div");
+  const search = make(
+      "input",
+      {type: "search", placeholder: `Search for ${target.name}`, "aria-label": `${label}: search`});
+  const element = make("div", {class: "chooser"}, search, found);
+  let searched = Promise.resolve();
+  const update = async () => {
+    const text = search.value,
+          wanted = text ? [text] : database.family(target).slice(-MAX_CHOICE_TYPES);
+    const outcomes =
+        await Promise.all(wanted.map(search => sheet.send({op: "list", search, limit: 200})));
+    if (text !== search.value) return;
+    /** @type {Link[]} */
+    const all = outcomes.flatMap(outcome => outcome.result?.objects ?? []);
+    const fit = new Map(
+        all.filter(link => database.derives(link.type, target)).map(link => [link.id, link]));
+    found.replaceChildren(...[...fit.values()].slice(0, MAX_CHOICES).map(({id, name, type}) => {
+      const button = make("button", {type: "button"}, make("span", {}, name ?? ""), makeNote(type));
+      button.addEventListener("click", () => finish({id, name, type}));
+      return button;
+    }));
+    if (fit.size === 0 || fit.size > MAX_CHOICES)
+      found.append(makeNote(fit.size ? "Type to find others." : "Nothing fits."));
+  };
+  search.addEventListener("input", () => searched = update());
+  element.addEventListener("keydown", async event => {
+    if (event.key === "Escape") finish();
+    if (event.target !== search || !isEnter(event)) return;
+    event.preventDefault();
+    await searched;
+    found.querySelector("button")?.click();
+  });
+  searched = update();
+  return element;
+}

@@ -1,0 +1,172 @@
+// Arrays, lists and maps, a page at a time.
+
+const PAGE_SIZE = 20;
+const SHORT_LIST = 8; // Longer ones start folded.
+
+/** @param {Row} row */
+function addList(row) {
+  const {slot} = row, note = makeNote(), pager = new Pager(slot);
+  const fold = new Fold(row, children => fillList(row, pager, children));
+  let first = true;
+  row.cell.append(note);
+  row.showers.push(value => {
+    const count = slot.list ? Number(value?.count ?? 0) : slot.type.count ?? 0;
+    setText(note, slot.list?.key ? counted(count, "entry", "entries") : counted(count, "element"));
+    if (first)
+      fold.restore(count <= SHORT_LIST && slot.depth <= OPEN_DEPTH && !slot.name.startsWith("["));
+    first = false;
+  });
+}
+
+class Pager {
+  /** @param {Slot} slot */
+  constructor({sheet, label, place}) {
+    this.sheet = sheet;
+    this.path = place.path;
+    this.offset = sheet.pages.get(place.path) ?? 0;
+    this.previous = makeButton("‹", `${label}: previous page`,
+                               () => this.go(Math.max(0, this.offset - PAGE_SIZE)));
+    this.next = makeButton("›", `${label}: next page`, () => this.go(this.offset + PAGE_SIZE));
+    this.first = makeBox(`${label}: first index shown`, "first");
+    this.rest = makeNote();
+    this.element = make("div", {class: "tools"}, this.previous, this.first, this.rest, this.next);
+    onCommit(this.first, () => this.go(clamp(parseInt(this.first.value) || 0, 0, 2 ** 31)));
+  }
+
+  /** @param {number} offset */
+  go(offset) {
+    this.offset = offset;
+    this.first.value = String(offset);
+    if (this.path) this.sheet.pages.set(this.path, offset);
+    this.sheet.connection.hurry();
+  }
+
+  /** @param {number} count */
+  goToEnd(count) { this.go(Math.max(0, count - 1) - Math.max(0, count - 1) % PAGE_SIZE); }
+
+  /** @param {number} count */
+  show(count) {
+    if (this.offset && this.offset >= count) this.goToEnd(count);
+    const end = Math.min(count, this.offset + PAGE_SIZE);
+    this.element.hidden = this.offset === 0 && count <= PAGE_SIZE;
+    this.previous.disabled = this.offset === 0;
+    this.next.disabled = end === count;
+    if (document.activeElement !== this.first) this.first.value = String(this.offset);
+    setText(this.rest, `to ${end - 1} of ${count.toLocaleString("en")}`);
+  }
+}
+
+/**
+ * @param {Row} row
+ * @param {Pager} pager
+ * @param {HTMLElement} parent
+ */
+function fillList(row, pager, parent) {
+  const {slot} = row, rows = new Rows(make("div"));
+  const editable = !slot.readonly && slot.place instanceof GamePlace;
+  let count = 0;
+  pager.element.hidden = true;
+  parent.append(pager.element, rows.parent);
+  if (editable && slot.list?.insert)
+    parent.append(makeAdder(slot, () => slot.list?.key || pager.goToEnd(count + 1)));
+
+  watchInto(slot, parent, () => ({depth: 2, offset: pager.offset, limit: PAGE_SIZE}), ({value}) => {
+    /** @type {any[]} */
+    const items = (slot.list ? value?.items : value) ?? [];
+    /** @type {(string | number)[]} */
+    const keys =
+        slot.list?.key ? (value?.keys ?? []).map(encode) : items.map((_, i) => pager.offset + i);
+    // An object's row follows the object, when those before it come and go.
+    const ids = items.map(item => item?.$id ?? (ownsObjects(slot) ? item?.id : undefined));
+    const identities = ids.map((id, i) => ids.indexOf(id) === i && id || `${keys[i]}`);
+    rows.update(identities, i => {
+          const element = makeElementRow(slot, keys[i], items[i]);
+          if (editable && slot.list?.remove) addRemover(element, ids[i], row);
+          return element;
+        }).forEach((element, i) => {
+      if (!element.slot.component) setText(element.label, `[${keys[i]}]`);
+      element.show(items[i]);
+    });
+    pager.show(count = slot.list ? Number(value?.count ?? 0) : slot.type.count ?? 0);
+  });
+}
+
+/** @param {Slot} slot an array or list */
+function ownsObjects({sheet: {database}, list, type, attributes}) {
+  return Boolean(attributes.owned) &&
+         database.isLink(database.resolve(list?.element ?? type.element));
+}
+
+/**
+ * An owned object with no name is a component: it goes by its type, and starts unfolded.
+ * @param {Slot} list
+ * @param {string | number} key
+ * @param {any} item
+ */
+function makeElementRow(list, key, item) {
+  const slot = elementSlot(list, key, item?.$id && new GamePlace(list.sheet, item.$id));
+  const type = ownsObjects(list) && item && list.sheet.database.resolve(item.type);
+  if (!type || list.list?.key || type.fields?.some((/** @type {Field} */ f) => f.name === "name"))
+    return makeRow(slot);
+  const row = makeRow({
+    ...slot,
+    key: `${list.key}.${item.type}`,
+    name: item.type,
+    label: item.type,
+    doc: type.doc ?? "",
+    component: true
+  });
+  row.element.classList.add("card");
+  return row;
+}
+
+/**
+ * @param {Row} row
+ * @param {string | undefined} id
+ * @param {Row} list takes the focus when the button is gone
+ */
+function addRemover(row, id, list) {
+  const {sheet, place, label} = row.slot;
+  const what = label.startsWith("[") ? `from ${list.slot.label}` : label;
+  row.line.append(makeButton("×", `Remove ${what}`, async () => {
+    const removed = row.answer(await sheet.send({op: "remove", path: id ?? place.path}));
+    if (removed && document.activeElement === document.body)
+      list.label.focus({preventScroll: true});
+  }));
+}
+
+/**
+ * The controls that add an element: with its key for a map, and its type if there is a choice.
+ * @param {Slot} slot
+ * @param {() => void} added
+ */
+function makeAdder(slot, added) {
+  const {sheet, place, label} = slot, {database} = sheet, list = /** @type {List} */ (slot.list);
+  const row = new Row({...slot, key: `${slot.key}/add`}), keyType = database.resolve(list.key);
+  const family = ownsObjects(slot)
+                     ? database.family(database.resolve(database.resolve(list.element).target))
+                     : [];
+  const types = makeMenu(`${label}: type to add`, family), keyLabel = `${label}: key to add`;
+  const keys = keyType.constants ? makeMenu(keyLabel, keyType.constants.map(({name}) => name))
+                                 : makeBox(keyLabel, "");
+  const add = async () => {
+    const key = !list.key ? undefined : isNumber(keyType) ? parseNumber(keys.value) : keys.value;
+    if (row.answer(await sheet.send(
+            {op: "insert", path: place.path, key, type: types.value || undefined})))
+      added();
+  };
+  keys.setAttribute("placeholder", "key");
+  keys.addEventListener("keydown", event => isEnter(/** @type {KeyboardEvent} */ (event)) && add());
+  row.line.className = "tools";
+  row.line.replaceChildren(...(list.key ? [keys] : []), ...(family.length > 1 ? [types] : []),
+                           makeButton("Add", `Add to ${label}`, add));
+  return row.element;
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} names
+ */
+function makeMenu(label, names) {
+  return make("select", {"aria-label": label}, ...names.map(name => make("option", {}, name)));
+}

@@ -1,0 +1,138 @@
+// Widgets for one number: a box that can be typed in, stepped and dragged, and a slider.
+
+const DRAG_SLACK = 4; // pixels that a click may move
+
+/**
+ * `step(0.1f)` arrives as 0.10000000149.
+ * @param {number} value
+ */
+function asWritten(value) {
+  const short = tidy(value, 7);
+  return Math.fround(short) === Math.fround(value) && !Number.isInteger(value) ? short : value;
+}
+
+/** @param {Slot} slot */
+function stepOf({type, attributes}) {
+  const step = asWritten(Number(attributes.step));
+  if (!(step > 0 && step < Infinity)) return undefined;
+  return isInteger(type) ? Math.ceil(step) : step;
+}
+
+/**
+ * The least and greatest value of an integer's type.
+ * @param {Slot} slot
+ */
+function integerBounds({type, bits}) {
+  const span = 1n << BigInt(bits ?? 8 * (type.size ?? 8));
+  return type.kind === "uint" ? [0n, span - 1n] : [-span / 2n, span / 2n - 1n];
+}
+
+/**
+ * Where some steps lead from a value, within its range.
+ * @param {Slot} slot
+ * @param {string} text
+ * @param {number} steps
+ * @param {number} usual the step of a float that has none
+ */
+function stepped(slot, text, steps, usual) {
+  const from = String(parseNumber(text)), {range = [-Infinity, Infinity]} = slot.attributes;
+  if (!isInteger(slot.type)) {
+    const step = stepOf(slot) ?? usual, to = Number(from) + steps * step;
+    const decimals = clamp(5 - Math.floor(Math.log10(step)), 0, 100);
+    if (!Number.isFinite(to)) return undefined;
+    return clamp(tidy(Number(to.toFixed(decimals))), Number(range[0]), Number(range[1]));
+  }
+  if (!/^-?\d+$/.test(from)) return undefined;
+  let to = BigInt(from) + BigInt(steps) * BigInt(stepOf(slot) ?? 1);
+  for (const bounds of [range, integerBounds(slot)]) {
+    const [low, high] = bounds.map(bound => /^-?\d+$/.test(String(bound)) ? BigInt(bound) : to);
+    to = to < low ? low : to > high ? high : to;
+  }
+  return to;
+}
+
+/** @type {WidgetMaker} */
+function numberWidget(slot, set) {
+  const box = makeBox(slot.label, "number", slot.readonly);
+  const widget = {element: box, show: (/** @type {unknown} */ value) => showNumber(box, value)};
+  if (slot.readonly) return widget;
+  /** @param {number | bigint | undefined} value */
+  const change = value => {
+    if (value === undefined) return;
+    showNumber(box, value);
+    set(value);
+  };
+  onCommit(box, () => set(parseNumber(box.value)));
+  box.addEventListener("keydown", event => {
+    const steps = {ArrowUp: 1, ArrowDown: -1}[event.key];
+    if (!steps) return;
+    event.preventDefault();
+    change(stepped(slot, box.value, steps * (event.shiftKey ? 10 : 1), 0.1));
+  });
+  scrub(box, (text, pixels) => {
+    const coarse = isInteger(slot.type) || stepOf(slot);
+    change(stepped(slot, text, Math.round(coarse ? pixels / DRAG_SLACK : pixels), 0.01));
+  });
+  return widget;
+}
+
+/**
+ * @param {HTMLInputElement} box
+ * @param {unknown} value
+ */
+function showNumber(box, value) { setBox(box, formatNumber(value)); }
+
+/**
+ * Until a box has the focus, dragging sideways changes its number, and a click selects it.
+ * @param {HTMLInputElement} box
+ * @param {(start: string, pixels: number) => void} move
+ */
+function scrub(box, move) {
+  box.addEventListener("pointerdown", down => {
+    if (down.button || down.pointerType === "touch" || document.activeElement === box) return;
+    down.preventDefault();
+    const start = box.value;
+    let moved = false;
+    followDrag(down,
+               ({clientX}) => {
+                 moved = moved || Math.abs(clientX - down.clientX) > DRAG_SLACK;
+                 if (moved) move(start, clientX - down.clientX);
+               },
+               () => {
+                 if (moved) return;
+                 box.focus();
+                 box.select();
+               });
+  });
+}
+
+/**
+ * A slider's ends, if the range has ends that it can hold.
+ * @param {Slot} slot
+ */
+function sliderRange({type, attributes}) {
+  const [low, high] = (attributes.range ?? []).map(Number);
+  if (!(low < high && Math.max(-low, high) <= Number.MAX_SAFE_INTEGER)) return undefined;
+  return isInteger(type) ? [Math.ceil(low), Math.floor(high)] : [low, high];
+}
+
+/** @type {WidgetMaker} */
+function sliderWidget(slot, set) {
+  const [low, high] = sliderRange(slot) ?? [],
+              step = stepOf(slot) ?? (isInteger(slot.type) ? 1 : 0);
+  const ends = {min: asWritten(low), max: asWritten(high), step: step || "any"};
+  const slider = make("input", {type: "range", ...ends, "aria-label": slot.label});
+  slider.disabled = slot.readonly;
+  const decimals = clamp(3 - Math.floor(Math.log10(high - low)), 0, 100);
+  slider.addEventListener("input", () => {
+    const value = slider.valueAsNumber;
+    set(clamp(step ? value : Number(value.toFixed(decimals)), low, high));
+  });
+  return {
+    element: slider,
+    show(value) {
+      slider.valueAsNumber = clamp(Number(value), low, high) || clamp(0, low, high);
+      slider.setAttribute("aria-valuetext", formatNumber(value));
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// Where values are: in the game, or in the page, as a call's arguments and results are.
+
+/** @implements {Place} */
+class GamePlace {
+  /**
+   * @param {Sheet} sheet
+   * @param {string} path
+   */
+  constructor(sheet, path) {
+    this.sheet = sheet;
+    this.path = path;
+  }
+
+  /** @param {string} name */
+  member(name) { return new GamePlace(this.sheet, `${this.path}.${name}`); }
+
+  /** @param {number | string} key an index, or a map's key as JSON */
+  element(key) { return new GamePlace(this.sheet, `${this.path}[${key}]`); }
+
+  /** @type {Place["watch"]} */
+  watch(element, options, receive) {
+    this.sheet.watch(
+        {element, receive, request: () => ({op: "get", path: this.path, ...options()})});
+  }
+
+  /** @param {unknown} value */
+  write(value) { return this.sheet.send({op: "set", path: this.path, value}); }
+}
+
+/** @implements {Place} */
+class PagePlace {
+  /**
+   * @param {Sheet} sheet
+   * @param {() => any} holder gives the object or array that has the value
+   * @param {number | string} key
+   */
+  constructor(sheet, holder, key) {
+    this.sheet = sheet;
+    this.holder = holder;
+    this.key = key;
+    this.path = "";
+  }
+
+  read() { return this.holder()?.[this.key]; }
+
+  /** @param {string} name */
+  member(name) { return new PagePlace(this.sheet, () => this.read(), name); }
+
+  /** @param {number | string} key */
+  element(key) {
+    const value = this.read();
+    const index = value.keys instanceof Array ? value.keys.map(encode).indexOf(key) : key;
+    return new PagePlace(this.sheet, () => this.read().items ?? this.read(), index);
+  }
+
+  /** @type {Place["watch"]} */
+  watch(element, options, receive) {
+    this.sheet.redraws.set(() => {
+      const value = this.read(), {offset = 0, limit = Infinity} = options();
+      const page = (/** @type {unknown[] | undefined} */ all) => all?.slice(offset, offset + limit);
+      if (Array.isArray(value)) return receive({result: {value: page(value)}});
+      if (!Array.isArray(value?.items) || !("count" in value)) return receive({result: {value}});
+      receive({result: {value: {...value, items: page(value.items), keys: page(value.keys)}}});
+    }, element);
+    this.sheet.connection.hurry();
+  }
+
+  /** @param {any} value */
+  async write(value) {
+    const isPart = value?.constructor === Object && !("id" in value && "type" in value);
+    this.holder()[this.key] = isPart ? {...this.read(), ...value} : value;
+    this.sheet.redraw();
+    return {};
+  }
+}

@@ -1,0 +1,119 @@
+// Structs and unions, as rows of their fields.
+
+const OPEN_DEPTH = 3; // Structs nested deeper start folded.
+
+// Enough for the fields, and for the numbers of those that are vectors.
+const RECORD_READ = {
+  depth: 2,
+  limit: 4
+};
+
+/** @param {Row} row */
+function addRecord(row) {
+  const {slot} = row, note = makeNote(),
+        typeName = slot.type.name?.includes(".") ? "" : slot.type.name;
+  const fold = new Fold(row, children => fillFields(slot, children));
+  row.cell.append(note);
+  row.showers.push(
+      value => setText(note, typeof value?.name === "string" && value.name || typeName || ""));
+  fold.restore(slot.depth <= OPEN_DEPTH && !slot.name.startsWith("["));
+}
+
+/**
+ * An object that stands alone: its fields, unless its type brings a widget.
+ * @param {Slot} slot
+ * @param {HTMLElement} parent
+ */
+function fillObject(slot, parent) {
+  if (!hasCustomWidget(slot)) return fillFields(slot, parent);
+  /** @type {Row | undefined} */
+  let row;
+  watchInto(slot, parent, () => RECORD_READ, ({value, writable}) => {
+    row = row ??
+          makeRow(
+              {...slot, key: `${slot.key}.`, readonly: writable === false, depth: slot.depth + 1});
+    if (!row.element.parentNode) parent.append(row.element);
+    row.show(value);
+  });
+}
+
+/**
+ * A field has a row while the game sends it: a union's member only while it is in use.
+ * @param {Slot} slot
+ * @param {HTMLElement} parent
+ */
+function fillFields(slot, parent) {
+  const fields = (slot.type.fields ?? []).filter(field => !field.attributes?.hidden);
+  const names = new Set(fields.map(field => field.attributes?.group));
+  const loose = fields.filter(field => !field.attributes?.group);
+  const empty = make("p", {class: "note empty"}, "No fields to show.");
+  let readonly = slot.readonly;
+  /** @param {Field} field */
+  const create = field => makeRow(fieldSlot({...slot, readonly}, field));
+  const parts = [fieldRows(loose, parent.appendChild(make("div")), create)];
+  for (const name of names) {
+    const members = fields.filter(field => field.attributes?.group === name);
+    if (name) parts.push(groupRows(slot, name, members, parent, create));
+  }
+  watchInto(slot, parent, () => RECORD_READ, ({value, writable}) => {
+    readonly = slot.readonly || writable === false;
+    parts.forEach(show => show(value));
+    fields.some(field => isSent(value, field)) ? empty.remove() : parent.append(empty);
+  });
+}
+
+/**
+ * @param {object} value
+ * @param {Field} field
+ */
+function isSent(value, field) { return Object.prototype.hasOwnProperty.call(value, field.name); }
+
+/**
+ * @param {Field[]} fields
+ * @param {HTMLElement} parent
+ * @param {(field: Field) => Row} create
+ */
+function fieldRows(fields, parent, create) {
+  const rows = new Rows(parent);
+  return (/** @type {any} */ value) => {
+    const sent = fields.filter(field => isSent(value, field));
+    rows.update(sent.map(field => field.name), i => create(sent[i]))
+        .forEach((row, i) => row.show(value[sent[i].name]));
+  };
+}
+
+/**
+ * @param {Slot} slot
+ * @param {string} name
+ * @param {Field[]} fields
+ * @param {HTMLElement} parent
+ * @param {(field: Field) => Row} create
+ */
+function groupRows(slot, name, fields, parent, create) {
+  /** @type {object} */
+  let newest = {};
+  let show = (/** @type {object} */ _) => {};
+  const fold =
+      makeSection(slot, name, children => (show = fieldRows(fields, children, create))(newest));
+  parent.append(fold.row.element);
+  fold.row.element.hidden = true;
+  fold.restore(true);
+  return (/** @type {object} */ value) => {
+    newest = value;
+    fold.row.element.hidden = !fields.some(field => isSent(value, field));
+    if (fold.children) show(value);
+  };
+}
+
+/**
+ * A heading that folds.
+ * @param {Slot} slot what it is part of
+ * @param {string} name
+ * @param {(children: HTMLElement) => void} fill
+ */
+function makeSection(slot, name, fill) {
+  const row = new Row({...slot, key: `${slot.key}/${name}`, label: name, doc: ""});
+  row.label.removeAttribute("title");
+  row.element.classList.add("section");
+  return new Fold(row, fill);
+}

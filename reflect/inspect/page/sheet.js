@@ -1,0 +1,109 @@
+// The rows of one object, and the reads that keep them live.
+
+/**
+ * What outlasts a sheet, through a visit elsewhere or a reload.
+ * @typedef {object} Memory
+ * @property {Map<string, boolean>} folds by slot key
+ * @property {Map<string, number>} pages by path
+ * @property {Map<string, Record<string, any>>} drafts the arguments of calls
+ */
+
+class Sheet {
+  /**
+   * @param {Connection} connection
+   * @param {Memory} memory
+   * @param {(link: Link) => void} visit
+   */
+  constructor(connection, {folds, pages, drafts}, visit) {
+    this.connection = connection;
+    this.database = connection.database;
+    this.folds = folds;
+    this.pages = pages;
+    this.drafts = drafts;
+    this.visit = visit;
+    this.element = make("div");
+    this.closed = false;
+    /** @type {Watch[]} */
+    this.watches = [];
+    /** @type {Map<() => void, Element>} */
+    this.redraws = new Map();
+  }
+
+  /** @param {Link} link */
+  showObject(link) {
+    const slot = objectSlot(this, link), methods = methodsOf(this.database, link.type);
+    if (slot.doc) this.element.append(make("p", {class: "note doc"}, slot.doc));
+    fillObject(slot, this.element.appendChild(make("div", {class: "object"})));
+    if (!methods.length) return;
+    const section =
+        makeSection(slot, "Functions", parent => fillCalls(slot, methods, parent, link));
+    this.element.append(section.row.element);
+    section.restore(true);
+  }
+
+  showFunctions() {
+    fillCalls(objectSlot(this, {type: ""}), this.database.functions, this.element);
+  }
+
+  /** @param {Watch} watch */
+  watch(watch) {
+    const {element, receive} = watch;
+    this.watches.push({...watch, receive: outcome => this.shows(element) && receive(outcome)});
+    this.connection.hurry();
+  }
+
+  /** @param {Element} element */
+  shows(element) { return !this.closed && this.element.contains(element); }
+
+  /** The reads that are still of use. */
+  liveWatches() { return this.watches = this.watches.filter(({element}) => this.shows(element)); }
+
+  /** True once every row has had a value. */
+  isFilled() { return this.liveWatches().every(watch => watch.due !== undefined); }
+
+  /** Shows the values that are in the page, not in the game. */
+  redraw() {
+    this.redraws.forEach((element, draw) =>
+                             this.shows(element) ? draw() : this.redraws.delete(draw));
+  }
+
+  /**
+   * @param {Record<string, unknown>} request
+   * @returns {Promise<Outcome>}
+   */
+  async send(request) { return this.closed ? {} : this.connection.send(request); }
+
+  /**
+   * @param {string} key
+   * @param {() => Record<string, any>} blank
+   */
+  draft(key, blank) {
+    const draft = this.drafts.get(key) ?? blank();
+    this.drafts.set(key, draft);
+    return draft;
+  }
+}
+
+/**
+ * Notes where the user is in a sheet and what they are typing, and returns the function that takes
+ * them to the same place in the sheet that replaces it.
+ * @param {HTMLElement} parent
+ */
+function markFocus(parent) {
+  const focused = document.activeElement, key = focused?.closest(".row")?.getAttribute("data-key");
+  const label = focused?.getAttribute("aria-label") ?? null;
+  const text = focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement
+                   ? focused.value
+                   : "";
+  const typed = focused && isTypedIn(focused);
+  return () => {
+    const twin = [...parent.querySelectorAll(focused?.tagName ?? "a")].find(
+        other => other.getAttribute("aria-label") === label &&
+                 other.className === focused?.className &&
+                 other.closest(".row")?.getAttribute("data-key") === key);
+    if (!key || !(twin instanceof HTMLElement)) return;
+    twin.focus({preventScroll: true});
+    if (typed)
+      Object.assign(twin, {value: text}).dispatchEvent(new Event("input", {bubbles: true}));
+  };
+}

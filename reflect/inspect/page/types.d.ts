@@ -1,0 +1,127 @@
+// What the page's files hand to each other. The first part follows docs/inspector-api.md.
+
+type TypeUse = string|Type;
+
+interface Attributes {
+  range?: [number|string, number|string];
+  step?: number;
+  label?: string;
+  group?: string;
+  color?: true;
+  normalized?: true;
+  hidden?: true;
+  owned?: true|string;
+  flags?: true;
+  open?: true;
+  out?: true;
+  inout?: true;
+  nullable?: true;
+  destroys?: true;
+  len?: string|number;
+  tag?: string;
+  meta?: Record<string, string|number>;
+}
+
+interface Type {
+  kind: string;
+  name?: string; // its key in the database, which the page adds
+  size?: number;
+  doc?: string;
+  attributes?: Attributes;
+  base?: string;
+  fields?: Field[];
+  constants?: {name: string, value: number|string, doc: string, attributes: Attributes}[];
+  target?: TypeUse;
+  const ?: boolean;
+  element?: TypeUse;
+  count?: number;
+}
+
+interface List {
+  element: TypeUse;
+  key?: TypeUse;
+  insert?: boolean;
+  remove?: boolean;
+}
+
+interface Field {
+  name: string;
+  type: TypeUse;
+  doc?: string;
+  attributes?: Attributes;
+  writable?: boolean;
+  bits?: number;
+  list?: List;
+}
+
+interface Exposed {
+  name: string;
+  doc: string;
+  attributes: Attributes;
+  result: TypeUse;
+  params: Field[];
+}
+
+/** A link, or an entry of the object list. */
+interface Link {
+  id?: string;
+  type: string;
+  name?: string;
+  path?: string;
+  depth?: number;
+  generation?: unknown; // in which the page last saw it alive
+}
+
+interface Outcome {
+  result?: any;
+  error?: {code: string, message: string};
+}
+
+/** A read that is repeated for as long as `element` is shown. */
+interface Watch {
+  element: Element;
+  request(): object;
+  receive(outcome: Outcome): void;
+  period?: number; // in milliseconds; by default, every turn
+  due?: number;    // absent until it has had an answer
+}
+
+interface ReadOptions {
+  depth?: number;
+  offset?: number;
+  limit?: number;
+}
+
+/** Where a value is: in the game, or in the page. */
+interface Place {
+  path: string;
+  member(name: string): Place;
+  element(key: number|string): Place;
+  watch(element: Element, options: () => ReadOptions, receive: Watch["receive"]): void;
+  write(value: unknown): Promise<Outcome>;
+}
+
+/** A value's place, and all that decides how it is shown. */
+interface Slot {
+  sheet: Sheet;
+  place: Place;
+  key: string; // the same in every object of a type, to remember folds and the focus by
+  name: string;
+  label: string;
+  doc: string;
+  type: Type;
+  attributes: Attributes;
+  readonly: boolean;
+  depth: number;
+  bits?: number;
+  list?: List;
+  component?: boolean;
+}
+
+interface Widget {
+  element: Element;
+  show(value: any): void;
+}
+
+/** Makes a widget, which writes by calling `set`. */
+type WidgetMaker = (slot: Slot, set: (value: unknown) => void) => Widget;

@@ -1,0 +1,65 @@
+// A few numbers on one line.
+
+/**
+ * True if its parts have short names, and need no row of their own to say more.
+ * @param {Slot} slot
+ * @param {Slot[]} parts
+ */
+function isVector({attributes: {color}}, parts) {
+  return parts.length > 0 && parts.every(part => {
+    const {label, group, color: packed} = part.attributes;
+    return part.name.length <= 3 && !(color || packed || label || group || hasCustomWidget(part));
+  });
+}
+
+/** @param {Slot} part */
+function partCell(part) {
+  const tag = make("span", {"data-name": part.name, title: tooltipOf(part)}, part.name);
+  return make("div", {class: "part"}, ...(part.name.startsWith("[") ? [] : [tag]));
+}
+
+/**
+ * Each part is a widget of its own, so that y goes on changing while the user types x.
+ * @param {Row} row
+ * @param {Slot[]} parts
+ */
+function addVector(row, parts, parent = row.cell.appendChild(make("div", {class: "parts"}))) {
+  const cells = parts.map(partCell);
+  parent.append(...cells);
+  const showers =
+      parts.map((part, i) => row.mount(
+                    numberWidget, {...part, label: `${row.slot.label} ${part.name}`}, cells[i]));
+  row.showers.push(value => splitParts(row.slot, value).forEach((part, i) => showers[i](part)));
+}
+
+/**
+ * A `normalized` vector is typed whole, and scaled to length 1 when the user has finished.
+ * @param {Row} row
+ * @param {Slot[]} parts
+ */
+function addDirection(row, parts) {
+  row.add((slot, set) => {
+    const boxes =
+        parts.map(part => makeBox(`${slot.label} ${part.name}`, "number typed", slot.readonly));
+    const cells = parts.map(partCell), note = makeNote();
+    cells.forEach((cell, i) => cell.append(boxes[i]));
+    note.title = "What you enter is scaled to length 1.";
+    const element = make("div", {class: "parts"}, ...cells, note);
+    onCommit(element, () => {
+      const numbers = boxes.map(box => Number(String(parseNumber(box.value)).trim() || NaN));
+      const length = Math.hypot(...numbers);
+      if (length > 0 && length < Infinity)
+        return set(joinParts(slot, numbers.map(n => n / length)));
+      row.report(`${slot.name}: a direction takes finite numbers that are not all zero`);
+    });
+    return {
+      element,
+      show(value) {
+        const numbers = splitParts(slot, value),
+              length = tidy(Math.hypot(...numbers.map(Number)), 4);
+        numbers.forEach((number, i) => showNumber(boxes[i], number));
+        setText(note, length === 1 ? "unit" : `length ${length}`);
+      },
+    };
+  });
+}
