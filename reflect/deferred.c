@@ -20,6 +20,19 @@ alb_type *alb_require_type(alb_type *type, alb_error *error) {
   return type;
 }
 
+alb_type *alb_require_alias(const alb_module *module, size_t index, alb_error *error) {
+  alb_alias *alias = module->aliases.items[index];
+  if (alias->type) return alias->type;
+  alb_loader loader = late_loader(module, error);
+  return alias->type = alb_load_use(&loader, alias->ref, NULL).type;
+}
+
+bool alb_require_aliases(const alb_module *module, alb_error *error) {
+  for (size_t i = 0; i < module->aliases.count; i++)
+    if (!alb_require_alias(module, i, error)) return false;
+  return true;
+}
+
 alb_function *alb_require_function(const alb_module *module, size_t index, alb_error *error) {
   void **place = &module->functions.items[index];
   if (*place) return *place;
@@ -42,7 +55,7 @@ alb_status alb_preload(const alb_module *module, alb_error *error) {
     if (!alb_require_function(module, i, error)) return ALB_ERROR_MEMORY;
   for (size_t i = 0; i < module->variables.count; i++)
     if (!alb_require_variable(module, i, error)) return ALB_ERROR_MEMORY;
-  return ALB_OK;
+  return alb_require_aliases(module, error) ? ALB_OK : ALB_ERROR_MEMORY;
 }
 
 /* Structs, unions and opaque types never wait, so a receiver is always there. */
@@ -84,7 +97,10 @@ void alb_drop_waiting(alb_module *module) {
     type->waiting = NULL;
     module->types.items[i] = NULL;
   }
+  for (size_t i = 0; i < module->aliases.count; i++)
+    if (!((alb_alias *)module->aliases.items[i])->type) module->aliases.items[i] = NULL;
   alb_list_remove(&module->types, NULL);
+  alb_list_remove(&module->aliases, NULL);
   alb_list_remove(&module->functions, NULL);
   alb_list_remove(&module->variables, NULL);
   alb_symbols_free(&module->type_names);

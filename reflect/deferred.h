@@ -1,5 +1,5 @@
 /* Entries of a lasting descriptor that wait in it until they are first used: functions with no
-   annotation, constants, the enumerators of plain enums, and the unnamed types of only those.
+   annotation, constants, the enumerators of plain enums, and unnamed types that nothing else uses.
 
    A waiting function or constant is a NULL in its module's list. A waiting enum has an alb_type,
    but nothing refers to it yet. Whatever is handed out is complete, with all that it reaches. */
@@ -11,6 +11,8 @@
 /* Each loads the entry if it waits. NULL means that memory ran out, and it may be tried again. The
    index must be in the module's list. */
 alb_type *alb_require_type(alb_type *type, alb_error *error);
+alb_type *alb_require_alias(const alb_module *module, size_t index, alb_error *error);
+bool alb_require_aliases(const alb_module *module, alb_error *error);
 alb_function *alb_require_function(const alb_module *module, size_t index, alb_error *error);
 alb_variable *alb_require_variable(const alb_module *module, size_t index, alb_error *error);
 

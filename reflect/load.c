@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "reflect/deferred.h"
+
 typedef bool (*part_step)(alb_loader *loader);
 
 void alb_at(alb_loader *loader, const char *owner, const char *item) {
@@ -187,6 +189,8 @@ static bool finish_addition(alb_loader *loader, size_t declared, bool succeeded)
 
 static bool add_function(alb_module *module, const alb_function_desc *desc, const char *signature,
                          alb_error *error) {
+  /* Types that the signature's names loaded would be taken back with it, if it failed. */
+  if (!alb_require_aliases(module, error)) return false;
   alb_loader loader;
   size_t declared = start_addition(&loader, module, &(alb_arena){0}, error);
   alb_function *function = alb_load_function(&loader, desc, signature, NULL);

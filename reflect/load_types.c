@@ -87,17 +87,24 @@ bool alb_declare_types(alb_loader *loader) {
   return true;
 }
 
+static bool declare_alias(alb_loader *loader, const alb_type_desc *desc) {
+  alb_at(loader, desc->name, NULL);
+  alb_alias *alias = alb_load_array(loader, 1, sizeof *alias);
+  if (!alias) return false;
+  alias->ref = desc->target;
+  const alb_type_desc *target = alb_local_desc(loader->part->desc, desc->target);
+  if (!target || !alb_type_can_wait(loader, target)) {
+    alias->type = resolve(loader, desc->target).type;
+    if (!alias->type) return false;
+  }
+  alias->name = alb_load_name(loader, desc->name);
+  return alias->name && alb_load_entry(loader, alias->name, ALB_SYMBOL_ALIAS, alias);
+}
+
 bool alb_declare_aliases(alb_loader *loader) {
   for (size_t i = 0; i < loader->part->desc->type_count; i++) {
     const alb_type_desc *desc = &loader->part->desc->types[i];
-    if (desc->kind != ALB_KIND_ALIAS) continue;
-    alb_at(loader, desc->name, NULL);
-    alb_type *type = resolve(loader, desc->target).type;
-    const char *name = type ? alb_load_name(loader, desc->name) : NULL;
-    alb_alias *alias = name ? alb_load_array(loader, 1, sizeof *alias) : NULL;
-    if (!alias) return false;
-    *alias = (alb_alias){name, type};
-    if (!alb_load_entry(loader, name, ALB_SYMBOL_ALIAS, alias)) return false;
+    if (desc->kind == ALB_KIND_ALIAS && !declare_alias(loader, desc)) return false;
   }
   return true;
 }

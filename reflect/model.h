@@ -122,7 +122,8 @@ struct alb_variable {
 
 typedef struct alb_alias {
   const char *name;
-  alb_type *type;
+  alb_type *type;   /* NULL while it waits */
+  alb_type_ref ref; /* in the descriptor */
 } alb_alias;
 
 struct alb_module {

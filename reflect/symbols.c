@@ -83,11 +83,17 @@ const char *alb_symbol_name(const alb_module *module, alb_symbol symbol) {
   }
 }
 
+int64_t alb_symbol_value(const alb_module *module, alb_symbol enumerator) {
+  const alb_type *type = module->enums.items[enumerator.index];
+  return type->waiting ? type->waiting->enumerators[enumerator.member].value
+                       : type->fields[enumerator.member].value;
+}
+
 void *alb_symbol_item(const alb_module *module, alb_symbol symbol, alb_error *error) {
   size_t index = symbol.index;
   switch (symbol.kind) {
   case ALB_SYMBOL_TYPE: return alb_require_type(module->types.items[index], error);
-  case ALB_SYMBOL_ALIAS: return ((alb_alias *)module->aliases.items[index])->type;
+  case ALB_SYMBOL_ALIAS: return alb_require_alias(module, index, error);
   case ALB_SYMBOL_FUNCTION: return alb_require_function(module, index, error);
   case ALB_SYMBOL_VARIABLE: return alb_require_variable(module, index, error);
   default: {

@@ -43,6 +43,8 @@ alb_symbol alb_symbols_named(const alb_symbols *symbols, const char *name, size_
 /* Until the symbol's item is loaded this is the descriptor's text, which an unload takes away. */
 const char *alb_symbol_name(const alb_module *module, alb_symbol symbol);
 
+int64_t alb_symbol_value(const alb_module *module, alb_symbol enumerator); /* loads nothing */
+
 /* Its alb_type, alb_function, alb_variable or alb_field, loaded if need be. NULL if memory runs
    out. */
 void *alb_symbol_item(const alb_module *module, alb_symbol symbol, alb_error *error);
