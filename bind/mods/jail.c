@@ -1,7 +1,4 @@
 /* Opens and closes a jail. */
-#include <lualib.h>
-#include <string.h>
-
 #include "bind/mods/jail_internal.h"
 #include "reflect/model.h"
 
@@ -27,16 +24,7 @@ static void set_limits(alb_jail *jail, const alb_jail_limits *limits) {
       (int64_t)(limits->instructions < most_instructions ? limits->instructions
                                                          : most_instructions);
   jail->fuel = INT64_MAX;
-}
-
-static int open_libraries(lua_State *L) {
-  luaL_requiref(L, "_G", luaopen_base, 1);
-  luaL_requiref(L, "string", luaopen_string, 1);
-  luaL_requiref(L, "table", luaopen_table, 1);
-  luaL_requiref(L, "math", luaopen_math, 1);
-  luaL_requiref(L, "utf8", luaopen_utf8, 1);
-  luaL_requiref(L, "coroutine", luaopen_coroutine, 1);
-  return 0;
+  alb_jail_seed(jail, limits->seed, 0);
 }
 
 static alb_status open_state(alb_jail *jail, alb_error *error) {
@@ -44,7 +32,7 @@ static alb_status open_state(alb_jail *jail, alb_error *error) {
   if (L) {
     *(alb_jail **)lua_getextraspace(L) = jail;
     if (is_lockstep(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
-    lua_pushcfunction(L, open_libraries);
+    lua_pushcfunction(L, alb_jail_open_libraries);
     if (lua_pcall(L, 0, 0, 0) == LUA_OK && !alb_jail_must_stop(jail)) return ALB_OK;
   }
   alb_jail_fail_memory(jail);
@@ -85,6 +73,7 @@ void *alb_jail_owner(const alb_jail *jail) { return jail->owner; }
 bool alb_jail_is_busy(const alb_jail *jail) { return jail->entry; }
 uint64_t *alb_jail_random(alb_jail *jail) { return jail->random; }
 
-const char *alb_jail_tostring(lua_State *L, int index, size_t *length) {
-  return luaL_tolstring(L, index, length);
+bool alb_jail_hides_addresses(lua_State *L) {
+  const alb_jail *jail = alb_jail_find(L);
+  return jail && is_lockstep(jail);
 }

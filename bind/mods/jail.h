@@ -121,6 +121,8 @@ int alb_jail_resume(alb_jail *jail, lua_State *coroutine, int arguments, int *re
 /* Pushes a text chunk as a function, or raises its syntax error. It may start with a BOM. */
 void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file);
 
+/* The rest serve any Lua state: in one that is no jail's, they set no limit. */
+
 /* Counts `work` instructions, and raises if the call is over its budget or the jail has failed.
    Call it in each loop whose length the mod decides. */
 void alb_jail_charge(lua_State *L, size_t work);
@@ -128,7 +130,11 @@ void alb_jail_charge(lua_State *L, size_t work);
 /* Call it before the game allocates for the mod. One call may claim as much as the memory cap. */
 void alb_jail_claim(lua_State *L, size_t bytes);
 
+/* The same for a container, which over many calls may not outgrow the cap either. */
+void alb_jail_claim_growth(lua_State *L, size_t old_size, size_t new_size);
+
 /* As luaL_tolstring, but under an instruction budget it shows no address. For `print`. */
 const char *alb_jail_tostring(lua_State *L, int index, size_t *length);
+bool alb_jail_hides_addresses(lua_State *L);
 
 #endif

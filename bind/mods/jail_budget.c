@@ -18,8 +18,7 @@ bool alb_jail_must_stop(alb_jail *jail) {
     alb_jail_fail(jail, ALB_JAIL_INSTRUCTIONS, "over its budget of %" PRId64 " instructions",
                   jail->instruction_budget);
   else if (alerts & ALERT_OVERDUE)
-    alb_jail_fail(jail, ALB_JAIL_TIME, "over its time budget of %g ms",
-                  (double)jail->time_budget / 1e6);
+    alb_jail_fail(jail, ALB_JAIL_TIME, OVER_TIME, (double)jail->time_budget / 1e6);
   return jail->failure.kind;
 }
 
@@ -31,13 +30,14 @@ void alb_jail_unwind(lua_State *L) {
 }
 
 void alb_jail_attend(lua_State *L, alb_jail *jail) {
-  if (jail->exempt) return;
+  if (jail->exempt || !jail->entry) return;
   if (alb_jail_must_stop(jail)) alb_jail_unwind(L);
 }
 
 void alb_jail_charge(lua_State *L, size_t work) {
   const uint64_t most = (uint64_t)1 << 40;
-  spend(L, alb_jail_of(L), work < most ? work : (size_t)most);
+  alb_jail *jail = alb_jail_find(L);
+  if (jail && !jail->exempt) spend(L, jail, work < most ? work : (size_t)most);
 }
 
 void alb_jail_hook(lua_State *L, lua_Debug *event) {

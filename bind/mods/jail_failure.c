@@ -113,7 +113,8 @@ static void fail_with_text(alb_jail *jail, alb_jail_fault kind, const char *text
   alb_jail_failure *failure = &jail->failure;
   if (failure->kind) return;
   alb_jail_locate(jail);
-  text = take_place(failure, text);
+  /* coroutine.wrap puts its caller's place before that of the error. */
+  for (const char *rest; (rest = take_place(failure, text)) != text;) text = rest;
   const char *traceback = strstr(text, "\nstack traceback:\n");
   if (traceback)
     copy_text(failure->traceback, sizeof failure->traceback, traceback + 1, strlen(traceback + 1));
@@ -134,13 +135,17 @@ void alb_jail_fail_memory(alb_jail *jail) {
   if (jail->failure.kind) return;
   bool was_refused = PEEK(jail->alerts) & ALERT_REFUSED;
   if (!was_refused || !jail->failure.traceback[0]) alb_jail_locate(jail);
-  char text[sizeof "not enough memory: over its cap of 18446744073709551615 KB"];
-  bool system_refused = was_refused && jail->refused.size <= room_left(jail);
-  int length = system_refused
-                   ? snprintf(text, sizeof text, "not enough memory")
-                   : snprintf(text, sizeof text, "not enough memory: over its cap of %zu KB",
-                              jail->cap / 1024);
-  commit(jail, ALB_JAIL_MEMORY, text, (size_t)length);
+  char text[sizeof jail->failure.message];
+  alb_jail_fault kind = ALB_JAIL_MEMORY;
+  if (PEEK(jail->alerts) & ALERT_OVERDUE) {
+    kind = ALB_JAIL_TIME;
+    snprintf(text, sizeof text, OVER_TIME, (double)jail->time_budget / 1e6);
+  } else if (was_refused && jail->refused.size <= room_left(jail)) {
+    snprintf(text, sizeof text, "not enough memory");
+  } else {
+    snprintf(text, sizeof text, "not enough memory: over its cap of %zu KB", jail->cap / 1024);
+  }
+  commit(jail, kind, text, strlen(text));
 }
 
 static int describe_error(lua_State *L) {

@@ -20,6 +20,8 @@ enum {
   BYTES_PER_UNIT = 16 /* copying or scanning so many counts as one instruction */
 };
 
+#define OVER_TIME "over its time budget of %g ms"
+
 /* Why a jail must leave its fast paths. */
 enum {
   ALERT_WATCHDOG = 1, /* the watchdog may be touching the running thread */
@@ -65,7 +67,7 @@ struct alb_jail {
   int64_t began_nanoseconds, began_instructions, counted_fuel;
   bool exempt; /* from the budget and the cap, while the host works on the state or closes it */
   refusal refused;
-  uint64_t births, names; /* counters behind the order and the printed addresses of objects */
+  uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];
   void *owner;
   /* Under the watchdog's lock: */
@@ -80,6 +82,9 @@ static inline bool is_lockstep(const alb_jail *jail) { return jail->instruction_
 static inline size_t room_left(const alb_jail *jail) {
   return jail->used < jail->cap ? jail->cap - jail->used : 0;
 }
+
+/* NULL for a state that is no jail's. */
+alb_jail *alb_jail_find(lua_State *L);
 
 /* ---- jail_watchdog.c ---- */
 
@@ -150,9 +155,40 @@ void alb_jail_locate(alb_jail *jail);
 /* Fails the jail with the error on top of `L`, running its __tostring on `worker`. */
 void alb_jail_fail_with(lua_State *L, lua_State *worker);
 
-/* ---- The libraries. Each changes the stock table on top of the stack. ---- */
+/* ---- The libraries ---- */
 
-void alb_jail_open_libraries(lua_State *L);
+int alb_jail_open_libraries(lua_State *L);
+
+/* Each changes Lua's own library, which is on top of the stack. */
+void alb_jail_open_coroutine(lua_State *L);
+void alb_jail_open_math(lua_State *L);
+void alb_jail_open_order(lua_State *L);
+void alb_jail_open_search(lua_State *L);
+void alb_jail_open_string(lua_State *L);
+void alb_jail_open_table(lua_State *L);
+void alb_jail_open_utf8(lua_State *L);
+void alb_jail_remove(lua_State *L, const char *name);
+void alb_jail_wrap(lua_State *L, const char *name, lua_CFunction wrapper);
+
+/* In a wrapper: runs Lua's function in the same frame, so that its messages are unchanged. */
+static inline int call_stock(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
+
+/* Wrappers that charge for each argument; the second for their bytes too. */
+int alb_jail_counts_arguments(lua_State *L);
+int alb_jail_reads_arguments(lua_State *L);
+
 int alb_jail_load_function(lua_State *L);
+void alb_jail_seed(alb_jail *jail, uint64_t first, uint64_t second);
+
+/* What stands for a value's address under an instruction budget. */
+void *alb_jail_alias(lua_State *L, int index);
+
+/* Checks that the first argument acts as a list. */
+lua_Integer alb_jail_list_length(lua_State *L, bool writes);
+
+/* Pops two values, and tells whether the lower goes first. */
+typedef bool (*alb_jail_less)(lua_State *L);
+void alb_jail_sort_list(lua_State *L, int list, int count, alb_jail_less less);
+int alb_jail_sort(lua_State *L);
 
 #endif

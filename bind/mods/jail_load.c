@@ -37,12 +37,25 @@ static bool load_text(lua_State *L, const char *text, size_t size, const char *n
   return from.status == LUA_OK;
 }
 
+/* Lua shortens a long name, and gives none for some errors. */
+static void raise_in_file(lua_State *L, const char *file) {
+  const char *message = lua_tostring(L, -1);
+  size_t length = strlen(file);
+  bool is_shortened =
+      length >= LUA_IDSIZE && strncmp(message, "...", 3) == 0 && strlen(message) >= LUA_IDSIZE;
+  if (is_shortened)
+    lua_pushfstring(L, "%s%s", file, message + LUA_IDSIZE - 1);
+  else if (strncmp(message, file, length) != 0)
+    lua_pushfstring(L, "%s:1: %s", file, message);
+  lua_error(L);
+}
+
 void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file) {
   static const char mark[] = "\xEF\xBB\xBF";
   size_t skipped = size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
   luaL_checkstack(L, 4, NULL);
   const char *name = lua_pushfstring(L, "@%s", file);
-  if (!load_text(L, size ? text + skipped : "", size - skipped, name)) lua_error(L);
+  if (!load_text(L, size ? text + skipped : "", size - skipped, name)) raise_in_file(L, file);
   lua_remove(L, -2);
 }
 

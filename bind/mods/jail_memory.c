@@ -4,7 +4,7 @@
 
 #include "bind/mods/jail_internal.h"
 
-enum { LARGE_OBJECT = 1024, LEAST_GARBAGE_SHARE = 32 };
+enum { LARGE_OBJECT = 1024, HUGE_BLOCK = 64 * 1024, LEAST_GARBAGE_SHARE = 32 };
 
 /* Under an instruction budget, this comes before each block. */
 typedef struct stamp {
@@ -64,6 +64,13 @@ static void refuse(alb_jail *jail, const void *block, size_t size) {
   if (is_retry) alb_jail_fail_memory(jail);
 }
 
+/* One instruction can run for minutes: a call of a table that is its own __call grows the stack by
+   one slot at a time. Only the allocator can stop that. */
+static bool must_starve(const alb_jail *jail) {
+  return (PEEK(jail->alerts) & (ALERT_OVERDUE | ALERT_FAILED)) && !jail->exempt &&
+         PEEK(jail->guard->running) == jail;
+}
+
 static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t old_size,
                                              size_t new_size) {
   if (PEEK(jail->alerts) & ALERT_WATCHDOG) {
@@ -71,6 +78,10 @@ static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t
     if (PEEK(jail->alerts) & ALERT_OVERDUE) alb_jail_interrupt(jail);
   }
   size_t held = block ? old_size : 0;
+  if (new_size > held && new_size >= HUGE_BLOCK && must_starve(jail)) {
+    refuse(jail, block, new_size);
+    return NULL;
+  }
   bool fits = jail->exempt || new_size <= held || new_size - held <= room_left(jail);
   void *made = fits ? resize(jail, block, old_size, new_size) : NULL;
   if (!made && new_size) {
@@ -122,16 +133,27 @@ void alb_jail_reserve(lua_State *L, size_t bytes) {
   alb_jail_unwind(L);
 }
 
-void alb_jail_claim(lua_State *L, size_t bytes) {
-  alb_jail *jail = alb_jail_of(L);
-  if (jail->exempt) return;
-  if (bytes > jail->cap - jail->claimed) {
-    alb_jail_fail(jail, ALB_JAIL_MEMORY,
-                  "made the game allocate more than its memory cap of %zu KB", jail->cap / 1024);
-    alb_jail_unwind(L);
-  }
-  jail->claimed += bytes;
-  spend_bytes(L, bytes);
+static void check_claim(lua_State *L, alb_jail *jail, size_t bytes, size_t taken) {
+  if (bytes <= jail->cap - taken) return;
+  alb_jail_fail(jail, ALB_JAIL_MEMORY, "made the game allocate more than its memory cap of %zu KB",
+                jail->cap / 1024);
+  alb_jail_unwind(L);
+}
+
+void alb_jail_claim(lua_State *L, size_t bytes) { alb_jail_claim_growth(L, 0, bytes); }
+
+void alb_jail_claim_growth(lua_State *L, size_t old_size, size_t new_size) {
+  alb_jail *jail = alb_jail_find(L);
+  if (!jail || jail->exempt || new_size <= old_size) return;
+  check_claim(L, jail, new_size, 0);
+  check_claim(L, jail, new_size - old_size, jail->claimed);
+  jail->claimed += new_size - old_size;
+  spend_bytes(L, new_size - old_size);
+}
+
+alb_jail *alb_jail_find(lua_State *L) {
+  void *jail;
+  return lua_getallocf(L, &jail) == alb_jail_allocate ? jail : NULL;
 }
 
 size_t alb_jail_memory(const alb_jail *jail) { return jail->used; }
