@@ -4,7 +4,7 @@
 static const char too_deep[] = "C stack overflow";
 
 static lua_State *check_coroutine(lua_State *L) {
-  luaL_argexpected(L, lua_isthread(L, 1), 1, "coroutine");
+  luaL_argexpected(L, lua_isthread(L, 1), 1, "thread");
   return lua_tothread(L, 1);
 }
 

@@ -69,6 +69,7 @@ static bool appears_further_in(const alb_jail *jail, const alb_jail_entry *entry
 
 void alb_jail_locate(alb_jail *jail) {
   alb_jail_failure *failure = &jail->failure;
+  if (failure->kind) return;
   failure->line = 0;
   failure->file[0] = '\0';
   memcpy(failure->traceback, heading, sizeof heading);

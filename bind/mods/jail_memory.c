@@ -50,15 +50,12 @@ static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_siz
 
 /* Lua collects garbage and asks once more. A memory error calls no message handler, so the place
    is noted here: but not while the block may be a stack, whose frames cannot be read as it moves.
-   Lua never asks twice in that condition. */
+   Lua never asks twice for that, nor for a buffer; their places are noted as they grow large. */
 static void refuse(alb_jail *jail, const void *block, size_t size) {
   bool is_retry = (PEEK(jail->alerts) & ALERT_REFUSED) && jail->refused.block == block &&
                   jail->refused.size == size;
   if (jail->failure.kind || jail->exempt) return;
-  if (is_retry || !block)
-    alb_jail_locate(jail);
-  else
-    jail->failure.traceback[0] = '\0';
+  if (is_retry || !block) alb_jail_locate(jail);
   jail->refused = (refusal){block, size};
   atomic_fetch_or(&jail->alerts, ALERT_REFUSED);
   if (is_retry) alb_jail_fail_memory(jail);
@@ -117,6 +114,7 @@ void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_siz
    one comes whenever half of the room that was left has gone. What has a finalizer takes two. */
 void alb_jail_collect(lua_State *L, alb_jail *jail) {
   if (lua_gc(L, LUA_GCISRUNNING) != 1) return;
+  alb_jail_locate(jail);
   lua_gc(L, LUA_GCCOLLECT);
   if (jail->used > jail->cap / 2) lua_gc(L, LUA_GCCOLLECT);
   size_t room = room_left(jail);
@@ -126,6 +124,7 @@ void alb_jail_collect(lua_State *L, alb_jail *jail) {
 
 void alb_jail_reserve(lua_State *L, size_t bytes) {
   alb_jail *jail = alb_jail_of(L);
+  if (bytes >= HUGE_BLOCK / 4) alb_jail_locate(jail);
   if (bytes <= room_left(jail) || jail->exempt) return;
   alb_jail_collect(L, jail);
   if (bytes <= room_left(jail)) return;
