@@ -1,5 +1,6 @@
 /* Makes values, and fills them from tables and lists of arguments. */
 #include "bind/convert.h"
+#include "bind/mods/jail.h"
 
 /* Tables have no order, so fields go in rounds: a tag before its union, and a length or a property
    after what it depends on. */
@@ -185,6 +186,7 @@ size_t alb_entry_count(lua_State *L, int table) {
 
 size_t alb_list_length(lua_State *L, int table, const site *where) {
   size_t count = lua_rawlen(L, table);
+  alb_jail_charge(L, count);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
     if (!is_position(L, -2, count))
       alb_raise_at(L, where, "expected a list, but the table has the key '%.80s'",
@@ -194,6 +196,7 @@ size_t alb_list_length(lua_State *L, int table, const site *where) {
 
 static void fill_elements(lua_State *L, place at, int from, shape of, const site *where) {
   for (size_t i = 0; i < of.count; i++) {
+    alb_jail_charge(L, ALB_JAIL_VALUE_WORK);
     site element = alb_inner_site(L, where, of.type, NULL, i);
     if (lua_istable(L, from))
       lua_rawgeti(L, from, (lua_Integer)i + 1);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "bind/convert.h"
+#include "bind/mods/jail.h"
 
 enum { MAX_SHOWN_ELEMENTS = 32, MAX_SHOWN_DEPTH = 6, MAX_SHOWN_TEXT = 200, MAX_SHOWN_BYTES = 8192 };
 
@@ -42,7 +43,8 @@ static void append_string(const formatter *out, int index) {
 
 static void append_address(const formatter *out, object *o) {
   char name[ALB_SPELLING_SIZE];
-  lua_pushfstring(out->L, "%s: %p", alb_object_name(o, name), (void *)alb_resolve(o));
+  lua_pushfstring(out->L, alb_jail_hides_addresses(out->L) ? "%s: ..." : "%s: %p",
+                  alb_object_name(o, name), (void *)alb_resolve(o));
   append_top(out);
 }
 
@@ -52,6 +54,7 @@ static void append_object(const formatter *out, int index, int depth);
 static void append_value(const formatter *out, const alb_type *type, bool by_value, int depth) {
   lua_State *L = out->L;
   int index = lua_gettop(L);
+  alb_jail_charge(L, 4 * (size_t)ALB_JAIL_VALUE_WORK);
   object *o = alb_to_object(L, index);
   const alb_field *named =
       type->kind == ALB_KIND_ENUM ? alb_enumerator(type, lua_tointeger(L, index)) : NULL;
@@ -72,7 +75,7 @@ static void append_value(const formatter *out, const alb_type *type, bool by_val
   } else if (lua_type(L, index) == LUA_TSTRING) {
     append_string(out, index);
   } else {
-    luaL_tolstring(L, index, NULL);
+    alb_jail_tostring(L, index, NULL);
     append_top(out);
   }
   lua_settop(L, index - 1);

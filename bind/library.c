@@ -2,6 +2,7 @@
 #include <stdalign.h>
 
 #include "bind/call.h"
+#include "bind/mods/jail.h"
 
 static site argument_of(const char *function, int index) {
   return (site){.function = function, .index = index};
@@ -123,6 +124,7 @@ static int library_copy(lua_State *L) {
   alb_require_copyable(L, &where);
   if (is_map(o)) alb_raise(L, "albedo.copy: a map cannot be copied: use albedo.totable");
   size_t count = is_array(o) ? alb_require_span(L, (object *)o).count : 1, size = where.type->size;
+  alb_jail_charge(L, count);
   alb_new_value(L, ctx, (shape){where.type, count, is_array(o)});
   for (size_t i = 0; i < count; i++)
     alb_copy(L, (place){lua_gettop(L), i * size}, (place){1, i * size}, &where);

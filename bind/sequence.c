@@ -1,5 +1,8 @@
 /* Changes the length of sequences, and replaces all their elements. */
 #include "bind/call.h"
+#include "bind/mods/jail.h"
+
+enum { ELEMENTS_PER_CHARGE = 16 }; /* of those that a resize looks over */
 
 static bool owns_its_length(const alb_field *field) {
   return field->length && !(field->length->roles & ALB_ROLE_SHARED_LENGTH) &&
@@ -125,6 +128,10 @@ void alb_resize(lua_State *L, int array, size_t count) {
   size_t old = alb_require_span(L, sequence).count;
   if (count == old) return;
   check_resize(L, sequence, count);
+  size_t size = extension(sequence)->element->size;
+  alb_jail_claim_growth(L, old * size, count * size);
+  /* A failed append shrinks the sequence again, which must not be stopped. */
+  if (count > old) alb_jail_charge(L, count - old + old / ELEMENTS_PER_CHARGE);
   alb_expose(L, array);
   frame call;
   alb_enter(&call, L, ctx, NULL, NULL);
@@ -140,6 +147,7 @@ void alb_resize(lua_State *L, int array, size_t count) {
   const alb_type *element = extension(sequence)->element;
   if (count < old && (element->traits & ALB_TRAIT_POINTER))
     alb_drop_links(L, (place){array, count * element->size}, (old - count) * element->size);
+  if (count < old) alb_jail_charge(L, old / ELEMENTS_PER_CHARGE);
 }
 
 typedef struct appended {

@@ -123,6 +123,8 @@ void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file
 
 /* The rest serve any Lua state: in one that is no jail's, they set no limit. */
 
+enum { ALB_JAIL_VALUE_WORK = 16 }; /* what converting one reflected value counts as */
+
 /* Counts `work` instructions, and raises if the call is over its budget or the jail has failed.
    Call it in each loop whose length the mod decides. */
 void alb_jail_charge(lua_State *L, size_t work);
@@ -132,6 +134,10 @@ void alb_jail_claim(lua_State *L, size_t bytes);
 
 /* The same for a container, which over many calls may not outgrow the cap either. */
 void alb_jail_claim_growth(lua_State *L, size_t old_size, size_t new_size);
+
+/* Lifts the budget and the cap as alb_jail_service does, or puts them back. Gives the old setting.
+ */
+bool alb_jail_exempt(lua_State *L, bool is_exempt);
 
 /* As luaL_tolstring, but under an instruction budget it shows no address. For `print`. */
 const char *alb_jail_tostring(lua_State *L, int index, size_t *length);

@@ -150,8 +150,7 @@ bool alb_jail_run(alb_jail *jail, lua_CFunction body, void *request) {
 
 int alb_jail_service(alb_jail *jail, lua_CFunction body, void *request, int results) {
   lua_State *L = jail->main;
-  bool was_exempt = jail->exempt;
-  jail->exempt = true;
+  bool was_exempt = alb_jail_exempt(L, true);
   int status = LUA_ERRMEM;
   if (lua_checkstack(L, 2 + (results > 0 ? results : 0))) {
     lua_pushcfunction(L, body);
@@ -160,7 +159,7 @@ int alb_jail_service(alb_jail *jail, lua_CFunction body, void *request, int resu
   } else {
     lua_pushnil(L); /* Lua keeps a few slots spare */
   }
-  jail->exempt = was_exempt;
+  alb_jail_exempt(L, was_exempt);
   return status;
 }
 

@@ -3,12 +3,15 @@
 
 #include "jail_support.h"
 
-static const alb_jail_limits roomy[] = {{.seconds = -1}, {.seconds = -1, .instructions = 1LL << 40}};
+static const alb_jail_limits roomy[] = {{.seconds = -1},
+                                        {.seconds = -1, .instructions = 1LL << 40}};
 
 /* Opening `string` replaces the strings' metatable, and the base library fills the globals. */
 static int add_stock(lua_State *L) {
-  static const luaL_Reg libraries[] = {{"coroutine", luaopen_coroutine}, {"math", luaopen_math},
-                                       {"string", luaopen_string}, {"table", luaopen_table},
+  static const luaL_Reg libraries[] = {{"coroutine", luaopen_coroutine},
+                                       {"math", luaopen_math},
+                                       {"string", luaopen_string},
+                                       {"table", luaopen_table},
                                        {"utf8", luaopen_utf8}};
   enum { GLOBALS = 2, TEXT, TEXT_META, STOCK };
   lua_pushglobaltable(L);
@@ -78,8 +81,9 @@ TEST(changing_string_leaves_the_methods_of_strings) {
 }
 
 TEST(a_late_finalizer_never_runs) {
-  assert_runs_in_both("local meta = {} local t = setmetatable({}, meta) kept = setmetatable({}, meta) "
-                      "meta.__gc = function() while true do end end t = nil collectgarbage()");
+  assert_runs_in_both(
+      "local meta = {} local t = setmetatable({}, meta) kept = setmetatable({}, meta) "
+      "meta.__gc = function() while true do end end t = nil collectgarbage()");
 }
 
 TEST(ordinary_work_on_a_megabyte_fits_an_ordinary_budget) {
@@ -88,7 +92,9 @@ TEST(ordinary_work_on_a_megabyte_fits_an_ordinary_budget) {
   assert_runs(jail, "assert(#s:match '^%s*(.-)%s*$' == #s - 1)");
   assert_runs(jail, "assert(select(2, s:gsub('%a+', string.upper)) == 200000)");
   assert_runs(jail, "local at = 0 for i = 1, 50000 do at = s:find('\\n', at + 1, true) end");
-  assert_runs(jail, "for i = 1, 100000 do s:byte(i) s:sub(i, i) utf8.len(s, i, i) utf8.offset(s, 2, i) end");
+  assert_runs(
+      jail,
+      "for i = 1, 100000 do s:byte(i) s:sub(i, i) utf8.len(s, i, i) utf8.offset(s, 2, i) end");
   alb_jail_close(jail);
 }
 
@@ -127,7 +133,8 @@ static lua_Integer next_random(alb_jail *jail) {
 }
 
 TEST(random_numbers_follow_the_seed_and_can_be_restored) {
-  alb_jail *a = open_jail((alb_jail_limits){.seed = 1}), *b = open_jail((alb_jail_limits){.seed = 1});
+  alb_jail *a = open_jail((alb_jail_limits){.seed = 1}),
+           *b = open_jail((alb_jail_limits){.seed = 1});
   alb_jail *other = open_jail((alb_jail_limits){.seed = 2});
   lua_Integer first = next_random(a);
   assert_int_equal(first, next_random(b));

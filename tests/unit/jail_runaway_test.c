@@ -29,7 +29,8 @@ static void check_outcome(const runaway *script, const outcome *got, alb_jail_fa
                                                       : overrun;
   bool is_placed = (strcmp(failure->file, "mod/init.lua") == 0 && failure->line == 2) ||
                    (strncmp(failure->file, "[string", 7) == 0 && failure->line == 1);
-  if (failure->kind != wanted || !is_placed || !strstr(failure->traceback, "\tmod/init.lua:2: in") ||
+  if (failure->kind != wanted || !is_placed ||
+      !strstr(failure->traceback, "\tmod/init.lua:2: in") ||
       (script->part && !strstr(failure->message, script->part)) || got->rounds < 0)
     fail_msg("%s\ngave kind %d at %s:%d: %s\n%s", script->code, failure->kind, failure->file,
              failure->line, failure->message, failure->traceback);
@@ -70,11 +71,14 @@ TEST(the_instruction_budget_stops_each_at_the_same_point) { for_all(by_instructi
 
 TEST(thirty_thousand_nested_closes_do_not_crash) {
   alb_jail *jail = open_jail((alb_jail_limits){.seconds = -1});
-  assert_runs(jail, "local last = coroutine.create(next) for i = 1, 30000 do local inner = last "
-                    "last = coroutine.create(function() " CLOSING(
-                        "function() assert(coroutine.close(inner)) end") "coroutine.yield() end) "
-                    "coroutine.resume(last) end local ok, why = coroutine.close(last) "
-                    "assert(not ok and why:find 'stack overflow')");
+  assert_runs(
+      jail, "local last = coroutine.create(next) for i = 1, 30000 do local inner = last "
+            "last = coroutine.create(function() " CLOSING(
+                "function() assert(coroutine.close(inner)) end") "coroutine.yield() end) "
+                                                                 "coroutine.resume(last) end local "
+                                                                 "ok, why = coroutine.close(last) "
+                                                                 "assert(not ok and why:find "
+                                                                 "'stack overflow')");
   alb_jail_close(jail);
 }
 

@@ -51,7 +51,8 @@ static inline bool run_in(alb_jail *jail, const char *code) {
 static inline void check_runs(alb_jail *jail, const char *code, const char *file, int line) {
   if (run_in(jail, code)) return;
   const alb_jail_failure *failure = alb_jail_failed(jail);
-  print_error("%s:%d: %s\n%s\n", failure->file, failure->line, failure->message, failure->traceback);
+  print_error("%s:%d: %s\n%s\n", failure->file, failure->line, failure->message,
+              failure->traceback);
   _fail(file, line);
 }
 

@@ -66,8 +66,9 @@ static void introduce(alb_jail *jail, const char *name, alb_jail *other) {
 }
 
 static alb_jail *open_mod(alb_jail_limits limits) {
-  static const luaL_Reg functions[] = {{"work", work},   {"nap", nap},  {"visit", visit},
-                                       {"claim", claim}, {"resource", new_resource}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"work", work}, {"nap", nap}, {"visit", visit}, {"claim", claim}, {"resource", new_resource},
+      {NULL, NULL}};
   alb_jail *jail = open_jail(limits);
   lua_State *L = alb_jail_state(jail);
   lua_pushglobaltable(L);
@@ -100,8 +101,10 @@ TEST(errors_have_their_place) {
   assert_reports("\nerror {}", 2, "raised a table value as an error");
   assert_reports("\nerror()", 2, "raised a nil value as an error");
   assert_reports("\nerror(12)", 2, "12");
-  assert_reports("\nerror(setmetatable({}, {__tostring = function() return 'mine' end}))", 2, "mine");
-  assert_reports("\nerror(setmetatable({}, {__tostring = error}))", 2, "raised a table value as an error");
+  assert_reports("\nerror(setmetatable({}, {__tostring = function() return 'mine' end}))", 2,
+                 "mine");
+  assert_reports("\nerror(setmetatable({}, {__tostring = error}))", 2,
+                 "raised a table value as an error");
 }
 
 TEST(long_names_stay_whole_and_long_messages_are_cut_between_characters) {
@@ -134,7 +137,8 @@ TEST(the_host_resumes_a_coroutine_under_the_budget) {
   for (size_t i = 0; i < COUNT(endings); i++) {
     alb_jail *jail = open_jail((alb_jail_limits){.seconds = i ? -1 : 0.05, .memory = 1 << 20});
     char code[200];
-    snprintf(code, sizeof code, "co = coroutine.create(function() coroutine.yield(7)\n%s end)", endings[i]);
+    snprintf(code, sizeof code, "co = coroutine.create(function() coroutine.yield(7)\n%s end)",
+             endings[i]);
     assert_runs(jail, code);
     lua_getglobal(alb_jail_state(jail), "co");
     lua_State *coroutine = lua_tothread(alb_jail_state(jail), -1);
@@ -154,7 +158,8 @@ static const alb_jail_limits tight[] = {{.seconds = 0.03}, {.instructions = 2000
 
 TEST(a_mod_outlives_those_that_overrun_within_its_call) {
   for (size_t i = 0; i < COUNT(tight); i++) {
-    alb_jail_limits more = {.seconds = 4 * tight[i].seconds, .instructions = 100 * tight[i].instructions};
+    alb_jail_limits more = {.seconds = 4 * tight[i].seconds,
+                            .instructions = 100 * tight[i].instructions};
     alb_jail *caller = open_mod(tight[i]), *slow = open_mod(more);
     introduce(caller, "slow", slow);
     assert_runs(caller, "assert(not visit(slow, 'while true do end')) for i = 1, 1000 do end");
@@ -167,9 +172,11 @@ TEST(a_mod_outlives_those_that_overrun_within_its_call) {
 
 TEST(a_mod_does_not_pay_for_another) {
   for (size_t i = 0; i < COUNT(tight); i++) {
-    alb_jail *caller = open_mod(tight[i]), *busy = open_mod((alb_jail_limits){.instructions = 99999});
+    alb_jail *caller = open_mod(tight[i]),
+             *busy = open_mod((alb_jail_limits){.instructions = 99999});
     introduce(caller, "busy", busy);
-    assert_runs(caller, "for i = 1, 3 do assert(visit(busy, 'work(0.04) for i = 1, 30000 do end')) end");
+    assert_runs(caller,
+                "for i = 1, 3 do assert(visit(busy, 'work(0.04) for i = 1, 30000 do end')) end");
     alb_jail_close(busy);
     alb_jail_close(caller);
   }
@@ -178,10 +185,12 @@ TEST(a_mod_does_not_pay_for_another) {
 TEST(an_endless_loop_of_calls_to_others_is_the_callers_fault) {
   static const alb_jail_limits callers[] = {{.seconds = 0.004}, {.instructions = 20000}};
   for (size_t i = 0; i < COUNT(callers); i++) {
-    alb_jail *caller = open_mod(callers[i]), *busy = open_mod((alb_jail_limits){.instructions = 999999});
+    alb_jail *caller = open_mod(callers[i]),
+             *busy = open_mod((alb_jail_limits){.instructions = 999999});
     introduce(caller, "busy", busy);
     assert_false(run_in(caller, "\nwhile true do visit(busy, 'for i = 1, 500000 do end') end"));
-    assert_failure(caller, i ? ALB_JAIL_INSTRUCTIONS : ALB_JAIL_TIME, 2, i ? "kept other mods busy" : "budget");
+    assert_failure(caller, i ? ALB_JAIL_INSTRUCTIONS : ALB_JAIL_TIME, 2,
+                   i ? "kept other mods busy" : "budget");
     assert_null(alb_jail_failed(busy));
     alb_jail_close(busy);
     alb_jail_close(caller);
@@ -201,7 +210,8 @@ TEST(a_failure_further_in_stops_what_waits_for_it) {
   alb_jail *a = open_mod(unlimited), *b = open_mod(unlimited);
   introduce(a, "b", b);
   introduce(b, "a", a);
-  assert_false(run_in(a, "coroutine.wrap(pcall)(visit, b, [[visit(a, '\\n\\nerror(1)') n = 1]]) n = 1"));
+  assert_false(
+      run_in(a, "coroutine.wrap(pcall)(visit, b, [[visit(a, '\\n\\nerror(1)') n = 1]]) n = 1"));
   assert_failure(a, ALB_JAIL_ERROR, 3, "1");
   assert_int_equal(integer_in(a, "n"), 0);
   assert_int_equal(integer_in(b, "n"), 1);
@@ -250,8 +260,12 @@ TEST(garbage_is_no_breach) {
 }
 
 TEST(each_way_to_fill_the_cap_is_reported_with_its_line) {
-  static const char *const fillers[] = {"t[#t + 1] = 0", "t[-i] = 0", "t = {t}", "t[i] = 'n' .. i",
-                                        "t[i] = coroutine.create(next)", "local u = t t = function() return u end"};
+  static const char *const fillers[] = {"t[#t + 1] = 0",
+                                        "t[-i] = 0",
+                                        "t = {t}",
+                                        "t[i] = 'n' .. i",
+                                        "t[i] = coroutine.create(next)",
+                                        "local u = t t = function() return u end"};
   for (size_t i = 0; i < 2 * COUNT(fillers); i++) {
     char code[200];
     snprintf(code, sizeof code, "local t = {}\n%s(function() for i = 1, 1e9 do %s end end) n = 1",
@@ -280,7 +294,8 @@ TEST(the_host_may_work_on_a_full_and_failed_jail) {
 }
 
 TEST(what_the_game_allocates_is_capped_too) {
-  static const char *const greedy[] = {"for i = 1, 11 do claim(0, 100000) end", "claim(999999, 1000001)"};
+  static const char *const greedy[] = {"for i = 1, 11 do claim(0, 100000) end",
+                                       "claim(999999, 1000001)"};
   for (size_t i = 0; i < COUNT(greedy); i++) {
     alb_jail *jail = open_mod((alb_jail_limits){.memory = 1000000});
     for (int call = 0; call < 3; call++) assert_runs(jail, "claim(0, 900000) claim(5000000, 10)");
@@ -291,15 +306,18 @@ TEST(what_the_game_allocates_is_capped_too) {
 }
 
 TEST(any_allocation_may_fail) {
-  static const char code[] = "local t = {} for k in pairs(_G) do t[#t + 1] = k end table.sort(t) "
-                             "coroutine.wrap(pcall)(string.gsub, table.concat(t):rep(9), '.', '%0%0')";
+  static const char code[] =
+      "local t = {} for k in pairs(_G) do t[#t + 1] = k end table.sort(t) "
+      "coroutine.wrap(pcall)(string.gsub, table.concat(t):rep(9), '.', '%0%0')";
   for (uint64_t lockstep = 0; lockstep < 2; lockstep++) {
     for (size_t served = 0, refusals = 1; refusals; served++) {
       books.refusals = 0;
       books.fail_from = books.requests + served + 1;
       books.fail_to = SIZE_MAX;
       alb_jail *jail;
-      alb_status status = alb_jail_open(guard, &(alb_jail_limits){.seconds = 60, .instructions = lockstep << 30}, NULL, &jail, &the.error);
+      alb_status status =
+          alb_jail_open(guard, &(alb_jail_limits){.seconds = 60, .instructions = lockstep << 30},
+                        NULL, &jail, &the.error);
       if (status != ALB_OK)
         assert_fails(status, ALB_ERROR_MEMORY, "memory");
       else if (!run_in(jail, code))
