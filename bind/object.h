@@ -216,7 +216,8 @@ char *alb_locate(object *holder, size_t offset);
 
 /* The tag that says whether `field` may be used, or NULL. `via` is the field that holds its
    struct or union; `tag_offset` receives the tag's place from that struct's address. */
-const alb_field *alb_guard(const alb_field *field, const alb_field *via, ptrdiff_t *tag_offset);
+const alb_field *alb_guarding_tag(const alb_field *field, const alb_field *via,
+                                  ptrdiff_t *tag_offset);
 bool alb_masks(const alb_field *field,
                const alb_field *via); /* shares a pointer's bytes, untagged */
 bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner);

@@ -1,7 +1,8 @@
 /* Finds where an object is now, and what an array holds now. */
 #include "bind/object.h"
 
-const alb_field *alb_guard(const alb_field *field, const alb_field *via, ptrdiff_t *tag_offset) {
+const alb_field *alb_guarding_tag(const alb_field *field, const alb_field *via,
+                                  ptrdiff_t *tag_offset) {
   if (!alb_has(field, ALB_WORD_WHEN)) return NULL;
   if (field->tag) {
     *tag_offset = (ptrdiff_t)field->tag->offset;
@@ -14,12 +15,12 @@ const alb_field *alb_guard(const alb_field *field, const alb_field *via, ptrdiff
 
 bool alb_masks(const alb_field *field, const alb_field *via) {
   ptrdiff_t tag_offset = 0;
-  return (field->roles & ALB_ROLE_MASKS_POINTER) && !alb_guard(field, via, &tag_offset);
+  return (field->roles & ALB_ROLE_MASKS_POINTER) && !alb_guarding_tag(field, via, &tag_offset);
 }
 
 bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner) {
   ptrdiff_t tag_offset = 0;
-  const alb_field *tag = alb_guard(field, via, &tag_offset);
+  const alb_field *tag = alb_guarding_tag(field, via, &tag_offset);
   return !tag || alb_member_is_active(field, tag, alb_load_field(tag, owner + tag_offset));
 }
 

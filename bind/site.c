@@ -31,7 +31,7 @@ site alb_inner_site(lua_State *L, const site *outer, const alb_type *type, const
 void alb_require_active(lua_State *L, const site *where, const alb_field *via, const char *owner) {
   if (alb_is_active(where->field, via, owner)) return;
   ptrdiff_t tag_offset = 0;
-  const alb_field *tag = alb_guard(where->field, via, &tag_offset);
+  const alb_field *tag = alb_guarding_tag(where->field, via, &tag_offset);
   int64_t value = alb_load_field(tag, owner + tag_offset);
   const alb_field *named =
       tag->type->kind == ALB_KIND_ENUM ? alb_enumerator(tag->type, value) : NULL;

@@ -69,7 +69,7 @@ static object *new_field_view(lua_State *L, int parent, const alb_field *field) 
   place at = {parent, field->offset};
   ptrdiff_t tag_offset = 0;
   if (is_sequence_field(field)) return alb_new_sequence(L, at, field);
-  if (alb_guard(field, via_of(lua_touserdata(L, parent)), &tag_offset))
+  if (alb_guarding_tag(field, via_of(lua_touserdata(L, parent)), &tag_offset))
     return alb_new_view(L, at, shape_of(field->type), KIND_VARIANT, field, 0);
   return push_member(L, at, field->type, field);
 }
