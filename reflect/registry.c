@@ -3,6 +3,7 @@
 #include "reflect/factory.h"
 #include "reflect/foreign.h"
 #include "reflect/roots.h"
+#include "reflect/serial/loans.h"
 
 alb_registry *alb_registry_create(alb_allocator allocator, void *context) {
   alb_memory memory = alb_memory_from(allocator, context);
@@ -33,6 +34,7 @@ void alb_registry_destroy(alb_registry *registry) {
   alb_invalidate_range(registry, NULL, SIZE_MAX); /* frees the records of who owns whom */
   alb_forget_roots(registry);
   alb_forget_created(registry);
+  alb_forget_loans(registry);
   alb_closures_free(registry);
   for (size_t i = 0; i < registry->everyone.count; i++)
     alb_module_free(registry->everyone.items[i]);

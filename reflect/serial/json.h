@@ -5,6 +5,10 @@
 #include "reflect/serial/number.h"
 #include "reflect/serial/text.h"
 
+/* The bits that "nan" stands for. */
+#define ALB_FLOAT_NAN UINT32_C(0x7FC00000)
+#define ALB_DOUBLE_NAN UINT64_C(0x7FF8000000000000)
+
 typedef enum alb_json_kind {
   ALB_JSON_NULL,
   ALB_JSON_FALSE,

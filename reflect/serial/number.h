@@ -22,6 +22,19 @@ alb_status alb_check_number(const alb_scalar_rules *rules, long double value, al
 alb_status alb_write_number(const alb_scalar_rules *rules, long double value, void *at,
                             alb_error *error);
 
+/* The same for a value that was an integer, and so is meant exactly. */
+alb_status alb_write_integer(const alb_scalar_rules *rules, long double value, void *at,
+                             alb_error *error);
+
+long double alb_enum_number(const alb_type *type, int64_t bits);
+
+/* The next constant that is wholly in `value` and has bits in `left`, which loses them; or NULL. */
+const alb_field *alb_take_flag(const alb_type *type, int64_t value, int64_t *left);
+
+/* Or's in the constant that has, or `was`, this name. */
+alb_status alb_add_constant(const alb_type *type, const char *name, size_t length, int64_t *bits,
+                            alb_error *error);
+
 /* From a scalar of one build to one of another, as loading would: an enum goes by name. */
 alb_status alb_convert_scalar(const alb_type *type, const alb_field *field, const void *from,
                               const alb_scalar_rules *rules, void *to, alb_error *error);

@@ -9,6 +9,10 @@
 /* Ends `count` values side by side. Their own bytes are neither freed nor invalidated. */
 void alb_release_values(alb_registry *registry, const alb_type *type, void *first, size_t count);
 
+/* The same for elements that, if they are pointers, the field `owned` owns. It may be NULL. */
+void alb_release_elements(alb_registry *registry, const alb_type *type, const alb_field *owned,
+                          void *first, size_t count);
+
 /* The same for one field of the struct at `owner`, as its annotations say. */
 void alb_release_field(alb_registry *registry, const alb_field *field, void *owner);
 

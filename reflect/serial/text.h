@@ -20,6 +20,13 @@ void alb_text_put(alb_text *text, const char *string);
 void alb_text_format(alb_text *text, const char *format, ...) ALB_PRINTF(2);
 void alb_text_free(alb_text *text); /* it can then be used again */
 
+/* Whether these bytes are that C string. */
+static inline bool alb_spells(const char *bytes, size_t length, const char *string) {
+  size_t same = 0;
+  while (same < length && string[same] && string[same] == bytes[same]) same++;
+  return same == length && !string[same];
+}
+
 /* It also serves as an array of structs. */
 #define ALB_ITEMS(type, text) ((type *)(void *)(text).bytes)
 #define ALB_COUNT(type, text) ((text).length / sizeof(type))
