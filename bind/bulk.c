@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "bind/convert.h"
 #include "bind/mods/jail.h"
+#include "bind/policy.h"
 
 enum { OBJECTS = 1, PATH, LIST, MAX_STEPS = 16, POP_EVERY = 16 };
 
@@ -94,13 +94,15 @@ static void open_list(column *c, const char *path) {
 static const alb_field *next_field(column *c, const char *name, size_t length) {
   const alb_type *type = c->last->type;
   char text[ALB_SPELLING_SIZE], hint[HINT_SIZE];
-  suggestion search = {.wanted = lua_pushlstring(c->L, name, length)};
+  const context *ctx = alb_own_context(c->L);
+  suggestion search = {.wanted = lua_pushlstring(c->L, name, length), .viewer = ctx};
   const alb_field *field = alb_is_record(type) ? alb_find_field(type, search.wanted) : NULL;
   if (!field) {
     if (alb_is_record(type)) alb_consider_fields(&search, type);
     alb_raise(c->L, "%s: %s has no field '%.200s'%s", c->function,
               alb_spell(type, false, false, text), search.wanted, alb_hint(&search, hint));
   }
+  alb_require_field(c->L, ctx, field);
   lua_pop(c->L, 1);
   return field;
 }

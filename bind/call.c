@@ -1,5 +1,6 @@
 /* The general call: every annotation, every conversion, and the life of its arguments. */
 #include "bind/call.h"
+#include "bind/policy.h"
 #include "reflect/foreign.h"
 
 static void check_callable(lua_State *L, const plan *how) {
@@ -102,6 +103,13 @@ static int holder_of(call *c, const alb_field *param) {
   return 0;
 }
 
+static void require_keepable(call *c, const alb_field *param) {
+  const context *ctx = c->plan->ctx;
+  if (!ctx->policy || alb_points_to(param->type, ALB_KIND_FUNCTION)) return;
+  site where = alb_argument_site(c, param);
+  ctx->policy->require_keepable(c->L, ctx, argument_for(c, param)->source, &where);
+}
+
 /* Headers rarely say that a callback is kept, so each one lasts until the next call of the same
    function on the same object. */
 static void hold_arguments(call *c, int result) {
@@ -113,6 +121,7 @@ static void hold_arguments(call *c, int result) {
     bool retained = alb_has(param, ALB_WORD_RETAINED);
     if (!c->args[i].source || !(retained || alb_points_to(param->type, ALB_KIND_FUNCTION)))
       continue;
+    if (retained && !result) require_keepable(c, param);
     int holder = holder_of(c, param);
     bool waits_for_result = !holder && returns_object;
     if (waits_for_result != (result != 0)) continue;
@@ -127,7 +136,10 @@ static void run(call *c, void *result) {
   check_callable(c->L, how);
   frame running;
   alb_enter(&running, c->L, how->ctx, c->signature, c->addresses);
-  alb_invoke(c->signature, how->address, result, c->addresses, NULL);
+  if (how->intercept)
+    how->intercept(c->L, result, c->addresses);
+  else
+    alb_invoke(c->signature, how->address, result, c->addresses, NULL);
   alb_leave(&running, how->ctx);
   if (how->has_handles) alb_clear_handles(c);
   for (size_t i = 0; i < c->signature->count; i++)

@@ -52,6 +52,8 @@ void alb_report(context *ctx, const char *message);
 
 /* Whether a C call in progress was given a pointer into these bytes, or to what they own. */
 bool alb_in_use(context *ctx, const void *start, size_t size);
+bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start, size_t size);
+bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size);
 void alb_require_unused(lua_State *L, const site *where, object *o, const char *verb);
 
 /* Runs `body(request)` protected, with `count` values from the top of the stack as its further
@@ -88,6 +90,9 @@ typedef struct param_plan {
   bool hidden; /* the script does not give it */
 } param_plan;
 
+/* Runs in place of the call to C, and as that does, raises nothing. */
+typedef void (*interceptor)(lua_State *L, void *result, void *const *args);
+
 /* What a closure knows of its function. It is the closure's first upvalue. */
 typedef struct plan {
   context *ctx;
@@ -103,12 +108,16 @@ typedef struct plan {
   bool is_plain;
   bool has_handles;   /* some parameter is for handles.c */
   lua_CFunction body; /* of its closure */
+  interceptor intercept;
   param_plan result, params[];
 } plan;
 
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function);
 void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder);
+/* Pushes a plan for alb_call_plan to call a function pointer field by. The running function's
+   second upvalue is the field's struct. */
+void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field, interceptor intercept);
 const plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
 void alb_refresh_plans(context *ctx);
 

@@ -1,5 +1,6 @@
 /* Makes callbacks, finds them again, and releases them. */
 #include "bind/callback.h"
+#include "bind/policy.h"
 
 static void release(context *ctx, alb_closure *closure) {
   alb_invalidate_range(ctx->registry, closure->code, 1);
@@ -64,7 +65,7 @@ static void push_new(lua_State *L, context *ctx, int function, const site *where
   made->closure = alb_closure_acquire(where->type->target, &error);
   if (!made->closure && error.status == ALB_ERROR_MEMORY) alb_raise_memory(L);
   if (!made->closure) alb_raise_at(L, where, "%s", error.message);
-  made->closure->handler = alb_run_callback;
+  made->closure->handler = ctx->policy ? ctx->policy->run_callback : alb_run_callback;
   made->closure->context = ctx;
   alb_table_set(L, ctx, TABLE_OBJECTS, made->closure->code);
 }
@@ -117,6 +118,7 @@ void *alb_callback_code(lua_State *L, int index) {
 
 void alb_push_function_pointer(lua_State *L, context *ctx, const alb_type *signature,
                                const void *pointer, int holder) {
+  if (ctx->policy && ctx->policy->push_function(L, ctx, pointer, holder)) return;
   if (!alb_push_callback_at(L, ctx, pointer)) {
     alb_push_c_pointer(L, ctx, signature, pointer, holder);
     return;

@@ -18,7 +18,28 @@ typedef struct callback {
   const alb_field *dropped; /* a `void *` parameter that the function does not get */
 } callback;
 
-/* trampoline.c: what C calls, while the function lives and after. */
+/* ---- trampoline.c ---- */
+
+/* One call from C. */
+typedef struct invocation {
+  context *ctx;
+  const alb_closure *closure;
+  const alb_type *signature;
+  void *result;
+  void *const *args;
+  const frame *waiting; /* the script's call into C, if there is one */
+} invocation;
+
+/* In the protected call, the index of a userdata that has the user values above. */
+enum { CALLBACK = 2 };
+
+/* The steps of a call. The first gives how many results to ask for, and the second takes those
+   from just above CALLBACK. The last raises nothing. */
+int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_field *dropped);
+void alb_give_callback_results(lua_State *L, const invocation *call);
+void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here);
+
+/* What C calls, while the function lives and after. */
 void alb_run_callback(alb_closure *closure, void *result, void *const *args);
 
 /* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */

@@ -1,6 +1,6 @@
 /* Makes values, and fills them from tables and lists of arguments. */
-#include "bind/convert.h"
 #include "bind/mods/jail.h"
+#include "bind/policy.h"
 
 /* Tables have no order, so fields go in rounds: a tag before its union, and a length or a property
    after what it depends on. */
@@ -210,6 +210,7 @@ static void fill_elements(lua_State *L, place at, int from, shape of, const site
 void alb_fill(lua_State *L, place at, int table, const site *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
+  alb_require_plain(L, ((object *)lua_touserdata(L, at.holder))->class->ctx, where);
   if (alb_is_record(type)) {
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;
@@ -249,6 +250,7 @@ static bool is_whole_value(lua_State *L, int index, const alb_type *type) {
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const site *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
+  alb_require_plain(L, ctx, where);
   object *value = alb_is_record(type) ? alb_new_struct(L, alb_class_of(L, ctx, type),
                                                        count == 1 ? tail_size(L, where, first) : 0)
                                       : alb_new_box(L, ctx, type);

@@ -51,6 +51,8 @@ typedef struct context {
   alb_listener listener;
   alb_lua_error_handler on_error;
   void *on_error_context;
+  const struct policy *policy; /* NULL unless the state is a mod's */
+  void *policy_owner;
 } context;
 
 /* NULL if the state has none. Needs one free stack slot. */

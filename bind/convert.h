@@ -143,7 +143,7 @@ void alb_store_member(lua_State *L, target record, const alb_field *via, int val
 void alb_assign_field(lua_State *L, int record, const alb_field *field, int value);
 
 /* tag.c */
-void alb_write_tag(lua_State *L, const site *where, char *at, int64_t value);
+void alb_write_tag(lua_State *L, const context *ctx, const site *where, char *at, int64_t value);
 
 /* ---- construct.c ---- */
 

@@ -1,5 +1,5 @@
 /* Copies structs and arrays. Where they hold pointers, the copy gets links of its own. */
-#include "bind/convert.h"
+#include "bind/policy.h"
 
 typedef struct copier {
   pointer_walk walk; /* its bytes are what the destination will hold */
@@ -90,6 +90,7 @@ static void copy_with_links(lua_State *L, place to, place from, shape of, const 
 
 void alb_copy(lua_State *L, place to, place from, const site *where) {
   const alb_type *type = where->type;
+  alb_require_plain(L, ((object *)lua_touserdata(L, to.holder))->class->ctx, where);
   if (type->traits & ALB_TRAIT_LENGTH) alb_require_unforged(L, from.holder, where);
   if (type->traits & ALB_TRAIT_POINTER)
     copy_with_links(L, to, from, (shape){type, 1, false}, where);

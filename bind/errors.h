@@ -60,6 +60,7 @@ const char *alb_value_name(lua_State *L, int index, char buffer[ALB_SPELLING_SIZ
 typedef struct suggestion {
   const char *wanted, *best;
   size_t distance;
+  const context *viewer; /* if given, only what its policy shows is considered */
 } suggestion;
 
 void alb_consider(suggestion *search, const char *name);

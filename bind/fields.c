@@ -1,7 +1,7 @@
 /* Describes fields and annotations as plain tables. */
 #include <math.h>
 
-#include "bind/object.h"
+#include "bind/policy.h"
 #include "reflect/words.h"
 
 static void push_number(lua_State *L, long double number) {
@@ -75,7 +75,8 @@ void alb_push_fields(lua_State *L, context *ctx, const alb_type *type) {
   const alb_field *field;
   lua_newtable(L);
   for (size_t i = 0; type->fields && (field = alb_visible_field(type, i)); i++) {
+    if (!alb_shows_field(ctx, field)) continue;
     push_description(L, ctx, field);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
 }

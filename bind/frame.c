@@ -1,5 +1,6 @@
 /* The boundary between Lua and the user's C: no error crosses it by unwinding. */
 #include "bind/call.h"
+#include "bind/policy.h"
 
 enum {
   MAX_OWNERS = 64,
@@ -56,7 +57,7 @@ void alb_deliver_failure(const frame *call, context *ctx) {
   if (alarm & ALARM_RAISE) alb_raise(L, "%s", wrong_thread);
 }
 
-static bool depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size) {
+bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size) {
   for (int i = 0; i < MAX_OWNERS; i++) {
     if (address - start < size) return true;
     const alb_watch *owner = alb_owner_of(registry, address);
@@ -66,16 +67,21 @@ static bool depends_on(alb_registry *registry, uintptr_t address, uintptr_t star
   return false;
 }
 
-bool alb_in_use(context *ctx, const void *start, size_t size) {
-  for (const frame *call = alb_frame(ctx); call; call = call->outer) {
-
+bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start,
+                    size_t size) {
+  for (const frame *call = innermost; call; call = call->outer) {
     for (size_t i = 0; call->signature && i < call->signature->count; i++)
       if (call->signature->fields[i].type->kind == ALB_KIND_POINTER &&
-          depends_on(ctx->registry, (uintptr_t)alb_load_pointer(call->args[i]), (uintptr_t)start,
-                     size ? size : 1))
+          alb_depends_on(registry, (uintptr_t)alb_load_pointer(call->args[i]), (uintptr_t)start,
+                         size ? size : 1))
         return true;
   }
   return false;
+}
+
+bool alb_in_use(context *ctx, const void *start, size_t size) {
+  return alb_frames_use(ctx->registry, alb_frame(ctx), start, size) ||
+         (ctx->policy && ctx->policy->in_use(ctx, start, size));
 }
 
 void alb_require_unused(lua_State *L, const site *where, object *o, const char *verb) {

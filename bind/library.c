@@ -3,6 +3,7 @@
 
 #include "bind/call.h"
 #include "bind/mods/jail.h"
+#include "bind/policy.h"
 
 static site argument_of(const char *function, int index) {
   return (site){.function = function, .index = index};
@@ -10,7 +11,7 @@ static site argument_of(const char *function, int index) {
 
 _Noreturn static void no_such_type(lua_State *L, context *ctx, const char *name) {
   char hint[HINT_SIZE];
-  suggestion search = {.wanted = name};
+  suggestion search = {.wanted = name, .viewer = ctx};
   const alb_module *module;
   for (size_t i = 0; (module = alb_module_at(ctx->registry, i)); i++)
     alb_consider_symbols(&search, &module->type_names);
@@ -26,10 +27,12 @@ static const alb_type *spelled_type(lua_State *L, context *ctx, int index) {
   if (!type) {
     alb_error error;
     bool is_name = !text[strcspn(text, " *[(")];
+    if (!is_name && ctx->policy) alb_raise(L, "mods can only name a type, not '%.200s'", text);
     type = is_name ? alb_find_type(ctx->registry, text, &error)
                    : alb_spelled_type(ctx->registry, text, &error);
     if (!type && is_name && error.status == ALB_ERROR_NOT_FOUND) no_such_type(L, ctx, text);
     if (!type) alb_raise_error(L, &error);
+    alb_require_shown(L, ctx, ALB_SYMBOL_TYPE, type);
     lua_pushlightuserdata(L, (void *)type);
     lua_setfield(L, -3, text);
   }

@@ -1,6 +1,7 @@
 /* Works out what a name means for a type, and caches that by the address of the Lua string, so
    that later uses compare no text. */
 #include "bind/call.h"
+#include "bind/policy.h"
 #include "reflect/deferred.h"
 
 enum {
@@ -84,6 +85,11 @@ static const char *member_name(const alb_outline *outline, int role) {
   return function ? property_name(function, role == AS_GETTER ? ALB_WORD_GET : ALB_WORD_SET) : NULL;
 }
 
+static bool is_shown(const context *ctx, const alb_module *module, size_t index) {
+  const alb_function *function = ctx->policy ? alb_function_at(module, index) : NULL;
+  return !ctx->policy || (function && alb_shows(ctx, ALB_SYMBOL_FUNCTION, function));
+}
+
 static void visit_functions(const context *ctx, const alb_type *type, member_visitor visit,
                             void *state) {
   const alb_module *module;
@@ -93,7 +99,7 @@ static void visit_functions(const context *ctx, const alb_type *type, member_vis
       if (outline.receiver != alb_completed(type)) continue;
       for (int role = 0; role < ROLE_COUNT; role++) {
         const char *name = member_name(&outline, role);
-        if (name) visit(state, role, name, module, f);
+        if (name && is_shown(ctx, module, f)) visit(state, role, name, module, f);
       }
     }
   }
@@ -192,6 +198,7 @@ bool alb_find_member(lua_State *L, klass *class, int key, slot *out) {
   key = lua_absindex(L, key);
   const alb_field *field = alb_find_field(class->type, name);
   if (field) {
+    alb_require_field(L, class->ctx, field);
     describe_field(class, field, out);
     anchor_name(L, class, key, false);
   } else if (!describe_functions(L, class, key, out)) {
@@ -230,7 +237,7 @@ void alb_raise_no_member(lua_State *L, const site *at, const klass *class, int k
   if (lua_type(L, key) != LUA_TSTRING)
     alb_raise_at(L, at, "%s has no field [%.80s]: it is not an array", type->name,
                  luaL_tolstring(L, key, NULL));
-  suggestion search = {.wanted = lua_tostring(L, key)};
+  suggestion search = {.wanted = lua_tostring(L, key), .viewer = class->ctx};
   alb_consider_fields(&search, type);
   for (const alb_type *owner = type; owner; owner = owner->base) {
     visit_functions(class->ctx, owner, consider_name, &search);

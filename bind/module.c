@@ -1,6 +1,7 @@
 /* A module's table. It is empty: each name is bound when a script first asks for it, so a large
    library costs a new state almost nothing, and globals are read and written where they lie. */
 #include "bind/call.h"
+#include "bind/policy.h"
 
 /* The functions here have the context and the module's name as upvalues. */
 static const alb_module *own_module(lua_State *L) {
@@ -15,12 +16,16 @@ static alb_symbol find_symbol(lua_State *L, const alb_module *module, int key) {
   size_t length = 0;
   const char *name = lua_type(L, key) == LUA_TSTRING ? lua_tolstring(L, key, &length) : "";
   alb_symbol symbol = alb_symbols_named(&module->value_names, name, length);
-  return symbol.kind ? symbol : alb_symbols_named(&module->type_names, name, length);
+  if (!symbol.kind) symbol = alb_symbols_named(&module->type_names, name, length);
+  const context *ctx = alb_own_context(L);
+  if (symbol.kind && ctx->policy)
+    alb_require_shown(L, ctx, symbol.kind, alb_loaded(L, alb_symbol_item(module, symbol, NULL)));
+  return symbol;
 }
 
 _Noreturn static void no_symbol(lua_State *L, const alb_module *module, int key) {
   char hint[HINT_SIZE];
-  suggestion search = {.wanted = luaL_tolstring(L, key, NULL)};
+  suggestion search = {.wanted = luaL_tolstring(L, key, NULL), .viewer = alb_own_context(L)};
   alb_consider_symbols(&search, &module->value_names);
   alb_consider_symbols(&search, &module->type_names);
   alb_raise(L, "module '%s' has no '%.200s'%s", module->name, search.wanted,
@@ -116,6 +121,7 @@ static void add_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) 
     if (!symbol.kind) continue;
     const void *item = alb_loaded(L, alb_symbol_item(symbols->module, symbol, NULL));
     if (symbol.kind == ALB_SYMBOL_VARIABLE && !alb_variable_address(item)) continue;
+    if (!alb_shows(ctx, symbol.kind, item)) continue;
     const char *name = alb_symbol_name(symbols->module, symbol); /* before any finalizer can run */
     push_item(L, ctx, symbol.kind, item);
     lua_setfield(L, -2, name);

@@ -1,5 +1,6 @@
 /* Operators: each finds, among the functions marked with it, the one that takes its operands. */
 #include "bind/call.h"
+#include "bind/policy.h"
 #include "reflect/deferred.h"
 
 typedef struct operator_info {
@@ -31,7 +32,7 @@ static void push_candidates(lua_State *L, context *ctx, const operator_info *op)
   const alb_function *function;
   for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++) {
     for (size_t f = 0; (function = alb_next_annotated(module, &f));) {
-      if (!implements(function, op)) continue;
+      if (!implements(function, op) || !alb_shows(ctx, ALB_SYMBOL_FUNCTION, function)) continue;
       alb_push_function(L, ctx, function);
       lua_pushlightuserdata(L, (void *)alb_plan_of(L, -1));
       lua_rawseti(L, -3, (lua_Integer)lua_rawlen(L, -3) + 1);

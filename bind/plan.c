@@ -139,6 +139,16 @@ static void push_pointer_closure(lua_State *L, context *ctx, const alb_type *sig
   lua_pushcclosure(L, alb_call_general, userdata ? 2 : 1);
 }
 
+void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field,
+                         interceptor intercept) {
+  push_plan(L, ctx, field->type->target, NULL);
+  plan *how = lua_touserdata(L, -1);
+  how->name = field->name;
+  how->address = (alb_address)intercept;
+  how->intercept = intercept;
+  how->userdata = userdata_field(how->signature, field->owner);
+}
+
 void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder) {
   alb_address address = ALB_LOAD(alb_address, &pointer);

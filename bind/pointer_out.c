@@ -1,5 +1,5 @@
 /* Gives a script what a C pointer points to. */
-#include "bind/convert.h"
+#include "bind/policy.h"
 
 enum { MAX_HOPS = 2 }; /* how many containers deep a part is looked for */
 
@@ -113,7 +113,9 @@ void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const
   } else if (pointee->kind == ALB_KIND_FUNCTION) {
     alb_push_function_pointer(L, ctx, pointee, pointer, 0);
   } else if (!(value = alb_push_block(L, ctx, pointer))) {
-    if (pointee->is_base && pointee->kind == ALB_KIND_OPAQUE)
+    if (pointee->is_base && ctx->policy)
+      pointee = ctx->policy->type_at(ctx, pointee, pointer);
+    else if (pointee->is_base && pointee->kind == ALB_KIND_OPAQUE)
       pointee = alb_known_subtype(ctx, pointee, pointer);
     shape of = is_bare ? (shape){pointee, 1, true} : shape_of(pointee);
     alb_push_reference(L, ctx, of, pointer, is_bare ? flags | FLAG_UNSIZED : flags);

@@ -1,5 +1,5 @@
 /* Reads fields and elements: the general way. */
-#include "bind/convert.h"
+#include "bind/policy.h"
 
 static void push_text(lua_State *L, const char *start, size_t capacity) {
   const char *end = memchr(start, '\0', capacity);
@@ -90,6 +90,7 @@ const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
   object *o = lua_touserdata(L, record);
   const alb_field *field;
   while ((field = alb_visible_field(o->class->type, (*index)++))) {
+    if (!alb_shows_field(o->class->ctx, field)) continue;
     bool is_pointer = field->type->kind == ALB_KIND_POINTER;
     bool masked = alb_field_site(o, field).masked;
     if (!alb_is_active(field, via_of(o), alb_require(L, o))) continue;

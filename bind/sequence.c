@@ -1,6 +1,7 @@
 /* Changes the length of sequences, and replaces all their elements. */
 #include "bind/call.h"
 #include "bind/mods/jail.h"
+#include "bind/policy.h"
 
 enum { ELEMENTS_PER_CHARGE = 16 }; /* of those that a resize looks over */
 
@@ -114,6 +115,7 @@ static void check_resize(lua_State *L, object *sequence, size_t count) {
   where.index = 0;
   if (!alb_can_resize(sequence)) alb_raise_at(L, &where, "scripts cannot change its length");
   alb_require_writable(L, sequence, &where);
+  alb_require_plain(L, sequence->class->ctx, &where);
   alb_require_still(L, sequence);
   size_t capacity =
       via_of(sequence)->element ? ALB_MAX_SIZE / where.type->size : capacity_in_place(sequence);
@@ -239,6 +241,7 @@ static void store_pointer_and_length(lua_State *L, target to, int value, const s
   const alb_field *length = where->field->length;
   object *holder = lua_touserdata(L, to.at.holder);
   require_lua_storage(L, to.at, where);
+  alb_require_plain(L, holder->class->ctx, where);
   size_t count = alb_push_elements(L, holder->class->ctx, value, where, USE_KEPT);
   bool left_out =
       length && (length->roles & ALB_ROLE_SHARED_LENGTH) && lua_islightuserdata(L, value);

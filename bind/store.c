@@ -1,6 +1,6 @@
 /* Writes a script's value into an object: the general way. Values are converted before the
    address is asked for, since converting may allocate. */
-#include "bind/convert.h"
+#include "bind/policy.h"
 
 static context *context_of(lua_State *L, place at) {
   return ((object *)lua_touserdata(L, at.holder))->class->ctx;
@@ -10,7 +10,7 @@ static void store_scalar(lua_State *L, place at, int value, const site *where) {
   cell converted = alb_to_scalar(L, value, where);
   char *address = alb_require_place(L, at);
   if (where->field && (where->field->roles & ALB_ROLE_TAG))
-    alb_write_tag(L, where, address, converted.integer);
+    alb_write_tag(L, context_of(L, at), where, address, converted.integer);
   else
     alb_write_scalar(where, address, converted);
 }
@@ -128,13 +128,19 @@ static void store_aggregate(lua_State *L, target to, int value, const site *wher
   }
 }
 
+static void store_pointer(lua_State *L, target to, int value, const site *where) {
+  context *ctx = context_of(L, to.at);
+  if (ctx->policy && ctx->policy->store_pointer(L, ctx, to, value, where)) return;
+  alb_push_pointee(L, ctx, value, where, USE_KEPT);
+  alb_store_link(L, to.at, lua_gettop(L), where);
+  lua_pop(L, 1);
+}
+
 void alb_store(lua_State *L, target to, int value, const site *where) {
   if (alb_is_scalar(where->type)) {
     store_scalar(L, to.at, value, where);
   } else if (where->type->kind == ALB_KIND_POINTER) {
-    alb_push_pointee(L, context_of(L, to.at), value, where, USE_KEPT);
-    alb_store_link(L, to.at, lua_gettop(L), where);
-    lua_pop(L, 1);
+    store_pointer(L, to, value, where);
   } else {
     store_aggregate(L, to, value, where);
   }

@@ -1,7 +1,7 @@
 /* "Did you mean": the nearest name by edits, where a swap is one edit and case is free. */
 #include <stdio.h>
 
-#include "bind/errors.h"
+#include "bind/policy.h"
 
 enum { LONGEST_NAME = 80 };
 
@@ -45,12 +45,19 @@ void alb_consider(suggestion *search, const char *name) {
 void alb_consider_fields(suggestion *search, const alb_type *type) {
   for (; type; type = type->base)
     for (size_t i = 0; type->fields && i < type->count; i++)
-      alb_consider(search, type->fields[i].name);
+      if (!search->viewer || alb_shows_field(search->viewer, &type->fields[i]))
+        alb_consider(search, type->fields[i].name);
+}
+
+static bool is_shown(const context *viewer, const alb_module *module, alb_symbol symbol) {
+  if (!viewer || !viewer->policy) return true;
+  const void *item = alb_symbol_item(module, symbol, NULL);
+  return item && alb_shows(viewer, symbol.kind, item);
 }
 
 void alb_consider_symbols(suggestion *search, const alb_symbols *symbols) {
   for (size_t i = 0; i < symbols->capacity; i++)
-    if (symbols->slots[i].kind)
+    if (symbols->slots[i].kind && is_shown(search->viewer, symbols->module, symbols->slots[i]))
       alb_consider(search, alb_symbol_name(symbols->module, symbols->slots[i]));
 }
 

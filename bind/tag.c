@@ -1,5 +1,5 @@
 /* Writes the tag of a union, which ends one member and starts another. */
-#include "bind/convert.h"
+#include "bind/policy.h"
 
 static bool same_members(const alb_type *record, const alb_field *tag, int64_t old, int64_t next) {
   for (const alb_field *field = record->fields; field < record->fields + record->count; field++) {
@@ -54,11 +54,22 @@ static void start_member(lua_State *L, const site *where, const alb_field *membe
   alb_run_init(member->type, at);
 }
 
-void alb_write_tag(lua_State *L, const site *where, char *at, int64_t value) {
+static void require_plain_members(lua_State *L, const context *ctx, const site *where) {
+  const alb_field *tag = where->field, *end = tag->owner->fields + tag->owner->count;
+  for (const alb_field *field = tag->owner->fields; field < end; field++)
+    if (field->tag == tag)
+      alb_require_plain(
+          L, ctx,
+          &(site){
+              .type = field->type, .field = field, .object = where->object, .outer = where->outer});
+}
+
+void alb_write_tag(lua_State *L, const context *ctx, const site *where, char *at, int64_t value) {
   const alb_field *tag = where->field;
   char *owner = at - tag->offset;
   bool switches = !same_members(tag->owner, tag, alb_load_field(tag, at), value);
   if (switches) {
+    require_plain_members(L, ctx, where);
     for_members_of(value, refuse_finalized, L, where, tag->owner, owner);
     clear_tagged(L, where, owner);
   }

@@ -2,18 +2,9 @@
 #include "bind/callback.h"
 
 enum {
-  CALLBACK = 2,             /* its index in the protected call */
   LARGEST_FRAMES = 1 << 23, /* bytes of stack that C may use between a call and a callback */
   PROTECTED_CALL_SLOTS = 4
 };
-
-typedef struct invocation {
-  context *ctx;
-  const alb_closure *closure;
-  void *result;
-  void *const *args;
-  const frame *waiting;
-} invocation;
 
 static void *pointer_arg(const invocation *call, const alb_field *param) {
   return alb_load_pointer(call->args[param - param->owner->fields]);
@@ -102,8 +93,8 @@ static void give(lua_State *L, const invocation *call, const alb_type *type, int
   memcpy(to, bytes, type->size);
 }
 
-static void give_results(lua_State *L, const invocation *call) {
-  const alb_type *signature = call->closure->signature;
+void alb_give_callback_results(lua_State *L, const invocation *call) {
+  const alb_type *signature = call->signature;
   int index = CALLBACK + 1;
   if (signature->target->kind != ALB_KIND_VOID)
     give(L, call, signature->target, index++, call->result);
@@ -115,42 +106,48 @@ static void give_results(lua_State *L, const invocation *call) {
   }
 }
 
+int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_field *dropped) {
+  const alb_type *signature = call->signature;
+  int results = signature->target->kind != ALB_KIND_VOID;
+  alb_need_stack(L, (int)signature->count + 2 * LUA_MINSTACK);
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    results += is_returned(param);
+    if (param != dropped && !alb_has(param, ALB_WORD_USERDATA) &&
+        !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
+      push_argument(L, call, param);
+  }
+  return results;
+}
+
 static int call_function(lua_State *L) {
   const invocation *call = lua_touserdata(L, 1);
-  const alb_type *signature = call->closure->signature;
-  alb_need_stack(L, (int)signature->count + 2 * LUA_MINSTACK);
   if (call->closure->idle || !alb_push_dying_callback(L, call->ctx, call->closure->code))
     alb_raise(L, "C called a Lua function that has been collected: mark the parameter that took "
                  "it ALB(retained)");
   const callback *self = lua_touserdata(L, CALLBACK);
-  int results = signature->target->kind != ALB_KIND_VOID;
   lua_getiuservalue(L, CALLBACK, CALLBACK_FUNCTION);
-  for (const alb_field *param = signature->fields; param < signature->result; param++) {
-    results += is_returned(param);
-    if (param != self->dropped && !alb_has(param, ALB_WORD_USERDATA) &&
-        !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
-      push_argument(L, call, param);
-  }
+  int results = alb_push_callback_arguments(L, call, self->dropped);
   lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
-  give_results(L, call);
+  alb_give_callback_results(L, call);
   return 0;
 }
 
 /* A pointer to the stack between the script's call and here is to one of C's locals. */
-static void end_temporaries(const invocation *call, const frame *waiting, uintptr_t here) {
-  const alb_type *signature = call->closure->signature;
+void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here) {
+  const frame *waiting = call->waiting;
+  const alb_type *signature = call->signature;
   uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
     if (is_lent(param))
-      alb_invalidate(call->ctx->registry, param->type, call->args[param - signature->fields]);
+      alb_invalidate(registry, param->type, call->args[param - signature->fields]);
     bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
     if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
     if (alb_has(param, ALB_WORD_LEN))
-      alb_invalidate_range(call->ctx->registry, pointer,
+      alb_invalidate_range(registry, pointer,
                            count_for(call, param) * element_of(param->type)->size);
     else
-      alb_invalidate(call->ctx->registry, param->type->target, pointer);
+      alb_invalidate(registry, param->type->target, pointer);
   }
 }
 
@@ -192,12 +189,12 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
     fail_without_room(ctx, waiting);
     return;
   }
-  invocation call = {ctx, closure, result, args, waiting};
+  invocation call = {ctx, closure, closure->signature, result, args, waiting};
   frame running;
   alb_enter(&running, NULL, ctx, NULL, NULL);
   int status = alb_protect(L, call_function, &call, 0, 0, true);
   alb_leave(&running, ctx);
-  end_temporaries(&call, waiting, ALB_STACK_POSITION());
+  alb_end_temporaries(ctx->registry, &call, ALB_STACK_POSITION());
   if (status == LUA_OK) return;
   memset(result, 0, closure->signature->target->size);
   pass_on_error(L, ctx, waiting);

@@ -1,5 +1,6 @@
 /* Types as scripts see them: constructors, enums, descriptions, and a place to add methods. */
 #include "bind/call.h"
+#include "bind/policy.h"
 
 void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
   if (alb_table_get(L, ctx, TABLE_TYPES, type) != LUA_TNIL) return;
@@ -40,6 +41,13 @@ static int call_type(lua_State *L) { return alb_new_of_type(L, alb_own_context(L
 static const char *const properties[] = {"name", "kind", "size",       "align", "id",
                                          "doc",  "base", "attributes", NULL};
 
+static void push_base(lua_State *L, context *ctx, const alb_type *base) {
+  if (base && alb_shows(ctx, ALB_SYMBOL_TYPE, base))
+    alb_push_type(L, ctx, base);
+  else
+    lua_pushnil(L);
+}
+
 static bool push_property(lua_State *L, context *ctx, const alb_type *type, const char *key) {
   static const char *const kinds[] = {"void",  "bool",    "char",    "int",   "uint",
                                       "float", "enum",    "struct",  "union", "opaque",
@@ -54,7 +62,7 @@ static bool push_property(lua_State *L, context *ctx, const alb_type *type, cons
   case 3: lua_pushinteger(L, (lua_Integer)type->align); break;
   case 4: lua_pushinteger(L, (lua_Integer)alb_type_id(type)); break;
   case 5: lua_pushstring(L, type->doc); break;
-  case 6: type->base ? alb_push_type(L, ctx, type->base) : lua_pushnil(L); break;
+  case 6: push_base(L, ctx, type->base); break;
   case 7: alb_push_attributes(L, alb_type_attributes(type)); break;
   default: return false;
   }

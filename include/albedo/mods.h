@@ -85,6 +85,9 @@ ALB_API alb_status alb_mods_load(alb_mods *mods, const char *folder, alb_error *
    Between calls. */
 ALB_API alb_status alb_mods_poll(alb_mods *mods, alb_error *error);
 
+/* Reloads a mod, or starts a disabled one, though its files have not changed. Between calls. */
+ALB_API alb_status alb_mods_reload(alb_mods *mods, const char *name, alb_error *error);
+
 /* Disables a mod until its files change, as if it had failed for this reason. */
 ALB_API alb_status alb_mods_disable(alb_mods *mods, const char *name, const char *reason,
                                     alb_error *error);

@@ -1,0 +1,54 @@
+/* Claims are userdata, so that they count against the mod's memory. A mod holds one as a handle. */
+#include "bind/mods/host.h"
+
+static const char handle_name[] = "handle";
+
+void *alb_new_claim(lua_State *L, size_t size, int user_values) {
+  claim *made = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+  made->owner = instance_of(L);
+  luaL_setmetatable(L, handle_name);
+  lua_pushvalue(L, -1);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, made);
+  return made;
+}
+
+void alb_stake(claim *self, void (*undo)(claim *)) {
+  instance *owner = self->owner;
+  self->undo = undo;
+  self->serial = ++owner->host->serial;
+  self->next = owner->claims;
+  if (self->next) self->next->link = &self->next;
+  self->link = &owner->claims;
+  owner->claims = self;
+}
+
+void alb_undo(claim *self) {
+  if (!self->link) return;
+  *self->link = self->next;
+  if (self->next) self->next->link = self->link;
+  self->link = NULL;
+  self->undo(self);
+  lua_State *L = self->owner->ctx->spare;
+  lua_pushnil(L);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, self);
+}
+
+bool alb_push_claim(lua_State *L, const claim *self) {
+  return lua_rawgetp(L, LUA_REGISTRYINDEX, self) != LUA_TNIL;
+}
+
+static int cancel(lua_State *L) {
+  alb_undo(luaL_checkudata(L, 1, handle_name));
+  return 0;
+}
+
+void alb_open_claims(lua_State *L) {
+  luaL_newmetatable(L, handle_name);
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, cancel);
+  lua_setfield(L, -2, "cancel");
+  lua_setfield(L, -2, "__index");
+  lua_pushstring(L, handle_name);
+  lua_setfield(L, -2, "__metatable");
+  lua_pop(L, 1);
+}

@@ -1,0 +1,86 @@
+/* mod.data: a mod's own table for a game object. A watch drops it when the object ends. */
+#include "bind/mods/host.h"
+
+typedef struct entry {
+  claim claim; /* its user value is the table */
+  alb_watch watch;
+} entry;
+
+static void drop(claim *undone) {
+  alb_watch_remove(&undone->owner->host->registry->watches, &((entry *)undone)->watch);
+}
+
+static void object_ended(alb_watch *watch) { alb_undo(&ALB_OUTER(entry, watch, watch)->claim); }
+
+static const alb_watcher data_watcher = {.ended = object_ended};
+
+/* An object is one with its bases, but not with its first member. */
+static uint64_t identity_of(const object *o) {
+  const alb_type *type = o->class->type;
+  while (type->base) type = type->base;
+  return (uintptr_t)type;
+}
+
+/* Takes the table from the top of the stack. */
+static void attach(lua_State *L, object *o) {
+  entry *made = alb_new_claim(L, sizeof *made, 1);
+  lua_insert(L, -2);
+  lua_setiuservalue(L, -2, 1);
+  alb_stake(&made->claim, drop);
+  made->watch = (alb_watch){.address = (uintptr_t)alb_resolve(o),
+                            .id = identity_of(o),
+                            .key = (uintptr_t)made->claim.owner,
+                            .watcher = &data_watcher,
+                            .type = o->class->type,
+                            .size = (uint32_t)o->class->type->size};
+  if (made->watch.address)
+    alb_watch_insert(&o->class->ctx->registry->watches, &made->watch);
+  else
+    alb_undo(&made->claim); /* a finalizer has just ended the object */
+  lua_pop(L, 1);
+}
+
+static const entry *find_entry(lua_State *L, object *o) {
+  alb_watch *found = alb_watch_find(o->class->ctx->registry->watches, (uintptr_t)alb_resolve(o),
+                                    identity_of(o), (uintptr_t)instance_of(L));
+  return found ? ALB_OUTER(entry, watch, found) : NULL;
+}
+
+int alb_mod_data(lua_State *L) {
+  object *o = alb_check_game_object(L, 1, "mod.data");
+  const entry *known = find_entry(L, o);
+  if (known) {
+    alb_push_claim(L, &known->claim);
+    lua_getiuservalue(L, -1, 1);
+    return 1;
+  }
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  attach(L, o);
+  return 1;
+}
+
+/* The collector must be stopped, or a finalizer could undo the claim that this stands on. */
+void alb_push_all_data(lua_State *L) {
+  const instance *self = instance_of(L);
+  lua_newtable(L);
+  for (const claim *each = self->claims; each; each = each->next) {
+    if (each->undo != drop) continue;
+    const alb_watch *watch = &((const entry *)each)->watch;
+    alb_push_reference(L, self->ctx, shape_of(watch->type), (void *)watch->address, 0);
+    alb_push_claim(L, each);
+    lua_getiuservalue(L, -1, 1);
+    lua_remove(L, -2);
+    lua_rawset(L, -3);
+  }
+}
+
+void alb_adopt_all_data(lua_State *L, int table) {
+  for (lua_pushnil(L); lua_next(L, table);) {
+    object *o = alb_to_object(L, -2);
+    if (o && o->kind == KIND_REFERENCE && !is_array(o) && lua_istable(L, -1) && !find_entry(L, o))
+      attach(L, o);
+    else
+      lua_pop(L, 1);
+  }
+}

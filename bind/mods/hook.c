@@ -1,0 +1,150 @@
+/* Puts hooks into fields, and takes them out. */
+#include "bind/mods/hook.h"
+
+enum { REST = 256 }; /* so many other hooks retire before one serves again */
+
+static void *fallback_of(const hook *self) { return alb_load_pointer(&self->closure->fallback); }
+
+hook *alb_hook_with_code(const alb_mods *host, const void *code) {
+  alb_watch *found = alb_watch_find(host->hooks, (uintptr_t)code, 0, 0);
+  return found ? ALB_OUTER(hook, by_code, found) : NULL;
+}
+
+static uint64_t field_id(const alb_field *field) {
+  return alb_hash(field->name, strlen(field->name)) ^ alb_type_id(field->owner);
+}
+
+static void list_as_spare(hook *self, size_t since) {
+  alb_watch_remove(&self->host->spare_hooks, &self->spare);
+  if (!self->field) return;
+  self->spare = (alb_watch){
+      .address = (uintptr_t)fallback_of(self), .id = field_id(self->field), .key = since};
+  alb_watch_insert(&self->host->spare_hooks, &self->spare);
+}
+
+/* If the game has written the field since, that stands. */
+static void put_back(hook *self) {
+  char *slot = (char *)self->object.address + self->field->offset;
+  if (alb_load_pointer(slot) == self->closure->code) alb_store_pointer(slot, fallback_of(self));
+}
+
+static void retire(hook *self) {
+  if (self->object.linked && self->field && !self->loose) put_back(self);
+  alb_watch_remove(&self->host->registry->watches, &self->object);
+  list_as_spare(self, self->host->hooks_retired++);
+}
+
+static void remove_layer(claim *undone) {
+  layer *self = (layer *)undone, **link = &self->hook->layers;
+  while (*link != self) link = &(*link)->below;
+  *link = self->below;
+  if (!self->hook->layers) retire(self->hook);
+}
+
+void alb_add_layer(hook *self, layer *added) {
+  added->hook = self;
+  added->below = self->layers;
+  self->layers = added;
+  alb_stake(&added->claim, remove_layer);
+}
+
+static void strip(hook *self) {
+  while (self->layers) alb_undo(&self->layers->claim);
+}
+
+static void object_ended(alb_watch *watch) { strip(ALB_OUTER(hook, object, watch)); }
+
+static const alb_watcher hook_watcher = {.ended = object_ended};
+
+static hook *hook_of(const alb_mods *host, const char *record, const alb_field *field) {
+  alb_watch *found = alb_watch_find(host->registry->watches, (uintptr_t)record, field_id(field),
+                                    (uintptr_t)&host->hooks);
+  return found ? ALB_OUTER(hook, object, found) : NULL;
+}
+
+hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field) {
+  hook *found = hook_of(host, record, field);
+  return found && alb_load_pointer(record + field->offset) == found->closure->code ? found : NULL;
+}
+
+static hook *take_spare(alb_mods *host, const alb_field *field, const void *fallback) {
+  alb_watch *oldest = alb_watch_from(host->spare_hooks, (uintptr_t)fallback, field_id(field));
+  hook *found = oldest ? ALB_OUTER(hook, spare, oldest) : NULL;
+  if (!found || found->field != field || fallback_of(found) != fallback ||
+      host->hooks_retired - oldest->key < REST)
+    return NULL;
+  alb_watch_remove(&host->spare_hooks, oldest);
+  return found;
+}
+
+static hook *new_hook(alb_mods *host, const alb_field *field, void *fallback, alb_error *error) {
+  hook *made = alb_allocate(host->memory, sizeof *made);
+  if (!made) alb_out_of_memory(error);
+  alb_closure *closure = made ? alb_closure_acquire(field->type->target, error) : NULL;
+  if (!closure) {
+    if (made) alb_free(host->memory, made, sizeof *made);
+    return NULL;
+  }
+  closure->handler = alb_enter_hook;
+  closure->context = made;
+  closure->fallback = ALB_LOAD(alb_address, &fallback);
+  *made = (hook){.host = host, .closure = closure, .record = field->owner, .field = field};
+  made->by_code.address = (uintptr_t)closure->code;
+  alb_watch_insert(&host->hooks, &made->by_code);
+  return made;
+}
+
+hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb_error *error) {
+  hook *self = alb_hook_in(host, record, field);
+  if (self) return self;
+  void *present = alb_load_pointer(record + field->offset);
+  const hook *copied = alb_hook_with_code(host, present);
+  if (copied) present = fallback_of(copied);
+  self = take_spare(host, field, present);
+  if (!self && !(self = new_hook(host, field, present, error))) return NULL;
+  hook *displaced = hook_of(host, record, field);
+  if (displaced) strip(displaced);
+  self->object = (alb_watch){.address = (uintptr_t)record,
+                             .id = field_id(field),
+                             .key = (uintptr_t)&host->hooks,
+                             .watcher = &hook_watcher,
+                             .type = field->owner,
+                             .size = (uint32_t)field->owner->size};
+  alb_watch_insert(&host->registry->watches, &self->object);
+  alb_store_pointer(record + field->offset, self->closure->code);
+  return self;
+}
+
+/* A closure cannot change its signature, so a field that has is given back to the game. */
+static void refresh(hook *self) {
+  const alb_field *now = alb_find_field(self->record, self->field->name);
+  bool fits = now && alb_points_to(now->type, ALB_KIND_FUNCTION) &&
+              alb_same_type(now->type->target, self->closure->signature);
+  self->field = now;
+  if (!fits && now && now->type->kind == ALB_KIND_POINTER && self->object.linked) put_back(self);
+  if (!fits) {
+    self->field = NULL;
+    strip(self);
+  }
+  if (self->spare.linked) list_as_spare(self, self->spare.key);
+}
+
+void alb_refresh_hooks(alb_mods *host) {
+  for (alb_watch *watch = alb_watch_from(host->hooks, 0, 0); watch;
+       watch = alb_watch_after(host->hooks, watch)) {
+    hook *self = ALB_OUTER(hook, by_code, watch);
+    if (self->field) refresh(self);
+  }
+}
+
+/* The closures go on calling their fallbacks. */
+void alb_free_hooks(alb_mods *host) {
+  while (host->hooks) {
+    hook *self = ALB_OUTER(hook, by_code, host->hooks);
+    alb_watch_remove(&host->hooks, &self->by_code);
+    self->closure->handler = NULL;
+    self->closure->context = NULL;
+    alb_closure_release(self->closure);
+    alb_free(host->memory, self, sizeof *self);
+  }
+}

@@ -1,0 +1,187 @@
+/* The mod host. A *mod* is a folder; an *instance* is one run of it, in a jail of its own. All
+   that an instance has registered with the host is a *claim*, and is undone when it stops. */
+#ifndef ALBEDO_BIND_MODS_HOST_H
+#define ALBEDO_BIND_MODS_HOST_H
+
+#include "albedo/mods.h"
+#include "bind/call.h"
+#include "bind/mods/exposure.h"
+#include "bind/mods/jail.h"
+#include "bind/mods/manifest.h"
+#include "reflect/serial/text.h"
+
+typedef struct mod {
+  alb_mods *host;
+  char *folder;
+  const char *folder_name; /* the end of `folder` */
+  manifest *manifest;      /* the last one that could be read */
+  struct source *sources;  /* the files whose change reloads it */
+  struct instance *running;
+  size_t order;
+  struct mod *via; /* for order.c */
+  bool changed;    /* its manifest is to be read again */
+  bool pending;    /* it is to be started as soon as nothing blocks it */
+  bool quiet;      /* that start is no news to the game */
+  alb_mod_info info;
+  char reason[1024], file[256], traceback[2048];
+} mod;
+
+typedef struct instance {
+  alb_mods *host;
+  mod *mod; /* only until it stops */
+  alb_jail *jail;
+  context *ctx;
+  bool live; /* not so once it has stopped, or while its next version loads */
+  bool loading;
+  struct claim *claims;
+  alb_watch *timers;
+  struct timer *task;      /* the one that is running */
+  struct descent *descent; /* the override that is running */
+  struct instance *next_stopped;
+  char name[MOD_NAME_SIZE], version[MOD_VERSION_SIZE];
+} instance;
+
+struct alb_mods {
+  alb_registry *registry;
+  const alb_memory *memory;
+  alb_mods_options options;
+  alb_listener listener;
+  alb_guard *guard;
+  atomic_uintptr_t thread;
+  exposure exposure;
+  alb_list folders, mods; /* the mods are in their order */
+  alb_list kept;          /* see parcel.h */
+  instance *stopped;      /* waiting to be closed */
+  alb_watch *handlers, *hooks, *spare_hooks;
+  struct visit *visit; /* the innermost call into a mod */
+  struct loan *loan;
+  uint64_t serial; /* of the latest claim */
+  size_t hooks_retired;
+  unsigned busy; /* calls in progress, in which mods may not come or go */
+  double time;
+  alb_text saved;
+};
+
+/* ---- host.c ---- */
+
+/* Goes around what is allowed only between calls. */
+alb_status alb_begin_work(alb_mods *host, const char *function, alb_error *error);
+void alb_end_work(alb_mods *host);
+
+void alb_take_thread(alb_mods *host);
+
+/* ---- status.c ---- */
+
+void alb_update_info(mod *m);
+void alb_note_running(mod *m);
+
+/* Each records why the mod is not running, or not in its latest version, and tells the game. */
+void alb_note_failure(mod *m, const char *file, int line, const char *message,
+                      const char *traceback);
+void alb_note_jail_failure(mod *m, const alb_jail_failure *failure);
+
+/* ---- catalog.c and order.c ---- */
+
+void alb_free_mod(mod *m);
+
+void alb_start_pending(alb_mods *host);
+
+static inline bool alb_holds_name(const mod *m) {
+  return m->running && strcmp(m->running->name, m->manifest->name) == 0;
+}
+
+void alb_order_mods(alb_mods *host);
+
+/* Whether something keeps the mod from starting; `why` says what. */
+bool alb_is_blocked(mod *m, alb_error *why);
+
+/* ---- instance.c ---- */
+
+typedef struct visit {
+  instance *guest;
+  struct visit *outer;
+} visit;
+
+static inline instance *instance_of(lua_State *L) { return alb_jail_owner(alb_jail_of(L)); }
+
+/* Starts the mod, in place of its running instance if that goes well. */
+void alb_start_mod(mod *m);
+
+/* Undoes all that the instance did. Its state is closed later: the game may be using its values. */
+void alb_stop_instance(instance *self);
+void alb_close_stopped(alb_mods *host);
+
+/* Runs `body` in the jail, under the budget, with `request` as a light userdata at index 1. An
+   error disables the mod. False if it failed, or could not run. */
+bool alb_visit(instance *self, lua_CFunction body, void *request);
+
+/* Disables the mod if its jail has failed, unless its code is still on the stack. */
+void alb_check_instance(instance *self);
+
+/* ---- api.c, require.c and spawn.c: what a mod can call ---- */
+
+void alb_open_mod_api(lua_State *L, instance *self);
+void alb_push_mod_table(lua_State *L);
+void alb_open_require(lua_State *L);
+int alb_run_init_file(lua_State *L);
+int alb_mod_spawn(lua_State *L);
+
+/* The argument, which must be a live struct of the game's that stays where it is. */
+object *alb_check_game_object(lua_State *L, int index, const char *function);
+
+/* ---- claim.c ---- */
+
+/* The start of a userdata, which lives at least until it is undone. */
+typedef struct claim {
+  instance *owner;
+  void (*undo)(struct claim *self);
+  struct claim *next, **link; /* `link` is NULL unless it is in force */
+  uint64_t serial;
+} claim;
+
+/* Pushes a zeroed claim. Once all else that can fail is done, alb_stake puts it in force. */
+void *alb_new_claim(lua_State *L, size_t size, int user_values);
+void alb_stake(claim *self, void (*undo)(claim *));
+
+void alb_undo(claim *self);                           /* if it is in force; allocates nothing */
+bool alb_push_claim(lua_State *L, const claim *self); /* false, and nil, once it is undone */
+void alb_open_claims(lua_State *L);
+
+/* ---- loan.c: the objects that the game goes on to use after a call into mods ---- */
+
+enum { MAX_LENT = 16 };
+
+typedef struct loan {
+  struct loan *outer;
+  size_t count;
+  alb_watch watches[MAX_LENT];
+} loan;
+
+void alb_begin_loan(alb_mods *host, loan *self);
+void alb_lend(alb_mods *host, const alb_type *type, const void *object);
+void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args);
+bool alb_loan_is_whole(const loan *self); /* false once an object has ended */
+void alb_end_loan(alb_mods *host);
+bool alb_mods_use(const alb_mods *host, const void *start, size_t size);
+
+/* ---- events.c ---- */
+
+int alb_mod_on(lua_State *L);
+int alb_mod_emit(lua_State *L);
+void alb_reorder_handlers(instance *self);
+
+/* ---- timers.c ---- */
+
+int alb_mod_after(lua_State *L);
+int alb_mod_every(lua_State *L);
+int alb_mod_start(lua_State *L);
+int alb_mod_wait(lua_State *L);
+void alb_run_timers(instance *self, uint64_t last_serial);
+
+/* ---- data.c ---- */
+
+int alb_mod_data(lua_State *L);
+void alb_push_all_data(lua_State *L);             /* a table: object -> its data */
+void alb_adopt_all_data(lua_State *L, int table); /* from such a table */
+
+#endif

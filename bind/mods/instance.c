@@ -1,0 +1,127 @@
+/* The life of an instance: its start, calls into it, and its end. */
+#include "bind/mods/parcel.h"
+
+static int set_up(lua_State *L) {
+  instance *self = lua_touserdata(L, 1);
+  alb_open_context(L, self->host->registry);
+  self->ctx = alb_context(L);
+  self->ctx->policy = &alb_mod_policy;
+  self->ctx->policy_owner = self;
+  alb_open_mod_api(L, self);
+  const kept_state *kept = alb_find_kept(&self->host->kept, self->name);
+  if (kept) alb_give_state(L, kept);
+  return 0;
+}
+
+static alb_status open_jail(instance *self, alb_error *error) {
+  const alb_mods_options *game = &self->host->options;
+  alb_jail_limits limits = {.memory = game->memory_limit,
+                            .seconds = game->time_limit,
+                            .instructions = game->instruction_limit,
+                            .seed = game->seed ^ alb_hash(self->name, strlen(self->name))};
+  alb_status status = alb_jail_open(self->host->guard, &limits, self, &self->jail, error);
+  if (status) return status;
+  lua_State *L = alb_jail_state(self->jail);
+  int result = alb_jail_service(self->jail, set_up, self, 0);
+  if (result == LUA_OK) return ALB_OK;
+  if (result == LUA_ERRMEM || lua_type(L, -1) != LUA_TSTRING) return alb_out_of_memory(error);
+  return alb_fail(error, ALB_ERROR_DATA, "its state cannot be restored: %s", lua_tostring(L, -1));
+}
+
+static instance *open_instance(mod *m, alb_error *error) {
+  instance *self = alb_allocate(m->host->memory, sizeof *self);
+  if (!self) {
+    alb_out_of_memory(error);
+    return NULL;
+  }
+  *self = (instance){.host = m->host, .mod = m};
+  memcpy(self->name, m->manifest->name, sizeof self->name);
+  memcpy(self->version, m->manifest->version, sizeof self->version);
+  if (open_jail(self, error) == ALB_OK) return self;
+  alb_stop_instance(self);
+  return NULL;
+}
+
+/* The earlier version is set aside meanwhile, so that the two never both answer. */
+static bool run_init(instance *self) {
+  mod *m = self->mod;
+  if (m->running) m->running->live = false;
+  self->live = self->loading = true;
+  bool loaded = alb_visit(self, alb_run_init_file, NULL);
+  self->loading = false;
+  if (m->running) m->running->live = true;
+  return loaded;
+}
+
+/* What init.lua draws is the same at each load; after it, the numbers go on where they were. */
+static void take_over(instance *self) {
+  mod *m = self->mod;
+  const kept_state *kept = alb_find_kept(&m->host->kept, self->name);
+  if (kept) memcpy(alb_jail_random(self->jail), kept->random, sizeof kept->random);
+  if (m->running) alb_stop_instance(m->running);
+  m->running = self;
+  alb_note_running(m);
+}
+
+void alb_start_mod(mod *m) {
+  alb_error error;
+  bool is_kept = !m->running || alb_keep_state(m->running, PACK_TO_KEEP, &error) == ALB_OK;
+  instance *self = is_kept ? open_instance(m, &error) : NULL;
+  if (!self) {
+    alb_note_failure(m, "", 0, error.message, "");
+  } else if (run_init(self)) {
+    take_over(self);
+  } else {
+    alb_jail_fail(self->jail, ALB_JAIL_ERROR, "it could not be run"); /* if nothing else is known */
+    alb_stop_instance(self);
+    alb_note_jail_failure(m, alb_jail_failed(self->jail));
+  }
+}
+
+void alb_stop_instance(instance *self) {
+  self->live = false;
+  while (self->claims) alb_undo(self->claims);
+  if (self->ctx) alb_close_links(self->ctx);
+  if (self->mod->running == self) self->mod->running = NULL;
+  self->mod = NULL;
+  self->next_stopped = self->host->stopped;
+  self->host->stopped = self;
+}
+
+/* Closing runs the game's finalizers, which may stop further mods. */
+void alb_close_stopped(alb_mods *host) {
+  while (host->stopped) {
+    instance *self = host->stopped;
+    host->stopped = self->next_stopped;
+    alb_jail_close(self->jail);
+    alb_free(host->memory, self, sizeof *self);
+  }
+}
+
+void alb_check_instance(instance *self) {
+  mod *m = self->mod;
+  if (!m || m->running != self || !alb_jail_failed(self->jail) || alb_jail_is_busy(self->jail))
+    return;
+  self->live = false;
+  self->host->busy++;
+  alb_keep_state(self, PACK_TO_KEEP, NULL);
+  alb_stop_instance(self);
+  alb_note_jail_failure(m, alb_jail_failed(self->jail));
+  self->host->busy--;
+}
+
+bool alb_visit(instance *self, lua_CFunction body, void *request) {
+  alb_mods *host = self->host;
+  visit call = {self, host->visit};
+  frame running;
+  host->visit = &call;
+  host->busy++;
+  atomic_store_explicit(&self->ctx->thread, atomic_load(&host->thread), memory_order_relaxed);
+  alb_enter(&running, NULL, self->ctx, NULL, NULL);
+  bool done = alb_jail_run(self->jail, body, request);
+  alb_leave(&running, self->ctx);
+  host->busy--;
+  host->visit = call.outer;
+  if (!done) alb_check_instance(self);
+  return done;
+}

@@ -1,0 +1,57 @@
+/* Watches the objects that the game has given to mods for one call. No mod may destroy them, and
+   if the game itself does, no further mod is called with them. */
+#include "bind/mods/host.h"
+
+static const alb_watcher loan_watcher = {0};
+
+void alb_begin_loan(alb_mods *host, loan *self) {
+  self->outer = host->loan;
+  self->count = 0;
+  host->loan = self;
+}
+
+void alb_lend(alb_mods *host, const alb_type *type, const void *object) {
+  loan *self = host->loan;
+  if (!object || !alb_is_object(type) || self->count == MAX_LENT) return;
+  alb_watch *watch = &self->watches[self->count++];
+  type = alb_completed(type);
+  *watch = (alb_watch){.address = (uintptr_t)object,
+                       .watcher = &loan_watcher,
+                       .type = type,
+                       .size = (uint32_t)type->size};
+  alb_watch_insert(&host->registry->watches, watch);
+}
+
+void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args) {
+  alb_begin_loan(host, self);
+  for (size_t i = 0; i < signature->count; i++) {
+    const alb_field *param = &signature->fields[i];
+    if (param->type->kind == ALB_KIND_POINTER && !alb_has(param, ALB_WORD_DESTROYS) &&
+        !alb_has(param, ALB_WORD_LEN))
+      alb_lend(host, param->type->target, alb_load_pointer(args[i]));
+  }
+}
+
+bool alb_loan_is_whole(const loan *self) {
+  for (size_t i = 0; i < self->count; i++)
+    if (!self->watches[i].linked) return false;
+  return true;
+}
+
+void alb_end_loan(alb_mods *host) {
+  loan *self = host->loan;
+  for (size_t i = 0; i < self->count; i++)
+    alb_watch_remove(&host->registry->watches, &self->watches[i]);
+  host->loan = self->outer;
+}
+
+bool alb_mods_use(const alb_mods *host, const void *start, size_t size) {
+  for (const loan *lent = host->loan; lent; lent = lent->outer)
+    for (const alb_watch *watch = lent->watches; watch < lent->watches + lent->count; watch++)
+      if (watch->linked &&
+          alb_depends_on(host->registry, watch->address, (uintptr_t)start, size ? size : 1))
+        return true;
+  for (const visit *call = host->visit; call; call = call->outer)
+    if (alb_frames_use(host->registry, alb_frame(call->guest->ctx), start, size)) return true;
+  return false;
+}

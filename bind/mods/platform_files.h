@@ -1,0 +1,24 @@
+/* The file system, as far as the mod host needs it. Failures are errno values. */
+#ifndef ALBEDO_BIND_MODS_PLATFORM_FILES_H
+#define ALBEDO_BIND_MODS_PLATFORM_FILES_H
+
+#include "reflect/serial/text.h"
+
+enum { PATH_SIZE = 4096 };
+
+typedef struct file_stamp {
+  uint64_t digest; /* of its size, times and identity; 0 if there is no such file */
+  bool is_fresh;   /* so much so that another write might leave the digest as it is */
+} file_stamp;
+
+file_stamp alb_stamp_file(const char *path);
+bool alb_is_folder(const char *path);
+
+/* Adds a regular file to `out`, unless its true place, links followed, is not under `folder`.
+   Gives 0, EXDEV for that, or EINVAL for what is no regular file. */
+int alb_read_within(const char *folder, const char *path, alb_text *out);
+
+/* Adds each name to `out`, with a zero after it, but for those that start with a dot. */
+int alb_list_folder(const char *path, alb_text *out);
+
+#endif
