@@ -66,7 +66,7 @@ static bool take_turn(const hook *self, const layer *top, void *result, void *co
   bool done = alb_visit(owner, run_layer, &turn) || (turn.answered && !has_outputs(signature)) ||
               !alb_loan_is_whole(&lent);
   owner->descent = outer;
-  alb_end_loan(self->host);
+  alb_end_mod_loan(self->host);
   return done;
 }
 

@@ -160,11 +160,11 @@ static ALB_NOINLINE alb_status emit(alb_mods *host, const char *event, const alb
   if (status) return status;
   alb_take_thread(host);
   loan lent;
-  alb_begin_loan(host, &lent);
-  for (size_t i = 0; i < count; i++) alb_lend(host, types[i], args[i].object);
+  alb_begin_mod_loan(host, &lent);
+  for (size_t i = 0; i < count; i++) alb_lend_to_mods(host, types[i], args[i].object);
   d.lent = &lent;
   deliver(&d, next_handler(&d));
-  alb_end_loan(host);
+  alb_end_mod_loan(host);
   for (size_t i = 0; i < count; i++)
     if ((args[i].flags & ALB_EVENT_SCOPED) && args[i].object)
       alb_invalidate(host->registry, types[i], args[i].object);

@@ -157,11 +157,11 @@ typedef struct loan {
   alb_watch watches[MAX_LENT];
 } loan;
 
-void alb_begin_loan(alb_mods *host, loan *self);
-void alb_lend(alb_mods *host, const alb_type *type, const void *object);
+void alb_begin_mod_loan(alb_mods *host, loan *self);
+void alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object);
 void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args);
 bool alb_loan_is_whole(const loan *self); /* false once an object has ended */
-void alb_end_loan(alb_mods *host);
+void alb_end_mod_loan(alb_mods *host);
 bool alb_mods_use(const alb_mods *host, const void *start, size_t size);
 
 /* ---- events.c ---- */

@@ -4,13 +4,13 @@
 
 static const alb_watcher loan_watcher = {0};
 
-void alb_begin_loan(alb_mods *host, loan *self) {
+void alb_begin_mod_loan(alb_mods *host, loan *self) {
   self->outer = host->loan;
   self->count = 0;
   host->loan = self;
 }
 
-void alb_lend(alb_mods *host, const alb_type *type, const void *object) {
+void alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object) {
   loan *self = host->loan;
   if (!object || !alb_is_object(type) || self->count == MAX_LENT) return;
   alb_watch *watch = &self->watches[self->count++];
@@ -23,12 +23,12 @@ void alb_lend(alb_mods *host, const alb_type *type, const void *object) {
 }
 
 void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args) {
-  alb_begin_loan(host, self);
+  alb_begin_mod_loan(host, self);
   for (size_t i = 0; i < signature->count; i++) {
     const alb_field *param = &signature->fields[i];
     if (param->type->kind == ALB_KIND_POINTER && !alb_has(param, ALB_WORD_DESTROYS) &&
         !alb_has(param, ALB_WORD_LEN))
-      alb_lend(host, param->type->target, alb_load_pointer(args[i]));
+      alb_lend_to_mods(host, param->type->target, alb_load_pointer(args[i]));
   }
 }
 
@@ -38,7 +38,7 @@ bool alb_loan_is_whole(const loan *self) {
   return true;
 }
 
-void alb_end_loan(alb_mods *host) {
+void alb_end_mod_loan(alb_mods *host) {
   loan *self = host->loan;
   for (size_t i = 0; i < self->count; i++)
     alb_watch_remove(&host->registry->watches, &self->watches[i]);
