@@ -18,7 +18,6 @@ static int64_t time_budget(const alb_jail_limits *limits) {
 static void set_limits(alb_jail *jail, const alb_jail_limits *limits) {
   jail->cap = limits->memory ? limits->memory : ALB_JAIL_DEFAULT_MEMORY;
   if (jail->cap > SIZE_MAX / 4) jail->cap = SIZE_MAX / 4;
-  jail->collect_at = jail->cap / 2;
   jail->time_budget = time_budget(limits);
   jail->instruction_budget =
       (int64_t)(limits->instructions < most_instructions ? limits->instructions

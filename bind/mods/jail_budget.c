@@ -48,7 +48,7 @@ void alb_jail_hook(lua_State *L, lua_Debug *event) {
     lua_sethook(L, alb_jail_hook, is_lockstep(jail) ? LUA_MASKCOUNT : 0, HOOK_STEP);
   jail->fuel -= count;
   if (jail->fuel >= 0 && !PEEK(jail->alerts)) return;
-  if (PEEK(jail->alerts) & ALERT_CROWDED) alb_jail_collect(L, jail);
+  if (PEEK(jail->alerts) & ALERT_CROWDED) alb_jail_urge_collector(L, jail);
   if (!alb_jail_must_stop(jail)) return;
   lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, 1);
   alb_jail_unwind(L);

@@ -56,7 +56,8 @@ typedef struct refusal {
 struct alb_jail {
   atomic_uint alerts;
   int64_t fuel; /* instructions left to this call */
-  size_t used, cap, collect_at, claimed;
+  size_t used, cap, claimed;
+  size_t least_used; /* since the collector was last urged on */
   alb_memory memory;
   alb_guard *guard;
   lua_State *main;
@@ -125,7 +126,7 @@ void alb_jail_ascend(alb_jail_entry *entry);
 /* ---- jail_memory.c ---- */
 
 void *alb_jail_allocate(void *jail, void *block, size_t old_size, size_t new_size);
-void alb_jail_collect(lua_State *L, alb_jail *jail);
+void alb_jail_urge_collector(lua_State *L, alb_jail *jail);
 void alb_jail_fail_memory(alb_jail *jail);
 
 /* Lua collects no garbage to make room for a luaL_Buffer. This does, or else fails the jail. */

@@ -4,7 +4,7 @@
 
 #include "bind/mods/jail_internal.h"
 
-enum { LARGE_OBJECT = 1024, HUGE_BLOCK = 64 * 1024, LEAST_GARBAGE_SHARE = 32 };
+enum { LARGE_OBJECT = 1024, HUGE_BLOCK = 64 * 1024, TIGHT_SHARE = 8, FULL_SHARE = 32 };
 
 /* Under an instruction budget, this comes before each block. */
 typedef struct stamp {
@@ -48,6 +48,16 @@ static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_siz
   return jail->memory.allocator(jail->memory.context, block, block ? old_size : 0, new_size);
 }
 
+/* Half of the room that was left has gone. */
+static bool is_crowded(const alb_jail *jail, size_t used) {
+  return 2 * used > jail->least_used + jail->cap;
+}
+
+static void count_bytes(alb_jail *jail, size_t old_size, size_t new_size) {
+  jail->used += new_size - old_size;
+  if (jail->used < jail->least_used) jail->least_used = jail->used;
+}
+
 /* Lua collects garbage and asks once more. A memory error calls no message handler, so the place
    is noted here: but not while the block may be a stack, whose frames cannot be read as it moves.
    Lua never asks twice for that, nor for a buffer; their places are noted as they grow large. */
@@ -85,11 +95,11 @@ static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t
     refuse(jail, block, new_size);
     return NULL;
   }
-  jail->used += new_size - held;
+  count_bytes(jail, held, new_size);
   if ((PEEK(jail->alerts) & ALERT_REFUSED) && jail->refused.block == block &&
       jail->refused.size == new_size)
     atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_REFUSED);
-  if (jail->used > jail->collect_at && !(PEEK(jail->alerts) & ALERT_CROWDED)) {
+  if (is_crowded(jail, jail->used) && !(PEEK(jail->alerts) & ALERT_CROWDED)) {
     atomic_fetch_or(&jail->alerts, ALERT_CROWDED);
     if (!is_lockstep(jail)) alb_jail_interrupt(jail);
   }
@@ -100,25 +110,32 @@ void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_siz
   alb_jail *jail = self;
   if (!block && !new_size) return NULL;
   if (!ALB_LIKELY(!PEEK(jail->alerts) && new_size < LARGE_OBJECT &&
-                  jail->used + new_size <= jail->collect_at))
+                  !is_crowded(jail, jail->used + new_size)))
     return allocate_with_care(jail, block, old_size, new_size);
   void *made = resize(jail, block, old_size, new_size);
   if (made || !new_size)
-    jail->used += new_size - (block ? old_size : 0);
+    count_bytes(jail, block ? old_size : 0, new_size);
   else
     refuse(jail, block, new_size);
   return made;
 }
 
-/* Lua's collection of last resort runs no finalizer, so it cannot free reflected values. This
-   one comes whenever half of the room that was left has gone. What has a finalizer takes two. */
-void alb_jail_collect(lua_State *L, alb_jail *jail) {
+/* What has a finalizer takes two collections to go. */
+static void collect_all(lua_State *L, const alb_jail *jail) {
+  lua_gc(L, LUA_GCCOLLECT);
+  if (room_left(jail) < jail->cap / 2) lua_gc(L, LUA_GCCOLLECT);
+}
+
+/* Lua lets the heap double between cycles, and its collection of last resort runs no finalizer, so
+   it cannot free reflected values. One step starts a cycle, which then goes on bit by bit. */
+void alb_jail_urge_collector(lua_State *L, alb_jail *jail) {
   if (lua_gc(L, LUA_GCISRUNNING) != 1) return;
   alb_jail_locate(jail);
-  lua_gc(L, LUA_GCCOLLECT);
-  if (jail->used > jail->cap / 2) lua_gc(L, LUA_GCCOLLECT);
-  size_t room = room_left(jail);
-  jail->collect_at = room < jail->cap / LEAST_GARBAGE_SHARE ? jail->cap : jail->used + room / 2;
+  if (room_left(jail) < jail->cap / TIGHT_SHARE)
+    collect_all(L, jail);
+  else
+    lua_gc(L, LUA_GCSTEP, 0);
+  jail->least_used = room_left(jail) < jail->cap / FULL_SHARE ? jail->cap : jail->used;
   atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_CROWDED);
 }
 
@@ -126,7 +143,7 @@ void alb_jail_reserve(lua_State *L, size_t bytes) {
   alb_jail *jail = alb_jail_of(L);
   if (bytes >= HUGE_BLOCK / 4) alb_jail_locate(jail);
   if (bytes <= room_left(jail) || jail->exempt) return;
-  alb_jail_collect(L, jail);
+  collect_all(L, jail);
   if (bytes <= room_left(jail)) return;
   alb_jail_fail_memory(jail);
   alb_jail_unwind(L);

@@ -67,17 +67,23 @@ static size_t weight_of(lua_State *L, int key) {
 
 static void push_sorted_keys(lua_State *L, int table) {
   lua_newtable(L);
-  int keys = lua_gettop(L), count = 0;
+  int keys = lua_gettop(L), count = 0, halvings = 0;
   size_t work = 0;
-  bool is_sorted = true;
-  for (lua_pushnil(L); lua_next(L, table); lua_rawseti(L, keys, count)) {
+  lua_Integer highest = 0; /* while all keys are positive integers */
+  for (lua_pushnil(L); lua_next(L, table); lua_rawseti(L, keys, ++count)) {
     lua_copy(L, -2, -1);
-    count++;
     work += weight_of(L, -1);
-    is_sorted = is_sorted && lua_isinteger(L, -1) && lua_tointeger(L, -1) == count;
+    lua_Integer key = lua_isinteger(L, -1) ? lua_tointeger(L, -1) : 0;
+    highest = key < 1 ? LUA_MAXINTEGER : key > highest ? key : highest;
   }
-  spend(L, alb_jail_of(L), 2 * work);
-  if (!is_sorted) alb_jail_sort_list(L, keys, count, by_key_order);
+  bool is_list = highest == count;
+  while (!is_list && count >> halvings) halvings++;
+  spend(L, alb_jail_of(L), work * (size_t)(1 + halvings));
+  if (!is_list) alb_jail_sort_list(L, keys, count, by_key_order);
+  for (int i = 1; is_list && i <= count; i++) {
+    lua_pushinteger(L, i);
+    lua_rawseti(L, keys, i);
+  }
 }
 
 /* How many of the keys do not come after KEY. That is usually where the last step ended. */

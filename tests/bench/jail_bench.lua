@@ -3,29 +3,29 @@ local jail = require "jail"
 local meter = require "meter"
 local report = require "tests.bench.report"
 
-local ROUNDS = 15
+local ROUNDS = 40
 
 -- Each has a name, how many calls make a round, and what one call does.
 local cases = {
-  { "numbers", 20, "local x = 0 for i = 1, 1e5 do x = (x + i * 0.5) % 1000 end" },
-  { "functions", 20, "local function f(n) return n < 2 and n or f(n - 1) + f(n - 2) end f(21)" },
-  { "tables", 20, [[
+  { "numbers", 10, "local x = 0 for i = 1, 1e5 do x = (x + i * 0.5) % 1000 end" },
+  { "functions", 10, "local function f(n) return n < 2 and n or f(n - 1) + f(n - 2) end f(21)" },
+  { "tables", 10, [[
     local list = {}
     for i = 1, 2000 do table.insert(list, { x = i, y = math.max(i % 7, 3) }) end
     for _, item in ipairs(list) do for key, value in pairs(item) do item[key] = value + 1 end end]] },
-  { "sort", 20, [[
+  { "sort", 10, [[
     local list = {}
     for i = 1, 1500 do list[i] = i * 7919 % 1009 end
     table.sort(list, function(a, b) return a > b end)]] },
-  { "strings", 20, [[
+  { "strings", 10, [[
     local parts = {}
     for i = 1, 2000 do parts[i] = ("%s-%d"):format("ship", i):upper() .. "!" end
     table.concat(parts, " ")]] },
-  { "patterns", 20, [[
+  { "patterns", 10, [[
     local text = ("  speed = 12.5, name = (fast ship) \n"):rep(300)
     for line in text:gmatch "[^\n]+" do line:match "^%s*(.-)%s*$":find "(%w+) = ([%d.]+)" end
     text:gsub("%s+", " ")]] },
-  { "coroutines", 20, [[
+  { "coroutines", 10, [[
     for _ = 1, 200 do
       for _ in coroutine.wrap(function() for i = 1, 40 do pcall(coroutine.yield, i) end end) do end
     end]] },

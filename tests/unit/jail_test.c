@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "bind/mods/jail_internal.h"
 #include "jail_support.h"
 
 static const alb_jail_limits unlimited = {.seconds = -1};
@@ -355,10 +356,10 @@ TEST(waiting_is_not_counted_nor_are_earlier_calls) {
 
 static void *spin_in(void *jail) { return run_in(jail, "while true do end") ? jail : NULL; }
 
-TEST(it_wakes_after_a_pause_and_follows_the_game_to_another_thread) {
+TEST(it_sleeps_when_idle_and_follows_the_game_to_another_thread) {
   alb_jail *jail = open_jail(tight[0]);
   assert_runs(jail, "");
-  usleep(400000);
+  while (!PEEK(guard->parked)) usleep(10000);
   pthread_t thread;
   assert_int_equal(pthread_create(&thread, NULL, spin_in, jail), 0);
   pthread_join(thread, NULL);
@@ -428,7 +429,7 @@ int main(void) {
       jail_test(any_allocation_may_fail),
       jail_test(a_jail_is_little_more_than_a_bare_state),
       jail_test(waiting_is_not_counted_nor_are_earlier_calls),
-      jail_test(it_wakes_after_a_pause_and_follows_the_game_to_another_thread),
+      jail_test(it_sleeps_when_idle_and_follows_the_game_to_another_thread),
       jail_test(it_may_strike_at_any_moment),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
