@@ -57,9 +57,10 @@ static void describe_field(const klass *class, const alb_field *field, slot *out
   out->field = field;
   out->offset = (uint32_t)field->offset;
   out->get = out->set = (uint8_t)plain_access(field);
-  if (alb_is_protected(field) || field->checks.ranged || field->checks.finite ||
-      (field->roles & (ALB_ROLE_TAG | ALB_ROLE_MASKS_POINTER)))
+  if (alb_is_protected(field) || (field->roles & (ALB_ROLE_TAG | ALB_ROLE_MASKS_POINTER)))
     out->set = ACCESS_FIELD;
+  out->checked_set = out->set == ACCESS_FIELD ? 0 : out->set;
+  if (field->checks.ranged || field->checks.finite) out->set = ACCESS_FIELD;
   out->index = class->view_values[alb_field_position(field)];
   const alb_type *element = field->type->target;
   bool is_text = element && element->kind == ALB_KIND_CHAR;

@@ -82,6 +82,7 @@ typedef struct slot {
   uint32_t offset;
   uint32_t index; /* a view's user value, or a function's place among the class's members */
   uint8_t get, set;
+  uint8_t checked_set; /* how to write a number that has passed `range` and `finite`; or 0 */
 } slot;
 
 /* One for each struct, union and opaque type, one for `void`, and one for all arrays. */
@@ -245,6 +246,10 @@ int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lack
 void alb_set_class_metatable(lua_State *L, int index, bool collected);
 void alb_cool(const object *o);
 void alb_cool_all(context *ctx);
+
+/* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be
+   allowed. */
+bool alb_store_checked(lua_State *L, object *o, const slot *member);
 
 /* ---- members.c ---- */
 

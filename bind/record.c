@@ -136,13 +136,17 @@ static bool store_int(lua_State *L, const slot *member, char *address) {
 
 enum { FLAGS_GUARDING = FLAG_READONLY | FLAG_CHECKED | FLAG_MASKED };
 
+static ALB_NOINLINE int newindex_checked(lua_State *L, object *o, const slot *member) {
+  return member->checked_set && alb_store_checked(L, o, member) ? 0 : newindex_slowly(L, o);
+}
+
 /* For a number that is an integer, or in an object that moves. */
 static ALB_NOINLINE int newindex_other(lua_State *L, object *o) {
   char *address = o->flags & FLAGS_GUARDING ? NULL : alb_resolve(o);
   const slot *member = alb_find_slot(o->class, lua_topointer(L, 2));
   if (address && (store_real(member, address, lua_tonumber(L, 3)) || store_int(L, member, address)))
     return 0;
-  return newindex_slowly(L, o);
+  return newindex_checked(L, o, member);
 }
 
 static int newindex_record(lua_State *L) {

@@ -29,3 +29,12 @@ DERIVED(Level2, Level1, two);
 DERIVED(Level3, Level2, three);
 DERIVED(Level4, Level3, four);
 DERIVED(Deep, Level4, five);
+
+/* Its fields are checked on each write, but for the last two. */
+typedef struct Guarded {
+  float hull ALB(range(0, 100)), speed ALB(finite);
+  int ammo ALB(range(0, 99));
+  Vec3 pos ALB(finite);
+  float mass;
+  int id;
+} Guarded;
