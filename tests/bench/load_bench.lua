@@ -4,8 +4,9 @@ local report = require "tests.bench.report"
 
 local JOB, ROUNDS = "tests/bench/load/job.lua", 15
 local PEERS = { "albedo", "swig" }
+local NAMES = { albedo = "Albedo", swig = "SWIG" }
 
--- Each of these gives { [peer] = { load, first use } }.
+-- Each of these gives { [peer] = { load, some names, every name } }.
 local function for_each_peer(run, where)
   local results = {}
   for _, peer in ipairs(PEERS) do results[peer] = run(JOB, { peer, where }) end
@@ -13,10 +14,12 @@ local function for_each_peer(run, where)
 end
 
 local function best_microseconds(where)
-  local best = { albedo = { math.huge, math.huge }, swig = { math.huge, math.huge } }
+  local best = { albedo = {}, swig = {} }
   for _ = 1, ROUNDS do
     for peer, steps in pairs(for_each_peer(jobs.seconds, where)) do
-      for i, seconds in ipairs(steps) do best[peer][i] = math.min(best[peer][i], seconds * 1e6) end
+      for i, seconds in ipairs(steps) do
+        best[peer][i] = math.min(best[peer][i] or math.huge, seconds * 1e6)
+      end
     end
   end
   return best
@@ -28,17 +31,25 @@ local function compare(title, where)
     for_each_peer(jobs.instructions, where), best_microseconds(where),
     for_each_peer(jobs.bytes, where),
   }
-  local function figures(peer, step)
-    return { results[1][peer][step], results[2][peer][step], results[3][peer][step] }
+  -- The totals up to and including a step.
+  local function figures(peer, last_step)
+    local totals = { 0, 0, 0 }
+    for step = 1, last_step do
+      for i, result in ipairs(results) do totals[i] = totals[i] + result[peer][step] end
+    end
+    return totals
   end
 
   report.table("Loading SDL2: " .. title, columns)
-  report.row("Albedo", figures("albedo", 1))
-  report.row("  first use", figures("albedo", 2))
-  report.row("SWIG", figures("swig", 1))
-  report.row("  first use", figures("swig", 2))
-  for i, ratio in ipairs(report.ratios(figures("albedo", 1), figures("swig", 1))) do
-    report.at_most(("%s, Albedo / SWIG"):format(columns[i]), ratio, 1)
+  for _, peer in ipairs(PEERS) do
+    for step, label in ipairs { NAMES[peer], "  with some names", "  with every name" } do
+      report.row(label, figures(peer, step))
+    end
+  end
+  for step, label in ipairs { "%s, Albedo / SWIG", "%s with some names, Albedo / SWIG" } do
+    for i, ratio in ipairs(report.ratios(figures("albedo", step), figures("swig", step))) do
+      report.at_most(label:format(columns[i]), ratio, 1)
+    end
   end
 end
 
