@@ -80,13 +80,20 @@ static bool push_item(lua_State *L, context *ctx, alb_symbol_kind kind, const vo
   }
 }
 
+/* One enumerator is not worth loading an enum of hundreds. */
+static bool push_symbol(lua_State *L, context *ctx, const alb_module *module, alb_symbol symbol) {
+  if (symbol.kind != ALB_SYMBOL_ENUMERATOR)
+    return push_item(L, ctx, symbol.kind, alb_loaded(L, alb_symbol_item(module, symbol, NULL)));
+  lua_pushinteger(L, alb_symbol_value(module, symbol));
+  return true;
+}
+
 /* The first argument is the cache. */
 static int index_module(lua_State *L) {
   const alb_module *module = own_module(L);
   alb_symbol symbol = find_symbol(L, module, 2);
   if (!symbol.kind) no_symbol(L, module, 2);
-  const void *item = alb_loaded(L, alb_symbol_item(module, symbol, NULL));
-  if (push_item(L, alb_own_context(L), symbol.kind, item)) {
+  if (push_symbol(L, alb_own_context(L), module, symbol)) {
     lua_pushvalue(L, 2);
     lua_pushvalue(L, -2);
     lua_rawset(L, 1);

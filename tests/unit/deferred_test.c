@@ -478,6 +478,7 @@ static const char *const questions[] = {
     "return m.Crate():wiegh()",
     "return m.crate_tear",
     "return m.WEATHER_FOWL",
+    "return m.ROUTE_ROAD .. m.SIZE_LARGE .. m.SHIFT_NIGHT",
     "return m.WEATHER_FOUL .. m.DEPOT_NAME .. m.DEPOT_WORST .. m.Weather[0]",
     "return albedo.type 'Planer'",
     "m.DEPOT_BAYS = 1",
