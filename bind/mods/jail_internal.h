@@ -125,7 +125,7 @@ void alb_jail_ascend(alb_jail_entry *entry);
 
 /* ---- jail_memory.c ---- */
 
-void *alb_jail_allocate(void *jail, void *block, size_t old_size, size_t new_size);
+void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_size);
 void alb_jail_urge_collector(lua_State *L, alb_jail *jail);
 void alb_jail_fail_memory(alb_jail *jail);
 

@@ -38,7 +38,8 @@ static int random_number(lua_State *L) {
   uint64_t span = (uint64_t)high - (uint64_t)low, mask = span;
   for (int shift = 1; shift < 64; shift *= 2) mask |= mask >> shift;
   while ((bits & mask) > span) bits = draw(state);
-  lua_pushinteger(L, (lua_Integer)((bits & mask) + (uint64_t)low));
+  uint64_t chosen = (bits & mask) + (uint64_t)low;
+  lua_pushinteger(L, (lua_Integer)chosen);
   return 1;
 }
 

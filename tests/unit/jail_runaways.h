@@ -151,7 +151,7 @@ static const runaway other_runaways[] = {
     {NO_MEMORY, "table.sort(setmetatable({}, {__len = function() return 1 << 30 end}))", 0},
     /* the compiler */
     {OVERRUN, "load('return ' .. ('a or '):rep(200000) .. 'a')", 0},
-    {OVERRUN, "load(math.random)", 0},
+    {OVERRUN, "load(collectgarbage)", 0},
     {OVERRUN, "load(" SPIN ")", 0},
     /* single instructions that take long */
     {BACKSTOP, BIG "local t = s:sub(2) .. 'x' " FOREVER("local same = s == t"), 0},
