@@ -8,7 +8,8 @@ const alb_module *alb_module_at(const alb_registry *registry, size_t index) {
 }
 
 const alb_type *alb_type_at(const alb_module *module, size_t index) {
-  return index < module->types.count ? alb_require_type(module->types.items[index], NULL) : NULL;
+  alb_type *type = alb_peek_type(module, index);
+  return type ? alb_require_type(type, NULL) : NULL;
 }
 
 const alb_function *alb_function_at(const alb_module *module, size_t index) {

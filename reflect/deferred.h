@@ -16,6 +16,11 @@ bool alb_require_aliases(const alb_module *module, alb_error *error);
 alb_function *alb_require_function(const alb_module *module, size_t index, alb_error *error);
 alb_variable *alb_require_variable(const alb_module *module, size_t index, alb_error *error);
 
+/* As alb_type_at, but it cannot fail. An enum may lack its enumerators until alb_require_type. */
+static inline alb_type *alb_peek_type(const alb_module *module, size_t index) {
+  return alb_list_at(&module->types, index);
+}
+
 /* What can be told of a function without loading it. */
 typedef struct alb_outline {
   const alb_function *function; /* NULL while it waits, and it has no annotations then */
