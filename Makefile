@@ -101,7 +101,13 @@ $(OBJ)/%.o: %.c $(OBJ)/COMPILE.value
 $(OBJ)/reflect/gen/%.o: private OWN_INCLUDES = $(CLANG_INCLUDES)
 $(OBJ)/samples/sandbox/%.o: private OWN_INCLUDES = $(ODE_INCLUDES)
 
-LIB_INPUTS := $(call objects,$(LIB_SOURCES)) $(OBJ)/LIB_SOURCES.value
+PAGE_FILES := $(sort $(wildcard $(addprefix reflect/inspect/page/,index.html page.css *.js)))
+$(GENERATED)/inspect/files.c: reflect/inspect/embed $(PAGE_FILES) $(OBJ)/PAGE_FILES.value
+	$(call step,EMBED) sh $< reflect/inspect/page >$@
+$(OBJ)/inspect_files.o: $(GENERATED)/inspect/files.c $(OBJ)/COMPILE.value
+	$(call step,CC) $(COMPILE) -MMD -MP -c $< -o $@
+
+LIB_INPUTS := $(call objects,$(LIB_SOURCES)) $(OBJ)/inspect_files.o $(OBJ)/LIB_SOURCES.value
 
 $(ARCHIVE): $(LIB_INPUTS)
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)

@@ -101,7 +101,15 @@ visibility "Hidden"
 includedirs { "include", "." }
 buildoptions { "-fno-plt", pkg_config("--cflags", HOST_PACKAGES) }
 
+target("page", "Utility", "generated")
+step("reflect/inspect/page/index.html", { "generated/inspect/files.c" },
+  { "reflect/inspect/embed", matches "reflect/inspect/page/*" },
+  { ("sh %s %s >generated/inspect/files.c"):format(relative "reflect/inspect/embed",
+    relative "reflect/inspect/page") })
+
 target("static", "StaticLib", "lib", "albedo")
+dependson { "page" }
+files { OUT .. "/generated/inspect/files.c" }
 files { "reflect/**.c", "bind/*.c", "bind/mods/*.c" }
 removefiles { "reflect/gen/**" }
 

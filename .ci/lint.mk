@@ -46,4 +46,4 @@ lint-js:
 	@tsc --project reflect/inspect/page/jsconfig.json
 
 lint-shell:
-	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run)
+	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run reflect/inspect/embed)

@@ -157,6 +157,7 @@ struct alb_registry {
   struct alb_watch *created; /* see factory.h */
   struct alb_closure *closures;
   alb_list roots;
+  alb_list weak_pointers; /* see weak.h */
   struct alb_watch *lent, *interned; /* see serial/loans.h */
 };
 

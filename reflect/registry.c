@@ -4,6 +4,7 @@
 #include "reflect/foreign.h"
 #include "reflect/roots.h"
 #include "reflect/serial/loans.h"
+#include "reflect/weak.h"
 
 alb_registry *alb_registry_create(alb_allocator allocator, void *context) {
   alb_memory memory = alb_memory_from(allocator, context);
@@ -33,6 +34,7 @@ void alb_registry_destroy(alb_registry *registry) {
   alb_memory memory = registry->memory;
   alb_invalidate_range(registry, NULL, SIZE_MAX); /* frees the records of who owns whom */
   alb_forget_roots(registry);
+  alb_forget_weak(registry);
   alb_forget_created(registry);
   alb_forget_loans(registry);
   alb_closures_free(registry);

@@ -39,3 +39,5 @@ $(BUILD)/tests/unit/$1_test: $(call bound,$1,tests/fixtures/$1)
 endef
 $(foreach name,$(UNIT_NAMES),$(if $(wildcard tests/fixtures/$(name)/*.h), \
   $(eval $(call fixture,$(name)))))
+
+$(filter $(BUILD)/tests/unit/inspect_%_test,$(UNIT_PROGRAMS)): $(call bound,inspect,tests/fixtures/inspect)

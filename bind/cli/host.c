@@ -73,6 +73,10 @@ static void open_state(lua_State *L, const Invocation *invocation) {
   add_host_module(L, invocation->executable);
   luaL_requiref(L, "albedo", luaopen_albedo, true);
   lua_pop(L, 1);
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  lua_pushcfunction(L, luaopen_albedo_inspect);
+  lua_setfield(L, -2, "albedo.inspect");
+  lua_pop(L, 1);
   alb_lua_on_error(L, report, NULL);
 }
 

@@ -21,6 +21,10 @@ ALB_API alb_status alb_lua_open(struct lua_State *L, alb_registry *registry, alb
 /* The entry point of `require "albedo"`. A state with no registry gets one of its own. */
 ALB_API int luaopen_albedo(struct lua_State *L);
 
+/* The entry point of `require "albedo.inspect"`, with which a script starts the inspector. Only
+   `albedo run` and stock Lua find it by themselves; a host may add it to package.preload. */
+ALB_API int luaopen_albedo_inspect(struct lua_State *L);
+
 /* The state's registry, or NULL. [-0, +0] */
 ALB_API alb_registry *alb_lua_registry(struct lua_State *L);
 

@@ -1,0 +1,16 @@
+/* What the Lua layer and the tests need of the inspector, beyond <albedo/inspect.h>. */
+#ifndef ALBEDO_REFLECT_INSPECT_CONTROL_H
+#define ALBEDO_REFLECT_INSPECT_CONTROL_H
+
+#include "albedo/inspect.h"
+#include "reflect/inspect/platform.h"
+
+/* With another time limit than the usual, in seconds. */
+alb_inspector *alb_inspector_start_with(alb_registry *registry,
+                                        const alb_inspector_options *options, unsigned patience,
+                                        alb_error *error);
+
+/* Sleeps until a request is waiting, or until alb_nanoseconds reaches the deadline. */
+void alb_inspector_await(alb_inspector *inspector, uint64_t deadline);
+
+#endif

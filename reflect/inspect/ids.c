@@ -1,0 +1,291 @@
+/* Ids. A watch says where an id's object is, follows it through a reload, and tells when it is
+   invalidated. But a program need not invalidate what no script has seen, so an id is never trusted
+   to point to anything: each use finds the object again from a root. The way that last led there
+   makes that quick, and a walk is the fallback. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "reflect/inspect/spot.h"
+#include "reflect/watch.h"
+
+enum { SWEEP_INTERVAL = 1 << 16 };
+
+typedef struct alb_id {
+  alb_watch watch; /* not linked once the object has ended */
+  uint64_t number;
+  uint64_t owner; /* the id that `route` starts from; 0 for a root */
+  char *route;
+  int64_t stamp; /* its own `id` field */
+  bool stamped;
+  bool borrowed; /* as a spot is */
+  bool keyed;    /* it is a map's entry, so its key is part of what it is */
+  bool used;     /* since the last sweep */
+} alb_id;
+
+static const alb_watcher id_watcher = {0};
+
+static bool may_dangle(const alb_spot *object) {
+  return object->step == ALB_STEP_POINTEE && !object->outer->owns;
+}
+
+static bool read_stamp(const alb_spot *object, int64_t *stamp) {
+  const alb_field *field = may_dangle(object) ? NULL : alb_find_field(object->type, "id");
+  if (!field || !alb_is_integer(field->type) || !(field->checks.readonly || field->is_const) ||
+      alb_field_sight(object, field) != ALB_SIGHT_SHOWN)
+    return false;
+  *stamp = alb_load_field(field, object->address + field->offset);
+  return true;
+}
+
+static bool is_at(const alb_watch *watch, const alb_spot *object) {
+  return watch->address == (uintptr_t)object->address && watch->type == object->type;
+}
+
+static bool is_object_of(const alb_id *id, const alb_spot *object) {
+  int64_t stamp = 0;
+  return is_at(&id->watch, object) &&
+         (!id->stamped || !read_stamp(object, &stamp) || stamp == id->stamp);
+}
+
+static void end_id(alb_registry *registry, alb_id *id) {
+  alb_watch_remove(&registry->watches, &id->watch);
+}
+
+static void free_route(const alb_memory *memory, char *route) {
+  if (route) alb_free(memory, route, strlen(route) + 1);
+}
+
+static void free_id(alb_registry *registry, alb_id *id) {
+  end_id(registry, id);
+  free_route(&registry->memory, id->route);
+  alb_free(&registry->memory, id, sizeof *id);
+}
+
+void alb_sweep_ids(alb_inspector *inspector) {
+  if (inspector->last_id - inspector->swept_at < SWEEP_INTERVAL) return;
+  inspector->swept_at = inspector->last_id;
+  size_t kept = 0;
+  for (size_t i = 0; i < inspector->ids.count; i++) {
+    alb_id *id = inspector->ids.items[i];
+    bool stays = id->used && id->watch.linked;
+    id->used = false;
+    if (stays)
+      inspector->ids.items[kept++] = id;
+    else
+      free_id(inspector->registry, id);
+  }
+  inspector->ids.count = kept;
+}
+
+void alb_forget_ids(alb_inspector *inspector) {
+  for (size_t i = 0; i < inspector->ids.count; i++)
+    free_id(inspector->registry, inspector->ids.items[i]);
+  alb_list_free(&inspector->registry->memory, &inspector->ids);
+}
+
+/* ---- Giving ids ---- */
+
+static alb_id *known_id(alb_job *job, const alb_spot *object) {
+  alb_watch *tree = job->registry->watches;
+  uintptr_t address = (uintptr_t)object->address;
+  for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
+       watch = alb_watch_after(tree, watch))
+    if (watch->watcher == &id_watcher && watch->key == (uintptr_t)job->inspector &&
+        is_at(watch, object))
+      return ALB_OUTER(alb_id, watch, watch);
+  return NULL;
+}
+
+static alb_id *new_id(alb_job *job, const alb_spot *object) {
+  const alb_memory *memory = &job->registry->memory;
+  alb_list *ids = &job->inspector->ids;
+  alb_id *id = alb_list_reserve(memory, ids, 1) ? alb_allocate(memory, sizeof *id) : NULL;
+  if (!id) return NULL;
+  *id = (alb_id){.watch = {.address = (uintptr_t)object->address,
+                           .key = (uintptr_t)job->inspector,
+                           .watcher = &id_watcher,
+                           .type = object->type,
+                           .size = (uint32_t)object->type->size},
+                 .number = ++job->inspector->last_id,
+                 .borrowed = true};
+  alb_watch_insert(&job->registry->watches, &id->watch);
+  alb_list_push(memory, ids, id);
+  return id;
+}
+
+static alb_spot *owner_of(const alb_spot *object) {
+  alb_spot *owner = object->outer;
+  while (owner && !alb_spot_is_object(owner)) owner = owner->outer;
+  return owner;
+}
+
+static bool is_entry(const alb_spot *object) {
+  return object->step == ALB_STEP_ELEMENT && alb_spot_is_map(object->outer);
+}
+
+/* Not inlined: its buffer would be on the stack once for each owner. */
+static ALB_NOINLINE alb_id *note_route(alb_job *job, alb_spot *object, const alb_spot *owner) {
+  const alb_memory *memory = &job->registry->memory;
+  char buffer[ALB_MAX_PATH];
+  const char *route = alb_spell_path(object, owner, buffer);
+  uint64_t owner_number = owner ? owner->id->number : 0;
+  alb_id *id = known_id(job, object);
+  bool same_route = id && id->route && id->owner == owner_number && strcmp(id->route, route) == 0;
+  if (id && (!is_object_of(id, object) || (id->keyed && is_entry(object) && !same_route))) {
+    end_id(job->registry, id);
+    id = NULL;
+  }
+  if (id && same_route) id->borrowed = object->borrowed;
+  if (id && (same_route || (object->borrowed && !id->borrowed))) return id;
+  char *copy = alb_allocate(memory, strlen(route) + 1);
+  if (copy) memcpy(copy, route, strlen(route) + 1);
+  if (copy && !id) id = new_id(job, object);
+  if (!copy || !id) {
+    free_route(memory, copy);
+    return NULL;
+  }
+  free_route(memory, id->route);
+  id->route = copy;
+  id->owner = owner_number;
+  id->borrowed = object->borrowed;
+  id->keyed = is_entry(object);
+  return id;
+}
+
+/* A way that comes back to an object must not become its route. */
+static alb_spot *first_visit(alb_spot *object) {
+  alb_spot *first = object;
+  for (alb_spot *at = object->outer; at; at = at->outer)
+    if (at->address == object->address && at->type == object->type && alb_spot_is_object(at))
+      first = at;
+  return first;
+}
+
+static alb_id *identify(alb_job *job, alb_spot *object) {
+  if (object->id) return object->id;
+  alb_spot *first = first_visit(object), *owner = owner_of(object);
+  if (first != object) return object->id = identify(job, first);
+  if (owner && !identify(job, owner)) return NULL;
+  alb_id *id = note_route(job, object, owner);
+  if (!id) return NULL;
+  id->used = true;
+  if (!id->stamped) id->stamped = read_stamp(object, &id->stamp);
+  return object->id = id;
+}
+
+const char *alb_spot_id(alb_job *job, alb_spot *object, char buffer[ALB_ID_SIZE]) {
+  const alb_id *id = identify(job, object);
+  if (!id) {
+    alb_job_lacks_memory(job);
+    return NULL;
+  }
+  (void)snprintf(buffer, ALB_ID_SIZE, "@%" PRIx64, id->number);
+  return buffer;
+}
+
+/* ---- Finding their objects ---- */
+
+static alb_id *living_id(const alb_inspector *inspector, uint64_t number) {
+  size_t low = 0, high = inspector->ids.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    alb_id *id = inspector->ids.items[middle];
+    if (id->number == number) return id->watch.linked ? id : NULL;
+    if (id->number < number)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return NULL;
+}
+
+typedef struct search {
+  alb_walk walk;
+  alb_id *id;
+  const alb_spot *start;
+  alb_spot *found;
+} search;
+
+static alb_spot *keep_way(alb_job *job, alb_spot *at, const alb_spot *start) {
+  if (at == start) return at;
+  alb_spot copy = *at;
+  if (at->outer && !(copy.outer = keep_way(job, at->outer, start))) return NULL;
+  return alb_spot_keep(job, copy);
+}
+
+static bool try_object(alb_walk *walk, alb_spot *object, unsigned level) {
+  (void)level;
+  search *self = ALB_OUTER(search, walk, walk);
+  if (!is_at(&self->id->watch, object) || (walk->owned_only && !object->outer)) return true;
+  if (is_object_of(self->id, object)) self->found = keep_way(walk->job, object, self->start);
+  return false;
+}
+
+alb_spot *alb_find_object(alb_job *job, const alb_spot *object) {
+  alb_id wanted = {.watch = {.address = (uintptr_t)object->address, .type = object->type}};
+  search self = {{.job = job, .visit = try_object}, .id = &wanted};
+  alb_walk_objects(&self.walk, NULL);
+  return self.found;
+}
+
+/* NULL with no fault if it is not there. */
+static alb_spot *search_for(alb_job *job, alb_id *id, alb_spot *start, bool owned_only) {
+  search self = {{.job = job, .visit = try_object, .owned_only = owned_only, .shallow = start},
+                 .id = id,
+                 .start = start};
+  alb_walk_objects(&self.walk, start);
+  if (!self.found) return NULL;
+  id->borrowed = true; /* any route is better than the one that it has */
+  alb_id *now = identify(job, self.found);
+  if (!now) alb_job_lacks_memory(job);
+  return now == id ? self.found : NULL;
+}
+
+static bool ran_out(const alb_job *job) {
+  return job->fault == ALB_FAULT_NO_MEMORY || !job->walk_left;
+}
+
+/* Goes the way that is known, or else looks among the same owner's objects. */
+static alb_spot *retrace(alb_job *job, alb_id *id, unsigned depth) {
+  if (!id || depth > ALB_MAX_STEPS / 2) return NULL;
+  id->used = true;
+  alb_spot *owner =
+      id->owner ? retrace(job, living_id(job->inspector, id->owner), depth + 1) : NULL;
+  if (id->owner && !owner) return NULL;
+  alb_spot *object = alb_follow_path(job, owner, id->route);
+  if (object) object = alb_dereference(job, object);
+  if (object && is_object_of(id, object)) {
+    object->id = id;
+    return object;
+  }
+  if (job->fault == ALB_FAULT_NO_MEMORY) return NULL;
+  job->fault = ALB_FAULT_NONE;
+  return owner ? search_for(job, id, owner, false) : NULL;
+}
+
+bool alb_spot_is_alive(alb_job *job, const alb_spot *object) {
+  if (!may_dangle(object) || alb_created_type(job->registry, object->address)) return true;
+  if (alb_watch_containing(job->registry->blocks, (uintptr_t)object->address)) return true;
+  alb_id *id = known_id(job, object);
+  bool found = id && !id->borrowed && retrace(job, id, 0) && !id->borrowed;
+  job->fault = ALB_FAULT_NONE;
+  return found;
+}
+
+alb_spot *alb_find_id(alb_job *job, uint64_t number, bool by_owners) {
+  alb_id *id = living_id(job->inspector, number);
+  alb_spot *object = retrace(job, id, 0);
+  if (!object && id && id->watch.linked && !ran_out(job)) object = search_for(job, id, NULL, false);
+  if (object && by_owners && (object->borrowed || !object->outer)) {
+    alb_spot *owned = search_for(job, id, NULL, true);
+    if (owned || job->fault) return owned;
+  }
+  if (object || job->fault) return object;
+  if (ran_out(job)) {
+    alb_job_spend_walk(job);
+    return NULL;
+  }
+  if (id) end_id(job->registry, id);
+  alb_job_fail(job, ALB_FAULT_DEAD, "the object @%" PRIx64 " has ended", number);
+  return NULL;
+}

@@ -1,0 +1,86 @@
+/* The inspector, and the work on one request. All of it is for the program's thread. */
+#ifndef ALBEDO_REFLECT_INSPECT_JOB_H
+#define ALBEDO_REFLECT_INSPECT_JOB_H
+
+#include "albedo/inspect.h"
+#include "reflect/inspect/server.h"
+#include "reflect/scalar.h"
+#include "reflect/serial/json.h"
+
+enum {
+  ALB_URL_SIZE = 192,
+  ALB_MAX_PATH = 2048,
+  ALB_MAX_STEPS = 1024, /* from a root to a value, through the owners of an id too */
+  ALB_MAX_LIMIT = 10000,
+  ALB_DEFAULT_LIMIT = 100,
+  ALB_MAX_REPLY_VALUES = 200000,
+  ALB_MAX_REPLY_SIZE = 16 << 20,
+  ALB_MAX_WALKED = 2000000
+};
+
+struct alb_inspector {
+  alb_mailbox mailbox;
+  alb_registry *registry;
+  alb_site site;
+  alb_server *server;
+  alb_listener listener;
+  uint64_t generation;
+  alb_list exposed; /* names */
+  alb_list ids;     /* in the order of their numbers; see ids.c */
+  uint64_t last_id, swept_at;
+  bool polling, stopping;
+  char url[ALB_URL_SIZE];
+};
+
+typedef struct alb_job {
+  alb_inspector *inspector;
+  alb_registry *registry;
+  alb_arena arena; /* emptied after each operation */
+  alb_text out;
+  size_t values_left, walk_left;
+  alb_fault fault;
+  char message[1024];
+} alb_job;
+
+/* ---- job.c: each gives false or NULL, with the job's fault set, on failure ---- */
+
+bool alb_job_fail(alb_job *job, alb_fault fault, const char *format, ...) ALB_PRINTF(3);
+bool alb_job_lacks_memory(alb_job *job);
+void *alb_job_allocate(alb_job *job, size_t count, size_t size); /* zeroed, in its arena */
+void *alb_job_allocate_value(alb_job *job, const alb_type *type);
+
+bool alb_job_spend_value(alb_job *job); /* on the reply */
+bool alb_job_spend_walk(alb_job *job);
+
+/* Members of a request's body. One that is left out leaves `out` as it is. */
+bool alb_job_count(alb_job *job, const alb_json *body, const char *name, size_t most, size_t *out);
+bool alb_job_text(alb_job *job, const alb_json *body, const char *name, const char **out);
+
+/* A string's text, or NULL if it is no string or has a zero byte. `value` may be NULL. */
+const char *alb_json_c_string(const alb_json *value);
+
+static inline void alb_job_put(alb_job *job, const char *json) { alb_text_put(&job->out, json); }
+
+/* Each writes `before` as it is, and then the value. */
+void alb_job_put_string(alb_job *job, const char *before, const char *text);
+void alb_job_put_number(alb_job *job, const char *before, long double number);
+
+/* Writes a comma, unless an array or object has just been opened. */
+void alb_job_separate(alb_job *job);
+
+/* Starts a member of an object. */
+void alb_job_put_key(alb_job *job, const char *key);
+
+/* ---- types.c ---- */
+
+void alb_put_type(alb_job *job, const alb_type *type); /* a use of it */
+
+/* ---- expose.c ---- */
+
+/* The function, if it is one that could be exposed. */
+const alb_function *alb_find_callable(const alb_registry *registry, const char *name,
+                                      alb_error *error);
+bool alb_is_exposed(const alb_inspector *inspector, const char *name);
+void alb_forget_exposed(alb_inspector *inspector);
+
+#endif

@@ -1,0 +1,125 @@
+#include <stdlib.h>
+
+#include "reflect/inspect/spot.h"
+
+enum { MAX_BATCH = 256 };
+
+static const struct {
+  const char *code;
+  unsigned status;
+} faults[] = {[ALB_FAULT_NONE] = {"", 200},
+              [ALB_FAULT_BAD_REQUEST] = {"bad_request", 400},
+              [ALB_FAULT_UNAUTHORIZED] = {"unauthorized", 401},
+              [ALB_FAULT_FORBIDDEN] = {"forbidden", 403},
+              [ALB_FAULT_NOT_FOUND] = {"not_found", 404},
+              [ALB_FAULT_BAD_METHOD] = {"bad_method", 405},
+              [ALB_FAULT_DEAD] = {"dead", 410},
+              [ALB_FAULT_TOO_LARGE] = {"too_large", 413},
+              [ALB_FAULT_REFUSED] = {"refused", 422},
+              [ALB_FAULT_NO_MEMORY] = {"no_memory", 500},
+              [ALB_FAULT_UNAVAILABLE] = {"unavailable", 503}};
+
+const char *alb_fault_code(alb_fault fault) { return faults[fault].code; }
+unsigned alb_fault_status(alb_fault fault) { return faults[fault].status; }
+
+static alb_operation run_batch;
+
+static const alb_route routes[] = {
+    {"types", "GET", alb_run_types, {NULL}, 0},
+    {"batch", "POST", run_batch, {NULL}, 0},
+    {"list", "POST", alb_run_list, {"search", "offset", "limit"}, 0},
+    {"get", "POST", alb_run_get, {"path", "depth", "offset", "limit"}, 1},
+    {"set", "POST", alb_run_set, {"path", "value"}, 2},
+    {"insert", "POST", alb_run_insert, {"path", "index", "key", "type", "value"}, 1},
+    {"remove", "POST", alb_run_remove, {"path"}, 1},
+    {"call", "POST", alb_run_call, {"name", "args"}, 1}};
+
+const alb_route *alb_find_route(const char *name) {
+  for (size_t i = 0; name && i < sizeof routes / sizeof *routes; i++)
+    if (strcmp(routes[i].name, name) == 0) return &routes[i];
+  return NULL;
+}
+
+static bool is_operation(const alb_route *route) { return route && route->members[0]; }
+
+static bool takes_member(const alb_route *route, const char *key) {
+  for (const char *const *member = route->members; *member; member++)
+    if (strcmp(*member, key) == 0) return true;
+  return false;
+}
+
+static bool check_body(alb_job *job, const alb_route *route, const alb_json *body, bool batched) {
+  if (body->kind != ALB_JSON_OBJECT)
+    return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "%s takes a JSON object", route->name);
+  for (const alb_json *member = body->first; member; member = member->next) {
+    if (!takes_member(route, member->key) && !(batched && strcmp(member->key, "op") == 0))
+      return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "%s takes no '%.200s'", route->name,
+                          member->key);
+    if (alb_json_get(body, member->key) != member)
+      return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "'%s' is given twice", member->key);
+  }
+  for (int i = 0; i < route->required; i++)
+    if (!alb_json_get(body, route->members[i]))
+      return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "%s needs '%s'", route->name,
+                          route->members[i]);
+  return true;
+}
+
+static bool run(alb_job *job, const alb_route *route, const alb_json *body, bool batched) {
+  if (batched && !is_operation(route))
+    return alb_job_fail(job, ALB_FAULT_BAD_REQUEST,
+                        "'op' must be list, get, set, insert, remove or call");
+  return (!is_operation(route) || check_body(job, route, body, batched)) && route->run(job, body);
+}
+
+/* Writes the member "result" or "error". */
+static alb_fault put_outcome(alb_job *job, const alb_route *route, const alb_json *body,
+                             bool batched) {
+  size_t start = job->out.length;
+  job->fault = ALB_FAULT_NONE;
+  alb_job_put(job, "\"result\":");
+  bool done = !job->out.failed && run(job, route, body, batched);
+  alb_arena_free(&job->arena);
+  if (done || job->out.failed) return ALB_FAULT_NONE;
+  job->out.length = start;
+  alb_job_put_string(job, "\"error\":{\"code\":", alb_fault_code(job->fault));
+  alb_job_put_string(job, ",\"message\":", job->message);
+  alb_job_put(job, "}");
+  return job->fault;
+}
+
+static bool run_batch(alb_job *job, const alb_json *body) {
+  if (body->kind != ALB_JSON_ARRAY)
+    return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "batch takes a JSON array");
+  if (body->count > MAX_BATCH)
+    return alb_job_fail(job, ALB_FAULT_TOO_LARGE, "a batch has at most %d operations", MAX_BATCH);
+  alb_job_put(job, "[");
+  for (const alb_json *item = body->first; item; item = item->next) {
+    alb_job_separate(job);
+    alb_job_put(job, "{");
+    put_outcome(job, alb_find_route(alb_json_c_string(alb_json_get(item, "op"))), item, true);
+    alb_job_put(job, "}");
+  }
+  alb_job_put(job, "]");
+  return true;
+}
+
+/* The generation goes last: an exposed function may change it. */
+void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
+  const alb_memory *memory = &inspector->registry->memory;
+  alb_job job = {inspector,
+                 inspector->registry,
+                 .arena = {.memory = memory},
+                 .out = {.memory = memory},
+                 .values_left = ALB_MAX_REPLY_VALUES,
+                 .walk_left = ALB_MAX_WALKED};
+  alb_sweep_ids(inspector);
+  alb_job_put(&job, "{");
+  letter->status = alb_fault_status(put_outcome(&job, letter->route, letter->body, false));
+  alb_job_put_number(&job, ",\"generation\":", (long double)inspector->generation);
+  alb_job_put(&job, "}\n");
+  /* Another thread frees the reply, and may not use the registry's allocator. */
+  letter->reply = job.out.failed ? NULL : malloc(job.out.length);
+  if (letter->reply) memcpy(letter->reply, job.out.bytes, letter->reply_size = job.out.length);
+  alb_text_free(&job.out);
+}
