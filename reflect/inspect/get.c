@@ -55,7 +55,7 @@ static bool put_link(alb_job *job, alb_spot *pointer) {
   }
   alb_spot pointee = alb_pointee_spot(job->registry, pointer);
   alb_job_put(job, "{\"type\":");
-  alb_put_type(job, pointee.type);
+  alb_job_put_type(job, pointee.type);
   bool leads_on = alb_is_record(pointee.type) && !alb_points_to_withheld(job->registry, pointer);
   if (leads_on && !put_identity(job, &pointee)) return false;
   alb_job_put(job, "}");
@@ -140,7 +140,7 @@ static bool put_value(alb_job *job, alb_spot *at, window view) {
 
 static bool put_described(alb_job *job, alb_spot *at, window view) {
   alb_job_put(job, "{\"type\":");
-  alb_put_type(job, at->type);
+  alb_job_put_type(job, at->type);
   if (alb_spot_is_object(at) && !alb_put_id(job, "id", at)) return false;
   if (at->readonly) alb_job_put(job, ",\"writable\":false");
   alb_job_put_key(job, "value");

@@ -73,7 +73,7 @@ void alb_job_put_key(alb_job *job, const char *key);
 
 /* ---- types.c ---- */
 
-void alb_put_type(alb_job *job, const alb_type *type); /* a use of it */
+void alb_job_put_type(alb_job *job, const alb_type *type); /* a use of it */
 
 /* ---- expose.c ---- */
 

@@ -54,7 +54,7 @@ static bool put_object(alb_job *job, alb_spot *object, unsigned level) {
   alb_chars name = display_name(job, object, buffer);
   alb_json_write_string(&job->out, name.start, name.length);
   alb_job_put_key(job, "type");
-  alb_put_type(job, object->type);
+  alb_job_put_type(job, object->type);
   alb_job_put_string(job, ",\"path\":", alb_spell_path(object, NULL, buffer));
   alb_job_put_number(job, ",\"depth\":", level);
   alb_job_put(job, "}");

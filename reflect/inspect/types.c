@@ -23,10 +23,10 @@ static void put_bool(alb_job *job, const char *key, bool value) {
 
 static void put_use(alb_job *job, const char *key, const alb_type *type) {
   alb_job_put_key(job, key);
-  alb_put_type(job, type);
+  alb_job_put_type(job, type);
 }
 
-void alb_put_type(alb_job *job, const alb_type *type) {
+void alb_job_put_type(alb_job *job, const alb_type *type) {
   char key[KEY_SIZE];
   if (type->kind == ALB_KIND_POINTER) {
     alb_job_put(job, "{\"kind\":\"pointer\"");
