@@ -141,11 +141,11 @@ static alb_status add_folder(alb_mods *host, const char *path, alb_error *error)
 
 alb_status alb_mods_load(alb_mods *mods, const char *folder, alb_error *error) {
   if (!folder) return alb_fail(error, ALB_ERROR_ARGUMENT, "alb_mods_load needs a folder");
-  alb_status status = alb_begin_work(mods, "alb_mods_load", error);
+  alb_status status = alb_begin_host_work(mods, "alb_mods_load", error);
   if (status) return status;
   status = add_folder(mods, folder, error);
   if (!status) alb_start_pending(mods);
-  alb_end_work(mods);
+  alb_end_host_work(mods);
   return status;
 }
 
@@ -171,13 +171,13 @@ static bool note_changes(alb_mods *host) {
 }
 
 alb_status alb_mods_poll(alb_mods *mods, alb_error *error) {
-  alb_status status = alb_begin_work(mods, "alb_mods_poll", error);
+  alb_status status = alb_begin_host_work(mods, "alb_mods_poll", error);
   if (status) return status;
   for (size_t i = 0; i < mods->folders.count; i++) {
     alb_status scanned = scan(mods, mods->folders.items[i], false, status ? NULL : error);
     if (!status) status = scanned;
   }
   if (note_changes(mods)) alb_start_pending(mods);
-  alb_end_work(mods);
+  alb_end_host_work(mods);
   return status;
 }

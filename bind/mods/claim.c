@@ -12,7 +12,7 @@ void *alb_new_claim(lua_State *L, size_t size, int user_values) {
   return made;
 }
 
-void alb_stake(claim *self, void (*undo)(claim *)) {
+void alb_stake_claim(claim *self, void (*undo)(claim *)) {
   instance *owner = self->owner;
   self->undo = undo;
   self->serial = ++owner->host->serial;
@@ -22,7 +22,7 @@ void alb_stake(claim *self, void (*undo)(claim *)) {
   owner->claims = self;
 }
 
-void alb_undo(claim *self) {
+void alb_undo_claim(claim *self) {
   if (!self->link) return;
   *self->link = self->next;
   if (self->next) self->next->link = self->link;
@@ -38,7 +38,7 @@ bool alb_push_claim(lua_State *L, const claim *self) {
 }
 
 static int cancel(lua_State *L) {
-  alb_undo(luaL_checkudata(L, 1, handle_name));
+  alb_undo_claim(luaL_checkudata(L, 1, handle_name));
   return 0;
 }
 

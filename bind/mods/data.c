@@ -10,7 +10,9 @@ static void drop(claim *undone) {
   alb_watch_remove(&undone->owner->host->registry->watches, &((entry *)undone)->watch);
 }
 
-static void object_ended(alb_watch *watch) { alb_undo(&ALB_OUTER(entry, watch, watch)->claim); }
+static void object_ended(alb_watch *watch) {
+  alb_undo_claim(&ALB_OUTER(entry, watch, watch)->claim);
+}
 
 static const alb_watcher data_watcher = {.ended = object_ended};
 
@@ -26,7 +28,7 @@ static void attach(lua_State *L, object *o) {
   entry *made = alb_new_claim(L, sizeof *made, 1);
   lua_insert(L, -2);
   lua_setiuservalue(L, -2, 1);
-  alb_stake(&made->claim, drop);
+  alb_stake_claim(&made->claim, drop);
   made->watch = (alb_watch){.address = (uintptr_t)alb_resolve(o),
                             .id = identity_of(o),
                             .key = (uintptr_t)made->claim.owner,
@@ -36,7 +38,7 @@ static void attach(lua_State *L, object *o) {
   if (made->watch.address)
     alb_watch_insert(&o->class->ctx->registry->watches, &made->watch);
   else
-    alb_undo(&made->claim); /* a finalizer has just ended the object */
+    alb_undo_claim(&made->claim); /* a finalizer has just ended the object */
   lua_pop(L, 1);
 }
 

@@ -63,8 +63,8 @@ static bool take_turn(const hook *self, const layer *top, void *result, void *co
   loan lent;
   alb_lend_arguments(self->host, &lent, signature, args);
   owner->descent = &turn;
-  bool done = alb_visit(owner, run_layer, &turn) || (turn.answered && !has_outputs(signature)) ||
-              !alb_loan_is_whole(&lent);
+  bool done = alb_visit_mod(owner, run_layer, &turn) ||
+              (turn.answered && !has_outputs(signature)) || !alb_loan_is_whole(&lent);
   owner->descent = outer;
   alb_end_mod_loan(self->host);
   return done;

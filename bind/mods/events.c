@@ -62,7 +62,7 @@ int alb_mod_on(lua_State *L) {
   lua_pushvalue(L, 2);
   lua_setiuservalue(L, -2, 1);
   made->place.address = hash_of(event);
-  alb_stake(&made->claim, unsubscribe);
+  alb_stake_claim(&made->claim, unsubscribe);
   list_handler(made);
   return 1;
 }
@@ -115,7 +115,7 @@ static void deliver(delivery *d, const subscription *handler) {
   for (; handler; handler = next_handler(d)) {
     d->cursor.id = handler->place.id;
     d->cursor.key = handler->place.key - 1;
-    alb_visit(handler->claim.owner, run_handlers, d);
+    alb_visit_mod(handler->claim.owner, run_handlers, d);
     d->cursor.key = UINTPTR_MAX;
   }
 }

@@ -45,11 +45,11 @@ void alb_add_layer(hook *self, layer *added) {
   added->hook = self;
   added->below = self->layers;
   self->layers = added;
-  alb_stake(&added->claim, remove_layer);
+  alb_stake_claim(&added->claim, remove_layer);
 }
 
 static void strip(hook *self) {
-  while (self->layers) alb_undo(&self->layers->claim);
+  while (self->layers) alb_undo_claim(&self->layers->claim);
 }
 
 static void object_ended(alb_watch *watch) { strip(ALB_OUTER(hook, object, watch)); }

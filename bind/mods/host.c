@@ -8,7 +8,7 @@ void alb_take_thread(alb_mods *host) {
   atomic_store_explicit(&host->thread, alb_thread_id(), memory_order_relaxed);
 }
 
-alb_status alb_begin_work(alb_mods *host, const char *function, alb_error *error) {
+alb_status alb_begin_host_work(alb_mods *host, const char *function, alb_error *error) {
   if (host->busy)
     return alb_fail(error, ALB_ERROR_UNAVAILABLE,
                     "%s cannot be called while a mod is running, or "
@@ -19,7 +19,7 @@ alb_status alb_begin_work(alb_mods *host, const char *function, alb_error *error
   return ALB_OK;
 }
 
-void alb_end_work(alb_mods *host) {
+void alb_end_host_work(alb_mods *host) {
   alb_close_stopped(host);
   host->busy--;
 }
@@ -68,7 +68,7 @@ alb_mods *alb_mods_create(alb_registry *registry, const alb_mods_options *option
 }
 
 void alb_mods_destroy(alb_mods *mods) {
-  if (!mods || alb_begin_work(mods, "alb_mods_destroy", NULL)) return;
+  if (!mods || alb_begin_host_work(mods, "alb_mods_destroy", NULL)) return;
   while (mods->mods.count) alb_free_mod(mods->mods.items[--mods->mods.count]);
   alb_close_stopped(mods);
   for (size_t i = 0; i < mods->folders.count; i++)
@@ -94,7 +94,7 @@ alb_status alb_mods_expose(alb_mods *mods, const char *names, alb_error *error) 
 }
 
 void alb_mods_tick(alb_mods *mods, double dt) {
-  if (alb_begin_work(mods, "alb_mods_tick", NULL)) return;
+  if (alb_begin_host_work(mods, "alb_mods_tick", NULL)) return;
   if (!(dt >= 0) || !isfinite(mods->time + dt)) dt = 0;
   mods->time += dt;
   uint64_t last_serial = mods->serial;
@@ -103,7 +103,7 @@ void alb_mods_tick(alb_mods *mods, double dt) {
     if (running && running->timers) alb_run_timers(running, last_serial);
   }
   alb_mods_emit(mods, "tick", &(alb_event_arg){"double", &dt, 0}, 1, NULL);
-  alb_end_work(mods);
+  alb_end_host_work(mods);
 }
 
 /* Of two with one name, the one that is running. */
@@ -119,11 +119,11 @@ static mod *find_mod(const alb_mods *host, const char *name, alb_error *error) {
 
 alb_status alb_mods_reload(alb_mods *mods, const char *name, alb_error *error) {
   mod *m = find_mod(mods, name, error);
-  alb_status status = m ? alb_begin_work(mods, "alb_mods_reload", error) : ALB_ERROR_NOT_FOUND;
+  alb_status status = m ? alb_begin_host_work(mods, "alb_mods_reload", error) : ALB_ERROR_NOT_FOUND;
   if (status) return status;
   m->changed = true;
   alb_start_pending(mods);
-  alb_end_work(mods);
+  alb_end_host_work(mods);
   return ALB_OK;
 }
 

@@ -65,8 +65,8 @@ struct alb_mods {
 /* ---- host.c ---- */
 
 /* Goes around what is allowed only between calls. */
-alb_status alb_begin_work(alb_mods *host, const char *function, alb_error *error);
-void alb_end_work(alb_mods *host);
+alb_status alb_begin_host_work(alb_mods *host, const char *function, alb_error *error);
+void alb_end_host_work(alb_mods *host);
 
 void alb_take_thread(alb_mods *host);
 
@@ -113,7 +113,7 @@ void alb_close_stopped(alb_mods *host);
 
 /* Runs `body` in the jail, under the budget, with `request` as a light userdata at index 1. An
    error disables the mod. False if it failed, or could not run. */
-bool alb_visit(instance *self, lua_CFunction body, void *request);
+bool alb_visit_mod(instance *self, lua_CFunction body, void *request);
 
 /* Disables the mod if its jail has failed, unless its code is still on the stack. */
 void alb_check_instance(instance *self);
@@ -139,11 +139,11 @@ typedef struct claim {
   uint64_t serial;
 } claim;
 
-/* Pushes a zeroed claim. Once all else that can fail is done, alb_stake puts it in force. */
+/* Pushes a zeroed claim. Once all else that can fail is done, alb_stake_claim puts it in force. */
 void *alb_new_claim(lua_State *L, size_t size, int user_values);
-void alb_stake(claim *self, void (*undo)(claim *));
+void alb_stake_claim(claim *self, void (*undo)(claim *));
 
-void alb_undo(claim *self);                           /* if it is in force; allocates nothing */
+void alb_undo_claim(claim *self);                     /* if it is in force; allocates nothing */
 bool alb_push_claim(lua_State *L, const claim *self); /* false, and nil, once it is undone */
 void alb_open_claims(lua_State *L);
 

@@ -47,7 +47,7 @@ static bool run_init(instance *self) {
   mod *m = self->mod;
   if (m->running) m->running->live = false;
   self->live = self->loading = true;
-  bool loaded = alb_visit(self, alb_run_init_file, NULL);
+  bool loaded = alb_visit_mod(self, alb_run_init_file, NULL);
   self->loading = false;
   if (m->running) m->running->live = true;
   return loaded;
@@ -80,7 +80,7 @@ void alb_start_mod(mod *m) {
 
 void alb_stop_instance(instance *self) {
   self->live = false;
-  while (self->claims) alb_undo(self->claims);
+  while (self->claims) alb_undo_claim(self->claims);
   if (self->ctx) alb_close_links(self->ctx);
   if (self->mod->running == self) self->mod->running = NULL;
   self->mod = NULL;
@@ -110,7 +110,7 @@ void alb_check_instance(instance *self) {
   self->host->busy--;
 }
 
-bool alb_visit(instance *self, lua_CFunction body, void *request) {
+bool alb_visit_mod(instance *self, lua_CFunction body, void *request) {
   alb_mods *host = self->host;
   visit call = {self, host->visit};
   frame running;

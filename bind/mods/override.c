@@ -56,14 +56,14 @@ void alb_assign_override(lua_State *L, place at, int value, const site *where) {
     alb_raise_expected(L, where, "function", value);
   if (lua_isfunction(L, value)) {
     layer *old = own_assignment(add_layer(L, at, value, where)->below, owner);
-    if (old) alb_undo(&old->claim);
+    if (old) alb_undo_claim(&old->claim);
     lua_pop(L, 1);
     return;
   }
   const hook *self = alb_hook_in(owner->host, record_at(L, at, where->field), where->field);
   layer *old = self ? own_assignment(self->layers, owner) : NULL;
   if (old)
-    alb_undo(&old->claim);
+    alb_undo_claim(&old->claim);
   else if (alb_load_pointer(alb_require_place(L, at)))
     alb_raise_at(L, where, "nil only takes back a function that this mod assigned");
 }

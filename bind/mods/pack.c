@@ -42,10 +42,10 @@ uint64_t alb_object_id(const alb_mods *host, const alb_type *type, const void *a
   return game->object_id ? game->object_id(game->context, type, address) : 0;
 }
 
-void alb_put_type(alb_text *out, const alb_registry *registry, const alb_type *type) {
+void alb_put_type_token(alb_text *out, const alb_registry *registry, const alb_type *type) {
   char name[ALB_SPELLING_SIZE];
   alb_spell(type, false, alb_find_type(registry, type->name, NULL) != type, name);
-  alb_put_string(out, name, strlen(name));
+  alb_put_string_token(out, name, strlen(name));
 }
 
 typedef struct packer {
@@ -211,7 +211,7 @@ static void put_copy(const packer *p, int index) {
   const object *o = lua_touserdata(p->L, index);
   if (is_plain(p, o)) {
     alb_text_put(&p->out->text, " #");
-    alb_put_type(&p->out->text, p->out->host->registry, o->class->type);
+    alb_put_type_token(&p->out->text, p->out->host->registry, o->class->type);
   }
   alb_push_totable(p->L, index);
   put_contents(p, lua_gettop(p->L), true);
@@ -238,9 +238,9 @@ static void put_value(const packer *p, int index, bool in_copy) {
   size_t before = text->length;
   switch (form_of(p, index)) {
   case FORM_BOOLEAN: alb_text_put(text, lua_toboolean(L, index) ? " T" : " F"); break;
-  case FORM_INTEGER: alb_put_integer(text, lua_tointeger(L, index)); break;
-  case FORM_REAL: alb_put_real(text, lua_tonumber(L, index)); break;
-  case FORM_STRING: alb_put_string(text, lua_tostring(L, index), lua_rawlen(L, index)); break;
+  case FORM_INTEGER: alb_put_integer_token(text, lua_tointeger(L, index)); break;
+  case FORM_REAL: alb_put_real_token(text, lua_tonumber(L, index)); break;
+  case FORM_STRING: alb_put_string_token(text, lua_tostring(L, index), lua_rawlen(L, index)); break;
   case FORM_REFERENCE: put_reference(p, lua_touserdata(L, index)); break;
   case FORM_TABLE: in_copy ? put_contents(p, index, true) : put_table_number(p, index); break;
   case FORM_COPY: put_copy(p, index); break;

@@ -33,7 +33,7 @@ void alb_free_parcel(parcel *self);
 bool alb_add_to_parcel(parcel *self, const alb_type *type, const void *address, unsigned flags);
 
 uint64_t alb_object_id(const alb_mods *host, const alb_type *type, const void *address);
-void alb_put_type(alb_text *out, const alb_registry *registry, const alb_type *type);
+void alb_put_type_token(alb_text *out, const alb_registry *registry, const alb_type *type);
 
 /* Packs the values from `first` to the top. It runs no Lua code, but it may raise. */
 void alb_pack(lua_State *L, parcel *out, int first, pack_mode mode);

@@ -121,7 +121,8 @@ static void run_callback(alb_closure *closure, void *result, void *const *args) 
   }
   loan lent;
   alb_lend_arguments(host, &lent, closure->signature, args);
-  alb_visit(self, call_back, &(invocation){ctx, closure, closure->signature, result, args, NULL});
+  alb_visit_mod(self, call_back,
+                &(invocation){ctx, closure, closure->signature, result, args, NULL});
   alb_end_mod_loan(host);
 }
 

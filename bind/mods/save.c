@@ -22,18 +22,19 @@ static void put_object(alb_text *out, const alb_mods *host, const parcel_object 
     alb_text_put(out, " -");
     return;
   }
-  alb_put_type(out, host->registry, watch->type);
-  alb_put_integer(out, (int64_t)id);
-  alb_put_integer(out, (held->flags & FLAG_READONLY ? SAVED_READONLY : 0) |
-                           (held->flags & FLAG_DEEP ? SAVED_CONST : 0) |
-                           (held->flags & FLAG_INNER ? SAVED_PART : 0));
+  alb_put_type_token(out, host->registry, watch->type);
+  alb_put_integer_token(out, (int64_t)id);
+  alb_put_integer_token(out, (held->flags & FLAG_READONLY ? SAVED_READONLY : 0) |
+                                 (held->flags & FLAG_DEEP ? SAVED_CONST : 0) |
+                                 (held->flags & FLAG_INNER ? SAVED_PART : 0));
 }
 
 static void put_mod(alb_text *out, const alb_mods *host, const kept_state *kept) {
   alb_text_put(out, "mod");
-  alb_put_string(out, kept->name, strlen(kept->name));
+  alb_put_string_token(out, kept->name, strlen(kept->name));
   alb_text_put(out, " random");
-  for (size_t i = 0; i < ALB_JAIL_RANDOM_WORDS; i++) alb_put_integer(out, (int64_t)kept->random[i]);
+  for (size_t i = 0; i < ALB_JAIL_RANDOM_WORDS; i++)
+    alb_put_integer_token(out, (int64_t)kept->random[i]);
   alb_text_put(out, "\nvalues");
   alb_text_add(out, kept->values.text.bytes, kept->values.text.length);
   alb_text_put(out, "\nobjects");
@@ -67,9 +68,9 @@ static alb_status write_all(alb_mods *host, alb_error *error) {
   alb_text *out = &host->saved;
   alb_text_free(out);
   alb_text_put(out, "albedo-mods");
-  alb_put_integer(out, FORMAT_VERSION);
+  alb_put_integer_token(out, FORMAT_VERSION);
   alb_text_put(out, " time");
-  alb_put_real(out, host->time);
+  alb_put_real_token(out, host->time);
   alb_text_put(out, "\n");
   sort_by_name(&host->kept);
   for (size_t i = 0; i < host->kept.count; i++) put_mod(out, host, host->kept.items[i]);
@@ -78,9 +79,9 @@ static alb_status write_all(alb_mods *host, alb_error *error) {
 }
 
 const char *alb_mods_save(alb_mods *mods, alb_error *error) {
-  if (alb_begin_work(mods, "alb_mods_save", error)) return NULL;
+  if (alb_begin_host_work(mods, "alb_mods_save", error)) return NULL;
   bool failed = keep_running(mods, error) || write_all(mods, error);
-  alb_end_work(mods);
+  alb_end_host_work(mods);
   return failed ? NULL : mods->saved.bytes;
 }
 
@@ -188,7 +189,7 @@ static void stop_for_restart(alb_mods *host) {
 }
 
 alb_status alb_mods_restore(alb_mods *mods, const char *text, alb_error *error) {
-  alb_status status = alb_begin_work(mods, "alb_mods_restore", error);
+  alb_status status = alb_begin_host_work(mods, "alb_mods_restore", error);
   if (status) return status;
   restorer r = {.host = mods};
   status = read_text(&r, text, error);
@@ -201,6 +202,6 @@ alb_status alb_mods_restore(alb_mods *mods, const char *text, alb_error *error) 
     alb_start_pending(mods);
   }
   alb_free_all_kept(mods, &r.kept);
-  alb_end_work(mods);
+  alb_end_host_work(mods);
   return status;
 }

@@ -47,7 +47,7 @@ static timer *new_timer(lua_State *L, int body) {
   timer *made = alb_new_claim(L, sizeof *made, 1);
   lua_pushvalue(L, body);
   lua_setiuservalue(L, -2, 1);
-  alb_stake(&made->claim, unschedule);
+  alb_stake_claim(&made->claim, unschedule);
   return made;
 }
 
@@ -85,7 +85,7 @@ static void resume(lua_State *L, timer *task, int arguments) {
     task->claim.serial = ++owner->host->serial;
     schedule(task, task->due);
   } else {
-    alb_undo(&task->claim);
+    alb_undo_claim(&task->claim);
   }
   alb_jail_charge(L, 0);
 }
@@ -141,7 +141,7 @@ static int run_due(lua_State *L) {
     if (due->period > 0)
       schedule_next_period(due);
     else
-      alb_undo(&due->claim);
+      alb_undo_claim(&due->claim);
     lua_getiuservalue(L, -1, 1);
     lua_call(L, 0, 0);
   }
@@ -150,5 +150,5 @@ static int run_due(lua_State *L) {
 
 void alb_run_timers(instance *self, uint64_t last_serial) {
   timer_round probe = {.owner = self, .last_serial = last_serial}, r = probe;
-  if (next_due(&probe)) alb_visit(self, run_due, &r);
+  if (next_due(&probe)) alb_visit_mod(self, run_due, &r);
 }

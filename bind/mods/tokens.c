@@ -11,17 +11,17 @@ static bool is_bare(unsigned char c) {
   return c > ' ' && c < 0x7F && c != '%' && c != '"' && c != '\\';
 }
 
-void alb_put_integer(alb_text *out, int64_t value) {
+void alb_put_integer_token(alb_text *out, int64_t value) {
   alb_text_format(out, " i%lld", (long long)value);
 }
 
-void alb_put_real(alb_text *out, double value) {
+void alb_put_real_token(alb_text *out, double value) {
   uint64_t bits = UINT64_C(0x7FF8000000000000); /* machines differ in their NaNs */
   if (value == value) memcpy(&bits, &value, sizeof bits);
   alb_text_format(out, " f%016llx", (unsigned long long)bits);
 }
 
-void alb_put_string(alb_text *out, const char *bytes, size_t length) {
+void alb_put_string_token(alb_text *out, const char *bytes, size_t length) {
   alb_text_put(out, " '");
   for (size_t at = 0; at < length && !out->failed;) {
     size_t start = at;

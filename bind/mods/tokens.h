@@ -18,9 +18,9 @@
 
 enum { MAX_BRACES = 210 }; /* only a struct's value nests */
 
-void alb_put_integer(alb_text *out, int64_t value);
-void alb_put_real(alb_text *out, double value);
-void alb_put_string(alb_text *out, const char *bytes, size_t length);
+void alb_put_integer_token(alb_text *out, int64_t value);
+void alb_put_real_token(alb_text *out, double value);
+void alb_put_string_token(alb_text *out, const char *bytes, size_t length);
 
 /* `token` is the present one, which is empty at the end. */
 typedef struct token_reader {
