@@ -3,12 +3,19 @@
 #include "bind/policy.h"
 #include "reflect/foreign.h"
 
+_Noreturn static void raise_unavailable(lua_State *L, const plan *how) {
+  if (!how->function) alb_raise(L, "this function pointer's code was replaced by a reload");
+  const alb_module *module = how->function->module;
+  if (module->loads) alb_raise(L, "%s is declared, but missing from its library", how->name);
+  if (module->replaced && alb_find_module(module->registry, module->name))
+    alb_raise(L, "%s: a reload has removed it from module '%s'", how->name, module->name);
+  alb_raise(L, "%s: its module '%s' has been unloaded", how->name, module->name);
+}
+
 static void check_callable(lua_State *L, const plan *how) {
   alb_error error;
   alb_require_open(L, how->ctx);
-  if (!how->address && !how->function->module->loads)
-    alb_raise(L, "%s: its module '%s' has been unloaded", how->name, how->function->module->name);
-  if (!how->address) alb_raise(L, "%s is declared, but missing from its library", how->name);
+  if (!how->address) raise_unavailable(L, how);
   if (!how->signature->thunk && alb_foreign_prepare(how->signature, &error) != ALB_OK)
     alb_raise_error(L, &error);
 }
@@ -150,6 +157,7 @@ static void run(call *c, void *result) {
 
 int alb_call_plan(lua_State *L, const plan *how) {
   call c;
+  how = alb_current_plan(L, how);
   check_callable(L, how);
   start_call(&c, L, how);
   alb_convert_arguments(&c);

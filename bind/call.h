@@ -103,6 +103,9 @@ typedef struct plan {
   const char *name;
   const alb_field *userdata; /* a field of the second upvalue, for a `userdata` parameter */
   struct plan *next;
+  struct plan *larger; /* takes its place, once a native reload has added parameters */
+  uint8_t room;        /* for parameters */
+  bool stale;          /* a native reload has come since it was made */
   int visible;
   int plain_count; /* `visible` while a plain call is possible; else -1 */
   bool is_plain;
@@ -120,6 +123,11 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
 void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field, interceptor intercept);
 const plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
 void alb_refresh_plans(context *ctx);
+const plan *alb_renew_plan(lua_State *L, const plan *how);
+
+static inline const plan *alb_current_plan(lua_State *L, const plan *how) {
+  return how->stale ? alb_renew_plan(L, how) : how;
+}
 
 /* `T **x ALB(out, len(n))` with an `out` count: C gives back an array of its own. */
 static inline bool gives_array(const alb_field *param) {

@@ -42,6 +42,21 @@ static void lay_out_views(klass *class) {
     class->user_values = USER_EXTRAS + views + has_cache;
 }
 
+void alb_lay_out_class(klass *class) {
+  const alb_type *type = class->type;
+  memset(class->view_values, 0, field_total(type));
+  class->user_values = 0;
+  if (type) class->value_size = sizeof(object) + type->size + alb_slack(type->align);
+  lay_out_views(class);
+}
+
+klass *alb_new_successor(lua_State *L, const alb_type *next) {
+  klass *class = lua_newuserdatauv(L, sizeof(klass) + field_total(next), 1);
+  lua_pushvalue(L, -2);
+  lua_setiuservalue(L, -2, 1); /* an object may be left with the old one */
+  return class;
+}
+
 static int make_metatable(lua_State *L, const klass *class, bool collected) {
   static const luaL_Reg common[] = {
       {"__tostring", alb_object_tostring}, {"__close", alb_close_object}, {NULL, NULL}};
@@ -72,8 +87,7 @@ static klass *new_class(lua_State *L, context *ctx, const alb_type *type) {
   class->ctx = ctx;
   class->type = type;
   if (type && type->base) class->base = alb_class_of(L, ctx, type->base);
-  if (type) class->value_size = sizeof(object) + type->size + alb_slack(type->align);
-  lay_out_views(class);
+  alb_lay_out_class(class);
   if (type) alb_start_members(L, class);
   class->metatables[false] = make_metatable(L, class, false);
   class->metatables[true] = make_metatable(L, class, true);

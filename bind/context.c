@@ -157,6 +157,7 @@ static void make_tables(lua_State *L, context *ctx) {
   make_weak(L, ctx, TABLE_HOT, "v");
   make_weak(L, ctx, TABLE_CALLBACKS, "k");
   make_weak(L, ctx, TABLE_BLOCKS, "k");
+  make_weak(L, ctx, TABLE_OUTGROWN, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
   set_mode(L, "v");
   alb_push_table(L, ctx, TABLE_CACHES);
@@ -169,7 +170,8 @@ static void make_tables(lua_State *L, context *ctx) {
 
 static context *new_context(lua_State *L) {
   context *ctx = lua_newuserdatauv(L, sizeof *ctx, 1);
-  *ctx = (context){.listener = {.changed = forget_lookups}, .thread = alb_thread_id()};
+  *ctx = (context){.listener = {.changed = forget_lookups, .follower = &alb_lua_follower},
+                   .thread = alb_thread_id()};
   ctx->spare = lua_newthread(L);
   lua_setiuservalue(L, -2, 1);
   lua_createtable(L, 0, 1);

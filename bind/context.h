@@ -15,6 +15,7 @@ typedef enum context_table {
   TABLE_HOT,       /* weak: a hot object's header -> its userdata */
   TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
   TABLE_BLOCKS,    /* weak: a value that has no user values -> its block */
+  TABLE_OUTGROWN,  /* weak: an object -> the user values that it has no room for */
   TABLE_PINS,      /* what lives until C says otherwise */
   TABLE_LINGERING, /* see alb_linger */
   TABLE_CLASSES,   /* type -> class */
@@ -49,6 +50,7 @@ typedef struct context {
   size_t lingering;   /* how many values have been put in TABLE_LINGERING */
   size_t unpaid;      /* see alb_pace_collector */
   alb_listener listener;
+  struct following *following; /* NULL but during a native reload */
   alb_lua_error_handler on_error;
   void *on_error_context;
   const struct policy *policy; /* NULL unless the state is a mod's */
@@ -105,6 +107,9 @@ void alb_close_callbacks(context *ctx);
 /* Calls `end` on each watch of the tree that `mine` picks. `end` must take it out of the tree. */
 void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
                void (*end)(context *, alb_watch *));
+
+/* follow.c */
+extern const struct alb_follower alb_lua_follower;
 
 /* module.c: false, with nothing pushed, if there is no such module. */
 bool alb_push_module(lua_State *L, context *ctx, const char *name);

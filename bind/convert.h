@@ -61,6 +61,7 @@ object *alb_push_field_view(lua_State *L, int parent, const alb_field *field);
 object *alb_push_element_view(lua_State *L, int array, size_t index);
 
 /* A view that no cache knows, with `extra` bytes after its header. */
+unsigned alb_view_flags(const object *parent, const alb_field *field); /* that a view starts with */
 object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const alb_field *via,
                      size_t extra);
 object *alb_new_sequence(lua_State *L, place at, const alb_field *field);

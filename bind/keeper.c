@@ -39,13 +39,13 @@ place alb_push_keeper(lua_State *L, place at) {
 
 bool alb_push_extras(lua_State *L, int index, bool make) {
   index = lua_absindex(L, index);
-  int type = lua_getiuservalue(L, index, USER_EXTRAS);
+  int type = alb_get_user_value(L, index, USER_EXTRAS);
   if (type == LUA_TTABLE) return true;
   lua_pop(L, 1);
   if (!make || type == LUA_TNONE) return false;
   lua_newtable(L);
   lua_pushvalue(L, -1);
-  lua_setiuservalue(L, index, USER_EXTRAS);
+  alb_set_user_value(L, index, USER_EXTRAS);
   return true;
 }
 
@@ -92,7 +92,7 @@ void alb_let_go(object *o) {
   if (alb_table_get(L, o->class->ctx, TABLE_OBJECTS, o) == LUA_TUSERDATA) {
     alb_unpin(L, lua_gettop(L));
     lua_pushnil(L);
-    lua_setiuservalue(L, -2, USER_EXTRAS);
+    alb_set_user_value(L, -2, USER_EXTRAS);
   }
   lua_pop(L, 1);
 }

@@ -2,17 +2,7 @@
 
 enum { LINK_KEEPER = 1, LINK_POINTEE, LINK_USER_VALUES = LINK_POINTEE };
 
-typedef struct link {
-  alb_watch pointee, earlier;
-  context *ctx;
-  object *keeper;       /* NULL if the state holds it */
-  const alb_type *type; /* of the pointer; NULL if it only holds */
-  const alb_field *field;
-  const alb_type *holder_type; /* if it only holds: the struct at `offset` that retains it */
-  size_t offset;
-  void *value, *previous;
-  bool active, points_to_lua;
-} link;
+typedef pointer_link link;
 
 static void write_pointer(char *at, const alb_field *field, void *value) {
   alb_store_pointer(at, value);
@@ -74,6 +64,8 @@ static void deactivate(link *pointer) {
   alb_watch_remove(&pointer->ctx->registry->watches, &pointer->pointee);
   alb_watch_remove(&pointer->ctx->registry->watches, &pointer->earlier);
 }
+
+void alb_deactivate_link(link *pointer) { deactivate(pointer); }
 
 /* What decides when the object ends: NULL if it has. */
 static object *outermost_owner(object *o) {

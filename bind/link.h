@@ -56,6 +56,20 @@ void alb_let_go(object *o);
 
 /* ---- link.c ---- */
 
+typedef struct pointer_link {
+  alb_watch pointee, earlier;
+  context *ctx;
+  object *keeper;       /* NULL if the state holds it */
+  const alb_type *type; /* of the pointer; NULL if it only holds */
+  const alb_field *field;
+  const alb_type *holder_type; /* if it only holds: the struct at `offset` that retains it */
+  size_t offset;
+  void *value, *previous;
+  bool active, points_to_lua;
+} pointer_link;
+
+void alb_deactivate_link(pointer_link *pointer);
+
 /* Stores the pointer for which alb_push_pointee pushed `pointee`. */
 void alb_store_link(lua_State *L, place at, int pointee, const site *where);
 

@@ -40,9 +40,10 @@ enum {
 
 /* An object's user values. A small value that needs none has none. */
 enum {
-  USER_PARENT = 1, /* of a value: its block; see block.c */
-  USER_EXTRAS,     /* its links and pinned children; see link.h */
-  USER_VIEWS,      /* from here on: cached views of its fields, and then a table for any more */
+  USER_ROOM,   /* the bytes of a value that a native reload has moved out of its userdata */
+  USER_PARENT, /* of a value: its block; see block.c */
+  USER_EXTRAS, /* its links and pinned children; see link.h */
+  USER_VIEWS,  /* from here on: cached views of its fields, and then a table for any more */
   MAX_USER_VIEWS = 16
 };
 
@@ -192,6 +193,11 @@ shape alb_shape(const object *o);
 size_t alb_size(const object *o); /* not for a sequence */
 void alb_set_parent(lua_State *L, int child, int parent);
 
+/* ---- user_values.c: as Lua's own functions, for an object that may have outgrown its room ---- */
+
+int alb_get_user_value(lua_State *L, int index, int n);
+void alb_set_user_value(lua_State *L, int index, int n); /* allocates only for a new one */
+
 /* ---- resolve.c: none of these runs Lua code or allocates ---- */
 
 char *alb_resolve_slowly(object *o);
@@ -227,6 +233,10 @@ bool alb_is_active(const alb_field *field, const alb_field *via, const char *own
 
 klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type);
 void alb_retire_classes(lua_State *L, context *ctx);
+
+/* Pushes a class with room for the fields of `next`, to take the place of the one on top. */
+klass *alb_new_successor(lua_State *L, const alb_type *next);
+void alb_lay_out_class(klass *class); /* for its type as it is now */
 
 /* The fields that scripts see, in order: a base's in place of the base. NULL past the end. */
 const alb_field *alb_visible_field(const alb_type *type, size_t index);
@@ -309,6 +319,9 @@ const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, cons
 /* Pushes any reference of this state that starts at the address. */
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);
 object *alb_watched_object(const context *ctx, alb_watch *watch); /* NULL unless it is ours */
+
+/* Describes a live reference or handle anew, after its class or shape has changed. */
+void alb_rewatch(object *o);
 
 /* A watch, not yet linked, that ends when the object does. */
 alb_watch alb_watch_for(object *o, const alb_watcher *watcher);

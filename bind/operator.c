@@ -34,7 +34,7 @@ static void push_candidates(lua_State *L, context *ctx, const operator_info *op)
     for (size_t f = 0; (function = alb_next_annotated(module, &f));) {
       if (!implements(function, op) || !alb_shows(ctx, ALB_SYMBOL_FUNCTION, function)) continue;
       alb_push_function(L, ctx, function);
-      lua_pushlightuserdata(L, (void *)alb_plan_of(L, -1));
+      lua_pushlightuserdata(L, (void *)alb_current_plan(L, alb_plan_of(L, -1)));
       lua_rawseti(L, -3, (lua_Integer)lua_rawlen(L, -3) + 1);
       lua_pop(L, 1);
     }

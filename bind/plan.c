@@ -53,6 +53,7 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
   plan *how = lua_newuserdatauv(L, sizeof *how + count * sizeof(param_plan), 0);
   *how =
       (plan){.ctx = ctx, .thunk = signature->thunk, .signature = signature, .function = function};
+  how->room = (uint8_t)count;
   how->result = plan_param(L, ctx, signature->result);
   bool is_plain = how->thunk && how->result.passing != PASS_GENERAL && count <= MAX_PLAIN_PARAMS &&
                   function && !function->releases;
@@ -72,22 +73,49 @@ static void refresh_plan(plan *how) {
   how->address = how->ctx->registry ? how->function->address : NULL;
   unsigned delicate = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
   bool is_plain =
-      how->address && how->is_plain &&
+      how->address && how->is_plain && !how->stale &&
       !(how->result.passing == PASS_STRUCT && (how->signature->target->traits & delicate));
   how->plain_count = is_plain ? how->visible : -1;
+}
+
+static void list_plan(lua_State *L, context *ctx, plan *how) {
+  how->name = how->function->name;
+  refresh_plan(how);
+  /* The list of plans must not outlive one of them, whatever becomes of its closure. */
+  alb_table_set(L, ctx, TABLE_FUNCTIONS, how);
+  how->next = ctx->plans;
+  ctx->plans = how;
+}
+
+/* A closure keeps its C function, so a plan that would suit another goes the general way. */
+const plan *alb_renew_plan(lua_State *L, const plan *stale) {
+  plan *how = (plan *)stale;
+  while (how->larger) how = how->larger;
+  if (!how->stale || !how->address) return how;
+  alb_need_stack(L, LUA_MINSTACK);
+  push_plan(L, how->ctx, alb_function_signature(how->function), how->function);
+  plan *fresh = lua_touserdata(L, -1), kept = *how;
+  if (fresh->room > how->room) {
+    list_plan(L, how->ctx, fresh);
+    how = how->larger = fresh;
+  } else {
+    memcpy(how, fresh, sizeof *fresh + fresh->room * sizeof(param_plan));
+    how->is_plain &= fresh->body == kept.body;
+    how->name = how->function->name;
+    how->body = kept.body;
+    how->room = kept.room;
+    how->next = kept.next;
+    refresh_plan(how);
+  }
+  lua_pop(L, 1);
+  return how;
 }
 
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function) {
   if (alb_table_get(L, ctx, TABLE_FUNCTIONS, function) != LUA_TNIL) return;
   lua_pop(L, 1);
   lua_CFunction body = push_plan(L, ctx, alb_function_signature(function), function);
-  plan *how = lua_touserdata(L, -1);
-  how->name = function->name;
-  refresh_plan(how);
-  /* The list of plans must not outlive one of them, whatever becomes of its closure. */
-  alb_table_set(L, ctx, TABLE_FUNCTIONS, how);
-  how->next = ctx->plans;
-  ctx->plans = how;
+  list_plan(L, ctx, lua_touserdata(L, -1));
   lua_pushcclosure(L, body, 1);
   alb_table_set(L, ctx, TABLE_FUNCTIONS, function);
 }
@@ -188,10 +216,11 @@ const plan *alb_plan_of(lua_State *L, int index) {
    through a callback. */
 void *alb_c_function(lua_State *L, int index, const alb_type *signature) {
   const plan *how = alb_plan_of(L, index);
-  if (!how || !how->address || !alb_same_type(how->signature, signature)) return NULL;
+  if (!how || !how->address) return NULL;
+  const alb_type *own = how->function ? how->function->signature : how->signature;
+  if (!alb_same_type(own, signature)) return NULL;
   for (size_t i = 0; how->function && i < signature->count; i++)
-    if (alb_destroys(how->function, &how->signature->fields[i]) ||
-        alb_is_handle_param(&how->signature->fields[i]))
+    if (alb_destroys(how->function, &own->fields[i]) || alb_is_handle_param(&own->fields[i]))
       return NULL;
   return alb_load_pointer(&how->address);
 }

@@ -27,7 +27,7 @@ static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
 
 /* A member that is a reference may have been invalidated by itself. */
 static ALB_INLINE bool push_cached_view(lua_State *L, const object *o, const slot *member) {
-  if (lua_getiuservalue(L, 1, (int)member->index) == LUA_TNIL) return false;
+  if (lua_getiuservalue(L, 1, (int)member->index) <= LUA_TNIL) return false;
   return !(o->flags & FLAG_HOSTED) || !(((object *)lua_touserdata(L, -1))->flags & FLAG_DEAD);
 }
 

@@ -11,7 +11,12 @@ static void object_ended(alb_watch *watch) {
   o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_MORTAL);
 }
 
-static const alb_watcher object_watcher = {.ended = object_ended};
+static void object_moved(alb_watch *watch) {
+  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  if (o->address) o->address = (char *)watch->address;
+}
+
+static const alb_watcher object_watcher = {.ended = object_ended, .moved = object_moved};
 
 object *alb_watched_object(const context *ctx, alb_watch *watch) {
   if (watch->watcher != &object_watcher) return NULL;
@@ -36,6 +41,16 @@ static alb_watch describe(const klass *class, shape of, const void *address, uns
                      .watcher = &object_watcher,
                      .type = is_whole ? of.type : NULL,
                      .size = (uint32_t)size};
+}
+
+void alb_rewatch(object *o) {
+  alb_watch *watch = watch_of(o), **tree = &o->class->ctx->registry->watches;
+  alb_watch fresh = describe(o->class, alb_shape(o), (void *)watch->address, 0);
+  uintptr_t key = watch->key ? fresh.key | (watch->key & 7) : 0;
+  alb_watch_remove(tree, watch);
+  if (!watch->has_id) *watch = fresh;
+  watch->key = key;
+  alb_watch_insert(tree, watch);
 }
 
 static bool push_userdata(lua_State *L, const context *ctx, const object *o) {

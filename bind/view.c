@@ -3,7 +3,7 @@
 
 enum { MAX_VIEW_DEPTH = 2000 }; /* finding an address takes a C call for each level */
 
-static unsigned flags_from(const object *parent, const alb_field *field) {
+unsigned alb_view_flags(const object *parent, const alb_field *field) {
   unsigned flags = parent->flags & FLAGS_INHERITED;
   if (!field) return flags;
   bool const_elements = field->type->target && field->type->target_const;
@@ -20,7 +20,7 @@ object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const a
   uint32_t depth = is_view(parent) ? extension(parent)->depth + 1 : 1;
   if (depth > MAX_VIEW_DEPTH) alb_raise(L, "elements are nested more than %d deep", MAX_VIEW_DEPTH);
   object *view = alb_new_extended(L, parent->class->ctx, of, kind, extra);
-  view->flags |= (uint16_t)flags_from(parent, is_array(parent) ? NULL : via);
+  view->flags |= (uint16_t)alb_view_flags(parent, is_array(parent) ? NULL : via);
   extension(view)->via = via;
   extension(view)->offset = at.offset;
   extension(view)->depth = depth;
@@ -43,7 +43,7 @@ object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const a
    by itself. What a union makes of it depends on the way there, so that stays a view. */
 static object *push_member(lua_State *L, place at, const alb_type *type, const alb_field *via) {
   object *parent = lua_touserdata(L, at.holder);
-  unsigned flags = flags_from(parent, is_array(parent) ? NULL : via);
+  unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
   if (!(parent->flags & FLAG_HOSTED) || !alb_is_record(type) || (flags & FLAG_MASKED) ||
       (via && via->tag))
     return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
@@ -84,7 +84,7 @@ object *alb_get_cached(lua_State *L, int parent) {
   const object *o = lua_touserdata(L, parent);
   int key = lua_gettop(L);
   object *view = NULL;
-  if (lua_getiuservalue(L, parent, o->class->cache_value) == LUA_TTABLE) {
+  if (alb_get_user_value(L, parent, o->class->cache_value) == LUA_TTABLE) {
     lua_pushvalue(L, key);
     lua_rawget(L, -2);
     view = live_view(L);
@@ -96,11 +96,11 @@ object *alb_get_cached(lua_State *L, int parent) {
 
 void alb_set_cached(lua_State *L, int parent) {
   const klass *class = ((object *)lua_touserdata(L, parent))->class;
-  if (lua_getiuservalue(L, parent, class->cache_value) != LUA_TTABLE) {
+  if (alb_get_user_value(L, parent, class->cache_value) != LUA_TTABLE) {
     lua_pop(L, 1);
     alb_new_weak_table(L, class->ctx);
     lua_pushvalue(L, -1);
-    lua_setiuservalue(L, parent, class->cache_value);
+    alb_set_user_value(L, parent, class->cache_value);
   }
   lua_rotate(L, -3, -1);
   lua_pushvalue(L, -3);
@@ -113,7 +113,7 @@ object *alb_push_field_view(lua_State *L, int parent, const alb_field *field) {
   size_t position = alb_field_position(field);
   int user_value = o->class->view_values[position];
   if (user_value)
-    lua_getiuservalue(L, parent, user_value);
+    alb_get_user_value(L, parent, user_value);
   else
     lua_pushinteger(L, (lua_Integer)position);
   object *view = user_value ? live_view(L) : alb_get_cached(L, parent);
@@ -121,7 +121,7 @@ object *alb_push_field_view(lua_State *L, int parent, const alb_field *field) {
   view = new_field_view(L, parent, field);
   if (user_value) {
     lua_copy(L, -1, -2);
-    lua_setiuservalue(L, parent, user_value);
+    alb_set_user_value(L, parent, user_value);
   } else {
     alb_set_cached(L, parent);
   }

@@ -130,7 +130,8 @@ struct alb_module {
   const char *name;
   alb_registry *registry;
   const alb_module_desc *descriptor;
-  size_t loads; /* 0 once unloaded */
+  size_t loads;  /* 0 once unloaded */
+  bool replaced; /* by a native reload */
   alb_arena arena;
   struct alb_part *lasting; /* where entries may wait; see deferred.h */
   alb_list declared;        /* every type that it has loaded, twinned or not */
@@ -142,6 +143,7 @@ typedef struct alb_listener {
   void (*changed)(struct alb_listener *listener); /* a module has come or gone */
   uintptr_t awaited; /* an object that has no watch yet; set to 0 if it ends */
   struct alb_listener *next;
+  const struct alb_follower *follower; /* or NULL; see reload/follow.h */
 } alb_listener;
 
 struct alb_registry {
@@ -157,7 +159,8 @@ struct alb_registry {
   struct alb_watch *created; /* see factory.h */
   struct alb_closure *closures;
   alb_list roots;
-  alb_list weak_pointers; /* see weak.h */
+  alb_list weak_pointers;            /* see weak.h */
+  struct alb_reload *reloading;      /* NULL but during a native reload */
   struct alb_watch *lent, *interned; /* see serial/loans.h */
 };
 

@@ -32,6 +32,15 @@ SANDBOX_TESTS := $(filter $(BUILD)/tests/unit/sandbox%,$(UNIT_PROGRAMS))
 $(SANDBOX_TESTS): $(call objects,$(SANDBOX_SOURCES))
 $(SANDBOX_TESTS): private OWN_PACKAGES = ode qhull_r
 
+# The versions of one library that the reload tests load. A name's parts are its macros.
+VERSIONS := $(BUILD)/tests/versions
+VERSION_NAMES := ONE ONE-TUNED TWO ONE-NARROW ONE-STRICT ONE-SHARED ONE-BARE ONE-UNRESOLVED
+$(VERSIONS)/%.so: $(wildcard tests/fixtures/versions/*) $(GEN) $(HEADERS) $(OBJ)/COMPILE.value
+	$(call step,BUILD) macros='$(addprefix -D,$(subst -, ,$*))' && \
+	  $(GEN) gen game tests/fixtures/versions/game.h -o $(@D)/$* -- $$macros && \
+	  $(COMPILE) $$macros -shared tests/fixtures/versions/game.c $(@D)/$*/game_reflect.c -o $@
+$(filter $(BUILD)/tests/unit/reload%,$(UNIT_PROGRAMS)): $(VERSION_NAMES:%=$(VERSIONS)/%.so)
+
 # X_test.c gets the sources and the bindings of tests/fixtures/X.
 define fixture
 $(call bindings,$1,tests/fixtures/$1,$(OBJ)/tests/unit/$1_test.o)

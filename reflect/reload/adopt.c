@@ -1,0 +1,138 @@
+/* Copies the next version's types, functions and variables into the old handles, so that whoever
+   holds one follows with no more ado. Nothing here allocates or fails. */
+#include "reflect/factory.h"
+#include "reflect/reload/transaction.h"
+
+static void *lasting(const alb_reload *reload, const void *next) {
+  void *old = next ? alb_related(reload, next, RELATION_EARLIER) : NULL;
+  return old ? old : (void *)next;
+}
+
+static void redirect_field(const alb_reload *reload, alb_field *field) {
+  field->type = lasting(reload, field->type);
+  field->element = lasting(reload, field->element);
+  field->key = lasting(reload, field->key);
+  field->release_function = lasting(reload, field->release_function);
+  for (size_t i = 0; field->named && i < field->attributes.count; i++)
+    field->named[i] = lasting(reload, field->named[i]);
+}
+
+static void redirect_type(const alb_reload *reload, alb_type *type) {
+  type->target = lasting(reload, type->target);
+  type->base = lasting(reload, type->base);
+  for (size_t i = 0; type->fields && i < type->count; i++) redirect_field(reload, &type->fields[i]);
+  if (type->result) redirect_field(reload, type->result);
+}
+
+static void redirect_list(const alb_reload *reload, alb_list *list) {
+  for (size_t i = 0; i < list->count; i++) list->items[i] = lasting(reload, list->items[i]);
+}
+
+/* Gives what is to stand for `next` among the types that its module declares. */
+static alb_type *adopt_type(const alb_reload *reload, alb_type *next) {
+  alb_type *old = alb_related(reload, next->twin ? next->twin : next, RELATION_EARLIER);
+  if (!old) return next;
+  next->twin = old;
+  if (alb_is_foreign(reload, old)) return next;
+  alb_type earlier = *old;
+  *old = *next;
+  old->twin = NULL;
+  old->is_base |= earlier.is_base;
+  old->borrowed = earlier.borrowed;
+  if (!old->completes || old->completes == old) old->completes = earlier.completes;
+  if (old->completion == old) old->completion = NULL;
+  if (old->kind == ALB_KIND_OPAQUE && !old->completion) old->completion = earlier.completion;
+  for (size_t i = 0; old->fields && i < old->count; i++) old->fields[i].owner = old;
+  return old;
+}
+
+/* Its members' types may have other sizes by now, so only its name is left. */
+static void bury(alb_type *type) {
+  *type = (alb_type){
+      .name = type->name, .doc = "", .kind = ALB_KIND_OPAQUE, .align = 1, .module = type->module};
+}
+
+static void adopt_types(const alb_reload *reload) {
+  alb_module *next = reload->next;
+  for (size_t i = 0; i < next->declared.count; i++) {
+    redirect_type(reload, next->declared.items[i]);
+    next->declared.items[i] = adopt_type(reload, next->declared.items[i]);
+  }
+  redirect_list(reload, &next->types);
+  for (size_t i = 0; i < next->enums.count; i++) {
+    alb_type *type = next->enums.items[i];
+    if (type->twin && type->twin->module == next) next->enums.items[i] = type->twin;
+  }
+  for (size_t i = 0; i < next->aliases.count; i++) {
+    alb_alias *alias = next->aliases.items[i];
+    alias->type = lasting(reload, alias->type);
+  }
+  for (size_t i = 0; i < reload->old->types.count; i++)
+    if (alb_related(reload, reload->old->types.items[i], RELATION_REMOVED))
+      bury(reload->old->types.items[i]);
+}
+
+static void adopt_values(const alb_reload *reload) {
+  alb_module *next = reload->next;
+  for (size_t i = 0; i < next->functions.count; i++) {
+    alb_function *function = next->functions.items[i], *old = lasting(reload, function);
+    *old = *function;
+    next->functions.items[i] = old;
+  }
+  for (size_t i = 0; i < next->variables.count; i++) {
+    alb_variable *variable = next->variables.items[i], *old = lasting(reload, variable);
+    redirect_field(reload, &variable->field);
+    *old = *variable;
+    next->variables.items[i] = old;
+  }
+}
+
+static void note_orphans(const alb_reload *reload) {
+  alb_list *orphans = &reload->reloader->orphans;
+  for (size_t i = 0; i < orphans->count; i++)
+    if (alb_related(reload, orphans->items[i], RELATION_NEXT)) orphans->items[i] = NULL;
+  alb_list_remove(orphans, NULL);
+  for (size_t i = 0; i < reload->old->functions.count; i++)
+    if (!alb_related(reload, reload->old->functions.items[i], RELATION_NEXT))
+      orphans->items[orphans->count++] = reload->old->functions.items[i];
+}
+
+static void retype(const alb_reload *reload, alb_watch *tree) {
+  for (; tree; tree = tree->right) {
+    tree->type = lasting(reload, tree->type);
+    retype(reload, tree->left);
+  }
+}
+
+/* Its arena stays, for the handles in it, but no later refresh need look at it. */
+static void retire(const alb_reload *reload, alb_module *old) {
+  const alb_memory *memory = &reload->registry->memory;
+  old->replaced = true;
+  if (!reload->keeps_old_types) alb_list_free(memory, &old->declared);
+  alb_list_free(memory, &old->types);
+  alb_list_free(memory, &old->aliases);
+  alb_list_free(memory, &old->enums);
+  alb_list_free(memory, &old->functions);
+  alb_list_free(memory, &old->variables);
+}
+
+void alb_adopt_module(alb_reload *reload) {
+  alb_registry *registry = reload->registry;
+  alb_module *old = reload->old;
+  /* What is left of the globals is invalidated later, when the followers are ready to hear it. */
+  for (size_t i = 0; i < old->variables.count; i++) {
+    alb_variable *variable = old->variables.items[i];
+    if (!variable->is_constant) variable->address = NULL;
+  }
+  alb_list_version(reload, old);
+  old->loads = 1;
+  alb_unload(registry, old->name, NULL);
+  alb_list_version(reload, reload->next);
+  note_orphans(reload);
+  adopt_types(reload);
+  adopt_values(reload);
+  retype(reload, registry->created);
+  retype(reload, registry->watches);
+  retire(reload, old);
+  alb_refresh(registry);
+}

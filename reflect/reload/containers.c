@@ -1,0 +1,164 @@
+/* Builds a container anew, through its own interface, when its elements or keys change. */
+#include "reflect/reload/transaction.h"
+#include "reflect/serial/number.h"
+
+typedef union key_room {
+  long double number;
+  char *text;
+} key_room;
+
+static void empty(const alb_container *container, void *field, size_t size, size_t key_size) {
+  if (!container->key && container->resize) container->resize(field, size, 0);
+  for (size_t count = container->key && container->remove ? container->count(field, size) : 0;
+       count--;) {
+    key_room key; /* the container's own copy may go while it is being removed */
+    memcpy(&key, container->key(field, size, count), key_size);
+    container->remove(field, size, &key);
+  }
+}
+
+void alb_empty_next_container(const alb_rebuild *rebuild, char *owner) {
+  const alb_field *field = rebuild->move->next;
+  empty(field->container, owner + field->offset, field->element->size,
+        field->key ? field->key->size : 0);
+  alb_invoke_hook(field->type->finalize, owner + field->offset);
+}
+
+/* The types describe the next version by now. Inner containers are listed after their holders. */
+void alb_empty_old_containers(alb_reload *reload) {
+  for (size_t i = reload->rebuilds.count; i--;) {
+    const alb_rebuild *rebuild = reload->rebuilds.items[i];
+    if (!rebuild->done) continue;
+    char *field = rebuild->old_owner + rebuild->move->old->offset;
+    empty(rebuild->old_container, field, rebuild->old_element_size, rebuild->old_key_size);
+    if (rebuild->old_finalize) ((void (*)(void *))rebuild->old_finalize)(field);
+  }
+}
+
+static bool next_key(alb_reload *reload, const alb_rebuild *rebuild, size_t index, key_room *out) {
+  const alb_field *old = rebuild->move->old;
+  const void *key =
+      old->container->key(rebuild->old_owner + old->offset, old->element->size, index);
+  alb_region region = {.span.address = (uintptr_t)key,
+                       .pair = rebuild->key,
+                       .count = 1,
+                       .to = (char *)out,
+                       .via = old};
+  if (!alb_convert_region(reload, &region)) return false;
+  if (old->key->kind != ALB_KIND_POINTER) return true;
+  alb_slot slot = {.value = out->text, .target = old->key->target, .field = old};
+  slot.next_target = slot.target;
+  return alb_resolve_slot(reload, &slot, &out->text);
+}
+
+static bool refuse_growth(alb_reload *reload, const alb_rebuild *rebuild, const char *cause) {
+  char name[ALB_SPELLING_SIZE];
+  return alb_refuse(reload, "the elements of %s have changed, but %s",
+                    alb_field_label(rebuild->move->old, "", name), cause);
+}
+
+static bool grow(alb_reload *reload, const alb_rebuild *rebuild, char *field, size_t count) {
+  const alb_container *container = rebuild->move->next->container;
+  size_t size = rebuild->element->next->size;
+  key_room key;
+  bool grown = rebuild->key || container->resize(field, size, count);
+  for (size_t i = 0; grown && rebuild->key && i < count; i++)
+    grown = next_key(reload, rebuild, i, &key) && !container->find(field, size, &key) &&
+            container->insert(field, size, &key);
+  return grown || refuse_growth(reload, rebuild, "a new container could not take them all");
+}
+
+/* An interface may keep its count or capacity in the fields beside its own. So it starts in a
+   zeroed owner, from which whatever it wrote is then taken. */
+static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner, size_t count) {
+  const alb_pair *pair = rebuild->owner;
+  const alb_field *field = rebuild->move->next;
+  char *blank = alb_reload_allocate(reload, 1, pair->next->size + pair->next->align);
+  if (!blank) return false;
+  blank = alb_align_up(blank, pair->next->align);
+  alb_run_init(field->type, blank + field->offset);
+  if (!grow(reload, rebuild, blank + field->offset, count) ||
+      !alb_note_bytes(reload, owner, pair->next->size, rebuild)) {
+    alb_empty_next_container(rebuild, blank);
+    return false;
+  }
+  for (const alb_field *each = field->owner->fields;
+       each < field->owner->fields + field->owner->count; each++)
+    if (each == field || !alb_is_zero(blank + each->offset, each->type->size))
+      memcpy(owner + each->offset, blank + each->offset, each->type->size);
+  for (size_t i = 0; i + sizeof(void *) <= field->type->size; i += sizeof(void *)) {
+    size_t inside = (uintptr_t)alb_load_pointer(owner + field->offset + i) - (uintptr_t)blank;
+    if (inside < pair->next->size) alb_store_pointer(owner + field->offset + i, owner + inside);
+  }
+  return true;
+}
+
+static bool fill(alb_reload *reload, const alb_rebuild *rebuild, char *field, size_t index) {
+  const alb_field *old = rebuild->move->old;
+  const alb_container *container = rebuild->move->next->container;
+  void *from = old->container->get(rebuild->old_owner + old->offset, old->element->size, index);
+  alb_region *region = rebuild->elements[index];
+  size_t size = rebuild->element->next->size;
+  key_room key;
+  if (rebuild->key && !next_key(reload, rebuild, index, &key)) return false;
+  region->to =
+      rebuild->key ? container->find(field, size, &key) : container->get(field, size, index);
+  memset(region->to, 0, size);
+  alb_region source = *region; /* which may be in the copy of its owner */
+  source.span.address = (uintptr_t)from;
+  return alb_convert_region(reload, &source);
+}
+
+/* An owner that stays gets the next container, so the old one lives on in a copy of it. */
+static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *owner,
+                          size_t count) {
+  const alb_field *old = rebuild->move->old;
+  const alb_type *type = rebuild->owner->old;
+  rebuild->old_container = old->container;
+  rebuild->old_element_size = old->element->size;
+  rebuild->old_key_size = old->key ? old->key->size : 0;
+  rebuild->old_finalize = old->type->finalize ? old->type->finalize->address : NULL;
+  rebuild->elements = alb_reload_allocate(reload, count, sizeof(alb_region *));
+  for (size_t i = 0; rebuild->elements && i < count; i++) {
+    void *at = old->container->get(rebuild->old_owner + old->offset, old->element->size, i);
+    rebuild->elements[i] = alb_region_at(reload, (uintptr_t)at);
+    if (!rebuild->elements[i] || rebuild->elements[i]->kind != REGION_ELEMENT)
+      return refuse_growth(reload, rebuild, "they are parts of other objects");
+  }
+  if (owner != rebuild->old_owner) return rebuild->elements;
+  char *copy = alb_reload_allocate(reload, 1, type->size + type->align);
+  if (copy) rebuild->old_owner = memcpy(alb_align_up(copy, type->align), owner, type->size);
+  return !reload->failed;
+}
+
+static bool rebuild_one(alb_reload *reload, alb_rebuild *rebuild, char *owner) {
+  const alb_field *old = rebuild->move->old, *next = rebuild->move->next;
+  const alb_container *container = next->container;
+  size_t count = old->container->count(rebuild->old_owner + old->offset, old->element->size);
+  if (!container || !old->key != !next->key ||
+      (next->key ? !container->insert : !container->resize))
+    return refuse_growth(reload, rebuild,
+                         "its container cannot be built anew: it needs `resize`, "
+                         "or for a map `insert`");
+  if (!set_old_aside(reload, rebuild, owner, count) || !install(reload, rebuild, owner, count))
+    return false;
+  rebuild->done = true;
+  for (size_t i = 0; i < count; i++)
+    if (!fill(reload, rebuild, owner + next->offset, i)) return false;
+  return true;
+}
+
+/* One that lies in another's element waits until that has its place. */
+bool alb_rebuild_containers(alb_reload *reload) {
+  for (bool progress = true; progress;) {
+    progress = false;
+    for (size_t i = 0; i < reload->rebuilds.count; i++) {
+      alb_rebuild *rebuild = reload->rebuilds.items[i];
+      if (rebuild->done || rebuild->region->absorbed) continue;
+      char *start = alb_region_target(reload, rebuild->region);
+      if (start && !rebuild_one(reload, rebuild, start + rebuild->to)) return false;
+      progress |= start != NULL;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,147 @@
+/* Runs the next version's `init` and `migrate` hooks, once the next objects are whole. */
+#include "reflect/reload/transaction.h"
+#include "reflect/serial/match.h"
+
+static char *show(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows);
+
+/* A pointer that a hook is shown leads to the next object if that has its type, and else to a copy
+   that has. Pointers in such a copy are not followed further. */
+static bool show_pointer(alb_reload *reload, alb_slot *slot, bool follows) {
+  char *value = NULL;
+  const alb_type *target = slot->target;
+  alb_pair *pair = NULL;
+  if (target && target->size && slot->next_target->size)
+    pair = alb_pair_of(reload, target, slot->next_target);
+  slot->optional = true;
+  bool is_stale = pair && !pair->same && !alb_region_at(reload, (uintptr_t)slot->value);
+  if (is_stale || !alb_resolve_slot(reload, slot, &value))
+    value = pair && follows
+                ? show(reload, pair, &(alb_held){slot->value, target, slot->count, 0}, false)
+                : NULL;
+  alb_store_pointer(slot->region->to + slot->to, value);
+  return !reload->failed;
+}
+
+/* Reads old values by name into scratch memory. */
+static char *show(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows) {
+  const alb_type *type = pair->next;
+  if (type->traits & ALB_TRAIT_FLEXIBLE) {
+    alb_refuse(reload, "a migrate hook cannot read into %s: it has a flexible array", type->name);
+    return NULL;
+  }
+  char *room = alb_reload_allocate(reload, 1, old->count * type->size + type->align);
+  if (!room) return NULL;
+  alb_region region = {.span.address = (uintptr_t)old->address,
+                       .kind = REGION_SCRATCH,
+                       .type = old->type,
+                       .pair = pair,
+                       .count = old->count,
+                       .to = alb_align_up(room, type->align)};
+  size_t first = reload->slots.count;
+  bool shown = alb_convert_region(reload, &region) && alb_scan_region(reload, &region);
+  for (size_t i = first, end = reload->slots.count; shown && i < end; i++)
+    shown = show_pointer(reload, reload->slots.items[i], follows);
+  reload->slots.count = first;
+  return shown ? region.to : NULL;
+}
+
+static bool run_migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to) {
+  const alb_function *hook = pair->next->migrate;
+  const alb_type *type = alb_hook_struct(hook);
+  alb_pair *shown = type ? alb_pair_of(reload, pair->old, type) : NULL;
+  char *old = shown ? show(reload, shown, &(alb_held){from, pair->old, 1, 0}, true) : NULL;
+  if (reload->failed) return false;
+  reload->failed =
+      alb_run_hook(hook, to, old, alb_type_version(pair->old), reload->error) != ALB_OK;
+  return !reload->failed;
+}
+
+static bool migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to,
+                    alb_tagging tagging);
+
+static bool migrate_elements(alb_reload *reload, const alb_pair *element, char *from, char *to,
+                             size_t count) {
+  for (size_t i = 0; element->has_hooks && i < count; i++)
+    if (!migrate(reload, element, from + i * element->old->size, to + i * element->next->size,
+                 (alb_tagging){0}))
+      return false;
+  return true;
+}
+
+static bool migrate_field(alb_reload *reload, const alb_pair *pair, const alb_move *move,
+                          char *from, char *to) {
+  const alb_pair *part = move->pair;
+  size_t count = 0, room = part->next->count;
+  char *start = from + move->old->offset;
+  to += move->next->offset;
+  if (!part->element || !alb_member_count(pair, move, from, &count))
+    return migrate(reload, part, start, to, alb_tagging_of(move->old, from));
+  if (part->old->count && count > part->old->count) count = part->old->count;
+  return migrate_elements(reload, part->element, start, to, room && count > room ? room : count);
+}
+
+static bool migrate_bases(alb_reload *reload, const alb_pair *pair, char *from, char *to) {
+  return !pair || (migrate_bases(reload, pair->base, from, to) &&
+                   (!pair->migrates || run_migrate(reload, pair, from, to)));
+}
+
+/* Members and bases go before what holds them. */
+static bool migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to,
+                    alb_tagging tagging) {
+  size_t old = pair->old->count, next = pair->next->count;
+  if (pair->element)
+    return migrate_elements(reload, pair->element, from, to, old < next ? old : next);
+  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+    if (move->next && move->pair->has_hooks &&
+        alb_member_state(move->old, from, tagging) == MEMBER_USED &&
+        !migrate_field(reload, pair, move, from, to))
+      return false;
+  return migrate_bases(reload, pair, from, to);
+}
+
+/* So that an `init` which numbers its objects uses up no numbers on scratch ones. */
+static bool save_globals(alb_reload *reload, alb_list *copies) {
+  for (size_t i = 0; i < reload->regions.count; i++) {
+    const alb_region *region = reload->regions.items[i];
+    if (region->kind != REGION_GLOBAL || !alb_is_scalar(region->pair->next)) continue;
+    char *copy = alb_reload_allocate(reload, 1, sizeof(long double));
+    if (!alb_reload_push(reload, copies, copy)) return false;
+    memcpy(copy, region->to, region->pair->next->size);
+  }
+  return true;
+}
+
+static void restore_globals(const alb_reload *reload, const alb_list *copies) {
+  for (size_t i = 0, copy = 0; copy < copies->count; i++) {
+    const alb_region *region = reload->regions.items[i];
+    if (region->kind == REGION_GLOBAL && alb_is_scalar(region->pair->next))
+      memcpy(region->to, copies->items[copy++], region->pair->next->size);
+  }
+}
+
+/* A global's added fields have its initializer's values. */
+static bool give_defaults(alb_reload *reload) {
+  alb_list copies = {0};
+  bool fine = save_globals(reload, &copies);
+  for (size_t i = 0; fine && i < reload->regions.count; i++) {
+    alb_region *region = reload->regions.items[i];
+    if (region->to && region->kind != REGION_GLOBAL && region->kind != REGION_CONSTANT)
+      fine = alb_give_defaults(reload, region);
+  }
+  restore_globals(reload, &copies);
+  alb_list_free(&reload->registry->memory, &copies);
+  return fine;
+}
+
+/* What is owned was found after its owner, and is migrated before it. */
+bool alb_run_hooks(alb_reload *reload) {
+  if (!give_defaults(reload)) return false;
+  for (size_t i = reload->regions.count; i--;) {
+    const alb_region *region = reload->regions.items[i];
+    if (region->to && region->kind != REGION_CONSTANT &&
+        !migrate_elements(reload, region->pair, alb_region_start(region), region->to,
+                          region->count))
+      return false;
+  }
+  return true;
+}

@@ -1,0 +1,83 @@
+/* A reload's bookkeeping: its failure, its warnings, its memory, and the writes that it can undo.
+ */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "reflect/reload/transaction.h"
+
+bool alb_refuse(alb_reload *reload, const char *format, ...) {
+  if (reload->failed) return false;
+  va_list args;
+  va_start(args, format);
+  (void)vsnprintf(reload->error->message, sizeof reload->error->message, format, args);
+  va_end(args);
+  reload->error->status = ALB_ERROR_DATA;
+  reload->failed = true;
+  return false;
+}
+
+bool alb_refuse_for_memory(alb_reload *reload) {
+  if (!reload->failed) alb_out_of_memory(reload->error);
+  reload->failed = true;
+  return false;
+}
+
+void *alb_reload_allocate(alb_reload *reload, size_t count, size_t size) {
+  void *block = alb_arena_array(&reload->arena, count, size);
+  if (!block) alb_refuse_for_memory(reload);
+  return block;
+}
+
+bool alb_reload_push(alb_reload *reload, alb_list *list, void *item) {
+  return (item && alb_list_push(&reload->registry->memory, list, item)) ||
+         alb_refuse_for_memory(reload);
+}
+
+bool alb_reload_put(alb_reload *reload, alb_table *table, const void *first, const void *second,
+                    const void *value) {
+  return alb_table_put(&reload->registry->memory, table, first, second, value) ||
+         alb_refuse_for_memory(reload);
+}
+
+bool alb_reload_warn(alb_reload *reload, const char *format, ...) {
+  char text[512];
+  va_list args;
+  va_start(args, format);
+  (void)vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  for (size_t i = 0; i < reload->warnings.count; i++)
+    if (strcmp(reload->warnings.items[i], text) == 0) return true;
+  return alb_reload_push(reload, &reload->warnings,
+                         alb_arena_text(&reload->arena, text, strlen(text)));
+}
+
+const char *alb_field_label(const alb_field *field, const char *otherwise,
+                            char buffer[ALB_SPELLING_SIZE]) {
+  if (!field) return otherwise;
+  if (!field->owner) return field->name;
+  (void)snprintf(buffer, ALB_SPELLING_SIZE, "%s.%s", field->owner->name, field->name);
+  return buffer;
+}
+
+typedef struct earlier_bytes {
+  char *at;
+  const alb_rebuild *built;
+  size_t size;
+  char bytes[];
+} earlier_bytes;
+
+bool alb_note_bytes(alb_reload *reload, void *at, size_t size, const alb_rebuild *built) {
+  earlier_bytes *entry = alb_reload_allocate(reload, 1, sizeof *entry + size);
+  if (!entry) return false;
+  *entry = (earlier_bytes){at, built, size};
+  memcpy(entry->bytes, at, size);
+  return alb_reload_push(reload, &reload->undo, entry);
+}
+
+void alb_undo_writes(alb_reload *reload) {
+  for (size_t i = reload->undo.count; i--;) {
+    const earlier_bytes *entry = reload->undo.items[i];
+    if (entry->built) alb_empty_next_container(entry->built, entry->at);
+    memcpy(entry->at, entry->bytes, entry->size);
+  }
+}

@@ -1,0 +1,151 @@
+/* Gives each pointer its next value. One into the old library is found again by name, or its text
+   is copied, or the reload is refused: none is left to dangle. */
+#include <stdio.h>
+
+#include "reflect/reload/transaction.h"
+
+static bool refuse(alb_reload *reload, const alb_slot *slot, const char *format, const char *name) {
+  char label[ALB_SPELLING_SIZE], cause[2 * ALB_SPELLING_SIZE], otherwise[ALB_SPELLING_SIZE];
+  if (slot->optional) return false;
+  (void)snprintf(cause, sizeof cause, format, name);
+  (void)snprintf(otherwise, sizeof otherwise, "%s%s",
+                 slot->region ? "an unreflected member of " : "an overridden function pointer",
+                 slot->region ? slot->region->type->name : "");
+  return alb_refuse(reload, "%s points to %s", alb_field_label(slot->field, otherwise, label),
+                    cause);
+}
+
+static bool is_kind(const alb_type *type, alb_kind kind) { return type && type->kind == kind; }
+
+static bool keeps_target(const alb_reload *reload, const alb_slot *slot) {
+  return !slot->target || is_kind(slot->target, ALB_KIND_VOID) ||
+         is_kind(slot->next_target, ALB_KIND_VOID) ||
+         alb_corresponds(reload, slot->target, slot->next_target);
+}
+
+static bool resolve_reflected(alb_reload *reload, const alb_slot *slot, const alb_function *old,
+                              const alb_function *next, char **out) {
+  bool fits = is_kind(slot->next_target, ALB_KIND_FUNCTION) &&
+              alb_corresponds(reload, next->signature, slot->next_target);
+  *out = alb_load_pointer(&next->address);
+  if (!*out) return refuse(reload, slot, "%s, which the new library lacks", old->name);
+  if (fits ||
+      (alb_corresponds(reload, old->signature, next->signature) && keeps_target(reload, slot)))
+    return true;
+  return refuse(reload, slot, "%s, whose signature no longer fits", old->name);
+}
+
+static bool copy_text(alb_reload *reload, const alb_slot *slot, size_t room, char **out) {
+  const char *end = memchr(slot->value, 0, room);
+  size_t length = end ? (size_t)(end - slot->value) : room;
+  if (slot->counted && slot->count > length) length = slot->count < room ? slot->count : room;
+  *out = alb_arena_text(&reload->next->arena, slot->value, length);
+  return *out || alb_refuse_for_memory(reload);
+}
+
+/* A constant that is not reflected has no type but the pointer's. */
+static bool resolve_constant(alb_reload *reload, const alb_slot *slot, const alb_image_symbol *old,
+                             const alb_image_symbol *next, char **out) {
+  size_t offset = (uintptr_t)slot->value - old->address,
+         size = slot->target ? slot->target->size : 0;
+  const alb_type *type = size ? alb_next_type(reload, alb_completed(slot->next_target)) : NULL;
+  bool is_element = type && offset % size == 0 && old->size % size == 0;
+  if (is_element) offset = offset / size * type->size;
+  size_t needed = is_element ? slot->count * type->size : 1;
+  *out = (char *)next->address + offset;
+  if (!keeps_target(reload, slot) || offset + needed > next->size ||
+      (offset && !is_element && old->size != next->size))
+    return refuse(reload, slot, "a part of %s that cannot be found again", old->name);
+  return true;
+}
+
+static bool resolve_by_symbol(alb_reload *reload, const alb_slot *slot, char **out) {
+  uintptr_t address = (uintptr_t)slot->value;
+  size_t room = alb_constant_room(reload->old_image, address);
+  alb_image_symbol old, next;
+  if (room && is_kind(slot->target, ALB_KIND_CHAR)) return copy_text(reload, slot, room, out);
+  if (!alb_symbol_around(reload->old_image, address, &old)) {
+    bool may_be_text = !slot->target || is_kind(slot->target, ALB_KIND_VOID);
+    if (room && may_be_text && !alb_is_code(reload->old_image, address))
+      return copy_text(reload, slot, room, out);
+    return refuse(reload, slot, "%s",
+                  "something in the old library that has no name: is it stripped?");
+  }
+  if (!room)
+    return refuse(reload, slot,
+                  "%s, a variable that is not carried over: declare it in a reflected header",
+                  old.name);
+  if (!alb_symbol_like(reload->next_image, &old, &next))
+    return refuse(reload, slot, "%s, which the new library lacks, or has twice", old.name);
+  if (!old.is_function) return resolve_constant(reload, slot, &old, &next, out);
+  *out = (char *)next.address;
+  if (address == old.address && keeps_target(reload, slot)) return true;
+  return refuse(reload, slot, "%s, and its own signature has changed", old.name);
+}
+
+static bool resolve_in_image(alb_reload *reload, const alb_slot *slot, char **out) {
+  const alb_function *old = alb_related(reload, slot->value, RELATION_FUNCTION);
+  const alb_function *next = old ? alb_related(reload, old, RELATION_NEXT) : NULL;
+  if (next) return resolve_reflected(reload, slot, old, next, out);
+  /* Equal pointers to one text stay equal, whatever their types. */
+  bool is_text = is_kind(slot->target, ALB_KIND_CHAR);
+  const void *kind = !is_text ? slot->next_target : slot->counted ? (void *)slot->count : NULL;
+  *out = alb_table_find(&reload->resolved, slot->value, kind);
+  return (*out && keeps_target(reload, slot)) ||
+         (resolve_by_symbol(reload, slot, out) &&
+          alb_reload_put(reload, &reload->resolved, slot->value, kind, *out));
+}
+
+/* The host's function, or a script's, goes on taking its arguments as they were. */
+static bool keeps_convention(alb_reload *reload, const alb_slot *slot) {
+  const alb_type *signature = slot->target;
+  for (size_t i = 0; i <= signature->count; i++) {
+    const alb_type *type = signature->fields[i].type;
+    if (!alb_keeps_layout(reload, type, type)) return false;
+  }
+  return keeps_target(reload, slot);
+}
+
+bool alb_resolve_slot(alb_reload *reload, const alb_slot *slot, char **out) {
+  uintptr_t address = (uintptr_t)slot->value;
+  alb_place place;
+  char name[ALB_SPELLING_SIZE];
+  if (alb_in_image(reload->old_image, address) && !alb_region_at(reload, address) &&
+      (!alb_next_address(reload, address, slot->target, 0, &place) ||
+       alb_constant_room(reload->old_image, address)))
+    return resolve_in_image(reload, slot, out);
+  *out = slot->value;
+  if (is_kind(slot->target, ALB_KIND_FUNCTION))
+    return keeps_convention(reload, slot) ||
+           refuse(reload, slot, "%s",
+                  "a function outside the library, and its signature has changed");
+  if (!alb_next_address(reload, address, slot->target, 0, &place))
+    return refuse(reload, slot, "%s", "a field or variable that is removed");
+  *out = (char *)place.at;
+  if (!slot->target || (place.type ? alb_has_member(reload, place.type, 0, slot->next_target)
+                                   : keeps_target(reload, slot)))
+    return true;
+  return refuse(reload, slot, "what is now %s, which its type does not allow",
+                alb_spell(place.type ? place.type : slot->target, false, false, name));
+}
+
+static bool patch(alb_reload *reload, const alb_slot *slot) {
+  const alb_region *region = slot->region;
+  char *value = NULL;
+  if (region && region->absorbed) return true;
+  if (!alb_resolve_slot(reload, slot, &value)) value = NULL;
+  if (reload->failed || value == slot->value) return !reload->failed;
+  uintptr_t start = region ? (uintptr_t)alb_region_target(reload, region) : 0;
+  if (region && !start) return true; /* it is in a field that is removed */
+  void *at = (void *)(start + slot->to);
+  if (alb_load_pointer(at) != slot->value) return true; /* a new container has set it */
+  if (!(region && region->to) && !alb_note_bytes(reload, at, sizeof value, NULL)) return false;
+  alb_store_pointer(at, value);
+  return true;
+}
+
+bool alb_patch_pointers(alb_reload *reload) {
+  for (size_t i = 0; i < reload->slots.count; i++)
+    if (!patch(reload, reload->slots.items[i])) return false;
+  return true;
+}

@@ -1,0 +1,101 @@
+/* The old objects that a reload has found, by address. A pointer may lead to a member before
+   another leads to the whole, so a region takes in those that it covers. */
+#include "reflect/reload/transaction.h"
+
+static alb_region *region_of(alb_watch *span) {
+  return span ? ALB_OUTER(alb_region, span, span) : NULL;
+}
+
+static uintptr_t end_of(const alb_region *region) {
+  return region->span.address + region->span.size;
+}
+
+alb_region *alb_region_at(const alb_reload *reload, uintptr_t address) {
+  alb_watch *span = alb_watch_containing(reload->inner, address);
+  return region_of(span ? span : alb_watch_containing(reload->outer, address));
+}
+
+static bool is_member(const alb_reload *reload, const alb_region *whole, const alb_region *part) {
+  size_t offset = part->span.address - whole->span.address, size = whole->type->size;
+  if (size && offset < whole->count * size) offset %= size;
+  return alb_has_member(reload, whole->type, offset, part->type);
+}
+
+static alb_region *keep(alb_reload *reload, const alb_region *region) {
+  alb_region *kept = alb_reload_allocate(reload, 1, sizeof *kept);
+  if (!alb_reload_push(reload, &reload->regions, kept)) return NULL;
+  *kept = *region;
+  return kept;
+}
+
+static bool add_guest(alb_reload *reload, const alb_region *region) {
+  if (alb_table_find(&reload->visited, alb_region_start(region), region->type)) return true;
+  alb_region *guest = keep(reload, region);
+  if (!guest) return false;
+  guest->guest = true;
+  return alb_reload_put(reload, &reload->visited, alb_region_start(guest), guest->type, guest);
+}
+
+static bool add_inside(alb_reload *reload, alb_region *whole, const alb_region *region) {
+  bool coincides = whole->span.address == region->span.address && end_of(whole) == end_of(region);
+  if (region->kind == REGION_ELEMENT) {
+    if (coincides && whole->kind == REGION_ELEMENT) return true;
+    alb_region *element = keep(reload, region);
+    if (element) alb_watch_insert(&reload->inner, &element->span);
+    return element;
+  }
+  return is_member(reload, whole, region) || add_guest(reload, region);
+}
+
+static void take_in(alb_reload *reload, alb_region *whole, alb_region *part) {
+  alb_watch_remove(&reload->outer, &part->span);
+  part->absorbed = is_member(reload, whole, part);
+  part->guest = !part->absorbed;
+  /* The owner knew it only as its base, or as its first element. */
+  if (part->kind == REGION_HEAP && whole->kind == REGION_FIXED &&
+      part->span.address == whole->span.address)
+    whole->kind = REGION_HEAP;
+}
+
+static bool is_certain(const alb_region *region) {
+  return region->kind != REGION_FIXED && region->kind != REGION_HEAP;
+}
+
+/* Of two that cover the same bytes, the one that says more about them. */
+static bool prevails(const alb_region *region, const alb_region *other) {
+  if (other->span.address != region->span.address || is_certain(other)) return false;
+  if (end_of(region) != end_of(other)) return end_of(region) > end_of(other);
+  return region->kind != REGION_FIXED && region->kind != other->kind;
+}
+
+bool alb_add_region(alb_reload *reload, alb_region region, uintptr_t address, size_t size) {
+  char name[ALB_SPELLING_SIZE];
+  if (size > ALB_MAX_SIZE)
+    return alb_refuse(reload, "%s holds more than the limit of %d bytes",
+                      alb_field_label(region.via, "an array", name), ALB_MAX_SIZE);
+  region.span = (alb_watch){.address = address, .size = size ? (uint32_t)size : 1};
+  alb_region *other = alb_region_at(reload, address);
+  if (other && !prevails(&region, other))
+    return end_of(&region) <= end_of(other) ? add_inside(reload, other, &region)
+                                            : add_guest(reload, &region);
+  alb_region *added = keep(reload, &region);
+  if (!added) return false;
+  while ((other = region_of(alb_watch_from(reload->outer, address, 0))) &&
+         other->span.address < end_of(added)) {
+    if (is_certain(other) && !is_certain(added)) return (added->guest = true);
+    take_in(reload, added, other);
+  }
+  alb_watch_insert(&reload->outer, &added->span);
+  return true;
+}
+
+/* NULL if it has no place yet, or will have none. */
+char *alb_region_target(const alb_reload *reload, const alb_region *region) {
+  alb_place place;
+  if (region->guest)
+    return alb_next_address(reload, region->span.address, NULL, 0, &place) ? (char *)place.at
+                                                                           : NULL;
+  if (region->to) return region->to;
+  bool stays = region->pair && region->pair->same && region->kind != REGION_ELEMENT;
+  return stays ? alb_region_start(region) : NULL;
+}

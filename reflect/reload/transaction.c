@@ -1,0 +1,164 @@
+/* The order of a reload's steps. */
+#include "reflect/reload/transaction.h"
+
+static bool gather(alb_reload *reload, alb_listener *listeners) {
+  for (alb_listener *each = listeners; each; each = each->next)
+    if (each->follower && !each->follower->gather(each, reload)) return false;
+  return !reload->failed;
+}
+
+static bool plan(alb_reload *reload, alb_listener *listeners) {
+  for (alb_listener *each = listeners; each; each = each->next)
+    if (each->follower && !each->follower->plan(each, reload)) return false;
+  return true;
+}
+
+/* A root cannot be let go in silence, as other watches are. */
+static bool check_roots(alb_reload *reload) {
+  const char *name;
+  alb_place place;
+  for (size_t i = 0; (name = alb_root_at(reload->registry, i)); i++) {
+    alb_value root = alb_find_root(reload->registry, name);
+    alb_watch watch = {.address = (uintptr_t)root.address, .type = root.type};
+    if (!alb_next_watched(reload, &watch, &place))
+      return alb_refuse(reload, "root '%s' is in a field or variable that is not carried over",
+                        name);
+  }
+  return true;
+}
+
+/* A watch on an object that nothing else leads to cannot follow its type's change, so it ends. */
+static bool note_strays(alb_reload *reload, const alb_watch *tree) {
+  for (; tree; tree = tree->right) {
+    const alb_type *type = tree->type;
+    bool is_stray = type && type->size && !alb_region_at(reload, tree->address) &&
+                    !alb_keeps_layout(reload, type, alb_next_type(reload, type));
+    if (is_stray && !alb_reload_push(reload, &reload->strays, (void *)tree->address)) return false;
+    if (!note_strays(reload, tree->left)) return false;
+  }
+  return true;
+}
+
+static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
+                    alb_listener *listeners) {
+  if (!alb_stage_module(reload, descriptor) || !alb_match_modules(reload)) return false;
+  if (!alb_discover_sources(reload) || !gather(reload, listeners) || !alb_discover_rest(reload))
+    return false;
+  alb_list_version(reload, reload->next); /* its code may look names up */
+  return alb_place_regions(reload) && alb_rebuild_containers(reload) &&
+         alb_patch_pointers(reload) && check_roots(reload) && alb_run_hooks(reload) &&
+         note_strays(reload, reload->registry->watches) && plan(reload, listeners) &&
+         !reload->failed;
+}
+
+static void roll_back(alb_reload *reload) {
+  alb_release_defaults(reload);
+  alb_undo_writes(reload);
+  alb_free_next_blocks(reload);
+  alb_unstage_module(reload);
+}
+
+static void move_watch(alb_reload *reload, alb_watch *watch) {
+  alb_watch **tree = &reload->registry->watches;
+  alb_place place;
+  if (!alb_next_watched(reload, watch, &place) || place.at == watch->address) return;
+  alb_watch_remove(tree, watch);
+  watch->address = place.at;
+  if (watch->type) watch->size = (uint32_t)alb_next_type(reload, watch->type)->size;
+  alb_watch_insert(tree, watch);
+  if (watch->watcher->moved) watch->watcher->moved(watch);
+}
+
+/* A watch that has moved is in no old region, so meeting it again does no harm. */
+static void move_watches(alb_reload *reload) {
+  alb_registry *registry = reload->registry;
+  for (alb_watch *watch = alb_watch_from(registry->watches, 0, 0), *after; watch; watch = after) {
+    after = alb_watch_after(registry->watches, watch);
+    if (alb_region_at(reload, watch->address) &&
+        (!watch->type || alb_next_type(reload, watch->type)))
+      move_watch(reload, watch);
+  }
+}
+
+static void move_loans(alb_reload *reload) {
+  for (size_t i = 0; i < reload->slots.count; i++) {
+    const alb_slot *slot = reload->slots.items[i];
+    char *start =
+        slot->loan && !slot->region->absorbed ? alb_region_target(reload, slot->region) : NULL;
+    if (!start) continue;
+    alb_watch_remove(&reload->registry->lent, slot->loan);
+    slot->loan->address = (uintptr_t)start + slot->to;
+    slot->loan->key = (uintptr_t)alb_load_pointer(start + slot->to);
+    alb_watch_insert(&reload->registry->lent, slot->loan);
+  }
+}
+
+/* Whatever is still watched there has no place in the next version. */
+static void end_old_places(const alb_reload *reload) {
+  const alb_image *image = reload->old_image;
+  for (size_t i = 0; i < reload->regions.count; i++) {
+    const alb_region *region = reload->regions.items[i];
+    if (region->to && alb_watch_containing(reload->outer, region->span.address) == &region->span)
+      alb_invalidate_range(reload->registry, alb_region_start(region), region->span.size);
+  }
+  for (size_t i = 0; i < reload->strays.count; i++)
+    alb_invalidate(reload->registry, NULL, reload->strays.items[i]);
+  alb_invalidate_range(reload->registry, (void *)image->start, image->end - image->start);
+}
+
+static void commit(alb_reload *reload, alb_listener *listeners) {
+  alb_free_dropped(reload);
+  move_watches(reload);
+  move_loans(reload);
+  alb_adopt_module(reload);
+  for (alb_listener *each = listeners; each; each = each->next)
+    if (each->follower) each->follower->commit(each);
+  end_old_places(reload);
+  alb_empty_old_containers(reload);
+  alb_free_old_blocks(reload);
+}
+
+static void free_reload(alb_reload *reload) {
+  const alb_memory *memory = &reload->registry->memory;
+  alb_table *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
+  alb_list *lists[] = {&reload->regions, &reload->slots,       &reload->rebuilds, &reload->dropped,
+                       &reload->undo,    &reload->completions, &reload->warnings, &reload->strays};
+  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_table_free(memory, tables[i]);
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) alb_list_free(memory, lists[i]);
+  alb_arena_free(&reload->arena);
+}
+
+static void announce(const alb_reload *reload) {
+  const alb_reloader_options *options = &reload->reloader->options;
+  for (size_t i = 0; options->on_warning && i < reload->warnings.count; i++)
+    options->on_warning(options->context, reload->warnings.items[i]);
+}
+
+alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
+                        const alb_module_desc *descriptor, alb_error *error) {
+  alb_registry *registry = reloader->registry;
+  alb_reload reload = {
+      reloader,         registry, reloader->module, NULL,
+      &reloader->image, image,    .error = error,   .arena.memory = &registry->memory};
+  alb_listener *listeners = registry->listeners;
+  registry->listeners = NULL; /* they hear only of the outcome */
+  registry->reloading = &reload;
+  bool prepared = prepare(&reload, descriptor, listeners);
+  if (prepared)
+    commit(&reload, listeners);
+  else
+    roll_back(&reload);
+  registry->listeners = listeners;
+  for (alb_listener *each = listeners; each; each = each->next)
+    if (each->follower) each->follower->finish(each);
+  registry->reloading = NULL;
+  if (prepared) {
+    alb_close_image(&reloader->image);
+    reloader->image = *image;
+    reloader->module = reload.next;
+  }
+  alb_refresh(registry);
+  if (prepared) announce(&reload);
+  free_reload(&reload);
+  return prepared ? ALB_OK : error->status;
+}
