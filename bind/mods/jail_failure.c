@@ -50,6 +50,7 @@ static bool add_thread(alb_jail_failure *failure, lua_State *L, int *count) {
   lua_Debug frame;
   for (int level = 0; level < LEVELS_TO_SEARCH && lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sln", &frame);
+    if (alb_jail_of(L)->in_handler && !level && !*count) frame.name = NULL;
     if (frame.currentline > 0 && !failure->line) {
       failure->line = frame.currentline;
       copy_text(failure->file, sizeof failure->file, file_of(&frame), strlen(file_of(&frame)));
@@ -181,6 +182,7 @@ void alb_jail_fail_with(lua_State *L, lua_State *worker) {
 }
 
 int alb_jail_on_error(lua_State *L) {
+  alb_jail_of(L)->in_handler = true;
   alb_jail_fail_with(L, L);
   return 1;
 }

@@ -12,7 +12,9 @@ local cases = {
   { "tables", 10, [[
     local list = {}
     for i = 1, 2000 do table.insert(list, { x = i, y = math.max(i % 7, 3) }) end
-    for _, item in ipairs(list) do for key, value in pairs(item) do item[key] = value + 1 end end]] },
+    for _, item in ipairs(list) do
+      for key, value in pairs(item) do item[key] = value + 1 end
+    end]] },
   { "sort", 10, [[
     local list = {}
     for i = 1, 1500 do list[i] = i * 7919 % 1009 end

@@ -54,6 +54,13 @@ TEST(a_traceback_runs_through_coroutines) {
   alb_jail_close(jail);
 }
 
+TEST(a_traceback_leaves_out_the_hosts_handler) {
+  alb_jail *jail = open_jail(unlimited);
+  assert_false(run_in(jail, "missing()"));
+  assert_string_equal(alb_jail_failed(jail)->traceback, "stack traceback:\n\tmod/init.lua:1: in main chunk");
+  alb_jail_close(jail);
+}
+
 TEST(the_host_resumes_a_coroutine_under_the_budget) {
   static const char *const endings[] = {"while true do end", "error 'late'", "error {}",
                                         "local s = 'x' while true do s = s .. s end"};
@@ -172,6 +179,7 @@ int main(void) {
       jail_test(errors_have_their_place),
       jail_test(long_names_stay_whole_and_long_messages_are_cut_between_characters),
       jail_test(a_traceback_runs_through_coroutines),
+      jail_test(a_traceback_leaves_out_the_hosts_handler),
       jail_test(the_host_resumes_a_coroutine_under_the_budget),
       jail_test(a_mod_outlives_those_that_overrun_within_its_call),
       jail_test(a_mod_does_not_pay_for_another),
