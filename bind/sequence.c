@@ -3,8 +3,6 @@
 #include "bind/mods/jail.h"
 #include "bind/policy.h"
 
-enum { ELEMENTS_PER_CHARGE = 16 }; /* of those that a resize looks over */
-
 static bool owns_its_length(const alb_field *field) {
   return field->length && !(field->length->roles & ALB_ROLE_SHARED_LENGTH) &&
          !field->length->is_const && !field->length->checks.readonly;
@@ -31,6 +29,9 @@ static bool is_in_use(object *sequence, span elements) {
     if (alb_resolve(holder) && alb_in_use(ctx, alb_resolve(holder), 1)) return true;
     if (!is_view(holder) && !(holder->flags & FLAG_INNER)) break;
   }
+  footprint block = alb_footprint(sequence); /* one test serves elements that lie side by side */
+  if (block.count && block.stride == extension(sequence)->element->size)
+    return alb_in_use(ctx, (void *)block.first, block.count * block.stride);
   for (size_t i = 0; i < elements.count; i++)
     if (alb_in_use(ctx, alb_element(sequence, elements, i), extension(sequence)->element->size))
       return true;
@@ -133,7 +134,7 @@ void alb_resize(lua_State *L, int array, size_t count) {
   size_t size = extension(sequence)->element->size;
   alb_jail_claim_growth(L, old * size, count * size);
   /* A failed append shrinks the sequence again, which must not be stopped. */
-  if (count > old) alb_jail_charge(L, count - old + old / ELEMENTS_PER_CHARGE);
+  if (count > old) alb_jail_charge(L, count - old);
   alb_expose(L, array);
   frame call;
   alb_enter(&call, L, ctx, NULL, NULL);
@@ -149,7 +150,6 @@ void alb_resize(lua_State *L, int array, size_t count) {
   const alb_type *element = extension(sequence)->element;
   if (count < old && (element->traits & ALB_TRAIT_POINTER))
     alb_drop_links(L, (place){array, count * element->size}, (old - count) * element->size);
-  if (count < old) alb_jail_charge(L, old / ELEMENTS_PER_CHARGE);
 }
 
 typedef struct appended {

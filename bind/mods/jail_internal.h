@@ -66,7 +66,7 @@ struct alb_jail {
   atomic_uint call;                        /* counts the outermost calls */
   int64_t time_budget, instruction_budget; /* 0 for none */
   int64_t began_nanoseconds, began_instructions, counted_fuel;
-  bool exempt; /* from the budget and the cap, while the host works on the state or closes it */
+  bool exempt;     /* from the budget and the cap, while the host works on the state or closes it */
   bool in_handler; /* the innermost frame is that of alb_jail_on_error */
   refusal refused;
   uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */

@@ -161,12 +161,23 @@ TEST(closing_a_mod_runs_none_of_its_code) {
                  (alb_mods_options){0});
 }
 
+TEST(an_idle_mod_takes_little_memory) {
+  Yard yard;
+  write_mod("bad", "", places[1]);
+  size_t before = the.memory.bytes;
+  alb_mods *mods = start_game(&yard, (alb_mods_options){0});
+  size_t each = (the.memory.bytes - before) / 2;
+  assert_in_range(each, 10000, 100000); /* its Lua state included */
+  end_game(&yard, mods);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_classic_runaways_in_every_place),
       cmocka_unit_test(the_other_runaways_in_each_place_by_turns),
       cmocka_unit_test(albedos_own_functions),
       cmocka_unit_test(lockstep_prints_no_address_of_the_games),
+      cmocka_unit_test(an_idle_mod_takes_little_memory),
       cmocka_unit_test(closing_a_mod_runs_none_of_its_code),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);

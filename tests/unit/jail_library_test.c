@@ -118,6 +118,24 @@ TEST(lockstep_orders_keys) {
   alb_jail_close(jail);
 }
 
+/* States that are open together lie at different addresses, which also seed their hashes. */
+TEST(lockstep_ends_at_the_same_point_whatever_the_hashes) {
+  alb_jail *jails[6];
+  for (size_t i = 0; i < COUNT(jails); i++) {
+    jails[i] =
+        open_jail((alb_jail_limits){.memory = 128 << 10, .seconds = -1, .instructions = 500000});
+    assert_false(run_in(jails[i],
+                        "n = 0 local t = {} while true do "
+                        "  t['k' .. math.random(90)], t[{}] = ('x'):rep(math.random(600)), 'y' "
+                        "  for k, v in pairs(t) do n = n * 31 + #v + #tostring(k) "
+                        "    if math.random(9) == 1 then t[k] = nil end end "
+                        "  coroutine.wrap(pcall)(next, t) end"));
+    assert_int_equal(alb_jail_failed(jails[i])->kind, ALB_JAIL_INSTRUCTIONS);
+    assert_int_equal(integer_in(jails[i], "n"), integer_in(jails[0], "n"));
+  }
+  for (size_t i = 0; i < COUNT(jails); i++) alb_jail_close(jails[i]);
+}
+
 TEST(lockstep_prints_no_address) {
   alb_jail *jail = open_jail(roomy[1]);
   assert_runs(jail, "local t = {} assert(tostring(t) == 'table: 0x2') "
@@ -158,6 +176,7 @@ int main(void) {
       jail_test(a_late_finalizer_never_runs),
       jail_test(ordinary_work_on_a_megabyte_fits_an_ordinary_budget),
       jail_test(lockstep_orders_keys),
+      jail_test(lockstep_ends_at_the_same_point_whatever_the_hashes),
       jail_test(lockstep_prints_no_address),
       jail_test(random_numbers_follow_the_seed_and_can_be_restored),
   };

@@ -57,7 +57,8 @@ TEST(a_traceback_runs_through_coroutines) {
 TEST(a_traceback_leaves_out_the_hosts_handler) {
   alb_jail *jail = open_jail(unlimited);
   assert_false(run_in(jail, "missing()"));
-  assert_string_equal(alb_jail_failed(jail)->traceback, "stack traceback:\n\tmod/init.lua:1: in main chunk");
+  assert_string_equal(alb_jail_failed(jail)->traceback,
+                      "stack traceback:\n\tmod/init.lua:1: in main chunk");
   alb_jail_close(jail);
 }
 
