@@ -9,8 +9,8 @@
      }
      alb_inspector_stop(inspector);
 
-   It listens on 127.0.0.1 only, and asks for a token. A thread of its own talks to clients, but
-   touches nothing of yours: objects are read and written, and functions called, only inside
+   It listens on 127.0.0.1 only, and asks for a token. Threads of its own talk to clients, but
+   touch nothing of yours: objects are read and written, and functions called, only inside
    alb_inspector_poll. Call all of these on the thread that uses the registry. */
 #ifndef ALBEDO_INSPECT_H
 #define ALBEDO_INSPECT_H

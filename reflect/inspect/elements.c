@@ -3,12 +3,12 @@
 #include "reflect/factory.h"
 #include "reflect/inspect/resize.h"
 
-static bool refuse(alb_job *job, const alb_spot *at, const char *reason) {
-  return alb_spot_fail(job, at, ALB_FAULT_REFUSED, "%s", reason);
+static bool refuse(alb_task *task, const alb_spot *at, const char *reason) {
+  return alb_spot_fail(task, at, ALB_FAULT_REFUSED, "%s", reason);
 }
 
 typedef struct insertion {
-  alb_job *job;
+  alb_task *task;
   alb_spot *list;
   size_t index;
   const void *key;
@@ -17,46 +17,46 @@ typedef struct insertion {
 } insertion;
 
 static bool read_place(insertion *self, const alb_json *body) {
-  alb_job *job = self->job;
+  alb_task *task = self->task;
   bool is_map = alb_spot_is_map(self->list);
   const alb_json *key = alb_json_get(body, "key");
   if (is_map ? !key || alb_json_get(body, "index") : key != NULL)
-    return alb_spot_fail(job, self->list, ALB_FAULT_BAD_REQUEST, "%s",
+    return alb_spot_fail(task, self->list, ALB_FAULT_BAD_REQUEST, "%s",
                          is_map ? "a map needs a 'key', and takes no 'index'"
                                 : "only a map takes a 'key'");
   self->index = alb_spot_count(self->list);
-  if (!is_map) return alb_job_count(job, body, "index", self->index, &self->index);
-  if (!(self->key = alb_make_key(job, self->list, key))) return false;
+  if (!is_map) return alb_task_count(task, body, "index", self->index, &self->index);
+  if (!(self->key = alb_make_key(task, self->list, key))) return false;
   alb_spot entry = alb_entry_spot(self->list, self->key);
-  return !entry.address || refuse(job, &entry, "there is such an entry already");
+  return !entry.address || refuse(task, &entry, "there is such an entry already");
 }
 
 static bool read_type(insertion *self, const alb_json *body) {
-  alb_job *job = self->job;
-  const alb_type *element = alb_list_element(self->list->field);
+  alb_task *task = self->task;
+  const alb_type *element = alb_element_type(self->list->field);
   bool makes = element->kind == ALB_KIND_POINTER && self->list->owns;
   const alb_type *wanted = makes ? alb_completed(element->target) : element, *type = wanted;
   const char *name = NULL;
   alb_error error;
-  if (!alb_job_text(job, body, "type", &name)) return false;
-  if (name && !(type = alb_find_type(job->registry, name, &error)))
-    return alb_spot_fail(job, self->list, ALB_FAULT_NOT_FOUND, "%s", error.message);
+  if (!alb_task_text(task, body, "type", &name)) return false;
+  if (name && !(type = alb_find_type(task->registry, name, &error)))
+    return alb_spot_fail(task, self->list, ALB_FAULT_NOT_FOUND, "%s", error.message);
   char spelling[ALB_SPELLING_SIZE];
   if (makes ? !alb_derives_from(type, wanted) : !alb_same_type(type, wanted))
-    return alb_spot_fail(job, self->list, ALB_FAULT_REFUSED, "expected %s%s, got %s",
+    return alb_spot_fail(task, self->list, ALB_FAULT_REFUSED, "expected %s%s, got %s",
                          alb_spell(wanted, false, false, spelling),
                          makes ? " or a type derived from it" : "", type->name);
   if (makes && !alb_is_record(type))
-    return refuse(job, self->list, "only C can make what its elements point to");
+    return refuse(task, self->list, "only C can make what its elements point to");
   if (!makes && type->kind == ALB_KIND_POINTER &&
       (!self->value || self->value->kind == ALB_JSON_NULL))
-    return refuse(job, self->list, "a new pointer needs a link as its 'value'");
+    return refuse(task, self->list, "a new pointer needs a link as its 'value'");
   self->made = makes ? type : NULL;
   return true;
 }
 
-static bool may_shift(alb_job *job, alb_spot *list, size_t index) {
-  alb_upheaval upheaval = alb_upheaval_of(job, list);
+static bool may_shift(alb_task *task, alb_spot *list, size_t index) {
+  alb_upheaval upheaval = alb_upheaval_of(task, list);
   bool safe =
       alb_upheaval_moves(&upheaval, alb_first_to_move(list, index, true), alb_spot_count(list)) &&
       alb_upheaval_check(&upheaval);
@@ -66,11 +66,11 @@ static bool may_shift(alb_job *job, alb_spot *list, size_t index) {
 
 static bool start_element(const insertion *self, void *bytes) {
   if (!self->made) {
-    alb_run_init(alb_list_element(self->list->field), bytes);
+    alb_run_init(alb_element_type(self->list->field), bytes);
     return true;
   }
-  void *object = alb_allocate_object(self->job->registry, self->made);
-  if (!object) return alb_job_lacks_memory(self->job);
+  void *object = alb_allocate_object(self->task->registry, self->made);
+  if (!object) return alb_task_lacks_memory(self->task);
   alb_run_init(self->made, object);
   alb_store_pointer(bytes, object);
   return true;
@@ -79,42 +79,32 @@ static bool start_element(const insertion *self, void *bytes) {
 static bool fill_element(const insertion *self, void *bytes) {
   alb_spot element = alb_element_spot_at(self->list, self->index, bytes);
   element.key = self->key;
-  alb_spot object = self->made ? alb_pointee_spot(self->job->registry, &element) : element;
-  return !self->value || alb_apply(self->job, &object, self->value);
+  alb_spot object = self->made ? alb_pointee_spot(self->task->registry, &element) : element;
+  return !self->value || alb_apply(self->task, &object, self->value);
 }
 
-/* A fixed array's spare elements were started with their struct, and would be ended with it. */
 static bool put_in(const insertion *self, const void *bytes) {
-  alb_spot *list = self->list;
-  if (self->key) return alb_put_in_map(self->job, list, self->key, bytes);
-  const alb_type *type = alb_list_element(list->field);
-  bool has_spare = !list->field->element && list->type->kind == ALB_KIND_ARRAY &&
-                   (type->traits & ALB_TRAIT_FINALIZE);
-  void *spare = has_spare ? alb_job_allocate_value(self->job, type) : NULL;
-  if (has_spare && !spare) return false;
-  if (spare) memcpy(spare, alb_element_spot(list, alb_spot_count(list)).address, type->size);
-  if (!alb_put_in(self->job, list, self->index, bytes)) return false;
-  if (spare) alb_run_finalize(type, spare);
-  return true;
+  return self->key ? alb_put_in_map(self->task, self->list, self->key, bytes)
+                   : alb_put_in(self->task, self->list, self->index, bytes);
 }
 
 static void put_new_element(const insertion *self) {
   alb_spot element =
       self->key ? alb_entry_spot(self->list, self->key) : alb_element_spot(self->list, self->index);
-  alb_spot object = self->made ? alb_pointee_spot(self->job->registry, &element) : element;
-  alb_put_outcome(self->job, &object);
+  alb_spot object = self->made ? alb_pointee_spot(self->task->registry, &element) : element;
+  alb_put_outcome(self->task, &object);
 }
 
-bool alb_run_insert(alb_job *job, const alb_json *body) {
-  insertion self = {job, alb_find_path(job, alb_json_get(body, "path"), false),
+bool alb_run_insert(alb_task *task, const alb_json *body) {
+  insertion self = {task, alb_find_path(task, alb_json_get(body, "path"), false),
                     .value = alb_json_get(body, "value")};
-  if (!self.list || !alb_require_resizable(job, self.list, true) || !read_place(&self, body) ||
-      !read_type(&self, body) || !(self.key || may_shift(job, self.list, self.index)))
+  if (!self.list || !alb_require_resizable(task, self.list, true) || !read_place(&self, body) ||
+      !read_type(&self, body) || !(self.key || may_shift(task, self.list, self.index)))
     return false;
-  void *bytes = alb_job_allocate_value(job, alb_list_element(self.list->field));
+  void *bytes = alb_task_allocate_value(task, alb_element_type(self.list->field));
   if (!bytes || !start_element(&self, bytes)) return false;
   if (!fill_element(&self, bytes) || !put_in(&self, bytes)) {
-    alb_end_element(job->registry, self.list, bytes);
+    alb_end_element(task->registry, self.list, bytes);
     return false;
   }
   put_new_element(&self);
@@ -129,25 +119,25 @@ static bool may_remove(alb_upheaval *upheaval, alb_spot *element) {
          alb_upheaval_check(upheaval);
 }
 
-bool alb_run_remove(alb_job *job, const alb_json *body) {
-  alb_spot *element = alb_find_path(job, alb_json_get(body, "path"), true);
+bool alb_run_remove(alb_task *task, const alb_json *body) {
+  alb_spot *element = alb_find_path(task, alb_json_get(body, "path"), true);
   if (!element) return false;
   if (element->step == ALB_STEP_POINTEE) element = element->outer;
-  if (element->step != ALB_STEP_ELEMENT) return refuse(job, element, "it is no element of a list");
+  if (element->step != ALB_STEP_ELEMENT) return refuse(task, element, "it is no element of a list");
   alb_spot *list = element->outer;
-  if (!alb_require_resizable(job, list, false)) return false;
-  void *bytes = alb_job_allocate_value(job, element->type);
-  alb_upheaval upheaval = alb_upheaval_of(job, list);
+  if (!alb_require_resizable(task, list, false)) return false;
+  void *bytes = alb_task_allocate_value(task, element->type);
+  alb_upheaval upheaval = alb_upheaval_of(task, list);
   bool done = bytes && may_remove(&upheaval, element);
   if (done) {
     alb_upheaval_clear_pointers(&upheaval, true); /* now, since some are about to move */
-    done = alb_spot_is_map(list) ? alb_take_out_of_map(job, element, bytes)
-                                 : alb_take_out(job, list, element->index, bytes);
+    done = alb_spot_is_map(list) ? alb_take_out_of_map(task, element, bytes)
+                                 : alb_take_out(task, list, element->index, bytes);
     if (!done) alb_upheaval_clear_pointers(&upheaval, false);
   }
   alb_upheaval_free(&upheaval);
   if (!done) return false;
-  alb_end_element(job->registry, list, bytes);
-  alb_job_put(job, "null");
+  alb_end_element(task->registry, list, bytes);
+  alb_task_put(task, "null");
   return true;
 }

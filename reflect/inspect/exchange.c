@@ -146,7 +146,6 @@ static void parse_and_post(const alb_site *site, alb_exchange *exchange) {
 }
 
 void alb_exchange_finish(const alb_site *site, alb_exchange *exchange) {
-  if (exchange->reply.status) return;
   if (exchange->body.too_long)
     refuse_size(exchange);
   else if (exchange->body.failed)

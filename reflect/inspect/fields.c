@@ -19,12 +19,6 @@ bool alb_is_list(const alb_field *field) {
   return alb_has(field, ALB_WORD_LEN) && field->type->target->kind != ALB_KIND_CHAR;
 }
 
-/* A `void *` with a length holds bytes. */
-const alb_type *alb_list_element(const alb_field *field) {
-  const alb_type *element = field->element ? field->element : field->type->target;
-  return element->kind == ALB_KIND_VOID ? alb_builtin(ALB_T_UINT8) : element;
-}
-
 bool alb_is_vector(const alb_type *type) {
   for (size_t i = 0; i < type->count; i++)
     if (type->fields[i].type->kind != ALB_KIND_FLOAT) return false;
@@ -67,7 +61,7 @@ const char *alb_why_unresizable(const alb_field *list, bool growing) {
   if (!alb_has(list, ALB_WORD_OWNED)) return "C manages this array: it is not marked owned";
   if (!growing) return NULL;
   if (!list->capacity) return "only C knows how much room it has: annotate it with capacity(...)";
-  return alb_list_element(list)->align > _Alignof(max_align_t)
+  return alb_element_type(list)->align > _Alignof(max_align_t)
              ? "the allocator cannot align its elements"
              : NULL;
 }

@@ -85,30 +85,30 @@ void alb_forget_ids(alb_inspector *inspector) {
 
 /* ---- Giving ids ---- */
 
-static alb_id *known_id(alb_job *job, const alb_spot *object) {
-  alb_watch *tree = job->registry->watches;
+static alb_id *known_id(alb_task *task, const alb_spot *object) {
+  alb_watch *tree = task->registry->watches;
   uintptr_t address = (uintptr_t)object->address;
   for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
        watch = alb_watch_after(tree, watch))
-    if (watch->watcher == &id_watcher && watch->key == (uintptr_t)job->inspector &&
+    if (watch->watcher == &id_watcher && watch->key == (uintptr_t)task->inspector &&
         is_at(watch, object))
       return ALB_OUTER(alb_id, watch, watch);
   return NULL;
 }
 
-static alb_id *new_id(alb_job *job, const alb_spot *object) {
-  const alb_memory *memory = &job->registry->memory;
-  alb_list *ids = &job->inspector->ids;
+static alb_id *new_id(alb_task *task, const alb_spot *object) {
+  const alb_memory *memory = &task->registry->memory;
+  alb_list *ids = &task->inspector->ids;
   alb_id *id = alb_list_reserve(memory, ids, 1) ? alb_allocate(memory, sizeof *id) : NULL;
   if (!id) return NULL;
   *id = (alb_id){.watch = {.address = (uintptr_t)object->address,
-                           .key = (uintptr_t)job->inspector,
+                           .key = (uintptr_t)task->inspector,
                            .watcher = &id_watcher,
                            .type = object->type,
                            .size = (uint32_t)object->type->size},
-                 .number = ++job->inspector->last_id,
+                 .number = ++task->inspector->last_id,
                  .borrowed = true};
-  alb_watch_insert(&job->registry->watches, &id->watch);
+  alb_watch_insert(&task->registry->watches, &id->watch);
   alb_list_push(memory, ids, id);
   return id;
 }
@@ -124,22 +124,22 @@ static bool is_entry(const alb_spot *object) {
 }
 
 /* Not inlined: its buffer would be on the stack once for each owner. */
-static ALB_NOINLINE alb_id *note_route(alb_job *job, alb_spot *object, const alb_spot *owner) {
-  const alb_memory *memory = &job->registry->memory;
+static ALB_NOINLINE alb_id *note_route(alb_task *task, alb_spot *object, const alb_spot *owner) {
+  const alb_memory *memory = &task->registry->memory;
   char buffer[ALB_MAX_PATH];
-  const char *route = alb_spell_path(object, owner, buffer);
+  const char *route = alb_spot_path(object, owner, buffer);
   uint64_t owner_number = owner ? owner->id->number : 0;
-  alb_id *id = known_id(job, object);
+  alb_id *id = known_id(task, object);
   bool same_route = id && id->route && id->owner == owner_number && strcmp(id->route, route) == 0;
   if (id && (!is_object_of(id, object) || (id->keyed && is_entry(object) && !same_route))) {
-    end_id(job->registry, id);
+    end_id(task->registry, id);
     id = NULL;
   }
   if (id && same_route) id->borrowed = object->borrowed;
   if (id && (same_route || (object->borrowed && !id->borrowed))) return id;
   char *copy = alb_allocate(memory, strlen(route) + 1);
   if (copy) memcpy(copy, route, strlen(route) + 1);
-  if (copy && !id) id = new_id(job, object);
+  if (copy && !id) id = new_id(task, object);
   if (!copy || !id) {
     free_route(memory, copy);
     return NULL;
@@ -161,22 +161,22 @@ static alb_spot *first_visit(alb_spot *object) {
   return first;
 }
 
-static alb_id *identify(alb_job *job, alb_spot *object) {
+static alb_id *identify(alb_task *task, alb_spot *object) {
   if (object->id) return object->id;
   alb_spot *first = first_visit(object), *owner = owner_of(object);
-  if (first != object) return object->id = identify(job, first);
-  if (owner && !identify(job, owner)) return NULL;
-  alb_id *id = note_route(job, object, owner);
+  if (first != object) return object->id = identify(task, first);
+  if (owner && !identify(task, owner)) return NULL;
+  alb_id *id = note_route(task, object, owner);
   if (!id) return NULL;
   id->used = true;
   if (!id->stamped) id->stamped = read_stamp(object, &id->stamp);
   return object->id = id;
 }
 
-const char *alb_spot_id(alb_job *job, alb_spot *object, char buffer[ALB_ID_SIZE]) {
-  const alb_id *id = identify(job, object);
+const char *alb_spot_id(alb_task *task, alb_spot *object, char buffer[ALB_ID_SIZE]) {
+  const alb_id *id = identify(task, object);
   if (!id) {
-    alb_job_lacks_memory(job);
+    alb_task_lacks_memory(task);
     return NULL;
   }
   (void)snprintf(buffer, ALB_ID_SIZE, "@%" PRIx64, id->number);
@@ -206,86 +206,87 @@ typedef struct search {
   alb_spot *found;
 } search;
 
-static alb_spot *keep_way(alb_job *job, alb_spot *at, const alb_spot *start) {
+static alb_spot *keep_way(alb_task *task, alb_spot *at, const alb_spot *start) {
   if (at == start) return at;
   alb_spot copy = *at;
-  if (at->outer && !(copy.outer = keep_way(job, at->outer, start))) return NULL;
-  return alb_spot_keep(job, copy);
+  if (at->outer && !(copy.outer = keep_way(task, at->outer, start))) return NULL;
+  return alb_spot_keep(task, copy);
 }
 
 static bool try_object(alb_walk *walk, alb_spot *object, unsigned level) {
   (void)level;
   search *self = ALB_OUTER(search, walk, walk);
   if (!is_at(&self->id->watch, object) || (walk->owned_only && !object->outer)) return true;
-  if (is_object_of(self->id, object)) self->found = keep_way(walk->job, object, self->start);
+  if (is_object_of(self->id, object)) self->found = keep_way(walk->task, object, self->start);
   return false;
 }
 
-alb_spot *alb_find_object(alb_job *job, const alb_spot *object) {
+alb_spot *alb_find_object(alb_task *task, const alb_spot *object) {
   alb_id wanted = {.watch = {.address = (uintptr_t)object->address, .type = object->type}};
-  search self = {{.job = job, .visit = try_object}, .id = &wanted};
+  search self = {{.task = task, .visit = try_object}, .id = &wanted};
   alb_walk_objects(&self.walk, NULL);
   return self.found;
 }
 
 /* NULL with no fault if it is not there. */
-static alb_spot *search_for(alb_job *job, alb_id *id, alb_spot *start, bool owned_only) {
-  search self = {{.job = job, .visit = try_object, .owned_only = owned_only, .shallow = start},
+static alb_spot *search_for(alb_task *task, alb_id *id, alb_spot *start, bool owned_only) {
+  search self = {{.task = task, .visit = try_object, .owned_only = owned_only, .shallow = start},
                  .id = id,
                  .start = start};
   alb_walk_objects(&self.walk, start);
   if (!self.found) return NULL;
   id->borrowed = true; /* any route is better than the one that it has */
-  alb_id *now = identify(job, self.found);
-  if (!now) alb_job_lacks_memory(job);
+  alb_id *now = identify(task, self.found);
+  if (!now) alb_task_lacks_memory(task);
   return now == id ? self.found : NULL;
 }
 
-static bool ran_out(const alb_job *job) {
-  return job->fault == ALB_FAULT_NO_MEMORY || !job->walk_left;
+static bool ran_out(const alb_task *task) {
+  return task->fault == ALB_FAULT_NO_MEMORY || !task->walk_left;
 }
 
 /* Goes the way that is known, or else looks among the same owner's objects. */
-static alb_spot *retrace(alb_job *job, alb_id *id, unsigned depth) {
+static alb_spot *retrace(alb_task *task, alb_id *id, unsigned depth) {
   if (!id || depth > ALB_MAX_STEPS / 2) return NULL;
   id->used = true;
   alb_spot *owner =
-      id->owner ? retrace(job, living_id(job->inspector, id->owner), depth + 1) : NULL;
+      id->owner ? retrace(task, living_id(task->inspector, id->owner), depth + 1) : NULL;
   if (id->owner && !owner) return NULL;
-  alb_spot *object = alb_follow_path(job, owner, id->route);
-  if (object) object = alb_dereference(job, object);
+  alb_spot *object = alb_follow_path(task, owner, id->route);
+  if (object) object = alb_dereference(task, object);
   if (object && is_object_of(id, object)) {
     object->id = id;
     return object;
   }
-  if (job->fault == ALB_FAULT_NO_MEMORY) return NULL;
-  job->fault = ALB_FAULT_NONE;
-  return owner ? search_for(job, id, owner, false) : NULL;
+  if (task->fault == ALB_FAULT_NO_MEMORY) return NULL;
+  task->fault = ALB_FAULT_NONE;
+  return owner ? search_for(task, id, owner, false) : NULL;
 }
 
-bool alb_spot_is_alive(alb_job *job, const alb_spot *object) {
-  if (!may_dangle(object) || alb_created_type(job->registry, object->address)) return true;
-  if (alb_watch_containing(job->registry->blocks, (uintptr_t)object->address)) return true;
-  alb_id *id = known_id(job, object);
-  bool found = id && !id->borrowed && retrace(job, id, 0) && !id->borrowed;
-  job->fault = ALB_FAULT_NONE;
+bool alb_spot_is_alive(alb_task *task, const alb_spot *object) {
+  if (!may_dangle(object) || alb_created_type(task->registry, object->address)) return true;
+  if (alb_watch_containing(task->registry->blocks, (uintptr_t)object->address)) return true;
+  alb_id *id = known_id(task, object);
+  bool found = id && !id->borrowed && retrace(task, id, 0) && !id->borrowed;
+  task->fault = ALB_FAULT_NONE;
   return found;
 }
 
-alb_spot *alb_find_id(alb_job *job, uint64_t number, bool by_owners) {
-  alb_id *id = living_id(job->inspector, number);
-  alb_spot *object = retrace(job, id, 0);
-  if (!object && id && id->watch.linked && !ran_out(job)) object = search_for(job, id, NULL, false);
+alb_spot *alb_find_id(alb_task *task, uint64_t number, bool by_owners) {
+  alb_id *id = living_id(task->inspector, number);
+  alb_spot *object = retrace(task, id, 0);
+  if (!object && id && id->watch.linked && !ran_out(task))
+    object = search_for(task, id, NULL, false);
   if (object && by_owners && (object->borrowed || !object->outer)) {
-    alb_spot *owned = search_for(job, id, NULL, true);
-    if (owned || job->fault) return owned;
+    alb_spot *owned = search_for(task, id, NULL, true);
+    if (owned || task->fault) return owned;
   }
-  if (object || job->fault) return object;
-  if (ran_out(job)) {
-    alb_job_spend_walk(job);
+  if (object || task->fault) return object;
+  if (ran_out(task)) {
+    alb_task_spend_walk(task);
     return NULL;
   }
-  if (id) end_id(job->registry, id);
-  alb_job_fail(job, ALB_FAULT_DEAD, "the object @%" PRIx64 " has ended", number);
+  if (id) end_id(task->registry, id);
+  alb_task_fail(task, ALB_FAULT_DEAD, "the object @%" PRIx64 " has ended", number);
   return NULL;
 }

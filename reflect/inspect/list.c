@@ -25,14 +25,14 @@ static bool contains(alb_chars text, const char *part) {
 
 static alb_chars chars_of(const char *text) { return (alb_chars){text, strlen(text)}; }
 
-static alb_chars display_name(const alb_job *job, alb_spot *object, char buffer[ALB_MAX_PATH]) {
-  alb_chars name = alb_spot_name(job->registry, object);
+static alb_chars display_name(const alb_task *task, alb_spot *object, char buffer[ALB_MAX_PATH]) {
+  alb_chars name = alb_spot_name(task->registry, object);
   if (name.length > MAX_NAME) name.length = MAX_NAME;
   if (name.length) return name;
   if (!object->outer) return chars_of(object->root);
   const alb_spot *field = object;
   while (!field->field) field = field->outer;
-  return chars_of(alb_spell_path(object, field->outer, buffer) + 1);
+  return chars_of(alb_spot_path(object, field->outer, buffer) + 1);
 }
 
 static bool matches(listing *self, alb_spot *object) {
@@ -42,22 +42,23 @@ static bool matches(listing *self, alb_spot *object) {
     self->type_matches = contains(chars_of(object->type->name), self->search);
   }
   char buffer[ALB_MAX_PATH];
-  return self->type_matches || contains(display_name(self->walk.job, object, buffer), self->search);
+  return self->type_matches ||
+         contains(display_name(self->walk.task, object, buffer), self->search);
 }
 
-static bool put_object(alb_job *job, alb_spot *object, unsigned level) {
+static bool put_object(alb_task *task, alb_spot *object, unsigned level) {
   char buffer[ALB_MAX_PATH];
-  alb_job_separate(job);
-  alb_job_put(job, "{");
-  if (!alb_job_spend_value(job) || !alb_put_id(job, "id", object)) return false;
-  alb_job_put_key(job, "name");
-  alb_chars name = display_name(job, object, buffer);
-  alb_json_write_string(&job->out, name.start, name.length);
-  alb_job_put_key(job, "type");
-  alb_job_put_type(job, object->type);
-  alb_job_put_string(job, ",\"path\":", alb_spell_path(object, NULL, buffer));
-  alb_job_put_number(job, ",\"depth\":", level);
-  alb_job_put(job, "}");
+  alb_task_separate(task);
+  alb_task_put(task, "{");
+  if (!alb_task_spend_value(task) || !alb_put_id(task, "id", object)) return false;
+  alb_task_put_key(task, "name");
+  alb_chars name = display_name(task, object, buffer);
+  alb_json_write_string(&task->out, name.start, name.length);
+  alb_task_put_key(task, "type");
+  alb_task_put_type(task, object->type);
+  alb_task_put_string(task, ",\"path\":", alb_spot_path(object, NULL, buffer));
+  alb_task_put_number(task, ",\"depth\":", level);
+  alb_task_put(task, "}");
   return true;
 }
 
@@ -66,22 +67,22 @@ static bool list_object(alb_walk *walk, alb_spot *object, unsigned level) {
   if (!matches(self, object)) return true;
   size_t place = self->total++;
   if (place < self->offset || place - self->offset >= self->limit) return true;
-  return put_object(walk->job, object, level);
+  return put_object(walk->task, object, level);
 }
 
-bool alb_run_list(alb_job *job, const alb_json *body) {
-  listing self = {{.job = job, .visit = list_object, .listed_only = true},
+bool alb_run_list(alb_task *task, const alb_json *body) {
+  listing self = {{.task = task, .visit = list_object, .listed_only = true},
                   .search = "",
                   .limit = ALB_DEFAULT_LIMIT};
-  if (!alb_job_text(job, body, "search", &self.search) ||
-      !alb_job_count(job, body, "offset", ALB_MAX_SIZE, &self.offset) ||
-      !alb_job_count(job, body, "limit", ALB_MAX_LIMIT, &self.limit))
+  if (!alb_task_text(task, body, "search", &self.search) ||
+      !alb_task_count(task, body, "offset", ALB_MAX_SIZE, &self.offset) ||
+      !alb_task_count(task, body, "limit", ALB_MAX_LIMIT, &self.limit))
     return false;
   if (strlen(self.search) > MAX_SEARCH)
-    return alb_job_fail(job, ALB_FAULT_TOO_LARGE, "'search' is over %d bytes", MAX_SEARCH);
-  alb_job_put(job, "{\"objects\":[");
+    return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "'search' is over %d bytes", MAX_SEARCH);
+  alb_task_put(task, "{\"objects\":[");
   if (!alb_walk_objects(&self.walk, NULL)) return false;
-  alb_job_put_number(job, "],\"total\":", (long double)self.total);
-  alb_job_put(job, "}");
+  alb_task_put_number(task, "],\"total\":", (long double)self.total);
+  alb_task_put(task, "}");
   return true;
 }

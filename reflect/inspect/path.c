@@ -4,7 +4,7 @@
 #include "reflect/inspect/spot.h"
 
 typedef struct reader {
-  alb_job *job;
+  alb_task *task;
   const char *path, *next;
 } reader;
 
@@ -17,27 +17,27 @@ size_t alb_name_length(const char *text) {
   return length;
 }
 
-alb_spot *alb_spot_keep(alb_job *job, alb_spot spot) {
+alb_spot *alb_spot_keep(alb_task *task, alb_spot spot) {
   if (spot.depth > ALB_MAX_STEPS) {
-    alb_job_fail(job, ALB_FAULT_TOO_LARGE, "the path is more than %d steps from a root",
-                 ALB_MAX_STEPS);
+    alb_task_fail(task, ALB_FAULT_TOO_LARGE, "the path is more than %d steps from a root",
+                  ALB_MAX_STEPS);
     return NULL;
   }
-  alb_spot *kept = alb_job_allocate(job, 1, sizeof *kept);
+  alb_spot *kept = alb_task_allocate(task, 1, sizeof *kept);
   if (kept) *kept = spot;
   return kept;
 }
 
 static void *misspelt(const reader *in, const char *wanted) {
-  alb_job_fail(in->job, ALB_FAULT_BAD_REQUEST, "expected %s at byte %zu of the path '%.400s'",
-               wanted, (size_t)(in->next - in->path), in->path);
+  alb_task_fail(in->task, ALB_FAULT_BAD_REQUEST, "expected %s at byte %zu of the path '%.400s'",
+                wanted, (size_t)(in->next - in->path), in->path);
   return NULL;
 }
 
 static const char *read_name(reader *in) {
   size_t length = alb_name_length(in->next);
   if (!length) return misspelt(in, "a name");
-  char *name = alb_job_allocate(in->job, length + 1, 1);
+  char *name = alb_task_allocate(in->task, length + 1, 1);
   if (name) memcpy(name, in->next, length);
   in->next += length;
   return name;
@@ -58,7 +58,7 @@ static const alb_json *read_subscript(reader *in) {
   if (!end) return misspelt(in, "a subscript that ']' closes");
   size_t length = (size_t)(end - start);
   if (length && strspn(start, "0123456789") == length) {
-    alb_json *index = alb_job_allocate(in->job, 1, sizeof *index + length + 1);
+    alb_json *index = alb_task_allocate(in->task, 1, sizeof *index + length + 1);
     if (index)
       *index = (alb_json){.kind = ALB_JSON_NUMBER,
                           .text = memcpy(index + 1, start, length),
@@ -67,9 +67,9 @@ static const alb_json *read_subscript(reader *in) {
     return index;
   }
   alb_error error;
-  const alb_json *key = alb_json_parse(&in->job->arena, start, length, 1, &error);
+  const alb_json *key = alb_json_parse(&in->task->arena, start, length, 1, &error);
   if (!key && error.status != ALB_ERROR_MEMORY) return misspelt(in, "an index or a key in JSON");
-  if (!key) alb_job_lacks_memory(in->job);
+  if (!key) alb_task_lacks_memory(in->task);
   in->next = end + 1;
   return key;
 }
@@ -79,7 +79,7 @@ static alb_spot *read_id(reader *in, bool by_owners) {
   if (!length || length > 16) return misspelt(in, "an id");
   uint64_t number = strtoull(in->next, NULL, 16);
   in->next += length;
-  return alb_find_id(in->job, number, by_owners && !*in->next);
+  return alb_find_id(in->task, number, by_owners && !*in->next);
 }
 
 static alb_spot *read_root(reader *in) {
@@ -91,33 +91,34 @@ static alb_spot *read_root(reader *in) {
     name = read_name(in);
   }
   if (!name) return NULL;
-  alb_spot root = alb_named_root_spot(in->job->registry, name);
-  if (root.address) return alb_spot_keep(in->job, root);
-  alb_job_fail(in->job, ALB_FAULT_NOT_FOUND, "there is no root '%.200s'", name);
+  alb_spot root = alb_named_root_spot(in->task->registry, name);
+  if (root.address) return alb_spot_keep(in->task, root);
+  alb_task_fail(in->task, ALB_FAULT_NOT_FOUND, "there is no root '%.200s'", name);
   return NULL;
 }
 
-static bool refuse_withheld(alb_job *job, const alb_spot *pointer) {
-  return alb_points_to_withheld(job->registry, pointer) &&
-         !alb_spot_fail(job, pointer, ALB_FAULT_REFUSED, "it points to net_transient data");
+static bool refuse_withheld(alb_task *task, const alb_spot *pointer) {
+  return alb_points_to_withheld(task->registry, pointer) &&
+         !alb_spot_fail(task, pointer, ALB_FAULT_REFUSED, "it points to net_transient data");
 }
 
-alb_spot *alb_dereference(alb_job *job, alb_spot *at) {
+alb_spot *alb_dereference(alb_task *task, alb_spot *at) {
   if (at->type->kind != ALB_KIND_POINTER || alb_is_list(at->field)) return at;
   if (!alb_load_pointer(at->address)) {
-    alb_spot_fail(job, at, ALB_FAULT_NOT_FOUND, "it is NULL");
+    alb_spot_fail(task, at, ALB_FAULT_NOT_FOUND, "it is NULL");
     return NULL;
   }
-  return refuse_withheld(job, at) ? NULL : alb_spot_keep(job, alb_pointee_spot(job->registry, at));
+  return refuse_withheld(task, at) ? NULL
+                                   : alb_spot_keep(task, alb_pointee_spot(task->registry, at));
 }
 
-const alb_field *alb_require_field(alb_job *job, alb_spot *record, const char *name,
-                                   alb_fault fault) {
+const alb_field *alb_shown_field(alb_task *task, alb_spot *record, const char *name,
+                                 alb_fault fault) {
   bool has_fields = alb_is_record(record->type) && !alb_is_list(record->field);
   const alb_field *field = has_fields ? alb_find_field(record->type, name) : NULL;
-  if (field) return alb_require_sight(job, record, field) ? field : NULL;
+  if (field) return alb_require_sight(task, record, field) ? field : NULL;
   char type[ALB_SPELLING_SIZE];
-  alb_spot_fail(job, record, fault, "%s has no field '%.200s'",
+  alb_spot_fail(task, record, fault, "%s has no field '%.200s'",
                 alb_is_list(record->field) ? "a list" : alb_spell(record->type, false, false, type),
                 name);
   return NULL;
@@ -126,15 +127,15 @@ const alb_field *alb_require_field(alb_job *job, alb_spot *record, const char *n
 static alb_spot *read_field(reader *in, alb_spot *from) {
   in->next++;
   const char *name = read_name(in);
-  alb_spot *record = name ? alb_dereference(in->job, from) : NULL;
+  alb_spot *record = name ? alb_dereference(in->task, from) : NULL;
   const alb_field *field =
-      record ? alb_require_field(in->job, record, name, ALB_FAULT_NOT_FOUND) : NULL;
-  return field ? alb_spot_keep(in->job, alb_field_spot(record, field)) : NULL;
+      record ? alb_shown_field(in->task, record, name, ALB_FAULT_NOT_FOUND) : NULL;
+  return field ? alb_spot_keep(in->task, alb_field_spot(record, field)) : NULL;
 }
 
-const void *alb_make_key(alb_job *job, const alb_spot *map, const alb_json *key) {
+const void *alb_make_key(alb_task *task, const alb_spot *map, const alb_json *key) {
   const alb_type *type = map->field->key;
-  void *made = alb_job_allocate_value(job, type);
+  void *made = alb_task_allocate_value(task, type);
   if (!made) return NULL;
   alb_error error = {.message = "expected a string with no zero byte"};
   if (type->kind != ALB_KIND_POINTER) {
@@ -143,30 +144,30 @@ const void *alb_make_key(alb_job *job, const alb_spot *map, const alb_json *key)
     alb_store_pointer(made, key->text);
     return made;
   }
-  alb_spot_fail(job, map, ALB_FAULT_BAD_REQUEST, "the key: %s", error.message);
+  alb_spot_fail(task, map, ALB_FAULT_BAD_REQUEST, "the key: %s", error.message);
   return NULL;
 }
 
-static alb_spot *find_entry(alb_job *job, alb_spot *map, const alb_json *subscript) {
-  const void *key = alb_make_key(job, map, subscript);
+static alb_spot *find_entry(alb_task *task, alb_spot *map, const alb_json *subscript) {
+  const void *key = alb_make_key(task, map, subscript);
   if (!key) return NULL;
   alb_spot entry = alb_entry_spot(map, key);
-  if (entry.address) return alb_spot_keep(job, entry);
-  alb_spot_fail(job, &entry, ALB_FAULT_NOT_FOUND, "there is no such entry");
+  if (entry.address) return alb_spot_keep(task, entry);
+  alb_spot_fail(task, &entry, ALB_FAULT_NOT_FOUND, "there is no such entry");
   return NULL;
 }
 
-static alb_spot *find_element(alb_job *job, alb_spot *elements, const alb_json *subscript) {
+static alb_spot *find_element(alb_task *task, alb_spot *elements, const alb_json *subscript) {
   if (subscript->kind != ALB_JSON_NUMBER ||
       subscript->text[strspn(subscript->text, "0123456789")]) {
-    alb_spot_fail(job, elements, ALB_FAULT_BAD_REQUEST, "an index is an integer from 0");
+    alb_spot_fail(task, elements, ALB_FAULT_BAD_REQUEST, "an index is an integer from 0");
     return NULL;
   }
   unsigned long long index = strtoull(subscript->text, NULL, 10);
   size_t count = alb_spot_count(elements);
   alb_spot element = index < count ? alb_element_spot(elements, index) : (alb_spot){0};
-  if (element.address) return alb_spot_keep(job, element);
-  alb_spot_fail(job, elements, ALB_FAULT_NOT_FOUND, "there is no element %.30s: it has %zu",
+  if (element.address) return alb_spot_keep(task, element);
+  alb_spot_fail(task, elements, ALB_FAULT_NOT_FOUND, "there is no element %.30s: it has %zu",
                 subscript->text, count);
   return NULL;
 }
@@ -175,11 +176,11 @@ static alb_spot *read_element(reader *in, alb_spot *from) {
   const alb_json *subscript = read_subscript(in);
   if (!subscript) return NULL;
   if (!alb_spot_has_elements(from)) {
-    alb_spot_fail(in->job, from, ALB_FAULT_NOT_FOUND, "it is no array or list");
+    alb_spot_fail(in->task, from, ALB_FAULT_NOT_FOUND, "it is no array or list");
     return NULL;
   }
-  if (refuse_withheld(in->job, from)) return NULL;
-  return (alb_spot_is_map(from) ? find_entry : find_element)(in->job, from, subscript);
+  if (refuse_withheld(in->task, from)) return NULL;
+  return (alb_spot_is_map(from) ? find_entry : find_element)(in->task, from, subscript);
 }
 
 static alb_spot *read_steps(reader *in, alb_spot *at) {
@@ -190,18 +191,18 @@ static alb_spot *read_steps(reader *in, alb_spot *at) {
   return at;
 }
 
-alb_spot *alb_follow_path(alb_job *job, alb_spot *from, const char *path) {
-  reader in = {job, path, path};
+alb_spot *alb_follow_path(alb_task *task, alb_spot *from, const char *path) {
+  reader in = {task, path, path};
   return read_steps(&in, from ? from : read_root(&in));
 }
 
-alb_spot *alb_find_path(alb_job *job, const alb_json *text, bool by_owners) {
+alb_spot *alb_find_path(alb_task *task, const alb_json *text, bool by_owners) {
   const char *path = alb_json_c_string(text);
   if (!path || text->count >= ALB_MAX_PATH) {
-    alb_job_fail(job, path ? ALB_FAULT_TOO_LARGE : ALB_FAULT_BAD_REQUEST,
-                 "a path must be a string of under %d bytes, with no zero byte", ALB_MAX_PATH);
+    alb_task_fail(task, path ? ALB_FAULT_TOO_LARGE : ALB_FAULT_BAD_REQUEST,
+                  "a path must be a string of under %d bytes, with no zero byte", ALB_MAX_PATH);
     return NULL;
   }
-  reader in = {job, path, path};
+  reader in = {task, path, path};
   return read_steps(&in, *path == '@' ? read_id(&in, by_owners) : read_root(&in));
 }

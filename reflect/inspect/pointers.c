@@ -22,14 +22,14 @@ typedef struct scan {
   alb_text pending; /* spots: chains of owned objects may be longer than the stack */
 } scan;
 
-static bool add_range(alb_job *job, alb_text *ranges, const void *start, size_t size) {
+static bool add_range(alb_task *task, alb_text *ranges, const void *start, size_t size) {
   range *added = ALB_PUSH(range, *ranges);
   if (added) *added = (range){(uintptr_t)start, size ? size : 1};
-  return added || alb_job_lacks_memory(job);
+  return added || alb_task_lacks_memory(task);
 }
 
 static bool collect(scan *self, const void *start, size_t size) {
-  return !self->collects || add_range(self->upheaval->job, &self->upheaval->ending, start, size);
+  return !self->collects || add_range(self->upheaval->task, &self->upheaval->ending, start, size);
 }
 
 static int compare_ranges(const void *a, const void *b) {
@@ -74,10 +74,10 @@ static bool check_pointer(scan *self, const alb_spot *at) {
   if (ends && at->field && !at->readonly && !alb_is_list(at->field)) {
     slot *found = ALB_PUSH(slot, upheaval->slots);
     if (found) *found = (slot){at->address, value};
-    return found || alb_job_lacks_memory(upheaval->job);
+    return found || alb_task_lacks_memory(upheaval->task);
   }
   while (!at->field) at = at->outer;
-  return alb_spot_fail(upheaval->job, upheaval->list, ALB_FAULT_REFUSED,
+  return alb_spot_fail(upheaval->task, upheaval->list, ALB_FAULT_REFUSED,
                        "%s.%s points to an element that would %s", at->field->owner->name,
                        at->field->name, ends ? "end" : "move");
 }
@@ -91,10 +91,10 @@ static bool has_pointers(const alb_type *type) {
 static bool put_off(scan *self, const alb_spot *record, bool in_list) {
   if (!alb_is_record(record->type) || !has_pointers(record->type)) return true;
   alb_spot *later = ALB_PUSH(alb_spot, self->pending);
-  if (!later) return alb_job_lacks_memory(self->upheaval->job);
+  if (!later) return alb_task_lacks_memory(self->upheaval->task);
   *later = alb_root_spot("", record->type, record->address);
   later->in_list = in_list;
-  return alb_job_spend_walk(self->upheaval->job);
+  return alb_task_spend_walk(self->upheaval->task);
 }
 
 static bool scan_pointer(scan *self, alb_spot *at) {
@@ -102,9 +102,9 @@ static bool scan_pointer(scan *self, alb_spot *at) {
   if (!at->owns && !check_pointer(self, at)) return false;
   bool is_element = at->step == ALB_STEP_ELEMENT;
   if (!at->owns && (self->collects || !is_element || at->outer->in_list)) return true;
-  alb_spot pointee = alb_pointee_spot(self->upheaval->job->registry, at);
+  alb_spot pointee = alb_pointee_spot(self->upheaval->task->registry, at);
   size_t size = self->collects && alb_spot_is_text(at)
-                    ? alb_spot_text(self->upheaval->job->registry, at).length + 1
+                    ? alb_spot_text(self->upheaval->task->registry, at).length + 1
                     : pointee.type->size;
   return collect(self, pointee.address, size) && put_off(self, &pointee, at->in_list || is_element);
 }
@@ -122,7 +122,7 @@ static bool scan_elements(scan *self, alb_spot *at) {
   }
   for (size_t i = 0; i < count && (has_pointers(type) || (is_container && self->collects)); i++) {
     alb_spot element = alb_element_spot(at, i);
-    if (!alb_job_spend_walk(self->upheaval->job)) return false;
+    if (!alb_task_spend_walk(self->upheaval->task)) return false;
     if (!element.address) continue;
     if (is_container && !collect(self, element.address, type->size)) return false;
     bool is_deep = element.depth > MAX_RECURSION && alb_is_record(type);
@@ -153,9 +153,9 @@ static bool finish(scan *self, bool going) {
   return going;
 }
 
-alb_upheaval alb_upheaval_of(alb_job *job, alb_spot *list) {
-  alb_text empty = {.memory = &job->registry->memory};
-  return (alb_upheaval){job, list, empty, empty, empty};
+alb_upheaval alb_upheaval_of(alb_task *task, alb_spot *list) {
+  alb_text empty = {.memory = &task->registry->memory};
+  return (alb_upheaval){task, list, empty, empty, empty};
 }
 
 bool alb_upheaval_ends(alb_upheaval *self, alb_spot *element) {
@@ -167,11 +167,11 @@ bool alb_upheaval_ends(alb_upheaval *self, alb_spot *element) {
 
 /* Nothing is expected to point to a list's pointers. */
 bool alb_upheaval_moves(alb_upheaval *self, size_t first, size_t end) {
-  if (alb_list_element(self->list->field)->kind == ALB_KIND_POINTER) return true;
+  if (alb_element_type(self->list->field)->kind == ALB_KIND_POINTER) return true;
   for (size_t i = first; i < end; i++) {
     alb_spot element = alb_element_spot(self->list, i);
-    if (!alb_job_spend_walk(self->job) ||
-        !add_range(self->job, &self->moving, element.address, element.type->size))
+    if (!alb_task_spend_walk(self->task) ||
+        !add_range(self->task, &self->moving, element.address, element.type->size))
       return false;
   }
   return true;
@@ -184,8 +184,8 @@ bool alb_upheaval_check(alb_upheaval *self) {
   scan all = {self, false, {.memory = self->ending.memory}};
   const char *name;
   bool going = true;
-  for (size_t i = 0; going && (name = alb_root_at(self->job->registry, i)); i++) {
-    alb_spot root = alb_named_root_spot(self->job->registry, name);
+  for (size_t i = 0; going && (name = alb_root_at(self->task->registry, i)); i++) {
+    alb_spot root = alb_named_root_spot(self->task->registry, name);
     going = put_off(&all, &root, false);
   }
   /* The list may lie behind an unowned pointer, where no root's scan goes. */

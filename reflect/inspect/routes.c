@@ -48,78 +48,78 @@ static bool takes_member(const alb_route *route, const char *key) {
   return false;
 }
 
-static bool check_body(alb_job *job, const alb_route *route, const alb_json *body, bool batched) {
+static bool check_body(alb_task *task, const alb_route *route, const alb_json *body, bool batched) {
   if (body->kind != ALB_JSON_OBJECT)
-    return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "%s takes a JSON object", route->name);
+    return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "%s takes a JSON object", route->name);
   for (const alb_json *member = body->first; member; member = member->next) {
     if (!takes_member(route, member->key) && !(batched && strcmp(member->key, "op") == 0))
-      return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "%s takes no '%.200s'", route->name,
-                          member->key);
+      return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "%s takes no '%.200s'", route->name,
+                           member->key);
     if (alb_json_get(body, member->key) != member)
-      return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "'%s' is given twice", member->key);
+      return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'%s' is given twice", member->key);
   }
   for (int i = 0; i < route->required; i++)
     if (!alb_json_get(body, route->members[i]))
-      return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "%s needs '%s'", route->name,
-                          route->members[i]);
+      return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "%s needs '%s'", route->name,
+                           route->members[i]);
   return true;
 }
 
-static bool run(alb_job *job, const alb_route *route, const alb_json *body, bool batched) {
+static bool run(alb_task *task, const alb_route *route, const alb_json *body, bool batched) {
   if (batched && !is_operation(route))
-    return alb_job_fail(job, ALB_FAULT_BAD_REQUEST,
-                        "'op' must be list, get, set, insert, remove or call");
-  return (!is_operation(route) || check_body(job, route, body, batched)) && route->run(job, body);
+    return alb_task_fail(task, ALB_FAULT_BAD_REQUEST,
+                         "'op' must be list, get, set, insert, remove or call");
+  return (!is_operation(route) || check_body(task, route, body, batched)) && route->run(task, body);
 }
 
 /* Writes the member "result" or "error". */
-static alb_fault put_outcome(alb_job *job, const alb_route *route, const alb_json *body,
+static alb_fault put_outcome(alb_task *task, const alb_route *route, const alb_json *body,
                              bool batched) {
-  size_t start = job->out.length;
-  job->fault = ALB_FAULT_NONE;
-  alb_job_put(job, "\"result\":");
-  bool done = !job->out.failed && run(job, route, body, batched);
-  alb_arena_free(&job->arena);
-  if (done || job->out.failed) return ALB_FAULT_NONE;
-  job->out.length = start;
-  alb_job_put_string(job, "\"error\":{\"code\":", alb_fault_code(job->fault));
-  alb_job_put_string(job, ",\"message\":", job->message);
-  alb_job_put(job, "}");
-  return job->fault;
+  size_t start = task->out.length;
+  task->fault = ALB_FAULT_NONE;
+  alb_task_put(task, "\"result\":");
+  bool done = !task->out.failed && run(task, route, body, batched);
+  alb_arena_free(&task->arena);
+  if (done || task->out.failed) return ALB_FAULT_NONE;
+  task->out.length = start;
+  alb_task_put_string(task, "\"error\":{\"code\":", alb_fault_code(task->fault));
+  alb_task_put_string(task, ",\"message\":", task->message);
+  alb_task_put(task, "}");
+  return task->fault;
 }
 
-static bool run_batch(alb_job *job, const alb_json *body) {
+static bool run_batch(alb_task *task, const alb_json *body) {
   if (body->kind != ALB_JSON_ARRAY)
-    return alb_job_fail(job, ALB_FAULT_BAD_REQUEST, "batch takes a JSON array");
+    return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "batch takes a JSON array");
   if (body->count > MAX_BATCH)
-    return alb_job_fail(job, ALB_FAULT_TOO_LARGE, "a batch has at most %d operations", MAX_BATCH);
-  alb_job_put(job, "[");
+    return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "a batch has at most %d operations", MAX_BATCH);
+  alb_task_put(task, "[");
   for (const alb_json *item = body->first; item; item = item->next) {
-    alb_job_separate(job);
-    alb_job_put(job, "{");
-    put_outcome(job, alb_find_route(alb_json_c_string(alb_json_get(item, "op"))), item, true);
-    alb_job_put(job, "}");
+    alb_task_separate(task);
+    alb_task_put(task, "{");
+    put_outcome(task, alb_find_route(alb_json_c_string(alb_json_get(item, "op"))), item, true);
+    alb_task_put(task, "}");
   }
-  alb_job_put(job, "]");
+  alb_task_put(task, "]");
   return true;
 }
 
 /* The generation goes last: an exposed function may change it. */
 void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
   const alb_memory *memory = &inspector->registry->memory;
-  alb_job job = {inspector,
-                 inspector->registry,
-                 .arena = {.memory = memory},
-                 .out = {.memory = memory},
-                 .values_left = ALB_MAX_REPLY_VALUES,
-                 .walk_left = ALB_MAX_WALKED};
+  alb_task task = {inspector,
+                   inspector->registry,
+                   .arena = {.memory = memory},
+                   .out = {.memory = memory},
+                   .values_left = ALB_MAX_REPLY_VALUES,
+                   .walk_left = ALB_MAX_WALKED};
   alb_sweep_ids(inspector);
-  alb_job_put(&job, "{");
-  letter->status = alb_fault_status(put_outcome(&job, letter->route, letter->body, false));
-  alb_job_put_number(&job, ",\"generation\":", (long double)inspector->generation);
-  alb_job_put(&job, "}\n");
+  alb_task_put(&task, "{");
+  letter->status = alb_fault_status(put_outcome(&task, letter->route, letter->body, false));
+  alb_task_put_number(&task, ",\"generation\":", (long double)inspector->generation);
+  alb_task_put(&task, "}\n");
   /* Another thread frees the reply, and may not use the registry's allocator. */
-  letter->reply = job.out.failed ? NULL : malloc(job.out.length);
-  if (letter->reply) memcpy(letter->reply, job.out.bytes, letter->reply_size = job.out.length);
-  alb_text_free(&job.out);
+  letter->reply = task.out.failed ? NULL : malloc(task.out.length);
+  if (letter->reply) memcpy(letter->reply, task.out.bytes, letter->reply_size = task.out.length);
+  alb_text_free(&task.out);
 }

@@ -22,12 +22,12 @@ const char *alb_fault_code(alb_fault fault);
 unsigned alb_fault_status(alb_fault fault);
 
 struct alb_inspector;
-struct alb_job;
+struct alb_task;
 struct alb_json;
 struct alb_letter;
 
 /* Writes one JSON value, the result, unless it fails. */
-typedef bool alb_operation(struct alb_job *job, const struct alb_json *body);
+typedef bool alb_operation(struct alb_task *task, const struct alb_json *body);
 alb_operation alb_run_types, alb_run_list, alb_run_get, alb_run_set, alb_run_insert, alb_run_remove,
     alb_run_call;
 

@@ -22,6 +22,7 @@ enum {
   X(stop_daemon)                 \
   X(get_daemon_info)             \
   X(get_connection_info)         \
+  X(set_connection_option)       \
   X(lookup_connection_value)     \
   X(create_response_from_buffer) \
   X(add_response_header)         \
@@ -107,6 +108,17 @@ static enum MHD_Result start_request(alb_server *server, struct MHD_Connection *
   return MHD_YES;
 }
 
+/* The time that the program takes is not the client's silence. */
+static void await_reply(alb_server *server, struct MHD_Connection *connection,
+                        alb_exchange *exchange) {
+  set_state(server, connection, ALB_CLIENT_SERVED);
+  server->mhd.set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
+  alb_exchange_finish(server->site, exchange);
+  server->mhd.set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                    server->site->patience);
+  set_state(server, connection, ALB_CLIENT_READING);
+}
+
 static enum MHD_Result serve(void *context, struct MHD_Connection *connection, const char *url,
                              const char *method, const char *version, const char *bytes,
                              size_t *size, void **state) {
@@ -119,9 +131,7 @@ static enum MHD_Result serve(void *context, struct MHD_Connection *connection, c
     *size = 0;
     return goes_on ? MHD_YES : MHD_NO;
   }
-  if (exchange->has_token) set_state(server, connection, ALB_CLIENT_SERVED);
-  alb_exchange_finish(server->site, exchange);
-  if (exchange->has_token) set_state(server, connection, ALB_CLIENT_READING);
+  if (!exchange->reply.status) await_reply(server, connection, exchange);
   return send_reply(&server->mhd, connection, &exchange->reply);
 }
 

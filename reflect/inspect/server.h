@@ -57,7 +57,7 @@ alb_exchange *alb_exchange_start(const alb_site *site, const alb_request_head *h
 /* False once the body is so far over its limit that the client is not worth an answer. */
 bool alb_exchange_receive(alb_exchange *exchange, const char *bytes, size_t size);
 
-/* Makes the reply, if there is none yet. It may wait for the program. */
+/* Makes the reply to a request that was not refused. It may wait for the program. */
 void alb_exchange_finish(const alb_site *site, alb_exchange *exchange);
 void alb_exchange_free(alb_exchange *exchange);
 

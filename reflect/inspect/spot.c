@@ -17,16 +17,9 @@ alb_spot alb_loose_spot(const char *name, const alb_type *type, void *address) {
   return value;
 }
 
-static const alb_type *true_type(const alb_registry *registry, const alb_type *type,
-                                 const void *address) {
-  type = alb_completed(type);
-  const alb_type *created = type->is_base ? alb_created_type(registry, address) : NULL;
-  return created && alb_derives_from(created, type) ? created : type;
-}
-
 alb_spot alb_named_root_spot(const alb_registry *registry, const char *name) {
   alb_value root = alb_find_root(registry, name);
-  return alb_root_spot(name, root.type ? true_type(registry, root.type, root.address) : NULL,
+  return alb_root_spot(name, root.type ? alb_true_type(registry, root.type, root.address) : NULL,
                        root.address);
 }
 
@@ -64,7 +57,7 @@ alb_spot alb_field_spot(alb_spot *record, const alb_field *field) {
 
 alb_spot alb_element_spot_at(alb_spot *elements, size_t index, void *address) {
   bool is_list = alb_is_list(elements->field);
-  const alb_type *type = is_list ? alb_list_element(elements->field) : elements->type->target;
+  const alb_type *type = is_list ? alb_element_type(elements->field) : elements->type->target;
   alb_spot part = part_of(elements, ALB_STEP_ELEMENT, type, address);
   part.index = index;
   part.in_list |= is_list;
@@ -108,7 +101,7 @@ alb_spot alb_pointee_spot(const alb_registry *registry, alb_spot *pointer) {
   char *address = alb_load_pointer(pointer->address);
   bool is_const = pointer->is_const || pointer->type->target_const;
   return (alb_spot){.outer = pointer,
-                    .type = true_type(registry, pointer->type->target, address),
+                    .type = alb_true_type(registry, alb_pointee(pointer->type), address),
                     .address = address,
                     .readonly = is_const ? part_of_const : NULL,
                     .depth = (uint16_t)(pointer->depth + 1),

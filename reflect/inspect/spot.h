@@ -3,7 +3,8 @@
 #ifndef ALBEDO_REFLECT_INSPECT_SPOT_H
 #define ALBEDO_REFLECT_INSPECT_SPOT_H
 
-#include "reflect/inspect/job.h"
+#include "reflect/inspect/task.h"
+#include "reflect/serial/parts.h"
 
 typedef enum alb_step {
   ALB_STEP_ROOT,
@@ -55,7 +56,6 @@ static inline bool alb_is_shadowed(const alb_type *record, const alb_field *fiel
 
 /* Whether it has `len` or `container`, and is no text. `field` may be NULL. */
 bool alb_is_list(const alb_field *field);
-const alb_type *alb_list_element(const alb_field *field);
 
 const char *alb_why_unwritable(const alb_field *field); /* or NULL */
 const char *alb_why_unresizable(const alb_field *list, bool growing);
@@ -101,72 +101,73 @@ alb_chars alb_spot_name(const alb_registry *registry, alb_spot *object); /* may 
 
 /* ---- path.c ---- */
 
-/* Each gives a spot in the job's arena, or NULL with its fault set. */
-alb_spot *alb_spot_keep(alb_job *job, alb_spot spot);
-alb_spot *alb_find_path(alb_job *job, const alb_json *text, bool by_owners); /* see alb_find_id */
-alb_spot *alb_follow_path(alb_job *job, alb_spot *from, const char *path); /* `from` may be NULL */
-alb_spot *alb_dereference(alb_job *job, alb_spot *at); /* itself, if it is no pointer */
+/* Each gives a spot in the task's arena, or NULL with its fault set. */
+alb_spot *alb_spot_keep(alb_task *task, alb_spot spot);
+alb_spot *alb_find_path(alb_task *task, const alb_json *text, bool by_owners); /* see alb_find_id */
+alb_spot *alb_follow_path(alb_task *task, alb_spot *from,
+                          const char *path);             /* `from` may be NULL */
+alb_spot *alb_dereference(alb_task *task, alb_spot *at); /* itself, if it is no pointer */
 
 /* A field that is shown, or NULL. `fault` is for a name that the record lacks. */
-const alb_field *alb_require_field(alb_job *job, alb_spot *record, const char *name,
-                                   alb_fault fault);
+const alb_field *alb_shown_field(alb_task *task, alb_spot *record, const char *name,
+                                 alb_fault fault);
 
 size_t alb_name_length(const char *text); /* of the C name that it starts with */
 
 /* Converts a map's key. */
-const void *alb_make_key(alb_job *job, const alb_spot *map, const alb_json *key);
+const void *alb_make_key(alb_task *task, const alb_spot *map, const alb_json *key);
 
 /* ---- trail.c ---- */
 
 /* The steps after `from`, or with NULL, the whole path; cut to fit. */
-const char *alb_spell_path(const alb_spot *at, const alb_spot *from, char buffer[ALB_MAX_PATH]);
+const char *alb_spot_path(const alb_spot *at, const alb_spot *from, char buffer[ALB_MAX_PATH]);
 
 /* Fails with a message that starts with the spot's path. */
-bool alb_spot_fail(alb_job *job, const alb_spot *at, alb_fault fault, const char *format, ...)
+bool alb_spot_fail(alb_task *task, const alb_spot *at, alb_fault fault, const char *format, ...)
     ALB_PRINTF(4);
 
 /* Fails unless the field is shown. */
-bool alb_require_sight(alb_job *job, alb_spot *record, const alb_field *field);
+bool alb_require_sight(alb_task *task, alb_spot *record, const alb_field *field);
 
 /* ---- ids.c ---- */
 
 enum { ALB_ID_SIZE = 24 };
 
-/* The text of an object's id, or NULL with the job's fault set. */
-const char *alb_spot_id(alb_job *job, alb_spot *object, char buffer[ALB_ID_SIZE]);
+/* The text of an object's id, or NULL with the task's fault set. */
+const char *alb_spot_id(alb_task *task, alb_spot *object, char buffer[ALB_ID_SIZE]);
 
 /* Whether the object is known to be there, though the pointer to it might have dangled. */
-bool alb_spot_is_alive(alb_job *job, const alb_spot *object);
+bool alb_spot_is_alive(alb_task *task, const alb_spot *object);
 
 /* The same object by a way from a root. NULL with no fault if there is none. */
-alb_spot *alb_find_object(alb_job *job, const alb_spot *object);
+alb_spot *alb_find_object(alb_task *task, const alb_spot *object);
 
 /* Finds the object, by the way through its owners if there is one and that is asked for. */
-alb_spot *alb_find_id(alb_job *job, uint64_t number, bool by_owners);
+alb_spot *alb_find_id(alb_task *task, uint64_t number, bool by_owners);
 
 void alb_sweep_ids(alb_inspector *inspector); /* between requests */
 void alb_forget_ids(alb_inspector *inspector);
 
 /* ---- get.c ---- */
 
-bool alb_put_id(alb_job *job, const char *key, alb_spot *object);
+bool alb_put_id(alb_task *task, const char *key, alb_spot *object);
 
 /* These describe what an operation has done. They give null if the reply has no room for it. */
-void alb_put_outcome(alb_job *job, alb_spot *at); /* as `get` does */
-void alb_put_outcome_value(alb_job *job, alb_spot *at);
+void alb_put_outcome(alb_task *task, alb_spot *at); /* as `get` does */
+void alb_put_outcome_value(alb_task *task, alb_spot *at);
 
 /* ---- set.c ---- */
 
 /* Writes the value, whole or not at all. */
-bool alb_apply(alb_job *job, alb_spot *at, const alb_json *value);
+bool alb_apply(alb_task *task, alb_spot *at, const alb_json *value);
 
 /* The object that a link names, if the pointer could point to it. */
-alb_spot *alb_find_pointee(alb_job *job, const alb_spot *pointer, const alb_json *link);
+alb_spot *alb_find_pointee(alb_task *task, const alb_spot *pointer, const alb_json *link);
 
 /* ---- undo.c: what an edit has overwritten ---- */
 
 typedef struct alb_edit {
-  alb_job *job;
+  alb_task *task;
   struct alb_saved *latest;
 } alb_edit;
 
@@ -181,13 +182,13 @@ bool alb_switch_members(alb_edit *edit, const alb_spot *tag, int64_t value);
 /* ---- pointers.c: keeps the program's pointers from dangling when a list changes ---- */
 
 typedef struct alb_upheaval {
-  alb_job *job;
+  alb_task *task;
   alb_spot *list;
   alb_text ending, moving; /* ranges of bytes */
   alb_text slots;          /* of the pointers to what is ending */
 } alb_upheaval;
 
-alb_upheaval alb_upheaval_of(alb_job *job, alb_spot *list);
+alb_upheaval alb_upheaval_of(alb_task *task, alb_spot *list);
 bool alb_upheaval_ends(alb_upheaval *self, alb_spot *element); /* and all that it owns */
 bool alb_upheaval_moves(alb_upheaval *self, size_t first, size_t end);
 bool alb_upheaval_check(alb_upheaval *self); /* refuses if a pointer could not be put right */
@@ -197,7 +198,7 @@ void alb_upheaval_free(alb_upheaval *self);
 /* ---- walk.c: visits objects once each, owners first ---- */
 
 typedef struct alb_walk {
-  alb_job *job;
+  alb_task *task;
   /* Gives false to stop. `level` counts the objects around this one. */
   bool (*visit)(struct alb_walk *walk, alb_spot *object, unsigned level);
   bool listed_only; /* those of the object list */

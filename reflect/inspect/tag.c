@@ -42,13 +42,13 @@ static bool owns_memory(const alb_field *member, const char *at) {
 }
 
 static bool may_switch(const change *self, const alb_field *member, char *at) {
-  alb_job *job = self->edit->job;
+  alb_task *task = self->edit->task;
   if (serves(self, member, self->next) && (member->type->traits & ALB_TRAIT_FINALIZE))
-    return alb_spot_fail(job, self->tag, ALB_FAULT_REFUSED,
+    return alb_spot_fail(task, self->tag, ALB_FAULT_REFUSED,
                          "only C can start %s: nothing would finalize it in a union", member->name);
   bool in_use = serves(self, member, self->old) || !alb_has(member, ALB_WORD_WHEN);
   if (in_use && owns_memory(member, at))
-    return alb_spot_fail(job, self->tag, ALB_FAULT_REFUSED, "cannot change while %s owns memory",
+    return alb_spot_fail(task, self->tag, ALB_FAULT_REFUSED, "cannot change while %s owns memory",
                          member->name);
   return true;
 }

@@ -85,25 +85,25 @@ static void add_steps(trail *self, const alb_spot *at, const alb_spot *from) {
   add_step(self, at);
 }
 
-const char *alb_spell_path(const alb_spot *at, const alb_spot *from, char buffer[ALB_MAX_PATH]) {
+const char *alb_spot_path(const alb_spot *at, const alb_spot *from, char buffer[ALB_MAX_PATH]) {
   trail self = {buffer, 0};
   add_steps(&self, at, from);
   buffer[self.length] = '\0';
   return buffer;
 }
 
-bool alb_spot_fail(alb_job *job, const alb_spot *at, alb_fault fault, const char *format, ...) {
-  char buffer[ALB_MAX_PATH], cause[sizeof job->message - SHOWN_PATH - 8];
+bool alb_spot_fail(alb_task *task, const alb_spot *at, alb_fault fault, const char *format, ...) {
+  char buffer[ALB_MAX_PATH], cause[sizeof task->message - SHOWN_PATH - 8];
   va_list arguments;
   va_start(arguments, format);
   (void)vsnprintf(cause, sizeof cause, format, arguments);
   va_end(arguments);
-  const char *path = alb_spell_path(at, NULL, buffer);
+  const char *path = alb_spot_path(at, NULL, buffer);
   size_t cut = strlen(path) > SHOWN_PATH ? strlen(path) - SHOWN_PATH : 0;
-  return alb_job_fail(job, fault, "%s%s: %s", cut ? "..." : "", path + cut, cause);
+  return alb_task_fail(task, fault, "%s%s: %s", cut ? "..." : "", path + cut, cause);
 }
 
-bool alb_require_sight(alb_job *job, alb_spot *record, const alb_field *field) {
+bool alb_require_sight(alb_task *task, alb_spot *record, const alb_field *field) {
   static const char *const reasons[] = {
       [ALB_SIGHT_WITHHELD] = "it is withheld, for the sake of net_transient",
       [ALB_SIGHT_INACTIVE] = "not the active member of its union",
@@ -112,5 +112,5 @@ bool alb_require_sight(alb_job *job, alb_spot *record, const alb_field *field) {
   alb_sight sight = alb_field_sight(record, field);
   if (sight == ALB_SIGHT_SHOWN) return true;
   alb_spot part = alb_field_spot(record, field);
-  return alb_spot_fail(job, &part, ALB_FAULT_REFUSED, "%s", reasons[sight]);
+  return alb_spot_fail(task, &part, ALB_FAULT_REFUSED, "%s", reasons[sight]);
 }

@@ -10,7 +10,7 @@ typedef struct alb_saved {
 } alb_saved;
 
 bool alb_edit_save(alb_edit *edit, void *address, size_t size) {
-  alb_saved *saved = alb_job_allocate(edit->job, 1, sizeof *saved + size);
+  alb_saved *saved = alb_task_allocate(edit->task, 1, sizeof *saved + size);
   if (!saved) return false;
   *saved = (alb_saved){edit->latest, address, size};
   memcpy(saved->bytes, address, size);

@@ -25,13 +25,13 @@ static alb_seen *place_in(alb_seen *table, size_t capacity, alb_seen object) {
 }
 
 static bool reserve_seen(alb_walk *walk, size_t more) {
-  if (more > walk->job->walk_left) more = walk->job->walk_left;
+  if (more > walk->task->walk_left) more = walk->task->walk_left;
   size_t capacity = walk->seen_capacity ? walk->seen_capacity : FIRST_CAPACITY;
   while (2 * (walk->seen_count + more) >= capacity) capacity *= 2;
   if (capacity == walk->seen_capacity) return true;
-  const alb_memory *memory = &walk->job->registry->memory;
+  const alb_memory *memory = &walk->task->registry->memory;
   alb_seen *table = alb_allocate(memory, capacity * sizeof *table);
-  if (!table) return alb_job_lacks_memory(walk->job);
+  if (!table) return alb_task_lacks_memory(walk->task);
   for (size_t i = 0; i < walk->seen_capacity; i++)
     if (walk->seen[i].address) *place_in(table, capacity, walk->seen[i]) = walk->seen[i];
   alb_free(memory, walk->seen, walk->seen_capacity * sizeof *table);
@@ -69,7 +69,7 @@ static bool field_leads_on(const alb_walk *walk, const alb_field *field, way by)
   const alb_type *type = field->type;
   bool owns = alb_has(field, ALB_WORD_OWNED);
   if (walk->listed_only && alb_has(field, ALB_WORD_HIDDEN)) return false;
-  if (alb_is_list(field)) return elements_lead_on(walk, alb_list_element(field), owns, by);
+  if (alb_is_list(field)) return elements_lead_on(walk, alb_element_type(field), owns, by);
   if (alb_is_record(type)) return fields_lead_on(walk, type, by);
   return (type->kind == ALB_KIND_ARRAY || owns) && elements_lead_on(walk, type, owns, by);
 }
@@ -87,7 +87,7 @@ static bool walk_fields(alb_walk *walk, alb_spot *record, way by) {
   for (int owned = 1; owned >= 0; owned--) {
     const alb_field *field;
     for (size_t i = 0; (field = alb_flat_field(record->type, i)); i++) {
-      const alb_type *element = alb_is_list(field) ? alb_list_element(field) : field->type->target;
+      const alb_type *element = alb_is_list(field) ? alb_element_type(field) : field->type->target;
       bool borrows =
           element && element->kind == ALB_KIND_POINTER && !alb_has(field, ALB_WORD_OWNED);
       if (borrows == owned || !field_leads_on(walk, field, by)) continue;
@@ -108,13 +108,13 @@ static const alb_type *leaf_type(const alb_walk *walk, alb_spot *elements) {
 }
 
 static bool walk_elements(alb_walk *walk, alb_spot *elements, way by) {
-  if (alb_points_to_withheld(walk->job->registry, elements)) return true;
+  if (alb_points_to_withheld(walk->task->registry, elements)) return true;
   size_t count = alb_spot_count(elements);
   const alb_type *leaf = leaf_type(walk, elements);
   if (!reserve_seen(walk, count)) return false;
   by.in_element = true;
   for (size_t i = 0; i < count; i++) {
-    if (!alb_job_spend_walk(walk->job)) return false;
+    if (!alb_task_spend_walk(walk->task)) return false;
     alb_spot element = alb_element_spot(elements, i);
     if (element.address && !walk_spot(walk, &element, by, leaf)) return false;
   }
@@ -128,9 +128,9 @@ static bool walk_object(alb_walk *walk, alb_spot *object, way by, const alb_type
 }
 
 static bool walk_pointee(alb_walk *walk, alb_spot *pointer, way by, const alb_type *leaf) {
-  const alb_registry *registry = walk->job->registry;
+  const alb_registry *registry = walk->task->registry;
   if (!alb_load_pointer(pointer->address) || alb_points_to_withheld(registry, pointer)) return true;
-  if (pointer->step == ALB_STEP_FIELD && !alb_job_spend_walk(walk->job)) return false;
+  if (pointer->step == ALB_STEP_FIELD && !alb_task_spend_walk(walk->task)) return false;
   alb_spot pointee = alb_pointee_spot(registry, pointer);
   return walk_spot(walk, &pointee, by, leaf);
 }
@@ -146,7 +146,7 @@ static bool walk_spot(alb_walk *walk, alb_spot *at, way by, const alb_type *leaf
 
 /* A root that another root owns is listed under its own name. */
 static bool walk_roots(alb_walk *walk) {
-  const alb_registry *registry = walk->job->registry;
+  const alb_registry *registry = walk->task->registry;
   const char *name;
   for (size_t i = 0; walk->listed_only && (name = alb_root_at(registry, i)); i++) {
     alb_spot root = alb_named_root_spot(registry, name);
@@ -162,7 +162,7 @@ static bool walk_roots(alb_walk *walk) {
 
 bool alb_walk_objects(alb_walk *walk, alb_spot *start) {
   bool finished = start ? walk_fields(walk, start, (way){0}) : walk_roots(walk);
-  alb_free(&walk->job->registry->memory, walk->seen, walk->seen_capacity * sizeof *walk->seen);
+  alb_free(&walk->task->registry->memory, walk->seen, walk->seen_capacity * sizeof *walk->seen);
   walk->seen = NULL;
   walk->seen_count = walk->seen_capacity = 0;
   return finished;

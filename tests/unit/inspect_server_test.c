@@ -238,7 +238,8 @@ TEST(patience_runs_out) {
   web.inspector = NULL;
   int silent = dial(), socket = dial();
   send_request(socket, "set", with("world.numbers.narrow", "5"));
-  if (read_reply(socket)) assert_has("'unavailable'");
+  assert_int_equal(read_reply(socket), 503);
+  assert_has("the program is not polling");
   assert_int_equal(read_reply(silent), 0);
   assert_int_equal(alb_inspector_poll(web.inspector = inspector), 0);
   assert_int_equal(world->numbers.narrow, 0);

@@ -1,6 +1,6 @@
 /* The inspector, and the work on one request. All of it is for the program's thread. */
-#ifndef ALBEDO_REFLECT_INSPECT_JOB_H
-#define ALBEDO_REFLECT_INSPECT_JOB_H
+#ifndef ALBEDO_REFLECT_INSPECT_TASK_H
+#define ALBEDO_REFLECT_INSPECT_TASK_H
 
 #include "albedo/inspect.h"
 #include "reflect/inspect/server.h"
@@ -32,7 +32,7 @@ struct alb_inspector {
   char url[ALB_URL_SIZE];
 };
 
-typedef struct alb_job {
+typedef struct alb_task {
   alb_inspector *inspector;
   alb_registry *registry;
   alb_arena arena; /* emptied after each operation */
@@ -40,40 +40,43 @@ typedef struct alb_job {
   size_t values_left, walk_left;
   alb_fault fault;
   char message[1024];
-} alb_job;
+} alb_task;
 
-/* ---- job.c: each gives false or NULL, with the job's fault set, on failure ---- */
+/* ---- task.c: each gives false or NULL, with the task's fault set, on failure ---- */
 
-bool alb_job_fail(alb_job *job, alb_fault fault, const char *format, ...) ALB_PRINTF(3);
-bool alb_job_lacks_memory(alb_job *job);
-void *alb_job_allocate(alb_job *job, size_t count, size_t size); /* zeroed, in its arena */
-void *alb_job_allocate_value(alb_job *job, const alb_type *type);
+bool alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) ALB_PRINTF(3);
+bool alb_task_lacks_memory(alb_task *task);
+void *alb_task_allocate(alb_task *task, size_t count, size_t size); /* zeroed, in its arena */
+void *alb_task_allocate_value(alb_task *task, const alb_type *type);
 
-bool alb_job_spend_value(alb_job *job); /* on the reply */
-bool alb_job_spend_walk(alb_job *job);
+bool alb_task_spend_value(alb_task *task); /* on the reply */
+bool alb_task_spend_walk(alb_task *task);
 
 /* Members of a request's body. One that is left out leaves `out` as it is. */
-bool alb_job_count(alb_job *job, const alb_json *body, const char *name, size_t most, size_t *out);
-bool alb_job_text(alb_job *job, const alb_json *body, const char *name, const char **out);
+bool alb_task_count(alb_task *task, const alb_json *body, const char *name, size_t most,
+                    size_t *out);
+bool alb_task_text(alb_task *task, const alb_json *body, const char *name, const char **out);
 
 /* A string's text, or NULL if it is no string or has a zero byte. `value` may be NULL. */
 const char *alb_json_c_string(const alb_json *value);
 
-static inline void alb_job_put(alb_job *job, const char *json) { alb_text_put(&job->out, json); }
+static inline void alb_task_put(alb_task *task, const char *json) {
+  alb_text_put(&task->out, json);
+}
 
 /* Each writes `before` as it is, and then the value. */
-void alb_job_put_string(alb_job *job, const char *before, const char *text);
-void alb_job_put_number(alb_job *job, const char *before, long double number);
+void alb_task_put_string(alb_task *task, const char *before, const char *text);
+void alb_task_put_number(alb_task *task, const char *before, long double number);
 
 /* Writes a comma, unless an array or object has just been opened. */
-void alb_job_separate(alb_job *job);
+void alb_task_separate(alb_task *task);
 
 /* Starts a member of an object. */
-void alb_job_put_key(alb_job *job, const char *key);
+void alb_task_put_key(alb_task *task, const char *key);
 
 /* ---- types.c ---- */
 
-void alb_job_put_type(alb_job *job, const alb_type *type); /* a use of it */
+void alb_task_put_type(alb_task *task, const alb_type *type); /* a use of it */
 
 /* ---- expose.c ---- */
 

@@ -1,0 +1,109 @@
+/* What every operation needs: errors, memory, limits, the body's members and pieces of JSON. */
+#include "reflect/inspect/task.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(task->message, sizeof task->message, format, arguments);
+  va_end(arguments);
+  task->fault = fault;
+  return false;
+}
+
+bool alb_task_lacks_memory(alb_task *task) {
+  return alb_task_fail(task, ALB_FAULT_NO_MEMORY, "out of memory");
+}
+
+void *alb_task_allocate(alb_task *task, size_t count, size_t size) {
+  void *block = alb_arena_array(&task->arena, count, size);
+  if (!block) alb_task_lacks_memory(task);
+  return block;
+}
+
+void *alb_task_allocate_value(alb_task *task, const alb_type *type) {
+  size_t align = type->align ? type->align : 1;
+  void *block = alb_task_allocate(task, 1, type->size + align);
+  return block ? alb_align_up(block, align) : NULL;
+}
+
+bool alb_task_spend_value(alb_task *task) {
+  if (task->out.failed) return alb_task_lacks_memory(task);
+  if (!task->values_left || task->out.length > ALB_MAX_REPLY_SIZE)
+    return alb_task_fail(task, ALB_FAULT_TOO_LARGE,
+                         "the reply would pass %d values or %d MiB: lower 'depth' or 'limit'",
+                         ALB_MAX_REPLY_VALUES, ALB_MAX_REPLY_SIZE >> 20);
+  task->values_left--;
+  return true;
+}
+
+bool alb_task_spend_walk(alb_task *task) {
+  if (!task->walk_left)
+    return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "the request would walk more than %d objects",
+                         ALB_MAX_WALKED);
+  task->walk_left--;
+  return true;
+}
+
+bool alb_task_count(alb_task *task, const alb_json *body, const char *name, size_t most,
+                    size_t *out) {
+  const alb_json *value = alb_json_get(body, name);
+  if (!value) return true;
+  alb_decimal number;
+  if (value->kind != ALB_JSON_NUMBER ||
+      !alb_parse_decimal(value->text, value->count, sizeof(double), &number) || !number.is_whole ||
+      !(number.value >= 0 && number.value <= (long double)most))
+    return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'%s' must be an integer from 0 to %zu", name,
+                         most);
+  *out = (size_t)number.value;
+  return true;
+}
+
+const char *alb_json_c_string(const alb_json *value) {
+  bool is_string = value && value->kind == ALB_JSON_STRING;
+  return is_string && strlen(value->text) == value->count ? value->text : NULL;
+}
+
+bool alb_task_text(alb_task *task, const alb_json *body, const char *name, const char **out) {
+  const alb_json *value = alb_json_get(body, name);
+  if (!value) return true;
+  *out = alb_json_c_string(value);
+  return *out || alb_task_fail(task, ALB_FAULT_BAD_REQUEST,
+                               "'%s' must be a string with no zero byte", name);
+}
+
+void alb_task_put_string(alb_task *task, const char *before, const char *text) {
+  alb_task_put(task, before);
+  alb_json_write_string(&task->out, text, strlen(text));
+}
+
+/* JavaScript would round a larger integer, so that goes as a string. */
+void alb_task_put_number(alb_task *task, const char *before, long double number) {
+  alb_task_put(task, before);
+  char digits[ALB_DECIMAL_SIZE];
+  if (number >= -0x1p63L && number < 0x1p64L && number == floorl(number)) {
+    const char *quote = fabsl(number) < 0x1p53L ? "" : "\"";
+    alb_task_put(task, quote);
+    alb_text_add(&task->out, digits, alb_show_integer(number, digits));
+    alb_task_put(task, quote);
+  } else if ((long double)(float)number == number) {
+    alb_json_write_real(&task->out, sizeof(float), &(float){(float)number});
+  } else {
+    alb_json_write_real(&task->out, sizeof(double), &(double){(double)number});
+  }
+}
+
+void alb_task_separate(alb_task *task) {
+  if (task->out.failed || !task->out.length) return;
+  char last = task->out.bytes[task->out.length - 1];
+  if (last != '[' && last != '{') alb_task_put(task, ",");
+}
+
+void alb_task_put_key(alb_task *task, const char *key) {
+  alb_task_separate(task);
+  alb_task_put_string(task, "", key);
+  alb_task_put(task, ":");
+}
