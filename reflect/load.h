@@ -59,6 +59,8 @@ bool alb_variable_can_wait(const alb_loader *loader, const alb_variable_desc *de
 alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
 alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name);
 alb_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling);
+/* A signature that may wait, loaded for one function alone, with that one's names. */
+alb_type *alb_load_own_signature(alb_loader *loader, const alb_function_desc *function);
 bool alb_declare_types(alb_loader *loader);
 bool alb_declare_aliases(alb_loader *loader);
 bool alb_define_types(alb_loader *loader);

@@ -38,6 +38,12 @@ static alb_type *load_waiting(alb_loader *loader, const alb_type_desc *desc) {
   return type;
 }
 
+alb_type *alb_load_own_signature(alb_loader *loader, const alb_function_desc *function) {
+  alb_type_desc desc = *alb_local_desc(loader->part->desc, function->signature);
+  desc.params_named = function->params_named;
+  return load_waiting(loader, &desc);
+}
+
 static alb_type *local_type(alb_loader *loader, const alb_type_desc *desc) {
   alb_type **local = &loader->part->locals[desc - loader->part->desc->types];
   if (!*local) return *local = load_waiting(loader, desc);

@@ -22,7 +22,14 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   function->unchecked = desc->flags & ALB_FUNCTION_UNCHECKED;
   function->name = alb_load_name(loader, desc->name);
   function->doc = alb_lent_doc(desc->doc);
-  alb_type *type = function->name ? alb_load_use(loader, desc->signature, spelling).type : NULL;
+  if (!function->name) return NULL;
+  /* It is wanted now, so a shared signature would only be copied for the parameters' names. */
+  if (!spelling && desc->params_named && *desc->params_named &&
+      alb_function_can_wait(loader, desc)) {
+    function->signature = alb_load_own_signature(loader, desc);
+    return function->signature ? function : NULL;
+  }
+  alb_type *type = alb_load_use(loader, desc->signature, spelling).type;
   if (!type) return NULL;
   if (spelling && alb_points_to(type, ALB_KIND_FUNCTION)) type = type->target;
   if (type->kind != ALB_KIND_FUNCTION) {
