@@ -82,6 +82,13 @@ TEST(thirty_thousand_nested_closes_do_not_crash) {
   alb_jail_close(jail);
 }
 
+TEST(one_endless_instruction_is_stopped) {
+  alb_jail *jail = open_jail((alb_jail_limits){.seconds = 0.005});
+  assert_false(run_in(jail, "local t = {} setmetatable(t, {__call = t})()"));
+  assert_int_equal(alb_jail_failed(jail)->kind, ALB_JAIL_TIME);
+  alb_jail_close(jail);
+}
+
 TEST(endless_recursion_is_an_error_or_a_breach) {
   static const char code[] = "\nlocal function f() return 1 + f() end f()";
   for (size_t memory = 1 << 20; memory <= 256 << 20; memory *= 16) {
@@ -100,6 +107,7 @@ int main(void) {
       jail_test(the_time_budget_stops_each),
       jail_test(the_instruction_budget_stops_each_at_the_same_point),
       jail_test(thirty_thousand_nested_closes_do_not_crash),
+      jail_test(one_endless_instruction_is_stopped),
       jail_test(endless_recursion_is_an_error_or_a_breach),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

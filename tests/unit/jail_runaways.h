@@ -2,6 +2,8 @@
 #ifndef TESTS_UNIT_JAIL_RUNAWAYS_H
 #define TESTS_UNIT_JAIL_RUNAWAYS_H
 
+#include <lua.h>
+
 typedef enum ending {
   OVERRUN,   /* either budget stops it */
   BACKSTOP,  /* it costs few instructions, so only the clock stops it soon */
@@ -162,7 +164,9 @@ static const runaway other_runaways[] = {
          "next(t)"),
      0},
     {BACKSTOP, BIG ";(function(...) " FOREVER("type(...)") " end)(s:byte(1, 50000))", 0},
+#if LUA_VERSION_RELEASE_NUM < 50405 /* later ones are stopped too, but cannot tell the place */
     {BACKSTOP, "local t = {} setmetatable(t, {__call = t})()", 0},
+#endif
 };
 
 #endif
