@@ -118,7 +118,7 @@ void *alb_callback_code(lua_State *L, int index) {
 
 void alb_push_function_pointer(lua_State *L, context *ctx, const alb_type *signature,
                                const void *pointer, int holder) {
-  if (ctx->policy && ctx->policy->push_function(L, ctx, pointer, holder)) return;
+  if (ctx->policy && ctx->policy->push_function(L, ctx, signature, pointer, holder)) return;
   if (!alb_push_callback_at(L, ctx, pointer)) {
     alb_push_c_pointer(L, ctx, signature, pointer, holder);
     return;

@@ -23,7 +23,8 @@ typedef struct policy {
 
   /* Each may raise, and gives false to leave the work to the usual way. */
   bool (*store_pointer)(lua_State *L, context *ctx, target to, int value, const site *where);
-  bool (*push_function)(lua_State *L, context *ctx, const void *pointer, int holder);
+  bool (*push_function)(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                        int holder);
 
   /* As alb_in_use, for calls that this state did not make. */
   bool (*in_use)(const context *ctx, const void *start, size_t size);

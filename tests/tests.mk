@@ -41,6 +41,13 @@ $(VERSIONS)/%.so: $(wildcard tests/fixtures/versions/*) $(GEN) $(HEADERS) $(OBJ)
 	  $(COMPILE) $$macros -shared tests/fixtures/versions/game.c $(@D)/$*/game_reflect.c -o $@
 $(filter $(BUILD)/tests/unit/reload%,$(UNIT_PROGRAMS)): $(VERSION_NAMES:%=$(VERSIONS)/%.so)
 
+MODS_TESTS := $(filter mods_%,$(UNIT_NAMES))
+DUNGEON_OBJECTS := $(call objects,$(wildcard tests/fixtures/dungeon/*.c))
+$(eval $(call bindings,dungeon,tests/fixtures/dungeon, \
+  $(MODS_TESTS:%=$(OBJ)/tests/unit/%_test.o) $(DUNGEON_OBJECTS)))
+$(DUNGEON_OBJECTS): private OWN_INCLUDES += $(CMOCKA_INCLUDES)
+$(MODS_TESTS:%=$(BUILD)/tests/unit/%_test): $(call bound,dungeon,tests/fixtures/dungeon)
+
 # X_test.c gets the sources and the bindings of tests/fixtures/X.
 define fixture
 $(call bindings,$1,tests/fixtures/$1,$(OBJ)/tests/unit/$1_test.o)

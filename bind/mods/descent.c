@@ -48,12 +48,6 @@ static int run_layer(lua_State *L) {
   return 0;
 }
 
-static const layer *first_live(const hook *self, uint64_t serial) {
-  const layer *found = self->layers;
-  while (found && (found->claim.serial > serial || !found->claim.owner->live)) found = found->below;
-  return found;
-}
-
 /* True if no more is to be done: not least, what is below must not run twice. */
 static bool take_turn(const hook *self, const layer *top, void *result, void *const *args) {
   instance *owner = top->claim.owner;
@@ -71,7 +65,7 @@ static bool take_turn(const hook *self, const layer *top, void *result, void *co
 }
 
 static void descend(const hook *self, uint64_t serial, void *result, void *const *args) {
-  for (const layer *top; (top = first_live(self, serial));) {
+  for (const layer *top; (top = alb_live_layer(self, serial));) {
     serial = top->claim.serial - 1;
     if (take_turn(self, top, result, args)) return;
   }

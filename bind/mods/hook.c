@@ -10,6 +10,17 @@ hook *alb_hook_with_code(const alb_mods *host, const void *code) {
   return found ? ALB_OUTER(hook, by_code, found) : NULL;
 }
 
+void *alb_original(const alb_mods *host, const void *pointer) {
+  const hook *found = alb_hook_with_code(host, pointer);
+  return found ? fallback_of(found) : (void *)pointer;
+}
+
+const layer *alb_live_layer(const hook *self, uint64_t serial) {
+  const layer *found = self->layers;
+  while (found && (found->claim.serial > serial || !found->claim.owner->live)) found = found->below;
+  return found;
+}
+
 static uint64_t field_id(const alb_field *field) {
   return alb_hash(field->name, strlen(field->name)) ^ alb_type_id(field->owner);
 }
@@ -97,9 +108,7 @@ static hook *new_hook(alb_mods *host, const alb_field *field, void *fallback, al
 hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb_error *error) {
   hook *self = alb_hook_in(host, record, field);
   if (self) return self;
-  void *present = alb_load_pointer(record + field->offset);
-  const hook *copied = alb_hook_with_code(host, present);
-  if (copied) present = fallback_of(copied);
+  void *present = alb_original(host, alb_load_pointer(record + field->offset));
   self = take_spare(host, field, present);
   if (!self && !(self = new_hook(host, field, present, error))) return NULL;
   hook *displaced = hook_of(host, record, field);

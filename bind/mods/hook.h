@@ -31,6 +31,12 @@ typedef struct layer {
 
 hook *alb_hook_with_code(const alb_mods *host, const void *code);
 
+/* The game's function behind a pointer, which may be a hook's. */
+void *alb_original(const alb_mods *host, const void *pointer);
+
+/* The newest layer that answers, of those up to this serial; or NULL. */
+const layer *alb_live_layer(const hook *self, uint64_t serial);
+
 /* The hook that is in the field of the struct at `record`, or NULL. */
 hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field);
 
@@ -45,7 +51,8 @@ void alb_free_hooks(alb_mods *host);
 
 int alb_mod_override(lua_State *L);
 void alb_assign_override(lua_State *L, place at, int value, const site *where);
-bool alb_push_overridden(lua_State *L, context *ctx, const void *pointer, int holder);
+bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                         int holder);
 
 /* ---- descent.c: calls down through the layers ---- */
 

@@ -132,9 +132,11 @@ alb_status alb_mods_disable(alb_mods *mods, const char *name, const char *reason
   mod *m = find_mod(mods, name, error);
   if (!m) return ALB_ERROR_NOT_FOUND;
   m->pending = false;
-  instance *running = m->running;
-  if (!running) return ALB_OK;
-  alb_jail_fail(running->jail, ALB_JAIL_ERROR, "%s", reason ? reason : "the game disabled it");
-  alb_check_instance(running);
+  if (!reason) reason = "the game disabled it";
+  for (const visit *call = mods->visit; call; call = call->outer) /* a version that is loading */
+    if (call->guest->mod == m) alb_jail_fail(call->guest->jail, ALB_JAIL_ERROR, "%s", reason);
+  if (!m->running) return ALB_OK;
+  alb_jail_fail(m->running->jail, ALB_JAIL_ERROR, "%s", reason);
+  alb_check_instance(m->running);
   return ALB_OK;
 }

@@ -1,5 +1,6 @@
 /* The life of an instance: its start, calls into it, and its end. */
 #include "bind/mods/parcel.h"
+#include "bind/mods/source.h"
 
 static int set_up(lua_State *L) {
   instance *self = lua_touserdata(L, 1);
@@ -63,11 +64,19 @@ static void take_over(instance *self) {
   alb_note_running(m);
 }
 
+/* For a start that did not get so far as to read it. */
+static void watch_init_file(mod *m) {
+  alb_text text;
+  alb_read_source(m, "init.lua", &text, NULL);
+  alb_text_free(&text);
+}
+
 void alb_start_mod(mod *m) {
   alb_error error;
   bool is_kept = !m->running || alb_keep_state(m->running, PACK_TO_KEEP, &error) == ALB_OK;
   instance *self = is_kept ? open_instance(m, &error) : NULL;
   if (!self) {
+    watch_init_file(m);
     alb_note_failure(m, "", 0, error.message, "");
   } else if (run_init(self)) {
     take_over(self);
@@ -78,10 +87,21 @@ void alb_start_mod(mod *m) {
   }
 }
 
+/* Its own links put back what they replaced. Ending its values then clears the pointers to them
+   that other mods have stored. */
+static void withdraw_values(context *ctx) {
+  alb_close_links(ctx);
+  alb_watch *blocks = ctx->registry->blocks;
+  for (alb_watch *block = alb_watch_from(blocks, 0, 0); block;
+       block = alb_watch_after(blocks, block))
+    if (((const object *)block->key)->class->ctx == ctx)
+      alb_invalidate_range(ctx->registry, (void *)block->address, block->size);
+}
+
 void alb_stop_instance(instance *self) {
   self->live = false;
   while (self->claims) alb_undo_claim(self->claims);
-  if (self->ctx) alb_close_links(self->ctx);
+  if (self->ctx) withdraw_values(self->ctx);
   if (self->mod->running == self) self->mod->running = NULL;
   self->mod = NULL;
   self->next_stopped = self->host->stopped;

@@ -21,7 +21,8 @@ static void check_overridable(lua_State *L, place at, const site *where) {
   if (holder->flags & FLAG_MOVES) alb_raise_at(L, where, "cannot override it: the object can move");
   if (!alb_returns_safely(signature))
     alb_raise_at(L, where, "cannot override it: its result would point into the mod");
-  const void *present = alb_load_pointer(alb_require_place(L, at));
+  const void *present =
+      alb_original(instance_of(L)->host, alb_load_pointer(alb_require_place(L, at)));
   if (!alb_may_call(rules, present))
     alb_raise_at(L, where, "cannot override it: it holds a function that is unchecked");
   if (!present && signature->target->kind == ALB_KIND_POINTER &&
@@ -64,7 +65,7 @@ void alb_assign_override(lua_State *L, place at, int value, const site *where) {
   layer *old = self ? own_assignment(self->layers, owner) : NULL;
   if (old)
     alb_undo_claim(&old->claim);
-  else if (alb_load_pointer(alb_require_place(L, at)))
+  else if (alb_original(owner->host, alb_load_pointer(alb_require_place(L, at))))
     alb_raise_at(L, where, "nil only takes back a function that this mod assigned");
 }
 
@@ -101,18 +102,24 @@ static int refuse_call(lua_State *L) {
 }
 
 /* What is read is the field as it is now, whatever layers are added later. */
-bool alb_push_overridden(lua_State *L, context *ctx, const void *pointer, int holder) {
+bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                         int holder) {
   instance *reader = ctx->policy_owner;
   hook *self = alb_hook_with_code(reader->host, pointer);
-  const layer *top = self ? self->layers : NULL;
+  const layer *top = self ? alb_live_layer(self, UINT64_MAX) : NULL;
+  const void *original = alb_original(reader->host, pointer);
   if (top && top->claim.owner == reader && !top->wraps) {
     alb_push_claim(L, &top->claim);
     lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
     lua_remove(L, -2);
-  } else if (self) {
-    alb_push_earlier(L, self, holder, reader->host->serial);
-  } else if (!alb_may_call(&reader->host->exposure, pointer)) {
+  } else if (top) {
+    alb_push_earlier(L, self, holder, top->claim.serial);
+  } else if (!original) {
+    lua_pushnil(L);
+  } else if (!alb_may_call(&reader->host->exposure, original)) {
     lua_pushcfunction(L, refuse_call);
+  } else if (self) {
+    alb_push_c_pointer(L, ctx, signature, original, holder);
   } else {
     return false;
   }

@@ -115,14 +115,13 @@ static void run_callback(alb_closure *closure, void *result, void *const *args) 
   instance *self = owner_of(ctx);
   alb_mods *host = self->host;
   if (alb_thread_id() != atomic_load(&host->thread) || !self->live) return;
-  if (host->visit && host->visit->guest == self && alb_frame(ctx)->L) {
-    alb_run_callback(closure, result, args);
-    return;
-  }
   loan lent;
   alb_lend_arguments(host, &lent, closure->signature, args);
-  alb_visit_mod(self, call_back,
-                &(invocation){ctx, closure, closure->signature, result, args, NULL});
+  if (host->visit && host->visit->guest == self && alb_frame(ctx)->L)
+    alb_run_callback(closure, result, args);
+  else
+    alb_visit_mod(self, call_back,
+                  &(invocation){ctx, closure, closure->signature, result, args, NULL});
   alb_end_mod_loan(host);
 }
 

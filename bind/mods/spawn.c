@@ -43,14 +43,29 @@ static void set_fields(lua_State *L, bool late) {
   }
 }
 
-/* A setter is the game's code, which expects an object that the game knows. */
-static void set_properties(lua_State *L, const alb_type *type) {
+/* The first by name after `last`, or NULL. */
+static const char *next_property(lua_State *L, const alb_type *type, const char *last) {
+  const char *best = NULL;
   for (lua_pushnil(L); lua_next(L, FIELDS); lua_pop(L, 1)) {
-    if (alb_find_field(type, lua_tostring(L, -2))) continue;
-    lua_pushvalue(L, -2);
-    lua_pushvalue(L, -2);
+    const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+    if (strcmp(name, last) > 0 && (!best || strcmp(name, best) < 0) && !alb_find_field(type, name))
+      best = name;
+  }
+  return best;
+}
+
+/* A setter is the game's code: it expects an object that the game knows, and a lockstep game needs
+   the same order on every machine. */
+static void set_properties(lua_State *L, const alb_type *type) {
+  lua_pushliteral(L, "");
+  for (const char *name; (name = next_property(L, type, lua_tostring(L, -1)));) {
+    lua_pushstring(L, name);
+    lua_copy(L, -1, -2);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, FIELDS);
     lua_settable(L, MADE);
   }
+  lua_pop(L, 1);
 }
 
 static int fill(lua_State *L) {

@@ -30,7 +30,9 @@ static const alb_type *owner_of(const exposure *self, const alb_type *type) {
 
 static bool judge_type(exposure *self, const void *item) {
   const alb_type *owner = owner_of(self, item);
-  return owner ? alb_sees_type(self, owner) : alb_rule_on_type(self, item) == RULING_SHOWN;
+  if (!owner) return alb_rule_on_type(self, item) == RULING_SHOWN;
+  const alb_field *field = alb_find_field(owner, strrchr(alb_type_name(item), '.') + 1);
+  return alb_sees_type(self, owner) && !(field && alb_rule_on_field(self, field) == RULING_HIDDEN);
 }
 
 bool alb_sees_type(exposure *self, const alb_type *type) {
@@ -123,7 +125,7 @@ bool alb_sees_symbol(exposure *self, alb_symbol_kind kind, const void *item) {
   case ALB_SYMBOL_FUNCTION: return ask(self, SEES_FUNCTION, item, judge_function);
   case ALB_SYMBOL_VARIABLE: return sees_variable(self, item);
   case ALB_SYMBOL_ENUMERATOR: return sees_enumerator(self, item);
-  default: return alb_sees_type(self, item);
+  default: return !hides_pointer(item) && alb_sees_type(self, item);
   }
 }
 
