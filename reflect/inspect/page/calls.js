@@ -33,41 +33,31 @@ function fillCalls(outer, functions, parent, self) {
 function makeCall(outer, exposed, self) {
   const {sheet} = outer, {database} = sheet, {name, doc} = exposed;
   const slot = {
-    ...outer,
-    key: `${outer.key}/${name}`,
-    name,
-    label: name,
-    doc,
-    attributes: {},
-    depth: outer.depth + 1
+    ...innerSlot(outer, {name, doc, type: "void"}, outer.place),
+    key: `${outer.key}/${name}`
   };
-  const params =
-      exposed.params.map((param, i) => ({...param, name: param.name || `argument ${i + 1}`}))
-          .filter(param => !param.attributes?.out)
-          .slice(self ? 1 : 0)
-          .map(param => asField(database, param));
-  const args =
-      sheet.draft(slot.key + JSON.stringify(params),
-                  () => Object.fromEntries(params.map(p => [p.name, blankOf(database, p)])));
-  const row = new Row(slot), status = make("span", {class: "note", role: "status"}),
-        results = make("div", {class: "results"});
-  const children = make("div", {class: "children", role: "group", "aria-label": name});
-  row.label.title = [doc, signatureOf(database, exposed)].filter(Boolean).join("\n");
-  row.element.classList.add("card", "call");
-  row.element.append(children);
-  fillPageValue(slot, params, args, children);
-  children.append(results);
-  row.cell.append(status);
-  row.line.append(makeButton("Call", `Call ${name}`, async () => {
+  const inputs = paramsOf(database, exposed).filter(p => !p.attributes?.out).slice(self ? 1 : 0);
+  const blanks = Object.fromEntries(inputs.map(input => [input.name, blankOf(database, input)]));
+  const draft = sheet.draft(slot.key + JSON.stringify(inputs), blanks);
+  const row = new Row(slot), status = make("span", {class: "note", role: "status"});
+  const form = make("div", {class: "children", role: "group", "aria-label": name});
+  const results = make("div", {class: "results"});
+  const call = async () => {
     setText(status, "");
-    const given = [...(self ? [self] : []), ...params.map(param => args[param.name])];
-    const values = given.map(value => value?.id && value.type ? {id: value.id} : value);
-    const outcome = await sheet.send({op: "call", name, args: values});
+    const args = [...(self ? [{id: self.id}] : []), ...inputs.map(input => draft[input.name])];
+    const outcome = await sheet.send({op: "call", name, args});
     results.replaceChildren();
-    if (!row.answer(outcome)) return;
+    if (!row.answer(outcome) || !outcome.result) return;
     setText(status, `called at ${new Date().toLocaleTimeString()}`);
-    fillResults({...slot, readonly: true}, exposed, outcome.result, results);
-  }));
+    fillResults(slot, exposed, outcome.result, results);
+  };
+  fillPageValue(slot, inputs, draft, form);
+  form.append(results);
+  row.label.title = [doc, signatureOf(database, exposed)].filter(Boolean).join("\n");
+  row.cell.append(status);
+  row.line.append(makeButton("Call", `Call ${name}`, call));
+  row.element.classList.add("card", "call");
+  row.element.append(form);
   return row;
 }
 
@@ -81,18 +71,16 @@ function signatureOf(database, {name, result, params}) {
 }
 
 /**
- * An `out` or `inout` parameter stands for what it points to.
+ * The parameters, as fields. An `out` or `inout` one stands for what it points to.
  * @param {Database} database
- * @param {Field} param
- * @returns {Field}
+ * @param {Exposed} exposed
+ * @returns {Field[]}
  */
-function asField(database, param) {
-  const {target} = database.resolve(param.type), {out, inout} = param.attributes ?? {};
-  return {
-    ...param,
-    type: (out || inout) && target || param.type,
-    attributes: {...param.attributes, hidden: undefined, owned: undefined}
-  };
+function paramsOf(database, {params}) {
+  return params.map(({name, type, attributes: {hidden, owned, ...attributes} = {}}, i) => {
+    const target = attributes.out || attributes.inout ? database.resolve(type).target : undefined;
+    return {name: name || `argument ${i + 1}`, type: target ?? type, attributes};
+  });
 }
 
 /**
@@ -109,12 +97,10 @@ function blankOf(database, {type: use, attributes: {range} = {}}) {
   if (type.kind === "bool") return false;
   if (type.kind === "enum") return type.attributes?.flags ? [] : type.constants?.[0]?.name ?? 0;
   if (database.isText(type)) return "";
-  if (type.kind === "array")
-    return Array.from({length: type.count ?? 0}, () => blank({name: "", type: type.element ?? ""}));
+  if (type.element) return Array(type.count).fill({name: "", type: type.element}).map(blank);
   if (!isRecord(type)) return null;
-  const plain =
-      (type.kind === "union" ? [] : type.fields ?? [])
-          .filter(field => field.writable !== false && !field.list && !field.attributes?.tag);
+  const fields = type.kind === "union" ? [] : type.fields ?? [];
+  const plain = fields.filter(f => f.writable !== false && !f.list && !f.attributes?.tag);
   return Object.fromEntries(plain.map(field => [field.name, blank(field)]));
 }
 
@@ -126,14 +112,13 @@ function blankOf(database, {type: use, attributes: {range} = {}}) {
  */
 function fillResults(slot, exposed, {value, out}, parent) {
   const {database} = slot.sheet;
-  const fields = exposed.params.filter(p => p.attributes?.out || p.attributes?.inout)
-                     .map(p => asField(database, p));
-  if (database.resolve(exposed.result).kind !== "void")
-    fields.unshift({name: "return", type: exposed.result});
-  const labelled = fields.map(
-      field => (
-          {...field, attributes: {label: `→ ${field.name === "return" ? "result" : field.name}`}}));
-  fillPageValue({...slot, key: `${slot.key}/results`}, labelled, {...out, return: value}, parent);
+  const fields = paramsOf(database, exposed).filter(p => p.attributes?.out || p.attributes?.inout);
+  for (const field of fields) field.attributes = {label: `→ ${field.name}`};
+  if (database.resolve(exposed.result).kind !== "void") {
+    fields.unshift({name: "return", type: exposed.result, attributes: {label: "→ result"}});
+  }
+  const locked = {...slot, key: `${slot.key}/results`, readonly: true};
+  fillPageValue(locked, fields, {...out, return: value}, parent);
 }
 
 /**

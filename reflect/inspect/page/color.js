@@ -15,9 +15,8 @@
 function colorFormat(slot) {
   if (isInteger(slot.type)) return packedFormat(slot);
   const parts = numberParts(slot);
-  const fits = parts.every(({type}) => type.kind === "float" || (type.size ?? 0) <= 2 ||
-                                       isRecord(slot.type));
-  return parts.length >= 3 && fits ? partsFormat(slot, parts) : undefined;
+  const arePacked = slot.type.kind === "array" && parts.some(part => packedFormat(part));
+  return parts.length >= 3 && !arePacked ? partsFormat(slot, parts) : undefined;
 }
 
 /**
@@ -36,7 +35,7 @@ function channelOrder({attributes: {meta}}, ...usual) {
  */
 function packedFormat(slot) {
   const width = slot.bits ?? 8 * (slot.type.size ?? 0);
-  if (width < 24) return undefined;
+  if (!isInteger(slot.type) || width < 24) return undefined;
   const opaque = width < 32 || Number(slot.attributes.range?.[1]) === 0xffffff;
   const order = channelOrder(slot, opaque ? "rgb" : "rgba");
   const shifts = [..."rgba"]
@@ -44,13 +43,13 @@ function packedFormat(slot) {
                      .map(c => BigInt(8 * (order.length - 1 - order.indexOf(c))));
   return {
     hasAlpha: shifts.length === 4,
-    read: value => shifts.map(shift => Number(BigInt(value) >> shift & 255n) / 255),
+    read: value => shifts.map(shift => Number((exactInteger(value) ?? 0n) >> shift & 255n) / 255),
     write(rgba, old) {
       const bits = shifts.reduce((sum, shift, i) => {
         const channel = rgba[i];
         if (channel === undefined) return sum;
         return sum & ~(255n << shift) | BigInt(Math.round(channel * 255)) << shift;
-      }, BigInt(old));
+      }, exactInteger(old) ?? 0n);
       return slot.type.kind === "uint" ? bits : BigInt.asIntN(width, bits);
     },
   };
@@ -64,10 +63,9 @@ function packedFormat(slot) {
 function partsFormat(slot, parts) {
   const initials = parts.map(part => part.name[0].toLowerCase()).join("");
   const order = channelOrder(slot, initials, "rgba".slice(0, parts.length)).slice(0, parts.length);
-  const fulls =
-      parts.map(part => !isInteger(part.type) ? 1
-                                              : Number(part.attributes.range?.[1] ??
-                                                       (part.type.size === 2 ? 65535 : 255)));
+  const fulls = parts.map(({type, attributes: {range}}) => {
+    return isInteger(type) ? Number(range?.[1] ?? (type.size === 2 ? 65535 : 255)) : 1;
+  });
   const places = [..."rgba"].map(channel => order.indexOf(channel)).filter(place => place >= 0);
   return {
     hasAlpha: places.length === 4,

@@ -90,8 +90,8 @@ function onCommit(element, commit) {
   });
 }
 
-/** @param {Element} box */
-function isTypedIn(box) { return box.closest("[data-typed]") !== null; }
+/** @param {Element | null} box */
+function isTypedIn(box) { return Boolean(box?.closest("[data-typed]")); }
 
 /** @param {KeyboardEvent} event */
 function isEnter(event) { return event.key === "Enter" && !event.shiftKey && !event.isComposing; }

@@ -54,6 +54,14 @@ function parseNumber(typed) {
 }
 
 /**
+ * @param {unknown} value
+ * @returns {bigint | undefined} if it is an integer, or the text of one
+ */
+function exactInteger(value) {
+  return /^-?\d+$/.test(String(value)) ? BigInt(String(value)) : undefined;
+}
+
+/**
  * Drops the noise that arithmetic leaves in the last digits.
  * @param {number} value
  */

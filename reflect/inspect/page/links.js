@@ -5,7 +5,7 @@ const MAX_CHOICE_TYPES = 8;
 
 /** @param {Row} row */
 function addLink(row) {
-  const {slot} = row, {sheet} = slot, isComponent = slot.component === true;
+  const {slot} = row, {sheet} = slot;
   const anchor = make("a", {href: location.href}), note = makeNote();
   /** @type {Link | null} */
   let link = null;
@@ -20,11 +20,16 @@ function addLink(row) {
   if (!slot.readonly && !slot.attributes.owned) widget.append(...makePointing(row));
   row.showers.push((/** @type {Link | null} */ value) => {
     const changed = value?.id !== link?.id || value?.type !== link?.type;
+    if (changed && fold.children?.contains(document.activeElement) &&
+        isTypedIn(document.activeElement))
+      return;
     link = value?.id ? value : null;
     anchor.hidden = fold.button.disabled = !link;
-    setText(anchor, isComponent ? "open" : value?.name || value?.type || "");
+    setText(anchor, slot.component ? "open" : value?.name || value?.type || "");
     setText(note, !value ? "NULL" : value.name || !link ? value.type : "");
-    if (changed) link ? fold.restore(isComponent && slot.depth <= OPEN_DEPTH) : fold.setOpen(false);
+    if (!changed) return;
+    const isPart = slot.component || (Boolean(slot.attributes.owned) && !slot.name.startsWith("["));
+    link ? fold.restore(isPart && slot.depth <= OPEN_DEPTH) : fold.setOpen(false);
   });
 }
 
@@ -63,14 +68,13 @@ function makePointing(row) {
  */
 function makeChooser({sheet, type, label}, finish) {
   const {database} = sheet, target = database.resolve(type.target), found = make("div");
-  const search = make(
-      "input",
-      {type: "search", placeholder: `Search for ${target.name}`, "aria-label": `${label}: search`});
+  const search = make("input", {type: "search", "aria-label": `${label}: search`});
+  search.placeholder = `Search for ${target.name}`;
   const element = make("div", {class: "chooser"}, search, found);
   let searched = Promise.resolve();
   const update = async () => {
-    const text = search.value,
-          wanted = text ? [text] : database.family(target).slice(-MAX_CHOICE_TYPES);
+    const text = search.value;
+    const wanted = text ? [text] : database.family(target).slice(-MAX_CHOICE_TYPES);
     const outcomes =
         await Promise.all(wanted.map(search => sheet.send({op: "list", search, limit: 200})));
     if (text !== search.value) return;

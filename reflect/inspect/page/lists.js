@@ -10,7 +10,7 @@ function addList(row) {
   let first = true;
   row.cell.append(note);
   row.showers.push(value => {
-    const count = slot.list ? Number(value?.count ?? 0) : slot.type.count ?? 0;
+    const count = countOf(slot, value);
     setText(note, slot.list?.key ? counted(count, "entry", "entries") : counted(count, "element"));
     if (first)
       fold.restore(count <= SHORT_LIST && slot.depth <= OPEN_DEPTH && !slot.name.startsWith("["));
@@ -71,23 +71,41 @@ function fillList(row, pager, parent) {
     parent.append(makeAdder(slot, () => slot.list?.key || pager.goToEnd(count + 1)));
 
   watchInto(slot, parent, () => ({depth: 2, offset: pager.offset, limit: PAGE_SIZE}), ({value}) => {
-    /** @type {any[]} */
-    const items = (slot.list ? value?.items : value) ?? [];
-    /** @type {(string | number)[]} */
-    const keys =
-        slot.list?.key ? (value?.keys ?? []).map(encode) : items.map((_, i) => pager.offset + i);
+    const entries = entriesOf(slot, value, pager.offset);
+    /** @param {number} i */
+    const create = i => {
+      const element = makeElementRow(slot, entries[i].key, entries[i].item);
+      if (editable && slot.list?.remove) addRemover(element, entries[i].id, row);
+      return element;
+    };
     // An object's row follows the object, when those before it come and go.
-    const ids = items.map(item => item?.$id ?? (ownsObjects(slot) ? item?.id : undefined));
-    const identities = ids.map((id, i) => ids.indexOf(id) === i && id || `${keys[i]}`);
-    rows.update(identities, i => {
-          const element = makeElementRow(slot, keys[i], items[i]);
-          if (editable && slot.list?.remove) addRemover(element, ids[i], row);
-          return element;
-        }).forEach((element, i) => {
-      if (!element.slot.component) setText(element.label, `[${keys[i]}]`);
-      element.show(items[i]);
+    rows.update(entries.map(({id, key}) => id ?? String(key)), create).forEach((element, i) => {
+      if (!element.slot.component) setText(element.label, `[${entries[i].key}]`);
+      element.show(entries[i].item);
     });
-    pager.show(count = slot.list ? Number(value?.count ?? 0) : slot.type.count ?? 0);
+    pager.show(count = countOf(slot, value));
+  });
+}
+
+/**
+ * @param {Slot} slot an array or list
+ * @param {any} value
+ */
+function countOf({list, type}, value) { return Number((list ? value?.count : type.count) ?? 0); }
+
+/**
+ * @param {Slot} slot an array or list
+ * @param {any} value a page of it
+ * @param {number} offset
+ * @returns {{item: any, key: string | number, id?: string}[]}
+ */
+function entriesOf(slot, value, offset) {
+  /** @type {any[]} */
+  const items = (slot.list ? value?.items : value) ?? [];
+  const ids = items.map(item => item?.$id ?? (ownsObjects(slot) ? item?.id : undefined));
+  return items.map((item, i) => {
+    const key = slot.list?.key ? encode(value.keys[i]) : offset + i;
+    return {item, key, id: ids.indexOf(ids[i]) === i ? ids[i] : undefined};
   });
 }
 
@@ -108,14 +126,8 @@ function makeElementRow(list, key, item) {
   const type = ownsObjects(list) && item && list.sheet.database.resolve(item.type);
   if (!type || list.list?.key || type.fields?.some((/** @type {Field} */ f) => f.name === "name"))
     return makeRow(slot);
-  const row = makeRow({
-    ...slot,
-    key: `${list.key}.${item.type}`,
-    name: item.type,
-    label: item.type,
-    doc: type.doc ?? "",
-    component: true
-  });
+  const names = {key: `${list.key}.${item.type}`, name: item.type, label: item.type};
+  const row = makeRow({...slot, ...names, doc: type.doc ?? "", component: true});
   row.element.classList.add("card");
   return row;
 }
@@ -143,17 +155,15 @@ function addRemover(row, id, list) {
 function makeAdder(slot, added) {
   const {sheet, place, label} = slot, {database} = sheet, list = /** @type {List} */ (slot.list);
   const row = new Row({...slot, key: `${slot.key}/add`}), keyType = database.resolve(list.key);
-  const family = ownsObjects(slot)
-                     ? database.family(database.resolve(database.resolve(list.element).target))
-                     : [];
+  const base = database.resolve(database.resolve(list.element).target);
+  const family = ownsObjects(slot) ? database.family(base) : [];
   const types = makeMenu(`${label}: type to add`, family), keyLabel = `${label}: key to add`;
   const keys = keyType.constants ? makeMenu(keyLabel, keyType.constants.map(({name}) => name))
                                  : makeBox(keyLabel, "");
   const add = async () => {
     const key = !list.key ? undefined : isNumber(keyType) ? parseNumber(keys.value) : keys.value;
-    if (row.answer(await sheet.send(
-            {op: "insert", path: place.path, key, type: types.value || undefined})))
-      added();
+    const type = types.value || undefined;
+    if (row.answer(await sheet.send({op: "insert", path: place.path, key, type}))) added();
   };
   keys.setAttribute("placeholder", "key");
   keys.addEventListener("keydown", event => isEnter(/** @type {KeyboardEvent} */ (event)) && add());

@@ -42,10 +42,10 @@ function stepped(slot, text, steps, usual) {
     if (!Number.isFinite(to)) return undefined;
     return clamp(tidy(Number(to.toFixed(decimals))), Number(range[0]), Number(range[1]));
   }
-  if (!/^-?\d+$/.test(from)) return undefined;
+  if (exactInteger(from) === undefined) return undefined;
   let to = BigInt(from) + BigInt(steps) * BigInt(stepOf(slot) ?? 1);
   for (const bounds of [range, integerBounds(slot)]) {
-    const [low, high] = bounds.map(bound => /^-?\d+$/.test(String(bound)) ? BigInt(bound) : to);
+    const [low, high] = bounds.map(bound => exactInteger(bound) ?? to);
     to = to < low ? low : to > high ? high : to;
   }
   return to;

@@ -67,8 +67,7 @@ class PagePlace {
 
   /** @param {any} value */
   async write(value) {
-    const isPart = value?.constructor === Object && !("id" in value && "type" in value);
-    this.holder()[this.key] = isPart ? {...this.read(), ...value} : value;
+    this.holder()[this.key] = value?.constructor === Object ? {...this.read(), ...value} : value;
     this.sheet.redraw();
     return {};
   }

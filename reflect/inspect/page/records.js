@@ -8,14 +8,14 @@ const RECORD_READ = {
   limit: 4
 };
 
+/** @param {any} value of a struct */
+function nameIn(value) { return typeof value?.name === "string" ? value.name : ""; }
+
 /** @param {Row} row */
 function addRecord(row) {
-  const {slot} = row, note = makeNote(),
-        typeName = slot.type.name?.includes(".") ? "" : slot.type.name;
+  const {slot} = row, note = row.cell.appendChild(makeNote());
   const fold = new Fold(row, children => fillFields(slot, children));
-  row.cell.append(note);
-  row.showers.push(
-      value => setText(note, typeof value?.name === "string" && value.name || typeName || ""));
+  row.showers.push(value => setText(note, nameIn(value) || slot.type.name || ""));
   fold.restore(slot.depth <= OPEN_DEPTH && !slot.name.startsWith("["));
 }
 
@@ -29,10 +29,11 @@ function fillObject(slot, parent) {
   /** @type {Row | undefined} */
   let row;
   watchInto(slot, parent, () => RECORD_READ, ({value, writable}) => {
-    row = row ??
-          makeRow(
-              {...slot, key: `${slot.key}.`, readonly: writable === false, depth: slot.depth + 1});
-    if (!row.element.parentNode) parent.append(row.element);
+    if (!row) {
+      row = makeRow(
+          {...slot, key: `${slot.key}.`, readonly: writable === false, depth: slot.depth + 1});
+      parent.append(row.element);
+    }
     row.show(value);
   });
 }

@@ -46,8 +46,7 @@ function addEnum(row) {
 function enumBits({constants = []}, value) {
   let bits = 0n;
   for (const part of [value].flat()) {
-    const number = String(constants.find(({name}) => name === part)?.value ?? part);
-    if (/^-?\d+$/.test(number)) bits |= BigInt(number);
+    bits |= exactInteger(constants.find(({name}) => name === part)?.value ?? part) ?? 0n;
   }
   return bits;
 }
@@ -55,9 +54,7 @@ function enumBits({constants = []}, value) {
 /** @type {WidgetMaker} */
 function menuWidget({type, label, readonly}, set) {
   const offered = (type.constants ?? []).filter(({attributes}) => !attributes.hidden);
-  const options =
-      offered.map(({name, doc, attributes}) => make(
-                      "option", {value: name, title: doc || undefined}, attributes.label ?? name));
+  const options = offered.map(({name, doc}) => make("option", {title: doc || undefined}, name));
   const other = make("option", {disabled: true});
   const menu = make("select", {"aria-label": label, disabled: readonly}, ...options);
   menu.addEventListener("change", () => set(menu.value));
@@ -79,8 +76,7 @@ function flagsWidget({type, label, readonly}, set) {
   let bits = 0n;
   const flags = constants.filter(flag => flag.value && !flag.attributes.hidden).map(flag => {
     const box = make("input", {type: "checkbox", disabled: readonly}), mask = BigInt(flag.value);
-    group.append(
-        make("label", {title: flag.doc || undefined}, box, flag.attributes.label ?? flag.name));
+    group.append(make("label", {title: flag.doc || undefined}, box, flag.name));
     box.addEventListener("change", () => set(bits = box.checked ? bits | mask : bits & ~mask));
     return {box, mask};
   });

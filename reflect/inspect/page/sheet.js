@@ -63,8 +63,9 @@ class Sheet {
 
   /** Shows the values that are in the page, not in the game. */
   redraw() {
-    this.redraws.forEach((element, draw) =>
-                             this.shows(element) ? draw() : this.redraws.delete(draw));
+    for (const [draw, element] of this.redraws) {
+      this.shows(element) ? draw() : this.redraws.delete(draw);
+    }
   }
 
   /**
@@ -75,10 +76,10 @@ class Sheet {
 
   /**
    * @param {string} key
-   * @param {() => Record<string, any>} blank
+   * @param {Record<string, any>} blank
    */
   draft(key, blank) {
-    const draft = this.drafts.get(key) ?? blank();
+    const draft = this.drafts.get(key) ?? blank;
     this.drafts.set(key, draft);
     return draft;
   }
@@ -90,20 +91,19 @@ class Sheet {
  * @param {HTMLElement} parent
  */
 function markFocus(parent) {
-  const focused = document.activeElement, key = focused?.closest(".row")?.getAttribute("data-key");
-  const label = focused?.getAttribute("aria-label") ?? null;
-  const text = focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement
-                   ? focused.value
-                   : "";
-  const typed = focused && isTypedIn(focused);
+  /** @param {Element} control */
+  const identify = control => {
+    const key = control.closest(".row")?.getAttribute("data-key");
+    return [key, control.getAttribute("type"), control.getAttribute("aria-label")].join();
+  };
+  const focused = /** @type {HTMLInputElement} */ (document.activeElement);
+  const identity = identify(focused), typed = isTypedIn(focused);
   return () => {
-    const twin = [...parent.querySelectorAll(focused?.tagName ?? "a")].find(
-        other => other.getAttribute("aria-label") === label &&
-                 other.className === focused?.className &&
-                 other.closest(".row")?.getAttribute("data-key") === key);
-    if (!key || !(twin instanceof HTMLElement)) return;
+    const twin = [...parent.querySelectorAll(focused.tagName)].find(c => identify(c) === identity);
+    if (!(twin instanceof HTMLElement)) return;
     twin.focus({preventScroll: true});
-    if (typed)
-      Object.assign(twin, {value: text}).dispatchEvent(new Event("input", {bubbles: true}));
+    if (!typed) return;
+    Object.assign(twin, {value: focused.value});
+    twin.dispatchEvent(new Event("input", {bubbles: true}));
   };
 }

@@ -26,9 +26,9 @@ function partCell(part) {
 function addVector(row, parts, parent = row.cell.appendChild(make("div", {class: "parts"}))) {
   const cells = parts.map(partCell);
   parent.append(...cells);
-  const showers =
-      parts.map((part, i) => row.mount(
-                    numberWidget, {...part, label: `${row.slot.label} ${part.name}`}, cells[i]));
+  const showers = parts.map((part, i) => {
+    return row.mount(numberWidget, {...part, label: `${row.slot.label} ${part.name}`}, cells[i]);
+  });
   row.showers.push(value => splitParts(row.slot, value).forEach((part, i) => showers[i](part)));
 }
 
@@ -55,8 +55,8 @@ function addDirection(row, parts) {
     return {
       element,
       show(value) {
-        const numbers = splitParts(slot, value),
-              length = tidy(Math.hypot(...numbers.map(Number)), 4);
+        const numbers = splitParts(slot, value);
+        const length = tidy(Math.hypot(...numbers.map(Number)), 4);
         numbers.forEach((number, i) => showNumber(boxes[i], number));
         setText(note, length === 1 ? "unit" : `length ${length}`);
       },

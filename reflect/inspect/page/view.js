@@ -77,7 +77,7 @@ class View {
   check(link, {result, error}) {
     if (result) {
       link.generation = this.connection.generation;
-      if (typeof result.value?.name === "string") link.name = result.value.name || link.name;
+      link.name = nameIn(result.value) || link.name;
       if (result.type === link.type) return;
       link.type = result.type;
       return this.rebuild();
@@ -130,11 +130,11 @@ class View {
    */
   swapIn(sheet, index) {
     const fields = byId("fields"), scroller = byId("sheet");
-    const hadFocus = fields.contains(document.activeElement), refocus = markFocus(fields);
+    const refocus = fields.contains(document.activeElement) && markFocus(fields);
     this.scrolls.set(this.shownIndex, scroller.scrollTop);
     fields.replaceChildren(sheet.element);
     scroller.scrollTop = this.scrolls.get(index) ?? 0;
-    if (hadFocus) index === this.shownIndex ? refocus() : byId("name").focus();
+    if (refocus) index === this.shownIndex ? refocus() : byId("name").focus();
     this.shownIndex = index;
   }
 }
