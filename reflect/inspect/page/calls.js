@@ -47,7 +47,7 @@ function makeCall(outer, exposed, self) {
     const args = [...(self ? [{id: self.id}] : []), ...inputs.map(input => draft[input.name])];
     const outcome = await sheet.send({op: "call", name, args});
     results.replaceChildren();
-    if (!row.answer(outcome) || !outcome.result) return;
+    if (!row.answer(outcome)) return;
     setText(status, `called at ${new Date().toLocaleTimeString()}`);
     fillResults(slot, exposed, outcome.result, results);
   };
@@ -93,7 +93,7 @@ function blankOf(database, {type: use, attributes: {range} = {}}) {
   const type = database.resolve(use);
   /** @param {Field} part */
   const blank = part => blankOf(database, {...part, attributes: {range, ...part.attributes}});
-  if (isNumber(type)) return range ? clamp(0, Number(range[0]), Number(range[1])) : 0;
+  if (isNumber(type)) return range ? clamp(0, toNumber(range[0]), toNumber(range[1])) : 0;
   if (type.kind === "bool") return false;
   if (type.kind === "enum") return type.attributes?.flags ? [] : type.constants?.[0]?.name ?? 0;
   if (database.isText(type)) return "";

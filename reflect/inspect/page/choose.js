@@ -44,7 +44,7 @@ function makeRow(slot) {
 function addCustom(row, name) {
   const create = customWidgets.get(name), {place, type, list, attributes, readonly} = row.slot;
   if (!create) throw new Error("the game's widgets do not define it");
-  const parent = make("div", {class: "widget"});
+  const parent = make("div", {class: "widget custom"});
   const show = row.mount(({label}, set) => {
     const widget = create({label, type, attributes, readonly, set});
     if (!(widget?.element instanceof Element)) throw new Error("it gave no element");

@@ -3,6 +3,7 @@
 /**
  * Converts between a field's value and red, green, blue and alpha from 0 to 1.
  * @typedef {object} ColorFormat
+ * @property {string} order such as "bgra"
  * @property {boolean} hasAlpha
  * @property {(value: any) => number[]} read
  * @property {(rgba: (number | undefined)[], old: any) => unknown} write keeps what is undefined
@@ -42,6 +43,7 @@ function packedFormat(slot) {
                      .filter(c => order.includes(c))
                      .map(c => BigInt(8 * (order.length - 1 - order.indexOf(c))));
   return {
+    order,
     hasAlpha: shifts.length === 4,
     read: value => shifts.map(shift => Number((exactInteger(value) ?? 0n) >> shift & 255n) / 255),
     write(rgba, old) {
@@ -68,8 +70,9 @@ function partsFormat(slot, parts) {
   });
   const places = [..."rgba"].map(channel => order.indexOf(channel)).filter(place => place >= 0);
   return {
+    order,
     hasAlpha: places.length === 4,
-    read: value => places.map(at => Number(splitParts(slot, value)[at]) / fulls[at]),
+    read: value => places.map(at => toNumber(splitParts(slot, value)[at]) / fulls[at]),
     write: (rgba, old) => joinParts(slot, splitParts(slot, old).map((kept, at) => {
       const channel = rgba[places.indexOf(at)];
       if (channel === undefined) return kept;
@@ -101,7 +104,9 @@ function addColor(row) {
   const exact = make("div", {class: "parts exact", hidden: true});
   row.add((_, set) => colorWidget(row, exact, set));
   row.cell.append(exact);
-  if (parts.length) return addVector(row, parts, exact);
+  const order = colorFormat(slot)?.order ?? "";
+  if (parts.length)
+    return addVector(row, parts.map((part, i) => ({...part, name: order[i]})), exact);
   row.showers.push(row.mount(numberWidget, slot, exact.appendChild(make("div", {class: "part"}))));
 }
 

@@ -85,8 +85,11 @@ class Connection {
     /** @type {Outcome[]} */
     let outcomes = [], reason = "";
     try {
-      if (this.generation === undefined) await this.loadTypes();
       outcomes = await this.turn(commands.map(command => command.request));
+      while (this.generation === undefined) {
+        await this.loadTypes();
+        await this.turn([]);
+      }
       this.listener.state("live", "");
       this.listener.turned();
     } catch (error) {
@@ -102,7 +105,10 @@ class Connection {
     return !reason;
   }
 
-  /** @param {object[]} commands */
+  /**
+   * Sends the commands and the reads that are due, and returns what came of the commands.
+   * @param {object[]} commands
+   */
   async turn(commands) {
     const now = performance.now();
     const watches = this.listener.watches().filter(watch => (watch.due ?? 0) <= now);
@@ -117,14 +123,12 @@ class Connection {
       outcomes.push(...result);
     } while (outcomes.length < requests.length);
 
-    if (this.generation === undefined) {
-      this.hurry(); // These values are not of the types that the page knows.
-      return outcomes;
-    }
+    const reads = outcomes.splice(commands.length);
+    if (this.generation === undefined) return outcomes; // The page does not know these types yet.
     watches.forEach((watch, i) => {
       if (encode(watch.request()) !== asked[i]) return; // The user has moved on.
       watch.due = now + (watch.period ?? 0);
-      watch.receive(outcomes[commands.length + i]);
+      watch.receive(reads[i]);
     });
     return outcomes;
   }

@@ -73,13 +73,13 @@ function setBox(box, text) {
  */
 function onCommit(element, commit) {
   const finish = () => {
-    if (!element.hasAttribute("data-typed")) return;
-    element.removeAttribute("data-typed");
+    if (!isTypedIn(element)) return;
+    forgetTyping(element);
     commit();
   };
   element.addEventListener("input", () => element.setAttribute("data-typed", ""));
   element.addEventListener("keydown", event => {
-    if (event.key === "Escape") element.removeAttribute("data-typed");
+    if (event.key === "Escape") forgetTyping(element);
     if (!isEnter(event)) return;
     event.preventDefault();
     finish();
@@ -92,6 +92,9 @@ function onCommit(element, commit) {
 
 /** @param {Element | null} box */
 function isTypedIn(box) { return Boolean(box?.closest("[data-typed]")); }
+
+/** @param {Element} box */
+function forgetTyping(box) { box.closest("[data-typed]")?.removeAttribute("data-typed"); }
 
 /** @param {KeyboardEvent} event */
 function isEnter(event) { return event.key === "Enter" && !event.shiftKey && !event.isComposing; }

@@ -34,8 +34,16 @@ function decode(text) {
   });
 }
 
-/** @param {unknown} value a number, or its text */
-function formatNumber(value) { return Object.is(value, -0) ? "-0" : String(value); }
+/** @param {unknown} value a number, or its text: the game spells "inf", "-inf" and "nan…" */
+function toNumber(value) {
+  return typeof value === "string" ? Number(value.replace(/inf$/, "Infinity")) : Number(value);
+}
+
+/** @param {unknown} value likewise */
+function formatNumber(value) {
+  return Object.is(value, -0) ? "-0"
+                              : String(/^(-?inf$|nan)/.test(`${value}`) ? toNumber(value) : value);
+}
 
 /**
  * What to send for typed text. Text that is no number goes as it is, for the game to refuse.

@@ -16,7 +16,7 @@ function addLink(row) {
     event.preventDefault();
     if (link) sheet.visit(link);
   });
-  const widget = row.cell.appendChild(make("div", {class: "widget"}, anchor, note));
+  const widget = row.cell.appendChild(make("div", {class: "widget link"}, anchor, note));
   if (!slot.readonly && !slot.attributes.owned) widget.append(...makePointing(row));
   row.showers.push((/** @type {Link | null} */ value) => {
     const changed = value?.id !== link?.id || value?.type !== link?.type;
@@ -49,14 +49,14 @@ function makePointing(row) {
     choose.focus();
     if (link !== undefined) row.answer(await place.write(link));
   };
-  const choose = makeButton("…", `${label}: choose an object`, () => {
+  const choose = makeButton("Set…", `${label}: choose an object`, () => {
     if (chooser) return finish();
     row.line.after(chooser = makeChooser(row.slot, finish));
     choose.setAttribute("aria-expanded", "true");
     chooser.querySelector("input")?.focus();
   });
   choose.setAttribute("aria-expanded", "false");
-  const clear = makeButton("∅", `${label}: set to NULL`, () => finish(null));
+  const clear = makeButton("Clear", `${label}: set to NULL`, () => finish(null));
   row.showers.push(value => clear.hidden = !value);
   return [choose, clear];
 }

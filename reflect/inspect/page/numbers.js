@@ -40,7 +40,7 @@ function stepped(slot, text, steps, usual) {
     const step = stepOf(slot) ?? usual, to = Number(from) + steps * step;
     const decimals = clamp(5 - Math.floor(Math.log10(step)), 0, 100);
     if (!Number.isFinite(to)) return undefined;
-    return clamp(tidy(Number(to.toFixed(decimals))), Number(range[0]), Number(range[1]));
+    return clamp(tidy(Number(to.toFixed(decimals))), toNumber(range[0]), toNumber(range[1]));
   }
   if (exactInteger(from) === undefined) return undefined;
   let to = BigInt(from) + BigInt(steps) * BigInt(stepOf(slot) ?? 1);
@@ -111,7 +111,7 @@ function scrub(box, move) {
  * @param {Slot} slot
  */
 function sliderRange({type, attributes}) {
-  const [low, high] = (attributes.range ?? []).map(Number);
+  const [low, high] = (attributes.range ?? []).map(toNumber);
   if (!(low < high && Math.max(-low, high) <= Number.MAX_SAFE_INTEGER)) return undefined;
   return isInteger(type) ? [Math.ceil(low), Math.floor(high)] : [low, high];
 }
@@ -131,7 +131,7 @@ function sliderWidget(slot, set) {
   return {
     element: slider,
     show(value) {
-      slider.valueAsNumber = clamp(Number(value), low, high) || clamp(0, low, high);
+      slider.valueAsNumber = clamp(toNumber(value), low, high) || clamp(0, low, high);
       slider.setAttribute("aria-valuetext", formatNumber(value));
     },
   };

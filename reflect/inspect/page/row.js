@@ -67,7 +67,7 @@ class Row {
    * @param {Outcome} outcome
    */
   answer({error}) {
-    this.report(error?.message.replace(/^@\w+(\.|: )/, "")); // An id means nothing to a reader.
+    this.report(error?.message);
     return !error;
   }
 

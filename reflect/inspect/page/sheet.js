@@ -72,7 +72,7 @@ class Sheet {
    * @param {Record<string, unknown>} request
    * @returns {Promise<Outcome>}
    */
-  async send(request) { return this.closed ? {} : this.connection.send(request); }
+  send(request) { return this.connection.send(request); }
 
   /**
    * @param {string} key
@@ -98,6 +98,7 @@ function markFocus(parent) {
   };
   const focused = /** @type {HTMLInputElement} */ (document.activeElement);
   const identity = identify(focused), typed = isTypedIn(focused);
+  forgetTyping(focused); // or its removal would write it
   return () => {
     const twin = [...parent.querySelectorAll(focused.tagName)].find(c => identify(c) === identity);
     if (!(twin instanceof HTMLElement)) return;

@@ -56,7 +56,7 @@ function addDirection(row, parts) {
       element,
       show(value) {
         const numbers = splitParts(slot, value);
-        const length = tidy(Math.hypot(...numbers.map(Number)), 4);
+        const length = tidy(Math.hypot(...numbers.map(toNumber)), 4);
         numbers.forEach((number, i) => showNumber(boxes[i], number));
         setText(note, length === 1 ? "unit" : `length ${length}`);
       },

@@ -5,6 +5,9 @@
  * @typedef {{index: number, link?: Link}} Visit
  */
 
+// Browsers limit how often the history may change, and a held arrow key would pass that.
+const RECORD_DELAY_MS = 250;
+
 class View {
   /**
    * @param {Connection} connection
@@ -24,13 +27,18 @@ class View {
     this.lastIndex = this.visit?.index ?? 0;
     this.shownIndex = -1;
     this.dead = this.cut = false;
+    this.recording = 0;
     byId("back").addEventListener("click", () => history.back());
     byId("forward").addEventListener("click", () => history.forward());
-    addEventListener("popstate", ({state}) => state ? this.enter(state) : this.keepVisit());
+    addEventListener("popstate", ({state}) => {
+      clearTimeout(this.recording);
+      state ? this.enter(state) : this.record(); // An address that the user put in has no state.
+    });
   }
 
-  /** The user has put another address in, to give a new token. */
-  keepVisit() {
+  /** Writes the visit into the history's present entry. */
+  record() {
+    clearTimeout(this.recording);
     if (this.visit) history.replaceState(this.visit, "");
   }
 
@@ -38,12 +46,18 @@ class View {
   open(link, replace = !this.visit) {
     if (this.visit && link?.id === this.visit.link?.id) return;
     const index = (this.visit?.index ?? 0) + (replace ? 0 : 1);
-    if (!replace) this.lastIndex = index;
+    const visit = {index, link: link && { ...link, generation: this.connection.generation }};
     this.scrolls.delete(index);
-    link = link && {...link, generation: this.connection.generation};
-    history[replace ? "replaceState" : "pushState"]({index, link}, "");
-    this.enter({index, link});
-    if (replace) this.shownIndex = -1;
+    if (replace) {
+      this.shownIndex = -1;
+      clearTimeout(this.recording);
+      this.recording = setTimeout(() => this.record(), RECORD_DELAY_MS);
+    } else {
+      this.record();
+      history.pushState(visit, "");
+      this.lastIndex = index;
+    }
+    this.enter(visit);
   }
 
   /** @param {Visit} visit */
