@@ -112,9 +112,11 @@ LIB_INPUTS := $(call objects,$(LIB_SOURCES)) $(OBJ)/inspect_files.o $(OBJ)/LIB_S
 $(ARCHIVE): $(LIB_INPUTS)
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
-# Lua's symbols stay undefined: they are the host's.
+# Lua's symbols stay undefined: they are the host's. Loading libgcc_s for native reload's backtraces
+# would add a tenth to the time of every first `require`.
 $(SHARED): $(LIB_INPUTS)
-	$(call step,LINK) $(LINK) -shared $(LIB_LIBS) $(if $(filter $@,$(VERSIONED)),-Xlinker -soname=$(SONAME) \
+	$(call step,LINK) $(LINK) -shared -static-libgcc $(LIB_LIBS) \
+	  $(if $(filter $@,$(VERSIONED)),-Xlinker -soname=$(SONAME) \
 	  && ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libalbedo.so)
 
 $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value

@@ -115,13 +115,14 @@ removefiles { "reflect/gen/**" }
 
 target("shared", "SharedLib", "lib", "albedo")
 targetextension(".so." .. VERSION)
-linkoptions { "-Wl,-soname=" .. SONAME }
+linkoptions { "-static-libgcc", "-Wl,-soname=" .. SONAME }
 postbuildcommands { ("ln -sf libalbedo.so.%s lib/%s"):format(VERSION, SONAME),
   ("ln -sf %s lib/libalbedo.so"):format(SONAME) }
 link_library(LIBRARY_PACKAGES)
 
 target("module", "SharedLib", "lib", "albedo")
 targetprefix ""
+linkoptions { "-static-libgcc" }
 link_library(LIBRARY_PACKAGES)
 
 target("generator", "ConsoleApp", "libexec/albedo", "albedo-gen")
