@@ -193,6 +193,7 @@ void alb_open_context(lua_State *L, alb_registry *registry) {
   alb_open_links(L, ctx);
   alb_open_callbacks(L, ctx);
   alb_open_types(L, ctx);
+  alb_open_transfers(L, ctx);
   ctx->array_class = alb_class_of(L, ctx, NULL);
   alb_push_library(L, ctx);
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);

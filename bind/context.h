@@ -32,6 +32,7 @@ typedef enum context_table {
   TABLE_LINK_META,
   TABLE_CALLBACK_META,
   TABLE_TYPE_META,
+  TABLE_TRANSFER_META,
   TABLE_COUNT
 } context_table;
 
@@ -96,6 +97,7 @@ void alb_open_blocks(lua_State *L, context *ctx);
 void alb_open_links(lua_State *L, context *ctx);
 void alb_open_callbacks(lua_State *L, context *ctx);
 void alb_open_types(lua_State *L, context *ctx);
+void alb_open_transfers(lua_State *L, context *ctx);
 void alb_open_modules(lua_State *L, context *ctx);
 void alb_push_library(lua_State *L, context *ctx);
 

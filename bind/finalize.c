@@ -1,4 +1,5 @@
 /* The end of objects: by the collector, by <close>, by a script's call, or with the state. */
+#include "albedo/serial.h"
 #include "bind/call.h"
 #include "bind/link.h"
 
@@ -31,7 +32,10 @@ static void finalize_value(object *value) {
 static void free_owned(object *o) {
   const alb_field *from = ((watched *)o)->release;
   void *address = o->address;
-  if (!from->release)
+  alb_registry *registry = o->class->ctx->registry;
+  if (!from) /* it was loaded */
+    alb_release(registry, NULL, address);
+  else if (!from->release)
     alb_invoke_hook(from->release_function, address);
   else if (from->owner->module->loads)
     from->release(address);

@@ -4,6 +4,7 @@
 #include "bind/call.h"
 #include "bind/mods/jail.h"
 #include "bind/policy.h"
+#include "bind/serial.h"
 
 static site argument_of(const char *function, int index) {
   return (site){.function = function, .index = index};
@@ -40,8 +41,7 @@ static const alb_type *spelled_type(lua_State *L, context *ctx, int index) {
   return type;
 }
 
-/* A type, or its name as C would write it. */
-static const alb_type *check_type(lua_State *L, const char *function) {
+const alb_type *alb_check_type(lua_State *L, const char *function) {
   context *ctx = alb_own_context(L);
   const alb_type *type =
       lua_type(L, 1) == LUA_TSTRING ? spelled_type(L, ctx, 1) : alb_to_type(L, ctx, 1);
@@ -70,7 +70,7 @@ static void require_size(lua_State *L, const char *function, const alb_type *typ
 }
 
 static int library_type(lua_State *L) {
-  alb_push_type(L, alb_own_context(L), check_type(L, "albedo.type"));
+  alb_push_type(L, alb_own_context(L), alb_check_type(L, "albedo.type"));
   return 1;
 }
 
@@ -88,18 +88,19 @@ static int library_typeof(lua_State *L) {
 
 static int library_fields(lua_State *L) {
   const object *o = alb_to_object(L, 1);
-  alb_push_fields(L, alb_own_context(L), o ? alb_shape(o).type : check_type(L, "albedo.fields"));
+  alb_push_fields(L, alb_own_context(L),
+                  o ? alb_shape(o).type : alb_check_type(L, "albedo.fields"));
   return 1;
 }
 
 static int library_new(lua_State *L) {
   if (lua_gettop(L) == 2 && lua_isnil(L, 2)) lua_settop(L, 1);
-  return alb_new_of_type(L, alb_own_context(L), check_type(L, "albedo.new"), 2);
+  return alb_new_of_type(L, alb_own_context(L), alb_check_type(L, "albedo.new"), 2);
 }
 
 static int library_array(lua_State *L) {
   context *ctx = alb_own_context(L);
-  const alb_type *element = check_type(L, "albedo.array");
+  const alb_type *element = alb_check_type(L, "albedo.array");
   require_size(L, "albedo.array", element);
   if (lua_type(L, 2) == LUA_TNUMBER || lua_isnoneornil(L, 2)) {
     alb_start_value(
@@ -232,7 +233,7 @@ static void *cast_source(lua_State *L) {
 /* `T` and `T *` both mean a pointer to T, unless a count asks for an array of pointers. */
 static int library_cast(lua_State *L) {
   context *ctx = alb_own_context(L);
-  const alb_type *type = check_type(L, "albedo.cast");
+  const alb_type *type = alb_check_type(L, "albedo.cast");
   lua_settop(L, 3);
   if (lua_isnil(L, 3)) {
     bool is_pointer = type->kind == ALB_KIND_POINTER;
@@ -252,14 +253,17 @@ static int library_cast(lua_State *L) {
 }
 
 void alb_push_library(lua_State *L, context *ctx) {
-  static const luaL_Reg functions[] = {{"array", library_array},   {"cast", library_cast},
-                                       {"copy", library_copy},     {"equal", library_equal},
-                                       {"fields", library_fields}, {"gather", alb_gather},
-                                       {"into", library_into},     {"scatter", alb_scatter},
-                                       {"new", library_new},       {"resize", library_resize},
-                                       {"string", library_string}, {"totable", library_totable},
-                                       {"type", library_type},     {"typeof", library_typeof},
-                                       {"valid", library_valid},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"array", library_array},       {"cast", library_cast},
+      {"copy", library_copy},         {"equal", library_equal},
+      {"fields", library_fields},     {"gather", alb_gather},
+      {"into", library_into},         {"scatter", alb_scatter},
+      {"new", library_new},           {"resize", library_resize},
+      {"string", library_string},     {"totable", library_totable},
+      {"type", library_type},         {"typeof", library_typeof},
+      {"valid", library_valid},       {"encode", alb_library_encode},
+      {"decode", alb_library_decode}, {"save", alb_library_save},
+      {"load", alb_library_load},     {NULL, NULL}};
   lua_createtable(L, 0, sizeof functions / sizeof *functions + 1);
   alb_set_functions(L, ctx, functions);
   lua_pushlightuserdata(L, NULL);

@@ -73,7 +73,7 @@ typedef struct extended {
 typedef struct watched {
   extended base;
   alb_watch watch;
-  const alb_field *release; /* the `owned` result that it came from */
+  const alb_field *release; /* the `owned` result that it came from; NULL if it was loaded */
 } watched;
 
 /* What a field's name means for one type. */

@@ -4,6 +4,7 @@
 #include <lua.h>
 #include <string.h>
 
+#include "dump.h"
 #include "host.h"
 
 static const char help[] =
@@ -14,6 +15,7 @@ static const char help[] =
     "  run SCRIPT [ARG...]   run a Lua script; - reads it from standard input\n"
     "  repl                  run Lua line by line\n"
     "  test PATH...          run physics scenes\n"
+    "  dump FILE             show a file that was saved in binary as JSON\n"
     "\n"
     "  -h, --help            show this, or after a command, that command's options\n"
     "  --version             show the version\n"
@@ -29,6 +31,16 @@ static const char run_help[] =
     "  -h, --help   show this\n"
     "\n"
     "Exit status: 0 success, 1 the script failed, 2 wrong usage, or what it gives os.exit.\n";
+
+static const char dump_help[] =
+    "usage: albedo dump FILE\n"
+    "\n"
+    "Writes a file that was saved in the binary format to standard output as JSON, which loads\n"
+    "as the file does. It needs no module. A FILE of - is standard input.\n"
+    "\n"
+    "  -h, --help   show this\n"
+    "\n"
+    "Exit status: 0 success, 1 the file is missing or damaged, 2 wrong usage.\n";
 
 static bool is(const char *word, const char *wanted) { return strcmp(word, wanted) == 0; }
 
@@ -67,6 +79,15 @@ static int run_script(const Invocation *invocation) {
   return host_run_script(invocation);
 }
 
+static int run_dump(int argc, char **argv) {
+  if (argc < 3) return missing("file", dump_help);
+  if (asks_for_help(argv[2])) return show(dump_help);
+  if (argv[2][0] == '-' && argv[2][1]) return unknown(argv[2], dump_help);
+  if (argc == 3) return dump_file(argv[2]);
+  fprintf(stderr, "albedo: dump takes one file\n%s", dump_help);
+  return STATUS_USAGE;
+}
+
 static void cut_last_component(char *path) {
   char *slash = strrchr(path, '/');
   if (slash) *slash = '\0';
@@ -90,6 +111,7 @@ int main(int argc, char **argv) {
   if (asks_for_help(command)) return show(help);
   if (is(command, "--version")) return show("albedo " ALB_VERSION " (" LUA_RELEASE ")\n");
   if (is(command, "gen") || is(command, "build")) return start(run_generator, argc, argv);
+  if (is(command, "dump")) return run_dump(argc, argv);
   if (is(command, "run")) return start(run_script, argc, argv);
   if (is(command, "repl") || is(command, "test")) return start(host_run_tool, argc, argv);
   return unknown(command, help);

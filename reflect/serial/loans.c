@@ -2,7 +2,6 @@
 #include "reflect/serial/loans.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 #include "reflect/watch.h"
 
@@ -44,7 +43,7 @@ void alb_move_loans(alb_registry *registry, const void *from, const void *to, si
 }
 
 const char *alb_intern(alb_registry *registry, const char *text, size_t length, bool *is_new) {
-  uintptr_t hash = (uintptr_t)XXH3_64bits(text, length);
+  uintptr_t hash = (uintptr_t)alb_hash(text, length);
   alb_watch *entry = alb_watch_from(registry->interned, hash, 0);
   *is_new = false;
   for (; entry && entry->address == hash; entry = alb_watch_after(registry->interned, entry))

@@ -1,5 +1,6 @@
 #include "reflect/serial/match.h"
 
+#include "reflect/deferred.h"
 #include "reflect/scalar.h"
 #include "reflect/serial/text.h"
 
@@ -29,11 +30,11 @@ bool alb_type_answers_to(const alb_type *type, const char *name, size_t length) 
 static const alb_type *match_in(const alb_module *module, const alb_type *base, const char *name,
                                 size_t length) {
   const alb_type *type, *renamed = NULL;
-  for (size_t i = 0; (type = alb_type_at(module, i)); i++) {
+  for (size_t i = 0; (type = alb_peek_type(module, i)); i++) {
     type = alb_completed(type);
     if (!alb_type_answers_to(type, name, length) || (base && !alb_derives_from(type, base)))
       continue;
-    if (alb_spells(name, length, type->name)) return type;
+    if (alb_spells(name, length, type->name)) return alb_require_type((alb_type *)type, NULL);
     if (!renamed) renamed = type;
   }
   return renamed;

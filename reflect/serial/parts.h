@@ -37,6 +37,15 @@ static inline size_t alb_block_size(const alb_field *field, size_t count) {
   return size ? size : 1;
 }
 
+/* The first of a container's `count` elements, if they lie side by side; else NULL. */
+static inline char *alb_contiguous_elements(const alb_field *field, void *at, size_t count) {
+  size_t size = field->element->size;
+  char *first = field->container->get(at, size, 0);
+  for (size_t i = 1; i < count; i++)
+    if ((uintptr_t)field->container->get(at, size, i) != (uintptr_t)first + i * size) return NULL;
+  return first;
+}
+
 /* The flexible array member that ends a struct and has a `len`, or NULL. */
 static inline const alb_field *alb_flexible_field(const alb_type *type) {
   if (!(type->traits & ALB_TRAIT_FLEXIBLE) || type->kind != ALB_KIND_STRUCT) return NULL;

@@ -125,4 +125,49 @@ function albedo.totable(x) end
 ---@return any
 function albedo.cast(T, pointer, count) end
 
+---@alias albedo.Format "json"|"binary"
+
+---@class albedo.SaveOptions
+---@field format albedo.Format?
+---@field network boolean? Leave out `net_transient` fields.
+---@field merge boolean? When loading into an object: what the data lacks stays as it is.
+---@field max_size integer? Of the data, in bytes.
+---@field max_depth integer? Of structs and arrays within each other.
+---@field max_count integer? Of elements in one array or container.
+---@field max_memory integer? That the loaded objects take, in bytes.
+
+---The saved form of a struct or an array, and all that it owns. It is binary by default.
+---@param x any
+---@param format (albedo.Format|albedo.SaveOptions)?
+---@param options albedo.SaveOptions?
+---@return string bytes
+---@return string[]? warnings
+function albedo.encode(x, format, options) end
+
+---A new `T` from either format. `T` may be nil for the type that the data names, or a struct to
+---load into. Bad data raises an error, and changes nothing.
+---@param T any
+---@param bytes string
+---@param options albedo.SaveOptions?
+---@return any value
+---@return string[]? warnings
+function albedo.decode(T, bytes, options) end
+
+---Replaces the file in one step. It is JSON by default if `path` ends in `.json`.
+---@param path string
+---@param x any
+---@param format (albedo.Format|albedo.SaveOptions)?
+---@param options albedo.SaveOptions?
+---@return true
+---@return string[]? warnings
+function albedo.save(path, x, format, options) end
+
+---As `albedo.decode`, from a file.
+---@param T any
+---@param path string
+---@param options albedo.SaveOptions?
+---@return any value
+---@return string[]? warnings
+function albedo.load(T, path, options) end
+
 return albedo
