@@ -53,7 +53,7 @@ static bool refuse_fixed(alb_reload *reload, const alb_region *region) {
 /* Only the factory knows the true type behind a pointer to a base. */
 static bool check_derived(alb_reload *reload, const alb_region *region) {
   char label[ALB_SPELLING_SIZE];
-  if (!region->type->is_base || region->count != 1 || !region->via) return true;
+  if (!region->type->is_base || region->count != 1) return true;
   for (size_t i = 0; i < reload->old->types.count; i++) {
     const alb_type *type = reload->old->types.items[i];
     if (type == region->type || !alb_derives_from(type, region->type) ||
@@ -63,7 +63,7 @@ static bool check_derived(alb_reload *reload, const alb_region *region) {
     return alb_refuse(reload,
                       "%s has changed, and %s may point to one, but only alb_create's objects "
                       "have a known type",
-                      type->name, alb_field_label(region->via, "", label));
+                      type->name, alb_field_label(region->via, "a script", label));
   }
   return !reload->failed;
 }

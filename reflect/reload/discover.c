@@ -88,14 +88,19 @@ static bool add_created(alb_reload *reload, const alb_watch *tree) {
   return true;
 }
 
-/* What an override stands in for, and puts back. */
+/* What an override stands in for, and puts back. It matters only if a field has the closure. */
 static bool add_fallbacks(alb_reload *reload) {
   for (alb_closure *closure = reload->registry->closures; closure; closure = closure->next) {
     const alb_type *signature = closure->signature;
-    alb_slot slot = {
-        NULL,      (uintptr_t)&closure->fallback, alb_load_pointer(&closure->fallback), signature,
-        signature, .optional = closure->idle};
-    if (!alb_add_slot(reload, &slot)) return false;
+    alb_slot slot = {NULL,
+                     (uintptr_t)&closure->fallback,
+                     alb_load_pointer(&closure->fallback),
+                     signature,
+                     signature,
+                     .optional = true};
+    if (!alb_add_slot(reload, &slot) ||
+        (slot.value && !alb_relate(reload, closure->code, RELATION_FALLBACK, slot.value)))
+      return false;
   }
   return true;
 }
@@ -128,8 +133,7 @@ static bool is_followed(const alb_reload *reload, const alb_slot *slot) {
   if (target->kind == ALB_KIND_CHAR && !slot->counted) return false;
   if (alb_region_at(reload, address)) return true;
   if (alb_in_image(reload->old_image, address) || address % target->align) return false;
-  const alb_region *before = slot->owned ? NULL : alb_region_at(reload, address - 1);
-  return !before || before->kind == REGION_FIXED || !alb_corresponds(reload, before->type, target);
+  return slot->owned || !alb_region_ending_at(reload, address, target);
 }
 
 /* An owner decides the next type of what it owns; anything else keeps its own. */

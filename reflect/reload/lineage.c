@@ -2,12 +2,13 @@
 #include "reflect/reload/transaction.h"
 #include "reflect/serial/match.h"
 
-static bool relate(alb_reload *reload, const void *item, alb_relation how, const void *other) {
+bool alb_relate(alb_reload *reload, const void *item, alb_relation how, const void *other) {
   return alb_reload_put(reload, &reload->known, item, (const void *)(uintptr_t)how, other);
 }
 
 static bool succeed(alb_reload *reload, const void *old, const void *next) {
-  return relate(reload, old, RELATION_NEXT, next) && relate(reload, next, RELATION_EARLIER, old);
+  return alb_relate(reload, old, RELATION_NEXT, next) &&
+         alb_relate(reload, next, RELATION_EARLIER, old);
 }
 
 const alb_type *alb_next_type(const alb_reload *reload, const alb_type *type) {
@@ -58,7 +59,7 @@ static bool match_type(alb_reload *reload, const alb_type *old, bool by_earlier_
                              : type_named(reload->next, old->name);
   if (next && !alb_related(reload, next, RELATION_EARLIER)) return succeed(reload, old, next);
   if (!by_earlier_name) return true;
-  if (!sharer_of(reload, old)) return relate(reload, old, RELATION_REMOVED, old);
+  if (!sharer_of(reload, old)) return alb_relate(reload, old, RELATION_REMOVED, old);
   reload->keeps_old_types |= old->module == reload->old;
   return true;
 }
@@ -124,7 +125,7 @@ static bool match_function(alb_reload *reload, const alb_function *next) {
   if (!old) return true;
   return succeed(reload, old, next) &&
          (!alb_is_annotated(old->signature) ||
-          relate(reload, old->signature, RELATION_NEXT, next->signature));
+          alb_relate(reload, old->signature, RELATION_NEXT, next->signature));
 }
 
 static bool match_values(alb_reload *reload) {
@@ -134,7 +135,7 @@ static bool match_values(alb_reload *reload) {
     if (!match_function(reload, function)) return false;
   for (size_t i = 0; (function = alb_function_at(reload->old, i)); i++)
     if (function->address &&
-        !relate(reload, alb_load_pointer(&function->address), RELATION_FUNCTION, function))
+        !alb_relate(reload, alb_load_pointer(&function->address), RELATION_FUNCTION, function))
       return false;
   for (size_t i = 0; (next = alb_variable_at(reload->next, i)); i++) {
     const void *old =

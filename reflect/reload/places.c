@@ -36,9 +36,11 @@ typedef struct search {
   const alb_type *wanted; /* or NULL */
   size_t size;
   bool past_end; /* it may be just past an array */
+  bool is_pointer;
 } search;
 
 static bool is_wanted(const search *how, const alb_type *type) {
+  if (how->is_pointer) return type->kind == ALB_KIND_POINTER;
   if (!how->wanted) return !how->size || type->size <= how->size;
   for (; type; type = type->base)
     if (alb_corresponds(how->reload, type, how->wanted)) return true;
@@ -114,7 +116,12 @@ static bool find(search how, const alb_pair *pair, size_t offset, alb_place *out
   size_t index = size && !(pair->old->traits & ALB_TRAIT_FLEXIBLE) ? offset / size : 0;
   offset -= index * size;
   if (is_shapeless(how.wanted)) how.wanted = NULL;
+  how.is_pointer = !how.wanted && how.size == sizeof(void *); /* most likely */
   bool found = descend(&how, pair, offset, out);
+  if (!found && how.is_pointer) {
+    how.is_pointer = false;
+    found = descend(&how, pair, offset, out);
+  }
   how.past_end = true;
   if (!found && how.wanted) found = descend(&how, pair, offset, out);
   if (!found) *out = (alb_place){0};
@@ -126,28 +133,19 @@ static bool find(search how, const alb_pair *pair, size_t offset, alb_place *out
 bool alb_next_offset(alb_reload *reload, const alb_type *old, const alb_type *next, size_t offset,
                      const alb_type *wanted, alb_place *out) {
   const alb_pair *pair = next ? alb_pair_of(reload, old, next) : NULL;
-  return pair && find((search){reload, wanted, 0, false}, pair, offset, out);
-}
-
-/* A pointer just past a region is taken for its end only if it has the elements' type. */
-static const alb_region *region_ending_at(const alb_reload *reload, uintptr_t address,
-                                          const alb_type *wanted) {
-  const alb_region *region = wanted ? alb_region_at(reload, address - 1) : NULL;
-  if (!region || !region->pair) return NULL;
-  const alb_type *type = region->type->kind == ALB_KIND_ARRAY ? region->type->target : region->type;
-  return alb_corresponds(reload, type, wanted) ? region : NULL;
+  return pair && find((search){reload, .wanted = wanted}, pair, offset, out);
 }
 
 bool alb_next_address(const alb_reload *reload, uintptr_t address, const alb_type *wanted,
                       size_t size, alb_place *out) {
   const alb_region *region = alb_region_at(reload, address);
   bool is_end = !region;
-  if (is_end) region = region_ending_at(reload, address, wanted);
+  if (is_end) region = alb_region_ending_at(reload, address, wanted);
   *out = (alb_place){address, NULL, NULL};
   if (!region) return !alb_in_image(reload->old_image, address);
   char *start = alb_region_target(reload, region);
   size_t offset = address - region->span.address;
-  search how = {reload, wanted, size, is_end};
+  search how = {reload, wanted, size, .past_end = is_end};
   bool in_array = is_end && region->pair->element; /* whose end is not the next array's start */
   if (!start ||
       !(in_array ? descend(&how, region->pair, offset, out) : find(how, region->pair, offset, out)))

@@ -9,8 +9,8 @@ static bool refuse(alb_reload *reload, const alb_slot *slot, const char *format,
   if (slot->optional) return false;
   (void)snprintf(cause, sizeof cause, format, name);
   (void)snprintf(otherwise, sizeof otherwise, "%s%s",
-                 slot->region ? "an unreflected member of " : "an overridden function pointer",
-                 slot->region ? slot->region->type->name : "");
+                 slot->target ? "an element" : "an unreflected member of ",
+                 slot->target ? "" : slot->region->type->name);
   return alb_refuse(reload, "%s points to %s", alb_field_label(slot->field, otherwise, label),
                     cause);
 }
@@ -106,6 +106,18 @@ static bool keeps_convention(alb_reload *reload, const alb_slot *slot) {
   return keeps_target(reload, slot);
 }
 
+/* An override whose signature changes gives way to the function that it stood in for. */
+static bool resolve_outside(alb_reload *reload, const alb_slot *slot, char **out) {
+  alb_slot earlier = *slot;
+  char *next = NULL;
+  earlier.value = alb_related(reload, slot->value, RELATION_FALLBACK);
+  if (earlier.value && !alb_resolve_slot(reload, &earlier, &next)) return false;
+  if (keeps_convention(reload, slot)) return true;
+  *out = next;
+  return next || refuse(reload, slot, "%s",
+                        "a function outside the library, and its signature has changed");
+}
+
 bool alb_resolve_slot(alb_reload *reload, const alb_slot *slot, char **out) {
   uintptr_t address = (uintptr_t)slot->value;
   alb_place place;
@@ -115,10 +127,7 @@ bool alb_resolve_slot(alb_reload *reload, const alb_slot *slot, char **out) {
        alb_constant_room(reload->old_image, address)))
     return resolve_in_image(reload, slot, out);
   *out = slot->value;
-  if (is_kind(slot->target, ALB_KIND_FUNCTION))
-    return keeps_convention(reload, slot) ||
-           refuse(reload, slot, "%s",
-                  "a function outside the library, and its signature has changed");
+  if (is_kind(slot->target, ALB_KIND_FUNCTION)) return resolve_outside(reload, slot, out);
   if (!alb_next_address(reload, address, slot->target, 0, &place))
     return refuse(reload, slot, "%s", "a field or variable that is removed");
   *out = (char *)place.at;

@@ -18,7 +18,10 @@ alb_region *alb_region_at(const alb_reload *reload, uintptr_t address) {
 static bool is_member(const alb_reload *reload, const alb_region *whole, const alb_region *part) {
   size_t offset = part->span.address - whole->span.address, size = whole->type->size;
   if (size && offset < whole->count * size) offset %= size;
-  return alb_has_member(reload, whole->type, offset, part->type);
+  if (alb_has_member(reload, whole->type, offset, part->type)) return true;
+  /* C may point just past an array. */
+  return part->kind == REGION_FIXED && part->via && offset >= part->type->size &&
+         alb_has_member(reload, whole->type, offset - part->type->size, part->type);
 }
 
 static alb_region *keep(alb_reload *reload, const alb_region *region) {
@@ -98,4 +101,19 @@ char *alb_region_target(const alb_reload *reload, const alb_region *region) {
   if (region->to) return region->to;
   bool stays = region->pair && region->pair->same && region->kind != REGION_ELEMENT;
   return stays ? alb_region_start(region) : NULL;
+}
+
+const alb_region *alb_region_ending_at(const alb_reload *reload, uintptr_t address,
+                                       const alb_type *wanted) {
+  const alb_region *region = wanted ? alb_region_at(reload, address - 1) : NULL;
+  alb_image_symbol neighbour;
+  if (!region || !region->pair) return NULL;
+  bool is_array = region->type->kind == ALB_KIND_ARRAY;
+  if (!is_array && !(region->via && (alb_has(region->via, ALB_WORD_LEN) || region->via->element)))
+    return NULL;
+  if (!alb_corresponds(reload, is_array ? region->type->target : region->type, wanted)) return NULL;
+  bool is_taken = alb_in_image(reload->old_image, address) &&
+                  alb_symbol_around(reload->old_image, address, &neighbour) &&
+                  neighbour.address == address;
+  return is_taken ? NULL : region;
 }

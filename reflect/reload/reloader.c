@@ -98,7 +98,7 @@ alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, cons
 }
 
 static bool is_in_use(alb_reloader *reloader) {
-  if (alb_is_on_stack(&reloader->image)) return true;
+
   for (alb_listener *each = reloader->registry->listeners; each; each = each->next)
     if (each->follower && !each->follower->settle(each, reloader->module)) return true;
   return false;
@@ -135,6 +135,7 @@ alb_status alb_reloader_poll(alb_reloader *reloader, bool *reloaded, alb_error *
   if (is_same_file(&version, &reloader->tried) && version.changed == reloader->tried.changed &&
       !reloader->unsure)
     return ALB_OK;
+  if (alb_is_on_stack(&reloader->image)) return ALB_OK;
   attempt next = {.version = version};
   reloader->polling = true;
   bool done = attempt_reload(reloader, &next);

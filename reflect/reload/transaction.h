@@ -130,7 +130,8 @@ typedef enum alb_relation {
   RELATION_NEXT = 1,
   RELATION_REMOVED,
   RELATION_EARLIER,
-  RELATION_FUNCTION /* of an old address */
+  RELATION_FUNCTION, /* of an old address */
+  RELATION_FALLBACK  /* of a closure's code */
 } alb_relation;
 
 static inline void *alb_related(const alb_reload *reload, const void *item, alb_relation how) {
@@ -171,6 +172,7 @@ void alb_list_version(alb_reload *reload, alb_module *module); /* as the only on
 /* ---- lineage.c ---- */
 
 bool alb_match_modules(alb_reload *reload);
+bool alb_relate(alb_reload *reload, const void *item, alb_relation how, const void *other);
 bool alb_is_foreign(const alb_reload *reload, const alb_type *type); /* another module's own */
 
 /* Whether two types are one, but for the version. */
@@ -219,6 +221,10 @@ bool alb_gap_before(const alb_pair *pair, size_t index, alb_gap *out);
 bool alb_carry_gaps(alb_reload *reload, const alb_pair *pair, const char *from, char *to);
 
 /* ---- regions.c and places.c ---- */
+
+/* The elements of type `wanted` that a pointer is just past, or NULL. */
+const alb_region *alb_region_ending_at(const alb_reload *reload, uintptr_t address,
+                                       const alb_type *wanted);
 
 bool alb_add_region(alb_reload *reload, alb_region region, uintptr_t address, size_t size);
 alb_region *alb_region_at(const alb_reload *reload, uintptr_t address);

@@ -81,6 +81,19 @@ TEST(an_owned_array_keeps_its_unseen_room) {
                    *(char **)field_of("ship", "items") + alb_type_size(type_named("Item")));
 }
 
+TEST(a_pointer_may_be_just_past_an_array) {
+  make("ship", "Ship");
+  make("world", "World");
+  run(L, "ship:add_item(5)");
+  *(char **)field_of("ship", "favourite") =
+      *(char **)field_of("ship", "items") + alb_type_size(type_named("Item"));
+  *(int **)field_of("world", "counter") = (int *)field_of("ship", "slots") + 2;
+  reload_to("TWO");
+  assert_ptr_equal(*(char **)field_of("ship", "favourite"),
+                   *(char **)field_of("ship", "items") + alb_type_size(type_named("Item")));
+  assert_ptr_equal(*(int **)field_of("world", "counter"), (int *)field_of("ship", "slots") + 2);
+}
+
 TEST(a_base_pointer_leads_to_its_derived_object) {
   make("ship", "Ship");
   *(void **)field_of("ship", "parts") = make("engine", "Engine");
@@ -242,6 +255,7 @@ int main(void) {
       game_test(pointers_follow_their_targets),
       game_test(pointers_into_the_library_are_found_again),
       game_test(an_owned_array_keeps_its_unseen_room),
+      game_test(a_pointer_may_be_just_past_an_array),
       game_test(a_base_pointer_leads_to_its_derived_object),
       game_test(a_tagged_union_carries_its_active_member),
       game_test(containers_are_built_anew_in_an_owner_that_stays),

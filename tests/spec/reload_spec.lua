@@ -1,0 +1,82 @@
+-- The example of docs/reload.md, in a host that has no Lua, with libraries made in each way.
+local build = require "tests.spec.support.build"
+local expect = require "tests.spec.support.expect"
+local files = require "tests.spec.support.files"
+local shell = require "tests.spec.support.shell"
+
+local sources = {}
+for name, text in files.read "docs/reload.md":gmatch "```c\n/%* (%S+) %*/\n(.-)```" do
+  sources[name] = text
+end
+
+-- Plays a frame with each library in turn, waiting for the host's answer before the next.
+local PLAY = [[
+mkfifo keys screen
+./host <keys >screen &
+cp "$1" game.so
+exec 3>keys 4<screen
+for library; do
+  cmp -s "$library" game.so || cp "$library" game.so
+  echo >&3 && read -r line <&4 && echo "$line"
+done
+exec 3>&-
+wait $!]]
+
+describe("native reload", function()
+  local folder
+
+  local function cc(...)
+    shell.check(shell.join({ "cc", "-I" .. build.dir .. "/include" }, build.flags, { ... }),
+      { cwd = folder })
+  end
+
+  local function albedo(...) shell.check({ build.command, ... }, { cwd = folder }) end
+
+  local function play(...)
+    os.remove(folder .. "/keys")
+    os.remove(folder .. "/screen")
+    return shell.check({ "sh", "-c", PLAY, "sh", ... }, { cwd = folder })
+  end
+
+  setup(function()
+    folder = files.temp_dir(sources)
+    cc("host.c", build.dir .. "/lib/libalbedo.a", "-o", "host", "-lffi", "-lxxhash", "-lm")
+    albedo("build", "game", "game.h", "game.c", "-o", "first")
+    files.write(folder .. "/game.h",
+      (sources["game.h"]:gsub("  int frame;", "  const char *unit;\n  long frame;")))
+    files.write(folder .. "/game.c", (sources["game.c"]
+      :gsub("%.frame = 0", '.unit = "step"')
+      :gsub('"frame %%d\\n",', '"%%s %%ld\\n", world->unit,')))
+    albedo("gen", "game", "game.h")
+    cc("-fPIC", "-c", "game.c", "game_reflect.c")
+  end)
+
+  it("goes on with its state when a field is added", function()
+    cc("-shared", "-s", "game.o", "game_reflect.o", "-o", "second.so")
+    files.write(folder .. "/cut.so", files.read(folder .. "/second.so"):sub(1, 5000))
+    local result = play("first/game.so", "cut.so", "cut.so", "second.so", "second.so")
+    assert.equal("frame 1\nframe 2\nframe 3\nstep 4\nstep 5\n", result.stdout)
+    assert.matches("^cannot reload [^\n]*game.so: it is half%-written or damaged\n$", result.stderr)
+  end)
+
+  it("keeps a string of a library that is gone", function()
+    cc("-shared", "game.o", "game_reflect.o", "-o", "a.so")
+    cc("-shared", "game_reflect.o", "game.o", "-o", "b.so")
+    assert.equal("step 1\nstep 2\nframe 3\n", play("a.so", "b.so", "first/game.so").stdout)
+  end)
+
+  it("loads a library that finds another by $ORIGIN, and leaves no copy", function()
+    files.write(folder .. "/helper.c", "int helper;")
+    cc("-shared", "-fPIC", "helper.c", "-o", "libhelper.so")
+    cc("-shared", "game.o", "game_reflect.o", "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN",
+      "-lhelper", "-o", "origin.so")
+    expect.contains("step 2", play("first/game.so", "origin.so").stdout)
+    assert.same({ "game.so" }, files.list(folder, "^game%.so"))
+  end)
+
+  it("loads the next version of a library that refuses to unload", function()
+    cc("-shared", "game.o", "game_reflect.o", "-Wl,-z,nodelete", "-o", "stuck.so")
+    local result = play("stuck.so", "first/game.so", "stuck.so", "first/game.so")
+    assert.equal("step 1\nframe 2\nstep 3\nframe 4\n", result.stdout)
+  end)
+end)
