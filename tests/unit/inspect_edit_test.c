@@ -301,6 +301,75 @@ TEST(a_batch_answers_each_operation) {
   assert_reply("batch", many, 413, "at most 256");
 }
 
+static const char *pick(const char *const *choices, size_t count) {
+  static uint64_t state = 9;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return choices[(state >> 33) % count];
+}
+
+#define PICK(...) pick((const char *const[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
+
+static const char *random_operation(id recent) {
+  const char *path =
+      text_of("%s%s%s",
+              PICK("world", recent.text, "world.ships", "world.ships[1]", "world.ships[0].parts",
+                   "world.focus", "world.crew", "world.hold", "world.pile", "world.chosen",
+                   "world.shelf", "world.shape", "world.vault"),
+              PICK("", "", "", "", "[0]", "[1]", ".parts", ".target", ".form", ".as", "[\\'a\\']"),
+              PICK("", "", "", "", "", "", "[0]", ".pos", ".weight", ".hp", ".name"));
+  const char *value = PICK("null", "7", "60", "-1e99", "'FORM_BOX'", "'FORM_MESH'", "{}", "[]",
+                           "{'hp':7}", "{'weight':60}", "{'x':1,'y':11}", link_to(recent),
+                           "{'path':'world.ships[0]'}", "{'path':'world.hold[1]'}");
+  const char *more = PICK("", "", ",'index':0", ",'key':'a'", ",'key':'b'", ",'type':'Health'");
+  const char *op = PICK("get", "set", "set", "insert", "insert", "insert", "remove");
+  bool is_insert = *op == 'i', has_value = *op == 's' || (is_insert && *PICK("", "", "yes"));
+  return text_of("{'op':'%s','path':'%s'%s%s%s}", op, path, is_insert ? more : "",
+                 has_value ? ",'value':" : "", has_value ? value : "");
+}
+
+static void assert_is_a_ship(const Ship *ship) {
+  bool found = !ship;
+  for (int i = 0; i < world->ship_count; i++) found |= world->ships[i] == ship;
+  assert_true(found);
+}
+
+static void assert_world_is_sound(void) {
+  int healths = 0;
+  for (int i = 0; i < world->ship_count; i++) {
+    const Ship *ship = world->ships[i];
+    assert_is_a_ship(ship->target);
+    assert_true(ship->pos.y <= 10 && ship->part_count <= ship->part_room);
+    for (int p = 0; p < ship->part_count; p++)
+      healths += alb_created_type(the.registry, ship->parts[p]) == type_named("Health");
+  }
+  assert_int_equal(healths, healths_alive);
+  assert_is_a_ship(world->focus);
+  for (int i = 0; i < world->crew_count; i++) assert_is_a_ship(world->crew[i]);
+  for (size_t i = 0; i < world->pile.count; i++) assert_true(world->pile.crates[i].weight <= 50);
+  assert_true(!world->chosen || (size_t)(world->chosen - world->hold) < world->hold_count);
+}
+
+TEST(random_operations_keep_the_world_sound) {
+  world->vault.hidden_note = (Note){"zebra"};
+  id recent = id_of("world.ships[0]");
+  int done = 0;
+  for (int round = 0; round < 400; round++) {
+    char batch[4000] = "";
+    for (size_t i = 0, length = 0; i < 16; i++) {
+      const char *next = text_of("%c%s]", i ? ',' : '[', random_operation(recent));
+      memcpy(batch + length, next, strlen(next) + 1);
+      length += strlen(next) - 1;
+    }
+    assert_answers("batch", batch, "");
+    assert_lacks("zebra");
+    assert_world_is_sound();
+    for (const char *rest = web.body; (rest = strstr(rest + 1, "{\"result\":null}"));) done++;
+    if (strstr(web.body, "\"id\":\"@"))
+      snprintf(recent.text, sizeof recent.text, "%s", string_after("id"));
+  }
+  assert_true(done > 10); /* removals */
+}
+
 static int ships_and_parts(void) {
   return 100 * world->ship_count + world->ships[0]->part_count + 10 * world->shelf.count;
 }
@@ -369,6 +438,7 @@ int main(void) {
       world_test(calls_take_and_give_objects),
       world_test(some_functions_cannot_be_exposed),
       world_test(a_batch_answers_each_operation),
+      world_test(random_operations_keep_the_world_sound),
       world_test(each_allocation_may_fail),
       world_test(starting_may_run_out_of_memory),
   };
