@@ -42,7 +42,7 @@ static bool is_link(const alb_json *given) {
 /* What only reads a struct, such as a `const Vec3 *`, may be given a value. */
 static bool takes_value(const alb_field *param, const alb_json *given) {
   const alb_type *target = alb_completed(param->type->target);
-  if (alb_is_output(param)) return true;
+  if (!given || alb_is_output(param)) return true;
   return param->type->target_const && alb_is_record(target) && given->kind == ALB_JSON_OBJECT &&
          !(target->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE)) &&
          !is_link(given);

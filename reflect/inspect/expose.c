@@ -60,7 +60,12 @@ static alb_status check_callable(const alb_function *function, alb_error *error)
 const alb_function *alb_find_callable(const alb_registry *registry, const char *name,
                                       alb_error *error) {
   const alb_function *function = alb_find_function(registry, name, error);
-  return function && check_callable(function, error) == ALB_OK ? function : NULL;
+  if (!function) return NULL;
+  alb_function_signature(function); /* so that its parameters have their names */
+  if (!function->params_named || !*function->params_named)
+    return check_callable(function, error) == ALB_OK ? function : NULL;
+  alb_out_of_memory(error);
+  return NULL;
 }
 
 bool alb_is_exposed(const alb_inspector *inspector, const char *name) {

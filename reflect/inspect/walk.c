@@ -82,15 +82,17 @@ static bool fields_lead_on(const alb_walk *walk, const alb_type *record, way by)
 
 static bool walk_spot(alb_walk *walk, alb_spot *at, way by, const alb_type *leaf);
 
+static bool borrows(const alb_field *field) {
+  if (!alb_is_list(field) && field->type->kind != ALB_KIND_ARRAY) return false;
+  return alb_element_type(field)->kind == ALB_KIND_POINTER && !alb_has(field, ALB_WORD_OWNED);
+}
+
 /* Owned objects go first, so that each is found by way of its owner. */
 static bool walk_fields(alb_walk *walk, alb_spot *record, way by) {
   for (int owned = 1; owned >= 0; owned--) {
     const alb_field *field;
     for (size_t i = 0; (field = alb_flat_field(record->type, i)); i++) {
-      const alb_type *element = alb_is_list(field) ? alb_element_type(field) : field->type->target;
-      bool borrows =
-          element && element->kind == ALB_KIND_POINTER && !alb_has(field, ALB_WORD_OWNED);
-      if (borrows == owned || !field_leads_on(walk, field, by)) continue;
+      if (borrows(field) == owned || !field_leads_on(walk, field, by)) continue;
       if (alb_field_sight(record, field) != ALB_SIGHT_SHOWN) continue;
       alb_spot part = alb_field_spot(record, field);
       if (!walk_spot(walk, &part, by, NULL)) return false;

@@ -267,6 +267,7 @@ TEST(calls_take_and_give_objects) {
   assert_ok(alb_inspector_expose(web.inspector, "ship_salute", &the.error));
   assert_answers("call", call_of("world_find", "{'path':'world'},'Ship 2'"), "'name':'Ship 2'");
   id ship = id_of(string_after("id"));
+  assert_answers("types", NULL, "'params':[{'name':'world',");
   assert_answers("call", call_of("world_find", "{'path':'world'},'Nobody'"), "'value':null");
   assert_answers("call", call_of("ship_salute", "null,4"), "{'value':-1,'out':{'count':5}}");
   assert_refuses("call", call_of("ship_salute", text_of("%s,0", link_to(ship))),

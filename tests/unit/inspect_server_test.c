@@ -71,14 +71,14 @@ TEST(every_route_needs_the_token) {
                                       "POST /api/get",    "POST /api/set",
                                       "POST /api/call",   "POST /api/insert",
                                       "POST /api/remove", "POST /api/batch",
-                                      "GET /api/other",   "GET /api/types?token=" TOKEN};
+                                      "GET /api/other",   ("GET /api/types?token=" TOKEN)};
   for (size_t i = 0; i < COUNT(lines); i++) assert_int_equal(raw(lines[i], own_host(), ""), 401);
   assert_contains(web.head, "WWW-Authenticate: Bearer");
   static const char *const wrong[] = {"Bearer ",
                                       "Bearer 0123",
-                                      "Bearer " TOKEN "0",
+                                      ("Bearer " TOKEN "0"),
                                       TOKEN,
-                                      "Basic " TOKEN,
+                                      ("Basic " TOKEN),
                                       "Bearer 1123456789abcdef0123456789abcdef",
                                       "Bearer 0123456789abcdef0123456789abcdee"};
   for (size_t i = 0; i < COUNT(wrong); i++)
@@ -142,7 +142,8 @@ TEST(bad_json_is_refused) {
 TEST(requests_have_size_limits) {
   char *body = calloc(1, MEBIBYTE + 2);
   memset(body, ' ', MEBIBYTE);
-  memcpy(body, "{}", 2);
+  body[0] = '{';
+  body[1] = '}';
   assert_answers("list", body, "'total'");
   body[MEBIBYTE] = ' ';
   assert_reply("list", body, 413, "over 1 MiB");
