@@ -42,6 +42,7 @@ static void put_back(hook *self) {
 static void retire(hook *self) {
   if (self->object.linked && self->field && !self->loose) put_back(self);
   alb_watch_remove(&self->host->registry->watches, &self->object);
+  self->closure->idle = true; /* so that a native reload may remove its fallback */
   list_as_spare(self, self->host->hooks_retired++);
 }
 
@@ -85,6 +86,7 @@ static hook *take_spare(alb_mods *host, const alb_field *field, const void *fall
       host->hooks_retired - oldest->key < REST)
     return NULL;
   alb_watch_remove(&host->spare_hooks, oldest);
+  found->closure->idle = false;
   return found;
 }
 
@@ -124,11 +126,19 @@ hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb
   return self;
 }
 
-/* A closure cannot change its signature, so a field that has is given back to the game. */
+static bool passes_struct(const alb_type *signature) {
+  for (size_t i = 0; i <= signature->count; i++)
+    if (alb_is_record(signature->fields[i].type)) return true;
+  return false;
+}
+
+/* A closure cannot change its signature, so a field that has is given back to the game. A reload
+   keeps the layout of a struct that a closure passes only while that closure is in use. */
 static void refresh(hook *self) {
   const alb_field *now = alb_find_field(self->record, self->field->name);
   bool fits = now && alb_points_to(now->type, ALB_KIND_FUNCTION) &&
-              alb_same_type(now->type->target, self->closure->signature);
+              alb_same_type(now->type->target, self->closure->signature) &&
+              (self->layers || !passes_struct(self->closure->signature));
   self->field = now;
   if (!fits && now && now->type->kind == ALB_KIND_POINTER && self->object.linked) put_back(self);
   if (!fits) {
