@@ -86,11 +86,6 @@ static const char *member_name(const alb_outline *outline, int role) {
   return function ? property_name(function, role == AS_GETTER ? ALB_WORD_GET : ALB_WORD_SET) : NULL;
 }
 
-static bool is_shown(const context *ctx, const alb_module *module, size_t index) {
-  const alb_function *function = ctx->policy ? alb_function_at(module, index) : NULL;
-  return !ctx->policy || (function && alb_shows(ctx, ALB_SYMBOL_FUNCTION, function));
-}
-
 static void visit_functions(const context *ctx, const alb_type *type, member_visitor visit,
                             void *state) {
   const alb_module *module;
@@ -100,7 +95,7 @@ static void visit_functions(const context *ctx, const alb_type *type, member_vis
       if (outline.receiver != alb_completed(type)) continue;
       for (int role = 0; role < ROLE_COUNT; role++) {
         const char *name = member_name(&outline, role);
-        if (name && is_shown(ctx, module, f)) visit(state, role, name, module, f);
+        if (name) visit(state, role, name, module, f);
       }
     }
   }
@@ -108,15 +103,20 @@ static void visit_functions(const context *ctx, const alb_type *type, member_vis
 
 typedef struct named_functions {
   lua_State *state;
+  const context *ctx;
   const char *name;
-  const alb_function *found[ROLE_COUNT];
+  const alb_function *found[ROLE_COUNT], *hidden;
 } named_functions;
 
 static void match_name(void *state, int role, const char *name, const alb_module *module,
                        size_t index) {
   named_functions *search = state;
-  if (!search->found[role] && strcmp(name, search->name) == 0)
-    search->found[role] = alb_loaded(search->state, alb_function_at(module, index));
+  if (search->found[role] || strcmp(name, search->name) != 0) return;
+  const alb_function *function = alb_loaded(search->state, alb_function_at(module, index));
+  if (alb_shows(search->ctx, ALB_SYMBOL_FUNCTION, function))
+    search->found[role] = function;
+  else
+    search->hidden = function;
 }
 
 static bool push_added(lua_State *L, context *ctx, const alb_type *type, int key) {
@@ -143,7 +143,7 @@ static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int
     lua_pushboolean(L, false);
     return true;
   }
-  named_functions search = {.state = L, .name = lua_tostring(L, key)};
+  named_functions search = {.state = L, .ctx = ctx, .name = lua_tostring(L, key)};
   visit_functions(ctx, type, match_name, &search);
   const alb_function *first = search.found[AS_METHOD], *setter = search.found[AS_SETTER];
   if (search.found[AS_GETTER] || setter) {
@@ -219,9 +219,9 @@ void alb_push_member_function(lua_State *L, const klass *class, uint32_t index) 
 static void consider_name(void *search, int role, const char *name, const alb_module *module,
                           size_t index) {
   (void)role;
-  (void)module;
-  (void)index;
-  alb_consider(search, name);
+  const context *ctx = ((suggestion *)search)->viewer;
+  const alb_function *function = ctx->policy ? alb_function_at(module, index) : NULL;
+  if (!function || alb_shows(ctx, ALB_SYMBOL_FUNCTION, function)) alb_consider(search, name);
 }
 
 static void consider_added(lua_State *L, const klass *class, suggestion *search) {
@@ -241,6 +241,9 @@ void alb_raise_no_member(lua_State *L, const site *at, const klass *class, int k
   suggestion search = {.wanted = lua_tostring(L, key), .viewer = class->ctx};
   alb_consider_fields(&search, type);
   for (const alb_type *owner = type; owner; owner = owner->base) {
+    named_functions named = {.state = L, .ctx = class->ctx, .name = search.wanted};
+    if (class->ctx->policy) visit_functions(class->ctx, owner, match_name, &named);
+    if (named.hidden) alb_require_shown(L, class->ctx, ALB_SYMBOL_FUNCTION, named.hidden);
     visit_functions(class->ctx, owner, consider_name, &search);
     consider_added(L, alb_class_of(L, class->ctx, owner), &search);
   }

@@ -139,10 +139,13 @@ size_t alb_push_elements(lua_State *L, context *ctx, int index, const site *wher
                          pointer_use use) {
   if (push_nothing(L, index, where, true)) return 0;
   if (takes_string(L, index, where->type)) return push_string(L, ctx, index, use);
-  if (alb_to_object(L, index)) {
+  /* A mod's list of pointers is copied, which refuses a NULL in it. */
+  bool is_vetted = ctx->policy && where->type->target->kind == ALB_KIND_POINTER;
+  if (alb_to_object(L, index) && !is_vetted) {
     push_object(L, index, where, use, true);
-  } else if (lua_istable(L, index) || (lua_type(L, index) == LUA_TSTRING && use == USE_KEPT &&
-                                       is_bytes(where->type->target))) {
+  } else if (is_vetted || lua_istable(L, index) ||
+             (lua_type(L, index) == LUA_TSTRING && use == USE_KEPT &&
+              is_bytes(where->type->target))) {
     alb_construct_array(L, ctx, element_of(where->type), index, where);
     alb_expose(L, lua_gettop(L));
   } else {

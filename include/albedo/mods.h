@@ -54,10 +54,12 @@ typedef struct alb_mods_options {
   uint64_t (*object_id)(void *context, const alb_type *type, const void *object);
   void *(*find_object)(void *context, const alb_type *type, uint64_t id);
 
-  size_t memory_limit;        /* bytes for each mod */
-  double time_limit;          /* seconds for each call into a mod */
-  uint64_t instruction_limit; /* for each call, in place of time: the same on every machine */
-  uint64_t seed;              /* with its name, seeds each mod's math.random */
+  size_t memory_limit; /* bytes for each mod; 64 MB */
+  double time_limit;   /* CPU seconds for each call into a mod; 0.1, and negative for none */
+  /* For each call, the same on every machine. Time is then only a backstop, by default of a second
+     or more. */
+  uint64_t instruction_limit;
+  uint64_t seed; /* with its name, seeds each mod's math.random */
   void *reserved[8];
 } alb_mods_options;
 

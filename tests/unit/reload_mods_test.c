@@ -1,4 +1,6 @@
 /* Mods that go on running while the game's code is replaced and its objects move. */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier) */
+
 #include "reload_support.h"
 
 #include <albedo/mods.h>
@@ -59,6 +61,7 @@ TEST(overrides_data_and_exposure_follow) {
   assert_string_equal(heard, "true\t2\t50\tfalse|");
   assert_ok(alb_mods_disable(mods, "a", "", &the.error));
   assert_int_equal(think(), 203);
+  run(L, "ship.slots[4] = 0"); /* or it would not fit */
   reload_to("ONE");
   assert_ok(alb_mods_reload(mods, "a", &the.error));
   assert_int_equal(think(), 2113);

@@ -14,7 +14,7 @@ typedef struct Thing#x {
   int (*think)(struct Thing#x *self, int input);
 } Thing#x;]]):gsub("#", i)))
   for _, verb in ipairs { "move", "hurt", "heal", "turn", "rest" } do
-    print(("static inline int thing%dx_%s(Thing%dx *t, int n) { return t->score += n; }")
+    print(("static inline int thing%dx_%s(Thing%dx *t, int by) { return t->score += by; }")
       :format(i, verb, i))
   end
 end
