@@ -19,6 +19,7 @@ local premake = {
     "cdialect", "configurations", "dependson", "disablewarnings", "files", "filter", "includedirs",
     "kind", "language", "libdirs", "linkoptions", "links", "location", "newoption", "objdir",
     "optimize", "os.matchdirs", "os.matchfiles", "os.outputof", "path", "pic", "project", "symbols",
+    "removefiles",
     "table.translate", "targetdir", "targetname", "targetprefix", "visibility", "warnings",
     "workspace", "io.readfile", "makesettings", "os.isfile", "postbuildcommands", "table.contains",
     "table.flatten", "table.join", "table.merge", "targetextension",

@@ -7,7 +7,7 @@
 
 enum {
   ALB_MAX_CLIENTS = 64,
-  ALB_CLIENT_PLACES = 2 * ALB_MAX_CLIENTS /* those that were hung up on take a moment to go */
+  ALB_CLIENT_PLACES = 4 * ALB_MAX_CLIENTS /* those that were hung up on take a moment to go */
 };
 
 typedef enum alb_client_state {

@@ -1,6 +1,6 @@
 ---@meta albedo.inspect
 -- The module "albedo.inspect", as lua-language-server sees it.
--- luacheck: no unused args
+-- luacheck: no unused args, ignore Inspector
 
 ---@class albedo.InspectorOptions
 ---@field roots table<string, any>? structs by name, which are kept alive
