@@ -68,28 +68,50 @@ static bool grow(alb_reload *reload, const alb_rebuild *rebuild, char *field, si
   return grown || refuse_growth(reload, rebuild, "a new container could not take them all");
 }
 
-/* An interface may keep its count or capacity in the fields beside its own. So it starts in a
-   zeroed owner, from which whatever it wrote is then taken. */
-static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner, size_t count) {
-  const alb_pair *pair = rebuild->owner;
+/* Leaves in `used` what the zeroed owner holds while its container has an element. */
+static void probe(const alb_rebuild *rebuild, char *blank, char *used, size_t count) {
   const alb_field *field = rebuild->move->next;
-  char *blank = alb_reload_allocate(reload, 1, pair->next->size + pair->next->align);
+  const alb_container *container = field->container;
+  size_t size = field->element->size;
+  key_room key = {0};
+  if (field->key && field->key->kind == ALB_KIND_POINTER) key.text = "";
+  if (!count && field->key && container->remove)
+    container->insert(blank + field->offset, size, &key);
+  if (!count && !field->key) container->resize(blank + field->offset, size, 1);
+  memcpy(used, blank, rebuild->owner->next->size);
+  if (!count) empty(container, blank + field->offset, size, field->key ? field->key->size : 0);
+}
+
+static void take_container(const alb_field *field, const char *blank, const char *used,
+                           char *owner) {
+  for (size_t i = 0; i < field->owner->count; i++) {
+    const alb_field *each = &field->owner->fields[i];
+    if (each == field || !alb_is_zero(used + each->offset, alb_field_extent(each)))
+      memcpy(owner + each->offset, blank + each->offset, alb_field_extent(each));
+  }
+  /* It may point into itself. */
+  for (size_t i = 0; i + sizeof(void *) <= field->type->size; i += sizeof(void *)) {
+    size_t inside = (uintptr_t)alb_load_pointer(owner + field->offset + i) - (uintptr_t)blank;
+    if (inside < field->owner->size) alb_store_pointer(owner + field->offset + i, owner + inside);
+  }
+}
+
+/* An interface may keep its count or capacity in the fields beside its own. So it starts in a
+   zeroed owner, from which the fields that it writes are then taken. */
+static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner, size_t count) {
+  const alb_type *type = rebuild->owner->next;
+  const alb_field *field = rebuild->move->next;
+  char *blank = alb_reload_allocate(reload, 1, 2 * type->size + type->align);
   if (!blank) return false;
-  blank = alb_align_up(blank, pair->next->align);
+  blank = alb_align_up(blank, type->align);
   alb_run_init(field->type, blank + field->offset);
   if (!grow(reload, rebuild, blank + field->offset, count) ||
-      !alb_note_bytes(reload, owner, pair->next->size, rebuild)) {
+      !alb_note_bytes(reload, owner, type->size, rebuild)) {
     alb_empty_next_container(rebuild, blank);
     return false;
   }
-  for (const alb_field *each = field->owner->fields;
-       each < field->owner->fields + field->owner->count; each++)
-    if (each == field || !alb_is_zero(blank + each->offset, each->type->size))
-      memcpy(owner + each->offset, blank + each->offset, each->type->size);
-  for (size_t i = 0; i + sizeof(void *) <= field->type->size; i += sizeof(void *)) {
-    size_t inside = (uintptr_t)alb_load_pointer(owner + field->offset + i) - (uintptr_t)blank;
-    if (inside < pair->next->size) alb_store_pointer(owner + field->offset + i, owner + inside);
-  }
+  probe(rebuild, blank, blank + type->size, count);
+  take_container(field, blank, blank + type->size, owner);
   return true;
 }
 

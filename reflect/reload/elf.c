@@ -149,22 +149,11 @@ static bool next_symbol(const alb_image *image, listing *list, alb_image_symbol 
     if ((type != STT_FUNC && type != STT_OBJECT) || entry->st_shndx == SHN_UNDEF) continue;
     bool is_static = ELF64_ST_BIND(entry->st_info) == STB_LOCAL;
     *out = (alb_image_symbol){name_of(list, entry), is_static ? list->source : NULL,
-                              image->base + entry->st_value, entry->st_size, type == STT_FUNC};
+                              image->base + entry->st_value, entry->st_size,
+                              .is_function = type == STT_FUNC};
     return true;
   }
   return false;
-}
-
-/* GCC names its own aliases and pieces of a function "name.something". */
-bool alb_symbol_around(const alb_image *image, uintptr_t address, alb_image_symbol *out) {
-  alb_image_symbol each;
-  bool found = false;
-  for (listing list = list_all_symbols(image); next_symbol(image, &list, &each);) {
-    if (address - each.address >= each.size || (found && !strchr(out->name, '.'))) continue;
-    *out = each;
-    found = true;
-  }
-  return found;
 }
 
 /* A static variable in a function gets a number, which the next build may change. */
@@ -190,8 +179,22 @@ static size_t count_like(const alb_image *image, const alb_image_symbol *like, b
   return count;
 }
 
+/* GCC names its own aliases and pieces of a function "name.something". */
+bool alb_symbol_around(const alb_image *image, uintptr_t address, alb_image_symbol *out) {
+  alb_image_symbol each;
+  bool found = false;
+  for (listing list = list_all_symbols(image); next_symbol(image, &list, &each);) {
+    if (address - each.address >= each.size || (found && !strchr(out->name, '.'))) continue;
+    *out = each;
+    found = true;
+  }
+  if (found) out->has_namesake = count_like(image, out, false, &each) > 1;
+  return found;
+}
+
 bool alb_symbol_like(const alb_image *image, const alb_image_symbol *like, alb_image_symbol *out) {
-  return count_like(image, like, true, out) == 1 || count_like(image, like, false, out) == 1;
+  return count_like(image, like, true, out) == 1 ||
+         (!like->has_namesake && count_like(image, like, false, out) == 1);
 }
 
 bool alb_image_uses_origin(const alb_image *image) {

@@ -168,6 +168,7 @@ const alb_field *alb_next_field(alb_reload *reload, const alb_type *holder,
   }
   if (field->owner->kind == ALB_KIND_FUNCTION)
     return field->owner->module == reload->old ? next_parameter(reload, field) : field;
+  if (alb_is_foreign(reload, field->owner)) return field;
   if (!holder) holder = field->owner;
   const alb_type *next = alb_next_type(reload, holder);
   const alb_pair *pair = next ? alb_pair_of(reload, holder, next) : NULL;

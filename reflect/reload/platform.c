@@ -1,4 +1,3 @@
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's switch. */
 #define _GNU_SOURCE
 #include "reflect/reload/platform.h"
 

@@ -61,11 +61,12 @@ typedef struct alb_image_symbol {
   uintptr_t address;
   size_t size;
   bool is_function;
+  bool has_namesake; /* in another file, so its name alone does not tell which it is */
 } alb_image_symbol;
 
 bool alb_symbol_around(const alb_image *image, uintptr_t address, alb_image_symbol *out);
 
-/* Finds the one symbol that has the name, kind and source of `like`, or else its name and kind. */
+/* Finds the one symbol that has the name and kind of `like`, preferring its source. */
 bool alb_symbol_like(const alb_image *image, const alb_image_symbol *like, alb_image_symbol *out);
 
 #endif

@@ -1,8 +1,7 @@
 /* Reloads between two versions of tests/fixtures/versions, and prints what that costs.
    Usage: reload_host FOLDER SHIPS RELOADS HOLDS, where FOLDER has ONE.so and TWO.so, and HOLDS says
    whether a script holds every ship. */
-#define _POSIX_C_SOURCE \
-  200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _POSIX_C_SOURCE 200809L
 #include <albedo/bind.h>
 #include <albedo/reload.h>
 #include <lauxlib.h>

@@ -1,8 +1,8 @@
 /* A reload that fails changes nothing, is reported once, and is tried again. */
-#define _POSIX_C_SOURCE \
-  200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE
 #include "reload_support.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -63,6 +63,18 @@ TEST(a_file_that_is_sized_but_not_yet_filled_is_refused) {
   }
   check_game(1);
   free(bytes);
+}
+
+/* Not every file system tells of writers. One that does refuses this lease. */
+TEST(a_file_that_is_open_for_writing_waits) {
+  install("TWO");
+  int writer = open(library, O_WRONLY), reader = open(library, O_RDONLY);
+  bool is_told = fcntl(reader, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+  close(reader);
+  assert_ok(poll_for(!is_told));
+  close(writer);
+  assert_ok(poll_for(is_told));
+  assert_int_equal(game_version(), 2);
 }
 
 TEST(a_missing_or_foreign_file_is_refused) {
@@ -275,6 +287,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       game_test(a_file_cut_anywhere_is_refused),
       game_test(a_file_that_is_sized_but_not_yet_filled_is_refused),
+      game_test(a_file_that_is_open_for_writing_waits),
       game_test(a_missing_or_foreign_file_is_refused),
       game_test(another_module_or_a_bad_descriptor_is_refused),
       game_test(a_rewrite_that_keeps_the_size_and_time_is_noticed),

@@ -1,6 +1,5 @@
 /* All that scripts and mods hold follows a native reload. */
-#define _POSIX_C_SOURCE \
-  200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _POSIX_C_SOURCE 200809L
 #include "reload_support.h"
 
 #include <albedo/mods.h>

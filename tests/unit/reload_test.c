@@ -1,7 +1,8 @@
 /* Native reload carries objects over, whatever changes. Lua only serves to look at them here. */
-#define _POSIX_C_SOURCE \
-  200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _POSIX_C_SOURCE 200809L
 #include "reload_support.h"
+
+#include <albedo/serial.h>
 
 TEST(changed_code_runs_and_objects_stay) {
   void *ship = make("ship", "Ship");
@@ -127,6 +128,35 @@ TEST(containers_are_built_anew_in_an_owner_that_stays) {
   assert_lua(L, "world.prices.KIND_SWARM == nil and ship.favourite.weight == 2");
 }
 
+TEST(a_container_may_keep_its_room_beside_its_field) {
+  make("full", "Rack");
+  make("empty", "Rack");
+  run(L, "full.items = {{}, {}, {}, {}}; full.items = {{weight = 5}}; empty.items = {{}, {}}");
+  *(size_t *)field_of("empty", "count") = 0;
+  reload_to("TWO");
+  assert_lua(L, "#full.items == 1 and full.items[1].weight == 5 and #empty.items == 0");
+  run(L, "full.items = {{}, {}, {}, {}, {}, {}}; empty.items = {{}, {weight = 2}}");
+  assert_lua(L, "#full.items == 6 and empty.items[2].weight == 2");
+}
+
+TEST(what_loading_made_is_carried_and_saves_again) {
+  assert_int_equal(
+      luaL_dostring(
+          L,
+          "route = albedo.decode(m.Route, albedo.encode("
+          "m.Route{stops = {{1, 2}, {3, 4}}}, 'binary')); return albedo.encode(route, 'binary')"),
+      LUA_OK);
+  size_t size = 0;
+  const char *bytes = lua_tolstring(L, -1, &size);
+  void *route = make("loaded", "Route");
+  assert_ok(alb_decode(the.registry, bytes, size, type_named("Route"), route, NULL, &the.error));
+  reload_to("TWO");
+  assert_int_equal((uintptr_t)root("loaded") % 64, 0);
+  assert_lua(L, "loaded.stops[2].y == 4 and route.stops[2].y == 4 and route.stops[2].z == 0");
+  assert_lua(L, "albedo.decode(m.Route, albedo.encode(loaded, 'binary')).stops[1].x == 1");
+  alb_release(the.registry, NULL, root("loaded"));
+}
+
 TEST(a_long_list_takes_no_stack) {
   make("world", "World");
   run(L, "world:grow_chain(200000)");
@@ -150,8 +180,15 @@ TEST(a_new_version_runs_its_migrate_hook) {
   make("tank", "Tank");
   run(L, "tank.gallons = 10; tank.spare = 2");
   *(const char **)field_of("tank", "label") = "abc";
+  int *cans = malloc(2 * sizeof *cans);
+  cans[0] = 100;
+  cans[1] = 200;
+  *(int **)field_of("tank", "cans") = cans;
+  *(int *)field_of("tank", "can_count") = 2;
+  void *ship = make("ship", "Ship");
+  *(void **)field_of("tank", "ship") = ship;
   reload_to("TWO");
-  assert_lua(L, "tank.litres == 43 and tank.spare == 2");
+  assert_lua(L, "tank.litres == 40 + 3 + 300 + 50 and tank.spare == 2");
   assert_null(strstr(warnings, "gallons"));
 }
 
@@ -179,6 +216,11 @@ static const alb_module_desc *const host =
     MODULE("host",
            TYPES(STRUCT("Point", 8, FIELDS(FIELD("int", "x", 0), FIELD("int", "y", 4))),
                  {.name = "Ship", .kind = ALB_KIND_OPAQUE},
+                 {.name = "Dock",
+                  .kind = ALB_KIND_STRUCT,
+                  .size = 16,
+                  .align = 8,
+                  FIELDS(FIELD("Ship *", "ship", 0), FIELD("int[2]", "berths", 8))},
                  STRUCT("Held", sizeof(host_state),
                         FIELDS(FIELD("void *", "thing", 0), FIELD("Ship *", "ship", 8),
                                FIELD("Point *", "cell", 16)))),
@@ -200,6 +242,12 @@ TEST(the_hosts_pointers_follow_and_its_types_cannot_change) {
   make("ship", "game.Ship");
   held = (host_state){root("ship"), root("ship"), field_of("ship", "cell")};
   const alb_type *point = type_named("host.Point");
+  struct {
+    void *ship;
+    int berths[2];
+  } dock = {root("ship"), {1, 2}};
+  set_global(L, "dock", "Dock", &dock);
+  run(L, "berths = dock.berths");
   assert_refused("ONE-SHARED", "Point has changed, but module 'host' has it too");
   for (int i = 0; i < 3; i++) {
     reload_to(i % 2 ? "ONE" : "TWO");
@@ -207,8 +255,12 @@ TEST(the_hosts_pointers_follow_and_its_types_cannot_change) {
     assert_ptr_equal(held.ship, root("ship"));
     assert_ptr_equal(held.cell, field_of("ship", "cell"));
     assert_ptr_equal(type_named("game.Point"), point);
+    assert_ptr_equal(dock.ship, root("ship"));
+    assert_ptr_equal(type_named("game.Dock"), type_named("host.Dock"));
+    assert_lua(L, "dock.ship == ship and berths[2] == 2 and rawequal(berths, dock.berths)");
     run(L, "ship.slots = {}");
   }
+  alb_invalidate(the.registry, NULL, &dock);
 }
 
 static size_t count_lines(const char *path, const char *part) {
@@ -259,6 +311,8 @@ int main(void) {
       game_test(a_base_pointer_leads_to_its_derived_object),
       game_test(a_tagged_union_carries_its_active_member),
       game_test(containers_are_built_anew_in_an_owner_that_stays),
+      game_test(a_container_may_keep_its_room_beside_its_field),
+      game_test(what_loading_made_is_carried_and_saves_again),
       game_test(a_long_list_takes_no_stack),
       game_test(globals_are_carried_and_constants_are_not),
       game_test(a_new_version_runs_its_migrate_hook),
