@@ -9,6 +9,8 @@ files["tests/bench/pile"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 files["samples/ode/scenes.lua"] = scenes
+files["samples/arena/mods"] = { globals = { "mod" } }
+files["tests/spec/arena/chaos.lua"] = { globals = { "mod" } }
 files["samples/*/rules.lua"] = {
   read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
 }

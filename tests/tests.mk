@@ -48,6 +48,12 @@ $(eval $(call bindings,dungeon,tests/fixtures/dungeon, \
 $(DUNGEON_OBJECTS): private OWN_INCLUDES += $(CMOCKA_INCLUDES)
 $(MODS_TESTS:%=$(BUILD)/tests/unit/%_test): $(call bound,dungeon,tests/fixtures/dungeon)
 
+# The arena without its main, and the whole library, since the gameplay calls into both.
+$(BUILD)/tests/unit/arena_test: $(filter-out %/main.o,$(ARENA_OBJECTS)) $(ARENA_SANDBOX) \
+  $(LIB_INPUTS) | $(ARENA_GAME)
+$(BUILD)/tests/unit/arena_test: private OWN_PACKAGES = ode qhull_r
+$(BUILD)/tests/unit/arena_test: private LINK += -rdynamic
+
 # X_test.c gets the sources and the bindings of tests/fixtures/X.
 define fixture
 $(call bindings,$1,tests/fixtures/$1,$(OBJ)/tests/unit/$1_test.o)

@@ -3,7 +3,7 @@
 #ifndef ARENA_ENGINE_H
 #define ARENA_ENGINE_H
 
-#include <albedo/reflect.h>
+#include <albedo/mods.h>
 
 #include "sandbox.h"
 
@@ -14,9 +14,11 @@ alb_registry *engine_registry(void);
 /* A world to work out one step in. It outlasts reloads, and is no part of a saved game. */
 World *engine_world(void);
 
-/* Tells the mods of an event. They get `object`, whose type has the name `type`. Unless the
-   factory made it, they cannot keep it. */
-void engine_emit(const char *event, const char *type, void *object);
+/* Tells the mods of an event: EMIT("wave", {.type = "int", .object = &number}). */
+#define EMIT(event, ...)                             \
+  engine_emit(event, (alb_event_arg[]){__VA_ARGS__}, \
+              sizeof((alb_event_arg[]){__VA_ARGS__}) / sizeof(alb_event_arg))
+void engine_emit(const char *event, const alb_event_arg *args, size_t count);
 
 /* These add to the present frame of the replay. */
 void engine_draw(uint64_t id, const Body *body, const float color[3]);

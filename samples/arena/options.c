@@ -27,19 +27,15 @@ static const char help[] =
     "  --port N          the inspector's port (default: any that is free)\n"
     "  --fast            with --inspect, do not wait for real time\n"
     "  --library FILE    take the gameplay from this library\n"
-    "  --reload-every N  reload the mods every N frames, to test that they keep their state\n"
     "  --help            show this\n";
 
-/* clang-format off */
 static const struct option known[] = {
-    {"frames", required_argument, NULL, 'n'},  {"seed", required_argument, NULL, 's'},
-    {"mods", required_argument, NULL, 'm'},    {"load", required_argument, NULL, 'l'},
-    {"save", required_argument, NULL, 'w'},    {"replay", required_argument, NULL, 'r'},
-    {"inspect", no_argument, NULL, 'i'},       {"port", required_argument, NULL, 'p'},
-    {"fast", no_argument, NULL, 'f'},          {"library", required_argument, NULL, 'g'},
-    {"reload-every", required_argument, NULL, 'e'}, {"help", no_argument, NULL, 'h'},
-    {NULL, 0, NULL, 0}};
-/* clang-format on */
+    {"frames", required_argument, NULL, 'n'}, {"seed", required_argument, NULL, 's'},
+    {"mods", required_argument, NULL, 'm'},   {"load", required_argument, NULL, 'l'},
+    {"save", required_argument, NULL, 'w'},   {"replay", required_argument, NULL, 'r'},
+    {"inspect", no_argument, NULL, 'i'},      {"port", required_argument, NULL, 'p'},
+    {"fast", no_argument, NULL, 'f'},         {"library", required_argument, NULL, 'g'},
+    {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
 
 static _Noreturn void refuse(const char *format, ...) {
   va_list arguments;
@@ -51,13 +47,12 @@ static _Noreturn void refuse(const char *format, ...) {
   exit(EXIT_USAGE);
 }
 
-static uint64_t number(const char *option, uint64_t least, uint64_t most) {
+static uint64_t number(const char *option, uint64_t most) {
   errno = 0;
   uint64_t value = strtoull(optarg, NULL, 10);
   bool is_digits = *optarg && !optarg[strspn(optarg, "0123456789")];
-  if (!is_digits || errno || value < least || value > most)
-    refuse("--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, least,
-           most, optarg);
+  if (!is_digits || errno || value > most)
+    refuse("--%s takes a whole number from 0 to %" PRIu64 ", not '%s'", option, most, optarg);
   return value;
 }
 
@@ -69,10 +64,9 @@ static const char *path(const char *option) {
 static void take(Options *options, const struct option *option) {
   const char *name = option->name;
   switch (option->val) {
-  case 'n': options->frames = number(name, 0, UINT64_MAX); break;
-  case 's': options->seed = number(name, 0, UINT64_MAX); break;
-  case 'p': options->port = number(name, 0, UINT16_MAX); break;
-  case 'e': options->reload_every = number(name, 1, UINT64_MAX); break;
+  case 'n': options->frames = number(name, UINT64_MAX); break;
+  case 's': options->seed = number(name, UINT64_MAX); break;
+  case 'p': options->port = number(name, UINT16_MAX); break;
   case 'm': options->mods = path(name); break;
   case 'l': options->load = path(name); break;
   case 'w': options->save = path(name); break;
@@ -100,6 +94,7 @@ Options options_parse(int argc, char **argv) {
   }
   if (given['s'] && options.load) refuse("--seed starts a new game, so it cannot go with --load");
   if (given['p'] && !options.inspect) refuse("--port needs --inspect");
+  if (options.fast && !options.inspect) refuse("--fast needs --inspect");
   if (!given['n']) options.frames = options.inspect ? UINT64_MAX : DEFAULT_FRAMES;
   return options;
 }

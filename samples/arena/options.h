@@ -9,7 +9,7 @@ enum { EXIT_USAGE = 2 };
 
 /* A file that was not named is NULL. */
 typedef struct Options {
-  uint64_t frames, seed, port, reload_every;
+  uint64_t frames, seed, port;
   const char *mods, *load, *save, *replay, *library;
   bool inspect, fast;
 } Options;

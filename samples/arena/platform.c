@@ -23,7 +23,7 @@ static volatile sig_atomic_t interrupted;
 static void note_interrupt(int number) { interrupted = number; }
 
 void platform_catch_interrupts(void) {
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
 }

@@ -12,7 +12,7 @@ typedef struct Path {
 /* A file of this build, such as "bin/albedo", wherever the build and the working directory are. */
 Path platform_own_file(const char *relative);
 
-/* From here on, SIGINT and SIGTERM only set a flag. A second one ends the process. */
+/* From here on, SIGINT and SIGTERM only set a flag. */
 void platform_catch_interrupts(void);
 bool platform_interrupted(void);
 

@@ -13,8 +13,8 @@ local recorder, shapes = view.recorder(), setmetatable({}, { __mode = "v" })
 ---@return albedo.view.Shape
 local function shape_of(kind, radius, size)
   local key = kind .. ("dddd"):pack(radius, table.unpack(size))
-  local shape = shapes[key]
-    or { kind = kind, radius = kind == "sphere" and radius or nil, size = kind == "box" and size or nil }
+  local shape = shapes[key] or { kind = kind, radius = kind == "sphere" and radius or nil,
+    size = kind == "box" and size or nil }
   shapes[key] = shape
   return shape
 end

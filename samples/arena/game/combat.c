@@ -103,7 +103,7 @@ static void run_pickup(Game *game, Entity *item, const Pickup *pickup) {
     weapon->ammo = pickup->ammo;
   }
   entity_dismiss(item);
-  engine_emit("pickup", "Find", &(Find){hero, item});
+  EMIT("pickup", {.object = hero}, {.object = item});
 }
 
 static void drop_pickup(Game *game, Vec3 pos) {
@@ -138,7 +138,7 @@ static void die(Game *game, Entity *entity) {
     game->kills++;
     if (game_random(game, 0, 1) < bounty->drop_chance) drop_pickup(game, entity->pos);
   }
-  engine_emit("death", "Entity", entity);
+  EMIT("death", {.object = entity});
 }
 
 void settle_wounds(Game *game, Entity *entity) {
@@ -146,7 +146,7 @@ void settle_wounds(Game *game, Entity *entity) {
   if (health && health->wounds > 0) {
     Hit hit = {entity, health->wounds};
     health->wounds = 0;
-    engine_emit("hit", "Hit", &hit);
+    EMIT("hit", {.type = "Hit", .object = &hit, .flags = ALB_EVENT_SCOPED});
     health = COMPONENT(entity, Health); /* a mod may have removed it */
     if (health) health->hp = clamp(health->hp - hit.damage, 0, MAX_HP);
   }

@@ -8,6 +8,7 @@
 #include "components.h"
 #include "vector.h"
 
+#define NAME_SIZE 32
 #define MAX_REACH 100 /* of each coordinate */
 #define MAX_SPEED 100 /* along each axis */
 
@@ -31,7 +32,7 @@ typedef enum Traits {
 
 struct Entity {
   uint64_t id ALB(readonly); ///< Never used again in this game.
-  char name[32];             ///< Its kind, unless a mod has renamed it.
+  char name[NAME_SIZE];      ///< Its kind, unless a mod has renamed it.
   Team team;
   Traits traits;
   float color[3] ALB(color, range(0, 1));
@@ -47,7 +48,7 @@ struct Entity {
   /// Called once a frame. It is entity_follow_tactic, unless a mod has overridden it.
   void (*think)(Entity *entity, Game *game) ALB(transient, group("Mind"));
 
-  Component **components ALB(owned, len(component_count));
+  Component **components ALB(owned, len(component_count), capacity(component_count));
   size_t component_count ALB(hidden);
 
   bool announced ALB(readonly, hidden, net_transient); ///< Mods have had its "spawn" event.

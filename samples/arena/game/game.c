@@ -6,30 +6,30 @@
 
 #include "systems.h"
 
+static const Rules default_rules = {
+    .gravity = 9.81, .down.y = -1, .size = 10, .crowd = 6, .spawn_interval = 0.6, .rest = 2};
+
+// clang-format off
+static const Armory default_armory = {
+  /*           interval pellets spread speed damage blast knockback */
+  .pistol   = {0.3,     1,      0.04,  24,   10,    0,    15},
+  .shotgun  = {0.9,     5,      0.3,   22,   5,     0,    15},
+  .launcher = {1,       1,      0,     14,   60,    3,    90},
+  .spit     = {1.5,     1,      0.1,   11,   12,    0,    0},
+};
+// clang-format on
+
 void game_init(Game *game) {
-  game->rules = (Rules){
-      .gravity = 9.81, .down.y = -1, .size = 10, .crowd = 6, .spawn_interval = 0.6, .rest = 2};
-  game->armory = (Armory){
-      .pistol = {.interval = 0.3,
-                 .pellets = 1,
-                 .spread = 0.04,
-                 .speed = 24,
-                 .damage = 10,
-                 .knockback = 15},
-      .shotgun =
-          {.interval = 0.9, .pellets = 5, .spread = 0.3, .speed = 22, .damage = 5, .knockback = 15},
-      .launcher =
-          {.interval = 1, .pellets = 1, .speed = 14, .damage = 60, .blast = 3, .knockback = 90},
-      .spit = {.interval = 1.5, .pellets = 1, .spread = 0.1, .speed = 11, .damage = 12},
-  };
+  game->rules = default_rules;
+  game->armory = default_armory;
 }
 
 void game_finalize(Game *game) {
   for (size_t i = 0; i < game->entity_count; i++)
     alb_destroy(engine_registry(), NULL, game->entities[i]);
   free(game->entities);
-  game->entities = NULL;
-  game->entity_count = 0;
+  free(game->mods);
+  *game = (Game){0};
 }
 
 void game_start(Game *game, uint64_t seed) {
@@ -47,16 +47,20 @@ double game_random(Game *game, double low, double high) {
 
 /* ---- Entities ---- */
 
-Entity *game_add_entity(Game *game, Vec3 pos) {
-  if (game->entity_count >= MAX_ENTITIES) return NULL;
+bool game_adopt(Game *game, Entity *entity) {
+  if (game->entity_count >= MAX_ENTITIES) return false;
   Entity **list = realloc(game->entities, (game->entity_count + 1) * sizeof *list);
-  if (!list) return NULL;
+  if (!list) return false;
   game->entities = list;
-  Entity *entity = alb_create(engine_registry(), "Entity", NULL, NULL);
-  if (!entity) return NULL;
+  list[game->entity_count++] = entity;
   entity->id = ++game->last_id;
-  entity->pos = clamp_each(pos, MAX_REACH);
-  return list[game->entity_count++] = entity;
+  return true;
+}
+
+Entity *game_find(Game *game, uint64_t id) {
+  for (size_t i = 0; i < game->entity_count; i++)
+    if (game->entities[i] && game->entities[i]->id == id) return game->entities[i];
+  return NULL;
 }
 
 static void remove_entity(Game *game, size_t index) {
@@ -101,7 +105,7 @@ Entity *game_hero(Game *game) {
 
 static void announce(Entity *entity) {
   entity->announced = true;
-  engine_emit("spawn", "Entity", entity);
+  EMIT("spawn", {.object = entity});
 }
 
 static void act(Game *game, Entity *entity) {

@@ -65,11 +65,12 @@ struct Game {
 
   Rules rules;
   Armory armory;
-  Entity **entities ALB(owned, len(entity_count));
+  Entity **entities ALB(owned, len(entity_count), capacity(entity_count));
   size_t entity_count ALB(hidden);
 
   uint64_t last_id ALB(readonly, hidden);
   uint64_t random ALB(readonly, hidden, net_transient); ///< The state of the random generator.
+  char *mods ALB(owned, hidden, net_transient);         ///< What the mods keep, in a saved game.
 };
 
 /// The argument of the event "hit", which comes before the damage is taken off.
@@ -77,12 +78,6 @@ typedef struct Hit {
   Entity *victim ALB(readonly);
   double damage ALB(range(0, MAX_HP)); ///< A mod may change it.
 } Hit;
-
-/// The argument of the event "pickup".
-typedef struct Find {
-  Entity *finder ALB(readonly);
-  Entity *item ALB(readonly);
-} Find;
 
 void game_init(Game *game) ALB(init);
 void game_finalize(Game *game) ALB(finalize);
@@ -97,6 +92,12 @@ double game_step(Game *game);
 void game_draw(Game *game);
 void game_print_score(const Game *game);
 
+/// Takes over an entity that the factory made. False if the arena is full.
+bool game_adopt(Game *game, Entity *entity);
+
+/// The entity with this id, or NULL.
+Entity *game_find(Game *game, uint64_t id) ALB(borrowed(game));
+
 /* ---- For mods and the inspector too ---- */
 
 /// The hero, or NULL between a defeat and the next start.
@@ -108,10 +109,10 @@ Entity *game_spawn(Game *game, Kind kind, Vec3 pos) ALB(borrowed(game));
 /// A place by a wall, where monsters enter.
 Vec3 game_entrance(Game *game);
 
+// clang-format off
 /// Hurts and throws back all the foes of `source` that are within `radius` of it.
-void game_blast(Game *game, const Entity *source,
-                double radius ALB(range(0, 20)),
-                                  double damage ALB(range(0, MAX_HP)),
-                                                    double knockback ALB(range(0, 1000)));
+void game_blast(Game *game, const Entity *source, double radius ALB(range(0, 20)),
+                double damage ALB(range(0, MAX_HP)), double knockback ALB(range(0, 1000)));
+// clang-format on
 
 #endif

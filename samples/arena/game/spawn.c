@@ -1,12 +1,11 @@
 /* The kinds of entity. */
-#include <stdio.h>
 #include <string.h>
 
 #include "systems.h"
 
 /* A zero leaves the component out. */
 typedef struct Blueprint {
-  const char *name;
+  char name[NAME_SIZE];
   Team team;
   float color[3];
   double radius, mass;
@@ -74,9 +73,13 @@ static void add_item_parts(Entity *entity, const Blueprint *plan) {
 Entity *game_spawn(Game *game, Kind kind, Vec3 pos) {
   if ((size_t)kind >= sizeof blueprints / sizeof *blueprints) return NULL;
   const Blueprint *plan = &blueprints[kind];
-  Entity *entity = game_add_entity(game, pos);
-  if (!entity) return NULL;
-  snprintf(entity->name, sizeof entity->name, "%s", plan->name);
+  Entity *entity = alb_create(engine_registry(), "Entity", NULL, NULL);
+  if (!entity || !game_adopt(game, entity)) {
+    alb_destroy(engine_registry(), NULL, entity);
+    return NULL;
+  }
+  entity->pos = clamp_each(pos, MAX_REACH);
+  memcpy(entity->name, plan->name, sizeof entity->name);
   memcpy(entity->color, plan->color, sizeof entity->color);
   entity->team = plan->team;
   entity->traits = plan->hp ? TRAIT_SOLID : kind == KIND_SHOT ? TRAIT_FLYING : 0;

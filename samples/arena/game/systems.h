@@ -1,7 +1,7 @@
 /* What the gameplay's files share. It is not reflected.
 
    Mods and the inspector may write anything that the annotations allow, so two rules hold:
-   - A mod's code runs in `think` and in engine_emit. It may add entities and remove components,
+   - A mod's code runs in `think` and in EMIT. It may add entities and remove components,
      so lists are walked by index, and a component is looked up again afterwards. Entities stay
      until the end of the frame.
    - Every field is kept within its `range`, or the game could not be saved. */
@@ -18,9 +18,6 @@
 Component *entity_enabled(Entity *entity, const char *type);
 
 #define ADD(entity, Type) ((Type *)entity_add(entity, #Type))
-
-/* An entity at `pos` with no components, or NULL if the arena is full. */
-Entity *game_add_entity(Game *game, Vec3 pos);
 
 /* From `low` up to `high`. */
 double game_random(Game *game, double low, double high);

@@ -39,8 +39,7 @@ static void start_wave(Game *game) {
   if (game->wave < MAX_WAVE) game->wave++;
   game->reserves = 2 + 2 * game->wave;
   game->countdown = game->rules.rest;
-  int number = game->wave;
-  engine_emit("wave", "int", &number);
+  EMIT("wave", {.type = "int", .object = &(int){game->wave}});
 }
 
 static void send_monster(Game *game) {
