@@ -123,7 +123,7 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
 void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field, interceptor intercept);
 const plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
 void alb_refresh_plans(context *ctx);
-const plan *alb_renew_plan(lua_State *L, const plan *how);
+const plan *alb_renew_plan(lua_State *L, const plan *stale);
 
 static inline const plan *alb_current_plan(lua_State *L, const plan *how) {
   return how->stale ? alb_renew_plan(L, how) : how;

@@ -99,38 +99,23 @@ static bool migrate(alb_reload *reload, const alb_pair *pair, char *from, char *
   return migrate_bases(reload, pair, from, to);
 }
 
-/* So that an `init` which numbers its objects uses up no numbers on scratch ones. */
-static bool save_globals(alb_reload *reload, alb_list *copies) {
-  for (size_t i = 0; i < reload->regions.count; i++) {
-    const alb_region *region = reload->regions.items[i];
-    if (region->kind != REGION_GLOBAL || !alb_is_scalar(region->pair->next)) continue;
-    char *copy = alb_reload_allocate(reload, 1, sizeof(long double));
-    if (!alb_reload_push(reload, copies, copy)) return false;
-    memcpy(copy, region->to, region->pair->next->size);
-  }
-  return true;
+static bool is_counter(const alb_region *region) {
+  return region->kind == REGION_GLOBAL && alb_is_scalar(region->pair->next);
 }
 
-static void restore_globals(const alb_reload *reload, const alb_list *copies) {
-  for (size_t i = 0, copy = 0; copy < copies->count; i++) {
-    const alb_region *region = reload->regions.items[i];
-    if (region->kind == REGION_GLOBAL && alb_is_scalar(region->pair->next))
-      memcpy(region->to, copies->items[copy++], region->pair->next->size);
-  }
-}
-
-/* A global's added fields have its initializer's values. */
+/* A global's added fields have its initializer's values. Numeric globals are carried once more, so
+   that an `init` which numbers its objects uses up no numbers on scratch ones. */
 static bool give_defaults(alb_reload *reload) {
-  alb_list copies = {0};
-  bool fine = save_globals(reload, &copies);
-  for (size_t i = 0; fine && i < reload->regions.count; i++) {
+  for (size_t i = 0; i < reload->regions.count; i++) {
     alb_region *region = reload->regions.items[i];
-    if (region->to && region->kind != REGION_GLOBAL && region->kind != REGION_CONSTANT)
-      fine = alb_give_defaults(reload, region);
+    bool is_global = region->kind == REGION_GLOBAL || region->kind == REGION_CONSTANT;
+    if (region->to && !is_global && !alb_give_defaults(reload, region)) return false;
   }
-  restore_globals(reload, &copies);
-  alb_list_free(&reload->registry->memory, &copies);
-  return fine;
+  for (size_t i = 0; i < reload->regions.count; i++)
+    if (is_counter(reload->regions.items[i]) &&
+        !alb_convert_region(reload, reload->regions.items[i]))
+      return false;
+  return true;
 }
 
 /* What is owned was found after its owner, and is migrated before it. */

@@ -8,9 +8,9 @@ static bool refuse(alb_reload *reload, const alb_slot *slot, const char *format,
   char label[ALB_SPELLING_SIZE], cause[2 * ALB_SPELLING_SIZE], otherwise[ALB_SPELLING_SIZE];
   if (slot->optional) return false;
   (void)snprintf(cause, sizeof cause, format, name);
-  (void)snprintf(otherwise, sizeof otherwise, "%s%s",
-                 slot->target ? "an element" : "an unreflected member of ",
-                 slot->target ? "" : slot->region->type->name);
+  (void)snprintf(otherwise, sizeof otherwise, "%s of %s",
+                 slot->target ? "an element" : "an unreflected member",
+                 slot->region && *slot->region->type->name ? slot->region->type->name : "an array");
   return alb_refuse(reload, "%s points to %s", alb_field_label(slot->field, otherwise, label),
                     cause);
 }

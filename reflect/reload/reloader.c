@@ -60,7 +60,10 @@ static void note(alb_reloader *reloader, const attempt *next) {
   reloader->unsure = next->unsure;
 }
 
-static alb_status start(alb_reloader *reloader, const char *module, attempt *first) {
+static alb_status start(alb_reloader *reloader, const char *module, const char *path,
+                        attempt *first) {
+  if (!alb_absolute_path(path, reloader->path))
+    return alb_fail(&first->error, ALB_ERROR_ARGUMENT, "its path is too long");
   first->version = alb_file_version_of(reloader->path);
   read_file(first, reloader->path);
   if (first->error.status != ALB_OK) return first->error.status;
@@ -88,11 +91,8 @@ alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, cons
   alb_reloader *reloader = alb_allocate(&registry->memory, sizeof *reloader);
   attempt first = {0};
   if (reloader) reloader->registry = registry;
-  alb_status status = !reloader ? alb_out_of_memory(&first.error)
-                      : alb_absolute_path(path, reloader->path)
-                          ? start(reloader, module, &first)
-                          : alb_fail(&first.error, ALB_ERROR_ARGUMENT, "its path is too long");
-  if (status != ALB_OK) {
+  if (!reloader) alb_out_of_memory(&first.error);
+  if (!reloader || start(reloader, module, path, &first) != ALB_OK) {
     explain("load", path, &first.error, error);
     alb_close_image(&first.image);
     alb_free(&registry->memory, reloader, sizeof *reloader);

@@ -26,7 +26,8 @@ end
 
 -- The milliseconds of each reload, and the bytes in use after each.
 local function reloads(ships, count, holds)
-  local output = shell.check { build .. "bench/reload_host", folder, ships, count, holds and 1 or 0 }
+  local host = build .. "bench/reload_host"
+  local output = shell.check { host, folder, ships, count, holds and 1 or 0 }
   local times, bytes = {}, {}
   for seconds, used in output.stdout:gmatch "(%S+) (%d+)" do
     table.insert(times, 1000 * seconds)

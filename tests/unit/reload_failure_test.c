@@ -207,6 +207,26 @@ TEST(an_object_whose_type_is_in_doubt_is_refused) {
   free(engine);
 }
 
+TEST(a_field_of_another_kind_or_a_lost_hidden_member_is_refused) {
+  void *probe = make("probe", "Probe");
+  assert_refused("ONE-NARROW", "Probe.range was int and is now Vec");
+  alb_destroy(the.registry, NULL, probe);
+  make("secret", "Secret");
+  run(L, "secret:set()");
+  assert_refused("ONE-NARROW", "Secret has members that are not reflected, at offset 8");
+}
+
+TEST(a_callback_that_takes_a_changed_struct_by_value_is_refused) {
+  make("world", "World");
+  run(L, "world.judge = function(place) return math.floor(place.y) end");
+  assert_refused("TWO", "World.judge points to a function outside the library");
+  assert_lua(other, "world.judge{y = 3} == 3");
+  run(L, "world.judge = nil");
+  reload_to("TWO");
+  run(L, "world.judge = function(place) return math.floor(place.z) end");
+  assert_lua(other, "world.judge{z = 4} == 4");
+}
+
 static int poll_inside(void) { return (int)poll_for(false); }
 
 static int poll_for_lua(lua_State *state) {
@@ -297,6 +317,8 @@ int main(void) {
       game_test(a_pointer_with_nowhere_to_go_is_refused),
       game_test(a_changed_type_in_the_hosts_memory_is_refused),
       game_test(an_object_whose_type_is_in_doubt_is_refused),
+      game_test(a_field_of_another_kind_or_a_lost_hidden_member_is_refused),
+      game_test(a_callback_that_takes_a_changed_struct_by_value_is_refused),
       game_test(a_reload_waits_for_calls_into_the_library),
       game_test(opening_fails_cleanly),
       cmocka_unit_test_setup_teardown(each_allocation_of_the_registrys_may_fail, open_with_ledger,
