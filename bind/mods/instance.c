@@ -102,7 +102,7 @@ void alb_stop_instance(instance *self) {
   self->live = false;
   while (self->claims) alb_undo_claim(self->claims);
   if (self->ctx) withdraw_values(self->ctx);
-  if (self->mod->running == self) self->mod->running = NULL;
+  if (self->mod && self->mod->running == self) self->mod->running = NULL;
   self->mod = NULL;
   self->next_stopped = self->host->stopped;
   self->host->stopped = self;

@@ -5,7 +5,9 @@ local shell = require "tests.spec.support.shell"
 
 local function blocks(page, language)
   local found = {}
-  for code in files.read(page):gmatch("```" .. language .. "\n(.-)```") do found[#found + 1] = code end
+  for code in files.read(page):gmatch("```" .. language .. "\n(.-)```") do
+    found[#found + 1] = code
+  end
   return found
 end
 

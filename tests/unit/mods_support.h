@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "dungeon.h"
+#include "tests/fixtures/dungeon/dungeon.h"
 
 typedef struct test_game {
   alb_mods *mods;

@@ -1,6 +1,6 @@
 ---@meta _
 -- A mod's `mod` table, as lua-language-server sees it.
--- luacheck: no unused args, globals mod
+-- luacheck: no unused, globals mod
 
 ---What `mod.on`, `mod.override`, a timer or a task gives.
 ---@class albedo.ModHandle
@@ -15,7 +15,7 @@ function handle:cancel() end
 ---@field state table kept over a reload, and saved with the game
 mod = {}
 
----Calls `handler` with the arguments of each such event. "tick" comes once a frame, with its length.
+---Calls `handler` with the arguments of each such event. "tick" comes each frame, with its length.
 ---@param event string
 ---@param handler function
 ---@return albedo.ModHandle
