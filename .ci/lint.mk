@@ -23,11 +23,11 @@ lint-format:
 lint-tidy: $(TIDY_TARGETS)
 
 # `make tidy/FILE` checks one file. Tests and samples include generated headers.
-$(filter tidy/tests/unit/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
+$(filter tidy/tests/unit/% tidy/tests/fuzz/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
 $(filter tidy/samples/arena/%,$(TIDY_TARGETS)): $(SANDBOX_DESCRIPTOR)
 $(TIDY_TARGETS): tidy/%:
 	@$(call quietly,clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(INCLUDES) $(CLANG_INCLUDES) \
-	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) \
+	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) $(SAVING_INCLUDES) \
 	  $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
 
 binding_folder = $(if $(filter tests/unit/%_test.c,$1),$(1:tests/unit/%_test.c=tests/fixtures/%),$(dir $1))

@@ -63,3 +63,19 @@ $(foreach name,$(UNIT_NAMES),$(if $(wildcard tests/fixtures/$(name)/*.h), \
   $(eval $(call fixture,$(name)))))
 
 $(filter $(BUILD)/tests/unit/inspect_%_test,$(UNIT_PROGRAMS)): $(call bound,inspect,tests/fixtures/inspect)
+
+# The other C tests of saving share the fixture of saving_test.c.
+SAVING_INCLUDES := -Itests/fixtures/saving -isystem $(GENERATED)/tests/fixtures/saving
+$(OBJ)/tests/unit/saving_files_test.o: $(GENERATED)/tests/fixtures/saving/saving_reflect.c
+$(OBJ)/tests/unit/saving_files_test.o: private OWN_INCLUDES += $(SAVING_INCLUDES)
+$(BUILD)/tests/unit/saving_files_test: $(call bound,saving,tests/fixtures/saving)
+
+# The sandbox's descriptor, for C programs that save its worlds.
+SAVED_SANDBOX := $(GENERATED)/tests/sandbox/sandbox_reflect
+$(SAVED_SANDBOX).c: $(SANDBOX_HEADERS) $(GEN) $(HEADERS)
+	$(call step,GEN) $(GEN) gen sandbox samples/sandbox/sandbox.h -o $(@D) && touch $@
+$(SAVED_SANDBOX).o: $(SAVED_SANDBOX).c $(OBJ)/COMPILE.value
+	$(call step,CC) $(COMPILE) -Isamples/sandbox -c $< -o $@
+$(BUILD)/tests/unit/sandbox_saving_test: $(SAVED_SANDBOX).o
+
+include tests/fuzz/fuzz.mk

@@ -77,6 +77,7 @@ static bool put_record(dumper *self, const alb_datum *record) {
   bool breaks = form->count > FIELDS_ON_A_LINE;
   for (size_t i = 0; !breaks && i < form->count; i++)
     breaks = form->members[i].form->kind > ALB_FORM_FLOAT;
+  breaks &= alb_next_item(record, &(alb_item){0}) || record->is_typed;
   return open_bracket(self, "{") && put_members(self, record, true, breaks) &&
          close_bracket(self, "}", breaks);
 }

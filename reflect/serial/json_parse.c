@@ -151,7 +151,7 @@ static int on_key(void *context, const unsigned char *text, size_t length) {
 static int start(parser *self, alb_json_kind kind) {
   alb_json *value = add(self, kind);
   if (value && ALB_COUNT(open_value, self->open) >= self->max_depth)
-    self->refusal = "it is nested too deeply";
+    self->refusal = "it is nested too deeply (max_depth)";
   open_value *opened = value && !self->refusal ? ALB_PUSH(open_value, self->open) : NULL;
   if (opened) *opened = (open_value){value, NULL};
   return opened != NULL;

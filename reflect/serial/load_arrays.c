@@ -62,6 +62,7 @@ static bool replace_block(alb_reader *reader, resizing *array, bool is_null, con
   if (block && kept) {
     memcpy(block, old, kept * type->size);
     alb_move_loans(registry, old, block, kept * type->size);
+    alb_note_move(reader, old, block, kept * type->size);
     alb_start_values(type, block + kept * type->size, count - kept);
   }
   alb_note(&reader->journal,

@@ -65,7 +65,8 @@ static bool prepare_target(alb_reader *reader, alb_filling *root, const alb_type
   const alb_field *tail = alb_flexible_field(type);
   root->first.at = object;
   root->room = tail ? alb_length_of(tail, object) : 0;
-  if (job->options.flags & ALB_SERIAL_MERGE) return true;
+  reader->root = (alb_value){type, object};
+  if (job->options.flags & ALB_SERIAL_MERGE) return alb_note_graph(reader);
   root->first.is_fresh = true;
   return alb_renew(&reader->journal, &root->first,
                    type->size || tail ? alb_object_size(type, object) : 0);
@@ -106,7 +107,8 @@ static bool load_root(alb_reader *reader, const alb_type *type, char *object) {
 /* Hooks may move what loading has just made, so by then nothing in the journal may refer to that.
  */
 static bool load_all(alb_reader *reader, const alb_type *type, char *object) {
-  if (!load_root(reader, type, object) || !fill_far_objects(reader) || !alb_resolve_links(reader))
+  if (!load_root(reader, type, object) || !fill_far_objects(reader) || !alb_resolve_links(reader) ||
+      !alb_repair_pointers(reader))
     return false;
   if (reader->hooks.length) alb_commit(&reader->journal, true);
   return alb_run_pending_hooks(reader);
@@ -127,8 +129,8 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
     const alb_value *stand_in = &ALB_ITEMS(alb_value, reader.stand_ins)[i];
     alb_release_values(job->registry, stand_in->type, stand_in->address, 1);
   }
-  alb_text *arrays[] = {&reader.journal.changes, &reader.waiting,   &reader.links,
-                        &reader.hooks,           &reader.stand_ins, &reader.given};
+  alb_text *arrays[] = {&reader.journal.changes, &reader.waiting, &reader.links,  &reader.hooks,
+                        &reader.stand_ins,       &reader.given,   &reader.regions};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) alb_text_free(arrays[i]);
   alb_close_document(&reader.document);
   return loaded ? reader.root.address : NULL;

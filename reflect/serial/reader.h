@@ -44,6 +44,7 @@ typedef struct alb_reader {
   alb_text waiting; /* the fillings of far objects */
   alb_text links, hooks, stand_ins;
   alb_text given;         /* a stack of what the data has for each field */
+  alb_text regions;       /* when merging: the blocks that the graph had */
   const char *tail_owner; /* a struct whose flexible array has room for `tail_room` */
   size_t tail_room;
 } alb_reader;
@@ -159,5 +160,13 @@ bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *tex
 bool alb_add_link(alb_reader *reader, const alb_place *pointer, const alb_datum *path,
                   size_t *count, alb_step *step);
 bool alb_resolve_links(alb_reader *reader);
+
+/* ---- load_repair.c ---- */
+
+bool alb_note_graph(alb_reader *reader);
+void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size);
+
+/* Each pointer that the graph does not own follows its target, or else becomes NULL. */
+bool alb_repair_pointers(alb_reader *reader);
 
 #endif

@@ -24,6 +24,7 @@ enum { FIRST_BLOCKS = 16 };
 typedef struct sweep {
   alb_registry *registry;
   bool surveys;
+  const alb_surveyor *surveyor; /* if it is only to look */
   block first[FIRST_BLOCKS], *blocks;
   size_t done, count, capacity;
 } sweep;
@@ -35,13 +36,28 @@ static void finish(sweep *self);
 static void start(sweep *self, alb_registry *registry, bool surveys) {
   self->registry = registry;
   self->surveys = surveys;
+  self->surveyor = NULL;
   self->blocks = self->first;
   self->done = self->count = 0;
   self->capacity = FIRST_BLOCKS;
 }
 
+static void tell_block(const sweep *self, char *start, size_t size) {
+  if (self->surveyor->block && size) self->surveyor->block(self->surveyor->context, start, size);
+}
+
+static void tell_pointer(const sweep *self, const alb_field *field, char *at) {
+  if (self->surveyor && self->surveyor->pointer)
+    self->surveyor->pointer(self->surveyor->context, field, at);
+}
+
 static void dispose(const sweep *self, const block *ended) {
   alb_registry *registry = self->registry;
+  if (self->surveyor) {
+    tell_block(self, ended->address,
+               ended->is_object ? ended->size : ended->count * ended->type->size);
+    return;
+  }
   if (registry->watches || registry->listeners)
     alb_invalidate_range(registry, ended->address, ended->size);
   if (self->surveys) return;
@@ -76,13 +92,15 @@ static void enqueue(sweep *self, block found) {
   }
   sweep inner;
   start(&inner, self->registry, self->surveys);
+  inner.surveyor = self->surveyor;
   enqueue(&inner, found);
   finish(&inner);
 }
 
 static bool holds_anything(const sweep *self, const alb_type *type, const alb_field *owned) {
   unsigned traits = ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
-  return type->traits & (traits | (owned || self->registry->lent ? ALB_TRAIT_POINTER : 0));
+  return type->traits &
+         (traits | (owned || self->surveyor || self->registry->lent ? ALB_TRAIT_POINTER : 0));
 }
 
 static void visit_all(sweep *self, const alb_type *type, const alb_field *owned, char *first,
@@ -140,7 +158,10 @@ static void visit_container(sweep *self, const alb_field *field, const alb_field
   for (size_t i = 0; i < count; i++) {
     char *element = container->get(at, size, i);
     visit_all(self, field->element, owned, element, 1);
-    alb_invalidate_range(self->registry, element, size);
+    if (self->surveyor)
+      tell_block(self, element, size);
+    else
+      alb_invalidate_range(self->registry, element, size);
   }
   if (self->surveys || !container) return;
   if (!field->key && container->resize) container->resize(at, size, 0);
@@ -162,8 +183,10 @@ static void visit_field(sweep *self, const alb_field *field, char *owner) {
     visit_all(self, field->type->target, owned, at, count);
   } else {
     char *first = alb_load_pointer(at);
-    if (!first || !(owned || alb_is_lent(self->registry, first, at))) return;
-    alb_end_loan(self->registry, first, at);
+    bool is_held = owned || alb_is_lent(self->registry, first, at);
+    if (!is_held) tell_pointer(self, field, at);
+    if (!first || !is_held) return;
+    if (!self->surveyor) alb_end_loan(self->registry, first, at);
     enqueue(self, (block){first, alb_element_type(field), owned, alb_length_of(field, owner),
                           alb_block_size(field, alb_room_of(field, owner)), false});
   }
@@ -200,7 +223,10 @@ static void visit(sweep *self, const alb_type *type, const alb_field *field, con
                   char *at) {
   if (!holds_anything(self, type, owned)) return;
   if (type->kind == ALB_KIND_POINTER) {
-    if (owned) visit_object(self, owned, alb_pointee(type), alb_load_pointer(at));
+    if (owned)
+      visit_object(self, owned, alb_pointee(type), alb_load_pointer(at));
+    else
+      tell_pointer(self, field, at);
   } else if (type->kind == ALB_KIND_ARRAY) {
     visit_all(self, type->target, owned, at, type->count);
   } else if (type->finalize && !self->surveys) {
@@ -234,6 +260,14 @@ void alb_release_object(alb_registry *registry, const alb_field *field, const al
   sweep self;
   start(&self, registry, false);
   visit_object(&self, field, type, object);
+  finish(&self);
+}
+
+void alb_survey(alb_registry *registry, alb_value object, const alb_surveyor *surveyor) {
+  sweep self;
+  start(&self, registry, true);
+  self.surveyor = surveyor;
+  visit_all(&self, object.type, NULL, object.address, 1);
   finish(&self);
 }
 

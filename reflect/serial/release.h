@@ -20,4 +20,15 @@ void alb_release_field(alb_registry *registry, const alb_field *field, void *own
 void alb_release_object(alb_registry *registry, const alb_field *field, const alb_type *type,
                         void *object);
 
+/* Hears of each block in a graph, as far as it is in use, and of each pointer that owns nothing.
+   Either function may be NULL. */
+typedef struct alb_surveyor {
+  void (*block)(void *context, char *start, size_t size);
+  void (*pointer)(void *context, const alb_field *field, char *at);
+  void *context;
+} alb_surveyor;
+
+/* Walks all that the object owns, and changes nothing. */
+void alb_survey(alb_registry *registry, alb_value object, const alb_surveyor *surveyor);
+
 #endif

@@ -89,6 +89,9 @@ void world_init(World *world) ALB(init);
 /// Releases all that a world from world_init holds.
 void world_finalize(World *world) ALB(finalize);
 
+/// Refuses a saved world that has a null body or joint. Steps check all else.
+bool world_loaded(World *world) ALB(load);
+
 /// Adds a copy of `body`, which stays at one address until it is removed. NULL on an error.
 Body *world_add(World *world, const Body *body) ALB(borrowed(world));
 

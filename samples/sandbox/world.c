@@ -24,6 +24,14 @@ void world_finalize(World *world) {
   world_init(world);
 }
 
+bool world_loaded(World *world) {
+  for (size_t i = 0; i < world->body_count; i++)
+    if (!world->bodies[i]) return false;
+  for (size_t i = 0; i < world->joint_count; i++)
+    if (!world->joints[i]) return false;
+  return true;
+}
+
 World *world_new(void) {
   World *world = malloc(sizeof *world);
   if (world) world_init(world);
