@@ -26,6 +26,7 @@ function encode(value) {
  * @param {string} text
  */
 function decode(text) {
+  if (!/[\d.]{18}|e[-+]?\d{3}/i.test(text)) return JSON.parse(text); // many times faster
   return JSON.parse(text, (_, value, /** @type {{source?: string}} */ context = {}) => {
     if (typeof value !== "number" || !context.source) return value;
     const digits = context.source.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");

@@ -16,6 +16,7 @@ function start() {
   const connection = new Connection({
     watches: () => [list.watch, ...(view.sheet?.liveWatches() ?? [])],
     state(state, reason) {
+      if (state === "live" && document.body.dataset.state === state) return;
       document.body.dataset.state = state;
       setText(byId("status"), STATE_NAMES[state]);
       setText(byId("notice"), reason);

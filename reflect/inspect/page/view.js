@@ -74,8 +74,8 @@ class View {
     if (this.sheet) this.sheet.closed = true;
     const sheet = this.sheet = new Sheet(this.connection, this.memory, to => this.open(to));
     this.dead = false;
-    /** @type {HTMLButtonElement} */ (byId("back")).disabled = index === 0;
-    /** @type {HTMLButtonElement} */ (byId("forward")).disabled = index === this.lastIndex;
+    byId("back").toggleAttribute("disabled", index === 0);
+    byId("forward").toggleAttribute("disabled", index === this.lastIndex);
     this.moved(link?.id);
     this.connection.hurry();
     if (!link) return sheet.showFunctions();
@@ -119,7 +119,7 @@ class View {
   /** @param {boolean} cut true if the game is out of reach */
   setCut(cut) {
     this.cut = cut;
-    /** @type {HTMLFieldSetElement} */ (byId("fields")).disabled = cut || this.dead;
+    byId("fields").toggleAttribute("disabled", cut || this.dead);
   }
 
   /** Call after each turn. */
@@ -132,8 +132,8 @@ class View {
     setText(byId("name"), name);
     setText(byId("type"), visit.link?.name ? visit.link.type : "");
     setText(byId("fate"), this.dead ? `${name} has ended, and can no longer be changed.` : "");
-    byId("fate").hidden = !this.dead;
-    document.title = `${name} · Albedo inspector`;
+    byId("fate").toggleAttribute("hidden", !this.dead);
+    setText(byId("title"), `${name} · Albedo inspector`);
     this.setCut(this.cut);
     if (!sheet.element.isConnected) this.swapIn(sheet, visit.index);
   }
