@@ -10,7 +10,9 @@ function addLink(row) {
   /** @type {Link | null} */
   let link = null;
   const fold = new Fold(row, children => {
-    if (link) fillObject(objectSlot(sheet, link, `${slot.key}>${link.type}`, slot.depth), children);
+    if (!link) return;
+    const object = objectSlot(sheet, link, `${slot.key}>${link.type}`, slot.depth);
+    fillObject({...object, readonly: slot.type.const === true}, children);
   });
   anchor.addEventListener("click", event => {
     event.preventDefault();

@@ -12,7 +12,8 @@ Browser.__index = Browser
 
 local ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 local KEYS = { Left = "\u{E012}", Right = "\u{E014}", Home = "\u{E011}", End = "\u{E010}",
-  Shift = "\u{E008}" }
+  Up = "\u{E013}", Down = "\u{E015}", Shift = "\u{E008}", Control = "\u{E009}", Tab = "\u{E004}",
+  Enter = "\u{E007}", Escape = "\u{E00C}" }
 local FLAGS = { "--headless", "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic",
   "--no-first-run", "--disable-background-networking", "--disable-component-update",
   "--disable-sync", "--disable-dev-shm-usage", "--window-size=1000,760" }
@@ -71,9 +72,9 @@ function Browser:close()
   shell.check { "sh", "-c", 'kill "$0"', self.pid }
 end
 
-function Browser:open(path)
-  self:request("POST", "/url", { url = "file://" .. path:gsub("[^/]+", url.escape) })
-end
+function Browser:visit(address) self:request("POST", "/url", { url = address }) end
+
+function Browser:open(path) self:visit("file://" .. path:gsub("[^/]+", url.escape)) end
 
 --- The errors that the page has logged since the last call, a refused request among them.
 function Browser:errors() return self:request("POST", "/se/log", { type = "browser" }) end
@@ -121,11 +122,34 @@ function Browser:press(...)
   self:act("key", actions)
 end
 
---- Drags between two points, given in pixels to the right of the element's centre.
-function Browser:drag(selector, from, to)
+--- Types text, wherever the focus is.
+function Browser:write(text)
+  local actions = {}
+  for key in text:gmatch(utf8.charpattern) do
+    table.insert(actions, { type = "keyDown", value = key })
+    table.insert(actions, { type = "keyUp", value = key })
+  end
+  self:act("key", actions)
+end
+
+--- Moves the pointer to a point, given in pixels from the element's centre. `button` is
+--- "pointerDown" or "pointerUp", to follow the move.
+function Browser:point(selector, x, y, button)
+  self:act("pointer", { { type = "pointerMove", origin = self:find(selector), x = x, y = y },
+    button and { type = button, button = 0 } })
+end
+
+--- Sends a command of the DevTools protocol.
+function Browser:devtools(command, params)
+  return self:request("POST", "/goog/cdp/execute", { cmd = command, params = params })
+end
+
+--- Drags between two points, given in pixels to the right of the element's centre. The second may
+--- lie `down` from it.
+function Browser:drag(selector, from, to, down)
   local origin = self:find(selector)
-  local function move(x) return { type = "pointerMove", origin = origin, x = x, y = 0 } end
-  self:act("pointer", { move(from), { type = "pointerDown", button = 0 }, move(to),
+  local function move(x, y) return { type = "pointerMove", origin = origin, x = x, y = y or 0 } end
+  self:act("pointer", { move(from), { type = "pointerDown", button = 0 }, move(to, down),
     { type = "pointerUp", button = 0 } })
 end
 
