@@ -37,6 +37,7 @@ class Connection {
     this.generation = undefined;
     /** @type {{request: Record<string, unknown>, answer: ((outcome: Outcome) => void)[]}[]} */
     this.commands = [];
+    this.life = ""; // The first root's id, which a reload keeps and a restart does not.
     this.hurried = false;
     this.wake = () => {};
   }
@@ -135,7 +136,8 @@ class Connection {
 
   async loadTypes() {
     const {generation, result} = await this.fetch("api/types");
-    const database = new Database(result);
+    const database = new Database(result), first = await this.fetch("api/list", `{"limit":1}`);
+    this.life = first.result.objects[0]?.id ?? "";
     this.generation = generation;
     if (database.text !== this.database.text) this.listener.types(this.database = database);
   }

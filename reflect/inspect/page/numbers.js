@@ -80,7 +80,14 @@ function numberWidget(slot, set) {
  * @param {HTMLInputElement} box
  * @param {unknown} value
  */
-function showNumber(box, value) { setBox(box, formatNumber(value)); }
+function showNumber(box, value) {
+  const text = formatNumber(value), [, exponent] = /^[-\d.]{9,}(e[-+]?\d+)$/.exec(text) ?? [];
+  setBox(box, text);
+  if (exponent)
+    box.parentElement?.setAttribute("data-exponent", exponent);
+  else
+    box.parentElement?.removeAttribute("data-exponent");
+}
 
 /**
  * Until a box has the focus, dragging sideways changes its number, and a click selects it.

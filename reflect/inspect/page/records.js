@@ -1,6 +1,7 @@
 // Structs and unions, as rows of their fields.
 
-const OPEN_DEPTH = 3; // Structs nested deeper start folded.
+const OPEN_DEPTH = 3;   // What is nested deeper starts folded.
+const SMALL_RECORD = 4; // A struct with more fields starts unfolded only at the top.
 
 // Enough for the fields, and for the numbers of those that are vectors.
 const RECORD_READ = {
@@ -16,7 +17,8 @@ function addRecord(row) {
   const {slot} = row, note = row.cell.appendChild(makeNote());
   const fold = new Fold(row, children => fillFields(slot, children));
   row.showers.push(value => setText(note, nameIn(value) || slot.type.name || ""));
-  fold.restore(slot.depth <= OPEN_DEPTH && !slot.name.startsWith("["));
+  const isSmall = (slot.type.fields?.length ?? 0) <= SMALL_RECORD;
+  fold.restore(slot.depth <= (isSmall ? OPEN_DEPTH : 1) && !slot.name.startsWith("["));
 }
 
 /**
@@ -45,22 +47,34 @@ function fillObject(slot, parent) {
  */
 function fillFields(slot, parent) {
   const fields = (slot.type.fields ?? []).filter(field => !field.attributes?.hidden);
-  const names = new Set(fields.map(field => field.attributes?.group));
-  const loose = fields.filter(field => !field.attributes?.group);
   const empty = make("p", {class: "note empty"}, "No fields to show.");
   let readonly = slot.readonly;
-  /** @param {Field} field */
-  const create = field => makeRow(fieldSlot({...slot, readonly}, field));
-  const parts = [fieldRows(loose, parent.appendChild(make("div")), create)];
-  for (const name of names) {
-    const members = fields.filter(field => field.attributes?.group === name);
-    if (name) parts.push(groupRows(slot, name, members, parent, create));
-  }
+  const parts = runsOf(fields).map(({group, members}) => {
+    const depth = slot.depth + (group ? 1 : 0);
+    const create = (/** @type {Field} */ f) => makeRow(fieldSlot({...slot, readonly, depth}, f));
+    if (group) return groupRows(slot, group, members, parent, create);
+    return fieldRows(members, parent.appendChild(make("div")), create);
+  });
   watchInto(slot, parent, () => RECORD_READ, ({value, writable}) => {
     readonly = slot.readonly || writable === false;
     parts.forEach(show => show(value));
     fields.some(field => isSent(value, field)) ? empty.remove() : parent.append(empty);
   });
+}
+
+/**
+ * Keeps the order of declaration, but gathers a group's fields where its first one is.
+ * @param {Field[]} fields
+ */
+function runsOf(fields) {
+  /** @type {{group: string, members: Field[]}[]} */
+  const runs = [];
+  for (const field of fields) {
+    const group = field.attributes?.group ?? "";
+    const run = (group ? runs : runs.slice(-1)).find(other => other.group === group);
+    run ? run.members.push(field) : runs.push({group, members: [field]});
+  }
+  return runs;
 }
 
 /**

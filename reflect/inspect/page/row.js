@@ -68,6 +68,7 @@ class Row {
    */
   answer({error}) {
     this.report(error?.message);
+    this.error?.scrollIntoView({block: "nearest"});
     return !error;
   }
 

@@ -35,8 +35,8 @@ class Sheet {
     if (slot.doc) this.element.append(make("p", {class: "note doc"}, slot.doc));
     fillObject(slot, this.element.appendChild(make("div", {class: "object"})));
     if (!methods.length) return;
-    const section =
-        makeSection(slot, "Functions", parent => fillCalls(slot, methods, parent, link));
+    const section = makeSection(slot, "Functions",
+                                parent => fillCalls({...slot, depth: 1}, methods, parent, link));
     this.element.append(section.row.element);
     section.restore(true);
   }

@@ -69,7 +69,7 @@ interface Link {
   name?: string;
   path?: string;
   depth?: number;
-  generation?: unknown; // in which the page last saw it alive
+  life?: string; // of the game in which the page last saw it
 }
 
 interface Outcome {

@@ -46,7 +46,7 @@ class View {
   open(link, replace = !this.visit) {
     if (this.visit && link?.id === this.visit.link?.id) return;
     const index = (this.visit?.index ?? 0) + (replace ? 0 : 1);
-    const visit = {index, link: link && { ...link, generation: this.connection.generation }};
+    const visit = {index, link: link && { ...link, life: this.connection.life }};
     this.scrolls.delete(index);
     if (replace) {
       this.shownIndex = -1;
@@ -90,7 +90,7 @@ class View {
    */
   check(link, {result, error}) {
     if (result) {
-      link.generation = this.connection.generation;
+      link.life = this.connection.life;
       link.name = nameIn(result.value) || link.name;
       if (result.type === link.type) return;
       link.type = result.type;
@@ -99,7 +99,7 @@ class View {
     if (error?.code !== "dead" && error?.code !== "not_found") return;
     this.dead = true;
     if (this.sheet) this.sheet.closed = true;
-    if (link.generation !== this.connection.generation) this.findAgain(link);
+    if (link.life !== this.connection.life) this.findAgain(link);
   }
 
   /**
