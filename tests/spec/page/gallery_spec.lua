@@ -73,8 +73,7 @@ describe("the inspector's page", function()
         return [...document.querySelectorAll("input, select, textarea, button")]
         .filter(e => !(e.ariaLabel || e.labels[0]?.innerText || /^\w/.test(e.textContent)))
         .map(e => e.outerHTML)]])
-      assert.equal("drift y",
-        page:element("GET", row(".drift", ".part:nth-child(2) input"), "/computedlabel"))
+      page:expect(row(".drift", "input"), { "drift x", "drift y", "drift z" }, "ariaLabel")
     end)
 
     it("all of a narrow window's rows with no sideways scroll, and a dark theme", function()

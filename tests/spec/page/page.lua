@@ -11,8 +11,13 @@ local PATIENCE = 30 -- seconds
 local BOX = ":not([type=range])"
 local SELECT_ALL, ENTER = "\u{E009}a\u{E000}", "\u{E007}" -- as WebDriver spells Control+A and Enter
 
+-- Nobody looks at the browser's own toolbar.
+local FRUGAL = { "--kiosk", "--disable-smooth-scrolling", "--force-prefers-reduced-motion",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
+    .. "SpareRendererForSitePerProcess,AutofillServerCommunication,BackForwardCache" }
+
 function Page.new()
-  local self = setmetatable(Browser.new(), Page)
+  local self = setmetatable(Browser.new(FRUGAL), Page)
   self:request("POST", "/timeouts", { implicit = PATIENCE * 1000 })
   return self
 end
