@@ -71,15 +71,17 @@ function signatureOf(database, {name, result, params}) {
 }
 
 /**
- * The parameters, as fields. An `out` or `inout` one stands for what it points to.
+ * The parameters, as fields. An `out` or `inout` one stands for what it points to, as does
+ * a `const Vec3 *`.
  * @param {Database} database
  * @param {Exposed} exposed
  * @returns {Field[]}
  */
 function paramsOf(database, {params}) {
   return params.map(({name, type, attributes: {hidden, owned, ...attributes} = {}}, i) => {
-    const target = attributes.out || attributes.inout ? database.resolve(type).target : undefined;
-    return {name: name || `argument ${i + 1}`, type: target ?? type, attributes};
+    const {target, const : isConst} = database.resolve(type);
+    const isValue = attributes.out || attributes.inout || (isConst && database.isFloats(target));
+    return {name: name || `argument ${i + 1}`, type: isValue && target || type, attributes};
   });
 }
 

@@ -51,6 +51,17 @@ class Database {
   /** @param {Type} type */
   isText(type) { return this.resolve(type.element ?? type.target).kind === "char"; }
 
+  /**
+   * True of floats, and of structs and arrays of nothing else. The game lists none as an object.
+   * @param {TypeUse | undefined} use
+   * @returns {boolean}
+   */
+  isFloats(use) {
+    const {kind, element, fields = []} = this.resolve(use);
+    if (element) return this.isFloats(element);
+    return kind === "float" || (fields.length > 0 && fields.every(({type}) => this.isFloats(type)));
+  }
+
   /** @param {Type} type */
   isLink(type) { return type.kind === "pointer" && isRecord(this.resolve(type.target)); }
 }

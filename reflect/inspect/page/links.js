@@ -41,26 +41,42 @@ function addLink(row) {
  */
 function makePointing(row) {
   const {place, label} = row.slot;
-  /** @type {HTMLElement | undefined} */
-  let chooser;
-  /** @param {Link | null} [link] nothing to leave the pointer alone */
-  const finish = async link => {
-    chooser?.remove();
-    chooser = undefined;
-    choose.setAttribute("aria-expanded", "false");
+  const write = async (/** @type {Link | null} */ link) => row.answer(await place.write(link));
+  const choose = makeChoosing(row, "Set…", `${label}: choose an object`, write);
+  const clear = makeButton("Clear", `${label}: set to NULL`, () => {
     choose.focus();
-    if (link !== undefined) row.answer(await place.write(link));
-  };
-  const choose = makeButton("Set…", `${label}: choose an object`, () => {
-    if (chooser) return finish();
-    row.line.after(chooser = makeChooser(row.slot, finish));
-    choose.setAttribute("aria-expanded", "true");
-    chooser.querySelector("input")?.focus();
+    write(null);
   });
-  choose.setAttribute("aria-expanded", "false");
-  const clear = makeButton("Clear", `${label}: set to NULL`, () => finish(null));
   row.showers.push(value => clear.hidden = !value);
   return [choose, clear];
+}
+
+/**
+ * A button that opens a search below the row, whose type is a pointer.
+ * @param {Row} row
+ * @param {string} text
+ * @param {string} label
+ * @param {(link: Link) => void} chosen
+ */
+function makeChoosing(row, text, label, chosen) {
+  /** @type {HTMLElement | undefined} */
+  let chooser;
+  /** @param {Link} [link] */
+  const finish = link => {
+    chooser?.remove();
+    chooser = undefined;
+    button.setAttribute("aria-expanded", "false");
+    button.focus();
+    if (link) chosen(link);
+  };
+  const button = makeButton(text, label, () => {
+    if (chooser) return finish();
+    row.line.after(chooser = makeChooser(row.slot, finish));
+    button.setAttribute("aria-expanded", "true");
+    chooser.querySelector("input")?.focus();
+  });
+  button.setAttribute("aria-expanded", "false");
+  return button;
 }
 
 /**

@@ -148,28 +148,35 @@ function addRemover(row, id, list) {
 }
 
 /**
- * The controls that add an element: with its key for a map, and its type if there is a choice.
+ * The controls that add an element: with its key for a map, its type if there is a choice, and
+ * its object if the list does not own it.
  * @param {Slot} slot
  * @param {() => void} added
  */
 function makeAdder(slot, added) {
   const {sheet, place, label} = slot, {database} = sheet, list = /** @type {List} */ (slot.list);
-  const row = new Row({...slot, key: `${slot.key}/add`}), keyType = database.resolve(list.key);
-  const base = database.resolve(database.resolve(list.element).target);
-  const family = ownsObjects(slot) ? database.family(base) : [];
+  const element = database.resolve(list.element), keyType = database.resolve(list.key);
+  const row = new Row({...slot, key: `${slot.key}/add`, type: element});
+  const family = ownsObjects(slot) ? database.family(database.resolve(element.target)) : [];
   const types = makeMenu(`${label}: type to add`, family), keyLabel = `${label}: key to add`;
-  const keys = keyType.constants ? makeMenu(keyLabel, keyType.constants.map(({name}) => name))
-                                 : makeBox(keyLabel, "");
-  const add = async () => {
+  const keyNames = keyType.constants?.map(({name}) => name);
+  const keys = keyNames ? makeMenu(keyLabel, keyNames) : makeBox(keyLabel, "");
+  /** @param {Link} [value] */
+  const add = async value => {
     const key = !list.key ? undefined : isNumber(keyType) ? parseNumber(keys.value) : keys.value;
     const type = types.value || undefined;
-    if (row.answer(await sheet.send({op: "insert", path: place.path, key, type}))) added();
+    if (row.answer(await sheet.send({op: "insert", path: place.path, key, type, value}))) added();
   };
+  const button = database.isLink(element) && !ownsObjects(slot)
+                     ? makeChoosing(row, "Add…", `Add to ${label}`, add)
+                     : makeButton("Add", `Add to ${label}`, () => add());
   keys.setAttribute("placeholder", "key");
-  keys.addEventListener("keydown", event => isEnter(/** @type {KeyboardEvent} */ (event)) && add());
+  keys.addEventListener("keydown", event => {
+    if (isEnter(/** @type {KeyboardEvent} */ (event))) button.click();
+  });
   row.line.className = "tools";
   row.line.replaceChildren(...(list.key ? [keys] : []), ...(family.length > 1 ? [types] : []),
-                           makeButton("Add", `Add to ${label}`, add));
+                           button);
   return row.element;
 }
 

@@ -18,8 +18,9 @@ function textWidget(slot, set) {
   return {
     element: box,
     show(value) {
-      setBox(box, value ?? "");
-      box.placeholder = value === null ? "NULL" : "";
+      const isText = typeof value === "string"; // A bare `char *` may point to anything.
+      setBox(box, isText ? value : "");
+      box.placeholder = isText ? "" : value ? "char *" : "NULL";
     },
   };
 }

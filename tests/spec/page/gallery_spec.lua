@@ -54,6 +54,7 @@ describe("the inspector's page", function()
       assert.same({}, page:all(row ".secret" .. "," .. row ".scratch"))
       page:expect(control "serial" .. "," .. control "score_count", { true, true }, "readOnly")
       page:expect_value("serial", "77")
+      page:expect(control "bytes", "char *", "placeholder")
     end)
 
     it("markup as text", function()
@@ -418,7 +419,7 @@ describe("the inspector's page", function()
       page:expect("#name", "unit 7")
     end)
 
-    it("are set to another object, and to NULL", function()
+    it("are set to another object and to NULL, and added to a list", function()
       page:click(control "target: choose an object")
       page:write "4321"
       page:press "Enter"
@@ -426,6 +427,9 @@ describe("the inspector's page", function()
       page:expect(row(".target", "a"), "unit 4321")
       page:click(control "target: set to NULL")
       in_game(true, "g.units[8].target == nil")
+      page:click(control "Add to escorts")
+      page:click ".chooser button"
+      in_game("unit 0", "#g.units[8].escorts == 1 and g.units[8].escorts[1].name")
     end)
   end)
 
