@@ -61,7 +61,7 @@ HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
-LIB_FOLDERS := reflect reflect/serial reflect/inspect reflect/reload bind bind/mods
+LIB_FOLDERS := reflect reflect/serial reflect/inspect reflect/reload bind bind/mods bind/mods/jail
 LIB_SOURCES := $(sort $(wildcard $(LIB_FOLDERS:=/*.c)))
 GEN_SOURCES := $(call find,reflect/gen,*.c)
 CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))

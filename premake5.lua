@@ -110,7 +110,7 @@ step("reflect/inspect/page/index.html", { "generated/inspect/files.c" },
 target("static", "StaticLib", "lib", "albedo")
 dependson { "page" }
 files { OUT .. "/generated/inspect/files.c" }
-files { "reflect/**.c", "bind/*.c", "bind/mods/*.c" }
+files { "reflect/**.c", "bind/*.c", "bind/mods/**.c" }
 removefiles { "reflect/gen/**" }
 
 target("shared", "SharedLib", "lib", "albedo")

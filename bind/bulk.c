@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 #include "bind/policy.h"
 
 enum { OBJECTS = 1, PATH, LIST, MAX_STEPS = 16, POP_EVERY = 16 };

@@ -1,7 +1,7 @@
 /* Compares objects, and turns them into plain tables. Both go into what an object holds, its
    containers included, but never along a pointer. */
 #include "bind/convert.h"
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 
 bool alb_same_object(object *a, object *b) {
   if (alb_resolve(a) != alb_resolve(b)) return false;

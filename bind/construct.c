@@ -1,5 +1,5 @@
 /* Makes values, and fills them from tables and lists of arguments. */
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 #include "bind/policy.h"
 
 /* Tables have no order, so fields go in rounds: a tag before its union, and a length or a property

@@ -2,7 +2,7 @@
    with the collector stopped. */
 #include "bind/follow.h"
 
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 
 static context *context_of(alb_listener *listener) {
   return ALB_OUTER(context, listener, listener);

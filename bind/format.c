@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "bind/convert.h"
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 
 enum { MAX_SHOWN_ELEMENTS = 32, MAX_SHOWN_DEPTH = 6, MAX_SHOWN_TEXT = 200, MAX_SHOWN_BYTES = 8192 };
 

@@ -2,7 +2,7 @@
 #include <stdalign.h>
 
 #include "bind/call.h"
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 #include "bind/policy.h"
 #include "bind/serial.h"
 

@@ -1,6 +1,6 @@
 /* A user's keyed container, used like a table: a missing key is nil, and nil removes. */
 #include "bind/call.h"
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 
 /* Checks the key at index 2, and leaves it there in one form for each C value. */
 static cell to_key(lua_State *L, const object *map) {

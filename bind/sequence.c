@@ -1,6 +1,6 @@
 /* Changes the length of sequences, and replaces all their elements. */
 #include "bind/call.h"
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 #include "bind/policy.h"
 
 static bool owns_its_length(const alb_field *field) {

@@ -6,7 +6,7 @@
 #include "albedo/mods.h"
 #include "bind/call.h"
 #include "bind/mods/exposure.h"
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 #include "bind/mods/manifest.h"
 #include "reflect/serial/text.h"
 

@@ -3,7 +3,7 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 
 typedef struct subject {
   alb_guard *guard;

@@ -6,7 +6,7 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "bind/mods/jail.h"
+#include "bind/mods/jail/jail.h"
 #include "support/harness.h"
 
 static alb_guard *guard;

@@ -5,8 +5,8 @@
 #include <lauxlib.h>
 #include <stdatomic.h>
 
-#include "bind/mods/jail.h"
-#include "bind/mods/jail_platform.h"
+#include "bind/mods/jail/jail.h"
+#include "bind/mods/jail/platform.h"
 
 /* The game's thread shares these with the watchdog at the cost of plain moves. Where order
    matters, the watchdog pays for both: see alb_fence_all_threads. */
@@ -88,7 +88,7 @@ static inline size_t room_left(const alb_jail *jail) {
 /* NULL for a state that is no jail's. */
 alb_jail *alb_jail_find(lua_State *L);
 
-/* ---- jail_watchdog.c ---- */
+/* ---- watchdog.c ---- */
 
 alb_status alb_watchdog_cover(alb_guard *guard, int64_t budget, alb_error *error);
 void alb_watchdog_wake(alb_guard *guard);
@@ -96,7 +96,7 @@ void alb_watchdog_wake(alb_guard *guard);
 /* Waits until the watchdog has let go of the jail, and takes over its verdict. */
 void alb_watchdog_settle(alb_jail *jail);
 
-/* ---- jail_budget.c ---- */
+/* ---- budget.c ---- */
 
 void alb_jail_hook(lua_State *L, lua_Debug *event);
 
@@ -118,13 +118,13 @@ static inline void spend_bytes(lua_State *L, size_t bytes) {
   spend(L, alb_jail_of(L), bytes / BYTES_PER_UNIT);
 }
 
-/* ---- jail_call.c ---- */
+/* ---- call.c ---- */
 
 /* Enter and leave for a coroutine of the running jail. False if the C stack has no room. */
 bool alb_jail_descend(alb_jail *jail, lua_State *coroutine, alb_jail_entry *entry);
 void alb_jail_ascend(alb_jail_entry *entry);
 
-/* ---- jail_memory.c ---- */
+/* ---- memory.c ---- */
 
 void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_size);
 void alb_jail_urge_collector(lua_State *L, alb_jail *jail);
@@ -149,7 +149,7 @@ static inline void add_value(luaL_Buffer *buffer) {
 /* Under an instruction budget: grows with the time at which the object was made. */
 uint64_t alb_jail_birth(const void *object);
 
-/* ---- jail_failure.c ---- */
+/* ---- failure.c ---- */
 
 /* Notes the running place in the failure record. It allocates nothing. */
 void alb_jail_locate(alb_jail *jail);

@@ -1,5 +1,5 @@
 /* Opens and closes a jail. */
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 #include "reflect/model.h"
 
 static const double longest_seconds = 1e6;

@@ -1,5 +1,5 @@
 /* A backtracking matcher with its own stack of choices. */
-#include "bind/mods/jail_pattern.h"
+#include "bind/mods/jail/pattern.h"
 
 #include <ctype.h>
 #include <string.h>

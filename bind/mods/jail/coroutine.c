@@ -1,5 +1,5 @@
 /* `coroutine`. The jail must know which one runs, and no coroutine may outlast a failure. */
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 static const char too_deep[] = "C stack overflow";
 

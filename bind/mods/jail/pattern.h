@@ -3,7 +3,7 @@
 #ifndef ALBEDO_BIND_MODS_JAIL_PATTERN_H
 #define ALBEDO_BIND_MODS_JAIL_PATTERN_H
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { MAX_CAPTURES = 32, CAPTURE_OPEN = -1, CAPTURE_POSITION = -2 };
 

@@ -1,7 +1,7 @@
 /* `math`, with a generator whose state the host can save. It is xoshiro256**, as Lua's is. */
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { WARM_UP = 16, FRACTION_BITS = 53 };
 

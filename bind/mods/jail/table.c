@@ -2,7 +2,7 @@
  */
 #include <limits.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 static void require_metamethod(lua_State *L, int index, const char *name) {
   if (luaL_getmetafield(L, index, name) == LUA_TNIL) luaL_checktype(L, index, LUA_TTABLE);

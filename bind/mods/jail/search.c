@@ -1,7 +1,7 @@
 /* string.find, match, gmatch and gsub. */
 #include <string.h>
 
-#include "bind/mods/jail_pattern.h"
+#include "bind/mods/jail/pattern.h"
 
 enum { TEXT = 1, PATTERN, REPLACEMENT };
 

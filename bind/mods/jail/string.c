@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { NUMBER_ROOM = 32, LONGEST_SPECIFIER = 32, LONGEST_PRECISION = 99, LONGEST_ESCAPE = 4 };
 

@@ -1,7 +1,7 @@
 /* Compiles text. Some sources take the compiler quadratic time, so it gets them in pieces. */
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { PIECE = 256 };
 

@@ -1,5 +1,5 @@
 /* Calls into a jail, and how they nest. */
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum {
   MAX_DEPTH = 190,        /* of calls and coroutines in all jails; just under Lua's own limit */

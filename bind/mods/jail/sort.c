@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { COMPARATOR = 2 };
 

@@ -1,7 +1,7 @@
 /* Stops a call: from the hook between two instructions, or from a C function that asks. */
 #include <inttypes.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 void alb_jail_interrupt(alb_jail *jail) {
   lua_State *thread = PEEK(jail->thread);

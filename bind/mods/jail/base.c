@@ -1,7 +1,7 @@
 /* Opens the allowed libraries, and guards the basic functions. */
 #include <lualib.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { COLLECTIONS_PER_BUDGET = 16 };
 

@@ -2,7 +2,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { LARGE_OBJECT = 1024, HUGE_BLOCK = 64 * 1024, TIGHT_SHARE = 8, FULL_SHARE = 32 };
 

@@ -2,7 +2,7 @@
    by the order of the keys, and an object prints as a number. */
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { TABLE = 1, KEY, LAST_INDEX = 0 };
 typedef enum rank {

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE
-#include "bind/mods/jail_platform.h"
+#include "bind/mods/jail/platform.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum { MAX_FRAMES = 20, LEVELS_TO_SEARCH = 250, LONGEST_FRAME = 400, MAX_LINE_DIGITS = 9 };
 

@@ -4,7 +4,7 @@
    It touches a Lua state only to set the hook of an overdue call. Before that it raises
    ALERT_WATCHDOG, on which the game's thread waits for the lock before it frees any of the jail's
    memory or changes coroutine. */
-#include "bind/mods/jail_internal.h"
+#include "bind/mods/jail/internal.h"
 
 enum {
   TICKS_PER_BUDGET = 8,
