@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "samples/arena/engine.h"
 #include "samples/arena/host.h"
 #include "tests/unit/support/harness.h"
 
@@ -46,12 +47,23 @@ static void edit_a_mod(int turn) {
   fclose(file);
 }
 
+/* ODE keeps the memory of its largest step so far. This gives it a larger one than any game has. */
+static void warm_up_physics(void) {
+  World *world = engine_world();
+  Body ball;
+  body_init(&ball);
+  for (int i = 0; i < 32; i++) world_add(world, &ball);
+  assert_true(world_step(world, 0.01));
+  while (world->body_count) world_remove(world, world->bodies[0]);
+}
+
 /* Plays with the mods, and notes the least heap in each quarter of the run: garbage and the number
    of entities make it swing. */
 static uint64_t play(int rounds, bool edits, size_t floors[4]) {
   char library[PATH_SIZE];
   snprintf(library, sizeof library, "%s/lib/arena/game.so", getenv("ALBEDO_BUILD"));
   host_open(&(Options){.seed = 1, .mods = folder, .library = library});
+  warm_up_physics();
   for (int round = 0; round < rounds; round++) {
     for (int frame = 0; frame < FRAMES_BETWEEN_RELOADS; frame++) host_frame();
     if (edits) edit_a_mod(round);
@@ -96,6 +108,8 @@ TEST(reloading_mods_leaves_memory_flat_and_the_game_as_it_was) {
 
   printf("# %d frames, %d reloads; the least heap in each quarter: %zu %zu %zu %zu\n",
          reloads * FRAMES_BETWEEN_RELOADS, reloads, floors[0], floors[1], floors[2], floors[3]);
+  printf("# with no reload: %zu %zu %zu %zu\n", unedited_floors[0], unedited_floors[1],
+         unedited_floors[2], unedited_floors[3]);
   assert_int_equal(count_lines(log, " reloaded\n"), reloads);
   assert_int_equal(count_lines(log, "disabled"), 0);
   assert_int_equal(hash, unedited);
