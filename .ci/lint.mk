@@ -28,7 +28,7 @@ $(filter tidy/samples/arena/%,$(TIDY_TARGETS)): $(SANDBOX_DESCRIPTOR)
 $(TIDY_TARGETS): tidy/%:
 	@$(call quietly,clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(INCLUDES) $(CLANG_INCLUDES) \
 	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) $(SAVING_INCLUDES) \
-	  $(if $(filter samples/arena/% tests/unit/arena_test.c,$*),$(ARENA_INCLUDES)))
+	  $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
 
 binding_folder = $(if $(filter tests/unit/%_test.c,$1),$(1:tests/unit/%_test.c=tests/fixtures/%),$(dir $1))
 binding_includes = -I$(binding_folder) -isystem $(GENERATED)/$(binding_folder)

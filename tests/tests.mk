@@ -51,7 +51,6 @@ $(MODS_TESTS:%=$(BUILD)/tests/unit/%_test): $(call bound,dungeon,tests/fixtures/
 # The arena without its main, and the whole library, since the gameplay calls into both.
 $(BUILD)/tests/unit/arena_test: $(filter-out %/main.o,$(ARENA_OBJECTS)) $(ARENA_SANDBOX) \
   $(LIB_INPUTS) | $(ARENA_GAME)
-$(OBJ)/tests/unit/arena_test.o: private OWN_INCLUDES += -Isamples/sandbox
 $(BUILD)/tests/unit/arena_test: private OWN_PACKAGES = ode qhull_r
 $(BUILD)/tests/unit/arena_test: private LINK += -rdynamic
 

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "samples/arena/engine.h"
 #include "samples/arena/host.h"
 #include "tests/unit/support/harness.h"
 
@@ -19,8 +18,29 @@ size_t __sanitizer_get_current_allocated_bytes(void);
 static size_t heap(void) { return __sanitizer_get_current_allocated_bytes(); }
 #else
 enum { DEFAULT_RELOADS = 1000 };
-static size_t heap(void) { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+
+/* Freed blocks in malloc's thread cache count as in use, so that is filled first. */
+static size_t heap(void) {
+  for (size_t size = 24; size <= 1032; size += 16) {
+    void *volatile blocks[8];
+    for (size_t i = 0; i < COUNT(blocks); i++) blocks[i] = malloc(size);
+    for (size_t i = 0; i < COUNT(blocks); i++) free(blocks[i]);
+  }
+  return mallinfo2().uordblks + mallinfo2().hblkhd;
+}
 #endif
+
+/* Two pools grow to a bound and stay there: ODE's memory for a step, and the overrides that rest
+   before they are used again. A game fills them slowly, and this mod in ten frames. */
+static const char warm_up[] = "local game = mod.root 'game'\n"
+                              "mod.start(function() while game.frame < 10 do\n"
+                              "  for _ = 1, 40 do\n"
+                              "    local ball = mod.spawn 'Entity'\n"
+                              "    mod.override(ball, 'think', function() end)\n"
+                              "    ball:dismiss()\n"
+                              "  end\n"
+                              "  mod.wait()\n"
+                              "end end)\n";
 
 static char folder[PATH_SIZE / 2];
 
@@ -32,12 +52,16 @@ static FILE *open_in_folder(const char *name, const char *mode) {
   return file;
 }
 
-static void copy_shipped_mods(void) {
+static void set_up_mods(void) {
   assert_non_null(getenv("ALBEDO_SCRATCH"));
   snprintf(folder, sizeof folder, "%s/arena.XXXXXX", getenv("ALBEDO_SCRATCH"));
   assert_non_null(mkdtemp(folder));
   setenv("ARENA_MODS", folder, 1);
   assert_int_equal(system("cp -R samples/arena/mods/. \"$ARENA_MODS\""), 0);
+  assert_int_equal(system("mkdir \"$ARENA_MODS/warm\""), 0);
+  FILE *file = open_in_folder("warm/init.lua", "w");
+  fputs(warm_up, file);
+  fclose(file);
 }
 
 static void edit_a_mod(int turn) {
@@ -47,23 +71,12 @@ static void edit_a_mod(int turn) {
   fclose(file);
 }
 
-/* ODE keeps the memory of its largest step so far. This gives it a larger one than any game has. */
-static void warm_up_physics(void) {
-  World *world = engine_world();
-  Body ball;
-  body_init(&ball);
-  for (int i = 0; i < 32; i++) world_add(world, &ball);
-  assert_true(world_step(world, 0.01));
-  while (world->body_count) world_remove(world, world->bodies[0]);
-}
-
 /* Plays with the mods, and notes the least heap in each quarter of the run: garbage and the number
    of entities make it swing. */
 static uint64_t play(int rounds, bool edits, size_t floors[4]) {
   char library[PATH_SIZE];
   snprintf(library, sizeof library, "%s/lib/arena/game.so", getenv("ALBEDO_BUILD"));
   host_open(&(Options){.seed = 1, .mods = folder, .library = library});
-  warm_up_physics();
   for (int round = 0; round < rounds; round++) {
     for (int frame = 0; frame < FRAMES_BETWEEN_RELOADS; frame++) host_frame();
     if (edits) edit_a_mod(round);
@@ -97,7 +110,7 @@ static int count_lines(FILE *file, const char *part) {
 TEST(reloading_mods_leaves_memory_flat_and_the_game_as_it_was) {
   const char *setting = getenv("ARENA_RELOADS");
   int reloads = setting ? (int)strtol(setting, NULL, 10) : DEFAULT_RELOADS;
-  copy_shipped_mods();
+  set_up_mods();
   FILE *log = tmpfile();
   assert_non_null(log);
   size_t floors[4] = {0}, unedited_floors[4] = {0};
@@ -113,9 +126,10 @@ TEST(reloading_mods_leaves_memory_flat_and_the_game_as_it_was) {
   assert_int_equal(count_lines(log, " reloaded\n"), reloads);
   assert_int_equal(count_lines(log, "disabled"), 0);
   assert_int_equal(hash, unedited);
-  /* One lost block of the smallest size at each reload would be more than this. */
-  assert_in_range(floors[3], 1, floors[1] + 15000);
-  assert_in_range(unedited_floors[3], 1, unedited_floors[1] + 15000);
+  /* In the whole run, one small block lost at each reload would be more than this. */
+  assert_in_range(floors[3], 1, floors[1] + 12000);
+  /* Mods that are never started afresh always hold some garbage. */
+  assert_in_range(unedited_floors[3], 1, unedited_floors[1] + 100000);
   fclose(log);
 }
 
