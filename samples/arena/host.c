@@ -153,13 +153,12 @@ void host_frame(void) {
   alb_mods_tick(mods, seconds);
 }
 
-bool host_reload(void) {
+void host_reload(void) {
   bool reloaded = false;
   if (alb_reloader_poll(library, &reloaded, &error) != ALB_OK)
     fprintf(stderr, "library not reloaded: %s\n", error.message);
   if (reloaded) fputs("library reloaded\n", stderr);
   if (alb_mods_poll(mods, &error) != ALB_OK) say(NULL, error.message);
-  return reloaded;
 }
 
 void host_close(void) {

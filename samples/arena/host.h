@@ -18,8 +18,8 @@ void host_close(void);
 /* Plays one frame, and answers the inspector. */
 void host_frame(void);
 
-/* Takes up changes to the library and to the mods. Returns whether the library was reloaded. */
-bool host_reload(void);
+/* Takes up changes to the library and to the mods. */
+void host_reload(void);
 
 /* Of all that a saved game holds, but for the mods' own state. */
 uint64_t host_hash(void);

@@ -9,13 +9,13 @@
 
 #define FRAME_SECONDS (1.0 / 60)
 
-/* Sixty times a second by the clock, looks for changed files. Unless `fast`, it waits for that. */
-static void keep_pace(double *due, bool fast) {
-  double now = platform_now();
-  if (now < *due && fast) return;
-  if (now < *due) platform_sleep(*due - now);
-  *due = now < *due + FRAME_SECONDS ? *due + FRAME_SECONDS : now; /* a stall is not made up for */
-  host_reload();
+enum { FAST_FRAMES_BETWEEN_RELOADS = 1000 };
+
+/* Sleeps until `due`, and returns when the next frame is. A stall is not made up for. */
+static double keep_pace(double due) {
+  double early = due - platform_now();
+  if (early > 0) platform_sleep(early);
+  return (early > -FRAME_SECONDS ? due : platform_now()) + FRAME_SECONDS;
 }
 
 static void draw(uint64_t frame) {
@@ -26,13 +26,15 @@ static void draw(uint64_t frame) {
 /* Returns how many frames were played. */
 static uint64_t play(const Options *options) {
   uint64_t frame = 0;
-  double due = platform_now();
+  double due = platform_now() + FRAME_SECONDS;
   if (options->replay) draw(frame);
   while (frame < options->frames && !platform_interrupted()) {
     host_frame();
     frame++;
     if (options->replay) draw(frame);
-    if (options->inspect) keep_pace(&due, options->fast);
+    if (!options->inspect) continue;
+    if (!options->fast) due = keep_pace(due);
+    if (!options->fast || frame % FAST_FRAMES_BETWEEN_RELOADS == 0) host_reload();
   }
   return frame;
 }

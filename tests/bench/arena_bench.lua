@@ -3,11 +3,12 @@ local report = require "tests.bench.report"
 local shell = require "tests.spec.support.shell"
 
 local arena = assert(package.searchpath("meter", package.cpath)):match "(.*)/" .. "/../bin/arena"
-local COUNTED_FRAMES, TIMED_FRAMES, ROUNDS = 4000, 20000, 9
+local COUNTED_FRAMES, TIMED_FRAMES, ROUNDS = 3000, 20000, 7
 
-local NAMES = { "plain", "inspector", "mods" }
--- --inspect also looks for changed files, sixty times a second.
-local OPTIONS = { {}, { "--inspect", "--fast" }, { "--mods", "samples/arena/mods" } }
+local NAMES = { "plain", "inspector", "mods", "plain again" }
+-- --inspect also looks for changed files, every 1,000 frames.
+-- The last shows how far two equal runs differ.
+local OPTIONS = { {}, { "--inspect", "--fast" }, { "--mods", "samples/arena/mods" }, {} }
 
 local function command(options, frames)
   return shell.join({ arena, "--frames", frames }, options)
@@ -20,28 +21,53 @@ local function instructions(options, frames)
   return tonumber(log:match "Collected : (%d+)")
 end
 
---- Of the CPU, the system's share too.
-local function seconds(options, frames)
-  local timer = { "bash", "-c", 'TIMEFORMAT="%3U %3S"; time "$@"', "bash" }
-  local user, system = shell.check(shell.join(timer, command(options, frames))).stderr
-    :match "(%S+) (%S+)\n$"
-  return user + system
+local core = shell.check { "grep", "Cpus_allowed_list", "/proc/self/status" }.stdout:match "%d+"
+
+--- Of the CPU, the system's share too, for each of OPTIONS. They run at once and on one core, so
+--- that whatever disturbs one disturbs all.
+local function seconds(frames)
+  local timer = { "bash", "-c", 'TIMEFORMAT="%3U %3S"; time "$@"', "bash", "taskset", "-c", core }
+  local pipes, figures = {}, {}
+  for i, options in ipairs(OPTIONS) do
+    local words = shell.join(timer, command(options, frames))
+    for j, word in ipairs(words) do words[j] = shell.quote(word) end
+    pipes[i] = assert(io.popen(table.concat(words, " ") .. " 2>&1 >/dev/null"))
+  end
+  for i, pipe in ipairs(pipes) do
+    local output = pipe:read "a"
+    assert(pipe:close(), output)
+    local user, system = output:match "(%S+) (%S+)\n$"
+    figures[i] = user + system
+  end
+  return figures
 end
 
-local counts, times, starts = {}, {}, {}
-for i, options in ipairs(OPTIONS) do
-  counts[i] = (instructions(options, COUNTED_FRAMES) - instructions(options, 0)) / COUNTED_FRAMES
+local function median(rounds, column)
+  local values = {}
+  for i, round in ipairs(rounds) do values[i] = round[column] end
+  table.sort(values)
+  return values[(#values + 1) // 2]
 end
-for _ = 1, ROUNDS do
-  for i, options in ipairs(OPTIONS) do
-    times[i] = math.min(times[i] or math.huge, seconds(options, TIMED_FRAMES))
-    starts[i] = math.min(starts[i] or math.huge, seconds(options, 0))
+
+local times, ratios = {}, {}
+for round = 1, ROUNDS do
+  local whole, start = seconds(TIMED_FRAMES), seconds(0)
+  times[round], ratios[round] = {}, {}
+  for i in ipairs(OPTIONS) do
+    times[round][i] = (whole[i] - start[i]) / TIMED_FRAMES * 1e6
+    ratios[round][i] = times[round][i] / times[round][1]
   end
 end
-for i in ipairs(times) do times[i] = (times[i] - starts[i]) / TIMED_FRAMES * 1e6 end
+
+local counts, microseconds, added = {}, {}, {}
+for i, options in ipairs(OPTIONS) do
+  counts[i] = (instructions(options, COUNTED_FRAMES) - instructions(options, 0)) / COUNTED_FRAMES
+  microseconds[i], added[i] = median(times, i), 100 * (median(ratios, i) - 1)
+end
 
 report.table("A frame of arena", NAMES)
 report.row("instructions", counts)
-report.row("CPU microseconds", times, "%.2f")
+report.row("CPU microseconds", microseconds, "%.2f")
+report.row("% more time", added, "%.2f")
 report.at_most("an idle inspector adds, % of instructions", 100 * (counts[2] / counts[1] - 1), 1)
-report.at_most("an idle inspector adds, % of time", 100 * (times[2] / times[1] - 1), 1)
+report.at_most("an idle inspector adds, % of time", added[2], 1)
