@@ -92,7 +92,11 @@ static bool load_sequence(alb_reader *reader, const alb_place *place, const alb_
   const alb_field *field = place->field;
   size_t old = count_of(field, place->at), count = list->count;
   if (list->kind != ALB_DATUM_LIST) return alb_mismatch(reader, "an array", list, step);
-  if (count != old && !set_count(reader, place, old, count, step)) return false;
+  alb_anchors *anchors = NULL;
+  if (count != old &&
+      !(alb_anchor_elements(reader, place, &anchors) && set_count(reader, place, old, count, step)))
+    return false;
+  alb_follow_elements(reader, anchors);
   alb_filling filling = {
       alb_element_place(place, field->element,
                         count ? alb_contiguous_elements(field, place->at, count) : NULL),
@@ -131,6 +135,13 @@ bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *tex
     json.kind = ALB_JSON_FALSE;
   return alb_read_scalar(reader, &(alb_place){.type = map->key}, &(alb_datum){.json = &json}, key,
                          step);
+}
+
+bool alb_copy_key(alb_reader *reader, const alb_place *map, size_t index, alb_key *key) {
+  const alb_field *field = map->field;
+  memcpy(key, field->container->key(map->at, field->element->size, index), field->key->size);
+  return field->key->kind != ALB_KIND_POINTER ||
+         alb_key_from_text(reader, field, key->text, strlen(key->text), key, NULL);
 }
 
 static bool read_pair(alb_reader *reader, const alb_field *map, alb_datum *pair, entry *read) {
@@ -220,12 +231,11 @@ static bool copy_entry(alb_reader *reader, const alb_place *place, size_t index,
   alb_key *key = alb_job_allocate(reader->job, sizeof *key, _Alignof(alb_key));
   char *value = key ? alb_job_allocate(reader->job, map->element->size, map->element->align) : NULL;
   if (!value) return false;
-  memcpy(key, map->container->key(place->at, map->element->size, index), map->key->size);
+
   memcpy(value, element_at(map, place->at, index), map->element->size);
   *removal =
       (alb_change){&kind, NULL, map, place->at, value, (char *)key, 1, 0, 0, place->is_fresh};
-  return map->key->kind != ALB_KIND_POINTER ||
-         alb_key_from_text(reader, map, key->text, strlen(key->text), key, NULL);
+  return alb_copy_key(reader, place, index, key);
 }
 
 /* `kept` has the addresses of the elements that the data names. */
@@ -276,9 +286,12 @@ static bool load_map(alb_reader *reader, const alb_place *place, const alb_datum
     return false;
   entry *entries = alb_job_allocate(reader->job, datum->count * sizeof *entries, _Alignof(entry));
   alb_memo kept = {0};
+  alb_anchors *anchors = NULL;
   bool loaded = entries && read_entries(reader, map, datum, entries, step) &&
+                alb_anchor_elements(reader, place, &anchors) &&
                 set_keys(reader, place, entries, datum->count, &kept);
   alb_memo_free(reader->job, &kept);
+  alb_follow_elements(reader, anchors);
   for (entry *next = entries; loaded && next < entries + datum->count; next++) {
     alb_place element = alb_element_place(place, map->element, find(map, place->at, &next->key));
     element.is_fresh |= next->is_new;

@@ -4,15 +4,30 @@
 #include "reflect/serial/reader.h"
 #include "reflect/serial/release.h"
 
-/* Bytes that were in the graph. The first `kept` of them are now at `to`. */
+/* Bytes that were in the graph. If they have moved, the first `kept` of them are now at `to`. */
 typedef struct region {
   uintptr_t start;
   size_t size, kept;
   char *to;
+  bool has_moved;
 } region;
 
+/* Where a container's elements were. */
+typedef struct anchor {
+  alb_key key;
+  char *was, *is; /* `is` is NULL if it has gone */
+} anchor;
+
+struct alb_anchors {
+  const alb_field *field;
+  char *at;
+  size_t count;
+  struct alb_anchors *next;
+  anchor all[];
+};
+
 static void note_region(void *context, char *start, size_t size) {
-  alb_text_add(context, &(region){(uintptr_t)start, size, 0, NULL}, sizeof(region));
+  alb_text_add(context, &(region){(uintptr_t)start, size, 0, NULL, false}, sizeof(region));
 }
 
 static int by_start(const void *one, const void *other) {
@@ -49,7 +64,71 @@ bool alb_note_graph(alb_reader *reader) { return list_regions(reader, &reader->r
 
 void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size) {
   region *moved = region_at(&reader->regions, (uintptr_t)from);
-  if (moved && moved->start == (uintptr_t)from) moved->to = to, moved->kept = size;
+  if (moved && moved->start == (uintptr_t)from)
+    *moved = (region){moved->start, moved->size, size, to, true};
+}
+
+static void find_elements(alb_anchors *anchors) {
+  const alb_field *field = anchors->field;
+  size_t size = field->element->size, count = field->container->count(anchors->at, size);
+  for (size_t i = 0; i < anchors->count; i++)
+    anchors->all[i].is = field->key
+                             ? field->container->find(anchors->at, size, &anchors->all[i].key)
+                         : i < count ? field->container->get(anchors->at, size, i)
+                                     : NULL;
+}
+
+static void find_after_undoing(alb_registry *registry, const alb_change *change) {
+  (void)registry;
+  find_elements((alb_anchors *)(void *)change->made);
+}
+
+bool alb_anchor_elements(alb_reader *reader, const alb_place *container, alb_anchors **out) {
+  static const alb_change_kind kind = {.undo = find_after_undoing};
+  const alb_field *field = container->field;
+  *out = NULL;
+  if (container->is_fresh) return true;
+  size_t size = field->element->size, count = field->container->count(container->at, size);
+  alb_anchors *anchors =
+      alb_job_allocate(reader->job, sizeof *anchors + count * sizeof(anchor), _Alignof(anchor));
+  if (!anchors || !alb_prepare(&reader->journal)) return false;
+  for (size_t i = 0; i < count; i++) {
+    anchors->all[i].was = field->container->get(container->at, size, i);
+    if (field->key && !alb_copy_key(reader, container, i, &anchors->all[i].key)) return false;
+  }
+  *anchors = (alb_anchors){field, container->at, count, reader->anchors};
+  *out = reader->anchors = anchors;
+  alb_note(&reader->journal, (alb_change){&kind, .made = (char *)anchors});
+  return true;
+}
+
+static void note_moves(alb_reader *reader, const alb_anchors *anchors) {
+  for (const anchor *moved = anchors->all; moved < anchors->all + anchors->count; moved++)
+    alb_note_move(reader, moved->was, moved->is, moved->is ? anchors->field->element->size : 0);
+}
+
+void alb_follow_elements(alb_reader *reader, alb_anchors *anchors) {
+  if (!anchors) return;
+  find_elements(anchors);
+  note_moves(reader, anchors);
+}
+
+static void follow_back(void *context, const alb_field *field, char *at) {
+  const alb_reader *reader = context;
+  uintptr_t address = (uintptr_t)alb_load_pointer(at);
+  const region *was = region_at(&reader->regions, address);
+  (void)field;
+  if (was && was->has_moved)
+    alb_store_pointer(at, was->to ? was->to + (address - was->start) : NULL);
+}
+
+void alb_repair_after_undoing(alb_reader *reader) {
+  if (!reader->anchors) return;
+  for (size_t i = 0; i < ALB_COUNT(region, reader->regions); i++)
+    ALB_ITEMS(region, reader->regions)[i].has_moved = false;
+  for (const alb_anchors *anchors = reader->anchors; anchors; anchors = anchors->next)
+    note_moves(reader, anchors);
+  alb_survey(reader->job->registry, reader->root, &(alb_surveyor){NULL, follow_back, reader});
 }
 
 typedef struct repair {
@@ -68,6 +147,10 @@ static void set_pointer(alb_reader *reader, const alb_field *field, char *at, co
     alb_store_field(length, length_at, 0);
 }
 
+static char *moved_to(const region *was, uintptr_t address) {
+  return was && address - was->start < was->kept ? was->to + (address - was->start) : NULL;
+}
+
 static void repair_pointer(void *context, const alb_field *field, char *at) {
   const repair *self = context;
   uintptr_t address = (uintptr_t)alb_load_pointer(at);
@@ -76,10 +159,13 @@ static void repair_pointer(void *context, const alb_field *field, char *at) {
                     : 0;
   size_t last = size ? size - 1 : 0;
   const region *was = region_at(&self->reader->regions, address);
-  if (!was || (region_at(&self->present, address) && region_at(&self->present, address + last)))
+  if (!was || (!was->has_moved && region_at(&self->present, address) &&
+               region_at(&self->present, address + last)))
     return;
-  size_t offset = address - was->start;
-  set_pointer(self->reader, field, at, offset + last < was->kept ? was->to + offset : NULL);
+  const region *end = region_at(&self->reader->regions, address + last);
+  char *first = moved_to(was, address);
+  set_pointer(self->reader, field, at,
+              first && moved_to(end, address + last) == first + last ? first : NULL);
 }
 
 bool alb_repair_pointers(alb_reader *reader) {

@@ -107,8 +107,8 @@ static bool load_root(alb_reader *reader, const alb_type *type, char *object) {
 /* Hooks may move what loading has just made, so by then nothing in the journal may refer to that.
  */
 static bool load_all(alb_reader *reader, const alb_type *type, char *object) {
-  if (!load_root(reader, type, object) || !fill_far_objects(reader) || !alb_resolve_links(reader) ||
-      !alb_repair_pointers(reader))
+  if (!load_root(reader, type, object) || !fill_far_objects(reader) ||
+      !alb_repair_pointers(reader) || !alb_resolve_links(reader))
     return false;
   if (reader->hooks.length) alb_commit(&reader->journal, true);
   return alb_run_pending_hooks(reader);
@@ -125,6 +125,7 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
     alb_commit(&reader.journal, false);
   else
     alb_undo_to(&reader.journal, 0);
+  if (!loaded) alb_repair_after_undoing(&reader);
   for (size_t i = ALB_COUNT(alb_value, reader.stand_ins); i--;) {
     const alb_value *stand_in = &ALB_ITEMS(alb_value, reader.stand_ins)[i];
     alb_release_values(job->registry, stand_in->type, stand_in->address, 1);

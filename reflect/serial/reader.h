@@ -33,6 +33,8 @@ typedef struct alb_link {
   bool is_fresh, is_counted;
 } alb_link;
 
+typedef struct alb_anchors alb_anchors;
+
 typedef struct alb_reader {
   alb_job *job;
   alb_document document;
@@ -43,8 +45,9 @@ typedef struct alb_reader {
   size_t waiting_done;
   alb_text waiting; /* the fillings of far objects */
   alb_text links, hooks, stand_ins;
-  alb_text given;         /* a stack of what the data has for each field */
-  alb_text regions;       /* when merging: the blocks that the graph had */
+  alb_text given;   /* a stack of what the data has for each field */
+  alb_text regions; /* when merging: the blocks that the graph had */
+  alb_anchors *anchors;
   const char *tail_owner; /* a struct whose flexible array has room for `tail_room` */
   size_t tail_room;
 } alb_reader;
@@ -151,6 +154,7 @@ typedef union alb_key {
   const char *text;
 } alb_key;
 
+bool alb_copy_key(alb_reader *reader, const alb_place *map, size_t index, alb_key *key);
 bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *text, size_t length,
                        alb_key *key, const alb_step *step);
 
@@ -168,5 +172,10 @@ void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size);
 
 /* Each pointer that the graph does not own follows its target, or else becomes NULL. */
 bool alb_repair_pointers(alb_reader *reader);
+
+/* These two go around a change to a container, whose own code may move its elements for good. */
+bool alb_anchor_elements(alb_reader *reader, const alb_place *container, alb_anchors **out);
+void alb_follow_elements(alb_reader *reader, alb_anchors *anchors);
+void alb_repair_after_undoing(alb_reader *reader);
 
 #endif

@@ -155,6 +155,21 @@ TEST(an_edit_leaves_no_pointer_to_what_it_moved_or_freed) {
   release(hoard);
 }
 
+TEST(pointers_follow_the_elements_of_a_container_even_if_the_edit_is_refused) {
+  Hoard *hoard = make("Hoard");
+  void *list = hoard->shelf.list;
+  assert_ok(edit(
+      hoard, "{\"shelf\": {\"list\": [{}, {}]}, \"favourite\": {\"$ref\": \"shelf.list[1]\"}}"));
+  assert_fails(edit(hoard, "{\"shelf\": {\"list\": [{}]}, \"secret\": 0.5}"), ALB_ERROR_DATA,
+               "secret");
+  assert_ptr_equal(hoard->favourite, saving_list.get(list, sizeof(Chest), 1));
+  assert_ok(edit(hoard, "{\"shelf\": {\"list\": [{}, {}, {}]}}"));
+  assert_ptr_equal(hoard->favourite, saving_list.get(list, sizeof(Chest), 1));
+  assert_ok(edit(hoard, "{\"shelf\": {\"list\": [{}]}}"));
+  assert_null(hoard->favourite);
+  release(hoard);
+}
+
 /* Debian has no such locale until one is made, and making one needs only a few lines. */
 static void use_decimal_comma(void) {
   write_file("LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
@@ -189,6 +204,7 @@ int main(void) {
       file_test(saving_keeps_the_mode_and_follows_links),
       file_test(a_watched_file_edits_the_running_object),
       file_test(an_edit_leaves_no_pointer_to_what_it_moved_or_freed),
+      file_test(pointers_follow_the_elements_of_a_container_even_if_the_edit_is_refused),
       file_test(json_is_the_same_in_any_locale),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
