@@ -4,6 +4,7 @@
 #include "bind/call.h"
 #include "reflect/factory.h"
 #include "reflect/serial/job.h"
+#include "reflect/serial/release.h"
 
 /* One call. It is a userdata, so that a Lua error at any moment frees what it holds. */
 typedef struct transfer {
@@ -241,6 +242,18 @@ static void find_target(lua_State *L, transfer *self, object *o) {
         "it has no `finalize` hook to free what it would own: give the type in place of the value");
 }
 
+static void add_size(void *total, char *start, size_t size) {
+  (void)start, *(size_t *)total += size;
+}
+
+/* The collector sees only a small userdata, and would let loaded worlds pile up. */
+static void tell_collector(lua_State *L, const transfer *self, const alb_type *type) {
+  size_t size = type->size;
+  alb_survey(self->ctx->registry, (alb_value){type, self->made},
+             &(alb_surveyor){add_size, NULL, &size});
+  alb_pace_collector(L, self->ctx, size);
+}
+
 /* What has no pointer becomes a value like any other. All else stays where it was loaded. */
 static void push_made(lua_State *L, transfer *self) {
   alb_registry *registry = self->ctx->registry;
@@ -253,6 +266,7 @@ static void push_made(lua_State *L, transfer *self) {
   } else if (!(type->traits & rooted) && !type->partial) {
     memcpy(alb_new_value(L, self->ctx, shape_of(type))->address, self->made, type->size);
   } else {
+    tell_collector(L, self, type);
     alb_reserve_owned(L, self->ctx, shape_of(type), 0);
     alb_claim_owned(L, lua_gettop(L), self->made, shape_of(type).count, NULL);
     self->made = NULL;

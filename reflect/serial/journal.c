@@ -109,14 +109,17 @@ static void undo_renewed(alb_registry *registry, const alb_change *change) {
   memcpy(change->at, change->old, change->size);
 }
 
-bool alb_renew(alb_journal *journal, const alb_place *object, size_t size) {
+bool alb_renew(alb_journal *journal, const alb_place *object, size_t tail_count) {
   static const alb_change_kind kind = {end_renewed, undo_renewed};
+  const alb_field *tail = alb_flexible_field(object->type);
+  size_t size = object->type->size, room = tail ? alb_length_of(tail, object->at) : 0;
+  if (room) size = alb_size_with_tail(object->type, room);
   bool holds = object->type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS);
   char *spare = holds ? alb_job_allocate(journal->job, size, 1) : NULL;
   char *old = spare || !holds ? copy_of(journal, object->at, size, 1) : NULL;
   if (!old) return false;
   memset(object->at, 0, size);
-  alb_start_values(object->type, object->at, 1);
+  alb_init_object(object->type, object->at, tail_count < room ? tail_count : room);
   alb_note(journal, (alb_change){&kind, object->type, NULL, object->at, old, spare, .size = size});
   return true;
 }

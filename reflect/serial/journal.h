@@ -52,8 +52,8 @@ bool alb_start_anew(alb_journal *journal, const alb_place *first, size_t count);
 /* Values that are to end, and whose bytes may then be written. */
 bool alb_set_aside(alb_journal *journal, const alb_place *first, size_t count);
 
-/* Both, for one object of `size` bytes, whose hooks all see it at its own address. */
-bool alb_renew(alb_journal *journal, const alb_place *object, size_t size);
+/* Both, for one object, whose hooks all see it at its own address. A flexible array cannot grow. */
+bool alb_renew(alb_journal *journal, const alb_place *object, size_t tail_count);
 
 /* The same two for a member of a tagged union. */
 bool alb_retire_member(alb_journal *journal, const alb_field *member, char *owner, bool is_fresh);

@@ -101,7 +101,7 @@ static resizing look_at(const alb_reader *reader, const alb_place *place) {
                     field->type->count,
                     field->type->kind == ALB_KIND_ARRAY,
                     true};
-  if (array.is_within && !array.room && owner == reader->tail_owner) array.room = reader->tail_room;
+  if (array.is_within && !array.room) array.room = array.old_count;
   if (!array.is_within) {
     char *first = array.filling.first.at = alb_load_pointer(place->at);
     array.is_ours = first && (place->owned || alb_is_lent(reader->job->registry, first, place->at));

@@ -41,7 +41,7 @@ static bool protect(alb_reader *reader, alb_place *object) {
       !(type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE)))
     return alb_touch(reader, object, type->size);
   object->is_fresh = true;
-  return alb_renew(&reader->journal, object, type->size ? alb_object_size(type, object->at) : 0);
+  return alb_renew(&reader->journal, object, SIZE_MAX);
 }
 
 static bool load_fields(alb_reader *reader, const alb_place *record, const alb_datum *datum,

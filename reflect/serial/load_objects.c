@@ -36,7 +36,9 @@ static bool count_tail(alb_reader *reader, alb_filling *filling, const alb_step 
       filling->room = item.value.count;
     break;
   }
-  return true;
+  alb_scalar_rules rules = {tail->length->type, tail->length, tail->length->checks, true, false};
+  return alb_job_check(reader->job, step,
+                       alb_check_number(&rules, (long double)filling->room, &reader->job->error));
 }
 
 bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *filling,
@@ -78,13 +80,8 @@ bool alb_make_object(alb_reader *reader, alb_filling *filling, bool is_recorded,
   if (!object) return false;
   if (!is_recorded)
     alb_forget_object(reader->job->registry, object); /* of one that C freed by itself */
-  if (tail) memset(object, 0, size);
-  alb_start_values(type, object, 1);
-  /* The block's size is told from this length, so it is right from the start. */
-  if (tail && tail->length) {
-    alb_start_values(tail->type->target, object + tail->offset, filling->room);
-    alb_store_field(tail->length, object + tail->length->offset, (int64_t)filling->room);
-  }
+  if (!is_recorded) memset(object, 0, size);
+  alb_init_object(type, object, filling->room);
   filling->first.at = object;
   filling->first.is_fresh = true;
   return true;
@@ -131,19 +128,16 @@ static bool store(alb_reader *reader, const alb_place *place, const void *pointe
   return true;
 }
 
-static void give_back_string(alb_registry *registry, const alb_change *change) {
-  alb_unintern(registry, change->made);
-}
-
 static bool load_constant_string(alb_reader *reader, const alb_place *place,
                                  const alb_datum *text) {
-  static const alb_change_kind kind = {.undo = give_back_string};
   bool is_new;
-  if (!alb_prepare(&reader->journal)) return false;
   const char *interned = alb_intern(reader->job->registry, text->at, text->count, &is_new);
   if (!interned) return alb_job_out_of_memory(reader->job);
-  if (is_new) alb_note(&reader->journal, (alb_change){&kind, .made = (char *)interned});
-  return store(reader, place, interned);
+  if (!is_new ||
+      alb_job_push(reader->job, &reader->interned, (const void *)&interned, sizeof interned))
+    return store(reader, place, interned);
+  alb_unintern(reader->job->registry, interned);
+  return false;
 }
 
 static bool load_string(alb_reader *reader, const alb_place *place, const alb_datum *text,

@@ -122,7 +122,6 @@ bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *s
     return filled;
   }
   alb_datum datum = filling->datum;
-  reader->tail_owner = first->at;
-  reader->tail_room = filling->room;
+
   return done || alb_load_value(reader, first, &datum, step);
 }

@@ -5,8 +5,6 @@
 
 #include "reflect/serial/number.h"
 
-enum { BATCH_BYTES = 12 * 1024 }; /* in memory and in the file, both within the nearest cache */
-
 typedef struct compiler {
   alb_job *job;
   alb_text ops;
@@ -215,7 +213,7 @@ static alb_plan *make_plan(alb_job *job, alb_form *form, const alb_place *first)
                        ALB_COUNT(alb_op, self.ops),
                        stride,
                        form->size,
-                       BATCH_BYTES / (stride + 1) + 1};
+                       alb_batch_size(stride)};
     form->plans = plan;
   }
   alb_text_free(&self.ops);

@@ -48,6 +48,9 @@ typedef struct alb_plan {
   size_t count, memory_stride, file_stride, batch;
 } alb_plan;
 
+/* So many values lie, in memory and in the file, within the nearest cache. */
+static inline size_t alb_batch_size(size_t size) { return (size_t)12 * 1024 / (size + 1) + 1; }
+
 /* Sets `plan` to NULL where there can be none. */
 bool alb_plan_for(alb_job *job, alb_form *form, const alb_place *first, const alb_plan **plan);
 
@@ -60,6 +63,12 @@ size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_
 size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
                      size_t count);
 
-void alb_start_values(const alb_type *type, char *first, size_t count);
+/* ---- start.c ---- */
+
+void alb_init_values(const alb_type *type, char *first, size_t count);
+void alb_start_values(const alb_type *type, char *first, size_t count); /* zeroes them first */
+
+/* The length of a flexible array is all that tells how much room it has, so it is set at once. */
+void alb_init_object(const alb_type *type, char *object, size_t tail_count);
 
 #endif

@@ -1,7 +1,7 @@
 /* Runs plans. They exist only on little-endian machines, so numbers are copied as they are. */
 #include "reflect/serial/plan.h"
 
-enum { MAX_PICKED = 64 };
+enum { MAX_PICKED = 64, CACHE_LINE = 64 };
 
 typedef enum pass { SAVING, CHECKING, LOADING } pass;
 
@@ -187,16 +187,28 @@ static rows some_rows(rows batch, size_t first, size_t most) {
   return batch;
 }
 
+/* Ops go down columns, which is no order that the processor would read ahead in. */
+static void read_ahead(const rows *batch, pass what) {
+  const char *bytes = what == SAVING ? batch->memory : batch->file;
+  size_t size = batch->count * (what == SAVING ? batch->memory_stride : batch->file_stride);
+  for (size_t i = 0; batch->count > 1 && i < size; i += CACHE_LINE) ALB_PREFETCH(bytes + i);
+}
+
 static bool run_loop(const alb_op *op, const rows *batch, pass what) {
+  size_t most = alb_batch_size(op->type->size);
   for (size_t i = 0; i < batch->count; i++) {
     size_t row = row_at(batch->picked, i);
-    rows elements = {batch->memory + row * batch->memory_stride + op->memory,
-                     batch->file + row * batch->file_stride + op->file,
-                     op->type->size,
-                     op->file_stride,
-                     op->size,
-                     NULL};
-    if (!run(op + 1, op->inner, &elements, what)) return false;
+    rows all = {batch->memory + row * batch->memory_stride + op->memory,
+                batch->file + row * batch->file_stride + op->file,
+                op->type->size,
+                op->file_stride,
+                op->size,
+                NULL};
+    for (size_t first = 0; first < all.count; first += most) {
+      rows elements = some_rows(all, first, most);
+      if (all.count > most) read_ahead(&elements, what);
+      if (!run(op + 1, op->inner, &elements, what)) return false;
+    }
   }
   return true;
 }
@@ -230,43 +242,18 @@ static rows batch_from(const alb_plan *plan, const char *memory, const char *fil
 size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_t count) {
   for (size_t done = 0; done < count; done += plan->batch) {
     rows batch = batch_from(plan, memory, file, done, count);
+    read_ahead(&batch, SAVING);
     run(plan->ops, plan->count, &batch, SAVING);
     if (!run(plan->ops, plan->count, &batch, CHECKING)) return done;
   }
   return count;
 }
 
-/* As alb_run_init, but it walks the type once for all of them. */
-static void init_column(const alb_type *type, column values, size_t count) {
-  for (size_t i = 0; i < type->count; i++) {
-    const alb_field *field = type->kind == ALB_KIND_ARRAY ? NULL : &type->fields[i];
-    const alb_type *part = field ? field->type : type->target;
-    if ((part->traits & ALB_TRAIT_INIT) && !(field && (field->roles & ALB_ROLE_OVERLAPS)))
-      init_column(part,
-                  (column){values.at + (field ? field->offset : i * part->size), values.stride},
-                  count);
-  }
-  const alb_function *init = type->init;
-  bool is_direct = init && init->address && init->signature->thunk &&
-                   init->signature->target->kind == ALB_KIND_VOID;
-  for (; init && count--; values.at += values.stride) {
-    if (is_direct)
-      init->signature->thunk(init->address, NULL, (void *[]){(void *)&values.at});
-    else
-      alb_invoke_hook(init, values.at);
-  }
-}
-
-void alb_start_values(const alb_type *type, char *first, size_t count) {
-  if (!count) return;
-  memset(first, 0, count * type->size);
-  if (type->traits & ALB_TRAIT_INIT) init_column(type, (column){first, type->size}, count);
-}
-
 size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
                      size_t count) {
   for (size_t done = 0; done < count; done += plan->batch) {
     rows batch = batch_from(plan, memory, file, done, count);
+    read_ahead(&batch, CHECKING);
     if (!run(plan->ops, plan->count, &batch, CHECKING)) return done;
     if (start) alb_start_values(start, batch.memory, batch.count);
     run(plan->ops, plan->count, &batch, LOADING);

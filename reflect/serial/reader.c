@@ -1,6 +1,7 @@
 /* A load from start to end: the root, far objects, links, hooks, and then commit or undo. */
 #include "reflect/serial/reader.h"
 
+#include "reflect/serial/loans.h"
 #include "reflect/serial/match.h"
 #include "reflect/serial/plan.h"
 #include "reflect/serial/release.h"
@@ -62,14 +63,13 @@ static bool prepare_target(alb_reader *reader, alb_filling *root, const alb_type
   if (!alb_same_type(root->first.type, type))
     return alb_job_fail(job, step, "the data holds a %s: load it as a new object",
                         root->first.type->name);
-  const alb_field *tail = alb_flexible_field(type);
+
   root->first.at = object;
-  root->room = tail ? alb_length_of(tail, object) : 0;
+
   reader->root = (alb_value){type, object};
   if (job->options.flags & ALB_SERIAL_MERGE) return alb_note_graph(reader);
   root->first.is_fresh = true;
-  return alb_renew(&reader->journal, &root->first,
-                   type->size || tail ? alb_object_size(type, object) : 0);
+  return alb_renew(&reader->journal, &root->first, root->room);
 }
 
 static void end_root(alb_registry *registry, const alb_change *change) {
@@ -130,8 +130,12 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
     const alb_value *stand_in = &ALB_ITEMS(alb_value, reader.stand_ins)[i];
     alb_release_values(job->registry, stand_in->type, stand_in->address, 1);
   }
-  alb_text *arrays[] = {&reader.journal.changes, &reader.waiting, &reader.links,  &reader.hooks,
-                        &reader.stand_ins,       &reader.given,   &reader.regions};
+  /* Only now, since the hooks that ended objects could read them. */
+  for (size_t i = 0; !loaded && i < ALB_COUNT(char *, reader.interned); i++)
+    alb_unintern(job->registry, ALB_ITEMS(char *, reader.interned)[i]);
+  alb_text *arrays[] = {&reader.interned, &reader.journal.changes, &reader.waiting,
+                        &reader.links,    &reader.hooks,           &reader.stand_ins,
+                        &reader.given,    &reader.regions};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) alb_text_free(arrays[i]);
   alb_close_document(&reader.document);
   return loaded ? reader.root.address : NULL;

@@ -48,8 +48,7 @@ typedef struct alb_reader {
   alb_text given;   /* a stack of what the data has for each field */
   alb_text regions; /* when merging: the blocks that the graph had */
   alb_anchors *anchors;
-  const char *tail_owner; /* a struct whose flexible array has room for `tail_room` */
-  size_t tail_room;
+  alb_text interned; /* the strings that are new to the registry */
 } alb_reader;
 
 /* `object` is NULL for a new one; `type` may then be NULL too. Gives the object. */

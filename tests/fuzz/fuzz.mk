@@ -11,7 +11,8 @@ FUZZ_SOURCES := tests/fuzz/saving_fuzz.c $(GENERATED)/tests/fixtures/saving/savi
 fuzz: $(FUZZ)/saving_fuzz
 	@mkdir -p $(FUZZ)/corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=20000 -timeout=10 -malloc_limit_mb=64 \
-	  -dict=tests/fuzz/saving.dict -artifact_prefix=$(FUZZ)/ $(FUZZ)/corpus tests/fixtures/saving/format1
+	  -dict=tests/fuzz/saving.dict -artifact_prefix=$(FUZZ)/ $(FUZZ)/corpus \
+	  tests/fuzz/seeds tests/fixtures/saving/format1
 
 $(FUZZ)/obj/%.o: %.c | $(GENERATED)/tests/fixtures/saving/saving_reflect.c
 	$(call step,CC) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link $(INCLUDES) $(SAVING_INCLUDES) \

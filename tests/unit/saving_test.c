@@ -177,6 +177,26 @@ TEST(loading_survives_each_failed_allocation) {
   release(hoard);
 }
 
+TEST(a_migration_survives_each_failed_allocation_and_a_refusal) {
+  char text[] = "{\"$version\": 0, \"deep\": 0.5, \"title\": \"old\", \"motto\": \"new\", "
+                "\"chain\": {\"next\": {}},"
+                "\"xs\": [1, 2], \"chests\": [1], \"guards\": [{\"$type\": \"Dragon\"}]}";
+  alb_bytes bytes = {text, strlen(text), 0};
+  size_t in_use = the.memory.bytes;
+  assert_gives_null(alb_decode_new(the.registry, text, bytes.size, HOARD, NULL, &the.error),
+                    ALB_ERROR_DATA, "hoard_migrate returned false");
+  assert_int_equal(the.memory.bytes, in_use);
+  *strchr(text, '0') = '1';
+  for (size_t number = 1, refusals = 1; refusals; number++) {
+    refuse_request(number);
+    Hoard *made = alb_decode_new(the.registry, text, bytes.size, HOARD, NULL, NULL);
+    refusals = the.memory.refusals;
+    refuse_request(0);
+    assert_true(made ? made->wide == 6 && made->xs[1] == 2 && !made->deep : refusals);
+    release(made);
+  }
+}
+
 static Link *new_chain(int length) {
   Link *first = make("Link"), *last = first;
   for (int i = 1; i < length; i++, last = last->next) {
@@ -294,6 +314,7 @@ int main(void) {
       saving_test(a_changed_byte_with_a_right_checksum_does_no_harm),
       saving_test(saving_survives_each_failed_allocation),
       saving_test(loading_survives_each_failed_allocation),
+      saving_test(a_migration_survives_each_failed_allocation_and_a_refusal),
       saving_test(a_chain_of_a_million_links_loads),
       saving_test(saving_refuses_what_loading_would_for_each_limit),
       saving_test(whatever_saves_within_a_limit_loads_within_it),

@@ -34,6 +34,8 @@ typedef struct Lanes { Wide *all ALB(owned, len(count)); int count; Wide *end; }
 typedef struct Big { char room[1 << 20] ALB(transient); } Big;
 typedef struct Bigs { Big *all ALB(owned, len(count)); int count; } Bigs;
 typedef struct Tree { struct Tree *kids ALB(owned, len(count)); int count; } Tree;
+typedef struct Packet { Node *head ALB(owned); uint8_t size; short body[] ALB(len(size)); } Packet;
+typedef struct Grid { Vec cells[3000]; } Grid;
 typedef struct Counted { int id; int *data ALB(owned); } Counted;
 void counted_end(Counted *c) ALB(finalize);
 int counted_ends(void);
@@ -157,14 +159,26 @@ for _, format in ipairs { "json", "binary" } do
       expect.contains('"end": {"$ref": "all[2]"}', albedo.encode(again(lanes), "json"))
     end)
 
+    it("gives a flexible array room", function()
+      local packet = again(albedo.decode(m.Packet, '{"head": {"next": {}}, "body": [1, 2, 3]}'))
+      assert.same({ 1, 2, 3 }, albedo.totable(packet.body))
+      assert.same({ 4, 5 }, albedo.totable(albedo.decode(packet, '{"body": [4, 5]}').body))
+      expect.raises("body: 3 elements are too many", albedo.decode, packet, '{"body": [1, 2, 3]}')
+      expect.raises("300 is out of range", albedo.decode, m.Packet,
+        '{"body": [' .. ("1,"):rep(299) .. "1]}")
+    end)
+
+    it("checks every element of a long array", function()
+      local grid = m.Grid()
+      grid.cells[3000].y = 2
+      assert.is_true(albedo.equal(grid, again(grid)))
+      albedo.cast("float", grid.cells[2999], 2)[2] = 1 / 0
+      refuses("cells[2999].y: expected a finite number", grid)
+    end)
+
     it("saves a tree deeper than the limit on nesting", function()
       local tree = albedo.decode(m.Tree, ('{"kids": ['):rep(400) .. "{}" .. ("]}"):rep(400), { max_depth = 1000 })
-      local node, depth = nil, 0
-      tree = again(tree)
-      node = tree
-      while #node.kids > 0 and depth < 90 do node, depth = node.kids[1], depth + 1 end
-      assert.equal(90, depth)
-      assert.equal(401, select(2, albedo.encode(tree, "json"):gsub('"kids"', "")))
+      assert.equal(401, select(2, albedo.encode(again(tree), "json"):gsub('"kids"', "")))
     end)
   end)
 end
