@@ -41,6 +41,8 @@ local DEEDS = {
   function(entity) entity.target = math.random(4) > 1 and anyone() or nil end,
   function(entity) game:blast(entity, value(), value(), value()) end,
   function(entity) mod.override(entity, "think", function(_, self) meddle(self) end) end,
+  function(entity) entity.think(anyone(), game) end,
+  function(entity) entity.think = anyone().think end,
   function() game:spawn(math.random(-1, 8), vector()) end,
   function() game:spawn(math.random(0, 7), game:entrance()) end,
   function() mod.spawn("Entity", { mass = value(), radius = value() }) end,
