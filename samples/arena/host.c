@@ -158,7 +158,11 @@ void host_reload(void) {
   if (alb_reloader_poll(library, &reloaded, &error) != ALB_OK)
     fprintf(stderr, "library not reloaded: %s\n", error.message);
   if (reloaded) fputs("library reloaded\n", stderr);
-  if (alb_mods_poll(mods, &error) != ALB_OK) say(NULL, error.message);
+
+  static bool was_failing; /* a folder that is gone fails every poll */
+  bool is_failing = alb_mods_poll(mods, &error) != ALB_OK;
+  if (is_failing && !was_failing) say(NULL, error.message);
+  was_failing = is_failing;
 }
 
 void host_close(void) {

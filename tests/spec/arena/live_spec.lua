@@ -107,6 +107,11 @@ describe("the running arena", function()
 
     arena.replace(mods .. "/late/init.lua", "print 'a new mod'")
     game:wait_for "a new mod\n"
+
+    assert(os.rename(mods, mods .. " away"))
+    game:wait_for "cannot read the folder"
+    wait_frames(game, 5)
+    assert.equal(1, select(2, game:stderr():gsub("cannot read the folder", "")))
   end)
 
   it("takes up a rebuilt library with a new field, and outlives a broken one", function()
