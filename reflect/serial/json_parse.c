@@ -169,6 +169,18 @@ static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,      NULL,
                                          on_number, on_string,  on_object, on_key,
                                          on_end,    on_array,   on_end};
 
+/* Some of the line before where yajl stopped, and a little after, as far as that is plain ASCII. */
+static const char *excerpt(const parser *self, int *length) {
+  enum { BEFORE = 24, AFTER = 8 };
+  const char *stop = self->text + self->seen, *start = stop, *end = stop;
+  while (start > self->text && stop - start < BEFORE && start[-1] >= ' ' && start[-1] <= '~')
+    start--;
+  while (end < self->text + self->size && end - stop < AFTER && *end >= ' ' && *end <= '~') end++;
+  while (start < end && *start == ' ') start++;
+  *length = (int)(end - start);
+  return start;
+}
+
 static alb_status run(parser *self, alb_error *error) {
   if (setjmp(self->out_of_memory)) return alb_out_of_memory(error);
   yajl_alloc_funcs allocator = {scratch_malloc, scratch_realloc, scratch_free, self};
@@ -185,8 +197,11 @@ static alb_status run(parser *self, alb_error *error) {
   if (status == yajl_status_client_canceled && !self->refusal) return alb_out_of_memory(error);
   const char *why =
       self->refusal ? self->refusal : (char *)self->yajl.get_error(self->handle, 0, NULL, 0);
-  return alb_fail(error, ALB_ERROR_DATA, "line %lu: bad JSON: %.*s", (unsigned long)self->line,
-                  (int)strcspn(why, "\n"), why);
+  int length;
+  const char *near = excerpt(self, &length);
+  return alb_fail(error, ALB_ERROR_DATA, "line %lu: bad JSON%s%.*s%s: %.*s",
+                  (unsigned long)self->line, length ? " near '" : "", length, near,
+                  length ? "'" : "", (int)strcspn(why, "\n"), why);
 }
 
 static bool starts_with(const char *text, size_t size, const char *mark) {

@@ -55,6 +55,8 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
       return false;
   }
   filling->first.type = type ? type : declared;
+  if (!filling->first.type)
+    return alb_job_fail(job, step, "the data names no type, so one must be given");
   if (filling->first.type->size || alb_is_record(filling->first.type))
     return count_tail(reader, filling, step);
   return alb_job_fail(job, step, "the size of %s is unknown", filling->first.type->name);

@@ -207,13 +207,10 @@ static alb_plan *make_plan(alb_job *job, alb_form *form, const alb_place *first)
       job->error.status ? NULL : alb_job_allocate(job, sizeof *plan + self.ops.length, 1);
   if (plan) {
     size_t stride = first->type->size;
-    *plan = (alb_plan){first->checks,
-                       form->plans,
-                       memcpy(plan + 1, self.ops.bytes, self.ops.length),
-                       ALB_COUNT(alb_op, self.ops),
-                       stride,
-                       form->size,
-                       alb_batch_size(stride)};
+    *plan = (alb_plan){
+        first->checks, form->plans, (const alb_op *)(plan + 1), ALB_COUNT(alb_op, self.ops),
+        stride,        form->size,  alb_batch_size(stride)};
+    if (self.ops.bytes) memcpy(plan + 1, self.ops.bytes, self.ops.length);
     form->plans = plan;
   }
   alb_text_free(&self.ops);

@@ -98,8 +98,9 @@ static int fill(int file, const struct stat *old, const char *bytes, size_t size
 
 /* The file is in place by now, so a failure here is no reason to say otherwise. */
 static void sync_folder(char *target) {
-  target[folder_length(target)] = '\0';
-  int folder = open(*target ? target : ".", O_RDONLY | O_CLOEXEC);
+  size_t length = folder_length(target);
+  target[length] = '\0';
+  int folder = open(length ? target : ".", O_RDONLY | O_CLOEXEC);
   if (folder < 0) return;
   (void)fsync(folder);
   close(folder);

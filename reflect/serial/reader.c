@@ -88,11 +88,9 @@ static bool load_root(alb_reader *reader, const alb_type *type, char *object) {
   alb_filling root = {.count = 1, .datum = reader->document.root};
   alb_step step = {
       .name = type ? type->name : "", .line = alb_line_of(&root.datum), .kind = ALB_STEP_ROOT};
-  size_t length;
   reader->far = alb_job_allocate(job, reader->document.far.count * sizeof *reader->far, 1);
   if (!reader->far || !alb_open_datum(&reader->document, &root.datum, &step)) return false;
-  if (!type && !alb_datum_type_name(&root.datum, &length))
-    return alb_job_fail(job, &step, "the data names no type, so one must be given");
+
   if (!alb_choose_type(reader, type, &root, &step)) return false;
   step.name = root.first.type->name;
   if (!object && !type && root.first.type->size > reader->memory_limit)

@@ -125,7 +125,7 @@ static bool put_through_hook(alb_writer *writer, const alb_place *place, const a
 bool alb_put_value(alb_writer *writer, const alb_place *place, const alb_form *form, size_t out,
                    alb_step *step) {
   const alb_type *type = place->type;
-  if (alb_is_sequence(place->field))
+  if (place->field && alb_is_sequence(place->field))
     return (place->field->element ? alb_put_container : alb_put_counted)(writer, place, out, step);
   if (form->kind == ALB_FORM_ARRAY) {
     const alb_type *array = alb_is_long_double(type) ? alb_long_double_bytes() : type;

@@ -15,7 +15,8 @@ describe("albedo dump", function()
   end)
 
   it("says what is wrong", function()
-    local cut = build.albedo({ "dump", "-" }, { stdin = files.read(FORMAT_1 .. "hoard.bin"):sub(1, -2) })
+    local cut = build.albedo({ "dump", "-" },
+      { stdin = files.read(FORMAT_1 .. "hoard.bin"):sub(1, -2) })
     assert.same({ 1, "" }, { cut.status, cut.stdout })
     expect.contains("cut short", cut.stderr)
     expect.contains("not in Albedo's binary format", build.albedo { "dump", "README.md" }.stderr)

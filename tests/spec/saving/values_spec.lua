@@ -154,9 +154,26 @@ for _, format in ipairs { "json", "binary" } do
     it("saves arrays, over-aligned blocks and pointers past the end", function()
       local bytes = albedo.encode(albedo.array("int", { 1, 2, 3 }), format)
       assert.same({ 1, 2, 3, 0 }, albedo.totable(albedo.decode("int[4]", bytes)))
-      local lanes = albedo.decode(m.Lanes, '{"all": [{"lanes": [1]}, {}], "end": {"$ref": "all[2]"}}')
+      local lanes = albedo.decode(m.Lanes,
+        '{"all": [{"lanes": [1]}, {}], "end": {"$ref": "all[2]"}}')
       assert.is_true(again(lanes):aligned())
       expect.contains('"end": {"$ref": "all[2]"}', albedo.encode(again(lanes), "json"))
+    end)
+
+    it("saves stb_ds's arrays and maps, in the order of their keys", function()
+      local owners = modules.fixture "owners"
+      local bag = owners.Bag { numbers = { 3, 1 } }
+      local twin = owners.Bag { numbers = { 3, 1 } }
+      for i = 1, 20 do
+        bag.places[10 - i], twin.places[i - 11] = { x = 10 - i }, { x = i - 11 }
+        bag.prices["k" .. i], twin.prices["k" .. 21 - i] = i / 4, (21 - i) / 4
+      end
+      assert.equal(albedo.encode(bag, format), albedo.encode(twin, format))
+      assert.same(albedo.totable(bag), albedo.totable(again(bag)))
+      albedo.decode(bag, [[{"places": {"-2": {"y": 5}, "40": {}},
+        "items": [{"target": {"$ref": "places[\"-2\"]"}}]}]], { merge = true })
+      local copy = again(bag)
+      assert.same({ -2, 5, 2 }, { copy.items[1].target.x, copy.places[-2].y, #copy.places })
     end)
 
     it("gives a flexible array room", function()
@@ -177,7 +194,8 @@ for _, format in ipairs { "json", "binary" } do
     end)
 
     it("saves a tree deeper than the limit on nesting", function()
-      local tree = albedo.decode(m.Tree, ('{"kids": ['):rep(400) .. "{}" .. ("]}"):rep(400), { max_depth = 1000 })
+      local tree = albedo.decode(m.Tree, ('{"kids": ['):rep(400) .. "{}" .. ("]}"):rep(400),
+        { max_depth = 1000 })
       assert.equal(401, select(2, albedo.encode(again(tree), "json"):gsub('"kids"', "")))
     end)
   end)
@@ -202,14 +220,19 @@ describe("JSON", function()
   "motto": null,
   "secret": 0
 }
-]], albedo.encode(m.Ship { name = "Zoë", hull = 12.3, mood = "ANGRY", pos = { 1, 1e-7 }, crew = { 4 }, items = { { 2 } } }, "json"))
+]], albedo.encode(m.Ship { name = "Zoë", hull = 12.3, mood = "ANGRY", pos = { 1, 1e-7 },
+  crew = { 4 }, items = { { 2 } } }, "json"))
   end)
 
   it("is read as people type it", function()
-    local text = '\239\187\191{ // a ship\r\n"pos": {"y": 2E1}, "mood": 2, "name": "\\u00e9\\ud83d\\ude00"\r\n'
-    expect.raises("line 2: name: a string of 6 bytes is too long (at most 5)", albedo.decode, m.Ship, text .. "}")
-    local ship = albedo.decode(m.Ship, text:gsub("\\u00e9", "a") .. ', "crew": [1e1, 3.0], "items": [{}], "item_count": 1}')
-    assert.same({ "a😀", 20, 2, 10, 3, 1 }, { ship.name, ship.pos.y, ship.mood, ship.crew[1], ship.crew[2], #ship.items })
+    local text = '\239\187\191{ // a ship\r\n' ..
+      '"pos": {"y": 2E1}, "mood": 2, "name": "\\u00e9\\ud83d\\ude00"\r\n'
+    expect.raises("line 2: name: a string of 6 bytes is too long (at most 5)", albedo.decode,
+      m.Ship, text .. "}")
+    local ship = albedo.decode(m.Ship, text:gsub("\\u00e9", "a") ..
+      ', "crew": [1e1, 3.0], "items": [{}], "item_count": 1}')
+    assert.same({ "a😀", 20, 2, 10, 3, 1 },
+      { ship.name, ship.pos.y, ship.mood, ship.crew[1], ship.crew[2], #ship.items })
   end)
 
   it("gives the line and the path of a fault", function()
@@ -235,6 +258,7 @@ describe("JSON", function()
     refuses("line 2: bad JSON", '{"ships": [\n}')
     refuses("line 3: bad JSON", '{\r\n"goal": null,\r\n}')
     refuses("line 1: bad JSON", "{} {}")
+    refuses([[line 2: bad JSON near '"x": NaN}']], '{\n  "x": NaN}')
     refuses("half of a surrogate pair", '{"a": "\\ud800"}')
     refuses("not UTF-8", '{"a": "\192\128"}')
     refuses("UTF-16", "\255\254{\0}\0")
@@ -244,7 +268,8 @@ describe("JSON", function()
   end)
 
   it("lets a pointer lead only to its own type", function()
-    refuses("flagship: it points to 'ships[0].pos', which is no Ship", '{"flagship": {"$ref": "ships[0].pos"}}')
+    refuses("flagship: it points to 'ships[0].pos', which is no Ship",
+      '{"flagship": {"$ref": "ships[0].pos"}}')
     refuses("where there is nothing", '{"flagship": {"$ref": "ships[5]"}}')
     refuses("as the field is not `owned`", '{"flagship": {}}')
     refuses("order: counted_ends is a function of another type", '{"order": "counted_ends"}')
@@ -294,8 +319,10 @@ end)
 describe("the functions", function()
   it("say what is wrong with their arguments", function()
     expect.raises('must be "json" or "binary", not \'xml\'', albedo.encode, m.Vec(), "xml")
-    expect.raises("no option 'netwrk' (did you mean 'network'?)", albedo.encode, m.Vec(), { netwrk = true })
-    expect.raises("max_size must be a positive integer", albedo.decode, m.Vec, "{}", { max_size = 0 })
+    expect.raises("no option 'netwrk' (did you mean 'network'?)", albedo.encode, m.Vec(),
+      { netwrk = true })
+    expect.raises("max_size must be a positive integer", albedo.decode, m.Vec, "{}",
+      { max_size = 0 })
     expect.raises("expected a struct", albedo.encode, { x = 1 })
     expect.raises("expected string", albedo.decode, m.Vec, 5)
     expect.raises("the data is empty", albedo.decode, m.Vec, "")

@@ -66,7 +66,8 @@ bool base_migrate(Base *base, const BaseV0 *old, int version) {
   for (int i = 0; i < old->count; i++) base->total += old->marks[i];
   return old->percent <= 100;
 }
-void clock_save(const Clock *c, ClockSaved *out) { *out = (ClockSaved){(int)(c->ticks / 60), "UTC"}; }
+void clock_save(const Clock *c, ClockSaved *out) { *out = (ClockSaved){(int)(c->ticks / 60),
+  "UTC"}; }
 void clock_load(Clock *c, const ClockSaved *saved) { c->ticks = saved->seconds * 60; c->loads++; }
 void half_save(const Half *half, ClockSaved *out) { out->seconds = half->n; }
 ]], { name = "after" })
@@ -85,8 +86,10 @@ for _, format in ipairs { "json", "binary" } do
       }]}]])
       local ship = fleet.ships[2]
       assert.same({ -5, 0.5, new.HEAVY, 20, "Ada", 2147483647, 7, 0.25 },
-        { ship.hull, ship.speed, ship.kind, ship.gear, ship.name, ship.score, ship.armour, ship.fuel })
-      assert.same({ { 1, 255, 0, 9 }, { 4, 5, 6 } }, { albedo.totable(ship.slots), albedo.totable(ship.log) })
+        { ship.hull, ship.speed, ship.kind, ship.gear, ship.name, ship.score, ship.armour,
+          ship.fuel })
+      assert.same({ { 1, 255, 0, 9 }, { 4, 5, 6 } },
+        { albedo.totable(ship.slots), albedo.totable(ship.log) })
       assert.equal(new.SCOUT, fleet.ships[1].kind)
       local json = albedo.encode(fleet, "json")
       expect.contains('"weak_spot": {"$ref": "ships[1].log[2]"}', json)
@@ -115,16 +118,20 @@ for _, format in ipairs { "json", "binary" } do
 
     it("is migrated, inner objects first", function()
       local base, warnings = upgrade(old.Base, new.Base,
-        '{"percent": 50, "level": "12", "kept": 4, "marks": [1, 2, 3], "next":' .. ('{"next":'):rep(40) .. "null" .. ("}"):rep(41))
-      assert.same({ 0.5, 12, 4, 6, 0, 41, 3 }, { base.percent, base.level, base.kept, base.total, base.from, base.depth, #base.marks })
+        '{"percent": 50, "level": "12", "kept": 4, "marks": [1, 2, 3], "next":' ..
+          ('{"next":'):rep(40) .. "null" .. ("}"):rep(41))
+      assert.same({ 0.5, 12, 4, 6, 0, 41, 3 },
+        { base.percent, base.level, base.kept, base.total, base.from, base.depth, #base.marks })
       assert.is_nil(warnings)
       base.total = 0
       assert.equal(0, albedo.decode(new.Base, albedo.encode(base, format)).total)
-      expect.raises("next: base_migrate returned false", upgrade, old.Base, new.Base, '{"marks": [1], "next": {"percent": 101}}')
+      expect.raises("next: base_migrate returned false", upgrade, old.Base, new.Base,
+        '{"marks": [1], "next": {"percent": 101}}')
     end)
 
     it("is refused if it is newer than the build", function()
-      expect.raises("the data has version 2 of Base, and this build knows only up to 0", upgrade, new.Base, old.Base, "{}")
+      expect.raises("the data has version 2 of Base, and this build knows only up to 0", upgrade,
+        new.Base, old.Base, "{}")
     end)
 
     it("goes through a type's own hooks", function()
@@ -143,5 +150,18 @@ describe("typed JSON", function()
     assert.equal(0, albedo.decode(new.Base, '{"marks": [5]}').total)
     local base = albedo.decode(new.Base, '{"$version": 1, "marks": [5]}')
     assert.same({ 5, 1 }, { base.total, base.from })
+  end)
+end)
+
+describe("the generator", function()
+  it("refuses hooks and capacities of the wrong shape", function()
+    local message = expect.raises("(const T *, Saved *)", modules.from_text, [[
+      typedef struct T { int *p ALB(len(n), capacity(n)); int n; } T;
+      void t_save(T *t) ALB(save);
+      int t_load(T *t) ALB(load);
+      void t_migrate(T *t, const T *old) ALB(migrate);]])
+    expect.contains("(T *, const Saved *) or (T *) that gives bool or void", message)
+    expect.contains("(T *, const Old *, int version)", message)
+    expect.contains("a pointer that has 'owned' and 'len'", message)
   end)
 end)
