@@ -50,13 +50,13 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
       name && !filling->datum.json ? alb_memo_find(&job->known, name, (uintptr_t)declared) : NULL;
   if (name && !type) {
     type = alb_match_subtype(job->registry, declared, name, length, &job->error);
-    if (!type) return alb_job_check(job, step, job->error.status);
+    if (!type) return alb_job_check(job, step, job->error.status), false;
     if (!filling->datum.json && !alb_memo_add(job, &job->known, name, (uintptr_t)declared, type))
       return false;
   }
   filling->first.type = type ? type : declared;
   if (!filling->first.type)
-    return alb_job_fail(job, step, "the data names no type, so one must be given");
+    return alb_job_fail(job, step, "the data names no type, so one must be given"), false;
   if (filling->first.type->size || alb_is_record(filling->first.type))
     return count_tail(reader, filling, step);
   return alb_job_fail(job, step, "the size of %s is unknown", filling->first.type->name);

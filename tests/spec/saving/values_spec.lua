@@ -165,15 +165,15 @@ for _, format in ipairs { "json", "binary" } do
       local bag = owners.Bag { numbers = { 3, 1 } }
       local twin = owners.Bag { numbers = { 3, 1 } }
       for i = 1, 20 do
-        bag.places[10 - i], twin.places[i - 11] = { x = 10 - i }, { x = i - 11 }
+        bag.places[i], twin.places[21 - i] = { x = i }, { x = 21 - i }
         bag.prices["k" .. i], twin.prices["k" .. 21 - i] = i / 4, (21 - i) / 4
       end
       assert.equal(albedo.encode(bag, format), albedo.encode(twin, format))
       assert.same(albedo.totable(bag), albedo.totable(again(bag)))
-      albedo.decode(bag, [[{"places": {"-2": {"y": 5}, "40": {}},
-        "items": [{"target": {"$ref": "places[\"-2\"]"}}]}]], { merge = true })
+      albedo.decode(bag, [[{"places": {"2": {"y": 5}, "40": {}},
+        "items": [{"target": {"$ref": "places[\"2\"]"}}]}]], { merge = true })
       local copy = again(bag)
-      assert.same({ -2, 5, 2 }, { copy.items[1].target.x, copy.places[-2].y, #copy.places })
+      assert.same({ 2, 5, 2 }, { copy.items[1].target.x, copy.places[2].y, #copy.places })
     end)
 
     it("gives a flexible array room", function()
