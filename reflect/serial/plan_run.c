@@ -187,8 +187,9 @@ static rows some_rows(rows batch, size_t first, size_t most) {
   return batch;
 }
 
-/* Ops go down columns, which is no order that the processor would read ahead in. */
-static void read_ahead(const rows *batch, pass what) {
+/* Ops go down columns, which is no order that the processor would read ahead in. Unless it is
+   inlined, GCC takes this for a function that does nothing, and drops its calls. */
+static ALB_INLINE void read_ahead(const rows *batch, pass what) {
   const char *bytes = what == SAVING ? batch->memory : batch->file;
   size_t size = batch->count * (what == SAVING ? batch->memory_stride : batch->file_stride);
   for (size_t i = 0; batch->count > 1 && i < size; i += CACHE_LINE) ALB_PREFETCH(bytes + i);
