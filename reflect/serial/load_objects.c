@@ -97,6 +97,11 @@ static bool can_be_kept(const alb_reader *reader, const alb_type *declared, cons
          (!tail || alb_length_of(tail, object) == wanted->room);
 }
 
+/* Any other object is as likely to be given to `free`, which would leave its record behind. */
+static bool needs_record(const alb_type *type) {
+  return type->is_base || type->base || (type->traits & ALB_TRAIT_FINALIZE);
+}
+
 static bool load_owned(alb_reader *reader, const alb_place *place, const alb_datum *datum,
                        alb_far_object *far, alb_step *step) {
   const alb_type *declared = alb_pointee(place->type);
@@ -117,7 +122,7 @@ static bool load_owned(alb_reader *reader, const alb_place *place, const alb_dat
     return alb_fill_block(reader, &filling, far, step);
   }
   if (!alb_charge(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->journal) ||
-      !alb_make_object(reader, &filling, declared->is_base || declared->base, step))
+      !alb_make_object(reader, &filling, needs_record(filling.first.type), step))
     return false;
   alb_replace_object(&reader->journal, place, filling.first.at);
   return alb_fill_block(reader, &filling, far, step);

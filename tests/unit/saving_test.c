@@ -290,6 +290,14 @@ TEST(an_object_is_loaded_as_the_type_that_the_data_names) {
   drop(bytes), release(dragon), release(loaded);
 }
 
+TEST(the_factory_knows_a_loaded_object_that_needs_finalizing) {
+  Lair *lair = make("Lair");
+  assert_ok(edit(lair, "{\"deeper\": {}}"));
+  assert_ptr_equal(alb_created_type(the.registry, lair->deeper), type_named("Lair"));
+  alb_destroy(the.registry, NULL, lair->deeper);
+  alb_destroy(the.registry, NULL, lair);
+}
+
 TEST(wrong_arguments_are_errors) {
   Gem gem = {0};
   alb_bytes bytes;
@@ -319,6 +327,7 @@ int main(void) {
       saving_test(saving_refuses_what_loading_would_for_each_limit),
       saving_test(whatever_saves_within_a_limit_loads_within_it),
       saving_test(an_object_is_loaded_as_the_type_that_the_data_names),
+      saving_test(the_factory_knows_a_loaded_object_that_needs_finalizing),
       saving_test(wrong_arguments_are_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
