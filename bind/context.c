@@ -158,6 +158,7 @@ static void make_tables(lua_State *L, context *ctx) {
   make_weak(L, ctx, TABLE_CALLBACKS, "k");
   make_weak(L, ctx, TABLE_BLOCKS, "k");
   make_weak(L, ctx, TABLE_OUTGROWN, "k");
+  make_weak(L, ctx, TABLE_TRACKED, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
   set_mode(L, "v");
   alb_push_table(L, ctx, TABLE_CACHES);

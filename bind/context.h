@@ -16,6 +16,7 @@ typedef enum context_table {
   TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
   TABLE_BLOCKS,    /* weak: a value that has no user values -> its block */
   TABLE_OUTGROWN,  /* weak: an object -> the user values that it has no room for */
+  TABLE_TRACKED,   /* weak: see alb_track */
   TABLE_PINS,      /* what lives until C says otherwise */
   TABLE_LINGERING, /* see alb_linger */
   TABLE_CLASSES,   /* type -> class */

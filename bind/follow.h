@@ -1,6 +1,7 @@
-/* A Lua state follows a native reload. Nothing lists the values and views that scripts hold, since
-   that would slow their making, so the reload finds them by walking the state's heap. All that
-   allocates is planned first; the commit then only writes. */
+/* A Lua state follows a native reload. It finds what scripts hold by walking the state's heap.
+   Only what would be unsafe to miss is listed when it is made (see alb_track): a plain struct that
+   is missed keeps its old class, and is an error to use. All that allocates is planned first; the
+   commit then only writes. */
 #ifndef ALBEDO_BIND_FOLLOW_H
 #define ALBEDO_BIND_FOLLOW_H
 
@@ -74,6 +75,8 @@ void alb_commit_link_fate(const link_fate *its);
 /* follow_commit.c */
 void alb_plan_classes(lua_State *L, following *self);
 void alb_commit_state(lua_State *L, following *self);
+
+/* follow_settle.c */
 void alb_settle_objects(const following *self);
 void alb_cache_views_again(lua_State *L, following *self);
 

@@ -110,49 +110,6 @@ static void commit_object(lua_State *L, const following *self, fate *its) {
   lua_pop(L, 1);
 }
 
-static void end_object(object *o) {
-  alb_watch *watch = is_watched(o) ? watch_of(o) : NULL;
-  if (watch && watch->linked) {
-    alb_watch_remove(&o->class->ctx->registry->watches, watch);
-    watch->watcher->ended(watch);
-  } else if (o->kind == KIND_VALUE) {
-    alb_let_go(o);
-    alb_withdraw(o);
-    o->address = NULL;
-    o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_MORTAL);
-  }
-}
-
-/* A field may have gained or lost `readonly` or `range`. */
-static void renew_flags(object *o) {
-  const unsigned guarding = FLAG_READONLY | FLAG_CHECKED | FLAG_MASKED;
-  object *parent = parent_of(o);
-  if (!is_view(o) || (o->flags & FLAG_DEAD)) return;
-  renew_flags(parent);
-  if (!(o->flags & FLAG_DEEP)) o->flags &= (uint16_t) ~(FLAG_READONLY | FLAG_CHECKED);
-  unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via_of(o));
-  o->flags |= (uint16_t)(flags & (guarding | FLAG_DEEP));
-}
-
-static const object *root_of(const object *o) {
-  while (is_view(o)) o = parent_of(o);
-  return o;
-}
-
-static void settle_object(const fate *its) {
-  object *o = its->o, *parent = parent_of(o);
-  if (its->ends) end_object(o);
-  renew_flags(o);
-  if (is_view(o) && its->had_address && !(root_of(o)->flags & FLAG_MORTAL))
-    o->address = alb_resolve_slowly(o);
-  if (o->address && !(o->flags & FLAG_DEAD)) {
-    o->flags &= (uint16_t)~FLAG_MISALIGNED;
-    if ((uintptr_t)o->address & (alb_shape(o).type->align - 1)) o->flags |= FLAG_MISALIGNED;
-  }
-  if ((o->flags & FLAG_INNER) && o->address && parent && parent->address)
-    extension(o)->offset = (size_t)(o->address - parent->address);
-}
-
 static void measure_again(alb_type *type) {
   if (type->kind != ALB_KIND_ARRAY) return;
   measure_again(type->target);
@@ -185,39 +142,4 @@ void alb_commit_state(lua_State *L, following *self) {
   for (size_t i = 0; i < self->array_types.count; i++)
     measure_again(*(alb_type **)self->array_types.items[i]);
   commit_closures(self);
-}
-
-/* Ending an object may tell a link of any state, so this waits until all have committed. */
-void alb_settle_objects(const following *self) {
-  for (size_t i = 0; i < self->objects.count; i++) settle_object(self->objects.items[i]);
-}
-
-/* The parent is on top. A view that keeps links must be the one that scripts get. */
-static void cache_view(lua_State *L, const fate *its) {
-  int parent = lua_gettop(L);
-  size_t position = alb_field_position(via_of(its->o));
-  int user_value = parent_of(its->o)->class->view_values[position];
-  if (user_value)
-    alb_get_user_value(L, parent, user_value);
-  else
-    lua_pushinteger(L, (lua_Integer)position);
-  const object *cached = user_value ? lua_touserdata(L, -1) : alb_get_cached(L, parent);
-  if (cached && !(its->o->flags & FLAG_PINNED)) return;
-  lua_pushinteger(L, (lua_Integer)position);
-  lua_rawgeti(L, 1, its->index);
-  if (user_value)
-    alb_set_user_value(L, parent, user_value);
-  else
-    alb_set_cached(L, parent);
-}
-
-void alb_cache_views_again(lua_State *L, following *self) {
-  for (size_t i = 0; i < self->objects.count; i++) {
-    const fate *its = self->objects.items[i];
-    const object *o = its->o;
-    if (!is_view(o) || (o->flags & FLAG_DEAD) || !via_of(o) || is_array(parent_of(o))) continue;
-    lua_rawgeti(L, 1, ((const fate *)alb_fate_of(self, parent_of(o)))->index);
-    cache_view(L, its);
-    lua_settop(L, 1);
-  }
 }

@@ -10,6 +10,7 @@ object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind,
   made->element = of.is_array ? of.type : NULL;
   made->count = (uint32_t)of.count;
   alb_set_class_metatable(L, -1, is_watched(&made->base));
+  if (!is_watched(&made->base)) alb_track(L, ctx);
   return &made->base;
 }
 
@@ -28,6 +29,7 @@ object *alb_new_struct(lua_State *L, klass *class, size_t tail) {
     return new_sized_value(L, class->ctx, shape_of(type), type->size + tail);
   object *value = alb_new_unset_struct(L, class);
   memset(value->address, 0, type->size);
+  if (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE)) alb_track(L, class->ctx);
   return value;
 }
 

@@ -193,6 +193,15 @@ shape alb_shape(const object *o);
 size_t alb_size(const object *o); /* not for a sequence */
 void alb_set_parent(lua_State *L, int child, int parent);
 
+/* ---- follow_heap.c ---- */
+
+void alb_add_tracked(lua_State *L, const context *ctx);
+
+/* Makes sure that a native reload will find the value on top, whatever holds it. */
+static inline void alb_track(lua_State *L, const context *ctx) {
+  if (ctx->registry && ctx->registry->reloaders) alb_add_tracked(L, ctx);
+}
+
 /* ---- user_values.c: as Lua's own functions, for an object that may have outgrown its room ---- */
 
 int alb_get_user_value(lua_State *L, int index, int n);
@@ -320,7 +329,7 @@ const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, cons
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);
 object *alb_watched_object(const context *ctx, alb_watch *watch); /* NULL unless it is ours */
 
-/* Describes a live reference or handle anew, after its class or shape has changed. */
+/* Describes a live reference or handle anew, after its class, shape or constness has changed. */
 void alb_rewatch(object *o);
 
 /* A watch, not yet linked, that ends when the object does. */

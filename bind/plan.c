@@ -165,6 +165,7 @@ static void push_pointer_closure(lua_State *L, context *ctx, const alb_type *sig
   how->userdata = userdata;
   if (userdata) lua_pushvalue(L, holder);
   lua_pushcclosure(L, alb_call_general, userdata ? 2 : 1);
+  alb_track(L, ctx);
 }
 
 void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field,

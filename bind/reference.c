@@ -45,8 +45,9 @@ static alb_watch describe(const klass *class, shape of, const void *address, uns
 
 void alb_rewatch(object *o) {
   alb_watch *watch = watch_of(o), **tree = &o->class->ctx->registry->watches;
-  alb_watch fresh = describe(o->class, alb_shape(o), (void *)watch->address, 0);
-  uintptr_t key = watch->key ? fresh.key | (watch->key & 7) : 0;
+  alb_watch fresh =
+      describe(o->class, alb_shape(o), (void *)watch->address, o->flags & FLAGS_CONST);
+  uintptr_t key = watch->key ? fresh.key | (watch->key & 4) : 0;
   alb_watch_remove(tree, watch);
   if (!watch->has_id) *watch = fresh;
   watch->key = key;

@@ -160,6 +160,7 @@ struct alb_registry {
   struct alb_closure *closures;
   alb_list roots;
   alb_list weak_pointers;            /* see weak.h */
+  size_t reloaders;                  /* that are open */
   struct alb_reload *reloading;      /* NULL but during a native reload */
   struct alb_watch *lent, *interned; /* see serial/loans.h */
 };

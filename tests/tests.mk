@@ -34,7 +34,8 @@ $(SANDBOX_TESTS): private OWN_PACKAGES = ode qhull_r
 
 # The versions of one library that the reload tests load. A name's parts are its macros.
 VERSIONS := $(BUILD)/tests/versions
-VERSION_NAMES := ONE ONE-TUNED TWO ONE-NARROW ONE-SHARED ONE-BARE ONE-UNRESOLVED
+VERSION_NAMES := ONE ONE-TUNED TWO ONE-NARROW ONE-SHARED ONE-BARE ONE-UNRESOLVED ONE-STRICT \
+  ONE-TAXED ONE-TAXED-DECLARED
 $(VERSIONS)/%.so: $(wildcard tests/fixtures/versions/*) $(GEN) $(HEADERS) $(OBJ)/COMPILE.value
 	$(call step,BUILD) macros='$(addprefix -D,$(subst -, ,$*))' && \
 	  $(GEN) gen game tests/fixtures/versions/game.h -o $(@D)/$* -- $$macros && \

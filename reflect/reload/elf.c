@@ -30,11 +30,6 @@ static bool holds_table(const alb_image *image, uint64_t offset, size_t count, s
   return offset % alignof(segment) == 0 && holds(image, offset, count * size);
 }
 
-static bool is_blank(const char *bytes, size_t size) {
-  while (size && !bytes[size - 1]) size--;
-  return !size;
-}
-
 /* Some linkers size the file first, and fill it in later. */
 static bool has_segments(const alb_image *image) {
   const segment *part;
@@ -42,7 +37,7 @@ static bool has_segments(const alb_image *image) {
   for (size_t i = 0; (part = segment_at(image, i)); i++) {
     if (!holds(image, part->p_offset, part->p_filesz)) return false;
     bool is_vital = part->p_type == PT_DYNAMIC || (part->p_type == PT_LOAD && part->p_flags & PF_X);
-    if (is_vital && is_blank(image->bytes + part->p_offset, part->p_filesz)) return false;
+    if (is_vital && alb_is_zero(image->bytes + part->p_offset, part->p_filesz)) return false;
     is_dynamic |= part->p_type == PT_DYNAMIC;
   }
   return is_dynamic;
@@ -89,6 +84,25 @@ void alb_measure_image(alb_image *image) {
   }
 }
 
+static const section *section_around(const alb_image *image, uintptr_t address) {
+  const section *part;
+  for (size_t i = 0; (part = section_at(image, i)); i++)
+    if ((part->sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC &&
+        address - image->base - part->sh_addr < part->sh_size)
+      return part;
+  return NULL;
+}
+
+/* Linked with `-z norelro`, constants that hold addresses are known only by their section. */
+static size_t relocated_room(const alb_image *image, uintptr_t address) {
+  const section *names = section_at(image, header_of(image)->e_shstrndx);
+  const section *part = section_around(image, address);
+  if (!part || !names || names->sh_type != SHT_STRTAB || part->sh_name >= names->sh_size ||
+      strcmp(image->bytes + names->sh_offset + part->sh_name, ".data.rel.ro") != 0)
+    return 0;
+  return image->base + part->sh_addr + part->sh_size - address;
+}
+
 size_t alb_constant_room(const alb_image *image, uintptr_t address) {
   const segment *part;
   for (size_t i = 0; (part = segment_at(image, i)); i++) {
@@ -97,15 +111,12 @@ size_t alb_constant_room(const alb_image *image, uintptr_t address) {
         part->p_type == PT_GNU_RELRO || (part->p_type == PT_LOAD && !(part->p_flags & PF_W));
     if (is_constant && offset < part->p_memsz) return part->p_memsz - offset;
   }
-  return 0;
+  return relocated_room(image, address);
 }
 
 bool alb_is_code(const alb_image *image, uintptr_t address) {
-  const section *part;
-  for (size_t i = 0; (part = section_at(image, i)); i++)
-    if ((part->sh_flags & SHF_ALLOC) && address - image->base - part->sh_addr < part->sh_size)
-      return part->sh_flags & SHF_EXECINSTR;
-  return true;
+  const section *part = section_around(image, address);
+  return !part || (part->sh_flags & SHF_EXECINSTR);
 }
 
 /* A walk through one table of symbols. */
@@ -202,6 +213,18 @@ bool alb_image_uses_origin(const alb_image *image) {
   for (size_t at = 0; at < list.names_size; at += strlen(list.names + at) + 1)
     if (strstr(list.names + at, "$ORIGIN") || strstr(list.names + at, "${ORIGIN}")) return true;
   return false;
+}
+
+bool alb_is_stripped(const alb_image *image) { return !list_symbols(image, SHT_SYMTAB).next; }
+
+/* A weak definition asks to give way. */
+void alb_prefer_own_symbols(alb_image *image) {
+  for (listing list = list_symbols(image, SHT_DYNSYM); list.next != list.end; list.next++) {
+    symbol *entry = list.next;
+    if (entry->st_shndx != SHN_UNDEF && ELF64_ST_BIND(entry->st_info) == STB_GLOBAL &&
+        ELF64_ST_VISIBILITY(entry->st_other) == STV_DEFAULT)
+      entry->st_other |= STV_PROTECTED;
+  }
 }
 
 /* What bind/entry/module_entry.c calls. Only `require` ever runs that. */

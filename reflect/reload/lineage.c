@@ -110,6 +110,16 @@ static void *predecessor(const alb_reload *reload, const char *name, const alb_a
   return old && !alb_related(reload, old, RELATION_NEXT) ? old : NULL;
 }
 
+const alb_function *alb_newly_reflected(const alb_reload *reload, const char *name) {
+  const alb_function *function = value_named(reload->next, name, ALB_SYMBOL_FUNCTION), *each;
+  const alb_attribute_desc *was;
+  for (size_t f = 0; !function && (each = alb_function_at(reload->next, f)); f++)
+    for (size_t i = 0; (was = alb_attribute(&each->signature->result->attributes, ALB_WORD_WAS, i));
+         i++)
+      if (strcmp(was->text, name) == 0) function = each;
+  return function && function->address ? function : NULL;
+}
+
 static alb_function *orphan_named(const alb_reloader *reloader, const char *name) {
   for (size_t i = 0; i < reloader->orphans.count; i++) {
     alb_function *function = reloader->orphans.items[i];

@@ -50,8 +50,3 @@ const alb_move *alb_flexible_member(const alb_pair *pair) {
   const alb_move *last = pair->move_count ? &pair->moves[pair->move_count - 1] : NULL;
   return last && last->old->type->kind == ALB_KIND_ARRAY && !last->old->type->count ? last : NULL;
 }
-
-bool alb_is_zero(const char *bytes, size_t size) {
-  while (size && !bytes[size - 1]) size--;
-  return !size;
-}

@@ -47,6 +47,7 @@ static void inherit(alb_pair *pair, const alb_pair *part) {
   pair->has_pointers |= part->has_pointers;
   pair->has_added |= part->has_added;
   pair->has_hooks |= part->has_hooks;
+  pair->has_new_checks |= part->has_new_checks;
 }
 
 static bool is_read_by_hook(const alb_pair *pair, const alb_field *old) {
@@ -66,6 +67,7 @@ static bool plan_move(alb_reload *reload, alb_pair *pair, alb_move *move) {
   pair->has_pointers |= old->element || alb_has(old, ALB_WORD_OWNED);
   pair->same &= next && old->offset == next->offset && old->bit_offset == next->bit_offset &&
                 old->bit_width == next->bit_width && old->bits_signed == next->bits_signed;
+  pair->has_new_checks |= next && alb_has_new_checks(old, next);
   if (next) inherit(pair, move->pair);
   return true;
 }

@@ -135,6 +135,7 @@ static alb_status load_beside(alb_image *image, const char *path, alb_error *err
 
 /* The loader knows libraries by name, and one that refused to unload still has its name. */
 alb_status alb_load_image(alb_image *image, const char *path, alb_error *error) {
+  alb_prefer_own_symbols(image);
   if (!dlsym(RTLD_DEFAULT, "lua_callk")) alb_excuse_lua_entry(image);
   if (alb_image_uses_origin(image)) return load_beside(image, path, error);
   for (;;) {

@@ -24,6 +24,11 @@ static inline bool alb_in_image(const alb_image *image, uintptr_t address) {
   return address >= image->start && address < image->end;
 }
 
+static inline bool alb_is_zero(const char *bytes, size_t size) {
+  while (size && !bytes[size - 1]) size--;
+  return !size;
+}
+
 /* ---- platform.c ---- */
 
 enum { ALB_PATH_ROOM = 4096 };
@@ -48,10 +53,15 @@ size_t alb_malloc_room(void *block);
 alb_status alb_check_image(const alb_image *image, alb_error *error);
 
 bool alb_image_uses_origin(const alb_image *image);
+bool alb_is_stripped(const alb_image *image);
+
+/* As -Bsymbolic does. Else its `step` or `index` would be the C library's, or the host's. */
+void alb_prefer_own_symbols(alb_image *image);
+
 void alb_excuse_lua_entry(alb_image *image); /* lets it load in a host that has no Lua */
 void alb_measure_image(alb_image *image);    /* sets `start` and `end` from `base` */
 
-/* The bytes from `address` to the end of its segment, if the program cannot write them; else 0. */
+/* The bytes from `address` to the end of its segment, if they are constants; else 0. */
 size_t alb_constant_room(const alb_image *image, uintptr_t address);
 bool alb_is_code(const alb_image *image, uintptr_t address);
 

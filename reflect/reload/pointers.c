@@ -23,13 +23,16 @@ static bool keeps_target(const alb_reload *reload, const alb_slot *slot) {
          alb_corresponds(reload, slot->target, slot->next_target);
 }
 
+static bool fits(const alb_reload *reload, const alb_slot *slot, const alb_function *next) {
+  return is_kind(slot->next_target, ALB_KIND_FUNCTION) &&
+         alb_corresponds(reload, next->signature, slot->next_target);
+}
+
 static bool resolve_reflected(alb_reload *reload, const alb_slot *slot, const alb_function *old,
                               const alb_function *next, char **out) {
-  bool fits = is_kind(slot->next_target, ALB_KIND_FUNCTION) &&
-              alb_corresponds(reload, next->signature, slot->next_target);
   *out = alb_load_pointer(&next->address);
   if (!*out) return refuse(reload, slot, "%s, which the new library lacks", old->name);
-  if (fits ||
+  if (fits(reload, slot, next) ||
       (alb_corresponds(reload, old->signature, next->signature) && keeps_target(reload, slot)))
     return true;
   return refuse(reload, slot, "%s, whose signature no longer fits", old->name);
@@ -59,6 +62,35 @@ static bool resolve_constant(alb_reload *reload, const alb_slot *slot, const alb
   return true;
 }
 
+static bool find_again(alb_reload *reload, const alb_slot *slot, const alb_image_symbol *old,
+                       alb_image_symbol *next) {
+  if (alb_symbol_like(reload->next_image, old, next)) return true;
+  if (alb_is_stripped(reload->next_image))
+    return refuse(reload, slot, "%s, but the new library is stripped", old->name);
+  return refuse(reload, slot, "%s, which the new library lacks, or has twice", old->name);
+}
+
+/* Declaring the function mends a change of its name or signature, with no restart. */
+static bool resolve_unreflected(alb_reload *reload, const alb_slot *slot,
+                                const alb_image_symbol *old, char **out) {
+  const alb_function *declared = old->has_namesake ? NULL : alb_newly_reflected(reload, old->name);
+  alb_image_symbol next;
+  if ((uintptr_t)slot->value != old->address)
+    return refuse(reload, slot, "the middle of %s", old->name);
+  if (declared && is_kind(slot->next_target, ALB_KIND_FUNCTION)) {
+    *out = alb_load_pointer(&declared->address);
+    return fits(reload, slot, declared) ||
+           refuse(reload, slot, "%s, whose signature no longer fits", old->name);
+  }
+  if (!find_again(reload, slot, old, &next)) return false;
+  *out = (char *)next.address;
+  return keeps_target(reload, slot) ||
+         refuse(
+             reload, slot,
+             "%s, which may not fit the pointer's new signature: declare it in a reflected header",
+             old->name);
+}
+
 static bool resolve_by_symbol(alb_reload *reload, const alb_slot *slot, char **out) {
   uintptr_t address = (uintptr_t)slot->value;
   size_t room = alb_constant_room(reload->old_image, address);
@@ -72,15 +104,12 @@ static bool resolve_by_symbol(alb_reload *reload, const alb_slot *slot, char **o
                   "something in the old library that has no name: is it stripped?");
   }
   if (!room)
-    return refuse(reload, slot,
-                  "%s, a variable that is not carried over: declare it in a reflected header",
-                  old.name);
-  if (!alb_symbol_like(reload->next_image, &old, &next))
-    return refuse(reload, slot, "%s, which the new library lacks, or has twice", old.name);
-  if (!old.is_function) return resolve_constant(reload, slot, &old, &next, out);
-  *out = (char *)next.address;
-  if (address == old.address && keeps_target(reload, slot)) return true;
-  return refuse(reload, slot, "%s, and its own signature has changed", old.name);
+    return refuse(
+        reload, slot,
+        "%s, a variable that is not carried over: declare it in a reflected header, and restart",
+        old.name);
+  if (old.is_function) return resolve_unreflected(reload, slot, &old, out);
+  return find_again(reload, slot, &old, &next) && resolve_constant(reload, slot, &old, &next, out);
 }
 
 static bool resolve_in_image(alb_reload *reload, const alb_slot *slot, char **out) {

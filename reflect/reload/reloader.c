@@ -102,12 +102,12 @@ alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, cons
   reloader->image = first.image;
   reloader->module = (alb_module *)alb_find_module(registry, module);
   if (options) reloader->options = *options;
+  registry->reloaders++;
   alb_registry_hold(registry);
   return reloader;
 }
 
 static bool is_in_use(alb_reloader *reloader) {
-
   for (alb_listener *each = reloader->registry->listeners; each; each = each->next)
     if (each->follower && !each->follower->settle(each, reloader->module)) return true;
   return false;
@@ -165,5 +165,6 @@ void alb_reloader_close(alb_reloader *reloader) {
   alb_close_image(&reloader->image);
   alb_list_free(&registry->memory, &reloader->orphans);
   alb_free(&registry->memory, reloader, sizeof *reloader);
+  registry->reloaders--;
   alb_registry_destroy(registry);
 }

@@ -101,7 +101,8 @@ static bool scan_container(const scanner *self, const alb_pair *owner, const alb
                         .count = 1,
                         .via = old};
   size_t size = old->element->size;
-  bool is_plain = stays && !plan.element->has_pointers && !old->key;
+  bool is_plain =
+      stays && !plan.element->has_pointers && !plan.element->has_new_checks && !old->key;
   for (size_t i = 0, count = is_plain ? 0 : old->container->count(at.from, size); i < count; i++)
     if (!alb_add_region(reload, element, (uintptr_t)old->container->get(at.from, size, i), size) ||
         (stays && !scan_key(self, old, at.from, i)))

@@ -47,8 +47,8 @@ static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
   alb_list_version(reload, reload->next); /* its code may look names up */
   return alb_place_regions(reload) && alb_rebuild_containers(reload) &&
          alb_patch_pointers(reload) && check_roots(reload) && alb_run_hooks(reload) &&
-         note_strays(reload, reload->registry->watches) && plan(reload, listeners) &&
-         !reload->failed;
+         alb_check_ranges(reload) && note_strays(reload, reload->registry->watches) &&
+         plan(reload, listeners) && !reload->failed;
 }
 
 static void roll_back(alb_reload *reload) {

@@ -41,7 +41,7 @@ typedef struct alb_pair {
   bool partial;  /* it has members that are not reflected */
   bool migrates; /* the next type's hook is to run */
   bool warned;
-  bool has_pointers, has_added, has_hooks; /* it, or what it holds by value */
+  bool has_pointers, has_added, has_hooks, has_new_checks; /* it, or what it holds by value */
 } alb_pair;
 
 typedef enum alb_region_kind {
@@ -131,7 +131,8 @@ typedef enum alb_relation {
   RELATION_REMOVED,
   RELATION_EARLIER,
   RELATION_FUNCTION, /* of an old address */
-  RELATION_FALLBACK  /* of a closure's code */
+  RELATION_FALLBACK, /* of a closure's code */
+  RELATION_WARNED    /* a field, of its range */
 } alb_relation;
 
 static inline void *alb_related(const alb_reload *reload, const void *item, alb_relation how) {
@@ -175,6 +176,9 @@ bool alb_match_modules(alb_reload *reload);
 bool alb_relate(alb_reload *reload, const void *item, alb_relation how, const void *other);
 bool alb_is_foreign(const alb_reload *reload, const alb_type *type); /* another module's own */
 
+/* The next function that has, or `was`, the name of one that the old version did not reflect. */
+const alb_function *alb_newly_reflected(const alb_reload *reload, const char *name);
+
 /* Whether two types are one, but for the version. */
 bool alb_corresponds(const alb_reload *reload, const alb_type *a, const alb_type *b);
 
@@ -205,7 +209,6 @@ bool alb_member_count(const alb_pair *pair, const alb_move *move, const char *ow
 size_t alb_integer_member(const alb_field *field, const char *owner); /* 0 if it is negative */
 
 const alb_move *alb_flexible_member(const alb_pair *pair);
-bool alb_is_zero(const char *bytes, size_t size);
 
 /* ---- gaps.c: the bytes of members that are not reflected ---- */
 
@@ -261,5 +264,10 @@ bool alb_patch_pointers(alb_reload *reload);
 bool alb_run_hooks(alb_reload *reload);
 bool alb_give_defaults(alb_reload *reload, alb_region *region);
 void alb_release_defaults(alb_reload *reload);
+
+/* ---- ranges.c ---- */
+
+bool alb_has_new_checks(const alb_field *old, const alb_field *next);
+bool alb_check_ranges(alb_reload *reload);
 
 #endif

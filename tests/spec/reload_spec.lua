@@ -74,6 +74,41 @@ describe("native reload", function()
     assert.same({ "game.so" }, files.list(folder, "^game%.so"))
   end)
 
+  it("uses the library's own functions and globals, though libc has their names", function()
+    files.write(folder .. "/own.c", [[
+      #include "game.h"
+      int printf(const char *format, ...);
+      int advance = 10;
+      int step(int frame) { return frame + advance; }
+      void world_init(World *world) { world->frame = 0; }
+      void world_step(World *world) { printf("%ld\n", world->frame = step(world->frame)); }]])
+    cc("-shared", "-fPIC", "own.c", "game_reflect.o", "-o", "own.so")
+    assert.equal("frame 1\n11\n", play("first/game.so", "own.so").stdout)
+  end)
+
+  it("finds a static constant with no RELRO, and says when the library is stripped", function()
+    files.write(folder .. "/table.h", [[
+      typedef struct Unit { const char *name; } Unit;
+      typedef struct World { const Unit *unit; } World;
+      void world_step(World *world);]])
+    files.write(folder .. "/table.c", [[
+      #include "table.h"
+      #include <stdio.h>
+      static const Unit unit = {NAME};
+      void world_step(World *world) {
+        if (!world->unit) world->unit = &unit;
+        puts(world->unit->name);
+      }]])
+    albedo("gen", "game", "table.h", "-o", "table")
+    cc("-fPIC", "-I.", "-c", "table/game_reflect.c", "-o", "table.o")
+    for name, flag in pairs { old = "-Wl,-z,norelro", bare = "-s", new = "-g" } do
+      cc("-shared", "-fPIC", flag, ('-DNAME="%s"'):format(name), "table.c", "table.o", "-o", name)
+    end
+    local result = play("old", "bare", "new")
+    assert.equal("old\nold\nnew\n", result.stdout)
+    expect.contains("World.unit points to unit, but the new library is stripped", result.stderr)
+  end)
+
   it("loads the next version of a library that refuses to unload", function()
     cc("-shared", "game.o", "game_reflect.o", "-Wl,-z,nodelete", "-o", "stuck.so")
     local result = play("stuck.so", "first/game.so", "stuck.so", "first/game.so")

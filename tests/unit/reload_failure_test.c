@@ -177,6 +177,31 @@ TEST(a_pointer_with_nowhere_to_go_is_refused) {
   check_game(1);
 }
 
+TEST(declaring_a_static_function_mends_a_change_of_its_name_or_signature) {
+  play();
+  assert_refused("ONE-TAXED", "markup, which may not fit the pointer's new signature: declare it");
+  reload_to("ONE-TAXED-DECLARED");
+  assert_lua(L, "ship.price == m.ship_price and ship.price(2, 3) == 5");
+}
+
+TEST(a_value_outside_a_new_range_is_kept_with_one_warning) {
+  make("gauge", "Gauge");
+  make("twin", "Gauge");
+  run(L, "gauge.level = 5; gauge.marks[1].x = 10; m.pace = 3");
+  reload_to("ONE-STRICT");
+  reload_to("ONE");
+  assert_string_equal(warnings, "");
+  run(L, "gauge.level = 7; twin.level = 7; gauge.marks[2].y = -1; gauge.drift = 1 / 0; m.pace = 4");
+  reload_to("ONE-STRICT");
+  assert_lua(L, "gauge.level == 7 and m.pace == 4");
+  lua_pushstring(L, warnings);
+  lua_setglobal(L, "said");
+  run(L, "causes, count = {}, 0; for name, cause in said:gmatch '(%S+) keeps [^:]*: ([^\\n]*)' do "
+         "causes[name], count = cause, count + 1 end");
+  assert_lua(L, "count == 4 and causes['Gauge.level'] == '7 is out of range (0 to 5)'");
+  assert_lua(L, "causes['Vec.y']:find '^-1 ' and causes['Gauge.drift']:find 'inf' and causes.pace");
+}
+
 TEST(a_changed_type_in_the_hosts_memory_is_refused) {
   float vec[2] = {1, 2};
   play();
@@ -315,6 +340,8 @@ int main(void) {
       game_test(what_a_smaller_type_cannot_hold_is_refused),
       game_test(a_migrate_hook_may_refuse),
       game_test(a_pointer_with_nowhere_to_go_is_refused),
+      game_test(declaring_a_static_function_mends_a_change_of_its_name_or_signature),
+      game_test(a_value_outside_a_new_range_is_kept_with_one_warning),
       game_test(a_changed_type_in_the_hosts_memory_is_refused),
       game_test(an_object_whose_type_is_in_doubt_is_refused),
       game_test(a_field_of_another_kind_or_a_lost_hidden_member_is_refused),

@@ -112,6 +112,72 @@ TEST(a_value_that_only_a_finalizer_holds_is_an_error_to_use) {
   assert_raises(L, "m.vec_add(found, found)", "expected Vec");
 }
 
+/* Each is unsafe unless it follows: it has an element's size, an offset or an address in it. */
+static const char delicate[] =
+    "ship:equip(); world.stock = {{}, {weight = 8}};"
+    "local list, own, ops = albedo.array(m.Vec, 3), m.Ship(), m.Ops{fire = ship.ops.fire};"
+    "list[3].y = 4; own:equip();"
+    "return {list = list, last = list[3], stocked = world.stock[2], own = own, ops = ops,"
+    "  price = ship.price}";
+
+static void assert_followed(void) {
+  assert_lua(L, "found.list[3].y == 4 and found.last.y == 4 and found.stocked.weight == 8");
+  assert_lua(L, "found.own.shield == 50 and found.ops.fire() == 20 and found.price(1) == 3");
+}
+
+TEST(what_only_a_finalizer_holds_follows_if_it_must) {
+  make("ship", "Ship");
+  make("world", "World");
+  assert_int_equal(luaL_dostring(L, delicate), LUA_OK);
+  lua_setglobal(L, "held");
+  run(L, "local meta = {}; function meta.__gc(self) if wanted then found = self else "
+         "setmetatable(self, meta) end end; own = held.own; setmetatable(held, meta); held = nil");
+  reload_to("TWO");
+  run(L, "wanted = true; collectgarbage()");
+  assert_followed();
+}
+
+static int reload_to_two(lua_State *state) {
+  (void)state;
+  reload_to("TWO");
+  return 0;
+}
+
+TEST(what_only_the_hosts_stack_holds_follows_if_it_must) {
+  make("ship", "Ship");
+  make("world", "World");
+  assert_int_equal(luaL_dostring(L, delicate), LUA_OK);
+  lua_pushcfunction(L, reload_to_two);
+  lua_call(L, 0, 0);
+  lua_setglobal(L, "found");
+  assert_followed();
+}
+
+TEST(held_members_obey_new_annotations) {
+  make("gauge", "Gauge");
+  run(L, "own = m.Gauge(); rests = {gauge.rest, own.rest}; marks = {gauge.marks[2], own.marks[2]}");
+  reload_to("ONE-STRICT");
+  assert_raises(L, "rests[1].x = 1", "read-only");
+  assert_raises(L, "rests[2].x = 1", "read-only");
+  assert_raises(L, "marks[1].x = 11", "out of range (0 to 10)");
+  assert_raises(L, "marks[2].x = 11", "out of range (0 to 10)");
+  assert_lua(L, "rawequal(rests[1], gauge.rest) and rawequal(marks[1], gauge.marks[2])");
+  reload_to("ONE");
+  run(L, "for i = 1, 2 do rests[i].x = 1; marks[i].x = 11 end");
+  assert_lua(L, "rawequal(rests[1], gauge.rest) and gauge.rest.x == 1 and own.marks[2].x == 11");
+}
+
+TEST(a_held_element_stores_a_link_at_its_new_offset) {
+  make("gauge", "Gauge");
+  run(L, "second = gauge.beacons[2]");
+  reload_to("TWO");
+  run(L, "second.owner = m.Ship{score = 3}");
+  assert_lua(other, "gauge.beacons[2].owner.score == 3 and gauge.beacons[2].place.x == 0");
+  run(L, "gauge.beacons[2].owner = nil");
+  collect_all(L);
+  assert_lua(L, "m.ships_alive == 0");
+}
+
 TEST(links_hold_and_are_put_back) {
   make("ship", "Ship");
   make("escort", "Ship");
@@ -201,6 +267,10 @@ int main(void) {
       game_test(values_that_lua_owns_are_carried),
       game_test(values_are_found_wherever_scripts_keep_them),
       game_test(a_value_that_only_a_finalizer_holds_is_an_error_to_use),
+      game_test(what_only_a_finalizer_holds_follows_if_it_must),
+      game_test(what_only_the_hosts_stack_holds_follows_if_it_must),
+      game_test(held_members_obey_new_annotations),
+      game_test(a_held_element_stores_a_link_at_its_new_offset),
       game_test(links_hold_and_are_put_back),
       game_test(a_link_still_hears_of_its_targets_end_and_lets_go),
       game_test(a_handle_follows_its_resolver),
