@@ -29,8 +29,9 @@ static const char *check_text(lua_State *L, int index, const char *what) {
 
 /* A root is just a type and an address, so it must need nothing of what is around it. */
 static const char *why_no_root(const object *o) {
-  if (!o || is_array(o) || !alb_is_record(alb_completed(o->class->type)))
-    return "expected a struct or union";
+  if (o && is_array(o)) return "an array is no struct: put it in one";
+  if (!o || !alb_is_record(alb_completed(o->class->type)))
+    return "expected a reflected struct or union";
   if (o->flags & FLAG_READONLY) return "it is read-only";
   if (o->flags & FLAG_MOVES) return "it can move: name what holds it";
   for (const object *part = o; part; part = parent_of(part)) {

@@ -2,7 +2,7 @@
 
      alb_set_root(registry, "world", world_type, &world, &error);
      alb_inspector *inspector = alb_inspector_start(registry, NULL, &error);
-     if (inspector) puts(alb_inspector_url(inspector));
+     fprintf(stderr, "%s\n", inspector ? alb_inspector_url(inspector) : error.message);
      while (running) {
        step(&world);
        alb_inspector_poll(inspector);

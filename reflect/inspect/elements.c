@@ -31,16 +31,24 @@ static bool read_place(insertion *self, const alb_json *body) {
   return !entry.address || refuse(task, &entry, "there is such an entry already");
 }
 
+/* Leaves `type` as it is if the body names none. */
+static bool find_named_type(alb_task *task, const alb_spot *list, const alb_json *body,
+                            const alb_type **type) {
+  const char *name = NULL;
+  alb_error error;
+  if (!alb_task_text(task, body, "type", &name)) return false;
+  if (!name || (*type = alb_find_type(task->registry, name, &error))) return true;
+  return error.status == ALB_ERROR_MEMORY
+             ? alb_task_lacks_memory(task)
+             : alb_spot_fail(task, list, ALB_FAULT_NOT_FOUND, "%s", error.message);
+}
+
 static bool read_type(insertion *self, const alb_json *body) {
   alb_task *task = self->task;
   const alb_type *element = alb_element_type(self->list->field);
   bool makes = element->kind == ALB_KIND_POINTER && self->list->owns;
   const alb_type *wanted = makes ? alb_completed(element->target) : element, *type = wanted;
-  const char *name = NULL;
-  alb_error error;
-  if (!alb_task_text(task, body, "type", &name)) return false;
-  if (name && !(type = alb_find_type(task->registry, name, &error)))
-    return alb_spot_fail(task, self->list, ALB_FAULT_NOT_FOUND, "%s", error.message);
+  if (!find_named_type(task, self->list, body, &type)) return false;
   char spelling[ALB_SPELLING_SIZE];
   if (makes ? !alb_derives_from(type, wanted) : !alb_same_type(type, wanted))
     return alb_spot_fail(task, self->list, ALB_FAULT_REFUSED, "expected %s%s, got %s",
@@ -119,8 +127,37 @@ static bool may_remove(alb_upheaval *upheaval, alb_spot *element) {
          alb_upheaval_check(upheaval);
 }
 
+static bool holds(const alb_task *task, alb_spot *element, const alb_type *type) {
+  if (!element->address) return false;
+  if (element->type->kind != ALB_KIND_POINTER) return alb_same_type(element->type, type);
+  return alb_load_pointer(element->address) &&
+         alb_same_type(alb_pointee_spot(task->registry, element).type, type);
+}
+
+static alb_spot *first_of_type(alb_task *task, alb_spot *list, const alb_type *type) {
+  if (!alb_is_list(list->field)) {
+    alb_spot_fail(task, list, ALB_FAULT_REFUSED, "with a 'type', the path must be a list's");
+    return NULL;
+  }
+  size_t count = alb_points_to_withheld(task->registry, list) ? 0 : alb_spot_count(list);
+  for (size_t i = 0; i < count; i++) {
+    if (!alb_task_spend_walk(task)) return NULL;
+    alb_spot element = alb_element_spot(list, i);
+    if (holds(task, &element, type)) return alb_spot_keep(task, element);
+  }
+  alb_spot_fail(task, list, ALB_FAULT_NOT_FOUND, "it has no %s", type->name);
+  return NULL;
+}
+
+static alb_spot *find_doomed(alb_task *task, const alb_json *body) {
+  alb_spot *at = alb_find_path(task, alb_json_get(body, "path"), true);
+  const alb_type *type = NULL;
+  if (!at || !find_named_type(task, at, body, &type)) return NULL;
+  return type ? first_of_type(task, at, type) : at;
+}
+
 bool alb_run_remove(alb_task *task, const alb_json *body) {
-  alb_spot *element = alb_find_path(task, alb_json_get(body, "path"), true);
+  alb_spot *element = find_doomed(task, body);
   if (!element) return false;
   if (element->step == ALB_STEP_POINTEE) element = element->outer;
   if (element->step != ALB_STEP_ELEMENT) return refuse(task, element, "it is no element of a list");

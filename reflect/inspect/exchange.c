@@ -5,7 +5,7 @@
 #include "reflect/inspect/server.h"
 #include "reflect/serial/json.h"
 
-enum { MAX_NESTING = 64 };
+enum { MAX_NESTING = 64, MAX_VALUES = 100000 };
 
 static const char json_type[] = "application/json";
 
@@ -130,13 +130,22 @@ static void post(const alb_site *site, alb_exchange *exchange, const alb_json *b
         (alb_reply){letter.status, json_type, NULL, letter.reply, letter.reply_size, true};
 }
 
+static size_t count_values(const alb_json *value) {
+  size_t count = 1;
+  if (value->kind == ALB_JSON_ARRAY || value->kind == ALB_JSON_OBJECT)
+    for (const alb_json *item = value->first; item; item = item->next) count += count_values(item);
+  return count;
+}
+
 static void parse_and_post(const alb_site *site, alb_exchange *exchange) {
   const alb_text *text = &exchange->body;
   alb_arena arena = {.memory = &exchange->memory};
   alb_error error;
   const alb_json *body = alb_json_parse(&arena, text->length ? text->bytes : "{}",
                                         text->length ? text->length : 2, MAX_NESTING, &error);
-  if (body)
+  if (body && count_values(body) > MAX_VALUES)
+    refuse(exchange, ALB_FAULT_TOO_LARGE, "the body has over 100000 values");
+  else if (body)
     post(site, exchange, body);
   else if (error.status == ALB_ERROR_MEMORY)
     lack_memory(exchange);

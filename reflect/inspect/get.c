@@ -32,7 +32,7 @@ static void put_chars(alb_task *task, alb_chars text) {
 
 bool alb_put_id(alb_task *task, const char *key, alb_spot *object) {
   char id[ALB_ID_SIZE];
-  if (!alb_spot_id(task, object, id)) return false;
+  if (!alb_task_spend_value(task) || !alb_spot_id(task, object, id)) return false;
   alb_task_put_key(task, key);
   alb_task_put_string(task, "", id);
   return true;

@@ -25,7 +25,9 @@ static alb_status require_json(const alb_memory *memory, alb_error *error) {
   alb_arena arena = {.memory = memory};
   alb_status status = alb_json_parse(&arena, "0", 1, 1, error) ? ALB_OK : error->status;
   alb_arena_free(&arena);
-  return status;
+  if (status != ALB_ERROR_UNAVAILABLE) return status;
+  alb_error cause = *error;
+  return alb_fail(error, status, "the inspector needs yajl: %s", cause.message);
 }
 
 /* Ids and generations start anywhere, so that a client takes none for an earlier run's. */

@@ -2,7 +2,9 @@
 
 #include "reflect/inspect/spot.h"
 
-enum { MAX_BATCH = 256 };
+/* A batch starts no further operation once it has passed either share. They are counts, not times,
+   so that whether it runs between two frames does not depend on the machine. */
+enum { MAX_BATCH = 256, SHARE_OF_VALUES = 5000, SHARE_OF_WALK = 50000 };
 
 static const struct {
   const char *code;
@@ -31,7 +33,7 @@ static const alb_route routes[] = {
     {"get", "POST", alb_run_get, {"path", "depth", "offset", "limit"}, 1},
     {"set", "POST", alb_run_set, {"path", "value"}, 2},
     {"insert", "POST", alb_run_insert, {"path", "index", "key", "type", "value"}, 1},
-    {"remove", "POST", alb_run_remove, {"path"}, 1},
+    {"remove", "POST", alb_run_remove, {"path", "type"}, 1},
     {"call", "POST", alb_run_call, {"name", "args"}, 1}};
 
 const alb_route *alb_find_route(const char *name) {
@@ -72,20 +74,45 @@ static bool run(alb_task *task, const alb_route *route, const alb_json *body, bo
   return (!is_operation(route) || check_body(task, route, body, batched)) && route->run(task, body);
 }
 
+static void put_error(alb_task *task) {
+  alb_task_put_string(task, "\"error\":{\"code\":", alb_fault_code(task->fault));
+  alb_task_put_string(task, ",\"message\":", task->message);
+  alb_task_put(task, "}");
+}
+
 /* Writes the member "result" or "error". */
 static alb_fault put_outcome(alb_task *task, const alb_route *route, const alb_json *body,
                              bool batched) {
   size_t start = task->out.length;
   task->fault = ALB_FAULT_NONE;
+  task->values_left = ALB_MAX_RESULT_VALUES;
+  task->walk_left = ALB_MAX_WALKED;
   alb_task_put(task, "\"result\":");
   bool done = !task->out.failed && run(task, route, body, batched);
   alb_arena_free(&task->arena);
   if (done || task->out.failed) return ALB_FAULT_NONE;
   task->out.length = start;
-  alb_task_put_string(task, "\"error\":{\"code\":", alb_fault_code(task->fault));
-  alb_task_put_string(task, ",\"message\":", task->message);
-  alb_task_put(task, "}");
+  put_error(task);
   return task->fault;
+}
+
+typedef struct effort {
+  size_t values, walked;
+} effort;
+
+static void run_next(alb_task *task, const alb_json *body, effort *spent) {
+  if (task->inspector->stopping) {
+    alb_task_fail(task, ALB_FAULT_UNAVAILABLE, "not run: the inspector is stopping");
+    put_error(task);
+  } else if (spent->values > SHARE_OF_VALUES || spent->walked > SHARE_OF_WALK) {
+    alb_task_fail(task, ALB_FAULT_UNAVAILABLE,
+                  "not run: the batch has had its share of a frame, so send the rest again");
+    put_error(task);
+  } else {
+    put_outcome(task, alb_find_route(alb_json_c_string(alb_json_get(body, "op"))), body, true);
+    spent->values += ALB_MAX_RESULT_VALUES - task->values_left;
+    spent->walked += ALB_MAX_WALKED - task->walk_left;
+  }
 }
 
 static bool run_batch(alb_task *task, const alb_json *body) {
@@ -93,11 +120,12 @@ static bool run_batch(alb_task *task, const alb_json *body) {
     return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "batch takes a JSON array");
   if (body->count > MAX_BATCH)
     return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "a batch has at most %d operations", MAX_BATCH);
+  effort spent = {0};
   alb_task_put(task, "[");
   for (const alb_json *item = body->first; item; item = item->next) {
     alb_task_separate(task);
     alb_task_put(task, "{");
-    put_outcome(task, alb_find_route(alb_json_c_string(alb_json_get(item, "op"))), item, true);
+    run_next(task, item, &spent);
     alb_task_put(task, "}");
   }
   alb_task_put(task, "]");
@@ -107,12 +135,8 @@ static bool run_batch(alb_task *task, const alb_json *body) {
 /* The generation goes last: an exposed function may change it. */
 void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
   const alb_memory *memory = &inspector->registry->memory;
-  alb_task task = {inspector,
-                   inspector->registry,
-                   .arena = {.memory = memory},
-                   .out = {.memory = memory},
-                   .values_left = ALB_MAX_REPLY_VALUES,
-                   .walk_left = ALB_MAX_WALKED};
+  alb_task task = {inspector, inspector->registry, .arena = {.memory = memory},
+                   .out = {.memory = memory}};
   alb_sweep_ids(inspector);
   alb_task_put(&task, "{");
   letter->status = alb_fault_status(put_outcome(&task, letter->route, letter->body, false));

@@ -35,7 +35,7 @@ bool alb_task_spend_value(alb_task *task) {
   if (!task->values_left || task->out.length > ALB_MAX_REPLY_SIZE)
     return alb_task_fail(task, ALB_FAULT_TOO_LARGE,
                          "the reply would pass %d values or %d MiB: lower 'depth' or 'limit'",
-                         ALB_MAX_REPLY_VALUES, ALB_MAX_REPLY_SIZE >> 20);
+                         ALB_MAX_RESULT_VALUES, ALB_MAX_REPLY_SIZE >> 20);
   task->values_left--;
   return true;
 }

@@ -13,8 +13,9 @@ enum {
   ALB_MAX_STEPS = 1024, /* from a root to a value, through the owners of an id too */
   ALB_MAX_LIMIT = 10000,
   ALB_DEFAULT_LIMIT = 100,
-  ALB_MAX_REPLY_VALUES = 200000,
-  ALB_MAX_REPLY_SIZE = 16 << 20,
+  ALB_MAX_REPLY_SIZE = 8 << 20,
+  /* For one operation. A value takes a microsecond or two, so the most take two frames or so. */
+  ALB_MAX_RESULT_VALUES = 25000,
   ALB_MAX_WALKED = 2000000
 };
 
@@ -37,7 +38,7 @@ typedef struct alb_task {
   alb_registry *registry;
   alb_arena arena; /* emptied after each operation */
   alb_text out;
-  size_t values_left, walk_left;
+  size_t values_left, walk_left; /* for this operation */
   alb_fault fault;
   char message[1024];
 } alb_task;

@@ -146,6 +146,21 @@ TEST(components_come_and_go_by_type_name) {
   assert_reply("remove", at(health.text), 410, "dead");
 }
 
+TEST(a_component_is_removed_by_its_type_name) {
+  const char *parts = "{'path':'world.ships[0].parts','type':'%s'}";
+  static const char *const types[] = {"Label", "Health", "Label"};
+  for (size_t i = 0; i < COUNT(types); i++) assert_answers("insert", text_of(parts, types[i]), "");
+  const Ship *ship = world->ships[0];
+  const Part *last = ship->parts[2];
+  assert_reply("remove", text_of(parts, "Part"), 404, "world.ships[0].parts: it has no Part");
+  assert_reply("remove", text_of(parts, "Nothing"), 404, "Nothing");
+  assert_refuses("remove", "{'path':'world.ships[0].parts[1]','type':'Health'}", "a list's");
+  assert_answers("remove", text_of(parts, "Health"), "'result':null");
+  assert_true(ship->part_count == 2 && healths_alive == 0);
+  assert_answers("remove", text_of(parts, "Label"), "");
+  assert_true(ship->part_count == 1 && ship->parts[0] == last);
+}
+
 TEST(a_bad_insertion_changes_nothing) {
   const char *parts = "{'path':'world.ships[0].parts',%s}";
   assert_refuses("insert", text_of(parts, "'type':'Ship'"), "expected Part or a type derived");
@@ -302,6 +317,24 @@ TEST(a_batch_answers_each_operation) {
   assert_reply("batch", many, 413, "at most 256");
 }
 
+/* Sends an operation three times, and then a write. */
+static void assert_batch_stops_after_two(const char *operation) {
+  const char *write = "{'op':'set','path':'world.numbers.narrow','value':3}";
+  assert_answers("batch", text_of("[%s,%s,%s,%s]", operation, operation, operation, write),
+                 "'result':[{'result':");
+  const char *second = strstr(web.body, "},{\"result\":");
+  assert_true(second && !strstr(second + 1, "},{\"result\":"));
+  assert_has("send the rest again'}},{'error':{'code':'unavailable'");
+  assert_int_equal(world->numbers.narrow, 0);
+}
+
+TEST(a_heavy_batch_leaves_the_rest_for_another_frame) {
+  world->loose = new_block(30000 * sizeof(Crate));
+  world->loose_count = 30000;
+  assert_batch_stops_after_two("{'op':'get','path':'world.loose','limit':1000}");
+  assert_batch_stops_after_two("{'op':'list','limit':1}");
+}
+
 static const char *pick(const char *const *choices, size_t count) {
   static uint64_t state = 9;
   state = state * 6364136223846793005U + 1442695040888963407U;
@@ -430,6 +463,7 @@ int main(void) {
       world_test(a_tag_starts_the_new_member),
       world_test(a_stored_pointer_ends_with_its_object),
       world_test(components_come_and_go_by_type_name),
+      world_test(a_component_is_removed_by_its_type_name),
       world_test(a_bad_insertion_changes_nothing),
       world_test(elements_keep_their_order),
       world_test(a_maps_entries_go_by_key),
@@ -439,6 +473,7 @@ int main(void) {
       world_test(calls_take_and_give_objects),
       world_test(some_functions_cannot_be_exposed),
       world_test(a_batch_answers_each_operation),
+      world_test(a_heavy_batch_leaves_the_rest_for_another_frame),
       world_test(random_operations_keep_the_world_sound),
       world_test(each_allocation_may_fail),
       world_test(starting_may_run_out_of_memory),

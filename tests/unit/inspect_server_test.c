@@ -161,6 +161,8 @@ TEST(requests_have_size_limits) {
   send_bytes(socket, body, 40000);
   send_text(socket, "\r\n\r\n");
   assert_int_not_equal(read_reply(socket), 200);
+  for (size_t i = 0; i < 100000; i++) memcpy(body + 2 * i, i ? ",0]" : "[0]", 4);
+  assert_reply("batch", body, 413, "over 100000 values");
   free(body);
 }
 
@@ -254,7 +256,10 @@ TEST(it_stops_with_requests_in_flight) {
     send_request(waiting[i] = dial(), "set", with("world.numbers.narrow", "5"));
   await_request();
   stop_client();
-  for (size_t i = 0; i < COUNT(waiting); i++) assert_true(read_reply(waiting[i]) % 503 == 0);
+  for (size_t i = 0; i < COUNT(waiting); i++) {
+    int status = read_reply(waiting[i]); /* none, if it was not yet read, or took over 100 ms */
+    assert_true(status == 503 || status == 0);
+  }
   assert_int_equal(read_reply(half), 0);
   assert_int_equal(world->numbers.narrow, 0);
 }
@@ -268,8 +273,11 @@ static void stop_from_within(void) {
 TEST(an_exposed_function_may_stop_it) {
   on_signal = stop_from_within;
   assert_ok(alb_inspector_expose(web.inspector, "world_signal", &the.error));
-  assert_true(ask("call", "{'name':'world_signal'}") % 200 == 0);
+  int status = ask("batch", "[{'op':'call','name':'world_signal'},"
+                            "{'op':'set','path':'world.numbers.narrow','value':5}]");
+  if (status) assert_has("not run: the inspector is stopping"); /* It has 100 ms to leave. */
   assert_null(web.inspector);
+  assert_int_equal(world->numbers.narrow, 0);
 }
 
 static bool is_listener(int descriptor, struct sockaddr_in *address) {

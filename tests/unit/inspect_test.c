@@ -99,8 +99,8 @@ TEST(depth_and_ranges_keep_replies_small) {
   assert_answers("get", "{'path':'world.numbers.grid','limit':1}", "'value':[[0]]");
   assert_answers("get", at("world"), "'origin':{");
   assert_true(strlen(web.body) < 5000);
-  const char *big = "{'op':'get','path':'world.path','limit':10000}";
-  assert_answers("batch", text_of("[%s,%s,%s,%s,%s]", big, big, big, big, big), "'too_large'");
+  assert_answers("get", "{'path':'world.path','limit':6000}", "'count':100000");
+  assert_reply("get", "{'path':'world.path','limit':7000}", 413, "would pass 25000 values");
   assert_is_json();
   assert_answers("list", "{}", "'total':5");
 }

@@ -121,7 +121,9 @@ class Connection {
       const batch = requests.slice(outcomes.length, outcomes.length + MAX_BATCH);
       const {generation, result} = await this.fetch("api/batch", `[${batch.join()}]`);
       if (generation !== this.generation) this.generation = undefined;
-      outcomes.push(...result);
+      // A heavy batch stops early, so as not to hold up the frame.
+      outcomes.push(...result.filter((/** @type {Outcome} */ {error}, /** @type {number} */ i) =>
+                                         !i || error?.code !== "unavailable"));
     } while (outcomes.length < requests.length);
 
     const reads = outcomes.splice(commands.length);

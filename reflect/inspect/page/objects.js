@@ -2,8 +2,11 @@
 
 const ROW_HEIGHT = 24; // as in page.css
 const ROW_BLOCK = 40;  // Rows are fetched in whole blocks, so that a small scroll needs no request.
-const MAX_ROWS = 500000;     // Browsers limit an element's height.
-const LIST_PERIOD_MS = 1000; // The game walks all its objects to answer.
+const MAX_ROWS = 500000; // Browsers limit an element's height.
+
+// The game walks all its objects to answer, so a long list is read less often.
+const LIST_PERIOD_MS = 1000;
+const OBJECTS_PER_MS = 20;
 
 class ObjectList {
   /**
@@ -84,6 +87,7 @@ class ObjectList {
                   noun = search ? counted(total, "match", "matches") : counted(total, "object");
     setText(byId("count"),
             error?.message ?? (total > MAX_ROWS ? `${noun}; search to reach the last` : noun));
+    if (!search) this.watch.period = Math.max(LIST_PERIOD_MS, total / OBJECTS_PER_MS);
     const chosenAt = objects.findIndex(({id}) => id === this.chosen);
     if (chosenAt >= 0 && !this.wanted) this.cursor = offset + chosenAt;
     this.openIfWanted();

@@ -111,7 +111,7 @@ describe("albedo.inspect", function()
     local world = m.World { points = { { 1, 2 } } }
     local inspector <close> = inspect.start()
     for object, reason in pairs {
-      [{}] = "expected a struct", [albedo.array("Pet", 2)] = "expected a struct",
+      [{}] = "expected a reflected struct", [albedo.array("Pet", 2)] = "put it in one",
       [world.fixed] = "read-only", [world.home] = "has rules", [world.secret] = "net_transient",
       [world.points[1]] = "it can move",
     } do
@@ -134,6 +134,18 @@ describe("albedo.inspect", function()
     expect.raises("hex digits", inspect.start, { token = "secret" })
     expect.raises("roots: expected table", inspect.start, { roots = 1 })
     expect.raises("a root's name: expected string", inspect.start, { roots = { m.Pet() } })
+  end)
+
+  it("names the library that it cannot load", function()
+    for _, library in ipairs { "libmicrohttpd.so.12", "libyajl.so.2" } do
+      local cwd = files.temp_dir { [library] = "", ["main.lua"] = [[
+        print(select(2, pcall(require "albedo.inspect".start)))]] }
+      local result = build.albedo({ "run", "main.lua" },
+        { cwd = cwd, env = { LD_LIBRARY_PATH = cwd } })
+      assert.same({ "", 0 }, { result.stderr, result.status })
+      expect.contains("the inspector needs", result.stdout)
+      expect.contains(library, result.stdout)
+    end
   end)
 
   it("runs the manual's example, under `albedo run` and in stock Lua", function()
