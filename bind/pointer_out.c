@@ -117,6 +117,7 @@ void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const
       pointee = ctx->policy->type_at(ctx, pointee, pointer);
     else if (pointee->is_base && pointee->kind == ALB_KIND_OPAQUE)
       pointee = alb_known_subtype(ctx, pointee, pointer);
+    if (ctx->policy && ctx->policy->push_object(L, ctx, pointee, pointer, flags)) return;
     shape of = is_bare ? (shape){pointee, 1, true} : shape_of(pointee);
     alb_push_reference(L, ctx, of, pointer, is_bare ? flags | FLAG_UNSIZED : flags);
   } else if (flags || !descend(L, pointee, pointer, 0)) {

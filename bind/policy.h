@@ -12,6 +12,7 @@ typedef struct policy {
 
   /* Raises an error that says why the item is not shown. */
   void (*refuse)(lua_State *L, const context *ctx, alb_symbol_kind kind, const void *item);
+  void (*refuse_field)(lua_State *L, const context *ctx, const alb_field *field);
 
   /* The type to give an object that is declared as `base`. */
   const alb_type *(*type_at)(const context *ctx, const alb_type *base, const void *address);
@@ -25,6 +26,8 @@ typedef struct policy {
   bool (*store_pointer)(lua_State *L, context *ctx, target to, int value, const site *where);
   bool (*push_function)(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder);
+  bool (*push_object)(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                      unsigned flags);
 
   /* As alb_in_use, for calls that this state did not make. */
   bool (*in_use)(const context *ctx, const void *start, size_t size);
@@ -46,8 +49,7 @@ static inline bool alb_shows_field(const context *ctx, const alb_field *field) {
 }
 
 static inline void alb_require_field(lua_State *L, const context *ctx, const alb_field *field) {
-  if (!alb_shows_field(ctx, field))
-    alb_raise(L, "%s.%s is not exposed to mods", field->owner->name, field->name);
+  if (!alb_shows_field(ctx, field)) ctx->policy->refuse_field(L, ctx, field);
 }
 
 static inline void alb_require_plain(lua_State *L, const context *ctx, const site *where) {

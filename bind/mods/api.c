@@ -1,8 +1,6 @@
 /* The globals that the host gives a mod: `mod` and `print`. */
 #include "bind/mods/hook.h"
 
-enum { LINE_COST = 100 }; /* in instructions */
-
 static const char mod_key;
 
 void alb_push_mod_table(lua_State *L) { lua_rawgetp(L, LUA_REGISTRYINDEX, &mod_key); }
@@ -16,7 +14,7 @@ object *alb_check_game_object(lua_State *L, int index, const char *function) {
       alb_room_at(o->class->ctx, alb_resolve(o)))
     alb_raise_at(L, &where, "this %s is a value of the mod's, not an object of the game's",
                  o->class->type->name);
-  if (o->flags & FLAG_MOVES)
+  if ((o->flags & FLAG_MOVES) && !alb_has_id(instance_of(L)->host, o))
     alb_raise_at(L, &where, "this %s lies in a container, and can move", o->class->type->name);
   return o;
 }
@@ -42,35 +40,6 @@ static int mod_root(lua_State *L) {
   return 1;
 }
 
-/* Line by line, so that the game's log can put the mod's name before each. */
-static void log_lines(lua_State *L, const char *text, size_t length) {
-  const instance *self = instance_of(L);
-  const alb_mods_options *game = &self->host->options;
-  for (size_t at = 0, size; at <= length; at += size + 1) {
-    const char *end = memchr(text + at, '\n', length - at);
-    size = end ? (size_t)(end - text) - at : length - at;
-    alb_jail_charge(L, LINE_COST + size);
-    lua_pushlstring(L, text + at, size);
-    if (game->print) game->print(game->context, self->name, lua_tostring(L, -1));
-    lua_pop(L, 1);
-  }
-}
-
-static int print(lua_State *L) {
-  int count = lua_gettop(L);
-  luaL_Buffer line;
-  luaL_buffinit(L, &line);
-  for (int i = 1; i <= count; i++) {
-    if (i > 1) luaL_addchar(&line, '\t');
-    size_t length = 0;
-    alb_jail_tostring(L, i, &length);
-    luaL_addvalue(&line);
-  }
-  luaL_pushresult(&line);
-  log_lines(L, lua_tostring(L, -1), lua_rawlen(L, -1));
-  return 0;
-}
-
 void alb_open_mod_api(lua_State *L, instance *self) {
   static const luaL_Reg functions[] = {
       {"after", alb_mod_after}, {"data", alb_mod_data},   {"emit", alb_mod_emit},
@@ -79,7 +48,7 @@ void alb_open_mod_api(lua_State *L, instance *self) {
       {"time", mod_time},       {"wait", alb_mod_wait},   {NULL, NULL}};
   alb_open_claims(L);
   alb_open_require(L);
-  lua_register(L, "print", print);
+  lua_register(L, "print", alb_mod_print);
   lua_createtable(L, 0, 16);
   luaL_setfuncs(L, functions, 0);
   lua_pushstring(L, self->name);

@@ -48,7 +48,7 @@ static bool is_known(const alb_mods *host, const char *folder) {
 
 static bool has_file(const char *folder, const char *name) {
   char path[PATH_SIZE];
-  return alb_join_path(path, folder, name) && alb_stamp_file(path).digest;
+  return alb_join_path(path, folder, name) && alb_may_exist(path);
 }
 
 static alb_status scan(alb_mods *host, const char *folder, bool quiet, alb_error *error) {

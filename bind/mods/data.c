@@ -16,11 +16,14 @@ static void object_ended(alb_watch *watch) {
 
 static const alb_watcher data_watcher = {.ended = object_ended};
 
-/* An object is one with its bases, but not with its first member. */
-static uint64_t identity_of(const object *o) {
+/* An object is one with its bases, but not with its first member. It must be alive. */
+static alb_watch watch_for(const instance *owner, object *o) {
   const alb_type *type = o->class->type;
+  alb_watch watch = alb_watch_game_object(owner->host, type, alb_resolve(o), &data_watcher);
   while (type->base) type = type->base;
-  return (uintptr_t)type;
+  if (!watch.has_id) watch.id = (uintptr_t)type;
+  watch.key = (uintptr_t)owner;
+  return watch;
 }
 
 /* Takes the table from the top of the stack. */
@@ -29,22 +32,19 @@ static void attach(lua_State *L, object *o) {
   lua_insert(L, -2);
   lua_setiuservalue(L, -2, 1);
   alb_stake_claim(&made->claim, drop);
-  made->watch = (alb_watch){.address = (uintptr_t)alb_resolve(o),
-                            .id = identity_of(o),
-                            .key = (uintptr_t)made->claim.owner,
-                            .watcher = &data_watcher,
-                            .type = o->class->type,
-                            .size = (uint32_t)o->class->type->size};
-  if (made->watch.address)
+  if (alb_resolve(o)) {
+    made->watch = watch_for(made->claim.owner, o);
     alb_watch_insert(&o->class->ctx->registry->watches, &made->watch);
-  else
+  } else {
     alb_undo_claim(&made->claim); /* a finalizer has just ended the object */
+  }
   lua_pop(L, 1);
 }
 
 static const entry *find_entry(lua_State *L, object *o) {
-  alb_watch *found = alb_watch_find(o->class->ctx->registry->watches, (uintptr_t)alb_resolve(o),
-                                    identity_of(o), (uintptr_t)instance_of(L));
+  alb_watch wanted = watch_for(instance_of(L), o);
+  alb_watch *found =
+      alb_watch_find(o->class->ctx->registry->watches, wanted.address, wanted.id, wanted.key);
   return found ? ALB_OUTER(entry, watch, found) : NULL;
 }
 
@@ -69,7 +69,11 @@ void alb_push_all_data(lua_State *L) {
   for (const claim *each = self->claims; each; each = each->next) {
     if (each->undo != drop) continue;
     const alb_watch *watch = &((const entry *)each)->watch;
-    alb_push_reference(L, self->ctx, shape_of(watch->type), (void *)watch->address, 0);
+    const void *address = (const void *)watch->address;
+    if (watch->has_id)
+      alb_push_handle(L, self->ctx, watch->type, address, watch->id, 0);
+    else
+      alb_push_reference(L, self->ctx, shape_of(watch->type), address, 0);
     alb_push_claim(L, each);
     lua_getiuservalue(L, -1, 1);
     lua_remove(L, -2);
@@ -80,7 +84,8 @@ void alb_push_all_data(lua_State *L) {
 void alb_adopt_all_data(lua_State *L, int table) {
   for (lua_pushnil(L); lua_next(L, table);) {
     object *o = alb_to_object(L, -2);
-    if (o && o->kind == KIND_REFERENCE && !is_array(o) && lua_istable(L, -1) && !find_entry(L, o))
+    bool is_the_games = o && (o->kind == KIND_REFERENCE || o->kind == KIND_HANDLE) && !is_array(o);
+    if (is_the_games && alb_resolve(o) && lua_istable(L, -1) && !find_entry(L, o))
       attach(L, o);
     else
       lua_pop(L, 1);

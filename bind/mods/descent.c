@@ -4,7 +4,7 @@
 #include "bind/mods/hook.h"
 
 /* The upvalues of an `earlier` function. */
-enum { EARLIER_HOOK = 1, EARLIER_HOLDER, EARLIER_SERIAL };
+enum { EARLIER_HOOK = 1, EARLIER_HOLDER, EARLIER_RANK };
 
 /* One layer's turn. */
 typedef struct descent {
@@ -38,6 +38,7 @@ static int run_layer(lua_State *L) {
   const descent *turn = lua_touserdata(L, 1);
   if (!alb_push_claim(L, &turn->layer->claim)) return 0;
   lua_getiuservalue(L, CALLBACK, CALLBACK_FUNCTION);
+  lua_copy(L, -1, ALB_JAIL_CULPRIT);
   if (turn->layer->wraps) lua_getiuservalue(L, CALLBACK, LAYER_EARLIER);
   int results = alb_push_callback_arguments(L, &turn->call, NULL);
   lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
@@ -58,24 +59,25 @@ static bool take_turn(const hook *self, const layer *top, void *result, void *co
   alb_lend_arguments(self->host, &lent, signature, args);
   owner->descent = &turn;
   bool done = alb_visit_mod(owner, run_layer, &turn) ||
-              (turn.answered && !has_outputs(signature)) || !alb_loan_is_whole(&lent);
+              (turn.answered && !has_outputs(signature)) || !alb_loan_is_in_place(&lent);
   owner->descent = outer;
   alb_end_mod_loan(self->host);
   return done;
 }
 
-static void descend(const hook *self, uint64_t serial, void *result, void *const *args) {
-  for (const layer *top; (top = alb_live_layer(self, serial));) {
-    serial = top->claim.serial - 1;
+static void descend(const hook *self, uint64_t rank, void *result, void *const *args) {
+  for (const layer *top; (top = alb_live_layer(self, rank));) {
+    rank = top->rank - 1;
     if (take_turn(self, top, result, args)) return;
   }
   alb_closure_fall_back(self->closure, result, args);
 }
 
 void alb_enter_hook(alb_closure *closure, void *result, void *const *args) {
-  const hook *self = closure->context;
+  hook *self = closure->context;
   alb_mods *host = self->host;
   if (alb_thread_id() != atomic_load(&host->thread) || !self->layers) {
+    atomic_store_explicit(&self->was_called, true, memory_order_relaxed);
     alb_closure_fall_back(closure, result, args);
     return;
   }
@@ -91,7 +93,7 @@ static void intercept(lua_State *L, void *result, void *const *args) {
   const hook *self = lua_touserdata(L, lua_upvalueindex(EARLIER_HOOK));
   size_t size = self->closure->signature->target->size;
   memset(result, 0, size);
-  descend(self, (uint64_t)lua_tointeger(L, lua_upvalueindex(EARLIER_SERIAL)), result, args);
+  descend(self, (uint64_t)lua_tointeger(L, lua_upvalueindex(EARLIER_RANK)), result, args);
   descent *turn = instance_of(L)->descent;
   if (!turn || turn->hook != self) return;
   turn->answered = true;
@@ -121,12 +123,12 @@ static int call_earlier(lua_State *L) {
   return alb_call_plan(L, how);
 }
 
-void alb_push_earlier(lua_State *L, hook *self, int holder, uint64_t serial) {
+void alb_push_earlier(lua_State *L, hook *self, int holder, uint64_t rank) {
   lua_pushlightuserdata(L, self);
   if (holder)
     lua_pushvalue(L, holder);
   else
     lua_pushnil(L);
-  lua_pushinteger(L, (lua_Integer)serial);
-  lua_pushcclosure(L, call_earlier, EARLIER_SERIAL);
+  lua_pushinteger(L, (lua_Integer)rank);
+  lua_pushcclosure(L, call_earlier, EARLIER_RANK);
 }

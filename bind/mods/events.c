@@ -21,6 +21,7 @@ typedef struct delivery {
   /* From the game: */
   const alb_event_arg *args;
   const alb_type *const *types;
+  const alb_watch *const *watches; /* NULL for an argument that is no object */
   /* Or from a mod: */
   const parcel *values;
 } delivery;
@@ -78,11 +79,15 @@ static subscription *next_handler(const delivery *d) {
   return NULL;
 }
 
-static void push_argument(lua_State *L, const alb_type *type, const alb_event_arg *arg) {
-  if (arg->object && alb_is_scalar(type) && type->kind != ALB_KIND_CHAR)
-    alb_push_scalar(L, type, arg->object);
+/* An earlier handler may have made the object move. */
+static void push_argument(lua_State *L, const delivery *d, size_t index) {
+  const alb_event_arg *arg = &d->args[index];
+  const alb_type *type = d->types[index];
+  const void *object = d->watches[index] ? alb_watched_address(d->watches[index]) : arg->object;
+  if (object && alb_is_scalar(type) && type->kind != ALB_KIND_CHAR)
+    alb_push_scalar(L, type, object);
   else
-    alb_push_pointer(L, instance_of(L)->ctx, type, arg->object,
+    alb_push_pointer(L, instance_of(L)->ctx, type, object,
                      const_flags(arg->flags & ALB_EVENT_CONST));
 }
 
@@ -96,7 +101,7 @@ static int run_handlers(lua_State *L) {
     alb_push_claim(L, &handler->claim);
     lua_getiuservalue(L, -1, 1);
     if (d->values) alb_unpack(L, d->values);
-    for (size_t i = 0; d->args && i < d->count; i++) push_argument(L, d->types[i], &d->args[i]);
+    for (size_t i = 0; d->args && i < d->count; i++) push_argument(L, d, i);
     lua_call(L, (int)d->count, 0);
     lua_pop(L, 1);
   }
@@ -161,7 +166,9 @@ static ALB_NOINLINE alb_status emit(alb_mods *host, const char *event, const alb
   alb_take_thread(host);
   loan lent;
   alb_begin_mod_loan(host, &lent);
-  for (size_t i = 0; i < count; i++) alb_lend_to_mods(host, types[i], args[i].object);
+  const alb_watch *watches[MAX_LENT] = {0};
+  for (size_t i = 0; i < count; i++) watches[i] = alb_lend_to_mods(host, types[i], args[i].object);
+  d.watches = watches;
   d.lent = &lent;
   deliver(&d, next_handler(&d));
   alb_end_mod_loan(host);

@@ -1,7 +1,9 @@
 /* Puts hooks into fields, and takes them out. */
 #include "bind/mods/hook.h"
 
-enum { REST = 256 }; /* so many other hooks retire before one serves again */
+/* So many other hooks retire before one serves again; the second if no whole frame has passed. */
+enum { REST = 256, LONG_REST = 16384 };
+enum { RANK_GAP = 1 << 20 }; /* room for the layers that go in between */
 
 static void *fallback_of(const hook *self) { return alb_load_pointer(&self->closure->fallback); }
 
@@ -15,9 +17,9 @@ void *alb_original(const alb_mods *host, const void *pointer) {
   return found ? fallback_of(found) : (void *)pointer;
 }
 
-const layer *alb_live_layer(const hook *self, uint64_t serial) {
+const layer *alb_live_layer(const hook *self, uint64_t rank) {
   const layer *found = self->layers;
-  while (found && (found->claim.serial > serial || !found->claim.owner->live)) found = found->below;
+  while (found && (found->rank > rank || !found->claim.owner->live)) found = found->below;
   return found;
 }
 
@@ -35,15 +37,23 @@ static void list_as_spare(hook *self, size_t since) {
 
 /* If the game has written the field since, that stands. */
 static void put_back(hook *self) {
-  char *slot = (char *)self->object.address + self->field->offset;
+  char *record = alb_watched_address(&self->object);
+  if (!record) return;
+  char *slot = record + self->field->offset;
   if (alb_load_pointer(slot) == self->closure->code) alb_store_pointer(slot, fallback_of(self));
 }
 
+static void start_rest(hook *self) {
+  atomic_store_explicit(&self->was_called, false, memory_order_relaxed);
+  self->retired_in = self->host->frames;
+  list_as_spare(self, self->host->hooks_retired++);
+}
+
 static void retire(hook *self) {
-  if (self->object.linked && self->field && !self->loose) put_back(self);
+  if (self->field && !self->loose) put_back(self);
   alb_watch_remove(&self->host->registry->watches, &self->object);
   self->closure->idle = true; /* so that a native reload may remove its fallback */
-  list_as_spare(self, self->host->hooks_retired++);
+  start_rest(self);
 }
 
 static void remove_layer(claim *undone) {
@@ -53,11 +63,33 @@ static void remove_layer(claim *undone) {
   if (!self->hook->layers) retire(self->hook);
 }
 
+/* A mod that loads goes under the mods that come after it, as it would in a new game. But it must
+   not go under a function that it may call, nor under one that would not call it. */
+static layer *layer_to_go_under(const hook *self, const layer *added) {
+  const instance *owner = added->claim.owner;
+  layer *found = NULL;
+  if (!owner->loading || !added->wraps || owner->holds_layers) return NULL;
+  for (layer *each = self->layers; each; each = each->below) {
+    if (!each->claim.owner->live) continue;
+    if (!each->wraps || each->claim.owner->mod->order <= owner->mod->order) break;
+    found = each;
+  }
+  return found;
+}
+
 void alb_add_layer(hook *self, layer *added) {
-  added->hook = self;
-  added->below = self->layers;
-  self->layers = added;
   alb_stake_claim(&added->claim, remove_layer);
+  added->hook = self;
+  added->rank = added->claim.serial * RANK_GAP;
+  layer **link = &self->layers, *above = layer_to_go_under(self, added);
+  const layer *below = above ? alb_live_layer(self, above->rank - 1) : NULL;
+  uint64_t room = above ? above->rank - (below ? below->rank : self->floor) : 0;
+  if (room > 1) {
+    added->rank = above->rank - room / 2;
+    link = &above->below;
+  }
+  added->below = *link;
+  *link = added;
 }
 
 static void strip(hook *self) {
@@ -68,9 +100,15 @@ static void object_ended(alb_watch *watch) { strip(ALB_OUTER(hook, object, watch
 
 static const alb_watcher hook_watcher = {.ended = object_ended};
 
+static alb_watch watch_for(const alb_mods *host, const char *record, const alb_field *field) {
+  alb_watch watch = alb_watch_game_object(host, field->owner, record, &hook_watcher);
+  watch.key = (uintptr_t)&host->hooks ^ (uintptr_t)field_id(field);
+  return watch;
+}
+
 static hook *hook_of(const alb_mods *host, const char *record, const alb_field *field) {
-  alb_watch *found = alb_watch_find(host->registry->watches, (uintptr_t)record, field_id(field),
-                                    (uintptr_t)&host->hooks);
+  alb_watch wanted = watch_for(host, record, field);
+  alb_watch *found = alb_watch_find(host->registry->watches, wanted.address, wanted.id, wanted.key);
   return found ? ALB_OUTER(hook, object, found) : NULL;
 }
 
@@ -79,13 +117,20 @@ hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field) {
   return found && alb_load_pointer(record + field->offset) == found->closure->code ? found : NULL;
 }
 
-static hook *take_spare(alb_mods *host, const alb_field *field, const void *fallback) {
+static hook *rested_spare(const alb_mods *host, const alb_field *field, const void *fallback) {
   alb_watch *oldest = alb_watch_from(host->spare_hooks, (uintptr_t)fallback, field_id(field));
   hook *found = oldest ? ALB_OUTER(hook, spare, oldest) : NULL;
-  if (!found || found->field != field || fallback_of(found) != fallback ||
-      host->hooks_retired - oldest->key < REST)
-    return NULL;
-  alb_watch_remove(&host->spare_hooks, oldest);
+  if (!found || found->field != field || fallback_of(found) != fallback) return NULL;
+  size_t rest = host->frames - found->retired_in > 1 ? REST : LONG_REST;
+  return host->hooks_retired - oldest->key < rest ? NULL : found;
+}
+
+static hook *take_spare(alb_mods *host, const alb_field *field, const void *fallback) {
+  hook *found;
+  while ((found = rested_spare(host, field, fallback)) && atomic_load(&found->was_called))
+    start_rest(found);
+  if (!found) return NULL;
+  alb_watch_remove(&host->spare_hooks, &found->spare);
   found->closure->idle = false;
   return found;
 }
@@ -115,12 +160,8 @@ hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb
   if (!self && !(self = new_hook(host, field, present, error))) return NULL;
   hook *displaced = hook_of(host, record, field);
   if (displaced) strip(displaced);
-  self->object = (alb_watch){.address = (uintptr_t)record,
-                             .id = field_id(field),
-                             .key = (uintptr_t)&host->hooks,
-                             .watcher = &hook_watcher,
-                             .type = field->owner,
-                             .size = (uint32_t)field->owner->size};
+  self->floor = host->serial * RANK_GAP;
+  self->object = watch_for(host, record, field);
   alb_watch_insert(&host->registry->watches, &self->object);
   alb_store_pointer(record + field->offset, self->closure->code);
   return self;
@@ -140,7 +181,7 @@ static void refresh(hook *self) {
               alb_same_type(now->type->target, self->closure->signature) &&
               (self->layers || !passes_struct(self->closure->signature));
   self->field = now;
-  if (!fits && now && now->type->kind == ALB_KIND_POINTER && self->object.linked) put_back(self);
+  if (!fits && now && now->type->kind == ALB_KIND_POINTER) put_back(self);
   if (!fits) {
     self->field = NULL;
     strip(self);

@@ -1,5 +1,5 @@
-/* Overrides. An overridden field holds the closure of a *hook*, which runs the newest of its
-   *layers*; below the oldest is the game's own function, the closure's fallback.
+/* Overrides. An overridden field holds the closure of a *hook*, which runs the top one of its
+   *layers*; below the lowest is the game's own function, the closure's fallback.
 
    The game may have copied the pointer, so a hook is never freed while the host lives. With no
    layers it only calls its fallback, and much later it serves again, for that same function. */
@@ -16,7 +16,10 @@ typedef struct hook {
   alb_closure *closure;
   const alb_type *record;
   const alb_field *field; /* NULL if a native reload took it away */
-  struct layer *layers;   /* newest first */
+  struct layer *layers;   /* highest first */
+  uint64_t floor;         /* below the rank of each */
+  size_t retired_in;      /* the frame */
+  atomic_bool was_called; /* since then, so the game has a copy */
   bool loose;             /* the struct may move with no word, so its field is not put back */
 } hook;
 
@@ -24,6 +27,7 @@ typedef struct layer {
   claim claim;
   hook *hook;
   struct layer *below;
+  uint64_t rank;
   bool wraps; /* it came from mod.override, not from an assignment */
 } layer;
 
@@ -34,8 +38,8 @@ hook *alb_hook_with_code(const alb_mods *host, const void *code);
 /* The game's function behind a pointer, which may be a hook's. */
 void *alb_original(const alb_mods *host, const void *pointer);
 
-/* The newest layer that answers, of those up to this serial; or NULL. */
-const layer *alb_live_layer(const hook *self, uint64_t serial);
+/* The highest layer that answers, of those up to this rank; or NULL. */
+const layer *alb_live_layer(const hook *self, uint64_t rank);
 
 /* The hook that is in the field of the struct at `record`, or NULL. */
 hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field);
@@ -60,7 +64,7 @@ enum { LAYER_EARLIER = 2 }; /* a user value, beside a callback's */
 
 void alb_enter_hook(alb_closure *closure, void *result, void *const *args);
 
-/* Pushes a function that calls the layers up to this serial. `holder` is the struct, or 0. */
-void alb_push_earlier(lua_State *L, hook *self, int holder, uint64_t serial);
+/* Pushes a function that calls the layers up to this rank. `holder` is the struct, or 0. */
+void alb_push_earlier(lua_State *L, hook *self, int holder, uint64_t rank);
 
 #endif

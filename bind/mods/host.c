@@ -97,6 +97,7 @@ void alb_mods_tick(alb_mods *mods, double dt) {
   if (alb_begin_host_work(mods, "alb_mods_tick", NULL)) return;
   if (!(dt >= 0) || !isfinite(mods->time + dt)) dt = 0;
   mods->time += dt;
+  mods->frames++;
   uint64_t last_serial = mods->serial;
   for (size_t i = 0; i < mods->mods.count; i++) {
     instance *running = ((mod *)mods->mods.items[i])->running;

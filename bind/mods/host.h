@@ -33,6 +33,8 @@ typedef struct instance {
   context *ctx;
   bool live; /* not so once it has stopped, or while its next version loads */
   bool loading;
+  bool holds_layers; /* it has read an overridden field, and so may call any layer of it */
+  size_t printed_lines, printed_bytes; /* in this call */
   struct claim *claims;
   alb_watch *timers;
   struct timer *task;      /* the one that is running */
@@ -56,7 +58,7 @@ struct alb_mods {
   struct visit *visit; /* the innermost call into a mod */
   struct loan *loan;
   uint64_t serial; /* of the latest claim */
-  size_t hooks_retired;
+  size_t hooks_retired, frames;
   unsigned busy; /* calls in progress, in which mods may not come or go */
   double time;
   alb_text saved;
@@ -118,16 +120,29 @@ bool alb_visit_mod(instance *self, lua_CFunction body, void *request);
 /* Disables the mod if its jail has failed, unless its code is still on the stack. */
 void alb_check_instance(instance *self);
 
-/* ---- api.c, require.c and spawn.c: what a mod can call ---- */
+/* ---- api.c, print.c, require.c and spawn.c: what a mod can call ---- */
 
 void alb_open_mod_api(lua_State *L, instance *self);
 void alb_push_mod_table(lua_State *L);
 void alb_open_require(lua_State *L);
 int alb_run_init_file(lua_State *L);
+int alb_mod_print(lua_State *L);
 int alb_mod_spawn(lua_State *L);
 
-/* The argument, which must be a live struct of the game's that stays where it is. */
+/* The argument, which must be a live struct of the game's that stays put or has an id. */
 object *alb_check_game_object(lua_State *L, int index, const char *function);
+
+/* ---- moving.c ---- */
+
+/* A watch with no key, not yet linked: on the object's id if it has one, else on its address. */
+alb_watch alb_watch_game_object(const alb_mods *host, const alb_type *type, const void *address,
+                                const alb_watcher *watcher);
+void *alb_watched_address(const alb_watch *watch); /* where it is now, or NULL */
+bool alb_has_id(const alb_mods *host, object *o);
+
+/* False, with nothing pushed, if the object has no id. */
+bool alb_push_by_id(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                    unsigned flags);
 
 /* ---- claim.c ---- */
 
@@ -155,12 +170,14 @@ typedef struct loan {
   struct loan *outer;
   size_t count;
   alb_watch watches[MAX_LENT];
+  const void *addresses[MAX_LENT]; /* at first */
 } loan;
 
 void alb_begin_mod_loan(alb_mods *host, loan *self);
-void alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object);
+const alb_watch *alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object);
 void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args);
-bool alb_loan_is_whole(const loan *self); /* false once an object has ended */
+bool alb_loan_is_whole(const loan *self);    /* false once an object has ended */
+bool alb_loan_is_in_place(const loan *self); /* or has moved */
 void alb_end_mod_loan(alb_mods *host);
 bool alb_mods_use(const alb_mods *host, const void *start, size_t size);
 

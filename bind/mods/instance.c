@@ -130,8 +130,31 @@ void alb_check_instance(instance *self) {
   self->host->busy--;
 }
 
+static int visits_to(const instance *guest) {
+  int count = 0;
+  for (const visit *call = guest->host->visit; call; call = call->outer)
+    count += call->guest == guest;
+  return count;
+}
+
+/* Left to overflow the stack, a loop of calls would fail whichever mod happened to be running.
+   The one to blame closes the loop: it calls a mod that has been entered as often as itself. */
+static bool stop_endless_calls(const instance *callee) {
+  enum { MOST_ROUNDS = 40, FEW_ROUNDS = 4 };
+  const visit *caller = callee->host->visit;
+  if (!caller) return false;
+  int rounds = visits_to(caller->guest);
+  if (rounds < (alb_guard_is_deep(callee->host->guard) ? FEW_ROUNDS : MOST_ROUNDS)) return false;
+  if (visits_to(callee) < rounds) return false;
+  alb_jail_fail(caller->guest->jail, ALB_JAIL_ERROR,
+                "stack overflow: its events or overrides set each other off %d times", rounds);
+  return true;
+}
+
 bool alb_visit_mod(instance *self, lua_CFunction body, void *request) {
   alb_mods *host = self->host;
+  if (stop_endless_calls(self)) return false;
+  if (!alb_jail_is_busy(self->jail)) self->printed_lines = self->printed_bytes = 0;
   visit call = {self, host->visit};
   frame running;
   host->visit = &call;

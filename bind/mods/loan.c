@@ -10,16 +10,15 @@ void alb_begin_mod_loan(alb_mods *host, loan *self) {
   host->loan = self;
 }
 
-void alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object) {
+/* NULL for what is no object. */
+const alb_watch *alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object) {
   loan *self = host->loan;
-  if (!object || !alb_is_object(type) || self->count == MAX_LENT) return;
+  if (!object || !alb_is_object(type) || self->count == MAX_LENT) return NULL;
+  self->addresses[self->count] = object;
   alb_watch *watch = &self->watches[self->count++];
-  type = alb_completed(type);
-  *watch = (alb_watch){.address = (uintptr_t)object,
-                       .watcher = &loan_watcher,
-                       .type = type,
-                       .size = (uint32_t)type->size};
+  *watch = alb_watch_game_object(host, alb_completed(type), object, &loan_watcher);
   alb_watch_insert(&host->registry->watches, watch);
+  return watch;
 }
 
 void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args) {
@@ -34,7 +33,13 @@ void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, v
 
 bool alb_loan_is_whole(const loan *self) {
   for (size_t i = 0; i < self->count; i++)
-    if (!self->watches[i].linked) return false;
+    if (!alb_watched_address(&self->watches[i])) return false;
+  return true;
+}
+
+bool alb_loan_is_in_place(const loan *self) {
+  for (size_t i = 0; i < self->count; i++)
+    if (alb_watched_address(&self->watches[i]) != self->addresses[i]) return false;
   return true;
 }
 
@@ -47,10 +52,11 @@ void alb_end_mod_loan(alb_mods *host) {
 
 bool alb_mods_use(const alb_mods *host, const void *start, size_t size) {
   for (const loan *lent = host->loan; lent; lent = lent->outer)
-    for (const alb_watch *watch = lent->watches; watch < lent->watches + lent->count; watch++)
-      if (watch->linked &&
-          alb_depends_on(host->registry, watch->address, (uintptr_t)start, size ? size : 1))
+    for (const alb_watch *watch = lent->watches; watch < lent->watches + lent->count; watch++) {
+      uintptr_t address = (uintptr_t)alb_watched_address(watch);
+      if (address && alb_depends_on(host->registry, address, (uintptr_t)start, size ? size : 1))
         return true;
+    }
   for (const visit *call = host->visit; call; call = call->outer)
     if (alb_frames_use(host->registry, alb_frame(call->guest->ctx), start, size)) return true;
   return false;

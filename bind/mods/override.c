@@ -18,7 +18,8 @@ static void check_overridable(lua_State *L, place at, const site *where) {
   if (holder->kind == KIND_VALUE || (holder->flags & FLAG_UNSEEN) ||
       alb_room_at(holder->class->ctx, alb_require_place(L, at)))
     alb_raise_at(L, where, "only an object of the game's can be overridden");
-  if (holder->flags & FLAG_MOVES) alb_raise_at(L, where, "cannot override it: the object can move");
+  if ((holder->flags & FLAG_MOVES) && !alb_has_id(instance_of(L)->host, holder))
+    alb_raise_at(L, where, "cannot override it: the object can move");
   if (!alb_returns_safely(signature))
     alb_raise_at(L, where, "cannot override it: its result would point into the mod");
   const void *present =
@@ -36,7 +37,7 @@ static layer *own_assignment(layer *found, const instance *owner) {
 }
 
 /* Pushes the layer. The address is asked for last, since allocating may end the object. */
-static layer *add_layer(lua_State *L, place at, int function, const site *where) {
+static layer *add_layer(lua_State *L, place at, int function, const site *where, bool wraps) {
   check_overridable(L, at, where);
   layer *made = alb_new_claim(L, sizeof *made, CALLBACK_USER_VALUES);
   lua_pushvalue(L, function);
@@ -46,6 +47,7 @@ static layer *add_layer(lua_State *L, place at, int function, const site *where)
                                 where->field, &error);
   if (!self) alb_raise_error(L, &error);
   self->loose = is_tethered(lua_touserdata(L, at.holder));
+  made->wraps = wraps;
   alb_add_layer(self, made);
   return made;
 }
@@ -56,7 +58,7 @@ void alb_assign_override(lua_State *L, place at, int value, const site *where) {
   if (!lua_isfunction(L, value) && !lua_isnil(L, value))
     alb_raise_expected(L, where, "function", value);
   if (lua_isfunction(L, value)) {
-    layer *old = own_assignment(add_layer(L, at, value, where)->below, owner);
+    layer *old = own_assignment(add_layer(L, at, value, where, false)->below, owner);
     if (old) alb_undo_claim(&old->claim);
     lua_pop(L, 1);
     return;
@@ -90,9 +92,8 @@ int alb_mod_override(lua_State *L) {
   alb_require_writable(L, record, &where);
   if (alb_is_protected(field)) alb_raise_at(L, &where, "read-only");
   alb_require_active(L, &where, via_of(record), alb_require(L, record));
-  layer *made = add_layer(L, (place){1, field->offset}, 3, &where);
-  made->wraps = true;
-  alb_push_earlier(L, made->hook, 1, made->claim.serial - 1);
+  layer *made = add_layer(L, (place){1, field->offset}, 3, &where, true);
+  alb_push_earlier(L, made->hook, 1, made->rank - 1);
   lua_setiuservalue(L, -2, LAYER_EARLIER);
   return 1;
 }
@@ -113,7 +114,8 @@ bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, 
     lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
     lua_remove(L, -2);
   } else if (top) {
-    alb_push_earlier(L, self, holder, top->claim.serial);
+    reader->holds_layers = true;
+    alb_push_earlier(L, self, holder, top->rank);
   } else if (!original) {
     lua_pushnil(L);
   } else if (!alb_may_call(&reader->host->exposure, original)) {

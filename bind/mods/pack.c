@@ -29,10 +29,7 @@ bool alb_add_to_parcel(parcel *self, const alb_type *type, const void *address, 
   alb_list_push(memory, &self->objects, held);
   if (!address) return true;
   held->flags = flags;
-  held->watch = (alb_watch){.address = (uintptr_t)address,
-                            .watcher = &parcel_watcher,
-                            .type = type,
-                            .size = (uint32_t)type->size};
+  held->watch = alb_watch_game_object(self->host, type, address, &parcel_watcher);
   alb_watch_insert(&self->host->registry->watches, &held->watch);
   return true;
 }
@@ -75,6 +72,7 @@ static bool is_plain(const packer *p, const object *o) {
 /* A member such as `enemy.pos` is a value to those who keep it. A view that only holds by its way
    through other objects can be nothing else. */
 static bool goes_by_value(const packer *p, object *o) {
+  if ((o->flags & FLAG_MOVES) && alb_has_id(p->out->host, o)) return false;
   if (is_array(o) || (o->flags & (FLAG_MOVES | FLAG_CHECKED | FLAG_UNSEEN)) || !alb_resolve(o) ||
       o->kind == KIND_VARIANT || alb_belongs_to_mod(o))
     return true;

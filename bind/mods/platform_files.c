@@ -24,6 +24,11 @@ file_stamp alb_stamp_file(const char *path) {
                       llabs((long long)(time(NULL) - info.st_ctim.tv_sec)) <= COARSEST_TIME};
 }
 
+bool alb_may_exist(const char *path) {
+  struct stat info;
+  return lstat(path, &info) == 0 || errno == EACCES;
+}
+
 bool alb_is_folder(const char *path) {
   struct stat info;
   return stat(path, &info) == 0 && S_ISDIR(info.st_mode);

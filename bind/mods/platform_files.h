@@ -12,6 +12,7 @@ typedef struct file_stamp {
 } file_stamp;
 
 file_stamp alb_stamp_file(const char *path);
+bool alb_may_exist(const char *path); /* as a broken link, or in a folder that is locked */
 bool alb_is_folder(const char *path);
 
 /* Adds a regular file to `out`, unless its true place, links followed, is not under `folder`.

@@ -36,6 +36,21 @@ static void refuse(lua_State *L, const context *ctx, alb_symbol_kind kind, const
                                             : alb_spell(item, false, false, name));
 }
 
+static void refuse_field(lua_State *L, const context *ctx, const alb_field *field) {
+  exposure *rules = rules_of(ctx);
+  const char *owner = field->owner->name;
+  const alb_type *type = field->element ? field->element : field->type;
+  char name[ALB_SPELLING_SIZE];
+  alb_error why;
+  if (alb_rule_on_field(rules, field) == RULING_HIDDEN)
+    alb_raise(L, "%s.%s is not exposed to mods", owner, field->name);
+  if (alb_points_to(type, ALB_KIND_FUNCTION) && alb_has_unchecked_params(type->target, false, &why))
+    alb_raise(L, "%s.%s is not exposed to mods, since it is unchecked: %s", owner, field->name,
+              why.message);
+  alb_raise(L, "%s.%s is not exposed to mods, since its type %s is hidden or cannot be checked",
+            owner, field->name, alb_spell(type, false, false, name));
+}
+
 static const alb_type *type_at(const context *ctx, const alb_type *base, const void *address) {
   const alb_type *type = alb_created_type(ctx->registry, address);
   if (!alb_derives_from(type, base)) type = alb_known_subtype(ctx, base, address);
@@ -102,6 +117,11 @@ static bool in_use(const context *ctx, const void *start, size_t size) {
 static int call_back(lua_State *L) {
   const invocation *call = lua_touserdata(L, 1);
   frame waiting;
+  if (alb_push_dying_callback(L, call->ctx, call->closure->code)) {
+    lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
+    lua_replace(L, ALB_JAIL_CULPRIT);
+  }
+  lua_settop(L, 1);
   alb_enter(&waiting, L, call->ctx, NULL, NULL);
   alb_run_callback((alb_closure *)call->closure, call->result, call->args);
   alb_leave(&waiting, call->ctx);
@@ -128,10 +148,12 @@ static void run_callback(alb_closure *closure, void *result, void *const *args) 
 const policy alb_mod_policy = {.shows = shows,
                                .shows_field = shows_field,
                                .refuse = refuse,
+                               .refuse_field = refuse_field,
                                .type_at = type_at,
                                .require_plain = require_plain,
                                .require_keepable = require_keepable,
                                .store_pointer = store_pointer,
                                .push_function = alb_push_overridden,
+                               .push_object = alb_push_by_id,
                                .in_use = in_use,
                                .run_callback = run_callback};

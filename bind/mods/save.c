@@ -17,7 +17,8 @@ enum { FORMAT_VERSION = 1, SAVED_READONLY = 1, SAVED_CONST = 2, SAVED_PART = 4 }
 
 static void put_object(alb_text *out, const alb_mods *host, const parcel_object *held) {
   const alb_watch *watch = &held->watch;
-  uint64_t id = watch->linked ? alb_object_id(host, watch->type, (void *)watch->address) : 0;
+  const void *address = alb_watched_address(watch);
+  uint64_t id = address ? alb_object_id(host, watch->type, address) : 0;
   if (!id) {
     alb_text_put(out, " -");
     return;

@@ -111,10 +111,12 @@ int alb_mod_spawn(lua_State *L) {
     lua_pushstring(L, why.message);
     return 2;
   }
-  if (kept != offered) {
-    made = alb_push_reference(L, ctx, shape_of(type), kept, 0);
-    lua_replace(L, MADE);
-  }
+  bool is_gone = kept == offered && !alb_resolve(made);
+  if (!is_gone && !alb_push_by_id(L, ctx, type, kept, 0) && kept != offered)
+    alb_push_reference(L, ctx, shape_of(type), kept, 0);
+  lua_copy(L, -1, MADE);
+  lua_settop(L, MADE);
+  made = lua_touserdata(L, MADE);
   if (alb_resolve(made)) set_fields(L, true);
   if (alb_resolve(made)) set_properties(L, type);
   return 1;

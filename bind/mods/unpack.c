@@ -47,9 +47,9 @@ static void push_object(unpacker *u) {
   const parcel_object *held = u->values->objects.items[u->next_object++];
   const alb_watch *watch = &held->watch;
   alb_next_token(&u->in);
-  if (watch->linked && alb_sees_type(&u->values->host->exposure, watch->type))
-    alb_push_pointer(u->L, instance_of(u->L)->ctx, watch->type, (void *)watch->address,
-                     held->flags);
+  const void *address = alb_watched_address(watch);
+  if (address && alb_sees_type(&u->values->host->exposure, watch->type))
+    alb_push_pointer(u->L, instance_of(u->L)->ctx, watch->type, address, held->flags);
   else
     lua_pushnil(u->L);
 }

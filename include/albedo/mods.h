@@ -54,10 +54,14 @@ typedef struct alb_mods_options {
   uint64_t (*object_id)(void *context, const alb_type *type, const void *object);
   void *(*find_object)(void *context, const alb_type *type, uint64_t id);
 
+  /* For objects that move, as in an entity system: gives the resolver and sets the id by which
+     mods are to hold this one. NULL for an object that stays where it is. */
+  const alb_resolver *(*identify)(void *context, const alb_type *type, const void *object,
+                                  uint64_t *id);
+
   size_t memory_limit; /* bytes for each mod; 64 MB */
-  double time_limit;   /* CPU seconds for each call into a mod; 0.1, and negative for none */
-  /* For each call, the same on every machine. Time is then only a backstop, by default of a second
-     or more. */
+  double time_limit;   /* CPU seconds for each call into a mod; 1, and negative for none */
+  /* For each call, the same on every machine. Time is then only a backstop. */
   uint64_t instruction_limit;
   uint64_t seed; /* with its name, seeds each mod's math.random */
   void *reserved[8];

@@ -64,7 +64,8 @@ static void move_watch(alb_reload *reload, alb_watch *watch) {
   if (!alb_next_watched(reload, watch, &place) || place.at == watch->address) return;
   alb_watch_remove(tree, watch);
   watch->address = place.at;
-  if (watch->type) watch->size = (uint32_t)alb_next_type(reload, watch->type)->size;
+  if (watch->type && !watch->has_id)
+    watch->size = (uint32_t)alb_next_type(reload, watch->type)->size;
   alb_watch_insert(tree, watch);
   if (watch->watcher->moved) watch->watcher->moved(watch);
 }

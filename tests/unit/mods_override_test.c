@@ -32,6 +32,34 @@ TEST(layers_wrap_and_are_undone_in_any_order) {
   }
 }
 
+TEST(reloads_and_restarts_keep_the_order_of_layers) {
+  static const char *const names[] = {"a", "b", "c"};
+  for (size_t i = 0; i < COUNT(names); i++)
+    write_mod(names[i], "mod.override(e, 'think', function(f, ...)\n"
+                        "  return f(...) * 10 + mod.name:byte() - 96 end)");
+  load_mods();
+  bool gone[3] = {0};
+  for (uint32_t step = 0, random = 1; step < 200; step++) {
+    random = random * 1664525 + 1013904223;
+    size_t which = (random >> 16) % 3;
+    gone[which] = random >> 30 == 0;
+    if (gone[which])
+      disable(names[which]);
+    else
+      assert_ok(alb_mods_reload(game.mods, names[which], NULL));
+    assert_int_equal(think(0), value_of(gone));
+  }
+}
+
+TEST(a_reloaded_mod_stays_above_what_it_may_call) {
+  write_mod("a", "local f = e.think\n"
+                 "mod.override(e, 'think', function(_, ...) return f(...) * 10 + 1 end)");
+  write_mod("b", "mod.override(e, 'think', function(f, ...) return f(...) * 10 + 2 end)");
+  load_mods();
+  assert_ok(alb_mods_reload(game.mods, "a", NULL));
+  assert_int_equal(think(0), 21);
+}
+
 TEST(a_mod_takes_back_only_its_own) {
   Enemy crowd = {0};
   game.world.crowd = &crowd;
@@ -70,10 +98,10 @@ TEST(a_failing_layer_gives_the_earlier_result_once) {
     int result = think(7);
     assert_int_equal(result % 100, 7);
     assert_logged("disabled");
-    if (i == 3) continue; /* either may be the one that overflows, and each level answers */
+    assert_int_equal(mod_info("b")->state, ALB_MOD_RUNNING);
+    if (i == 3) continue; /* each level answers */
     assert_int_equal(result, 107);
     assert_int_equal(first()->thoughts, 1);
-    assert_int_equal(mod_info("b")->state, ALB_MOD_RUNNING);
   }
 }
 
@@ -127,6 +155,24 @@ TEST(a_copied_pointer_outlives_its_mod_and_the_host) {
   assert_int_equal(enemy_step(clone, 1), 1);
   make_host();
   assert_int_equal(enemy_step(clone, 2), 2);
+}
+
+TEST(a_copy_in_use_never_runs_another_objects_override) {
+  assert_runs("mod.on('x', function(it) it.think = function() return 5 end end)");
+  Enemy *clone = add_enemy();
+  emit_enemy("x", first());
+  clone->think = first()->think;
+  remove_enemy(first());
+  for (int frame = 0; frame < 10; frame++) {
+    alb_mods_tick(game.mods, 1);
+    for (int i = 0; i < 600; i++) {
+      Enemy *passing = add_enemy();
+      emit_enemy("x", passing);
+      assert_true(passing->think != clone->think);
+      remove_enemy(passing);
+    }
+    assert_int_equal(enemy_step(clone, 1), 1);
+  }
 }
 
 TEST(what_the_game_writes_itself_stands) {
@@ -188,11 +234,14 @@ TEST(another_thread_gets_the_games_function) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       game_test(layers_wrap_and_are_undone_in_any_order),
+      game_test(reloads_and_restarts_keep_the_order_of_layers),
+      game_test(a_reloaded_mod_stays_above_what_it_may_call),
       game_test(a_mod_takes_back_only_its_own),
       game_test(a_failing_layer_gives_the_earlier_result_once),
       game_test(outputs_structs_and_user_data_pass_through),
       game_test(a_pointer_result_is_never_a_null_of_the_mods_making),
       game_test(a_copied_pointer_outlives_its_mod_and_the_host),
+      game_test(a_copy_in_use_never_runs_another_objects_override),
       game_test(what_the_game_writes_itself_stands),
       game_test(an_object_may_end_inside_its_override),
       game_test(a_callback_that_the_game_keeps_is_contained),

@@ -9,6 +9,8 @@ enum {
   NESTED_ALLOWANCE = 32
 };
 
+static const int64_t longest_nesting = 4000000000; /* nanoseconds beyond the budget, at most */
+
 static void set_running(alb_guard *guard, alb_jail *jail) {
   POKE(guard->switches, PEEK(guard->switches) + 1);
   POKE(guard->running, jail);
@@ -27,10 +29,17 @@ static inline void set_thread(alb_jail *jail, lua_State *thread) {
   if (!ALB_LIKELY(!PEEK(jail->alerts))) heed_alerts(jail);
 }
 
+static intptr_t stack_used(const alb_guard *guard) {
+  return (intptr_t)(guard->stack_base - ALB_STACK_POSITION());
+}
+
+bool alb_guard_is_deep(const alb_guard *guard) {
+  return guard->depth > MAX_DEPTH / 4 * 3 || stack_used(guard) > MAX_STACK / 4 * 3;
+}
+
 bool alb_jail_descend(alb_jail *jail, lua_State *coroutine, alb_jail_entry *entry) {
   alb_guard *guard = jail->guard;
-  if (guard->depth >= MAX_DEPTH || (intptr_t)(guard->stack_base - ALB_STACK_POSITION()) > MAX_STACK)
-    return false;
+  if (guard->depth >= MAX_DEPTH || stack_used(guard) > MAX_STACK) return false;
   guard->depth++;
   *entry = (alb_jail_entry){jail, PEEK(guard->running), coroutine, jail->entry};
   jail->entry = entry;
@@ -81,9 +90,11 @@ static void return_to(alb_jail *jail) {
   if (is_lockstep(jail) && (guard->instructions - jail->began_instructions) / NESTED_ALLOWANCE >
                                jail->instruction_budget)
     alb_jail_fail(jail, ALB_JAIL_INSTRUCTIONS, message, NESTED_ALLOWANCE);
-  if (jail->time_budget &&
-      (nanoseconds(guard) - jail->began_nanoseconds) / NESTED_ALLOWANCE > jail->time_budget)
+  int64_t passed = jail->time_budget ? nanoseconds(guard) - jail->began_nanoseconds : 0;
+  if (passed / NESTED_ALLOWANCE > jail->time_budget)
     alb_jail_fail(jail, ALB_JAIL_TIME, message, NESTED_ALLOWANCE);
+  if (passed > jail->time_budget + longest_nesting)
+    alb_jail_fail(jail, ALB_JAIL_TIME, "kept other mods busy for %.0f s", (double)passed / 1e9);
   if (PEEK(jail->alerts)) heed_alerts(jail);
 }
 

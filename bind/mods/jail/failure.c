@@ -7,6 +7,7 @@
 #include "bind/mods/jail/internal.h"
 
 enum { MAX_FRAMES = 20, LEVELS_TO_SEARCH = 250, LONGEST_FRAME = 400, MAX_LINE_DIGITS = 9 };
+enum { DEEP_LEVEL = 20000 };
 
 static const char heading[] = "stack traceback:";
 
@@ -74,6 +75,8 @@ void alb_jail_locate(alb_jail *jail) {
   failure->line = 0;
   failure->file[0] = '\0';
   memcpy(failure->traceback, heading, sizeof heading);
+  lua_Debug frame;
+  jail->is_deep = jail->entry && lua_getstack(jail->entry->thread, DEEP_LEVEL, &frame);
   int count = 0;
   for (const alb_jail_entry *entry = jail->entry; entry; entry = entry->previous)
     if (!appears_further_in(jail, entry) && !add_thread(failure, entry->thread, &count)) break;
@@ -145,7 +148,8 @@ void alb_jail_fail_memory(alb_jail *jail) {
   } else if (was_refused && jail->refused.size <= room_left(jail)) {
     snprintf(text, sizeof text, "not enough memory");
   } else {
-    snprintf(text, sizeof text, "not enough memory: over its cap of %zu KB", jail->cap / 1024);
+    snprintf(text, sizeof text, "%snot enough memory: over its cap of %zu KB",
+             jail->is_deep ? "stack overflow, and so " : "", jail->cap / 1024);
   }
   commit(jail, kind, text, strlen(text));
 }
@@ -181,9 +185,26 @@ void alb_jail_fail_with(lua_State *L, lua_State *worker) {
     fail_with_object(jail, L, worker);
 }
 
+static void blame_culprit(lua_State *L, alb_jail_failure *failure) {
+  lua_Debug frame;
+  int top = lua_gettop(L);
+  for (int level = 1; !failure->line && lua_getstack(L, level, &frame); level++) {
+    if (lua_getlocal(L, &frame, ALB_JAIL_CULPRIT) && lua_isfunction(L, -1) &&
+        lua_getinfo(L, ">S", &frame) && frame.linedefined > 0) {
+      failure->line = frame.currentline = frame.linedefined;
+      frame.name = NULL;
+      copy_text(failure->file, sizeof failure->file, file_of(&frame), strlen(file_of(&frame)));
+      memcpy(failure->traceback, heading, sizeof heading);
+      add_frame(failure, &frame, 0);
+    }
+    lua_settop(L, top);
+  }
+}
+
 int alb_jail_on_error(lua_State *L) {
   alb_jail_of(L)->in_handler = true;
   alb_jail_fail_with(L, L);
+  blame_culprit(L, &alb_jail_of(L)->failure);
   return 1;
 }
 

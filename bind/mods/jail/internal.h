@@ -68,6 +68,7 @@ struct alb_jail {
   int64_t began_nanoseconds, began_instructions, counted_fuel;
   bool exempt;     /* from the budget and the cap, while the host works on the state or closes it */
   bool in_handler; /* the innermost frame is that of alb_jail_on_error */
+  bool is_deep;    /* at the noted place, calls nest as only endless recursion makes them */
   refusal refused;
   uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];

@@ -22,9 +22,12 @@ void alb_guard_destroy(alb_guard *guard); /* after its jails */
 /* The jail whose call is innermost, or NULL. */
 alb_jail *alb_guard_running(const alb_guard *guard);
 
+/* Within a call: whether three quarters of the room for nested calls is used. */
+bool alb_guard_is_deep(const alb_guard *guard);
+
 /* ---- Opening and closing ---- */
 
-enum { ALB_JAIL_DEFAULT_MEMORY = 64 << 20, ALB_JAIL_DEFAULT_MILLISECONDS = 100 };
+enum { ALB_JAIL_DEFAULT_MEMORY = 64 << 20, ALB_JAIL_DEFAULT_MILLISECONDS = 1000 };
 
 /* Zero means the default. */
 typedef struct alb_jail_limits {
@@ -82,6 +85,10 @@ void alb_jail_fail(alb_jail *jail, alb_jail_fault kind, const char *format, ...)
 
 /* A message handler for lua_pcall, between enter and leave: the error fails the jail. */
 int alb_jail_on_error(lua_State *L);
+
+/* A C function may keep a Lua function at this index. An error for which no Lua code is running,
+   such as a wrong result, is then placed where that function starts. */
+enum { ALB_JAIL_CULPRIT = 1 };
 
 /* ---- Calls ---- */
 

@@ -50,10 +50,26 @@ static void raise_in_file(lua_State *L, const char *file) {
   lua_error(L);
 }
 
-void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file) {
+static bool starts_with(const char *text, size_t size, const char *start) {
+  return size >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
+}
+
+/* A BOM, and a first line such as "#!/usr/bin/lua", which Lua too ignores in a file. */
+static size_t preamble_size(const char *text, size_t size) {
   static const char mark[] = "\xEF\xBB\xBF";
-  size_t skipped = size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+  size_t at = starts_with(text, size, mark) ? strlen(mark) : 0;
+  if (at < size && text[at] == '#')
+    while (at < size && text[at] != '\n' && text[at] != '\r') at++;
+  return at;
+}
+
+void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file) {
+  size_t skipped = preamble_size(text, size);
   luaL_checkstack(L, 4, NULL);
+  if (starts_with(text, size, "\xFF\xFE") || starts_with(text, size, "\xFE\xFF")) {
+    lua_pushfstring(L, "%s:1: the file is UTF-16: save it as UTF-8", file);
+    lua_error(L);
+  }
   const char *name = lua_pushfstring(L, "@%s", file);
   if (!load_text(L, size ? text + skipped : "", size - skipped, name)) raise_in_file(L, file);
   lua_remove(L, -2);

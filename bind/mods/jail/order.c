@@ -172,6 +172,7 @@ static int ordered_next(lua_State *L) {
 
 /* Its upvalues are the table and its keys. Scripts may take it for `next`, and use it on others. */
 static int step_pairs(lua_State *L) {
+  luaL_checktype(L, TABLE, LUA_TTABLE);
   if (!lua_rawequal(L, TABLE, lua_upvalueindex(1))) return ordered_next(L);
   lua_settop(L, KEY);
   if (lua_isnil(L, KEY)) {
