@@ -197,15 +197,24 @@ void alb_raise_expected(lua_State *L, const site *at, const char *wanted, int in
                colon_hint(L, at, index, hint));
 }
 
+/* Why two types of one name are not one. */
+static const char *difference(const alb_type *wanted, const alb_type *given) {
+  if (given->module && !given->module->loads && wanted->module &&
+      strcmp(given->module->name, wanted->module->name) == 0)
+    return "which is from before its module was unloaded";
+  if ((wanted->kind == ALB_KIND_OPAQUE) != (given->kind == ALB_KIND_OPAQUE))
+    return "which may be another type: one is opaque, and no shared struct points to it";
+  return "which has another layout";
+}
+
 void alb_raise_mismatch(lua_State *L, const site *at, const alb_type *wanted, int index) {
   char wanted_name[ALB_SPELLING_SIZE], given_name[ALB_SPELLING_SIZE];
   const object *o = alb_to_object(L, index);
   const alb_type *given = o ? o->class->type : NULL;
   if (!given || given == wanted || strcmp(given->name, wanted->name) != 0)
     alb_raise_expected(L, at, alb_spell(wanted, false, false, wanted_name), index);
-  alb_raise_at(L, at, "expected %s, got %s, which has another layout",
-               alb_spell(wanted, false, true, wanted_name),
-               alb_spell(given, false, true, given_name));
+  alb_raise_at(L, at, "expected %s, got %s, %s", alb_spell(wanted, false, true, wanted_name),
+               alb_spell(given, false, true, given_name), difference(wanted, given));
 }
 
 /* The outermost object on the way to this one that has no address. */

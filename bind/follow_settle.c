@@ -28,26 +28,38 @@ static const alb_field *field_at(const alb_type *record, size_t offset, const al
   return NULL;
 }
 
-/* A struct inside a host object is a reference, but takes after its field as a view does. */
-static void renew_member(object *o) {
+/* From its parent's start; SIZE_MAX if either has no fixed place. */
+static size_t offset_in_parent(const object *o) {
   object *parent = parent_of(o);
   const char *start = parent->kind == KIND_MEMBER ? alb_resolve(parent) : parent->address;
-  if (!o->address || !start) return;
-  size_t offset = extension(o)->offset = (size_t)(o->address - start);
-  if (is_array(o) || !(parent->flags & FLAG_HOSTED)) return;
+  return o->address && start ? (uintptr_t)o->address - (uintptr_t)start : SIZE_MAX;
+}
+
+/* A chain of owners may be as long as a list, but members nest only as deep as types do. */
+static bool lies_in_parent(const object *o) { return offset_in_parent(o) < alb_size(parent_of(o)); }
+
+/* A struct inside a host object is a reference, but takes after its field as a view does. If a
+   pointer has led to it too, it stays as writable as that was. */
+static void renew_member(object *o) {
+  object *parent = parent_of(o);
+  size_t offset = offset_in_parent(o);
+  if ((o->flags & FLAG_INNER) && offset != SIZE_MAX) extension(o)->offset = offset;
+  if (is_array(o) || !(parent->flags & FLAG_HOSTED) || !lies_in_parent(o)) return;
   const alb_field *field =
       is_array(parent) ? via_of(parent) : field_at(parent->class->type, offset, o->class->type);
   if (is_array(parent) ? extension(parent)->element != o->class->type : !field) return;
+  unsigned kept = o->flags & FLAGS_CONST;
   inherit_flags(o, field);
+  if (!(o->flags & FLAG_INNER)) o->flags = (uint16_t)((o->flags & ~FLAGS_CONST) | kept);
   extension(o)->via = o->flags & FLAG_CHECKED ? field : NULL;
   if (watch_of(o)->linked) alb_rewatch(o);
 }
 
 /* A field may have gained or lost `readonly` or `range`. */
 static void renew_flags(object *o) {
-  bool is_member = (o->flags & FLAG_INNER) && parent_of(o);
+  bool is_member = (o->kind == KIND_REFERENCE || (o->flags & FLAG_INNER)) && parent_of(o);
   if (!(is_view(o) || is_member) || (o->flags & FLAG_DEAD)) return;
-  renew_flags(parent_of(o));
+  if (is_view(o) || lies_in_parent(o)) renew_flags(parent_of(o));
   if (is_view(o))
     inherit_flags(o, via_of(o));
   else

@@ -32,14 +32,16 @@ SANDBOX_TESTS := $(filter $(BUILD)/tests/unit/sandbox%,$(UNIT_PROGRAMS))
 $(SANDBOX_TESTS): $(call objects,$(SANDBOX_SOURCES))
 $(SANDBOX_TESTS): private OWN_PACKAGES = ode qhull_r
 
-# The versions of one library that the reload tests load. A name's parts are its macros.
+# The versions of two libraries that the reload tests load. A name's parts are its macros.
 VERSIONS := $(BUILD)/tests/versions
 VERSION_NAMES := ONE ONE-TUNED TWO ONE-NARROW ONE-SHARED ONE-BARE ONE-UNRESOLVED ONE-STRICT \
-  ONE-TAXED ONE-TAXED-DECLARED
+  ONE-TAXED ONE-TAXED-DECLARED yard-ONE yard-TWO
 $(VERSIONS)/%.so: $(wildcard tests/fixtures/versions/*) $(GEN) $(HEADERS) $(OBJ)/COMPILE.value
-	$(call step,BUILD) macros='$(addprefix -D,$(subst -, ,$*))' && \
-	  $(GEN) gen game tests/fixtures/versions/game.h -o $(@D)/$* -- $$macros && \
-	  $(COMPILE) $$macros -shared tests/fixtures/versions/game.c $(@D)/$*/game_reflect.c -o $@
+	$(call step,BUILD) name=$(if $(filter yard-%,$*),yard,game) && \
+	  macros='$(addprefix -D,$(subst -, ,$(*:yard-%=%)))' && \
+	  $(GEN) gen $$name tests/fixtures/versions/$$name.h -o $(@D)/$* -- $$macros && \
+	  $(COMPILE) $$macros -shared tests/fixtures/versions/$$name.c $(@D)/$*/$${name}_reflect.c \
+	  -o $@
 $(filter $(BUILD)/tests/unit/reload%,$(UNIT_PROGRAMS)): $(VERSION_NAMES:%=$(VERSIONS)/%.so)
 
 MODS_TESTS := $(filter mods_%,$(UNIT_NAMES))

@@ -3,7 +3,8 @@
    Nothing here aborts, exits or prints. A function that can fail returns a status or NULL, and
    fills its `error` unless that is NULL. A registry, with all that is attached to it, is for one
    thread at a time. Handles and names from it stay valid until it is destroyed, even after
-   their module is unloaded; a doc is valid until the next unload. */
+   their module is unloaded; a doc is valid until the next unload. A native reload keeps fewer: see
+   <albedo/reload.h>. */
 #ifndef ALBEDO_REFLECT_H
 #define ALBEDO_REFLECT_H
 

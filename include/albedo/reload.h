@@ -2,8 +2,9 @@
    are carried over, when its file changes. It needs no Lua; Lua states follow by themselves.
 
    A reload keeps the handles of types, functions and variables, which then describe the new code.
-   It outdates alb_field handles, addresses in the library, and the addresses of objects whose
-   layout changed: ask alb_function_address and alb_find_root again after each poll. */
+   It ends the module's other handles (fields, attributes, unnamed types and the alb_module), its
+   names and docs, addresses in the library, and the addresses of objects whose layout changed: ask
+   alb_function_address and alb_find_root again after each poll. */
 #ifndef ALBEDO_RELOAD_H
 #define ALBEDO_RELOAD_H
 
@@ -16,7 +17,7 @@ extern "C" {
 typedef struct alb_reloader alb_reloader;
 
 typedef struct alb_reloader_options {
-  /* Hears what a reload dropped, such as a removed field, once that reload has succeeded. */
+  /* Hears of removed fields and of values left out of range, once a reload has succeeded. */
   void (*on_warning)(void *context, const char *message);
   void *context;
   void *reserved[6]; /* leave zero */

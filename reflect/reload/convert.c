@@ -143,11 +143,11 @@ static bool convert(alb_reload *reload, alb_pair *pair, cursor at) {
     return true;
   }
   if (!alb_can_convert(pair))
-    return alb_refuse(reload,
-                      "%s was %s and is now %s: rename it, or give its struct a new `version` "
-                      "and a `migrate` hook",
-                      label(at, name), alb_spell(pair->old, false, false, old),
-                      alb_spell(pair->next, false, false, next));
+    return alb_refuse(
+        reload, "%s was %s and is now %s: rename it%s", label(at, name),
+        alb_spell(pair->old, false, false, old), alb_spell(pair->next, false, false, next),
+        at.old && !at.old->owner ? ""
+                                 : ", or give its struct a new `version` and a `migrate` hook");
   if (pair->element) return convert_array(reload, pair, at);
   return alb_is_scalar(pair->old) ? convert_scalar(reload, pair, at)
                                   : convert_record(reload, pair, at);

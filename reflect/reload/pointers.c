@@ -62,40 +62,52 @@ static bool resolve_constant(alb_reload *reload, const alb_slot *slot, const alb
   return true;
 }
 
-static bool find_again(alb_reload *reload, const alb_slot *slot, const alb_image_symbol *old,
-                       alb_image_symbol *next) {
-  if (alb_symbol_like(reload->next_image, old, next)) return true;
+static bool refuse_missing(alb_reload *reload, const alb_slot *slot, const char *name) {
   if (alb_is_stripped(reload->next_image))
-    return refuse(reload, slot, "%s, but the new library is stripped", old->name);
-  return refuse(reload, slot, "%s, which the new library lacks, or has twice", old->name);
+    return refuse(reload, slot, "%s, but the new library is stripped", name);
+  return refuse(reload, slot, "%s, which the new library lacks, or has twice", name);
 }
 
 /* Declaring the function mends a change of its name or signature, with no restart. */
 static bool resolve_unreflected(alb_reload *reload, const alb_slot *slot,
                                 const alb_image_symbol *old, char **out) {
-  const alb_function *declared = old->has_namesake ? NULL : alb_newly_reflected(reload, old->name);
   alb_image_symbol next;
   if ((uintptr_t)slot->value != old->address)
     return refuse(reload, slot, "the middle of %s", old->name);
-  if (declared && is_kind(slot->next_target, ALB_KIND_FUNCTION)) {
+  bool found = alb_symbol_like(reload->next_image, old, &next);
+  *out = found ? (char *)next.address : NULL;
+  if (found && keeps_target(reload, slot)) return true;
+  const alb_function *declared = old->has_namesake ? NULL : alb_newly_reflected(reload, old->name);
+  if (declared && (!found || *out == alb_load_pointer(&declared->address))) {
     *out = alb_load_pointer(&declared->address);
     return fits(reload, slot, declared) ||
            refuse(reload, slot, "%s, whose signature no longer fits", old->name);
   }
-  if (!find_again(reload, slot, old, &next)) return false;
+  if (!found) return refuse_missing(reload, slot, old->name);
+  return refuse(
+      reload, slot,
+      "%s, which may not fit the pointer's new signature: declare it in a reflected header",
+      old->name);
+}
+
+/* C may compare a pointer with a named array. A name with a dot is the compiler's, for a literal.
+ */
+static bool resolve_text(alb_reload *reload, const alb_slot *slot, size_t room, char **out) {
+  uintptr_t address = (uintptr_t)slot->value;
+  alb_image_symbol old, next;
+  if (!alb_symbol_around(reload->old_image, address, &old) || old.address != address ||
+      strchr(old.name, '.') || !alb_symbol_like(reload->next_image, &old, &next) ||
+      next.size < slot->count)
+    return copy_text(reload, slot, room, out);
   *out = (char *)next.address;
-  return keeps_target(reload, slot) ||
-         refuse(
-             reload, slot,
-             "%s, which may not fit the pointer's new signature: declare it in a reflected header",
-             old->name);
+  return true;
 }
 
 static bool resolve_by_symbol(alb_reload *reload, const alb_slot *slot, char **out) {
   uintptr_t address = (uintptr_t)slot->value;
   size_t room = alb_constant_room(reload->old_image, address);
   alb_image_symbol old, next;
-  if (room && is_kind(slot->target, ALB_KIND_CHAR)) return copy_text(reload, slot, room, out);
+  if (room && is_kind(slot->target, ALB_KIND_CHAR)) return resolve_text(reload, slot, room, out);
   if (!alb_symbol_around(reload->old_image, address, &old)) {
     bool may_be_text = !slot->target || is_kind(slot->target, ALB_KIND_VOID);
     if (room && may_be_text && !alb_is_code(reload->old_image, address))
@@ -109,7 +121,9 @@ static bool resolve_by_symbol(alb_reload *reload, const alb_slot *slot, char **o
         "%s, a variable that is not carried over: declare it in a reflected header, and restart",
         old.name);
   if (old.is_function) return resolve_unreflected(reload, slot, &old, out);
-  return find_again(reload, slot, &old, &next) && resolve_constant(reload, slot, &old, &next, out);
+  if (!alb_symbol_like(reload->next_image, &old, &next))
+    return refuse_missing(reload, slot, old.name);
+  return resolve_constant(reload, slot, &old, &next, out);
 }
 
 static bool resolve_in_image(alb_reload *reload, const alb_slot *slot, char **out) {

@@ -411,6 +411,16 @@ TEST(a_script_loads_only_the_functions_that_it_uses) {
   close_states(NULL);
 }
 
+TEST(a_value_from_before_an_unload_is_named_as_such) {
+  assert_int_equal(open_states(&deferred_reflect), 0);
+  run(L, "old = m.Crate()");
+  assert_ok(alb_unload(the.registry, "deferred", &the.error));
+  add_module(&deferred_reflect);
+  run(L, "package.loaded.deferred = nil; m = require 'deferred'; assert(m.Crate():weigh() == 7)");
+  assert_raises(L, "m.crate_tare(old)", "which is from before its module was unloaded");
+  close_states(NULL);
+}
+
 TEST(a_script_may_try_again_when_there_is_memory) {
   static const char *const uses[] = {"assert(m.depot_bay() == 3)", "assert(c:weigh() == 7)",
                                      "assert(m.DEPOT_BAYS == 12)", "assert(m.Weather[1])",
@@ -439,6 +449,7 @@ int main(void) {
       cmocka_unit_test(after_a_preload_nothing_needs_memory),
       cmocka_unit_test(scripts_see_the_same),
       cmocka_unit_test(a_script_loads_only_the_functions_that_it_uses),
+      cmocka_unit_test(a_value_from_before_an_unload_is_named_as_such),
       cmocka_unit_test(a_script_may_try_again_when_there_is_memory),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

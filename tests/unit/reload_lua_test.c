@@ -156,7 +156,11 @@ TEST(what_only_the_hosts_stack_holds_follows_if_it_must) {
 TEST(held_members_obey_new_annotations) {
   make("gauge", "Gauge");
   run(L, "own = m.Gauge(); rests = {gauge.rest, own.rest}; marks = {gauge.marks[2], own.marks[2]}");
+  make("ship", "Ship");
+  *(void **)field_of("ship", "aim") = field_of("gauge", "marks");
+  run(L, "aimed = gauge.marks[1]; assert(rawequal(aimed, ship.aim))");
   reload_to("ONE-STRICT");
+  assert_raises(L, "aimed.x = 11", "out of range (0 to 10)");
   assert_raises(L, "rests[1].x = 1", "read-only");
   assert_raises(L, "rests[2].x = 1", "read-only");
   assert_raises(L, "marks[1].x = 11", "out of range (0 to 10)");

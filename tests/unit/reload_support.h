@@ -38,15 +38,17 @@ static inline void write_file(const char *path, const char *bytes, size_t size) 
 }
 
 /* By rename, as `albedo build` does it. */
-static inline void install(const char *name) {
+static inline void install_at(const char *path, const char *name) {
   char next[160];
   size_t size = 0;
   char *bytes = read_version(name, &size);
-  (void)snprintf(next, sizeof next, "%s.next", library);
+  (void)snprintf(next, sizeof next, "%s.next", path);
   write_file(next, bytes, size);
-  assert_int_equal(rename(next, library), 0);
+  assert_int_equal(rename(next, path), 0);
   free(bytes);
 }
+
+static inline void install(const char *name) { install_at(library, name); }
 
 static inline alb_status poll_for(bool expected) {
   bool reloaded = !expected;

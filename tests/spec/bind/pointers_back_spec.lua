@@ -123,6 +123,6 @@ describe("modules whose headers share a forward declaration", function()
       static inline int greet(Stranger *stranger) { return stranger != 0; }
     ]]
     local b = modules.from_text "typedef struct Stranger { int x; } Stranger;"
-    raises("which has another layout", a.greet, b.Stranger())
+    raises("one is opaque, and no shared struct points to it", a.greet, b.Stranger())
   end)
 end)
