@@ -46,7 +46,9 @@ void alb_note_failure(mod *m, const char *file, int line, const char *message,
 }
 
 void alb_note_jail_failure(mod *m, const alb_jail_failure *failure) {
-  alb_note_failure(m, failure->file, failure->line, failure->message, failure->traceback);
+  bool has_frames = strchr(failure->traceback, '\n');
+  alb_note_failure(m, failure->file, failure->line, failure->message,
+                   has_frames ? failure->traceback : "");
 }
 
 const alb_mod_info *alb_mod_at(const alb_mods *mods, size_t index) {

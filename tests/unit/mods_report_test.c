@@ -85,6 +85,7 @@ TEST(odd_sources_are_read_or_explained) {
   assert_log("a disabled: a/init.lua:2: x|"
              "b disabled: b/init.lua:1: the file is UTF-16: save it as UTF-8|"
              "c disabled: it has no init.lua|");
+  assert_string_equal(mod_info("c")->traceback, "");
 }
 
 static size_t lines, bytes;
