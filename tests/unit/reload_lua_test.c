@@ -76,11 +76,13 @@ TEST(values_that_lua_owns_are_carried) {
       "v, item, own = m.Vec(1, 2), m.Item{weight = 3}, m.Ship{score = 5}; pos = own.pos; pos.y = 6;"
       "list = albedo.array(m.Vec, 3); second = list[2]; second.x = 7; made = m.ship_new();"
       "blob = m.Blob{items = {{weight = 1}, {weight = 2}}}; made.score = 8; probe = m.Probe()");
+  run(L, "grid = albedo.new 'Vec[2][3]'");
   reload_to("TWO");
   collect_all(L);
   assert_lua(L, "v.x == 1 and v.y == 2 and v.z == 0 and (v + v).y == 4 and own.shield == 50");
   assert_lua(L, "pos.y == 6 and rawequal(pos, own.pos) and second.x == 7 and list[2].x == 7");
   assert_lua(L, "#blob.items == 2 and blob.items[2].weight == 2 and made:wander() == 208");
+  assert_raises(L, "return grid[2][3].x", "destroyed Vec[2][3]");
   run(L, "item.size.x = 9; item.maker = m.Ship{score = 11}; collectgarbage()");
   assert_lua(L, "item.weight == 3 and rawequal(item.size, item.size) and item.maker.score == 11");
   run(L, "own, pos, made, item = nil");
