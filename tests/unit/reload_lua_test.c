@@ -177,11 +177,11 @@ TEST(a_held_element_stores_a_link_at_its_new_offset) {
   make("gauge", "Gauge");
   run(L, "second = gauge.beacons[2]");
   reload_to("TWO");
-  run(L, "second.owner = m.Ship{score = 3}");
-  assert_lua(other, "gauge.beacons[2].owner.score == 3 and gauge.beacons[2].place.x == 0");
-  run(L, "gauge.beacons[2].owner = nil");
-  collect_all(L);
-  assert_lua(L, "m.ships_alive == 0");
+  make("ship", "Ship");
+  run(L, "second.owner = ship");
+  assert_lua(other, "gauge.beacons[2].owner == ship");
+  alb_destroy(the.registry, NULL, root("ship"));
+  assert_lua(other, "gauge.beacons[2].owner == nil");
 }
 
 TEST(links_hold_and_are_put_back) {
