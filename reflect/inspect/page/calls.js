@@ -102,7 +102,9 @@ function blankOf(database, {type: use, attributes: {range} = {}}) {
   if (type.element) return Array(type.count).fill({name: "", type: type.element}).map(blank);
   if (!isRecord(type)) return null;
   const fields = type.kind === "union" ? [] : type.fields ?? [];
-  const plain = fields.filter(f => f.writable !== false && !f.list && !f.attributes?.tag);
+  const plain = fields.filter(({writable, list, attributes = {}}) => {
+    return writable !== false && !list && !attributes.tag && isAlwaysShown(attributes);
+  });
   return Object.fromEntries(plain.map(field => [field.name, blank(field)]));
 }
 

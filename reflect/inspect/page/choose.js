@@ -70,7 +70,10 @@ function addDefault(row) {
   if (slot.list) return addList(row);
   if (attributes.color && colorFormat(slot)) return addColor(row);
   if (attributes.normalized && parts[0]?.type.kind === "float") return addDirection(row, parts);
-  if (isVector(slot, parts)) return addVector(row, parts);
+  if (isVector(slot, parts)) {
+    addVector(row, parts);
+    return addSliders(row, parts);
+  }
   if (database.isText(type)) return row.add(textWidget);
   if (type.kind === "bool") return row.add(checkboxWidget);
   if (type.kind === "array") return addList(row);

@@ -66,7 +66,12 @@ function numberParts(slot) {
   if (slot.list || length < 2 || length > 4 || slot.sheet.database.isText(slot.type)) return [];
   const parts = Array.from({length}, (_, i) => kind === "array" ? elementSlot(slot, i)
                                                                 : fieldSlot(slot, fields[i]));
-  return parts.every(part => isNumber(part.type) && !part.attributes.hidden) ? parts : [];
+  return parts.every(part => isNumber(part.type) && isAlwaysShown(part.attributes)) ? parts : [];
+}
+
+/** @param {Slot["attributes"]} attributes of a field */
+function isAlwaysShown({hidden, net_transient: withheld, when}) {
+  return !(hidden || withheld || when);
 }
 
 /**

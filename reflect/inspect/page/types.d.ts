@@ -19,6 +19,8 @@ interface Attributes {
   destroys?: true;
   len?: string|number;
   tag?: string;
+  when?: (number|string)[];
+  net_transient?: true;
   meta?: Record<string, string|number>;
 }
 

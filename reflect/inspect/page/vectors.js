@@ -5,7 +5,8 @@
  * @param {Slot} slot
  * @param {Slot[]} parts
  */
-function isVector({attributes: {color}}, parts) {
+function isVector({type, attributes: {color}}, parts) {
+  if (type.fields?.some(field => field.attributes?.range)) return false;
   return parts.length > 0 && parts.every(part => {
     const {label, group, color: packed} = part.attributes;
     return part.name.length <= 3 && !(color || packed || label || group || hasCustomWidget(part));
@@ -30,6 +31,30 @@ function addVector(row, parts, parent = row.cell.appendChild(make("div", {class:
     return row.mount(numberWidget, {...part, label: `${row.slot.label} ${part.name}`}, cells[i]);
   });
   row.showers.push(value => splitParts(row.slot, value).forEach((part, i) => showers[i](part)));
+}
+
+/**
+ * A line has no room for sliders, so a vector with a range unfolds to them.
+ * @param {Row} row
+ * @param {Slot[]} parts
+ */
+function addSliders(row, parts) {
+  if (!parts.some(sliderRange)) return;
+  /** @type {Row[]} */
+  let rows = [];
+  /** @type {unknown[]} */
+  let newest = [];
+  const show = () => rows.forEach((part, i) => part.show(newest[i]));
+  const fold = new Fold(row, children => {
+    rows = parts.map(makeRow);
+    children.append(...rows.map(part => part.element));
+    show();
+  });
+  row.showers.push(value => {
+    newest = splitParts(row.slot, value);
+    if (fold.children) show();
+  });
+  fold.restore(false);
 }
 
 /**

@@ -18,7 +18,7 @@ g.units[2].name = '<img src=x onerror="window.broken = true">'
 g.leader, g.units[8].target = g.units[8], g.units[9]
 
 local inspector <close> = inspect.start { port = tonumber(port), token = token,
-  roots = { gallery = g }, expose = { "unit_hit", "scaled", "gallery_find" },
+  roots = { gallery = g }, expose = { "unit_hit", "scaled", "gallery_find", "spot_sum" },
   widgets = assert(io.open(widgets)):read "a" }
 local server = assert(socket.bind("127.0.0.1", 0))
 print(inspector.url .. " " .. select(2, server:getsockname()))

@@ -218,6 +218,19 @@ describe("the inspector's page", function()
       assert.near(-0.8, game:run "g.aim.y", 1e-7)
     end)
 
+    it("give each number with a range a slider, and none that is not sent a box", function()
+      game:run "tuples = m.Tuples { weights = { 1, 2, 3 } } inspector:root('tuples', tuples)"
+      page:show "tuples"
+      page:expect(row ".spot" .. " input", { "x", "y" }, "ariaLabel")
+      page:slide(slider "hp", 0.5)
+      page:click(row(".weights", ".label"))
+      page:slide(slider "[1]", 0.75)
+      page:expect(row(".weights", "input"), { "1", "6", "3" }, "value")
+      in_game({ 5, 6 }, "{ tuples.stats.hp, tuples.weights[2] }")
+      page:show "gallery"
+      game:run "inspector:root('tuples', nil)"
+    end)
+
     it("show the member of a union that is in use", function()
       local labels = row ".shape" .. " .children .label"
       page:expect(labels, { "form", "radius" })
@@ -287,6 +300,26 @@ describe("the inspector's page", function()
       assert.equal("MOOD_CALM", page:value "swing")
       page:click "h1"
       page:expect_value("swing", "MOOD_ANGRY")
+    end)
+
+    it("go on when the game cuts each batch short", function()
+      -- Puts more walks of the 10,000 units after the first operation than a frame allows.
+      page:eval [[
+        const plain = window.plainFetch = fetch, heavy = Array(6).fill({op: "list", limit: 0});
+        window.cuts = 0;
+        window.fetch = async (route, options) => {
+          const [first, ...rest] = JSON.parse(options.body);
+          const body = JSON.stringify([first, ...heavy, ...rest]);
+          const reply = await (await plain(route, {...options, body})).json();
+          reply.result.splice(1, heavy.length);
+          cuts += reply.result.at(-1).error?.code === "unavailable";
+          return Response.json(reply);
+        };]]
+      game:run "moving = false"
+      eventually(true, page.eval, page, "return cuts > 0")
+      await_turn()
+      assert.same({}, page:all ".problem:not([hidden])")
+      page:eval "window.fetch = plainFetch"
     end)
 
     it("never go back to what was read before a write", function()
@@ -452,6 +485,9 @@ describe("the inspector's page", function()
       page:fill("factor", "4")
       page:click(control "Call scaled")
       page:expect(row "/scaled" .. " .results input", { "0", "6", "0" }, "value")
+      page:fill("y", "2.5")
+      page:click(control "Call spot_sum")
+      page:expect(row "/spot_sum" .. " .results input", "2.5", "value")
       page:click(control "gallery: choose an object")
       page:click ".chooser button"
       page:fill("name", "unit 77")
