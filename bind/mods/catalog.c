@@ -51,14 +51,22 @@ static bool has_file(const char *folder, const char *name) {
   return alb_join_path(path, folder, name) && alb_may_exist(path);
 }
 
+/* One that lacks its init.lua through a common slip counts too, so that the player hears of it. */
+static bool is_meant_as_mod(const char *folder, const char *name) {
+  static const char *const signs[] = {"init.lua", manifest_file, "Init.lua", "init.lua.txt"};
+  for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    if (has_file(folder, signs[i])) return true;
+  char unzipped_twice[PATH_SIZE];
+  return alb_join_path(unzipped_twice, folder, name) && has_file(unzipped_twice, "init.lua");
+}
+
 static alb_status scan(alb_mods *host, const char *folder, bool quiet, alb_error *error) {
   alb_text names = {.memory = host->memory};
   int failure = alb_list_folder(folder, &names);
   for (size_t at = 0; !failure && at < names.length; at += strlen(names.bytes + at) + 1) {
     char path[PATH_SIZE];
     if (alb_join_path(path, folder, names.bytes + at) && !is_known(host, path) &&
-        (has_file(path, "init.lua") || has_file(path, manifest_file)) &&
-        !add_mod(host, path, quiet))
+        is_meant_as_mod(path, names.bytes + at) && !add_mod(host, path, quiet))
       failure = ENOMEM;
   }
   alb_text_free(&names);

@@ -158,6 +158,16 @@ TEST(a_bad_manifest_names_its_line_and_cause) {
   assert_log("a disabled: it has no init.lua|");
 }
 
+TEST(a_misplaced_init_is_reported) {
+  write_file("a/Init.lua", "");
+  write_file("b/init.lua.txt", "");
+  write_file("c/c/init.lua", "");
+  write_file("parked/d/init.lua", "");
+  load_mods();
+  assert_log("a disabled: it has no init.lua|b disabled: it has no init.lua|"
+             "c disabled: it has no init.lua|");
+}
+
 TEST(sources_may_have_a_bom_crlf_spaces_and_accents) {
   write_file("mon \xC3\xA9p\xC3\xA9\x65/init.lua",
              "\xEF\xBB\xBFprint(require 'mes outils.d\xC3\xA9')\r\n\r\nerror 'fin'\r\n");
@@ -275,6 +285,7 @@ int main(void) {
       game_test(the_first_folder_keeps_a_name),
       game_test(a_manifest_may_be_written_many_ways),
       game_test(a_bad_manifest_names_its_line_and_cause),
+      game_test(a_misplaced_init_is_reported),
       game_test(sources_may_have_a_bom_crlf_spaces_and_accents),
       game_test(require_loads_each_module_once),
       game_test(require_stays_in_the_folder),
