@@ -6,7 +6,9 @@
 #include "host.h"
 
 /* Not a time, so that a slow machine plays the same game as a fast one. */
-#define INSTRUCTIONS_IN_A_CALL 10000000
+#define INSTRUCTIONS_IN_A_CALL 40000000
+/* For the few loops whose cost no count of instructions shows. */
+#define SECONDS_IN_A_CALL 3
 
 static const char exposed[] =
     "game Game -Game.mods -Game.random Rules Armory Gun Hit Entity Entity.target "
@@ -71,6 +73,7 @@ alb_mods *modding_create(uint64_t seed) {
                               .spawn = spawn,
                               .object_id = object_id,
                               .find_object = find_object,
+                              .time_limit = SECONDS_IN_A_CALL,
                               .instruction_limit = INSTRUCTIONS_IN_A_CALL,
                               .seed = seed};
   alb_mods *mods = alb_mods_create(engine_registry(), &options, &error);
