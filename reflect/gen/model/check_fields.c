@@ -79,10 +79,26 @@ static void check_field_word(Checker *checker, const Type *record, const Decl *f
   }
 }
 
+static bool has_meta(const Decl *field, const char *key) {
+  foreach (Word, word, field->words)
+    if (word->kind->id == ALB_WORD_META && equal(word->key, key)) return true;
+  return false;
+}
+
+/* The registry keeps nothing of a typedef but its name. The nearest use of a key wins. */
+static void inherit_meta(Decl *field) {
+  for (const Type *alias = field->type.type; alias->kind == ALB_KIND_ALIAS;
+       alias = alias->target.type)
+    foreach (Word, word, alias->decl.words)
+      if (word->kind->id == ALB_WORD_META && !has_meta(field, word->key))
+        list_add(&field->words, word);
+}
+
 void check_record(Checker *checker, Type *record) {
   check_common(checker, &record->decl, ON_RECORD);
   foreach (Decl, field, record->members) {
     check_common(checker, field, ON_FIELD);
     foreach (Word, word, field->words) check_field_word(checker, record, field, word);
+    inherit_meta(field);
   }
 }

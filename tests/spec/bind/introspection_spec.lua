@@ -2,6 +2,20 @@ local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
 local m = require("tests.spec.support.modules").fixture "values"
 
+describe("meta on a typedef", function()
+  it("reaches the fields of that type, unless they have the key", function()
+    local dials = require("tests.spec.support.modules").from_text [[
+      typedef float Angle ALB(meta(widget, "dial"), meta(unit, "rad"));
+      typedef Angle Yaw ALB(meta(unit, "deg"));
+      typedef struct Gun { Angle tilt; Yaw yaw; Angle roll ALB(meta(widget, "bar")); } Gun;
+    ]]
+    local meta = {}
+    for i, field in ipairs(albedo.fields(dials.Gun)) do meta[i] = field.attributes.meta end
+    assert.same({ { widget = "dial", unit = "rad" }, { widget = "dial", unit = "deg" },
+      { widget = "bar", unit = "rad" } }, meta)
+  end)
+end)
+
 describe("pairs", function()
   it("gives the fields in order, with their values", function()
     local ship, seen = m.Ship { hull = 5, name = "Ada" }, {}
