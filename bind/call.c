@@ -1,6 +1,7 @@
 /* The general call: every annotation, every conversion, and the life of its arguments. */
 #include "bind/call.h"
 #include "bind/policy.h"
+#include "reflect/factory.h"
 #include "reflect/foreign.h"
 
 _Noreturn static void raise_unavailable(lua_State *L, const plan *how) {
@@ -141,6 +142,7 @@ static void hold_arguments(call *c, int result) {
 static void run(call *c, void *result) {
   const plan *how = c->plan;
   check_callable(c->L, how);
+  uint64_t mark = how->ctx->registry->records_made;
   frame running;
   alb_enter(&running, c->L, how->ctx, c->signature, c->addresses);
   if (how->intercept)
@@ -149,8 +151,12 @@ static void run(call *c, void *result) {
     alb_invoke(c->signature, how->address, result, c->addresses, NULL);
   alb_leave(&running, how->ctx);
   if (how->has_handles) alb_clear_handles(c);
-  for (size_t i = 0; i < c->signature->count; i++)
-    if (is_destroyed(c, i)) alb_end_object(object_argument(c, i), c->args[i].value.pointer);
+  for (size_t i = 0; i < c->signature->count; i++) {
+    if (!is_destroyed(c, i)) continue;
+    alb_end_object(object_argument(c, i), c->args[i].value.pointer);
+    alb_forget_destroyed(how->ctx->registry, c->signature->fields[i].type->target,
+                         c->args[i].value.pointer, mark);
+  }
   alb_secure_results(c);
   alb_check_callbacks(&running, how->ctx);
 }

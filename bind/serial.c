@@ -77,12 +77,12 @@ static void read_format(lua_State *L, transfer *self, int index) {
 
 /* The key and the value are on top. */
 static void read_option(lua_State *L, transfer *self) {
-  static const char *const names[] = {"max_size", "max_depth", "max_count", "max_memory",
-                                      "network",  "merge",     "format"};
-  enum { NETWORK = 4, MERGE, FORMAT, COUNT };
+  static const char *const names[] = {"max_size",      "max_depth", "max_count", "max_memory",
+                                      "max_kept_text", "network",   "merge",     "format"};
+  enum { NETWORK = 5, MERGE, FORMAT, COUNT };
   alb_serial_options *options = &self->options;
   size_t *limits[] = {&options->max_size, &options->max_depth, &options->max_count,
-                      &options->max_memory},
+                      &options->max_memory, &options->max_kept_text},
          which = 0;
   suggestion search = {.wanted = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2)
                                                                 : luaL_typename(L, -2)};

@@ -1,4 +1,5 @@
 /* Calls reflected functions from C. */
+#include "reflect/factory.h"
 #include "reflect/foreign.h"
 
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
@@ -51,11 +52,15 @@ static bool takes_result(const alb_type *type, const alb_value *result) {
 }
 
 /* Scripts may hold what a call from C destroys. */
-static void invalidate_destroyed(const alb_function *function, void *const *pointers) {
+static void invalidate_destroyed(const alb_function *function, void *const *pointers,
+                                 uint64_t mark) {
   const alb_type *signature = function->signature;
-  for (size_t i = 0; i < signature->count; i++)
-    if (pointers[i])
-      alb_invalidate(function->module->registry, signature->fields[i].type->target, pointers[i]);
+  alb_registry *registry = function->module->registry;
+  for (size_t i = 0; i < signature->count; i++) {
+    if (!pointers[i]) continue;
+    alb_invalidate(registry, signature->fields[i].type->target, pointers[i]);
+    alb_forget_destroyed(registry, signature->fields[i].type->target, pointers[i], mark);
+  }
 }
 
 alb_status alb_call(const alb_registry *registry, const char *name, const alb_value *args,
@@ -80,9 +85,10 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
   }
   if (result && !takes_result(signature->target, result))
     return mismatch(function, "result", 0, signature->target, result->type, error);
+  uint64_t mark = registry->records_made;
   alb_status status =
       result ? alb_invoke(signature, function->address, result->address, addresses, error)
              : invoke_for_effect(function, addresses, error);
-  if (status == ALB_OK) invalidate_destroyed(function, destroyed);
+  if (status == ALB_OK) invalidate_destroyed(function, destroyed, mark);
   return status;
 }

@@ -155,14 +155,16 @@ struct alb_registry {
   unsigned epoch;
   alb_listener *listeners;
   struct alb_watch *watches;
-  struct alb_watch *blocks;  /* memory that scripts own, and whose address C has seen */
-  struct alb_watch *created; /* see factory.h */
+  struct alb_watch *blocks;           /* memory that scripts own, and whose address C has seen */
+  struct alb_watch *created, *loaded; /* see factory.h */
+  uint64_t records_made;
   struct alb_closure *closures;
   alb_list roots;
   alb_list weak_pointers;            /* see weak.h */
   size_t reloaders;                  /* that are open */
   struct alb_reload *reloading;      /* NULL but during a native reload */
   struct alb_watch *lent, *interned; /* see serial/loans.h */
+  size_t interned_size;
 };
 
 static inline const alb_type *alb_completed(const alb_type *type) {

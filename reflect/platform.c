@@ -1,6 +1,7 @@
 #include "reflect/platform.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <string.h>
 
 #include "reflect/model.h"
@@ -9,6 +10,8 @@ uintptr_t alb_thread_id(void) {
   static _Thread_local char marker;
   return (uintptr_t)&marker;
 }
+
+size_t alb_malloc_room(void *block) { return malloc_usable_size(block); }
 
 alb_status alb_open_library(const char *file, const char *feature, const alb_import *imports,
                             size_t count, void *table, alb_error *error) {

@@ -9,6 +9,9 @@
 /* Differs between any two running threads. */
 uintptr_t alb_thread_id(void);
 
+/* How many bytes a block of malloc's really has. */
+size_t alb_malloc_room(void *block);
+
 /* A function of a library that is loaded only on use. */
 typedef struct alb_import {
   const char *name;

@@ -69,9 +69,10 @@ $(filter $(BUILD)/tests/unit/inspect_%_test,$(UNIT_PROGRAMS)): $(call bound,insp
 
 # The other C tests of saving share the fixture of saving_test.c.
 SAVING_INCLUDES := -Itests/fixtures/saving -isystem $(GENERATED)/tests/fixtures/saving
-$(OBJ)/tests/unit/saving_files_test.o: $(GENERATED)/tests/fixtures/saving/saving_reflect.c
-$(OBJ)/tests/unit/saving_files_test.o: private OWN_INCLUDES += $(SAVING_INCLUDES)
-$(BUILD)/tests/unit/saving_files_test: $(call bound,saving,tests/fixtures/saving)
+MORE_SAVING := $(patsubst %,tests/unit/saving_%_test,files lists records)
+$(MORE_SAVING:%=$(OBJ)/%.o): $(GENERATED)/tests/fixtures/saving/saving_reflect.c
+$(MORE_SAVING:%=$(OBJ)/%.o): private OWN_INCLUDES += $(SAVING_INCLUDES)
+$(MORE_SAVING:%=$(BUILD)/%): $(call bound,saving,tests/fixtures/saving)
 
 # The sandbox's descriptor, for C programs that save its worlds.
 SAVED_SANDBOX := $(GENERATED)/tests/sandbox/sandbox_reflect

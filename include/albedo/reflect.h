@@ -180,7 +180,8 @@ ALB_API const alb_attribute_desc *alb_attribute(const alb_attributes *attributes
 ALB_API void *alb_create(alb_registry *registry, const char *name, const alb_type **type,
                          alb_error *error);
 
-/* The type that the factory made at this address, which may derive from a pointer's; else NULL. */
+/* The type that the factory made at this address, which may derive from a pointer's; else NULL.
+   It is no test of life: an owner may have freed an object that was loaded. */
 ALB_API const alb_type *alb_created_type(const alb_registry *registry, const void *object);
 
 /* Runs the `finalize` hooks, invalidates the object and frees it. It is the only way to free what

@@ -28,8 +28,10 @@ typedef struct alb_serial_options {
   size_t max_depth;  /* of structs and arrays within each other: 200, and at most 1000 */
   size_t max_count;  /* of elements in one array or container: 100 million */
   size_t max_memory; /* that the loaded objects take: 16 MiB, plus 256 times the data's size */
-  /* Hears, once for each, of fields in the data that were not loaded. It must not touch the object.
-   */
+  /* A `const char *` that is not `owned` loads as text that lasts as long as the registry. Once
+     earlier loads have left more bytes than this, new text is refused: 64 MiB. */
+  size_t max_kept_text;
+  /* Hears once of each field in the data that was not loaded. It must not touch the object. */
   void (*warn)(void *context, const char *message);
   void *context;
   void *reserved[8];
@@ -66,7 +68,8 @@ ALB_API alb_status alb_load(alb_registry *registry, const char *path, const alb_
 
 /* ---- Loading a new object ----
    The factory makes the type that the data names, which must be `type` or derive from it, unless
-   `type` is NULL. alb_created_type tells which it is. End it with alb_release. */
+   `type` is NULL. alb_created_type tells which it is. End it with alb_release, or with a
+   `destroys` function through alb_call; never with a bare `free`. */
 
 ALB_API void *alb_decode_new(alb_registry *registry, const void *data, size_t size,
                              const alb_type *type, const alb_serial_options *options,
@@ -79,7 +82,8 @@ ALB_API void *alb_load_new(alb_registry *registry, const char *path, const alb_t
    then `type` may be a base, or NULL; otherwise it is left all zeros. */
 ALB_API void alb_release(alb_registry *registry, const alb_type *type, void *object);
 
-/* Turns binary data into the JSON that saving would have given, with none of its types. */
+/* Turns binary data into the JSON that saving would have given, with none of its types. The JSON
+   must be within both `max_size` and `max_memory`. */
 ALB_API alb_status alb_dump(alb_registry *registry, const void *data, size_t size,
                             const alb_serial_options *options, alb_bytes *out, alb_error *error);
 

@@ -179,7 +179,8 @@ bool alb_points_to_withheld(const alb_registry *registry, const alb_spot *pointe
     const alb_watch *root = &((const alb_root *)registry->roots.items[i])->watch;
     if (root->linked && is_secret_part(root->type, root->address, pointer)) return true;
   }
-  const alb_watch *created =
-      alb_watch_containing(registry->created, (uintptr_t)alb_load_pointer(pointer->address));
+  uintptr_t target = (uintptr_t)alb_load_pointer(pointer->address);
+  const alb_watch *created = alb_watch_containing(registry->created, target);
+  if (!created) created = alb_watch_containing(registry->loaded, target);
   return created && is_secret_part(created->type, created->address, pointer);
 }

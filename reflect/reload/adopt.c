@@ -132,6 +132,7 @@ void alb_adopt_module(alb_reload *reload) {
   adopt_types(reload);
   adopt_values(reload);
   retype(reload, registry->created);
+  retype(reload, registry->loaded);
   retype(reload, registry->watches);
   retire(reload, old);
   alb_refresh(registry);

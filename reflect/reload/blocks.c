@@ -80,15 +80,11 @@ static bool place_block(alb_reload *reload, alb_region *region) {
   if (region->old_size < region->span.size) region->old_size = region->span.size;
   size_t size = next_size(pair, region->old_size), align = pair->next->align;
   region->next_size = size ? size : align;
-  if (align <= alignof(max_align_t)) {
-    region->to = alb_allocate(&reload->registry->memory, region->next_size);
-  } else if (uses_malloc(reload)) {
-    region->to = aligned_alloc(align, alb_round_up(region->next_size, align));
-    if (region->to) memset(region->to, 0, region->next_size);
-  } else {
+  if (align > alignof(max_align_t) && !uses_malloc(reload))
     return alb_refuse(reload, "%s needs an alignment that the registry's allocator does not give",
                       pair->next->name);
-  }
+  region->to = alb_allocate_plain(reload->registry, region->next_size, align);
+  if (region->to) memset(region->to, 0, region->next_size);
   return region->to || alb_refuse_for_memory(reload);
 }
 
@@ -102,7 +98,9 @@ static bool place(alb_reload *reload, alb_region *region) {
   if (!region->pair->next->size && !alb_is_record(region->pair->next))
     return alb_refuse(reload, "%s has become opaque, but objects of it exist", region->type->name);
   if (region->kind == REGION_HEAP) return place_block(reload, region);
-  region->to = alb_allocate_object(reload->registry, region->pair->next);
+  region->to = alb_allocate_recorded(reload->registry, region->pair->next,
+                                     next_size(region->pair, region->span.size),
+                                     alb_origin_of(reload->registry, alb_region_start(region)));
   return region->to || alb_refuse_for_memory(reload);
 }
 
@@ -156,7 +154,7 @@ static void free_blocks(alb_reload *reload, bool next) {
     const alb_region *region = reload->regions.items[i];
     void *block = next ? region->to : alb_region_start(region);
     if (region->to && region->kind == REGION_FACTORY)
-      alb_free_object(reload->registry, region->type, block);
+      alb_free_object(reload->registry, alb_created_type(reload->registry, block), block);
     if (region->to && region->kind == REGION_HEAP)
       alb_free(&reload->registry->memory, block, next ? region->next_size : region->old_size);
   }

@@ -136,9 +136,25 @@ static bool is_followed(const alb_reload *reload, const alb_slot *slot) {
   return slot->owned || !alb_region_ending_at(reload, address, target);
 }
 
+/* The type of an object that loading made, or NULL. Only an owner shows that it is still there. */
+static const alb_type *loaded_type(const alb_reload *reload, const alb_type *declared,
+                                   void *owned) {
+  return alb_origin_of(reload->registry, owned) == ALB_ORIGIN_OWNED
+             ? alb_owned_type(reload->registry, declared, owned)
+             : NULL;
+}
+
+static bool add_loaded(alb_reload *reload, const alb_type *type, void *object) {
+  return add(reload, (alb_region){.kind = REGION_FACTORY, .pair = own_pair(reload, type)},
+             &(alb_held){object, type, 1, 0});
+}
+
 /* An owner decides the next type of what it owns; anything else keeps its own. */
 static bool follow(alb_reload *reload, const alb_slot *slot) {
   if (!is_followed(reload, slot)) return true;
+  const alb_type *loaded =
+      slot->owned && !slot->counted ? loaded_type(reload, slot->target, slot->value) : NULL;
+  if (loaded) return add_loaded(reload, loaded, slot->value);
   const alb_type *target = slot->target, *next = alb_completed(slot->next_target);
   alb_region region = {.kind = slot->owned ? REGION_HEAP : REGION_FIXED,
                        .room = slot->room,
@@ -182,6 +198,9 @@ bool alb_carry_reference(alb_reload *reload, const alb_held *object, bool owned)
   alb_region region = {.kind = owned ? REGION_HEAP : REGION_FIXED};
   if (!object->type->size || alb_in_image(reload->old_image, (uintptr_t)object->address))
     return true;
+  const alb_type *loaded =
+      owned && object->count == 1 ? loaded_type(reload, object->type, object->address) : NULL;
+  if (loaded) return add_loaded(reload, loaded, object->address);
   region.pair = own_pair(reload, object->type);
   if (region.pair && region.pair->same && !region.pair->has_pointers) return true;
   return add(reload, region, object);

@@ -95,6 +95,7 @@ static void free_objects_of(alb_registry *registry, const alb_module *module) {
     }
     record = alb_created_from(registry, address + 1);
   }
+  alb_forget_loaded(registry, module);
 }
 
 void alb_unstage_module(alb_reload *reload) {

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -176,5 +175,3 @@ bool alb_is_on_stack(const alb_image *image) {
   _Unwind_Backtrace(check_frame, &search);
   return search.found;
 }
-
-size_t alb_malloc_room(void *block) { return malloc_usable_size(block); }

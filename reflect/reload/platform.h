@@ -45,7 +45,6 @@ alb_status alb_load_image(alb_image *image, const char *path, alb_error *error);
 void alb_close_image(alb_image *image);
 
 bool alb_is_on_stack(const alb_image *image); /* of this thread */
-size_t alb_malloc_room(void *block);
 
 /* ---- elf.c ---- */
 

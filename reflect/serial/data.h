@@ -85,6 +85,7 @@ static inline uint32_t alb_line_of(const alb_datum *datum) {
 
 /* ---- dump.c ---- */
 
-bool alb_dump_document(alb_document *document, alb_text *out);
+/* `limit_name` is the option that `out->limit` comes from. */
+bool alb_dump_document(alb_document *document, alb_text *out, const char *limit_name);
 
 #endif

@@ -187,7 +187,7 @@ static bool put_under(dumper *self, const char *key, alb_datum *value) {
   return dump(self, value);
 }
 
-bool alb_dump_document(alb_document *document, alb_text *out) {
+bool alb_dump_document(alb_document *document, alb_text *out, const char *limit_name) {
   dumper self = {document, out, 1};
   alb_datum *root = &document->root;
   alb_text_format(out, "{\n  \"$albedo\": %d", ALB_FORMAT_VERSION);
@@ -198,6 +198,6 @@ bool alb_dump_document(alb_document *document, alb_text *out) {
               close_bracket(&self, "}\n", true);
   if (done || document->job->error.status) return done;
   if (!out->too_long) return alb_job_out_of_memory(document->job);
-  return alb_job_fail(document->job, NULL,
-                      "the JSON would be over the limit of %zu bytes (max_size)", out->limit);
+  return alb_job_fail(document->job, NULL, "the JSON would be over the limit of %zu bytes (%s)",
+                      out->limit, limit_name);
 }

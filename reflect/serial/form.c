@@ -11,7 +11,7 @@ alb_place alb_member_place(const alb_place *record, const alb_field *field, alb_
   return (alb_place){.type = field->type,
                      .at = record->at ? record->at + field->offset : NULL,
                      .field = field,
-                     .owned = alb_has(field, ALB_WORD_OWNED) ? field : NULL,
+                     .owned = alb_owning(field),
                      .checks = alb_checks_within(record->checks, &field->checks),
                      .is_raw = use == ALB_USE_RAW || use == ALB_USE_ALIAS,
                      .is_fresh = record->is_fresh};

@@ -131,12 +131,15 @@ static inline void alb_copy_ordered(void *to, const void *from, size_t size) {
 
 static inline uint64_t alb_get_bits(const char *at, size_t size) {
   uint64_t bits = 0;
+  if (alb_is_little_endian()) return memcpy(&bits, at, size), bits;
   while (size--) bits = bits << 8 | (unsigned char)at[size];
   return bits;
 }
 
 static inline void alb_put_bits(char *at, size_t size, uint64_t bits) {
-  for (size_t i = 0; i < size; i++, bits >>= 8) at[i] = (char)(bits & 0xFF);
+  if (alb_is_little_endian()) memcpy(at, &bits, size);
+  for (size_t i = 0; !alb_is_little_endian() && i < size; i++, bits >>= 8)
+    at[i] = (char)(bits & 0xFF);
 }
 
 static inline bool alb_is_present(const alb_member *member, const char *record) {

@@ -10,6 +10,7 @@ enum {
   DEFAULT_DEPTH = 200,
   MAX_DEPTH = 1000, /* keeps the stack under a megabyte */
   DEFAULT_COUNT = 100 * 1000 * 1000,
+  DEFAULT_KEPT_TEXT = 64 << 20,
   MEMORY_ALLOWANCE = 16 << 20,
   MEMORY_PER_BYTE = 256,
   SHOWN_PATH = 300
@@ -23,6 +24,7 @@ bool alb_job_start(alb_job *job, alb_registry *registry, const alb_serial_option
   if (!own->max_size) own->max_size = DEFAULT_SIZE;
   if (!own->max_depth) own->max_depth = DEFAULT_DEPTH;
   if (!own->max_count) own->max_count = DEFAULT_COUNT;
+  if (!own->max_kept_text) own->max_kept_text = DEFAULT_KEPT_TEXT;
   if (own->max_size > SIZE_MAX / 4) own->max_size = SIZE_MAX / 4;
   if (own->max_count > INT32_MAX) own->max_count = INT32_MAX;
   if (own->max_depth > MAX_DEPTH)

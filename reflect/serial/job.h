@@ -37,6 +37,7 @@ typedef struct alb_job {
   alb_arena arena;
   alb_memo known; /* forms, and whatever else is worked out only once */
   alb_text forms; /* pointers to them, each after those that it holds */
+  char *batch;    /* see plan.h */
   size_t depth, memory_used;
   alb_error error;
 } alb_job;
@@ -69,6 +70,13 @@ alb_step *alb_keep_step(alb_job *job, alb_step *step);
 void alb_spell_path(alb_text *out, const alb_step *step, bool from_one);
 
 /* ---- memo.c ---- */
+
+/* A hash. Neighbouring addresses stay neighbours, as a graph is mostly walked as it was allocated.
+ */
+static inline size_t alb_spread(const void *key, uint64_t more) {
+  uint64_t far = ((uintptr_t)key >> 12 ^ more) * UINT64_C(0x9E3779B97F4A7C15);
+  return (size_t)(far >> 32) + ((uintptr_t)key >> 4 & 0xFF);
+}
 
 void *alb_memo_find(const alb_memo *table, const void *key, uint64_t more);
 bool alb_memo_add(alb_job *job, alb_memo *table, const void *key, uint64_t more, const void *value);

@@ -12,19 +12,15 @@ typedef struct resizing {
   bool is_within, is_ours; /* it may be written, and freed */
 } resizing;
 
-static const alb_field *owning(const alb_field *field) {
-  return alb_has(field, ALB_WORD_OWNED) ? field : NULL;
-}
-
 static void end_block(alb_registry *registry, const alb_change *change, char *block, size_t count,
                       size_t size) {
   const alb_type *type = alb_element_type(change->field);
   size_t kept = change->old_count < change->count ? change->old_count : change->count;
-  alb_release_elements(registry, type, owning(change->field), block + kept * type->size,
+  alb_release_elements(registry, type, alb_owning(change->field), block + kept * type->size,
                        count - kept);
   alb_end_loan(registry, block, change->at);
   alb_invalidate_range(registry, block, size);
-  alb_free(&registry->memory, block, size);
+  alb_free_elements(registry, alb_owning(change->field), block, size);
 }
 
 /* `size` is 0 if the old block was not ours. */

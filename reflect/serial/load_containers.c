@@ -11,10 +11,6 @@ typedef struct entry {
   bool is_new;
 } entry;
 
-static const alb_field *owning(const alb_field *field) {
-  return alb_has(field, ALB_WORD_OWNED) ? field : NULL;
-}
-
 static size_t count_of(const alb_field *field, char *at) {
   return field->container->count(at, field->element->size);
 }
@@ -37,14 +33,14 @@ static bool resize(alb_registry *registry, const alb_field *field, char *at, siz
 static void undo_growth(alb_registry *registry, const alb_change *change) {
   const alb_field *field = change->field;
   for (size_t i = change->count; i-- > change->old_count;)
-    alb_release_elements(registry, field->element, owning(field), element_at(field, change->at, i),
-                         1);
+    alb_release_elements(registry, field->element, alb_owning(field),
+                         element_at(field, change->at, i), 1);
   resize(registry, field, change->at, change->old_count);
 }
 
 /* `old` holds the elements that were taken out. */
 static void end_taken(alb_registry *registry, const alb_change *change) {
-  alb_release_elements(registry, change->field->element, owning(change->field), change->old,
+  alb_release_elements(registry, change->field->element, alb_owning(change->field), change->old,
                        change->old_count - change->count);
 }
 
@@ -191,7 +187,7 @@ static void undo_insertion(alb_registry *registry, const alb_change *change) {
   const alb_field *map = change->field;
   char *element = find(map, change->at, change->made);
   if (!element) return;
-  alb_release_elements(registry, map->element, owning(map), element, 1);
+  alb_release_elements(registry, map->element, alb_owning(map), element, 1);
   memset(element, 0, map->element->size);
   if (map->container->remove) map->container->remove(change->at, map->element->size, change->made);
 }

@@ -79,7 +79,7 @@ static bool enter_field(cursor *self) {
   self->type = field->type;
   self->at += field->offset;
   self->field = field;
-  self->owned = alb_has(field, ALB_WORD_OWNED) ? field : NULL;
+  self->owned = alb_owning(field);
   return true;
 }
 

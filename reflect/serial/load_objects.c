@@ -1,6 +1,5 @@
 /* Loads pointers to single things: owned objects, strings, functions and links. */
 #include <stdalign.h>
-#include <stdlib.h>
 
 #include "reflect/factory.h"
 #include "reflect/serial/functions.h"
@@ -10,14 +9,10 @@
 #include "reflect/serial/reader.h"
 
 char *alb_allocate_block(alb_reader *reader, size_t size, size_t align, const alb_step *step) {
-  const alb_memory *memory = &reader->job->registry->memory;
-  bool is_over_aligned = align > alignof(max_align_t);
-  char *block = is_over_aligned && memory->allocator == alb_memory_from(NULL, NULL).allocator
-                    ? aligned_alloc(align, alb_round_up(size, align))
-                    : memory->allocator(memory->context, NULL, 0, size);
+  char *block = alb_allocate_plain(reader->job->registry, size, align);
   if (!block) return alb_job_out_of_memory(reader->job), NULL;
-  if (!is_over_aligned || block == alb_align_up(block, align)) return block;
-  alb_free(memory, block, size);
+  if (align <= alignof(max_align_t) || block == alb_align_up(block, align)) return block;
+  alb_free(&reader->job->registry->memory, block, size);
   return alb_job_fail(reader->job, step,
                       "the registry's allocator gave a block that is not aligned to %zu bytes",
                       align),
@@ -62,27 +57,25 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
   return alb_job_fail(job, step, "the size of %s is unknown", filling->first.type->name);
 }
 
-static char *allocate_recorded(alb_reader *reader, const alb_type *type, size_t size) {
-  alb_type sized = *type;
-  sized.size = size;
-  char *object = alb_allocate_object(reader->job->registry, &sized);
-  if (!object) return alb_job_out_of_memory(reader->job), NULL;
-  alb_created_from(reader->job->registry, (uintptr_t)object)->type = type;
+static char *allocate_zeroed(alb_reader *reader, const alb_type *type, size_t size,
+                             alb_origin origin, const alb_step *step) {
+  if (origin == ALB_ORIGIN_OWNED && !alb_needs_record(type)) {
+    char *block = alb_allocate_block(reader, size, type->align, step);
+    return block ? memset(block, 0, size) : NULL;
+  }
+  char *object = alb_allocate_recorded(reader->job->registry, type, size, origin);
+  if (!object) alb_job_out_of_memory(reader->job);
   return object;
 }
 
-bool alb_make_object(alb_reader *reader, alb_filling *filling, bool is_recorded,
+bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin,
                      const alb_step *step) {
   const alb_type *type = filling->first.type;
   const alb_field *tail = alb_flexible_field(type);
   if (tail && !alb_charge(reader, filling->room, tail->type->target->size, step)) return false;
   size_t size = alb_size_with_tail(type, filling->room);
-  char *object = is_recorded ? allocate_recorded(reader, type, size)
-                             : alb_allocate_block(reader, size, type->align, step);
+  char *object = allocate_zeroed(reader, type, size, origin, step);
   if (!object) return false;
-  if (!is_recorded)
-    alb_forget_object(reader->job->registry, object); /* of one that C freed by itself */
-  if (!is_recorded) memset(object, 0, size);
   alb_init_object(type, object, filling->room);
   filling->first.at = object;
   filling->first.is_fresh = true;
@@ -95,11 +88,6 @@ static bool can_be_kept(const alb_reader *reader, const alb_type *declared, cons
   const alb_field *tail = alb_flexible_field(type);
   return object && alb_true_type(reader->job->registry, declared, object) == type &&
          (!tail || alb_length_of(tail, object) == wanted->room);
-}
-
-/* Any other object is as likely to be given to `free`, which would leave its record behind. */
-static bool needs_record(const alb_type *type) {
-  return type->is_base || type->base || (type->traits & ALB_TRAIT_FINALIZE);
 }
 
 static bool load_owned(alb_reader *reader, const alb_place *place, const alb_datum *datum,
@@ -122,7 +110,7 @@ static bool load_owned(alb_reader *reader, const alb_place *place, const alb_dat
     return alb_fill_block(reader, &filling, far, step);
   }
   if (!alb_charge(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->journal) ||
-      !alb_make_object(reader, &filling, needs_record(filling.first.type), step))
+      !alb_make_object(reader, &filling, ALB_ORIGIN_OWNED, step))
     return false;
   alb_replace_object(&reader->journal, place, filling.first.at);
   return alb_fill_block(reader, &filling, far, step);
@@ -135,16 +123,21 @@ static bool store(alb_reader *reader, const alb_place *place, const void *pointe
   return true;
 }
 
-static bool load_constant_string(alb_reader *reader, const alb_place *place,
-                                 const alb_datum *text) {
+static bool load_constant_string(alb_reader *reader, const alb_place *place, const alb_datum *text,
+                                 const alb_step *step) {
+  size_t limit = reader->job->options.max_kept_text;
   bool is_new;
   const char *interned = alb_intern(reader->job->registry, text->at, text->count, &is_new);
   if (!interned) return alb_job_out_of_memory(reader->job);
-  if (!is_new ||
-      alb_job_push(reader->job, &reader->interned, (const void *)&interned, sizeof interned))
-    return store(reader, place, interned);
-  alb_unintern(reader->job->registry, interned);
-  return false;
+  if (!is_new) return store(reader, place, interned);
+  if (!alb_job_push(reader->job, &reader->interned, (const void *)&interned, sizeof interned))
+    return alb_unintern(reader->job->registry, interned), false;
+  return reader->kept_text <= limit
+             ? store(reader, place, interned)
+             : alb_job_fail(reader->job, step,
+                            "the registry keeps over %zu bytes of text from earlier loads "
+                            "(max_kept_text): make the field a `char *` that is `owned`",
+                            limit);
 }
 
 static bool load_string(alb_reader *reader, const alb_place *place, const alb_datum *text,
@@ -156,11 +149,10 @@ static bool load_string(alb_reader *reader, const alb_place *place, const alb_da
     return alb_job_fail(reader->job, step, "to hold a string, the field must be `owned` or const");
   if (place->owned && present && alb_spells(text->at, text->count, present)) return true;
   if (!alb_charge(reader, text->count + 1, 1, step)) return false;
-  if (!place->owned) return load_constant_string(reader, place, text);
+  if (!place->owned) return load_constant_string(reader, place, text, step);
   char *copy =
       alb_prepare(&reader->journal) ? alb_allocate_block(reader, text->count + 1, 1, step) : NULL;
   if (!copy) return false;
-  alb_forget_object(reader->job->registry, copy);
   memcpy(copy, text->at, text->count);
   copy[text->count] = '\0';
   alb_replace_object(&reader->journal, place, copy);

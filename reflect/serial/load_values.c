@@ -117,11 +117,11 @@ bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *s
     alb_start_values(first->type, first->at + done * first->type->size, filling->count - done);
   if (!is_ready) return false;
   if (filling->is_list) {
-    bool filled = fill_list(reader, filling, done, step);
+    bool filled = alb_load_pointer_list(reader, filling, step, &done) &&
+                  fill_list(reader, filling, done, step);
     reader->job->depth--;
     return filled;
   }
   alb_datum datum = filling->datum;
-
   return done || alb_load_value(reader, first, &datum, step);
 }

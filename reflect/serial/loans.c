@@ -12,6 +12,7 @@ static alb_watch *loan_at(const alb_registry *registry, const void *block, const
 static void drop(alb_registry *registry, alb_watch **tree, alb_watch *watch) {
   if (!watch) return;
   alb_watch_remove(tree, watch);
+  if (tree == &registry->interned) registry->interned_size -= sizeof *watch + watch->size;
   alb_free(&registry->memory, watch, sizeof *watch + watch->size);
 }
 
@@ -30,6 +31,13 @@ bool alb_is_lent(const alb_registry *registry, const void *block, const void *sl
 
 void alb_end_loan(alb_registry *registry, const void *block, const void *slot) {
   drop(registry, &registry->lent, loan_at(registry, block, slot));
+}
+
+void alb_end_loans_within(alb_registry *registry, const void *slots, size_t size) {
+  alb_watch *loan;
+  while ((loan = alb_watch_from(registry->lent, (uintptr_t)slots, 0)) &&
+         loan->address - (uintptr_t)slots < size)
+    drop(registry, &registry->lent, loan);
 }
 
 void alb_move_loans(alb_registry *registry, const void *from, const void *to, size_t size) {
@@ -53,6 +61,7 @@ const char *alb_intern(alb_registry *registry, const char *text, size_t length, 
   if (!entry) return NULL;
   *entry = (alb_watch){.address = hash, .size = (uint32_t)length + 1};
   alb_watch_insert(&registry->interned, entry);
+  registry->interned_size += sizeof *entry + entry->size;
   *is_new = true;
   return memcpy(entry + 1, text, length);
 }

@@ -8,6 +8,7 @@
 bool alb_lend(alb_registry *registry, const void *block, const void *slot);
 bool alb_is_lent(const alb_registry *registry, const void *block, const void *slot);
 void alb_end_loan(alb_registry *registry, const void *block, const void *slot);
+void alb_end_loans_within(alb_registry *registry, const void *slots, size_t size);
 
 /* For pointers that now lie `size` bytes from `to`, and did from `from`. */
 void alb_move_loans(alb_registry *registry, const void *from, const void *to, size_t size);

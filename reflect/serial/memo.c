@@ -5,11 +5,8 @@ typedef struct alb_memo_entry {
   uint64_t more;
 } alb_memo_entry;
 
-/* Neighbouring addresses stay neighbours, since a graph is mostly walked as it was allocated. */
 static alb_memo_entry *entry_for(const alb_memo *table, const void *key, uint64_t more) {
-  uint64_t far = ((uintptr_t)key >> 12 ^ more) * UINT64_C(0x9E3779B97F4A7C15);
-  size_t index = (size_t)(far >> 32) + ((uintptr_t)key >> 4 & 0xFF);
-  for (size_t step = 1;; index += step++) {
+  for (size_t index = alb_spread(key, more), step = 1;; index += step++) {
     alb_memo_entry *entry = &table->entries[index & (table->capacity - 1)];
     if (!entry->key || (entry->key == key && entry->more == more)) return entry;
   }

@@ -2,10 +2,16 @@
 #ifndef ALBEDO_REFLECT_SERIAL_PARTS_H
 #define ALBEDO_REFLECT_SERIAL_PARTS_H
 
+#include "reflect/factory.h"
 #include "reflect/scalar.h"
 
 static inline bool alb_is_sequence(const alb_field *field) {
   return field && (alb_has(field, ALB_WORD_LEN) || field->element);
+}
+
+/* `field`, if its pointers are owned; else NULL. */
+static inline const alb_field *alb_owning(const alb_field *field) {
+  return alb_has(field, ALB_WORD_OWNED) ? field : NULL;
 }
 
 static inline const alb_type *alb_pointee(const alb_type *pointer) {
@@ -83,11 +89,16 @@ static inline bool alb_is_live(const alb_field *member, const alb_field *via, co
                               alb_load_field(tag, owner - (via ? via->offset : 0) + tag->offset));
 }
 
+/* Whether loading tells the factory of an owned object. Of any other, its pointer says it all. */
+static inline bool alb_needs_record(const alb_type *type) {
+  return type->is_base || type->base || (type->traits & ALB_TRAIT_FINALIZE);
+}
+
 /* What an owned pointer to `declared` points to. */
 static inline const alb_type *alb_true_type(const alb_registry *registry, const alb_type *declared,
                                             const void *object) {
-  const alb_type *made = declared->is_base ? alb_created_type(registry, object) : NULL;
-  return made && alb_derives_from(made, declared) ? made : declared;
+  const alb_type *made = declared->is_base ? alb_owned_type(registry, declared, object) : NULL;
+  return made ? made : declared;
 }
 
 #endif

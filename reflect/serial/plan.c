@@ -232,3 +232,17 @@ bool alb_plan_for(alb_job *job, alb_form *form, const alb_place *first, const al
   *plan = make_plan(job, form, first);
   return *plan != NULL;
 }
+
+const alb_type *alb_listed_type(const alb_place *first, size_t count) {
+  if (first->type->kind != ALB_KIND_POINTER || !first->owned || count < ALB_LEAST_LISTED)
+    return NULL;
+  const alb_type *type = alb_pointee(first->type);
+  bool fits = type->size && type->size <= ALB_BATCH_BYTES / ALB_LEAST_LISTED;
+  return fits && alb_is_record(type) && !alb_needs_record(type) ? type : NULL;
+}
+
+char *alb_batch_room(alb_job *job) {
+  if (!job->batch)
+    job->batch = alb_job_allocate(job, (size_t)2 * ALB_BATCH_BYTES, _Alignof(max_align_t));
+  return job->batch;
+}

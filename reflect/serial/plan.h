@@ -48,20 +48,31 @@ typedef struct alb_plan {
   size_t count, memory_stride, file_stride, batch;
 } alb_plan;
 
+enum { ALB_BATCH_BYTES = 12 * 1024, ALB_LEAST_LISTED = 4 };
+
 /* So many values lie, in memory and in the file, within the nearest cache. */
-static inline size_t alb_batch_size(size_t size) { return (size_t)12 * 1024 / (size + 1) + 1; }
+static inline size_t alb_batch_size(size_t size) { return ALB_BATCH_BYTES / (size + 1) + 1; }
 
 /* Sets `plan` to NULL where there can be none. */
 bool alb_plan_for(alb_job *job, alb_form *form, const alb_place *first, const alb_plan **plan);
 
-/* ---- plan_run.c: each gives how many values it has done, which is all unless one is refused ----
- */
+/* The type of the objects, if these are enough `owned` pointers to gather them in batches. */
+const alb_type *alb_listed_type(const alb_place *first, size_t count);
+
+/* The job's room for one such batch, or NULL. */
+char *alb_batch_room(alb_job *job);
+
+/* ---- plan_run.c: each gives how many values it has done: all, unless one is refused ---- */
 
 size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_t count);
 
 /* With `start`, the type of the values, each is first zeroed and given to `init`. */
 size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
                      size_t count);
+
+/* The two halves of loading, for no more than one batch. */
+size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count);
+void alb_plan_copy(const alb_plan *plan, char *memory, const char *file, size_t count);
 
 /* ---- start.c ---- */
 

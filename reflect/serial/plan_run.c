@@ -250,14 +250,25 @@ size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_
   return count;
 }
 
+size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count) {
+  rows batch = batch_from(plan, file, file, 0, count); /* checks use no memory */
+  read_ahead(&batch, CHECKING);
+  return run(plan->ops, plan->count, &batch, CHECKING) ? batch.count : 0;
+}
+
+void alb_plan_copy(const alb_plan *plan, char *memory, const char *file, size_t count) {
+  rows batch = batch_from(plan, memory, file, 0, count);
+  run(plan->ops, plan->count, &batch, LOADING);
+}
+
 size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
                      size_t count) {
-  for (size_t done = 0; done < count; done += plan->batch) {
-    rows batch = batch_from(plan, memory, file, done, count);
-    read_ahead(&batch, CHECKING);
-    if (!run(plan->ops, plan->count, &batch, CHECKING)) return done;
-    if (start) alb_start_values(start, batch.memory, batch.count);
-    run(plan->ops, plan->count, &batch, LOADING);
+  for (size_t done = 0, some; done < count; done += some) {
+    char *values = memory + done * plan->memory_stride;
+    some = alb_plan_check(plan, file + done * plan->file_stride, count - done);
+    if (!some) return done;
+    if (start) alb_start_values(start, values, some);
+    alb_plan_copy(plan, values, file + done * plan->file_stride, some);
   }
   return count;
 }

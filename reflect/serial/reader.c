@@ -63,9 +63,7 @@ static bool prepare_target(alb_reader *reader, alb_filling *root, const alb_type
   if (!alb_same_type(root->first.type, type))
     return alb_job_fail(job, step, "the data holds a %s: load it as a new object",
                         root->first.type->name);
-
   root->first.at = object;
-
   reader->root = (alb_value){type, object};
   if (job->options.flags & ALB_SERIAL_MERGE) return alb_note_graph(reader);
   root->first.is_fresh = true;
@@ -78,7 +76,8 @@ static void end_root(alb_registry *registry, const alb_change *change) {
 
 static bool make_target(alb_reader *reader, alb_filling *root, const alb_step *step) {
   static const alb_change_kind kind = {.undo = end_root};
-  if (!alb_prepare(&reader->journal) || !alb_make_object(reader, root, true, step)) return false;
+  if (!alb_prepare(&reader->journal) || !alb_make_object(reader, root, ALB_ORIGIN_ROOT, step))
+    return false;
   alb_note(&reader->journal, (alb_change){&kind, root->first.type, .at = root->first.at});
   return true;
 }
@@ -90,7 +89,6 @@ static bool load_root(alb_reader *reader, const alb_type *type, char *object) {
       .name = type ? type->name : "", .line = alb_line_of(&root.datum), .kind = ALB_STEP_ROOT};
   reader->far = alb_job_allocate(job, reader->document.far.count * sizeof *reader->far, 1);
   if (!reader->far || !alb_open_datum(&reader->document, &root.datum, &step)) return false;
-
   if (!alb_choose_type(reader, type, &root, &step)) return false;
   step.name = root.first.type->name;
   if (!object && !type && root.first.type->size > reader->memory_limit)
@@ -116,7 +114,8 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
                     void *object) {
   alb_reader reader = {.job = job,
                        .journal = {job, {.memory = &job->registry->memory}},
-                       .memory_limit = alb_job_memory_limit(job, size)};
+                       .memory_limit = alb_job_memory_limit(job, size),
+                       .kept_text = job->registry->interned_size};
   bool loaded =
       alb_open_document(job, bytes, size, &reader.document) && load_all(&reader, type, object);
   if (loaded)

@@ -41,6 +41,7 @@ typedef struct alb_reader {
   alb_journal journal;
   alb_value root;
   size_t memory_limit;
+  size_t kept_text; /* what the registry had before */
   alb_far_object *far;
   size_t waiting_done;
   alb_text waiting; /* the fillings of far objects */
@@ -124,7 +125,7 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
                      const alb_step *step);
 
 /* Allocates `filling->first.at`, and starts it. */
-bool alb_make_object(alb_reader *reader, alb_filling *filling, bool is_recorded,
+bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin,
                      const alb_step *step);
 
 /* A plain block, not zeroed, or NULL. */
@@ -141,6 +142,12 @@ typedef struct alb_extent {
 /* With an absent datum, it only gives the array `extent->count` elements. */
 bool alb_load_counted(alb_reader *reader, const alb_place *place, alb_datum *datum,
                       alb_extent *extent, alb_step *step);
+
+/* ---- load_pointer_lists.c ---- */
+
+/* Loads the first `done` elements of a list that has been started, if they suit it. */
+bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const alb_step *step,
+                           size_t *done);
 
 /* ---- load_containers.c ---- */
 

@@ -51,6 +51,37 @@ static void tell_pointer(const sweep *self, const alb_field *field, char *at) {
     self->surveyor->pointer(self->surveyor->context, field, at);
 }
 
+/* The function that `owned(function)` names. */
+typedef struct releaser {
+  void (*direct)(void *);
+  const alb_function *reflected;
+} releaser;
+
+static bool find_releaser(alb_registry *registry, const alb_field *owned, releaser *found) {
+  const alb_attribute_desc *word =
+      owned ? alb_attribute(&owned->attributes, ALB_WORD_OWNED, 0) : NULL;
+  if (!word || !owned->owner->module->loads) return false;
+  *found = (releaser){word->release, NULL};
+  if (!word->release && word->text)
+    found->reflected = alb_find_function(registry, word->text, NULL);
+  return found->direct || (found->reflected && found->reflected->address);
+}
+
+static void call_releaser(releaser function, void *pointer) {
+  if (function.direct)
+    function.direct(pointer);
+  else
+    alb_invoke_hook(function.reflected, pointer);
+}
+
+void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size) {
+  releaser function;
+  if (find_releaser(registry, owned, &function))
+    call_releaser(function, first);
+  else
+    alb_free(&registry->memory, first, size);
+}
+
 static void dispose(const sweep *self, const block *ended) {
   alb_registry *registry = self->registry;
   if (self->surveyor) {
@@ -61,10 +92,13 @@ static void dispose(const sweep *self, const block *ended) {
   if (registry->watches || registry->listeners)
     alb_invalidate_range(registry, ended->address, ended->size);
   if (self->surveys) return;
-  if (ended->is_object && alb_created_type(registry, ended->address))
+  if (ended->is_object && (alb_created_type(registry, ended->address) == ended->type ||
+                           alb_origin_of(registry, ended->address) != ALB_ORIGIN_OWNED)) {
     alb_free_object(registry, ended->type, ended->address);
-  else
-    alb_free(&registry->memory, ended->address, ended->size);
+    return;
+  }
+  alb_forget_object(registry, ended->address, registry->records_made);
+  alb_free_elements(registry, ended->is_object ? NULL : ended->owned, ended->address, ended->size);
 }
 
 static bool grow(sweep *self) {
@@ -124,20 +158,34 @@ static void finish(sweep *self) {
     alb_free(&self->registry->memory, self->blocks, self->capacity * sizeof(block));
 }
 
-/* The function that `owned(function)` names frees the object and all in it. */
+/* Tells scripts of the end of all that the user's code is about to free. */
+static uint64_t announce(sweep *survey) {
+  work(survey);
+  for (size_t i = 0; i < survey->count; i++) dispose(survey, &survey->blocks[i]);
+  return survey->registry->records_made;
+}
+
+/* That code may need the factory's records, so they are dropped only after it. */
+static void forget(sweep *survey, uint64_t mark) {
+  for (size_t i = 0; i < survey->count; i++)
+    if (survey->blocks[i].is_object)
+      alb_forget_object(survey->registry, survey->blocks[i].address, mark);
+  survey->count = survey->done = 0;
+  finish(survey);
+}
+
+/* The function frees the object and all in it. That of a `len` pointer is for the block instead. */
 static bool call_release(const sweep *self, const alb_field *owned, const block *object) {
-  const alb_attribute_desc *word =
-      owned ? alb_attribute(&owned->attributes, ALB_WORD_OWNED, 0) : NULL;
-  if (!word || self->surveys || !owned->owner->module->loads) return false;
-  const alb_function *function =
-      word->text ? alb_find_function(self->registry, word->text, NULL) : NULL;
-  if (!word->release && !(function && function->address)) return false;
-  alb_invalidate_range(self->registry, object->address, object->size);
-  if (word->release)
-    word->release(object->address);
-  else
-    alb_invoke_hook(function, object->address);
-  alb_forget_object(self->registry, object->address);
+  releaser function;
+  if (self->surveys || !find_releaser(self->registry, owned, &function) ||
+      (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER))
+    return false;
+  sweep survey;
+  start(&survey, self->registry, true);
+  enqueue(&survey, *object);
+  uint64_t mark = announce(&survey);
+  call_releaser(function, object->address);
+  forget(&survey, mark);
   return true;
 }
 
@@ -170,7 +218,7 @@ static void visit_container(sweep *self, const alb_field *field, const alb_field
 }
 
 static void visit_field(sweep *self, const alb_field *field, char *owner) {
-  const alb_field *owned = alb_has(field, ALB_WORD_OWNED) ? field : NULL;
+  const alb_field *owned = alb_owning(field);
   char *at = owner + field->offset;
   if (field->element) {
     visit_container(self, field, owned, at);
@@ -205,18 +253,9 @@ static void finalize(const sweep *outer, const alb_type *type, const alb_field *
   sweep survey;
   start(&survey, outer->registry, true);
   visit_members(&survey, type, via, at);
-  work(&survey);
-  /* The hook may need the factory's records, so they are dropped only after it. */
-  for (size_t i = 0; i < survey.count; i++) {
-    dispose(&survey, &survey.blocks[i]);
-    survey.blocks[i].is_object &=
-        alb_created_type(outer->registry, survey.blocks[i].address) != NULL;
-  }
+  uint64_t mark = announce(&survey);
   alb_run_finalize(type, at);
-  for (size_t i = 0; i < survey.count; i++)
-    if (survey.blocks[i].is_object) alb_forget_object(outer->registry, survey.blocks[i].address);
-  survey.count = survey.done = 0;
-  finish(&survey);
+  forget(&survey, mark);
 }
 
 static void visit(sweep *self, const alb_type *type, const alb_field *field, const alb_field *owned,

@@ -29,10 +29,12 @@ static alb_text new_text(const alb_job *job) {
   return (alb_text){.memory = &job->registry->memory, .limit = job->options.max_size};
 }
 
-static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out) {
+static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out,
+                 const char *limit_name) {
   alb_document document;
   if (out->limit > INT32_MAX) out->limit = INT32_MAX; /* all that is read back */
-  bool dumped = alb_open_document(job, bytes, size, &document) && alb_dump_document(&document, out);
+  bool dumped = alb_open_document(job, bytes, size, &document) &&
+                alb_dump_document(&document, out, limit_name);
   alb_close_document(&document);
   return dumped;
 }
@@ -40,8 +42,8 @@ static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out) {
 static bool write_json(alb_job *job, const alb_type *type, const void *object, alb_text *out) {
   alb_text binary = {.memory = out->memory, .limit = out->limit > 1U << 30 ? out->limit : 1U << 30};
   job->options.max_size = binary.limit;
-  bool written =
-      alb_write_binary(job, type, object, &binary) && dump(job, binary.bytes, binary.length, out);
+  bool written = alb_write_binary(job, type, object, &binary) &&
+                 dump(job, binary.bytes, binary.length, out, "max_size");
   alb_text_free(&binary);
   return written;
 }
@@ -91,9 +93,11 @@ alb_status alb_dump(alb_registry *registry, const void *data, size_t size,
   bool is_ready = alb_job_start(&job, registry, options) &&
                   ((out && (data || !size)) || refuse(&job, out ? "the data" : "out"));
   alb_text text = new_text(&job);
+  size_t memory_limit = alb_job_memory_limit(&job, size);
+  if (memory_limit < text.limit) text.limit = memory_limit;
   if (is_ready && (!size || alb_is_binary(data, size) ||
                    alb_job_fail(&job, NULL, "it is not in Albedo's binary format")))
-    dump(&job, data, size, &text);
+    dump(&job, data, size, &text, text.limit == memory_limit ? "max_memory" : "max_size");
   return hand_over(&job, &text, out, error);
 }
 

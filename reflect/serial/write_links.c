@@ -144,6 +144,7 @@ static bool look_everywhere(const search *wanted) {
 
 bool alb_put_link(alb_writer *writer, const alb_run *link, bool *found) {
   search wanted = {writer, link, false}, past = {writer, link, true};
+  if (!alb_add_listed_objects(writer)) return false;
   *found = look_in(&wanted, alb_memo_find(&writer->starts, link->first.at, 0));
   if (!*found && !plant_blocks(writer)) return false;
   *found =

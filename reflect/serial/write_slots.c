@@ -29,7 +29,7 @@ static bool put_owned(alb_writer *writer, const alb_place *place, char *object, 
     return alb_job_fail(job, step,
                         "the size of what it points to is unknown: mark the field `transient`, or "
                         "give its struct `save` and `load` hooks");
-  if (declared->is_base && !alb_created_type(job->registry, object) &&
+  if (declared->is_base && !alb_owned_type(job->registry, declared, object) &&
       !alb_job_warn(job, step, place->owned, 0,
                     "alb_create did not make it, so it is saved as a plain %s", type->name))
     return false;

@@ -55,6 +55,7 @@ bool alb_put_elements(alb_writer *writer, const alb_place *first, alb_form *form
   if (is_list && !(alb_job_allow_count(job, step, count) && alb_job_enter(job, step))) return false;
   if (!alb_plan_for(job, form, first, &plan)) return false;
   size_t done = plan ? alb_plan_save(plan, first->at, writer->out.bytes + out, count) : 0;
+  if (is_list && !alb_put_pointer_list(writer, first, count, out, step, &done)) return false;
   memset(writer->out.bytes + out + done * form->size, 0, (count - done) * form->size);
   for (size_t i = done; i < count; i++) {
     alb_place element = alb_element_place(first, first->type, first->at + i * first->type->size);

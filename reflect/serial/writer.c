@@ -127,7 +127,7 @@ static bool put_links(alb_writer *writer) {
     if (!found)
       return alb_job_fail(writer->job, link->step,
                           "it points outside what is being saved: mark the field %s`transient`",
-                          type->size                    ? "`owned` or "
+                          type->size                    ? "`owned`, `len(count)` or "
                           : type->kind == ALB_KIND_VOID ? "`len(count)` or "
                                                         : "");
   }
@@ -164,7 +164,7 @@ static bool put_all(alb_writer *writer, const alb_type *type, const void *object
   memset(writer->out.bytes, 0, ALB_HEADER_SIZE);
   return alb_add_block(writer, &run, ALB_HELD_OWNED) && alb_put_run(writer, &run) &&
          put_far_objects(writer) && put_borrowed_arrays(writer) && put_links(writer) &&
-         put_ending(writer);
+         alb_check_listed_objects(writer) && put_ending(writer);
 }
 
 bool alb_write_binary(alb_job *job, const alb_type *type, const void *object, alb_text *out) {
@@ -175,7 +175,7 @@ bool alb_write_binary(alb_job *job, const alb_type *type, const void *object, al
     alb_release_values(job->registry, stand_in->type, stand_in->address, 1);
   }
   alb_text *arrays[] = {&writer.far,       &writer.borrowed, &writer.links, &writer.far_slots,
-                        &writer.stand_ins, &writer.blocks,   &writer.path};
+                        &writer.stand_ins, &writer.blocks,   &writer.path,  &writer.pointer_lists};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) alb_text_free(arrays[i]);
   alb_memo_free(job, &writer.starts);
   job->depth = 0;

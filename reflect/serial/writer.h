@@ -32,6 +32,7 @@ typedef struct alb_writer {
   alb_text stand_ins; /* the alb_values that `save` hooks filled */
   alb_memo starts;    /* blocks by their first byte */
   alb_text blocks;
+  alb_text pointer_lists;         /* whose objects are not yet among the blocks */
   size_t planted;                 /* how many blocks are in the trees, which only links need */
   alb_watch *tree, *element_tree; /* a container's elements may lie within another block */
   alb_text path;
@@ -75,6 +76,16 @@ bool alb_put_array(alb_writer *writer, const alb_run *run, alb_holding holding);
 /* ---- write_containers.c ---- */
 
 bool alb_put_container(alb_writer *writer, const alb_place *place, size_t out, alb_step *step);
+
+/* ---- write_pointer_lists.c ---- */
+
+/* Writes the first `done` elements of a list, if they suit it. Otherwise `done` stays as it is. */
+bool alb_put_pointer_list(alb_writer *writer, const alb_place *first, size_t count, size_t out,
+                          alb_step *step, size_t *done);
+
+/* In the end one of these must see each list. The second only finds an object with two owners. */
+bool alb_add_listed_objects(alb_writer *writer);
+bool alb_check_listed_objects(alb_writer *writer);
 
 /* ---- write_links.c ---- */
 

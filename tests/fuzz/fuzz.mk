@@ -3,19 +3,25 @@
 FUZZ := $(BUILD)/fuzz
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
-FUZZ_FLAGS := -std=c11 -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS := -std=c11 -O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SOURCES := tests/fuzz/saving_fuzz.c $(GENERATED)/tests/fixtures/saving/saving_reflect.c \
   $(wildcard reflect/*.c reflect/serial/*.c tests/fixtures/saving/*.c)
 
 .PHONY: fuzz
 fuzz: $(FUZZ)/saving_fuzz
 	@mkdir -p $(FUZZ)/corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=20000 -timeout=10 -malloc_limit_mb=64 \
+	ASAN_OPTIONS=malloc_context_size=2:quarantine_size_mb=16 \
+	  $< -max_total_time=$(FUZZ_SECONDS) -max_len=20000 -timeout=10 -malloc_limit_mb=64 \
 	  -dict=tests/fuzz/saving.dict -artifact_prefix=$(FUZZ)/ $(FUZZ)/corpus \
 	  tests/fuzz/seeds tests/fixtures/saving/format1
 
+# Only the readers' own branches guide it: counting others' would take most of the time.
+$(FUZZ)/obj/reflect/serial/%.o: private FUZZ_GUIDE := -fsanitize=fuzzer-no-link
+$(patsubst %,$(FUZZ)/obj/reflect/serial/%.o,form uses memo text job plan start release): \
+  private FUZZ_GUIDE :=
+
 $(FUZZ)/obj/%.o: %.c | $(GENERATED)/tests/fixtures/saving/saving_reflect.c
-	$(call step,CC) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link $(INCLUDES) $(SAVING_INCLUDES) \
+	$(call step,CC) $(FUZZ_CC) $(FUZZ_FLAGS) $(FUZZ_GUIDE) $(INCLUDES) $(SAVING_INCLUDES) \
 	  -MMD -MP -c $< -o $@
 
 $(FUZZ)/saving_fuzz: $(FUZZ_SOURCES:%.c=$(FUZZ)/obj/%.o)

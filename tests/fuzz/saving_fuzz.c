@@ -6,14 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/serial/loans.h"
 #include "reflect/symbols.h"
 #include "saving.h"
 #include "saving_reflect.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
 
+enum { SEEDS = 8 };
+
 static alb_registry *registry;
-static const alb_type *hoard_type;
+static Hoard *originals[SEEDS], *targets[SEEDS];
+static int dragons;
 static alb_error error;
 
 static void require(bool condition, const char *what) {
@@ -41,36 +45,58 @@ static void check_round_trip(const void *object, alb_format format) {
   alb_bytes_free(registry, &second);
 }
 
-static void load_into_hoard(const char *data, size_t size, unsigned flags) {
-  Hoard *target = make("Hoard"), *before = make("Hoard");
-  hoard_fill(target, size % 8, make);
-  hoard_fill(before, size % 8, make);
-  if (alb_decode(registry, data, size, hoard_type, target,
-                 &(alb_serial_options){.flags = flags, .warn = ignore}, &error))
-    require(!hoard_difference(before, target), "a refusal changed the target");
+static Hoard *new_hoard(size_t seed) {
+  Hoard *hoard = make("Hoard");
+  hoard_fill(hoard, seed, make);
+  return hoard;
+}
+
+/* A target that refuses the data is as it was, so it serves again. */
+static void load_into_hoard(const char *data, size_t size, size_t seed, unsigned flags) {
+  if (alb_decode(registry, data, size, NULL, targets[seed],
+                 &(alb_serial_options){.flags = flags, .warn = ignore}, &error)) {
+    require(!hoard_difference(originals[seed], targets[seed]), "a refusal changed the target");
+    return;
+  }
+  check_round_trip(targets[seed], seed % 2 ? ALB_FORMAT_BINARY : ALB_FORMAT_JSON);
+  alb_release(registry, NULL, targets[seed]);
+  targets[seed] = new_hoard(seed);
+}
+
+static void start(void) {
+  registry = alb_registry_create(NULL, NULL);
+  require(!alb_register(registry, &saving_reflect, &error), "cannot register");
+  for (size_t seed = 0; seed < SEEDS; seed++)
+    originals[seed] = new_hoard(seed), targets[seed] = new_hoard(seed);
+  dragons = dragon_count();
+}
+
+/* The input's hash picks one reader and one target, so a finding happens again by itself. */
+static void read_once(const char *data, size_t size) {
+  uint64_t choice = alb_hash(data, size), way = choice / SEEDS % 8;
+  alb_bytes json = {0};
+  if (way < 2)
+    load_into_hoard(data, size, choice % SEEDS, way ? ALB_SERIAL_MERGE : 0);
+  else if (way == 2 && size && *data == '\x89')
+    alb_dump(registry, data, size, NULL, &json, NULL);
   else
-    check_round_trip(target, flags ? ALB_FORMAT_BINARY : ALB_FORMAT_JSON);
-  alb_release(registry, NULL, target);
-  alb_release(registry, NULL, before);
+    alb_release(registry, NULL,
+                alb_decode_new(registry, data, size,
+                               way % 2 ? alb_created_type(registry, targets[0]) : NULL, NULL,
+                               NULL));
+  alb_bytes_free(registry, &json);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
-  registry = alb_registry_create(NULL, NULL);
-  require(!alb_register(registry, &saving_reflect, &error), "cannot register");
-  hoard_type = alb_find_type(registry, "Hoard", NULL);
+  if (!registry) start();
   char *data = memcpy(malloc(size + !size), input, size);
   if (size >= 32 && input[0] == 0x89) {
     memcpy(data + 16, &(uint64_t){size}, 8);
     memcpy(data + size - 8, &(uint64_t){alb_hash(data, size - 8)}, 8);
   }
-  alb_bytes json;
-  alb_dump(registry, data, size, NULL, &json, NULL);
-  alb_bytes_free(registry, &json);
-  alb_release(registry, NULL, alb_decode_new(registry, data, size, NULL, NULL, NULL));
-  load_into_hoard(data, size, 0);
-  load_into_hoard(data, size, ALB_SERIAL_MERGE);
-  require(!dragon_count(), "a finalizer was missed, or ran twice");
+  read_once(data, size);
+  require(dragon_count() == dragons, "a finalizer was missed, or ran twice");
+  alb_forget_loans(registry);
   free(data);
-  alb_registry_destroy(registry);
   return 0;
 }

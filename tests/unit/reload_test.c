@@ -1,5 +1,6 @@
 /* Native reload carries objects over, whatever changes. Lua only serves to look at them here. */
 #define _POSIX_C_SOURCE 200809L
+#include "reflect/factory.h"
 #include "reload_support.h"
 
 #include <albedo/serial.h>
@@ -155,6 +156,23 @@ TEST(what_loading_made_is_carried_and_saves_again) {
   assert_lua(L, "loaded.stops[2].y == 4 and route.stops[2].y == 4 and route.stops[2].z == 0");
   assert_lua(L, "albedo.decode(m.Route, albedo.encode(loaded, 'binary')).stops[1].x == 1");
   alb_release(the.registry, NULL, root("loaded"));
+}
+
+TEST(a_loaded_object_is_reached_only_through_its_owner) {
+  const char *text =
+      "{\"parts\": [{\"$type\": \"Engine\", \"thrust\": 9}, {\"$type\": \"Engine\"}]}";
+  assert_ok(
+      alb_decode(the.registry, text, strlen(text), NULL, make("ship", "Ship"), NULL, &the.error));
+  void **parts = (void **)field_of("ship", "parts"), *freed = parts[1];
+  free(freed);
+  parts[1] = NULL;
+  reload_to("TWO");
+  void *engine = *(void **)field_of("ship", "parts");
+  assert_ptr_equal(alb_created_type(the.registry, engine), type_named("Engine"));
+  set_global(L, "engine", "Engine", engine);
+  assert_lua(L, "engine.thrust == 9 and engine.wear == 0");
+  assert_int_equal(alb_origin_of(the.registry, engine), ALB_ORIGIN_OWNED);
+  alb_release(the.registry, NULL, root("ship"));
 }
 
 TEST(a_long_list_takes_no_stack) {
@@ -313,6 +331,7 @@ int main(void) {
       game_test(containers_are_built_anew_in_an_owner_that_stays),
       game_test(a_container_may_keep_its_room_beside_its_field),
       game_test(what_loading_made_is_carried_and_saves_again),
+      game_test(a_loaded_object_is_reached_only_through_its_owner),
       game_test(a_long_list_takes_no_stack),
       game_test(globals_are_carried_and_constants_are_not),
       game_test(a_new_version_runs_its_migrate_hook),

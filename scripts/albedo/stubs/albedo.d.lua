@@ -135,6 +135,7 @@ function albedo.cast(T, pointer, count) end
 ---@field max_depth integer? Of structs and arrays within each other.
 ---@field max_count integer? Of elements in one array or container.
 ---@field max_memory integer? That the loaded objects take, in bytes.
+---@field max_kept_text integer? Of `const char *` text from earlier loads, in bytes.
 
 ---The saved form of a struct or an array, and all that it owns. It is binary by default.
 ---@param x any

@@ -127,8 +127,8 @@ for _, format in ipairs { "json", "binary" } do
     end)
 
     it("names the field and the annotation for a pointer that it cannot follow", function()
-      refuses("flagship: it points outside what is being saved: mark the field `owned` or " ..
-        "`transient`", m.Fleet { flagship = m.Ship() })
+      refuses("flagship: it points outside what is being saved: mark the field `owned`, " ..
+        "`len(count)` or `transient`", m.Fleet { flagship = m.Ship() })
       refuses("order: it points to no reflected function of its type: mark the field `transient`",
         m.Fleet { order = function(n) return n end })
       for which, name in ipairs { "any", "text", "hidden", "many" } do
