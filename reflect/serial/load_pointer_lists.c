@@ -1,5 +1,5 @@
 /* The fast way for a new list of `owned` pointers to plain objects that lie side by side in the
-   data. Each is started at its own address, and passes through a batch that a plan fills. */
+   data. Each is started at its own address, and then a plan fills a batch of them at once. */
 #include "reflect/serial/plan.h"
 #include "reflect/serial/reader.h"
 #include "reflect/serial/release.h"
@@ -51,21 +51,39 @@ static char *object_at(const pointer_list *list, size_t index) {
   return alb_load_pointer(list->pointers + index * sizeof(void *));
 }
 
+/* The distance between these objects, if it is always the same, as it is in a fresh heap; else 0.
+ */
+static size_t even_stride(const pointer_list *list, size_t first, size_t count) {
+  uintptr_t start = (uintptr_t)object_at(list, first);
+  uintptr_t second = count > 1 ? (uintptr_t)object_at(list, first + 1) : 0;
+  if (second < start) return 0;
+  for (size_t i = 2; i < count; i++)
+    if ((uintptr_t)object_at(list, first + i) != start + i * (second - start)) return 0;
+  return second - start;
+}
+
+static void fill_objects(const pointer_list *list, size_t first, size_t count, char *batch) {
+  const char *file = list->file + first * list->plan->file_stride;
+  size_t size = list->type->size, stride = even_stride(list, first, count);
+  if (stride) {
+    alb_plan_copy(list->plan, object_at(list, first), stride, file, count);
+    return;
+  }
+  for (size_t i = 0; i < count; i++) memcpy(batch + i * size, object_at(list, first + i), size);
+  alb_plan_copy(list->plan, batch, size, file, count);
+  for (size_t i = 0; i < count; i++) memcpy(object_at(list, first + i), batch + i * size, size);
+}
+
 /* Makes the next `count`, whose data has been checked. */
 static bool make_objects(alb_reader *reader, pointer_list *list, size_t count, char *batch,
                          const alb_step *step) {
-  const alb_type *type = list->type;
-  size_t first = list->made;
   for (size_t i = 0; i < count; i++) {
-    char *object = alb_allocate_block(reader, type->size, type->align, step);
+    char *object = alb_allocate_block(reader, list->type->size, list->type->align, step);
     if (!object) return false;
-    alb_start_values(type, object, 1);
+    alb_start_values(list->type, object, 1);
     alb_store_pointer(list->pointers + list->made++ * sizeof object, object);
-    memcpy(batch + i * type->size, object, type->size);
   }
-  alb_plan_copy(list->plan, batch, list->file + first * list->plan->file_stride, count);
-  for (size_t i = 0; i < count; i++)
-    memcpy(object_at(list, first + i), batch + i * type->size, type->size);
+  if (count) fill_objects(list, list->made - count, count, batch);
   return true;
 }
 

@@ -72,7 +72,8 @@ size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, 
 
 /* The two halves of loading, for no more than one batch. */
 size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count);
-void alb_plan_copy(const alb_plan *plan, char *memory, const char *file, size_t count);
+void alb_plan_copy(const alb_plan *plan, char *memory, size_t stride, const char *file,
+                   size_t count);
 
 /* ---- start.c ---- */
 

@@ -256,8 +256,10 @@ size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count) {
   return run(plan->ops, plan->count, &batch, CHECKING) ? batch.count : 0;
 }
 
-void alb_plan_copy(const alb_plan *plan, char *memory, const char *file, size_t count) {
+void alb_plan_copy(const alb_plan *plan, char *memory, size_t stride, const char *file,
+                   size_t count) {
   rows batch = batch_from(plan, memory, file, 0, count);
+  batch.memory_stride = stride;
   run(plan->ops, plan->count, &batch, LOADING);
 }
 
@@ -268,7 +270,7 @@ size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, 
     some = alb_plan_check(plan, file + done * plan->file_stride, count - done);
     if (!some) return done;
     if (start) alb_start_values(start, values, some);
-    alb_plan_copy(plan, values, file + done * plan->file_stride, some);
+    alb_plan_copy(plan, values, plan->memory_stride, file + done * plan->file_stride, some);
   }
   return count;
 }

@@ -211,10 +211,11 @@ static void visit_container(sweep *self, const alb_field *field, const alb_field
     else
       alb_invalidate_range(self->registry, element, size);
   }
-  if (self->surveys || !container) return;
-  if (!field->key && container->resize) container->resize(at, size, 0);
-  while (field->key && container->remove && count--)
+  if (self->surveys) return;
+  if (container && !field->key && container->resize) container->resize(at, size, 0);
+  while (container && field->key && container->remove && count--)
     container->remove(at, size, container->key(at, size, count));
+  alb_run_finalize(field->type, at);
 }
 
 static void visit_field(sweep *self, const alb_field *field, char *owner) {

@@ -22,7 +22,8 @@ static void init_column(const alb_type *type, char *first, size_t stride, size_t
 
 void alb_init_values(const alb_type *type, char *first, size_t count) {
   if (!(type->traits & ALB_TRAIT_INIT)) return;
-  for (size_t done = 0, most = alb_batch_size(type->size); done < count; done += most)
+  for (size_t done = 0, most = count > 1 ? alb_batch_size(type->size) : 1; done < count;
+       done += most)
     init_column(type, first + done * type->size, type->size,
                 count - done < most ? count - done : most);
 }

@@ -172,7 +172,8 @@ TEST(a_loaded_object_is_reached_only_through_its_owner) {
   set_global(L, "engine", "Engine", engine);
   assert_lua(L, "engine.thrust == 9 and engine.wear == 0");
   assert_int_equal(alb_origin_of(the.registry, engine), ALB_ORIGIN_OWNED);
-  alb_release(the.registry, NULL, root("ship"));
+  alb_destroy(the.registry, NULL, engine);
+  *(void **)field_of("ship", "parts") = NULL;
 }
 
 TEST(a_long_list_takes_no_stack) {

@@ -4,6 +4,7 @@ local expect = require "tests.spec.support.expect"
 local modules = require "tests.spec.support.modules"
 
 local m = modules.from_text([[
+#include <albedo/container.h>
 typedef struct Pixel { int shade ALB(range(0, 9)); } Pixel;
 typedef struct Image { Pixel *first ALB(owned); } Image;
 void image_free(Image *image ALB(destroys));
@@ -20,6 +21,11 @@ typedef struct Skin {
 Pixel *first_pixel(Skin *skin);
 typedef struct Lanes { _Alignas(64) Pixel *pixel; } Lanes;
 void lanes_free(Lanes *lanes ALB(destroys));
+typedef struct Pool { int *room; size_t count; } Pool;
+void pool_init(Pool *pool) ALB(init);
+void pool_finalize(Pool *pool) ALB(finalize);
+extern const alb_container pool_access;
+typedef struct Pond { Pool pool ALB(container(pool_access), element(int)); } Pond;
 const char *take_log(void);
 ]], [[
 #include <stdlib.h>
@@ -30,6 +36,11 @@ void pixels_free(Pixel *pixels) { strcat(calls, "p"); free(pixels); }
 void table_free(Pixel **table) { strcat(calls, "t"); free(table); }
 void label_free(char *label) { strcat(calls, "l"); free(label); }
 void lanes_free(Lanes *lanes) { strcat(calls, "L"); free(lanes); }
+void pool_init(Pool *pool) { pool->room = calloc(4, sizeof(int)); pool->count = 4; }
+void pool_finalize(Pool *pool) { strcat(calls, "f"); free(pool->room); }
+static size_t count(void *pool, size_t size) { return ((Pool *)pool)->count; }
+static void *get(void *pool, size_t size, size_t i) { return ((Pool *)pool)->room + i; }
+const alb_container pool_access = { .count = count, .get = get };
 Pixel *first_pixel(Skin *skin) { return skin->image->first; }
 const char *take_log(void) { strcpy(taken, calls); *calls = 0; return taken; }
 ]])
@@ -66,6 +77,14 @@ describe("owned(function) on a field", function()
     albedo.decode(skin, '{"image": null, "row": [], "table": [], "label": null}', { merge = true })
     assert.equal("ilpt", calls())
   end)
+end)
+
+it("finalizes a container's own type", function()
+  do
+    local pond <close> = albedo.decode(m.Pond, '{"pool": [1, 2, 3, 4]}')
+    assert.equal(4, pond.pool[4])
+  end
+  assert.equal("f", calls())
 end)
 
 it("lets a destroys function free a loaded root, however it is aligned", function()
