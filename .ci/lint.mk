@@ -5,6 +5,9 @@ FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 LUA_LANGUAGE_SERVER ?= lua-language-server
 
+# The analyzer gives up on a function after so many states. Its default of 225,000 takes half of CI.
+ANALYZER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=60000
+
 # Shows a command's output only if it fails.
 quietly = { report=$$($1 2>&1) || { printf '%s\n' "$$report"; exit 1; }; }
 
@@ -23,12 +26,12 @@ lint-format:
 lint-tidy: $(TIDY_TARGETS)
 
 # `make tidy/FILE` checks one file. Tests and samples include generated headers.
-$(filter tidy/tests/unit/% tidy/tests/fuzz/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
+$(filter tidy/tests/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
 $(filter tidy/samples/arena/%,$(TIDY_TARGETS)): $(SANDBOX_DESCRIPTOR)
 $(TIDY_TARGETS): tidy/%:
-	@$(call quietly,clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(INCLUDES) $(CLANG_INCLUDES) \
-	  $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) $(SAVING_INCLUDES) \
-	  $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
+	@$(call quietly,clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(ANALYZER_LIMIT) $(INCLUDES) \
+	  $(CLANG_INCLUDES) $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) \
+	  $(SAVING_INCLUDES) $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
 
 binding_folder = $(if $(filter tests/unit/%_test.c,$1),$(1:tests/unit/%_test.c=tests/fixtures/%),$(dir $1))
 binding_includes = -I$(binding_folder) -isystem $(GENERATED)/$(binding_folder)
