@@ -12,7 +12,7 @@
 typedef enum alb_origin {
   ALB_ORIGIN_CREATED, /* only alb_destroy and alb_release end it */
   ALB_ORIGIN_ROOT,    /* of a load: a `destroys` function may end it too */
-  ALB_ORIGIN_OWNED    /* loaded for an `owned` pointer: its owner may free it with no word */
+  ALB_ORIGIN_OWNED    /* loaded or inserted for an `owned` pointer, whose owner may just free it */
 } alb_origin;
 
 /* A block that is not zeroed, or NULL. Only the default allocator heeds an unusual `align`. */

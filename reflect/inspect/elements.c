@@ -77,7 +77,8 @@ static bool start_element(const insertion *self, void *bytes) {
     alb_run_init(alb_element_type(self->list->field), bytes);
     return true;
   }
-  void *object = alb_allocate_object(self->task->registry, self->made);
+  void *object =
+      alb_allocate_recorded(self->task->registry, self->made, self->made->size, ALB_ORIGIN_OWNED);
   if (!object) return alb_task_lacks_memory(self->task);
   alb_run_init(self->made, object);
   alb_store_pointer(bytes, object);

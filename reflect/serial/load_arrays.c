@@ -3,6 +3,7 @@
 #include "reflect/serial/plan.h"
 #include "reflect/serial/reader.h"
 #include "reflect/serial/release.h"
+#include "reflect/serial/releaser.h"
 
 /* The array as it is, and what it is to become. */
 typedef struct resizing {

@@ -7,6 +7,7 @@
 #include "reflect/factory.h"
 #include "reflect/serial/loans.h"
 #include "reflect/serial/parts.h"
+#include "reflect/serial/releaser.h"
 #include "reflect/serial/text.h"
 
 typedef struct block {
@@ -49,37 +50,6 @@ static void tell_block(const sweep *self, char *start, size_t size) {
 static void tell_pointer(const sweep *self, const alb_field *field, char *at) {
   if (self->surveyor && self->surveyor->pointer)
     self->surveyor->pointer(self->surveyor->context, field, at);
-}
-
-/* The function that `owned(function)` names. */
-typedef struct releaser {
-  void (*direct)(void *);
-  const alb_function *reflected;
-} releaser;
-
-static bool find_releaser(alb_registry *registry, const alb_field *owned, releaser *found) {
-  const alb_attribute_desc *word =
-      owned ? alb_attribute(&owned->attributes, ALB_WORD_OWNED, 0) : NULL;
-  if (!word || !owned->owner->module->loads) return false;
-  *found = (releaser){word->release, NULL};
-  if (!word->release && word->text)
-    found->reflected = alb_find_function(registry, word->text, NULL);
-  return found->direct || (found->reflected && found->reflected->address);
-}
-
-static void call_releaser(releaser function, void *pointer) {
-  if (function.direct)
-    function.direct(pointer);
-  else
-    alb_invoke_hook(function.reflected, pointer);
-}
-
-void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size) {
-  releaser function;
-  if (find_releaser(registry, owned, &function))
-    call_releaser(function, first);
-  else
-    alb_free(&registry->memory, first, size);
 }
 
 static void dispose(const sweep *self, const block *ended) {
@@ -176,15 +146,15 @@ static void forget(sweep *survey, uint64_t mark) {
 
 /* The function frees the object and all in it. That of a `len` pointer is for the block instead. */
 static bool call_release(const sweep *self, const alb_field *owned, const block *object) {
-  releaser function;
-  if (self->surveys || !find_releaser(self->registry, owned, &function) ||
+  alb_releaser function;
+  if (self->surveys || !alb_find_releaser(self->registry, owned, &function) ||
       (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER))
     return false;
   sweep survey;
   start(&survey, self->registry, true);
   enqueue(&survey, *object);
   uint64_t mark = announce(&survey);
-  call_releaser(function, object->address);
+  alb_call_releaser(function, object->address);
   forget(&survey, mark);
   return true;
 }

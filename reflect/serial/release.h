@@ -13,9 +13,6 @@ void alb_release_values(alb_registry *registry, const alb_type *type, void *firs
 void alb_release_elements(alb_registry *registry, const alb_type *type, const alb_field *owned,
                           void *first, size_t count);
 
-/* Frees the block of a `len` pointer, with any function that `owned`, which may be NULL, names. */
-void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size);
-
 /* Ends one field of the struct at `owner`, as its annotations say. */
 void alb_release_field(alb_registry *registry, const alb_field *field, void *owner);
 

@@ -176,6 +176,12 @@ TEST(a_loaded_object_is_reached_only_through_its_owner) {
   *(void **)field_of("ship", "parts") = NULL;
 }
 
+TEST(a_loaded_root_that_a_script_destroys_is_forgotten) {
+  run(L, "for i = 1, 3 do m.ship_free((albedo.decode(m.Ship, '{}'))) end");
+  assert_null(alb_created_from(the.registry, 0));
+  reload_to("TWO");
+}
+
 TEST(a_long_list_takes_no_stack) {
   make("world", "World");
   run(L, "world:grow_chain(200000)");
@@ -333,6 +339,7 @@ int main(void) {
       game_test(a_container_may_keep_its_room_beside_its_field),
       game_test(what_loading_made_is_carried_and_saves_again),
       game_test(a_loaded_object_is_reached_only_through_its_owner),
+      game_test(a_loaded_root_that_a_script_destroys_is_forgotten),
       game_test(a_long_list_takes_no_stack),
       game_test(globals_are_carried_and_constants_are_not),
       game_test(a_new_version_runs_its_migrate_hook),

@@ -27,6 +27,18 @@ describe("albedo dump", function()
   end)
 end)
 
+it("needs yajl only to read JSON", function()
+  local folder = files.temp_dir { ["libyajl.so.2"] = "", ["try.lua"] = [[
+    local albedo, sandbox = require "albedo", require "sandbox"
+    local point = sandbox.Vec3(1, 2, 3)
+    assert(albedo.decode(sandbox.Vec3, albedo.encode(point)).z == 3)
+    print(pcall(albedo.decode, sandbox.Vec3, albedo.encode(point, "json")))]] }
+  local result = build.albedo({ "run", folder .. "/try.lua" },
+    { env = { LD_LIBRARY_PATH = folder } })
+  assert.same({ 0, "" }, { result.status, result.stderr })
+  expect.contains("reading JSON needs libyajl.so.2", result.stdout)
+end)
+
 describe("a sandbox world", function()
   local folder = files.temp_dir {
     ["start.lua"] = [[
