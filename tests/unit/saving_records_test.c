@@ -19,9 +19,11 @@ TEST(a_destroys_function_ends_the_record_of_its_own_type_only) {
   assert_null(alb_created_type(the.registry, lair));
 }
 
+enum { RING = 4096 };
+
 /* It hands out freed bytes again, at ever other addresses, as a busy heap does. */
 static void *allocate_from_ring(void *context, void *block, size_t old_size, size_t size) {
-  static _Alignas(16) char ring[4096];
+  static _Alignas(16) char ring[RING];
   static size_t next;
   if ((uintptr_t)block - (uintptr_t)ring < sizeof ring) return NULL;
   if (block || size != sizeof(Lair)) return ledger_allocate(context, block, old_size, size);
@@ -29,18 +31,20 @@ static void *allocate_from_ring(void *context, void *block, size_t old_size, siz
   return ring + next;
 }
 
+static size_t count_records(const alb_watch *tree) {
+  return tree ? 1 + count_records(tree->left) + count_records(tree->right) : 0;
+}
+
 TEST(many_loads_that_c_frees_leave_memory_flat) {
   alb_registry *usual = the.registry;
   the.registry = alb_registry_create(allocate_from_ring, &the.memory);
   add_module(&saving_reflect);
   saving_allocator = allocate_from_ring;
-  size_t settled = 0;
   for (int i = 0; i < 2000; i++) {
     Lair *lair = load("{\"$type\": \"Lair\", \"deeper\": {\"deeper\": {}}}", NULL);
     call("lair_free", "Lair", lair);
-    if (!i) settled = the.memory.bytes;
     assert_null(alb_created_from(the.registry, 0));
-    assert_in_range(the.memory.bytes, 0, settled + 4096 / sizeof(Lair) * 128);
+    assert_in_range(count_records(the.registry->loaded), 1, RING / sizeof(Lair));
   }
   alb_registry_destroy(the.registry);
   the.registry = usual;
