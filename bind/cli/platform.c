@@ -28,3 +28,12 @@ void platform_on_interrupt(void (*handler)(int)) {
   sigemptyset(&action.sa_mask);
   sigaction(SIGINT, &action, NULL);
 }
+
+static void ignore_signal(int number) { (void)number; }
+
+void platform_interrupt_read_soon(bool wanted) {
+  struct sigaction action = {.sa_handler = ignore_signal};
+  sigemptyset(&action.sa_mask);
+  if (wanted) sigaction(SIGALRM, &action, NULL);
+  alarm(wanted);
+}

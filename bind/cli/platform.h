@@ -21,4 +21,7 @@ void *platform_library_symbol(const char *library, const char *name);
 /* Ctrl-C calls `handler` once, and interrupts a read. A second one, or NULL, ends the process. */
 void platform_on_interrupt(void (*handler)(int));
 
+/* Interrupts any read that is waiting a second from now, or takes that back. Safe in a handler. */
+void platform_interrupt_read_soon(bool wanted);
+
 #endif

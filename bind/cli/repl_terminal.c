@@ -91,7 +91,11 @@ static int open_editor(lua_State *L) {
   return 1;
 }
 
-static void note_interrupt(int number) { interrupted = number; }
+/* A signal that comes while the editor is between two reads interrupts neither. */
+static void note_interrupt(int number) {
+  interrupted = number;
+  platform_interrupt_read_soon(true);
+}
 
 /* read(prompt, completer): the line, or nil; and whether Ctrl-C ended it. The completer is given
    the line and the number of bytes before the cursor, and returns a list of words. */
@@ -103,6 +107,7 @@ static int read_line(lua_State *L) {
   platform_on_interrupt(note_interrupt);
   char *line = edit.readline(prompt);
   platform_on_interrupt(NULL);
+  platform_interrupt_read_soon(false);
   lua_pushstring(L, line);
   free(line);
   lua_pushboolean(L, interrupted);
