@@ -37,6 +37,31 @@ bool alb_push_claim(lua_State *L, const claim *self) {
   return lua_rawgetp(L, LUA_REGISTRYINDEX, self) != LUA_TNIL;
 }
 
+static bool find_caller(lua_State *L, lua_Debug *frame) {
+  for (int level = 1; lua_getstack(L, level, frame); level++)
+    if (lua_getinfo(L, "Sl", frame) && frame->currentline > 0) return true;
+  return false;
+}
+
+/* A C function has no line to report. A Lua one that calls it has, if it is compiled as though it
+   stood on the caller's line. */
+void alb_check_handler(lua_State *L, int index) {
+  luaL_checktype(L, index, LUA_TFUNCTION);
+  lua_Debug caller;
+  if (!lua_iscfunction(L, index) || !find_caller(L, &caller)) return;
+  luaL_Buffer text;
+  luaL_buffinit(L, &text);
+  for (int line = 1; line < caller.currentline; line++) luaL_addchar(&text, '\n');
+  luaL_addstring(&text, "local handler = ... return function(...) return handler(...) end");
+  luaL_pushresult(&text);
+  alb_jail_load(L, lua_tostring(L, -1), lua_rawlen(L, -1),
+                caller.source[0] == '@' ? caller.source + 1 : caller.short_src);
+  lua_pushvalue(L, index);
+  lua_call(L, 1, 1);
+  lua_replace(L, index);
+  lua_pop(L, 1);
+}
+
 static int cancel(lua_State *L) {
   alb_undo_claim(luaL_checkudata(L, 1, handle_name));
   return 0;

@@ -57,7 +57,7 @@ static const char *check_event(lua_State *L) {
 
 int alb_mod_on(lua_State *L) {
   const char *event = check_event(L);
-  luaL_checktype(L, 2, LUA_TFUNCTION);
+  alb_check_handler(L, 2);
   subscription *made = alb_new_claim(L, sizeof *made + strlen(event) + 1, 1);
   memcpy(made->event, event, strlen(event) + 1);
   lua_pushvalue(L, 2);

@@ -60,7 +60,8 @@ bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, 
 
 /* ---- descent.c: calls down through the layers ---- */
 
-enum { LAYER_EARLIER = 2 }; /* a user value, beside a callback's */
+/* A user value, beside a callback's: `earlier` if the layer wraps, else what the mod assigned. */
+enum { LAYER_EARLIER = 2, LAYER_ASSIGNED = LAYER_EARLIER };
 
 void alb_enter_hook(alb_closure *closure, void *result, void *const *args);
 

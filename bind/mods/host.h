@@ -161,6 +161,8 @@ void alb_stake_claim(claim *self, void (*undo)(claim *));
 void alb_undo_claim(claim *self);                     /* if it is in force; allocates nothing */
 bool alb_push_claim(lua_State *L, const claim *self); /* false, and nil, once it is undone */
 void alb_open_claims(lua_State *L);
+/* Checks for a function that is to be called later, and sees that its errors will have a place. */
+void alb_check_handler(lua_State *L, int index);
 
 /* ---- loan.c: the objects that the game goes on to use after a call into mods ---- */
 

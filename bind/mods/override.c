@@ -58,9 +58,16 @@ void alb_assign_override(lua_State *L, place at, int value, const site *where) {
   if (!lua_isfunction(L, value) && !lua_isnil(L, value))
     alb_raise_expected(L, where, "function", value);
   if (lua_isfunction(L, value)) {
-    layer *old = own_assignment(add_layer(L, at, value, where, false)->below, owner);
+    alb_need_stack(L, LUA_MINSTACK);
+    lua_pushvalue(L, value);
+    lua_pushvalue(L, -1);
+    int handler = lua_gettop(L);
+    alb_check_handler(L, handler);
+    layer *old = own_assignment(add_layer(L, at, handler, where, false)->below, owner);
+    lua_pushvalue(L, handler - 1);
+    lua_setiuservalue(L, -2, LAYER_ASSIGNED);
     if (old) alb_undo_claim(&old->claim);
-    lua_pop(L, 1);
+    lua_pop(L, 3);
     return;
   }
   const hook *self = alb_hook_in(owner->host, record_at(L, at, where->field), where->field);
@@ -87,7 +94,7 @@ int alb_mod_override(lua_State *L) {
   if (!record || is_array(record))
     alb_raise_expected(L, &(site){.function = "mod.override", .index = 1}, "a game object", 1);
   const alb_field *field = check_field(L, record);
-  luaL_checktype(L, 3, LUA_TFUNCTION);
+  alb_check_handler(L, 3);
   site where = alb_field_site(record, field);
   alb_require_writable(L, record, &where);
   if (alb_is_protected(field)) alb_raise_at(L, &where, "read-only");
@@ -111,7 +118,7 @@ bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, 
   const void *original = alb_original(reader->host, pointer);
   if (top && top->claim.owner == reader && !top->wraps) {
     alb_push_claim(L, &top->claim);
-    lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
+    lua_getiuservalue(L, -1, LAYER_ASSIGNED);
     lua_remove(L, -2);
   } else if (top) {
     reader->holds_layers = true;

@@ -53,7 +53,7 @@ static timer *new_timer(lua_State *L, int body) {
 
 int alb_mod_after(lua_State *L) {
   double seconds = check_seconds(L, 0);
-  luaL_checktype(L, 2, LUA_TFUNCTION);
+  alb_check_handler(L, 2);
   timer *made = new_timer(L, 2);
   schedule(made, now_for(made) + seconds);
   return 1;
@@ -63,7 +63,7 @@ int alb_mod_after(lua_State *L) {
    nor a saved game shifts it. */
 int alb_mod_every(lua_State *L) {
   double period = check_seconds(L, 0.001);
-  luaL_checktype(L, 2, LUA_TFUNCTION);
+  alb_check_handler(L, 2);
   timer *made = new_timer(L, 2);
   made->period = period;
   made->start = made->claim.owner->loading ? 0 : now_for(made);
@@ -135,7 +135,10 @@ static int run_due(lua_State *L) {
     alb_push_claim(L, &due->claim);
     if (due->coroutine) {
       unschedule(&due->claim);
-      resume(L, due, 0);
+      if (lua_status(due->coroutine) == LUA_YIELD)
+        resume(L, due, 0);
+      else
+        alb_undo_claim(&due->claim); /* the mod has closed it, or run it to its end */
       continue;
     }
     if (due->period > 0)

@@ -21,6 +21,44 @@ TEST(a_wrong_result_is_placed_at_its_function) {
   assert_logged("c disabled: c/init.lua:4: ");
 }
 
+TEST(a_library_function_as_a_handler_is_placed_where_it_was_given) {
+  write_mod("a", "\nmod.every(1, coroutine.wrap(function() end))");
+  write_mod("b", "\n\nmod.after(1, coroutine.yield)");
+  write_mod("c", "\n\n\npcall(mod.on, 'go', e.hurt)");
+  write_mod("d", "mod.override(e, 'think', math.abs)");
+  write_mod("e", "mod.on('e:say', print) mod.emit('e:say', 'fine')");
+  load_mods();
+  assert_logged("fine");
+  alb_mods_tick(game.mods, 1);
+  assert_logged("b disabled: b/init.lua:3: attempt to yield");
+  alb_mods_tick(game.mods, 1);
+  assert_logged("a disabled: a/init.lua:2: cannot resume dead coroutine");
+  emit("go");
+  assert_logged("c disabled: c/init.lua:4: ");
+  enemy_step(first(), 1);
+  assert_logged("d disabled: d/init.lua:1: ");
+}
+
+TEST(an_assigned_library_function_is_placed_and_reads_back) {
+  assert_runs("\ne.think = math.abs assert(e.think == math.abs)");
+  enemy_step(first(), 1);
+  assert_logged("a disabled: a/init.lua:2: ");
+}
+
+TEST(a_task_that_its_mod_has_ended_is_no_mistake) {
+  assert_runs("local function task(finish)\n"
+              "  local thread\n"
+              "  mod.start(function() thread = coroutine.running() assert(mod.wait(1)) end)\n"
+              "  finish(thread)\n"
+              "end\n"
+              "task(coroutine.close)\n"
+              "task(coroutine.resume)\n"
+              "task(function(thread) assert(coroutine.resume(thread, true)) end)\n"
+              "mod.after(2, function() print 'alive' end)");
+  alb_mods_tick(game.mods, 2);
+  assert_logged("alive");
+}
+
 static void assert_only_disabled(const char *name) {
   const alb_mod_info *info;
   for (size_t i = 0; (info = alb_mod_at(game.mods, i)); i++)
@@ -114,6 +152,9 @@ TEST(one_call_cannot_flood_the_log) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       game_test(a_wrong_result_is_placed_at_its_function),
+      game_test(a_library_function_as_a_handler_is_placed_where_it_was_given),
+      game_test(an_assigned_library_function_is_placed_and_reads_back),
+      game_test(a_task_that_its_mod_has_ended_is_no_mistake),
       game_test(a_loop_of_events_spares_those_who_listen),
       game_test(a_loop_of_overrides_spares_those_who_wrap),
       game_test(a_chain_of_events_that_ends_is_no_loop),
