@@ -47,17 +47,30 @@ static bool is_destroyed(const call *c, size_t i) {
   return alb_destroys(c->plan->function, &c->signature->fields[i]) && object_argument(c, i);
 }
 
-/* Its owner would free it again, unless the function is given the owner too. */
+static bool has_pointer_to(object *array, const void *address) {
+  span elements;
+  if (extension(array)->element->kind != ALB_KIND_POINTER || !alb_span(array, &elements))
+    return false;
+  for (size_t i = 0; i < elements.count; i++)
+    if (alb_load_pointer(alb_element(array, elements, i)) == address) return true;
+  return false;
+}
+
+/* Its owner would free it again, unless the function is given the owner too, or what holds that. */
 static bool is_held_by_field(const call *c, const object *o) {
   const alb_field *via = via_of(o);
-  object *owner = parent_of(o);
-  if (!via || !alb_has(via, ALB_WORD_OWNED) || !owner) return false;
+  object *holder = parent_of(o), *owner = holder;
+  if (!via || !alb_has(via, ALB_WORD_OWNED)) return false;
+  while (owner && is_array(owner)) owner = parent_of(owner);
   const char *address =
-      alb_derives_from(owner->class->type, via->owner) ? alb_resolve(owner) : NULL;
-  if (!address || alb_load_pointer(address + via->offset) != o->address) return false;
-  for (size_t i = 0; i < c->signature->count; i++)
-    if (object_argument(c, i) && alb_resolve(object_argument(c, i)) == address) return false;
-  return true;
+      owner && alb_derives_from(owner->class->type, via->owner) ? alb_resolve(owner) : NULL;
+  if (!address) return false;
+  for (size_t i = 0; i < c->signature->count; i++) {
+    object *given = object_argument(c, i);
+    if (given && (alb_resolve(given) == address || alb_is_within(holder, given))) return false;
+  }
+  return holder == owner ? alb_load_pointer(address + via->offset) == o->address
+                         : has_pointer_to(holder, o->address);
 }
 
 static void check_destroyable(const call *c, size_t i) {

@@ -19,6 +19,15 @@ typedef struct Skin {
   int width, height, last ALB(range(0, 9));
 } Skin;
 Pixel *first_pixel(Skin *skin);
+typedef struct Album {
+  Image **pages ALB(owned, len(count));
+  int count;
+  Image *covers[2][2] ALB(owned);
+} Album;
+typedef struct Shelf { int number; Album album; } Shelf;
+void album_drop(Album *album, Image *last ALB(destroys));
+void shelf_drop(Shelf *shelf, Image *last ALB(destroys));
+void album_unbind(Album *album);
 typedef struct Lanes { _Alignas(64) Pixel *pixel; } Lanes;
 void lanes_free(Lanes *lanes ALB(destroys));
 typedef struct Pool { int *room; size_t count; } Pool;
@@ -42,6 +51,9 @@ static size_t count(void *pool, size_t size) { return ((Pool *)pool)->count; }
 static void *get(void *pool, size_t size, size_t i) { return ((Pool *)pool)->room + i; }
 const alb_container pool_access = { .count = count, .get = get };
 Pixel *first_pixel(Skin *skin) { return skin->image->first; }
+void album_unbind(Album *album) { album->pages[--album->count] = NULL; }
+void album_drop(Album *album, Image *last) { album_unbind(album); image_free(last); }
+void shelf_drop(Shelf *shelf, Image *last) { album_drop(&shelf->album, last); }
 const char *take_log(void) { strcpy(taken, calls); *calls = 0; return taken; }
 ]])
 
@@ -76,6 +88,29 @@ describe("owned(function) on a field", function()
     local skin <close> = albedo.decode(m.Skin, FULL:format(1))
     albedo.decode(skin, '{"image": null, "row": [], "table": [], "label": null}', { merge = true })
     assert.equal("ilpt", calls())
+  end)
+end)
+
+describe("an object in an owned array of pointers", function()
+  local SHELF = '{"album": {"pages": [{}, {}, {}], "covers": [[], [null, {}]]}}'
+
+  it("cannot be destroyed behind its owner's back", function()
+    local shelf <close> = albedo.decode(m.Shelf, SHELF)
+    local album = shelf.album
+    expect.raises("cannot destroy a Image that Album.pages owns", m.image_free, album.pages[2])
+    expect.raises("that Album.covers owns", m.image_free, album.covers[2][2])
+    assert.equal("", calls())
+  end)
+
+  it("can be with its owner, with what holds that, or once it is out", function()
+    local shelf <close> = albedo.decode(m.Shelf, SHELF)
+    local pages = shelf.album.pages
+    m.album_drop(shelf.album, pages[3])
+    m.shelf_drop(shelf, pages[2])
+    local loose = pages[1]
+    m.album_unbind(shelf.album)
+    m.image_free(loose)
+    assert.equal("iii", calls())
   end)
 end)
 
