@@ -81,7 +81,9 @@ void alb_start_value(lua_State *L, object *value) {
 void alb_set_parent(lua_State *L, int child, int parent) {
   child = lua_absindex(L, child);
   alb_cool(parent_of(lua_touserdata(L, child))); /* which would not hear of the child's end */
-  extension(lua_touserdata(L, child))->parent = lua_touserdata(L, parent);
+  object *holder = lua_touserdata(L, parent);
+  extension(lua_touserdata(L, child))->parent = holder;
+  if (holder && (holder->flags & FLAG_EXTENDED)) extension(holder)->is_parent = true;
   lua_pushvalue(L, parent);
   lua_setiuservalue(L, child, USER_PARENT);
 }

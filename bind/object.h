@@ -67,7 +67,8 @@ typedef struct extended {
     size_t size;   /* of a value */
   };
   uint32_t count; /* of an array that is no sequence */
-  uint32_t depth; /* of views within views */
+  uint16_t depth; /* of views within views */
+  bool is_parent; /* or has been */
 } extended;
 
 typedef struct watched {

@@ -127,6 +127,9 @@ bool alb_push_any_reference(lua_State *L, context *ctx, const void *address) {
 }
 
 bool alb_is_within(const object *o, const object *ancestor) {
+  /* Otherwise each step along a list of `owned` nodes would walk back to its head. */
+  if (ancestor && (ancestor->flags & FLAG_EXTENDED) && !extension(ancestor)->is_parent)
+    return o == ancestor;
   while (o && o != ancestor) o = parent_of(o);
   return o;
 }

@@ -23,7 +23,7 @@ object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const a
   view->flags |= (uint16_t)alb_view_flags(parent, is_array(parent) ? NULL : via);
   extension(view)->via = via;
   extension(view)->offset = at.offset;
-  extension(view)->depth = depth;
+  extension(view)->depth = (uint16_t)depth;
   alb_set_parent(L, -1, at.holder);
   if (kind == KIND_SEQUENCE && (via->element || via->type->kind == ALB_KIND_POINTER))
     view->flags |= FLAG_MOVES;

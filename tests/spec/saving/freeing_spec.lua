@@ -28,6 +28,8 @@ typedef struct Shelf { int number; Album album; } Shelf;
 void album_drop(Album *album, Image *last ALB(destroys));
 void shelf_drop(Shelf *shelf, Image *last ALB(destroys));
 void album_unbind(Album *album);
+typedef struct Chain { struct Chain *next ALB(owned); } Chain;
+void chain_extend(Chain *chain, int count);
 typedef struct Lanes { _Alignas(64) Pixel *pixel; } Lanes;
 void lanes_free(Lanes *lanes ALB(destroys));
 typedef struct Pool { int *room; size_t count; } Pool;
@@ -54,6 +56,9 @@ Pixel *first_pixel(Skin *skin) { return skin->image->first; }
 void album_unbind(Album *album) { album->pages[--album->count] = NULL; }
 void album_drop(Album *album, Image *last) { album_unbind(album); image_free(last); }
 void shelf_drop(Shelf *shelf, Image *last) { album_drop(&shelf->album, last); }
+void chain_extend(Chain *chain, int count) {
+  while (count--) chain = chain->next = calloc(1, sizeof *chain);
+}
 const char *take_log(void) { strcpy(taken, calls); *calls = 0; return taken; }
 ]])
 
@@ -112,6 +117,20 @@ describe("an object in an owned array of pointers", function()
     m.image_free(loose)
     assert.equal("iii", calls())
   end)
+end)
+
+it("lets a script walk a long owned list, which ends with its head", function()
+  local COUNT = 100000
+  local made <close> = albedo.decode(m.Chain, "{}")
+  m.chain_extend(made, COUNT)
+  local last, steps = nil, 0
+  do
+    local head <close> = albedo.decode(m.Chain, albedo.encode(made))
+    last = head
+    while last.next do last, steps = last.next, steps + 1 end
+  end
+  assert.equal(COUNT, steps)
+  assert.is_false(albedo.valid(last))
 end)
 
 it("finalizes a container's own type", function()
