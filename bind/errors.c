@@ -147,7 +147,7 @@ const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {
 }
 
 const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) {
-  const alb_field *via = extension(array)->via;
+  const alb_field *via = via_of(array); /* a site may give a plain struct value */
   const object *outer = is_view(array) && array->kind != KIND_ENTRY ? parent_of(array) : NULL;
   if (outer && is_array(outer) && alb_size(array)) {
     size_t length = strlen(alb_array_name(outer, buffer));

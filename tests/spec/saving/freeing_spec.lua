@@ -28,6 +28,7 @@ typedef struct Shelf { int number; Album album; } Shelf;
 void album_drop(Album *album, Image *last ALB(destroys));
 void shelf_drop(Shelf *shelf, Image *last ALB(destroys));
 void album_unbind(Album *album);
+typedef struct Sprite { double x, y; Pixel *pixel ALB(owned); } Sprite;
 typedef struct Chain { struct Chain *next ALB(owned); } Chain;
 void chain_extend(Chain *chain, int count);
 typedef struct Lanes { _Alignas(64) Pixel *pixel; } Lanes;
@@ -131,6 +132,12 @@ it("lets a script walk a long owned list, which ends with its head", function()
   end
   assert.equal(COUNT, steps)
   assert.is_false(albedo.valid(last))
+end)
+
+it("refuses to load into a value that could not free it, whatever that holds", function()
+  local sprite = m.Sprite { x = 0.1, y = 0.1 }
+  expect.raises("Sprite: it has no `finalize` hook", albedo.decode, sprite, "{}")
+  assert.equal(0.1, sprite.y)
 end)
 
 it("finalizes a container's own type", function()
