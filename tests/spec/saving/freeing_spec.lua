@@ -124,7 +124,8 @@ it("lets a script walk a long owned list, which ends with its head", function()
   local COUNT = 100000
   local made <close> = albedo.decode(m.Chain, "{}")
   m.chain_extend(made, COUNT)
-  local last, steps = nil, 0
+  local last
+  local steps = 0
   do
     local head <close> = albedo.decode(m.Chain, albedo.encode(made))
     last = head
