@@ -65,15 +65,9 @@ static bool is_delicate(const alb_type *type) {
   return type->kind == ALB_KIND_POINTER;
 }
 
-static size_t first_bit(const alb_field *field) { return 8 * field->offset + field->bit_offset; }
-
-static size_t end_bit(const alb_field *field) {
-  return first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
-}
-
 static bool in_order(const alb_type *record) {
   for (size_t i = 1; i < record->count; i++)
-    if (first_bit(&record->fields[i]) < end_bit(&record->fields[i - 1])) return false;
+    if (alb_first_bit(&record->fields[i]) < alb_end_bit(&record->fields[i - 1])) return false;
   return true;
 }
 
@@ -84,7 +78,8 @@ static void mark_overlaps(alb_type *record) {
   for (alb_field *a = record->fields; a < end; a++) {
     bool delicate = is_delicate(a->type) || (a->roles & ALB_ROLE_LENGTH);
     for (alb_field *b = record->fields; b < end; b++) {
-      if (a == b || first_bit(a) >= end_bit(b) || first_bit(b) >= end_bit(a)) continue;
+      if (a == b || alb_first_bit(a) >= alb_end_bit(b) || alb_first_bit(b) >= alb_end_bit(a))
+        continue;
       a->roles |= ALB_ROLE_OVERLAPS;
       if (!delicate) continue;
       a->roles |= ALB_ROLE_MASKS_POINTER;

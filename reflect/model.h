@@ -223,6 +223,14 @@ static inline size_t alb_field_extent(const alb_field *field) {
   return field->bit_width ? (field->bit_offset + field->bit_width + 7U) / 8 : field->type->size;
 }
 
+static inline size_t alb_first_bit(const alb_field *field) {
+  return 8 * field->offset + field->bit_offset;
+}
+
+static inline size_t alb_end_bit(const alb_field *field) {
+  return alb_first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
+}
+
 /* error.c */
 alb_status alb_fail(alb_error *error, alb_status status, const char *format, ...) ALB_PRINTF(3);
 alb_status alb_out_of_memory(alb_error *error);

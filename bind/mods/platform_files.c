@@ -9,20 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { COARSEST_TIME = 2 }; /* seconds, as on FAT */
-
-file_stamp alb_stamp_file(const char *path) {
-  struct stat info;
-  if (stat(path, &info) != 0) return (file_stamp){0};
-  uint64_t facts[] = {(uint64_t)info.st_size,        (uint64_t)info.st_ino,
-                      (uint64_t)info.st_mtim.tv_sec, (uint64_t)info.st_mtim.tv_nsec,
-                      (uint64_t)info.st_ctim.tv_sec, (uint64_t)info.st_ctim.tv_nsec};
-  return (file_stamp){alb_hash((const char *)facts, sizeof facts) | 1,
-                      llabs((long long)(time(NULL) - info.st_ctim.tv_sec)) <= COARSEST_TIME};
-}
 
 bool alb_may_exist(const char *path) {
   struct stat info;

@@ -6,12 +6,6 @@
 
 enum { PATH_SIZE = 4096 };
 
-typedef struct file_stamp {
-  uint64_t digest; /* of its size, times and identity; 0 if there is no such file */
-  bool is_fresh;   /* so much so that another write might leave the digest as it is */
-} file_stamp;
-
-file_stamp alb_stamp_file(const char *path);
 bool alb_may_exist(const char *path); /* as a broken link, or in a folder that is locked */
 bool alb_is_folder(const char *path);
 

@@ -1,4 +1,5 @@
 #include "bind/mods/source.h"
+#include "reflect/serial/platform.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,7 +8,8 @@ enum { LARGEST_SOURCE = 16 << 20, MAX_SOURCES = 4096 };
 
 typedef struct source {
   struct source *next;
-  file_stamp stamp;
+  uint64_t fingerprint;
+  bool is_recent;    /* see alb_file_fingerprint */
   uint64_t contents; /* their hash, or why they could not be read */
   char name[];
 } source;
@@ -18,15 +20,15 @@ bool alb_join_path(char path[PATH_SIZE], const char *folder, const char *name) {
   return snprintf(path, PATH_SIZE, "%s/%s", folder, name) < PATH_SIZE;
 }
 
-/* The stamp is taken first, so a write meanwhile is seen the next time. */
+/* The fingerprint is taken first, so a write meanwhile is seen the next time. */
 static int read_file(const mod *m, source *file, alb_text *out) {
   char path[PATH_SIZE];
   *out = (alb_text){.memory = m->host->memory, .limit = LARGEST_SOURCE};
   if (!alb_join_path(path, m->folder, file->name)) return ENAMETOOLONG;
-  file->stamp = alb_stamp_file(path);
+  file->fingerprint = alb_file_fingerprint(path, &file->is_recent);
   int failure = alb_read_within(m->folder, path, out);
   file->contents = failure ? (uint64_t)failure : alb_hash(out->bytes, out->length);
-  file->stamp.is_fresh |= failure == ENOMEM;
+  file->is_recent |= failure == ENOMEM;
   return failure;
 }
 
@@ -63,7 +65,7 @@ alb_status alb_read_source(mod *m, const char *name, alb_text *out, alb_error *e
 static bool has_changed(const mod *m, source *file) {
   char path[PATH_SIZE];
   if (!alb_join_path(path, m->folder, file->name)) return false;
-  if (!file->stamp.is_fresh && alb_stamp_file(path).digest == file->stamp.digest) return false;
+  if (!file->is_recent && alb_file_fingerprint(path, &(bool){0}) == file->fingerprint) return false;
   uint64_t before = file->contents;
   alb_text text;
   if (read_file(m, file, &text) == ENOMEM) file->contents = before;

@@ -102,17 +102,12 @@ static bool holds_secret(const alb_type *type) {
   return false;
 }
 
-static size_t first_bit(const alb_field *field) { return 8 * field->offset + field->bit_offset; }
-
-static size_t end_bit(const alb_field *field) {
-  return first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
-}
-
 static bool overlaps_secret(const alb_spot *record, const alb_field *field) {
   if (!(field->roles & ALB_ROLE_OVERLAPS)) return false;
   const alb_field *end = field->owner->fields + field->owner->count;
   for (const alb_field *other = field->owner->fields; other < end; other++)
-    if (other != field && first_bit(other) < end_bit(field) && first_bit(field) < end_bit(other) &&
+    if (other != field && alb_first_bit(other) < alb_end_bit(field) &&
+        alb_first_bit(field) < alb_end_bit(other) &&
         (is_secret(other) || holds_secret(other->type)) && is_active(record, other))
       return true;
   return false;

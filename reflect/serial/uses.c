@@ -40,12 +40,6 @@ bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_fi
   return true;
 }
 
-static size_t first_bit(const alb_field *field) { return 8 * field->offset + field->bit_offset; }
-
-static size_t end_bit(const alb_field *field) {
-  return first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
-}
-
 /* Whether bytes that were meant for another member could send a reader of this one astray. */
 static bool is_delicate(const alb_field *field) {
   return (field->type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH | ALB_TRAIT_FLEXIBLE)) ||
@@ -57,8 +51,8 @@ static alb_use overlapping_use(const alb_job *job, const alb_field *field, const
   const alb_type *type = field->owner;
   alb_use use = ALB_USE_SAVED;
   for (const alb_field *other = type->fields; other < type->fields + type->count; other++) {
-    if (other == field || first_bit(field) >= end_bit(other) ||
-        first_bit(other) >= end_bit(field) || alb_exclude_each_other(field, other, via) ||
+    if (other == field || alb_first_bit(field) >= alb_end_bit(other) ||
+        alb_first_bit(other) >= alb_end_bit(field) || alb_exclude_each_other(field, other, via) ||
         alb_is_left_out(job, other))
       continue;
     /* A bare view of a tagged union's bytes yields to the members that have tags. */
