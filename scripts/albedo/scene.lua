@@ -74,7 +74,8 @@ end
 ---@return albedo.Probe
 local function probe_of(stage)
   local probe = { dt = Stage.DT }
-  function probe.frame() return Stage.part("frame").capture(stage) end
+  function probe.frame(quiet) return Stage.part("frame").capture(stage, quiet) end
+  function probe.add_manifolds(frame) Stage.part("frame").add_manifolds(stage, frame) end
   function probe.seeds() return table.move(stage.seeds, 1, #stage.seeds, 1, {}) end
   function probe.hash()
     local own = stage.engine.hash
@@ -106,6 +107,7 @@ local function perform(stage, observer, play)
     observer.ended(probe, stage.outcome == nil)
   end)
   if observer.started then observer.started(probe) end
+  stage.leaving = observer.leaving and function() observer.leaving(probe) end
   stage.stepped = observer.stepped and function() observer.stepped(probe) end
   stage.calling = observer.calling and function() observer.calling(probe) end
   play(s)

@@ -180,8 +180,6 @@ function bodies.place(stage, body, pos, rot)
   pos = check.optional(check.vector, "s:place: the position", pos)
   rot = check.optional(check.rotation, "s:place: the rotation", rot)
   stage:place(record, pos, rot, "s:place")
-  local asked = stage.asked and stage.asked.contact -- a picture must not show it at the new pose
-  if asked and (asked.a == body or asked.b == body) then stage.asked = nil end
 end
 
 ---@param stage albedo.Stage
@@ -206,6 +204,15 @@ local JOINTS = {
 local JOINT_NEEDS = { ball = { "anchor" }, hinge = { "anchor", "axis" }, slider = { "axis" } }
 
 ---@param stage albedo.Stage
+---@param body any
+---@return albedo.JointSide
+local function joint_side(stage, body)
+  local record = stage.record_of[body]
+  local state = stage:state(record)
+  return { record = record, pos = state.pos, rot = state.rot }
+end
+
+---@param stage albedo.Stage
 ---@param kind any
 ---@param a any
 ---@param b any nil for the world; it may also be left out
@@ -222,7 +229,9 @@ function bodies.joint(stage, kind, a, b, options)
   options = check.options("s:joint", options, merge(listed, JOINTS[kind]), JOINT_NEEDS[kind])
   local joint = join(stage.world, kind, a, b, options)
   if not joint then stage:skip(("joint '%s'"):format(kind), "s:joint") end
-  stage.joints[joint] = true
+  stage.joints_made = stage.joints_made + 1
+  stage.joints[joint] = { id = stage.joints_made, kind = kind, options = options,
+    a = joint_side(stage, a), b = b ~= nil and joint_side(stage, b) or nil }
   return joint
 end
 

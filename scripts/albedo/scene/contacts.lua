@@ -38,15 +38,24 @@ end
 ---@param a albedo.Record
 ---@param b albedo.Record
 ---@return table?
-function contacts.between(stage, a, b)
+local function ask(stage, a, b)
   if stage.calling then stage.calling() end
   local found, lack = stage.engine.contact(stage.world, a.body, b.body)
   if not found and lack == "unsupported" then
     stage:skip(("%s-%s collider"):format(a.kind, b.kind), "this scene")
   end
   mistake.expect(found ~= true, "what the adapter's 'contact' returns", "a contact or nil", found)
-  local contact = found and contacts.copy(found, a.body, b.body) or nil
-  stage.asked = contact and { step = stage.steps, contact = contacts.copy(contact, a.body, b.body) }
+  return found and contacts.copy(found, a.body, b.body) or nil
+end
+
+---Asks the engine, and keeps the answer for pictures.
+---@param stage albedo.Stage
+---@param a albedo.Record
+---@param b albedo.Record
+---@return table?
+function contacts.between(stage, a, b)
+  local contact = ask(stage, a, b)
+  stage:note { kind = "contact", a = a, b = b, answer = contact }
   return contact
 end
 
@@ -69,7 +78,11 @@ local function ask_each_pair(stage, only)
     for _, b in ipairs(live) do
       local is_new = a.id < b.id or only and a ~= b
       if is_new and (a.mode ~= "static" or b.mode ~= "static") then
-        list[#list + 1] = contacts.between(stage, a, b)
+        local contact = ask(stage, a, b)
+        list[#list + 1] = contact
+        if contact and not stage.engine.step then -- a frame finds a simulator's contacts itself
+          stage:note { kind = "contact", a = a, b = b, answer = contact }
+        end
       end
     end
   end
@@ -169,13 +182,17 @@ function contacts.raycast(stage, from, direction, options)
   })
   local cast = stage:need("raycast", "s:raycast")
   if stage.calling then stage.calling() end
-  local hit = cast(stage.world, from, direction, options.reach or FARTHEST, options.ignore)
-  return hit and {
+  local reach = options.reach or FARTHEST
+  local hit = cast(stage.world, from, direction, reach, options.ignore)
+  hit = hit and {
     body = hit.body,
     point = check.any_vector("the point of the engine's hit", hit.point),
     normal = check.any_vector("the normal of the engine's hit", hit.normal),
     distance = hit.distance,
   } or nil
+  stage:note { kind = "ray", b = hit and stage:find(hit.body), from = from,
+    motion = direction * reach, answer = hit }
+  return hit
 end
 
 return contacts

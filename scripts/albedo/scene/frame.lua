@@ -1,11 +1,14 @@
 -- A scene's state as plain data, for an observer.
 local check = require "albedo.scene.check"
-local contacts = require "albedo.scene.contacts"
+local queries = require "albedo.scene.queries"
 local random = require "albedo.scene.random"
 local reference = require "albedo.scene.reference"
+local touching = require "albedo.scene.touching"
 local vector = require "albedo.scene.vector"
 
 local frame = {}
+
+local MOST_USED = 4
 
 ---@param v any
 ---@return number[]
@@ -63,53 +66,103 @@ local function body_of(stage, record)
   }
 end
 
----Those of the last step, and the one that the scene has just asked for, which a failure is about.
+---Where a point or a direction that was given in the world, when a joint was made, is now.
+---@param stage albedo.Stage
+---@param side albedo.JointSide? nil for the world
+---@param v any
+---@param is_point boolean
+---@return number[]
+local function carried(stage, side, v, is_point)
+  if not side then return list(v) end
+  local now, was = stage:state(side.record), side.rot
+  local turn = now.rot * vector.rotation(-was.x, -was.y, -was.z, was.w)
+  return list(is_point and now.pos + turn * (v - side.pos) or turn * v)
+end
+
+---A joint has its anchor as each body carries it. The two part if the joint does not hold.
 ---@param stage albedo.Stage
 ---@return table[]
-local function contacts_of(stage)
-  local found, asked = stage.engine.contacts and contacts.contacts(stage) or {}, stage.asked
-  if asked and asked.step >= stage.steps - (stage.engine.contacts and 0 or 1) then
-    found[#found + 1] = asked.contact
+local function joints_of(stage)
+  local joints = {}
+  for _, joint in pairs(stage.joints) do
+    local a, b = joint.a, joint.b
+    if stage:is_live(a.record) and (not b or stage:is_live(b.record)) then
+      local anchor = select(2, pcall(check.vector, "", joint.options.anchor))
+      local axis = select(2, pcall(check.direction, "", joint.options.axis))
+      if type(anchor) == "string" then anchor = a.pos end
+      table.insert(joints, {
+        id = joint.id, kind = joint.kind, a = a.record.id, b = b and b.record.id,
+        anchor_a = carried(stage, a, anchor, true), anchor_b = carried(stage, b, anchor, true),
+        axis = type(axis) ~= "string" and carried(stage, a, axis, false) or nil,
+      })
+    end
   end
-  for i, contact in ipairs(found) do
-    found[i] = {
-      a = stage.record_of[contact.a].id,
-      b = stage.record_of[contact.b].id,
-      point = list(contact.point),
-      normal = list(contact.normal),
-      depth = contact.depth,
-      asked = asked and contact == asked.contact or nil,
-    }
-  end
-  return found
+  table.sort(joints, function(a, b) return a.id < b.id end)
+  return joints
 end
 
 ---A function that fails, as when its body has been removed, leaves a gap in its plot.
 ---@param stage albedo.Stage
 ---@return table<string, number>
 local function values_of(stage)
-  local values, asked, calling = {}, stage.asked, stage.calling
-  stage.calling = nil -- what a plot asks is no part of the scene
+  local values = {}
   for name, value in pairs(stage.plots) do
     if type(value) == "function" then value = select(2, pcall(value, stage:now())) end
     if type(value) == "number" then values[name] = value end
   end
-  stage.asked, stage.calling = asked, calling
   return values
 end
 
+---@param live albedo.Record[]
+---@return integer[] ids of the bodies that the scene has passed to its methods, the latest first
+local function latest_used(live)
+  local used, ids = {}, {}
+  for _, record in ipairs(live) do used[#used + 1] = record.used and record or nil end
+  table.sort(used, function(a, b) return a.used > b.used end)
+  for i = 1, math.min(#used, MOST_USED) do ids[i] = used[i].id end
+  return ids
+end
+
+---What is asked until the result is closed is no part of the scene.
 ---@param stage albedo.Stage
 ---@return table
-function frame.capture(stage)
-  local touching, bodies = contacts_of(stage), {}
-  for i, record in ipairs(stage:live_records()) do bodies[i] = body_of(stage, record) end
+local function observing(stage)
+  local calling = stage.calling
+  stage.observing, stage.calling = true, nil
+  local function resume() stage.observing, stage.calling = false, calling end
+  return setmetatable({}, { __close = resume })
+end
+
+---@param stage albedo.Stage
+---@param quiet boolean? the engine is not asked for contacts, so only the scene's queries show
+---@return table
+function frame.capture(stage, quiet)
+  local _ <close> = observing(stage)
+  local live, bodies, others = stage:live_records(), {}, {}
+  for i, record in ipairs(live) do bodies[i] = body_of(stage, record) end
+  local found = not quiet and stage.engine.step and touching.deepest(stage, bodies) or {}
+  for _, query in ipairs(queries.standing(stage)) do
+    query.asked = true
+    table.insert(query.kind == "contact" and query.found and found or others, query)
+  end
   return {
     step = stage.steps,
     time = stage:now(),
     bodies = bodies,
-    contacts = touching,
+    contacts = found,
+    queries = others,
+    joints = joints_of(stage),
+    used = latest_used(live),
     values = values_of(stage),
   }
+end
+
+---Adds the other points of each pair that touches, from the step that has just ended.
+---@param stage albedo.Stage
+---@param captured table the frame from which that step began, or the one at which it ended
+function frame.add_manifolds(stage, captured)
+  local _ <close> = observing(stage)
+  captured.contacts = touching.with_manifolds(stage, captured.contacts)
 end
 
 ---For an engine with no hash of its own.

@@ -91,7 +91,11 @@ function reference.between(stage, a, b, shift)
   sandbox.place(world, twin_of(stage, a), shift and first.pos + shift or first.pos, first.rot)
   sandbox.place(world, twin_of(stage, b), second.pos, second.rot)
   local found = sandbox.contact(world, a.twin, b.twin)
-  return found and contacts.copy(found, a.body, b.body) or nil
+  found = found and contacts.copy(found, a.body, b.body) or nil
+  if not shift then
+    stage:note { kind = "contact", a = a, b = b, answer = found, reference = true }
+  end
+  return found
 end
 
 ---What s:contact should give.

@@ -15,6 +15,17 @@ local vector = require "albedo.scene.vector"
 ---@field removed boolean?
 ---@field view table? its shape, as a frame shows it
 ---@field twin any? its body in the reference world
+---@field used integer? greater for a body that the scene has passed to a method more recently
+
+---One of a joint's bodies, and its pose when the joint was made.
+---@alias albedo.JointSide { record: albedo.Record, pos: albedo.Vector, rot: albedo.Rotation }
+
+---@class albedo.JointRecord
+---@field id integer
+---@field kind string
+---@field a albedo.JointSide
+---@field b albedo.JointSide? nil for the world
+---@field options table
 
 ---Each method of a scene takes this in place of `s`.
 ---@class albedo.Stage
@@ -28,15 +39,19 @@ local vector = require "albedo.scene.vector"
 ---@field steps integer
 ---@field records albedo.Record[] in the order made
 ---@field record_of table<any, albedo.Record> by body
----@field joints table<any, boolean>
+---@field joints table<any, albedo.JointRecord> by joint
+---@field joints_made integer
 ---@field followers albedo.Follower[]
 ---@field before_step (fun(): boolean)[] each stays as long as it returns true
 ---@field after_step (fun(): boolean)[]
+---@field leaving function? tells the observer that the scene has done all that it does at this step
 ---@field stepped function? tells the observer
 ---@field calling function? tells the observer that the engine is about to work
 ---@field stepping boolean?
 ---@field plots table<string, any>
----@field asked table? the last contact that the scene asked for
+---@field queries albedo.Query[] those of this step
+---@field uses integer counts the bodies passed to methods
+---@field observing boolean? a frame is being captured
 ---@field reference_world any?
 ---@field fail fun(message: string, level: integer) fails the scene, as an assertion does
 ---@field pending fun(message: string)
@@ -66,6 +81,7 @@ end
 function Stage.new(fields)
   local stage = setmetatable(fields, meta)
   stage.steps, stage.seeds, stage.plots = 0, {}, {}
+  stage.queries, stage.uses, stage.joints_made = {}, 0, 0
   stage.records, stage.record_of, stage.joints = {}, {}, {}
   stage.followers, stage.before_step, stage.after_step = {}, {}, {}
   stage.world = stage.engine.new_world and stage.engine.new_world() or {}
@@ -143,8 +159,14 @@ function Stage:record(what, body)
   local record, known = self:find(body), self.record_of[body]
   if known and not record then mistake.raise("%s, '%s', has been removed", what, known.name) end
   mistake.expect(record, what, "a body that is in this scene", body)
-  return record --[[@as albedo.Record]]
+  ---@cast record -nil
+  if not self.observing then self.uses, record.used = self.uses + 1, self.uses end
+  return record
 end
+
+---Keeps a query and its answer, for the picture of this step.
+---@param query albedo.Query
+function Stage:note(query) Stage.part("queries").note(self, query) end
 
 ---@return albedo.Record[]
 function Stage:live_records()

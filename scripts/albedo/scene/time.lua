@@ -70,6 +70,8 @@ local function advance(stage)
   if stage.stepping then mistake.raise "a contact event cannot step the scene" end
   if stage.calling then stage.calling() end
   run_hooks(stage.before_step)
+  if stage.leaving then stage.leaving() end
+  if stage.queries[1] then stage.queries = {} end
   for _, follower in ipairs(followers) do
     if stage:is_live(follower.record) then
       local t = (stage.steps + 1) / Stage.STEPS_PER_SECOND

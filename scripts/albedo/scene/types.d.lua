@@ -77,7 +77,8 @@
 ---@class albedo.Observer
 ---@field started fun(probe: albedo.Probe)? before the scene's first line
 ---@field calling fun(probe: albedo.Probe)? before each step, contact query and ray cast
----@field stepped fun(probe: albedo.Probe)? after each step
+---@field leaving fun(probe: albedo.Probe)? before each step, with the world as the scene left it
+---@field stepped fun(probe: albedo.Probe)? after each step, before the scene's callbacks
 ---@field ended fun(probe: albedo.Probe, failed: boolean)? before the world is freed
 
 ---@class albedo.Probe
@@ -86,4 +87,5 @@
 ---@field dt number
 ---@field hash fun(): string 16 hex digits
 ---@field seeds fun(): integer[] of the random generators that the scene has made
----@field frame fun(): table
+---@field frame fun(quiet: boolean?): table a quiet frame asks the engine for no contacts
+---@field add_manifolds fun(frame: table) from the step that began or ended at that frame

@@ -1,16 +1,20 @@
--- Golden traces: a scene's state after each step, as JSON Lines. docs/running.md has the format.
+-- Golden traces: a scene's state at each step, as JSON Lines. docs/running.md has the format.
 local json = require "dkjson"
 local output = require "albedo.output"
+local tolerance_of = require("albedo.test.tolerance").of
 local vector = require("albedo.test.explain").vector
 
 local golden = {}
 
-local FORMAT, VERSION = "albedo-trace", 1
+local FORMAT, VERSION = "albedo-trace", 2
+-- The observer's hook at which each version takes a step's line.
+local MOMENTS = { "stepped", "leaving" }
 local VECTORS = { "pos", "rot", "vel", "spin" }
 local AXES = { "x", "y", "z", "w" }
 local LONGEST_LINE, CHUNK = 64 * 1024 * 1024, 1024 * 1024
 
 ---@class albedo.Trace
+---@field moment ("stepped"|"leaving")? when `add` is to be called; never, if only the end counts
 ---@field add fun(self: albedo.Trace, frame: table): string? gives the problem, if any
 ---@field close fun(self: albedo.Trace, frame: table?): string? with the last frame, if it passed
 
@@ -75,14 +79,16 @@ end
 ---@param path string
 ---@param title string
 ---@param dt number
+---@param end_only boolean?
 ---@return albedo.Trace
-local function recorder(path, title, dt)
+local function recorder(path, title, dt, end_only)
   local file = assert(io.tmpfile())
   ---@param line string
   local function write(line) assert(file:write(line, "\n")) end
-  write(('{"format":"%s","version":%d,"scene":%s,"dt":%s}')
-    :format(FORMAT, VERSION, quoted(title), number(dt)))
+  write(('{"format":"%s","version":%d,"scene":%s,"dt":%s%s}')
+    :format(FORMAT, VERSION, quoted(title), number(dt), end_only and ',"end_only":true' or ""))
   return {
+    moment = not end_only and MOMENTS[VERSION] or nil,
     add = function(_, frame) write(encode(frame)) end,
     close = function(_, frame)
       local _ <close> = file
@@ -102,7 +108,8 @@ end
 ---@return string? difference
 local function number_difference(got, wanted, tolerance)
   local both = type(got) == "number" and type(wanted) == "number"
-  if got == wanted or both and math.abs(got - wanted) <= tolerance then return nil end
+  if got == wanted or tolerance == math.huge then return nil end
+  if both and math.abs(got - wanted) <= tolerance then return nil end
   ---@param value any
   ---@return string
   local function show(value)
@@ -133,15 +140,16 @@ local function as_table(value) return type(value) == "table" and value or {} end
 ---@param got table
 ---@param wanted table
 ---@param index integer
----@param tolerance number
+---@param limits albedo.Tolerances
 ---@return string? difference
-local function body_difference(got, wanted, index, tolerance)
+local function body_difference(got, wanted, index, limits)
   local renamed = number_difference(got.name, wanted.name, 0)
   if renamed then return ("the name of body %d: %s"):format(index, renamed) end
   align_rotation(got.rot, as_table(wanted.rot))
   for _, field in ipairs(VECTORS) do
     for i, axis in ipairs(AXES) do
-      local difference = number_difference(got[field][i], as_table(wanted[field])[i], tolerance)
+      local difference = number_difference(got[field][i], as_table(wanted[field])[i],
+        tolerance_of(limits, field, axis))
       if difference then
         local name = got.name ~= "" and got.name or "body " .. index
         return ("%s.%s.%s: %s"):format(name, field, axis, difference)
@@ -153,24 +161,31 @@ end
 
 ---@param got table a decoded line
 ---@param wanted table
----@param tolerance number
----@return string? difference the first
-local function line_difference(got, wanted, tolerance)
+---@return string? difference
+local function step_difference(got, wanted)
   if got["end"] and not wanted["end"] then return "the scene ends, but the trace goes on" end
   if wanted["end"] and not got["end"] then return "the scene goes on, but the trace has ended" end
-  local bodies, values = as_table(wanted.bodies), as_table(wanted.values)
   local difference = number_difference(got.step, wanted.step, 0)
-  if difference then return "the step's number: " .. difference end
+  return difference and "the step's number: " .. difference
+end
+
+---@param got table a decoded line
+---@param wanted table
+---@param limits albedo.Tolerances
+---@return string? difference the first
+local function state_difference(got, wanted, limits)
+  local bodies, values = as_table(wanted.bodies), as_table(wanted.values)
   if #got.bodies ~= #bodies then
     return ("the number of bodies: got %d, wanted %d"):format(#got.bodies, #bodies)
   end
   for i, body in ipairs(got.bodies) do
-    difference = body_difference(body, as_table(bodies[i]), i, tolerance)
+    local difference = body_difference(body, as_table(bodies[i]), i, limits)
     if difference then return difference end
   end
   for _, names in ipairs { got.values, values } do
     for _, name in ipairs(sorted_keys(names)) do
-      difference = number_difference(got.values[name], values[name], tolerance)
+      local limit = tolerance_of(limits, "values", name)
+      local difference = number_difference(got.values[name], values[name], limit)
       if difference then return ("the plot '%s': %s"):format(name, difference) end
     end
   end
@@ -185,24 +200,25 @@ local function decode(line)
   return ok and type(value) == "table" and not line:find("%S", after) and value or nil
 end
 
----@param header table?
----@param dt number
+---@param header table
+---@param dt number? nil if it may differ
 ---@return string? problem
 local function header_problem(header, dt)
-  if not header or header.format ~= FORMAT then
+  if header.format ~= FORMAT then
     return ('this is not a golden trace: its first line must be {"format":"%s",...}'):format(FORMAT)
   end
-  if header.version ~= VERSION then
-    local message = "this trace is of version %s, and Albedo reads version %d"
+  if not MOMENTS[header.version] then
+    local message = "this trace is of version %s, and Albedo reads versions 1 to %d"
     return message:format(json.encode(header.version), VERSION)
   end
-  local difference = number_difference(dt, header.dt, dt * 1e-9)
+  local difference = dt and number_difference(dt, header.dt, dt * 1e-9)
   return difference and "the length of a step differs: " .. difference
 end
 
 ---@class albedo.Comparer: albedo.Trace
 ---@field path string
----@field tolerance number
+---@field limits albedo.Tolerances
+---@field end_only boolean?
 ---@field file file*?
 ---@field line integer
 ---@field problem string? which keeps any step from being compared
@@ -226,17 +242,25 @@ function Comparer:placed(problem)
   return ("%s:%d: %s"):format(self.path, math.max(self.line, 1), problem)
 end
 
+---@return string? line the one that is marked as the end
+function Comparer:read_to_end()
+  for line in self.read, self do
+    if line:find '"end"' and (decode(line) or {})["end"] then return line end
+  end
+  return nil
+end
+
 ---@param frame table
 ---@param last boolean?
 ---@return string? problem
 function Comparer:add(frame, last)
-  if self.problem then return nil end
-  local got, line = encode(frame, last), self:read()
+  local got, line = encode(frame, last), (self.end_only and self.read_to_end or self.read)(self)
   if got == line then return nil end
   if not line then return self:placed "the golden trace is cut short" end
-  local wanted = decode(line)
+  local ours, wanted = assert(decode(got)), decode(line)
   if not wanted then return self:placed "this line of the golden trace is not a JSON object" end
-  local difference = line_difference(assert(decode(got)), wanted, self.tolerance)
+  local difference = not self.end_only and step_difference(ours, wanted)
+    or state_difference(ours, wanted, self.limits)
   local message = "left its golden trace at step %d: %s\nsee %s:%d"
   return difference and message:format(frame.step, difference, self.path, self.line)
 end
@@ -258,13 +282,16 @@ end
 ---@param settings albedo.TestOptions
 ---@return albedo.Trace
 function golden.open(path, title, dt, settings)
-  if settings.record then return recorder(path, title, dt) end
+  if settings.record then return recorder(path, title, dt, settings.end_only) end
   local file, problem = io.open(path, "rb")
-  local self = { path = path, tolerance = settings.tolerance, file = file, line = 0 }
-  setmetatable(self, Comparer)
+  local self = setmetatable({ path = path, limits = settings.limits, file = file, line = 0 },
+    Comparer)
   if file then
-    problem = header_problem(decode(self:read() or ""), dt)
+    local header = decode(self:read() or "") or {}
+    self.end_only = settings.end_only or header.end_only == true
+    problem = header_problem(header, not self.end_only and dt or nil)
     self.problem = problem and self:placed(problem)
+    self.moment = not (problem or self.end_only) and MOMENTS[header.version] or nil
   else
     self.problem = ("no golden trace: %s (--record writes it)"):format(problem)
   end

@@ -29,7 +29,9 @@ local HOME = uv.cwd()
 ---@field grant albedo.Grant
 ---@field task albedo.Task
 ---@field moments integer how many have passed
+---@field quiet boolean the engine has crashed or hung here, so it is asked nothing more
 ---@field recorder table?
+---@field left table? the frame from which the step under way began
 ---@field trace albedo.Trace?
 ---@field mismatch string? how it left its golden trace
 ---@field hash string?
@@ -63,26 +65,53 @@ function Observer:moment()
   if take.task.stop and take.moments >= take.task.stop then error("stopped for its picture", 0) end
 end
 
+---The trace is opened at its first use, since a scene may begin by setting the length of a step.
 ---@param probe albedo.Probe
-function Observer:stepped(probe)
+---@return albedo.Trace?
+function Observer:trace(probe)
+  local take, settings = self.take, self.settings
+  if settings.golden and not take.trace and not (settings.record and take.grant.task) then
+    local path = self:file(settings.golden, "jsonl")
+    take.trace = require("albedo.test.golden").open(path, take.grant.title, probe.dt, settings)
+  end
+  return take.trace
+end
+
+---Fails the scene if it has left its golden trace.
+---@param frame table
+function Observer:compare(frame)
   local take = self.take
-  self:moment()
-  if take.mismatch or not (take.recorder or take.trace) then return end
-  local frame = probe.frame()
-  if take.recorder then take.recorder:add(frame) end
-  take.mismatch = take.trace and take.trace:add(frame)
+  take.mismatch = take.trace:add(frame)
   if take.mismatch then self.fail(mistake.position() .. take.mismatch, 0) end
 end
 
+---A step's frame is taken as the scene leaves it, so that it holds all that the scene did there.
 ---@param probe albedo.Probe
-function Observer:started(probe)
-  local take, settings = self.take, self.settings
-  if take.task.hash or take.task.stop or settings.replay and not take.grant.task then
-    take.recorder = require("albedo.view").recorder()
+function Observer:leaving(probe)
+  local take, trace = self.take, self:trace(probe)
+  local compared = trace and trace.moment == "leaving" and not take.mismatch
+  local frame = (take.recorder or compared) and probe.frame(take.quiet or not take.recorder)
+  take.left = take.recorder and frame
+  if compared then self:compare(frame) end
+end
+
+---@param probe albedo.Probe
+function Observer:stepped(probe)
+  local take = self.take
+  if take.left then
+    probe.add_manifolds(take.left)
+    take.recorder:add(take.left)
   end
-  if settings.golden and not (settings.record and take.grant.task) then
-    local path = self:file(settings.golden, "jsonl")
-    take.trace = require("albedo.test.golden").open(path, take.grant.title, probe.dt, settings)
+  self:moment()
+  if take.trace and take.trace.moment == "stepped" and not take.mismatch then
+    self:compare(probe.frame(true))
+  end
+end
+
+function Observer:started()
+  local take = self.take
+  if take.task.hash or take.task.stop or self.settings.replay and not take.grant.task then
+    take.recorder = require("albedo.view").recorder()
   end
 end
 
@@ -91,14 +120,20 @@ end
 function Observer:ended(probe, failed)
   local take = self.take
   take.hash, take.seeds = probe.hash(), probe.seeds()
-  if failed or take.recorder or take.trace then take.frame = probe.frame() end
+  if self:trace(probe) or failed or take.recorder then
+    local pictured = not take.quiet and (failed or take.recorder)
+    take.frame = probe.frame(not pictured)
+    if pictured then probe.add_manifolds(take.frame) end
+  end
 end
 
 ---Gets ready for a scene. Watching steps has a cost, so it is done only if there is a reason.
 ---@param grant albedo.Grant
 function Observer:expect(grant)
-  self.take = { grant = grant, task = grant.task or {}, moments = 0 }
+  local task = grant.task or {}
+  self.take = { grant = grant, task = task, moments = 0, quiet = task.count or task.stop ~= nil }
   local watched = grant.task or self.settings.replay or self.settings.golden
+  self.hooks.leaving = watched and function(probe) self:leaving(probe) end or nil
   self.hooks.stepped = watched and function(probe) self:stepped(probe) end or nil
   self.hooks.calling = grant.task and function() self:moment() end or nil
 end
@@ -181,7 +216,7 @@ end
 return function(channel, settings, fail)
   local self = setmetatable({ channel = channel, settings = settings, fail = fail }, Observer)
   self.hooks = {
-    started = function(probe) self:started(probe) end,
+    started = function() self:started() end,
     ended = function(probe, failed) self:ended(probe, failed) end,
   }
   return self

@@ -1,5 +1,6 @@
 -- The command line of `albedo test`.
 local argparse = require "argparse"
+local tolerance = require "albedo.test.tolerance"
 
 local options = {}
 
@@ -28,7 +29,9 @@ Runs physics scenes. A PATH is a scene file or a folder. A folder gives every *.
 
   --golden DIR       compare each step with the traces in this folder
   --record           write those traces instead
-  --tolerance X      the greatest difference allowed in any number (default: 1e-6)
+  --tolerance X      the greatest difference allowed in any number (default: 1e-6); FIELD=X for
+                     one of pos, rot, vel, spin, values, pos.y, values.NAME; may be repeated
+  --end-only         compare, or record, only the state in which each scene ends
 
   -h, --help         show this
 
@@ -41,7 +44,7 @@ Environment:
 Exit status: 0 all passed, 1 something failed or no scene was found, 2 wrong usage.
 ]]
 
-options.DEFAULTS = { timeout = 60, out = "albedo-out", tolerance = 1e-6 }
+options.DEFAULTS = { timeout = 60, out = "albedo-out" }
 
 local MOST_JOBS, LONGEST_TIMEOUT = 1024, 1e6
 
@@ -66,7 +69,9 @@ local MOST_JOBS, LONGEST_TIMEOUT = 1024, 1e6
 ---@field merge boolean?
 ---@field golden string?
 ---@field record boolean?
----@field tolerance number
+---@field tolerance string[] as given
+---@field limits albedo.Tolerances
+---@field end_only boolean?
 ---@field help boolean?
 
 ---@param word string?
@@ -94,8 +99,9 @@ end
 local PATH = { "a path", function(word) return word ~= "" and word end }
 
 -- What each option takes, and how that is read.
----@type table<string, { [1]: string, [2]: fun(word: string): any }>
+---@type table<string, { [1]: string, repeated: boolean?, [2]: fun(word: string): any }>
 local VALUES = {
+  filter = { "text", function(word) return word end, repeated = true },
   engine = PATH,
   junit = PATH,
   out = PATH,
@@ -111,31 +117,38 @@ local VALUES = {
     function(word) return within(tonumber(word), 0, LONGEST_TIMEOUT) end,
   },
   tolerance = {
-    "a finite number, 0 or more",
-    function(word) return within(tonumber(word), 0, 1e308) end,
+    "a finite number, 0 or more, or FIELD=NUMBER for pos, rot, vel, spin or values",
+    function(word) return tolerance.parse(word) and word end,
+    repeated = true,
   },
 }
 
-local NEEDS = { record = "golden", tolerance = "golden" }
+local NEEDS = { record = "golden", tolerance = "golden", end_only = "golden" }
 local EXCLUDES = {
   list = { "junit", "tap", "record", "replay" },
   merge = {
     "engine", "shard", "jobs", "timeout", "seed", "list", "watch", "out", "replay", "golden",
+    "filter",
   },
 }
+
+---@param name string a field of the options
+---@return string
+function options.flag(name) return "--" .. name:gsub("_", "-") end
 
 ---@return table
 local function new_parser()
   local parser = argparse("albedo test"):add_help(false)
   parser:argument("paths"):args "*"
-  parser:option("--filter"):count "*"
   for name, value in pairs(VALUES) do
-    parser:option("--" .. name):convert(function(word)
-      return value[2](word) or nil, ("--%s takes %s, not '%s'"):format(name, value[1], word)
+    local option = parser:option(options.flag(name)):convert(function(word)
+      local problem = ("%s takes %s, not '%s'"):format(options.flag(name), value[1], word)
+      return value[2](word) or nil, problem
     end)
+    if value.repeated then option:count "*" end
   end
-  for _, name in ipairs { "list", "watch", "tap", "replay", "merge", "record" } do
-    parser:flag("--" .. name)
+  for _, name in ipairs { "list", "watch", "tap", "replay", "merge", "record", "end_only" } do
+    parser:flag(options.flag(name))
   end
   parser:flag "-h --help"
   return parser
@@ -144,15 +157,18 @@ end
 ---@param given table
 ---@return string? problem
 local function conflict(given)
+  local flag = options.flag
+  local function has(name)
+    return given[name] and not ((VALUES[name] or {}).repeated and #given[name] == 0)
+  end
   for name, needed in pairs(NEEDS) do
-    if given[name] and not given[needed] then return ("--%s needs --%s"):format(name, needed) end
+    if has(name) and not has(needed) then return flag(name) .. " needs " .. flag(needed) end
   end
   for name, others in pairs(EXCLUDES) do
     for _, other in ipairs(given[name] and others or {}) do
-      if given[other] then return ("--%s does not go with --%s"):format(other, name) end
+      if has(other) then return flag(other) .. " does not go with " .. flag(name) end
     end
   end
-  if given.merge and #given.filter > 0 then return "--filter does not go with --merge" end
   if #given.paths > 0 then return nil end
   return given.merge and "no report given" or "no scene file or folder given"
 end
@@ -166,6 +182,7 @@ function options.parse(args)
   local problem = not given.help and conflict(given)
   if problem then return nil, problem end
   for name, default in pairs(options.DEFAULTS) do given[name] = given[name] or default end
+  given.limits = tolerance.parse(given.tolerance[1] and table.concat(given.tolerance, ","))
   return given
 end
 

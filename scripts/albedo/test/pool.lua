@@ -115,7 +115,7 @@ local on = {}
 ---@param worker albedo.Worker
 function on.hello(pool, worker)
   local settings = {}
-  for name in ("engine seed watch out replay golden record tolerance"):gmatch "%S+" do
+  for name in ("engine seed watch out replay golden record limits end_only"):gmatch "%S+" do
     settings[name] = pool.options[name]
   end
   worker.process:reply(settings)

@@ -1,5 +1,5 @@
 -- The shell command that plays one scene again.
-local DEFAULTS = require("albedo.test.options").DEFAULTS
+local command_line = require "albedo.test.options"
 local host = require "albedo.host"
 local legal = require("albedo.output").legal
 local text = require "albedo.test.text"
@@ -31,19 +31,30 @@ end
 ---@return string word which is not taken for an option
 local function as_path(word) return (word:gsub("^%-", "./-")) end
 
+---@param name string
+---@param value any true for a flag, and a list for an option that was repeated
+---@return string words with a space before each
+local function words_for(name, value)
+  if not value or value == command_line.DEFAULTS[name] then return "" end
+  if value == true then return " " .. command_line.flag(name) end
+  local words = ""
+  for _, item in ipairs(type(value) == "table" and value or { value }) do
+    item = text.quote(tostring(item))
+    words = words .. " " .. command_line.flag(name) .. (item:find "^'?%-" and "=" or " ") .. item
+  end
+  return words
+end
+
 ---@param options albedo.TestOptions
 ---@return fun(result: albedo.Result): string?
 return function(options)
-  local start, rest = text.quote(program()) .. " test ", ""
-  for _, name in ipairs { "engine", "seed", "timeout", "golden", "tolerance", "out" } do
-    local value = options[name]
-    if name == "seed" then value = value or os.getenv "ALBEDO_SEED" end
-    local recording = options.record and (name == "golden" or name == "tolerance")
-    if value and value ~= DEFAULTS[name] and not recording then
-      value = text.quote(tostring(value))
-      rest = ("%s --%s%s%s"):format(rest, name, value:find "^'?%-" and "=" or " ", value)
-    end
+  local start, rest = text.quote(program()) .. " test ", words_for("engine", options.engine)
+  rest = rest .. words_for("seed", options.seed or os.getenv "ALBEDO_SEED")
+    .. words_for("timeout", options.timeout)
+  for _, name in ipairs(options.record and {} or { "golden", "tolerance", "end_only" }) do
+    rest = rest .. words_for(name, options[name])
   end
+  rest = rest .. words_for("out", options.out)
   return function(result)
     if result.file == "" then return nil end
     local filter = result.outside and "" or " --filter " .. text.quote(exactly(result.name))

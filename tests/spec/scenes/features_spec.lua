@@ -209,4 +209,44 @@ describe("an observer", function()
     end)
     assert.same({}, seen.frame.contacts)
   end)
+
+  it("sees every query of the step whose bodies are still where they were", function()
+    local seen = watch(function(s)
+      local ground, balls = s:ground {}, {}
+      for i = 1, 5 do
+        balls[i] = s:sphere { radius = i, pos = { 20 * i, 0, 0 }, mode = "static" }
+      end
+      s:contact(balls[5], ground)
+      s:step()
+      for i = 1, 4 do s:contact(balls[i], ground).normal.y = 7 end
+      s:contact(balls[1], ground)
+      s:reference(balls[1], ground)
+      s:contact(balls[1], balls[2])
+      s:raycast({ 20, 9, 0 }, { 0, -1, 0 })
+      s:raycast({ 60, 9, 0 }, { 0, -1, 0 })
+      balls[3].pos.y = 0.1
+      s:remove(balls[4])
+    end)
+    local found = {}
+    for i, contact in ipairs(seen.frame.contacts) do
+      found[i] = { contact.depth, contact.normal[2], contact.reference }
+    end
+    assert.same({ { 1, 1, true }, { 1, 1 }, { 2, 1 } }, found)
+    local ray, miss, other = table.unpack(seen.frame.queries)
+    assert.same({ "ray", 8, { 20, 1, 0 } }, { ray.kind, ray.distance, ray.point })
+    assert.same({ "contact", false }, { miss.kind, miss.found, other })
+  end)
+
+  it("sees a joint's anchor as each of its bodies carries it", function()
+    local seen = watch(function(s)
+      local door = s:box { size = { 2, 1, 1 }, pos = { 1, 0, 0 } }
+      s:remove(s:joint("ball", door, { anchor = { 0, 0, 0 } }))
+      s:joint("hinge", door, { anchor = { 0, 0, 0 }, axis = { 1, 0, 0 } })
+      s:place(door, { 0, 3, 0 }, { axis = { 0, 0, 1 }, degrees = 90 })
+    end)
+    local joint, other = table.unpack(seen.frame.joints)
+    assert.same({ "hinge", { 0, 0, 0 } }, { joint.kind, joint.anchor_b, other })
+    assert.near({ 0, 2, 0 }, joint.anchor_a, 1e-15)
+    assert.near({ 0, 1, 0 }, joint.axis, 1e-15)
+  end)
 end)
