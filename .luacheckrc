@@ -6,6 +6,7 @@ local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
 files["tests/fixtures"] = scenes
 files["tests/bench/pile"] = scenes
+files["tests/compat/scenes"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 files["samples/ode/scenes.lua"] = scenes
@@ -13,6 +14,13 @@ files["samples/arena/mods"] = { globals = { "mod" } }
 files["tests/spec/arena/chaos.lua"] = { globals = { "mod" } }
 files["samples/*/rules.lua"] = {
   read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
+}
+files["tests/compat/mods"] = { globals = { "mod" } }
+files["tests/compat/game/rules.lua"] = {
+  read_globals = {
+    "constants", "fields", "functions", "globals", "methods", "params", "snake_case", "strip",
+    "types",
+  },
 }
 
 local premake = {

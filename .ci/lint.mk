@@ -1,6 +1,7 @@
 # The lint targets. The Makefile includes this file.
 
 C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(folder),*.[ch]))
+C_FILES := $(filter-out tests/compat/generated/%,$(C_FILES))
 FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect/page,*.[jt]s)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 LUA_LANGUAGE_SERVER ?= lua-language-server

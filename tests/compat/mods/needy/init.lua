@@ -1,0 +1,1 @@
+print "a mod whose dependency is too old must not start"
