@@ -5,27 +5,43 @@
 int difficulty = 2, leases_ended, gmGaugeLimit = 9;
 const Vec3 UP = {0, 1, 0};
 
-static size_t stack_count(void *field, size_t size) { return (size_t)((Stack *)field)->count; }
-static void *stack_get(void *field, size_t size, size_t i) { return &((Stack *)field)->items[i]; }
+static size_t stack_count(void *field, size_t size) {
+  (void)size;
+  return (size_t)((Stack *)field)->count;
+}
+static void *stack_get(void *field, size_t size, size_t i) {
+  (void)size;
+  return &((Stack *)field)->items[i];
+}
 static bool stack_resize(void *field, size_t size, size_t count) {
+  (void)size;
   if (count <= 4) ((Stack *)field)->count = (int)count;
   return count <= 4;
 }
 const alb_container stack_interface = {
     .count = stack_count, .get = stack_get, .resize = stack_resize};
 
-static size_t stock_count(void *field, size_t size) { return (size_t)((Stock *)field)->count; }
-static void *stock_get(void *field, size_t size, size_t i) { return &((Stock *)field)->values[i]; }
+static size_t stock_count(void *field, size_t size) {
+  (void)size;
+  return (size_t)((Stock *)field)->count;
+}
+static void *stock_get(void *field, size_t size, size_t i) {
+  (void)size;
+  return &((Stock *)field)->values[i];
+}
 static const void *stock_key(void *field, size_t size, size_t i) {
+  (void)size;
   return &((Stock *)field)->keys[i];
 }
 static void *stock_find(void *field, size_t size, const void *key) {
+  (void)size;
   Stock *stock = field;
   for (int i = 0; i < stock->count; i++)
     if (stock->keys[i] == *(const int *)key) return &stock->values[i];
   return NULL;
 }
 static void *stock_insert(void *field, size_t size, const void *key) {
+  (void)size;
   Stock *stock = field;
   if (stock->count == 4) return NULL;
   stock->keys[stock->count] = *(const int *)key;
@@ -56,6 +72,7 @@ int ship_think(Ship *self, int input) { return self->entity.id + input; }
 void angle_save(const Angle *angle, SavedAngle *saved) { saved->degrees = angle->quarters * 90; }
 void angle_load(Angle *angle, const SavedAngle *saved) { angle->quarters = saved->degrees / 90; }
 void tank_migrate(Tank *tank, const OldTank *old, int version) {
+  (void)version;
   tank->level = (float)old->percent / 100;
 }
 void lease_end(Lease *lease) { leases_ended += lease->days; }

@@ -62,6 +62,7 @@ static void print_module(const alb_module *module) {
 }
 
 void list_modules(char **args) {
+  (void)args;
   const alb_module *module;
   for (size_t i = 0; (module = alb_module_at(registry, i)); i++) print_module(module);
 }

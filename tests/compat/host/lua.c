@@ -38,7 +38,10 @@ static void share_objects(lua_State *L) {
   run(L, show);
 }
 
-static void count_error(void *context, const char *message) { ++*(int *)context; }
+static void count_error(void *context, const char *message) {
+  (void)message;
+  ++*(int *)context;
+}
 
 static void call_scripts(lua_State *L) {
   int factor = 3, result, errors = 0;

@@ -5,23 +5,28 @@
 #include "host.h"
 
 static void print(void *context, const char *mod, const char *text) {
+  (void)context;
   printf("[%s] %s\n", mod, text);
 }
 
 static void report(void *context, const alb_mod_info *mod) {
+  (void)context;
   printf("report %s: state %d, line %d\n", mod->name, mod->state, mod->line);
 }
 
 static void *spawn(void *context, const alb_type *type, void *object, alb_error *refusal) {
+  (void)refusal;
   printf("spawn %s: hull %g\n", alb_type_name(type), ((Ship *)object)->hull);
   return &((Fleet *)context)->ships[1];
 }
 
 static uint64_t object_id(void *context, const alb_type *type, const void *object) {
+  (void)type;
   return object == &((Fleet *)context)->ships[0] ? 41 : 0;
 }
 
 static void *find_object(void *context, const alb_type *type, uint64_t id) {
+  (void)type;
   return id == 41 ? &((Fleet *)context)->ships[0] : NULL;
 }
 

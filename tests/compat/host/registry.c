@@ -52,6 +52,7 @@ static void create(void) {
 }
 
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
+  (void)old_size;
   *(long *)context += (block == NULL && new_size > 0) - (block != NULL && new_size == 0);
   if (new_size > 0) return realloc(block, new_size);
   free(block);
@@ -73,6 +74,7 @@ static void use_own_allocator(void) {
 }
 
 void use_registry(char **args) {
+  (void)args;
   look_up();
   call();
   create();

@@ -4,7 +4,10 @@
 
 #include "host.h"
 
-static void count_notice(void *context, const char *message) { ++*(int *)context; }
+static void count_notice(void *context, const char *message) {
+  (void)message;
+  ++*(int *)context;
+}
 
 static int step(const alb_function *function) {
   return ((int (*)(void *))alb_function_address(function))(

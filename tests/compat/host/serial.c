@@ -18,7 +18,10 @@ static void print_new(Fleet *fleet) {
   alb_release(registry, NULL, fleet);
 }
 
-static void count_warning(void *context, const char *message) { ++*(int *)context; }
+static void count_warning(void *context, const char *message) {
+  (void)message;
+  ++*(int *)context;
+}
 
 static void use_options(const char *data, size_t size) {
   const alb_type *type = type_of("Fleet");
