@@ -3,6 +3,7 @@
 
 #include "reflect/deferred.h"
 #include "reflect/load.h"
+#include "reflect/words.h"
 
 static bool takes_one_pointer(const alb_type *signature) {
   return signature->count == 1 && signature->fields[0].type->kind == ALB_KIND_POINTER;
@@ -14,7 +15,8 @@ static bool accepts_just(const alb_function *function, const alb_type *pointee) 
   return taken->kind == ALB_KIND_VOID || alb_derives_from(pointee, taken);
 }
 
-/* The only function that destroys this type or, failing that, its nearest base. */
+/* The only function that destroys this type or, failing that, its nearest base. One
+   function may be listed under several names. */
 static const alb_function *only_destroyer(const alb_module *module, const alb_type *type) {
   const alb_function *function, *found = NULL;
   for (; type && !found; type = type->base) {
@@ -23,8 +25,8 @@ static const alb_function *only_destroyer(const alb_module *module, const alb_ty
       if (!takes_one_pointer(function->signature) || !alb_has(param, ALB_WORD_DESTROYS) ||
           !alb_same_type(param->type->target, type))
         continue;
-      if (found) return NULL;
-      found = function;
+      if (found && found->address != function->address) return NULL;
+      if (!found) found = function;
     }
   }
   return found;
@@ -122,12 +124,10 @@ static bool check_length(alb_loader *loader, const alb_field *param) {
 }
 
 static bool link_param(alb_loader *loader, alb_field *param) {
-  static const alb_word for_pointers[] = {ALB_WORD_OUT,      ALB_WORD_INOUT,    ALB_WORD_NULLABLE,
-                                          ALB_WORD_DESTROYS, ALB_WORD_USERDATA, ALB_WORD_SCOPED,
-                                          ALB_WORD_CLEARS,   ALB_WORD_DETACHED};
-  for (size_t i = 0; i < sizeof for_pointers / sizeof *for_pointers; i++)
-    if (alb_has(param, for_pointers[i]) && param->type->kind != ALB_KIND_POINTER)
-      return alb_misplaced(loader, for_pointers[i], "a pointer");
+  for (size_t i = 0; param->type->kind != ALB_KIND_POINTER && i < param->attributes.count; i++) {
+    alb_word word = (alb_word)param->attributes.items[i].word;
+    if (alb_word_needs_pointer(word)) return alb_misplaced(loader, word, "a pointer");
+  }
   alb_add_checks(&param->checks, &param->attributes);
   return alb_link_length(loader, param) && check_length(loader, param) &&
          check_output(loader, param) &&

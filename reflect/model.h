@@ -13,7 +13,10 @@ enum {
   ALB_SPELLING_SIZE = 200 /* room for a type's name in a message */
 };
 
-#define ALB_BIT(word) (UINT64_C(1) << (word))
+/* The five hints for editors share bit 0, which leaves room for 68 words. */
+#define ALB_IS_HINT(word) ((int)(word) >= ALB_WORD_LABEL && (int)(word) <= ALB_WORD_NORMALIZED)
+#define ALB_BIT_INDEX(word) (ALB_IS_HINT(word) ? 0 : (word)-5 * ((int)(word) > ALB_WORD_NORMALIZED))
+#define ALB_BIT(word) (UINT64_C(1) << ALB_BIT_INDEX(word))
 
 struct alb_attributes {
   alb_attribute_desc *items;
@@ -172,6 +175,7 @@ static inline const alb_type *alb_completed(const alb_type *type) {
 }
 
 static inline bool alb_has(const alb_field *field, alb_word word) {
+  if (ALB_IS_HINT(word)) return alb_attribute(&field->attributes, word, 0);
   return field->attributes.words & ALB_BIT(word);
 }
 

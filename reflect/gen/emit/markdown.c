@@ -55,7 +55,7 @@ static void add_entry(Page *page, const char *title, const List *notes, const ch
 static void add_limits(List *notes, const Decl *decl, const char *subject) {
   const Word *range = find_word(decl, ALB_WORD_RANGE);
   if (range)
-    list_add(notes, format("%sfrom %.15g to %.15g", subject, range->values[0], range->values[1]));
+    list_add(notes, format("%sfrom %.15Lg to %.15Lg", subject, range->values[0], range->values[1]));
   if (find_word(decl, ALB_WORD_FINITE)) list_add(notes, format("%sfinite", subject));
 }
 

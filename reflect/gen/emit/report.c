@@ -103,23 +103,11 @@ static Doubts doubts_of_function(const Decl *function) {
 
 bool is_unchecked(const Decl *function) { return doubts_of_function(function).reasons.count; }
 
-/* `known` remembers the answer by type id: 1 for no, 2 for yes. */
-static bool holds_pointer(const Type *type, char *known) {
-  if (type->kind == ALB_KIND_ARRAY) return holds_pointer(resolve(type->target).type, known);
-  if (!is_record(type)) return type->kind == ALB_KIND_POINTER;
-  if (!known[type->id]) {
-    known[type->id] = 1;
-    foreach (Decl, field, type->members)
-      if (holds_pointer(type_of(field), known)) known[type->id] = 2;
-  }
-  return known[type->id] == 2;
-}
-
-static Doubts doubts_of_record(const Type *record, char *known) {
+static Doubts doubts_of_record(const Type *record) {
   Doubts doubts = {0};
   List names = {0};
   foreach (Decl, field, record->members)
-    if (field->overlaps && !has_any(field, "when") && holds_pointer(type_of(field), known))
+    if (field->overlaps && !has_any(field, "when") && holds_pointer(type_of(field)))
       list_add(&names, field->name);
   if (names.count && record->members.count > 1)
     doubt(&doubts, format("a union with no tag overlaps pointers: %s", join(&names, ", ")),
@@ -146,11 +134,10 @@ static const char *array_of(const List *entries) {
 
 const char *emit_report(const Module *module) {
   List skipped = {0}, unchecked = {0};
-  char *known = allocate(module->types.count);
   foreach (Omission, omission, module->omissions)
     list_add(&skipped, entry(omission->decl, omission->reason, ""));
   foreach (Type, type, module->named_types)
-    if (is_record(type)) add_unchecked(&unchecked, &type->decl, doubts_of_record(type, known));
+    if (is_record(type)) add_unchecked(&unchecked, &type->decl, doubts_of_record(type));
   foreach (Decl, function, module->functions)
     add_unchecked(&unchecked, function, doubts_of_function(function));
   return format("{\n  \"module\": \"%s\",\n  \"functions\": {\"total\": %zu, \"bound\": %zu},\n"

@@ -2,15 +2,17 @@
 #include "reflect/gen/model/check.h"
 
 #include <math.h>
+#include <string.h>
 
 bool is_void_pointer(const Type *type) {
   return pointee(type) && pointee(type)->kind == ALB_KIND_VOID;
 }
 
+bool is_data_pointer(const Type *type) { return type && pointee(type) && !callback_of(type); }
+
 bool has_size(const Type *type) {
-  if (type->kind == ALB_KIND_ARRAY) return type->count != NULL;
-  if (is_record(type)) return type->members.count || type->is_partial;
-  return type->kind != ALB_KIND_VOID && type->kind != ALB_KIND_OPAQUE &&
+  if (type->kind == ALB_KIND_ARRAY) return type->count && has_size(resolve(type->target).type);
+  return !type->is_empty && type->kind != ALB_KIND_VOID && type->kind != ALB_KIND_OPAQUE &&
          type->kind != ALB_KIND_FUNCTION;
 }
 
@@ -27,10 +29,7 @@ static const char *places_text(unsigned places) {
   return join(&list, " or ");
 }
 
-bool may_repeat(const Word *word) {
-  return word->kind->id == ALB_WORD_META || word->kind->id == ALB_WORD_REQUIRES ||
-         ends_with(word->kind->arguments, "+");
-}
+bool may_repeat(const Word *word) { return strpbrk(word->kind->arguments, "+*"); }
 
 static bool has_numbers(const Type *type) {
   if (type->kind == ALB_KIND_ARRAY || type->kind == ALB_KIND_POINTER)
@@ -39,14 +38,22 @@ static bool has_numbers(const Type *type) {
          type->kind == ALB_KIND_CHAR || type->kind == ALB_KIND_ENUM;
 }
 
+static bool check_subject(const Word *word, const Type *type) {
+  switch (word->kind->subject) {
+  case FOR_NUMBERS:
+    return needs(has_numbers(type), word, "a number, or an array or struct of numbers");
+  case FOR_POINTER: return needs(pointee(type), word, "a pointer");
+  case FOR_DATA_POINTER: return needs(is_data_pointer(type), word, "a pointer to data");
+  default: return needs(is_void_pointer(type), word, "a void *");
+  }
+}
+
 static void check_word(Checker *checker, const Decl *decl, Word *word) {
   const char *name = word->kind->name;
   if (!may_repeat(word) && find_word(decl, word->kind->id) != word)
     error_at(word->place, "'%s' is given twice", name);
-  if (equal(word->kind->arguments, "s") || word->kind->id == ALB_WORD_WAS)
-    needs(*word->text, word, "text that is not empty");
-  if (is_one_of(name, "range finite step color normalized"))
-    needs(has_numbers(type_of(decl)), word, "a number, or an array or struct of numbers");
+  if (*word->kind->arguments == 's') needs(*word->text, word, "text that is not empty");
+  if (word->kind->subject != FOR_ANY) check_subject(word, type_of(decl));
   if (word->numbers[0] && word->kind->id != ALB_WORD_LEN) list_add(&checker->module->numeric, word);
 }
 
@@ -70,8 +77,7 @@ static const char *member_suggestion(const Type *owner, const char *name) {
   return suggestion(name, &names);
 }
 
-/* By its name in the header, or else by the one that `name` gave it. */
-static Decl *find_sibling(const Type *owner, const char *name) {
+Decl *find_sibling(const Type *owner, const char *name) {
   Decl *renamed = NULL;
   foreach (Decl, member, owner->members) {
     if (equal(member->c_name, name)) return member;
@@ -85,6 +91,7 @@ Decl *link_sibling(Word *word, const Type *owner, const Decl *decl) {
   if (sibling && sibling != decl) {
     word->text = sibling->name;
     word->sibling = sibling;
+    sibling->is_protected |= word->kind->id == ALB_WORD_LEN || word->kind->id == ALB_WORD_CAPACITY;
     return sibling;
   }
   error_at(word->place, "%s(%s): no other %s has this name%s", word->kind->name, word->argument,
@@ -209,18 +216,18 @@ void check_words(Module *module) {
     check_common(&checker, variable, variable->role == ROLE_GLOBAL ? ON_GLOBAL : ON_OTHER);
 }
 
-static bool is_count(double value) {
-  return value >= 0 && value <= INT32_MAX && value == floor(value);
+static bool is_count(long double value) {
+  return value >= 0 && value <= INT32_MAX && value == floorl(value);
 }
 
 void check_values(const Module *module) {
   foreach (Word, word, module->numeric) {
-    double value = word->values[0];
+    long double value = word->values[0];
     switch (word->kind->id) {
     case ALB_WORD_RANGE: needs(value <= word->values[1], word, "its lower bound first"); break;
     case ALB_WORD_STEP: needs(value > 0 && isfinite(value), word, "a number above 0"); break;
     case ALB_WORD_REQUIRES:
-    case ALB_WORD_WHEN: needs(value == floor(value), word, "a whole number"); break;
+    case ALB_WORD_WHEN: needs(value == floorl(value), word, "a whole number"); break;
     case ALB_WORD_LEN:
     case ALB_WORD_VERSION:
       needs(is_count(value), word, "a whole number from 0 to 2147483647");

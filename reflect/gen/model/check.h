@@ -21,6 +21,9 @@ static inline bool needs(bool holds, const Word *word, const char *what) {
 /* Checks what holds for any declaration: the place, repeats, and the words about numbers. */
 void check_common(Checker *checker, Decl *decl, unsigned place);
 
+/* A member by its name in the header, or else by the one that `name` gave it; or NULL. */
+Decl *find_sibling(const Type *owner, const char *name);
+
 /* The member of `owner`, other than `decl`, that the word names. It complains if there is none. */
 Decl *link_sibling(Word *word, const Type *owner, const Decl *decl);
 
@@ -36,7 +39,8 @@ void check_requirement(Checker *checker, Word *word, const Type *pointer);
 
 bool is_whole_number(const Type *type);
 bool is_void_pointer(const Type *type);
-bool has_size(const Type *type); /* above zero */
+bool is_data_pointer(const Type *type); /* false for NULL */
+bool has_size(const Type *type);        /* above zero */
 
 void check_record(Checker *checker, Type *record);
 void check_callback(Checker *checker, Type *signature);

@@ -6,8 +6,8 @@ static bool is_writable(const Type *pointer) { return !resolve(pointer->target).
 
 static void check_output(const Word *word, const Decl *parameter) {
   const Type *type = type_of(parameter), *target = pointee(type);
-  if (!needs(target != NULL, word, "a pointer")) return;
-  if (!needs(is_writable(type), word, "a pointer to something that is not const")) return;
+  if (!target || !needs(is_writable(type), word, "a pointer to something that is not const"))
+    return;
   bool is_bytes = target->kind == ALB_KIND_VOID && find_word(parameter, ALB_WORD_LEN);
   needs(has_size(target) || is_bytes, word, "a pointer to something with a size");
   if (word->kind->id == ALB_WORD_OUT)
@@ -34,10 +34,6 @@ static void check_holder(Word *word, const Type *signature, const Decl *decl) {
           "to name a pointer or a struct");
 }
 
-static bool is_data_pointer(const Type *type) {
-  return type && pointee(type) && !callback_of(type);
-}
-
 static void check_parameter_word(Checker *checker, const Type *signature, const Decl *parameter,
                                  Word *word) {
   const Type *type = type_of(parameter);
@@ -45,7 +41,6 @@ static void check_parameter_word(Checker *checker, const Type *signature, const 
   case ALB_WORD_OUT:
   case ALB_WORD_INOUT: check_output(word, parameter); break;
   case ALB_WORD_LEN: check_count(checker, word, signature, parameter); break;
-  case ALB_WORD_NULLABLE: needs(pointee(type), word, "a pointer"); break;
   case ALB_WORD_REQUIRES:
     if (needs(is_data_pointer(type) && !is_output(parameter), word,
               "a pointer to data that is passed"))
@@ -56,11 +51,6 @@ static void check_parameter_word(Checker *checker, const Type *signature, const 
         needs(!find_word(parameter, ALB_WORD_OWNED), word, "no 'owned' beside it"))
       check_holder(word, signature, parameter);
     break;
-  case ALB_WORD_CLEARS:
-  case ALB_WORD_DETACHED:
-  case ALB_WORD_SCOPED:
-  case ALB_WORD_DESTROYS: needs(is_data_pointer(type), word, "a pointer to data"); break;
-  case ALB_WORD_USERDATA: needs(is_void_pointer(type), word, "a void *"); break;
   case ALB_WORD_RETAINED:
     if (needs(pointee(type), word, "a pointer") && word->argument)
       check_holder(word, signature, parameter);

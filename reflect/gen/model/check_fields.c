@@ -17,7 +17,7 @@ static void check_tag(Word *word, const Type *record, const Decl *field) {
 
 static void check_owned(Checker *checker, Word *word, const Type *type) {
   while (type->kind == ALB_KIND_ARRAY) type = resolve(type->target).type;
-  if (needs(pointee(type) && !callback_of(type), word, "a pointer to data") && word->argument)
+  if (needs(is_data_pointer(type), word, "a pointer to data") && word->argument)
     check_release(checker, word, type);
 }
 
@@ -44,9 +44,10 @@ static void check_type_argument(Word *word, const Decl *field) {
 }
 
 static void check_capacity(Word *word, const Type *record, const Decl *field) {
-  bool is_block =
-      pointee(type_of(field)) && find_word(field, ALB_WORD_OWNED) && find_word(field, ALB_WORD_LEN);
-  if (!needs(is_block, word, "a pointer that has 'owned' and 'len'")) return;
+  const Word *length = find_word(field, ALB_WORD_LEN);
+  bool is_block = pointee(type_of(field)) && find_word(field, ALB_WORD_OWNED) && length &&
+                  find_sibling(record, length->argument);
+  if (!needs(is_block, word, "a pointer that has 'owned' and len(field)")) return;
   const Decl *room = link_sibling(word, record, field);
   if (room) needs(is_integer(type_of(room)), word, "to name an integer");
 }
@@ -71,7 +72,6 @@ static void check_field_word(Checker *checker, const Type *record, const Decl *f
   case ALB_WORD_CAPACITY: check_capacity(word, record, field); break;
   case ALB_WORD_TAG: check_tag(word, record, field); break;
   case ALB_WORD_OWNED: check_owned(checker, word, type); break;
-  case ALB_WORD_USERDATA: needs(is_void_pointer(type), word, "a void *"); break;
   case ALB_WORD_CONTAINER: check_container(checker, word, field); break;
   case ALB_WORD_ELEMENT:
   case ALB_WORD_KEY: check_type_argument(word, field); break;
@@ -94,6 +94,18 @@ static void inherit_meta(Decl *field) {
         list_add(&field->words, word);
 }
 
+/* No script may write a member that has no `when` over the pointer of one that has. */
+static void protect_untagged_members(const Type *record) {
+  bool has_variants = false, has_pointers = false;
+  foreach (Decl, field, record->members) {
+    has_variants |= find_word(field, ALB_WORD_WHEN) != NULL;
+    has_pointers |= field->overlaps && holds_pointer(type_of(field));
+  }
+  foreach (Decl, field, record->members)
+    if (has_variants && has_pointers && field->overlaps && !find_word(field, ALB_WORD_WHEN))
+      field->is_protected = true;
+}
+
 void check_record(Checker *checker, Type *record) {
   check_common(checker, &record->decl, ON_RECORD);
   foreach (Decl, field, record->members) {
@@ -101,4 +113,5 @@ void check_record(Checker *checker, Type *record) {
     foreach (Word, word, field->words) check_field_word(checker, record, field, word);
     inherit_meta(field);
   }
+  protect_untagged_members(record);
 }

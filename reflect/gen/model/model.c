@@ -104,6 +104,15 @@ bool is_c_string(const Type *type) {
   return pointee(type) && pointee(type)->kind == ALB_KIND_CHAR && resolve(type->target).is_const;
 }
 
+bool holds_pointer(Type *type) {
+  if (type->kind == ALB_KIND_ARRAY) return holds_pointer(resolve(type->target).type);
+  if (!is_record(type)) return type->kind == ALB_KIND_POINTER;
+  if (!type->is_searched)
+    foreach (Decl, field, type->members) type->has_pointer |= holds_pointer(type_of(field));
+  type->is_searched = true;
+  return type->has_pointer;
+}
+
 Type *object_of(const Type *type) {
   Type *object = pointee(type) ? pointee(type) : type->decl.type.type;
   return is_record(object) || object->kind == ALB_KIND_OPAQUE ? object : NULL;

@@ -61,6 +61,7 @@ typedef struct Decl {
   const char *stands_for;   /* of a macro: the C name of the function or global that it means */
   bool is_first;            /* a field at the start of its struct */
   bool is_release;          /* a function that some `owned` names */
+  bool is_protected;        /* a field that another one's annotations make read-only */
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
   bool is_early; /* a macro that must be read before the shadowing macros are undefined */
@@ -85,6 +86,8 @@ struct Type {
   unsigned depth;       /* of pointers, arrays and signatures within it */
   bool is_own;          /* declared in a reflected header */
   bool is_partial;
+  bool is_empty;                 /* a struct or union of no bytes */
+  bool is_searched, has_pointer; /* what holds_pointer found */
 };
 
 /* Something that is left out. */
@@ -126,6 +129,7 @@ bool is_record(const Type *type);
 bool is_integer(const Type *type);
 bool is_derived(const Type *type);
 bool is_c_string(const Type *type); /* const char * */
+bool holds_pointer(Type *type);     /* at any depth; ask only after `prune` */
 
 /* The struct, union or opaque type that it is or points to, or NULL. */
 Type *object_of(const Type *type);

@@ -86,9 +86,7 @@ bool is_read_only(const Decl *field) {
   if (find_word(field, ALB_WORD_READONLY)) return true;
   if (field->role != ROLE_FIELD) return false;
   if (find_word(field, ALB_WORD_OWNED) && !find_word(field, ALB_WORD_CONTAINER)) return true;
-  foreach (Decl, sibling, field->owner->type.type->members)
-    if (is_counted_by(sibling, field)) return true;
-  return false;
+  return field->is_protected;
 }
 
 Type *receiver_of(const Decl *function) {

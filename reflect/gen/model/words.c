@@ -1,67 +1,15 @@
-/* The table of annotation words, and their syntax. */
+/* The syntax of annotations. */
 #include "reflect/gen/model/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-  ON_PARAMETERS = ON_PARAMETER | ON_CALLBACK_PARAMETER,
-  ON_RESULTS = ON_FUNCTION | ON_CALLBACK,
-  ON_VALUES = ON_FIELD | ON_PARAMETERS | ON_GLOBAL,
-  ON_ANYTHING = ON_RECORD | ON_ENUM | ON_VALUES | ON_FUNCTION | ON_OPAQUE | ON_OTHER
-};
-
 static const WordKind kinds[] = {
-    {"skip", WORD_SKIP, ON_ANYTHING & ~ON_PARAMETERS, "", "skip"},
-    {"name", WORD_NAME, ON_ANYTHING, "s", "name(\"new_name\")"},
-    {"was", ALB_WORD_WAS, ON_ANYTHING, "s+", "was(\"old_name\")"},
-    {"hidden", ALB_WORD_HIDDEN, ON_ANYTHING, "", "hidden"},
-    {"meta", ALB_WORD_META, ON_ANYTHING, "kv", "meta(key, \"text\" or number)"},
-    {"version", ALB_WORD_VERSION, ON_RECORD, "n", "version(number)"},
-    {"finite", ALB_WORD_FINITE, ON_RECORD | ON_VALUES, "", "finite"},
-    {"readonly", ALB_WORD_READONLY, ON_FIELD | ON_GLOBAL, "", "readonly"},
-    {"range", ALB_WORD_RANGE, ON_VALUES, "nn", "range(low, high)"},
-    {"len", ALB_WORD_LEN, ON_FIELD | ON_PARAMETERS | ON_RESULTS, "x", "len(name or number)"},
-    {"capacity", ALB_WORD_CAPACITY, ON_FIELD, "i", "capacity(field)"},
-    {"owned", ALB_WORD_OWNED, ON_FIELD | ON_PARAMETERS | ON_RESULTS, "i?",
-     "owned or owned(free_function)"},
-    {"base", ALB_WORD_BASE, ON_FIELD | ON_OPAQUE, "i?", "base or base(type)"},
-    {"tag", ALB_WORD_TAG, ON_FIELD, "i", "tag(field)"},
-    {"when", ALB_WORD_WHEN, ON_FIELD, "n+", "when(VALUE, ...)"},
-    {"transient", ALB_WORD_TRANSIENT, ON_FIELD, "", "transient"},
-    {"net_transient", ALB_WORD_NET_TRANSIENT, ON_FIELD, "", "net_transient"},
-    {"label", ALB_WORD_LABEL, ON_FIELD, "s", "label(\"text\")"},
-    {"group", ALB_WORD_GROUP, ON_FIELD, "s", "group(\"text\")"},
-    {"step", ALB_WORD_STEP, ON_FIELD, "n", "step(number)"},
-    {"color", ALB_WORD_COLOR, ON_FIELD, "", "color"},
-    {"normalized", ALB_WORD_NORMALIZED, ON_FIELD, "", "normalized"},
-    {"flags", ALB_WORD_FLAGS, ON_ENUM, "", "flags"},
-    {"open", ALB_WORD_OPEN, ON_ENUM, "", "open"},
-    {"out", ALB_WORD_OUT, ON_PARAMETERS, "", "out"},
-    {"inout", ALB_WORD_INOUT, ON_PARAMETERS, "", "inout"},
-    {"nullable", ALB_WORD_NULLABLE, ON_PARAMETERS, "", "nullable"},
-    {"destroys", ALB_WORD_DESTROYS, ON_PARAMETERS, "", "destroys"},
-    {"retained", ALB_WORD_RETAINED, ON_PARAMETERS, "i?", "retained or retained(parameter)"},
-    {"userdata", ALB_WORD_USERDATA, ON_FIELD | ON_PARAMETERS, "", "userdata"},
-    {"scoped", ALB_WORD_SCOPED, ON_CALLBACK_PARAMETER, "", "scoped"},
-    {"borrowed", ALB_WORD_BORROWED, ON_RESULTS | ON_PARAMETER, "i+", "borrowed(parameter, ...)"},
-    {"detached", ALB_WORD_DETACHED, ON_PARAMETER, "", "detached"},
-    {"clears", ALB_WORD_CLEARS, ON_PARAMETER, "", "clears"},
-    {"requires", ALB_WORD_REQUIRES, ON_PARAMETER, "in?",
-     "requires(function) or requires(function, VALUE)"},
-    {"as", WORD_AS, ON_FUNCTION | ON_PARAMETERS, "i", "as(type)"},
-    {"method", ALB_WORD_METHOD, ON_FUNCTION, "s", "method(\"name\")"},
-    {"init", ALB_WORD_INIT, ON_FUNCTION, "", "init"},
-    {"finalize", ALB_WORD_FINALIZE, ON_FUNCTION, "", "finalize"},
-    {"save", ALB_WORD_SAVE, ON_FUNCTION, "", "save"},
-    {"load", ALB_WORD_LOAD, ON_FUNCTION, "", "load"},
-    {"migrate", ALB_WORD_MIGRATE, ON_FUNCTION, "", "migrate"},
-    {"operator", ALB_WORD_OPERATOR, ON_FUNCTION, "s", "operator(\"+\")"},
-    {"get", ALB_WORD_GET, ON_FUNCTION, "s", "get(\"property\")"},
-    {"set", ALB_WORD_SET, ON_FUNCTION, "s", "set(\"property\")"},
-    {"container", ALB_WORD_CONTAINER, ON_FIELD, "i", "container(interface)"},
-    {"element", ALB_WORD_ELEMENT, ON_FIELD, "t", "element(type)"},
-    {"key", ALB_WORD_KEY, ON_FIELD, "t", "key(type)"},
+#define ANNOTATION(name, ...) {#name, __VA_ARGS__},
+#include "reflect/registry/annotations.def"
+    {"skip", WORD_SKIP, ON_ANYTHING & ~ON_PARAMETERS, "", FOR_ANY, ""},
+    {"name", WORD_NAME, ON_ANYTHING, "s", FOR_ANY, "name(\"new_name\")"},
+    {"as", WORD_AS, ON_FUNCTION | ON_PARAMETERS, "i", FOR_ANY, "as(type)"},
 };
 
 const WordKind *word_kind(int id) {
@@ -165,6 +113,7 @@ static bool read_argument(Word *word, char shape, const char *source) {
   case 's': word->text = string; return string != NULL;
   case 'k': word->key = is_identifier(source) ? source : string; return word->key && *word->key;
   case 'v': word->text = string; return string || read_number(word, source);
+  case 'c':
   case 'i': word->argument = source; return is_identifier(source);
   case 't': word->argument = source; return *source && !string;
   case 'x': word->argument = source; return read_number(word, source);
@@ -174,7 +123,7 @@ static bool read_argument(Word *word, char shape, const char *source) {
 
 /* Makes one word of the arguments from `first` on. */
 static bool add_word(Decl *decl, Word word, const List *arguments, size_t first) {
-  size_t count = strcspn(word.kind->arguments, "?+");
+  size_t count = strcspn(word.kind->arguments, "?+*");
   for (size_t i = 0; i < count && first + i < arguments->count; i++)
     if (!read_argument(&word, word.kind->arguments[i], list_at(arguments, first + i))) return false;
   list_add(&decl->words, memcpy(NEW(Word), &word, sizeof word));
@@ -189,13 +138,13 @@ static bool add_use(Decl *decl, Word word, const char *rest) {
     arguments = split_at_commas(trimmed(rest + 1, (size_t)(end - rest - 1)));
   }
   const char *shape = word.kind->arguments;
-  size_t wanted = strcspn(shape, "?+");
+  size_t wanted = strcspn(shape, "?+*");
   if (ends_with(shape, "+")) {
     for (size_t i = 0; i < arguments.count; i++)
       if (!add_word(decl, word, &arguments, i)) return false;
     return arguments.count > 0;
   }
-  bool fits = arguments.count == wanted || (ends_with(shape, "?") && arguments.count + 1 == wanted);
+  bool fits = arguments.count == wanted || (strchr(shape, '?') && arguments.count + 1 == wanted);
   return fits && add_word(decl, word, &arguments, 0);
 }
 
@@ -215,6 +164,7 @@ void add_words(Decl *decl, const char *source, Place place) {
     const WordKind *kind = find_kind(length ? slice(use, length) : use, place);
     const char *rest = use + length + strspn(use + length, " ");
     if (kind && !add_use(decl, (Word){.kind = kind, .place = place}, rest))
-      error_at(place, "'%s' is malformed: write %s, with commas between words", use, kind->usage);
+      error_at(place, "'%s' is malformed: write %s, with commas between words", use,
+               *kind->usage ? kind->usage : kind->name);
   }
 }

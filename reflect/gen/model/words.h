@@ -3,32 +3,18 @@
 #define GEN_WORDS_H
 
 #include "reflect/gen/model/model.h"
+#include "reflect/words.h"
 
 /* The words that the generator applies itself continue alb_word. */
 enum { WORD_SKIP = 200, WORD_NAME, WORD_AS };
 
-/* Where a word may stand. */
-enum {
-  ON_RECORD = 1 << 0,
-  ON_ENUM = 1 << 1,
-  ON_FIELD = 1 << 2,
-  ON_PARAMETER = 1 << 3,
-  ON_CALLBACK_PARAMETER = 1 << 4,
-  ON_FUNCTION = 1 << 5,
-  ON_CALLBACK = 1 << 6,
-  ON_GLOBAL = 1 << 7,
-  ON_OTHER = 1 << 8,
-  ON_OPAQUE = 1 << 9
-};
-
+/* A row of annotations.def. */
 typedef struct WordKind {
   const char *name;
   int id;
   unsigned places;
-  /* A letter for each argument: s a string, i an identifier, k either, n a C expression, v a
-     string or expression, x an identifier or expression, t a type. A final ? makes the last
-     optional, and + repeats the word for each of several. */
   const char *arguments;
+  int subject;
   const char *usage;
 } WordKind;
 
@@ -38,7 +24,7 @@ typedef struct Word {
   const char *argument;   /* the identifier or type, as written */
   const char *key, *text; /* as in alb_attribute_desc */
   const char *numbers[2]; /* C expressions */
-  double values[2];       /* theirs, as the parser sees them */
+  long double values[2];  /* theirs, as the parser sees them */
   const char *release;    /* the C name of an `owned` function that is not in the module */
   Ref type;               /* of `element` and `key` */
   const Decl *sibling;    /* the field or parameter that the argument names */

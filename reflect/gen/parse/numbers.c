@@ -12,12 +12,12 @@ typedef struct Number {
 } Number;
 
 /* A plain decimal number needs no run of clang. */
-static bool read_literal(const char *text, double *value) {
+static bool read_literal(const char *text, long double *value) {
   const char *digits = text + (*text == '-');
   if (strlen(digits) > 18 || digits[strspn(digits, "0123456789.")]) return false;
   if (digits[0] == '0' && digits[1] && digits[1] != '.') return false;
   char *end;
-  *value = strtod(text, &end);
+  *value = strtold(text, &end);
   return !*end;
 }
 
@@ -33,13 +33,17 @@ static List unread_numbers(const Module *module) {
   return numbers;
 }
 
-static bool evaluate(const CXCursor *probe, double *value) {
+static bool evaluate(const CXCursor *probe, long double *value) {
   CXEvalResult result = probe ? clang_Cursor_Evaluate(*probe) : NULL;
   if (!result) return false;
-  bool is_number = clang_EvalResult_getKind(result) == CXEval_Float;
-  if (is_number) *value = clang_EvalResult_getAsDouble(result);
+  CXEvalResultKind kind = clang_EvalResult_getKind(result);
+  if (kind == CXEval_Float) *value = clang_EvalResult_getAsDouble(result);
+  if (kind == CXEval_Int)
+    *value = clang_EvalResult_isUnsignedInt(result)
+                 ? (long double)clang_EvalResult_getAsUnsigned(result)
+                 : (long double)clang_EvalResult_getAsLongLong(result);
   clang_EvalResult_dispose(result);
-  return is_number;
+  return kind == CXEval_Float || kind == CXEval_Int;
 }
 
 static void complain_of(const Number *number, const char *cause) {
@@ -58,8 +62,8 @@ void evaluate_numbers(const Options *options, Module *module) {
   Text lines = {0};
   foreach (const char, name, module->shadows) text_add(&lines, "#undef %s\n", name);
   foreach (Number, number, numbers)
-    text_add(&lines, "static const double " NUMBER_PREFIX "%zu = (double)(%s);\n", number_index,
-             number->word->numbers[number->which]);
+    text_add(&lines, "__extension__ static const __auto_type " NUMBER_PREFIX "%zu = +(%s);\n",
+             number_index, number->word->numbers[number->which]);
 
   Unit *unit = open_unit(options, text_string(&lines));
   Map probes = variables_by_name(unit);

@@ -92,6 +92,7 @@ static void complete(Parser *parser, Type *type, CXCursor declaration) {
   }
   type->kind = definition.kind == CXCursor_UnionDecl ? ALB_KIND_UNION : ALB_KIND_STRUCT;
   if (definition.kind == CXCursor_EnumDecl) type->kind = ALB_KIND_ENUM;
+  type->is_empty = clang_Type_getSizeOf(defined) == 0;
   queue_members(parser, type, definition);
 }
 
