@@ -1,5 +1,7 @@
 -- `albedo test`: finds scene files, runs them in worker processes, and reports.
 -- Modules are loaded where they are used, since a short run is mostly start-up.
+local stdout = require "albedo.test.stdout"
+
 local test = {}
 
 local PASSED, FAILED, WRONG_USAGE = 0, 1, 2
@@ -7,7 +9,6 @@ local PASSED, FAILED, WRONG_USAGE = 0, 1, 2
 ---@param message string?
 ---@return integer status
 local function fail(message)
-  io.stdout:flush()
   io.stderr:write("albedo test: ", message, "\n")
   return FAILED
 end
@@ -26,7 +27,7 @@ local function lister()
     if failed(result) then
       fail(result.message)
     else
-      io.stdout:write(line(("%s:%d: %s"):format(result.file, result.line or 0, result.name)), "\n")
+      stdout.write(line(("%s:%d: %s"):format(result.file, result.line or 0, result.name)), "\n")
     end
   end
   return { result = list, output = ignore, finish = ignore }
@@ -50,11 +51,17 @@ local function conclude(options, results, facts)
     local written, problem = require("albedo.test.junit").write(options.junit, results, facts)
     if not written then return fail(problem) end
   end
+  local lost = stdout.take_problem()
+  if lost then return fail(lost) end
   for _, result in ipairs(results) do
     if failed(result) then return FAILED end
   end
   if #results > 0 or facts and facts.scenes ~= "0" then return PASSED end
-  local filtered = #options.filter > 0 and " that matches --filter" or ""
+  local flags = {}
+  for _, name in ipairs { "pattern", "exclude", "filter", "tags", "exclude_tags" } do
+    if #options[name] > 0 then table.insert(flags, require("albedo.test.options").flag(name)) end
+  end
+  local filtered = #flags > 0 and " that matches " .. table.concat(flags, " and ") or ""
   return fail(("found no scene%s in %s"):format(filtered, table.concat(options.paths, ", ")))
 end
 
@@ -102,7 +109,7 @@ local function run(options, note, early)
     if not written then return fail(problem) end
   end
 
-  local files = require "albedo.test.discover"(options.paths)
+  local files = require("albedo.test.discover").files(options)
   local plan = require("albedo.test.plan").new(files, options)
   local reporter = new_reporter(options, plan)
   reporter.note = note
@@ -111,7 +118,6 @@ local function run(options, note, early)
   local status = conclude(options, results, shard_facts(plan))
   if interrupt then -- ends by that signal, which tells a shell to leave its loop too
     local uv = require "luv"
-    io.stdout:flush()
     uv.kill(uv.os_getpid(), interrupt)
   end
   return status
@@ -121,7 +127,10 @@ end
 ---@return integer status
 local function merge(options)
   local results, reporter = require "albedo.test.merge"(options.paths), new_reporter(options)
-  for _, result in ipairs(results) do reporter.result(result) end
+  for _, result in ipairs(results) do
+    if options.strict then require("albedo.test.explain").fail_if_skipped(result) end
+    reporter.result(result)
+  end
   reporter.finish(results)
   return conclude(options, results)
 end
@@ -144,8 +153,9 @@ function test.main(args)
     return WRONG_USAGE
   end
   if options.help then
-    io.stdout:write(command_line.HELP)
-    return PASSED
+    stdout.write(command_line.HELP)
+    local lost = stdout.take_problem()
+    return lost and fail(lost) or PASSED
   end
   if options.watch then
     require("albedo.test.watch").forever(options, function(note) run(options, note) end)

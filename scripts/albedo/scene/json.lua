@@ -177,7 +177,8 @@ function json.load(path)
   end
   local ok, plans = pcall(calling_from(document), plans_in, document)
   if not ok then return nil, plans end
-  local stem = path:match("[^/]*$"):gsub("%.json$", ""):gsub("%.scene$", "")
+  local stem = path:match("[^/]*$"):gsub("%.[jJ][sS][oO][nN]$", "")
+  stem = stem:lower():find "%.scene$" and stem:sub(1, -#".scene" - 1) or stem
   return function()
     for i, plan in ipairs(plans) do
       local name = plan.name ~= "" and plan.name or #plans > 1 and stem .. " " .. i or stem

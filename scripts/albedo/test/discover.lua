@@ -1,6 +1,10 @@
 -- Turns the paths on the command line into a list of scene files.
+local choose = require "albedo.test.choose"
 local lfs = require "lfs"
 local path = require "pl.path"
+local uv = require "luv"
+
+local discover = {}
 
 ---@class albedo.SceneFile
 ---@field path string as it was given or found
@@ -18,23 +22,37 @@ local function visible_names(folder)
   return names
 end
 
+---@param name string
+---@return boolean
+local function has_scene_ending(name)
+  name = name:lower()
+  return not name:find "%.d%.lua$" and (name:find "%.lua$" or name:find "%.scene%.json$") ~= nil
+end
+
 -- Links to folders are not followed, since they can form loops.
 ---@param folder string
+---@param inner string its path from the folder that was given, with a slash at the end
+---@param options { pattern: string[], exclude: string[] }
 ---@param found fun(file: string)
-local function walk(folder, found)
+local function walk(folder, inner, options, found)
   for _, name in ipairs(visible_names(folder)) do
     local entry = path.join(folder, name)
-    if lfs.symlinkattributes(entry, "mode") == "directory" then
-      walk(entry, found)
-    elseif name:find "%.scene%.json$" or name:find "%.lua$" and not name:find "%.d%.lua$" then
-      found(entry)
+    local is_folder = lfs.symlinkattributes(entry, "mode") == "directory"
+    local paths = { entry, inner .. name, is_folder and inner .. name .. "/" or nil }
+    if not choose.matches_file(name, paths, options.exclude) then
+      local wanted = #options.pattern == 0 or choose.matches_file(name, paths, options.pattern)
+      if is_folder then
+        walk(entry, inner .. name .. "/", options, found)
+      elseif wanted and has_scene_ending(name) then
+        found(entry)
+      end
     end
   end
 end
 
----@param paths string[]
+---@param options { paths: string[], pattern: string[], exclude: string[] }
 ---@return albedo.SceneFile[] files each once, in the order given
-return function(paths)
+function discover.files(options)
   local files, seen = {}, {}
   ---@param file string
   ---@param problem string?
@@ -43,9 +61,9 @@ return function(paths)
     if not seen[key] then table.insert(files, { path = file, key = key, problem = problem }) end
     seen[key] = true
   end
-  for _, given in ipairs(paths) do
+  for _, given in ipairs(options.paths) do
     if path.isdir(given) then
-      local ok, problem = pcall(walk, given, found)
+      local ok, problem = pcall(walk, given, "", options, found)
       if not ok then found(given, (tostring(problem):gsub("^.-:%d+: ", ""))) end
     else
       found(given, not path.exists(given) and given .. ": no such file or folder" or nil)
@@ -53,3 +71,19 @@ return function(paths)
   end
   return files
 end
+
+---Every Lua file under a folder is executed, so one that holds all of a user's files is refused.
+---@param given string a path from the command line
+---@return string? reason
+function discover.refusal(given)
+  local folder, home = uv.fs_realpath(given), uv.fs_realpath(uv.os_homedir() or "")
+  if not folder then return nil end
+  local within = home and home:sub(1, #folder + 1) == folder .. "/" and home:sub(#folder + 1)
+  local what = folder == "/" and "is the root folder" or folder == home and "is your home folder"
+    or within and not within:find "/[._]" and "holds your home folder"
+  if not what then return nil end
+  return ("%s %s, and every Lua file in it would be executed. Name the folder of your scenes")
+    :format(given, what)
+end
+
+return discover

@@ -5,6 +5,14 @@ local explain = {}
 ---@return boolean
 function explain.failed(result) return result.status == "failure" or result.status == "error" end
 
+---For --strict. A scene that was not run because of another error stays skipped.
+---@param result albedo.Result
+function explain.fail_if_skipped(result)
+  local message = result.message or "pending"
+  if result.status ~= "pending" or result.unrun or message:find "^not run: " then return end
+  result.status, result.message = "failure", "skipped, which --strict forbids: " .. message
+end
+
 ---@param results albedo.Result[]
 ---@return table<string, integer> counts by status
 function explain.count(results)

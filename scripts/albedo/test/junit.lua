@@ -61,13 +61,25 @@ local function totals(tag, name, results)
   })
 end
 
+---Jenkins takes what follows the last dot as the class, and the rest as its package.
+---@param file string
+---@return string name such as "scenes.character.steps" for scenes/character/steps.lua
+local function class_name(file)
+  local ending = file:lower():find "%.scene%.json$" or file:match "[^/]()%.[^./]*$"
+  local parts = {}
+  for part in file:sub(1, (ending or 0) - 1):gmatch "[^/]+" do
+    if part ~= "." and part ~= ".." then table.insert(parts, (part:gsub("%.", "_"))) end
+  end
+  return #parts > 0 and table.concat(parts, ".") or "albedo"
+end
+
 ---@param result albedo.Result
 ---@param sharded boolean
 ---@return table element
 local function test_case(result, sharded)
   local case = new_element("testcase", {
     { "name", result.name },
-    { "classname", result.file },
+    { "classname", class_name(result.file) },
     { "file", result.file },
     { "line", result.line },
     { "time", ("%.3f"):format(result.seconds or 0) },

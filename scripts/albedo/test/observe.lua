@@ -2,7 +2,7 @@
 local mistake = require "albedo.scene.mistake"
 local uv = require "luv"
 
-local MOST_BODIES = 12
+local MOST_BODIES, REACH = 12, 1e12
 local HOME = uv.cwd()
 
 ---What a scene that has failed is played again for.
@@ -15,6 +15,7 @@ local HOME = uv.cwd()
 ---@class albedo.Grant
 ---@field title string
 ---@field stem string
+---@field seed integer?
 ---@field task albedo.Task?
 
 ---@class albedo.EndState
@@ -138,21 +139,41 @@ function Observer:expect(grant)
   self.hooks.calling = grant.task and function() self:moment() end or nil
 end
 
----Moving bodies come first, since few are shown.
+---@param body table a frame's
+---@return string
+local function name_of(body)
+  if body.name and body.name ~= "" then return body.name end
+  return ("%s %s"):format(body.shape and body.shape.kind or "body", body.id)
+end
+
+---@param frame table
+---@param message string
+---@return table[] bodies those that the failure is likely about first, and static ones last
+local function by_interest(frame, message)
+  local ranks, bodies = {}, table.move(frame.bodies, 1, #frame.bodies, 1, {})
+  for place, id in ipairs(frame.used) do ranks[id] = 2 + place / (#frame.used + 1) end
+  for _, body in ipairs(bodies) do
+    local p = body.pos
+    local has_place = math.abs(p[1]) + math.abs(p[2]) + math.abs(p[3]) <= REACH -- false for NaN
+    local named_at = message:find("'" .. name_of(body) .. "'", 1, true)
+    ranks[body.id] = named_at and named_at / #message or not has_place and 1
+      or ranks[body.id] or body.mode == "static" and 4 or 3
+  end
+  table.sort(bodies, function(a, b)
+    return ranks[a.id] < ranks[b.id] or ranks[a.id] == ranks[b.id] and a.id < b.id
+  end)
+  return bodies
+end
+
 ---@param take albedo.Take
+---@param message string
 ---@return albedo.EndState
-local function end_state(take)
+local function end_state(take, message)
   local frame, bodies = assert(take.frame), {}
-  for _, static in ipairs { false, true } do
-    for _, body in ipairs(frame.bodies) do
-      if (body.mode == "static") == static and #bodies < MOST_BODIES then
-        local name = body.name ~= "" and body.name or nil
-        table.insert(bodies, {
-          name = name or ("%s %s"):format(body.shape and body.shape.kind or "body", body.id),
-          pos = body.pos, rot = body.rot, vel = body.vel, spin = body.spin,
-        })
-      end
-    end
+  for i, body in ipairs(by_interest(frame, message)) do
+    if i > MOST_BODIES then break end
+    bodies[i] =
+      { name = name_of(body), pos = body.pos, rot = body.rot, vel = body.vel, spin = body.spin }
   end
   local more = #frame.bodies - #bodies
   return { step = frame.step, time = frame.time, seeds = take.seeds, bodies = bodies, more = more }
@@ -201,7 +222,7 @@ function Observer:complete(result, where)
   result.hash = take.hash
   local failed = result.status ~= "success"
   if not take.frame or not (failed or self.settings.replay) then return end
-  if failed then result.state = end_state(take) end
+  if failed then result.state = end_state(take, take.task.message or result.message or "") end
   local strayed = take.task.hash and not (failed and take.task.hash == take.hash)
   if take.task.count or strayed then return end
   local ok, problem = pcall(self.write_pictures, self, result, where)

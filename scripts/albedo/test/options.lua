@@ -1,5 +1,6 @@
 -- The command line of `albedo test`.
 local argparse = require "argparse"
+local discover = require "albedo.test.discover"
 local tolerance = require "albedo.test.tolerance"
 
 local options = {}
@@ -10,14 +11,22 @@ usage: albedo test PATH... [OPTION...]
 
 Runs physics scenes. A PATH is a scene file or a folder. A folder gives every *.lua and
 *.scene.json at any depth, except *.d.lua and files or folders whose names start with . or _
+Each of those files is executed, even by --list.
 
   --engine FILE      run on the engine of this Lua adapter (default: the sandbox)
+  --pattern PATTERN  of a folder's files, only those whose name has this text or Lua pattern in
+                     it, or fits these wildcards; may be repeated
+  --exclude PATTERN  leave out the files and folders that match in that way; may be repeated
   --filter PATTERN   only the scenes whose full name has this text or Lua pattern in it;
                      may be repeated
+  --tags A,B         only the scenes with #A or #B in their full name
+  --exclude-tags A,B leave out those scenes
   --shard I/N        only the Ith of N shares of the scenes, from 1/N to N/N
   --jobs N           worker processes (default: one for each core)
   --timeout SECONDS  the limit for each scene (default: 60; 0 is none)
   --seed N           the seed of scenes' random generators (default: fixed for each scene)
+  --repeat N         run each scene with N seeds, counting up from --seed or 1
+  --strict           a skipped scene fails
   --list             name the scenes, and run none
   --watch            run again whenever a file that the run used changes
 
@@ -46,7 +55,7 @@ Exit status: 0 all passed, 1 something failed or no scene was found, 2 wrong usa
 
 options.DEFAULTS = { timeout = 60, out = "albedo-out" }
 
-local MOST_JOBS, LONGEST_TIMEOUT = 1024, 1e6
+local MOST_JOBS, MOST_REPEATS, LONGEST_TIMEOUT = 1024, 100000, 1e6
 
 ---@class albedo.Shard
 ---@field index integer
@@ -54,7 +63,13 @@ local MOST_JOBS, LONGEST_TIMEOUT = 1024, 1e6
 
 ---@class albedo.TestOptions
 ---@field paths string[]
+---@field pattern string[]
+---@field exclude string[]
 ---@field filter string[]
+---@field tags string[] each may be a list with commas
+---@field exclude_tags string[]
+---@field repeat integer?
+---@field strict boolean?
 ---@field engine string?
 ---@field shard albedo.Shard?
 ---@field jobs integer?
@@ -97,11 +112,18 @@ function options.shard(word)
 end
 
 local PATH = { "a path", function(word) return word ~= "" and word end }
+local PATTERN = { "a pattern", PATH[2], repeated = true }
+local TAGS = { "tags, such as slow,mesh", function(word) return word:find "[^,#%s]" and word end,
+  repeated = true }
 
 -- What each option takes, and how that is read.
 ---@type table<string, { [1]: string, repeated: boolean?, [2]: fun(word: string): any }>
 local VALUES = {
   filter = { "text", function(word) return word end, repeated = true },
+  pattern = PATTERN,
+  exclude = PATTERN,
+  tags = TAGS,
+  exclude_tags = TAGS,
   engine = PATH,
   junit = PATH,
   out = PATH,
@@ -111,6 +133,10 @@ local VALUES = {
   jobs = {
     "a whole number from 1 to " .. MOST_JOBS,
     function(word) return within(whole(word), 1, MOST_JOBS) end,
+  },
+  ["repeat"] = {
+    "a whole number from 1 to " .. MOST_REPEATS,
+    function(word) return within(whole(word), 1, MOST_REPEATS) end,
   },
   timeout = {
     "seconds from 0 to 1e6",
@@ -123,13 +149,16 @@ local VALUES = {
   },
 }
 
+local FLAGS = { "list", "watch", "tap", "replay", "merge", "record", "end_only", "strict" }
+
 local NEEDS = { record = "golden", tolerance = "golden", end_only = "golden" }
 local EXCLUDES = {
   list = { "junit", "tap", "record", "replay" },
   merge = {
     "engine", "shard", "jobs", "timeout", "seed", "list", "watch", "out", "replay", "golden",
-    "filter",
+    "pattern", "exclude", "filter", "tags", "exclude_tags", "repeat",
   },
+  golden = { "repeat" },
 }
 
 ---@param name string a field of the options
@@ -147,9 +176,7 @@ local function new_parser()
     end)
     if value.repeated then option:count "*" end
   end
-  for _, name in ipairs { "list", "watch", "tap", "replay", "merge", "record", "end_only" } do
-    parser:flag(options.flag(name))
-  end
+  for _, name in ipairs(FLAGS) do parser:flag(options.flag(name)) end
   parser:flag "-h --help"
   return parser
 end
@@ -169,6 +196,10 @@ local function conflict(given)
       if has(other) then return flag(other) .. " does not go with " .. flag(name) end
     end
   end
+  for _, path in ipairs(given.merge and {} or given.paths) do
+    local refusal = discover.refusal(path)
+    if refusal then return refusal end
+  end
   if #given.paths > 0 then return nil end
   return given.merge and "no report given" or "no scene file or folder given"
 end
@@ -182,6 +213,7 @@ function options.parse(args)
   local problem = not given.help and conflict(given)
   if problem then return nil, problem end
   for name, default in pairs(options.DEFAULTS) do given[name] = given[name] or default end
+  if given["repeat"] then given.seed = given.seed or whole(os.getenv "ALBEDO_SEED") end
   given.limits = tolerance.parse(given.tolerance[1] and table.concat(given.tolerance, ","))
   return given
 end

@@ -1,6 +1,7 @@
 -- What there is to run, as a tree of files, `describe` blocks and scenes. It grows as workers load
 -- the blocks, and gives out results in the tree's order, whichever worker finishes first.
 local choose = require "albedo.test.choose"
+local explain = require "albedo.test.explain"
 local text = require "albedo.test.text"
 
 ---One scene or `it`, or an error outside any. Plain data.
@@ -23,6 +24,8 @@ local text = require "albedo.test.text"
 ---@field replay string?
 ---@field note string? why a picture or the replay is missing
 ---@field rerun string?
+---@field seed integer? under --repeat
+---@field title string? its name, without that seed
 
 ---@class albedo.Node
 ---@field parent albedo.Node?
@@ -35,7 +38,8 @@ local text = require "albedo.test.text"
 ---@field suffix string tells namesakes apart
 ---@field first_turn integer where dealing its scenes to shards starts
 ---@field leaf boolean?
----@field key string? unique among its siblings
+---@field seed integer? under --repeat
+---@field key string? unique among its siblings, but for the repeats of one scene
 ---@field children albedo.Node[]? the chosen ones, once it is loaded
 ---@field keys table<string, integer>? of all its children
 ---@field claimed boolean?
@@ -128,6 +132,8 @@ function Plan:settle(node, result)
   result.id, result.order = ("%016x"):format(node.id), node.order
   result.file, result.line, result.name = node.file, node.line, node.name
   result.outside = not node.leaf or nil
+  if node.seed then result.seed, result.title = node.seed, node.title .. node.suffix end
+  if self.options.strict then explain.fail_if_skipped(result) end
   node.result, self.nodes[result] = result, node
 end
 
@@ -161,19 +167,27 @@ local function tell_apart(entries)
   return indices, suffixes
 end
 
+---Under --repeat, a scene is one child for each seed.
 ---@param block albedo.Node
 ---@param entries albedo.Entry[]
 ---@param suffixes string[]
+---@param options albedo.TestOptions
 ---@return albedo.Node[]
-local function new_children(block, entries, suffixes)
-  local children = {}
-  for key, i in pairs(block.keys) do
-    local entry, suffix = entries[i], block.suffix .. suffixes[i]
+local function new_children(block, entries, suffixes, options)
+  local children, keys = {}, {}
+  for key, i in pairs(block.keys) do keys[i] = key end
+  for i, entry in ipairs(entries) do
+    local suffix, repeats = block.suffix .. suffixes[i], entry.leaf and options["repeat"]
     local title = block.title == "" and entry.name or block.title .. " " .. entry.name
-    local child = { file = block.file, line = entry.line, leaf = entry.leaf }
-    child.title, child.suffix, child.name = title, suffix, title .. suffix
-    children[i] = new_node(block, i, key, child)
-    child.first_turn = child.id >> 32
+    for turn = 1, repeats or 1 do
+      local seed = repeats and (options.seed or 1) + turn - 1 or nil
+      local mark = seed and (" [seed=%d]"):format(seed) or ""
+      local child = new_node(block, #children + 1, keys[i] .. mark,
+        { file = block.file, line = entry.line, leaf = entry.leaf, seed = seed })
+      child.title, child.suffix, child.name = title, suffix, title .. suffix .. mark
+      child.key, child.first_turn = keys[i], child.id >> 32
+      table.insert(children, child)
+    end
   end
   return children
 end
@@ -183,7 +197,7 @@ end
 function Plan:adopt_chosen(block, children)
   local scenes, matching = {}, {}
   for _, child in ipairs(children) do
-    if child.leaf and choose.matches(child.name, self.options.filter) then
+    if child.leaf and choose.matches(child.title .. child.suffix, self.options) then
       table.insert(scenes, child)
       matching[child] = true
       self.total, self.digest = self.total + 1, self.digest + child.id
@@ -203,7 +217,7 @@ function Plan:load(block, entries)
   local indices, suffixes = tell_apart(entries)
   if not block.keys then
     block.keys, block.children = indices, {}
-    self:adopt_chosen(block, new_children(block, entries, suffixes))
+    self:adopt_chosen(block, new_children(block, entries, suffixes, self.options))
   end
   for key in pairs(indices) do
     if not block.keys[key] then return nil end
@@ -244,7 +258,7 @@ end
 ---@param scene albedo.Node
 ---@return string
 function Plan.stem(scene)
-  local file = scene.file:match "([^/]*)$":gsub("%.lua$", ""):gsub("%.scene%.json$", "")
+  local file = scene.file:match "([^/]*)$":gsub("%.lua$", ""):lower():gsub("%.scene%.json$", "")
   local id = (scene.id ~ scene.id >> 48) & 0xffffffffffff
   return ("%s.%s.%012x"):format(text.slug(file, 30), text.slug(scene.name, 60), id)
 end

@@ -87,6 +87,7 @@ function Pool:grant(worker, node, grant)
   enter(worker, node)
   if node.leaf then
     grant.title, grant.stem = node.name:sub(1, LONGEST_TITLE), Plan.stem(node)
+    grant.seed = node.seed or self.options.seed
     grant.task = self.listener.task and self.listener.task(node)
     if self.listener.began then self.listener.began(node) end
   end
@@ -115,7 +116,7 @@ local on = {}
 ---@param worker albedo.Worker
 function on.hello(pool, worker)
   local settings = {}
-  for name in ("engine seed watch out replay golden record limits end_only"):gmatch "%S+" do
+  for name in ("engine watch out replay golden record limits end_only"):gmatch "%S+" do
     settings[name] = pool.options[name]
   end
   worker.process:reply(settings)

@@ -1,6 +1,7 @@
 -- Results as lines on standard output. A terminal also gets colour, and a last line of progress.
 local explain = require "albedo.test.explain"
 local host = require "albedo.host"
+local stdout = require "albedo.test.stdout"
 local text = require "albedo.test.text"
 local uv = require "luv"
 
@@ -49,13 +50,13 @@ local function summarize(results, coloured)
   for _, result in ipairs(results) do
     if explain.failed(result) then
       local place = result.line and (" (%s:%d)"):format(result.file, result.line) or ""
-      io.stdout:write("\n", label(result, coloured, 1), " ", text.line(result.name .. place), "\n",
+      stdout.write("\n", label(result, coloured, 1), " ", text.line(result.name .. place), "\n",
         text.indent(explain.failure(result), "  "))
     end
   end
   local counts = explain.count(results)
   local totals = "\n%d passed, %d failed, %d skipped\n"
-  io.stdout:write(totals:format(counts.success, counts.failure + counts.error, counts.pending))
+  stdout.write(totals:format(counts.success, counts.failure + counts.error, counts.pending))
 end
 
 ---Adds the line of progress, which names the scene that has been running longest.
@@ -67,7 +68,7 @@ local function show_progress(reporter, plan)
   local timer = uv.new_timer()
   ---@param lines string
   local function write(lines)
-    io.stdout:write(shown and ERASE or "", lines):flush()
+    stdout.write(shown and ERASE or "", lines)
     shown = false
   end
   local function draw()
@@ -106,7 +107,7 @@ end
 return function(plan)
   local terminal = host.is_terminal(io.stdout) and not is_set "CI" and os.getenv "TERM" ~= "dumb"
   local coloured = terminal and not is_set "NO_COLOR"
-  local function write(lines) io.stdout:write(lines):flush() end
+  local write = stdout.write
   local reporter = {
     output = function(output) write(text.indent(output, "      | ")) end,
     result = function(result)

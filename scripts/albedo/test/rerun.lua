@@ -48,16 +48,17 @@ end
 ---@param options albedo.TestOptions
 ---@return fun(result: albedo.Result): string?
 return function(options)
-  local start, rest = text.quote(program()) .. " test ", words_for("engine", options.engine)
-  rest = rest .. words_for("seed", options.seed or os.getenv "ALBEDO_SEED")
-    .. words_for("timeout", options.timeout)
+  local start = text.quote(program()) .. " test "
+  local rest = words_for("timeout", options.timeout) .. words_for("strict", options.strict)
   for _, name in ipairs(options.record and {} or { "golden", "tolerance", "end_only" }) do
     rest = rest .. words_for(name, options[name])
   end
   rest = rest .. words_for("out", options.out)
   return function(result)
     if result.file == "" then return nil end
-    local filter = result.outside and "" or " --filter " .. text.quote(exactly(result.name))
-    return start .. text.quote(as_path(result.file)) .. filter .. rest
+    local filter = not result.outside and exactly(result.title or result.name)
+    local seed = result.seed or options.seed or os.getenv "ALBEDO_SEED"
+    return start .. text.quote(as_path(result.file)) .. words_for("filter", filter)
+      .. words_for("engine", options.engine) .. words_for("seed", seed) .. rest
   end
 end

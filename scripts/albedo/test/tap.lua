@@ -1,5 +1,6 @@
 -- Results as TAP version 13 on standard output.
 local explain = require "albedo.test.explain"
+local stdout = require "albedo.test.stdout"
 local text = require "albedo.test.text"
 
 ---@param number integer
@@ -27,7 +28,7 @@ return function()
   ---@param hold boolean?
   local function put(render, hold)
     if hold or #held > 0 then return table.insert(held, render) end
-    io.stdout:write(render()):flush()
+    stdout.write(render())
   end
   put(function() return "TAP version 13\n" end)
   return {
@@ -38,8 +39,8 @@ return function()
       put(function() return lines_of(number, result) end, explain.failed(result))
     end,
     finish = function()
-      for _, render in ipairs(held) do io.stdout:write(render()) end
-      io.stdout:write(("1..%d\n"):format(count))
+      for _, render in ipairs(held) do stdout.write(render()) end
+      stdout.write(("1..%d\n"):format(count))
     end,
   }
 end

@@ -14,6 +14,7 @@ local LEAVES = { it = true, pending = true }
 ---@field channel albedo.Channel
 ---@field observer albedo.SceneObserver
 ---@field execute_all fun(block: table) busted's own
+---@field scene_options table what each scene is made with
 ---@field outcome table? of the scene that is playing
 ---@field lazy_errors table<table, string> by block
 local Walk = {}
@@ -95,6 +96,7 @@ end
 function Walk:play(block, leaf, grant)
   local outcome = { status = leaf.descriptor == "pending" and "pending" or nil }
   self.outcome = outcome
+  self.scene_options.seed = grant.seed
   self.observer:expect(grant)
   self:execute_one(block, leaf)
   self.outcome = nil
@@ -111,7 +113,7 @@ end
 ---@param file string
 function Walk:play_file(root, file)
   local chunk, problem
-  if file:find "%.json$" then
+  if file:lower():find "%.json$" then
     chunk, problem = require("albedo.scene.json").load(file)
   else
     chunk, problem = loadfile(file, "t")
@@ -178,9 +180,9 @@ return function(busted, channel, engine, settings)
   local observer = observe(channel, settings, busted.fail)
   local self = setmetatable({
     busted = busted, channel = channel, observer = observer, execute_all = busted.execute,
-    lazy_errors = {},
+    lazy_errors = {}, scene_options = {},
   }, Walk)
-  busted.export("scene", scene.define(busted.api, engine, observer.hooks, { seed = settings.seed }))
+  busted.export("scene", scene.define(busted.api, engine, observer.hooks, self.scene_options))
   busted.export("pairs", repeatable.pairs)
   self:listen()
   self:take_over()

@@ -39,12 +39,12 @@ local function stamp(file)
   return ("%d %d %d %d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec)
 end
 
----@param paths string[]
+---@param options albedo.TestOptions
 ---@param used table<string, string|false>
 ---@return table<string, string> stamps of the scene files that there are now, and the files used
-local function survey(paths, used)
+local function survey(options, used)
   local stamps = {}
-  for _, file in ipairs(discover(paths)) do stamps[file.path] = stamp(file.path) end
+  for _, file in ipairs(discover.files(options)) do stamps[file.path] = stamp(file.path) end
   for file, known in pairs(used) do stamps[file] = known and stamp(file) or nil end
   return stamps
 end
@@ -60,14 +60,14 @@ local function changed(before, now)
 end
 
 ---Returns once the files have changed and then kept still, as when a build has ended.
----@param paths string[]
+---@param options albedo.TestOptions
 ---@param used table<string, string|false>
 ---@return string file
-local function await_change(paths, used)
+local function await_change(options, used)
   local file, last = nil, used
   while true do
     uv.sleep(POLL_MS)
-    local now = survey(paths, used)
+    local now = survey(options, used)
     local latest = changed(last, now)
     if file and not latest then return file end
     file, last = file or latest, now
@@ -81,14 +81,13 @@ function watch.forever(options, run)
   while true do
     -- Stamps are from before the run, so a change during it counts. What scenes write is false.
     ---@type table<string, string|false>
-    local used = survey(options.paths, options.engine and { [options.engine] = "" } or {})
+    local used = survey(options, options.engine and { [options.engine] = "" } or {})
     run(function(_, note)
       if note.written then used[note.written] = false end
       if note.read and used[note.read] == nil then used[note.read] = stamp(note.read) end
     end)
-    io.stdout:flush()
     io.stderr:write "\nWatching for changes. Ctrl-C ends.\n"
-    local file = await_change(options.paths, used)
+    local file = await_change(options, used)
     io.stderr:write("\n", require("albedo.test.text").line(file), " changed.\n\n")
   end
 end

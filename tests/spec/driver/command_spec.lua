@@ -135,6 +135,28 @@ describe("albedo test", function()
     end
   end)
 
+  it("fails if its output is lost, and still writes its report", function()
+    local folder = files.temp_dir { ["a.lua"] = "it('a', function() print(('x'):rep(1e5)) end)" }
+    for _, words in ipairs { "a.lua --shard 1/1 --junit a.xml", "a.lua --tap", "a.lua --list",
+      "--merge a.xml", "--help" } do
+      local result = driver.script(folder, "albedo test " .. words .. " >/dev/full")
+      assert.same({ 1, "albedo test: cannot write to standard output: No space left on device\n" },
+        { result.status, result.stderr })
+    end
+  end)
+
+  it("shows first the bodies that a failure is about", function()
+    local result = test({ ["a.lua"] = [[scene("x", function(s)
+      local balls = {}
+      for i = 1, 30 do balls[i] = s:sphere { radius = 1, pos = { 3 * i, 5, 0 } } end
+      local ground = s:ground {}
+      s:state(balls[20])
+      assert.touching(balls[25], ground)
+    end)]] }, "a.lua")
+    assert.matches("t = 0 s\n    sphere 25:[^\n]*\n    ground:[^\n]*\n    sphere 20:[^\n]*\n"
+      .. "    sphere 1:", result.stdout)
+  end)
+
   it("gives 2 for wrong usage, and 0 for --help", function()
     for message, args in pairs {
       ["no scene file or folder given"] = {},
@@ -174,6 +196,16 @@ describe("albedo test --junit", function()
       driver.column(cases, "outcome"))
     assert.same({ "a ball floats", "3" }, { cases[2].name, cases[2].line })
     expect.contains("did you mean 'radius'?", cases[3].message)
+  end)
+
+  it("gives Jenkins a package and a class for each file", function()
+    local root = report { ["a.lua"] = passing "a", ["v1.2/b.c.lua"] = passing "b",
+      ["v1.2/d.scene.json"] = "?" }
+    local names = {}
+    for i, suite in ipairs(driver.children(root, "testsuite")) do
+      names[i] = driver.children(suite, "testcase")[1].attr.classname
+    end
+    assert.same({ "a", "v1_2.b_c", "v1_2.d" }, names)
   end)
 
   it("keeps any name, message or output as text", function()

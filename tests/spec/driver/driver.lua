@@ -29,7 +29,7 @@ function driver.script(folder, script)
     echo "never: $1"; exit 1
   }
   ]]
-  local env = { PATH = build.dir .. "/bin:" .. os.getenv "PATH", HOME = folder }
+  local env = { PATH = build.dir .. "/bin:" .. os.getenv "PATH", HOME = files.temp_dir() }
   return shell.run({ "bash", "-c", await .. script }, { cwd = folder, env = env })
 end
 

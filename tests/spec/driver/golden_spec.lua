@@ -51,7 +51,7 @@ describe("a golden trace", function()
   it("takes a tolerance for each field, and the most specific holds", function()
     local change = "ball.pos.x, ball.spin.z = 0.01, 1e-3 s:plot('odd', 0.6)"
     for words, message in pairs {
-      [{ "pos=0.02,spin=inf", "--tolerance", "values.odd = 0.2", "--tolerance=rot=0" }] = "1 pass",
+      [{ "pos=0.02,spin=inf", "--tolerance", "values.odd = 0.2", "--tolerance=rot=1" }] = "1 pass",
       [{ "1,pos=1e-3" }] = "ball.pos.x: got 0.01, wanted 0 (off by 0.01; the tolerance is 0.001)",
       [{ "pos.x=1,pos=0,values=1" }] = "ball.spin.z: got 0.001, wanted 0 (off by 0.001; the tol",
       [{ "1", "--tolerance", "values=0.05" }] = " --tolerance 1 --tolerance 'values=0.05'",
