@@ -31,6 +31,8 @@ function contacts.pair(stage, what, a, b)
   local first = stage:record(what .. ": argument 1", a)
   local second = stage:record(what .. ": argument 2", b)
   if first == second then mistake.raise("%s needs two different bodies", what) end
+  -- Reports show the latest used body first.
+  if not stage.observing then first.used, second.used = second.used, first.used end
   return first, second
 end
 

@@ -45,7 +45,6 @@ function queries.note(stage, query)
     answer[name] = is_vector and vector.copy(value) or type(value) == "number" and value or nil
   end
   query.answer = answer
-  if query.a then stage:record("", query.a.body) end -- reports then put it before `b`
   query.pose_a = query.a and pose_of(stage, query.a)
   query.pose_b = query.b and pose_of(stage, query.b)
   local kept = stage.queries
