@@ -57,6 +57,7 @@ ARCHIVE := $(BUILD)/lib/libalbedo.a
 VERSIONED := $(BUILD)/lib/libalbedo.so.$(VERSION)
 SHARED := $(VERSIONED) $(BUILD)/lib/albedo.so
 SANDBOX := $(BUILD)/lib/albedo/sandbox.so
+OBJ_PARSER := $(BUILD)/lib/albedo/albedo_obj.so
 HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
@@ -76,7 +77,7 @@ SCRIPTS := $(call find,scripts,*.*)
 all: lib gen cli $(if $(SANDBOX_SOURCES),sandbox) $(if $(HELLO_SOURCES),hello)
 lib: $(ARCHIVE) $(SHARED) $(HEADERS)
 gen: $(GEN) $(HEADERS) $(if $(wildcard bind/entry/*.c),$(ENTRY))
-cli: $(ALBEDO) scripts
+cli: $(ALBEDO) $(OBJ_PARSER) scripts
 scripts: $(OBJ)/scripts.copied
 sandbox: $(SANDBOX)
 hello: $(HELLO)
@@ -125,6 +126,9 @@ $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
 
 $(ALBEDO): $(call objects,$(CLI_SOURCES)) $(OBJ)/CLI_SOURCES.value $(LIB_INPUTS)
 	$(call step,LINK) $(LINK) -rdynamic $(HOST_LIBS)
+
+$(OBJ_PARSER): $(OBJ)/bind/cli/obj/obj.o
+	$(call step,LINK) $(LINK) -shared
 
 $(BUILD)/include/%.h: include/%.h
 	$(call step,COPY) cp $< $@

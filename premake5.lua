@@ -138,6 +138,10 @@ files { "bind/cli/*.c" }
 linkoptions { "-rdynamic" }
 link_library(HOST_PACKAGES)
 
+target("obj-parser", "SharedLib", "lib/albedo", "albedo_obj")
+targetprefix ""
+files { "bind/cli/obj/obj.c" }
+
 target("data", "Utility", "share")
 copy("bind/entry/module_entry.c", "share/albedo/module_entry.c")
 package_file "lib/pkgconfig/albedo.pc"

@@ -8,6 +8,10 @@
 
 #include <ode/ode.h>
 
+#ifndef dDOUBLE
+#error "The sandbox needs ODE in double precision: configure ODE with --enable-double-precision"
+#endif
+
 typedef struct Slot {
   Solid solid;
   dBodyID dynamics;

@@ -93,3 +93,29 @@ report.row("ms", growth)
 report.row("peak KB", peaks)
 report.at_most("time, for 10 times the scenes", growth[2] / growth[1], 10)
 report.at_most("memory, for 10 times the scenes", peaks[2] / peaks[1], 10)
+
+-- A level of 90,000 vertices. Each round reads a new file, since a worker parses one only once.
+local READ_OBJ = [[
+local read_obj, folder = require "albedo.scene.obj", ...
+local WIDTH, lines, rates = 300, {}, {}
+for i = 0, WIDTH * WIDTH - 1 do
+  table.insert(lines, ("v %f %f %f\n"):format(i // WIDTH, math.sin(i), i % WIDTH))
+end
+for i = 1, WIDTH * (WIDTH - 1) do
+  local far = i + WIDTH + 1
+  local square = ("f %d %d %d\nf %d %d %d\n"):format(i, i + 1, far, i, far, far - 1)
+  if i % WIDTH > 0 then table.insert(lines, square) end
+end
+local text = table.concat(lines)
+for round = 1, 3 do
+  local path = ("%s/%d.obj"):format(folder, round)
+  assert(assert(io.open(path, "w")):write(text)):close()
+  local start = os.clock()
+  assert(read_obj(path))
+  rates[round] = #text / 1e6 / (os.clock() - start)
+end
+table.sort(rates)
+print(rates[2])
+]]
+local rate = tonumber(shell.check { albedo, "run", write("obj.lua", READ_OBJ), folder }.stdout)
+report.at_least("an OBJ file into Lua tables, MB a CPU second", rate, 20)

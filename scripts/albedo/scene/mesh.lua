@@ -39,6 +39,7 @@ function mesh.fill_mesh(stage, options)
   if options.file and not (options.vertices or options.triangles) then
     local geometry = take_file(stage, "s:mesh", options)
     options.vertices, options.triangles = geometry.vertices, geometry.triangles
+    return
   elseif options.file or not (options.vertices and options.triangles) then
     mistake.raise "s:mesh needs either the option 'file', or 'vertices' and 'triangles'"
   end

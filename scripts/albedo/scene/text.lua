@@ -1,5 +1,11 @@
 -- Reads a text file as any editor may have saved it.
+local lpeg = require "lpeg"
+
 local MEGABYTE = 1 << 20
+
+-- This is several times as fast as string.gsub, which tells on a large mesh.
+local CR = lpeg.P "\r"
+local line_ends = lpeg.Cs(((1 - CR) ^ 1 + (CR ^ 1 * "\n" + CR) / "\n") ^ 0)
 
 ---@param bytes string after the byte order mark
 ---@param unit string a format for string.unpack
@@ -40,5 +46,6 @@ return function(path, megabytes)
   local unit = UTF16_UNITS[text:sub(1, 2)]
   if unit then text = from_utf16(text:sub(3), unit) end
   if text:find("\0", 1, true) then return nil, path .. ": it is not text; save it as UTF-8" end
-  return (text:gsub("^\239\187\191", ""):gsub("\r+\n", "\n"):gsub("\r", "\n"))
+  if text:sub(1, 3) == "\239\187\191" then text = text:sub(4) end
+  return text:find("\r", 1, true) and line_ends:match(text) or text
 end

@@ -119,7 +119,45 @@ describe("an OBJ file", function()
     assert.same({ x = 0, y = 1, z = 0 }, mesh.vertices[3])
   end)
 
+  it("gives new tables each time, and is parsed again only if it has changed", function()
+    local text = "f 1 2 3\nv 0 0 0\nv 1 0 0\nv 0 %d 0"
+    local first = read(text:format(1))
+    first.vertices[3].y, first.triangles[1][1] = 7, 0
+    local second, third = read(text:format(1)), read(text:format(2))
+    assert.same({ 1, { { 1, 2, 3 } }, 2 },
+      { second.vertices[3].y, second.triangles, third.vertices[3].y })
+    assert.equal(getmetatable(first.vertices).parsed, getmetatable(second.vertices).parsed)
+  end)
+
+  it("is read or refused, however it is damaged", function()
+    local random, marks = require("albedo.scene.random").hash, " \n\\#/-.9fve"
+    for i = 1, 300 do
+      local at, mark = random("at" .. i) % #stairs + 1, random("mark" .. i) % #marks + 1
+      local tail = i % 3 > 0 and stairs:sub(at + 1) or ""
+      local mesh, problem = read(stairs:sub(1, at - 1) .. marks:sub(mark, mark) .. tail)
+      assert(mesh or problem:find "a%.obj:%d+: ", problem)
+      for _, corners in ipairs(mesh and mesh.triangles or {}) do
+        for k = 1, 3 do assert.is_table(mesh.vertices[corners[k]]) end
+      end
+    end
+  end)
+
+  it("may have faces of 1,000 corners", function()
+    local lines, face = {}, "f"
+    for i = 1, 1000 do
+      local reach, angle = 1 + i % 2, i * math.pi / 500
+      lines[i] = ("v %f %f 0\n"):format(reach * math.cos(angle), reach * math.sin(angle))
+      face = face .. " " .. i
+    end
+    assert.equal(998, #read(table.concat(lines) .. face).triangles)
+    expect.contains(":1001: a face may have 1000 corners",
+      select(2, read(table.concat(lines) .. face .. " 1")))
+  end)
+
   for text, message in pairs {
+    ["v 0x1 2 3"] = "'0x1' is not a finite number",
+    ["f 1 1 99999999999999999999"] = "'99999999999999999999' is not the number of a vertex",
+    ["f 1 1 4294967297"] = "there is no vertex 4294967297, only 1",
     ["v 1 2"] = "a vertex needs 3 numbers, got 2",
     ["v 1,5 2 3"] = "'1,5' is not a finite number; write decimals with a point",
     ["v nan 2 3"] = "'nan' is not a finite number",
