@@ -7,6 +7,8 @@
 
 #define MAIN_FILE "albedo-input.c"
 
+enum { MAX_ERRORS = 50 }; /* One mistake in C can cause any number. */
+
 const char *take(CXString string) {
   const char *bytes = clang_getCString(string);
   const char *copy = bytes ? slice(bytes, strlen(bytes)) : "";
@@ -242,6 +244,7 @@ void exit_on_errors(Unit *unit) {
   name_the_cause(unit);
   List errors = diagnostics(unit, CXDiagnostic_Error);
   foreach (Diagnostic, error, errors) {
+    if (error_index == MAX_ERRORS) die(EXIT_FAILURE, "too many errors");
     if (equal(error->place.path, MAIN_FILE))
       complain(NULL, 0, format("%s: %s", blamed_header(unit, error->place.line), error->message));
     else if (*error->place.path)

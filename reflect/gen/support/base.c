@@ -8,8 +8,6 @@
 
 #include "reflect/gen/support/text.h"
 
-enum { MAX_COMPLAINTS = 50 };
-
 /* Blocks are chained so that a leak checker sees them as reachable. */
 typedef union Block {
   union Block *previous;
@@ -97,9 +95,7 @@ void die(int status, const char *message, ...) {
 void complain(const char *file, unsigned line, const char *message) {
   const char *text =
       file ? format("%s:%u: error: %s", file, line, message) : format("albedo: error: %s", message);
-  if (!map_add(&complaints, text)) return;
-  if (complaints.count > MAX_COMPLAINTS) die(EXIT_FAILURE, "too many errors");
-  fprintf(stderr, "%s\n", text);
+  if (map_add(&complaints, text)) fprintf(stderr, "%s\n", text);
 }
 
 void exit_if_complained(void) {
