@@ -41,6 +41,32 @@ describe("tests/run", function()
     it("fails a suite that " .. name, function() assert_totals("2 passed, 1 failed", 1, text) end)
   end
 
+  it("starts the slow suites first, and names one that their list lacks", function()
+    local folder, argv, path = files.temp_dir(), { "tests/run", build.dir, "--" }, {}
+    for name in ("abc"):gmatch "." do
+      path[name] = files.write(("%s/%s.lua"):format(folder, name), PASSING)
+      table.insert(argv, path[name])
+    end
+    local list = files.write(folder .. "/list", ("%s\nother.lua\n%s\n"):format(path.c, path.b))
+    local env = { SLOW_LIST = list, SLOW_SECONDS = "0", JOBS = "1" }
+    local output = shell.check(argv, { env = env }).stdout
+    local order = {}
+    for name in output:gmatch "ok    [^\n]*/(%a)%.lua %(" do order[#order + 1] = name end
+    assert.same({ "c", "b", "a" }, order)
+
+    local notes = {}
+    for name in output:gmatch "note  [^\n]*/(%a)%.lua took %d+ s" do notes[#notes + 1] = name end
+    assert.same(build.sanitized and {} or { "a" }, notes)
+  end)
+
+  it("has a list of slow suites that all exist, each named once", function()
+    local seen = {}
+    for line in io.lines "tests/slow-suites" do
+      assert(line:find "^#" or files.exists(line) and not seen[line], "tests/slow-suites: " .. line)
+      seen[line] = true
+    end
+  end)
+
   if build.sanitized then
     for report, body in pairs {
       ["detected memory leaks"] = "for (int i = 0; i < 9; i++) kept = malloc(8);",
