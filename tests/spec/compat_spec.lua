@@ -43,9 +43,9 @@ describe("release 0.1.0:", function()
 
   local function host(...) return run { folder .. "/host", ... } end
 
-  local function link(name, objects)
+  local function link(name, inputs)
     local libraries = { "-L" .. build.dir .. "/lib", "-Wl,-rpath," .. build.dir .. "/lib" }
-    cc({ "-o", folder .. "/" .. name, folder .. "/host.o" }, objects, libraries, { "-lalbedo" },
+    cc({ "-o", folder .. "/" .. name }, inputs, libraries, { "-lalbedo", "-lm" },
       words(run { "pkg-config", "--libs", "lua5.4" }))
   end
 
@@ -59,7 +59,7 @@ describe("release 0.1.0:", function()
     local source = files.write(folder .. "/host.c", table.concat(includes, "\n"))
     local lua_flags = words(run { "pkg-config", "--cflags", "lua5.4" })
     cc({ "-c", "-I.", source, "-o", folder .. "/host.o" }, lua_flags)
-    link("host", { "game/described.c", "generated/game_reflect.c" })
+    link("host", { folder .. "/host.o", "game/described.c", "generated/game_reflect.c" })
   end)
 
   it("its symbols are exported", function()
@@ -79,7 +79,7 @@ describe("release 0.1.0:", function()
 
   it("its descriptors load as they were compiled then", function()
     cc(FROZEN, { "-c", "generated/game_reflect.c", "-o", folder .. "/frozen.o" })
-    link("frozen", { "game/described.c", folder .. "/frozen.o" })
+    link("frozen", { folder .. "/host.o", "game/described.c", folder .. "/frozen.o" })
     assert.equal(expected "list", run { folder .. "/frozen", "list" })
     assert.equal(expected "lua" .. expected "objects",
       run { folder .. "/frozen", "lua", "scripts/objects.lua" })
@@ -101,6 +101,8 @@ describe("release 0.1.0:", function()
       local result = build.albedo({ "run", path }, { cwd = folder })
       assert.same({ stdout = expected(script), stderr = "", status = 0 }, result)
     end
+    assert.same({ stdout = "true\t0\n", stderr = "", status = 0 },
+      build.stock_lua({ COMPAT .. "/scripts/inspect.lua" }, { cwd = folder }))
   end)
 
   for _, name in ipairs { "fleet.bin", "fleet.json" } do
@@ -109,8 +111,18 @@ describe("release 0.1.0:", function()
     end)
   end
 
-  it("fleet.bin dumps as fleet.json", function()
-    assert.equal(stored "fleet.json", run { build.command, "dump", "stored/fleet.bin" })
+  for _, name in ipairs { "tree.bin" } do
+    it(name .. " loads whole", function()
+      link("tree", { "game/tree.c", "generated/tree_reflect.c" })
+      assert.equal("whole\n", run { folder .. "/tree", "stored/" .. name })
+    end)
+  end
+
+  it("its binary saves dump as its JSON saves", function()
+    for _, name in ipairs { "fleet", "tree" } do
+      local dumped = run { build.command, "dump", ("stored/%s.bin"):format(name) }
+      assert.equal(stored(name .. ".json"), dumped)
+    end
   end)
 
   it("a host saves what it can load again", function()
@@ -148,9 +160,36 @@ describe("release 0.1.0:", function()
     assert.equal(expected "reload", host("reload", folder .. "/first.so", folder .. "/second.so"))
   end)
 
-  it("its scenes pass, and follow their golden traces", function()
-    expect.contains("2 passed, 0 failed, 0 skipped", run {
-      build.command, "test", "scenes", "--golden", "stored/golden", "--out", folder, "--jobs", "1",
-    })
+  local function test(...)
+    return build.albedo({ "test", "--out", folder, "--jobs", "1", ... }, { cwd = COMPAT }).stdout
+  end
+
+  it("its scenes follow their golden traces", function()
+    expect.contains("\n3 passed, 0 failed, 0 skipped", test("scenes", "--golden", "stored/golden"))
+  end)
+
+  it("its golden traces are read to their ends", function()
+    local changed = {}
+    for _, name in ipairs(files.list(COMPAT .. "/stored/golden")) do
+      local trace = stored("golden/" .. name)
+      changed[name] = trace:gsub('"spin":%[[^,]*([^\n%]]*%][^\n]*\n)$', '"spin":[9%1')
+    end
+    local output = test("scenes", "--golden", files.temp_dir(changed))
+    expect.contains("\n0 passed, 3 failed", output)
+    assert.equal(3, #words(output, "wanted 9 "))
+  end)
+
+  it("scenes have its methods, and take its flags", function()
+    expect.contains("\n7 passed, 0 failed, 0 skipped", test "tour")
+    local report = folder .. "/report.xml"
+    expect.contains("\nok 1 - forces", test("tour", "--filter", "forces", "--tap", "--seed", "3",
+      "--shard", "1/1", "--timeout", "0", "--junit", report))
+    assert.matches("<testcase name=.forces. ", files.read(report))
+    expect.contains("tour/methods.lua:5: shapes\n", test("tour", "--list"))
+  end)
+
+  it("its engine adapter runs", function()
+    expect.contains("\n1 passed, 0 failed, 1 skipped",
+      test("engine/scenes.lua", "--engine", "engine/engine.lua"))
   end)
 end)
