@@ -61,8 +61,8 @@ HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
-LIB_FOLDERS := reflect reflect/serial reflect/inspect reflect/reload bind bind/mods bind/mods/jail
-LIB_SOURCES := $(sort $(wildcard $(LIB_FOLDERS:=/*.c)))
+LIB_SOURCES := $(filter-out reflect/gen/% bind/cli/% bind/entry/%, \
+  $(call find,reflect,*.c) $(call find,bind,*.c))
 GEN_SOURCES := $(call find,reflect/gen,*.c)
 CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))
 HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))
@@ -109,8 +109,9 @@ $(OBJ)/inspect_files.o: $(GENERATED)/inspect/files.c $(OBJ)/COMPILE.value
 
 LIB_INPUTS := $(call objects,$(LIB_SOURCES)) $(OBJ)/inspect_files.o $(OBJ)/LIB_SOURCES.value
 
+# Sources in different folders share names, so `q` appends where `r` could replace.
 $(ARCHIVE): $(LIB_INPUTS)
-	$(call step,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+	$(call step,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 # Lua's symbols stay undefined: they are the host's. Loading libgcc_s for native reload's backtraces
 # would add a tenth to the time of every first `require`.

@@ -110,8 +110,8 @@ step("reflect/inspect/page/index.html", { "generated/inspect/files.c" },
 target("static", "StaticLib", "lib", "albedo")
 dependson { "page" }
 files { OUT .. "/generated/inspect/files.c" }
-files { "reflect/**.c", "bind/*.c", "bind/mods/**.c" }
-removefiles { "reflect/gen/**" }
+files { "reflect/**.c", "bind/**.c" }
+removefiles { "reflect/gen/**", "bind/cli/**", "bind/entry/**" }
 
 target("shared", "SharedLib", "lib", "albedo")
 targetextension(".so." .. VERSION)

@@ -1,7 +1,7 @@
 /* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
    or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
-#include "bind/call.h"
-#include "reflect/deferred.h"
+#include "bind/call/call.h"
+#include "reflect/registry/deferred.h"
 #include "repl.h"
 
 static void set_string(lua_State *L, const char *key, const char *value) {

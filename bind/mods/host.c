@@ -1,8 +1,8 @@
 /* Makes and ends the host, and runs its frame. */
 #include <math.h>
 
-#include "bind/mods/hook.h"
-#include "bind/mods/parcel.h"
+#include "bind/mods/override/hook.h"
+#include "bind/mods/state/snapshot.h"
 
 void alb_take_thread(alb_mods *host) {
   atomic_store_explicit(&host->thread, alb_thread_id(), memory_order_relaxed);

@@ -4,11 +4,11 @@
 #define ALBEDO_BIND_MODS_HOST_H
 
 #include "albedo/mods.h"
-#include "bind/call.h"
-#include "bind/mods/exposure.h"
+#include "bind/call/call.h"
+#include "bind/mods/catalog/manifest.h"
+#include "bind/mods/expose/exposure.h"
 #include "bind/mods/jail/jail.h"
-#include "bind/mods/manifest.h"
-#include "reflect/serial/text.h"
+#include "reflect/base/text.h"
 
 typedef struct mod {
   alb_mods *host;

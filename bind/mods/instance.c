@@ -1,6 +1,6 @@
 /* The life of an instance: its start, calls into it, and its end. */
-#include "bind/mods/parcel.h"
-#include "bind/mods/source.h"
+#include "bind/mods/catalog/source.h"
+#include "bind/mods/state/snapshot.h"
 
 static int set_up(lua_State *L) {
   instance *self = lua_touserdata(L, 1);

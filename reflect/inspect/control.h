@@ -3,7 +3,7 @@
 #define ALBEDO_REFLECT_INSPECT_CONTROL_H
 
 #include "albedo/inspect.h"
-#include "reflect/inspect/platform.h"
+#include "reflect/os/thread.h"
 
 /* With another time limit than the usual, in seconds. */
 alb_inspector *alb_inspector_start_with(alb_registry *registry,

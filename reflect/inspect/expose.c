@@ -1,6 +1,6 @@
 /* Which functions clients may call. They are kept by name, and judged anew at each use. */
-#include "reflect/inspect/spot.h"
-#include "reflect/words.h"
+#include "reflect/inspect/cursor.h"
+#include "reflect/registry/annotations.h"
 
 static bool is_plain_value(const alb_type *type) {
   unsigned managed = ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE;

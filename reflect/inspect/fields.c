@@ -1,6 +1,6 @@
 /* What the inspector may show of a field, and do to it. */
-#include "reflect/inspect/spot.h"
-#include "reflect/roots.h"
+#include "reflect/inspect/cursor.h"
+#include "reflect/object/roots.h"
 
 static size_t flat_count(const alb_type *record) {
   return record->base ? flat_count(record->base) + record->count - 1 : record->count;

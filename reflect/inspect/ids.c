@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "reflect/inspect/spot.h"
-#include "reflect/watch.h"
+#include "reflect/inspect/cursor.h"
+#include "reflect/object/watch.h"
 
 enum { SWEEP_INTERVAL = 1 << 16 };
 

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "reflect/inspect/control.h"
-#include "reflect/inspect/spot.h"
-#include "reflect/watch.h"
+#include "reflect/inspect/cursor.h"
+#include "reflect/object/watch.h"
 
 enum { PATIENCE_SECONDS = 10, POLL_MILLISECONDS = 2, MIN_TOKEN = 32, MAX_PORT = 65535 };
 

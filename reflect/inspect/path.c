@@ -1,7 +1,7 @@
 /* Reads a path, and goes where it leads. */
 #include <stdlib.h>
 
-#include "reflect/inspect/spot.h"
+#include "reflect/inspect/cursor.h"
 
 typedef struct reader {
   alb_task *task;

@@ -3,9 +3,9 @@
 #define ALBEDO_REFLECT_INSPECT_TASK_H
 
 #include "albedo/inspect.h"
-#include "reflect/inspect/server.h"
-#include "reflect/scalar.h"
-#include "reflect/serial/json.h"
+#include "reflect/inspect/http/server.h"
+#include "reflect/json/json.h"
+#include "reflect/registry/scalar.h"
 
 enum {
   ALB_URL_SIZE = 192,

@@ -1,6 +1,6 @@
 /* An edit writes in place, so that each check sees the writes before it, and is undone on failure.
  */
-#include "reflect/inspect/spot.h"
+#include "reflect/inspect/cursor.h"
 
 typedef struct alb_saved {
   struct alb_saved *earlier;

@@ -1,6 +1,6 @@
 /* Walks the objects that can be reached from the roots. Of the pointers that are not `owned`, it
    follows only those in a list that no element holds: any other may well dangle. */
-#include "reflect/inspect/spot.h"
+#include "reflect/inspect/cursor.h"
 
 enum { MAX_LEVEL = 64, FIRST_CAPACITY = 256 };
 

@@ -1,6 +1,6 @@
 /* Copies the next version's types, functions and variables into the old handles, so that whoever
    holds one follows with no more ado. Nothing here allocates or fails. */
-#include "reflect/factory.h"
+#include "reflect/object/factory.h"
 #include "reflect/reload/transaction.h"
 
 static void *lasting(const alb_reload *reload, const void *next) {

@@ -2,9 +2,9 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-#include "reflect/factory.h"
+#include "reflect/object/factory.h"
+#include "reflect/object/release.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/release.h"
 
 static bool uses_malloc(const alb_reload *reload) {
   return reload->registry->memory.allocator == alb_memory_from(NULL, NULL).allocator;

@@ -1,6 +1,6 @@
 /* Builds a container anew, through its own interface, when its elements or keys change. */
+#include "reflect/object/number.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/number.h"
 
 typedef union key_room {
   long double number;

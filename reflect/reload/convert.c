@@ -1,6 +1,6 @@
 /* Carries values to their next layout, field by field. Pointers are copied, and patched later. */
+#include "reflect/object/number.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/number.h"
 
 /* One value, and the fields that hold it. */
 typedef struct cursor {

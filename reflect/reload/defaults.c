@@ -1,7 +1,7 @@
 /* Gives added fields their `init` values. The hooks run on a scratch object, from which those
    fields are taken; the rest of it is then ended, so that nothing that `init` made is lost. */
+#include "reflect/object/release.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/release.h"
 
 typedef struct transfer {
   char *from, *to; /* two objects of the next type */

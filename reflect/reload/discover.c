@@ -1,7 +1,7 @@
 /* Finds the objects to carry: the factory's, globals, roots and followers', and then all that their
    pointers reach. Lists serve as queues, so nothing recurses along pointers. */
-#include "reflect/factory.h"
-#include "reflect/foreign.h"
+#include "reflect/object/factory.h"
+#include "reflect/object/ffi.h"
 #include "reflect/reload/transaction.h"
 
 enum { FIRST_ADDRESS = 4096 }; /* below it, a pointer is a marker */

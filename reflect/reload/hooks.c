@@ -1,6 +1,6 @@
 /* Runs the next version's `init` and `migrate` hooks, once the next objects are whole. */
+#include "reflect/object/match.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/match.h"
 
 static char *show(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows);
 

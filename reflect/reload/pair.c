@@ -1,6 +1,6 @@
 /* Works out, once for each old type and the type that it becomes, which field goes where. */
+#include "reflect/object/match.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/match.h"
 
 static size_t count_fields(const alb_type *type, bool flat) {
   return flat && type->base ? count_fields(type->base, true) + type->count - 1 : type->count;

@@ -1,7 +1,7 @@
 /* Warns of carried numbers that a new `range` or `finite` does not allow, since a save would refuse
    them. They are kept: only the programmer knows what they should be. */
+#include "reflect/object/number.h"
 #include "reflect/reload/transaction.h"
-#include "reflect/serial/number.h"
 
 /* One value in both versions, and what the fields around it ask for. */
 typedef struct cursor {

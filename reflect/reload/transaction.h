@@ -4,10 +4,10 @@
 #define ALBEDO_REFLECT_RELOAD_TRANSACTION_H
 
 #include "albedo/reload.h"
-#include "reflect/reload/follow.h"
-#include "reflect/reload/platform.h"
-#include "reflect/reload/table.h"
-#include "reflect/scalar.h"
+#include "reflect/base/map.h"
+#include "reflect/os/image.h"
+#include "reflect/registry/scalar.h"
+#include "reflect/reload/participant.h"
 
 struct alb_reloader {
   alb_registry *registry;

@@ -1,5 +1,5 @@
 /* Writes a binary document as JSON, by its own schema alone. This is also how JSON is saved. */
-#include "reflect/serial/data.h"
+#include "reflect/serial/format/data.h"
 
 /* A few numbers share a line; all else has its own, so that a change shows as one in a diff. */
 enum { FIELDS_ON_A_LINE = 4, NUMBERS_ON_A_LINE = 16 };

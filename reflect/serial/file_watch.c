@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "reflect/object/watch.h"
+#include "reflect/os/file.h"
 #include "reflect/serial/job.h"
-#include "reflect/serial/platform.h"
 #include "reflect/serial/serial.h"
-#include "reflect/watch.h"
 
 /* Its own watch tells it when the object ends, and follows it through a native reload. */
 struct alb_file_watch {

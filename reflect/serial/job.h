@@ -3,7 +3,7 @@
 #define ALBEDO_REFLECT_SERIAL_JOB_H
 
 #include "albedo/serial.h"
-#include "reflect/serial/text.h"
+#include "reflect/base/text.h"
 
 /* A private flag: messages count elements as scripts do. */
 #define ALB_SERIAL_FROM_ONE (1U << 30)

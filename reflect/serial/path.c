@@ -1,6 +1,6 @@
 /* Paths name places in messages, and the targets of pointers in saved data. */
+#include "reflect/object/number.h"
 #include "reflect/serial/job.h"
-#include "reflect/serial/number.h"
 
 alb_step *alb_keep_step(alb_job *job, alb_step *step) {
   if (step->kept) return step->kept;

@@ -1,9 +1,9 @@
 /* The functions of <albedo/serial.h> that save and load. */
 #include "reflect/serial/serial.h"
 
-#include "reflect/serial/platform.h"
-#include "reflect/serial/reader.h"
-#include "reflect/serial/writer.h"
+#include "reflect/os/file.h"
+#include "reflect/serial/read/reader.h"
+#include "reflect/serial/write/writer.h"
 
 void alb_bytes_free(alb_registry *registry, alb_bytes *bytes) {
   if (!bytes) return;

@@ -5,7 +5,8 @@ FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
 FUZZ_FLAGS := -std=c11 -O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SOURCES := tests/fuzz/saving_fuzz.c $(GENERATED)/tests/fixtures/saving/saving_reflect.c \
-  $(wildcard reflect/*.c reflect/serial/*.c tests/fixtures/saving/*.c)
+  $(filter-out reflect/inspect/% reflect/reload/% bind/%,$(LIB_SOURCES)) \
+  $(wildcard tests/fixtures/saving/*.c)
 
 .PHONY: fuzz
 fuzz: $(FUZZ)/saving_fuzz
@@ -17,7 +18,8 @@ fuzz: $(FUZZ)/saving_fuzz
 
 # Only the readers' own branches guide it: counting others' would take most of the time.
 $(FUZZ)/obj/reflect/serial/%.o: private FUZZ_GUIDE := -fsanitize=fuzzer-no-link
-$(patsubst %,$(FUZZ)/obj/reflect/serial/%.o,form uses memo text job plan start release): \
+$(FUZZ)/obj/reflect/json/%.o: private FUZZ_GUIDE := -fsanitize=fuzzer-no-link
+$(patsubst %,$(FUZZ)/obj/reflect/serial/%.o,format/form format/uses format/batch job): \
   private FUZZ_GUIDE :=
 
 $(FUZZ)/obj/%.o: %.c | $(GENERATED)/tests/fixtures/saving/saving_reflect.c

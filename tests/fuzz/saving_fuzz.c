@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reflect/serial/loans.h"
-#include "reflect/symbols.h"
+#include "reflect/object/side_blocks.h"
+#include "reflect/registry/symbols.h"
 #include "saving.h"
 #include "saving_reflect.h"
 

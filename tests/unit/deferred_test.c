@@ -7,7 +7,7 @@
 
 #include "deferred_views.h"
 #include "depot.h"
-#include "reflect/deferred.h"
+#include "reflect/registry/deferred.h"
 
 enum { MAX_ENTRIES = 128, SEEDS = 200 };
 

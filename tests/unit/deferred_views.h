@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "deferred_reflect.h"
-#include "reflect/scalar.h"
+#include "reflect/registry/scalar.h"
 
 /* ---- All that a registry knows of an entry, as text ---- */
 

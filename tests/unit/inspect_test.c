@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "reflect/serial/json.h"
+#include "reflect/json/json.h"
 
 static void assert_is_json(void) {
   alb_memory memory = alb_memory_from(NULL, NULL);

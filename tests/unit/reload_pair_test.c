@@ -4,7 +4,7 @@
 
 #include <albedo/serial.h>
 
-#include "reflect/model.h"
+#include "reflect/registry/model.h"
 
 static char yard_library[128];
 static alb_reloader *yard_reloader;

@@ -1,6 +1,6 @@
 /* Native reload carries objects over, whatever changes. Lua only serves to look at them here. */
 #define _POSIX_C_SOURCE 200809L
-#include "reflect/factory.h"
+#include "reflect/object/factory.h"
 #include "reload_support.h"
 
 #include <albedo/serial.h>

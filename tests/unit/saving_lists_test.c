@@ -1,5 +1,5 @@
 /* Lists of owned pointers to plain objects, which are saved and loaded in batches. */
-#include "reflect/symbols.h"
+#include "reflect/registry/symbols.h"
 #include "saving_support.h"
 
 enum { MANY = 500 }; /* several batches */

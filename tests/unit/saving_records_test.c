@@ -1,5 +1,5 @@
 /* What the registry keeps of loads: records of objects that C may free by itself, and text. */
-#include "reflect/factory.h"
+#include "reflect/object/factory.h"
 #include "saving_support.h"
 
 static void *load(const char *text, const alb_serial_options *options) {

@@ -1,5 +1,5 @@
 /* Round trips, damage, running out of memory, and size. */
-#include "reflect/symbols.h"
+#include "reflect/registry/symbols.h"
 #include "saving_support.h"
 
 enum { SEEDS = 150 };

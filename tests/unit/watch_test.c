@@ -1,7 +1,7 @@
 /* The ordered set of watches, against a plain array. */
 #include "support/harness.h"
 
-#include "reflect/watch.h"
+#include "reflect/object/watch.h"
 
 enum { NODES = 200, ADDRESSES = 40, IDS = 3, KEYS = 3, STEPS = 20000 };
 

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "bind/mods/jail/jail.h"
-#include "bind/mods/jail/platform.h"
+#include "reflect/os/worker.h"
 
 /* The game's thread shares these with the watchdog at the cost of plain moves. Where order
    matters, the watchdog pays for both: see alb_fence_all_threads. */

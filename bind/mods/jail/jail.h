@@ -2,13 +2,13 @@
 
    A jail fails once, and for good: from then on it runs no Lua code, and is only to be closed.
    A guard and its jails are used by one thread at a time. */
-#ifndef ALBEDO_BIND_MODS_JAIL_H
-#define ALBEDO_BIND_MODS_JAIL_H
+#ifndef ALBEDO_BIND_MODS_JAIL_JAIL_H
+#define ALBEDO_BIND_MODS_JAIL_JAIL_H
 
 #include <lua.h>
 
-#include "reflect/memory.h"
-#include "reflect/platform.h"
+#include "reflect/base/memory.h"
+#include "reflect/os/library.h"
 
 typedef struct alb_guard alb_guard;
 typedef struct alb_jail alb_jail;

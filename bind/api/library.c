@@ -1,0 +1,273 @@
+/* The `albedo` table. */
+#include <stdalign.h>
+
+#include "bind/call/call.h"
+#include "bind/mods/jail/jail.h"
+#include "bind/object/policy.h"
+#include "bind/serial/serial.h"
+
+static site argument_of(const char *function, int index) {
+  return (site){.function = function, .index = index};
+}
+
+_Noreturn static void no_such_type(lua_State *L, context *ctx, const char *name) {
+  char hint[HINT_SIZE];
+  suggestion search = {.wanted = name, .viewer = ctx};
+  const alb_module *module;
+  for (size_t i = 0; (module = alb_module_at(ctx->registry, i)); i++)
+    alb_consider_symbols(&search, &module->type_names);
+  for (alb_type_ref ref = 0; alb_builtin(ref); ref++) alb_consider(&search, alb_builtin(ref)->name);
+  alb_raise(L, "no type named '%.200s'%s", name, alb_hint(&search, hint));
+}
+
+static const alb_type *spelled_type(lua_State *L, context *ctx, int index) {
+  const char *text = lua_tostring(L, index);
+  alb_push_table(L, ctx, TABLE_SPELLED);
+  lua_getfield(L, -1, text);
+  const alb_type *type = lua_touserdata(L, -1);
+  if (!type) {
+    alb_error error;
+    bool is_name = !text[strcspn(text, " *[(")];
+    if (!is_name && ctx->policy) alb_raise(L, "mods can only name a type, not '%.200s'", text);
+    type = is_name ? alb_find_type(ctx->registry, text, &error)
+                   : alb_spelled_type(ctx->registry, text, &error);
+    if (!type && is_name && error.status == ALB_ERROR_NOT_FOUND) no_such_type(L, ctx, text);
+    if (!type) alb_raise_error(L, &error);
+    alb_require_shown(L, ctx, ALB_SYMBOL_TYPE, type);
+    lua_pushlightuserdata(L, (void *)type);
+    lua_setfield(L, -3, text);
+  }
+  lua_pop(L, 2);
+  return type;
+}
+
+const alb_type *alb_check_type(lua_State *L, const char *function) {
+  context *ctx = alb_own_context(L);
+  const alb_type *type =
+      lua_type(L, 1) == LUA_TSTRING ? spelled_type(L, ctx, 1) : alb_to_type(L, ctx, 1);
+  site where = argument_of(function, 1);
+  if (!type) alb_raise_expected(L, &where, "a type or its name", 1);
+  return type;
+}
+
+static object *check_object(lua_State *L, const char *function, int index) {
+  object *o = alb_to_object(L, index);
+  site where = argument_of(function, index);
+  if (!o) alb_raise_expected(L, &where, "an object or an array", index);
+  if (!alb_resolve(o)) alb_raise_gone(L, &where, o);
+  return o;
+}
+
+static size_t check_count(lua_State *L, const char *function, int index) {
+  site where = argument_of(function, index);
+  return alb_to_count(L, index, &where);
+}
+
+static void require_size(lua_State *L, const char *function, const alb_type *type) {
+  char name[ALB_SPELLING_SIZE];
+  if (!type->size)
+    alb_raise(L, "%s: the size of %s is unknown", function, alb_spell(type, false, false, name));
+}
+
+static int library_type(lua_State *L) {
+  alb_push_type(L, alb_own_context(L), alb_check_type(L, "albedo.type"));
+  return 1;
+}
+
+static int library_typeof(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const object *o = alb_to_object(L, 1);
+  if (!o) {
+    lua_pushnil(L);
+    return 1;
+  }
+  alb_push_type(L, ctx, alb_shape(o).type);
+  if (is_array(o)) lua_pushliteral(L, "array");
+  return 1 + is_array(o);
+}
+
+static int library_fields(lua_State *L) {
+  const object *o = alb_to_object(L, 1);
+  alb_push_fields(L, alb_own_context(L),
+                  o ? alb_shape(o).type : alb_check_type(L, "albedo.fields"));
+  return 1;
+}
+
+static int library_new(lua_State *L) {
+  if (lua_gettop(L) == 2 && lua_isnil(L, 2)) lua_settop(L, 1);
+  return alb_new_of_type(L, alb_own_context(L), alb_check_type(L, "albedo.new"), 2);
+}
+
+static int library_array(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_type *element = alb_check_type(L, "albedo.array");
+  require_size(L, "albedo.array", element);
+  if (lua_type(L, 2) == LUA_TNUMBER || lua_isnoneornil(L, 2)) {
+    alb_start_value(
+        L, alb_new_value(L, ctx, (shape){element, check_count(L, "albedo.array", 2), true}));
+    return 1;
+  }
+  site where = argument_of("albedo.array", 2);
+  alb_construct_array(L, ctx, element, 2, &where);
+  return 1;
+}
+
+static int library_valid(lua_State *L) {
+  object *o = alb_to_object(L, 1);
+  span elements;
+  lua_pushboolean(L, o && (is_array(o) ? alb_span(o, &elements) : alb_resolve(o) != NULL));
+  return 1;
+}
+
+static int library_copy(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const object *o = check_object(L, "albedo.copy", 1);
+  site where = argument_of("albedo.copy", 1);
+  where.type = alb_shape(o).type;
+  require_size(L, "albedo.copy", where.type);
+  alb_require_copyable(L, &where);
+  if (is_map(o)) alb_raise(L, "albedo.copy: a map cannot be copied: use albedo.totable");
+  size_t count = is_array(o) ? alb_require_span(L, (object *)o).count : 1, size = where.type->size;
+  alb_jail_charge(L, count);
+  alb_new_value(L, ctx, (shape){where.type, count, is_array(o)});
+  for (size_t i = 0; i < count; i++)
+    alb_copy(L, (place){lua_gettop(L), i * size}, (place){1, i * size}, &where);
+  return 1;
+}
+
+static int library_equal(lua_State *L) {
+  lua_settop(L, 2);
+  bool are_objects = alb_to_object(L, 1) && alb_to_object(L, 2);
+  if (are_objects) {
+    check_object(L, "albedo.equal", 1);
+    check_object(L, "albedo.equal", 2);
+  }
+  lua_pushboolean(L, are_objects ? alb_same_contents(L, 1, 2) : lua_rawequal(L, 1, 2));
+  return 1;
+}
+
+static int library_totable(lua_State *L) {
+  check_object(L, "albedo.totable", 1);
+  alb_push_totable(L, 1);
+  return 1;
+}
+
+static int library_resize(lua_State *L) {
+  site where = argument_of("albedo.resize", 1);
+  if (!is_array(check_object(L, "albedo.resize", 1)))
+    alb_raise_expected(L, &where, "a container", 1);
+  alb_resize(L, 1, check_count(L, "albedo.resize", 2));
+  return 0;
+}
+
+/* Only the script knows how long a bare pointer's text is, or that a zero ends it. */
+static int push_unsized_string(lua_State *L, const char *text) {
+  lua_pushlstring(L, text,
+                  lua_isnoneornil(L, 2) ? strlen(text) : check_count(L, "albedo.string", 2));
+  return 1;
+}
+
+static int library_string(lua_State *L) {
+  object *o = check_object(L, "albedo.string", 1);
+  site where = argument_of("albedo.string", 1);
+  if (!is_array(o) || is_map(o) || !is_bytes(extension(o)->element))
+    alb_raise_expected(L, &where, "an array of bytes", 1);
+  if (o->flags & FLAG_UNSIZED) return push_unsized_string(L, alb_resolve(o));
+  size_t count = alb_require_span(L, o).count;
+  size_t length = lua_isnoneornil(L, 2) ? count : check_count(L, "albedo.string", 2);
+  if (length > count)
+    alb_raise(L, "albedo.string: the array has %zu bytes, not %zu", count, length);
+  const char *bytes = alb_pointer_to(L, 1, NULL);
+  bool ends_at_zero =
+      length && lua_isnoneornil(L, 2) && extension(o)->element->kind == ALB_KIND_CHAR;
+  lua_pushlstring(L, bytes, ends_at_zero && memchr(bytes, '\0', length) ? strlen(bytes) : length);
+  return 1;
+}
+
+/* The result waits on the C stack, so a failed check leaves the target as it was. */
+static bool into_without_garbage(lua_State *L, const plan *how, const site *where) {
+  alignas(64) char result[256];
+  const alb_type *type = where->type;
+  if (!how || how->plain_count < 0 || how->signature->target != type ||
+      type->size > sizeof result || type->align > 64 ||
+      (type->traits & ~(ALB_TRAIT_INIT | ALB_TRAIT_FINITE)) || where->masked ||
+      !alb_call_into(L, how, 2, result))
+    return false;
+  alb_check_numbers(L, where, result);
+  memcpy(alb_require(L, lua_touserdata(L, 1)), result, type->size);
+  return true;
+}
+
+static int library_into(lua_State *L) {
+  const object *o = check_object(L, "albedo.into", 1);
+  const alb_field *via = via_of(o);
+  site where = {.type = o->class->type,
+                .object = o,
+                .function = "albedo.into",
+                .index = 1,
+                .masked = o->flags & FLAG_MASKED};
+  if (is_array(o) || !alb_is_record(where.type) ||
+      (via && via->tag && via->type == where.type && !alb_has(via, ALB_WORD_WHEN)))
+    alb_raise_expected(L, &where, "a struct", 1);
+  alb_require_writable(L, o, &where);
+  if (!into_without_garbage(L, alb_plan_of(L, 2), &where)) {
+    if (!lua_isfunction(L, 2))
+      alb_raise_expected(L, &(site){.function = "albedo.into", .index = 2}, "function", 2);
+    lua_call(L, lua_gettop(L) - 2, 1);
+    alb_store(L, (target){.at = {1, 0}}, 2, &where);
+  }
+  lua_settop(L, 1);
+  return 1;
+}
+
+static void *cast_source(lua_State *L) {
+  if (lua_islightuserdata(L, 2) || lua_isnil(L, 2)) return lua_touserdata(L, 2);
+  const object *o = check_object(L, "albedo.cast", 2);
+  char name[ALB_SPELLING_SIZE];
+  if (o->flags & FLAG_MOVES)
+    alb_raise(L, "albedo.cast: cannot cast this %s: it can move", alb_object_name(o, name));
+  alb_expose(L, 2);
+  return alb_pointer_to(L, 2, NULL);
+}
+
+/* `T` and `T *` both mean a pointer to T, unless a count asks for an array of pointers. */
+static int library_cast(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_type *type = alb_check_type(L, "albedo.cast");
+  lua_settop(L, 3);
+  if (lua_isnil(L, 3)) {
+    bool is_pointer = type->kind == ALB_KIND_POINTER;
+    alb_push_pointer(L, ctx, is_pointer ? type->target : type, cast_source(L),
+                     const_flags(is_pointer && type->target_const));
+  } else {
+    require_size(L, "albedo.cast", type);
+    size_t count = check_count(L, "albedo.cast", 3);
+    alb_push_counted(L, ctx, &(alb_type){.target = (alb_type *)type}, cast_source(L), count);
+  }
+  /* It must not outlive an owned source, nor let that be collected. */
+  object *result = alb_to_object(L, -1);
+  if (result && result->kind == KIND_REFERENCE && !parent_of(result) && alb_to_object(L, 2) &&
+      !(result->flags & FLAG_MORTAL) && !alb_is_within(lua_touserdata(L, 2), result))
+    alb_set_parent(L, -1, 2);
+  return 1;
+}
+
+void alb_push_library(lua_State *L, context *ctx) {
+  static const luaL_Reg functions[] = {
+      {"array", library_array},       {"cast", library_cast},
+      {"copy", library_copy},         {"equal", library_equal},
+      {"fields", library_fields},     {"gather", alb_gather},
+      {"into", library_into},         {"scatter", alb_scatter},
+      {"new", library_new},           {"resize", library_resize},
+      {"string", library_string},     {"totable", library_totable},
+      {"type", library_type},         {"typeof", library_typeof},
+      {"valid", library_valid},       {"encode", alb_library_encode},
+      {"decode", alb_library_decode}, {"save", alb_library_save},
+      {"load", alb_library_load},     {NULL, NULL}};
+  lua_createtable(L, 0, sizeof functions / sizeof *functions + 1);
+  alb_set_functions(L, ctx, functions);
+  lua_pushlightuserdata(L, NULL);
+  lua_setfield(L, -2, "null");
+  lua_pushliteral(L, ALB_VERSION);
+  lua_setfield(L, -2, "version");
+}

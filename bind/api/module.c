@@ -1,0 +1,199 @@
+/* A module's table. It is empty: each name is bound when a script first asks for it, so a large
+   library costs a new state almost nothing, and globals are read and written where they lie. */
+#include "bind/call/call.h"
+#include "bind/object/policy.h"
+
+/* The functions here have the context and the module's name as upvalues. */
+static const alb_module *own_module(lua_State *L) {
+  const char *name = lua_tostring(L, lua_upvalueindex(2));
+  const alb_module *module = alb_find_module(alb_own_context(L)->registry, name);
+  if (!module) alb_raise(L, "module '%s' has been unloaded", name);
+  return module;
+}
+
+/* A function or a variable hides a type of its name, which albedo.type still finds. */
+static alb_symbol find_symbol(lua_State *L, const alb_module *module, int key) {
+  size_t length = 0;
+  const char *name = lua_type(L, key) == LUA_TSTRING ? lua_tolstring(L, key, &length) : "";
+  alb_symbol symbol = alb_symbols_named(&module->value_names, name, length);
+  if (!symbol.kind) symbol = alb_symbols_named(&module->type_names, name, length);
+  const context *ctx = alb_own_context(L);
+  if (symbol.kind && ctx->policy)
+    alb_require_shown(L, ctx, symbol.kind, alb_loaded(L, alb_symbol_item(module, symbol, NULL)));
+  return symbol;
+}
+
+_Noreturn static void no_symbol(lua_State *L, const alb_module *module, int key) {
+  char hint[HINT_SIZE];
+  suggestion search = {.wanted = luaL_tolstring(L, key, NULL), .viewer = alb_own_context(L)};
+  alb_consider_symbols(&search, &module->value_names);
+  alb_consider_symbols(&search, &module->type_names);
+  alb_raise(L, "module '%s' has no '%.200s'%s", module->name, search.wanted,
+            alb_hint(&search, hint));
+}
+
+/* Pushes an array of one that holds the variable. */
+static object *push_holder(lua_State *L, context *ctx, const alb_variable *variable) {
+  const alb_field *field = &variable->field;
+  if (!variable->address) alb_raise(L, "%s is declared, but missing from its library", field->name);
+  bool is_const =
+      field->is_const || (field->type->kind == ALB_KIND_ARRAY && field->type->target_const);
+  bool is_fixed_pointer = field->type->kind == ALB_KIND_POINTER; /* not so what it points to */
+  unsigned flags = const_flags(is_const && !is_fixed_pointer) | FLAG_SINGLE;
+  if (is_const || field->checks.readonly) flags |= FLAG_READONLY;
+  if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
+  object *holder =
+      alb_push_reference(L, ctx, (shape){field->type, 1, true}, variable->address, flags);
+  holder->flags |= (uint16_t)flags;
+  extension(holder)->via = field;
+  return holder;
+}
+
+static void push_variable(lua_State *L, context *ctx, const alb_variable *variable) {
+  const alb_type *type = variable->field.type;
+  const char *address = variable->address;
+  bool is_text = type->kind == ALB_KIND_ARRAY && type->target->kind == ALB_KIND_CHAR;
+  if (address && alb_is_scalar(type)) {
+    alb_push_scalar(L, type, address);
+  } else if (is_text && address && variable->is_constant) {
+    lua_pushlstring(L, address, type->size - !address[type->size - 1]);
+  } else if (is_text && address && !type->count) {
+    lua_pushstring(L, address);
+  } else {
+    push_holder(L, ctx, variable);
+    alb_push_element(L, lua_gettop(L), 0);
+    lua_remove(L, -2);
+  }
+}
+
+/* False if the value may change, and so must not be cached. */
+static bool push_item(lua_State *L, context *ctx, alb_symbol_kind kind, const void *item) {
+  switch (kind) {
+  case ALB_SYMBOL_FUNCTION: alb_push_function(L, ctx, item); return true;
+  case ALB_SYMBOL_ENUMERATOR: lua_pushinteger(L, alb_field_value(item)); return true;
+  case ALB_SYMBOL_VARIABLE: {
+    const alb_variable *variable = item;
+    push_variable(L, ctx, variable);
+    return variable->is_constant;
+  }
+  default: alb_push_type(L, ctx, item); return true;
+  }
+}
+
+/* One enumerator is not worth loading an enum of hundreds. */
+static bool push_symbol(lua_State *L, context *ctx, const alb_module *module, alb_symbol symbol) {
+  if (symbol.kind != ALB_SYMBOL_ENUMERATOR)
+    return push_item(L, ctx, symbol.kind, alb_loaded(L, alb_symbol_item(module, symbol, NULL)));
+  lua_pushinteger(L, alb_symbol_value(module, symbol));
+  return true;
+}
+
+/* The first argument is the cache. */
+static int index_module(lua_State *L) {
+  const alb_module *module = own_module(L);
+  alb_symbol symbol = find_symbol(L, module, 2);
+  if (!symbol.kind) no_symbol(L, module, 2);
+  if (push_symbol(L, alb_own_context(L), module, symbol)) {
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, 1);
+  }
+  return 1;
+}
+
+/* A script may add functions of its own. Anything else under a new name is a misspelt global. */
+static int newindex_module(lua_State *L) {
+  const alb_module *module = own_module(L);
+  alb_symbol symbol = find_symbol(L, module, 2);
+  if (!symbol.kind && !lua_isfunction(L, 3)) no_symbol(L, module, 2);
+  if (!symbol.kind) {
+    lua_rawset(L, 1);
+    return 0;
+  }
+  const alb_variable *variable = symbol.kind == ALB_SYMBOL_VARIABLE
+                                     ? alb_loaded(L, alb_symbol_item(module, symbol, NULL))
+                                     : NULL;
+  const object *holder = variable ? push_holder(L, alb_own_context(L), variable) : NULL;
+  if (!holder || (holder->flags & FLAG_READONLY))
+    alb_raise(L, "%s.%s is read-only", module->name, lua_tostring(L, 2));
+  site where = alb_element_site(holder, 0);
+  alb_require_writable(L, holder, &where);
+  alb_store(L, (target){.at = {lua_gettop(L), 0}}, 3, &where);
+  return 0;
+}
+
+static void add_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) {
+  for (size_t i = 0; i < symbols->capacity; i++) {
+    alb_symbol symbol = symbols->slots[i];
+    if (!symbol.kind) continue;
+    const void *item = alb_loaded(L, alb_symbol_item(symbols->module, symbol, NULL));
+    if (symbol.kind == ALB_SYMBOL_VARIABLE && !alb_variable_address(item)) continue;
+    if (!alb_shows(ctx, symbol.kind, item)) continue;
+    const char *name = alb_symbol_name(symbols->module, symbol); /* before any finalizer can run */
+    push_item(L, ctx, symbol.kind, item);
+    lua_setfield(L, -2, name);
+  }
+}
+
+static int next_entry(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  lua_settop(L, 2);
+  return lua_next(L, 1) ? 2 : 0;
+}
+
+static int pairs_module(lua_State *L) {
+  const alb_module *module = own_module(L);
+  lua_pushcfunction(L, next_entry);
+  lua_newtable(L);
+  add_symbols(L, alb_own_context(L), &module->type_names);
+  add_symbols(L, alb_own_context(L), &module->value_names);
+  for (lua_pushnil(L); lua_next(L, 1); lua_rawset(L, -4)) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+  }
+  return 2;
+}
+
+/* Gives the table on top a metatable, and leaves that above it. */
+static void push_metatable(lua_State *L, context *ctx, const char *name,
+                           const luaL_Reg *functions) {
+  lua_createtable(L, 0, 4);
+  lua_pushlightuserdata(L, ctx);
+  lua_pushstring(L, name);
+  luaL_setfuncs(L, functions, 2);
+  lua_pushliteral(L, "module");
+  lua_setfield(L, -2, "__metatable");
+  lua_pushvalue(L, -1);
+  lua_setmetatable(L, -3);
+}
+
+static void push_new_module(lua_State *L, context *ctx, const char *name) {
+  static const luaL_Reg of_module[] = {
+      {"__newindex", newindex_module}, {"__pairs", pairs_module}, {NULL, NULL}};
+  static const luaL_Reg of_cache[] = {{"__index", index_module}, {NULL, NULL}};
+  lua_newtable(L);
+  push_metatable(L, ctx, name, of_module);
+  lua_newtable(L);
+  push_metatable(L, ctx, name, of_cache);
+  lua_pop(L, 1);
+  alb_push_table(L, ctx, TABLE_CACHES);
+  lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+  lua_pop(L, 1);
+  lua_setfield(L, -2, "__index");
+  lua_pop(L, 1);
+}
+
+/* The table goes by the name, so it serves a module that is unloaded and registered anew. */
+bool alb_push_module(lua_State *L, context *ctx, const char *name) {
+  if (!alb_find_module(ctx->registry, name)) return false;
+  alb_push_table(L, ctx, TABLE_MODULES);
+  if (lua_getfield(L, -1, name) == LUA_TNIL) {
+    lua_pop(L, 1);
+    push_new_module(L, ctx, name);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -3, name);
+  }
+  lua_remove(L, -2);
+  return true;
+}

@@ -1,0 +1,197 @@
+/* Converts the arguments of a general call. */
+#include "bind/call/call.h"
+
+site alb_argument_site(const call *c, const alb_field *param) {
+  return (site){.type = param->type,
+                .field = param,
+                .index = c->args[param - c->signature->fields].given,
+                .function = c->plan->name};
+}
+
+static site pointee_site(const call *c, const alb_field *param) {
+  site where = alb_argument_site(c, param);
+  where.type = param->type->target;
+  return where;
+}
+
+static void pass_scalar(call *c, const site *where, cell *out) {
+  alb_write_scalar(where, out, alb_to_scalar(c->L, (int)where->index, where));
+}
+
+/* A struct argument is used where it lies, unless it is a table or misaligned. */
+static void pass_struct(call *c, argument *arg, const site *where) {
+  lua_State *L = c->L;
+  object *o = alb_to_object(L, arg->given);
+  if (!o || !alb_derives_from(o->class->type, where->type)) {
+    alb_construct_from(L, c->plan->ctx, arg->given, where);
+    return;
+  }
+  if (!alb_resolve(o)) alb_raise_gone(L, where, o);
+  alb_require_unforged(L, arg->given, where);
+  if (where->field->checks.finite || where->field->checks.ranged)
+    alb_check_numbers(L, where, alb_resolve(o));
+  if ((uintptr_t)alb_resolve(o) & (where->type->align - 1)) {
+    object *copy = alb_new_box(L, c->plan->ctx, where->type);
+    memcpy(copy->address, alb_require(L, o), where->type->size);
+  } else {
+    lua_pushvalue(L, arg->given);
+  }
+}
+
+static void agree_on_count(call *c, const alb_field *param, size_t count) {
+  site where = alb_argument_site(c, param);
+  argument *arg = argument_for(c, param);
+  bool is_null = lua_isnil(c->L, -1);
+  arg->count = count;
+  if (!param->length) {
+    bool fits = lua_istable(c->L, arg->given) ? count == (size_t)param->value
+                                              : count >= (size_t)param->value;
+    if (!fits && !is_null)
+      alb_raise_at(c->L, &where, "expected %lld elements, got %zu", (long long)param->value, count);
+    return;
+  }
+  argument *length = argument_for(c, param->length);
+  if (length->counted && length->count != count && !is_null)
+    alb_raise_at(c->L, &where, "expected %zu elements, as many as the other array, got %zu",
+                 length->count, count);
+  if (!is_null) length->count = count;
+  length->counted |= !is_null;
+}
+
+static void check_array_numbers(call *c, const site *where) {
+  object *o = alb_to_object(c->L, -1);
+  if (!o || !(where->field->checks.finite || where->field->checks.ranged)) return;
+  if (where->type->target->kind == ALB_KIND_VOID) return;
+  alb_type all = {.kind = ALB_KIND_ARRAY, .target = where->type->target};
+  all.count = alb_count_of(c->L, lua_gettop(c->L), where);
+  site whole = *where;
+  whole.type = alb_has(where->field, ALB_WORD_LEN) ? &all : all.target;
+  alb_check_numbers(c->L, &whole, alb_pointer_to(c->L, lua_gettop(c->L), where));
+}
+
+/* Whether a result could point into a string argument and be kept so. */
+static bool may_return_into_string(const alb_type *signature) {
+  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
+    if (field != signature->result && !alb_is_output(field)) continue;
+    const alb_type *type = field == signature->result ? field->type : field->type->target;
+    if (type->kind != ALB_KIND_POINTER
+            ? type->traits & ALB_TRAIT_POINTER
+            : is_bytes(type->target) && type->target->kind != ALB_KIND_CHAR)
+      return true;
+  }
+  return false;
+}
+
+/* Pushes what backs the pointer, unless that is the argument's own cell. */
+static void pass_pointer(call *c, const alb_field *param, argument *arg) {
+  lua_State *L = c->L;
+  context *ctx = c->plan->ctx;
+  site where = alb_argument_site(c, param), pointee = pointee_site(c, param);
+  bool copies_text = lua_type(L, arg->given) == LUA_TSTRING &&
+                     (alb_has(param, ALB_WORD_INOUT) || may_return_into_string(c->signature));
+  pointer_use use = copies_text || alb_has(param, ALB_WORD_RETAINED) ? USE_KEPT : USE_PASSED;
+  bool omitted = lua_isnoneornil(L, arg->given) && alb_has(param, ALB_WORD_NULLABLE);
+  bool boxed = alb_has(param, ALB_WORD_INOUT) && !omitted;
+  if (alb_has(param, ALB_WORD_LEN)) {
+
+    agree_on_count(c, param, alb_push_elements(L, ctx, arg->given, &where, use));
+  } else if (boxed && alb_is_scalar(pointee.type)) {
+    pass_scalar(c, &pointee, &arg->pointee);
+    arg->value.pointer = &arg->pointee;
+    return;
+  } else if (boxed && (!is_aggregate(pointee.type) || lua_istable(L, arg->given))) {
+    alb_construct_from(L, ctx, arg->given, &pointee);
+    alb_expose(L, lua_gettop(L));
+  } else {
+    alb_push_pointee(L, ctx, arg->given, &where, use);
+  }
+  check_array_numbers(c, &where);
+  arg->source = lua_gettop(L);
+}
+
+static void convert_given(call *c, const alb_field *param, argument *arg) {
+  site where = alb_argument_site(c, param);
+  if (alb_is_scalar(param->type)) {
+    pass_scalar(c, &where, &arg->value);
+  } else if (alb_is_record(param->type)) {
+    pass_struct(c, arg, &where);
+    arg->source = lua_gettop(c->L);
+  } else {
+    pass_pointer(c, param, arg);
+  }
+}
+
+static void fill_in_length(call *c, const alb_field *param, argument *arg) {
+  bool by_pointer = param->type->kind == ALB_KIND_POINTER;
+  const alb_type *type = by_pointer ? param->type->target : param->type;
+  cell *out = by_pointer ? &arg->pointee : &arg->value;
+  alb_store_integer(type, out, (int64_t)arg->count);
+  if (by_pointer) arg->value.pointer = out;
+  if (alb_load_integer(type, out) != (int64_t)arg->count ||
+      !alb_integer_in_range(&param->checks, type, (int64_t)arg->count))
+    alb_raise(c->L, "%s: %zu elements are out of range for %s %s", c->plan->name, arg->count,
+              type->name, param->name);
+}
+
+static size_t output_count(call *c, const alb_field *param) {
+  if (!param->length) return (size_t)param->value;
+  const argument *length = argument_for(c, param->length);
+  site where = alb_argument_site(c, param->length);
+  return length->given ? alb_to_count(c->L, length->given, &where) : length->count;
+}
+
+static void make_output(call *c, const alb_field *param, argument *arg) {
+  const alb_type *pointee = param->type->target;
+  if (alb_has(param, ALB_WORD_LEN) && !gives_array(param)) {
+    arg->count = output_count(c, param);
+    alb_new_value(c->L, c->plan->ctx, (shape){element_of(param->type), arg->count, true});
+  } else if (is_aggregate(pointee)) {
+    alb_new_box(c->L, c->plan->ctx, pointee);
+  } else {
+    arg->value.pointer = &arg->pointee;
+    return;
+  }
+  arg->source = lua_gettop(c->L);
+  if (alb_shape(lua_touserdata(c->L, -1)).type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE))
+    alb_expose(c->L, arg->source);
+}
+
+static void pass_userdata(call *c, argument *arg) {
+  const alb_field *field = c->plan->userdata;
+  if (!field) return;
+  object *holder = lua_touserdata(c->L, lua_upvalueindex(2));
+  arg->value.pointer = alb_load_pointer(alb_require(c->L, holder) + field->offset);
+}
+
+void alb_convert_arguments(call *c) {
+  const alb_field *params = c->signature->fields;
+  size_t count = c->signature->count;
+  for (size_t i = 0; i < count; i++)
+    if (c->args[i].given) convert_given(c, &params[i], &c->args[i]);
+  for (size_t i = 0; i < count; i++) {
+    if (c->args[i].given) continue;
+    if (alb_has(&params[i], ALB_WORD_OUT))
+      make_output(c, &params[i], &c->args[i]);
+    else if (alb_has(&params[i], ALB_WORD_USERDATA))
+      pass_userdata(c, &c->args[i]);
+    else
+      fill_in_length(c, &params[i], &c->args[i]);
+  }
+}
+
+void alb_fix_addresses(call *c) {
+  for (size_t i = 0; i < c->signature->count; i++) {
+    const alb_field *param = &c->signature->fields[i];
+    argument *arg = &c->args[i];
+    c->addresses[i] = &arg->value;
+    if (!arg->source) continue;
+    site where = alb_argument_site(c, param);
+    if (alb_is_record(param->type)) {
+      c->addresses[i] = alb_require(c->L, lua_touserdata(c->L, arg->source));
+      continue;
+    }
+    arg->value.pointer = alb_pointer_to(c->L, arg->source, &where);
+    if (arg->count && alb_count_of(c->L, arg->source, &where) < arg->count)
+      alb_raise_at(c->L, &where, "the array shrank while it was in use");
+  }
+}

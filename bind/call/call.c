@@ -1,0 +1,203 @@
+/* The general call: every annotation, every conversion, and the life of its arguments. */
+#include "bind/call/call.h"
+#include "bind/object/policy.h"
+#include "reflect/object/factory.h"
+#include "reflect/object/ffi.h"
+
+_Noreturn static void raise_unavailable(lua_State *L, const plan *how) {
+  if (!how->function) alb_raise(L, "this function pointer's code was replaced by a reload");
+  const alb_module *module = how->function->module;
+  if (module->loads) alb_raise(L, "%s is declared, but missing from its library", how->name);
+  if (module->replaced && alb_find_module(module->registry, module->name))
+    alb_raise(L, "%s: a reload has removed it from module '%s'", how->name, module->name);
+  alb_raise(L, "%s: its module '%s' has been unloaded", how->name, module->name);
+}
+
+static void check_callable(lua_State *L, const plan *how) {
+  alb_error error;
+  alb_require_open(L, how->ctx);
+  if (!how->address) raise_unavailable(L, how);
+  if (!how->signature->thunk && alb_foreign_prepare(how->signature, &error) != ALB_OK)
+    alb_raise_error(L, &error);
+}
+
+/* Missing arguments become nil, which each parameter judges for itself. */
+static void start_call(call *c, lua_State *L, const plan *how) {
+  size_t count = how->signature->count;
+  if (lua_gettop(L) > how->visible) {
+    int self = how->visible && alb_called_as_method(L), wanted = how->visible - self;
+    alb_raise(L, "%s: expected %d argument%s, got %d", how->name, wanted, wanted == 1 ? "" : "s",
+              lua_gettop(L) - self);
+  }
+  alb_need_stack(L, 4 * (int)count + 2 * LUA_MINSTACK);
+  lua_settop(L, how->visible);
+  c->L = L;
+  c->plan = how;
+  c->signature = how->signature;
+  memset(c->args, 0, (count + 1) * sizeof(argument));
+  for (int i = 0, given = 0; i < (int)count; i++)
+    if (!how->params[i].hidden) c->args[i].given = ++given;
+}
+
+static object *object_argument(const call *c, size_t i) {
+  return c->args[i].source ? alb_to_object(c->L, c->args[i].source) : NULL;
+}
+
+static bool is_destroyed(const call *c, size_t i) {
+  return alb_destroys(c->plan->function, &c->signature->fields[i]) && object_argument(c, i);
+}
+
+static bool has_pointer_to(object *array, const void *address) {
+  span elements;
+  if (extension(array)->element->kind != ALB_KIND_POINTER || !alb_span(array, &elements))
+    return false;
+  for (size_t i = 0; i < elements.count; i++)
+    if (alb_load_pointer(alb_element(array, elements, i)) == address) return true;
+  return false;
+}
+
+/* Its owner would free it again, unless the function is given the owner too, or what holds that. */
+static bool is_held_by_field(const call *c, const object *o) {
+  const alb_field *via = via_of(o);
+  object *holder = parent_of(o), *owner = holder;
+  if (!via || !alb_has(via, ALB_WORD_OWNED)) return false;
+  while (owner && is_array(owner)) owner = parent_of(owner);
+  const char *address =
+      owner && alb_derives_from(owner->class->type, via->owner) ? alb_resolve(owner) : NULL;
+  if (!address) return false;
+  for (size_t i = 0; i < c->signature->count; i++) {
+    object *given = object_argument(c, i);
+    if (given && (alb_resolve(given) == address || alb_is_within(holder, given))) return false;
+  }
+  return holder == owner ? alb_load_pointer(address + via->offset) == o->address
+                         : has_pointer_to(holder, o->address);
+}
+
+static void check_destroyable(const call *c, size_t i) {
+  object *o = object_argument(c, i);
+  site where = alb_argument_site(c, &c->signature->fields[i]);
+  char name[ALB_SPELLING_SIZE];
+  if (o->kind == KIND_VALUE || alb_room_at(c->plan->ctx, c->args[i].value.pointer))
+    alb_raise_at(c->L, &where, "cannot destroy a %s that Lua owns: the collector frees it",
+                 alb_object_name(o, name));
+  if (is_view(o) || (o->flags & FLAG_INNER))
+    alb_raise_at(c->L, &where, "cannot destroy a %s that is part of another object",
+                 alb_object_name(o, name));
+  if (is_held_by_field(c, o))
+    alb_raise_at(c->L, &where, "cannot destroy a %s that %s.%s owns", alb_object_name(o, name),
+                 via_of(o)->owner->name, via_of(o)->name);
+  alb_require_unused(c->L, &where, o, "destroy");
+  for (size_t other = 0; other < i; other++)
+    if (is_destroyed(c, other) && c->args[other].value.pointer == c->args[i].value.pointer)
+      alb_raise_at(c->L, &where, "cannot destroy the same %s twice", alb_object_name(o, name));
+}
+
+/* A second `init` would leak what the first one took, or wipe what scripts may not write. */
+static void check_init(call *c) {
+  const object *o = object_argument(c, 0);
+  unsigned delicate = ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_PROTECTED;
+  char name[ALB_SPELLING_SIZE];
+  if (o && (alb_shape(o).type->traits & delicate))
+    alb_raise(c->L, "%s: this %s is already initialised", c->plan->name, alb_object_name(o, name));
+}
+
+/* Calling a value's `finalize` function ends the value, so that the collector does not again. */
+static void finalize_explicitly(call *c) {
+  object *o = object_argument(c, 0);
+  char name[ALB_SPELLING_SIZE];
+  if (o && (o->kind != KIND_VALUE || !(o->flags & FLAG_MORTAL) || is_array(o)))
+    alb_raise(c->L, "%s: cannot finalize this %s: what holds or owns it does that", c->plan->name,
+              alb_object_name(o, name));
+  if (o) alb_finalize_now(c->L, o);
+}
+
+/* The parameter that `retained` names, or else the first other pointer to an object. */
+static int holder_of(call *c, const alb_field *param) {
+  for (size_t i = 0; i < c->signature->count; i++) {
+    const alb_field *other = &c->signature->fields[i];
+    bool is_candidate = param->holder ? other == param->holder
+                                      : other != param && other->type->kind == ALB_KIND_POINTER &&
+                                            alb_is_object(other->type->target) &&
+                                            !alb_has(other, ALB_WORD_RETAINED);
+    if (is_candidate && object_argument(c, i)) return c->args[i].source;
+  }
+  return 0;
+}
+
+static void require_keepable(call *c, const alb_field *param) {
+  const context *ctx = c->plan->ctx;
+  if (!ctx->policy || alb_points_to(param->type, ALB_KIND_FUNCTION)) return;
+  site where = alb_argument_site(c, param);
+  ctx->policy->require_keepable(c->L, ctx, argument_for(c, param)->source, &where);
+}
+
+/* Headers rarely say that a callback is kept, so each one lasts until the next call of the same
+   function on the same object. */
+static void hold_arguments(call *c, int result) {
+  bool returns_object =
+      alb_is_object(c->signature->target) ||
+      (c->signature->target->target && alb_is_object(c->signature->target->target));
+  for (size_t i = 0; i < c->signature->count; i++) {
+    const alb_field *param = &c->signature->fields[i];
+    bool retained = alb_has(param, ALB_WORD_RETAINED);
+    if (!c->args[i].source || !(retained || alb_points_to(param->type, ALB_KIND_FUNCTION)))
+      continue;
+    if (retained && !result) require_keepable(c, param);
+    int holder = holder_of(c, param);
+    bool waits_for_result = !holder && returns_object;
+    if (waits_for_result != (result != 0)) continue;
+    if (result && lua_isnil(c->L, result)) continue;
+    alb_hold(c->L, c->plan->ctx, result ? result : holder, c->args[i].source,
+             retained ? NULL : &c->plan->params[i]);
+  }
+}
+
+static void run(call *c, void *result) {
+  const plan *how = c->plan;
+  check_callable(c->L, how);
+  uint64_t mark = how->ctx->registry->records_made;
+  frame running;
+  alb_enter(&running, c->L, how->ctx, c->signature, c->addresses);
+  if (how->intercept)
+    how->intercept(c->L, result, c->addresses);
+  else
+    alb_invoke(c->signature, how->address, result, c->addresses, NULL);
+  alb_leave(&running, how->ctx);
+  if (how->has_handles) alb_clear_handles(c);
+  for (size_t i = 0; i < c->signature->count; i++) {
+    if (!is_destroyed(c, i)) continue;
+    alb_end_object(object_argument(c, i), c->args[i].value.pointer);
+    alb_forget_destroyed(how->ctx->registry, c->signature->fields[i].type->target,
+                         c->args[i].value.pointer, mark);
+  }
+  alb_secure_results(c);
+  alb_check_callbacks(&running, how->ctx);
+}
+
+int alb_call_plan(lua_State *L, const plan *how) {
+  call c;
+  how = alb_current_plan(L, how);
+  check_callable(L, how);
+  start_call(&c, L, how);
+  alb_convert_arguments(&c);
+  if (alb_has(c.signature->result, ALB_WORD_INIT)) check_init(&c);
+  if (alb_has(c.signature->result, ALB_WORD_FINALIZE)) {
+    finalize_explicitly(&c);
+    return 0;
+  }
+  hold_arguments(&c, 0);
+  void *result = alb_prepare_results(&c);
+  alb_fix_addresses(&c);
+  for (size_t i = 0; i < c.signature->count; i++)
+    if (is_destroyed(&c, i)) check_destroyable(&c, i);
+  if (how->has_handles) alb_check_handles(&c);
+  run(&c, result);
+  if (how->has_handles) alb_move_handles(&c);
+  int count = alb_push_results(&c);
+  if (count) hold_arguments(&c, lua_gettop(L) - count + 1);
+  return count;
+}
+
+int alb_call_general(lua_State *L) {
+  return alb_call_plan(L, lua_touserdata(L, lua_upvalueindex(1)));
+}

@@ -1,0 +1,197 @@
+/* Calls from Lua into C, and what callbacks need to know of them. */
+#ifndef ALBEDO_BIND_CALL_CALL_H
+#define ALBEDO_BIND_CALL_CALL_H
+
+#include "bind/convert/convert.h"
+
+/* ---- frame.c ---- */
+
+typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
+
+enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_LINGERING = 4 };
+
+/* Lives on the C stack while C runs for a script; with no `L`, while Lua runs for C. No Lua error
+   may pass between alb_enter and alb_leave. */
+typedef struct frame {
+  struct frame *outer;
+  lua_State *L;
+  const alb_type *signature;
+  void *const *args;
+
+  failure failure; /* a callback's error waits on the spare thread's stack */
+} frame;
+
+static inline frame *alb_frame(context *ctx) {
+  return atomic_load_explicit(&ctx->frame, memory_order_relaxed);
+}
+
+static inline void alb_enter(frame *call, lua_State *L, context *ctx, const alb_type *signature,
+                             void *const *args) {
+  *call = (frame){alb_frame(ctx), L, signature, args, FAILURE_NONE};
+  atomic_store_explicit(&ctx->frame, call, memory_order_relaxed);
+}
+
+static inline void alb_leave(const frame *call, context *ctx) {
+  atomic_store_explicit(&ctx->frame, call->outer, memory_order_relaxed);
+}
+
+void alb_deliver_failure(const frame *call, context *ctx);
+
+/* Raises what went wrong in a callback while C ran. */
+static inline void alb_check_callbacks(const frame *call, context *ctx) {
+  if (call->failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))
+    alb_deliver_failure(call, ctx);
+}
+
+/* C may have read a pointer before a callback replaced it. This keeps the value on top, which
+   stays there, until no script waits for C any more. */
+void alb_linger(lua_State *L, context *ctx);
+
+/* Tells the host of an error that no script waits for. */
+void alb_report(context *ctx, const char *message);
+
+/* Whether a C call in progress was given a pointer into these bytes, or to what they own. */
+bool alb_in_use(context *ctx, const void *start, size_t size);
+bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start, size_t size);
+bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size);
+void alb_require_unused(lua_State *L, const site *where, object *o, const char *verb);
+
+/* Runs `body(request)` protected, with `count` values from the top of the stack as its further
+   arguments. On failure it leaves the error, with a traceback if asked. It needs 3 stack slots. */
+int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,
+                bool traceback);
+
+/* Converts the Lua value at `index` to a result for C, and gives its bytes. Pushes what the caller
+   must keep alive before it hands them over, or nil. */
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const site *where,
+                             cell *scalar);
+
+/* ---- plan.c ---- */
+
+/* How a parameter or a result goes in a plain call, which has no annotation to act on. */
+typedef enum passing {
+  PASS_GENERAL,
+  PASS_VOID,
+  PASS_DOUBLE,
+  PASS_FLOAT,
+  PASS_INT,
+  PASS_BOOL,
+  PASS_STRING,
+  PASS_POINTER,
+  PASS_STRUCT
+} passing;
+
+enum { MAX_PLAIN_PARAMS = 12 };
+
+typedef struct param_plan {
+  klass *class;     /* of a struct, or of a pointer's target */
+  uint16_t refused; /* object flags that need the general way */
+  uint8_t passing;
+  bool hidden; /* the script does not give it */
+} param_plan;
+
+/* Runs in place of the call to C, and as that does, raises nothing. */
+typedef void (*interceptor)(lua_State *L, void *result, void *const *args);
+
+/* What a closure knows of its function. It is the closure's first upvalue. */
+typedef struct plan {
+  context *ctx;
+  alb_address address; /* NULL if it cannot be called */
+  alb_thunk thunk;
+  const alb_type *signature;
+  const alb_function *function; /* NULL for a function pointer */
+  const char *name;
+  const alb_field *userdata; /* a field of the second upvalue, for a `userdata` parameter */
+  struct plan *next;
+  struct plan *larger; /* takes its place, once a native reload has added parameters */
+  uint8_t room;        /* for parameters */
+  bool stale;          /* a native reload has come since it was made */
+  int visible;
+  int plain_count; /* `visible` while a plain call is possible; else -1 */
+  bool is_plain;
+  bool has_handles;   /* some parameter is for handles.c */
+  lua_CFunction body; /* of its closure */
+  interceptor intercept;
+  param_plan result, params[];
+} plan;
+
+void alb_push_function(lua_State *L, context *ctx, const alb_function *function);
+void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                        int holder);
+/* Pushes a plan for alb_call_plan to call a function pointer field by. The running function's
+   second upvalue is the field's struct. */
+void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field, interceptor intercept);
+const plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
+void alb_refresh_plans(context *ctx);
+const plan *alb_renew_plan(lua_State *L, const plan *stale);
+
+static inline const plan *alb_current_plan(lua_State *L, const plan *how) {
+  return how->stale ? alb_renew_plan(L, how) : how;
+}
+
+/* `T **x ALB(out, len(n))` with an `out` count: C gives back an array of its own. */
+static inline bool gives_array(const alb_field *param) {
+  return param->length && alb_has(param->length, ALB_WORD_OUT);
+}
+
+/* ---- plain_call.c and call.c: the closures' C functions ---- */
+
+lua_CFunction alb_plain_body(const plan *how);
+int alb_call_general(lua_State *L);
+
+/* Both call with the arguments on the stack, whatever the running function is: the first the
+   general way, and the second as the plan's closure would. */
+int alb_call_plan(lua_State *L, const plan *how);
+int alb_call_with(lua_State *L, const plan *how);
+
+/* Makes a plain call with the arguments above `base`, if it can. False, with nothing done, if not.
+ */
+bool alb_call_into(lua_State *L, const plan *how, int base, void *result);
+
+/* ---- The general call: arguments.c, call.c and results.c ---- */
+
+typedef struct argument {
+  cell value;   /* what C gets, unless it is a struct */
+  cell pointee; /* what an `out` or `inout` scalar points to */
+  int given;    /* the stack index of the script's argument, or 0 */
+  int source;   /* of what backs it, or 0 */
+  int owned;    /* of the reference reserved for an `owned` result, or 0 */
+  size_t count; /* of elements; or for a length, what has been agreed */
+  bool counted;
+} argument;
+
+typedef struct call {
+  lua_State *L;
+  const plan *plan;
+  const alb_type *signature;
+  argument args[ALB_MAX_PARAMS + 1]; /* the result follows the parameters */
+  void *addresses[ALB_MAX_PARAMS];
+} call;
+
+static inline argument *argument_for(call *c, const alb_field *param) {
+  return &c->args[param - c->signature->fields];
+}
+
+site alb_argument_site(const call *c, const alb_field *param);
+void alb_convert_arguments(call *c);
+void alb_fix_addresses(call *c); /* allocates nothing */
+
+void *alb_prepare_results(call *c);
+void alb_secure_results(call *c); /* allocates nothing */
+int alb_push_results(call *c);
+
+/* ---- handles.c: `requires`, `clears`, `borrowed` and `detached` ---- */
+
+static inline bool alb_is_handle_param(const alb_field *param) {
+  return param->attributes.words & (ALB_BIT(ALB_WORD_REQUIRES) | ALB_BIT(ALB_WORD_CLEARS) |
+                                    ALB_BIT(ALB_WORD_BORROWED) | ALB_BIT(ALB_WORD_DETACHED));
+}
+
+void alb_check_handles(call *c); /* before the call; allocates nothing */
+void alb_clear_handles(call *c); /* after it; cannot fail */
+void alb_move_handles(call *c);  /* after it */
+
+/* Makes the reference on top end with each argument that `field` is borrowed from. */
+void alb_borrow(call *c, const alb_field *field);
+
+#endif

@@ -1,0 +1,48 @@
+/* Lua functions as C function pointers. */
+#ifndef ALBEDO_BIND_CALL_CALLBACK_H
+#define ALBEDO_BIND_CALL_CALLBACK_H
+
+#include "bind/call/call.h"
+#include "reflect/object/ffi.h"
+
+enum {
+  CALLBACK_FUNCTION = 1,
+  CALLBACK_NEXT,   /* the same function's callback for another signature */
+  CALLBACK_RESULT, /* what its last result points into */
+  CALLBACK_USER_VALUES = CALLBACK_RESULT
+};
+
+/* A userdata that lives as long as its function. */
+typedef struct callback {
+  alb_closure *closure;     /* NULL once it is released */
+  const alb_field *dropped; /* a `void *` parameter that the function does not get */
+} callback;
+
+/* ---- trampoline.c ---- */
+
+/* One call from C. */
+typedef struct invocation {
+  context *ctx;
+  const alb_closure *closure;
+  const alb_type *signature;
+  void *result;
+  void *const *args;
+  const frame *waiting; /* the script's call into C, if there is one */
+} invocation;
+
+/* In the protected call, the index of a userdata that has the user values above. */
+enum { CALLBACK = 2 };
+
+/* The steps of a call. The first gives how many results to ask for, and the second takes those
+   from just above CALLBACK. The last raises nothing. */
+int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_field *dropped);
+void alb_give_callback_results(lua_State *L, const invocation *call);
+void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here);
+
+/* What C calls, while the function lives and after. */
+void alb_run_callback(alb_closure *closure, void *result, void *const *args);
+
+/* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */
+bool alb_push_dying_callback(lua_State *L, context *ctx, const void *code);
+
+#endif

@@ -1,0 +1,104 @@
+/* What a call asks of the handles that it is given, and what it does to their owners. */
+#include "bind/call/call.h"
+#include "bind/object/link.h"
+#include "reflect/object/ffi.h"
+
+/* A pointer counts as 0 or 1. */
+static int64_t run_test(call *c, const alb_function *test, void *pointer) {
+  alb_error error;
+  if (!test->address)
+    alb_raise(c->L, "%s: it is checked by %s, which is missing from its library", c->plan->name,
+              test->name);
+  if (!test->signature->thunk && alb_foreign_prepare(test->signature, &error) != ALB_OK)
+    alb_raise_error(c->L, &error);
+  cell result;
+  void *args[] = {(void *)&pointer};
+  alb_invoke(test->signature, test->address, &result, args, NULL);
+  const alb_type *type = test->signature->target;
+  return type->kind == ALB_KIND_POINTER ? result.pointer != NULL : alb_load_integer(type, &result);
+}
+
+static void check_requirements(call *c, const alb_field *param, void *pointer) {
+  for (size_t i = 0; i < param->attributes.count; i++) {
+    const alb_attribute_desc *use = &param->attributes.items[i];
+    if (use->word != ALB_WORD_REQUIRES) continue;
+    const alb_function *test = param->named[i];
+    int64_t given = run_test(c, test, pointer);
+    if (use->key ? (long double)given == use->numbers[0] : given != 0) continue;
+    site where = alb_argument_site(c, param);
+    char name[ALB_SPELLING_SIZE];
+    alb_raise_at(c->L, &where, "expected a %s for which %s is %s, got one for which it is %lld",
+                 alb_spell(param->type->target, false, false, name), test->name,
+                 use->key ? use->key : "true", (long long)given);
+  }
+}
+
+/* The object that the script gave for a pointer, or NULL. */
+static object *handle_for(call *c, const alb_field *param) {
+  const argument *arg = argument_for(c, param);
+  return arg->given && arg->source ? alb_to_object(c->L, arg->source) : NULL;
+}
+
+void alb_check_handles(call *c) {
+  for (const alb_field *param = c->signature->fields; param < c->signature->result; param++) {
+    void *pointer = argument_for(c, param)->value.pointer;
+    if (alb_has(param, ALB_WORD_REQUIRES) && pointer) check_requirements(c, param, pointer);
+    if (!alb_has(param, ALB_WORD_CLEARS) || !handle_for(c, param)) continue;
+    site where = alb_argument_site(c, param);
+    alb_require_unused(c->L, &where, handle_for(c, param), "clear");
+  }
+}
+
+void alb_clear_handles(call *c) {
+  for (const alb_field *param = c->signature->fields; param < c->signature->result; param++)
+    if (alb_has(param, ALB_WORD_CLEARS) && handle_for(c, param))
+      alb_end_children(c->plan->ctx->registry, (uintptr_t)argument_for(c, param)->value.pointer);
+}
+
+/* The first lender is also kept alive. An object that has an owner already keeps just that. */
+void alb_borrow(call *c, const alb_field *field) {
+  lua_State *L = c->L;
+  alb_registry *registry = c->plan->ctx->registry;
+  object *child = alb_to_object(L, -1);
+  if (!child || child->kind != KIND_REFERENCE) return;
+  bool had_owner = alb_owner_of(registry, watch_of(child)->address);
+  for (size_t i = 0; i < field->attributes.count; i++) {
+    if (field->attributes.items[i].word != ALB_WORD_BORROWED) continue;
+    int source = argument_for(c, field->named[i])->source;
+    object *lender = source ? alb_to_object(L, source) : NULL;
+    if (!lender) continue;
+    if (had_owner || !alb_owner_of(registry, watch_of(child)->address)) {
+      alb_adopt(L, source, NULL);
+    } else if (child->address && alb_resolve(lender)) {
+      alb_watch owner = alb_watch_for(lender, NULL);
+      if (!alb_set_owner(registry, watch_of(child), &owner, false)) alb_raise_memory(L);
+    }
+  }
+}
+
+static void detach(call *c, int index) {
+  object *o = lua_touserdata(c->L, index);
+  bool was_pinned = o->flags & FLAG_PINNED;
+  alb_clear_owners(c->plan->ctx->registry, watch_of(o)->address);
+  alb_unpin(c->L, index);
+  alb_cool(o);
+  alb_cool(parent_of(o));
+  extension(o)->parent = NULL;
+  lua_pushnil(c->L);
+  lua_setiuservalue(c->L, index, USER_PARENT);
+  if (was_pinned) alb_pin(c->L, index);
+}
+
+void alb_move_handles(call *c) {
+  for (const alb_field *param = c->signature->fields; param < c->signature->result; param++) {
+    bool is_borrowed = alb_has(param, ALB_WORD_BORROWED);
+    const object *o =
+        is_borrowed || alb_has(param, ALB_WORD_DETACHED) ? handle_for(c, param) : NULL;
+    if (!o || o->kind != KIND_REFERENCE || !o->address || (o->flags & FLAG_INNER)) continue;
+    detach(c, argument_for(c, param)->source);
+    if (!is_borrowed) continue;
+    lua_pushvalue(c->L, argument_for(c, param)->source);
+    alb_borrow(c, param);
+    lua_pop(c->L, 1);
+  }
+}

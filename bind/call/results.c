@@ -1,0 +1,160 @@
+/* Gives a script what a general call returned: the result, and then each `out` and `inout`. */
+#include "bind/call/call.h"
+
+/* The pointer type that a result, or an `out` parameter, gives; NULL if it gives no pointer. */
+static const alb_type *given_pointer(const call *c, const alb_field *field) {
+  bool is_array = alb_has(field, ALB_WORD_LEN) && !gives_array(field);
+  const alb_type *type = field == c->signature->result               ? field->type
+                         : alb_has(field, ALB_WORD_OUT) && !is_array ? field->type->target
+                                                                     : NULL;
+  return type && type->kind == ALB_KIND_POINTER ? type : NULL;
+}
+
+/* A negative count is an error code, and so no elements. */
+static size_t count_after_call(call *c, const alb_field *field) {
+  const alb_field *length = field->length;
+  if (!length) return (size_t)field->value;
+  const argument *arg = argument_for(c, length);
+  bool by_pointer = length->type->kind == ALB_KIND_POINTER;
+  int64_t count = by_pointer ? alb_load_integer(length->type->target, &arg->pointee)
+                             : alb_load_integer(length->type, &arg->value);
+  return count > 0 ? (size_t)count : 0;
+}
+
+static void reserve_owned(call *c, const alb_field *field, const alb_type *pointer) {
+  const alb_type *pointee = alb_completed(pointer->target);
+  bool counted = alb_has(field, ALB_WORD_LEN);
+  bool is_bare = !counted && (alb_is_scalar(pointee) || pointee->kind == ALB_KIND_POINTER);
+  shape of = counted || is_bare ? (shape){element_of(pointer), 1, true} : shape_of(pointee);
+  alb_reserve_owned(c->L, c->plan->ctx, of,
+                    const_flags(pointer->target_const) | (is_bare ? FLAG_UNSIZED : 0));
+  argument_for(c, field)->owned = lua_gettop(c->L);
+}
+
+void *alb_prepare_results(call *c) {
+  const alb_field *result = c->signature->result;
+  for (const alb_field *field = c->signature->fields; field <= result; field++)
+    if (alb_has(field, ALB_WORD_OWNED) && given_pointer(c, field))
+      reserve_owned(c, field, given_pointer(c, field));
+  argument *arg = argument_for(c, result);
+  if (!alb_is_record(result->type)) return &arg->pointee;
+  object *value = alb_new_box(c->L, c->plan->ctx, result->type);
+  arg->source = lua_gettop(c->L);
+  if (result->type->traits & ALB_TRAIT_FINALIZE) alb_expose(c->L, arg->source);
+  return value->address;
+}
+
+void alb_secure_results(call *c) {
+  const alb_field *result = c->signature->result;
+  for (const alb_field *field = c->signature->fields; field <= result; field++) {
+    const argument *arg = argument_for(c, field);
+    bool is_new = field == result || alb_has(field, ALB_WORD_OUT);
+    if (arg->owned && arg->pointee.pointer) {
+      size_t count = alb_has(field, ALB_WORD_LEN)
+                         ? count_after_call(c, field)
+                         : alb_shape(lua_touserdata(c->L, arg->owned)).count;
+      alb_claim_owned(c->L, arg->owned, arg->pointee.pointer, count, field);
+    } else if (is_new && arg->source && !alb_has(field, ALB_WORD_BORROWED)) {
+      alb_make_mortal(c->L, arg->source);
+    }
+  }
+}
+
+/* A pointer into something that can move is safe only as a view of it. */
+static bool push_part_of_argument(call *c, const alb_field *field, const alb_type *pointer) {
+  const void *address = argument_for(c, field)->pointee.pointer;
+  if (!is_aggregate(pointer->target)) return false;
+  for (size_t i = 0; i < c->signature->count; i++) {
+    int source = c->args[i].source;
+    const object *o = source ? alb_to_object(c->L, source) : NULL;
+    if (!o || !((o->flags & FLAG_MOVES) || field->holder == &c->signature->fields[i])) continue;
+    if (!alb_push_part(c->L, source, pointer->target, address)) continue;
+    const object *part = lua_touserdata(c->L, -1);
+    if ((part->flags & FLAG_MOVES) && part->kind != KIND_SEQUENCE) {
+      if (pointer->target_const) alb_make_const_view(c->L);
+      return true;
+    }
+    lua_pop(c->L, 1);
+  }
+  return false;
+}
+
+static void push_given_pointer(call *c, const alb_field *field, const alb_type *pointer) {
+  lua_State *L = c->L;
+  const argument *arg = argument_for(c, field);
+  void *address = arg->pointee.pointer;
+  if (address && arg->owned && pointer->target->kind != ALB_KIND_CHAR)
+    lua_pushvalue(L, arg->owned);
+  else if (alb_has(field, ALB_WORD_LEN))
+    alb_push_counted(L, c->plan->ctx, pointer, address, count_after_call(c, field));
+  else if (!address || !push_part_of_argument(c, field, pointer))
+    alb_push_pointer(L, c->plan->ctx, pointer->target, address, const_flags(pointer->target_const));
+  if (arg->owned && lua_type(L, -1) == LUA_TSTRING) alb_finalize(lua_touserdata(L, arg->owned));
+  if (alb_has(field, ALB_WORD_BORROWED)) alb_borrow(c, field);
+  for (size_t i = 0; i < c->signature->count; i++)
+    if (c->args[i].source) alb_tie_if_inside(L, c->args[i].source);
+}
+
+static void copy_to_table(lua_State *L, int table, int array, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    alb_push_element(L, array, i);
+    lua_rawseti(L, table, (lua_Integer)i + 1);
+  }
+}
+
+/* Characters end at a zero byte unless C says how many it wrote. */
+static void push_output_array(call *c, const alb_field *param, const argument *arg) {
+  size_t count = count_after_call(c, param);
+  if (count > arg->count) count = arg->count;
+  const char *bytes = arg->value.pointer;
+  alb_kind kind = param->type->target->kind;
+  bool is_counted = param->length && alb_is_output(param->length);
+  if (kind == ALB_KIND_CHAR && !is_counted && memchr(bytes, '\0', count)) count = strlen(bytes);
+  if (kind == ALB_KIND_CHAR || kind == ALB_KIND_VOID) {
+    lua_pushlstring(c->L, bytes, count);
+    return;
+  }
+  lua_createtable(c->L, (int)count, 0);
+  copy_to_table(c->L, lua_gettop(c->L), arg->source, count);
+}
+
+static void push_output(call *c, const alb_field *field) {
+  lua_State *L = c->L;
+  const argument *arg = argument_for(c, field);
+  bool is_result = field == c->signature->result;
+  const alb_type *type = is_result ? field->type : field->type->target;
+  bool is_temporary = arg->source && !(arg->given && lua_rawequal(L, arg->given, arg->source));
+  if (is_temporary && alb_to_object(L, arg->source)) alb_relink(L, arg->source);
+  if (given_pointer(c, field))
+    push_given_pointer(c, field, given_pointer(c, field));
+  else if (!is_result && !arg->value.pointer)
+    lua_pushnil(L);
+  else if (!arg->source)
+    alb_push_scalar(L, type, &arg->pointee);
+  else if (!alb_has(field, ALB_WORD_LEN) && !is_aggregate(type))
+    alb_push_element(L, arg->source, 0);
+  else if (!alb_has(field, ALB_WORD_LEN) || !is_temporary)
+    lua_pushvalue(L, arg->source);
+  else if (arg->given && lua_istable(L, arg->given))
+    lua_pushvalue(L, arg->given);
+  else
+    push_output_array(c, field, arg);
+}
+
+/* C may have written to the array that stood in for a table. */
+static void write_back(call *c, const alb_field *param) {
+  const argument *arg = argument_for(c, param);
+  if (arg->given && alb_has(param, ALB_WORD_LEN) && !param->type->target_const &&
+      lua_istable(c->L, arg->given))
+    copy_to_table(c->L, arg->given, arg->source, arg->count);
+}
+
+int alb_push_results(call *c) {
+  const alb_field *params = c->signature->fields, *result = c->signature->result;
+  for (const alb_field *param = params; param < result; param++) write_back(c, param);
+  int top = lua_gettop(c->L);
+  if (result->type->kind != ALB_KIND_VOID) push_output(c, result);
+  for (const alb_field *param = params; param < result; param++)
+    if (alb_is_output(param)) push_output(c, param);
+  return lua_gettop(c->L) - top;
+}

@@ -1,0 +1,201 @@
+/* Runs a Lua function for C. It always returns: on any failure C gets zero. */
+#include "bind/call/callback.h"
+
+enum {
+  LARGEST_FRAMES = 1 << 23, /* bytes of stack that C may use between a call and a callback */
+  PROTECTED_CALL_SLOTS = 4
+};
+
+static void *pointer_arg(const invocation *call, const alb_field *param) {
+  return alb_load_pointer(call->args[param - param->owner->fields]);
+}
+
+static size_t count_for(const invocation *call, const alb_field *param) {
+  const alb_field *length = param->length;
+  if (!length) return (size_t)param->value;
+  bool by_pointer = length->type->kind == ALB_KIND_POINTER;
+  const void *at =
+      by_pointer ? pointer_arg(call, length) : call->args[length - length->owner->fields];
+  int64_t count = at ? alb_load_integer(by_pointer ? length->type->target : length->type, at) : 0;
+  return count > 0 ? (size_t)count : 0;
+}
+
+/* Such a parameter comes back as a further result. Structs and arrays are written in place. */
+static bool is_returned(const alb_field *param) {
+  return alb_is_output(param) && !alb_has(param, ALB_WORD_LEN) &&
+         !is_aggregate(param->type->target);
+}
+
+/* A copy of such a struct would share memory that it does not own, so it is only lent. */
+static bool is_lent(const alb_field *param) {
+  return param->type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
+}
+
+/* C often calls back with the elements of a container in what the script passed to it. */
+static void tie_to_waiting_call(lua_State *L, const invocation *call) {
+  const alb_type *signature = call->waiting ? call->waiting->signature : NULL;
+  for (size_t i = 0; signature && i < signature->count; i++) {
+    const alb_type *type = signature->fields[i].type;
+    if (type->kind != ALB_KIND_POINTER || !type->target || !alb_may_hold_elements(type->target))
+      continue;
+    alb_push_copy(L, call->ctx, type, call->waiting->args[i]);
+    lua_insert(L, -2);
+    alb_tie_if_inside(L, lua_gettop(L) - 1);
+    lua_remove(L, -2);
+  }
+}
+
+/* A callback in a base's field gets `self` as the script knows it. */
+static void push_object(lua_State *L, const invocation *call, const alb_field *param) {
+  const alb_type *type = param->type;
+  const void *pointer = pointer_arg(call, param);
+  unsigned flags = const_flags(type->target_const);
+  if (!type->target->is_base ||
+      !alb_push_derived_reference(L, call->ctx, type->target, pointer, flags))
+    alb_push_pointer(L, call->ctx, type->target, pointer, flags);
+  tie_to_waiting_call(L, call);
+}
+
+static void push_argument(lua_State *L, const invocation *call, const alb_field *param) {
+  const alb_type *type = param->type;
+  if (alb_has(param, ALB_WORD_LEN) && alb_is_output(param) && pointer_arg(call, param))
+    alb_push_reference(L, call->ctx, (shape){element_of(type), count_for(call, param), true},
+                       pointer_arg(call, param), 0);
+  else if (alb_has(param, ALB_WORD_LEN))
+    alb_push_counted(L, call->ctx, type, pointer_arg(call, param), count_for(call, param));
+  else if (alb_points_to(type, ALB_KIND_STRUCT))
+    push_object(L, call, param);
+  else if (is_lent(param))
+    alb_push_reference(L, call->ctx, shape_of(type), call->args[param - param->owner->fields], 0);
+  else if (is_returned(param) && pointer_arg(call, param))
+    alb_push_copy(L, call->ctx, type->target, pointer_arg(call, param));
+  else
+    alb_push_copy(L, call->ctx, type, call->args[param - param->owner->fields]);
+}
+
+/* What the results point into stays alive until the callback's next call. */
+static void give(lua_State *L, const invocation *call, const alb_type *type, int index, void *to) {
+  site where = {.type = type, .function = "the callback's result"};
+  cell scalar;
+  const void *bytes = alb_stage_result(L, call->ctx, index, &where, &scalar);
+  if (!lua_isnil(L, -1)) {
+    alb_linger(L, call->ctx);
+    if (lua_getiuservalue(L, CALLBACK, CALLBACK_RESULT) != LUA_TTABLE) {
+      lua_pop(L, 1);
+      lua_newtable(L);
+      lua_pushvalue(L, -1);
+      lua_setiuservalue(L, CALLBACK, CALLBACK_RESULT);
+    }
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, index);
+  }
+  lua_pop(L, 1);
+  memcpy(to, bytes, type->size);
+}
+
+void alb_give_callback_results(lua_State *L, const invocation *call) {
+  const alb_type *signature = call->signature;
+  int index = CALLBACK + 1;
+  if (signature->target->kind != ALB_KIND_VOID)
+    give(L, call, signature->target, index++, call->result);
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    if (!is_returned(param)) continue;
+    if (pointer_arg(call, param))
+      give(L, call, param->type->target, index, pointer_arg(call, param));
+    index++;
+  }
+}
+
+int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_field *dropped) {
+  const alb_type *signature = call->signature;
+  int results = signature->target->kind != ALB_KIND_VOID;
+  alb_need_stack(L, (int)signature->count + 2 * LUA_MINSTACK);
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    results += is_returned(param);
+    if (param != dropped && !alb_has(param, ALB_WORD_USERDATA) &&
+        !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
+      push_argument(L, call, param);
+  }
+  return results;
+}
+
+static int call_function(lua_State *L) {
+  const invocation *call = lua_touserdata(L, 1);
+  if (call->closure->idle || !alb_push_dying_callback(L, call->ctx, call->closure->code))
+    alb_raise(L, "C called a Lua function that has been collected: mark the parameter that took "
+                 "it ALB(retained)");
+  const callback *self = lua_touserdata(L, CALLBACK);
+  lua_getiuservalue(L, CALLBACK, CALLBACK_FUNCTION);
+  int results = alb_push_callback_arguments(L, call, self->dropped);
+  lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
+  alb_give_callback_results(L, call);
+  return 0;
+}
+
+/* A pointer to the stack between the script's call and here is to one of C's locals. */
+void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here) {
+  const frame *waiting = call->waiting;
+  const alb_type *signature = call->signature;
+  uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
+    if (is_lent(param))
+      alb_invalidate(registry, param->type, call->args[param - signature->fields]);
+    bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
+    if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
+    if (alb_has(param, ALB_WORD_LEN))
+      alb_invalidate_range(registry, pointer,
+                           count_for(call, param) * element_of(param->type)->size);
+    else
+      alb_invalidate(registry, param->type->target, pointer);
+  }
+}
+
+static void fail_without_room(context *ctx, frame *waiting) {
+  if (waiting)
+    waiting->failure = FAILURE_NO_ROOM;
+  else
+    alb_report(ctx, "a Lua callback could not run: no stack space, or its state is suspended");
+}
+
+/* Takes the error from the top of the stack. */
+static void pass_on_error(lua_State *L, context *ctx, frame *waiting) {
+  if (waiting && lua_checkstack(ctx->spare, LUA_MINSTACK)) {
+    lua_xmove(L, ctx->spare, 1);
+    waiting->failure = FAILURE_WAITING;
+    return;
+  }
+  if (waiting)
+    fail_without_room(ctx, waiting);
+  else
+    alb_report(ctx, lua_type(L, -1) == LUA_TSTRING
+                        ? lua_tostring(L, -1)
+                        : "a callback raised an error that is no string");
+  lua_pop(L, 1);
+}
+
+/* It runs on the coroutine that waits for C, never on the one that made it. */
+void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
+  context *ctx = closure->context;
+  frame *waiting = alb_frame(ctx);
+  if (alb_thread_id() != atomic_load_explicit(&ctx->thread, memory_order_relaxed)) {
+    atomic_fetch_or(&ctx->alarm, waiting ? ALARM_RAISE : ALARM_REPORT);
+    return;
+  }
+  if (waiting && !waiting->L) waiting = NULL;
+  if (waiting && waiting->failure) return;
+  lua_State *L = waiting ? waiting->L : ctx->main;
+  if (lua_status(L) != LUA_OK || !lua_checkstack(L, PROTECTED_CALL_SLOTS)) {
+    fail_without_room(ctx, waiting);
+    return;
+  }
+  invocation call = {ctx, closure, closure->signature, result, args, waiting};
+  frame running;
+  alb_enter(&running, NULL, ctx, NULL, NULL);
+  int status = alb_protect(L, call_function, &call, 0, 0, true);
+  alb_leave(&running, ctx);
+  alb_end_temporaries(ctx->registry, &call, ALB_STACK_POSITION());
+  if (status == LUA_OK) return;
+  memset(result, 0, closure->signature->target->size);
+  pass_on_error(L, ctx, waiting);
+}

@@ -1,0 +1,178 @@
+/* Turns a script's value into a C pointer. */
+#include <stdio.h>
+
+#include "bind/convert/convert.h"
+
+static bool is_null(lua_State *L, int index) {
+  return lua_islightuserdata(L, index) && !lua_touserdata(L, index);
+}
+
+_Noreturn static void refuse(lua_State *L, int index, const site *where, bool counted) {
+  const alb_type *type = where->type, *pointee = type->target;
+  char name[ALB_SPELLING_SIZE], wanted[2 * ALB_SPELLING_SIZE];
+  alb_spell(pointee, false, false, name);
+  const object *o = alb_to_object(L, index);
+  if (o && o->class->type == alb_builtin(ALB_T_VOID))
+    alb_raise_at(L, where, "expected %s, got void * (albedo.cast gives it a type)", name);
+  if (!counted && alb_is_object(pointee)) alb_raise_mismatch(L, where, pointee, index);
+  if (pointee->kind == ALB_KIND_FUNCTION) alb_raise_expected(L, where, "function", index);
+  if (type->target_const && pointee->kind == ALB_KIND_CHAR)
+    alb_raise_expected(L, where, "string", index);
+  if (pointee->kind == ALB_KIND_VOID) alb_raise_expected(L, where, "an object or an array", index);
+  (void)snprintf(wanted, sizeof wanted, "%s of %s",
+                 counted ? "a table or an array" : "an albedo.array", name);
+  alb_raise_expected(L, where, wanted, index);
+}
+
+static bool can_point_to(const alb_type *pointee, const object *o) {
+  if (is_map(o)) return false;
+  if (pointee->kind == ALB_KIND_VOID) return true;
+  if (!is_array(o)) return alb_derives_from(o->class->type, pointee);
+  shape of = alb_shape(o);
+  return alb_same_type(pointee, of.type) ||
+         (pointee->kind == ALB_KIND_ARRAY && pointee->count == of.count &&
+          alb_same_type(pointee->target, of.type));
+}
+
+static bool lies_in_union(const object *o) {
+  while (o->kind == KIND_MEMBER && !(o->flags & FLAG_MASKED)) o = parent_of(o);
+  return o->kind == KIND_VARIANT || (o->flags & FLAG_MASKED);
+}
+
+static void push_object(lua_State *L, int index, const site *where, pointer_use use, bool counted) {
+  object *o = lua_touserdata(L, index);
+  char name[ALB_SPELLING_SIZE];
+  if (!can_point_to(where->type->target, o)) refuse(L, index, where, counted);
+  if (!alb_resolve(o)) alb_raise_gone(L, where, o);
+  if ((o->flags & FLAG_READONLY) && !where->type->target_const)
+    alb_raise_at(L, where, "expected a writable object, got %s", alb_object_name(o, name));
+  if ((o->flags & FLAG_MOVES) && use == USE_KEPT)
+    alb_raise_at(L, where, "cannot keep a pointer to this %s: %s", alb_object_name(o, name),
+                 lies_in_union(o) ? "it lies in a union with a pointer" : "it can move");
+  alb_require_unforged(L, index, where);
+  alb_expose(L, index);
+  lua_pushvalue(L, index);
+}
+
+static size_t push_string(lua_State *L, context *ctx, int index, pointer_use use) {
+  size_t length = 0;
+  const char *text = lua_tolstring(L, index, &length);
+  if (use == USE_PASSED) {
+    lua_pushvalue(L, index);
+    return length;
+  }
+  shape copy = {alb_builtin(ALB_T_CHAR), length + 1, true};
+  memcpy(alb_new_value(L, ctx, copy)->address, text, length);
+  alb_expose(L, lua_gettop(L));
+  return length;
+}
+
+static bool push_nothing(lua_State *L, int index, const site *where, bool counted) {
+  if (!lua_isnoneornil(L, index) && !is_null(L, index)) return false;
+  bool is_param = where->function && where->field && where->index;
+  if (is_param && lua_isnoneornil(L, index) && !alb_has(where->field, ALB_WORD_NULLABLE))
+    refuse(L, index, where, counted);
+  lua_pushnil(L);
+  return true;
+}
+
+static bool takes_string(lua_State *L, int index, const alb_type *type) {
+  return lua_type(L, index) == LUA_TSTRING && type->target_const && is_bytes(type->target);
+}
+
+static bool has_userdata_param(const site *where) {
+  const alb_type *signature = where->function && where->field ? where->field->owner : NULL;
+  for (size_t i = 0; signature && i < signature->count; i++)
+    if (alb_has(&signature->fields[i], ALB_WORD_USERDATA)) return true;
+  return false;
+}
+
+static void push_function(lua_State *L, context *ctx, int index, const site *where) {
+  void *direct = alb_c_function(L, index, where->type->target);
+  if (direct)
+    lua_pushlightuserdata(L, direct);
+  else
+    alb_push_callback(L, ctx, index, where, has_userdata_param(where));
+}
+
+static void push_temporary(lua_State *L, context *ctx, int table, const site *where) {
+  site pointee = *where;
+  pointee.type = where->type->target;
+  alb_construct(L, ctx, table, 1, &pointee);
+  alb_expose(L, lua_gettop(L));
+}
+
+void alb_push_pointee(lua_State *L, context *ctx, int index, const site *where, pointer_use use) {
+  const alb_type *type = where->type, *pointee = type->target;
+  if (push_nothing(L, index, where, false)) return;
+  object *o = alb_to_object(L, index);
+  if (o && pointee->kind != ALB_KIND_FUNCTION) {
+    push_object(L, index, where, use, false);
+    if (is_array(o) && pointee->size && !alb_require_span(L, o).count)
+      alb_raise_at(L, where, "the array is empty");
+  } else if (takes_string(L, index, type)) {
+    if (pointee->kind == ALB_KIND_CHAR && strlen(lua_tostring(L, index)) != lua_rawlen(L, index))
+      alb_raise_at(L, where, "the string has a zero byte, where C would end it");
+    push_string(L, ctx, index, use);
+  } else if (lua_isfunction(L, index) && pointee->kind == ALB_KIND_FUNCTION) {
+    push_function(L, ctx, index, where);
+  } else if (lua_istable(L, index) && type->target_const && is_aggregate(pointee)) {
+    push_temporary(L, ctx, index, where);
+  } else if (lua_islightuserdata(L, index) && pointee->kind == ALB_KIND_VOID) {
+    lua_pushvalue(L, index);
+  } else {
+    refuse(L, index, where, false);
+  }
+}
+
+size_t alb_count_of(lua_State *L, int pointee, const site *where) {
+  object *o = alb_to_object(L, pointee);
+  const alb_type *element = where->type->target;
+  if (!o) return lua_rawlen(L, pointee);
+  if (!is_array(o)) return element->kind == ALB_KIND_VOID ? alb_size(o) : 1;
+  size_t count = alb_require_span(L, o).count;
+  if (element->kind == ALB_KIND_VOID) return count * extension(o)->element->size;
+  return alb_same_type(element, extension(o)->element) ? count : 1;
+}
+
+size_t alb_push_elements(lua_State *L, context *ctx, int index, const site *where,
+                         pointer_use use) {
+  if (push_nothing(L, index, where, true)) return 0;
+  if (takes_string(L, index, where->type)) return push_string(L, ctx, index, use);
+  /* A mod's list of pointers is copied, which refuses a NULL in it. */
+  bool is_vetted = ctx->policy && where->type->target->kind == ALB_KIND_POINTER;
+  if (alb_to_object(L, index) && !is_vetted) {
+    push_object(L, index, where, use, true);
+  } else if (is_vetted || lua_istable(L, index) ||
+             (lua_type(L, index) == LUA_TSTRING && use == USE_KEPT &&
+              is_bytes(where->type->target))) {
+    alb_construct_array(L, ctx, element_of(where->type), index, where);
+    alb_expose(L, lua_gettop(L));
+  } else {
+    refuse(L, index, where, true);
+  }
+  return alb_count_of(L, lua_gettop(L), where);
+}
+
+static char *first_element(lua_State *L, object *sequence, const site *where) {
+  span elements = alb_require_span(L, sequence);
+  if (!elements.count) return via_of(sequence)->element ? NULL : elements.start;
+  char *first = alb_element(sequence, elements, 0);
+  size_t last = elements.count - 1;
+  if (alb_element(sequence, elements, last) != first + last * extension(sequence)->element->size)
+    alb_raise_at(L, where, "this container's elements are not side by side");
+  return first;
+}
+
+void *alb_pointer_to(lua_State *L, int pointee, const site *where) {
+  int type = lua_type(L, pointee);
+  if (type == LUA_TSTRING) return (void *)lua_tostring(L, pointee);
+  if (type != LUA_TUSERDATA) return lua_touserdata(L, pointee);
+  object *o = alb_to_object(L, pointee);
+  if (!o) return alb_callback_code(L, pointee);
+  char *address = o->kind == KIND_SEQUENCE ? first_element(L, o, where) : alb_resolve(o);
+  if (!address && o->kind != KIND_SEQUENCE) alb_raise_gone(L, where, o);
+  if (where && ((uintptr_t)address & (where->type->target->align - 1)))
+    alb_raise_at(L, where, "it is misaligned, as in a packed struct: pass albedo.copy of it");
+  return address;
+}

@@ -1,0 +1,118 @@
+/* Reads fields and elements: the general way. */
+#include "bind/object/policy.h"
+
+static void push_text(lua_State *L, const char *start, size_t capacity) {
+  const char *end = memchr(start, '\0', capacity);
+  lua_pushlstring(L, start, end ? (size_t)(end - start) : capacity);
+}
+
+static bool is_text(const alb_type *type) {
+  return type->kind == ALB_KIND_ARRAY && type->target->kind == ALB_KIND_CHAR && type->count;
+}
+
+/* What a script stored comes back as itself, whatever the pointer's type makes of it. */
+static bool push_stored(lua_State *L, place at, const alb_type *pointee, const void *pointer) {
+  if (pointee->kind != ALB_KIND_VOID && pointee->kind != ALB_KIND_STRUCT) return false;
+  if (!alb_push_linked(L, at, pointer, NULL)) return false;
+  object *o = alb_to_object(L, -1);
+  if (o && alb_resolve(o) == pointer &&
+      (pointee->kind == ALB_KIND_VOID || alb_derives_from(o->class->type, pointee)))
+    return true;
+  lua_pop(L, 1);
+  return false;
+}
+
+static void push_pointer_at(lua_State *L, place at, const site *where, const alb_field *via) {
+  const object *holder = lua_touserdata(L, at.holder);
+  const alb_type *type = where->type;
+  context *ctx = holder->class->ctx;
+  if (where->masked && alb_is_forged(L, at, type)) alb_raise_forged(L, where);
+  const void *pointer = alb_load_pointer(alb_require_place(L, at));
+  unsigned flags = const_flags(type->target_const || (holder->flags & FLAG_DEEP));
+  if (pointer && type->target->kind == ALB_KIND_FUNCTION)
+    alb_push_function_pointer(L, ctx, type->target, pointer, is_array(holder) ? 0 : at.holder);
+  else if (!pointer || flags || !push_stored(L, at, type->target, pointer))
+    alb_push_pointer(L, ctx, type->target, pointer, flags);
+  if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
+  alb_tie_if_inside(L, at.holder);
+}
+
+/* For all but what needs a view. */
+static void push_simple(lua_State *L, place at, const site *where, const alb_field *via) {
+  const alb_field *field = where->field;
+  if (where->type->kind == ALB_KIND_POINTER) {
+    push_pointer_at(L, at, where, via);
+    return;
+  }
+  const char *address = alb_require_place(L, at);
+  if (is_text(where->type))
+    push_text(L, address, where->type->count);
+  else if (field)
+    alb_push_number_field(L, field, address);
+  else
+    alb_push_scalar(L, where->type, address);
+}
+
+static void push_sequence(lua_State *L, int record, const site *where) {
+  if (where->masked) alb_raise_untagged(L, where);
+  object *sequence = alb_push_field_view(L, record, where->field);
+  if (where->field->element || extension(sequence)->element->kind != ALB_KIND_CHAR) return;
+  span text = alb_require_span(L, sequence);
+  if (text.start)
+    lua_pushlstring(L, text.start, text.count);
+  else
+    lua_pushnil(L);
+  lua_remove(L, -2);
+}
+
+void alb_push_field(lua_State *L, int record, const alb_field *field) {
+  object *o = lua_touserdata(L, record);
+  site where = alb_field_site(o, field);
+  alb_require_active(L, &where, via_of(o), alb_require(L, o));
+  if (is_sequence_field(field))
+    push_sequence(L, record, &where);
+  else if (is_aggregate(field->type) && !is_text(field->type))
+    alb_push_field_view(L, record, field);
+  else
+    push_simple(L, (place){record, field->offset}, &where, field);
+}
+
+void alb_push_element(lua_State *L, int array, size_t index) {
+  const object *o = lua_touserdata(L, array);
+  site where = alb_element_site(o, index);
+  if (is_aggregate(where.type) && !is_text(where.type))
+    alb_push_element_view(L, array, index);
+  else
+    push_simple(L, (place){array, index * where.type->size}, &where, via_of(o));
+}
+
+const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
+  object *o = lua_touserdata(L, record);
+  const alb_field *field;
+  while ((field = alb_visible_field(o->class->type, (*index)++))) {
+    if (!alb_shows_field(o->class->ctx, field)) continue;
+    bool is_pointer = field->type->kind == ALB_KIND_POINTER;
+    bool masked = alb_field_site(o, field).masked;
+    if (!alb_is_active(field, via_of(o), alb_require(L, o))) continue;
+    if (masked && (is_sequence_field(field) || (field->type->kind == ALB_KIND_ARRAY &&
+                                                (field->type->traits & ALB_TRAIT_POINTER))))
+      continue;
+    if (masked && is_pointer)
+      lua_pushlightuserdata(L, alb_load_pointer(alb_require(L, o) + field->offset));
+    else
+      alb_push_field(L, record, field);
+    break;
+  }
+  return field;
+}
+
+void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void *at) {
+  if (alb_is_scalar(type)) {
+    alb_push_scalar(L, type, at);
+  } else if (type->kind == ALB_KIND_POINTER) {
+    alb_push_pointer(L, ctx, type->target, alb_load_pointer(at), const_flags(type->target_const));
+  } else {
+    memcpy(alb_new_box(L, ctx, type)->address, at, type->size);
+    alb_relink(L, -1);
+  }
+}

@@ -1,0 +1,252 @@
+/* Works out what a name means for a type, and caches that by the address of the Lua string, so
+   that later uses compare no text. */
+#include "bind/call/call.h"
+#include "bind/object/policy.h"
+#include "reflect/registry/deferred.h"
+
+enum {
+  LONGEST_INTERNED = 40, /* Lua makes a new string each time for a longer name */
+  FIRST_SLOTS = 16,
+  MEMBER_SLOTS = 1 /* in the members table: the userdata that holds the slots */
+};
+
+static void set_slots(lua_State *L, klass *class, size_t capacity) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
+  slot *slots =
+      memset(lua_newuserdatauv(L, capacity * sizeof(slot), 0), 0, capacity * sizeof(slot));
+  lua_rawseti(L, -2, MEMBER_SLOTS);
+  lua_pop(L, 1);
+  class->slots = slots;
+  class->mask = capacity - 1;
+  class->slot_count = 0;
+}
+
+void alb_start_members(lua_State *L, klass *class) {
+  lua_newtable(L);
+  class->members = luaL_ref(L, LUA_REGISTRYINDEX);
+  lua_newtable(L);
+  class->added = luaL_ref(L, LUA_REGISTRYINDEX);
+  class->member_count = MEMBER_SLOTS;
+  set_slots(L, class, FIRST_SLOTS);
+}
+
+void alb_forget_members(context *ctx) {
+  alb_cool_all(ctx);
+  for (klass *class = ctx->classes; class; class = class->next) {
+    if (class->slot_count) memset(class->slots, 0, (class->mask + 1) * sizeof(slot));
+    class->slot_count = 0;
+  }
+}
+
+/* A cache that is a quarter full starts again, four times the size. */
+static void remember(lua_State *L, klass *class, const slot *member) {
+  if (4 * (size_t) class->slot_count > class->mask) set_slots(L, class, 4 * (class->mask + 1));
+  *(slot *)alb_find_slot(class, member->key) = *member;
+  class->slot_count++;
+}
+
+static access plain_access(const alb_field *field) {
+  const alb_type *type = field->type;
+  if (field->bit_width || alb_has(field, ALB_WORD_WHEN)) return ACCESS_FIELD;
+  if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(float)) return ACCESS_FLOAT;
+  if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(double)) return ACCESS_DOUBLE;
+  return type->kind == ALB_KIND_INT && type->size == sizeof(int32_t) ? ACCESS_INT : ACCESS_FIELD;
+}
+
+static void describe_field(const klass *class, const alb_field *field, slot *out) {
+  out->field = field;
+  out->offset = (uint32_t)field->offset;
+  out->get = out->set = (uint8_t)plain_access(field);
+  if (alb_is_protected(field) || (field->roles & (ALB_ROLE_TAG | ALB_ROLE_MASKS_POINTER)))
+    out->set = ACCESS_FIELD;
+  out->checked_set = out->set == ACCESS_FIELD ? 0 : out->set;
+  if (field->checks.ranged || field->checks.finite) out->set = ACCESS_FIELD;
+  out->index = class->view_values[alb_field_position(field)];
+  const alb_type *element = field->type->target;
+  bool is_text = element && element->kind == ALB_KIND_CHAR;
+  if (out->index && !is_text && !alb_has(field, ALB_WORD_WHEN)) out->get = ACCESS_VIEW;
+}
+
+static const char *property_name(const alb_function *function, alb_word word) {
+  const alb_attribute_desc *attribute =
+      alb_attribute(&function->signature->result->attributes, word, 0);
+  return attribute ? attribute->text : NULL;
+}
+
+/* The names under which a function is a member of its receiver; any may be NULL. */
+enum { AS_GETTER, AS_SETTER, AS_METHOD, ROLE_COUNT };
+typedef void (*member_visitor)(void *state, int role, const char *name, const alb_module *module,
+                               size_t index);
+
+static const char *member_name(const alb_outline *outline, int role) {
+  const alb_function *function = outline->function;
+  if (role == AS_METHOD)
+    return function ? alb_method_name(function)
+                    : alb_implied_method_name(outline->name, outline->receiver);
+  return function ? property_name(function, role == AS_GETTER ? ALB_WORD_GET : ALB_WORD_SET) : NULL;
+}
+
+static void visit_functions(const context *ctx, const alb_type *type, member_visitor visit,
+                            void *state) {
+  const alb_module *module;
+  alb_outline outline;
+  for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++) {
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++) {
+      if (outline.receiver != alb_completed(type)) continue;
+      for (int role = 0; role < ROLE_COUNT; role++) {
+        const char *name = member_name(&outline, role);
+        if (name) visit(state, role, name, module, f);
+      }
+    }
+  }
+}
+
+typedef struct named_functions {
+  lua_State *state;
+  const context *ctx;
+  const char *name;
+  const alb_function *found[ROLE_COUNT], *hidden;
+} named_functions;
+
+static void match_name(void *state, int role, const char *name, const alb_module *module,
+                       size_t index) {
+  named_functions *search = state;
+  if (search->found[role] || strcmp(name, search->name) != 0) return;
+  const alb_function *function = alb_loaded(search->state, alb_function_at(module, index));
+  if (alb_shows(search->ctx, ALB_SYMBOL_FUNCTION, function))
+    search->found[role] = function;
+  else
+    search->hidden = function;
+}
+
+static bool push_added(lua_State *L, context *ctx, const alb_type *type, int key) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, alb_class_of(L, ctx, type)->added);
+  lua_pushvalue(L, key);
+  bool found = lua_rawget(L, -2) != LUA_TNIL;
+  lua_remove(L, -2);
+  if (!found) lua_pop(L, 1);
+  return found;
+}
+
+static void push_function_or_false(lua_State *L, context *ctx, const alb_function *function) {
+  if (function)
+    alb_push_function(L, ctx, function);
+  else
+    lua_pushboolean(L, false);
+}
+
+/* Pushes two values: a method and false, or a getter and a setter. */
+static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int key, slot *out) {
+  out->get = ACCESS_METHOD;
+  out->set = ACCESS_NONE;
+  if (push_added(L, ctx, type, key)) {
+    lua_pushboolean(L, false);
+    return true;
+  }
+  named_functions search = {.state = L, .ctx = ctx, .name = lua_tostring(L, key)};
+  visit_functions(ctx, type, match_name, &search);
+  const alb_function *first = search.found[AS_METHOD], *setter = search.found[AS_SETTER];
+  if (search.found[AS_GETTER] || setter) {
+    first = search.found[AS_GETTER];
+    out->get = first ? ACCESS_PROPERTY : ACCESS_NONE;
+    out->set = setter ? ACCESS_PROPERTY : ACCESS_NONE;
+  }
+  if (!first && !setter) return false;
+  push_function_or_false(L, ctx, first);
+  push_function_or_false(L, ctx, setter);
+  return true;
+}
+
+/* Keeps the name alive, so that its address stays its own, and gives its place among the members
+   if it needs one. A name keeps its place when the cache is emptied. */
+static uint32_t anchor_name(lua_State *L, klass *class, int key, bool needs_place) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
+  lua_pushvalue(L, key);
+  lua_rawget(L, -2);
+  uint32_t index = (uint32_t)lua_tointeger(L, -1);
+  if (!index && needs_place) {
+    index = class->member_count + 1;
+    class->member_count += 2;
+  }
+  lua_pushvalue(L, key);
+  lua_pushinteger(L, index);
+  lua_rawset(L, -4);
+  lua_pop(L, 2);
+  return index;
+}
+
+static bool describe_functions(lua_State *L, klass *class, int key, slot *out) {
+  const alb_type *type = class->type;
+  while (type && !push_functions(L, class->ctx, type, key, out)) type = type->base;
+  if (!type) return false;
+  out->index = anchor_name(L, class, key, true);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
+  lua_insert(L, -3);
+  lua_rawseti(L, -3, out->index + 1);
+  lua_rawseti(L, -2, out->index);
+  lua_pop(L, 1);
+  return true;
+}
+
+bool alb_find_member(lua_State *L, klass *class, int key, slot *out) {
+  if (lua_type(L, key) != LUA_TSTRING) return false;
+  *out = *alb_find_slot(class, lua_topointer(L, key));
+  if (out->key) return true;
+  size_t length = 0;
+  const char *name = lua_tolstring(L, key, &length);
+  if (strlen(name) != length) return false;
+  alb_need_stack(L, LUA_MINSTACK);
+  key = lua_absindex(L, key);
+  const alb_field *field = alb_find_field(class->type, name);
+  if (field) {
+    alb_require_field(L, class->ctx, field);
+    describe_field(class, field, out);
+    anchor_name(L, class, key, false);
+  } else if (!describe_functions(L, class, key, out)) {
+    return false;
+  }
+  out->key = lua_topointer(L, key);
+  if (length <= LONGEST_INTERNED) remember(L, class, out);
+  return true;
+}
+
+void alb_push_member_function(lua_State *L, const klass *class, uint32_t index) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
+  lua_rawgeti(L, -1, index);
+  lua_remove(L, -2);
+}
+
+static void consider_name(void *search, int role, const char *name, const alb_module *module,
+                          size_t index) {
+  (void)role;
+  const context *ctx = ((suggestion *)search)->viewer;
+  const alb_function *function = ctx->policy ? alb_function_at(module, index) : NULL;
+  if (!function || alb_shows(ctx, ALB_SYMBOL_FUNCTION, function)) alb_consider(search, name);
+}
+
+static void consider_added(lua_State *L, const klass *class, suggestion *search) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->added);
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) alb_consider(search, lua_tostring(L, -2));
+  lua_pop(L, 1);
+}
+
+void alb_raise_no_member(lua_State *L, const site *at, const klass *class, int key) {
+  const alb_type *type = class->type;
+  char hint[HINT_SIZE];
+  if (type->kind == ALB_KIND_VOID)
+    alb_raise_at(L, at, "a void * has no fields: give it a type with albedo.cast");
+  if (lua_type(L, key) != LUA_TSTRING)
+    alb_raise_at(L, at, "%s has no field [%.80s]: it is not an array", type->name,
+                 luaL_tolstring(L, key, NULL));
+  suggestion search = {.wanted = lua_tostring(L, key), .viewer = class->ctx};
+  alb_consider_fields(&search, type);
+  for (const alb_type *owner = type; owner; owner = owner->base) {
+    named_functions named = {.state = L, .ctx = class->ctx, .name = search.wanted};
+    if (class->ctx->policy) visit_functions(class->ctx, owner, match_name, &named);
+    if (named.hidden) alb_require_shown(L, class->ctx, ALB_SYMBOL_FUNCTION, named.hidden);
+    visit_functions(class->ctx, owner, consider_name, &search);
+    consider_added(L, alb_class_of(L, class->ctx, owner), &search);
+  }
+  alb_raise_at(L, at, "%s has no field '%.200s'%s", type->name, search.wanted,
+               alb_hint(&search, hint));
+}

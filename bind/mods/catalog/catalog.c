@@ -1,0 +1,191 @@
+/* Finds the mods in the game's folders, and starts those that are new or changed. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bind/mods/catalog/source.h"
+#include "bind/mods/state/snapshot.h"
+
+static const char manifest_file[] = "mod.conf";
+
+static char *copy_text(const alb_memory *memory, const char *text, size_t length) {
+  char *copy = alb_allocate(memory, length + 1);
+  return copy ? memcpy(copy, text, length) : NULL;
+}
+
+void alb_free_mod(mod *m) {
+  const alb_memory *memory = m->host->memory;
+  if (m->running) alb_stop_instance(m->running);
+  alb_forget_sources(m);
+  alb_free_manifest(memory, m->manifest);
+  if (m->folder) alb_free(memory, m->folder, strlen(m->folder) + 1);
+  alb_free(memory, m, sizeof *m);
+}
+
+static bool add_mod(alb_mods *host, const char *folder, bool quiet) {
+  mod *m =
+      alb_list_reserve(host->memory, &host->mods, 1) ? alb_allocate(host->memory, sizeof *m) : NULL;
+  if (!m) return false;
+  m->host = host;
+  m->folder = copy_text(host->memory, folder, strlen(folder));
+  m->folder_name = m->folder ? strrchr(m->folder, '/') + 1 : "";
+  m->manifest = alb_parse_manifest(host->memory, m->folder_name, "", 0, &(int){0}, NULL);
+  if (!m->folder || !m->manifest) {
+    alb_free_mod(m);
+    return false;
+  }
+  m->changed = true;
+  m->quiet = quiet;
+  alb_update_info(m);
+  return alb_list_push(host->memory, &host->mods, m);
+}
+
+static bool is_known(const alb_mods *host, const char *folder) {
+  for (size_t i = 0; i < host->mods.count; i++)
+    if (strcmp(((const mod *)host->mods.items[i])->folder, folder) == 0) return true;
+  return false;
+}
+
+static bool has_file(const char *folder, const char *name) {
+  char path[PATH_SIZE];
+  return alb_join_path(path, folder, name) && alb_may_exist(path);
+}
+
+/* One that lacks its init.lua through a common slip counts too, so that the player hears of it. */
+static bool is_meant_as_mod(const char *folder, const char *name) {
+  static const char *const signs[] = {"init.lua", manifest_file, "Init.lua", "init.lua.txt"};
+  for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    if (has_file(folder, signs[i])) return true;
+  char unzipped_twice[PATH_SIZE];
+  return alb_join_path(unzipped_twice, folder, name) && has_file(unzipped_twice, "init.lua");
+}
+
+static alb_status scan(alb_mods *host, const char *folder, bool quiet, alb_error *error) {
+  alb_text names = {.memory = host->memory};
+  int failure = alb_list_folder(folder, &names);
+  for (size_t at = 0; !failure && at < names.length; at += strlen(names.bytes + at) + 1) {
+    char path[PATH_SIZE];
+    if (alb_join_path(path, folder, names.bytes + at) && !is_known(host, path) &&
+        is_meant_as_mod(path, names.bytes + at) && !add_mod(host, path, quiet))
+      failure = ENOMEM;
+  }
+  alb_text_free(&names);
+  if (failure == ENOMEM) return alb_out_of_memory(error);
+  if (!failure) return ALB_OK;
+  return alb_fail(error, failure == ENOENT ? ALB_ERROR_NOT_FOUND : ALB_ERROR_FILE,
+                  "cannot read the folder of mods %s: %s", folder, strerror(failure));
+}
+
+/* Leaves the mod pending, unless its manifest is at fault. */
+static void read_manifest(mod *m) {
+  const alb_memory *memory = m->host->memory;
+  alb_text text;
+  alb_error error;
+  int line = 0;
+  alb_forget_sources(m);
+  alb_status status = alb_read_source(m, manifest_file, &text, &error);
+  manifest *read =
+      status && status != ALB_ERROR_NOT_FOUND
+          ? NULL
+          : alb_parse_manifest(memory, m->folder_name, text.bytes, text.length, &line, &error);
+  alb_text_free(&text);
+  m->pending = read;
+  m->changed = !read && error.status == ALB_ERROR_MEMORY;
+  m->reason[0] = '\0';
+  if (!read) {
+    char file[MOD_NAME_SIZE + sizeof manifest_file];
+    (void)snprintf(file, sizeof file, "%s/%s", m->folder_name, manifest_file);
+    alb_note_failure(m, file, line, error.message, "");
+    return;
+  }
+  alb_free_manifest(memory, m->manifest);
+  m->manifest = read;
+  alb_update_info(m);
+}
+
+static int by_folder(const void *a, const void *b) {
+  return strcmp((*(mod *const *)a)->folder, (*(mod *const *)b)->folder);
+}
+
+/* A mod that is blocked stays pending, and is reported again only for another reason. */
+void alb_start_pending(alb_mods *host) {
+  alb_list *mods = &host->mods;
+  if (mods->count) qsort(mods->items, mods->count, sizeof *mods->items, by_folder);
+  for (size_t i = 0; i < mods->count; i++)
+    if (((mod *)mods->items[i])->changed) read_manifest(mods->items[i]);
+  alb_order_mods(host);
+  for (size_t i = 0; i < mods->count; i++) {
+    mod *m = mods->items[i];
+    alb_error why;
+    if (!m->pending) continue;
+    m->pending = alb_is_blocked(m, &why);
+    if (!m->pending)
+      alb_start_mod(m);
+    else if (strcmp(m->reason, why.message) != 0)
+      alb_note_failure(m, "", 0, why.message, "");
+    alb_close_stopped(host);
+  }
+}
+
+static alb_status add_folder(alb_mods *host, const char *path, alb_error *error) {
+  size_t length = strlen(path);
+  while (length > 1 && path[length - 1] == '/') length--;
+  char *folder = alb_list_reserve(host->memory, &host->folders, 1)
+                     ? copy_text(host->memory, path, length)
+                     : NULL;
+  if (!folder) return alb_out_of_memory(error);
+  size_t known = host->mods.count;
+  alb_status status = scan(host, folder, true, error);
+  while (status && host->mods.count > known) alb_free_mod(host->mods.items[--host->mods.count]);
+  bool is_new = !status;
+  for (size_t i = 0; i < host->folders.count; i++)
+    is_new &= strcmp(host->folders.items[i], folder) != 0;
+  if (is_new)
+    alb_list_push(host->memory, &host->folders, folder);
+  else
+    alb_free(host->memory, folder, length + 1);
+  return status;
+}
+
+alb_status alb_mods_load(alb_mods *mods, const char *folder, alb_error *error) {
+  if (!folder) return alb_fail(error, ALB_ERROR_ARGUMENT, "alb_mods_load needs a folder");
+  alb_status status = alb_begin_host_work(mods, "alb_mods_load", error);
+  if (status) return status;
+  status = add_folder(mods, folder, error);
+  if (!status) alb_start_pending(mods);
+  alb_end_host_work(mods);
+  return status;
+}
+
+/* Its state is kept, in case it comes back. */
+static void remove_mod(mod *m) {
+  if (m->running) {
+    alb_jail_fail(m->running->jail, ALB_JAIL_ERROR, "its folder is gone");
+    alb_check_instance(m->running);
+  }
+  alb_list_remove(&m->host->mods, m);
+  alb_free_mod(m);
+}
+
+static bool note_changes(alb_mods *host) {
+  bool any = false;
+  for (size_t i = host->mods.count; i--;) {
+    mod *m = host->mods.items[i];
+    m->changed = m->changed || alb_sources_changed(m);
+    any |= m->changed;
+    if (m->changed && !alb_is_folder(m->folder)) remove_mod(m);
+  }
+  return any;
+}
+
+alb_status alb_mods_poll(alb_mods *mods, alb_error *error) {
+  alb_status status = alb_begin_host_work(mods, "alb_mods_poll", error);
+  if (status) return status;
+  for (size_t i = 0; i < mods->folders.count; i++) {
+    alb_status scanned = scan(mods, mods->folders.items[i], false, status ? NULL : error);
+    if (!status) status = scanned;
+  }
+  if (note_changes(mods)) alb_start_pending(mods);
+  alb_end_host_work(mods);
+  return status;
+}

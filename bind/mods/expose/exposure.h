@@ -1,0 +1,67 @@
+/* What the game lets mods see. Rules are kept by name, so they outlast a native reload. */
+#ifndef ALBEDO_BIND_MODS_EXPOSE_EXPOSURE_H
+#define ALBEDO_BIND_MODS_EXPOSE_EXPOSURE_H
+
+#include "bind/object/policy.h"
+
+enum { VERDICT_SLOTS = 1024 };
+
+typedef struct verdict {
+  const void *item;
+  uint8_t question;
+  bool answer;
+} verdict;
+
+typedef struct exposure {
+  alb_registry *registry;
+  alb_list rules;
+  alb_list modules;                /* the names of those that have something exposed */
+  verdict verdicts[VERDICT_SLOTS]; /* a cache, emptied when a module comes or goes */
+} exposure;
+
+/* ---- exposure.c: the rules ---- */
+
+alb_status alb_add_rules(exposure *self, const char *names, alb_error *error);
+void alb_free_rules(exposure *self);
+
+typedef enum ruling { RULING_NONE, RULING_SHOWN, RULING_HIDDEN } ruling;
+
+/* `module` is NULL for a root. */
+ruling alb_rule_on_name(const exposure *self, const alb_module *module, const char *name);
+ruling alb_rule_on_type(const exposure *self, const alb_type *type);
+ruling alb_rule_on_field(const exposure *self, const alb_field *field);
+bool alb_shows_module(const exposure *self, const char *name);
+
+/* ---- unchecked.c ---- */
+
+/* Whether a mod's mistake in calling it could go unnoticed; `why` says what to annotate. */
+bool alb_is_unchecked(const alb_function *function, alb_error *why);
+bool alb_has_unchecked_params(const alb_type *signature, bool drops_userdata, alb_error *why);
+bool alb_is_unchecked_at(const alb_registry *registry, const void *address);
+
+/* ---- visibility.c: what follows from the rules ---- */
+
+bool alb_sees_type(exposure *self, const alb_type *type);
+bool alb_sees_field(exposure *self, const alb_field *field);
+bool alb_sees_symbol(exposure *self, alb_symbol_kind kind, const void *item);
+bool alb_may_call(exposure *self, const void *address);
+
+/* The first type in the signature that mods do not see, or NULL. */
+const alb_type *alb_unseen_in(exposure *self, const alb_type *signature);
+
+/* Whether any bytes that a mod can give a value of the type are safe for the game. `field` holds
+   the value, or is NULL. */
+bool alb_is_plain(exposure *self, const alb_type *type, const alb_field *field);
+
+/* Whether a Lua function can stand in for C's with nothing of its own left in C's hands, but for
+   a pointer to an object as the result. */
+bool alb_returns_safely(const alb_type *signature);
+
+/* ---- policy.c ---- */
+
+extern const policy alb_mod_policy;
+
+/* Whether the object's life depends on a mod's. */
+bool alb_belongs_to_mod(object *o);
+
+#endif

@@ -1,0 +1,71 @@
+/* Overrides. An overridden field holds the closure of a *hook*, which runs the top one of its
+   *layers*; below the lowest is the game's own function, the closure's fallback.
+
+   The game may have copied the pointer, so a hook is never freed while the host lives. With no
+   layers it only calls its fallback, and much later it serves again, for that same function. */
+#ifndef ALBEDO_BIND_MODS_OVERRIDE_HOOK_H
+#define ALBEDO_BIND_MODS_OVERRIDE_HOOK_H
+
+#include "bind/mods/host.h"
+
+typedef struct hook {
+  alb_watch object;  /* in the registry: the struct that declares the field */
+  alb_watch by_code; /* in `hooks` */
+  alb_watch spare;   /* in `spare_hooks`, while it has no layers */
+  alb_mods *host;
+  alb_closure *closure;
+  const alb_type *record;
+  const alb_field *field; /* NULL if a native reload took it away */
+  struct layer *layers;   /* highest first */
+  uint64_t floor;         /* below the rank of each */
+  size_t retired_in;      /* the frame */
+  atomic_bool was_called; /* since then, so the game has a copy */
+  bool loose;             /* the struct may move with no word, so its field is not put back */
+} hook;
+
+typedef struct layer {
+  claim claim;
+  hook *hook;
+  struct layer *below;
+  uint64_t rank;
+  bool wraps; /* it came from mod.override, not from an assignment */
+} layer;
+
+/* ---- hook.c ---- */
+
+hook *alb_hook_with_code(const alb_mods *host, const void *code);
+
+/* The game's function behind a pointer, which may be a hook's. */
+void *alb_original(const alb_mods *host, const void *pointer);
+
+/* The highest layer that answers, of those up to this rank; or NULL. */
+const layer *alb_live_layer(const hook *self, uint64_t rank);
+
+/* The hook that is in the field of the struct at `record`, or NULL. */
+hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field);
+
+/* As that, but puts one there if need be. It must get a layer at once. */
+hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb_error *error);
+void alb_add_layer(hook *self, layer *added);
+
+void alb_refresh_hooks(alb_mods *host); /* after a native reload */
+void alb_free_hooks(alb_mods *host);
+
+/* ---- override.c ---- */
+
+int alb_mod_override(lua_State *L);
+void alb_assign_override(lua_State *L, place at, int value, const site *where);
+bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                         int holder);
+
+/* ---- descent.c: calls down through the layers ---- */
+
+/* A user value, beside a callback's: `earlier` if the layer wraps, else what the mod assigned. */
+enum { LAYER_EARLIER = 2, LAYER_ASSIGNED = LAYER_EARLIER };
+
+void alb_enter_hook(alb_closure *closure, void *result, void *const *args);
+
+/* Pushes a function that calls the layers up to this rank. `holder` is the struct, or 0. */
+void alb_push_earlier(lua_State *L, hook *self, int holder, uint64_t rank);
+
+#endif

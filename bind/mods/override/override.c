@@ -1,0 +1,136 @@
+/* What a mod does with a function pointer field: reads it, assigns it, or wraps it. */
+#include "bind/call/callback.h"
+#include "bind/mods/override/hook.h"
+
+static bool is_tethered(const object *o) {
+  while (o && o->kind != KIND_TETHERED) o = parent_of(o);
+  return o;
+}
+
+static char *record_at(lua_State *L, place at, const alb_field *field) {
+  return alb_require_place(L, at) - field->offset;
+}
+
+static void check_overridable(lua_State *L, place at, const site *where) {
+  object *holder = lua_touserdata(L, at.holder);
+  const alb_type *signature = where->type->target;
+  exposure *rules = &instance_of(L)->host->exposure;
+  if (holder->kind == KIND_VALUE || (holder->flags & FLAG_UNSEEN) ||
+      alb_room_at(holder->class->ctx, alb_require_place(L, at)))
+    alb_raise_at(L, where, "only an object of the game's can be overridden");
+  if ((holder->flags & FLAG_MOVES) && !alb_has_id(instance_of(L)->host, holder))
+    alb_raise_at(L, where, "cannot override it: the object can move");
+  if (!alb_returns_safely(signature))
+    alb_raise_at(L, where, "cannot override it: its result would point into the mod");
+  const void *present =
+      alb_original(instance_of(L)->host, alb_load_pointer(alb_require_place(L, at)));
+  if (!alb_may_call(rules, present))
+    alb_raise_at(L, where, "cannot override it: it holds a function that is unchecked");
+  if (!present && signature->target->kind == ALB_KIND_POINTER &&
+      alb_rule_on_field(rules, where->field) != RULING_SHOWN)
+    alb_raise_at(L, where, "cannot override it: no earlier function could give its result");
+}
+
+static layer *own_assignment(layer *found, const instance *owner) {
+  while (found && (found->claim.owner != owner || found->wraps)) found = found->below;
+  return found;
+}
+
+/* Pushes the layer. The address is asked for last, since allocating may end the object. */
+static layer *add_layer(lua_State *L, place at, int function, const site *where, bool wraps) {
+  check_overridable(L, at, where);
+  layer *made = alb_new_claim(L, sizeof *made, CALLBACK_USER_VALUES);
+  lua_pushvalue(L, function);
+  lua_setiuservalue(L, -2, CALLBACK_FUNCTION);
+  alb_error error;
+  hook *self = alb_install_hook(made->claim.owner->host, record_at(L, at, where->field),
+                                where->field, &error);
+  if (!self) alb_raise_error(L, &error);
+  self->loose = is_tethered(lua_touserdata(L, at.holder));
+  made->wraps = wraps;
+  alb_add_layer(self, made);
+  return made;
+}
+
+/* Nil takes the mod's own function out again. It never gives the game NULL. */
+void alb_assign_override(lua_State *L, place at, int value, const site *where) {
+  instance *owner = instance_of(L);
+  if (!lua_isfunction(L, value) && !lua_isnil(L, value))
+    alb_raise_expected(L, where, "function", value);
+  if (lua_isfunction(L, value)) {
+    alb_need_stack(L, LUA_MINSTACK);
+    lua_pushvalue(L, value);
+    lua_pushvalue(L, -1);
+    int handler = lua_gettop(L);
+    alb_check_handler(L, handler);
+    layer *old = own_assignment(add_layer(L, at, handler, where, false)->below, owner);
+    lua_pushvalue(L, handler - 1);
+    lua_setiuservalue(L, -2, LAYER_ASSIGNED);
+    if (old) alb_undo_claim(&old->claim);
+    lua_pop(L, 3);
+    return;
+  }
+  const hook *self = alb_hook_in(owner->host, record_at(L, at, where->field), where->field);
+  layer *old = self ? own_assignment(self->layers, owner) : NULL;
+  if (old)
+    alb_undo_claim(&old->claim);
+  else if (alb_original(owner->host, alb_load_pointer(alb_require_place(L, at))))
+    alb_raise_at(L, where, "nil only takes back a function that this mod assigned");
+}
+
+static const alb_field *check_field(lua_State *L, object *record) {
+  slot member;
+  luaL_checktype(L, 2, LUA_TSTRING);
+  if (!alb_find_member(L, record->class, 2, &member))
+    alb_raise_no_member(L, NULL, record->class, 2);
+  if (!member.field || !alb_points_to(member.field->type, ALB_KIND_FUNCTION))
+    alb_raise(L, "mod.override: %s.%s is no function pointer field", record->class->type->name,
+              lua_tostring(L, 2));
+  return member.field;
+}
+
+int alb_mod_override(lua_State *L) {
+  object *record = alb_to_object(L, 1);
+  if (!record || is_array(record))
+    alb_raise_expected(L, &(site){.function = "mod.override", .index = 1}, "a game object", 1);
+  const alb_field *field = check_field(L, record);
+  alb_check_handler(L, 3);
+  site where = alb_field_site(record, field);
+  alb_require_writable(L, record, &where);
+  if (alb_is_protected(field)) alb_raise_at(L, &where, "read-only");
+  alb_require_active(L, &where, via_of(record), alb_require(L, record));
+  layer *made = add_layer(L, (place){1, field->offset}, 3, &where, true);
+  alb_push_earlier(L, made->hook, 1, made->rank - 1);
+  lua_setiuservalue(L, -2, LAYER_EARLIER);
+  return 1;
+}
+
+static int refuse_call(lua_State *L) {
+  alb_raise(L, "this function pointer is not exposed to mods, since it is unchecked");
+}
+
+/* What is read is the field as it is now, whatever layers are added later. */
+bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                         int holder) {
+  instance *reader = ctx->policy_owner;
+  hook *self = alb_hook_with_code(reader->host, pointer);
+  const layer *top = self ? alb_live_layer(self, UINT64_MAX) : NULL;
+  const void *original = alb_original(reader->host, pointer);
+  if (top && top->claim.owner == reader && !top->wraps) {
+    alb_push_claim(L, &top->claim);
+    lua_getiuservalue(L, -1, LAYER_ASSIGNED);
+    lua_remove(L, -2);
+  } else if (top) {
+    reader->holds_layers = true;
+    alb_push_earlier(L, self, holder, top->rank);
+  } else if (!original) {
+    lua_pushnil(L);
+  } else if (!alb_may_call(&reader->host->exposure, original)) {
+    lua_pushcfunction(L, refuse_call);
+  } else if (self) {
+    alb_push_c_pointer(L, ctx, signature, original, holder);
+  } else {
+    return false;
+  }
+  return true;
+}

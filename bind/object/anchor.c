@@ -1,0 +1,98 @@
+/* Finds the object that keeps a place's links, and keeps that object alive. */
+#include "bind/object/link.h"
+
+char *alb_require_place(lua_State *L, place at) {
+  object *holder = lua_touserdata(L, at.holder);
+  char *address = alb_locate(holder, at.offset);
+  if (address) return address;
+  char name[ALB_SPELLING_SIZE];
+  alb_require_span(L, holder);
+  alb_raise(L, "%s shrank while it was in use", alb_array_name(holder, name));
+}
+
+static bool is_part_of_parent(const object *o) {
+  if (o->kind == KIND_SEQUENCE)
+    return via_of(o)->type->kind == ALB_KIND_ARRAY && !via_of(o)->element;
+  return is_view(o) ? o->kind != KIND_ENTRY : (o->flags & FLAG_INNER) && parent_of(o);
+}
+
+static object *replace_with_parent(lua_State *L) {
+  lua_getiuservalue(L, -1, USER_PARENT);
+  lua_remove(L, -2);
+  return lua_touserdata(L, -1);
+}
+
+place alb_push_keeper(lua_State *L, place at) {
+  lua_pushvalue(L, at.holder);
+  object *keeper = lua_touserdata(L, -1);
+  for (; is_part_of_parent(keeper); keeper = replace_with_parent(L))
+    at.offset += extension(keeper)->offset;
+  /* A sequence may show a Lua array, which can outlive it. */
+  char *address = keeper->kind == KIND_SEQUENCE ? alb_locate(keeper, at.offset) : NULL;
+  const object *block = address ? alb_push_block(L, keeper->class->ctx, address) : NULL;
+  if (block) {
+    lua_remove(L, -2);
+    at.offset = (size_t)(address - block->address);
+  }
+  return (place){lua_gettop(L), at.offset};
+}
+
+bool alb_push_extras(lua_State *L, int index, bool make) {
+  index = lua_absindex(L, index);
+  int type = alb_get_user_value(L, index, USER_EXTRAS);
+  if (type == LUA_TTABLE) return true;
+  lua_pop(L, 1);
+  if (!make || type == LUA_TNONE) return false;
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  alb_set_user_value(L, index, USER_EXTRAS);
+  return true;
+}
+
+static bool needs_pin(const object *o) {
+  return o && o->kind != KIND_VALUE && !(o->flags & (FLAG_MORTAL | FLAG_PINNED | FLAG_DEAD));
+}
+
+void alb_pin(lua_State *L, int index) {
+  object *first = lua_touserdata(L, index), *last = first;
+  lua_pushvalue(L, index);
+  for (; needs_pin(last); last = replace_with_parent(L)) {
+    int self = lua_gettop(L);
+    lua_getiuservalue(L, self, USER_PARENT);
+    if (!parent_of(last) || !alb_push_extras(L, -1, true))
+      alb_push_table(L, last->class->ctx, TABLE_PINS);
+    lua_pushvalue(L, self);
+    lua_rawsetp(L, -2, last);
+    lua_settop(L, self);
+  }
+  lua_pop(L, 1);
+  /* Only now, so that a failure above leaves no flag on a broken chain. */
+  for (object *o = first; o != last; o = parent_of(o)) o->flags |= FLAG_PINNED;
+}
+
+static void remove_pin(lua_State *L, const object *o) {
+  lua_pushnil(L);
+  lua_rawsetp(L, -2, o);
+  lua_pop(L, 1);
+}
+
+void alb_unpin(lua_State *L, int index) {
+  object *o = lua_touserdata(L, index);
+  if (!(o->flags & FLAG_PINNED)) return;
+  o->flags &= (uint16_t)~FLAG_PINNED;
+  if (lua_getiuservalue(L, index, USER_PARENT) == LUA_TUSERDATA && alb_push_extras(L, -1, false))
+    remove_pin(L, o);
+  lua_pop(L, 1);
+  alb_push_table(L, o->class->ctx, TABLE_PINS);
+  remove_pin(L, o);
+}
+
+void alb_let_go(object *o) {
+  lua_State *L = o->class->ctx->spare;
+  if (alb_table_get(L, o->class->ctx, TABLE_OBJECTS, o) == LUA_TUSERDATA) {
+    alb_unpin(L, lua_gettop(L));
+    lua_pushnil(L);
+    alb_set_user_value(L, -2, USER_EXTRAS);
+  }
+  lua_pop(L, 1);
+}

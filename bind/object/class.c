@@ -1,0 +1,128 @@
+/* Classes: a type's metatables, and the layout of its objects' user values. Made on first use. */
+#include "bind/object/object.h"
+
+static size_t field_total(const alb_type *type) {
+  size_t total = 0;
+  for (; type; type = type->base) total += type->count;
+  return total;
+}
+
+size_t alb_field_position(const alb_field *field) {
+  return field_total(field->owner->base) + (size_t)(field - field->owner->fields);
+}
+
+/* Takes the fields that it passes off `index`. */
+static const alb_field *visible_field(const alb_type *type, size_t *index) {
+  const alb_field *inherited = type->base ? visible_field(type->base, index) : NULL;
+  if (inherited) return inherited;
+  size_t first = type->base != NULL;
+  if (first + *index < type->count) return &type->fields[first + *index];
+  *index -= type->count - first;
+  return NULL;
+}
+
+const alb_field *alb_visible_field(const alb_type *type, size_t index) {
+  return visible_field(type, &index);
+}
+
+static void lay_out_views(klass *class) {
+  int views = 0;
+  for (const alb_type *type = class->type; type; type = type->base) {
+    for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
+      if (!is_aggregate(field->type) && !is_sequence_field(field)) continue;
+      if (views < MAX_USER_VIEWS)
+        class->view_values[alb_field_position(field)] = (uint8_t)(USER_VIEWS + views);
+      views++;
+    }
+  }
+  bool has_cache = !class->type || views > MAX_USER_VIEWS;
+  if (views > MAX_USER_VIEWS) views = MAX_USER_VIEWS;
+  class->cache_value = USER_VIEWS + views;
+  if (has_cache || views || (class->type->traits & ALB_TRAIT_POINTER))
+    class->user_values = USER_EXTRAS + views + has_cache;
+}
+
+void alb_lay_out_class(klass *class) {
+  const alb_type *type = class->type;
+  memset(class->view_values, 0, field_total(type));
+  class->user_values = 0;
+  if (type) class->value_size = sizeof(object) + type->size + alb_slack(type->align);
+  lay_out_views(class);
+}
+
+klass *alb_new_successor(lua_State *L, const alb_type *next) {
+  klass *class = lua_newuserdatauv(L, sizeof(klass) + field_total(next), 1);
+  lua_pushvalue(L, -2);
+  lua_setiuservalue(L, -2, 1); /* an object may be left with the old one */
+  return class;
+}
+
+static int make_metatable(lua_State *L, const klass *class, bool collected) {
+  static const luaL_Reg common[] = {
+      {"__tostring", alb_object_tostring}, {"__close", alb_close_object}, {NULL, NULL}};
+  /* Sized for all of them, so that the first ones set keep their first place in the hash. */
+  lua_createtable(L, 0, class->type ? 32 : 16);
+  if (class->type)
+    alb_set_record_metamethods(L, class);
+  else
+    alb_set_array_metamethods(L);
+  if (collected) {
+    lua_pushcfunction(L, alb_collect_object);
+    lua_setfield(L, -2, "__gc");
+  }
+  luaL_setfuncs(L, common, 0);
+  alb_set_operator_metamethods(L, class->ctx, !class->type);
+  lua_pushstring(L, class->type ? class->type->name : "array");
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "__name");
+  /* Locked, so a metamethod can trust its first argument. */
+  lua_setfield(L, -2, "__metatable");
+  return luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+static klass *new_class(lua_State *L, context *ctx, const alb_type *type) {
+  alb_need_stack(L, LUA_MINSTACK);
+  size_t size = sizeof(klass) + field_total(type);
+  klass *class = memset(lua_newuserdatauv(L, size, 0), 0, size);
+  class->ctx = ctx;
+  class->type = type;
+  if (type && type->base) class->base = alb_class_of(L, ctx, type->base);
+  alb_lay_out_class(class);
+  if (type) alb_start_members(L, class);
+  class->metatables[false] = make_metatable(L, class, false);
+  class->metatables[true] = make_metatable(L, class, true);
+  return class;
+}
+
+static klass *known_class(lua_State *L, const context *ctx, const alb_type *type) {
+  alb_table_get(L, ctx, TABLE_CLASSES, type);
+  klass *class = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return class;
+}
+
+klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type) {
+  klass *class = known_class(L, ctx, type);
+  if (class) return class;
+  klass *made = new_class(L, ctx, type);
+  class = known_class(L, ctx, type); /* a finalizer may have made it meanwhile */
+  if (!class) {
+    alb_table_set(L, ctx, TABLE_CLASSES, type);
+    made->next = ctx->classes;
+    ctx->classes = class = made;
+  }
+  lua_pop(L, 1);
+  return class;
+}
+
+/* Afterwards an object is a userdata that can do nothing, and that no function accepts. */
+void alb_retire_classes(lua_State *L, context *ctx) {
+  for (klass *class = ctx->classes; class; class = class->next) {
+    class->ctx = NULL;
+    for (int i = 0; i < 2; i++) {
+      lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[i]);
+      alb_empty_table(L);
+      lua_pop(L, 1);
+    }
+  }
+}

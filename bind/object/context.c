@@ -1,0 +1,209 @@
+/* Attaches a Lua state to a registry, and lets go when the state closes. */
+#include "bind/call/call.h"
+
+static const char context_key;
+
+context *alb_context(lua_State *L) {
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &context_key);
+  context *ctx = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return ctx && ctx->registry ? ctx : NULL;
+}
+
+void alb_require_open(lua_State *L, const context *ctx) {
+  if (!ctx->registry) alb_raise(L, "albedo has been closed with its Lua state");
+}
+
+context *alb_own_context(lua_State *L) {
+  context *ctx = lua_touserdata(L, lua_upvalueindex(1));
+  alb_require_open(L, ctx);
+  return ctx;
+}
+
+int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key) {
+  alb_push_table(L, ctx, table);
+  int type = lua_rawgetp(L, -1, key);
+  lua_remove(L, -2);
+  return type;
+}
+
+void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key) {
+  alb_push_table(L, ctx, table);
+  lua_pushvalue(L, -2);
+  lua_rawsetp(L, -2, key);
+  lua_pop(L, 1);
+}
+
+void alb_new_weak_table(lua_State *L, const context *ctx) {
+  lua_newtable(L);
+  alb_push_table(L, ctx, TABLE_WEAK_VALUES);
+  lua_setmetatable(L, -2);
+}
+
+/* Lua counts what awaits its finalizer as live when it plans the next cycle, so a stream of such
+   objects makes each cycle longer than the last. Charging for them again keeps memory flat. */
+void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
+  enum { OVERHEAD = 256, STEP = 4096 };
+  ctx->unpaid += size + OVERHEAD;
+  if (ctx->unpaid < STEP) return;
+  int kilobytes = (int)(ctx->unpaid / 1024);
+  ctx->unpaid = 0;
+  if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, kilobytes);
+}
+
+void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect) {
+  alb_push_table(L, ctx, metatable);
+  alb_set_functions(L, ctx, (const luaL_Reg[]){{"__gc", collect}, {NULL, NULL}});
+  lua_pop(L, 1);
+}
+
+void *alb_new_collected(lua_State *L, context *ctx, size_t size, int user_values,
+                        context_table metatable) {
+  alb_pace_collector(L, ctx, size);
+  void *made = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+  alb_push_table(L, ctx, metatable);
+  lua_setmetatable(L, -2);
+  return made;
+}
+
+void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions) {
+  lua_pushlightuserdata(L, ctx);
+  luaL_setfuncs(L, functions, 1);
+}
+
+void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
+               void (*end)(context *, alb_watch *)) {
+  for (alb_watch *watch = alb_watch_from(*tree, 0, 0); watch;) {
+    uintptr_t address = watch->address;
+    if (mine(ctx, watch)) {
+      end(ctx, watch); /* which may end others too */
+      watch = alb_watch_from(*tree, address, 0);
+    } else {
+      watch = alb_watch_after(*tree, watch);
+    }
+  }
+}
+
+void alb_empty_table(lua_State *L) {
+  for (lua_pushnil(L); lua_next(L, -2);) {
+    lua_pop(L, 1);
+    lua_pushvalue(L, -1);
+    lua_pushnil(L);
+    lua_rawset(L, -4);
+  }
+}
+
+static void forget_lookups(alb_listener *listener) {
+  context *ctx = ALB_OUTER(context, listener, listener);
+  lua_State *L = ctx->spare;
+  alb_forget_members(ctx);
+  alb_refresh_plans(ctx);
+  alb_push_table(L, ctx, TABLE_CACHES);
+  for (lua_Integer i = 1; lua_rawgeti(L, -1, i) == LUA_TTABLE; i++) {
+    alb_empty_table(L);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 2);
+}
+
+/* Lua unloads a state's C libraries just after this, and another state may share the registry. */
+static void unload_modules(lua_State *L, const context *ctx) {
+  alb_push_table(L, ctx, TABLE_LOADED);
+  for (lua_Integer i = (lua_Integer)lua_rawlen(L, -1); i > 0; i--) {
+    lua_rawgeti(L, -1, i);
+    const alb_module *module = lua_touserdata(L, -1);
+    if (module && module->loads) alb_unload(ctx->registry, module->name, NULL);
+    lua_pop(L, 1);
+  }
+}
+
+/* The context is older than every object, so Lua finalizes it after them. */
+static int close_context(lua_State *L) {
+  context *ctx = lua_touserdata(L, 1);
+  if (!ctx->registry) return 0;
+  alb_stop_listening(ctx->registry, &ctx->listener);
+  alb_close_callbacks(ctx);
+  alb_close_links(ctx);
+  alb_close_objects(ctx);
+  unload_modules(L, ctx);
+  /* A finalizer older than the context may yet use an object: leave it nothing to work with. */
+  alb_cool_all(ctx);
+  alb_retire_classes(L, ctx);
+  alb_registry_destroy(ctx->registry);
+  ctx->registry = NULL;
+  alb_refresh_plans(ctx);
+  return 0;
+}
+
+static void set_mode(lua_State *L, const char *mode) {
+  lua_pushstring(L, mode);
+  lua_setfield(L, -2, "__mode");
+}
+
+static void make_weak(lua_State *L, const context *ctx, context_table table, const char *mode) {
+  alb_push_table(L, ctx, table);
+  lua_createtable(L, 0, 1);
+  set_mode(L, mode);
+  lua_setmetatable(L, -2);
+  lua_pop(L, 1);
+}
+
+static void make_tables(lua_State *L, context *ctx) {
+  for (int i = 0; i < TABLE_COUNT; i++) {
+    lua_newtable(L);
+    ctx->tables[i] = luaL_ref(L, LUA_REGISTRYINDEX);
+  }
+  make_weak(L, ctx, TABLE_OBJECTS, "v");
+  make_weak(L, ctx, TABLE_HOT, "v");
+  make_weak(L, ctx, TABLE_CALLBACKS, "k");
+  make_weak(L, ctx, TABLE_BLOCKS, "k");
+  make_weak(L, ctx, TABLE_OUTGROWN, "k");
+  make_weak(L, ctx, TABLE_TRACKED, "k");
+  alb_push_table(L, ctx, TABLE_WEAK_VALUES);
+  set_mode(L, "v");
+  alb_push_table(L, ctx, TABLE_CACHES);
+  for (context_table cache = TABLE_POINTERS; cache <= TABLE_SPELLED; cache++) {
+    alb_push_table(L, ctx, cache);
+    lua_rawseti(L, -2, cache - TABLE_POINTERS + 1);
+  }
+  lua_pop(L, 2);
+}
+
+static context *new_context(lua_State *L) {
+  context *ctx = lua_newuserdatauv(L, sizeof *ctx, 1);
+  *ctx = (context){.listener = {.changed = forget_lookups, .follower = &alb_lua_follower},
+                   .thread = alb_thread_id()};
+  ctx->spare = lua_newthread(L);
+  lua_setiuservalue(L, -2, 1);
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, close_context);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  ctx->main = lua_tothread(L, -1);
+  lua_pop(L, 1);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &context_key);
+  return ctx;
+}
+
+/* Until it has a registry the context does not count, so a failure here may be tried again. */
+void alb_open_context(lua_State *L, alb_registry *registry) {
+  context *ctx = new_context(L);
+  make_tables(L, ctx);
+  alb_open_blocks(L, ctx);
+  alb_open_links(L, ctx);
+  alb_open_callbacks(L, ctx);
+  alb_open_types(L, ctx);
+  alb_open_transfers(L, ctx);
+  ctx->array_class = alb_class_of(L, ctx, NULL);
+  alb_push_library(L, ctx);
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_pushvalue(L, -2);
+  lua_setfield(L, -2, "albedo");
+  lua_pop(L, 1);
+  alb_open_modules(L, ctx);
+  if (registry) alb_registry_hold(registry);
+  ctx->registry = registry ? registry : alb_registry_create(NULL, NULL);
+  if (!ctx->registry) alb_raise_memory(L);
+  alb_listen(ctx->registry, &ctx->listener);
+}

@@ -1,0 +1,129 @@
+/* What Albedo keeps for one Lua state. */
+#ifndef ALBEDO_BIND_OBJECT_CONTEXT_H
+#define ALBEDO_BIND_OBJECT_CONTEXT_H
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <stdatomic.h>
+
+#include "albedo/bind.h"
+#include "reflect/object/watch.h"
+#include "reflect/registry/scalar.h"
+
+typedef enum context_table {
+  TABLE_OBJECTS,   /* weak: a header's address, or a callback's code -> its userdata */
+  TABLE_HOT,       /* weak: a hot object's header -> its userdata */
+  TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
+  TABLE_BLOCKS,    /* weak: a value that has no user values -> its block */
+  TABLE_OUTGROWN,  /* weak: an object -> the user values that it has no room for */
+  TABLE_TRACKED,   /* weak: see alb_track */
+  TABLE_PINS,      /* what lives until C says otherwise */
+  TABLE_LINGERING, /* see alb_linger */
+  TABLE_CLASSES,   /* type -> class */
+  TABLE_TYPES,     /* type -> the userdata that scripts see */
+  TABLE_FUNCTIONS, /* function -> closure */
+  TABLE_MODULES,   /* name -> module table */
+  TABLE_LOADED,    /* the modules that this state registered */
+  TABLE_CACHES,    /* the tables that are emptied when a module comes or goes */
+  TABLE_POINTERS,  /* a cache: signature -> (weak: address -> closure) */
+  TABLE_OPERATORS, /* a cache: operator -> its functions */
+  TABLE_SPELLED,   /* a cache: C text -> type */
+  TABLE_WEAK_VALUES,
+  TABLE_BLOCK_META,
+  TABLE_LINK_META,
+  TABLE_CALLBACK_META,
+  TABLE_TYPE_META,
+  TABLE_TRANSFER_META,
+  TABLE_COUNT
+} context_table;
+
+typedef struct context {
+  alb_registry *registry;
+  _Atomic(struct frame *) frame; /* the innermost call into C, or callback out of it */
+  atomic_uint alarm;             /* raised by callbacks on other threads */
+  atomic_uintptr_t thread;
+  lua_State *main;
+  /* Never runs. Its stack has room for work that C starts at any moment, and holds the errors
+     that wait for C to return. */
+  lua_State *spare;
+  int tables[TABLE_COUNT]; /* references in Lua's registry */
+  struct klass *classes, *array_class;
+  struct plan *plans; /* of the registry's functions */
+  size_t lingering;   /* how many values have been put in TABLE_LINGERING */
+  size_t unpaid;      /* see alb_pace_collector */
+  alb_listener listener;
+  struct following *following; /* NULL but during a native reload */
+  alb_lua_error_handler on_error;
+  void *on_error_context;
+  const struct policy *policy; /* NULL unless the state is a mod's */
+  void *policy_owner;
+} context;
+
+/* NULL if the state has none. Needs one free stack slot. */
+context *alb_context(lua_State *L);
+
+/* Makes the context and pushes the `albedo` table. A NULL registry means a new one. */
+void alb_open_context(lua_State *L, alb_registry *registry);
+
+static inline void alb_push_table(lua_State *L, const context *ctx, context_table table) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, ctx->tables[table]);
+}
+
+/* Pushes table[key], and returns its type. */
+int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key);
+
+/* Sets table[key] to the value on top, which stays there. */
+void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key);
+
+void alb_new_weak_table(lua_State *L, const context *ctx);
+void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
+
+/* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */
+void alb_pace_collector(lua_State *L, context *ctx, size_t size);
+
+/* The first gives a metatable its __gc, with the context as its upvalue. The second pushes a
+   zeroed userdata that has that metatable. */
+void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect);
+void *alb_new_collected(lua_State *L, context *ctx, size_t size, int user_values,
+                        context_table metatable);
+
+/* Sets C functions in the table on top, each with the context as its first upvalue. */
+void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions);
+
+context *alb_own_context(lua_State *L);
+void alb_require_open(lua_State *L, const context *ctx);
+
+/* Each fills in the metatable, or makes the table, of its own part of the layer. */
+void alb_open_blocks(lua_State *L, context *ctx);
+void alb_open_links(lua_State *L, context *ctx);
+void alb_open_callbacks(lua_State *L, context *ctx);
+void alb_open_types(lua_State *L, context *ctx);
+void alb_open_transfers(lua_State *L, context *ctx);
+void alb_open_modules(lua_State *L, context *ctx);
+void alb_push_library(lua_State *L, context *ctx);
+
+/* Lua runs no finalizer for what is made while it closes; these end whatever is left. */
+void alb_close_links(context *ctx);
+void alb_close_objects(context *ctx);
+void alb_close_callbacks(context *ctx);
+
+/* Calls `end` on each watch of the tree that `mine` picks. `end` must take it out of the tree. */
+void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
+               void (*end)(context *, alb_watch *));
+
+/* follow.c */
+extern const struct alb_follower alb_lua_follower;
+
+/* module.c: false, with nothing pushed, if there is no such module. */
+bool alb_push_module(lua_State *L, context *ctx, const char *name);
+
+/* type.c */
+void alb_push_type(lua_State *L, context *ctx, const alb_type *type);
+const alb_type *alb_to_type(lua_State *L, const context *ctx, int index); /* or NULL */
+int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first);
+
+/* fields.c: pushes the list that albedo.fields gives. */
+void alb_push_fields(lua_State *L, context *ctx, const alb_type *type);
+void alb_push_attributes(lua_State *L, const alb_attributes *attributes);
+
+#endif

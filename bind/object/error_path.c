@@ -1,0 +1,68 @@
+/* Sites for the parts of an object, and what all reads or writes of them must check. */
+#include "bind/convert/convert.h"
+
+site alb_field_site(const object *record, const alb_field *field) {
+  return (site){.type = field->type,
+                .field = field,
+                .object = record,
+                .masked = (record->flags & FLAG_MASKED) || alb_masks(field, via_of(record))};
+}
+
+site alb_element_site(const object *array, size_t index) {
+  return (site){.type = extension(array)->element,
+                .index = (lua_Integer)index + 1,
+                .object = array,
+                .masked = array->flags & FLAG_MASKED};
+}
+
+site alb_inner_site(lua_State *L, const site *outer, const alb_type *type, const alb_field *field,
+                    size_t index) {
+  if (outer->depth >= MAX_NESTING)
+    alb_raise(L, "tables are nested more than %d deep: does one contain itself?", MAX_NESTING);
+  alb_need_stack(L, LUA_MINSTACK);
+  return (site){.outer = outer,
+                .type = type,
+                .field = field,
+                .index = field ? 0 : (lua_Integer)index + 1,
+                .depth = outer->depth + 1,
+                .masked = outer->masked || (field && alb_masks(field, outer->field))};
+}
+
+void alb_require_active(lua_State *L, const site *where, const alb_field *via, const char *owner) {
+  if (alb_is_active(where->field, via, owner)) return;
+  ptrdiff_t tag_offset = 0;
+  const alb_field *tag = alb_guarding_tag(where->field, via, &tag_offset);
+  int64_t value = alb_load_field(tag, owner + tag_offset);
+  const alb_field *named =
+      tag->type->kind == ALB_KIND_ENUM ? alb_enumerator(tag->type, value) : NULL;
+  if (named) alb_raise_at(L, where, "not the active member while %s is %s", tag->name, named->name);
+  alb_raise_at(L, where, "not the active member while %s is %lld", tag->name, (long long)value);
+}
+
+void alb_raise_untagged(lua_State *L, const site *where) {
+  alb_raise_at(L, where,
+               "it lies in a union that does not say which member is in use: annotate that with "
+               "tag(...) and when(...)");
+}
+
+void alb_require_writable(lua_State *L, const object *o, const site *where) {
+  char name[ALB_SPELLING_SIZE];
+  if ((o->flags & FLAGS_CONST) == FLAG_READONLY)
+    alb_raise_at(L, where, "read-only, as part of a readonly field");
+  if (o->flags & FLAG_READONLY)
+    alb_raise_at(L, where, "read-only, as part of a %s", alb_object_name(o, name));
+  const alb_field *via = is_array(o) ? via_of(o) : NULL;
+  if (via && alb_has(via, ALB_WORD_OWNED) && where->type->kind == ALB_KIND_POINTER)
+    alb_raise_at(L, where, "read-only: C owns what it points to");
+}
+
+void alb_require_copyable(lua_State *L, const site *where) {
+  unsigned traits = where->type->traits;
+  char name[ALB_SPELLING_SIZE];
+  if (traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE))
+    alb_raise_at(L, where, "a %s cannot be copied or replaced whole: it %s",
+                 alb_spell(where->type, false, false, name),
+                 traits & ALB_TRAIT_FINALIZE ? "has a finalizer"
+                 : traits & ALB_TRAIT_OWNS   ? "owns memory"
+                                             : "has a flexible array member");
+}

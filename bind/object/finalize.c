@@ -1,0 +1,119 @@
+/* The end of objects: by the collector, by <close>, by a script's call, or with the state. */
+#include "albedo/serial.h"
+#include "bind/call/call.h"
+#include "bind/object/link.h"
+
+static void end_value(object *value) {
+  alb_cool(value);
+  alb_let_go(value);
+  alb_withdraw(value);
+  value->address = NULL;
+  value->flags |= FLAG_DEAD;
+}
+
+void alb_end_object(object *o, const void *address) {
+  alb_registry *registry = o->class->ctx->registry;
+  /* If the C code has said so itself, the address may belong to a new object by now. */
+  if (o->flags & FLAG_DEAD) return;
+  if (o->kind == KIND_HANDLE)
+    alb_invalidate_id(registry, (const alb_resolver *)watch_of(o)->address, watch_of(o)->id);
+  else if (is_array(o) && watch_of(o)->size)
+    alb_invalidate_range(registry, address, watch_of(o)->size);
+  else
+    alb_invalidate(registry, watch_of(o)->type, address);
+}
+
+static void finalize_value(object *value) {
+  shape of = alb_shape(value);
+  for (size_t i = of.count; i--;) alb_run_finalize(of.type, value->address + i * of.type->size);
+  end_value(value);
+}
+
+static void free_owned(object *o) {
+  const alb_field *from = ((watched *)o)->release;
+  void *address = o->address;
+  alb_registry *registry = o->class->ctx->registry;
+  if (!from) /* it was loaded */
+    alb_release(registry, NULL, address);
+  else if (!from->release)
+    alb_invoke_hook(from->release_function, address);
+  else if (from->owner->module->loads)
+    from->release(address);
+  alb_let_go(o);
+  alb_end_object(o, address);
+}
+
+static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
+static const alb_field only_param = {.type = (alb_type *)&any_pointer};
+static const alb_type takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
+
+void alb_finalize(object *o) {
+  if (!(o->flags & FLAG_MORTAL)) return;
+  o->flags &= (uint16_t)~FLAG_MORTAL;
+  /* Its hooks may call back into Lua, and must not destroy it a second time. */
+  context *ctx = o->class->ctx;
+  frame *outer = alb_frame(ctx);
+  frame call;
+  void *address = o->address, *args[] = {&address};
+  alb_enter(&call, outer ? outer->L : NULL, ctx, &takes_pointer, args);
+  if (o->kind == KIND_VALUE)
+    finalize_value(o);
+  else
+    free_owned(o);
+  alb_leave(&call, ctx);
+  if (outer && call.failure) outer->failure = call.failure;
+}
+
+void alb_finalize_now(lua_State *L, object *o) {
+  if (!(o->flags & FLAG_MORTAL)) return;
+  alb_require_unused(L, NULL, o, "finalize");
+  frame call;
+  alb_enter(&call, L, o->class->ctx, NULL, NULL);
+  alb_finalize(o);
+  alb_leave(&call, o->class->ctx);
+  alb_check_callbacks(&call, o->class->ctx);
+}
+
+/* Another finalizer may still hold a plain value, which then stays usable. */
+static void release(object *o) {
+  alb_finalize(o);
+  if (o->kind == KIND_VALUE) {
+    alb_withdraw(o);
+    return;
+  }
+  alb_watch_remove(&o->class->ctx->registry->watches, watch_of(o));
+  o->address = NULL;
+  o->flags |= FLAG_DEAD;
+}
+
+int alb_collect_object(lua_State *L) {
+  release(lua_touserdata(L, 1));
+  return 0;
+}
+
+int alb_close_object(lua_State *L) {
+  alb_finalize_now(L, lua_touserdata(L, 1));
+  return 0;
+}
+
+static bool is_own_reference(const context *ctx, alb_watch *watch) {
+  return alb_watched_object(ctx, watch);
+}
+
+static void close_reference(context *ctx, alb_watch *watch) {
+  release(alb_watched_object(ctx, watch));
+}
+
+static bool is_own_block(const context *ctx, alb_watch *block) {
+  return ((object *)block->key)->class->ctx == ctx;
+}
+
+static void close_block(context *ctx, alb_watch *block) {
+  (void)ctx;
+  release((object *)block->key);
+}
+
+void alb_close_objects(context *ctx) {
+  alb_sweep(ctx, &ctx->registry->watches, is_own_reference, close_reference);
+  alb_sweep(ctx, &ctx->registry->blocks, is_own_block, close_block);
+}

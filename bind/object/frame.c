@@ -1,0 +1,122 @@
+/* The boundary between Lua and the user's C: no error crosses it by unwinding. */
+#include "bind/call/call.h"
+#include "bind/object/policy.h"
+
+enum {
+  MAX_OWNERS = 64,
+  LINGERING = 512 /* so many of the first and of the latest stay, since a call may last for ever */
+};
+
+static const char wrong_thread[] =
+    "a Lua callback was called from another thread, and gave zero without running";
+
+void alb_report(context *ctx, const char *message) {
+  if (ctx->on_error)
+    ctx->on_error(ctx->on_error_context, message);
+  else
+    lua_warning(ctx->spare, message, false);
+}
+
+static bool script_is_waiting(context *ctx) {
+  const frame *call = alb_frame(ctx);
+  while (call && !call->L) call = call->outer;
+  return call;
+}
+
+void alb_linger(lua_State *L, context *ctx) {
+  if (!script_is_waiting(ctx)) return;
+  size_t count = ctx->lingering++;
+  atomic_fetch_or(&ctx->alarm, ALARM_LINGERING);
+  alb_push_table(L, ctx, TABLE_LINGERING);
+  lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, 1 + (lua_Integer)(count < LINGERING ? count : LINGERING + count % LINGERING));
+  lua_pop(L, 1);
+}
+
+static void end_lingering(context *ctx) {
+  if (script_is_waiting(ctx)) {
+    atomic_fetch_or(&ctx->alarm, ALARM_LINGERING);
+    return;
+  }
+  alb_push_table(ctx->spare, ctx, TABLE_LINGERING);
+  alb_empty_table(ctx->spare);
+  lua_pop(ctx->spare, 1);
+  ctx->lingering = 0;
+}
+
+void alb_deliver_failure(const frame *call, context *ctx) {
+  lua_State *L = call->L;
+  unsigned alarm = atomic_exchange(&ctx->alarm, 0);
+  if (alarm & ALARM_LINGERING) end_lingering(ctx);
+  if (alarm & ALARM_REPORT) alb_report(ctx, wrong_thread);
+  if (call->failure == FAILURE_WAITING) {
+    lua_xmove(ctx->spare, L, 1);
+    lua_error(L);
+  }
+  if (call->failure) alb_raise(L, "a callback failed: not enough memory or stack");
+  if (alarm & ALARM_RAISE) alb_raise(L, "%s", wrong_thread);
+}
+
+bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size) {
+  for (int i = 0; i < MAX_OWNERS; i++) {
+    if (address - start < size) return true;
+    const alb_watch *owner = alb_owner_of(registry, address);
+    if (!owner) break;
+    address = owner->address;
+  }
+  return false;
+}
+
+bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start,
+                    size_t size) {
+  for (const frame *call = innermost; call; call = call->outer) {
+    for (size_t i = 0; call->signature && i < call->signature->count; i++)
+      if (call->signature->fields[i].type->kind == ALB_KIND_POINTER &&
+          alb_depends_on(registry, (uintptr_t)alb_load_pointer(call->args[i]), (uintptr_t)start,
+                         size ? size : 1))
+        return true;
+  }
+  return false;
+}
+
+bool alb_in_use(context *ctx, const void *start, size_t size) {
+  return alb_frames_use(ctx->registry, alb_frame(ctx), start, size) ||
+         (ctx->policy && ctx->policy->in_use(ctx, start, size));
+}
+
+void alb_require_unused(lua_State *L, const site *where, object *o, const char *verb) {
+  char name[ALB_SPELLING_SIZE];
+  if (alb_in_use(o->class->ctx, alb_require(L, o), alb_size(o)))
+    alb_raise_at(L, where, "cannot %s a %s that a C call in progress is using", verb,
+                 alb_object_name(o, name));
+}
+
+/* An error that passes through several callbacks keeps its first, deepest traceback. */
+static int add_traceback(lua_State *L) {
+  if (lua_type(L, 1) == LUA_TSTRING && !strstr(lua_tostring(L, 1), "\nstack traceback:\n"))
+    luaL_traceback(L, L, lua_tostring(L, 1), 1);
+  return 1;
+}
+
+int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,
+                bool traceback) {
+  int handler = lua_gettop(L) - count + 1;
+  lua_pushcfunction(L, add_traceback);
+  lua_pushcfunction(L, body);
+  lua_pushlightuserdata(L, request);
+  lua_rotate(L, handler, 3);
+  int status = lua_pcall(L, count + 1, results, traceback ? handler : 0);
+  lua_remove(L, handler);
+  return status;
+}
+
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const site *where,
+                             cell *scalar) {
+  if (!alb_is_scalar(where->type)) {
+    alb_require_copyable(L, where);
+    return alb_construct_from(L, ctx, index, where)->address;
+  }
+  alb_write_scalar(where, scalar, alb_to_scalar(L, index, where));
+  lua_pushnil(L);
+  return scalar;
+}

@@ -1,0 +1,89 @@
+/* Makes userdata. */
+#include "bind/call/call.h"
+
+object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra) {
+  klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
+  int user_values = class->user_values ? class->user_values : USER_EXTRAS;
+  extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
+  memset(made, 0, sizeof *made + extra);
+  made->base = (object){class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0};
+  made->element = of.is_array ? of.type : NULL;
+  made->count = (uint32_t)of.count;
+  alb_set_class_metatable(L, -1, is_watched(&made->base));
+  if (!is_watched(&made->base)) alb_track(L, ctx);
+  return &made->base;
+}
+
+/* A spare zero byte after the value ends any string in it. */
+static object *new_sized_value(lua_State *L, context *ctx, shape of, size_t size) {
+  object *value = alb_new_extended(L, ctx, of, KIND_VALUE, size + alb_slack(of.type->align) + 1);
+  value->address = alb_align_up(extension(value) + 1, of.type->align);
+  value->flags |= FLAG_UNSEEN;
+  extension(value)->size = size;
+  return value;
+}
+
+object *alb_new_struct(lua_State *L, klass *class, size_t tail) {
+  const alb_type *type = class->type;
+  if (type->traits & ALB_TRAIT_FLEXIBLE)
+    return new_sized_value(L, class->ctx, shape_of(type), type->size + tail);
+  object *value = alb_new_unset_struct(L, class);
+  memset(value->address, 0, type->size);
+  if (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE)) alb_track(L, class->ctx);
+  return value;
+}
+
+object *alb_new_value(lua_State *L, context *ctx, shape of) {
+  if (!of.is_array) return alb_new_struct(L, alb_class_of(L, ctx, of.type), 0);
+  char name[ALB_SPELLING_SIZE];
+  if (of.count > ALB_MAX_SIZE / (of.type->size ? of.type->size : 1))
+    alb_raise(L, "an array of %zu %s is over the limit of %d bytes", of.count,
+              alb_spell(of.type, false, false, name), ALB_MAX_SIZE);
+  return new_sized_value(L, ctx, of, of.count * of.type->size);
+}
+
+object *alb_new_box(lua_State *L, context *ctx, const alb_type *type) {
+  return alb_new_value(L, ctx, is_aggregate(type) ? shape_of(type) : (shape){type, 1, true});
+}
+
+shape alb_shape(const object *o) {
+  if (!is_array(o)) return (shape){o->class->type, 1, false};
+  return (shape){extension(o)->element, extension(o)->count, true};
+}
+
+size_t alb_size(const object *o) {
+  if (o->kind == KIND_VALUE && (o->flags & FLAG_EXTENDED)) return extension(o)->size;
+  shape of = alb_shape(o);
+  return of.count * of.type->size;
+}
+
+void alb_make_mortal(lua_State *L, int index) {
+  object *value = lua_touserdata(L, index);
+  if (!(alb_shape(value).type->traits & ALB_TRAIT_FINALIZE)) return;
+  value->flags |= FLAG_MORTAL;
+  alb_set_class_metatable(L, index, true);
+}
+
+void alb_start_value(lua_State *L, object *value) {
+  shape of = alb_shape(value);
+  unsigned traits = of.type->traits;
+  if (!(traits & (ALB_TRAIT_INIT | ALB_TRAIT_FINALIZE))) return;
+  /* Such a hook may well keep the address. */
+  if (traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE)) alb_expose(L, lua_gettop(L));
+  frame call;
+  alb_enter(&call, L, value->class->ctx, NULL, NULL);
+  for (size_t i = 0; i < of.count; i++) alb_run_init(of.type, value->address + i * of.type->size);
+  alb_leave(&call, value->class->ctx);
+  alb_make_mortal(L, -1);
+  alb_check_callbacks(&call, value->class->ctx);
+}
+
+void alb_set_parent(lua_State *L, int child, int parent) {
+  child = lua_absindex(L, child);
+  alb_cool(parent_of(lua_touserdata(L, child))); /* which would not hear of the child's end */
+  object *holder = lua_touserdata(L, parent);
+  extension(lua_touserdata(L, child))->parent = holder;
+  if (holder && (holder->flags & FLAG_EXTENDED)) extension(holder)->is_parent = true;
+  lua_pushvalue(L, parent);
+  lua_setiuservalue(L, child, USER_PARENT);
+}

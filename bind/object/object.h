@@ -1,0 +1,367 @@
+/* The userdata that stand for C objects, and how each finds its address. */
+#ifndef ALBEDO_BIND_OBJECT_OBJECT_H
+#define ALBEDO_BIND_OBJECT_OBJECT_H
+
+#include "bind/object/errors.h"
+
+typedef enum object_kind {
+  KIND_VALUE,     /* Lua owns its bytes, which follow the header */
+  KIND_REFERENCE, /* at a fixed address, with a watch that says when it ends */
+  KIND_HANDLE,    /* wherever a resolver says, also with a watch */
+  KIND_TETHERED,  /* a reference into a container: usable while its parent, a view, is there too */
+  /* Views, which find their address from their parent's: */
+  KIND_MEMBER,   /* at an offset */
+  KIND_VARIANT,  /* at an offset, while a union's tag says so */
+  KIND_SEQUENCE, /* a field with `len` or `container`; its address is the field's own */
+  KIND_ELEMENT,  /* in a sequence, by index */
+  KIND_ENTRY     /* in a map, by the key that follows the header */
+} object_kind;
+
+enum {
+  FLAG_READONLY = 1 << 0,
+  FLAG_DEEP = 1 << 1,      /* so is all that it points to: C's `const`, unlike `readonly` */
+  FLAG_CHECKED = 1 << 2,   /* a field that holds it has `range` or `finite` */
+  FLAG_MASKED = 1 << 3,    /* it lies in an untagged union, over a pointer */
+  FLAG_MOVES = 1 << 4,     /* or its bytes may come to hold a pointer: none to it can be kept */
+  FLAG_UNSEEN = 1 << 5,    /* Lua's bytes, whose address C may not have had yet */
+  FLAG_HOSTED = 1 << 6,    /* fixed bytes under a watch: its structs are references too */
+  FLAG_INNER = 1 << 7,     /* a reference that was reached only as a member of its parent */
+  FLAG_MORTAL = 1 << 8,    /* Lua has yet to finalize or free it */
+  FLAG_DEAD = 1 << 9,      /* for good */
+  FLAG_PINNED = 1 << 10,   /* kept alive for the sake of its links */
+  FLAG_EXTENDED = 1 << 11, /* its header is an `extended` */
+  FLAG_MISALIGNED = 1 << 12,
+  FLAG_UNSIZED = 1 << 13, /* a bare `T *`, shown as an array of one */
+  FLAG_SINGLE = 1 << 14,  /* a global or a map's entry, held as an array of one */
+  FLAG_HOT = 1 << 15,     /* it has a metatable of its own; see hot.c */
+  FLAGS_CONST = FLAG_READONLY | FLAG_DEEP,
+  FLAGS_INHERITED = FLAGS_CONST | FLAG_CHECKED | FLAG_MASKED | FLAG_MOVES | FLAG_UNSEEN
+};
+
+/* An object's user values. A small value that needs none has none. */
+enum {
+  USER_ROOM,   /* the bytes of a value that a native reload has moved out of its userdata */
+  USER_PARENT, /* of a value: its block; see block.c */
+  USER_EXTRAS, /* its links and pinned children; see link.h */
+  USER_VIEWS,  /* from here on: cached views of its fields, and then a table for any more */
+  MAX_USER_VIEWS = 16
+};
+
+typedef struct object {
+  struct klass *class;
+  char *address; /* NULL unless it can be used with no more thought */
+  uint32_t tag;  /* tells our userdata from others' */
+  uint16_t flags;
+  uint8_t kind;
+  uint8_t heat; /* views and methods used since a number was last read */
+} object;
+
+/* The header of everything but a plain struct value. */
+typedef struct extended {
+  object base;
+  object *parent;          /* what holds or owns it; USER_PARENT keeps that alive */
+  const alb_field *via;    /* the field that it was reached through */
+  const alb_type *element; /* of an array */
+  union {
+    size_t offset; /* in the parent; an element's is its index times its size */
+    size_t size;   /* of a value */
+  };
+  uint32_t count; /* of an array that is no sequence */
+  uint16_t depth; /* of views within views */
+  bool is_parent; /* or has been */
+} extended;
+
+typedef struct watched {
+  extended base;
+  alb_watch watch;
+  const alb_field *release; /* the `owned` result that it came from; NULL if it was loaded */
+} watched;
+
+/* What a field's name means for one type. */
+typedef struct slot {
+  const void *key; /* the interned Lua string */
+  const alb_field *field;
+  uint32_t offset;
+  uint32_t index; /* a view's user value, or a function's place among the class's members */
+  uint8_t get, set;
+  uint8_t checked_set; /* how to write a number that has passed `range` and `finite`; or 0 */
+} slot;
+
+/* One for each struct, union and opaque type, one for `void`, and one for all arrays. */
+typedef struct klass {
+  slot *slots; /* a cache, open-addressed by the key's address */
+  uintptr_t mask;
+  context *ctx;
+  const alb_type *type; /* NULL for arrays */
+  int metatables[2];    /* references: without __gc, and with */
+  int members;          /* a reference: names and functions that slots depend on */
+  int added;            /* a reference: the methods added from Lua */
+  int user_values, cache_value;
+  size_t value_size; /* of a plain value's userdata */
+  uint32_t slot_count, member_count;
+  unsigned operators_epoch; /* the registry's, when `has_operators` was found */
+  bool has_operators;
+  const struct klass *base;
+  struct klass *next;
+  uint8_t view_values[]; /* for each field, bases' first: its user value, or 0 */
+} klass;
+
+/* A struct, or so many elements. */
+typedef struct shape {
+  const alb_type *type;
+  size_t count;
+  bool is_array;
+} shape;
+
+/* The elements of an array as they are now. */
+typedef struct span {
+  char *start; /* for a user's container, its field */
+  size_t count;
+} span;
+
+static inline extended *extension(const object *o) { return (extended *)o; }
+static inline alb_watch *watch_of(const object *o) { return &((watched *)o)->watch; }
+static inline bool is_array(const object *o) { return !o->class->type; }
+static inline bool is_view(const object *o) { return o->kind >= KIND_MEMBER; }
+static inline bool is_watched(const object *o) { return o->kind != KIND_VALUE && !is_view(o); }
+
+static inline object *parent_of(const object *o) {
+  return o->flags & FLAG_EXTENDED ? extension(o)->parent : NULL;
+}
+
+static inline const alb_field *via_of(const object *o) {
+  return o->flags & FLAG_EXTENDED ? extension(o)->via : NULL;
+}
+
+static inline bool is_map(const object *o) { return o->kind == KIND_SEQUENCE && via_of(o)->key; }
+
+static inline bool is_sequence_field(const alb_field *field) {
+  return field->attributes.words & (ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_CONTAINER));
+}
+
+static inline bool is_aggregate(const alb_type *type) {
+  return alb_is_record(type) || type->kind == ALB_KIND_ARRAY;
+}
+
+static inline shape shape_of(const alb_type *type) {
+  return type->kind == ALB_KIND_ARRAY ? (shape){type->target, type->count, true}
+                                      : (shape){type, 1, false};
+}
+
+static inline uint32_t tag_for(const object *o) { return (uint32_t)(uintptr_t)o ^ 0xA1BED0C5U; }
+
+/* The object at `index`, or NULL. A light userdata has length 0. */
+static inline object *alb_to_object(lua_State *L, int index) {
+  object *o = lua_touserdata(L, index);
+  return o && lua_rawlen(L, index) >= sizeof *o && o->tag == tag_for(o) && o->class->ctx ? o : NULL;
+}
+
+/* ---- object.c ---- */
+
+/* Pushes a userdata with an extended header and `extra` more bytes. It has no address yet. */
+object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra);
+
+/* The room that aligning may take: Lua aligns a userdata's bytes only as a double. */
+static inline size_t alb_slack(size_t align) {
+  return align > sizeof(double) ? align - sizeof(double) : 0;
+}
+
+/* Pushes a value whose bytes the caller will set. The type has no flexible array member. */
+static ALB_INLINE object *alb_new_unset_struct(lua_State *L, klass *class) {
+  object *value = lua_newuserdatauv(L, class->value_size, class->user_values);
+  *value = (object){class,          alb_align_up(value + 1, class->type->align),
+                    tag_for(value), FLAG_UNSEEN,
+                    KIND_VALUE,     0};
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[false]);
+  lua_setmetatable(L, -2);
+  return value;
+}
+
+/* Each pushes a zeroed value. `tail` is room for a flexible array member. */
+object *alb_new_struct(lua_State *L, klass *class, size_t tail);
+object *alb_new_value(lua_State *L, context *ctx, shape of);
+
+/* A value that can hold one of any type: a struct, an array, or else an array of one. */
+object *alb_new_box(lua_State *L, context *ctx, const alb_type *type);
+
+/* Runs the `init` hooks of the value on top, and arranges for its `finalize` hooks. */
+void alb_start_value(lua_State *L, object *value);
+
+/* Arranges for the `finalize` hooks of a value that has them. It allocates nothing. */
+void alb_make_mortal(lua_State *L, int index);
+
+shape alb_shape(const object *o);
+size_t alb_size(const object *o); /* not for a sequence */
+void alb_set_parent(lua_State *L, int child, int parent);
+
+/* ---- follow_heap.c ---- */
+
+void alb_add_tracked(lua_State *L, const context *ctx);
+
+/* Makes sure that a native reload will find the value on top, whatever holds it. */
+static inline void alb_track(lua_State *L, const context *ctx) {
+  if (ctx->registry && ctx->registry->reloaders) alb_add_tracked(L, ctx);
+}
+
+/* ---- user_values.c: as Lua's own functions, for an object that may have outgrown its room ---- */
+
+int alb_get_user_value(lua_State *L, int index, int n);
+void alb_set_user_value(lua_State *L, int index, int n); /* allocates only for a new one */
+
+/* ---- resolve.c: none of these runs Lua code or allocates ---- */
+
+char *alb_resolve_slowly(object *o);
+
+/* The object's address now, or NULL if it is gone. */
+static inline char *alb_resolve(object *o) {
+  return o->address ? o->address : alb_resolve_slowly(o);
+}
+
+/* As alb_resolve, but raises. Any allocation may run a finalizer, so ask again after one. */
+char *alb_require(lua_State *L, object *o);
+
+bool alb_span(object *array, span *out); /* false if it is gone */
+span alb_require_span(lua_State *L, object *array);
+char *alb_element(const object *array, span elements, size_t index);
+
+/* How many elements of a flexible array member have room; SIZE_MAX unless Lua made the struct. */
+size_t alb_flexible_capacity(const extended *sequence);
+
+/* The address of the bytes at `offset` in an object, or in a sequence's elements as if they were
+   side by side. NULL if they are gone. */
+char *alb_locate(object *holder, size_t offset);
+
+/* The tag that says whether `field` may be used, or NULL. `via` is the field that holds its
+   struct or union; `tag_offset` receives the tag's place from that struct's address. */
+const alb_field *alb_guarding_tag(const alb_field *field, const alb_field *via,
+                                  ptrdiff_t *tag_offset);
+bool alb_masks(const alb_field *field,
+               const alb_field *via); /* shares a pointer's bytes, untagged */
+bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner);
+
+/* ---- class.c ---- */
+
+klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type);
+void alb_retire_classes(lua_State *L, context *ctx);
+
+/* Pushes a class with room for the fields of `next`, to take the place of the one on top. */
+klass *alb_new_successor(lua_State *L, const alb_type *next);
+void alb_lay_out_class(klass *class); /* for its type as it is now */
+
+/* The fields that scripts see, in order: a base's in place of the base. NULL past the end. */
+const alb_field *alb_visible_field(const alb_type *type, size_t index);
+size_t alb_field_position(const alb_field *field); /* its index in `view_values` */
+
+/* Each adds its metamethods to the table on top. */
+void alb_set_record_metamethods(lua_State *L, const klass *class);
+void alb_set_array_metamethods(lua_State *L);
+void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays);
+
+/* ---- hot.c ---- */
+
+void alb_heat(lua_State *L, int index);
+int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lacks */
+
+/* These make objects ordinary again, and allocate nothing. `o` may be NULL. */
+void alb_set_class_metatable(lua_State *L, int index, bool collected);
+void alb_cool(const object *o);
+void alb_cool_all(context *ctx);
+
+/* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be
+   allowed. */
+bool alb_store_checked(lua_State *L, object *o, const slot *member);
+
+/* ---- members.c ---- */
+
+typedef enum access {
+  ACCESS_UNKNOWN,
+  ACCESS_FLOAT,
+  ACCESS_DOUBLE,
+  ACCESS_INT,
+  ACCESS_VIEW,
+  ACCESS_METHOD,
+  ACCESS_PROPERTY, /* its getter is at `index`, and its setter after that */
+  ACCESS_FIELD,    /* the general way */
+  ACCESS_NONE
+} access;
+
+static inline const slot *alb_find_slot(const klass *class, const void *key) {
+  uintptr_t index = (uintptr_t)key >> 4;
+  const slot *found = &class->slots[index & class->mask];
+  while (found->key != key && found->key) found = &class->slots[++index & class->mask];
+  return found;
+}
+
+/* Looks the key up the slow way, and caches what it finds. False if there is no such member. */
+bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
+void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
+void alb_forget_members(context *ctx);
+void alb_start_members(lua_State *L, klass *class);
+_Noreturn void alb_raise_no_member(lua_State *L, const site *at, const klass *class, int key);
+
+/* ---- reference.c ---- */
+
+/* Pushes the one reference for this object, type and constness. */
+object *alb_push_reference(lua_State *L, context *ctx, shape of, const void *address,
+                           unsigned flags);
+void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
+                     uint64_t id, unsigned flags);
+
+/* For an `owned` result: the first step may fail, and goes before the call; the second cannot,
+   and leaves in the same stack slot the reference that owns the object. */
+void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags);
+object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
+                        const alb_field *from);
+
+bool alb_is_within(const object *o, const object *ancestor); /* or is it */
+
+/* Makes the reference on top keep the object at `owner` alive, and end with it. Only an `owned`
+   field, given as `via`, overrules an earlier owner. */
+void alb_adopt(lua_State *L, int owner, const alb_field *via);
+
+/* Pushes the reference of the most derived type that this state has for the object, if any. */
+bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base,
+                                const void *address, unsigned flags);
+
+/* The most derived type by which the object is known. */
+const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, const void *address);
+
+/* Pushes any reference of this state that starts at the address. */
+bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);
+object *alb_watched_object(const context *ctx, alb_watch *watch); /* NULL unless it is ours */
+
+/* Describes a live reference or handle anew, after its class, shape or constness has changed. */
+void alb_rewatch(object *o);
+
+/* A watch, not yet linked, that ends when the object does. */
+alb_watch alb_watch_for(object *o, const alb_watcher *watcher);
+
+/* ---- block.c: values whose address C has seen ---- */
+
+/* Call it before giving C the address of the object at `index`. */
+void alb_expose(lua_State *L, int index);
+void alb_withdraw(object *value);
+
+/* The bytes, from `address` to the end of the Lua value that it points into; 0 for any other. */
+size_t alb_room_at(const context *ctx, const void *address);
+
+/* Pushes this state's value that the address points into, if there is one. */
+object *alb_push_block(lua_State *L, context *ctx, const void *address);
+
+/* ---- finalize.c ---- */
+
+/* Frees or finalizes a mortal object, once, and ends it. */
+void alb_finalize(object *o);
+void alb_finalize_now(lua_State *L, object *o); /* for a script, which waits for it */
+void alb_end_object(object *o, const void *address);
+int alb_collect_object(lua_State *L);
+int alb_close_object(lua_State *L);
+
+/* ---- format.c and compare.c ---- */
+
+int alb_object_tostring(lua_State *L);
+void alb_push_totable(lua_State *L, int index);
+bool alb_same_contents(lua_State *L, int a, int b);
+bool alb_same_object(object *a, object *b);
+
+#endif

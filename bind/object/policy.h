@@ -1,0 +1,59 @@
+/* What a state that is not trusted, a mod's, may see and do. Other states have no policy. Only the
+   general ways ask it: the hot paths use what those have cached. */
+#ifndef ALBEDO_BIND_OBJECT_POLICY_H
+#define ALBEDO_BIND_OBJECT_POLICY_H
+
+#include "bind/convert/convert.h"
+#include "reflect/object/ffi.h"
+
+typedef struct policy {
+  bool (*shows)(const context *ctx, alb_symbol_kind kind, const void *item);
+  bool (*shows_field)(const context *ctx, const alb_field *field);
+
+  /* Raises an error that says why the item is not shown. */
+  void (*refuse)(lua_State *L, const context *ctx, alb_symbol_kind kind, const void *item);
+  void (*refuse_field)(lua_State *L, const context *ctx, const alb_field *field);
+
+  /* The type to give an object that is declared as `base`. */
+  const alb_type *(*type_at)(const context *ctx, const alb_type *base, const void *address);
+
+  /* These raise unless the script may make, copy or replace a whole value of the site's type; and
+     unless C may keep the value at `index`. */
+  void (*require_plain)(lua_State *L, const context *ctx, const site *where);
+  void (*require_keepable)(lua_State *L, const context *ctx, int index, const site *where);
+
+  /* Each may raise, and gives false to leave the work to the usual way. */
+  bool (*store_pointer)(lua_State *L, context *ctx, target to, int value, const site *where);
+  bool (*push_function)(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
+                        int holder);
+  bool (*push_object)(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                      unsigned flags);
+
+  /* As alb_in_use, for calls that this state did not make. */
+  bool (*in_use)(const context *ctx, const void *start, size_t size);
+
+  alb_closure_handler run_callback;
+} policy;
+
+static inline bool alb_shows(const context *ctx, alb_symbol_kind kind, const void *item) {
+  return !ctx->policy || ctx->policy->shows(ctx, kind, item);
+}
+
+static inline void alb_require_shown(lua_State *L, const context *ctx, alb_symbol_kind kind,
+                                     const void *item) {
+  if (!alb_shows(ctx, kind, item)) ctx->policy->refuse(L, ctx, kind, item);
+}
+
+static inline bool alb_shows_field(const context *ctx, const alb_field *field) {
+  return !ctx->policy || ctx->policy->shows_field(ctx, field);
+}
+
+static inline void alb_require_field(lua_State *L, const context *ctx, const alb_field *field) {
+  if (!alb_shows_field(ctx, field)) ctx->policy->refuse_field(L, ctx, field);
+}
+
+static inline void alb_require_plain(lua_State *L, const context *ctx, const site *where) {
+  if (ctx->policy) ctx->policy->require_plain(L, ctx, where);
+}
+
+#endif

@@ -1,0 +1,243 @@
+/* References and handles: one userdata for each host object, type and constness, each with a
+   watch that tells it when the object ends. */
+#include "bind/object/link.h"
+
+static void object_ended(alb_watch *watch) {
+  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  o->address = NULL;
+  alb_cool(o);
+  alb_cool(parent_of(o));
+  if (o->flags & (FLAG_PINNED | FLAG_MORTAL)) alb_let_go(o);
+  o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_MORTAL);
+}
+
+static void object_moved(alb_watch *watch) {
+  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  if (o->address) o->address = (char *)watch->address;
+}
+
+static const alb_watcher object_watcher = {.ended = object_ended, .moved = object_moved};
+
+object *alb_watched_object(const context *ctx, alb_watch *watch) {
+  if (watch->watcher != &object_watcher) return NULL;
+  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  return o->class->ctx == ctx ? o : NULL;
+}
+
+/* Classes are aligned, which leaves three bits for what else makes up identity. */
+static uintptr_t identity_key(const klass *class, shape of, unsigned flags, bool has_id) {
+  bool special = has_id || (flags & (FLAG_UNSIZED | FLAG_SINGLE));
+  uintptr_t element = of.is_array ? 8 * (uintptr_t)of.type : 0;
+  return ((uintptr_t) class + element) | (flags & FLAGS_CONST) | (uintptr_t)special << 2;
+}
+
+static alb_watch describe(const klass *class, shape of, const void *address, unsigned flags) {
+  size_t size = of.type->size && of.count > UINT32_MAX / of.type->size ? UINT32_MAX
+                                                                       : of.count * of.type->size;
+  bool is_whole = !of.is_array && of.type->kind != ALB_KIND_VOID;
+  return (alb_watch){.address = (uintptr_t)address,
+                     .id = of.is_array ? of.count : 0,
+                     .key = identity_key(class, of, flags, false),
+                     .watcher = &object_watcher,
+                     .type = is_whole ? of.type : NULL,
+                     .size = (uint32_t)size};
+}
+
+void alb_rewatch(object *o) {
+  alb_watch *watch = watch_of(o), **tree = &o->class->ctx->registry->watches;
+  alb_watch fresh =
+      describe(o->class, alb_shape(o), (void *)watch->address, o->flags & FLAGS_CONST);
+  uintptr_t key = watch->key ? fresh.key | (watch->key & 4) : 0;
+  alb_watch_remove(tree, watch);
+  if (!watch->has_id) *watch = fresh;
+  watch->key = key;
+  alb_watch_insert(tree, watch);
+}
+
+static bool push_userdata(lua_State *L, const context *ctx, const object *o) {
+  if (alb_table_get(L, ctx, TABLE_OBJECTS, o) != LUA_TNIL) return true;
+  lua_pop(L, 1);
+  return false;
+}
+
+static object *push_existing(lua_State *L, const klass *class, const alb_watch *wanted) {
+  alb_watch **tree = &class->ctx->registry->watches;
+  alb_watch *watch = alb_watch_find(*tree, wanted->address, wanted->id, wanted->key);
+  object *o = watch ? alb_watched_object(class->ctx, watch) : NULL;
+  if (!o || o->class != class) return NULL;
+  bool is_stale = o->kind == KIND_TETHERED && !alb_resolve(o);
+  if (!is_stale && push_userdata(L, class->ctx, o)) return o;
+  /* It is stale, or only waits for its finalizer: it keeps its watch, but gives up its identity. */
+  alb_watch_remove(tree, watch);
+  watch->key = 0;
+  alb_watch_insert(tree, watch);
+  return NULL;
+}
+
+static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
+  alb_pace_collector(L, ctx, sizeof(watched));
+  object *o = alb_new_extended(L, ctx, of, kind, sizeof(watched) - sizeof(extended));
+  o->flags |= (uint16_t)flags;
+  alb_table_set(L, ctx, TABLE_OBJECTS, o);
+  return o;
+}
+
+static void start_watching(object *o, const alb_watch *watch, const void *address) {
+  *watch_of(o) = *watch;
+  alb_watch_insert(&o->class->ctx->registry->watches, watch_of(o));
+  o->address = (char *)address;
+  if ((uintptr_t)address & (alb_shape(o).type->align - 1)) o->flags |= FLAG_MISALIGNED;
+}
+
+static bool push_reference_at(lua_State *L, context *ctx, uintptr_t address, const alb_type *type) {
+  alb_watch *tree = ctx->registry->watches, *watch = alb_watch_from(tree, address, 0);
+  object *best = NULL;
+  for (; watch && watch->address == address; watch = alb_watch_after(tree, watch)) {
+    object *o = alb_watched_object(ctx, watch);
+    if (!o || watch->has_id || (type && watch->type != type) || !push_userdata(L, ctx, o)) continue;
+    if (best) lua_remove(L, -2);
+    best = o;
+    if (o->flags & FLAG_MORTAL) break; /* the one that matters to keep alive */
+  }
+  return best;
+}
+
+bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base,
+                                const void *address, unsigned flags) {
+  alb_watch *tree = ctx->registry->watches, *watch = alb_watch_from(tree, (uintptr_t)address, 0);
+  const object *best = NULL;
+  for (; watch && watch->address == (uintptr_t)address; watch = alb_watch_after(tree, watch)) {
+    const object *o = alb_watched_object(ctx, watch);
+    if (o && o->address && watch->type != base && (o->flags & FLAGS_CONST) == flags &&
+        alb_derives_from(watch->type, best ? best->class->type : base))
+      best = o;
+  }
+  return best && push_userdata(L, ctx, best);
+}
+
+const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, const void *address) {
+  alb_watch *tree = ctx->registry->watches, *watch = alb_watch_from(tree, (uintptr_t)address, 0);
+  for (; watch && watch->address == (uintptr_t)address; watch = alb_watch_after(tree, watch))
+    if (alb_derives_from(watch->type, type)) type = watch->type;
+  return type;
+}
+
+bool alb_push_any_reference(lua_State *L, context *ctx, const void *address) {
+  return push_reference_at(L, ctx, (uintptr_t)address, NULL);
+}
+
+bool alb_is_within(const object *o, const object *ancestor) {
+  /* Otherwise each step along a list of `owned` nodes would walk back to its head. */
+  if (ancestor && (ancestor->flags & FLAG_EXTENDED) && !extension(ancestor)->is_parent)
+    return o == ancestor;
+  while (o && o != ancestor) o = parent_of(o);
+  return o;
+}
+
+/* A borrowed object keeps its owner alive however a script comes by it. */
+static void rejoin_owner(lua_State *L, context *ctx, object *o) {
+  const alb_watch *owner = alb_owner_of(ctx->registry, watch_of(o)->address);
+  if (!owner || owner->has_id) return;
+  if (!alb_push_block(L, ctx, (const void *)owner->address) &&
+      !push_reference_at(L, ctx, owner->address, owner->type))
+    return;
+  if (!alb_is_within(lua_touserdata(L, -1), o)) alb_set_parent(L, -2, -1);
+  lua_pop(L, 1);
+}
+
+static object *push_awaited(lua_State *L, context *ctx, shape of, const void *address,
+                            unsigned flags) {
+  const klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
+  alb_watch watch = describe(class, of, address, flags);
+  object *o = push_existing(L, class, &watch);
+  if (o) {
+    if (!(flags & FLAG_INNER)) o->flags &= (uint16_t)~FLAG_INNER;
+    return o;
+  }
+  o = new_watched(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED);
+  if (!ctx->listener.awaited) {
+    o->flags |= FLAG_DEAD;
+    return o;
+  }
+  start_watching(o, &watch, address);
+  if (!(flags & FLAG_INNER) && watch.type && watch.type->borrowed) rejoin_owner(L, ctx, o);
+  return o;
+}
+
+/* Making a userdata may run finalizers, and one of them may free this very object. */
+object *alb_push_reference(lua_State *L, context *ctx, shape of, const void *address,
+                           unsigned flags) {
+  if (of.count > ALB_MAX_SIZE)
+    alb_raise(L, "an array of %zu elements is over the limit of %d", of.count, ALB_MAX_SIZE);
+  uintptr_t outer = ctx->listener.awaited;
+  ctx->listener.awaited = (uintptr_t)address;
+  object *o = push_awaited(L, ctx, of, address, flags);
+  ctx->listener.awaited = outer;
+  return o;
+}
+
+void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
+                     uint64_t id, unsigned flags) {
+  const klass *class = alb_class_of(L, ctx, type);
+  alb_watch watch = {.address = (uintptr_t)resolver,
+                     .id = id,
+                     .key = identity_key(class, shape_of(type), flags, true),
+                     .watcher = &object_watcher,
+                     .has_id = true};
+  if (push_existing(L, class, &watch)) return;
+  start_watching(new_watched(L, ctx, shape_of(type), KIND_HANDLE, flags | FLAG_MOVES), &watch,
+                 NULL);
+}
+
+void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags) {
+  new_watched(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED);
+}
+
+object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
+                        const alb_field *from) {
+  object *o = lua_touserdata(L, index);
+  if (is_array(o)) extension(o)->count = (uint32_t)(count < ALB_MAX_SIZE ? count : ALB_MAX_SIZE);
+  alb_watch watch = describe(o->class, alb_shape(o), address, o->flags);
+  object *known = push_existing(L, o->class, &watch); /* a callback may have met it already */
+  if (known) {
+    lua_replace(L, index);
+    alb_unpin(L, index);
+    o = known;
+    o->kind = KIND_REFERENCE;
+    o->address = address;
+  } else {
+    start_watching(o, &watch, address);
+  }
+  o->flags = (uint16_t)((o->flags | FLAG_MORTAL) & ~FLAG_INNER);
+  ((watched *)o)->release = from;
+  return o;
+}
+
+alb_watch alb_watch_for(object *o, const alb_watcher *watcher) {
+  while (is_view(o) && (o->flags & FLAG_MOVES)) o = parent_of(o);
+  if (is_watched(o)) return alb_watch_like(watch_of(o), watcher);
+  return (alb_watch){.address = (uintptr_t)alb_resolve(o),
+                     .watcher = watcher,
+                     .type = o->class->type,
+                     .size = (uint32_t)alb_size(o)};
+}
+
+void alb_adopt(lua_State *L, int owner, const alb_field *via) {
+  object *child = alb_to_object(L, -1), *parent = alb_to_object(L, owner);
+  if (!child || !parent || child->kind != KIND_REFERENCE) return;
+  if (via && !is_array(child) && !(child->flags & FLAG_INNER)) extension(child)->via = via;
+  if (parent_of(child) == parent) return;
+  context *ctx = child->class->ctx;
+  bool has_owner = alb_owner_of(ctx->registry, watch_of(child)->address);
+  if (!child->address || (has_owner && !via) || alb_is_within(parent, child)) return;
+  if ((child->flags & FLAG_INNER) || alb_room_at(ctx, child->address)) return;
+  alb_expose(L, owner);
+  alb_require(L, parent);
+  alb_watch owner_watch = alb_watch_for(parent, NULL);
+  if (!child->address) return;
+  if (!alb_set_owner(ctx->registry, watch_of(child), &owner_watch, true)) alb_raise_memory(L);
+  bool was_pinned = child->flags & FLAG_PINNED;
+  alb_set_parent(L, -1, owner);
+  child->flags &= (uint16_t)~FLAG_PINNED;
+  if (was_pinned) alb_pin(L, lua_gettop(L));
+}

@@ -1,0 +1,164 @@
+/* Makes and caches the userdata for an object's members and elements. */
+#include "bind/convert/convert.h"
+
+enum { MAX_VIEW_DEPTH = 2000 }; /* finding an address takes a C call for each level */
+
+unsigned alb_view_flags(const object *parent, const alb_field *field) {
+  unsigned flags = parent->flags & FLAGS_INHERITED;
+  if (!field) return flags;
+  bool const_elements = field->type->target && field->type->target_const;
+  flags |= const_flags(const_elements || (field->is_const && is_aggregate(field->type)));
+  if (field->checks.readonly) flags |= FLAG_READONLY;
+  if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
+  if (alb_field_site(parent, field).masked) flags |= FLAG_MASKED;
+  return flags;
+}
+
+object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const alb_field *via,
+                     size_t extra) {
+  object *parent = lua_touserdata(L, at.holder);
+  uint32_t depth = is_view(parent) ? extension(parent)->depth + 1 : 1;
+  if (depth > MAX_VIEW_DEPTH) alb_raise(L, "elements are nested more than %d deep", MAX_VIEW_DEPTH);
+  object *view = alb_new_extended(L, parent->class->ctx, of, kind, extra);
+  view->flags |= (uint16_t)alb_view_flags(parent, is_array(parent) ? NULL : via);
+  extension(view)->via = via;
+  extension(view)->offset = at.offset;
+  extension(view)->depth = (uint16_t)depth;
+  alb_set_parent(L, -1, at.holder);
+  if (kind == KIND_SEQUENCE && (via->element || via->type->kind == ALB_KIND_POINTER))
+    view->flags |= FLAG_MOVES;
+  if ((view->flags & FLAG_MASKED) ||
+      (kind == KIND_VARIANT && (via->roles & ALB_ROLE_MASKS_POINTER)))
+    view->flags |= FLAG_MOVES;
+  if (kind != KIND_MEMBER) return view;
+  view->flags |= parent->flags & FLAG_HOSTED;
+  /* Only a plain value's bytes are sure to last as long as its views. */
+  if (!parent->address || (parent->flags & (FLAG_MORTAL | FLAG_HOSTED))) return view;
+  view->address = parent->address + at.offset;
+  if ((uintptr_t)view->address & (of.type->align - 1)) view->flags |= FLAG_MISALIGNED;
+  return view;
+}
+
+/* A struct inside a host object is the same userdata as a pointer to it, and can be invalidated
+   by itself. What a union makes of it depends on the way there, so that stays a view. */
+static object *push_member(lua_State *L, place at, const alb_type *type, const alb_field *via) {
+  object *parent = lua_touserdata(L, at.holder);
+  unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
+  if (!(parent->flags & FLAG_HOSTED) || !alb_is_record(type) || (flags & FLAG_MASKED) ||
+      (via && via->tag))
+    return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
+  object *member = alb_push_reference(L, parent->class->ctx, shape_of(type),
+                                      alb_require_place(L, at), (flags & FLAGS_CONST) | FLAG_INNER);
+  if (!parent_of(member) && !(member->flags & FLAG_MORTAL)) {
+    alb_set_parent(L, -1, at.holder);
+    extension(member)->offset = at.offset;
+  }
+  if (flags & FLAG_CHECKED) {
+    member->flags |= FLAG_CHECKED;
+    extension(member)->via = via;
+  }
+  return member;
+}
+
+object *alb_new_sequence(lua_State *L, place at, const alb_field *field) {
+  shape of = {field->element ? field->element : element_of(field->type), 0, true};
+  return alb_new_view(L, at, of, KIND_SEQUENCE, field, 0);
+}
+
+static object *new_field_view(lua_State *L, int parent, const alb_field *field) {
+  place at = {parent, field->offset};
+  ptrdiff_t tag_offset = 0;
+  if (is_sequence_field(field)) return alb_new_sequence(L, at, field);
+  if (alb_guarding_tag(field, via_of(lua_touserdata(L, parent)), &tag_offset))
+    return alb_new_view(L, at, shape_of(field->type), KIND_VARIANT, field, 0);
+  return push_member(L, at, field->type, field);
+}
+
+static object *live_view(lua_State *L) {
+  object *view = lua_touserdata(L, -1);
+  if (view && (view->flags & FLAG_DEAD)) alb_unpin(L, lua_gettop(L));
+  return view && !(view->flags & FLAG_DEAD) ? view : NULL;
+}
+
+object *alb_get_cached(lua_State *L, int parent) {
+  const object *o = lua_touserdata(L, parent);
+  int key = lua_gettop(L);
+  object *view = NULL;
+  if (alb_get_user_value(L, parent, o->class->cache_value) == LUA_TTABLE) {
+    lua_pushvalue(L, key);
+    lua_rawget(L, -2);
+    view = live_view(L);
+    if (view) lua_replace(L, key);
+  }
+  lua_settop(L, key);
+  return view;
+}
+
+void alb_set_cached(lua_State *L, int parent) {
+  const klass *class = ((object *)lua_touserdata(L, parent))->class;
+  if (alb_get_user_value(L, parent, class->cache_value) != LUA_TTABLE) {
+    lua_pop(L, 1);
+    alb_new_weak_table(L, class->ctx);
+    lua_pushvalue(L, -1);
+    alb_set_user_value(L, parent, class->cache_value);
+  }
+  lua_rotate(L, -3, -1);
+  lua_pushvalue(L, -3);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
+}
+
+object *alb_push_field_view(lua_State *L, int parent, const alb_field *field) {
+  const object *o = lua_touserdata(L, parent);
+  size_t position = alb_field_position(field);
+  int user_value = o->class->view_values[position];
+  if (user_value)
+    alb_get_user_value(L, parent, user_value);
+  else
+    lua_pushinteger(L, (lua_Integer)position);
+  object *view = user_value ? live_view(L) : alb_get_cached(L, parent);
+  if (view) return view;
+  view = new_field_view(L, parent, field);
+  if (user_value) {
+    lua_copy(L, -1, -2);
+    alb_set_user_value(L, parent, user_value);
+  } else {
+    alb_set_cached(L, parent);
+  }
+  return view;
+}
+
+object *alb_push_element_view(lua_State *L, int array, size_t index) {
+  const object *o = lua_touserdata(L, array);
+  const alb_type *element = extension(o)->element;
+  lua_pushinteger(L, (lua_Integer)index + 1);
+  object *view = alb_get_cached(L, array);
+  if (view) return view;
+  place at = {array, index * element->size};
+  const alb_field *via = alb_is_record(element) && !(o->flags & FLAG_CHECKED) ? NULL : via_of(o);
+  view = o->kind == KIND_SEQUENCE ? alb_new_view(L, at, shape_of(element), KIND_ELEMENT, via, 0)
+                                  : push_member(L, at, element, via);
+  if (element->target_const) view->flags |= FLAGS_CONST;
+  alb_set_cached(L, array);
+  return view;
+}
+
+void alb_make_const_view(lua_State *L) {
+  const object *o = lua_touserdata(L, -1);
+  if (o->flags & FLAG_DEEP) return;
+  alb_new_view(L, (place){lua_gettop(L), 0}, alb_shape(o), KIND_MEMBER, NULL, 0)->flags |=
+      FLAGS_CONST;
+  lua_remove(L, -2);
+}
+
+void alb_drop_element_views(lua_State *L, int array, size_t first, size_t end) {
+  for (size_t i = first; i < end; i++) {
+    lua_pushinteger(L, (lua_Integer)i + 1);
+    object *view = alb_get_cached(L, array);
+    if (view) {
+      view->flags |= FLAG_DEAD;
+      alb_unpin(L, lua_gettop(L));
+    }
+    lua_pop(L, 1);
+  }
+}

@@ -1,0 +1,149 @@
+/* Numbers as text. The C library does the rounding, but never sees or gives us a decimal point,
+   which is all that a locale changes: 12.5 goes to it as 125e-1. */
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "reflect/object/number.h"
+
+/* More digits than can decide how a double rounds. */
+enum { MAX_DIGITS = 800, MAX_EXPONENT = 1000000 };
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static long double round_to(size_t size, const char *text) {
+  if (size == sizeof(float)) return strtof(text, NULL);
+  return size == sizeof(double) ? strtod(text, NULL) : strtold(text, NULL);
+}
+
+static size_t show_digits(uint64_t value, char *buffer) {
+  size_t length = 1;
+  for (uint64_t rest = value; rest > 9; rest /= 10) length++;
+  for (size_t i = length; i--; value /= 10) buffer[i] = (char)('0' + value % 10);
+  buffer[length] = '\0';
+  return length;
+}
+
+static size_t show_exponent(long exponent, char *buffer) {
+  size_t length = 0;
+  buffer[length++] = 'e';
+  if (exponent < 0) buffer[length++] = '-';
+  return length + show_digits((uint64_t)labs(exponent), buffer + length);
+}
+
+size_t alb_show_integer(long double value, char buffer[ALB_DECIMAL_SIZE]) {
+  bool negative = signbit(value);
+  buffer[0] = '-';
+  return negative + show_digits((uint64_t)fabsl(value), buffer + negative);
+}
+
+/* Leaves `count` digits in `digits`, and gives the power of ten of the first. */
+static int take_digits(long double value, size_t size, int count, char *digits) {
+  char text[2 * ALB_DECIMAL_SIZE];
+  if (size > sizeof(double))
+    (void)snprintf(text, sizeof text, "%.*Le", count - 1, value);
+  else
+    (void)snprintf(text, sizeof text, "%.*e", count - 1, (double)value);
+  const char *exponent = strrchr(text, 'e');
+  digits[0] = text[0];
+  memcpy(digits + 1, exponent - (count - 1), (size_t)count - 1);
+  return (int)strtol(exponent + 1, NULL, 10);
+}
+
+static size_t place_point(const char *digits, int count, int power, char *buffer) {
+  char *at = buffer;
+  bool plain = power >= -5 && power < count - 1;
+  int before = plain ? power + 1 : 1;
+  if (before <= 0) *at++ = '0';
+  for (int i = before < 0 ? before : 0; i < count; i++) {
+    if (i == before) *at++ = '.';
+    *at++ = (char)(i < 0 ? '0' : digits[i]);
+  }
+  *at = '\0';
+  return (size_t)(at - buffer) + (plain ? 0 : show_exponent(power, at));
+}
+
+size_t alb_show_real(long double value, size_t size, char buffer[ALB_DECIMAL_SIZE]) {
+  long double magnitude = fabsl(value);
+  if (magnitude < (size == sizeof(float) ? 1e9L : 1e15L) && magnitude == (int64_t)magnitude) {
+    size_t length = alb_show_integer(value, buffer);
+    memcpy(buffer + length, ".0", 3);
+    return length + 2;
+  }
+  int count = size == sizeof(float) ? FLT_DIG : size == sizeof(double) ? DBL_DIG : LDBL_DIG, power;
+  char digits[ALB_DECIMAL_SIZE];
+  for (int most = count + 3;; count++) {
+    power = take_digits(magnitude, size, count, digits);
+    show_exponent(power - count + 1, digits + count);
+    if (count == most || round_to(size, digits) == magnitude) break;
+  }
+  while (count > 1 && digits[count - 1] == '0') count--;
+  buffer[0] = '-';
+  return (value < 0) + place_point(digits, count, power, buffer + (value < 0));
+}
+
+typedef struct scanner {
+  const char *at, *end;
+  char digits[MAX_DIGITS + 24];
+  size_t count;
+  long exponent;
+} scanner;
+
+static bool accept(scanner *scan, char c) {
+  bool found = scan->at < scan->end && *scan->at == c;
+  scan->at += found;
+  return found;
+}
+
+/* Of the digits that there is no room for, it only matters whether any is not zero. */
+static bool scan_digits(scanner *scan, bool fraction) {
+  const char *start = scan->at;
+  for (; scan->at < scan->end && is_digit(*scan->at); scan->at++) {
+    scan->exponent -= fraction;
+    if (scan->count < MAX_DIGITS) {
+      if (scan->count || *scan->at != '0') scan->digits[scan->count++] = *scan->at;
+      continue;
+    }
+    scan->exponent++;
+    if (*scan->at != '0') scan->digits[MAX_DIGITS - 1] = '1';
+  }
+  return scan->at > start && (fraction || *start != '0' || scan->at == start + 1);
+}
+
+static bool scan_exponent(scanner *scan) {
+  bool negative = !accept(scan, '+') && accept(scan, '-');
+  const char *start = scan->at;
+  long power = 0;
+  for (; scan->at < scan->end && is_digit(*scan->at); scan->at++)
+    if (power < MAX_EXPONENT * 100L) power = power * 10 + (*scan->at - '0');
+  scan->exponent += negative ? -power : power;
+  return scan->at > start;
+}
+
+static long double value_of(scanner *scan, size_t size) {
+  if (!scan->count) return 0;
+  if (scan->exponent || scan->count > 18 || size <= sizeof(double)) {
+    show_exponent(scan->exponent, scan->digits + scan->count);
+    return round_to(size, scan->digits);
+  }
+  int64_t small = 0;
+  for (size_t i = 0; i < scan->count; i++) small = small * 10 + (scan->digits[i] - '0');
+  return (long double)small;
+}
+
+bool alb_parse_decimal(const char *text, size_t length, size_t size, alb_decimal *out) {
+  scanner scan;
+  scan.at = text, scan.end = text + length, scan.count = 0, scan.exponent = 0;
+  bool negative = accept(&scan, '-');
+  if (!scan_digits(&scan, false)) return false;
+  out->is_integer = scan.at == scan.end;
+  if (accept(&scan, '.') && !scan_digits(&scan, true)) return false;
+  if ((accept(&scan, 'e') || accept(&scan, 'E')) && !scan_exponent(&scan)) return false;
+  for (; scan.exponent < 0 && scan.count && scan.digits[scan.count - 1] == '0'; scan.exponent++)
+    scan.count--;
+  out->is_whole = !scan.count || scan.exponent >= 0;
+  out->value = value_of(&scan, out->is_integer ? sizeof(long double) : size);
+  if (negative) out->value = -out->value;
+  return scan.at == scan.end;
+}

@@ -1,0 +1,115 @@
+#include "reflect/base/memory.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 16 * 1024 };
+
+typedef struct alb_chunk {
+  struct alb_chunk *next;
+  size_t used, capacity;
+  alignas(max_align_t) char bytes[];
+} alb_chunk;
+
+static void *system_allocator(void *context, void *block, size_t old_size, size_t new_size) {
+  (void)context;
+  (void)old_size;
+  if (new_size) return realloc(block, new_size);
+  free(block);
+  return NULL;
+}
+
+alb_memory alb_memory_from(alb_allocator allocator, void *context) {
+  return (alb_memory){allocator ? allocator : system_allocator, context};
+}
+
+void *alb_allocate(const alb_memory *memory, size_t size) {
+  void *block = memory->allocator(memory->context, NULL, 0, size);
+  return block ? memset(block, 0, size) : NULL;
+}
+
+void alb_free(const alb_memory *memory, void *block, size_t size) {
+  if (block) memory->allocator(memory->context, block, size, 0);
+}
+
+static alb_chunk *add_chunk(alb_arena *arena, size_t needed) {
+  size_t capacity = arena->chunks ? 2 * arena->chunks->capacity : FIRST_CHUNK;
+  if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;
+  /* A large block gets a chunk of its own, behind the one that is being filled. */
+  bool is_large = needed > capacity / 4 && arena->chunks;
+  if (is_large || capacity < needed) capacity = needed;
+  alb_chunk *chunk = alb_allocate(arena->memory, sizeof *chunk + capacity);
+  if (!chunk) return NULL;
+  chunk->capacity = capacity;
+  alb_chunk **link = is_large ? &arena->chunks->next : &arena->chunks;
+  chunk->next = *link;
+  return *link = chunk;
+}
+
+static void *take(alb_arena *arena, size_t size, size_t align) {
+  alb_chunk *chunk = arena->chunks;
+  if (!chunk || alb_round_up(chunk->used, align) + size > chunk->capacity)
+    chunk = add_chunk(arena, size);
+  if (!chunk) return NULL;
+  size_t start = alb_round_up(chunk->used, align);
+  chunk->used = start + size;
+  return chunk->bytes + start;
+}
+
+void *alb_arena_array(alb_arena *arena, size_t count, size_t size) {
+  if (size && count > SIZE_MAX / 4 / size) return NULL;
+  /* A type's size is a multiple of its alignment. */
+  return take(arena, count * size,
+              size % alignof(max_align_t) ? alignof(void *) : alignof(max_align_t));
+}
+
+char *alb_arena_text(alb_arena *arena, const char *text, size_t length) {
+  char *copy = take(arena, length + 1, 1);
+  return copy ? memcpy(copy, text, length) : NULL;
+}
+
+void alb_arena_absorb(alb_arena *arena, alb_arena *other) {
+  alb_chunk **end = &other->chunks;
+  while (*end) end = &(*end)->next;
+  *end = arena->chunks;
+  arena->chunks = other->chunks;
+  other->chunks = NULL;
+}
+
+void alb_arena_free(alb_arena *arena) {
+  while (arena->chunks) {
+    alb_chunk *chunk = arena->chunks;
+    arena->chunks = chunk->next;
+    alb_free(arena->memory, chunk, sizeof *chunk + chunk->capacity);
+  }
+}
+
+bool alb_list_reserve(const alb_memory *memory, alb_list *list, size_t more) {
+  if (list->count + more <= list->capacity) return true;
+  size_t capacity = 2 * list->capacity + more;
+  void **items = memory->allocator(memory->context, list->items, list->capacity * sizeof(void *),
+                                   capacity * sizeof(void *));
+  if (!items) return false;
+  list->items = items;
+  list->capacity = capacity;
+  return true;
+}
+
+bool alb_list_push(const alb_memory *memory, alb_list *list, void *item) {
+  if (!alb_list_reserve(memory, list, 1)) return false;
+  list->items[list->count++] = item;
+  return true;
+}
+
+void alb_list_remove(alb_list *list, const void *item) {
+  size_t kept = 0;
+  for (size_t i = 0; i < list->count; i++)
+    if (list->items[i] != item) list->items[kept++] = list->items[i];
+  list->count = kept;
+}
+
+void alb_list_free(const alb_memory *memory, alb_list *list) {
+  alb_free(memory, list->items, list->capacity * sizeof(void *));
+  *list = (alb_list){0};
+}

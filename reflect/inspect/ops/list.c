@@ -1,0 +1,88 @@
+/* The object list. Only the objects that are sent get ids and paths, so the rest cost little. */
+#include "reflect/inspect/cursor.h"
+
+enum { MAX_SEARCH = 256, MAX_NAME = 256 };
+
+typedef struct listing {
+  alb_walk walk;
+  const char *search;
+  size_t offset, limit, total;
+  const alb_type *last_type; /* and whether its name matches */
+  bool type_matches;
+} listing;
+
+static int folded(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+static bool contains(alb_chars text, const char *part) {
+  size_t length = strlen(part);
+  for (size_t start = 0; start + length <= text.length; start++) {
+    size_t same = 0;
+    while (same < length && folded(text.start[start + same]) == folded(part[same])) same++;
+    if (same == length) return true;
+  }
+  return false;
+}
+
+static alb_chars chars_of(const char *text) { return (alb_chars){text, strlen(text)}; }
+
+static alb_chars display_name(const alb_task *task, alb_spot *object, char buffer[ALB_MAX_PATH]) {
+  alb_chars name = alb_spot_name(task->registry, object);
+  if (name.length > MAX_NAME) name.length = MAX_NAME;
+  if (name.length) return name;
+  if (!object->outer) return chars_of(object->root);
+  const alb_spot *field = object;
+  while (!field->field) field = field->outer;
+  return chars_of(alb_spot_path(object, field->outer, buffer) + 1);
+}
+
+static bool matches(listing *self, alb_spot *object) {
+  if (!*self->search) return true;
+  if (object->type != self->last_type) {
+    self->last_type = object->type;
+    self->type_matches = contains(chars_of(object->type->name), self->search);
+  }
+  char buffer[ALB_MAX_PATH];
+  return self->type_matches ||
+         contains(display_name(self->walk.task, object, buffer), self->search);
+}
+
+static bool put_object(alb_task *task, alb_spot *object, unsigned level) {
+  char buffer[ALB_MAX_PATH];
+  alb_task_separate(task);
+  alb_task_put(task, "{");
+  if (!alb_task_spend_value(task) || !alb_put_id(task, "id", object)) return false;
+  alb_task_put_key(task, "name");
+  alb_chars name = display_name(task, object, buffer);
+  alb_json_write_string(&task->out, name.start, name.length);
+  alb_task_put_key(task, "type");
+  alb_task_put_type(task, object->type);
+  alb_task_put_string(task, ",\"path\":", alb_spot_path(object, NULL, buffer));
+  alb_task_put_number(task, ",\"depth\":", level);
+  alb_task_put(task, "}");
+  return true;
+}
+
+static bool list_object(alb_walk *walk, alb_spot *object, unsigned level) {
+  listing *self = (listing *)walk;
+  if (!matches(self, object)) return true;
+  size_t place = self->total++;
+  if (place < self->offset || place - self->offset >= self->limit) return true;
+  return put_object(walk->task, object, level);
+}
+
+bool alb_run_list(alb_task *task, const alb_json *body) {
+  listing self = {{.task = task, .visit = list_object, .listed_only = true},
+                  .search = "",
+                  .limit = ALB_DEFAULT_LIMIT};
+  if (!alb_task_text(task, body, "search", &self.search) ||
+      !alb_task_count(task, body, "offset", ALB_MAX_SIZE, &self.offset) ||
+      !alb_task_count(task, body, "limit", ALB_MAX_LIMIT, &self.limit))
+    return false;
+  if (strlen(self.search) > MAX_SEARCH)
+    return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "'search' is over %d bytes", MAX_SEARCH);
+  alb_task_put(task, "{\"objects\":[");
+  if (!alb_walk_objects(&self.walk, NULL)) return false;
+  alb_task_put_number(task, "],\"total\":", (long double)self.total);
+  alb_task_put(task, "}");
+  return true;
+}

@@ -1,0 +1,118 @@
+/* From a JSON value to a checked number, bool or enum. */
+#include <math.h>
+
+#include "reflect/json/json.h"
+
+enum { SHOWN = 60 };
+
+static int shown(const alb_json *value) { return value->count < SHOWN ? (int)value->count : SHOWN; }
+
+static alb_status mismatch(const alb_json *value, const alb_type *type, alb_error *error) {
+  static const char *const kinds[] = {"null", "false", "true", "", "", "an array", "an object"};
+  const char *wanted = type->kind == ALB_KIND_BOOL    ? "true or false"
+                       : type->kind == ALB_KIND_FLOAT ? "a number"
+                       : type->kind == ALB_KIND_ENUM  ? type->name
+                                                      : "an integer";
+  if (value->kind == ALB_JSON_STRING)
+    return alb_fail(error, ALB_ERROR_DATA, "expected %s, got the string \"%.*s\"", wanted,
+                    shown(value), value->text);
+  if (value->kind == ALB_JSON_NUMBER)
+    return alb_fail(error, ALB_ERROR_DATA, "expected %s, got %.*s", wanted, shown(value),
+                    value->text);
+  return alb_fail(error, ALB_ERROR_DATA, "expected %s, got %s", wanted, kinds[value->kind]);
+}
+
+static alb_status parse(const alb_json *value, const alb_type *type, alb_decimal *number,
+                        alb_error *error) {
+  bool is_real = type->kind == ALB_KIND_FLOAT;
+  if (!alb_parse_decimal(value->text, value->count, is_real ? type->size : sizeof(long double),
+                         number) ||
+      !(is_real || number->is_whole))
+    return mismatch(value, type, error);
+  if (!isinf(number->value)) return ALB_OK;
+  return alb_fail(error, ALB_ERROR_DATA, "%.*s is out of range for %s", shown(value), value->text,
+                  type->name);
+}
+
+static alb_status read_number(const alb_json *value, const alb_scalar_rules *rules, void *at,
+                              alb_error *error) {
+  alb_decimal number = {0};
+  alb_status status = parse(value, rules->type, &number, error);
+  if (status) return status;
+  return (number.is_integer ? alb_write_integer : alb_write_number)(rules, number.value, at, error);
+}
+
+static bool parse_hex(const char *text, size_t length, uint64_t *bits) {
+  static const char digits[] = "0123456789abcdef";
+  for (size_t i = 0; i < length; i++) {
+    const char *digit = text[i] ? strchr(digits, text[i]) : NULL;
+    if (!digit) return false;
+    *bits = *bits << 4 | (uint64_t)(digit - digits);
+  }
+  return true;
+}
+
+static bool is(const alb_json *value, const char *word) {
+  return alb_spells(value->text, value->count, word);
+}
+
+static alb_status read_special(const alb_json *value, const alb_scalar_rules *rules, void *at,
+                               alb_error *error) {
+  if (is(value, "inf") || is(value, "Infinity"))
+    return alb_write_number(rules, INFINITY, at, error);
+  if (is(value, "-inf") || is(value, "-Infinity"))
+    return alb_write_number(rules, -INFINITY, at, error);
+  uint64_t wide = ALB_DOUBLE_NAN;
+  bool has_bits = (value->count == 12 || value->count == 20) && memcmp(value->text, "nan:", 4) == 0;
+  if (has_bits) wide = 0;
+  if (has_bits ? !parse_hex(value->text + 4, value->count - 4, &wide)
+               : !is(value, "nan") && !is(value, "NaN"))
+    return mismatch(value, rules->type, error);
+  uint32_t narrow = (uint32_t)wide;
+  const alb_type *type = alb_builtin(value->count == 12 ? ALB_T_FLOAT : ALB_T_DOUBLE);
+  const void *bits = value->count == 12 ? (void *)&narrow : (void *)&wide;
+  if (!isnan(alb_load_real(type, bits))) return mismatch(value, rules->type, error);
+  return alb_convert_scalar(type, NULL, bits, rules, at, error);
+}
+
+static alb_status add_flag(const alb_json *flag, const alb_scalar_rules *rules, int64_t *bits,
+                           alb_error *error) {
+  if (flag->kind == ALB_JSON_STRING)
+    return alb_add_constant(rules->type, flag->text, flag->count, bits, error);
+  if (flag->kind != ALB_JSON_NUMBER) return mismatch(flag, rules->type, error);
+  int64_t number = 0;
+  alb_scalar_rules any = {.type = rules->type, .unchecked = true};
+  alb_status status = read_number(flag, &any, &number, error);
+  *bits |= alb_load_integer(rules->type, &number);
+  return status;
+}
+
+static alb_status read_names(const alb_json *value, const alb_scalar_rules *rules, void *at,
+                             alb_error *error) {
+  int64_t bits = 0;
+  bool is_list = value->kind == ALB_JSON_ARRAY;
+  if (is_list && !rules->type->is_flags) return mismatch(value, rules->type, error);
+  for (const alb_json *flag = is_list ? value->first : value; flag;
+       flag = is_list ? flag->next : NULL) {
+    alb_status status = add_flag(flag, rules, &bits, error);
+    if (status) return status;
+  }
+  return alb_write_number(rules, alb_enum_number(rules->type, bits), at, error);
+}
+
+alb_status alb_json_read_scalar(const alb_json *value, const alb_scalar_rules *rules, void *at,
+                                alb_error *error) {
+  const alb_type *type = rules->type;
+  bool is_text = value->kind == ALB_JSON_STRING;
+  if (type->kind == ALB_KIND_BOOL &&
+      (value->kind == ALB_JSON_TRUE || value->kind == ALB_JSON_FALSE))
+    return alb_write_number(rules, value->kind == ALB_JSON_TRUE, at, error);
+  if (value->kind == ALB_JSON_NUMBER && (type->kind != ALB_KIND_BOOL || rules->unchecked))
+    return read_number(value, rules, at, error);
+  if (type->kind == ALB_KIND_ENUM && (is_text || value->kind == ALB_JSON_ARRAY))
+    return read_names(value, rules, at, error);
+  if (is_text && type->kind == ALB_KIND_FLOAT) return read_special(value, rules, at, error);
+  if (is_text && alb_is_integer(type) && type->size == 8)
+    return read_number(value, rules, at, error);
+  return mismatch(value, type, error);
+}

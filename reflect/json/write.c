@@ -1,0 +1,106 @@
+#include <math.h>
+
+#include "reflect/json/json.h"
+
+/* The length of the character at `at`, or 0 if it is not well formed. */
+static size_t character_length(const unsigned char *at, size_t left) {
+  if (at[0] < 0x80) return 1;
+  size_t length = at[0] < 0xC2 ? 0 : at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : at[0] < 0xF5 ? 4 : 0;
+  if (!length || length > left) return 0;
+  for (size_t i = 1; i < length; i++)
+    if ((at[i] & 0xC0) != 0x80) return 0;
+  bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
+  bool outside = (at[0] == 0xED && at[1] >= 0xA0) || (at[0] == 0xF4 && at[1] >= 0x90);
+  return overlong || outside ? 0 : length;
+}
+
+bool alb_is_utf8(const char *text, size_t length) {
+  for (size_t i = 0, step; i < length; i += step) {
+    step = character_length((const unsigned char *)text + i, length - i);
+    if (!step) return false;
+  }
+  return true;
+}
+
+static void write_escape(alb_text *out, unsigned char byte) {
+  static const char meanings[] = "\"\\\n\r\t", names[] = "\"\\nrt";
+  const char *found = byte ? strchr(meanings, byte) : NULL;
+  if (found)
+    alb_text_add(out, (char[]){'\\', names[found - meanings]}, 2);
+  else
+    alb_text_format(out, "\\u%04x", byte < 0x80 ? byte : 0xFFFD);
+}
+
+void alb_json_write_string(alb_text *out, const char *text, size_t length) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  size_t done = 0;
+  alb_text_add(out, "\"", 1);
+  for (size_t i = 0; i < length;) {
+    size_t step = character_length(bytes + i, length - i);
+    if (step && bytes[i] >= ' ' && bytes[i] != '"' && bytes[i] != '\\') {
+      i += step;
+      continue;
+    }
+    alb_text_add(out, text + done, i - done);
+    write_escape(out, bytes[i]);
+    done = ++i;
+  }
+  if (length) alb_text_add(out, text + done, length - done);
+  alb_text_add(out, "\"", 1);
+}
+
+static void write_nan(alb_text *out, size_t size, const void *at) {
+  if (size == sizeof(float) && ALB_LOAD(uint32_t, at) != ALB_FLOAT_NAN)
+    alb_text_format(out, "\"nan:%08lx\"", (unsigned long)ALB_LOAD(uint32_t, at));
+  else if (size == sizeof(double) && ALB_LOAD(uint64_t, at) != ALB_DOUBLE_NAN)
+    alb_text_format(out, "\"nan:%016llx\"", (unsigned long long)ALB_LOAD(uint64_t, at));
+  else
+    alb_text_put(out, "\"nan\"");
+}
+
+void alb_json_write_real(alb_text *out, size_t size, const void *at) {
+  char text[ALB_DECIMAL_SIZE];
+  long double value = size == sizeof(float)    ? ALB_LOAD(float, at)
+                      : size == sizeof(double) ? ALB_LOAD(double, at)
+                                               : ALB_LOAD(long double, at);
+  if (isnan(value))
+    write_nan(out, size, at);
+  else if (isinf(value))
+    alb_text_put(out, value < 0 ? "\"-inf\"" : "\"inf\"");
+  else
+    alb_text_add(out, text, alb_show_real(value, size, text));
+}
+
+static void write_integer(alb_text *out, long double value) {
+  char text[ALB_DECIMAL_SIZE];
+  alb_text_add(out, text, alb_show_integer(value, text));
+}
+
+static void write_flags(alb_text *out, const alb_type *type, int64_t value) {
+  int64_t left = value;
+  alb_text_put(out, "[");
+  for (const alb_field *flag; (flag = alb_take_flag(type, value, &left));) {
+    alb_json_write_string(out, flag->name, strlen(flag->name));
+    if (left) alb_text_put(out, ", ");
+  }
+  if (left) write_integer(out, alb_enum_number(type, left));
+  alb_text_put(out, "]");
+}
+
+void alb_json_write_scalar(alb_text *out, const alb_type *type, const alb_field *field,
+                           const void *at) {
+  if (type->kind == ALB_KIND_FLOAT) {
+    alb_json_write_real(out, type->size, at);
+    return;
+  }
+  int64_t bits = field && field->bit_width ? alb_load_field(field, at) : alb_load_integer(type, at);
+  const alb_field *named = type->kind == ALB_KIND_ENUM ? alb_enumerator(type, bits) : NULL;
+  if (type->kind == ALB_KIND_BOOL)
+    alb_text_put(out, bits ? "true" : "false");
+  else if (type->is_flags)
+    write_flags(out, type, bits);
+  else if (named)
+    alb_json_write_string(out, named->name, strlen(named->name));
+  else
+    write_integer(out, alb_read_number(type, field, at));
+}

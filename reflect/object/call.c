@@ -1,0 +1,94 @@
+/* Calls reflected functions from C. */
+#include "reflect/object/factory.h"
+#include "reflect/object/ffi.h"
+
+alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
+                      void *const *args, alb_error *error) {
+  if (!signature->thunk) return alb_foreign_call(signature, address, result, args, error);
+  signature->thunk(address, result, args);
+  return ALB_OK;
+}
+
+static alb_status invoke_for_effect(const alb_function *function, void *const *args,
+                                    alb_error *error) {
+  const alb_memory *memory = &function->module->registry->memory;
+  const alb_type *result = function->signature->target;
+  char small[256];
+  size_t size = result->size + result->align;
+  void *block = size <= sizeof small ? small : alb_allocate(memory, size);
+  if (!block) return alb_out_of_memory(error);
+  alb_status status = alb_invoke(function->signature, function->address,
+                                 alb_align_up(block, result->align), args, error);
+  if (block != small) alb_free(memory, block, size);
+  return status;
+}
+
+void alb_invoke_hook(const alb_function *function, void *object) {
+  if (function && function->address) invoke_for_effect(function, (void *[]){&object}, NULL);
+}
+
+static alb_status mismatch(const alb_function *function, const char *what, size_t number,
+                           const alb_type *wanted, const alb_type *given, alb_error *error) {
+  char wanted_name[ALB_SPELLING_SIZE], given_name[ALB_SPELLING_SIZE] = "nothing";
+  if (given) alb_spell(given, false, true, given_name);
+  return alb_fail(error, ALB_ERROR_ARGUMENT, "%s: %s%.0zu: expected %s, got %s", function->name,
+                  what, number, alb_spell(wanted, false, true, wanted_name), given_name);
+}
+
+/* The address that the thunk wants for an argument, or NULL if it does not fit. */
+static void *pass(const alb_field *param, const alb_value *arg) {
+  const alb_type *type = param->type;
+  if (arg->type && alb_same_type(type, arg->type)) return arg->address;
+  if (type->kind != ALB_KIND_POINTER) return NULL;
+  bool fits = arg->address
+                  ? type->target->kind == ALB_KIND_VOID || alb_derives_from(arg->type, type->target)
+                  : alb_has(param, ALB_WORD_NULLABLE);
+  return fits ? (void *)&arg->address : NULL;
+}
+
+static bool takes_result(const alb_type *type, const alb_value *result) {
+  if (!result->address) return false;
+  return result->type ? alb_same_type(type, result->type) : type->kind == ALB_KIND_POINTER;
+}
+
+/* Scripts may hold what a call from C destroys. */
+static void invalidate_destroyed(const alb_function *function, void *const *pointers,
+                                 uint64_t mark) {
+  const alb_type *signature = function->signature;
+  alb_registry *registry = function->module->registry;
+  for (size_t i = 0; i < signature->count; i++) {
+    if (!pointers[i]) continue;
+    alb_invalidate(registry, signature->fields[i].type->target, pointers[i]);
+    alb_forget_destroyed(registry, signature->fields[i].type->target, pointers[i], mark);
+  }
+}
+
+alb_status alb_call(const alb_registry *registry, const char *name, const alb_value *args,
+                    size_t count, const alb_value *result, alb_error *error) {
+  alb_error unread;
+  if (!error) error = &unread;
+  const alb_function *function = alb_find_function(registry, name, error);
+  if (!function) return error->status;
+  if (!function->address)
+    return alb_fail(error, ALB_ERROR_UNAVAILABLE, "%s is missing from its library", name);
+  const alb_type *signature = function->signature;
+  if (count != signature->count)
+    return alb_fail(error, ALB_ERROR_ARGUMENT, "%s: expected %zu arguments, got %zu", name,
+                    signature->count, count);
+  void *addresses[ALB_MAX_PARAMS], *destroyed[ALB_MAX_PARAMS] = {0};
+  for (size_t i = 0; i < count; i++) {
+    addresses[i] = pass(&signature->fields[i], &args[i]);
+    if (!addresses[i])
+      return mismatch(function, "argument #", i + 1, signature->fields[i].type,
+                      args[i].address ? args[i].type : NULL, error);
+    if (alb_destroys(function, &signature->fields[i])) destroyed[i] = *(void **)addresses[i];
+  }
+  if (result && !takes_result(signature->target, result))
+    return mismatch(function, "result", 0, signature->target, result->type, error);
+  uint64_t mark = registry->records_made;
+  alb_status status =
+      result ? alb_invoke(signature, function->address, result->address, addresses, error)
+             : invoke_for_effect(function, addresses, error);
+  if (status == ALB_OK) invalidate_destroyed(function, destroyed, mark);
+  return status;
+}

@@ -1,0 +1,56 @@
+/* The factory's objects. It keeps a record of each, so that the true type of an object can be told
+   from a pointer to its base. Records are in trees of their own: invalidating leaves them be.
+
+   Those in `registry->created` are of objects that are alive. Those in `registry->loaded` may have
+   outlived their objects, so they only say what an address is, if something is known to be there.
+ */
+#ifndef ALBEDO_REFLECT_OBJECT_FACTORY_H
+#define ALBEDO_REFLECT_OBJECT_FACTORY_H
+
+#include "reflect/object/watch.h"
+
+typedef enum alb_origin {
+  ALB_ORIGIN_CREATED, /* only alb_destroy and alb_release end it */
+  ALB_ORIGIN_ROOT,    /* of a load: a `destroys` function may end it too */
+  ALB_ORIGIN_OWNED    /* loaded or inserted for an `owned` pointer, whose owner may just free it */
+} alb_origin;
+
+/* A block that is not zeroed, or NULL. Only the default allocator heeds an unusual `align`. */
+void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align);
+
+/* Zeroed, with no hook run, or NULL. Unless the type is over-aligned and the allocator is the
+   host's, the object is a plain block. `size` takes in any flexible array. */
+void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t size,
+                            alb_origin origin);
+
+static inline void *alb_allocate_object(alb_registry *registry, const alb_type *type) {
+  return alb_allocate_recorded(registry, type, type->size, ALB_ORIGIN_CREATED);
+}
+
+/* Frees an object and any record of it, with no hook run and nothing invalidated. An object that
+   has no record is a plain block of the type's size. */
+void alb_free_object(alb_registry *registry, const alb_type *type, void *object);
+
+alb_origin alb_origin_of(const alb_registry *registry, const void *object);
+
+/* The recorded type of what an `owned` pointer to `declared` points to, if it can be right; else
+   NULL. */
+const alb_type *alb_owned_type(const alb_registry *registry, const alb_type *declared,
+                               const void *object);
+
+/* Drops the record, if any, of an object that its owner's code has freed. That code may have made
+   another at the same address, so `mark` is `registry->records_made` from before it ran. */
+void alb_forget_object(alb_registry *registry, const void *object, uint64_t mark);
+
+/* The same after a `destroys` function for `type`, if loading made the object. */
+void alb_forget_destroyed(alb_registry *registry, const alb_type *type, const void *object,
+                          uint64_t mark);
+
+/* The first record in `registry->created` at or after `address`, or NULL. */
+alb_watch *alb_created_from(const alb_registry *registry, uintptr_t address);
+
+/* The objects stay their owners'. */
+void alb_forget_loaded(alb_registry *registry, const alb_module *module); /* NULL for all */
+void alb_forget_created(alb_registry *registry);
+
+#endif

@@ -1,0 +1,203 @@
+#include "reflect/object/ffi.h"
+
+#include <ffi.h>
+
+#include "reflect/registry/scalar.h"
+
+enum {
+  IDLE_CLOSURES = 256, /* released closures that wait before the oldest is used again */
+  MAX_ELEMENTS = 4096  /* of a struct or array that is passed by value */
+};
+
+typedef struct alb_foreign {
+  ffi_cif cif;
+  alb_closure *first_idle, *last_idle;
+  size_t idle_count;
+} alb_foreign;
+
+typedef struct describer {
+  alb_arena arena;
+  const alb_type *unsupported;
+} describer;
+
+static ffi_type *integer_type(const alb_type *type) {
+  switch (type->size) {
+  case 1: return type->is_signed ? &ffi_type_sint8 : &ffi_type_uint8;
+  case 2: return type->is_signed ? &ffi_type_sint16 : &ffi_type_uint16;
+  case 4: return type->is_signed ? &ffi_type_sint32 : &ffi_type_uint32;
+  default: return type->is_signed ? &ffi_type_sint64 : &ffi_type_uint64;
+  }
+}
+
+/* libffi lays a struct out by itself, so ours must be just what it would make. */
+static bool has_natural_layout(const alb_type *type) {
+  size_t end = 0, align = 1;
+  for (size_t i = 0; i < type->count; i++) {
+    const alb_field *field = &type->fields[i];
+    if (field->bit_width || field->offset != alb_round_up(end, field->type->align)) return false;
+    end = field->offset + field->type->size;
+    if (align < field->type->align) align = field->type->align;
+  }
+  return !type->partial && end && align == type->align && alb_round_up(end, align) == type->size;
+}
+
+static ffi_type *describe(describer *out, const alb_type *type);
+
+/* An array in a struct passes as a struct of its elements. */
+static ffi_type *describe_aggregate(describer *out, const alb_type *type) {
+  bool is_array = type->kind == ALB_KIND_ARRAY;
+  if (!type->count || type->count > MAX_ELEMENTS || (!is_array && !has_natural_layout(type))) {
+    out->unsupported = type;
+    return NULL;
+  }
+  ffi_type *aggregate = alb_arena_array(&out->arena, 1, sizeof *aggregate);
+  ffi_type **elements = alb_arena_array(&out->arena, type->count + 1, sizeof(ffi_type *));
+  if (!aggregate || !elements) return NULL;
+  for (size_t i = 0; i < type->count; i++) {
+    elements[i] =
+        is_array && i ? elements[0] : describe(out, is_array ? type->target : type->fields[i].type);
+    if (!elements[i]) return NULL;
+  }
+  *aggregate = (ffi_type){.type = FFI_TYPE_STRUCT, .elements = elements};
+  return aggregate;
+}
+
+static ffi_type *describe(describer *out, const alb_type *type) {
+  if (type->kind == ALB_KIND_VOID) return &ffi_type_void;
+  if (type->kind == ALB_KIND_POINTER) return &ffi_type_pointer;
+  if (!alb_is_scalar(type)) return describe_aggregate(out, type);
+  if (type->kind != ALB_KIND_FLOAT) return integer_type(type);
+  if (type->size == sizeof(float)) return &ffi_type_float;
+  return type->size == sizeof(double) ? &ffi_type_double : &ffi_type_longdouble;
+}
+
+static alb_foreign *describe_signature(describer *out, const alb_type *signature) {
+  size_t count = signature->count;
+  alb_foreign *foreign = alb_arena_array(&out->arena, 1, sizeof *foreign);
+  ffi_type **types = alb_arena_array(&out->arena, count + 1, sizeof(ffi_type *));
+  if (!foreign || !types) return NULL;
+  for (size_t i = 0; i <= count; i++) {
+    types[i] = describe(out, signature->fields[i].type);
+    if (!types[i]) return NULL;
+  }
+  if (ffi_prep_cif(&foreign->cif, FFI_DEFAULT_ABI, (unsigned)count, types[count], types) == FFI_OK)
+    return foreign;
+  out->unsupported = signature;
+  return NULL;
+}
+
+alb_status alb_foreign_prepare(const alb_type *signature, alb_error *error) {
+  if (signature->ffi) return ALB_OK;
+  alb_module *module = (alb_module *)signature->module;
+  describer out = {.arena = {.memory = module->arena.memory}};
+  ((alb_type *)signature)->ffi = describe_signature(&out, signature);
+  if (signature->ffi) {
+    alb_arena_absorb(&module->arena, &out.arena);
+    return ALB_OK;
+  }
+  alb_arena_free(&out.arena);
+  if (!out.unsupported) return alb_out_of_memory(error);
+  char name[ALB_SPELLING_SIZE];
+  return alb_fail(error, ALB_ERROR_UNSUPPORTED,
+                  "libffi cannot pass %s by value (no unions, bit-fields, packing or skipped "
+                  "fields): pass a pointer",
+                  alb_spell(out.unsupported, false, false, name));
+}
+
+/* libffi passes a small integer result as a whole register. */
+static bool is_widened(const alb_type *type) {
+  return alb_is_scalar(type) && type->kind != ALB_KIND_FLOAT && type->size < sizeof(ffi_arg);
+}
+
+alb_status alb_foreign_call(const alb_type *signature, alb_address address, void *result,
+                            void *const *args, alb_error *error) {
+  alb_status status = alb_foreign_prepare(signature, error);
+  if (status != ALB_OK) return status;
+  void *copies[ALB_MAX_PARAMS]; /* ffi_call may write to its list */
+  for (size_t i = 0; i < signature->count; i++) copies[i] = args[i];
+  const alb_type *type = signature->target;
+  union {
+    ffi_arg integer;
+    long double room[2];
+  } small;
+  bool is_small = type->size <= sizeof small;
+  ffi_call(&signature->ffi->cif, address, is_small ? &small : result, copies);
+  if (is_widened(type))
+    alb_store_integer(type, result, (int64_t)small.integer);
+  else if (is_small && type->size)
+    memcpy(result, &small, type->size);
+  return ALB_OK;
+}
+
+void alb_closure_fall_back(const alb_closure *closure, void *result, void *const *args) {
+  if (closure->fallback) alb_invoke(closure->signature, closure->fallback, result, args, NULL);
+}
+
+alb_address alb_closure_origin(const alb_registry *registry, alb_address function) {
+  for (const alb_closure *closure = registry->closures; closure; closure = closure->next)
+    if (closure->code == alb_load_pointer(&function)) return closure->fallback;
+  return function;
+}
+
+static void enter_closure(ffi_cif *cif, void *result, void **args, void *context) {
+  (void)cif;
+  alb_closure *closure = context;
+  const alb_type *type = closure->signature->target;
+  memset(result, 0, type->size);
+  if (closure->handler)
+    closure->handler(closure, result, args);
+  else
+    alb_closure_fall_back(closure, result, args);
+  if (is_widened(type)) *(ffi_arg *)result = (ffi_arg)alb_load_integer(type, result);
+}
+
+static alb_closure *new_closure(const alb_type *signature) {
+  alb_registry *registry = signature->module->registry;
+  alb_closure *closure = alb_allocate(&registry->memory, sizeof *closure);
+  if (!closure) return NULL;
+  closure->signature = signature;
+  closure->writable = ffi_closure_alloc(sizeof(ffi_closure), &closure->code);
+  if (closure->writable && ffi_prep_closure_loc(closure->writable, &signature->ffi->cif,
+                                                enter_closure, closure, closure->code) == FFI_OK) {
+    closure->next = registry->closures;
+    return registry->closures = closure;
+  }
+  if (closure->writable) ffi_closure_free(closure->writable);
+  alb_free(&registry->memory, closure, sizeof *closure);
+  return NULL;
+}
+
+alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error) {
+  if (alb_foreign_prepare(signature, error) != ALB_OK) return NULL;
+  alb_foreign *foreign = signature->ffi;
+  alb_closure *closure = foreign->first_idle;
+  if (foreign->idle_count > IDLE_CLOSURES) {
+    foreign->first_idle = closure->next_idle;
+    foreign->idle_count--;
+    closure->idle = false;
+    closure->fallback = NULL;
+    return closure;
+  }
+  closure = new_closure(signature);
+  if (!closure) alb_out_of_memory(error);
+  return closure;
+}
+
+void alb_closure_release(alb_closure *closure) {
+  alb_foreign *foreign = closure->signature->ffi;
+  closure->idle = true;
+  if (foreign->idle_count++)
+    foreign->last_idle->next_idle = closure;
+  else
+    foreign->first_idle = closure;
+  foreign->last_idle = closure;
+}
+
+void alb_closures_free(alb_registry *registry) {
+  while (registry->closures) {
+    alb_closure *closure = registry->closures;
+    registry->closures = closure->next;
+    ffi_closure_free(closure->writable);
+    alb_free(&registry->memory, closure, sizeof *closure);
+  }
+}

@@ -1,0 +1,163 @@
+/* Ends objects: takes their watches out of the tree, follows ownership, and tells the watchers. */
+#include "reflect/object/watch.h"
+
+/* `child` ends with `owner`. It lasts as long as both objects, whoever is looking at them. */
+typedef struct ownership {
+  alb_watch child, owner;
+  struct ownership *next_spent;
+  bool spent;
+} ownership;
+
+/* The watches taken out so far, chained through `left`. */
+typedef struct ending {
+  alb_registry *registry;
+  alb_watch *first, **last;
+  ownership *spent;
+} ending;
+
+/* These only mark the two halves of an ownership. */
+static const alb_watcher child_half = {0}, owner_half = {.late = true};
+
+static alb_watch *take(ending *end, alb_watch *watch) {
+  alb_watch_remove(&end->registry->watches, watch);
+  watch->left = NULL;
+  *end->last = watch;
+  end->last = &watch->left;
+  return alb_watch_after(end->registry->watches, watch);
+}
+
+/* Whether an object that starts where this one does holds it as a first member. */
+static bool is_holder(const alb_watch *watch, const alb_type *type, size_t size) {
+  if (watch->size != size) return watch->size > size;
+  if (!type || alb_derives_from(watch->type, type)) return false;
+  for (const alb_type *part = watch->type; part && part->count && !alb_is_scalar(part);) {
+    part = part->kind == ALB_KIND_ARRAY ? part->target : part->fields[0].type;
+    if (part == type) return true;
+  }
+  return false;
+}
+
+static void take_bytes(ending *end, uintptr_t start, size_t size, bool spare_holders,
+                       const alb_type *type) {
+  for (alb_listener *listener = end->registry->listeners; listener; listener = listener->next)
+    if (listener->awaited - start < size) listener->awaited = 0;
+  alb_watch *watch = alb_watch_from(end->registry->watches, start, 0);
+  while (watch && watch->address - start < size) {
+    bool spared = spare_holders && watch->address == start && is_holder(watch, type, size);
+    watch = spared ? alb_watch_after(end->registry->watches, watch) : take(end, watch);
+  }
+}
+
+/* A script may know the object as a derived type, or as a whole one where we have no size. */
+static size_t extent(alb_watch *tree, const alb_type *type, uintptr_t address) {
+  size_t size = type && type->size ? type->size : 1;
+  for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
+       watch = alb_watch_after(tree, watch))
+    if (watch->size > size && (!type || !type->size || alb_derives_from(watch->type, type)))
+      size = watch->size;
+  return size;
+}
+
+static void take_object(ending *end, const alb_type *type, uintptr_t address) {
+  take_bytes(end, address, extent(end->registry->watches, type, address), true, type);
+}
+
+static ownership *ownership_of(alb_watch *watch) {
+  if (watch->watcher == &child_half) return ALB_OUTER(ownership, child, watch);
+  return watch->watcher == &owner_half ? ALB_OUTER(ownership, owner, watch) : NULL;
+}
+
+/* The chain grows while it is walked, so ownership of any depth needs no recursion. */
+static void take_children(ending *end) {
+  for (alb_watch *watch = end->first; watch; watch = watch->left) {
+    ownership *pair = ownership_of(watch);
+    if (!pair || pair->spent) continue;
+    if (pair->child.linked && pair->child.type)
+      take_object(end, pair->child.type, pair->child.address);
+    else if (pair->child.linked)
+      take_bytes(end, pair->child.address, pair->child.size ? pair->child.size : 1, true, NULL);
+    alb_watch_remove(&end->registry->watches, &pair->child);
+    alb_watch_remove(&end->registry->watches, &pair->owner);
+    pair->spent = true;
+    pair->next_spent = end->spent;
+    end->spent = pair;
+  }
+}
+
+static void tell(const ending *end, bool late) {
+  for (alb_watch *watch = end->first; watch; watch = watch->left)
+    if (watch->watcher->ended && watch->watcher->late == late) watch->watcher->ended(watch);
+}
+
+static void finish(ending *end) {
+  take_children(end);
+  tell(end, false);
+  tell(end, true);
+  while (end->spent) {
+    ownership *pair = end->spent;
+    end->spent = pair->next_spent;
+    alb_free(&end->registry->memory, pair, sizeof *pair);
+  }
+}
+
+void alb_invalidate(alb_registry *registry, const alb_type *type, const void *object) {
+  ending end = {.registry = registry, .last = &end.first};
+  take_object(&end, type, (uintptr_t)object);
+  finish(&end);
+}
+
+void alb_invalidate_range(alb_registry *registry, const void *start, size_t size) {
+  ending end = {.registry = registry, .last = &end.first};
+  take_bytes(&end, (uintptr_t)start, size, false, NULL);
+  finish(&end);
+}
+
+void alb_invalidate_id(alb_registry *registry, const alb_resolver *resolver, uint64_t id) {
+  ending end = {.registry = registry, .last = &end.first};
+  alb_watch *watch = alb_watch_from(registry->watches, (uintptr_t)resolver, id);
+  while (watch && watch->address == (uintptr_t)resolver && watch->id == id)
+    watch = watch->has_id ? take(&end, watch) : alb_watch_after(registry->watches, watch);
+  finish(&end);
+}
+
+/* Taking only the owner's halves ends the children, and spares the owner. */
+void alb_end_children(alb_registry *registry, uintptr_t owner) {
+  ending end = {.registry = registry, .last = &end.first};
+  alb_watch *watch = alb_watch_from(registry->watches, owner, 0);
+  while (watch && watch->address == owner)
+    watch = watch->watcher == &owner_half ? take(&end, watch)
+                                          : alb_watch_after(registry->watches, watch);
+  finish(&end);
+}
+
+static ownership *find_ownership(alb_registry *registry, uintptr_t child) {
+  alb_watch *watch = alb_watch_find(registry->watches, child, 0, (uintptr_t)&child_half);
+  return watch ? ownership_of(watch) : NULL;
+}
+
+const alb_watch *alb_owner_of(alb_registry *registry, uintptr_t address) {
+  const ownership *pair = find_ownership(registry, address);
+  return pair ? &pair->owner : NULL;
+}
+
+void alb_clear_owners(alb_registry *registry, uintptr_t child) {
+  for (ownership *pair; (pair = find_ownership(registry, child));) {
+    alb_watch_remove(&registry->watches, &pair->child);
+    alb_watch_remove(&registry->watches, &pair->owner);
+    alb_free(&registry->memory, pair, sizeof *pair);
+  }
+}
+
+bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_watch *owner,
+                   bool replaces) {
+  ownership *pair = alb_allocate(&registry->memory, sizeof *pair);
+  if (!pair) return false;
+  if (replaces) alb_clear_owners(registry, child->address);
+  pair->child = alb_watch_like(child, &child_half);
+  pair->child.key = (uintptr_t)&child_half;
+  pair->owner = alb_watch_like(owner, &owner_half);
+  alb_watch_insert(&registry->watches, &pair->child);
+  alb_watch_insert(&registry->watches, &pair->owner);
+  if (child->type && child->type->module) ((alb_type *)child->type)->borrowed = true;
+  return true;
+}

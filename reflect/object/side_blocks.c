@@ -1,0 +1,76 @@
+/* A loan is a watch on its slot, with the block as its key. A string's is ordered by its hash. */
+#include "reflect/object/side_blocks.h"
+
+#include <string.h>
+
+#include "reflect/object/watch.h"
+
+static alb_watch *loan_at(const alb_registry *registry, const void *block, const void *slot) {
+  return alb_watch_find(registry->lent, (uintptr_t)slot, 0, (uintptr_t)block);
+}
+
+static void drop(alb_registry *registry, alb_watch **tree, alb_watch *watch) {
+  if (!watch) return;
+  alb_watch_remove(tree, watch);
+  if (tree == &registry->interned) registry->interned_size -= sizeof *watch + watch->size;
+  alb_free(&registry->memory, watch, sizeof *watch + watch->size);
+}
+
+bool alb_lend(alb_registry *registry, const void *block, const void *slot) {
+  if (loan_at(registry, block, slot)) return true;
+  alb_watch *loan = alb_allocate(&registry->memory, sizeof *loan);
+  if (!loan) return false;
+  *loan = (alb_watch){.address = (uintptr_t)slot, .key = (uintptr_t)block};
+  alb_watch_insert(&registry->lent, loan);
+  return true;
+}
+
+bool alb_is_lent(const alb_registry *registry, const void *block, const void *slot) {
+  return loan_at(registry, block, slot) != NULL;
+}
+
+void alb_end_loan(alb_registry *registry, const void *block, const void *slot) {
+  drop(registry, &registry->lent, loan_at(registry, block, slot));
+}
+
+void alb_end_loans_within(alb_registry *registry, const void *slots, size_t size) {
+  alb_watch *loan;
+  while ((loan = alb_watch_from(registry->lent, (uintptr_t)slots, 0)) &&
+         loan->address - (uintptr_t)slots < size)
+    drop(registry, &registry->lent, loan);
+}
+
+void alb_move_loans(alb_registry *registry, const void *from, const void *to, size_t size) {
+  alb_watch *loan;
+  while (from != to && (loan = alb_watch_from(registry->lent, (uintptr_t)from, 0)) &&
+         loan->address - (uintptr_t)from < size) {
+    alb_watch_remove(&registry->lent, loan);
+    loan->address += (uintptr_t)to - (uintptr_t)from;
+    alb_watch_insert(&registry->lent, loan);
+  }
+}
+
+const char *alb_intern(alb_registry *registry, const char *text, size_t length, bool *is_new) {
+  uintptr_t hash = (uintptr_t)alb_hash(text, length);
+  alb_watch *entry = alb_watch_from(registry->interned, hash, 0);
+  *is_new = false;
+  for (; entry && entry->address == hash; entry = alb_watch_after(registry->interned, entry))
+    if (entry->size == length + 1 && memcmp(entry + 1, text, length) == 0)
+      return (char *)(entry + 1);
+  entry = length < UINT32_MAX ? alb_allocate(&registry->memory, sizeof *entry + length + 1) : NULL;
+  if (!entry) return NULL;
+  *entry = (alb_watch){.address = hash, .size = (uint32_t)length + 1};
+  alb_watch_insert(&registry->interned, entry);
+  registry->interned_size += sizeof *entry + entry->size;
+  *is_new = true;
+  return memcpy(entry + 1, text, length);
+}
+
+void alb_unintern(alb_registry *registry, const char *text) {
+  drop(registry, &registry->interned, (alb_watch *)(void *)text - 1);
+}
+
+void alb_forget_loans(alb_registry *registry) {
+  while (registry->lent) drop(registry, &registry->lent, registry->lent);
+  while (registry->interned) drop(registry, &registry->interned, registry->interned);
+}

@@ -1,0 +1,137 @@
+#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#include "reflect/os/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CHUNK = 64 * 1024, MAX_LINKS = 40, MAX_TRIES = 1000, CLOCK_SECONDS = 3 };
+
+static alb_status failure(const char *verb, const char *path, int code, alb_error *error) {
+  char reason[128] = "";
+  (void)strerror_r(code, reason, sizeof reason);
+  return alb_fail(error, ALB_ERROR_FILE, "cannot %s %s: %s", verb, path, reason);
+}
+
+/* Gives an errno, or 0. A pipe has no size, and a file may grow meanwhile. */
+static int read_all(int file, size_t expected, alb_text *out) {
+  for (size_t room = expected ? expected : CHUNK;; room = CHUNK) {
+    char spare[CHUNK / 16], *at = room == expected ? alb_text_extend(out, room) : NULL;
+    if (out->failed) return 0;
+    ssize_t got = read(file, at ? at : spare, at ? room : sizeof spare);
+    int code = errno;
+    size_t length = got > 0 ? (size_t)got : 0;
+    if (at)
+      out->length -= room - length;
+    else
+      alb_text_add(out, spare, length);
+    if (!got || (got < 0 && code != EINTR)) return got ? code : 0;
+    expected = 0;
+  }
+}
+
+alb_status alb_slurp_file(const char *path, alb_text *out, alb_error *error) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return failure("read", path, errno, error);
+  struct stat status;
+  int code = fstat(file, &status)
+                 ? errno
+                 : read_all(file, S_ISREG(status.st_mode) ? (size_t)status.st_size : 0, out);
+  close(file);
+  if (code) return failure("read", path, code, error);
+  if (out->too_long)
+    return alb_fail(error, ALB_ERROR_DATA, "%s: the data is over the limit of %zu bytes (max_size)",
+                    path, out->limit);
+  return out->failed ? alb_out_of_memory(error) : ALB_OK;
+}
+
+static size_t folder_length(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* A link stays a link, even one to a file that is not there yet. */
+static int follow_links(const char *path, char target[PATH_MAX]) {
+  if (strlen(path) >= PATH_MAX) return ENAMETOOLONG;
+  memcpy(target, path, strlen(path) + 1);
+  for (int i = 0; i < MAX_LINKS; i++) {
+    char link[PATH_MAX];
+    ssize_t length = readlink(target, link, sizeof link);
+    if (length <= 0) return 0;
+    size_t kept = link[0] == '/' ? 0 : folder_length(target);
+    if (kept + (size_t)length >= PATH_MAX) return ENAMETOOLONG;
+    memcpy(target + kept, link, (size_t)length);
+    target[kept + (size_t)length] = '\0';
+  }
+  return ELOOP;
+}
+
+static int create_beside(const char *target, mode_t mode, char temporary[PATH_MAX]) {
+  size_t folder = folder_length(target);
+  int file = -1;
+  errno = EEXIST;
+  for (int i = 0; i < MAX_TRIES && file < 0 && errno == EEXIST; i++) {
+    int length = snprintf(temporary, PATH_MAX, "%.*s.%.100s.%ld-%d.tmp", (int)folder, target,
+                          target + folder, (long)getpid(), i);
+    if (length >= PATH_MAX) return errno = ENAMETOOLONG, -1;
+    file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  }
+  return file;
+}
+
+static int fill(int file, const struct stat *old, const char *bytes, size_t size) {
+  while (size) {
+    ssize_t written = write(file, bytes, size);
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) bytes += written, size -= (size_t)written;
+  }
+  /* Not every user, nor every file system, can keep these. */
+  if (old && fchown(file, old->st_uid, old->st_gid)) (void)!fchown(file, (uid_t)-1, old->st_gid);
+  if (old) (void)fchmod(file, old->st_mode & 07777);
+  return fsync(file) && errno != EINVAL ? errno : 0;
+}
+
+/* The file is in place by now, so a failure here is no reason to say otherwise. */
+static void sync_folder(char *target) {
+  size_t length = folder_length(target);
+  target[length] = '\0';
+  int folder = open(length ? target : ".", O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  (void)fsync(folder);
+  close(folder);
+}
+
+alb_status alb_replace_file(const char *path, const char *bytes, size_t size, alb_error *error) {
+  char target[PATH_MAX], temporary[PATH_MAX];
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    return alb_fail(error, ALB_ERROR_FILE, "cannot write %s: it is not a regular file", path);
+  int code =
+      exists && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) ? errno : follow_links(path, target);
+  if (code) return failure("write", path, code, error);
+  int file = create_beside(target, exists ? 0600 : 0666, temporary);
+  if (file < 0) return failure("write", path, errno, error);
+  code = fill(file, exists ? &old : NULL, bytes, size);
+  if (close(file) && !code) code = errno;
+  if (!code && rename(temporary, target)) code = errno;
+  if (code) unlink(temporary);
+  if (!code) sync_folder(target);
+  return code ? failure("write", path, code, error) : ALB_OK;
+}
+
+uint64_t alb_file_fingerprint(const char *path, bool *is_recent) {
+  struct stat status;
+  *is_recent = false;
+  if (stat(path, &status)) return 0;
+  double age = difftime(time(NULL), status.st_ctim.tv_sec);
+  *is_recent = age < CLOCK_SECONDS && age > -CLOCK_SECONDS;
+  int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+  return alb_hash((const char *)facts, sizeof facts) | 1;
+}

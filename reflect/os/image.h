@@ -1,0 +1,81 @@
+/* What native reload needs from the operating system: Linux, with ELF libraries. */
+#ifndef ALBEDO_REFLECT_OS_IMAGE_H
+#define ALBEDO_REFLECT_OS_IMAGE_H
+
+#include "reflect/registry/model.h"
+
+/* What a file's directory entry says. All zero if there is no file. Times are in nanoseconds. */
+typedef struct alb_file_version {
+  uint64_t device, inode, size;
+  int64_t written, changed;
+} alb_file_version;
+
+/* A private copy of a library's file, and its code once that is loaded. Zero is none. */
+typedef struct alb_image {
+  char *bytes;
+  size_t size;
+  int file;
+  void *handle;
+  uintptr_t base;       /* what the file's addresses are relative to */
+  uintptr_t start, end; /* of all that is loaded */
+} alb_image;
+
+static inline bool alb_in_image(const alb_image *image, uintptr_t address) {
+  return address >= image->start && address < image->end;
+}
+
+static inline bool alb_is_zero(const char *bytes, size_t size) {
+  while (size && !bytes[size - 1]) size--;
+  return !size;
+}
+
+/* ---- platform.c ---- */
+
+enum { ALB_PATH_ROOM = 4096 };
+
+bool alb_absolute_path(const char *path, char out[ALB_PATH_ROOM]);
+alb_file_version alb_file_version_of(const char *path);
+
+/* Whether the file could be written again now, and its times stay the same. */
+bool alb_is_too_recent(const alb_file_version *version);
+
+/* Sets `busy`, and copies nothing, if a process is known to have the file open for writing. */
+alb_status alb_copy_image(alb_image *image, const char *path, bool *busy, alb_error *error);
+alb_status alb_load_image(alb_image *image, const char *path, alb_error *error);
+void alb_close_image(alb_image *image);
+
+bool alb_is_on_stack(const alb_image *image); /* of this thread */
+
+/* ---- elf.c ---- */
+
+/* Refuses a file that the system's loader would crash on because it is not all there. */
+alb_status alb_check_image(const alb_image *image, alb_error *error);
+
+bool alb_image_uses_origin(const alb_image *image);
+bool alb_is_stripped(const alb_image *image);
+
+/* As -Bsymbolic does. Else its `step` or `index` would be the C library's, or the host's. */
+void alb_prefer_own_symbols(alb_image *image);
+
+void alb_excuse_lua_entry(alb_image *image); /* lets it load in a host that has no Lua */
+void alb_measure_image(alb_image *image);    /* sets `start` and `end` from `base` */
+
+/* The bytes from `address` to the end of its segment, if they are constants; else 0. */
+size_t alb_constant_room(const alb_image *image, uintptr_t address);
+bool alb_is_code(const alb_image *image, uintptr_t address);
+
+typedef struct alb_image_symbol {
+  const char *name;
+  const char *source; /* the file of a static one; else NULL */
+  uintptr_t address;
+  size_t size;
+  bool is_function;
+  bool has_namesake; /* in another file, so its name alone does not tell which it is */
+} alb_image_symbol;
+
+bool alb_symbol_around(const alb_image *image, uintptr_t address, alb_image_symbol *out);
+
+/* Finds the one symbol that has the name and kind of `like`, preferring its source. */
+bool alb_symbol_like(const alb_image *image, const alb_image_symbol *like, alb_image_symbol *out);
+
+#endif

@@ -1,0 +1,29 @@
+#include "reflect/os/library.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <string.h>
+
+#include "reflect/registry/model.h"
+
+uintptr_t alb_thread_id(void) {
+  static _Thread_local char marker;
+  return (uintptr_t)&marker;
+}
+
+size_t alb_malloc_room(void *block) { return malloc_usable_size(block); }
+
+alb_status alb_open_library(const char *file, const char *feature, const alb_import *imports,
+                            size_t count, void *table, alb_error *error) {
+  void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return alb_fail(error, ALB_ERROR_UNAVAILABLE, "%s needs %s: %s", feature, file, dlerror());
+  for (size_t i = 0; i < count; i++) {
+    void *function = dlsym(library, imports[i].name);
+    if (!function)
+      return alb_fail(error, ALB_ERROR_UNAVAILABLE, "%s needs %s, which %s lacks", feature,
+                      imports[i].name, file);
+    memcpy((char *)table + imports[i].offset, &function, sizeof function);
+  }
+  return ALB_OK;
+}

@@ -1,0 +1,96 @@
+/* Copies annotations, and resolves what fields and parameters have in common. */
+#include "reflect/registry/annotations.h"
+#include "reflect/registry/load/load.h"
+
+bool alb_misplaced(alb_loader *loader, alb_word word, const char *needs) {
+  return alb_reject(loader, "'%s' needs %s", alb_word_name(word), needs);
+}
+
+static bool check_attribute(alb_loader *loader, const alb_attribute_desc *desc) {
+  alb_word word = (alb_word)desc->word;
+  if (!alb_word_name(word)) return alb_reject(loader, "there is no annotation number %d", word);
+  if (alb_word_needs_text(word) && (!desc->text || !*desc->text))
+    return alb_misplaced(loader, word, "an argument");
+  if (word == ALB_WORD_META && !desc->key) return alb_misplaced(loader, word, "a key");
+  if (word == ALB_WORD_RANGE && !(desc->numbers[0] <= desc->numbers[1]))
+    return alb_misplaced(loader, word, "its lower bound first");
+  if (word == ALB_WORD_CONTAINER &&
+      !(desc->container && desc->container->count && desc->container->get))
+    return alb_misplaced(loader, word, "an alb_container with count and get");
+  return true;
+}
+
+static bool copy_text(alb_loader *loader, const char **text) {
+  if (!*text) return true;
+  *text = alb_load_text(loader, *text);
+  return *text;
+}
+
+bool alb_load_attributes(alb_loader *loader, alb_attributes *out, const alb_attribute_desc *descs,
+                         size_t count, size_t param) {
+  if (count && !descs) return alb_reject(loader, "it has a count but no attributes");
+  size_t own = 0;
+  for (size_t i = 0; i < count; i++) own += descs[i].param == param;
+  if (!own) return true;
+  out->items = alb_load_array(loader, own, sizeof *descs);
+  if (!out->items) return false;
+  for (size_t i = 0; i < count; i++) {
+    if (descs[i].param != param) continue;
+    alb_attribute_desc *copy = &out->items[out->count++];
+    *copy = descs[i];
+    if (!check_attribute(loader, copy) || !copy_text(loader, &copy->text)) return false;
+    bool has_key = copy->word == ALB_WORD_META || copy->word == ALB_WORD_REQUIRES;
+    if (has_key && !copy_text(loader, &copy->key)) return false;
+    out->words |= ALB_BIT(copy->word);
+  }
+  return true;
+}
+
+bool alb_load_signature_attributes(alb_loader *loader, alb_type *signature,
+                                   const alb_attribute_desc *descs, size_t count) {
+  if (!alb_load_attributes(loader, &signature->result->attributes, descs, count, 0)) return false;
+  for (size_t i = 0; i < count; i++)
+    if (descs[i].param > signature->count)
+      return alb_reject(loader, "an annotation is on parameter %d of %zu", descs[i].param,
+                        signature->count);
+  for (size_t i = 0; count && i < signature->count; i++)
+    if (!alb_load_attributes(loader, &signature->fields[i].attributes, descs, count, i + 1))
+      return false;
+  return true;
+}
+
+bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out) {
+  const alb_attribute_desc *attribute = alb_attribute(&field->attributes, word, 0);
+  if (!attribute || !attribute->text) return true;
+  *out = (alb_field *)alb_find_field(field->owner, attribute->text);
+  /* Not an inherited field: writing that through the base would bypass this type's rules. */
+  if (*out && *out != field && (*out)->owner == field->owner) return true;
+  return alb_reject(loader, "'%s' names '%s', which is no other %s", alb_word_name(word),
+                    attribute->text, field->owner->result ? "parameter" : "field");
+}
+
+/* A function may give the count back through a pointer. */
+static bool can_count(const alb_field *length) {
+  if (alb_is_integer(length->type)) return true;
+  return length->owner->result && length->type->kind == ALB_KIND_POINTER &&
+         alb_is_integer(length->type->target) && alb_is_output(length);
+}
+
+bool alb_link_length(alb_loader *loader, alb_field *field) {
+  const alb_attribute_desc *len = alb_attribute(&field->attributes, ALB_WORD_LEN, 0);
+  if (!len) return true;
+  const alb_type *element = field->type->target;
+  if (!element || element->kind == ALB_KIND_OPAQUE || element->kind == ALB_KIND_FUNCTION)
+    return alb_misplaced(loader, ALB_WORD_LEN, "an array, or a pointer to something with a size");
+  if (!len->text) {
+    if (!(len->numbers[0] >= 0 && len->numbers[0] <= ALB_MAX_SIZE))
+      return alb_misplaced(loader, ALB_WORD_LEN, "a count from 0 to 2147483647");
+    field->value = (int64_t)len->numbers[0];
+    return true;
+  }
+  if (!alb_link_sibling(loader, field, ALB_WORD_LEN, &field->length)) return false;
+  if (!can_count(field->length)) return alb_misplaced(loader, ALB_WORD_LEN, "to name an integer");
+  bool counts_another = field->length->roles & ALB_ROLE_LENGTH;
+  field->length->roles |= counts_another ? ALB_ROLE_SHARED_LENGTH : ALB_ROLE_LENGTH;
+  return true;
+}

@@ -1,0 +1,104 @@
+/* Resolves and checks the annotations on a struct's or union's fields. */
+#include "reflect/registry/load/load.h"
+
+static bool link_base(alb_loader *loader, alb_field *field) {
+  if (!alb_has(field, ALB_WORD_BASE)) return true;
+  if (field != field->owner->fields || field->offset || field->type->kind != ALB_KIND_STRUCT ||
+      field->owner->kind != ALB_KIND_STRUCT)
+    return alb_misplaced(loader, ALB_WORD_BASE, "a struct that is a struct's first member");
+  field->owner->base = field->type;
+  return true;
+}
+
+static bool link_tag(alb_loader *loader, alb_field *field) {
+  if (!alb_link_sibling(loader, field, ALB_WORD_TAG, &field->tag)) return false;
+  if (!field->tag) return true;
+  if (!alb_is_scalar(field->tag->type) || field->tag->type->kind == ALB_KIND_FLOAT)
+    return alb_misplaced(loader, ALB_WORD_TAG, "to name an enum or an integer");
+  if (field->type->kind != ALB_KIND_UNION && !alb_has(field, ALB_WORD_WHEN))
+    return alb_misplaced(loader, ALB_WORD_TAG, "a union, or a member with 'when'");
+  field->tag->roles |= ALB_ROLE_TAG;
+  return true;
+}
+
+static bool link_capacity(alb_loader *loader, alb_field *field) {
+  if (!alb_link_sibling(loader, field, ALB_WORD_CAPACITY, &field->capacity)) return false;
+  if (!field->capacity) return true;
+  if (field->type->kind != ALB_KIND_POINTER || !alb_has(field, ALB_WORD_OWNED) || !field->length)
+    return alb_misplaced(loader, ALB_WORD_CAPACITY, "a pointer that has 'owned' and len(field)");
+  if (!alb_is_integer(field->capacity->type))
+    return alb_misplaced(loader, ALB_WORD_CAPACITY, "to name an integer");
+  field->capacity->roles |= ALB_ROLE_CAPACITY;
+  return true;
+}
+
+static bool link_spelled(alb_loader *loader, alb_field *field, alb_word word, alb_type **out) {
+  const alb_attribute_desc *attribute = alb_attribute(&field->attributes, word, 0);
+  if (attribute) *out = alb_parse_type(loader, attribute->text).type;
+  return !attribute || *out;
+}
+
+static bool link_container(alb_loader *loader, alb_field *field) {
+  const alb_attribute_desc *attribute = alb_attribute(&field->attributes, ALB_WORD_CONTAINER, 0);
+  if (!attribute) return true;
+  if (field->type->kind == ALB_KIND_POINTER) field->element = field->type->target;
+  if (!link_spelled(loader, field, ALB_WORD_ELEMENT, &field->element) ||
+      !link_spelled(loader, field, ALB_WORD_KEY, &field->key))
+    return false;
+  if (!field->element || (!field->element->size && field->element->kind != ALB_KIND_ARRAY))
+    return alb_misplaced(loader, ALB_WORD_CONTAINER, "element(T), with a T that has a size");
+  if (!field->key) return true;
+  if (!attribute->container->key || !attribute->container->find)
+    return alb_misplaced(loader, ALB_WORD_KEY, "an alb_container with key and find");
+  if (!alb_is_scalar(field->key) && !alb_points_to(field->key, ALB_KIND_CHAR))
+    return alb_misplaced(loader, ALB_WORD_KEY, "a number, an enum or a string");
+  return true;
+}
+
+/* Whether wrong bytes in it could lead a reader outside the object. */
+static bool is_delicate(const alb_type *type) {
+  if (type->kind == ALB_KIND_ARRAY) return is_delicate(type->target);
+  for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
+    if (alb_has(&type->fields[i], ALB_WORD_CONTAINER) || alb_has(&type->fields[i], ALB_WORD_LEN) ||
+        is_delicate(type->fields[i].type))
+      return true;
+  return type->kind == ALB_KIND_POINTER;
+}
+
+static bool in_order(const alb_type *record) {
+  for (size_t i = 1; i < record->count; i++)
+    if (alb_first_bit(&record->fields[i]) < alb_end_bit(&record->fields[i - 1])) return false;
+  return true;
+}
+
+/* Members of anonymous unions show only as fields that share bytes. */
+static void mark_overlaps(alb_type *record) {
+  if (in_order(record)) return;
+  alb_field *end = record->fields + record->count;
+  for (alb_field *a = record->fields; a < end; a++) {
+    bool delicate = is_delicate(a->type) || (a->roles & ALB_ROLE_LENGTH);
+    for (alb_field *b = record->fields; b < end; b++) {
+      if (a == b || alb_first_bit(a) >= alb_end_bit(b) || alb_first_bit(b) >= alb_end_bit(a))
+        continue;
+      a->roles |= ALB_ROLE_OVERLAPS;
+      if (!delicate) continue;
+      a->roles |= ALB_ROLE_MASKS_POINTER;
+      b->roles |= ALB_ROLE_MASKS_POINTER;
+    }
+  }
+}
+
+bool alb_link_record(alb_loader *loader, alb_type *record) {
+  for (size_t i = 0; i < record->count; i++) {
+    alb_field *field = &record->fields[i];
+    alb_at(loader, record->name, field->name);
+    if (alb_has(field, ALB_WORD_OWNED) && field->type->kind != ALB_KIND_POINTER &&
+        field->type->kind != ALB_KIND_ARRAY)
+      return alb_misplaced(loader, ALB_WORD_OWNED, "a pointer");
+    if (!link_base(loader, field) || !alb_link_length(loader, field) || !link_tag(loader, field) ||
+        !link_container(loader, field) || !link_capacity(loader, field))
+      return false;
+  }
+  mark_overlaps(record);
+  return true;
+}

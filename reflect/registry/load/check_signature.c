@@ -1,0 +1,192 @@
+/* Resolves and checks the annotations on a function's parameters and result. */
+#include <string.h>
+
+#include "reflect/registry/deferred.h"
+#include "reflect/registry/load/load.h"
+
+static bool takes_one_pointer(const alb_type *signature) {
+  return signature->count == 1 && signature->fields[0].type->kind == ALB_KIND_POINTER;
+}
+
+static bool accepts_just(const alb_function *function, const alb_type *pointee) {
+  if (!takes_one_pointer(function->signature)) return false;
+  const alb_type *taken = function->signature->fields[0].type->target;
+  return taken->kind == ALB_KIND_VOID || alb_derives_from(pointee, taken);
+}
+
+/* The only function that destroys this type or, failing that, its nearest base. */
+static const alb_function *only_destroyer(const alb_module *module, const alb_type *type) {
+  const alb_function *function, *found = NULL;
+  for (; type && !found; type = type->base) {
+    for (size_t i = 0; (function = alb_next_annotated(module, &i));) {
+      const alb_field *param = function->signature->fields;
+      if (!takes_one_pointer(function->signature) || !alb_has(param, ALB_WORD_DESTROYS) ||
+          !alb_same_type(param->type->target, type))
+        continue;
+      if (found) return NULL;
+      found = function;
+    }
+  }
+  return found;
+}
+
+/* `*out` is NULL if there is none. */
+static bool find_function(const alb_loader *loader, const char *name, alb_function **out) {
+  alb_symbol symbol = alb_symbols_named(&loader->module->value_names, name, strlen(name));
+  bool is_function = symbol.kind == ALB_SYMBOL_FUNCTION;
+  *out = is_function ? alb_symbol_item(loader->module, symbol, loader->error) : NULL;
+  return *out || !is_function;
+}
+
+static bool link_owned(alb_loader *loader, alb_field *field, const alb_type *pointer) {
+  const alb_attribute_desc *owned = alb_attribute(&field->attributes, ALB_WORD_OWNED, 0);
+  if (!owned) return true;
+  if (!pointer || pointer->kind != ALB_KIND_POINTER || pointer->target->kind == ALB_KIND_FUNCTION)
+    return alb_misplaced(loader, ALB_WORD_OWNED, "a pointer result, or one given back by 'out'");
+  field->release = owned->release;
+  if (field->release) return true;
+  if (!owned->text) {
+    field->release_function = only_destroyer(loader->module, pointer->target);
+    return field->release_function ||
+           alb_misplaced(loader, ALB_WORD_OWNED, "the name of the function that frees it");
+  }
+  alb_function *function;
+  if (!find_function(loader, owned->text, &function)) return false;
+  if (!function || !accepts_just(function, pointer->target))
+    return alb_reject(loader, "'owned' names '%s', which is no function of just that pointer",
+                      owned->text);
+  field->release_function = function;
+  function->releases = true;
+  return true;
+}
+
+static bool link_holder(alb_loader *loader, alb_field *field, alb_word word) {
+  if (!alb_link_sibling(loader, field, word, &field->holder)) return false;
+  if (!alb_has(field, word) || !field->holder) return true;
+  if (field->holder->type->kind == ALB_KIND_POINTER || alb_is_record(field->holder->type))
+    return true;
+  return alb_misplaced(loader, word, "to name a pointer or a struct");
+}
+
+static const void *find_test(alb_loader *loader, const alb_field *param, const char *name) {
+  alb_function *test;
+  if (!find_function(loader, name, &test)) return NULL;
+  const alb_type *result = test ? test->signature->target : NULL;
+  if (result && param->type->kind == ALB_KIND_POINTER && accepts_just(test, param->type->target) &&
+      (result->kind == ALB_KIND_POINTER ||
+       (alb_is_scalar(result) && result->kind != ALB_KIND_FLOAT)))
+    return test;
+  alb_reject(loader,
+             "'requires' names '%s', which is no function of just that pointer that gives "
+             "an integer or a pointer",
+             name);
+  return NULL;
+}
+
+static const void *find_lender(alb_loader *loader, const alb_field *field, const char *name) {
+  const alb_field *lender = alb_find_field(field->owner, name);
+  if (lender && lender != field) return lender;
+  alb_reject(loader, "'borrowed' names '%s', which is no other parameter", name);
+  return NULL;
+}
+
+/* The words that may repeat, each with a name of its own. */
+static bool link_named(alb_loader *loader, alb_field *field) {
+  if (!alb_has(field, ALB_WORD_REQUIRES) && !alb_has(field, ALB_WORD_BORROWED)) return true;
+  field->named = alb_load_array(loader, field->attributes.count, sizeof *field->named);
+  for (size_t i = 0; field->named && i < field->attributes.count; i++) {
+    const alb_attribute_desc *use = &field->attributes.items[i];
+    if (use->word != ALB_WORD_REQUIRES && use->word != ALB_WORD_BORROWED) continue;
+    field->named[i] =
+        (use->word == ALB_WORD_REQUIRES ? find_test : find_lender)(loader, field, use->text);
+    if (!field->named[i]) return false;
+  }
+  return field->named;
+}
+
+static bool check_output(alb_loader *loader, const alb_field *param) {
+  if (!alb_is_output(param)) return true;
+  alb_word word = alb_has(param, ALB_WORD_OUT) ? ALB_WORD_OUT : ALB_WORD_INOUT;
+  const alb_type *target = param->type->target;
+  bool is_bytes = target->kind == ALB_KIND_VOID && alb_has(param, ALB_WORD_LEN);
+  if (param->type->target_const || (!target->size && !is_bytes))
+    return alb_misplaced(loader, word, "a pointer to something writable that has a size");
+  return true;
+}
+
+/* Only `T **` can give back an array whose length is not known before the call. */
+static bool check_length(alb_loader *loader, const alb_field *param) {
+  if (!param->length || !alb_has(param->length, ALB_WORD_OUT)) return true;
+  if (alb_has(param, ALB_WORD_OUT) && param->type->target->kind == ALB_KIND_POINTER) return true;
+  return alb_misplaced(loader, ALB_WORD_LEN, "a count that is known before the call: use 'inout'");
+}
+
+static bool link_param(alb_loader *loader, alb_field *param) {
+  static const alb_word for_pointers[] = {ALB_WORD_OUT,      ALB_WORD_INOUT,    ALB_WORD_NULLABLE,
+                                          ALB_WORD_DESTROYS, ALB_WORD_USERDATA, ALB_WORD_SCOPED,
+                                          ALB_WORD_CLEARS,   ALB_WORD_DETACHED};
+  for (size_t i = 0; i < sizeof for_pointers / sizeof *for_pointers; i++)
+    if (alb_has(param, for_pointers[i]) && param->type->kind != ALB_KIND_POINTER)
+      return alb_misplaced(loader, for_pointers[i], "a pointer");
+  alb_add_checks(&param->checks, &param->attributes);
+  return alb_link_length(loader, param) && check_length(loader, param) &&
+         check_output(loader, param) &&
+         link_owned(loader, param, alb_is_output(param) ? param->type->target : NULL) &&
+         link_holder(loader, param, ALB_WORD_BORROWED) &&
+         link_holder(loader, param, ALB_WORD_RETAINED) && link_named(loader, param);
+}
+
+static bool takes_object(const alb_type *signature, size_t index) {
+  if (index >= signature->count) return false;
+  const alb_type *type = signature->fields[index].type;
+  return alb_is_object(type->kind == ALB_KIND_POINTER ? type->target : type);
+}
+
+static bool takes_record(const alb_type *signature, size_t index) {
+  const alb_type *type = signature->fields[index].type;
+  return type->kind == ALB_KIND_POINTER && alb_is_record(type->target);
+}
+
+/* One or two pointers to structs, and then for `migrate` the version. */
+static bool is_saving_hook(const alb_type *signature, alb_word word) {
+  size_t structs = signature->count - (word == ALB_WORD_MIGRATE);
+  alb_kind result = signature->target->kind;
+  return (structs == 2 || (structs == 1 && word != ALB_WORD_SAVE)) && takes_record(signature, 0) &&
+         takes_record(signature, structs - 1) &&
+         (word != ALB_WORD_MIGRATE || signature->fields[structs].type->kind == ALB_KIND_INT) &&
+         (result == ALB_KIND_VOID || result == ALB_KIND_BOOL);
+}
+
+/* Words that make a function part of a type need the shape that Albedo will call. */
+static bool check_shape(alb_loader *loader, const alb_type *signature) {
+  const alb_field *result = signature->result;
+  bool has_receiver = takes_object(signature, 0);
+  for (alb_word word = ALB_WORD_INIT; word <= ALB_WORD_FINALIZE; word++)
+    if (alb_has(result, word) && !(has_receiver && takes_one_pointer(signature)))
+      return alb_misplaced(loader, word, "a function of one pointer to a struct");
+  for (alb_word word = ALB_WORD_SAVE; word <= ALB_WORD_MIGRATE; word++)
+    if (alb_has(result, word) && !is_saving_hook(signature, word))
+      return alb_misplaced(loader, word, "a function of the shape that docs/saving.md gives");
+  for (alb_word word = ALB_WORD_GET; word <= ALB_WORD_SET; word++)
+    if (alb_has(result, word) && !has_receiver)
+      return alb_misplaced(loader, word, "a function whose first parameter is a struct");
+  if (alb_has(result, ALB_WORD_METHOD) && !has_receiver)
+    return alb_misplaced(loader, ALB_WORD_METHOD, "a function whose first parameter is a struct");
+  if (alb_has(result, ALB_WORD_OPERATOR) && !has_receiver && !takes_object(signature, 1))
+    return alb_misplaced(loader, ALB_WORD_OPERATOR, "a struct as one of its operands");
+  return true;
+}
+
+bool alb_link_signature(alb_loader *loader, alb_type *signature) {
+  alb_field *result = signature->result;
+  for (size_t i = 0; i < signature->count; i++) {
+    alb_field *param = &signature->fields[i];
+    alb_at(loader, result->name, param->name);
+    if (param->attributes.words && !link_param(loader, param)) return false;
+  }
+  alb_at(loader, result->name, NULL);
+  return !result->attributes.words ||
+         (alb_link_length(loader, result) && link_owned(loader, result, result->type) &&
+          link_holder(loader, result, ALB_WORD_BORROWED) && link_named(loader, result) &&
+          check_shape(loader, signature));
+}

@@ -1,0 +1,106 @@
+/* Turning descriptors into a module. Every step returns false, or NULL, once it has set the
+   loader's error; nothing is visible in the registry until the last step has passed. */
+#ifndef ALBEDO_REFLECT_REGISTRY_LOAD_LOAD_H
+#define ALBEDO_REFLECT_REGISTRY_LOAD_LOAD_H
+
+#include "reflect/registry/model.h"
+
+/* A type as it is used: with or without `const`. */
+typedef struct alb_use {
+  alb_type *type;
+  bool is_const;
+} alb_use;
+
+typedef struct alb_part {
+  const alb_module_desc *desc;
+  alb_type **locals; /* by index; NULL for an alias, and for an unnamed type that waits */
+} alb_part;
+
+typedef struct alb_loader {
+  alb_registry *registry;
+  alb_module *module;
+  alb_arena *arena;
+  alb_error *error;
+  alb_part *part;           /* whose indices are in force */
+  const char *owner, *item; /* the place that a message names */
+  bool foreign_names;       /* spelled names may be other modules', and none may be new */
+} alb_loader;
+
+/* load.c */
+bool alb_reject(alb_loader *loader, const char *format, ...) ALB_PRINTF(2);
+void alb_at(alb_loader *loader, const char *owner, const char *item);
+void *alb_load_array(alb_loader *loader, size_t count, size_t size);
+const char *alb_load_text(alb_loader *loader, const char *text); /* "" for NULL */
+const char *alb_load_name(alb_loader *loader, const char *name); /* must be there */
+bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
+
+/* load_names.c */
+/* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
+bool alb_load_entry(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);
+bool alb_list_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
+
+/* Docs can outweigh all else in a module, so they are not copied, but forgotten on unloading. */
+static inline const char *alb_lent_doc(const char *doc) { return doc ? doc : ""; }
+
+/* NULL for a built-in type, and for a number that means nothing. */
+static inline const alb_type_desc *alb_local_desc(const alb_module_desc *module, alb_type_ref ref) {
+  ref &= ~(alb_type_ref)ALB_T_CONST;
+  size_t index = ref - ALB_T_LOCAL;
+  return ref >= ALB_T_LOCAL && index < module->type_count ? &module->types[index] : NULL;
+}
+
+/* defer.c: whether an entry of the part in hand may wait for its first use. */
+bool alb_type_can_wait(const alb_loader *loader, const alb_type_desc *desc); /* an unnamed one */
+bool alb_enum_can_wait(const alb_loader *loader, const alb_type_desc *desc);
+bool alb_function_can_wait(const alb_loader *loader, const alb_function_desc *desc);
+bool alb_variable_can_wait(const alb_loader *loader, const alb_variable_desc *desc);
+
+/* load_types.c */
+alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
+alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name);
+alb_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling);
+/* A signature that may wait, loaded for one function alone, with that one's names. */
+alb_type *alb_load_own_signature(alb_loader *loader, const alb_function_desc *function);
+bool alb_declare_types(alb_loader *loader);
+bool alb_declare_aliases(alb_loader *loader);
+bool alb_define_types(alb_loader *loader);
+
+/* load_fields.c */
+bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *desc);
+bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
+
+/* load_values.c */
+alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,
+                                const char *spelling, alb_thunk thunk);
+alb_variable *alb_load_variable(alb_loader *loader, const alb_variable_desc *desc);
+bool alb_storage_fits(const alb_variable_desc *desc, const alb_type *type);
+bool alb_load_values(alb_loader *loader);
+
+/* signature.c */
+bool alb_make_signature(alb_loader *loader, alb_type *signature, alb_type *result, size_t count);
+bool alb_name_params(alb_loader *loader, alb_type *signature, const char *names);
+alb_type *alb_copy_signature(alb_loader *loader, const alb_type *shared, const char *names);
+
+/* parse.c */
+alb_use alb_parse_type(alb_loader *loader, const char *spelling);
+
+/* layout.c: gives sizes, and refuses what no C type could be. */
+bool alb_measure(alb_loader *loader, alb_type *type);
+
+/* attributes.c: copies those that belong to parameter `param`, or to the thing itself for 0. */
+bool alb_load_attributes(alb_loader *loader, alb_attributes *out, const alb_attribute_desc *descs,
+                         size_t count, size_t param);
+bool alb_load_signature_attributes(alb_loader *loader, alb_type *signature,
+                                   const alb_attribute_desc *descs, size_t count);
+bool alb_misplaced(alb_loader *loader, alb_word word, const char *needs);
+bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out);
+bool alb_link_length(alb_loader *loader, alb_field *field);
+
+/* link_fields.c and link_signature.c: resolve and check what the annotations say. */
+bool alb_link_record(alb_loader *loader, alb_type *record);
+bool alb_link_signature(alb_loader *loader, alb_type *signature);
+
+/* unify.c: replaces each type that an earlier module has too. */
+bool alb_unify(alb_loader *loader);
+
+#endif

@@ -1,0 +1,44 @@
+/* Which functions are methods, and of what. */
+#include <string.h>
+
+#include "reflect/registry/model.h"
+
+const alb_type *alb_receiver(const alb_function *function) {
+  if (!function->signature->count) return NULL;
+  const alb_type *type = function->signature->fields[0].type;
+  if (type->kind == ALB_KIND_POINTER) type = type->target;
+  return alb_is_object(type) ? alb_completed(type) : NULL;
+}
+
+/* Not tolower, which follows the locale. */
+static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+/* The rest of `name` after `prefix`, case and underscores aside; NULL if there is none. */
+static const char *after_prefix(const char *name, const char *prefix, size_t length) {
+  for (size_t i = 0; i < length; i++) {
+    if (prefix[i] == '_') continue;
+    name += strspn(name, "_");
+    if (lower(*name++) != lower(prefix[i])) return NULL;
+  }
+  name += strspn(name, "_");
+  return *name ? name : NULL;
+}
+
+const char *alb_implied_method_name(const char *function, const alb_type *receiver) {
+  const char *prefix = receiver->name;
+  size_t length = strlen(prefix);
+  if (length <= 2 || strcmp(prefix + length - 2, "_t") != 0)
+    return after_prefix(function, prefix, length);
+  /* vec3_t has both vec3_t_add and vec3_trace, which is not `race`. */
+  if (strncmp(function, prefix, length) == 0 && function[length] == '_')
+    return after_prefix(function, prefix, length);
+  return after_prefix(function, prefix, length - 2);
+}
+
+const char *alb_method_name(const alb_function *function) {
+  const alb_type *type = alb_receiver(function);
+  if (!type) return NULL;
+  const alb_attribute_desc *given =
+      alb_attribute(&function->signature->result->attributes, ALB_WORD_METHOD, 0);
+  return given ? given->text : alb_implied_method_name(function->name, type);
+}

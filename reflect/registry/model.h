@@ -1,0 +1,281 @@
+/* What the handles of <albedo/reflect.h> point to. Private to Albedo's own libraries. */
+#ifndef ALBEDO_REFLECT_REGISTRY_MODEL_H
+#define ALBEDO_REFLECT_REGISTRY_MODEL_H
+
+#include "reflect/os/library.h"
+#include "reflect/registry/symbols.h"
+
+enum {
+  ALB_MAX_DEPTH = 128, /* of types within types, by value or through unnamed pointers */
+  ALB_MAX_PARAMS = 64,
+  ALB_MAX_SIZE = INT32_MAX, /* of one object, in bytes */
+  ALB_MAX_ALIGN = 1 << 16,
+  ALB_SPELLING_SIZE = 200 /* room for a type's name in a message */
+};
+
+#define ALB_BIT(word) (UINT64_C(1) << (word))
+
+struct alb_attributes {
+  alb_attribute_desc *items;
+  size_t count;
+  uint64_t words; /* ALB_BIT of each word in use */
+};
+
+/* What a write must obey. On a shared type this is what every loaded module asks for. */
+typedef struct alb_checks {
+  const long double *min, *max; /* in the attributes that give them */
+  bool ranged, finite, readonly;
+} alb_checks;
+
+/* What other fields make of a field. */
+enum {
+  ALB_ROLE_LENGTH = 1,         /* another's `len` */
+  ALB_ROLE_SHARED_LENGTH = 2,  /* the `len` of several */
+  ALB_ROLE_TAG = 4,            /* a union's `tag` */
+  ALB_ROLE_OVERLAPS = 8,       /* shares bytes with another field */
+  ALB_ROLE_MASKS_POINTER = 16, /* those bytes may be a pointer or its length */
+  ALB_ROLE_CAPACITY = 32,      /* another's `capacity` */
+};
+
+/* A field, a parameter, a result, an enumerator or a variable. */
+struct alb_field {
+  const char *name, *doc;
+  alb_type *type;
+  alb_type *owner; /* the struct, enum or signature; NULL for a variable */
+  size_t offset;
+  int64_t value; /* of an enumerator; or the fixed count of a `len` */
+  alb_attributes attributes;
+  alb_field *length;   /* what `len` names */
+  alb_field *capacity; /* what `capacity` names */
+  alb_checks checks;
+  alb_field *tag;    /* what `tag` names */
+  alb_field *holder; /* what `borrowed` or `retained` names */
+  /* For each attribute: the function that `requires` names, or the parameter that `borrowed` does.
+   */
+  const void **named;
+  const alb_function *release_function;
+  void (*release)(void *object);
+  const alb_container *container; /* NULL once its module is unloaded */
+  alb_type *element, *key;
+  uint8_t bit_offset, bit_width, roles;
+  bool bits_signed, is_const;
+};
+
+/* What is true of a type or of anything that it holds by value. */
+enum {
+  ALB_TRAIT_POINTER = 1,
+  ALB_TRAIT_PROTECTED = 2, /* a `const` or `readonly` field */
+  ALB_TRAIT_OWNS = 4,      /* an `owned` field or a container */
+  ALB_TRAIT_FLEXIBLE = 8,
+  ALB_TRAIT_INIT = 16,
+  ALB_TRAIT_FINALIZE = 32,
+  ALB_TRAIT_FINITE = 128,
+  ALB_TRAIT_LENGTH = 64 /* a field that is the `len` of another */
+};
+
+struct alb_type {
+  const char *name, *doc;
+  alb_kind kind;
+  size_t size, align, count;
+  alb_field *fields; /* or enumerators, or parameters */
+  alb_type *target;
+  alb_type *base;
+  alb_type *completion;      /* of an opaque type that another module defines; see unify.c */
+  alb_field *result;         /* of a signature: follows its parameters, and has its attributes */
+  alb_attributes attributes; /* of a named type */
+  const alb_module *module;  /* the first that described it; NULL for a built-in */
+  alb_thunk thunk;           /* NULL once that module is unloaded */
+  struct alb_foreign *ffi;   /* made when first needed */
+  const alb_function *init, *finalize, *save, *load, *migrate;
+  uint64_t flag_bits; /* of an enum: all its enumerators or'ed */
+  unsigned traits;
+  unsigned traits_epoch;
+  bool target_const, is_signed, finite, is_flags, is_open, partial;
+  bool is_base;  /* of some other type */
+  bool borrowed; /* some object of this type has been given an owner */
+  /* For loading: */
+  uint8_t depth; /* 0 until measured */
+  bool measuring, count_unknown;
+  alb_type *completes;          /* the earlier opaque type that this one defines */
+  alb_type *twin;               /* the earlier type that stands in for this one */
+  const alb_type_desc *waiting; /* of an enum that nothing has reached; see deferred.h */
+};
+
+struct alb_function {
+  const char *name, *doc;
+  alb_address address; /* NULL if missing or unloaded */
+  const alb_module *module;
+  alb_type *signature;
+  /* Until it is asked for, a function with no attributes shares its signature, and the names of
+     its parameters wait here. */
+  const char *params_named;
+  bool releases; /* some `owned` names it, so it destroys its argument */
+  bool unchecked;
+};
+
+struct alb_variable {
+  alb_field field;
+  void *address; /* NULL if missing or unloaded */
+  const alb_module *module;
+  bool is_constant; /* the registry holds a copy */
+};
+
+typedef struct alb_alias {
+  const char *name;
+  alb_type *type;   /* NULL while it waits */
+  alb_type_ref ref; /* in the descriptor */
+} alb_alias;
+
+struct alb_module {
+  const char *name;
+  alb_registry *registry;
+  const alb_module_desc *descriptor;
+  size_t loads;  /* 0 once unloaded */
+  bool replaced; /* by a native reload */
+  alb_arena arena;
+  struct alb_part *lasting; /* where entries may wait; see deferred.h */
+  alb_list declared;        /* every type that it has loaded, twinned or not */
+  alb_list types, aliases, enums, functions, variables;
+  alb_symbols type_names, value_names;
+};
+
+typedef struct alb_listener {
+  void (*changed)(struct alb_listener *listener); /* a module has come or gone */
+  uintptr_t awaited; /* an object that has no watch yet; set to 0 if it ends */
+  struct alb_listener *next;
+  const struct alb_follower *follower; /* or NULL; see reload/follow.h */
+} alb_listener;
+
+struct alb_registry {
+  alb_memory memory;
+  size_t holders;
+  alb_list modules;    /* loaded */
+  alb_list everyone;   /* loaded or not: handles outlive an unload */
+  alb_module *spelled; /* not listed: holds the types that alb_spelled_type makes */
+  unsigned epoch;
+  alb_listener *listeners;
+  struct alb_watch *watches;
+  struct alb_watch *blocks;           /* memory that scripts own, and whose address C has seen */
+  struct alb_watch *created, *loaded; /* see factory.h */
+  uint64_t records_made;
+  struct alb_closure *closures;
+  alb_list roots;
+  alb_list weak_pointers;            /* see weak.h */
+  size_t reloaders;                  /* that are open */
+  struct alb_reload *reloading;      /* NULL but during a native reload */
+  struct alb_watch *lent, *interned; /* see serial/loans.h */
+  size_t interned_size;
+};
+
+static inline const alb_type *alb_completed(const alb_type *type) {
+  return type->completion ? type->completion : type;
+}
+
+static inline bool alb_has(const alb_field *field, alb_word word) {
+  return field->attributes.words & ALB_BIT(word);
+}
+
+/* Whether a signature's result or any of its parameters has an annotation. */
+static inline bool alb_is_annotated(const alb_type *signature) {
+  for (size_t i = 0; i <= signature->count; i++)
+    if (signature->fields[i].attributes.words) return true;
+  return false;
+}
+
+static inline bool alb_is_integer(const alb_type *type) {
+  return type->kind >= ALB_KIND_CHAR && type->kind <= ALB_KIND_UINT;
+}
+
+static inline bool alb_is_scalar(const alb_type *type) {
+  return type->kind >= ALB_KIND_BOOL && type->kind <= ALB_KIND_ENUM;
+}
+
+static inline bool alb_is_record(const alb_type *type) {
+  return type->kind == ALB_KIND_STRUCT || type->kind == ALB_KIND_UNION;
+}
+
+/* A struct, a union or an opaque type: what methods belong to. */
+static inline bool alb_is_object(const alb_type *type) {
+  return alb_is_record(type) || type->kind == ALB_KIND_OPAQUE;
+}
+
+static inline bool alb_points_to(const alb_type *type, alb_kind kind) {
+  return type->kind == ALB_KIND_POINTER && type->target->kind == kind;
+}
+
+static inline bool alb_is_output(const alb_field *param) {
+  return param->attributes.words & (ALB_BIT(ALB_WORD_OUT) | ALB_BIT(ALB_WORD_INOUT));
+}
+
+/* `function` is NULL for a call through a pointer. */
+static inline bool alb_destroys(const alb_function *function, const alb_field *param) {
+  return alb_has(param, ALB_WORD_DESTROYS) || (function && function->releases);
+}
+
+/* Whether scripts may only read it. */
+static inline bool alb_is_protected(const alb_field *field) {
+  return field->is_const || field->checks.readonly ||
+         (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY));
+}
+
+/* The bytes that a field touches, from its offset. */
+static inline size_t alb_field_extent(const alb_field *field) {
+  return field->bit_width ? (field->bit_offset + field->bit_width + 7U) / 8 : field->type->size;
+}
+
+static inline size_t alb_first_bit(const alb_field *field) {
+  return 8 * field->offset + field->bit_offset;
+}
+
+static inline size_t alb_end_bit(const alb_field *field) {
+  return alb_first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
+}
+
+/* error.c */
+alb_status alb_fail(alb_error *error, alb_status status, const char *format, ...) ALB_PRINTF(3);
+alb_status alb_out_of_memory(alb_error *error);
+
+/* registry.c */
+void alb_registry_hold(alb_registry *registry); /* alb_registry_destroy lets go */
+void alb_listen(alb_registry *registry, alb_listener *listener);
+void alb_stop_listening(alb_registry *registry, alb_listener *listener);
+void alb_module_free(alb_module *module);
+
+/* load.c: the type that C text spells, in the names of every module. */
+const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_error *error);
+
+/* refresh.c: brings all that depends on the set of loaded modules up to date. */
+void alb_refresh(alb_registry *registry);
+void alb_forget_lent_docs(const alb_module *module);    /* in the types that it shares */
+void alb_find_traits(alb_module *module, size_t first); /* of those declared from `first` on */
+void alb_add_checks(alb_checks *checks, const alb_attributes *attributes);
+
+/* builtin.c */
+alb_type *alb_builtin(alb_type_ref ref);
+alb_type *alb_builtin_named(const char *name, size_t length);
+alb_type *alb_builtin_with_id(uint64_t id);
+
+/* compare.c */
+bool alb_same_type(const alb_type *a, const alb_type *b);
+bool alb_derives_from(const alb_type *type, const alb_type *base); /* or is it */
+
+/* spell.c: as alb_type_spell, with `const` first if asked, and the module if `qualified`. */
+const char *alb_spell(const alb_type *type, bool is_const, bool qualified,
+                      char buffer[ALB_SPELLING_SIZE]);
+
+/* methods.c */
+const alb_type *alb_receiver(const alb_function *function); /* the T of a first `T` or `T *` */
+const char *alb_method_name(const alb_function *function);  /* NULL if it is no method */
+const char *alb_implied_method_name(const char *function, const alb_type *receiver);
+
+/* factory.c: run the hooks of an object and of all that it holds by value. */
+void alb_run_init(const alb_type *type, void *object);
+void alb_run_finalize(const alb_type *type, void *object);
+
+/* call.c */
+alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
+                      void *const *args, alb_error *error);
+/* Calls a function of one pointer and drops its result; does nothing if it is unavailable. */
+void alb_invoke_hook(const alb_function *function, void *object);
+
+#endif

@@ -1,0 +1,146 @@
+/* Works out all that depends on which modules are loaded: a shared type takes its checks, hooks
+   and containers from every module that describes it. Nothing here allocates or fails. */
+#include "reflect/registry/deferred.h"
+
+typedef void (*type_step)(alb_type *declared);
+
+static alb_type *canonical(alb_type *type) { return type->twin ? type->twin : type; }
+
+static size_t field_count(const alb_type *type) { return alb_is_record(type) ? type->count : 0; }
+
+static void for_declared(const alb_list *modules, type_step step) {
+  for (size_t m = 0; m < modules->count; m++) {
+    const alb_list *declared = &((alb_module *)modules->items[m])->declared;
+    for (size_t i = 0; i < declared->count; i++) step(declared->items[i]);
+  }
+}
+
+static void forget_docs(alb_type *type) {
+  type->doc = "";
+  for (size_t i = 0; type->fields && i < type->count; i++) type->fields[i].doc = "";
+}
+
+/* A shared type has the docs of the first loaded module that gives any. */
+static void gather_docs(alb_type *declared) {
+  alb_type *type = declared->twin;
+  if (!type) return;
+  if (!*type->doc) type->doc = declared->doc;
+  for (size_t i = 0; type->fields && i < type->count; i++)
+    if (!*type->fields[i].doc) type->fields[i].doc = declared->fields[i].doc;
+}
+
+static void forget_code(alb_type *type) {
+  type->init = type->finalize = type->save = type->load = type->migrate = NULL;
+  if (!type->module->loads) type->thunk = NULL;
+  if (!type->module->loads) forget_docs(type);
+  for (size_t i = 0; i < field_count(type); i++) type->fields[i].container = NULL;
+}
+
+static void forget_checks(alb_type *declared) {
+  alb_type *type = canonical(declared);
+  type->finite = type->is_flags = type->is_open = false;
+  for (size_t i = 0; i < field_count(type); i++) type->fields[i].checks = (alb_checks){0};
+}
+
+void alb_add_checks(alb_checks *checks, const alb_attributes *attributes) {
+  const alb_attribute_desc *range = alb_attribute(attributes, ALB_WORD_RANGE, 0);
+  if (range) {
+    if (!checks->ranged || range->numbers[0] > *checks->min) checks->min = &range->numbers[0];
+    if (!checks->ranged || range->numbers[1] < *checks->max) checks->max = &range->numbers[1];
+    checks->ranged = true;
+  }
+  if (attributes->words & ALB_BIT(ALB_WORD_FINITE)) checks->finite = true;
+  if (attributes->words & ALB_BIT(ALB_WORD_READONLY)) checks->readonly = true;
+}
+
+static void gather_checks(alb_type *declared) {
+  alb_type *type = canonical(declared);
+  if (type->base) type->base->is_base = true;
+  if (declared->completes) declared->completes->completion = type;
+  if (!type->completion) type->completion = declared->completion;
+  if (declared->attributes.words & ALB_BIT(ALB_WORD_FINITE)) type->finite = true;
+  if (declared->attributes.words & ALB_BIT(ALB_WORD_FLAGS)) type->is_flags = true;
+  if (declared->attributes.words & ALB_BIT(ALB_WORD_OPEN)) type->is_open = true;
+  for (size_t i = 0; i < field_count(type); i++) {
+    const alb_attributes *attributes = &declared->fields[i].attributes;
+    const alb_attribute_desc *container = alb_attribute(attributes, ALB_WORD_CONTAINER, 0);
+    alb_field *field = &type->fields[i];
+    alb_add_checks(&field->checks, attributes);
+    if (type->finite) field->checks.finite = true;
+    if (container && !field->container) field->container = container->container;
+  }
+}
+
+static void gather_hooks(const alb_module *module) {
+  const alb_function *function;
+  for (size_t i = 0; (function = alb_next_annotated(module, &i));) {
+    const alb_field *result = function->signature->result;
+    if (!result->attributes.words || !function->address) continue;
+    alb_type *type = (alb_type *)alb_receiver(function);
+    if (alb_has(result, ALB_WORD_INIT) && !type->init) type->init = function;
+    if (alb_has(result, ALB_WORD_FINALIZE) && !type->finalize) type->finalize = function;
+    if (alb_has(result, ALB_WORD_SAVE) && !type->save) type->save = function;
+    if (alb_has(result, ALB_WORD_LOAD) && !type->load) type->load = function;
+    if (alb_has(result, ALB_WORD_MIGRATE) && !type->migrate) type->migrate = function;
+  }
+}
+
+static void find_traits(alb_type *type);
+
+static unsigned field_traits(const alb_field *field) {
+  find_traits(field->type);
+  unsigned traits = field->type->traits;
+  /* Nobody knows which member of a union to start or end. */
+  if (field->roles & ALB_ROLE_OVERLAPS) {
+    if (traits & ALB_TRAIT_FINALIZE) traits |= ALB_TRAIT_OWNS;
+    traits &= ~(unsigned)(ALB_TRAIT_INIT | ALB_TRAIT_FINALIZE);
+  }
+  if (field->checks.finite) traits |= ALB_TRAIT_FINITE;
+  if (field->length) traits |= ALB_TRAIT_LENGTH;
+  if (field->is_const || field->checks.readonly) traits |= ALB_TRAIT_PROTECTED;
+  if (alb_has(field, ALB_WORD_OWNED) || alb_has(field, ALB_WORD_CONTAINER))
+    traits |= ALB_TRAIT_OWNS | ALB_TRAIT_POINTER;
+  return traits;
+}
+
+static void find_traits(alb_type *type) {
+  if (!type->module || type->traits_epoch == type->module->registry->epoch) return;
+  unsigned traits = type->kind == ALB_KIND_POINTER ? ALB_TRAIT_POINTER : 0;
+  if (type->kind == ALB_KIND_ARRAY) {
+    find_traits(type->target);
+    traits = type->target->traits;
+    if (!type->count) traits = (traits & ALB_TRAIT_POINTER) | ALB_TRAIT_FLEXIBLE;
+    if (type->target_const) traits |= ALB_TRAIT_PROTECTED;
+  }
+  for (size_t i = 0; i < field_count(type); i++) traits |= field_traits(&type->fields[i]);
+  if (type->init) traits |= ALB_TRAIT_INIT;
+  if (type->finalize) traits |= ALB_TRAIT_FINALIZE;
+  type->traits = traits;
+  type->traits_epoch = type->module->registry->epoch;
+}
+
+void alb_forget_lent_docs(const alb_module *module) {
+  for (size_t d = 0; d < module->declared.count; d++) {
+    const alb_type *declared = module->declared.items[d];
+    alb_type *type = declared->twin;
+    if (type && type->doc == declared->doc) type->doc = "";
+    for (size_t i = 0; type && type->fields && i < type->count; i++)
+      if (type->fields[i].doc == declared->fields[i].doc) type->fields[i].doc = "";
+  }
+}
+
+void alb_find_traits(alb_module *module, size_t first) {
+  for (size_t i = first; i < module->declared.count; i++) find_traits(module->declared.items[i]);
+}
+
+void alb_refresh(alb_registry *registry) {
+  registry->epoch++;
+  for_declared(&registry->everyone, forget_code);
+  for_declared(&registry->modules, forget_checks);
+  for_declared(&registry->modules, gather_checks);
+  for_declared(&registry->modules, gather_docs);
+  for (size_t i = 0; i < registry->modules.count; i++) gather_hooks(registry->modules.items[i]);
+  for_declared(&registry->everyone, find_traits);
+  for (alb_listener *listener = registry->listeners; listener; listener = listener->next)
+    listener->changed(listener);
+}

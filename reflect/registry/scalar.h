@@ -1,0 +1,46 @@
+/* Reads, writes and checks numbers in objects, at any alignment.
+   An unsigned 64-bit value travels as the int64_t with the same bits. */
+#ifndef ALBEDO_REFLECT_REGISTRY_SCALAR_H
+#define ALBEDO_REFLECT_REGISTRY_SCALAR_H
+
+#include <string.h>
+
+#include "reflect/registry/model.h"
+
+#define ALB_LOAD(type, at) (*(type *)memcpy(&(type){0}, at, sizeof(type)))
+#define ALB_STORE(type, at, value) memcpy(at, &(type){(type)(value)}, sizeof(type))
+
+static inline void *alb_load_pointer(const void *at) { return ALB_LOAD(void *, at); }
+static inline void alb_store_pointer(void *at, const void *pointer) {
+  memcpy(at, &pointer, sizeof pointer);
+}
+
+/* For any scalar but a float. */
+int64_t alb_load_integer(const alb_type *type, const void *at);
+void alb_store_integer(const alb_type *type, void *at, int64_t value);
+
+double alb_load_real(const alb_type *type, const void *at);
+void alb_store_real(const alb_type *type, void *at, double value);
+
+/* For an integer field, bit-field or not. `at` is the object's address plus the field's offset. */
+int64_t alb_load_field(const alb_field *field, const void *at);
+void alb_store_field(const alb_field *field, void *at, int64_t value);
+
+/* The values that an integer of so many bits holds. With 64 bits every int64_t is one of them. */
+typedef struct alb_bounds {
+  int64_t min, max;
+} alb_bounds;
+alb_bounds alb_integer_bounds(unsigned bits, bool is_signed);
+
+bool alb_real_overflows(const alb_type *type, double value);
+bool alb_integer_in_range(const alb_checks *checks, const alb_type *type, int64_t value);
+bool alb_real_in_range(const alb_checks *checks, const alb_type *type, double value);
+
+/* The first enumerator with this value, or NULL. */
+const alb_field *alb_enumerator(const alb_type *type, int64_t value);
+bool alb_enum_allows(const alb_type *type, int64_t value);
+
+/* Whether `member` has `when` for this value of its tag. */
+bool alb_member_is_active(const alb_field *member, const alb_field *tag, int64_t value);
+
+#endif

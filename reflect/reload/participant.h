@@ -1,0 +1,85 @@
+/* How a layer that holds more than watches, as Lua's does, takes part in a native reload.
+
+   Until the commit, the old types and the next ones are different handles. The commit copies each
+   next type, function and variable into its predecessor's handle. */
+#ifndef ALBEDO_REFLECT_RELOAD_PARTICIPANT_H
+#define ALBEDO_REFLECT_RELOAD_PARTICIPANT_H
+
+#include "reflect/object/watch.h"
+
+typedef struct alb_reload alb_reload;
+
+/* The steps, in order. Those that give false must have called alb_refuse, or a function here that
+   failed. Only `settle` may run scripts. */
+typedef struct alb_follower {
+  bool (*settle)(alb_listener *self, const alb_module *module); /* false puts the reload off */
+  bool (*gather)(alb_listener *self, alb_reload *reload);       /* names what it holds */
+  bool (*plan)(alb_listener *self, alb_reload *reload);         /* every place is known */
+  void (*commit)(alb_listener *self);                           /* cannot fail */
+  void (*finish)(alb_listener *self); /* whether or not the other steps ran */
+} alb_follower;
+
+/* Fails the reload, unless it has failed already. Gives false. */
+bool alb_refuse(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
+bool alb_refuse_for_memory(alb_reload *reload);
+
+/* Zeroed, and freed with the reload; or NULL. */
+void *alb_reload_allocate(alb_reload *reload, size_t count, size_t size);
+
+/* ---- Types ---- */
+
+/* What a named type becomes: itself unless it is the library's, and NULL if it is removed. */
+const alb_type *alb_next_type(const alb_reload *reload, const alb_type *type);
+
+/* The handle that a next type will have. */
+const alb_type *alb_lasting_type(const alb_reload *reload, const alb_type *next);
+
+/* What becomes of a field of the struct `holder`; or, with none, of a variable, a parameter or a
+   result. NULL if it is removed. */
+const alb_field *alb_next_field(alb_reload *reload, const alb_type *holder, const alb_field *field);
+
+/* Whether the bytes of an `old` serve as a `next`, which may be NULL. */
+bool alb_keeps_layout(alb_reload *reload, const alb_type *old, const alb_type *next);
+
+/* Whether a `type` has a `wanted` at this offset, or is one. Either may be of either version. */
+bool alb_has_member(const alb_reload *reload, const alb_type *type, size_t offset,
+                    const alb_type *wanted);
+
+/* ---- Places ---- */
+
+typedef struct alb_place {
+  uintptr_t at;           /* an offset, or an address */
+  const alb_type *type;   /* the next type of what is there; NULL if it is not known */
+  const alb_field *field; /* the innermost that holds it, if known */
+} alb_place;
+
+/* Where the `wanted` at `offset`, in an array of `old`, is in an array of `next`. False if nowhere.
+ */
+bool alb_next_offset(alb_reload *reload, const alb_type *old, const alb_type *next, size_t offset,
+                     const alb_type *wanted, alb_place *out);
+
+/* Where what a watch is on will be. False if nowhere. */
+bool alb_next_watched(const alb_reload *reload, const alb_watch *watch, alb_place *out);
+
+/* ---- For `gather` ---- */
+
+typedef struct alb_held {
+  void *address;
+  const alb_type *type;
+  size_t count;
+  size_t size; /* of a value whose flexible array makes it larger than its type */
+} alb_held;
+
+/* The size of a value in its next layout. */
+size_t alb_next_size(alb_reload *reload, const alb_held *value);
+
+/* A value that the follower owns, and its zeroed room if its layout changes. */
+bool alb_carry_value(alb_reload *reload, const alb_held *value, void *room);
+
+/* An object that it refers to; if `owned`, a block of the allocator's. */
+bool alb_carry_reference(alb_reload *reload, const alb_held *object, bool owned);
+
+/* A variable that points to a `target`, and becomes NULL if that is lost. */
+bool alb_carry_pointer(alb_reload *reload, void *variable, const alb_type *target);
+
+#endif

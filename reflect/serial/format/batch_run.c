@@ -1,0 +1,276 @@
+/* Runs plans. They exist only on little-endian machines, so numbers are copied as they are. */
+#include "reflect/serial/format/batch.h"
+
+enum { MAX_PICKED = 64, CACHE_LINE = 64 };
+
+typedef enum pass { SAVING, CHECKING, LOADING } pass;
+
+/* Values side by side, in memory and in the file: the first `count`, or those that are `picked`. */
+typedef struct rows {
+  char *memory, *file;
+  size_t memory_stride, file_stride, count;
+  const uint32_t *picked;
+} rows;
+
+typedef struct column {
+  char *at;
+  size_t stride;
+} column;
+
+static bool run(const alb_op *op, size_t count, const rows *batch, pass what);
+
+static ALB_INLINE size_t row_at(const uint32_t *picked, size_t i) { return picked ? picked[i] : i; }
+
+static ALB_INLINE char *cell(column of, size_t row) { return of.at + row * of.stride; }
+
+/* A call of memcpy costs more than a short copy does, so this makes two that may overlap. */
+static ALB_INLINE void copy_ends(column to, column from, rows batch, size_t size, size_t piece) {
+  for (size_t i = 0; i < batch.count; i++) {
+    size_t row = row_at(batch.picked, i);
+    memcpy(cell(to, row), cell(from, row), piece);
+    memcpy(cell(to, row) + size - piece, cell(from, row) + size - piece, piece);
+  }
+}
+
+static void copy(column to, column from, const rows *batch, size_t size) {
+  if (to.stride == size && from.stride == size && !batch->picked)
+    memcpy(to.at, from.at, batch->count * size);
+  else if (size > 128)
+    for (size_t i = 0; i < batch->count; i++)
+      memcpy(cell(to, row_at(batch->picked, i)), cell(from, row_at(batch->picked, i)), size);
+  else if (size > 64)
+    copy_ends(to, from, *batch, size, 64);
+  else if (size > 32)
+    copy_ends(to, from, *batch, size, 32);
+  else if (size >= 16)
+    copy_ends(to, from, *batch, size, 16);
+  else if (size >= 8)
+    copy_ends(to, from, *batch, size, 8);
+  else if (size >= 4)
+    copy_ends(to, from, *batch, size, 4);
+  else if (size >= 2)
+    copy_ends(to, from, *batch, size, 2);
+  else
+    copy_ends(to, from, *batch, 1, 1);
+}
+
+static void zero(column to, const rows *batch, size_t size) {
+  static const char zeros[128];
+  if (size <= sizeof zeros) copy(to, (column){(char *)zeros, 0}, batch, size);
+  for (size_t i = 0; size > sizeof zeros && i < batch->count; i++)
+    memset(cell(to, row_at(batch->picked, i)), 0, size);
+}
+
+static void move_one(const alb_op *op, char *memory, char *file, pass what) {
+  if (op->kind == ALB_OP_TEXT)
+    strncpy(file, memory, op->size); /* which zeroes the rest */
+  else if (what == SAVING)
+    alb_store_integer(op->type, file, alb_load_field(op->field, memory));
+  else
+    alb_store_field(op->field, memory, alb_load_integer(op->type, file));
+}
+
+static void move(const alb_op *op, const rows *batch, pass what) {
+  column memory = {batch->memory + op->memory, batch->memory_stride},
+         file = {batch->file + op->file, batch->file_stride};
+  if (op->kind == ALB_OP_BLANK && what == SAVING) zero(file, batch, op->size);
+  if (op->kind == ALB_OP_CLEAR && what == LOADING) zero(memory, batch, op->size);
+  if (op->kind == ALB_OP_COPY && what == SAVING) copy(file, memory, batch, op->size);
+  if (op->kind <= ALB_OP_TEXT && what == LOADING) copy(memory, file, batch, op->size);
+  if (op->kind != ALB_OP_BITS && (op->kind != ALB_OP_TEXT || what != SAVING)) return;
+  for (size_t i = 0; i < batch->count; i++)
+    move_one(op, cell(memory, row_at(batch->picked, i)), cell(file, row_at(batch->picked, i)),
+             what);
+}
+
+/* Adding one to an exponent of all ones carries into the sign. This takes two floats at a time. */
+static bool are_finite(const alb_op *op, column file, rows batch) {
+  bool is_wide = op->type->size == sizeof(double);
+  uint64_t exponent = is_wide ? UINT64_C(0x7FF0000000000000) : UINT64_C(0x7F8000007F800000);
+  uint64_t one = exponent & ~(exponent << 1), carries = 0;
+  size_t size = op->size * op->type->size;
+  for (size_t i = 0; i < batch.count; i++) {
+    const char *at = cell(file, row_at(batch.picked, i));
+    for (size_t k = 0; k + 8 < size; k += 8)
+      carries |= (ALB_LOAD(uint64_t, at + k) & exponent) + one;
+    carries |=
+        ((size < 8 ? ALB_LOAD(uint32_t, at) : ALB_LOAD(uint64_t, at + size - 8)) & exponent) + one;
+  }
+  return !(carries & exponent << 1 & ~exponent);
+}
+
+static ALB_INLINE int64_t integer_at(const alb_type *type, const char *at) {
+  if (type->size == 4)
+    return type->is_signed ? (int64_t)ALB_LOAD(int32_t, at) : (int64_t)ALB_LOAD(uint32_t, at);
+  return type->size == 1 && !type->is_signed ? (unsigned char)*at : alb_load_integer(type, at);
+}
+
+static ALB_INLINE bool is_allowed(const alb_op *op, alb_op_kind kind, const char *at) {
+  const alb_type *type = op->type;
+  if (kind == ALB_OP_REALS) {
+    double value = type->size == sizeof(float) ? ALB_LOAD(float, at) : ALB_LOAD(double, at);
+    return ALB_LIKELY(value >= op->reals.min && value <= op->reals.max) || value == 0;
+  }
+  int64_t value = integer_at(type, at);
+  if (kind == ALB_OP_INTEGERS)
+    return ALB_LIKELY((uint64_t)value - op->integers.min <= op->integers.span) || !value;
+  return ((uint64_t)value < type->count && type->fields[value].value == value) || !value ||
+         alb_enum_allows(type, value);
+}
+
+static ALB_INLINE bool are_allowed(const alb_op *op, alb_op_kind kind, column file, rows batch) {
+  for (size_t k = 0; k < op->size; k++, file.at += op->type->size)
+    for (size_t i = 0; i < batch.count; i++)
+      if (!is_allowed(op, kind, cell(file, row_at(batch.picked, i)))) return false;
+  return true;
+}
+
+static bool check(const alb_op *op, const rows *batch) {
+  column file = {batch->file + op->file, batch->file_stride};
+  for (size_t i = 0; op->kind == ALB_OP_TEXT && i < batch->count; i++)
+    if (cell(file, row_at(batch->picked, i))[op->size - 1]) return false;
+  switch (op->kind) {
+  case ALB_OP_FINITE: return are_finite(op, file, *batch);
+  case ALB_OP_REALS: return are_allowed(op, ALB_OP_REALS, file, *batch);
+  case ALB_OP_INTEGERS: return are_allowed(op, ALB_OP_INTEGERS, file, *batch);
+  case ALB_OP_ENUMS: return are_allowed(op, ALB_OP_ENUMS, file, *batch);
+  default: return true;
+  }
+}
+
+static ALB_INLINE bool serves(const alb_op *op, int64_t tag) {
+  bool found = false;
+  for (size_t i = 0; i < op->value_count; i++) found |= op->values[i] == tag;
+  return found;
+}
+
+/* The members of a tagged union: the cases from `first` to `end`, which share a tag. Rows are
+   picked with no branch, since tags come in no order that a processor could predict. */
+static bool run_cases(const alb_op *first, const alb_op *end, rows batch, pass what) {
+  uint32_t all[MAX_PICKED], picked[MAX_PICKED];
+  int64_t tags[MAX_PICKED];
+  column memory = {batch.memory + first->tag_memory, batch.memory_stride},
+         file = {batch.file + first->tag_file, batch.file_stride};
+  for (size_t i = 0; i < batch.count; i++) {
+    all[i] = (uint32_t)row_at(batch.picked, i);
+    const char *tag = cell(what == SAVING ? memory : file, all[i]);
+    tags[i] = what == SAVING && first->field->bit_width ? alb_load_field(first->field, tag)
+                                                        : integer_at(first->type, tag);
+  }
+  for (const alb_op *op = first; op < end; op += 1 + op->inner) {
+    rows active = {batch.memory, batch.file, batch.memory_stride, batch.file_stride, 0, picked};
+    column flags = {batch.file + op->file, batch.file_stride};
+    alb_op own = *op; /* so that no write to the bytes can be a write to it */
+    bool is_wrong = false;
+    for (size_t i = 0; i < batch.count; i++) {
+      bool is_active = own.value_count == 1 ? tags[i] == own.values[0] : serves(&own, tags[i]);
+      picked[active.count] = all[i];
+      active.count += is_active;
+      if (what == CHECKING)
+        is_wrong |= is_active == !((unsigned char)*cell(flags, all[i]) & own.flag);
+    }
+    for (size_t i = 0; what == SAVING && i < active.count; i++)
+      *(unsigned char *)cell(flags, picked[i]) |= own.flag;
+    if (is_wrong || (active.count && !run(op + 1, op->inner, &active, what))) return false;
+  }
+  return true;
+}
+
+static rows some_rows(rows batch, size_t first, size_t most) {
+  batch.count = batch.count - first < most ? batch.count - first : most;
+  if (batch.picked) {
+    batch.picked += first;
+  } else {
+    batch.memory += first * batch.memory_stride;
+    batch.file += first * batch.file_stride;
+  }
+  return batch;
+}
+
+/* Ops go down columns, which is no order that the processor would read ahead in. Unless it is
+   inlined, GCC takes this for a function that does nothing, and drops its calls. */
+static ALB_INLINE void read_ahead(const rows *batch, pass what) {
+  const char *bytes = what == SAVING ? batch->memory : batch->file;
+  size_t size = batch->count * (what == SAVING ? batch->memory_stride : batch->file_stride);
+  for (size_t i = 0; batch->count > 1 && i < size; i += CACHE_LINE) ALB_PREFETCH(bytes + i);
+}
+
+static bool run_loop(const alb_op *op, const rows *batch, pass what) {
+  size_t most = alb_batch_size(op->type->size);
+  for (size_t i = 0; i < batch->count; i++) {
+    size_t row = row_at(batch->picked, i);
+    rows all = {batch->memory + row * batch->memory_stride + op->memory,
+                batch->file + row * batch->file_stride + op->file,
+                op->type->size,
+                op->file_stride,
+                op->size,
+                NULL};
+    for (size_t first = 0; first < all.count; first += most) {
+      rows elements = some_rows(all, first, most);
+      if (all.count > most) read_ahead(&elements, what);
+      if (!run(op + 1, op->inner, &elements, what)) return false;
+    }
+  }
+  return true;
+}
+
+static bool run(const alb_op *op, size_t count, const rows *batch, pass what) {
+  for (const alb_op *end = op + count, *next; op < end; op = next) {
+    next = op + 1;
+    if (op->kind == ALB_OP_CASE) {
+      for (next = op; next < end && next->kind == ALB_OP_CASE && next->tag_file == op->tag_file;)
+        next += 1 + next->inner;
+      for (size_t first = 0; first < batch->count; first += MAX_PICKED)
+        if (!run_cases(op, next, some_rows(*batch, first, MAX_PICKED), what)) return false;
+    } else if (op->kind == ALB_OP_LOOP) {
+      if (!run_loop(op, batch, what)) return false;
+      next += op->inner;
+    } else if (what == CHECKING) {
+      if (!check(op, batch)) return false;
+    } else if (op->kind < ALB_OP_CASE) {
+      move(op, batch, what);
+    }
+  }
+  return true;
+}
+
+static rows batch_from(const alb_plan *plan, const char *memory, const char *file, size_t done,
+                       size_t count) {
+  rows all = {(char *)memory, (char *)file, plan->memory_stride, plan->file_stride, count, NULL};
+  return some_rows(all, done, plan->batch);
+}
+
+size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_t count) {
+  for (size_t done = 0; done < count; done += plan->batch) {
+    rows batch = batch_from(plan, memory, file, done, count);
+    read_ahead(&batch, SAVING);
+    run(plan->ops, plan->count, &batch, SAVING);
+    if (!run(plan->ops, plan->count, &batch, CHECKING)) return done;
+  }
+  return count;
+}
+
+size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count) {
+  rows batch = batch_from(plan, file, file, 0, count); /* checks use no memory */
+  read_ahead(&batch, CHECKING);
+  return run(plan->ops, plan->count, &batch, CHECKING) ? batch.count : 0;
+}
+
+void alb_plan_copy(const alb_plan *plan, char *memory, size_t stride, const char *file,
+                   size_t count) {
+  rows batch = batch_from(plan, memory, file, 0, count);
+  batch.memory_stride = stride;
+  run(plan->ops, plan->count, &batch, LOADING);
+}
+
+size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
+                     size_t count) {
+  for (size_t done = 0, some; done < count; done += some) {
+    char *values = memory + done * plan->memory_stride;
+    some = alb_plan_check(plan, file + done * plan->file_stride, count - done);
+    if (!some) return done;
+    if (start) alb_start_values(start, values, some);
+    alb_plan_copy(plan, values, plan->memory_stride, file + done * plan->file_stride, some);
+  }
+  return count;
+}

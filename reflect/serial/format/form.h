@@ -1,0 +1,179 @@
+/* Forms say how values lie in the binary format, which docs/save-formats.md specifies. Every value
+   of a form has one size; what varies in size lies elsewhere, behind a slot. Forms are either
+   worked out from this build's types, or read from a file's schema. */
+#ifndef ALBEDO_REFLECT_SERIAL_FORMAT_FORM_H
+#define ALBEDO_REFLECT_SERIAL_FORMAT_FORM_H
+
+#include "reflect/object/field.h"
+#include "reflect/serial/job.h"
+
+#define ALB_MAGIC \
+  "\x89"          \
+  "ALB\r\n\x1a\n"
+
+enum {
+  ALB_FORMAT_VERSION = 1,
+  ALB_MAGIC_SIZE = 8,
+  ALB_AT_VERSION = 8,
+  ALB_AT_SIZE = 16,
+  ALB_AT_SCHEMA = 24,
+  ALB_AT_ROOT = 32,
+  ALB_AT_FAR = 48,
+  ALB_HEADER_SIZE = 64,
+  ALB_CHECKSUM_SIZE = 8,
+  ALB_SLOT_SIZE = 16,
+  ALB_MAX_FORMS = 1 << 24,
+  ALB_MAX_FORM_DEPTH = 2 * ALB_MAX_DEPTH,
+  ALB_MAX_NAME = 1024
+};
+
+typedef enum alb_form_kind {
+  ALB_FORM_BOOL = 1,
+  ALB_FORM_INT,
+  ALB_FORM_UINT,
+  ALB_FORM_FLOAT,
+  ALB_FORM_ENUM,
+  ALB_FORM_TEXT,
+  ALB_FORM_ARRAY,
+  ALB_FORM_RECORD,
+  ALB_FORM_SLOT
+} alb_form_kind;
+
+enum { ALB_ENUM_SIGNED = 1, ALB_ENUM_FLAGS = 2 };
+
+typedef enum alb_slot_kind {
+  ALB_SLOT_NULL,
+  ALB_SLOT_STRING,
+  ALB_SLOT_DECIMAL,
+  ALB_SLOT_LINK,
+  ALB_SLOT_FAR,
+  ALB_SLOT_OBJECT,
+  ALB_SLOT_TYPED, /* an object whose type's name counts */
+  ALB_SLOT_LIST,
+  ALB_SLOT_MAP
+} alb_slot_kind;
+
+/* What becomes of a field. */
+typedef enum alb_use {
+  ALB_USE_SAVED,
+  ALB_USE_RAW,       /* it overlaps others, so its bytes may be anything, and are not checked */
+  ALB_USE_ALIAS,     /* the same, but others cover it, so it is only ever read */
+  ALB_USE_AMBIGUOUS, /* it overlaps others, and a pointer is among them */
+  ALB_USE_DERIVED,   /* a length or a capacity */
+  ALB_USE_LEFT_OUT
+} alb_use;
+
+typedef struct alb_member {
+  const char *name;
+  struct alb_form *form;
+  size_t offset;
+  uint32_t flag;          /* from 1, the bit that says if it is present; 0 if it always is */
+  const alb_field *field; /* of this build's */
+} alb_member;
+
+typedef struct alb_form {
+  alb_form_kind kind;
+  uint32_t index, version, depth;
+  size_t size, count; /* of members, elements or characters */
+  const char *name;
+  const alb_type *type; /* a scalar's; and of this build's records, the one that has the fields */
+  struct alb_form *element;
+  alb_member *members;
+  size_t flag_bytes, fixed_size; /* the members that have flags lie past `fixed_size` */
+  /* Of this build's: */
+  uint8_t *uses; /* an alb_use for each field */
+  bool is_plain; /* it has no slot and no hook: a plan can move it */
+  struct alb_plan *plans;
+  /* Of a file's: */
+  uint64_t id;
+  const struct alb_form *compared; /* the last of this build's that it was compared with */
+  bool is_same;
+} alb_form;
+
+/* A value in memory, with what the fields around it say of it. */
+typedef struct alb_place {
+  const alb_type *type;
+  char *at;
+  const alb_field *field; /* NULL for an element or an object */
+  const alb_field *owned; /* the field by which pointers here are owned, or NULL */
+  alb_checks checks;
+  bool is_raw;
+  bool is_fresh; /* loading made it, so nothing that is written here need be undone */
+} alb_place;
+
+alb_place alb_member_place(const alb_place *record, const alb_field *field, alb_use use);
+
+static inline alb_place alb_element_place(const alb_place *holder, const alb_type *type, char *at) {
+  alb_place element = *holder;
+  element.type = type, element.at = at, element.field = NULL;
+  return element;
+}
+
+static inline bool alb_is_text(const alb_type *element, bool is_raw) {
+  return element->kind == ALB_KIND_CHAR && !is_raw;
+}
+
+static inline bool alb_is_long_double(const alb_type *type) {
+  return type->kind == ALB_KIND_FLOAT && type->size > sizeof(double);
+}
+
+/* The bytes of a long double that are not padding, as an array. */
+const alb_type *alb_long_double_bytes(void);
+
+static inline bool alb_is_little_endian(void) { return ALB_LOAD(uint16_t, "\1") == 1; }
+
+/* Between this machine's order and the file's. */
+static inline void alb_copy_ordered(void *to, const void *from, size_t size) {
+  if (alb_is_little_endian()) memcpy(to, from, size);
+  for (size_t i = 0; !alb_is_little_endian() && i < size; i++)
+    ((char *)to)[i] = ((const char *)from)[size - 1 - i];
+}
+
+static inline uint64_t alb_get_bits(const char *at, size_t size) {
+  uint64_t bits = 0;
+  if (alb_is_little_endian()) return memcpy(&bits, at, size), bits;
+  while (size--) bits = bits << 8 | (unsigned char)at[size];
+  return bits;
+}
+
+static inline void alb_put_bits(char *at, size_t size, uint64_t bits) {
+  if (alb_is_little_endian()) memcpy(at, &bits, size);
+  for (size_t i = 0; !alb_is_little_endian() && i < size; i++, bits >>= 8)
+    at[i] = (char)(bits & 0xFF);
+}
+
+static inline bool alb_is_present(const alb_member *member, const char *record) {
+  return !member->flag ||
+         ((unsigned char)record[(member->flag - 1) / 8] >> (member->flag - 1) % 8 & 1);
+}
+
+/* ---- form.c ---- */
+
+alb_form *alb_form_of(alb_job *job, const alb_place *place);
+
+/* Of a record's own fields, whatever hooks it has. */
+alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *via, bool is_raw);
+
+alb_form *alb_slot_form(alb_job *job);
+alb_form *alb_entry_form(alb_job *job, const alb_field *map, alb_form *key, alb_form *value);
+const alb_type *alb_scalar_type(alb_form_kind kind, size_t size); /* or NULL */
+bool alb_same_form(alb_form *saved, const alb_form *own);
+
+/* ---- uses.c ---- */
+
+bool alb_is_left_out(const alb_job *job, const alb_field *field);
+bool alb_find_uses(alb_job *job, const alb_type *type, const alb_field *via, bool is_raw,
+                   uint8_t *uses);
+bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_field *via);
+
+/* The struct that hooks save in the type's place, or NULL, in `saved`. */
+bool alb_saved_struct(alb_job *job, const alb_type *type, const alb_type **saved);
+
+/* ---- schema.c ---- */
+
+void alb_write_schema(const alb_job *job, alb_text *out);
+
+/* Adds pointers to the forms to `forms`. */
+bool alb_read_schema(alb_job *job, const char *bytes, size_t size, alb_text *forms);
+
+#endif

@@ -1,0 +1,187 @@
+/* Loads a document into objects. Every step edits a value that is already valid, so `init` values
+   and those of a running object stay unless the data has others. */
+#ifndef ALBEDO_REFLECT_SERIAL_READ_READER_H
+#define ALBEDO_REFLECT_SERIAL_READ_READER_H
+
+#include "reflect/serial/format/data.h"
+#include "reflect/serial/read/journal.h"
+
+/* Values side by side, and the data for them. */
+typedef struct alb_filling {
+  alb_place first;
+  size_t count;
+  size_t kept; /* so many of the first are not fresh */
+  size_t room; /* of a single struct: the elements that its flexible array has room for */
+  bool is_list, is_blank; /* blank values are yet to be zeroed and given to `init` */
+  alb_datum datum;
+} alb_filling;
+
+typedef struct alb_far_object {
+  const alb_type *type; /* NULL until something owns it */
+  const alb_field *owned;
+  char *at;
+  size_t count;
+  bool is_list, is_taken;
+} alb_far_object;
+
+typedef struct alb_link {
+  const alb_type *type; /* of the pointer */
+  char *at;
+  const char *path;
+  size_t length, count; /* `count` is of the elements that it must point to */
+  alb_step *step;
+  bool is_fresh, is_counted;
+} alb_link;
+
+typedef struct alb_anchors alb_anchors;
+
+typedef struct alb_reader {
+  alb_job *job;
+  alb_document document;
+  alb_journal journal;
+  alb_value root;
+  size_t memory_limit;
+  size_t kept_text; /* what the registry had before */
+  alb_far_object *far;
+  size_t waiting_done;
+  alb_text waiting; /* the fillings of far objects */
+  alb_text links, hooks, stand_ins;
+  alb_text given;   /* a stack of what the data has for each field */
+  alb_text regions; /* when merging: the blocks that the graph had */
+  alb_anchors *anchors;
+  alb_text interned; /* the strings that are new to the registry */
+} alb_reader;
+
+/* `object` is NULL for a new one; `type` may then be NULL too. Gives the object. */
+void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type *type,
+                    void *object);
+
+/* ---- reader.c ---- */
+
+/* Counts memory that the data asks for. */
+bool alb_charge(alb_reader *reader, size_t count, size_t size, const alb_step *step);
+
+/* Before a write. */
+static inline bool alb_touch(alb_reader *reader, const alb_place *place, size_t size) {
+  return place->is_fresh || alb_keep_bytes(&reader->journal, place->at, size, false);
+}
+
+/* Opens a datum, and replaces one that is far by what it stands for. `far` is then its entry. */
+bool alb_take_datum(alb_reader *reader, alb_datum *datum, const alb_step *step,
+                    alb_far_object **far);
+
+/* Fills them now, or in their turn if they are far. */
+bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *far, alb_step *step);
+
+/* ---- load_values.c ---- */
+
+bool alb_load_value(alb_reader *reader, const alb_place *place, alb_datum *datum, alb_step *step);
+bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step);
+
+/* Writes to `at`, and keeps no journal. */
+bool alb_read_scalar(alb_reader *reader, const alb_place *place, const alb_datum *datum, void *at,
+                     const alb_step *step);
+
+bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum,
+                  const alb_step *step);
+
+/* ---- load_records.c ---- */
+
+/* For a migration, which reads a record into the new struct and again into the old. */
+typedef struct alb_reading {
+  const alb_type *new_type, *old_type; /* `old_type` is NULL for none */
+  bool is_for_old;
+  struct alb_shared_field *shared;
+} alb_reading;
+
+/* What is loaded only once, and shown to the hook in the old struct as well. */
+typedef struct alb_shared_field {
+  const alb_field *new_field, *old_field;
+  struct alb_shared_field *next;
+} alb_shared_field;
+
+bool alb_load_members(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+                      alb_reading *reading, alb_step *step);
+
+/* ---- load_hooks.c ---- */
+
+bool alb_load_record(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+                     alb_step *step);
+bool alb_run_pending_hooks(alb_reader *reader);
+
+/* ---- load_tags.c ---- */
+
+/* `switched` is set if other members are now in use. */
+bool alb_load_tag(alb_reader *reader, const alb_place *tag, alb_datum *datum, alb_step *step,
+                  bool *switched);
+
+/* ---- load_objects.c ---- */
+
+bool alb_load_pointer_value(alb_reader *reader, const alb_place *place, alb_datum *datum,
+                            alb_step *step);
+
+/* The type that the datum names, and the elements that it has for a flexible array. */
+bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *filling,
+                     const alb_step *step);
+
+/* Allocates `filling->first.at`, and starts it. */
+bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin,
+                     const alb_step *step);
+
+/* A plain block, not zeroed, or NULL. */
+char *alb_allocate_block(alb_reader *reader, size_t size, size_t align, const alb_step *step);
+
+/* ---- load_arrays.c ---- */
+
+/* What loading an array asks of the fields beside it, which are written last. */
+typedef struct alb_extent {
+  size_t count;
+  bool is_null, has_new_block;
+} alb_extent;
+
+/* With an absent datum, it only gives the array `extent->count` elements. */
+bool alb_load_counted(alb_reader *reader, const alb_place *place, alb_datum *datum,
+                      alb_extent *extent, alb_step *step);
+
+/* ---- load_pointer_lists.c ---- */
+
+/* Loads the first `done` elements of a list that has been started, if they suit it. */
+bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const alb_step *step,
+                           size_t *done);
+
+/* ---- load_containers.c ---- */
+
+bool alb_load_container(alb_reader *reader, const alb_place *place, alb_datum *datum,
+                        alb_step *step);
+
+/* A map's key as its functions take it. */
+typedef union alb_key {
+  long double widest;
+  const char *text;
+} alb_key;
+
+bool alb_copy_key(alb_reader *reader, const alb_place *map, size_t index, alb_key *key);
+bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *text, size_t length,
+                       alb_key *key, const alb_step *step);
+
+/* ---- load_links.c ---- */
+
+/* It is set once all objects are there. `count` receives how many elements the path names. */
+bool alb_add_link(alb_reader *reader, const alb_place *pointer, const alb_datum *path,
+                  size_t *count, alb_step *step);
+bool alb_resolve_links(alb_reader *reader);
+
+/* ---- load_repair.c ---- */
+
+bool alb_note_graph(alb_reader *reader);
+void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size);
+
+/* Each pointer that the graph does not own follows its target, or else becomes NULL. */
+bool alb_repair_pointers(alb_reader *reader);
+
+/* These two go around a change to a container, whose own code may move its elements for good. */
+bool alb_anchor_elements(alb_reader *reader, const alb_place *container, alb_anchors **out);
+void alb_follow_elements(alb_reader *reader, alb_anchors *anchors);
+void alb_repair_after_undoing(alb_reader *reader);
+
+#endif

@@ -1,0 +1,286 @@
+/* Loads the fields of a struct or union, by name: tags first, then the rest, and lengths last. */
+
+#include "reflect/object/match.h"
+#include "reflect/serial/read/reader.h"
+
+/* What the data has for one field. */
+typedef struct given {
+  alb_datum datum;
+  size_t settled;           /* for a length or a capacity: what the arrays have made it */
+  const alb_field *settler; /* NULL if none has */
+  bool may_fail;            /* a migration reads it too, and sees to it if it does not fit here */
+} given;
+
+typedef struct record_load {
+  alb_reader *reader;
+  const alb_place *place;
+  const alb_field *via;
+  const uint8_t *uses;
+  alb_reading *reading;
+  alb_step *step;
+  size_t first; /* in `reader->given`, which moves as it grows */
+  bool inherits, switched, has_lengths;
+} record_load;
+
+static size_t index_of(const alb_field *field) { return (size_t)(field - field->owner->fields); }
+
+static given *given_for(const record_load *self, const alb_field *field) {
+  return &ALB_ITEMS(given, self->reader->given)[self->first + index_of(field)];
+}
+
+static alb_step step_to(const record_load *self, const alb_field *field, const alb_datum *datum) {
+  return (alb_step){.parent = self->step,
+                    .name = field->name,
+                    .line = datum->json ? datum->json->line : self->step->line,
+                    .kind = ALB_STEP_FIELD};
+}
+
+static alb_place place_of(const record_load *self, const alb_field *field) {
+  return alb_member_place(self->place, field, self->uses[index_of(field)]);
+}
+
+static bool is_live(const record_load *self, const alb_field *field) {
+  return self->place->is_raw || alb_is_live(field, self->via, self->place->at);
+}
+
+static bool is_envelope_key(const alb_item *item) {
+  static const char *const keys[] = {"$type", "$version", "$albedo", "$versions", "$objects"};
+  for (size_t i = 0; item->key[0] == '$' && i < sizeof keys / sizeof *keys; i++)
+    if (alb_spells(item->key, item->key_length, keys[i])) return true;
+  return false;
+}
+
+static bool pass_over(const record_load *self, const alb_item *item, const char *why) {
+  if (self->reading->is_for_old || !self->reader->job->options.warn) return true;
+  alb_step step = {.parent = self->step,
+                   .name = item->key,
+                   .line = alb_line_of(&item->value),
+                   .kind = ALB_STEP_FIELD};
+  const alb_type *type = self->reading->new_type;
+  return alb_job_warn(self->reader->job, &step, type, alb_hash(item->key, item->key_length),
+                      "not loaded: %s %s", type->name, why);
+}
+
+/* Loading these twice would double the graph at each level. */
+static bool is_heavy(const alb_field *field) {
+  bool is_string = alb_points_to(field->type, ALB_KIND_CHAR);
+  return alb_is_sequence(field) || (field->type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH)) ||
+         (alb_has(field, ALB_WORD_OWNED) && !is_string);
+}
+
+static bool is_shared(const alb_job *job, const alb_field *field, const alb_field *old) {
+  return field && old && is_heavy(field) && !alb_is_left_out(job, field) &&
+         alb_same_type(field->type, old->type) &&
+         !((field->roles | old->roles) & ALB_ROLE_OVERLAPS) &&
+         alb_has(field, ALB_WORD_LEN) == alb_has(old, ALB_WORD_LEN) &&
+         !field->length == !old->length && field->value == old->value &&
+         field->container == old->container;
+}
+
+static bool share(const record_load *self, const alb_field *field, const alb_field *old) {
+  alb_shared_field *shared = alb_job_allocate(self->reader->job, sizeof *shared, 1);
+  if (!shared) return false;
+  *shared = (alb_shared_field){field, old, self->reading->shared};
+  self->reading->shared = shared;
+  return true;
+}
+
+/* Data mostly comes in the order of the fields. */
+static const alb_field *match(const alb_type *type, const alb_item *item, const alb_field *last) {
+  size_t next = last && last->owner == type ? index_of(last) + 1 : 0;
+  if (next < type->count && alb_spells(item->key, item->key_length, type->fields[next].name))
+    return &type->fields[next];
+  return alb_match_field(type, item->key, item->key_length);
+}
+
+static bool sort_item(record_load *self, const alb_item *item, const alb_field **last) {
+  alb_job *job = self->reader->job;
+  const alb_reading *reading = self->reading;
+  const alb_type *type = self->place->type,
+                 *outermost = reading->is_for_old ? reading->old_type : reading->new_type;
+  const alb_field *newer = *last = match(reading->new_type, item, *last);
+  const alb_field *older = reading->old_type ? match(reading->old_type, item, NULL) : NULL,
+                  *field = reading->is_for_old ? older : newer;
+  if (!field)
+    return type != outermost || older || is_envelope_key(item) ||
+           pass_over(self, item, "has no such field");
+  self->inherits |= field->owner != type && alb_derives_from(type, field->owner);
+  if (field->owner != type) return true;
+  alb_use use = self->uses[index_of(field)];
+  if (use == ALB_USE_LEFT_OUT) return older || pass_over(self, item, "does not save this field");
+  if (reading->is_for_old && is_shared(job, newer, older)) return share(self, newer, older);
+  if (!reading->is_for_old && older &&
+      (use == ALB_USE_DERIVED || (is_heavy(field) && !is_shared(job, newer, older))))
+    return true;
+  given *entry = given_for(self, field);
+  alb_step step = step_to(self, field, &item->value);
+  if (entry->datum.kind) return alb_job_fail(job, &step, "it is given twice");
+  if (use == ALB_USE_AMBIGUOUS)
+    return alb_job_fail(job, &step,
+                        "it is in a union with a pointer or a length, which needs `tag(field)`");
+  entry->datum = item->value;
+  entry->may_fail = !reading->is_for_old && older && !is_heavy(field);
+  return true;
+}
+
+static bool settle(record_load *self, const alb_field *array, const alb_extent *extent,
+                   const alb_step *step) {
+  if (!array->length) return true;
+  given *length = given_for(self, array->length);
+  if (extent->has_new_block && array->capacity)
+    *given_for(self, array->capacity) =
+        (given){given_for(self, array->capacity)->datum, extent->count, array, false};
+  if (extent->is_null && (array->length->roles & ALB_ROLE_SHARED_LENGTH)) return true;
+  if (length->settler && length->settled != extent->count)
+    return alb_job_fail(self->reader->job, step,
+                        "it has %zu elements and %s has %zu, but %s counts both", extent->count,
+                        length->settler->name, length->settled, array->length->name);
+  length->settler = array;
+  length->settled = extent->count;
+  return true;
+}
+
+static bool load_field(record_load *self, const alb_place *place, alb_datum *datum,
+                       alb_step *step) {
+  const alb_field *field = place->field;
+  alb_extent extent = {0};
+  if (!is_live(self, field))
+    return alb_job_fail(self->reader->job, step, "it is not the member that %s says is in use",
+                        alb_tag_of(field, self->via)->name);
+  if ((field->roles & ALB_ROLE_TAG) && !place->is_raw)
+    return alb_load_tag(self->reader, place, datum, step, &self->switched);
+  if (!alb_has(field, ALB_WORD_LEN) || field->element)
+    return alb_load_value(self->reader, place, datum, step);
+  return alb_load_counted(self->reader, place, datum, &extent, step) &&
+         settle(self, field, &extent, step);
+}
+
+static bool try_field(record_load *self, const alb_place *place, alb_datum *datum, alb_step *step) {
+  alb_reader *reader = self->reader;
+  alb_reader before = *reader;
+  size_t depth = reader->job->depth;
+  if (!alb_keep_bytes(&reader->journal, place->at, alb_field_extent(place->field), place->is_fresh))
+    return false;
+  bool loaded = load_field(self, place, datum, step);
+  reader->document.budget = before.document.budget;
+  if (loaded || reader->job->error.status != ALB_ERROR_DATA) return loaded;
+  alb_undo_to(&reader->journal, alb_mark(&before.journal));
+  reader->links.length = before.links.length;
+  reader->hooks.length = before.hooks.length;
+  reader->job->depth = depth;
+  reader->job->error.status = ALB_OK;
+  return true;
+}
+
+static bool load_given(record_load *self, bool tags) {
+  const alb_type *type = self->place->type;
+  for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
+    self->has_lengths |= field->length != NULL;
+    if (!(field->roles & ALB_ROLE_TAG) == tags || !given_for(self, field)->datum.kind ||
+        self->uses[index_of(field)] == ALB_USE_DERIVED)
+      continue;
+    given entry = *given_for(self, field);
+    alb_place place = place_of(self, field);
+    alb_step step = step_to(self, field, &entry.datum);
+    if (!(entry.may_fail ? try_field : load_field)(self, &place, &entry.datum, &step)) return false;
+  }
+  return true;
+}
+
+/* An array that the data lacks must still be as long as its length now says. */
+static bool follow_length(record_load *self, const alb_field *array) {
+  const given *length = given_for(self, array->length);
+  alb_place place = place_of(self, array);
+  alb_datum absent = {0};
+  alb_step step = step_to(self, array, &absent);
+  uint64_t old = alb_length_of(array, self->place->at);
+  alb_extent extent = {.count = length->settler ? length->settled : old};
+  bool is_null = array->type->kind == ALB_KIND_POINTER && !alb_load_pointer(place.at);
+  if (is_null ? !extent.count || !(length->settler || self->switched) ||
+                    self->uses[index_of(array)] != ALB_USE_SAVED
+              : extent.count == old)
+    return true;
+  return alb_load_counted(self->reader, &place, &absent, &extent, &step) &&
+         settle(self, array, &extent, &step);
+}
+
+static bool has_elements(const record_load *self, const alb_field *length) {
+  const alb_type *type = self->place->type;
+  for (const alb_field *array = type->fields; array < type->fields + type->count; array++)
+    if (array->length == length && is_live(self, array) &&
+        (!given_for(self, array)->datum.kind || array->type->kind == ALB_KIND_ARRAY ||
+         alb_load_pointer(self->place->at + array->offset)))
+      return true;
+  return false;
+}
+
+static bool write_derived(record_load *self, const alb_field *field) {
+  alb_reader *reader = self->reader;
+  given entry = *given_for(self, field);
+  alb_place place = place_of(self, field);
+  alb_step step = step_to(self, field, &entry.datum);
+  alb_scalar_rules rules = {field->type, field, field->checks, true, false};
+  bool is_length = field->roles & ALB_ROLE_LENGTH,
+       is_emptied =
+           !entry.settler && (field->roles & ALB_ROLE_SHARED_LENGTH) && !has_elements(self, field);
+  if ((entry.settler || is_emptied) &&
+      !(alb_keep_bytes(&reader->journal, place.at, alb_field_extent(field), place.is_fresh) &&
+        alb_job_check(
+            reader->job, &step,
+            alb_write_number(&rules, (long double)entry.settled, place.at, &reader->job->error))))
+    return false;
+  if (!entry.datum.kind || !is_length) return true;
+  char stated[2 * sizeof(int64_t)] = {0};
+  if (!alb_open_datum(&reader->document, &entry.datum, &step) ||
+      !alb_read_scalar(reader, &place, &entry.datum, stated, &step))
+    return false;
+  return alb_load_field(field, stated) == alb_load_field(field, place.at) ||
+         alb_job_fail(
+             reader->job, &step,
+             "it is %lld, but there are %lld elements: it follows from them, and can be left out",
+             (long long)alb_load_field(field, stated), (long long)alb_load_field(field, place.at));
+}
+
+static bool load_lengths(record_load *self) {
+  const alb_type *type = self->place->type;
+  for (const alb_field *field = type->fields; field < type->fields + type->count; field++)
+    if (field->length && !given_for(self, field)->datum.kind &&
+        self->uses[index_of(field)] != ALB_USE_AMBIGUOUS && is_live(self, field) &&
+        !follow_length(self, field))
+      return false;
+  for (const alb_field *field = type->fields; field < type->fields + type->count; field++)
+    if ((field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY)) && is_live(self, field) &&
+        !write_derived(self, field))
+      return false;
+  return true;
+}
+
+static bool load_own_fields(record_load *self, const alb_datum *datum) {
+  const alb_field *last = NULL;
+  for (alb_item item = {0}; alb_next_item(datum, &item);)
+    if (!sort_item(self, &item, &last)) return false;
+  return load_given(self, true) && load_given(self, false) &&
+         (!self->has_lengths || self->place->is_raw || load_lengths(self));
+}
+
+bool alb_load_members(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+                      alb_reading *reading, alb_step *step) {
+  alb_job *job = reader->job;
+  const alb_type *type = record->type;
+  const alb_field *via = alb_tagged_union(record->field);
+  const alb_form *form = alb_fields_form(job, type, via, record->is_raw);
+  if (!form || !alb_job_enter(job, step)) return false;
+  record_load self = {
+      reader,           record, via, form->uses, reading, step, ALB_COUNT(given, reader->given),
+      .inherits = false};
+  reader->given.memory = &job->registry->memory;
+  char *room = alb_text_extend(&reader->given, type->count * sizeof(given));
+  if (!room) return alb_job_out_of_memory(job);
+  memset(room, 0, type->count * sizeof(given));
+  bool loaded = load_own_fields(&self, datum);
+  reader->given.length = self.first * sizeof(given);
+  job->depth--;
+  if (!loaded || !self.inherits) return loaded;
+  alb_place base = alb_member_place(record, type->fields, form->uses[0]);
+  return form->uses[0] == ALB_USE_LEFT_OUT || alb_load_members(reader, &base, datum, reading, step);
+}

@@ -1,0 +1,127 @@
+/* Loads numbers, text and fixed arrays, and picks the way for all else. */
+#include "reflect/serial/format/batch.h"
+#include "reflect/serial/read/reader.h"
+
+bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum,
+                  const alb_step *step) {
+  return alb_job_fail(reader->job, step, "expected %s, got %s", wanted, alb_describe_datum(datum));
+}
+
+bool alb_read_scalar(alb_reader *reader, const alb_place *place, const alb_datum *datum, void *at,
+                     const alb_step *step) {
+  alb_scalar_rules rules = {place->type, place->field, place->checks, true, place->is_raw};
+  alb_error *error = &reader->job->error;
+  if (datum->json)
+    return alb_job_check(reader->job, step, alb_json_read_scalar(datum->json, &rules, at, error));
+  if (datum->kind == ALB_DATUM_SCALAR) {
+    uint64_t bits = 0;
+    alb_copy_ordered(&bits, datum->at, datum->form->size);
+    return alb_job_check(reader->job, step,
+                         alb_convert_scalar(datum->form->type, NULL, &bits, &rules, at, error));
+  }
+  if (datum->kind != ALB_DATUM_STRING && datum->kind != ALB_DATUM_DECIMAL)
+    return alb_mismatch(reader, place->type->name, datum, step);
+  alb_json text = {.text = datum->at,
+                   .count = (uint32_t)datum->count,
+                   .kind = datum->kind == ALB_DATUM_STRING ? ALB_JSON_STRING : ALB_JSON_NUMBER};
+  return alb_job_check(reader->job, step, alb_json_read_scalar(&text, &rules, at, error));
+}
+
+static bool load_chars(alb_reader *reader, const alb_place *place, const alb_datum *text,
+                       const alb_step *step) {
+  size_t size = place->type->count, length = text->kind == ALB_DATUM_NULL ? 0 : text->count;
+  if (length >= size)
+    return alb_job_fail(reader->job, step, "a string of %zu bytes is too long (at most %zu)",
+                        length, size - 1);
+  if (length && memchr(text->at, 0, length))
+    return alb_job_fail(reader->job, step, "the string has a zero byte, where C would end it");
+  if (!alb_touch(reader, place, size)) return false;
+  if (length) memcpy(place->at, text->at, length);
+  memset(place->at + length, 0, size - length);
+  return true;
+}
+
+static bool load_array(alb_reader *reader, const alb_place *place, const alb_type *array,
+                       const alb_datum *datum, alb_step *step) {
+  bool is_text = array->target->kind == ALB_KIND_CHAR;
+  if (!array->count)
+    return alb_job_fail(reader->job, step, "its length is unknown: mark the field `len(count)`");
+  if (is_text && (datum->kind == ALB_DATUM_STRING || datum->kind == ALB_DATUM_NULL))
+    return load_chars(reader, place, datum, step);
+  if (alb_is_text(array->target, place->is_raw))
+    return alb_mismatch(reader, "a string", datum, step);
+  if (datum->kind != ALB_DATUM_LIST) return alb_mismatch(reader, "an array", datum, step);
+  if (datum->count > array->count)
+    return alb_job_fail(reader->job, step, "%zu elements are too many (at most %zu)", datum->count,
+                        array->count);
+  alb_filling filling = {alb_element_place(place, array->target, place->at), datum->count,
+                         .is_list = true, .datum = *datum};
+  return alb_fill_values(reader, &filling, step);
+}
+
+bool alb_load_value(alb_reader *reader, const alb_place *place, alb_datum *datum, alb_step *step) {
+  const alb_type *type = place->type;
+  if (place->field && place->field->element) return alb_load_container(reader, place, datum, step);
+  if (type->kind == ALB_KIND_POINTER) return alb_load_pointer_value(reader, place, datum, step);
+  alb_far_object *far;
+  if (!alb_take_datum(reader, datum, step, &far)) return false;
+  if (far) *far = (alb_far_object){type, place->owned, place->at, 1, false, true};
+  if (alb_is_long_double(type) && place->is_raw && datum->kind == ALB_DATUM_LIST)
+    return load_array(reader, place, alb_long_double_bytes(), datum, step);
+  if (alb_is_scalar(type))
+    return alb_touch(reader, place, place->field ? alb_field_extent(place->field) : type->size) &&
+           alb_read_scalar(reader, place, datum, place->at, step);
+  if (type->kind == ALB_KIND_ARRAY) return load_array(reader, place, type, datum, step);
+  if (!alb_is_record(type))
+    return alb_job_fail(reader->job, step, "the size of %s is unknown", type->name);
+  return datum->kind == ALB_DATUM_RECORD ? alb_load_record(reader, place, datum, step)
+                                         : alb_mismatch(reader, "an object", datum, step);
+}
+
+/* A plan serves where the data has just this build's form, and nothing need be undone. */
+static bool find_plan(alb_reader *reader, const alb_filling *filling, const alb_plan **plan) {
+  const alb_datum *datum = &filling->datum;
+  *plan = NULL;
+  if (datum->json || !filling->first.is_fresh || filling->kept ||
+      datum->kind != (filling->is_list ? ALB_DATUM_LIST : ALB_DATUM_RECORD))
+    return true;
+  alb_form *own = alb_form_of(reader->job, &filling->first);
+  return own && (!own->is_plain || !alb_same_form(datum->form, own) ||
+                 alb_plan_for(reader->job, own, &filling->first, plan));
+}
+
+static bool fill_list(alb_reader *reader, const alb_filling *filling, size_t done, alb_step *step) {
+  const alb_place *first = &filling->first;
+  for (alb_item item = {.number = done}; alb_next_item(&filling->datum, &item);) {
+    size_t i = item.number - 1;
+    alb_place element = alb_element_place(first, first->type, first->at + i * first->type->size);
+    alb_step index = {
+        .parent = step, .index = i, .line = alb_line_of(&item.value), .kind = ALB_STEP_INDEX};
+    element.is_fresh &= i >= filling->kept;
+    if (!alb_load_value(reader, &element, &item.value, &index)) return false;
+  }
+  return true;
+}
+
+/* Whatever happens, blank values are all started before it returns. */
+bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step) {
+  const alb_place *first = &filling->first;
+  const alb_plan *plan = NULL;
+  size_t given = filling->is_list ? filling->datum.count : 1;
+  bool is_ready =
+      (!filling->is_list || alb_job_enter(reader->job, step)) && find_plan(reader, filling, &plan);
+  size_t done = plan ? alb_plan_load(plan, filling->is_blank ? first->type : NULL, first->at,
+                                     filling->datum.at, given)
+                     : 0;
+  if (filling->is_blank)
+    alb_start_values(first->type, first->at + done * first->type->size, filling->count - done);
+  if (!is_ready) return false;
+  if (filling->is_list) {
+    bool filled = alb_load_pointer_list(reader, filling, step, &done) &&
+                  fill_list(reader, filling, done, step);
+    reader->job->depth--;
+    return filled;
+  }
+  alb_datum datum = filling->datum;
+  return done || alb_load_value(reader, first, &datum, step);
+}

@@ -1,0 +1,101 @@
+/* The fast way for a list of `owned` pointers to plain objects, which gives the same bytes as the
+   general way. The objects are gathered for a plan, and noted one by one only if a link needs it.
+ */
+#include "reflect/serial/format/batch.h"
+#include "reflect/serial/write/writer.h"
+
+typedef struct pointer_list {
+  const char *pointers;
+  size_t count;
+  const alb_type *type;
+  alb_step *step;
+  alb_whereabouts where;
+} pointer_list;
+
+static char *object_at(const pointer_list *list, size_t index) {
+  return alb_load_pointer(list->pointers + index * sizeof(void *));
+}
+
+/* Gives how many it has written, which is all unless one is refused. */
+static size_t put_objects(const alb_plan *plan, const pointer_list *list, char *batch, char *file) {
+  size_t size = list->type->size;
+  for (size_t done = 0, count; done < list->count; done += count) {
+    count = list->count - done < plan->batch ? list->count - done : plan->batch;
+    for (size_t i = 0; i < count; i++) memcpy(batch + i * size, object_at(list, done + i), size);
+    if (alb_plan_save(plan, batch, file + done * plan->file_stride, count) < count) return done;
+  }
+  return list->count;
+}
+
+bool alb_put_pointer_list(alb_writer *writer, const alb_place *first, size_t count, size_t out,
+                          alb_step *step, size_t *done) {
+  alb_job *job = writer->job;
+  pointer_list list = {first->at, 0, alb_listed_type(first, count), NULL, writer->where};
+  while (list.type && list.count < count && object_at(&list, list.count)) list.count++;
+  if (!list.count) return true;
+  alb_place place = {.type = list.type};
+  alb_form *form = alb_form_of(job, &place);
+  const alb_plan *plan;
+  size_t offset;
+  if (!form || !alb_plan_for(job, form, &place, &plan)) return false;
+  if (!plan) return true;
+  char *batch = alb_batch_room(job);
+  list.step = batch ? alb_keep_step(job, step) : NULL;
+  if (!list.step || !alb_reserve(writer, list.count * form->size, &offset)) return false;
+  *done = list.count = put_objects(plan, &list, batch, writer->out.bytes + offset);
+  writer->out.length = offset + list.count * form->size;
+  job->memory_used += list.count * list.type->size;
+  for (size_t i = 0; i < list.count; i++)
+    alb_put_slot(writer, out + i * ALB_SLOT_SIZE, ALB_SLOT_OBJECT, form, 1,
+                 offset + i * form->size);
+  return alb_job_push(job, &writer->pointer_lists, &list, sizeof list);
+}
+
+static bool add_objects(alb_writer *writer, const pointer_list *list) {
+  writer->where = list->where;
+  for (size_t i = 0; i < list->count; i++) {
+    alb_step index = {.parent = list->step, .index = i, .kind = ALB_STEP_INDEX};
+    alb_run run = {.first = {.type = list->type, .at = object_at(list, i)},
+                   .count = 1,
+                   .kind = ALB_SLOT_OBJECT,
+                   .step = &index};
+    if (!alb_add_block(writer, &run, ALB_HELD_OWNED)) return false;
+  }
+  return true;
+}
+
+bool alb_add_listed_objects(alb_writer *writer) {
+  alb_whereabouts where = writer->where;
+  for (size_t i = 0; i < ALB_COUNT(pointer_list, writer->pointer_lists); i++)
+    if (!add_objects(writer, &ALB_ITEMS(pointer_list, writer->pointer_lists)[i])) return false;
+  writer->pointer_lists.length = 0;
+  writer->where = where;
+  return true;
+}
+
+/* False if the set has it already. */
+static bool add_new(const void **set, size_t capacity, const void *object) {
+  for (size_t index = alb_spread(object, 0), step = 1;; index += step++) {
+    const void **entry = &set[index & (capacity - 1)];
+    if (*entry == object) return false;
+    if (!*entry) return *entry = object, true;
+  }
+}
+
+bool alb_check_listed_objects(alb_writer *writer) {
+  const pointer_list *lists = ALB_ITEMS(pointer_list, writer->pointer_lists);
+  size_t list_count = ALB_COUNT(pointer_list, writer->pointer_lists), total = 0, capacity = 1;
+  for (size_t i = 0; i < list_count; i++) total += lists[i].count;
+  if (!total) return true;
+  while (capacity < total + total / 2) capacity *= 2;
+  const alb_memory *memory = &writer->job->registry->memory;
+  const void **set = (const void **)alb_allocate(memory, capacity * sizeof *set);
+  if (!set) return alb_job_out_of_memory(writer->job);
+  bool are_distinct = true;
+  for (const pointer_list *list = lists; list < lists + list_count; list++)
+    for (size_t i = 0; i < list->count && are_distinct; i++)
+      are_distinct = add_new(set, capacity, object_at(list, i)) &&
+                     !alb_memo_find(&writer->starts, object_at(list, i), 0);
+  alb_free(memory, (void *)set, capacity * sizeof *set);
+  return are_distinct || alb_add_listed_objects(writer); /* which says what is wrong */
+}

@@ -1,0 +1,144 @@
+/* Writes what lies within an object's own bytes: the general way, with every check and message. */
+#include <math.h>
+
+#include "reflect/object/match.h"
+#include "reflect/object/number.h"
+#include "reflect/serial/format/batch.h"
+#include "reflect/serial/write/writer.h"
+
+static bool put_long_double(alb_writer *writer, long double value, size_t out) {
+  char text[ALB_DECIMAL_SIZE];
+  if (isfinite(value))
+    return alb_put_text(writer, out, ALB_SLOT_DECIMAL, text,
+                        alb_show_real(value, sizeof value, text));
+  const char *word = isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
+  return alb_put_text(writer, out, ALB_SLOT_STRING, word, strlen(word));
+}
+
+static bool put_scalar(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+  const alb_type *type = place->type;
+  const alb_checks *checks = &place->checks;
+  alb_scalar_rules rules = {type, place->field, *checks, true, false};
+  bool has_rules = checks->ranged || checks->finite || type->kind == ALB_KIND_ENUM ||
+                   type->kind == ALB_KIND_BOOL;
+  if (has_rules && !place->is_raw &&
+      !alb_job_check(writer->job, step,
+                     alb_check_number(&rules, alb_read_number(type, place->field, place->at),
+                                      &writer->job->error)))
+    return false;
+  if (alb_is_long_double(type))
+    return put_long_double(writer, ALB_LOAD(long double, place->at), out);
+  if (place->field && place->field->bit_width)
+    alb_put_bits(writer->out.bytes + out, type->size,
+                 (uint64_t)alb_load_field(place->field, place->at));
+  else
+    alb_copy_ordered(writer->out.bytes + out, place->at, type->size);
+  return true;
+}
+
+static bool put_chars(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+  size_t size = place->type->count;
+  const char *end = memchr(place->at, 0, size);
+  if (!end)
+    return alb_job_fail(
+        writer->job, step,
+        "the string has no zero byte at its end: if it needs none, mark the field `len(%zu)`",
+        size);
+  memcpy(writer->out.bytes + out, place->at, (size_t)(end - place->at));
+  return true;
+}
+
+bool alb_put_elements(alb_writer *writer, const alb_place *first, alb_form *form, size_t count,
+                      size_t out, alb_step *step, bool is_list) {
+  alb_job *job = writer->job;
+  const alb_plan *plan;
+  if (is_list && !(alb_job_allow_count(job, step, count) && alb_job_enter(job, step))) return false;
+  if (!alb_plan_for(job, form, first, &plan)) return false;
+  size_t done = plan ? alb_plan_save(plan, first->at, writer->out.bytes + out, count) : 0;
+  if (is_list && !alb_put_pointer_list(writer, first, count, out, step, &done)) return false;
+  memset(writer->out.bytes + out + done * form->size, 0, (count - done) * form->size);
+  for (size_t i = done; i < count; i++) {
+    alb_place element = alb_element_place(first, first->type, first->at + i * first->type->size);
+    alb_step index = {.parent = step, .index = i, .kind = ALB_STEP_INDEX};
+    if (!alb_put_value(writer, &element, form, out + i * form->size, is_list ? &index : step))
+      return false;
+  }
+  job->depth -= is_list;
+  return true;
+}
+
+/* With nothing in it, it does not matter which member is in use. */
+static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_place *record,
+                            alb_step *step) {
+  for (size_t i = 0; i < form->type->count; i++) {
+    const alb_field *field = &form->type->fields[i];
+    if (form->uses[i] != ALB_USE_AMBIGUOUS ||
+        !alb_is_live(field, alb_tagged_union(record->field), record->at))
+      continue;
+    for (size_t k = 0; k < alb_field_extent(field); k++)
+      if (record->at[field->offset + k])
+        return alb_job_fail(
+            writer->job, &(alb_step){.parent = step, .name = field->name, .kind = ALB_STEP_FIELD},
+            "nothing says which member of this union is in use, and one has a pointer or a length: "
+            "add `tag(field)` and `when(VALUE)`, or mark that member `transient`");
+  }
+  return true;
+}
+
+static bool put_members(alb_writer *writer, const alb_place *record, const alb_form *form,
+                        size_t out, alb_step *step) {
+  if (!check_ambiguous(writer, form, record, step) || !alb_job_enter(writer->job, step))
+    return false;
+  for (const alb_member *member = form->members; member < form->members + form->count; member++) {
+    const alb_field *field = member->field;
+    if (member->flag && !alb_is_live(field, alb_tagged_union(record->field), record->at)) continue;
+    if (member->flag)
+      ((unsigned char *)writer->out.bytes)[out + (member->flag - 1) / 8] |=
+          1U << (member->flag - 1) % 8;
+    alb_place place = alb_member_place(record, field, form->uses[field - form->type->fields]);
+    alb_step name = {.parent = step, .name = field->name, .kind = ALB_STEP_FIELD};
+    if (!alb_put_value(writer, &place, member->form, out + member->offset, &name)) return false;
+  }
+  writer->job->depth--;
+  return true;
+}
+
+/* The stand-in lasts until the end, since what it points to may be written later. */
+static bool put_through_hook(alb_writer *writer, const alb_place *place, const alb_form *form,
+                             size_t out, alb_step *step) {
+  alb_job *job = writer->job;
+  alb_value stand_in = {form->type, alb_job_allocate(job, form->type->size, form->type->align)};
+  if (!stand_in.address || !alb_job_push(job, &writer->stand_ins, &stand_in, sizeof stand_in))
+    return false;
+  job->memory_used += form->type->size;
+  alb_start_values(form->type, stand_in.address, 1);
+  if (!alb_job_check(job, step,
+                     alb_run_hook(place->type->save, place->at, stand_in.address, 0, &job->error)))
+    return false;
+  alb_whereabouts outside = writer->where;
+  writer->where.is_hidden = true;
+  bool written = put_members(writer, &(alb_place){.type = form->type, .at = stand_in.address}, form,
+                             out, step);
+  writer->where = outside;
+  return written;
+}
+
+bool alb_put_value(alb_writer *writer, const alb_place *place, const alb_form *form, size_t out,
+                   alb_step *step) {
+  const alb_type *type = place->type;
+  if (place->field && alb_is_sequence(place->field))
+    return (place->field->element ? alb_put_container : alb_put_counted)(writer, place, out, step);
+  if (form->kind == ALB_FORM_ARRAY) {
+    const alb_type *array = alb_is_long_double(type) ? alb_long_double_bytes() : type;
+    alb_place first = alb_element_place(place, array->target, place->at);
+    return alb_put_elements(writer, &first, form->element, form->count, out, step, true);
+  }
+  if (alb_is_scalar(type)) return put_scalar(writer, place, out, step);
+  if (form->kind == ALB_FORM_TEXT) return put_chars(writer, place, out, step);
+  if (type->kind == ALB_KIND_POINTER) return alb_put_pointer(writer, place, out, step);
+  if (form->kind != ALB_FORM_RECORD)
+    return alb_job_fail(writer->job, step,
+                        "its length is unknown: mark the field `len(count)` or `transient`");
+  return (type->save && !place->is_raw ? put_through_hook : put_members)(writer, place, form, out,
+                                                                         step);
+}
