@@ -149,19 +149,18 @@ $(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $
 	@cp -f $(GENERATED)/sandbox/sandbox.d.lua $(BUILD)/share/albedo
 
 # $(call bindings,NAME,FOLDER,USERS): generates the module NAME from the headers in FOLDER, and
-# lets the objects USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).
+# lets the sources USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).
 bound = $(call objects,$(sort $(wildcard $2/*.c))) $(GENERATED)/$2/$1_reflect.o
 define bindings
 $(GENERATED)/$2/$1_reflect.c: $(wildcard $2/*.h) $(GEN) $(HEADERS)
 	$$(call step,GEN) $(GEN) gen $1 $(sort $(wildcard $2/*.h)) -o $$(@D) -- -I. && touch $$@
 $(GENERATED)/$2/$1_reflect.o: $(GENERATED)/$2/$1_reflect.c $(OBJ)/COMPILE.value
 	$$(call step,CC) $$(COMPILE) -I$2 -c $$< -o $$@
-$3: $(GENERATED)/$2/$1_reflect.c
-$3: private OWN_INCLUDES += -I$2 -isystem $(GENERATED)/$2
-BINDINGS += $(GENERATED)/$2/$1_reflect.c
+$(call objects,$3) $(addprefix tidy/,$3): $(GENERATED)/$2/$1_reflect.c
+$(call objects,$3) $(addprefix tidy/,$3): private OWN_INCLUDES += -I$2 -isystem $(GENERATED)/$2
 endef
 
-$(eval $(call bindings,hello,samples/hello,$(call objects,$(HELLO_SOURCES))))
+$(eval $(call bindings,hello,samples/hello,$(HELLO_SOURCES)))
 $(HELLO): $(call bound,hello,samples/hello) $(ARCHIVE)
 	$(call step,LINK) $(LINK) $(HOST_LIBS)
 

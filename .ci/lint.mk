@@ -25,16 +25,12 @@ lint-format:
 
 lint-tidy: $(TIDY_TARGETS)
 
-# `make tidy/FILE` checks one file. Tests and samples include generated headers.
-$(filter tidy/tests/% tidy/samples/hello/%,$(TIDY_TARGETS)): $(BINDINGS)
+# `make tidy/FILE` checks one file.
 $(filter tidy/samples/arena/%,$(TIDY_TARGETS)): $(SANDBOX_DESCRIPTOR)
 $(TIDY_TARGETS): tidy/%:
 	@$(call quietly,clang-tidy --quiet $* -- -std=c11 -Wall -Wextra $(ANALYZER_LIMIT) $(INCLUDES) \
-	  $(CLANG_INCLUDES) $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(call binding_includes,$*) \
-	  $(SAVING_INCLUDES) $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
-
-binding_folder = $(if $(filter tests/unit/%_test.c,$1),$(1:tests/unit/%_test.c=tests/fixtures/%),$(dir $1))
-binding_includes = -I$(binding_folder) -isystem $(GENERATED)/$(binding_folder)
+	  $(CLANG_INCLUDES) $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(OWN_INCLUDES) \
+	  $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
 
 lint-lua:
 	@luacheck --quiet --no-color .

@@ -2,7 +2,7 @@
 local report = require "tests.bench.report"
 local shell = require "tests.spec.support.shell"
 
-local SOURCES = "tests/fixtures/versions/"
+local SOURCES = "tests/fixtures/reload/versions/"
 local UNCACHED = { env = { CC = "cc", CCACHE_DISABLE = "1" } }
 
 local build = assert(package.searchpath("meter", package.cpath)):gsub("bench/[^/]*$", "")

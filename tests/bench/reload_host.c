@@ -1,4 +1,4 @@
-/* Reloads between two versions of tests/fixtures/versions, and prints what that costs.
+/* Reloads between two versions of tests/fixtures/reload/versions, and prints what that costs.
    Usage: reload_host FOLDER SHIPS RELOADS HOLDS, where FOLDER has ONE.so and TWO.so, and HOLDS says
    whether a script holds every ship. */
 #define _POSIX_C_SOURCE 200809L

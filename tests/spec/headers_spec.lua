@@ -38,7 +38,7 @@ for _, compiler in ipairs { "gcc", "clang" } do
     ]]
 
     it("descriptions give no warning", function()
-      assert_compiles(c11, '#include "tests/fixtures/describe/fleet.c"')
+      assert_compiles(c11, '#include "tests/fixtures/registry/describe/fleet.c"')
     end)
 
     it("describe.h knows every word of the descriptors", function()

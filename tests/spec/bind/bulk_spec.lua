@@ -1,6 +1,6 @@
 local albedo = require "albedo"
 local expect = require "tests.spec.support.expect"
-local m = require("tests.spec.support.modules").fixture "swarm"
+local m = require("tests.spec.support.modules").fixture "bind/swarm"
 
 local gather, scatter, raises = albedo.gather, albedo.scatter, expect.raises
 

@@ -1,7 +1,7 @@
 local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
 local raises = require("tests.spec.support.expect").raises
-local m = require("tests.spec.support.modules").fixture "callers"
+local m = require("tests.spec.support.modules").fixture "bind/callers"
 
 local contains = require("tests.spec.support.expect").contains
 

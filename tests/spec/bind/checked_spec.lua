@@ -1,6 +1,6 @@
 -- A name's first write goes the general way, and later ones a quick way. Both must check the same.
 local raises = require("tests.spec.support.expect").raises
-local m = require("tests.spec.support.modules").fixture "gauges"
+local m = require("tests.spec.support.modules").fixture "bind/gauges"
 
 local function accepts(object, field, ...)
   for _, value in ipairs { ... } do

@@ -1,6 +1,6 @@
 local common = require "tests.spec.bind.common"
 local raises = require("tests.spec.support.expect").raises
-local m = require("tests.spec.support.modules").fixture "values"
+local m = require("tests.spec.support.modules").fixture "bind/values"
 
 describe("an enum", function()
   it("has its constants in the module and in the type", function()

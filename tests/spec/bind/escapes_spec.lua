@@ -2,7 +2,7 @@
 -- the sanitized build.
 local albedo = require "albedo"
 local collect = require("tests.spec.bind.common").collect
-local m = require("tests.spec.support.modules").fixture "owners"
+local m = require("tests.spec.support.modules").fixture "bind/owners"
 
 local function long_text() return ("x"):rep(99) end
 

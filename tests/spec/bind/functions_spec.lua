@@ -1,6 +1,6 @@
 local albedo = require "albedo"
 local raises = require("tests.spec.support.expect").raises
-local m = require("tests.spec.support.modules").fixture "values"
+local m = require("tests.spec.support.modules").fixture "bind/values"
 
 describe("a function", function()
   it("takes numbers of every kind, and many of them", function()

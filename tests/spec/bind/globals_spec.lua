@@ -1,7 +1,7 @@
 local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
 local raises = require("tests.spec.support.expect").raises
-local m = require("tests.spec.support.modules").fixture "values"
+local m = require("tests.spec.support.modules").fixture "bind/values"
 
 describe("a macro", function()
   it("keeps its value and its kind", function()

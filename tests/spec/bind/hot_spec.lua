@@ -2,7 +2,7 @@
 local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
 local expect = require "tests.spec.support.expect"
-local m = require("tests.spec.support.modules").fixture "swarm"
+local m = require("tests.spec.support.modules").fixture "bind/swarm"
 
 local raises = expect.raises
 

@@ -1,6 +1,6 @@
 local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
-local m = require("tests.spec.support.modules").fixture "values"
+local m = require("tests.spec.support.modules").fixture "bind/values"
 
 describe("meta on a typedef", function()
   it("reaches the fields of that type, unless they have the key", function()

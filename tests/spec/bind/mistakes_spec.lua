@@ -3,9 +3,9 @@ local modules = require "tests.spec.support.modules"
 
 local scope = setmetatable({
   albedo = require "albedo",
-  v = modules.fixture "values",
-  o = modules.fixture "owners",
-  c = modules.fixture "callers",
+  v = modules.fixture "bind/values",
+  o = modules.fixture "bind/owners",
+  c = modules.fixture "bind/callers",
 }, { __index = _G })
 
 local mistakes = {

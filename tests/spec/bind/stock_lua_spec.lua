@@ -11,7 +11,7 @@ local _, twin = modules.from_text([[
 
 local function run(script)
   local cpath = ("%s/?.so;%s/?.so;%s/?.so;"):format(
-    modules.fixture_dir "values", modules.fixture_dir "owners", twin)
+    modules.fixture_dir "bind/values", modules.fixture_dir "bind/owners", twin)
   local result = build.stock_lua {
     "-W", "-e", ("package.cpath = %q .. package.cpath"):format(cpath), "-e", script,
   }

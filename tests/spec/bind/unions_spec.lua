@@ -1,7 +1,7 @@
 local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
 local raises = require("tests.spec.support.expect").raises
-local m = require("tests.spec.support.modules").fixture "owners"
+local m = require("tests.spec.support.modules").fixture "bind/owners"
 
 describe("a tagged union", function()
   it("offers only the member that its tag names", function()

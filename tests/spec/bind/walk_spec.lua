@@ -1,7 +1,7 @@
 -- A seeded random walk over create, keep, link, grow, destroy and collect, against a model.
 local albedo = require "albedo"
 local common = require "tests.spec.bind.common"
-local m = require("tests.spec.support.modules").fixture "owners"
+local m = require("tests.spec.support.modules").fixture "bind/owners"
 
 local STEPS, MOST_HELD = 1500, 24
 local random = math.random

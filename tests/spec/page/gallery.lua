@@ -26,7 +26,7 @@ const clamp = "The page has this name too.";
 function Gallery.start(earlier, token)
   local self = setmetatable({}, Gallery)
   local argv = { build.command, "run", "tests/spec/page/gallery_game.lua",
-    modules.fixture_dir "gallery", files.write(files.temp_dir() .. "/widgets.js", WIDGETS) }
+    modules.fixture_dir "inspect/gallery", files.write(files.temp_dir() .. "/widgets.js", WIDGETS) }
   argv = shell.join(argv, earlier and { earlier.port, token or earlier.token })
   for i, word in ipairs(argv) do argv[i] = shell.quote(word) end
   self.process = assert(io.popen(table.concat(argv, " ")))

@@ -24,7 +24,8 @@ end
 --- Returns what the simulation prints in C, and then in Lua.
 function sample.simulate(name, folder)
   local twin = folder .. "/twin"
-  shell.check { "gcc", "tests/fixtures/twins/" .. name .. ".c", "-o", twin, "-l" .. name, "-lm" }
+  local source = "tests/fixtures/samples/twins/" .. name .. ".c"
+  shell.check { "gcc", source, "-o", twin, "-l" .. name, "-lm" }
   local in_lua = shell.check({ build.command, "run", "simulation.lua" }, { cwd = folder })
   return shell.check { twin }.stdout, in_lua.stdout
 end

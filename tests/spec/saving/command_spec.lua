@@ -4,7 +4,7 @@ local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
 local shell = require "tests.spec.support.shell"
 
-local FORMAT_1 = "tests/fixtures/saving/format1/"
+local FORMAT_1 = "tests/fixtures/serial/saving/format1/"
 
 describe("albedo dump", function()
   it("shows a binary file with no module", function()

@@ -161,7 +161,7 @@ for _, format in ipairs { "json", "binary" } do
     end)
 
     it("saves stb_ds's arrays and maps, in the order of their keys", function()
-      local owners = modules.fixture "owners"
+      local owners = modules.fixture "bind/owners"
       local bag = owners.Bag { numbers = { 3, 1 } }
       local twin = owners.Bag { numbers = { 3, 1 } }
       for i = 1, 20 do

@@ -46,21 +46,22 @@ function modules.from_text(header, source, options)
   return table.unpack(loaded[key])
 end
 
---- Builds tests/fixtures/NAME, once a run, and returns the folder that holds NAME.so.
-function modules.fixture_dir(name)
+--- Builds tests/fixtures/GROUP/NAME, once a run, and returns the folder that holds NAME.so.
+function modules.fixture_dir(path)
+  local name = path:match "[^/]+$"
   local folder = files.scratch .. (build.sanitized and "/sanitized-" or "/plain-") .. name
   if not files.exists(folder) then
     local fresh = files.temp_dir()
-    compile(name, "tests/fixtures/" .. name, fresh)
+    compile(name, "tests/fixtures/" .. path, fresh)
     os.rename(fresh, folder) -- fails only if another suite got there first
   end
   return folder
 end
 
---- Builds tests/fixtures/NAME as the module NAME, and requires it.
-function modules.fixture(name)
-  loaded[name] = loaded[name] or require_from(modules.fixture_dir(name), name)
-  return loaded[name]
+--- Builds tests/fixtures/GROUP/NAME as the module NAME, and requires it.
+function modules.fixture(path)
+  loaded[path] = loaded[path] or require_from(modules.fixture_dir(path), path:match "[^/]+$")
+  return loaded[path]
 end
 
 return modules

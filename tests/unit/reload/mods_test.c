@@ -1,0 +1,89 @@
+/* Mods that go on running while the game's code is replaced and its objects move. */
+/* Fixtures: reload/versions */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier) */
+
+#include "reload_support.h"
+
+#include <albedo/mods.h>
+#include <sys/stat.h>
+
+static alb_mods *mods;
+static char heard[1024], mod_folder[100], mod_file[120];
+
+static void hear(void *context, const char *mod, const char *text) {
+  (void)context;
+  (void)mod;
+  (void)snprintf(heard + strlen(heard), sizeof heard - strlen(heard), "%s|", text);
+}
+
+static void report(void *context, const alb_mod_info *mod) { hear(context, "", mod->reason); }
+
+static void start_mod(const char *code) {
+  *heard = '\0';
+  (void)snprintf(mod_folder, sizeof mod_folder, "%s/a", folder);
+  (void)snprintf(mod_file, sizeof mod_file, "%s/init.lua", mod_folder);
+  assert_int_equal(mkdir(mod_folder, 0700), 0);
+  write_file(mod_file, code, strlen(code));
+  alb_mods_options options = {.print = hear, .report = report, .time_limit = 20};
+  mods = alb_mods_create(the.registry, &options, &the.error);
+  assert_ok(alb_mods_expose(mods, "Ship Vec ship game_version -Ship.kind", &the.error));
+  assert_ok(alb_mods_load(mods, folder, &the.error));
+}
+
+static void end_mod(void) {
+  alb_mods_destroy(mods);
+  assert_int_equal(unlink(mod_file), 0);
+  assert_int_equal(rmdir(mod_folder), 0);
+}
+
+static int think(void) { return (*(int (**)(void *))field_of("ship", "think"))(root("ship")); }
+
+TEST(overrides_data_and_exposure_follow) {
+  make("ship", "Ship");
+  run(L, "ship:equip() ship.score = 3");
+  start_mod(
+      "local m, ship = require 'game', mod.root 'ship'\n"
+      "mod.state.ship, mod.data(ship).bonus = ship, mod.data(ship).bonus or 1000\n"
+      "local before = ship.think\n"
+      "ship.think = function(self) return before(self) + 10 end\n"
+      "mod.override(ship, 'think', function(f, self) return f(self) + mod.data(self).bonus end)\n"
+      "mod.on('look', function(seen)\n"
+      "  mod.data(seen).bonus = 2000\n"
+      "  print(seen == ship, m.game_version(), ship.shield, (pcall(function() return ship.kind "
+      "end)))\n"
+      "end)");
+  assert_int_equal(think(), 1113);
+  assert_non_null(alb_mods_save(mods, &the.error));
+  const void *before = root("ship");
+  reload_to("TWO");
+  assert_ptr_not_equal(root("ship"), before);
+  assert_int_equal(think(), 1213);
+  assert_ok(alb_mods_emit(mods, "look", &(alb_event_arg){"Ship", root("ship"), 0}, 1, &the.error));
+  assert_string_equal(heard, "true\t2\t50\tfalse|");
+  assert_ok(alb_mods_disable(mods, "a", "", &the.error));
+  assert_int_equal(think(), 203);
+  run(L, "ship.slots[4] = 0"); /* or it would not fit */
+  reload_to("ONE");
+  assert_ok(alb_mods_reload(mods, "a", &the.error));
+  assert_int_equal(think(), 2113);
+  end_mod();
+  assert_int_equal(think(), 103);
+}
+
+TEST(an_override_that_is_gone_holds_no_reload_up) {
+  make("ship", "Ship");
+  run(L, "ship:equip()");
+  start_mod("mod.override(mod.root 'ship', 'price', print):cancel()");
+  run(L, "ship.price = nil");
+  reload_to("ONE-BARE");
+  assert_string_equal(heard, "");
+  end_mod();
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      game_test(overrides_data_and_exposure_follow),
+      game_test(an_override_that_is_gone_holds_no_reload_up),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
