@@ -18,13 +18,13 @@ typedef struct column {
   const alb_type *record;
   bool writes, by_pointer;
   size_t offset;
-  site sites[MAX_STEPS + 1], *last; /* from an element to its number */
+  error_path sites[MAX_STEPS + 1], *last; /* from an element to its number */
   bool is_plain_float, is_plain_double;
 } column;
 
-static site element_site(const column *c, size_t index) {
-  if (c->array) return alb_element_site(c->array, index);
-  return (site){.outer = &c->sites[MAX_STEPS], .index = (lua_Integer)index + 1};
+static error_path element_path(const column *c, size_t index) {
+  if (c->array) return alb_element_path(c->array, index);
+  return (error_path){.outer = &c->sites[MAX_STEPS], .index = (lua_Integer)index + 1};
 }
 
 static char *listed_object(column *c, size_t index) {
@@ -34,7 +34,7 @@ static char *listed_object(column *c, size_t index) {
   bool fits =
       address && (o->class->type == c->record || alb_derives_from(o->class->type, c->record));
   if (!fits || (c->writes && (o->flags & (FLAG_READONLY | FLAG_MASKED)))) {
-    site where = element_site(c, index);
+    error_path where = element_path(c, index);
     if (o && !address) alb_raise_gone(c->L, &where, o);
     if (!fits) alb_raise_mismatch(c->L, &where, c->record, lua_gettop(c->L));
     alb_require_writable(c->L, o, &where);
@@ -48,7 +48,7 @@ static char *listed_object(column *c, size_t index) {
 static char *pointed_object(const column *c, size_t index) {
   char *address = alb_load_pointer(alb_element(c->array, c->elements, index));
   if (address) return address;
-  site where = element_site(c, index);
+  error_path where = element_path(c, index);
   alb_raise_at(c->L, &where, "expected %s, got nil", c->record->name);
 }
 
@@ -62,7 +62,7 @@ static ALB_INLINE char *number_at(column *c, size_t index) {
 static void open_array(column *c) {
   const alb_type *element = extension(c->array)->element;
   bool by_pointer = c->by_pointer = element->kind == ALB_KIND_POINTER;
-  site where = element_site(c, 0);
+  error_path where = element_path(c, 0);
   where.index = 0;
   c->record = by_pointer ? element->target : element;
   c->elements = alb_require_span(c->L, c->array);
@@ -83,7 +83,7 @@ static void open_list(column *c, const char *path) {
   if (!c->elements.count) return;
   lua_rawgeti(c->L, OBJECTS, 1);
   const object *first = alb_to_object(c->L, -1);
-  site where = element_site(c, 0);
+  error_path where = element_path(c, 0);
   if (!first || is_array(first)) alb_raise_expected(c->L, &where, "a struct", lua_gettop(c->L));
   const alb_field *field =
       alb_find_field(first->class->type, lua_pushlstring(c->L, path, strcspn(path, ".")));
@@ -115,7 +115,7 @@ static void follow_path(column *c, const char *path) {
     if (c->last == &c->sites[MAX_STEPS - 1])
       alb_raise(c->L, "%s: the path has more than %d fields", c->function, MAX_STEPS - 1);
     const alb_field *field = next_field(c, path, strcspn(path, "."));
-    c->last[1] = (site){.outer = c->last, .type = field->type, .field = field};
+    c->last[1] = (error_path){.outer = c->last, .type = field->type, .field = field};
     c->last++;
     c->offset += field->offset;
     if (alb_has(field, ALB_WORD_WHEN) || (field->roles & ALB_ROLE_MASKS_POINTER) ||
@@ -130,7 +130,7 @@ static void follow_path(column *c, const char *path) {
 
 static void choose_fast_way(column *c) {
   bool unchecked = c->array && !(c->array->flags & FLAG_CHECKED);
-  for (const site *step = c->last; step != c->sites; step--)
+  for (const error_path *step = c->last; step != c->sites; step--)
     unchecked &= !step->field->checks.ranged && !step->field->checks.finite;
   const alb_type *type = c->last->type;
   if (type->kind != ALB_KIND_FLOAT || (c->writes && !unchecked)) return;
@@ -141,15 +141,15 @@ static void choose_fast_way(column *c) {
 /* False if there are no objects to tell the type by. */
 static bool open_column(column *c) {
   lua_State *L = c->L;
-  c->sites[MAX_STEPS] = (site){.function = c->function, .index = OBJECTS};
+  c->sites[MAX_STEPS] = (error_path){.function = c->function, .index = OBJECTS};
   c->array = alb_to_object(L, OBJECTS);
   if (c->array ? !is_array(c->array) || is_map(c->array) : !lua_istable(L, OBJECTS))
     alb_raise_expected(L, &c->sites[MAX_STEPS], "an array or a list of objects", OBJECTS);
   if (lua_type(L, PATH) != LUA_TSTRING)
-    alb_raise_expected(L, &(site){.function = c->function, .index = PATH}, "a path such as 'pos.y'",
-                       PATH);
+    alb_raise_expected(L, &(error_path){.function = c->function, .index = PATH},
+                       "a path such as 'pos.y'", PATH);
   if (!lua_istable(L, LIST))
-    alb_raise_expected(L, &(site){.function = c->function, .index = LIST}, "table", LIST);
+    alb_raise_expected(L, &(error_path){.function = c->function, .index = LIST}, "table", LIST);
   if (c->array)
     open_array(c);
   else
@@ -187,12 +187,12 @@ int alb_gather(lua_State *L) {
 }
 
 static cell convert(column *c, size_t index) {
-  site root = element_site(c, index);
+  error_path root = element_path(c, index);
   if (!c->array) root.object = c->sites[0].object;
   root.type = c->record;
   /* The checks around an array of pointers are not those of what they point to. */
   if (c->by_pointer)
-    root = (site){.outer = &c->sites[MAX_STEPS], .type = c->record, .index = root.index};
+    root = (error_path){.outer = &c->sites[MAX_STEPS], .type = c->record, .index = root.index};
   c->sites[0] = root;
   return alb_to_scalar(c->L, lua_gettop(c->L), c->last);
 }

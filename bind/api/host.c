@@ -117,7 +117,7 @@ static void push_arg(lua_State *L, context *ctx, const alb_lua_arg *arg) {
       (alb_is_scalar(type) && type->kind != ALB_KIND_CHAR) || type->kind == ALB_KIND_POINTER;
   bool is_copied = (arg->flags & ALB_LUA_COPY) && type->kind != ALB_KIND_CHAR;
   if (arg->object && is_copied && !is_read) {
-    alb_require_copyable(L, &(site){.type = type});
+    alb_require_copyable(L, &(error_path){.type = type});
     if (!is_aggregate(type)) alb_raise(L, "cannot copy a %s: its size is unknown", type->name);
   }
   if (arg->object && (is_read || is_copied))
@@ -160,7 +160,7 @@ static int find_address(lua_State *L) {
   check_type(L, work->ctx, work->args->type);
   alb_type pointer = {.kind = ALB_KIND_POINTER, .target = (alb_type *)work->args->type};
   pointer.target_const = work->args->flags & ALB_LUA_CONST;
-  site where = {.type = &pointer, .function = "alb_lua_to"};
+  error_path where = {.type = &pointer, .function = "alb_lua_to"};
   if (!alb_to_object(L, 2)) alb_raise_mismatch(L, &where, pointer.target, 2);
   if (!alb_resolve(lua_touserdata(L, 2))) work->on_error = ALB_ERROR_UNAVAILABLE;
   alb_push_pointee(L, work->ctx, 2, &where, USE_PASSED);
@@ -183,7 +183,7 @@ void *alb_lua_to(lua_State *L, int index, const alb_type *type, unsigned flags, 
 static void take_result(lua_State *L, const request *work) {
   static const char last_result;
   const alb_type *type = work->result->type;
-  site where = {.type = type, .function = "the script's result"};
+  error_path where = {.type = type, .function = "the script's result"};
   cell scalar;
   const void *bytes = alb_stage_result(L, work->ctx, lua_gettop(L), &where, &scalar);
   alb_table_set(L, work->ctx, TABLE_PINS, &last_result);

@@ -6,8 +6,8 @@
 #include "bind/object/policy.h"
 #include "bind/serial/serial.h"
 
-static site argument_of(const char *function, int index) {
-  return (site){.function = function, .index = index};
+static error_path argument_of(const char *function, int index) {
+  return (error_path){.function = function, .index = index};
 }
 
 _Noreturn static void no_such_type(lua_State *L, context *ctx, const char *name) {
@@ -45,21 +45,21 @@ const alb_type *alb_check_type(lua_State *L, const char *function) {
   context *ctx = alb_own_context(L);
   const alb_type *type =
       lua_type(L, 1) == LUA_TSTRING ? spelled_type(L, ctx, 1) : alb_to_type(L, ctx, 1);
-  site where = argument_of(function, 1);
+  error_path where = argument_of(function, 1);
   if (!type) alb_raise_expected(L, &where, "a type or its name", 1);
   return type;
 }
 
 static object *check_object(lua_State *L, const char *function, int index) {
   object *o = alb_to_object(L, index);
-  site where = argument_of(function, index);
+  error_path where = argument_of(function, index);
   if (!o) alb_raise_expected(L, &where, "an object or an array", index);
   if (!alb_resolve(o)) alb_raise_gone(L, &where, o);
   return o;
 }
 
 static size_t check_count(lua_State *L, const char *function, int index) {
-  site where = argument_of(function, index);
+  error_path where = argument_of(function, index);
   return alb_to_count(L, index, &where);
 }
 
@@ -107,7 +107,7 @@ static int library_array(lua_State *L) {
         L, alb_new_value(L, ctx, (shape){element, check_count(L, "albedo.array", 2), true}));
     return 1;
   }
-  site where = argument_of("albedo.array", 2);
+  error_path where = argument_of("albedo.array", 2);
   alb_construct_array(L, ctx, element, 2, &where);
   return 1;
 }
@@ -122,7 +122,7 @@ static int library_valid(lua_State *L) {
 static int library_copy(lua_State *L) {
   context *ctx = alb_own_context(L);
   const object *o = check_object(L, "albedo.copy", 1);
-  site where = argument_of("albedo.copy", 1);
+  error_path where = argument_of("albedo.copy", 1);
   where.type = alb_shape(o).type;
   require_size(L, "albedo.copy", where.type);
   alb_require_copyable(L, &where);
@@ -131,7 +131,7 @@ static int library_copy(lua_State *L) {
   alb_jail_charge(L, count);
   alb_new_value(L, ctx, (shape){where.type, count, is_array(o)});
   for (size_t i = 0; i < count; i++)
-    alb_copy(L, (place){lua_gettop(L), i * size}, (place){1, i * size}, &where);
+    alb_copy(L, (object_offset){lua_gettop(L), i * size}, (object_offset){1, i * size}, &where);
   return 1;
 }
 
@@ -153,7 +153,7 @@ static int library_totable(lua_State *L) {
 }
 
 static int library_resize(lua_State *L) {
-  site where = argument_of("albedo.resize", 1);
+  error_path where = argument_of("albedo.resize", 1);
   if (!is_array(check_object(L, "albedo.resize", 1)))
     alb_raise_expected(L, &where, "a container", 1);
   alb_resize(L, 1, check_count(L, "albedo.resize", 2));
@@ -169,7 +169,7 @@ static int push_unsized_string(lua_State *L, const char *text) {
 
 static int library_string(lua_State *L) {
   object *o = check_object(L, "albedo.string", 1);
-  site where = argument_of("albedo.string", 1);
+  error_path where = argument_of("albedo.string", 1);
   if (!is_array(o) || is_map(o) || !is_bytes(extension(o)->element))
     alb_raise_expected(L, &where, "an array of bytes", 1);
   if (o->flags & FLAG_UNSIZED) return push_unsized_string(L, alb_resolve(o));
@@ -185,7 +185,7 @@ static int library_string(lua_State *L) {
 }
 
 /* The result waits on the C stack, so a failed check leaves the target as it was. */
-static bool into_without_garbage(lua_State *L, const plan *how, const site *where) {
+static bool into_without_garbage(lua_State *L, const plan *how, const error_path *where) {
   alignas(64) char result[256];
   const alb_type *type = where->type;
   if (!how || how->plain_count < 0 || how->signature->target != type ||
@@ -201,18 +201,18 @@ static bool into_without_garbage(lua_State *L, const plan *how, const site *wher
 static int library_into(lua_State *L) {
   const object *o = check_object(L, "albedo.into", 1);
   const alb_field *via = via_of(o);
-  site where = {.type = o->class->type,
-                .object = o,
-                .function = "albedo.into",
-                .index = 1,
-                .masked = o->flags & FLAG_MASKED};
+  error_path where = {.type = o->class->type,
+                      .object = o,
+                      .function = "albedo.into",
+                      .index = 1,
+                      .masked = o->flags & FLAG_MASKED};
   if (is_array(o) || !alb_is_record(where.type) ||
       (via && via->tag && via->type == where.type && !alb_has(via, ALB_WORD_WHEN)))
     alb_raise_expected(L, &where, "a struct", 1);
   alb_require_writable(L, o, &where);
   if (!into_without_garbage(L, alb_plan_of(L, 2), &where)) {
     if (!lua_isfunction(L, 2))
-      alb_raise_expected(L, &(site){.function = "albedo.into", .index = 2}, "function", 2);
+      alb_raise_expected(L, &(error_path){.function = "albedo.into", .index = 2}, "function", 2);
     lua_call(L, lua_gettop(L) - 2, 1);
     alb_store(L, (target){.at = {1, 0}}, 2, &where);
   }

@@ -116,7 +116,7 @@ static int newindex_module(lua_State *L) {
   const object *holder = variable ? push_holder(L, alb_own_context(L), variable) : NULL;
   if (!holder || (holder->flags & FLAG_READONLY))
     alb_raise(L, "%s.%s is read-only", module->name, lua_tostring(L, 2));
-  site where = alb_element_site(holder, 0);
+  error_path where = alb_element_path(holder, 0);
   alb_require_writable(L, holder, &where);
   alb_store(L, (target){.at = {lua_gettop(L), 0}}, 3, &where);
   return 0;

@@ -32,7 +32,7 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
               alb_spell(type, false, false, name));
   if (count > 1 && !alb_is_record(type))
     alb_raise(L, "%s: expected one table", alb_spell(type, false, false, name));
-  alb_construct(L, ctx, first, count, &(site){.type = type});
+  alb_construct(L, ctx, first, count, &(error_path){.type = type});
   return 1;
 }
 

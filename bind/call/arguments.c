@@ -1,25 +1,25 @@
 /* Converts the arguments of a general call. */
 #include "bind/call/call.h"
 
-site alb_argument_site(const call *c, const alb_field *param) {
-  return (site){.type = param->type,
-                .field = param,
-                .index = c->args[param - c->signature->fields].given,
-                .function = c->plan->name};
+error_path alb_argument_path(const call *c, const alb_field *param) {
+  return (error_path){.type = param->type,
+                      .field = param,
+                      .index = c->args[param - c->signature->fields].given,
+                      .function = c->plan->name};
 }
 
-static site pointee_site(const call *c, const alb_field *param) {
-  site where = alb_argument_site(c, param);
+static error_path pointee_path(const call *c, const alb_field *param) {
+  error_path where = alb_argument_path(c, param);
   where.type = param->type->target;
   return where;
 }
 
-static void pass_scalar(call *c, const site *where, cell *out) {
+static void pass_scalar(call *c, const error_path *where, cell *out) {
   alb_write_scalar(where, out, alb_to_scalar(c->L, (int)where->index, where));
 }
 
 /* A struct argument is used where it lies, unless it is a table or misaligned. */
-static void pass_struct(call *c, argument *arg, const site *where) {
+static void pass_struct(call *c, argument *arg, const error_path *where) {
   lua_State *L = c->L;
   object *o = alb_to_object(L, arg->given);
   if (!o || !alb_derives_from(o->class->type, where->type)) {
@@ -27,7 +27,7 @@ static void pass_struct(call *c, argument *arg, const site *where) {
     return;
   }
   if (!alb_resolve(o)) alb_raise_gone(L, where, o);
-  alb_require_unforged(L, arg->given, where);
+  alb_require_intact(L, arg->given, where);
   if (where->field->checks.finite || where->field->checks.ranged)
     alb_check_numbers(L, where, alb_resolve(o));
   if ((uintptr_t)alb_resolve(o) & (where->type->align - 1)) {
@@ -39,7 +39,7 @@ static void pass_struct(call *c, argument *arg, const site *where) {
 }
 
 static void agree_on_count(call *c, const alb_field *param, size_t count) {
-  site where = alb_argument_site(c, param);
+  error_path where = alb_argument_path(c, param);
   argument *arg = argument_for(c, param);
   bool is_null = lua_isnil(c->L, -1);
   arg->count = count;
@@ -58,13 +58,13 @@ static void agree_on_count(call *c, const alb_field *param, size_t count) {
   length->counted |= !is_null;
 }
 
-static void check_array_numbers(call *c, const site *where) {
+static void check_array_numbers(call *c, const error_path *where) {
   object *o = alb_to_object(c->L, -1);
   if (!o || !(where->field->checks.finite || where->field->checks.ranged)) return;
   if (where->type->target->kind == ALB_KIND_VOID) return;
   alb_type all = {.kind = ALB_KIND_ARRAY, .target = where->type->target};
   all.count = alb_count_of(c->L, lua_gettop(c->L), where);
-  site whole = *where;
+  error_path whole = *where;
   whole.type = alb_has(where->field, ALB_WORD_LEN) ? &all : all.target;
   alb_check_numbers(c->L, &whole, alb_pointer_to(c->L, lua_gettop(c->L), where));
 }
@@ -86,7 +86,7 @@ static bool may_return_into_string(const alb_type *signature) {
 static void pass_pointer(call *c, const alb_field *param, argument *arg) {
   lua_State *L = c->L;
   context *ctx = c->plan->ctx;
-  site where = alb_argument_site(c, param), pointee = pointee_site(c, param);
+  error_path where = alb_argument_path(c, param), pointee = pointee_path(c, param);
   bool copies_text = lua_type(L, arg->given) == LUA_TSTRING &&
                      (alb_has(param, ALB_WORD_INOUT) || may_return_into_string(c->signature));
   pointer_use use = copies_text || alb_has(param, ALB_WORD_RETAINED) ? USE_KEPT : USE_PASSED;
@@ -110,7 +110,7 @@ static void pass_pointer(call *c, const alb_field *param, argument *arg) {
 }
 
 static void convert_given(call *c, const alb_field *param, argument *arg) {
-  site where = alb_argument_site(c, param);
+  error_path where = alb_argument_path(c, param);
   if (alb_is_scalar(param->type)) {
     pass_scalar(c, &where, &arg->value);
   } else if (alb_is_record(param->type)) {
@@ -136,7 +136,7 @@ static void fill_in_length(call *c, const alb_field *param, argument *arg) {
 static size_t output_count(call *c, const alb_field *param) {
   if (!param->length) return (size_t)param->value;
   const argument *length = argument_for(c, param->length);
-  site where = alb_argument_site(c, param->length);
+  error_path where = alb_argument_path(c, param->length);
   return length->given ? alb_to_count(c->L, length->given, &where) : length->count;
 }
 
@@ -185,7 +185,7 @@ void alb_fix_addresses(call *c) {
     argument *arg = &c->args[i];
     c->addresses[i] = &arg->value;
     if (!arg->source) continue;
-    site where = alb_argument_site(c, param);
+    error_path where = alb_argument_path(c, param);
     if (alb_is_record(param->type)) {
       c->addresses[i] = alb_require(c->L, lua_touserdata(c->L, arg->source));
       continue;

@@ -75,7 +75,7 @@ static bool is_held_by_field(const call *c, const object *o) {
 
 static void check_destroyable(const call *c, size_t i) {
   object *o = object_argument(c, i);
-  site where = alb_argument_site(c, &c->signature->fields[i]);
+  error_path where = alb_argument_path(c, &c->signature->fields[i]);
   char name[ALB_SPELLING_SIZE];
   if (o->kind == KIND_VALUE || alb_room_at(c->plan->ctx, c->args[i].value.pointer))
     alb_raise_at(c->L, &where, "cannot destroy a %s that Lua owns: the collector frees it",
@@ -127,7 +127,7 @@ static int holder_of(call *c, const alb_field *param) {
 static void require_keepable(call *c, const alb_field *param) {
   const context *ctx = c->plan->ctx;
   if (!ctx->policy || alb_points_to(param->type, ALB_KIND_FUNCTION)) return;
-  site where = alb_argument_site(c, param);
+  error_path where = alb_argument_path(c, param);
   ctx->policy->require_keepable(c->L, ctx, argument_for(c, param)->source, &where);
 }
 

@@ -54,7 +54,7 @@ void alb_report(context *ctx, const char *message);
 bool alb_in_use(context *ctx, const void *start, size_t size);
 bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start, size_t size);
 bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size);
-void alb_require_unused(lua_State *L, const site *where, object *o, const char *verb);
+void alb_require_unused(lua_State *L, const error_path *where, object *o, const char *verb);
 
 /* Runs `body(request)` protected, with `count` values from the top of the stack as its further
    arguments. On failure it leaves the error, with a traceback if asked. It needs 3 stack slots. */
@@ -63,7 +63,7 @@ int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int 
 
 /* Converts the Lua value at `index` to a result for C, and gives its bytes. Pushes what the caller
    must keep alive before it hands them over, or nil. */
-const void *alb_stage_result(lua_State *L, context *ctx, int index, const site *where,
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
                              cell *scalar);
 
 /* ---- plan.c ---- */
@@ -172,7 +172,7 @@ static inline argument *argument_for(call *c, const alb_field *param) {
   return &c->args[param - c->signature->fields];
 }
 
-site alb_argument_site(const call *c, const alb_field *param);
+error_path alb_argument_path(const call *c, const alb_field *param);
 void alb_convert_arguments(call *c);
 void alb_fix_addresses(call *c); /* allocates nothing */
 

@@ -52,7 +52,7 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
 }
 
 /* Takes the first of the function's callbacks from the stack, and leaves the new one above it. */
-static void push_new(lua_State *L, context *ctx, int function, const site *where,
+static void push_new(lua_State *L, context *ctx, int function, const error_path *where,
                      const alb_field *dropped) {
   callback *made =
       alb_new_collected(L, ctx, sizeof *made, CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
@@ -70,7 +70,7 @@ static void push_new(lua_State *L, context *ctx, int function, const site *where
   alb_table_set(L, ctx, TABLE_OBJECTS, made->closure->code);
 }
 
-void alb_push_callback(lua_State *L, context *ctx, int function, const site *where,
+void alb_push_callback(lua_State *L, context *ctx, int function, const error_path *where,
                        bool drop_userdata) {
   const alb_type *signature = where->type->target;
   const alb_field *dropped = drop_userdata ? unmarked_userdata(signature) : NULL;

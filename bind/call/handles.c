@@ -25,7 +25,7 @@ static void check_requirements(call *c, const alb_field *param, void *pointer) {
     const alb_function *test = param->named[i];
     int64_t given = run_test(c, test, pointer);
     if (use->key ? (long double)given == use->numbers[0] : given != 0) continue;
-    site where = alb_argument_site(c, param);
+    error_path where = alb_argument_path(c, param);
     char name[ALB_SPELLING_SIZE];
     alb_raise_at(c->L, &where, "expected a %s for which %s is %s, got one for which it is %lld",
                  alb_spell(param->type->target, false, false, name), test->name,
@@ -44,7 +44,7 @@ void alb_check_handles(call *c) {
     void *pointer = argument_for(c, param)->value.pointer;
     if (alb_has(param, ALB_WORD_REQUIRES) && pointer) check_requirements(c, param, pointer);
     if (!alb_has(param, ALB_WORD_CLEARS) || !handle_for(c, param)) continue;
-    site where = alb_argument_site(c, param);
+    error_path where = alb_argument_path(c, param);
     alb_require_unused(c->L, &where, handle_for(c, param), "clear");
   }
 }

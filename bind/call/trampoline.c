@@ -75,7 +75,7 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
 
 /* What the results point into stays alive until the callback's next call. */
 static void give(lua_State *L, const invocation *call, const alb_type *type, int index, void *to) {
-  site where = {.type = type, .function = "the callback's result"};
+  error_path where = {.type = type, .function = "the callback's result"};
   cell scalar;
   const void *bytes = alb_stage_result(L, call->ctx, index, &where, &scalar);
   if (!lua_isnil(L, -1)) {

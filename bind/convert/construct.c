@@ -10,8 +10,8 @@ enum { MAX_OVERLAPPING = 32 };
 
 typedef struct filler {
   lua_State *L;
-  place at;
-  const site *where;
+  object_offset at;
+  const error_path *where;
   int first, table; /* the values are on the stack from `first`, or else in `table` */
   size_t positional;
   const alb_field *overlapping[MAX_OVERLAPPING];
@@ -40,7 +40,7 @@ static bool overlaps_earlier(const filler *fill, const alb_field *field) {
 
 /* Members of a union may be given together if they agree, as those from albedo.totable do. */
 static void check_agreement(const filler *fill, const alb_field *field, const char *before) {
-  const char *now = alb_require_place(fill->L, fill->at);
+  const char *now = alb_require_address(fill->L, fill->at);
   for (size_t i = 0; i < fill->overlapping_count; i++) {
     const alb_field *other = fill->overlapping[i];
     const char *was = before + other->offset, *is = now + other->offset;
@@ -58,10 +58,10 @@ static void fill_field(filler *fill, const alb_field *field, fill_round now) {
   fill->rounds_needed |= 1U << round_of(field);
   if (round_of(field) != now) return;
   int value = lua_gettop(L);
-  site member = alb_inner_site(L, fill->where, field->type, field, 0);
+  error_path member = alb_inner_path(L, fill->where, field->type, field, 0);
   const char *before =
       overlaps_earlier(fill, field)
-          ? lua_pushlstring(L, alb_require_place(L, fill->at), fill->where->type->size)
+          ? lua_pushlstring(L, alb_require_address(L, fill->at), fill->where->type->size)
           : NULL;
   alb_store_member(L, (target){fill->at, true}, fill->where->field, value, &member);
   if (before) check_agreement(fill, field, before);
@@ -129,7 +129,7 @@ static bool is_position(lua_State *L, int key, size_t count) {
 
 static void fill_named(filler *fill, klass *class, fill_round now) {
   lua_State *L = fill->L;
-  const site *where = fill->where;
+  const error_path *where = fill->where;
   for (lua_pushnil(L); lua_next(L, fill->table); lua_pop(L, 1)) {
     slot member;
     if (is_position(L, -2, fill->positional)) continue;
@@ -150,7 +150,7 @@ static void check_shared_lengths(const filler *fill) {
     const alb_field *length = field->length;
     if (!length || !(length->roles & ALB_ROLE_SHARED_LENGTH) || is_named_in_table(fill, field))
       continue;
-    const char *owner = alb_require_place(fill->L, fill->at);
+    const char *owner = alb_require_address(fill->L, fill->at);
     if (field->type->kind == ALB_KIND_POINTER && !alb_load_pointer(owner + field->offset) &&
         alb_load_field(length, owner + length->offset))
       alb_raise_at(fill->L, fill->where,
@@ -184,7 +184,7 @@ size_t alb_entry_count(lua_State *L, int table) {
   return count;
 }
 
-size_t alb_list_length(lua_State *L, int table, const site *where) {
+size_t alb_list_length(lua_State *L, int table, const error_path *where) {
   size_t count = lua_rawlen(L, table);
   alb_jail_charge(L, count);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
@@ -194,20 +194,21 @@ size_t alb_list_length(lua_State *L, int table, const site *where) {
   return count;
 }
 
-static void fill_elements(lua_State *L, place at, int from, shape of, const site *where) {
+static void fill_elements(lua_State *L, object_offset at, int from, shape of,
+                          const error_path *where) {
   for (size_t i = 0; i < of.count; i++) {
     alb_jail_charge(L, ALB_JAIL_VALUE_WORK);
-    site element = alb_inner_site(L, where, of.type, NULL, i);
+    error_path element = alb_inner_path(L, where, of.type, NULL, i);
     if (lua_istable(L, from))
       lua_rawgeti(L, from, (lua_Integer)i + 1);
     else
       lua_geti(L, from, (lua_Integer)i + 1);
-    alb_store(L, (target){place_at(at, i * of.type->size), true}, lua_gettop(L), &element);
+    alb_store(L, (target){offset_by(at, i * of.type->size), true}, lua_gettop(L), &element);
     lua_pop(L, 1);
   }
 }
 
-void alb_fill(lua_State *L, place at, int table, const site *where) {
+void alb_fill(lua_State *L, object_offset at, int table, const error_path *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
   alb_require_plain(L, ((object *)lua_touserdata(L, at.holder))->class->ctx, where);
@@ -228,7 +229,7 @@ static size_t length_of(lua_State *L, int index) {
 }
 
 /* The bytes that a struct's flexible array member needs for what the table gives it. */
-static size_t tail_size(lua_State *L, const site *where, int table) {
+static size_t tail_size(lua_State *L, const error_path *where, int table) {
   const alb_type *type = where->type;
   if (!(type->traits & ALB_TRAIT_FLEXIBLE) || !lua_istable(L, table)) return 0;
   const alb_field *last = &type->fields[type->count - 1];
@@ -247,14 +248,14 @@ static bool is_whole_value(lua_State *L, int index, const alb_type *type) {
   return !alb_is_record(type) || lua_istable(L, index) || (o && o->class->type == type);
 }
 
-object *alb_construct(lua_State *L, context *ctx, int first, int count, const site *where) {
+object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
   alb_require_plain(L, ctx, where);
   object *value = alb_is_record(type) ? alb_new_struct(L, alb_class_of(L, ctx, type),
                                                        count == 1 ? tail_size(L, where, first) : 0)
                                       : alb_new_box(L, ctx, type);
-  place whole = {lua_gettop(L), 0};
+  object_offset whole = {lua_gettop(L), 0};
   alb_start_value(L, value);
   if (count == 1 && is_whole_value(L, first, type))
     alb_store(L, (target){whole, true}, first, where);
@@ -263,7 +264,7 @@ object *alb_construct(lua_State *L, context *ctx, int first, int count, const si
   return value;
 }
 
-object *alb_construct_from(lua_State *L, context *ctx, int index, const site *where) {
+object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where) {
   const object *source = alb_to_object(L, index);
   if (source && alb_is_record(where->type) && alb_derives_from(source->class->type, where->type)) {
     object *value = alb_new_box(L, ctx, where->type);
@@ -275,7 +276,7 @@ object *alb_construct_from(lua_State *L, context *ctx, int index, const site *wh
 }
 
 object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element, int from,
-                            const site *where) {
+                            const error_path *where) {
   const object *source = alb_to_object(L, from);
   bool is_text = lua_type(L, from) == LUA_TSTRING && is_bytes(element);
   if (!is_text && !lua_istable(L, from) && !(source && is_array(source) && !is_map(source)))
@@ -288,6 +289,6 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
   if (is_text)
     memcpy(array->address, lua_tostring(L, from), of.count);
   else
-    fill_elements(L, (place){lua_gettop(L), 0}, from, of, where);
+    fill_elements(L, (object_offset){lua_gettop(L), 0}, from, of, where);
   return array;
 }

@@ -28,32 +28,33 @@ static inline unsigned const_flags(bool is_const) { return is_const ? FLAGS_CONS
 
 /* ---- site.c ---- */
 
-site alb_field_site(const object *record, const alb_field *field);
-site alb_element_site(const object *array, size_t index);
-site alb_inner_site(lua_State *L, const site *outer, const alb_type *type, const alb_field *field,
-                    size_t index);
+error_path alb_field_path(const object *record, const alb_field *field);
+error_path alb_element_path(const object *array, size_t index);
+error_path alb_inner_path(lua_State *L, const error_path *outer, const alb_type *type,
+                          const alb_field *field, size_t index);
 
 /* `owner` is the address of the field's struct or union, and `via` the field that holds that. */
-void alb_require_active(lua_State *L, const site *where, const alb_field *via, const char *owner);
-_Noreturn void alb_raise_untagged(lua_State *L, const site *where);
-void alb_require_writable(lua_State *L, const object *o, const site *where);
-void alb_require_copyable(lua_State *L, const site *where);
+void alb_require_active(lua_State *L, const error_path *where, const alb_field *via,
+                        const char *owner);
+_Noreturn void alb_raise_untagged(lua_State *L, const error_path *where);
+void alb_require_writable(lua_State *L, const object *o, const error_path *where);
+void alb_require_copyable(lua_State *L, const error_path *where);
 
 /* ---- number.c ---- */
 
 /* Checks the value against the site's type and against every annotation around it. The result is
    in `real` for a float, and else in `integer`. */
-cell alb_to_scalar(lua_State *L, int index, const site *where);
-void alb_write_scalar(const site *where, void *at, cell value);
+cell alb_to_scalar(lua_State *L, int index, const error_path *where);
+void alb_write_scalar(const error_path *where, void *at, cell value);
 void alb_push_scalar(lua_State *L, const alb_type *type, const void *at);
 
 void alb_push_number_field(lua_State *L, const alb_field *field, const void *at); /* any scalar */
 
 /* Checks the numbers in a struct or array that is about to be copied to the site. */
-void alb_check_numbers(lua_State *L, const site *where, const char *bytes);
+void alb_check_numbers(lua_State *L, const error_path *where, const char *bytes);
 
 /* A count or an index from a script: an integer from 0 to ALB_MAX_SIZE. */
-size_t alb_to_count(lua_State *L, int index, const site *where);
+size_t alb_to_count(lua_State *L, int index, const error_path *where);
 
 /* ---- view.c: each pushes the one userdata for that part of the object at `parent` ---- */
 
@@ -62,9 +63,9 @@ object *alb_push_element_view(lua_State *L, int array, size_t index);
 
 /* A view that no cache knows, with `extra` bytes after its header. */
 unsigned alb_view_flags(const object *parent, const alb_field *field); /* that a view starts with */
-object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const alb_field *via,
-                     size_t extra);
-object *alb_new_sequence(lua_State *L, place at, const alb_field *field);
+object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
+                     const alb_field *via, size_t extra);
+object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field);
 
 /* The table of views that an object made and that are still in use. The first pushes the live
    view under the key on top, which it replaces; if there is none it leaves the key. The second
@@ -115,61 +116,64 @@ typedef enum pointer_use {
 } pointer_use;
 
 /* Checks the value for a pointer site, and pushes what the pointer will point into. */
-void alb_push_pointee(lua_State *L, context *ctx, int index, const site *where, pointer_use use);
+void alb_push_pointee(lua_State *L, context *ctx, int index, const error_path *where,
+                      pointer_use use);
 
 /* As that, for a pointer with `len`: a table becomes an array. Gives the count. */
-size_t alb_push_elements(lua_State *L, context *ctx, int index, const site *where, pointer_use use);
+size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path *where,
+                         pointer_use use);
 
 /* The count of what alb_push_elements pushed, now. */
-size_t alb_count_of(lua_State *L, int pointee, const site *where);
+size_t alb_count_of(lua_State *L, int pointee, const error_path *where);
 
 /* The pointer for what those pushed. It allocates nothing, so call it last. */
-void *alb_pointer_to(lua_State *L, int pointee, const site *where);
+void *alb_pointer_to(lua_State *L, int pointee, const error_path *where);
 
 /* ---- store.c ---- */
 
 /* A place to write. A fresh one is in a value that no script has seen, which is filled in where
    it stands. Any other changes whole or not at all. */
 typedef struct target {
-  place at;
+  object_offset at;
   bool fresh;
 } target;
 
-void alb_store(lua_State *L, target to, int value, const site *where);
+void alb_store(lua_State *L, target to, int value, const error_path *where);
 
 /* `record` is the struct's place, and `via` the field that holds it. */
 void alb_store_member(lua_State *L, target record, const alb_field *via, int value,
-                      const site *where);
+                      const error_path *where);
 
 void alb_assign_field(lua_State *L, int record, const alb_field *field, int value);
 
 /* tag.c */
-void alb_write_tag(lua_State *L, const context *ctx, const site *where, char *at, int64_t value);
+void alb_write_tag(lua_State *L, const context *ctx, const error_path *where, char *at,
+                   int64_t value);
 
 /* ---- construct.c ---- */
 
 /* Fills a fresh struct or array from a table. */
-void alb_fill(lua_State *L, place at, int table, const site *where);
+void alb_fill(lua_State *L, object_offset at, int table, const error_path *where);
 size_t alb_positional_count(const alb_type *type); /* the values in a full list for a struct */
 size_t alb_entry_count(lua_State *L, int table);
-size_t alb_list_length(lua_State *L, int table, const site *where);
+size_t alb_list_length(lua_State *L, int table, const error_path *where);
 
 /* Pushes a new value of the site's type, set from the `count` Lua values from `first`. */
-object *alb_construct(lua_State *L, context *ctx, int first, int count, const site *where);
+object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where);
 
 /* Pushes a box, as alb_new_box, that holds the value at `index`. */
-object *alb_construct_from(lua_State *L, context *ctx, int index, const site *where);
+object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where);
 
 /* Pushes a new array from a table, a string or another array. The site's type is not used. */
 object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element, int from,
-                            const site *where);
+                            const error_path *where);
 
 /* ---- sequence.c ---- */
 
-void alb_store_sequence(lua_State *L, target to, int value, const site *where);
+void alb_store_sequence(lua_State *L, target to, int value, const error_path *where);
 bool alb_can_resize(const object *array);
 void alb_resize(lua_State *L, int array, size_t count);
-void alb_append(lua_State *L, int array, int value, const site *where);
+void alb_append(lua_State *L, int array, int value, const error_path *where);
 void alb_require_still(lua_State *L, object *sequence); /* before its elements move */
 
 /* Where a user's container has its elements; no count unless they are evenly spaced. */
@@ -198,7 +202,7 @@ void alb_push_map_keys(lua_State *L, int index); /* as a list */
 /* ---- callback.c ---- */
 
 /* Pushes the callback for a Lua function. `drop_userdata` leaves out its `void *` parameter. */
-void alb_push_callback(lua_State *L, context *ctx, int function, const site *where,
+void alb_push_callback(lua_State *L, context *ctx, int function, const error_path *where,
                        bool drop_userdata);
 bool alb_push_callback_at(lua_State *L, context *ctx, const void *code);
 void *alb_callback_code(lua_State *L, int index);

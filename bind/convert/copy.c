@@ -5,9 +5,9 @@ typedef struct copier {
   pointer_walk walk; /* its bytes are what the destination will hold */
   lua_State *L;
   context *ctx;
-  place to, from;    /* `to` is in its keeper's terms */
-  int links;         /* a table: offset -> link or false */
-  const site *where; /* NULL when C made the copy, and only links are missing */
+  object_offset to, from;  /* `to` is in its anchor's terms */
+  int links;               /* a table: offset -> link or false */
+  const error_path *where; /* NULL when C made the copy, and only links are missing */
 } copier;
 
 /* What this state does not know yet gets a reference, so that the copy hears of its end. */
@@ -15,7 +15,7 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
   lua_State *L = copy->L;
   const alb_type *type = found->type->target;
   if (pointer &&
-      (alb_push_linked(L, place_at(copy->from, found->offset), pointer, NULL) ||
+      (alb_push_linked(L, offset_by(copy->from, found->offset), pointer, NULL) ||
        alb_push_callback_at(L, copy->ctx, pointer) || alb_push_block(L, copy->ctx, pointer) ||
        alb_push_any_reference(L, copy->ctx, pointer)))
     return;
@@ -32,23 +32,24 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
    overwriting C's own would lose them. */
 static void check_counted(const copier *copy, const found_pointer *found, const void *pointer) {
   const alb_field *field = found->field;
-  const object *keeper = lua_touserdata(copy->L, copy->to.holder);
-  bool is_value = keeper->kind == KIND_VALUE;
+  const object *anchor = lua_touserdata(copy->L, copy->to.holder);
+  bool is_value = anchor->kind == KIND_VALUE;
   if (pointer && !(is_value && alb_room_at(copy->ctx, pointer)))
     alb_raise_at(copy->L, copy->where, "cannot copy %s.%s: C may move or free its elements",
                  field->owner->name, field->name);
-  if (!is_value && alb_load_pointer(alb_require_place(copy->L, place_at(copy->to, found->offset))))
+  if (!is_value &&
+      alb_load_pointer(alb_require_address(copy->L, offset_by(copy->to, found->offset))))
     alb_raise_at(copy->L, copy->where, "cannot replace %s.%s: C manages this array",
                  field->owner->name, field->name);
 }
 
 static void check_pointer(const copier *copy, const found_pointer *found, const void *pointer) {
   if (found->field && found->field->length) check_counted(copy, found, pointer);
-  if (!alb_is_forged(copy->L, place_at(copy->from, found->offset),
-                     found->masked ? NULL : found->type))
+  if (!alb_is_overwritten(copy->L, offset_by(copy->from, found->offset),
+                          found->masked ? NULL : found->type))
     return;
-  if (!found->masked) alb_raise_forged(copy->L, copy->where);
-  alb_note_forged(copy->L, place_at(copy->to, found->offset), pointer);
+  if (!found->masked) alb_raise_overwritten(copy->L, copy->where);
+  alb_note_overwritten(copy->L, offset_by(copy->to, found->offset), pointer);
 }
 
 static void prepare(const pointer_walk *walk, const found_pointer *found) {
@@ -57,7 +58,7 @@ static void prepare(const pointer_walk *walk, const found_pointer *found) {
   const void *pointer = alb_load_pointer(walk->bytes + found->offset);
   if (copy->where) check_pointer(copy, found, pointer);
   push_pointee(copy, found, pointer);
-  alb_prepare_link(L, place_at(copy->to, found->offset), lua_gettop(L), found->type, found->field);
+  alb_prepare_link(L, offset_by(copy->to, found->offset), lua_gettop(L), found->type, found->field);
   lua_rawseti(L, copy->links, (lua_Integer)found->offset);
   lua_pop(L, 1);
 }
@@ -66,40 +67,41 @@ static void commit(const copier *copy) {
   lua_State *L = copy->L;
   for (lua_pushnil(L); lua_next(L, copy->links);) {
     size_t offset = (size_t)lua_tointeger(L, -2);
-    alb_commit_link(L, place_at(copy->to, offset), alb_load_pointer(copy->walk.bytes + offset));
+    alb_commit_link(L, offset_by(copy->to, offset), alb_load_pointer(copy->walk.bytes + offset));
   }
 }
 
 /* The bytes are set aside first: making links may run finalizers, which may move the source. */
-static void copy_with_links(lua_State *L, place to, place from, shape of, const site *where) {
+static void copy_with_links(lua_State *L, object_offset to, object_offset from, shape of,
+                            const error_path *where) {
   alb_need_stack(L, LUA_MINSTACK);
   int top = lua_gettop(L);
   size_t size = of.count * of.type->size;
   void *bytes = lua_newuserdatauv(L, size, 0);
-  memcpy(bytes, alb_require_place(L, from), size);
+  memcpy(bytes, alb_require_address(L, from), size);
   lua_newtable(L);
   const object *holder = lua_touserdata(L, to.holder);
-  copier copy = {{prepare, bytes}, L,    holder->class->ctx, alb_push_keeper(L, to), from,
+  copier copy = {{prepare, bytes}, L,    holder->class->ctx, alb_push_anchor(L, to), from,
                  top + 2,          where};
   alb_walk_pointers(&copy.walk, of);
-  char *destination = alb_require_place(L, to);
+  char *destination = alb_require_address(L, to);
   commit(&copy);
   memcpy(destination, bytes, size);
   lua_settop(L, top);
 }
 
-void alb_copy(lua_State *L, place to, place from, const site *where) {
+void alb_copy(lua_State *L, object_offset to, object_offset from, const error_path *where) {
   const alb_type *type = where->type;
   alb_require_plain(L, ((object *)lua_touserdata(L, to.holder))->class->ctx, where);
-  if (type->traits & ALB_TRAIT_LENGTH) alb_require_unforged(L, from.holder, where);
+  if (type->traits & ALB_TRAIT_LENGTH) alb_require_intact(L, from.holder, where);
   if (type->traits & ALB_TRAIT_POINTER)
     copy_with_links(L, to, from, (shape){type, 1, false}, where);
   else
-    memmove(alb_require_place(L, to), alb_require_place(L, from), type->size);
+    memmove(alb_require_address(L, to), alb_require_address(L, from), type->size);
 }
 
 void alb_relink(lua_State *L, int index) {
   shape of = alb_shape(lua_touserdata(L, index));
-  place whole = {lua_absindex(L, index), 0};
+  object_offset whole = {lua_absindex(L, index), 0};
   if (of.type->traits & ALB_TRAIT_POINTER) copy_with_links(L, whole, whole, of, NULL);
 }

@@ -22,7 +22,7 @@ static const char *show_bound(long double bound, char buffer[NUMBER_SIZE]) {
   return buffer;
 }
 
-static void apply(lua_State *L, const site *where, const alb_checks *checks, cell value) {
+static void apply(lua_State *L, const error_path *where, const alb_checks *checks, cell value) {
   char shown[NUMBER_SIZE], min[NUMBER_SIZE], max[NUMBER_SIZE];
   const alb_type *type = where->type;
   bool is_real = type->kind == ALB_KIND_FLOAT;
@@ -36,15 +36,16 @@ static void apply(lua_State *L, const site *where, const alb_checks *checks, cel
 }
 
 /* Applies the checks of `from`, and of everything around it. */
-static void apply_outwards(lua_State *L, const site *where, const site *from, cell value) {
-  for (const site *outer = from; outer; outer = outer->outer) {
+static void apply_outwards(lua_State *L, const error_path *where, const error_path *from,
+                           cell value) {
+  for (const error_path *outer = from; outer; outer = outer->outer) {
     if (outer->field) apply(L, where, &outer->field->checks, value);
     for (const object *o = outer->object; o && (o->flags & FLAG_CHECKED); o = parent_of(o))
       if (via_of(o)) apply(L, where, &via_of(o)->checks, value);
   }
 }
 
-static cell to_real(lua_State *L, int index, const site *where) {
+static cell to_real(lua_State *L, int index, const error_path *where) {
   if (lua_type(L, index) != LUA_TNUMBER) alb_raise_expected(L, where, "number", index);
   cell value = {.real = lua_tonumber(L, index)};
   if (alb_real_overflows(where->type, value.real))
@@ -52,17 +53,17 @@ static cell to_real(lua_State *L, int index, const site *where) {
   return value;
 }
 
-static unsigned bits_of(const site *where) {
+static unsigned bits_of(const error_path *where) {
   return where->field && where->field->bit_width ? where->field->bit_width
                                                  : 8 * (unsigned)where->type->size;
 }
 
-static bool is_signed(const site *where) {
+static bool is_signed(const error_path *where) {
   return where->field && where->field->bit_width ? where->field->bits_signed
                                                  : where->type->is_signed;
 }
 
-_Noreturn static void does_not_fit(lua_State *L, const site *where, const char *shown) {
+_Noreturn static void does_not_fit(lua_State *L, const error_path *where, const char *shown) {
   alb_bounds bounds = alb_integer_bounds(bits_of(where), is_signed(where));
   char width[16] = "";
   if (where->field && where->field->bit_width)
@@ -73,7 +74,7 @@ _Noreturn static void does_not_fit(lua_State *L, const site *where, const char *
                width, (long long)bounds.min, (long long)bounds.max);
 }
 
-static int64_t whole_float(lua_State *L, int index, const site *where) {
+static int64_t whole_float(lua_State *L, int index, const error_path *where) {
   char shown[NUMBER_SIZE];
   cell value = {.real = lua_tonumber(L, index)};
   const char *text = show(alb_builtin(ALB_T_DOUBLE), value, shown);
@@ -85,13 +86,13 @@ static int64_t whole_float(lua_State *L, int index, const site *where) {
   return is_wide_unsigned ? (int64_t)(uint64_t)value.real : (int64_t)value.real;
 }
 
-static cell to_integer(lua_State *L, int index, const site *where, const char *wanted) {
+static cell to_integer(lua_State *L, int index, const error_path *where, const char *wanted) {
   if (lua_type(L, index) != LUA_TNUMBER) alb_raise_expected(L, where, wanted, index);
   return (cell){.integer = lua_isinteger(L, index) ? lua_tointeger(L, index)
                                                    : whole_float(L, index, where)};
 }
 
-static cell named_enumerator(lua_State *L, int index, const site *where) {
+static cell named_enumerator(lua_State *L, int index, const error_path *where) {
   size_t length = 0;
   suggestion search = {.wanted = lua_tolstring(L, index, &length)};
   const alb_field *enumerator = alb_find_field(where->type, search.wanted);
@@ -103,7 +104,7 @@ static cell named_enumerator(lua_State *L, int index, const site *where) {
 }
 
 /* C functions often take an enum's values or'ed together, or one past its end. */
-static cell to_enum(lua_State *L, int index, const site *where) {
+static cell to_enum(lua_State *L, int index, const error_path *where) {
   const alb_type *type = where->type;
   if (lua_type(L, index) == LUA_TSTRING) return named_enumerator(L, index, where);
   cell value = to_integer(L, index, where, type->name);
@@ -114,14 +115,14 @@ static cell to_enum(lua_State *L, int index, const site *where) {
   return value;
 }
 
-static void check_fit(lua_State *L, const site *where, cell value) {
+static void check_fit(lua_State *L, const error_path *where, cell value) {
   char shown[NUMBER_SIZE];
   alb_bounds bounds = alb_integer_bounds(bits_of(where), is_signed(where));
   if (value.integer < bounds.min || value.integer > bounds.max)
     does_not_fit(L, where, show(where->type, value, shown));
 }
 
-cell alb_to_scalar(lua_State *L, int index, const site *where) {
+cell alb_to_scalar(lua_State *L, int index, const error_path *where) {
   alb_kind kind = where->type->kind;
   if (kind == ALB_KIND_BOOL) {
     if (!lua_isboolean(L, index)) alb_raise_expected(L, where, "boolean", index);
@@ -135,8 +136,8 @@ cell alb_to_scalar(lua_State *L, int index, const site *where) {
   return value;
 }
 
-size_t alb_to_count(lua_State *L, int index, const site *where) {
-  site count = *where;
+size_t alb_to_count(lua_State *L, int index, const error_path *where) {
+  error_path count = *where;
   count.type = alb_builtin(ALB_T_INT64);
   int64_t value = to_integer(L, index, &count, "integer").integer;
   if (value < 0 || value > ALB_MAX_SIZE)
@@ -145,7 +146,7 @@ size_t alb_to_count(lua_State *L, int index, const site *where) {
   return (size_t)value;
 }
 
-void alb_write_scalar(const site *where, void *at, cell value) {
+void alb_write_scalar(const error_path *where, void *at, cell value) {
   if (where->type->kind == ALB_KIND_FLOAT)
     alb_store_real(where->type, at, value.real);
   else if (where->field && where->field->bit_width)
@@ -174,8 +175,8 @@ void alb_push_number_field(lua_State *L, const alb_field *field, const void *at)
 
 /* A new object is all zeros whatever its own ranges say, so only `finite` is asked of its own
    fields; the place that it goes to may ask anything. */
-static void check_part(lua_State *L, const site *part, const site *whole, const char *bytes,
-                       bool finite) {
+static void check_part(lua_State *L, const error_path *part, const error_path *whole,
+                       const char *bytes, bool finite) {
   const alb_type *type = part->type;
   if (type->kind == ALB_KIND_FLOAT || alb_is_integer(type)) {
     cell value = {.integer = 0};
@@ -188,19 +189,19 @@ static void check_part(lua_State *L, const site *part, const site *whole, const 
     apply_outwards(L, part, whole, value);
   }
   for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < type->count; i++) {
-    site element = {.outer = part, .type = type->target, .index = (lua_Integer)i + 1};
+    error_path element = {.outer = part, .type = type->target, .index = (lua_Integer)i + 1};
     check_part(L, &element, whole, bytes + i * type->target->size, finite);
   }
   for (size_t i = 0; alb_is_record(type) && i < type->count; i++) {
     const alb_field *field = &type->fields[i];
     if ((field->roles & ALB_ROLE_OVERLAPS) && !(field->tag && alb_is_active(field, NULL, bytes)))
       continue;
-    site member = {.outer = part, .type = field->type, .field = field};
+    error_path member = {.outer = part, .type = field->type, .field = field};
     check_part(L, &member, whole, bytes + field->offset, finite || field->checks.finite);
   }
 }
 
-static bool has_checks_around(const site *where) {
+static bool has_checks_around(const error_path *where) {
   for (; where; where = where->outer)
     if ((where->field && (where->field->checks.finite || where->field->checks.ranged)) ||
         (where->object && (where->object->flags & FLAG_CHECKED)))
@@ -208,7 +209,7 @@ static bool has_checks_around(const site *where) {
   return false;
 }
 
-void alb_check_numbers(lua_State *L, const site *where, const char *bytes) {
+void alb_check_numbers(lua_State *L, const error_path *where, const char *bytes) {
   if (!(where->type->traits & ALB_TRAIT_FINITE) && !has_checks_around(where)) return;
   check_part(L, where, where, bytes, false);
 }

@@ -7,7 +7,7 @@ static bool is_null(lua_State *L, int index) {
   return lua_islightuserdata(L, index) && !lua_touserdata(L, index);
 }
 
-_Noreturn static void refuse(lua_State *L, int index, const site *where, bool counted) {
+_Noreturn static void refuse(lua_State *L, int index, const error_path *where, bool counted) {
   const alb_type *type = where->type, *pointee = type->target;
   char name[ALB_SPELLING_SIZE], wanted[2 * ALB_SPELLING_SIZE];
   alb_spell(pointee, false, false, name);
@@ -39,7 +39,8 @@ static bool lies_in_union(const object *o) {
   return o->kind == KIND_VARIANT || (o->flags & FLAG_MASKED);
 }
 
-static void push_object(lua_State *L, int index, const site *where, pointer_use use, bool counted) {
+static void push_object(lua_State *L, int index, const error_path *where, pointer_use use,
+                        bool counted) {
   object *o = lua_touserdata(L, index);
   char name[ALB_SPELLING_SIZE];
   if (!can_point_to(where->type->target, o)) refuse(L, index, where, counted);
@@ -49,7 +50,7 @@ static void push_object(lua_State *L, int index, const site *where, pointer_use 
   if ((o->flags & FLAG_MOVES) && use == USE_KEPT)
     alb_raise_at(L, where, "cannot keep a pointer to this %s: %s", alb_object_name(o, name),
                  lies_in_union(o) ? "it lies in a union with a pointer" : "it can move");
-  alb_require_unforged(L, index, where);
+  alb_require_intact(L, index, where);
   alb_expose(L, index);
   lua_pushvalue(L, index);
 }
@@ -67,7 +68,7 @@ static size_t push_string(lua_State *L, context *ctx, int index, pointer_use use
   return length;
 }
 
-static bool push_nothing(lua_State *L, int index, const site *where, bool counted) {
+static bool push_nothing(lua_State *L, int index, const error_path *where, bool counted) {
   if (!lua_isnoneornil(L, index) && !is_null(L, index)) return false;
   bool is_param = where->function && where->field && where->index;
   if (is_param && lua_isnoneornil(L, index) && !alb_has(where->field, ALB_WORD_NULLABLE))
@@ -80,14 +81,14 @@ static bool takes_string(lua_State *L, int index, const alb_type *type) {
   return lua_type(L, index) == LUA_TSTRING && type->target_const && is_bytes(type->target);
 }
 
-static bool has_userdata_param(const site *where) {
+static bool has_userdata_param(const error_path *where) {
   const alb_type *signature = where->function && where->field ? where->field->owner : NULL;
   for (size_t i = 0; signature && i < signature->count; i++)
     if (alb_has(&signature->fields[i], ALB_WORD_USERDATA)) return true;
   return false;
 }
 
-static void push_function(lua_State *L, context *ctx, int index, const site *where) {
+static void push_function(lua_State *L, context *ctx, int index, const error_path *where) {
   void *direct = alb_c_function(L, index, where->type->target);
   if (direct)
     lua_pushlightuserdata(L, direct);
@@ -95,14 +96,15 @@ static void push_function(lua_State *L, context *ctx, int index, const site *whe
     alb_push_callback(L, ctx, index, where, has_userdata_param(where));
 }
 
-static void push_temporary(lua_State *L, context *ctx, int table, const site *where) {
-  site pointee = *where;
+static void push_temporary(lua_State *L, context *ctx, int table, const error_path *where) {
+  error_path pointee = *where;
   pointee.type = where->type->target;
   alb_construct(L, ctx, table, 1, &pointee);
   alb_expose(L, lua_gettop(L));
 }
 
-void alb_push_pointee(lua_State *L, context *ctx, int index, const site *where, pointer_use use) {
+void alb_push_pointee(lua_State *L, context *ctx, int index, const error_path *where,
+                      pointer_use use) {
   const alb_type *type = where->type, *pointee = type->target;
   if (push_nothing(L, index, where, false)) return;
   object *o = alb_to_object(L, index);
@@ -125,7 +127,7 @@ void alb_push_pointee(lua_State *L, context *ctx, int index, const site *where, 
   }
 }
 
-size_t alb_count_of(lua_State *L, int pointee, const site *where) {
+size_t alb_count_of(lua_State *L, int pointee, const error_path *where) {
   object *o = alb_to_object(L, pointee);
   const alb_type *element = where->type->target;
   if (!o) return lua_rawlen(L, pointee);
@@ -135,7 +137,7 @@ size_t alb_count_of(lua_State *L, int pointee, const site *where) {
   return alb_same_type(element, extension(o)->element) ? count : 1;
 }
 
-size_t alb_push_elements(lua_State *L, context *ctx, int index, const site *where,
+size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path *where,
                          pointer_use use) {
   if (push_nothing(L, index, where, true)) return 0;
   if (takes_string(L, index, where->type)) return push_string(L, ctx, index, use);
@@ -154,7 +156,7 @@ size_t alb_push_elements(lua_State *L, context *ctx, int index, const site *wher
   return alb_count_of(L, lua_gettop(L), where);
 }
 
-static char *first_element(lua_State *L, object *sequence, const site *where) {
+static char *first_element(lua_State *L, object *sequence, const error_path *where) {
   span elements = alb_require_span(L, sequence);
   if (!elements.count) return via_of(sequence)->element ? NULL : elements.start;
   char *first = alb_element(sequence, elements, 0);
@@ -164,7 +166,7 @@ static char *first_element(lua_State *L, object *sequence, const site *where) {
   return first;
 }
 
-void *alb_pointer_to(lua_State *L, int pointee, const site *where) {
+void *alb_pointer_to(lua_State *L, int pointee, const error_path *where) {
   int type = lua_type(L, pointee);
   if (type == LUA_TSTRING) return (void *)lua_tostring(L, pointee);
   if (type != LUA_TUSERDATA) return lua_touserdata(L, pointee);

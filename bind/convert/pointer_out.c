@@ -56,7 +56,7 @@ static bool descend_fields(lua_State *L, const alb_type *type, const void *addre
                              contains(start + field->offset, field->type->size, address)))
       continue;
     if (!alb_is_active(field, via_of(record), start)) continue;
-    if (is_sequence && alb_field_site(record, field).masked) continue;
+    if (is_sequence && alb_field_path(record, field).masked) continue;
     alb_push_field_view(L, lua_gettop(L), field);
     if (keep_if_found(L, descend(L, type, address, hops - (is_sequence && hops)))) return true;
   }

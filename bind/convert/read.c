@@ -11,7 +11,8 @@ static bool is_text(const alb_type *type) {
 }
 
 /* What a script stored comes back as itself, whatever the pointer's type makes of it. */
-static bool push_stored(lua_State *L, place at, const alb_type *pointee, const void *pointer) {
+static bool push_stored(lua_State *L, object_offset at, const alb_type *pointee,
+                        const void *pointer) {
   if (pointee->kind != ALB_KIND_VOID && pointee->kind != ALB_KIND_STRUCT) return false;
   if (!alb_push_linked(L, at, pointer, NULL)) return false;
   object *o = alb_to_object(L, -1);
@@ -22,12 +23,13 @@ static bool push_stored(lua_State *L, place at, const alb_type *pointee, const v
   return false;
 }
 
-static void push_pointer_at(lua_State *L, place at, const site *where, const alb_field *via) {
+static void push_pointer_at(lua_State *L, object_offset at, const error_path *where,
+                            const alb_field *via) {
   const object *holder = lua_touserdata(L, at.holder);
   const alb_type *type = where->type;
   context *ctx = holder->class->ctx;
-  if (where->masked && alb_is_forged(L, at, type)) alb_raise_forged(L, where);
-  const void *pointer = alb_load_pointer(alb_require_place(L, at));
+  if (where->masked && alb_is_overwritten(L, at, type)) alb_raise_overwritten(L, where);
+  const void *pointer = alb_load_pointer(alb_require_address(L, at));
   unsigned flags = const_flags(type->target_const || (holder->flags & FLAG_DEEP));
   if (pointer && type->target->kind == ALB_KIND_FUNCTION)
     alb_push_function_pointer(L, ctx, type->target, pointer, is_array(holder) ? 0 : at.holder);
@@ -38,13 +40,14 @@ static void push_pointer_at(lua_State *L, place at, const site *where, const alb
 }
 
 /* For all but what needs a view. */
-static void push_simple(lua_State *L, place at, const site *where, const alb_field *via) {
+static void push_simple(lua_State *L, object_offset at, const error_path *where,
+                        const alb_field *via) {
   const alb_field *field = where->field;
   if (where->type->kind == ALB_KIND_POINTER) {
     push_pointer_at(L, at, where, via);
     return;
   }
-  const char *address = alb_require_place(L, at);
+  const char *address = alb_require_address(L, at);
   if (is_text(where->type))
     push_text(L, address, where->type->count);
   else if (field)
@@ -53,7 +56,7 @@ static void push_simple(lua_State *L, place at, const site *where, const alb_fie
     alb_push_scalar(L, where->type, address);
 }
 
-static void push_sequence(lua_State *L, int record, const site *where) {
+static void push_sequence(lua_State *L, int record, const error_path *where) {
   if (where->masked) alb_raise_untagged(L, where);
   object *sequence = alb_push_field_view(L, record, where->field);
   if (where->field->element || extension(sequence)->element->kind != ALB_KIND_CHAR) return;
@@ -67,23 +70,23 @@ static void push_sequence(lua_State *L, int record, const site *where) {
 
 void alb_push_field(lua_State *L, int record, const alb_field *field) {
   object *o = lua_touserdata(L, record);
-  site where = alb_field_site(o, field);
+  error_path where = alb_field_path(o, field);
   alb_require_active(L, &where, via_of(o), alb_require(L, o));
   if (is_sequence_field(field))
     push_sequence(L, record, &where);
   else if (is_aggregate(field->type) && !is_text(field->type))
     alb_push_field_view(L, record, field);
   else
-    push_simple(L, (place){record, field->offset}, &where, field);
+    push_simple(L, (object_offset){record, field->offset}, &where, field);
 }
 
 void alb_push_element(lua_State *L, int array, size_t index) {
   const object *o = lua_touserdata(L, array);
-  site where = alb_element_site(o, index);
+  error_path where = alb_element_path(o, index);
   if (is_aggregate(where.type) && !is_text(where.type))
     alb_push_element_view(L, array, index);
   else
-    push_simple(L, (place){array, index * where.type->size}, &where, via_of(o));
+    push_simple(L, (object_offset){array, index * where.type->size}, &where, via_of(o));
 }
 
 const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
@@ -92,7 +95,7 @@ const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
   while ((field = alb_visible_field(o->class->type, (*index)++))) {
     if (!alb_shows_field(o->class->ctx, field)) continue;
     bool is_pointer = field->type->kind == ALB_KIND_POINTER;
-    bool masked = alb_field_site(o, field).masked;
+    bool masked = alb_field_path(o, field).masked;
     if (!alb_is_active(field, via_of(o), alb_require(L, o))) continue;
     if (masked && (is_sequence_field(field) || (field->type->kind == ALB_KIND_ARRAY &&
                                                 (field->type->traits & ALB_TRAIT_POINTER))))

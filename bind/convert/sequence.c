@@ -67,7 +67,7 @@ void alb_vacate_if_moved(object *container, footprint before) {
     alb_vacate(container, (void *)(before.first + i * before.stride));
 }
 
-static void check_length_fits(lua_State *L, const site *where, const alb_field *length,
+static void check_length_fits(lua_State *L, const error_path *where, const alb_field *length,
                               size_t count) {
   unsigned bits = length->bit_width ? length->bit_width : 8 * (unsigned)length->type->size;
   if ((int64_t)count > alb_integer_bounds(bits, length->type->is_signed).max ||
@@ -112,7 +112,7 @@ static bool set_count(object *sequence, size_t count) {
 }
 
 static void check_resize(lua_State *L, object *sequence, size_t count) {
-  site where = alb_element_site(sequence, 0);
+  error_path where = alb_element_path(sequence, 0);
   where.index = 0;
   if (!alb_can_resize(sequence)) alb_raise_at(L, &where, "scripts cannot change its length");
   alb_require_writable(L, sequence, &where);
@@ -149,23 +149,24 @@ void alb_resize(lua_State *L, int array, size_t count) {
   alb_drop_element_views(L, array, count, old);
   const alb_type *element = extension(sequence)->element;
   if (count < old && (element->traits & ALB_TRAIT_POINTER))
-    alb_drop_links(L, (place){array, count * element->size}, (old - count) * element->size);
+    alb_drop_links(L, (object_offset){array, count * element->size}, (old - count) * element->size);
 }
 
 typedef struct appended {
-  site where;
+  error_path where;
   size_t index;
 } appended;
 
 static int copy_appended(lua_State *L) {
   const appended *last = lua_touserdata(L, 3);
-  alb_copy(L, (place){1, last->index * last->where.type->size}, (place){2, 0}, &last->where);
+  alb_copy(L, (object_offset){1, last->index * last->where.type->size}, (object_offset){2, 0},
+           &last->where);
   return 0;
 }
 
 /* The value is checked before the sequence grows, and the sequence shrinks again if the copy
    fails. */
-void alb_append(lua_State *L, int array, int value, const site *where) {
+void alb_append(lua_State *L, int array, int value, const error_path *where) {
   object *sequence = lua_touserdata(L, array);
   alb_require_copyable(L, where);
   lua_pushcfunction(L, copy_appended);
@@ -179,22 +180,22 @@ void alb_append(lua_State *L, int array, int value, const site *where) {
   lua_error(L);
 }
 
-static void replace_elements(lua_State *L, int array, int value, const site *where) {
+static void replace_elements(lua_State *L, int array, int value, const error_path *where) {
   const object *sequence = lua_touserdata(L, array);
-  site element = alb_inner_site(L, where, extension(sequence)->element, NULL, 0);
+  error_path element = alb_inner_path(L, where, extension(sequence)->element, NULL, 0);
 
   alb_require_copyable(L, &element);
   const object *staged = alb_construct_array(L, sequence->class->ctx, element.type, value, where);
   size_t count = extension(staged)->count;
   alb_resize(L, array, count);
   for (size_t i = 0; i < count; i++, element.index++)
-    alb_copy(L, (place){array, i * element.type->size},
-             (place){lua_gettop(L), i * element.type->size}, &element);
+    alb_copy(L, (object_offset){array, i * element.type->size},
+             (object_offset){lua_gettop(L), i * element.type->size}, &element);
   lua_pop(L, 1);
 }
 
 /* Only in a constructor, where a failure part of the way leaves nothing half done. */
-static void fill_map(lua_State *L, target to, int table, const site *where) {
+static void fill_map(lua_State *L, target to, int table, const error_path *where) {
   int map = lua_gettop(L);
   if (!to.fresh) alb_raise_at(L, where, "a map cannot be replaced whole: set its entries");
   if (!lua_istable(L, table)) alb_raise_expected(L, where, "table", table);
@@ -205,10 +206,10 @@ static void fill_map(lua_State *L, target to, int table, const site *where) {
 }
 
 /* C may free or grow what a host object, or one with a finalizer, points to. */
-static void require_lua_storage(lua_State *L, place at, const site *where) {
-  const object *keeper = lua_touserdata(L, alb_push_keeper(L, at).holder);
+static void require_lua_storage(lua_State *L, object_offset at, const error_path *where) {
+  const object *anchor = lua_touserdata(L, alb_push_anchor(L, at).holder);
   lua_pop(L, 1);
-  if (keeper->kind != KIND_VALUE || (keeper->flags & FLAG_MORTAL))
+  if (anchor->kind != KIND_VALUE || (anchor->flags & FLAG_MORTAL))
     alb_raise_at(L, where, "C manages this array: a script can only set its elements");
 }
 
@@ -222,12 +223,12 @@ static bool length_is_settled(const alb_field *field, const char *owner) {
   return false;
 }
 
-static void check_count(lua_State *L, target to, const site *where, size_t count) {
+static void check_count(lua_State *L, target to, const error_path *where, size_t count) {
   const alb_field *field = where->field, *length = field->length;
   if (!length && count < (size_t)field->value && !lua_isnil(L, -1))
     alb_raise_at(L, where, "expected %lld elements, got %zu", (long long)field->value, count);
   if (!length) return;
-  const char *owner = alb_require_place(L, to.at) - field->offset;
+  const char *owner = alb_require_address(L, to.at) - field->offset;
   int64_t now = alb_load_field(length, owner + length->offset);
   if ((length->roles & ALB_ROLE_SHARED_LENGTH) && now != (int64_t)count &&
       (!to.fresh || length_is_settled(field, owner)))
@@ -237,7 +238,7 @@ static void check_count(lua_State *L, target to, const site *where, size_t count
 }
 
 /* Of arrays that share a length, albedo.null leaves one out. */
-static void store_pointer_and_length(lua_State *L, target to, int value, const site *where) {
+static void store_pointer_and_length(lua_State *L, target to, int value, const error_path *where) {
   const alb_field *length = where->field->length;
   object *holder = lua_touserdata(L, to.at.holder);
   require_lua_storage(L, to.at, where);
@@ -247,11 +248,11 @@ static void store_pointer_and_length(lua_State *L, target to, int value, const s
       length && (length->roles & ALB_ROLE_SHARED_LENGTH) && lua_islightuserdata(L, value);
   if (!left_out) check_count(L, to, where, count);
   alb_store_link(L, to.at, lua_gettop(L), where);
-  if (length && !left_out) write_length(where->field, alb_require_place(L, to.at), count);
+  if (length && !left_out) write_length(where->field, alb_require_address(L, to.at), count);
   lua_pop(L, 1);
 }
 
-void alb_store_sequence(lua_State *L, target to, int value, const site *where) {
+void alb_store_sequence(lua_State *L, target to, int value, const error_path *where) {
   const alb_field *field = where->field;
   if (where->masked) alb_raise_untagged(L, where);
   if (!field->element && field->type->kind == ALB_KIND_POINTER) {

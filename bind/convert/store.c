@@ -2,20 +2,20 @@
    address is asked for, since converting may allocate. */
 #include "bind/object/policy.h"
 
-static context *context_of(lua_State *L, place at) {
+static context *context_of(lua_State *L, object_offset at) {
   return ((object *)lua_touserdata(L, at.holder))->class->ctx;
 }
 
-static void store_scalar(lua_State *L, place at, int value, const site *where) {
+static void store_scalar(lua_State *L, object_offset at, int value, const error_path *where) {
   cell converted = alb_to_scalar(L, value, where);
-  char *address = alb_require_place(L, at);
+  char *address = alb_require_address(L, at);
   if (where->field && (where->field->roles & ALB_ROLE_TAG))
     alb_write_tag(L, context_of(L, at), where, address, converted.integer);
   else
     alb_write_scalar(where, address, converted);
 }
 
-static void store_text(lua_State *L, place at, int value, const site *where) {
+static void store_text(lua_State *L, object_offset at, int value, const error_path *where) {
   size_t length = 0, capacity = where->type->count;
   const char *text = lua_tolstring(L, value, &length);
   bool is_string = where->type->target->kind == ALB_KIND_CHAR;
@@ -24,14 +24,14 @@ static void store_text(lua_State *L, place at, int value, const site *where) {
   if (length + is_string > capacity)
     alb_raise_at(L, where, "a string of %zu bytes is too long (at most %zu)", length,
                  capacity - is_string);
-  char *address = alb_require_place(L, at);
+  char *address = alb_require_address(L, at);
   memcpy(address, text, length);
   memset(address + length, 0, capacity - length);
 }
 
 /* Sets each read-only field in `next` to what it is in `present`, or with a site, checks that. */
 static void carry_protected(lua_State *L, const alb_type *type, char *next, const char *present,
-                            const site *check) {
+                            const error_path *check) {
   if (!(type->traits & ALB_TRAIT_PROTECTED)) return;
   for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < type->count; i++)
     carry_protected(L, type->target, next + i * type->target->size,
@@ -54,12 +54,12 @@ static void carry_protected(lua_State *L, const alb_type *type, char *next, cons
   }
 }
 
-static bool is_tagged_union(const site *where) {
+static bool is_tagged_union(const error_path *where) {
   return where->field && where->field->tag && !alb_has(where->field, ALB_WORD_WHEN);
 }
 
 /* For a vector, `pos = {1, 2}` is a slip far more often than a wish for z = 0. */
-static void refuse_short_vector(lua_State *L, int table, const site *where) {
+static void refuse_short_vector(lua_State *L, int table, const error_path *where) {
   const alb_type *type = where->type;
   size_t count = alb_is_record(type) ? lua_rawlen(L, table) : 0;
   if (!count || count >= alb_positional_count(type) || alb_entry_count(L, table) != count) return;
@@ -70,20 +70,21 @@ static void refuse_short_vector(lua_State *L, int table, const site *where) {
 }
 
 /* Fills a new value from the table, and copies that in. A tagged union needs its tag beside it. */
-static void replace_from_table(lua_State *L, place at, int table, const site *where) {
+static void replace_from_table(lua_State *L, object_offset at, int table, const error_path *where) {
   const alb_field *field = is_tagged_union(where) ? where->field : NULL;
   object *scratch = alb_new_box(L, context_of(L, at), field ? field->owner : where->type);
-  place staged = {lua_gettop(L), field ? field->offset : 0};
+  object_offset staged = {lua_gettop(L), field ? field->offset : 0};
   if (field) {
-    const char *tag = alb_require_place(L, at) - field->offset + field->tag->offset;
+    const char *tag = alb_require_address(L, at) - field->offset + field->tag->offset;
     alb_store_field(field->tag, scratch->address + field->tag->offset,
                     alb_load_field(field->tag, tag));
   } else {
     alb_start_value(L, scratch);
   }
-  carry_protected(L, where->type, scratch->address + staged.offset, alb_require_place(L, at), NULL);
+  carry_protected(L, where->type, scratch->address + staged.offset, alb_require_address(L, at),
+                  NULL);
   alb_fill(L, staged, table, where);
-  carry_protected(L, where->type, scratch->address + staged.offset, alb_require_place(L, at),
+  carry_protected(L, where->type, scratch->address + staged.offset, alb_require_address(L, at),
                   where);
   alb_copy(L, at, staged, where);
   lua_pop(L, 1);
@@ -95,7 +96,7 @@ static bool has_type(object *o, const alb_type *type) {
          extension(o)->count == type->count && alb_same_type(extension(o)->element, type->target);
 }
 
-static void copy_from_object(lua_State *L, target to, int value, const site *where) {
+static void copy_from_object(lua_State *L, target to, int value, const error_path *where) {
   object *source = alb_to_object(L, value);
   if (!source || !has_type(source, where->type)) alb_raise_mismatch(L, where, where->type, value);
   if (is_tagged_union(where))
@@ -104,11 +105,11 @@ static void copy_from_object(lua_State *L, target to, int value, const site *whe
   char *bytes = alb_resolve(source);
   if (!bytes) alb_raise_gone(L, where, source);
   alb_check_numbers(L, where, bytes);
-  if (!to.fresh) carry_protected(L, where->type, bytes, alb_require_place(L, to.at), where);
-  alb_copy(L, to.at, (place){value, 0}, where);
+  if (!to.fresh) carry_protected(L, where->type, bytes, alb_require_address(L, to.at), where);
+  alb_copy(L, to.at, (object_offset){value, 0}, where);
 }
 
-static void store_aggregate(lua_State *L, target to, int value, const site *where) {
+static void store_aggregate(lua_State *L, target to, int value, const error_path *where) {
   const alb_type *type = where->type;
   if (type->kind == ALB_KIND_ARRAY && !type->count)
     alb_raise_at(L, where, "its length is unknown: annotate it with len(...)");
@@ -128,7 +129,7 @@ static void store_aggregate(lua_State *L, target to, int value, const site *wher
   }
 }
 
-static void store_pointer(lua_State *L, target to, int value, const site *where) {
+static void store_pointer(lua_State *L, target to, int value, const error_path *where) {
   context *ctx = context_of(L, to.at);
   if (ctx->policy && ctx->policy->store_pointer(L, ctx, to, value, where)) return;
   alb_push_pointee(L, ctx, value, where, USE_KEPT);
@@ -136,7 +137,7 @@ static void store_pointer(lua_State *L, target to, int value, const site *where)
   lua_pop(L, 1);
 }
 
-void alb_store(lua_State *L, target to, int value, const site *where) {
+void alb_store(lua_State *L, target to, int value, const error_path *where) {
   if (alb_is_scalar(where->type)) {
     store_scalar(L, to.at, value, where);
   } else if (where->type->kind == ALB_KIND_POINTER) {
@@ -150,11 +151,11 @@ void alb_store(lua_State *L, target to, int value, const site *where) {
 }
 
 /* A table may name a read-only number as it is, so that albedo.totable's can be given back. */
-static bool is_unchanged(lua_State *L, place at, int value, const site *where) {
+static bool is_unchanged(lua_State *L, object_offset at, int value, const error_path *where) {
   const alb_field *field = where->field;
   if (!alb_is_scalar(field->type)) return false;
   cell converted = alb_to_scalar(L, value, where);
-  const char *address = alb_require_place(L, at);
+  const char *address = alb_require_address(L, at);
   return field->type->kind == ALB_KIND_FLOAT ? alb_load_real(field->type, address) == converted.real
                                              : alb_load_field(field, address) == converted.integer;
 }
@@ -180,13 +181,13 @@ static const char *refusal(const alb_field *field, bool fresh) {
 }
 
 void alb_store_member(lua_State *L, target record, const alb_field *via, int value,
-                      const site *where) {
+                      const error_path *where) {
   const alb_field *field = where->field;
-  target to = {place_at(record.at, field->offset), record.fresh};
+  target to = {offset_by(record.at, field->offset), record.fresh};
   const char *reason = refusal(field, record.fresh);
   if (reason && record.fresh && is_unchanged(L, to.at, value, where)) return;
   if (reason) alb_raise_at(L, where, "%s", reason);
-  alb_require_active(L, where, via, alb_require_place(L, record.at));
+  alb_require_active(L, where, via, alb_require_address(L, record.at));
   if (is_sequence_field(field))
     alb_store_sequence(L, to, value, where);
   else
@@ -195,7 +196,7 @@ void alb_store_member(lua_State *L, target record, const alb_field *via, int val
 
 void alb_assign_field(lua_State *L, int record, const alb_field *field, int value) {
   const object *o = lua_touserdata(L, record);
-  site where = alb_field_site(o, field);
+  error_path where = alb_field_path(o, field);
   alb_require_writable(L, o, &where);
   alb_store_member(L, (target){.at = {record, 0}}, via_of(o), value, &where);
 }

@@ -13,7 +13,7 @@ static bool same_members(const alb_type *record, const alb_field *tag, int64_t o
 }
 
 /* The old member's bytes must not show through the new one. */
-static void clear_tagged(lua_State *L, const site *where, char *owner) {
+static void clear_tagged(lua_State *L, const error_path *where, char *owner) {
   const alb_field *tag = where->field, *end = tag->owner->fields + tag->owner->count;
   for (const alb_field *field = tag->owner->fields; field < end; field++) {
     if (field->tag != tag || !alb_is_active(field, NULL, owner)) continue;
@@ -27,9 +27,10 @@ static void clear_tagged(lua_State *L, const site *where, char *owner) {
     if (field->tag == tag) memset(owner + field->offset, 0, alb_field_extent(field));
 }
 
-typedef void (*member_step)(lua_State *L, const site *where, const alb_field *member, char *at);
+typedef void (*member_step)(lua_State *L, const error_path *where, const alb_field *member,
+                            char *at);
 
-static void for_members_of(int64_t value, member_step step, lua_State *L, const site *where,
+static void for_members_of(int64_t value, member_step step, lua_State *L, const error_path *where,
                            const alb_type *record, char *owner) {
   const alb_field *tag = where->field;
   for (const alb_field *field = record->fields; field < record->fields + record->count; field++) {
@@ -41,30 +42,32 @@ static void for_members_of(int64_t value, member_step step, lua_State *L, const 
   }
 }
 
-static void refuse_finalized(lua_State *L, const site *where, const alb_field *member, char *at) {
+static void refuse_finalized(lua_State *L, const error_path *where, const alb_field *member,
+                             char *at) {
   (void)at;
   if (member->type->traits & ALB_TRAIT_FINALIZE)
     alb_raise_at(L, where, "only C can start %s: nothing would finalize it in a union",
                  member->name);
 }
 
-static void start_member(lua_State *L, const site *where, const alb_field *member, char *at) {
+static void start_member(lua_State *L, const error_path *where, const alb_field *member, char *at) {
   (void)L;
   (void)where;
   alb_run_init(member->type, at);
 }
 
-static void require_plain_members(lua_State *L, const context *ctx, const site *where) {
+static void require_plain_members(lua_State *L, const context *ctx, const error_path *where) {
   const alb_field *tag = where->field, *end = tag->owner->fields + tag->owner->count;
   for (const alb_field *field = tag->owner->fields; field < end; field++)
     if (field->tag == tag)
       alb_require_plain(
           L, ctx,
-          &(site){
+          &(error_path){
               .type = field->type, .field = field, .object = where->object, .outer = where->outer});
 }
 
-void alb_write_tag(lua_State *L, const context *ctx, const site *where, char *at, int64_t value) {
+void alb_write_tag(lua_State *L, const context *ctx, const error_path *where, char *at,
+                   int64_t value) {
   const alb_field *tag = where->field;
   char *owner = at - tag->offset;
   bool switches = !same_members(tag->owner, tag, alb_load_field(tag, at), value);

@@ -49,7 +49,7 @@ static int newindex_array(lua_State *L) {
   bool resizes = alb_can_resize(array);
   if (resizes && lua_isnil(L, 3) && (index == count || (!count && index == SIZE_MAX))) return 0;
   if (index > count || (index == count && !resizes)) bad_index(L, array, count);
-  site where = alb_element_site(array, index);
+  error_path where = alb_element_path(array, index);
   alb_require_writable(L, array, &where);
   if (index == count)
     alb_append(L, 1, 3, &where);

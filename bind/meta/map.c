@@ -4,10 +4,10 @@
 
 /* Checks the key at index 2, and leaves it there in one form for each C value. */
 static cell to_key(lua_State *L, const object *map) {
-  site where = {.type = via_of(map)->key, .object = map};
+  error_path where = {.type = via_of(map)->key, .object = map};
   cell key = {.widest = 0};
   if (where.type->kind != ALB_KIND_POINTER) {
-    site unchecked = {.type = where.type, .function = via_of(map)->name};
+    error_path unchecked = {.type = where.type, .function = via_of(map)->name};
     bool has_checks = map->flags & FLAG_CHECKED; /* those are for its values */
     alb_write_scalar(&where, &key, alb_to_scalar(L, 2, has_checks ? &unchecked : &where));
     alb_push_scalar(L, where.type, &key);
@@ -37,7 +37,8 @@ static object *push_entry(lua_State *L, object *map, const cell *key) {
   const alb_type *element = extension(map)->element;
   size_t length = lua_type(L, 2) == LUA_TSTRING ? lua_rawlen(L, 2) + 1 : 0;
   shape of = alb_is_record(element) ? shape_of(element) : (shape){element, 1, true};
-  entry = alb_new_view(L, (place){1, 0}, of, KIND_ENTRY, via_of(map), sizeof(cell) + length);
+  entry =
+      alb_new_view(L, (object_offset){1, 0}, of, KIND_ENTRY, via_of(map), sizeof(cell) + length);
   if (of.is_array) entry->flags |= FLAG_SINGLE;
   char *stored = memcpy(extension(entry) + 1, key, sizeof(cell));
   if (length) alb_store_pointer(stored, memcpy(stored + sizeof(cell), key->pointer, length));
@@ -69,7 +70,7 @@ static void take_out(lua_State *L, object *map, const cell *key) {
   alb_vacate_if_moved(map, before);
 }
 
-static void remove_entry(lua_State *L, object *map, const cell *key, const site *where) {
+static void remove_entry(lua_State *L, object *map, const cell *key, const error_path *where) {
   const alb_type *element = extension(map)->element;
   if (!find(L, map, key)) return;
   if (!container_of(L, map)->remove) alb_raise_at(L, where, "scripts cannot remove its entries");
@@ -81,7 +82,7 @@ static void remove_entry(lua_State *L, object *map, const cell *key, const site 
   alb_unpin(L, lua_gettop(L));
 }
 
-static void insert_entry(lua_State *L, object *map, const cell *key, const site *where) {
+static void insert_entry(lua_State *L, object *map, const cell *key, const error_path *where) {
   const alb_type *element = extension(map)->element;
   if (!container_of(L, map)->insert) alb_raise_at(L, where, "scripts cannot add entries to it");
   alb_require_still(L, map);
@@ -89,7 +90,7 @@ static void insert_entry(lua_State *L, object *map, const cell *key, const site 
   alb_jail_claim_growth(L, size, size + entry + lua_rawlen(L, 2));
   alb_require_copyable(L, where);
   alb_construct_from(L, map->class->ctx, 3, where);
-  place staged = {lua_gettop(L), 0};
+  object_offset staged = {lua_gettop(L), 0};
   push_entry(L, map, key);
   void *value = find(L, map, key); /* a finalizer may have made it meanwhile */
   footprint before = alb_footprint(map);
@@ -97,12 +98,12 @@ static void insert_entry(lua_State *L, object *map, const cell *key, const site 
   if (!value) alb_raise_at(L, where, "it could not take another entry");
   memset(value, 0, element->size);
   alb_vacate_if_moved(map, before);
-  alb_copy(L, (place){lua_gettop(L), 0}, staged, where);
+  alb_copy(L, (object_offset){lua_gettop(L), 0}, staged, where);
 }
 
 int alb_newindex_map(lua_State *L) {
   object *map = lua_touserdata(L, 1);
-  site where = {.type = extension(map)->element, .object = map};
+  error_path where = {.type = extension(map)->element, .object = map};
   cell key = to_key(L, map);
   where.key = lua_type(L, 2) == LUA_TSTRING ? lua_pushfstring(L, "\"%s\"", lua_tostring(L, 2))
                                             : luaL_tolstring(L, 2, NULL);

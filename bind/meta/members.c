@@ -230,7 +230,7 @@ static void consider_added(lua_State *L, const klass *class, suggestion *search)
   lua_pop(L, 1);
 }
 
-void alb_raise_no_member(lua_State *L, const site *at, const klass *class, int key) {
+void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key) {
   const alb_type *type = class->type;
   char hint[HINT_SIZE];
   if (type->kind == ALB_KIND_VOID)

@@ -1,7 +1,7 @@
 /* Finds the object that keeps a place's links, and keeps that object alive. */
 #include "bind/object/link.h"
 
-char *alb_require_place(lua_State *L, place at) {
+char *alb_require_address(lua_State *L, object_offset at) {
   object *holder = lua_touserdata(L, at.holder);
   char *address = alb_locate(holder, at.offset);
   if (address) return address;
@@ -22,30 +22,30 @@ static object *replace_with_parent(lua_State *L) {
   return lua_touserdata(L, -1);
 }
 
-place alb_push_keeper(lua_State *L, place at) {
+object_offset alb_push_anchor(lua_State *L, object_offset at) {
   lua_pushvalue(L, at.holder);
-  object *keeper = lua_touserdata(L, -1);
-  for (; is_part_of_parent(keeper); keeper = replace_with_parent(L))
-    at.offset += extension(keeper)->offset;
+  object *anchor = lua_touserdata(L, -1);
+  for (; is_part_of_parent(anchor); anchor = replace_with_parent(L))
+    at.offset += extension(anchor)->offset;
   /* A sequence may show a Lua array, which can outlive it. */
-  char *address = keeper->kind == KIND_SEQUENCE ? alb_locate(keeper, at.offset) : NULL;
-  const object *block = address ? alb_push_block(L, keeper->class->ctx, address) : NULL;
+  char *address = anchor->kind == KIND_SEQUENCE ? alb_locate(anchor, at.offset) : NULL;
+  const object *block = address ? alb_push_block(L, anchor->class->ctx, address) : NULL;
   if (block) {
     lua_remove(L, -2);
     at.offset = (size_t)(address - block->address);
   }
-  return (place){lua_gettop(L), at.offset};
+  return (object_offset){lua_gettop(L), at.offset};
 }
 
-bool alb_push_extras(lua_State *L, int index, bool make) {
+bool alb_push_anchor_table(lua_State *L, int index, bool make) {
   index = lua_absindex(L, index);
-  int type = alb_get_user_value(L, index, USER_EXTRAS);
+  int type = alb_get_user_value(L, index, USER_ANCHOR_TABLE);
   if (type == LUA_TTABLE) return true;
   lua_pop(L, 1);
   if (!make || type == LUA_TNONE) return false;
   lua_newtable(L);
   lua_pushvalue(L, -1);
-  alb_set_user_value(L, index, USER_EXTRAS);
+  alb_set_user_value(L, index, USER_ANCHOR_TABLE);
   return true;
 }
 
@@ -59,7 +59,7 @@ void alb_pin(lua_State *L, int index) {
   for (; needs_pin(last); last = replace_with_parent(L)) {
     int self = lua_gettop(L);
     lua_getiuservalue(L, self, USER_PARENT);
-    if (!parent_of(last) || !alb_push_extras(L, -1, true))
+    if (!parent_of(last) || !alb_push_anchor_table(L, -1, true))
       alb_push_table(L, last->class->ctx, TABLE_PINS);
     lua_pushvalue(L, self);
     lua_rawsetp(L, -2, last);
@@ -80,7 +80,8 @@ void alb_unpin(lua_State *L, int index) {
   object *o = lua_touserdata(L, index);
   if (!(o->flags & FLAG_PINNED)) return;
   o->flags &= (uint16_t)~FLAG_PINNED;
-  if (lua_getiuservalue(L, index, USER_PARENT) == LUA_TUSERDATA && alb_push_extras(L, -1, false))
+  if (lua_getiuservalue(L, index, USER_PARENT) == LUA_TUSERDATA &&
+      alb_push_anchor_table(L, -1, false))
     remove_pin(L, o);
   lua_pop(L, 1);
   alb_push_table(L, o->class->ctx, TABLE_PINS);
@@ -92,7 +93,7 @@ void alb_let_go(object *o) {
   if (alb_table_get(L, o->class->ctx, TABLE_OBJECTS, o) == LUA_TUSERDATA) {
     alb_unpin(L, lua_gettop(L));
     lua_pushnil(L);
-    alb_set_user_value(L, -2, USER_EXTRAS);
+    alb_set_user_value(L, -2, USER_ANCHOR_TABLE);
   }
   lua_pop(L, 1);
 }

@@ -39,7 +39,7 @@ static void lay_out_views(klass *class) {
   if (views > MAX_USER_VIEWS) views = MAX_USER_VIEWS;
   class->cache_value = USER_VIEWS + views;
   if (has_cache || views || (class->type->traits & ALB_TRAIT_POINTER))
-    class->user_values = USER_EXTRAS + views + has_cache;
+    class->user_values = USER_ANCHOR_TABLE + views + has_cache;
 }
 
 void alb_lay_out_class(klass *class) {

@@ -76,14 +76,14 @@ bool alb_called_as_method(lua_State *L) {
 }
 
 /* The property that a script is assigning, if this is its setter's value. */
-static const char *assigned_property(lua_State *L, const site *at) {
+static const char *assigned_property(lua_State *L, const error_path *at) {
   if (!at->field || at->index != 2 || script_level(L) == 1) return NULL;
   const alb_attribute_desc *set =
       alb_attribute(&at->field->owner->result->attributes, ALB_WORD_SET, 0);
   return set ? set->text : NULL;
 }
 
-static void add_argument(lua_State *L, message *out, const site *at) {
+static void add_argument(lua_State *L, message *out, const error_path *at) {
   const char *property = assigned_property(L, at);
   if (property) {
     const alb_type *self = at->field->owner->fields[0].type;
@@ -99,14 +99,14 @@ static void add_argument(lua_State *L, message *out, const site *at) {
   if (number && at->field && *at->field->name) add(out, " (%s)", at->field->name);
 }
 
-static void add_site(lua_State *L, message *out, const site *at) {
+static void add_path(lua_State *L, message *out, const error_path *at) {
   char name[ALB_SPELLING_SIZE];
   if (at->function) {
     add_argument(L, out, at);
     return;
   }
   if (at->outer)
-    add_site(L, out, at->outer);
+    add_path(L, out, at->outer);
   else if (at->object)
     add(out, "%s", at->field ? at->object->class->type->name : alb_array_name(at->object, name));
   else
@@ -120,10 +120,10 @@ static void add_site(lua_State *L, message *out, const site *at) {
     add(out, "[%lld]", (long long)at->index);
 }
 
-void alb_raise_at(lua_State *L, const site *at, const char *format, ...) {
+void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...) {
   message out = {0};
   if (at) {
-    add_site(L, &out, at);
+    add_path(L, &out, at);
     add(&out, ": ");
   }
   va_list args;
@@ -177,7 +177,8 @@ const char *alb_value_name(lua_State *L, int index, char buffer[ALB_SPELLING_SIZ
 }
 
 /* `ship.scan(2)` for `ship:scan(2)`: the first argument is not the receiver. */
-static const char *colon_hint(lua_State *L, const site *at, int index, char buffer[HINT_SIZE]) {
+static const char *colon_hint(lua_State *L, const error_path *at, int index,
+                              char buffer[HINT_SIZE]) {
   lua_Debug call;
   buffer[0] = '\0';
   if (at->outer || !at->function || at->index != 1 || !at->field) return buffer;
@@ -191,7 +192,7 @@ static const char *colon_hint(lua_State *L, const site *at, int index, char buff
   return buffer;
 }
 
-void alb_raise_expected(lua_State *L, const site *at, const char *wanted, int index) {
+void alb_raise_expected(lua_State *L, const error_path *at, const char *wanted, int index) {
   char given[ALB_SPELLING_SIZE], hint[HINT_SIZE];
   alb_raise_at(L, at, "expected %s, got %s%s", wanted, alb_value_name(L, index, given),
                colon_hint(L, at, index, hint));
@@ -207,7 +208,7 @@ static const char *difference(const alb_type *wanted, const alb_type *given) {
   return "which has another layout";
 }
 
-void alb_raise_mismatch(lua_State *L, const site *at, const alb_type *wanted, int index) {
+void alb_raise_mismatch(lua_State *L, const error_path *at, const alb_type *wanted, int index) {
   char wanted_name[ALB_SPELLING_SIZE], given_name[ALB_SPELLING_SIZE];
   const object *o = alb_to_object(L, index);
   const alb_type *given = o ? o->class->type : NULL;
@@ -225,7 +226,7 @@ static object *first_gone(object *o) {
   return o;
 }
 
-void alb_raise_gone(lua_State *L, const site *at, object *o) {
+void alb_raise_gone(lua_State *L, const error_path *at, object *o) {
   char name[ALB_SPELLING_SIZE], cause_name[ALB_SPELLING_SIZE];
   object *cause = first_gone(o);
   alb_object_name(o, name);

@@ -12,8 +12,8 @@ enum {
 
 /* A place that takes a value. Sites chain outwards on the C stack, to name it ("Ship.pos.x") and
    to find every `range` and `finite` that applies. */
-typedef struct site {
-  const struct site *outer;
+typedef struct error_path {
+  const struct error_path *outer;
   const alb_type *type;
   const alb_field *field; /* a field or a parameter; NULL for an element or a whole value */
   lua_Integer index;      /* of an element or an argument, from 1 */
@@ -23,11 +23,12 @@ typedef struct site {
   const char *function;
   int depth;
   bool masked; /* it lies in an untagged union, over a pointer */
-} site;
+} error_path;
 
 /* Each names the script's line. */
 _Noreturn void alb_raise(lua_State *L, const char *format, ...) ALB_PRINTF(2);
-_Noreturn void alb_raise_at(lua_State *L, const site *at, const char *format, ...) ALB_PRINTF(3);
+_Noreturn void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...)
+    ALB_PRINTF(3);
 _Noreturn void alb_raise_memory(lua_State *L);
 _Noreturn void alb_raise_error(lua_State *L, const alb_error *error);
 
@@ -41,11 +42,13 @@ bool alb_called_as_method(lua_State *L); /* with a colon, so that messages leave
 void alb_need_stack(lua_State *L, int slots);
 
 /* "SITE: expected WANTED, got WHAT IS AT INDEX" */
-_Noreturn void alb_raise_expected(lua_State *L, const site *at, const char *wanted, int index);
-_Noreturn void alb_raise_mismatch(lua_State *L, const site *at, const alb_type *wanted, int index);
+_Noreturn void alb_raise_expected(lua_State *L, const error_path *at, const char *wanted,
+                                  int index);
+_Noreturn void alb_raise_mismatch(lua_State *L, const error_path *at, const alb_type *wanted,
+                                  int index);
 
 /* Says why an object has no address. `at` may be NULL. */
-_Noreturn void alb_raise_gone(lua_State *L, const site *at, struct object *o);
+_Noreturn void alb_raise_gone(lua_State *L, const error_path *at, struct object *o);
 
 /* "Vec3", "const Vec3", "int[4]"; for an array, `alb_array_name` prefers "Ship.items". */
 const char *alb_object_name(const struct object *o, char buffer[ALB_SPELLING_SIZE]);

@@ -84,7 +84,7 @@ bool alb_in_use(context *ctx, const void *start, size_t size) {
          (ctx->policy && ctx->policy->in_use(ctx, start, size));
 }
 
-void alb_require_unused(lua_State *L, const site *where, object *o, const char *verb) {
+void alb_require_unused(lua_State *L, const error_path *where, object *o, const char *verb) {
   char name[ALB_SPELLING_SIZE];
   if (alb_in_use(o->class->ctx, alb_require(L, o), alb_size(o)))
     alb_raise_at(L, where, "cannot %s a %s that a C call in progress is using", verb,
@@ -110,7 +110,7 @@ int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int 
   return status;
 }
 
-const void *alb_stage_result(lua_State *L, context *ctx, int index, const site *where,
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
                              cell *scalar) {
   if (!alb_is_scalar(where->type)) {
     alb_require_copyable(L, where);

@@ -1,6 +1,6 @@
 #include "bind/call/call.h"
 
-enum { LINK_KEEPER = 1, LINK_POINTEE, LINK_USER_VALUES = LINK_POINTEE };
+enum { LINK_ANCHOR = 1, LINK_POINTEE, LINK_USER_VALUES = LINK_POINTEE };
 
 typedef pointer_link link;
 
@@ -15,14 +15,14 @@ static void write_pointer(char *at, const alb_field *field, void *value) {
 static size_t replace_pointer(const link *pointer, void *const *replacement) {
   size_t first = pointer->offset, step = 0, count = 1, found = 0;
   span elements;
-  if (pointer->keeper->kind == KIND_SEQUENCE) {
-    if (!alb_span(pointer->keeper, &elements)) return 0;
-    step = extension(pointer->keeper)->element->size;
+  if (pointer->anchor->kind == KIND_SEQUENCE) {
+    if (!alb_span(pointer->anchor, &elements)) return 0;
+    step = extension(pointer->anchor)->element->size;
     first %= step;
     count = elements.count;
   }
   for (size_t i = 0; i < count; i++) {
-    char *at = alb_locate(pointer->keeper, first + i * step);
+    char *at = alb_locate(pointer->anchor, first + i * step);
     if (!at || alb_load_pointer(at) != pointer->value) continue;
     if (replacement) write_pointer(at, pointer->field, *replacement);
     found++;
@@ -42,7 +42,7 @@ static void erase(const pointer_walk *walk, const found_pointer *found) {
 
 /* C most likely keeps what it retains in one of its holder's fields. */
 static void erase_in_holder(const link *pointer) {
-  eraser self = {{erase, alb_locate(pointer->keeper, pointer->offset)}, pointer->value};
+  eraser self = {{erase, alb_locate(pointer->anchor, pointer->offset)}, pointer->value};
   if (self.walk.bytes) alb_walk_pointers(&self.walk, shape_of(pointer->holder_type));
 }
 
@@ -79,19 +79,19 @@ static void set_previous(link *pointer, void *previous) {
   alb_watch_remove(tree, &pointer->earlier);
   pointer->previous = previous;
   pointer->earlier = (alb_watch){.address = (uintptr_t)previous, .watcher = &earlier_watcher};
-  if (previous && pointer->points_to_lua && pointer->keeper->kind != KIND_VALUE)
+  if (previous && pointer->points_to_lua && pointer->anchor->kind != KIND_VALUE)
     alb_watch_insert(tree, &pointer->earlier);
 }
 
 /* Another state has overwritten our pointer, and would put that back: it gets what we would. */
 static void hand_on_previous(const link *pointer) {
   alb_watch *tree = pointer->ctx->registry->watches;
-  const char *slot = alb_locate(pointer->keeper, pointer->offset);
+  const char *slot = alb_locate(pointer->anchor, pointer->offset);
   uintptr_t address = (uintptr_t)pointer->value;
   for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
        watch = alb_watch_after(tree, watch)) {
     link *later = watch->watcher == &earlier_watcher ? ALB_OUTER(link, earlier, watch) : NULL;
-    if (later && alb_locate(later->keeper, later->offset) == slot) {
+    if (later && alb_locate(later->anchor, later->offset) == slot) {
       set_previous(later, pointer->previous);
       return;
     }
@@ -100,18 +100,18 @@ static void hand_on_previous(const link *pointer) {
 
 static void put_back(link *pointer) {
   if (pointer->type && pointer->value && pointer->points_to_lua &&
-      pointer->keeper->kind != KIND_VALUE && !replace_pointer(pointer, &pointer->previous))
+      pointer->anchor->kind != KIND_VALUE && !replace_pointer(pointer, &pointer->previous))
     hand_on_previous(pointer);
   deactivate(pointer);
 }
 
-/* An active link is collected only with its keeper's owner, or with the state. It is younger than
+/* An active link is collected only with its anchor's owner, or with the state. It is younger than
    both its ends, so it is finalized first: the moment for that owner to go, while all that it
    points to is still there. */
 static int collect_link(lua_State *L) {
   link *pointer = lua_touserdata(L, 1);
   if (!pointer->active) return 0;
-  object *owner = pointer->keeper ? outermost_owner(pointer->keeper) : NULL;
+  object *owner = pointer->anchor ? outermost_owner(pointer->anchor) : NULL;
   if (owner) alb_finalize(owner);
   if (owner)
     put_back(pointer);
@@ -144,7 +144,8 @@ void alb_open_links(lua_State *L, context *ctx) {
 }
 
 /* Pushes false for a pointee that has no life to look after: nil, or a bare address. */
-static void push_link(lua_State *L, context *ctx, place at, int pointee, const alb_type *type) {
+static void push_link(lua_State *L, context *ctx, object_offset at, int pointee,
+                      const alb_type *type) {
   if (lua_type(L, pointee) != LUA_TUSERDATA) {
     lua_pushboolean(L, false);
     return;
@@ -154,9 +155,9 @@ static void push_link(lua_State *L, context *ctx, place at, int pointee, const a
   lua_pushvalue(L, pointee);
   lua_setiuservalue(L, -2, LINK_POINTEE);
   if (!at.holder) return;
-  made->keeper = lua_touserdata(L, at.holder);
+  made->anchor = lua_touserdata(L, at.holder);
   lua_pushvalue(L, at.holder);
-  lua_setiuservalue(L, -2, LINK_KEEPER);
+  lua_setiuservalue(L, -2, LINK_ANCHOR);
   alb_pin(L, at.holder);
 }
 
@@ -176,42 +177,43 @@ static void activate(lua_State *L, int index, void *value) {
 }
 
 /* Pushes extras[offset], and gives it if it is a link. */
-static link *push_link_at(lua_State *L, int extras, size_t offset) {
-  lua_rawgeti(L, extras, (lua_Integer)offset);
+static link *push_link_at(lua_State *L, int anchor_table, size_t offset) {
+  lua_rawgeti(L, anchor_table, (lua_Integer)offset);
   return lua_touserdata(L, -1);
 }
 
 /* If C has moved a stored pointer to another element, its link has to outlive this place. */
-static void keep_if_moved(lua_State *L, place at, int extras) {
-  link *old = push_link_at(L, extras, at.offset);
-  const char *slot = old ? alb_locate(old->keeper, at.offset) : NULL;
+static void keep_if_moved(lua_State *L, object_offset at, int anchor_table) {
+  link *old = push_link_at(L, anchor_table, at.offset);
+  const char *slot = old ? alb_locate(old->anchor, at.offset) : NULL;
   if (old && old->value && (!slot || alb_load_pointer(slot) != old->value) &&
       replace_pointer(old, NULL)) {
-    lua_rawsetp(L, extras, old);
+    lua_rawsetp(L, anchor_table, old);
     lua_pushboolean(L, false);
-    lua_rawseti(L, extras, (lua_Integer)at.offset);
+    lua_rawseti(L, anchor_table, (lua_Integer)at.offset);
   } else {
     lua_pop(L, 1);
   }
 }
 
-void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type,
+void alb_prepare_link(lua_State *L, object_offset at, int pointee, const alb_type *type,
                       const alb_field *field) {
-  const object *keeper = lua_touserdata(L, at.holder);
-  push_link(L, keeper->class->ctx, at, pointee, type);
+  const object *anchor = lua_touserdata(L, at.holder);
+  push_link(L, anchor->class->ctx, at, pointee, type);
   link *made = lua_touserdata(L, -1);
   if (made) made->field = field;
-  if (!alb_push_extras(L, at.holder, lua_toboolean(L, -1))) return;
-  int extras = lua_gettop(L);
-  keep_if_moved(L, at, extras);
-  if (push_link_at(L, extras, at.offset)) {
+  if (!alb_push_anchor_table(L, at.holder, lua_toboolean(L, -1))) return;
+  int anchor_table = lua_gettop(L);
+  keep_if_moved(L, at, anchor_table);
+  if (push_link_at(L, anchor_table, at.offset)) {
     lua_getiuservalue(L, -1, LINK_POINTEE);
-    alb_linger(L, keeper->class->ctx);
+    alb_linger(L, anchor->class->ctx);
   }
-  lua_settop(L, extras);
-  if (lua_rawgeti(L, extras, (lua_Integer)at.offset) == LUA_TNIL && lua_toboolean(L, extras - 1)) {
+  lua_settop(L, anchor_table);
+  if (lua_rawgeti(L, anchor_table, (lua_Integer)at.offset) == LUA_TNIL &&
+      lua_toboolean(L, anchor_table - 1)) {
     lua_pushboolean(L, false); /* so that the commit finds its key there */
-    lua_rawseti(L, extras, (lua_Integer)at.offset);
+    lua_rawseti(L, anchor_table, (lua_Integer)at.offset);
   }
   lua_pop(L, 2);
 }
@@ -221,14 +223,14 @@ static void remember_previous(link *pointer, const link *old, void *present) {
   set_previous(pointer, is_ours ? old->previous : present);
 }
 
-void alb_commit_link(lua_State *L, place at, void *value) {
+void alb_commit_link(lua_State *L, object_offset at, void *value) {
   int index = lua_gettop(L);
   link *pointer = lua_touserdata(L, index);
-  if (alb_push_extras(L, at.holder, false)) {
+  if (alb_push_anchor_table(L, at.holder, false)) {
     link *old = push_link_at(L, index + 1, at.offset);
     if (pointer) {
       activate(L, index, value);
-      remember_previous(pointer, old, alb_load_pointer(alb_locate(pointer->keeper, at.offset)));
+      remember_previous(pointer, old, alb_load_pointer(alb_locate(pointer->anchor, at.offset)));
     }
     deactivate(old);
     if (pointer)
@@ -240,31 +242,31 @@ void alb_commit_link(lua_State *L, place at, void *value) {
   lua_settop(L, index - 1);
 }
 
-void alb_store_link(lua_State *L, place at, int pointee, const site *where) {
-  place kept = alb_push_keeper(L, at);
+void alb_store_link(lua_State *L, object_offset at, int pointee, const error_path *where) {
+  object_offset kept = alb_push_anchor(L, at);
   alb_prepare_link(L, kept, pointee, where->type, where->field);
   void *pointer = alb_pointer_to(L, pointee, where);
-  char *slot = alb_require_place(L, at);
+  char *slot = alb_require_address(L, at);
   alb_commit_link(L, kept, pointer);
   alb_store_pointer(slot, pointer);
   lua_pop(L, 1);
 }
 
-void alb_drop_links(lua_State *L, place at, size_t size) {
-  place kept = alb_push_keeper(L, at);
+void alb_drop_links(lua_State *L, object_offset at, size_t size) {
+  object_offset kept = alb_push_anchor(L, at);
   lua_pushnil(L);
   for (size_t offset = 0; offset < size; offset += sizeof(void *)) {
-    alb_prepare_link(L, place_at(kept, offset), lua_gettop(L), NULL, NULL);
-    alb_commit_link(L, place_at(kept, offset), NULL);
+    alb_prepare_link(L, offset_by(kept, offset), lua_gettop(L), NULL, NULL);
+    alb_commit_link(L, offset_by(kept, offset), NULL);
   }
   lua_pop(L, 2);
 }
 
-bool alb_push_linked(lua_State *L, place at, const void *value, const alb_type *type) {
+bool alb_push_linked(lua_State *L, object_offset at, const void *value, const alb_type *type) {
   int top = lua_gettop(L);
-  place kept = alb_push_keeper(L, at);
+  object_offset kept = alb_push_anchor(L, at);
   const link *pointer =
-      alb_push_extras(L, kept.holder, false) ? push_link_at(L, top + 2, kept.offset) : NULL;
+      alb_push_anchor_table(L, kept.holder, false) ? push_link_at(L, top + 2, kept.offset) : NULL;
   bool found = pointer && pointer->active && pointer->value == value &&
                (!type || alb_same_type(type, pointer->type));
   if (found) {
@@ -277,8 +279,8 @@ bool alb_push_linked(lua_State *L, place at, const void *value, const alb_type *
 
 void alb_hold(lua_State *L, context *ctx, int holder, int pointee, const void *key) {
   int top = lua_gettop(L);
-  place at = holder ? alb_push_keeper(L, (place){holder, 0}) : (place){0};
-  if (!holder || !alb_push_extras(L, at.holder, true)) {
+  object_offset at = holder ? alb_push_anchor(L, (object_offset){holder, 0}) : (object_offset){0};
+  if (!holder || !alb_push_anchor_table(L, at.holder, true)) {
     at.holder = 0;
     alb_push_table(L, ctx, TABLE_PINS);
   }

@@ -2,8 +2,8 @@
 
    A link keeps what the pointer points to alive, sets the pointer to NULL if that is destroyed
    anyway, and puts a host object's field back when the state closes. It lives in the *extras*
-   table of its *keeper*: the outermost object of which the pointer is a fixed part. So the
-   collector sees through pointers, and cycles through them are collected. A keeper that Lua does
+   table of its *anchor*: the outermost object of which the pointer is a fixed part. So the
+   collector sees through pointers, and cycles through them are collected. An anchor that Lua does
    not own is *pinned*: held by its owner, or by the state, until it ends. */
 #ifndef ALBEDO_BIND_OBJECT_LINK_H
 #define ALBEDO_BIND_OBJECT_LINK_H
@@ -11,13 +11,13 @@
 #include "bind/object/object.h"
 
 /* Bytes in an object: `holder` is its stack index, and `offset` is as for alb_locate. */
-typedef struct place {
+typedef struct object_offset {
   int holder;
   size_t offset;
-} place;
+} object_offset;
 
-static inline place place_at(place outer, size_t offset) {
-  return (place){outer.holder, outer.offset + offset};
+static inline object_offset offset_by(object_offset outer, size_t offset) {
+  return (object_offset){outer.holder, outer.offset + offset};
 }
 
 /* ---- walk.c ---- */
@@ -39,14 +39,14 @@ void alb_walk_pointers(const pointer_walk *how, shape of);
 
 /* ---- keeper.c ---- */
 
-char *alb_require_place(lua_State *L, place at);
+char *alb_require_address(lua_State *L, object_offset at);
 
-/* Pushes the keeper, and gives the same place in its terms. */
-place alb_push_keeper(lua_State *L, place at);
+/* Pushes the anchor, and gives the same place in its terms. */
+object_offset alb_push_anchor(lua_State *L, object_offset at);
 
 /* Pushes the object's extras. False, with nothing pushed, if it has none and `make` is false, or
    if it can have none. */
-bool alb_push_extras(lua_State *L, int index, bool make);
+bool alb_push_anchor_table(lua_State *L, int index, bool make);
 
 void alb_pin(lua_State *L, int index);
 void alb_unpin(lua_State *L, int index);
@@ -59,7 +59,7 @@ void alb_let_go(object *o);
 typedef struct pointer_link {
   alb_watch pointee, earlier;
   context *ctx;
-  object *keeper;       /* NULL if the state holds it */
+  object *anchor;       /* NULL if the state holds it */
   const alb_type *type; /* of the pointer; NULL if it only holds */
   const alb_field *field;
   const alb_type *holder_type; /* if it only holds: the struct at `offset` that retains it */
@@ -71,20 +71,20 @@ typedef struct pointer_link {
 void alb_deactivate_link(pointer_link *pointer);
 
 /* Stores the pointer for which alb_push_pointee pushed `pointee`. */
-void alb_store_link(lua_State *L, place at, int pointee, const site *where);
+void alb_store_link(lua_State *L, object_offset at, int pointee, const error_path *where);
 
-/* The two halves of that, for several pointers at once. `at` is in a keeper's terms. The first
+/* The two halves of that, for several pointers at once. `at` is in an anchor's terms. The first
    may fail: it pushes a link, or false if `pointee` needs none. The second cannot: it pops that,
    just before the caller writes `value`. */
-void alb_prepare_link(lua_State *L, place at, int pointee, const alb_type *type,
+void alb_prepare_link(lua_State *L, object_offset at, int pointee, const alb_type *type,
                       const alb_field *field);
-void alb_commit_link(lua_State *L, place at, void *value);
+void alb_commit_link(lua_State *L, object_offset at, void *value);
 
 /* Lets go of what the pointers in these bytes, which are gone, kept alive. */
-void alb_drop_links(lua_State *L, place at, size_t size);
+void alb_drop_links(lua_State *L, object_offset at, size_t size);
 
 /* Pushes what a script stored here, if the pointer is still that one. A NULL type matches any. */
-bool alb_push_linked(lua_State *L, place at, const void *pointer, const alb_type *type);
+bool alb_push_linked(lua_State *L, object_offset at, const void *pointer, const alb_type *type);
 
 /* Keeps the pointee alive as long as the object at `holder`, or as the state for 0. With a key, it
    takes the place of what was held under that key. */
@@ -93,22 +93,22 @@ void alb_hold(lua_State *L, context *ctx, int holder, int pointee, const void *k
 /* ---- copy.c ---- */
 
 /* Copies a value of the site's type, links and all: whole, or not at all. */
-void alb_copy(lua_State *L, place to, place from, const site *where);
+void alb_copy(lua_State *L, object_offset to, object_offset from, const error_path *where);
 
 /* Links the pointers in a value that C has just filled. */
 void alb_relink(lua_State *L, int index);
 
 /* ---- forgery.c: in an untagged union, what a script wrote as a number is no pointer ---- */
 
-void alb_note_masked_write(lua_State *L, place at, size_t size);
-_Noreturn void alb_raise_forged(lua_State *L, const site *where);
+void alb_note_masked_write(lua_State *L, object_offset at, size_t size);
+_Noreturn void alb_raise_overwritten(lua_State *L, const error_path *where);
 
 /* For a member of such a union that is about to leave it, for C or for a copy. */
-void alb_require_unforged(lua_State *L, int index, const site *where);
+void alb_require_intact(lua_State *L, int index, const error_path *where);
 
-void alb_note_forged(lua_State *L, place at, const void *pointer);
+void alb_note_overwritten(lua_State *L, object_offset at, const void *pointer);
 
 /* Whether a script wrote the pointer here, other than as a `type`, which may be NULL. */
-bool alb_is_forged(lua_State *L, place at, const alb_type *type);
+bool alb_is_overwritten(lua_State *L, object_offset at, const alb_type *type);
 
 #endif

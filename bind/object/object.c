@@ -3,7 +3,7 @@
 
 object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra) {
   klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
-  int user_values = class->user_values ? class->user_values : USER_EXTRAS;
+  int user_values = class->user_values ? class->user_values : USER_ANCHOR_TABLE;
   extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
   memset(made, 0, sizeof *made + extra);
   made->base = (object){class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0};

@@ -40,10 +40,10 @@ enum {
 
 /* An object's user values. A small value that needs none has none. */
 enum {
-  USER_ROOM,   /* the bytes of a value that a native reload has moved out of its userdata */
-  USER_PARENT, /* of a value: its block; see block.c */
-  USER_EXTRAS, /* its links and pinned children; see link.h */
-  USER_VIEWS,  /* from here on: cached views of its fields, and then a table for any more */
+  USER_ROOM,         /* the bytes of a value that a native reload has moved out of its userdata */
+  USER_PARENT,       /* of a value: its block; see block.c */
+  USER_ANCHOR_TABLE, /* its links and pinned children; see link.h */
+  USER_VIEWS,        /* from here on: cached views of its fields, and then a table for any more */
   MAX_USER_VIEWS = 16
 };
 
@@ -297,7 +297,7 @@ bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
 void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
 void alb_forget_members(context *ctx);
 void alb_start_members(lua_State *L, klass *class);
-_Noreturn void alb_raise_no_member(lua_State *L, const site *at, const klass *class, int key);
+_Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
 
 /* ---- reference.c ---- */
 

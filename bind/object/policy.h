@@ -19,11 +19,11 @@ typedef struct policy {
 
   /* These raise unless the script may make, copy or replace a whole value of the site's type; and
      unless C may keep the value at `index`. */
-  void (*require_plain)(lua_State *L, const context *ctx, const site *where);
-  void (*require_keepable)(lua_State *L, const context *ctx, int index, const site *where);
+  void (*require_plain)(lua_State *L, const context *ctx, const error_path *where);
+  void (*require_keepable)(lua_State *L, const context *ctx, int index, const error_path *where);
 
   /* Each may raise, and gives false to leave the work to the usual way. */
-  bool (*store_pointer)(lua_State *L, context *ctx, target to, int value, const site *where);
+  bool (*store_pointer)(lua_State *L, context *ctx, target to, int value, const error_path *where);
   bool (*push_function)(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder);
   bool (*push_object)(lua_State *L, context *ctx, const alb_type *type, const void *address,
@@ -52,7 +52,7 @@ static inline void alb_require_field(lua_State *L, const context *ctx, const alb
   if (!alb_shows_field(ctx, field)) ctx->policy->refuse_field(L, ctx, field);
 }
 
-static inline void alb_require_plain(lua_State *L, const context *ctx, const site *where) {
+static inline void alb_require_plain(lua_State *L, const context *ctx, const error_path *where) {
   if (ctx->policy) ctx->policy->require_plain(L, ctx, where);
 }
 

@@ -1,14 +1,14 @@
 /* C is trusted to know which member of an untagged union is in use; a script is not. What it
-   writes over a pointer is noted in the keeper's extras, under negative keys, and is refused as a
+   writes over a pointer is noted in the anchor's extras, under negative keys, and is refused as a
    pointer for as long as those bytes stay. */
 #include "bind/convert/convert.h"
 
 static lua_Integer key_for(size_t offset) { return -1 - (lua_Integer)offset; }
 
-void alb_note_forged(lua_State *L, place at, const void *pointer) {
+void alb_note_overwritten(lua_State *L, object_offset at, const void *pointer) {
   int top = lua_gettop(L);
-  place kept = alb_push_keeper(L, at);
-  if (alb_push_extras(L, kept.holder, true)) {
+  object_offset kept = alb_push_anchor(L, at);
+  if (alb_push_anchor_table(L, kept.holder, true)) {
     lua_pushlightuserdata(L, (void *)pointer);
     lua_rawseti(L, -2, key_for(kept.offset));
     alb_pin(L, kept.holder);
@@ -17,14 +17,14 @@ void alb_note_forged(lua_State *L, place at, const void *pointer) {
 }
 
 /* Notes each pointer of the type at `offset` that the written bytes touch. */
-static void note_pointers(lua_State *L, place written, size_t size, const alb_type *type,
+static void note_pointers(lua_State *L, object_offset written, size_t size, const alb_type *type,
                           size_t offset) {
   if (!(type->traits & ALB_TRAIT_POINTER)) return;
   if (offset >= written.offset + size || (type->size && offset + type->size <= written.offset))
     return;
   if (type->kind == ALB_KIND_POINTER) {
-    place slot = {written.holder, offset};
-    alb_note_forged(L, slot, alb_load_pointer(alb_require_place(L, slot)));
+    object_offset slot = {written.holder, offset};
+    alb_note_overwritten(L, slot, alb_load_pointer(alb_require_address(L, slot)));
   } else if (type->kind == ALB_KIND_ARRAY) {
     size_t step = type->target->size, end = (written.offset + size - offset + step - 1) / step;
     if (type->count && end > type->count) end = type->count;
@@ -36,20 +36,20 @@ static void note_pointers(lua_State *L, place written, size_t size, const alb_ty
   }
 }
 
-void alb_note_masked_write(lua_State *L, place at, size_t size) {
-  place kept = alb_push_keeper(L, at);
-  const object *keeper = lua_touserdata(L, kept.holder);
+void alb_note_masked_write(lua_State *L, object_offset at, size_t size) {
+  object_offset kept = alb_push_anchor(L, at);
+  const object *anchor = lua_touserdata(L, kept.holder);
   alb_type all = {.kind = ALB_KIND_ARRAY, .traits = ALB_TRAIT_POINTER};
-  all.target = (alb_type *)alb_shape(keeper).type;
-  note_pointers(L, kept, size, is_array(keeper) ? &all : all.target, 0);
+  all.target = (alb_type *)alb_shape(anchor).type;
+  note_pointers(L, kept, size, is_array(anchor) ? &all : all.target, 0);
   lua_pop(L, 1);
 }
 
-bool alb_is_forged(lua_State *L, place at, const alb_type *type) {
+bool alb_is_overwritten(lua_State *L, object_offset at, const alb_type *type) {
   int top = lua_gettop(L);
-  const void *pointer = alb_load_pointer(alb_require_place(L, at));
-  place kept = alb_push_keeper(L, at);
-  bool written = pointer && alb_push_extras(L, kept.holder, false) &&
+  const void *pointer = alb_load_pointer(alb_require_address(L, at));
+  object_offset kept = alb_push_anchor(L, at);
+  bool written = pointer && alb_push_anchor_table(L, kept.holder, false) &&
                  lua_rawgeti(L, -1, key_for(kept.offset)) == LUA_TLIGHTUSERDATA &&
                  lua_touserdata(L, -1) == pointer;
   bool forged = written && !(type && alb_push_linked(L, at, pointer, type));
@@ -57,7 +57,7 @@ bool alb_is_forged(lua_State *L, place at, const alb_type *type) {
   return forged;
 }
 
-void alb_raise_forged(lua_State *L, const site *where) {
+void alb_raise_overwritten(lua_State *L, const error_path *where) {
   alb_raise_at(L, where, "the union holds another member, not a pointer");
 }
 
@@ -65,16 +65,17 @@ typedef struct inspector {
   pointer_walk walk;
   lua_State *L;
   int index;
-  const site *where;
+  const error_path *where;
 } inspector;
 
 static void inspect(const pointer_walk *walk, const found_pointer *found) {
   const inspector *self = (const inspector *)walk;
-  if (!found->masked && alb_is_forged(self->L, (place){self->index, found->offset}, found->type))
-    alb_raise_forged(self->L, self->where);
+  if (!found->masked &&
+      alb_is_overwritten(self->L, (object_offset){self->index, found->offset}, found->type))
+    alb_raise_overwritten(self->L, self->where);
 }
 
-void alb_require_unforged(lua_State *L, int index, const site *where) {
+void alb_require_intact(lua_State *L, int index, const error_path *where) {
   object *o = lua_touserdata(L, index);
   if (!(o->flags & FLAG_MASKED)) return;
   if (alb_shape(o).type->traits & ALB_TRAIT_LENGTH) alb_raise_untagged(L, where);

@@ -10,12 +10,12 @@ unsigned alb_view_flags(const object *parent, const alb_field *field) {
   flags |= const_flags(const_elements || (field->is_const && is_aggregate(field->type)));
   if (field->checks.readonly) flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
-  if (alb_field_site(parent, field).masked) flags |= FLAG_MASKED;
+  if (alb_field_path(parent, field).masked) flags |= FLAG_MASKED;
   return flags;
 }
 
-object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const alb_field *via,
-                     size_t extra) {
+object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
+                     const alb_field *via, size_t extra) {
   object *parent = lua_touserdata(L, at.holder);
   uint32_t depth = is_view(parent) ? extension(parent)->depth + 1 : 1;
   if (depth > MAX_VIEW_DEPTH) alb_raise(L, "elements are nested more than %d deep", MAX_VIEW_DEPTH);
@@ -41,14 +41,16 @@ object *alb_new_view(lua_State *L, place at, shape of, object_kind kind, const a
 
 /* A struct inside a host object is the same userdata as a pointer to it, and can be invalidated
    by itself. What a union makes of it depends on the way there, so that stays a view. */
-static object *push_member(lua_State *L, place at, const alb_type *type, const alb_field *via) {
+static object *push_member(lua_State *L, object_offset at, const alb_type *type,
+                           const alb_field *via) {
   object *parent = lua_touserdata(L, at.holder);
   unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
   if (!(parent->flags & FLAG_HOSTED) || !alb_is_record(type) || (flags & FLAG_MASKED) ||
       (via && via->tag))
     return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
-  object *member = alb_push_reference(L, parent->class->ctx, shape_of(type),
-                                      alb_require_place(L, at), (flags & FLAGS_CONST) | FLAG_INNER);
+  object *member =
+      alb_push_reference(L, parent->class->ctx, shape_of(type), alb_require_address(L, at),
+                         (flags & FLAGS_CONST) | FLAG_INNER);
   if (!parent_of(member) && !(member->flags & FLAG_MORTAL)) {
     alb_set_parent(L, -1, at.holder);
     extension(member)->offset = at.offset;
@@ -60,13 +62,13 @@ static object *push_member(lua_State *L, place at, const alb_type *type, const a
   return member;
 }
 
-object *alb_new_sequence(lua_State *L, place at, const alb_field *field) {
+object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field) {
   shape of = {field->element ? field->element : element_of(field->type), 0, true};
   return alb_new_view(L, at, of, KIND_SEQUENCE, field, 0);
 }
 
 static object *new_field_view(lua_State *L, int parent, const alb_field *field) {
-  place at = {parent, field->offset};
+  object_offset at = {parent, field->offset};
   ptrdiff_t tag_offset = 0;
   if (is_sequence_field(field)) return alb_new_sequence(L, at, field);
   if (alb_guarding_tag(field, via_of(lua_touserdata(L, parent)), &tag_offset))
@@ -134,7 +136,7 @@ object *alb_push_element_view(lua_State *L, int array, size_t index) {
   lua_pushinteger(L, (lua_Integer)index + 1);
   object *view = alb_get_cached(L, array);
   if (view) return view;
-  place at = {array, index * element->size};
+  object_offset at = {array, index * element->size};
   const alb_field *via = alb_is_record(element) && !(o->flags & FLAG_CHECKED) ? NULL : via_of(o);
   view = o->kind == KIND_SEQUENCE ? alb_new_view(L, at, shape_of(element), KIND_ELEMENT, via, 0)
                                   : push_member(L, at, element, via);
@@ -146,7 +148,7 @@ object *alb_push_element_view(lua_State *L, int array, size_t index) {
 void alb_make_const_view(lua_State *L) {
   const object *o = lua_touserdata(L, -1);
   if (o->flags & FLAG_DEEP) return;
-  alb_new_view(L, (place){lua_gettop(L), 0}, alb_shape(o), KIND_MEMBER, NULL, 0)->flags |=
+  alb_new_view(L, (object_offset){lua_gettop(L), 0}, alb_shape(o), KIND_MEMBER, NULL, 0)->flags |=
       FLAGS_CONST;
   lua_remove(L, -2);
 }

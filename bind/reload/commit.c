@@ -102,9 +102,9 @@ static void commit_object(lua_State *L, const following *self, fate *its) {
   lua_rawgeti(L, self->kept, its->index);
   if (its->room) move_value(L, self, its);
   if (o->flags & FLAG_EXTENDED) reshape(self, its);
-  if (its->extras_index) {
-    lua_rawgeti(L, self->kept, its->extras_index);
-    alb_set_user_value(L, -2, USER_EXTRAS);
+  if (its->anchor_table_index) {
+    lua_rawgeti(L, self->kept, its->anchor_table_index);
+    alb_set_user_value(L, -2, USER_ANCHOR_TABLE);
   }
   if (its->room) alb_make_mortal(L, -1);
   lua_pop(L, 1);

@@ -9,9 +9,9 @@ void alb_gather_link(following *self, const link_fate *its) {
   alb_carry_pointer(self->reload, &pointer->previous, target);
 }
 
-static bool next_offset(following *self, const fate *keeper, size_t offset, const alb_type *wanted,
-                        alb_place *out) {
-  return alb_next_offset(self->reload, alb_shape(keeper->o).type, keeper->next.type, offset, wanted,
+static bool next_offset(following *self, const fate *anchor, size_t offset, const alb_type *wanted,
+                        alb_relocation *out) {
+  return alb_next_offset(self->reload, alb_shape(anchor->o).type, anchor->next.type, offset, wanted,
                          out);
 }
 
@@ -19,29 +19,29 @@ static bool lives_on(const fate *its) { return !its->ends && !(its->o->flags & F
 
 void alb_plan_link(following *self, link_fate *its) {
   const pointer_link *pointer = its->link;
-  alb_place place = {pointer->offset, NULL, NULL};
+  alb_relocation place = {pointer->offset, NULL, NULL};
   if (!pointer->active) return;
   its->reseats = pointer->value && pointer->pointee.linked && !pointer->pointee.has_id &&
                  !alb_next_watched(self->reload, &pointer->pointee, &place);
   its->offset = pointer->offset;
-  if (!pointer->keeper) return;
-  const fate *keeper = alb_fate_of(self, pointer->keeper);
+  if (!pointer->anchor) return;
+  const fate *anchor = alb_fate_of(self, pointer->anchor);
   const alb_type *wanted = pointer->type ? pointer->type : pointer->holder_type;
-  its->ends = !lives_on(keeper) || !next_offset(self, keeper, pointer->offset, wanted, &place);
+  its->ends = !lives_on(anchor) || !next_offset(self, anchor, pointer->offset, wanted, &place);
   if (its->ends) return;
   its->offset = place.at;
   its->field = pointer->field ? alb_next_field(self->reload, NULL, pointer->field) : NULL;
 }
 
 /* Pushes the next key for the entry on top, or nil. link.c and forgery.c give the keys. */
-static void push_next_key(lua_State *L, following *self, const fate *keeper) {
+static void push_next_key(lua_State *L, following *self, const fate *anchor) {
   lua_Integer key = lua_tointeger(L, -2);
-  alb_place place;
+  alb_relocation place;
   const link_fate *link =
       lua_type(L, -1) == LUA_TUSERDATA ? alb_fate_of(self, lua_touserdata(L, -1)) : NULL;
   if (!lua_isinteger(L, -2))
     lua_pushvalue(L, -2);
-  else if (key < 0 && next_offset(self, keeper, (size_t)(-1 - key), NULL, &place))
+  else if (key < 0 && next_offset(self, anchor, (size_t)(-1 - key), NULL, &place))
     lua_pushinteger(L, -1 - (lua_Integer)place.at);
   else if (key >= 0 && link && link->link->active && !link->ends)
     lua_pushinteger(L, (lua_Integer)link->offset);
@@ -49,19 +49,19 @@ static void push_next_key(lua_State *L, following *self, const fate *keeper) {
     lua_pushnil(L);
 }
 
-void alb_plan_extras(lua_State *L, following *self, fate *its) {
+void alb_plan_anchor_table(lua_State *L, following *self, fate *its) {
   if (!lives_on(its) || alb_keeps_layout(self->reload, alb_shape(its->o).type, its->next.type))
     return;
   lua_rawgeti(L, 1, its->index);
-  if (alb_push_extras(L, -1, false)) {
-    int extras = lua_gettop(L);
+  if (alb_push_anchor_table(L, -1, false)) {
+    int anchor_table = lua_gettop(L);
     lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, extras); lua_settop(L, extras + 2)) {
+    for (lua_pushnil(L); lua_next(L, anchor_table); lua_settop(L, anchor_table + 2)) {
       push_next_key(L, self, its);
       lua_insert(L, -2);
-      if (!lua_isnil(L, -2)) lua_rawset(L, extras + 1);
+      if (!lua_isnil(L, -2)) lua_rawset(L, anchor_table + 1);
     }
-    its->extras_index = alb_follow_keep(L, self);
+    its->anchor_table_index = alb_follow_keep(L, self);
   }
   lua_settop(L, 1);
 }

@@ -93,7 +93,7 @@ static bool plan_view(following *self, fate *its) {
 }
 
 /* C gave a pointer and a count: they hold only while those elements stay side by side. */
-static bool plan_counted(following *self, fate *its, const alb_place *place) {
+static bool plan_counted(following *self, fate *its, const alb_relocation *place) {
   const alb_type *type = place->type;
   if (!can_follow(self, alb_shape(its->o).type)) return false;
   if (!type || place->at == watch_of(its->o)->address) return true;
@@ -111,7 +111,7 @@ static bool plan_watched(following *self, fate *its) {
   its->release = release ? alb_next_field(self->reload, NULL, release) : NULL;
   if (!its->release || !alb_has(its->release, ALB_WORD_OWNED)) its->release = release;
   if (!next || via->owner) its->via = next; /* a variable keeps its field */
-  alb_place place;
+  alb_relocation place;
   if (!its->next.type || !alb_next_watched(self->reload, watch_of(o), &place)) return false;
   if (!(o->flags & FLAG_SINGLE)) return !is_array(o) || plan_counted(self, its, &place);
   return next && take_shape(self, its, (shape){next->type, 1, true});

@@ -105,7 +105,8 @@ static void plan_all(lua_State *L, following *self) {
   alb_plan_classes(L, self);
   for (size_t i = 0; i < self->objects.count; i++) alb_plan_object(self, self->objects.items[i]);
   for (size_t i = 0; i < self->links.count; i++) alb_plan_link(self, self->links.items[i]);
-  for (size_t i = 0; i < self->objects.count; i++) alb_plan_extras(L, self, self->objects.items[i]);
+  for (size_t i = 0; i < self->objects.count; i++)
+    alb_plan_anchor_table(L, self, self->objects.items[i]);
   for (size_t i = 0; i < self->pointers.count; i++) plan_pointer(self, self->pointers.items[i]);
 }
 

@@ -17,7 +17,7 @@ typedef struct fate {
   size_t offset;
   char *room; /* for a value that moves, with its `size` */
   size_t size;
-  int index, room_index, extras_index;
+  int index, room_index, anchor_table_index;
   bool planned, ends, had_address;
 } fate;
 
@@ -69,7 +69,7 @@ void alb_plan_object(following *self, fate *its);
 /* follow_links.c */
 void alb_gather_link(following *self, const link_fate *its);
 void alb_plan_link(following *self, link_fate *its);
-void alb_plan_extras(lua_State *L, following *self, fate *its);
+void alb_plan_anchor_table(lua_State *L, following *self, fate *its);
 void alb_commit_link_fate(const link_fate *its);
 
 /* follow_commit.c */

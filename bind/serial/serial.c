@@ -55,7 +55,8 @@ static transfer *start(lua_State *L, const char *function, int arguments) {
 
 static const char *check_string(lua_State *L, const transfer *self, int index, size_t *length) {
   if (lua_type(L, index) != LUA_TSTRING)
-    alb_raise_expected(L, &(site){.function = self->function, .index = index}, "string", index);
+    alb_raise_expected(L, &(error_path){.function = self->function, .index = index}, "string",
+                       index);
   return lua_tolstring(L, index, length);
 }
 
@@ -109,8 +110,8 @@ static void read_option(lua_State *L, transfer *self) {
 static void read_options(lua_State *L, transfer *self, int index) {
   if (lua_isnil(L, index)) return;
   if (!lua_istable(L, index))
-    alb_raise_expected(L, &(site){.function = self->function, .index = index}, "a table of options",
-                       index);
+    alb_raise_expected(L, &(error_path){.function = self->function, .index = index},
+                       "a table of options", index);
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) read_option(L, self);
 }
 
@@ -152,12 +153,12 @@ static int finish(lua_State *L, transfer *self) {
 /* `array` is room for the type of an array, which may have none in the registry. */
 static void find_source(lua_State *L, transfer *self, int index, alb_type *array) {
   object *o = alb_to_object(L, index);
-  site where = {.function = self->function, .index = index};
+  error_path where = {.function = self->function, .index = index};
   if (!o || o->kind == KIND_SEQUENCE || (o->flags & FLAG_UNSIZED) || !alb_shape(o).count)
     alb_raise_expected(L, &where, "a struct, or an array of a fixed length", index);
   alb_expose(L, index);
   if (!alb_resolve(o)) alb_raise_gone(L, &where, o);
-  alb_require_unforged(L, index, &where);
+  alb_require_intact(L, index, &where);
   shape of = alb_shape(o);
   *array = (alb_type){.name = "",
                       .kind = ALB_KIND_ARRAY,
@@ -223,10 +224,11 @@ static void read_in(alb_registry *registry, transfer *self) {
 
 /* Nothing would free what loading allocates for a value with no `finalize` hook. */
 static void find_target(lua_State *L, transfer *self, object *o) {
-  site where = {.type = o->class->type, .object = o};
+  error_path where = {.type = o->class->type, .object = o};
   const alb_type *type = where.type;
   if (is_array(o) || type->kind != ALB_KIND_STRUCT || (o->flags & FLAG_MASKED))
-    alb_raise_expected(L, &(site){.function = self->function, .index = 1}, "a type or a struct", 1);
+    alb_raise_expected(L, &(error_path){.function = self->function, .index = 1},
+                       "a type or a struct", 1);
   alb_require_writable(L, o, &where);
   if (o->flags & FLAG_CHECKED)
     alb_raise_at(L, &where, "the field that holds it has checks: load a new %s, and assign that",

@@ -51,7 +51,7 @@ static void forget_within(alb_registry *registry, const void *block, size_t size
   for (record *stale; (stale = overlapping(registry->loaded, (uintptr_t)block, size)) ||
                       (stale = overlapping(registry->created, (uintptr_t)block, size));)
     drop(registry, stale);
-  if (registry->lent) alb_end_loans_within(registry, block, size);
+  if (registry->side_blocks) alb_forget_side_blocks_within(registry, block, size);
 }
 
 void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align) {

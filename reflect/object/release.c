@@ -104,7 +104,8 @@ static void enqueue(sweep *self, block found) {
 static bool holds_anything(const sweep *self, const alb_type *type, const alb_field *owned) {
   unsigned traits = ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
   return type->traits &
-         (traits | (owned || self->surveyor || self->registry->lent ? ALB_TRAIT_POINTER : 0));
+         (traits |
+          (owned || self->surveyor || self->registry->side_blocks ? ALB_TRAIT_POINTER : 0));
 }
 
 static void visit_all(sweep *self, const alb_type *type, const alb_field *owned, char *first,
@@ -202,10 +203,10 @@ static void visit_field(sweep *self, const alb_field *field, char *owner) {
     visit_all(self, field->type->target, owned, at, count);
   } else {
     char *first = alb_load_pointer(at);
-    bool is_held = owned || alb_is_lent(self->registry, first, at);
+    bool is_held = owned || alb_is_side_block(self->registry, first, at);
     if (!is_held) tell_pointer(self, field, at);
     if (!first || !is_held) return;
-    if (!self->surveyor) alb_end_loan(self->registry, first, at);
+    if (!self->surveyor) alb_forget_side_block(self->registry, first, at);
     enqueue(self, (block){first, alb_element_type(field), owned, alb_length_of(field, owner),
                           alb_block_size(field, alb_room_of(field, owner)), false});
   }

@@ -6,7 +6,7 @@
 #include "reflect/object/watch.h"
 
 static alb_watch *loan_at(const alb_registry *registry, const void *block, const void *slot) {
-  return alb_watch_find(registry->lent, (uintptr_t)slot, 0, (uintptr_t)block);
+  return alb_watch_find(registry->side_blocks, (uintptr_t)slot, 0, (uintptr_t)block);
 }
 
 static void drop(alb_registry *registry, alb_watch **tree, alb_watch *watch) {
@@ -16,37 +16,37 @@ static void drop(alb_registry *registry, alb_watch **tree, alb_watch *watch) {
   alb_free(&registry->memory, watch, sizeof *watch + watch->size);
 }
 
-bool alb_lend(alb_registry *registry, const void *block, const void *slot) {
+bool alb_add_side_block(alb_registry *registry, const void *block, const void *slot) {
   if (loan_at(registry, block, slot)) return true;
   alb_watch *loan = alb_allocate(&registry->memory, sizeof *loan);
   if (!loan) return false;
   *loan = (alb_watch){.address = (uintptr_t)slot, .key = (uintptr_t)block};
-  alb_watch_insert(&registry->lent, loan);
+  alb_watch_insert(&registry->side_blocks, loan);
   return true;
 }
 
-bool alb_is_lent(const alb_registry *registry, const void *block, const void *slot) {
+bool alb_is_side_block(const alb_registry *registry, const void *block, const void *slot) {
   return loan_at(registry, block, slot) != NULL;
 }
 
-void alb_end_loan(alb_registry *registry, const void *block, const void *slot) {
-  drop(registry, &registry->lent, loan_at(registry, block, slot));
+void alb_forget_side_block(alb_registry *registry, const void *block, const void *slot) {
+  drop(registry, &registry->side_blocks, loan_at(registry, block, slot));
 }
 
-void alb_end_loans_within(alb_registry *registry, const void *slots, size_t size) {
+void alb_forget_side_blocks_within(alb_registry *registry, const void *slots, size_t size) {
   alb_watch *loan;
-  while ((loan = alb_watch_from(registry->lent, (uintptr_t)slots, 0)) &&
+  while ((loan = alb_watch_from(registry->side_blocks, (uintptr_t)slots, 0)) &&
          loan->address - (uintptr_t)slots < size)
-    drop(registry, &registry->lent, loan);
+    drop(registry, &registry->side_blocks, loan);
 }
 
-void alb_move_loans(alb_registry *registry, const void *from, const void *to, size_t size) {
+void alb_move_side_blocks(alb_registry *registry, const void *from, const void *to, size_t size) {
   alb_watch *loan;
-  while (from != to && (loan = alb_watch_from(registry->lent, (uintptr_t)from, 0)) &&
+  while (from != to && (loan = alb_watch_from(registry->side_blocks, (uintptr_t)from, 0)) &&
          loan->address - (uintptr_t)from < size) {
-    alb_watch_remove(&registry->lent, loan);
+    alb_watch_remove(&registry->side_blocks, loan);
     loan->address += (uintptr_t)to - (uintptr_t)from;
-    alb_watch_insert(&registry->lent, loan);
+    alb_watch_insert(&registry->side_blocks, loan);
   }
 }
 
@@ -70,7 +70,7 @@ void alb_unintern(alb_registry *registry, const char *text) {
   drop(registry, &registry->interned, (alb_watch *)(void *)text - 1);
 }
 
-void alb_forget_loans(alb_registry *registry) {
-  while (registry->lent) drop(registry, &registry->lent, registry->lent);
+void alb_forget_side_blocks(alb_registry *registry) {
+  while (registry->side_blocks) drop(registry, &registry->side_blocks, registry->side_blocks);
   while (registry->interned) drop(registry, &registry->interned, registry->interned);
 }

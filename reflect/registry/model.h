@@ -160,10 +160,10 @@ struct alb_registry {
   uint64_t records_made;
   struct alb_closure *closures;
   alb_list roots;
-  alb_list weak_pointers;            /* see weak.h */
-  size_t reloaders;                  /* that are open */
-  struct alb_reload *reloading;      /* NULL but during a native reload */
-  struct alb_watch *lent, *interned; /* see serial/loans.h */
+  alb_list weak_pointers;                   /* see weak.h */
+  size_t reloaders;                         /* that are open */
+  struct alb_reload *reloading;             /* NULL but during a native reload */
+  struct alb_watch *side_blocks, *interned; /* see object/side_blocks.h */
   size_t interned_size;
 };
 

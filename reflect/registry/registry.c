@@ -36,7 +36,7 @@ void alb_registry_destroy(alb_registry *registry) {
   alb_forget_roots(registry);
   alb_forget_weak(registry);
   alb_forget_created(registry);
-  alb_forget_loans(registry);
+  alb_forget_side_blocks(registry);
   alb_closures_free(registry);
   for (size_t i = 0; i < registry->everyone.count; i++)
     alb_module_free(registry->everyone.items[i]);

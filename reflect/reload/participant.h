@@ -47,19 +47,19 @@ bool alb_has_member(const alb_reload *reload, const alb_type *type, size_t offse
 
 /* ---- Places ---- */
 
-typedef struct alb_place {
+typedef struct alb_relocation {
   uintptr_t at;           /* an offset, or an address */
   const alb_type *type;   /* the next type of what is there; NULL if it is not known */
   const alb_field *field; /* the innermost that holds it, if known */
-} alb_place;
+} alb_relocation;
 
 /* Where the `wanted` at `offset`, in an array of `old`, is in an array of `next`. False if nowhere.
  */
 bool alb_next_offset(alb_reload *reload, const alb_type *old, const alb_type *next, size_t offset,
-                     const alb_type *wanted, alb_place *out);
+                     const alb_type *wanted, alb_relocation *out);
 
 /* Where what a watch is on will be. False if nowhere. */
-bool alb_next_watched(const alb_reload *reload, const alb_watch *watch, alb_place *out);
+bool alb_next_watched(const alb_reload *reload, const alb_watch *watch, alb_relocation *out);
 
 /* ---- For `gather` ---- */
 

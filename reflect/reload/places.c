@@ -47,10 +47,10 @@ static bool is_wanted(const search *how, const alb_type *type) {
   return false;
 }
 
-static bool descend(const search *how, const alb_pair *pair, size_t offset, alb_place *out);
+static bool descend(const search *how, const alb_pair *pair, size_t offset, alb_relocation *out);
 
 static bool descend_elements(const search *how, const alb_pair *element, size_t offset,
-                             size_t limit, alb_place *out) {
+                             size_t limit, alb_relocation *out) {
   size_t size = element->old->size, index = size ? offset / size : 0;
   offset -= index * size;
   bool is_end = index == limit && how->past_end && !offset;
@@ -59,7 +59,8 @@ static bool descend_elements(const search *how, const alb_pair *element, size_t 
   return true;
 }
 
-static bool descend_fields(const search *how, const alb_pair *pair, size_t offset, alb_place *out) {
+static bool descend_fields(const search *how, const alb_pair *pair, size_t offset,
+                           alb_relocation *out) {
   for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++) {
     if (!move->next || move->next->bit_width || !reaches(move->old, offset) ||
         !descend(how, move->pair, offset - move->old->offset, out))
@@ -71,8 +72,8 @@ static bool descend_fields(const search *how, const alb_pair *pair, size_t offse
   return false;
 }
 
-static bool descend(const search *how, const alb_pair *pair, size_t offset, alb_place *out) {
-  *out = (alb_place){0, pair->next, NULL};
+static bool descend(const search *how, const alb_pair *pair, size_t offset, alb_relocation *out) {
+  *out = (alb_relocation){0, pair->next, NULL};
   if (!offset && is_wanted(how, pair->old)) return alb_can_convert(pair);
   if (pair->element) {
     size_t old = pair->old->count, next = pair->next->count;
@@ -111,7 +112,7 @@ static bool find_bytes(const alb_pair *pair, size_t offset, uintptr_t *at) {
   return false;
 }
 
-static bool find(search how, const alb_pair *pair, size_t offset, alb_place *out) {
+static bool find(search how, const alb_pair *pair, size_t offset, alb_relocation *out) {
   size_t size = pair->old->size;
   size_t index = size && !(pair->old->traits & ALB_TRAIT_FLEXIBLE) ? offset / size : 0;
   offset -= index * size;
@@ -124,24 +125,24 @@ static bool find(search how, const alb_pair *pair, size_t offset, alb_place *out
   }
   how.past_end = true;
   if (!found && how.wanted) found = descend(&how, pair, offset, out);
-  if (!found) *out = (alb_place){0};
+  if (!found) *out = (alb_relocation){0};
   if (!found && !find_bytes(pair, offset, &out->at)) return false;
   out->at += index * pair->next->size;
   return true;
 }
 
 bool alb_next_offset(alb_reload *reload, const alb_type *old, const alb_type *next, size_t offset,
-                     const alb_type *wanted, alb_place *out) {
+                     const alb_type *wanted, alb_relocation *out) {
   const alb_pair *pair = next ? alb_pair_of(reload, old, next) : NULL;
   return pair && find((search){reload, .wanted = wanted}, pair, offset, out);
 }
 
 bool alb_next_address(const alb_reload *reload, uintptr_t address, const alb_type *wanted,
-                      size_t size, alb_place *out) {
+                      size_t size, alb_relocation *out) {
   const alb_region *region = alb_region_at(reload, address);
   bool is_end = !region;
   if (is_end) region = alb_region_ending_at(reload, address, wanted);
-  *out = (alb_place){address, NULL, NULL};
+  *out = (alb_relocation){address, NULL, NULL};
   if (!region) return !alb_in_image(reload->old_image, address);
   char *start = alb_region_target(reload, region);
   size_t offset = address - region->span.address;
@@ -154,7 +155,7 @@ bool alb_next_address(const alb_reload *reload, uintptr_t address, const alb_typ
   return true;
 }
 
-bool alb_next_watched(const alb_reload *reload, const alb_watch *watch, alb_place *out) {
+bool alb_next_watched(const alb_reload *reload, const alb_watch *watch, alb_relocation *out) {
   return alb_next_address(reload, watch->address, watch->type, watch->size, out) &&
          (!watch->type || !out->type || alb_has_member(reload, out->type, 0, watch->type));
 }

@@ -163,7 +163,7 @@ static bool resolve_outside(alb_reload *reload, const alb_slot *slot, char **out
 
 bool alb_resolve_slot(alb_reload *reload, const alb_slot *slot, char **out) {
   uintptr_t address = (uintptr_t)slot->value;
-  alb_place place;
+  alb_relocation place;
   char name[ALB_SPELLING_SIZE];
   if (alb_in_image(reload->old_image, address) && !alb_region_at(reload, address) &&
       (!alb_next_address(reload, address, slot->target, 0, &place) ||

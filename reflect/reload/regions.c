@@ -94,7 +94,7 @@ bool alb_add_region(alb_reload *reload, alb_region region, uintptr_t address, si
 
 /* NULL if it has no place yet, or will have none. */
 char *alb_region_target(const alb_reload *reload, const alb_region *region) {
-  alb_place place;
+  alb_relocation place;
   if (region->guest)
     return alb_next_address(reload, region->span.address, NULL, 0, &place) ? (char *)place.at
                                                                            : NULL;

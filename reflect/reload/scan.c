@@ -35,8 +35,8 @@ static bool scan_pointer(const scanner *self, const alb_pair *pair, cursor at) {
     slot.room = at.room;
     slot.room_hint = at.room_hint;
     slot.counted = at.counted;
-    slot.loan =
-        alb_watch_find(self->reload->registry->lent, (uintptr_t)at.from, 0, (uintptr_t)slot.value);
+    slot.loan = alb_watch_find(self->reload->registry->side_blocks, (uintptr_t)at.from, 0,
+                               (uintptr_t)slot.value);
     slot.owned = at.owned || slot.loan;
   }
   return alb_add_slot(self->reload, &slot);

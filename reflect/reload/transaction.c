@@ -16,7 +16,7 @@ static bool plan(alb_reload *reload, alb_listener *listeners) {
 /* A root cannot be let go in silence, as other watches are. */
 static bool check_roots(alb_reload *reload) {
   const char *name;
-  alb_place place;
+  alb_relocation place;
   for (size_t i = 0; (name = alb_root_at(reload->registry, i)); i++) {
     alb_value root = alb_find_root(reload->registry, name);
     alb_watch watch = {.address = (uintptr_t)root.address, .type = root.type};
@@ -60,7 +60,7 @@ static void roll_back(alb_reload *reload) {
 
 static void move_watch(alb_reload *reload, alb_watch *watch) {
   alb_watch **tree = &reload->registry->watches;
-  alb_place place;
+  alb_relocation place;
   if (!alb_next_watched(reload, watch, &place) || place.at == watch->address) return;
   alb_watch_remove(tree, watch);
   watch->address = place.at;
@@ -87,10 +87,10 @@ static void move_loans(alb_reload *reload) {
     char *start =
         slot->loan && !slot->region->absorbed ? alb_region_target(reload, slot->region) : NULL;
     if (!start) continue;
-    alb_watch_remove(&reload->registry->lent, slot->loan);
+    alb_watch_remove(&reload->registry->side_blocks, slot->loan);
     slot->loan->address = (uintptr_t)start + slot->to;
     slot->loan->key = (uintptr_t)alb_load_pointer(start + slot->to);
-    alb_watch_insert(&reload->registry->lent, slot->loan);
+    alb_watch_insert(&reload->registry->side_blocks, slot->loan);
   }
 }
 

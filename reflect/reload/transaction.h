@@ -235,7 +235,7 @@ char *alb_region_target(const alb_reload *reload, const alb_region *region);
 
 /* With no `wanted`, it finds the outermost part that starts there and is no larger than `size`. */
 bool alb_next_address(const alb_reload *reload, uintptr_t address, const alb_type *wanted,
-                      size_t size, alb_place *out);
+                      size_t size, alb_relocation *out);
 
 /* ---- discover.c and scan.c ---- */
 

@@ -96,7 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
   }
   read_once(data, size);
   require(dragon_count() == dragons, "a finalizer was missed, or ran twice");
-  alb_forget_loans(registry);
+  alb_forget_side_blocks(registry);
   free(data);
   return 0;
 }

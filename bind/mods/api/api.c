@@ -7,7 +7,7 @@ void alb_push_mod_table(lua_State *L) { lua_rawgetp(L, LUA_REGISTRYINDEX, &mod_k
 
 object *alb_check_game_object(lua_State *L, int index, const char *function) {
   object *o = alb_to_object(L, index);
-  site where = {.function = function, .index = index};
+  error_path where = {.function = function, .index = index};
   if (!o || is_array(o)) alb_raise_expected(L, &where, "a game object", index);
   if (!alb_resolve(o)) alb_raise_gone(L, &where, o);
   if (o->kind == KIND_VALUE || (o->flags & FLAG_UNSEEN) ||

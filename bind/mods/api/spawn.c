@@ -11,7 +11,8 @@ static const alb_type *check_type(lua_State *L, context *ctx) {
       !(type = alb_find_type(ctx->registry, lua_tostring(L, 1), &error)))
     alb_raise(L, "mod.spawn: %s", error.message);
   if (!type)
-    alb_raise_expected(L, &(site){.function = "mod.spawn", .index = 1}, "a type or its name", 1);
+    alb_raise_expected(L, &(error_path){.function = "mod.spawn", .index = 1}, "a type or its name",
+                       1);
   alb_require_shown(L, ctx, ALB_SYMBOL_TYPE, type);
   if (type->kind != ALB_KIND_STRUCT || (type->traits & ALB_TRAIT_FLEXIBLE))
     alb_raise(L, "mod.spawn: %s is no struct of a fixed size", type->name);

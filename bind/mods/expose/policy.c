@@ -60,7 +60,7 @@ static const alb_type *type_at(const context *ctx, const alb_type *base, const v
 }
 
 /* The field, parameter or global that holds the site's value; NULL for a result. */
-static const alb_field *field_of(const site *where) {
+static const alb_field *field_of(const error_path *where) {
   while (!where->field && where->outer) where = where->outer;
   return where->field || !where->object ? where->field : via_of(where->object);
 }
@@ -70,7 +70,7 @@ static bool is_passed(const alb_field *field) {
   return !field || (field->owner && field->owner->kind == ALB_KIND_FUNCTION);
 }
 
-static void require_plain(lua_State *L, const context *ctx, const site *where) {
+static void require_plain(lua_State *L, const context *ctx, const error_path *where) {
   const alb_field *field = field_of(where);
   const alb_type *type = where->type;
   char name[ALB_SPELLING_SIZE];
@@ -89,14 +89,15 @@ bool alb_belongs_to_mod(object *o) {
   return false;
 }
 
-static void require_keepable(lua_State *L, const context *ctx, int index, const site *where) {
+static void require_keepable(lua_State *L, const context *ctx, int index, const error_path *where) {
   (void)ctx;
   object *o = alb_to_object(L, index);
   if (o && alb_belongs_to_mod(o))
     alb_raise_at(L, where, "the game keeps this, so it must be one of the game's own objects");
 }
 
-static bool store_pointer(lua_State *L, context *ctx, target to, int value, const site *where) {
+static bool store_pointer(lua_State *L, context *ctx, target to, int value,
+                          const error_path *where) {
   const alb_field *field = field_of(where);
   if (where->field && !is_passed(field) && where->type->target->kind == ALB_KIND_FUNCTION) {
     alb_assign_override(L, to.at, value, where);

@@ -24,7 +24,7 @@ static bool has_outputs(const alb_type *signature) {
 static bool check_pointer_result(lua_State *L, const descent *turn) {
   const alb_field *field = turn->hook->field;
   exposure *rules = &turn->hook->host->exposure;
-  site where = {.function = "the override's result"};
+  error_path where = {.function = "the override's result"};
   if (lua_isnil(L, CALLBACK + 1) && ((turn->answered && !alb_load_pointer(turn->call.result)) ||
                                      alb_rule_on_field(rules, field) == RULING_SHOWN))
     return false;

@@ -54,7 +54,7 @@ void alb_free_hooks(alb_mods *host);
 /* ---- override.c ---- */
 
 int alb_mod_override(lua_State *L);
-void alb_assign_override(lua_State *L, place at, int value, const site *where);
+void alb_assign_override(lua_State *L, object_offset at, int value, const error_path *where);
 bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                          int holder);
 

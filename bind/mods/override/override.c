@@ -7,23 +7,23 @@ static bool is_tethered(const object *o) {
   return o;
 }
 
-static char *record_at(lua_State *L, place at, const alb_field *field) {
-  return alb_require_place(L, at) - field->offset;
+static char *record_at(lua_State *L, object_offset at, const alb_field *field) {
+  return alb_require_address(L, at) - field->offset;
 }
 
-static void check_overridable(lua_State *L, place at, const site *where) {
+static void check_overridable(lua_State *L, object_offset at, const error_path *where) {
   object *holder = lua_touserdata(L, at.holder);
   const alb_type *signature = where->type->target;
   exposure *rules = &instance_of(L)->host->exposure;
   if (holder->kind == KIND_VALUE || (holder->flags & FLAG_UNSEEN) ||
-      alb_room_at(holder->class->ctx, alb_require_place(L, at)))
+      alb_room_at(holder->class->ctx, alb_require_address(L, at)))
     alb_raise_at(L, where, "only an object of the game's can be overridden");
   if ((holder->flags & FLAG_MOVES) && !alb_has_id(instance_of(L)->host, holder))
     alb_raise_at(L, where, "cannot override it: the object can move");
   if (!alb_returns_safely(signature))
     alb_raise_at(L, where, "cannot override it: its result would point into the mod");
   const void *present =
-      alb_original(instance_of(L)->host, alb_load_pointer(alb_require_place(L, at)));
+      alb_original(instance_of(L)->host, alb_load_pointer(alb_require_address(L, at)));
   if (!alb_may_call(rules, present))
     alb_raise_at(L, where, "cannot override it: it holds a function that is unchecked");
   if (!present && signature->target->kind == ALB_KIND_POINTER &&
@@ -37,7 +37,8 @@ static layer *own_assignment(layer *found, const instance *owner) {
 }
 
 /* Pushes the layer. The address is asked for last, since allocating may end the object. */
-static layer *add_layer(lua_State *L, place at, int function, const site *where, bool wraps) {
+static layer *add_layer(lua_State *L, object_offset at, int function, const error_path *where,
+                        bool wraps) {
   check_overridable(L, at, where);
   layer *made = alb_new_claim(L, sizeof *made, CALLBACK_USER_VALUES);
   lua_pushvalue(L, function);
@@ -53,7 +54,7 @@ static layer *add_layer(lua_State *L, place at, int function, const site *where,
 }
 
 /* Nil takes the mod's own function out again. It never gives the game NULL. */
-void alb_assign_override(lua_State *L, place at, int value, const site *where) {
+void alb_assign_override(lua_State *L, object_offset at, int value, const error_path *where) {
   instance *owner = instance_of(L);
   if (!lua_isfunction(L, value) && !lua_isnil(L, value))
     alb_raise_expected(L, where, "function", value);
@@ -74,7 +75,7 @@ void alb_assign_override(lua_State *L, place at, int value, const site *where) {
   layer *old = self ? own_assignment(self->layers, owner) : NULL;
   if (old)
     alb_undo_claim(&old->claim);
-  else if (alb_original(owner->host, alb_load_pointer(alb_require_place(L, at))))
+  else if (alb_original(owner->host, alb_load_pointer(alb_require_address(L, at))))
     alb_raise_at(L, where, "nil only takes back a function that this mod assigned");
 }
 
@@ -92,14 +93,15 @@ static const alb_field *check_field(lua_State *L, object *record) {
 int alb_mod_override(lua_State *L) {
   object *record = alb_to_object(L, 1);
   if (!record || is_array(record))
-    alb_raise_expected(L, &(site){.function = "mod.override", .index = 1}, "a game object", 1);
+    alb_raise_expected(L, &(error_path){.function = "mod.override", .index = 1}, "a game object",
+                       1);
   const alb_field *field = check_field(L, record);
   alb_check_handler(L, 3);
-  site where = alb_field_site(record, field);
+  error_path where = alb_field_path(record, field);
   alb_require_writable(L, record, &where);
   if (alb_is_protected(field)) alb_raise_at(L, &where, "read-only");
   alb_require_active(L, &where, via_of(record), alb_require(L, record));
-  layer *made = add_layer(L, (place){1, field->offset}, 3, &where, true);
+  layer *made = add_layer(L, (object_offset){1, field->offset}, 3, &where, true);
   alb_push_earlier(L, made->hook, 1, made->rank - 1);
   lua_setiuservalue(L, -2, LAYER_EARLIER);
   return 1;

@@ -10,7 +10,7 @@ static size_t element_size(const alb_spot *list) { return alb_element_type(list-
 
 static void move_element(alb_task *task, const alb_spot *list, void *to, const void *from) {
   memcpy(to, from, element_size(list));
-  alb_move_loans(task->registry, from, to, element_size(list));
+  alb_move_side_blocks(task->registry, from, to, element_size(list));
 }
 
 static char *sibling(const alb_spot *list, const alb_field *field) {
@@ -125,7 +125,7 @@ static bool replace_block(alb_task *task, const alb_spot *list, size_t count) {
   void *old = alb_load_pointer(list->address);
   void *block = memory->allocator(memory->context, old, old_size, capacity * size);
   if (!block && capacity) return alb_task_lacks_memory(task);
-  if (block) alb_move_loans(task->registry, old, block, old_size);
+  if (block) alb_move_side_blocks(task->registry, old, block, old_size);
   alb_store_pointer(list->address, capacity ? block : NULL);
   alb_store_field(list->field->capacity, sibling(list, list->field->capacity), (int64_t)capacity);
   return true;

@@ -55,7 +55,7 @@ static bool load_member(alb_loader *loader, alb_field *member, const char *name,
 
 static bool load_field(alb_loader *loader, alb_field *field, const alb_field_desc *desc) {
   if (!load_member(loader, field, desc->name, desc->doc)) return false;
-  alb_use use = alb_load_use(loader, desc->type, desc->spelling);
+  alb_type_use use = alb_load_use(loader, desc->type, desc->spelling);
   if (!use.type) return false;
   field->type = use.type;
   field->is_const = use.is_const;

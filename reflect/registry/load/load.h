@@ -6,10 +6,10 @@
 #include "reflect/registry/model.h"
 
 /* A type as it is used: with or without `const`. */
-typedef struct alb_use {
+typedef struct alb_type_use {
   alb_type *type;
   bool is_const;
-} alb_use;
+} alb_type_use;
 
 typedef struct alb_part {
   const alb_module_desc *desc;
@@ -58,7 +58,7 @@ bool alb_variable_can_wait(const alb_loader *loader, const alb_variable_desc *de
 /* load_types.c */
 alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
 alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name);
-alb_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling);
+alb_type_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling);
 /* A signature that may wait, loaded for one function alone, with that one's names. */
 alb_type *alb_load_own_signature(alb_loader *loader, const alb_function_desc *function);
 bool alb_declare_types(alb_loader *loader);
@@ -82,7 +82,7 @@ bool alb_name_params(alb_loader *loader, alb_type *signature, const char *names)
 alb_type *alb_copy_signature(alb_loader *loader, const alb_type *shared, const char *names);
 
 /* parse.c */
-alb_use alb_parse_type(alb_loader *loader, const char *spelling);
+alb_type_use alb_parse_type(alb_loader *loader, const char *spelling);
 
 /* layout.c: gives sizes, and refuses what no C type could be. */
 bool alb_measure(alb_loader *loader, alb_type *type);

@@ -17,11 +17,11 @@ typedef struct word {
   size_t length;
 } word;
 
-static const alb_use failed = {0};
+static const alb_type_use failed = {0};
 
-static alb_use parse_declaration(parser *in, word *name);
+static alb_type_use parse_declaration(parser *in, word *name);
 
-static alb_use reject(parser *in, const char *cause) {
+static alb_type_use reject(parser *in, const char *cause) {
   alb_reject(in->loader, "cannot read the type '%.200s': %s at column %d", in->text, cause,
              (int)(in->at - in->text) + 1);
   return failed;
@@ -125,8 +125,8 @@ static alb_type *find_type(parser *in, word name) {
   return NULL;
 }
 
-static alb_use parse_specifiers(parser *in) {
-  alb_use use = {.is_const = take_qualifiers(in)};
+static alb_type_use parse_specifiers(parser *in) {
+  alb_type_use use = {.is_const = take_qualifiers(in)};
   int seen[KEYWORDS] = {0};
   if (take_keywords(in, seen, &use.is_const)) {
     use.type = arithmetic_type(seen);
@@ -141,28 +141,29 @@ static alb_use parse_specifiers(parser *in) {
   return use;
 }
 
-static alb_use derive(parser *in, alb_kind kind, alb_use target) {
+static alb_type_use derive(parser *in, alb_kind kind, alb_type_use target) {
   alb_type *type = target.type ? alb_new_type(in->loader, kind) : NULL;
   if (!type) return failed;
   type->target = target.type;
   type->target_const = target.is_const;
-  return (alb_use){type, false};
+  return (alb_type_use){type, false};
 }
 
 /* As in C, an array or a function that is a parameter is a pointer. */
 static alb_type *parse_param(parser *in, word *name) {
-  alb_use use = parse_declaration(in, name);
+  alb_type_use use = parse_declaration(in, name);
   if (use.type && use.type->kind == ALB_KIND_ARRAY) {
     use.type->count_unknown = false;
-    return derive(in, ALB_KIND_POINTER, (alb_use){use.type->target, use.type->target_const}).type;
+    return derive(in, ALB_KIND_POINTER, (alb_type_use){use.type->target, use.type->target_const})
+        .type;
   }
   if (use.type && use.type->kind == ALB_KIND_FUNCTION)
     return derive(in, ALB_KIND_POINTER, use).type;
   return use.type;
 }
 
-static alb_use make_signature(parser *in, alb_type *result, alb_type *const *types,
-                              const word *names, size_t count) {
+static alb_type_use make_signature(parser *in, alb_type *result, alb_type *const *types,
+                                   const word *names, size_t count) {
   alb_type *signature = alb_new_type(in->loader, ALB_KIND_FUNCTION);
   if (!signature || !alb_make_signature(in->loader, signature, result, count)) return failed;
   signature->result->name = in->loader->item[0] ? "" : alb_load_text(in->loader, in->loader->owner);
@@ -173,10 +174,10 @@ static alb_use make_signature(parser *in, alb_type *result, alb_type *const *typ
     signature->fields[i].name = memcpy(name, names[i].start, names[i].length);
     signature->fields[i].type = types[i];
   }
-  return (alb_use){signature, false};
+  return (alb_type_use){signature, false};
 }
 
-static alb_use parse_params(parser *in, alb_use result) {
+static alb_type_use parse_params(parser *in, alb_type_use result) {
   alb_type *types[ALB_MAX_PARAMS];
   word names[ALB_MAX_PARAMS];
   size_t count = 0;
@@ -191,10 +192,10 @@ static alb_use parse_params(parser *in, alb_use result) {
   return make_signature(in, result.type, types, names, count);
 }
 
-static alb_use parse_suffixes(parser *in, alb_use base);
+static alb_type_use parse_suffixes(parser *in, alb_type_use base);
 
 /* A count that is not a plain number is left for the field's size to settle. */
-static alb_use parse_array(parser *in, alb_use element) {
+static alb_type_use parse_array(parser *in, alb_type_use element) {
   const char *close = strchr(in->at, ']');
   if (!close) return reject(in, "expected ']'");
   peek(in);
@@ -203,14 +204,14 @@ static alb_use parse_array(parser *in, alb_use element) {
   bool is_number = end + strspn(end, "uUlL ") == close;
   if (is_number && count > ALB_MAX_SIZE) return reject(in, "an array is too long");
   in->at = close + 1;
-  alb_use array = derive(in, ALB_KIND_ARRAY, parse_suffixes(in, element));
+  alb_type_use array = derive(in, ALB_KIND_ARRAY, parse_suffixes(in, element));
   if (!array.type) return failed;
   array.type->count = is_number ? (size_t)count : 0;
   array.type->count_unknown = !is_number;
   return array;
 }
 
-static alb_use parse_suffixes(parser *in, alb_use base) {
+static alb_type_use parse_suffixes(parser *in, alb_type_use base) {
   if (in->depth++ > ALB_MAX_DEPTH) return reject(in, "it is nested too deep");
   if (take(in, '('))
     base = parse_params(in, base);
@@ -233,7 +234,7 @@ static const char *after_parentheses(const char *at) {
   return at;
 }
 
-static alb_use parse_declarator(parser *in, alb_use base, word *name) {
+static alb_type_use parse_declarator(parser *in, alb_type_use base, word *name) {
   while (base.type && take(in, '*')) {
     base = derive(in, ALB_KIND_POINTER, base);
     base.is_const = take_qualifiers(in);
@@ -246,17 +247,17 @@ static alb_use parse_declarator(parser *in, alb_use base, word *name) {
   /* In `int (*f)(void)`, what follows the parentheses applies before what is inside them. */
   parser inside = {in->loader, in->text, in->at + 1, in->depth + 1};
   in->at = after_parentheses(in->at);
-  alb_use use = parse_declarator(&inside, parse_suffixes(in, base), name);
+  alb_type_use use = parse_declarator(&inside, parse_suffixes(in, base), name);
   return !use.type || take(&inside, ')') ? use : reject(&inside, "expected ')'");
 }
 
-static alb_use parse_declaration(parser *in, word *name) {
+static alb_type_use parse_declaration(parser *in, word *name) {
   return parse_declarator(in, parse_specifiers(in), name);
 }
 
-alb_use alb_parse_type(alb_loader *loader, const char *spelling) {
+alb_type_use alb_parse_type(alb_loader *loader, const char *spelling) {
   parser in = {loader, spelling, spelling, 0};
   word name;
-  alb_use use = parse_declaration(&in, &name);
+  alb_type_use use = parse_declaration(&in, &name);
   return use.type && peek(&in) ? reject(&in, "unexpected text") : use;
 }

@@ -50,8 +50,8 @@ static alb_type *local_type(alb_loader *loader, const alb_type_desc *desc) {
   return alb_require_type(*local, loader->error);
 }
 
-static alb_use resolve(alb_loader *loader, alb_type_ref ref) {
-  alb_use use = {0};
+static alb_type_use resolve(alb_loader *loader, alb_type_ref ref) {
+  alb_type_use use = {0};
   for (int hops = 0; hops < ALB_MAX_DEPTH; hops++) {
     use.is_const |= (ref & ALB_T_CONST) != 0;
     ref &= ~(alb_type_ref)ALB_T_CONST;
@@ -68,7 +68,7 @@ static alb_use resolve(alb_loader *loader, alb_type_ref ref) {
   return use;
 }
 
-alb_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling) {
+alb_type_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling) {
   return spelling ? alb_parse_type(loader, spelling) : resolve(loader, ref);
 }
 
@@ -128,7 +128,7 @@ static bool define_signature(alb_loader *loader, alb_type *type, const alb_type_
 }
 
 static bool define_derived(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
-  alb_use target = resolve(loader, desc->target);
+  alb_type_use target = resolve(loader, desc->target);
   type->target = target.type;
   type->target_const = target.is_const;
   if (type->kind == ALB_KIND_ARRAY) type->count = desc->count;

@@ -89,7 +89,8 @@ static bool define_variable(alb_loader *loader, alb_variable *variable,
   variable->module = loader->module;
   field->name = alb_load_name(loader, desc->name);
   field->doc = alb_lent_doc(desc->doc);
-  alb_use use = field->name ? alb_load_use(loader, desc->type, desc->spelling) : (alb_use){0};
+  alb_type_use use =
+      field->name ? alb_load_use(loader, desc->type, desc->spelling) : (alb_type_use){0};
   if (!use.type || !alb_measure(loader, use.type)) return false;
   alb_at(loader, desc->name, NULL);
   if (use.type->kind == ALB_KIND_VOID || use.type->kind == ALB_KIND_FUNCTION)

@@ -16,7 +16,7 @@ typedef struct offsets {
   size_t tag_memory, tag_file; /* for a tagged union */
 } offsets;
 
-static void compile(compiler *self, const alb_form *form, const alb_place *place, offsets at);
+static void compile(compiler *self, const alb_form *form, const alb_cursor *place, offsets at);
 
 static alb_op *op_at(const compiler *self, size_t number) {
   return number && !self->job->error.status ? &ALB_ITEMS(alb_op, self->ops)[number - 1] : NULL;
@@ -60,7 +60,7 @@ static uint64_t wrapped(long double whole) {
   return whole < 0 ? (uint64_t)(int64_t)whole : (uint64_t)whole;
 }
 
-static void check_integers(compiler *self, alb_op op, const alb_place *place) {
+static void check_integers(compiler *self, alb_op op, const alb_cursor *place) {
   const alb_type *type = place->type;
   const alb_field *bits = place->field && place->field->bit_width ? place->field : NULL;
   bool is_bool = type->kind == ALB_KIND_BOOL && !place->is_raw;
@@ -80,7 +80,7 @@ static void check_integers(compiler *self, alb_op op, const alb_place *place) {
   emit_check(self, op);
 }
 
-static void compile_scalars(compiler *self, const alb_form *form, const alb_place *place,
+static void compile_scalars(compiler *self, const alb_form *form, const alb_cursor *place,
                             offsets at, size_t count) {
   alb_op op = {.memory = at.memory,
                .file = at.file,
@@ -100,7 +100,7 @@ static void compile_scalars(compiler *self, const alb_form *form, const alb_plac
   if (form->kind == ALB_FORM_ENUM && !form->type->is_open) emit_check(self, op);
 }
 
-static void compile_within(compiler *self, alb_op op, const alb_form *form, const alb_place *place,
+static void compile_within(compiler *self, alb_op op, const alb_form *form, const alb_cursor *place,
                            offsets at) {
   size_t number = emit(self, op);
   self->last_copy = self->last_check = 0;
@@ -110,10 +110,10 @@ static void compile_within(compiler *self, alb_op op, const alb_form *form, cons
   if (opened) opened->inner = ALB_COUNT(alb_op, self->ops) - number;
 }
 
-static void compile_array(compiler *self, const alb_form *form, const alb_place *place,
+static void compile_array(compiler *self, const alb_form *form, const alb_cursor *place,
                           offsets at) {
   const alb_type *array = alb_is_long_double(place->type) ? alb_long_double_bytes() : place->type;
-  alb_place element = alb_element_place(place, array->target, NULL);
+  alb_cursor element = alb_element_cursor(place, array->target, NULL);
   alb_op loop = {.kind = ALB_OP_LOOP,
                  .memory = at.memory,
                  .file = at.file,
@@ -139,9 +139,9 @@ static void list_values(compiler *self, alb_op *op, const alb_field *member) {
 }
 
 static void compile_member(compiler *self, const alb_form *form, const alb_member *member,
-                           const alb_place *record, offsets at) {
+                           const alb_cursor *record, offsets at) {
   const alb_field *field = member->field;
-  alb_place place = alb_member_place(record, field, form->uses[field - form->type->fields]);
+  alb_cursor place = alb_member_cursor(record, field, form->uses[field - form->type->fields]);
   offsets own = {at.memory + field->offset, at.file + member->offset, at.tag_memory, at.tag_file};
   for (const alb_member *tag = form->members; tag < form->members + form->count; tag++)
     if (tag->field == field->tag)
@@ -175,7 +175,7 @@ static void clear_variants(compiler *self, const alb_form *form, offsets at) {
   self->last_copy = 0;
 }
 
-static void compile_record(compiler *self, const alb_form *form, const alb_place *place,
+static void compile_record(compiler *self, const alb_form *form, const alb_cursor *place,
                            offsets at) {
   if (form->flag_bytes) {
     emit(self, (alb_op){.kind = ALB_OP_BLANK, .file = at.file, .size = form->flag_bytes});
@@ -188,7 +188,7 @@ static void compile_record(compiler *self, const alb_form *form, const alb_place
   for (size_t i = 0; i < form->count; i++) compile_member(self, form, &form->members[i], place, at);
 }
 
-static void compile(compiler *self, const alb_form *form, const alb_place *place, offsets at) {
+static void compile(compiler *self, const alb_form *form, const alb_cursor *place, offsets at) {
   if (form->kind == ALB_FORM_RECORD)
     compile_record(self, form, place, at);
   else if (form->kind == ALB_FORM_ARRAY)
@@ -200,18 +200,18 @@ static void compile(compiler *self, const alb_form *form, const alb_place *place
     compile_scalars(self, form, place, at, 1);
 }
 
-static alb_plan *make_plan(alb_job *job, alb_form *form, const alb_place *first) {
+static alb_batch *make_plan(alb_job *job, alb_form *form, const alb_cursor *first) {
   compiler self = {.job = job, .ops.memory = &job->registry->memory};
   compile(&self, form, first, (offsets){0});
-  alb_plan *plan =
+  alb_batch *plan =
       job->error.status ? NULL : alb_job_allocate(job, sizeof *plan + self.ops.length, 1);
   if (plan) {
     size_t stride = first->type->size;
-    *plan = (alb_plan){
-        first->checks, form->plans, (const alb_op *)(plan + 1), ALB_COUNT(alb_op, self.ops),
-        stride,        form->size,  alb_batch_size(stride)};
+    *plan = (alb_batch){
+        first->checks, form->batches, (const alb_op *)(plan + 1), ALB_COUNT(alb_op, self.ops),
+        stride,        form->size,    alb_batch_size(stride)};
     if (self.ops.bytes) memcpy(plan + 1, self.ops.bytes, self.ops.length);
-    form->plans = plan;
+    form->batches = plan;
   }
   alb_text_free(&self.ops);
   return plan;
@@ -222,18 +222,18 @@ static bool same_checks(const alb_checks *a, const alb_checks *b) {
          (!a->ranged || (a->min == b->min && a->max == b->max));
 }
 
-bool alb_plan_for(alb_job *job, alb_form *form, const alb_place *first, const alb_plan **plan) {
+bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **plan) {
   *plan = NULL;
   if (!form->is_plain || first->is_raw || !alb_is_little_endian() ||
       job->depth + form->depth > job->options.max_depth)
     return true;
-  for (*plan = form->plans; *plan; *plan = (*plan)->next)
+  for (*plan = form->batches; *plan; *plan = (*plan)->next)
     if (same_checks(&(*plan)->checks, &first->checks)) return true;
   *plan = make_plan(job, form, first);
   return *plan != NULL;
 }
 
-const alb_type *alb_listed_type(const alb_place *first, size_t count) {
+const alb_type *alb_listed_type(const alb_cursor *first, size_t count) {
   if (first->type->kind != ALB_KIND_POINTER || !first->owned || count < ALB_LEAST_LISTED)
     return NULL;
   const alb_type *type = alb_pointee(first->type);

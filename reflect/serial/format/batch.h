@@ -41,12 +41,12 @@ typedef struct alb_op {
   };
 } alb_op;
 
-typedef struct alb_plan {
+typedef struct alb_batch {
   alb_checks checks; /* from around the values */
-  struct alb_plan *next;
+  struct alb_batch *next;
   const alb_op *ops;
   size_t count, memory_stride, file_stride, batch;
-} alb_plan;
+} alb_batch;
 
 enum { ALB_BATCH_BYTES = 12 * 1024, ALB_LEAST_LISTED = 4 };
 
@@ -54,26 +54,26 @@ enum { ALB_BATCH_BYTES = 12 * 1024, ALB_LEAST_LISTED = 4 };
 static inline size_t alb_batch_size(size_t size) { return ALB_BATCH_BYTES / (size + 1) + 1; }
 
 /* Sets `plan` to NULL where there can be none. */
-bool alb_plan_for(alb_job *job, alb_form *form, const alb_place *first, const alb_plan **plan);
+bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **plan);
 
 /* The type of the objects, if these are enough `owned` pointers to gather them in batches. */
-const alb_type *alb_listed_type(const alb_place *first, size_t count);
+const alb_type *alb_listed_type(const alb_cursor *first, size_t count);
 
 /* The job's room for one such batch, or NULL. */
 char *alb_batch_room(alb_job *job);
 
 /* ---- plan_run.c: each gives how many values it has done: all, unless one is refused ---- */
 
-size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_t count);
+size_t alb_batch_save(const alb_batch *plan, const char *memory, char *file, size_t count);
 
 /* With `start`, the type of the values, each is first zeroed and given to `init`. */
-size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
-                     size_t count);
+size_t alb_batch_load(const alb_batch *plan, const alb_type *start, char *memory, const char *file,
+                      size_t count);
 
 /* The two halves of loading, for no more than one batch. */
-size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count);
-void alb_plan_copy(const alb_plan *plan, char *memory, size_t stride, const char *file,
-                   size_t count);
+size_t alb_batch_check(const alb_batch *plan, const char *file, size_t count);
+void alb_batch_copy(const alb_batch *plan, char *memory, size_t stride, const char *file,
+                    size_t count);
 
 /* ---- start.c ---- */
 

@@ -234,13 +234,13 @@ static bool run(const alb_op *op, size_t count, const rows *batch, pass what) {
   return true;
 }
 
-static rows batch_from(const alb_plan *plan, const char *memory, const char *file, size_t done,
+static rows batch_from(const alb_batch *plan, const char *memory, const char *file, size_t done,
                        size_t count) {
   rows all = {(char *)memory, (char *)file, plan->memory_stride, plan->file_stride, count, NULL};
   return some_rows(all, done, plan->batch);
 }
 
-size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_t count) {
+size_t alb_batch_save(const alb_batch *plan, const char *memory, char *file, size_t count) {
   for (size_t done = 0; done < count; done += plan->batch) {
     rows batch = batch_from(plan, memory, file, done, count);
     read_ahead(&batch, SAVING);
@@ -250,27 +250,27 @@ size_t alb_plan_save(const alb_plan *plan, const char *memory, char *file, size_
   return count;
 }
 
-size_t alb_plan_check(const alb_plan *plan, const char *file, size_t count) {
+size_t alb_batch_check(const alb_batch *plan, const char *file, size_t count) {
   rows batch = batch_from(plan, file, file, 0, count); /* checks use no memory */
   read_ahead(&batch, CHECKING);
   return run(plan->ops, plan->count, &batch, CHECKING) ? batch.count : 0;
 }
 
-void alb_plan_copy(const alb_plan *plan, char *memory, size_t stride, const char *file,
-                   size_t count) {
+void alb_batch_copy(const alb_batch *plan, char *memory, size_t stride, const char *file,
+                    size_t count) {
   rows batch = batch_from(plan, memory, file, 0, count);
   batch.memory_stride = stride;
   run(plan->ops, plan->count, &batch, LOADING);
 }
 
-size_t alb_plan_load(const alb_plan *plan, const alb_type *start, char *memory, const char *file,
-                     size_t count) {
+size_t alb_batch_load(const alb_batch *plan, const alb_type *start, char *memory, const char *file,
+                      size_t count) {
   for (size_t done = 0, some; done < count; done += some) {
     char *values = memory + done * plan->memory_stride;
-    some = alb_plan_check(plan, file + done * plan->file_stride, count - done);
+    some = alb_batch_check(plan, file + done * plan->file_stride, count - done);
     if (!some) return done;
     if (start) alb_start_values(start, values, some);
-    alb_plan_copy(plan, values, plan->memory_stride, file + done * plan->file_stride, some);
+    alb_batch_copy(plan, values, plan->memory_stride, file + done * plan->file_stride, some);
   }
   return count;
 }

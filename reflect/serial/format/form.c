@@ -7,14 +7,14 @@
 /* The second word of a key is this, or else `is_raw` and the address of a tagged union's field. */
 enum { KEY_HOOKED = 2 };
 
-alb_place alb_member_place(const alb_place *record, const alb_field *field, alb_use use) {
-  return (alb_place){.type = field->type,
-                     .at = record->at ? record->at + field->offset : NULL,
-                     .field = field,
-                     .owned = alb_owning(field),
-                     .checks = alb_checks_within(record->checks, &field->checks),
-                     .is_raw = use == ALB_USE_RAW || use == ALB_USE_ALIAS,
-                     .is_fresh = record->is_fresh};
+alb_cursor alb_member_cursor(const alb_cursor *record, const alb_field *field, alb_use use) {
+  return (alb_cursor){.type = field->type,
+                      .at = record->at ? record->at + field->offset : NULL,
+                      .field = field,
+                      .owned = alb_owning(field),
+                      .checks = alb_checks_within(record->checks, &field->checks),
+                      .is_raw = use == ALB_USE_RAW || use == ALB_USE_ALIAS,
+                      .is_fresh = record->is_fresh};
 }
 
 static alb_form *add(alb_job *job, const void *key, uint64_t more, alb_form made) {
@@ -64,7 +64,7 @@ static alb_form *array_form(alb_job *job, const alb_type *type, bool is_raw) {
       .kind = ALB_FORM_TEXT, .size = type->count, .count = type->count, .is_plain = true};
   if (alb_is_text(type->target, is_raw)) return find_or_add(job, type, 0, made);
   made.kind = ALB_FORM_ARRAY;
-  made.element = alb_form_of(job, &(alb_place){.type = type->target, .is_raw = is_raw});
+  made.element = alb_form_of(job, &(alb_cursor){.type = type->target, .is_raw = is_raw});
   if (!made.element) return NULL;
   made.size *= made.element->size;
   made.depth = made.element->depth + 1;
@@ -114,7 +114,7 @@ static bool add_members(alb_job *job, alb_form *form, const alb_field *via, bool
     if (form->uses[i] == ALB_USE_AMBIGUOUS || (varies && form->uses[i] > ALB_USE_RAW))
       form->is_plain = false;
     if (form->uses[i] > ALB_USE_RAW) continue;
-    alb_place place = alb_member_place(&(alb_place){0}, field, form->uses[i]);
+    alb_cursor place = alb_member_cursor(&(alb_cursor){0}, field, form->uses[i]);
     alb_form *own = alb_form_of(job, &place);
     if (!own) return false;
     form->members[form->count++] = (alb_member){field->name, own, 0, varies ? ++flags : 0, field};
@@ -163,7 +163,7 @@ static alb_form *hooked_form(alb_job *job, const alb_type *type) {
   return add(job, type, KEY_HOOKED, made);
 }
 
-alb_form *alb_form_of(alb_job *job, const alb_place *place) {
+alb_form *alb_form_of(alb_job *job, const alb_cursor *place) {
   const alb_type *type = place->type;
   if (alb_is_sequence(place->field)) return alb_slot_form(job);
   if (alb_is_long_double(type) && place->is_raw) type = alb_long_double_bytes();

@@ -83,7 +83,7 @@ typedef struct alb_form {
   /* Of this build's: */
   uint8_t *uses; /* an alb_use for each field */
   bool is_plain; /* it has no slot and no hook: a plan can move it */
-  struct alb_plan *plans;
+  struct alb_batch *batches;
   /* Of a file's: */
   uint64_t id;
   const struct alb_form *compared; /* the last of this build's that it was compared with */
@@ -91,7 +91,7 @@ typedef struct alb_form {
 } alb_form;
 
 /* A value in memory, with what the fields around it say of it. */
-typedef struct alb_place {
+typedef struct alb_cursor {
   const alb_type *type;
   char *at;
   const alb_field *field; /* NULL for an element or an object */
@@ -99,12 +99,13 @@ typedef struct alb_place {
   alb_checks checks;
   bool is_raw;
   bool is_fresh; /* loading made it, so nothing that is written here need be undone */
-} alb_place;
+} alb_cursor;
 
-alb_place alb_member_place(const alb_place *record, const alb_field *field, alb_use use);
+alb_cursor alb_member_cursor(const alb_cursor *record, const alb_field *field, alb_use use);
 
-static inline alb_place alb_element_place(const alb_place *holder, const alb_type *type, char *at) {
-  alb_place element = *holder;
+static inline alb_cursor alb_element_cursor(const alb_cursor *holder, const alb_type *type,
+                                            char *at) {
+  alb_cursor element = *holder;
   element.type = type, element.at = at, element.field = NULL;
   return element;
 }
@@ -149,7 +150,7 @@ static inline bool alb_is_present(const alb_member *member, const char *record) 
 
 /* ---- form.c ---- */
 
-alb_form *alb_form_of(alb_job *job, const alb_place *place);
+alb_form *alb_form_of(alb_job *job, const alb_cursor *place);
 
 /* Of a record's own fields, whatever hooks it has. */
 alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *via, bool is_raw);

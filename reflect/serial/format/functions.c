@@ -32,7 +32,7 @@ static const char *search(alb_job *job, const alb_type *signature, alb_address a
   return NULL;
 }
 
-const char *alb_name_function(alb_job *job, const alb_place *place, const alb_step *step) {
+const char *alb_name_function(alb_job *job, const alb_cursor *place, const alb_step *step) {
   const alb_type *signature = place->type->target;
   const void *pointer = alb_load_pointer(place->at);
   const char *name = alb_memo_find(&job->known, pointer, (uintptr_t)signature);
@@ -45,7 +45,7 @@ const char *alb_name_function(alb_job *job, const alb_place *place, const alb_st
   return name && alb_memo_add(job, &job->known, pointer, (uintptr_t)signature, name) ? name : NULL;
 }
 
-const alb_function *alb_named_function(alb_job *job, const alb_place *place, const char *name,
+const alb_function *alb_named_function(alb_job *job, const alb_cursor *place, const char *name,
                                        size_t length, const alb_step *step) {
   char copy[ALB_MAX_NAME] = "";
   if (length >= sizeof copy || memchr(name, 0, length))

@@ -5,8 +5,8 @@
 #include "reflect/serial/format/form.h"
 
 /* Both give NULL on failure. `place` is the pointer's. */
-const char *alb_name_function(alb_job *job, const alb_place *place, const alb_step *step);
-const alb_function *alb_named_function(alb_job *job, const alb_place *place, const char *name,
+const char *alb_name_function(alb_job *job, const alb_cursor *place, const alb_step *step);
+const alb_function *alb_named_function(alb_job *job, const alb_cursor *place, const char *name,
                                        size_t length, const alb_step *step);
 
 #endif

@@ -7,7 +7,7 @@
 
 /* The array as it is, and what it is to become. */
 typedef struct resizing {
-  const alb_place *place;
+  const alb_cursor *place;
   alb_filling filling;
   size_t old_count, room;
   bool is_within, is_ours; /* it may be written, and freed */
@@ -19,7 +19,7 @@ static void end_block(alb_registry *registry, const alb_change *change, char *bl
   size_t kept = change->old_count < change->count ? change->old_count : change->count;
   alb_release_elements(registry, type, alb_owning(change->field), block + kept * type->size,
                        count - kept);
-  alb_end_loan(registry, block, change->at);
+  alb_forget_side_block(registry, block, change->at);
   alb_invalidate_range(registry, block, size);
   alb_free_elements(registry, alb_owning(change->field), block, size);
 }
@@ -32,7 +32,8 @@ static void commit_block(alb_registry *registry, const alb_change *change) {
 static void undo_block(alb_registry *registry, const alb_change *change) {
   size_t kept = change->old_count < change->count ? change->old_count : change->count;
   alb_store_pointer(change->at, change->old);
-  alb_move_loans(registry, change->made, change->old, kept * alb_element_type(change->field)->size);
+  alb_move_side_blocks(registry, change->made, change->old,
+                       kept * alb_element_type(change->field)->size);
   if (change->made)
     end_block(registry, change, change->made, change->count,
               alb_block_size(change->field, change->count));
@@ -42,7 +43,7 @@ static void undo_block(alb_registry *registry, const alb_change *change) {
 static bool replace_block(alb_reader *reader, resizing *array, bool is_null, const alb_step *step) {
   static const alb_change_kind kind = {commit_block, undo_block};
   alb_registry *registry = reader->job->registry;
-  const alb_place *place = array->place;
+  const alb_cursor *place = array->place;
   alb_filling *filling = &array->filling;
   const alb_type *type = filling->first.type;
   size_t count = filling->count, size = alb_block_size(place->field, count);
@@ -50,7 +51,7 @@ static bool replace_block(alb_reader *reader, resizing *array, bool is_null, con
   char *old = filling->first.at,
        *block = is_null ? NULL : alb_allocate_block(reader, size, type->align, step);
   if (!is_null && !block) return false;
-  if (block && !place->owned && !alb_lend(registry, block, place->at)) {
+  if (block && !place->owned && !alb_add_side_block(registry, block, place->at)) {
     alb_free(&registry->memory, block, size);
     return alb_job_out_of_memory(reader->job);
   }
@@ -58,7 +59,7 @@ static bool replace_block(alb_reader *reader, resizing *array, bool is_null, con
   if (block) block[size - 1] = '\0';
   if (block && kept) {
     memcpy(block, old, kept * type->size);
-    alb_move_loans(registry, old, block, kept * type->size);
+    alb_move_side_blocks(registry, old, block, kept * type->size);
     alb_note_move(reader, old, block, kept * type->size);
     alb_start_values(type, block + kept * type->size, count - kept);
   }
@@ -80,7 +81,7 @@ static bool resize_in_place(alb_reader *reader, resizing *array) {
   size_t count = array->filling.count, old = array->old_count;
   bool is_fixed = array->is_within && declared->count,
        all_valid = is_fixed && (declared->traits & ALB_TRAIT_FINALIZE);
-  alb_place changed = array->filling.first;
+  alb_cursor changed = array->filling.first;
   changed.at += (count < old ? count : old) * changed.type->size;
   if (count < old)
     return alb_set_aside(&reader->journal, &changed, old - count) &&
@@ -89,19 +90,21 @@ static bool resize_in_place(alb_reader *reader, resizing *array) {
          alb_start_anew(&reader->journal, &changed, count - old);
 }
 
-static resizing look_at(const alb_reader *reader, const alb_place *place) {
+static resizing look_at(const alb_reader *reader, const alb_cursor *place) {
   const alb_field *field = place->field;
   const char *owner = place->at - field->offset;
-  resizing array = {place,
-                    {alb_element_place(place, alb_element_type(field), place->at), .is_list = true},
-                    alb_length_of(field, owner),
-                    field->type->count,
-                    field->type->kind == ALB_KIND_ARRAY,
-                    true};
+  resizing array = {
+      place,
+      {alb_element_cursor(place, alb_element_type(field), place->at), .is_list = true},
+      alb_length_of(field, owner),
+      field->type->count,
+      field->type->kind == ALB_KIND_ARRAY,
+      true};
   if (array.is_within && !array.room) array.room = array.old_count;
   if (!array.is_within) {
     char *first = array.filling.first.at = alb_load_pointer(place->at);
-    array.is_ours = first && (place->owned || alb_is_lent(reader->job->registry, first, place->at));
+    array.is_ours =
+        first && (place->owned || alb_is_side_block(reader->job->registry, first, place->at));
     array.room = array.is_ours ? alb_room_of(field, owner) : 0;
   }
   if (array.old_count > array.room) array.old_count = array.room;
@@ -173,7 +176,7 @@ static bool find_count(alb_reader *reader, const resizing *array, const alb_datu
   return true;
 }
 
-bool alb_load_counted(alb_reader *reader, const alb_place *place, alb_datum *datum,
+bool alb_load_counted(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                       alb_extent *extent, alb_step *step) {
   resizing array = look_at(reader, place);
   alb_filling *filling = &array.filling;

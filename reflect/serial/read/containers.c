@@ -55,7 +55,7 @@ static void undo_shrinking(alb_registry *registry, const alb_change *change) {
            size);
 }
 
-static bool set_count(alb_reader *reader, const alb_place *place, size_t old, size_t count,
+static bool set_count(alb_reader *reader, const alb_cursor *place, size_t old, size_t count,
                       const alb_step *step) {
   static const alb_change_kind growth = {.undo = undo_growth},
                                shrinking = {end_taken, undo_shrinking};
@@ -83,7 +83,7 @@ static bool set_count(alb_reader *reader, const alb_place *place, size_t old, si
   return true;
 }
 
-static bool load_sequence(alb_reader *reader, const alb_place *place, const alb_datum *list,
+static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb_datum *list,
                           alb_step *step) {
   const alb_field *field = place->field;
   size_t old = count_of(field, place->at), count = list->count;
@@ -94,8 +94,8 @@ static bool load_sequence(alb_reader *reader, const alb_place *place, const alb_
     return false;
   alb_follow_elements(reader, anchors);
   alb_filling filling = {
-      alb_element_place(place, field->element,
-                        count ? alb_contiguous_elements(field, place->at, count) : NULL),
+      alb_element_cursor(place, field->element,
+                         count ? alb_contiguous_elements(field, place->at, count) : NULL),
       count, place->is_fresh ? 0 : old, .is_list = true, .datum = *list};
   filling.first.is_fresh = true;
   if (filling.first.at) return alb_fill_values(reader, &filling, step);
@@ -129,11 +129,11 @@ bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *tex
     json.kind = ALB_JSON_TRUE;
   if (map->key->kind == ALB_KIND_BOOL && alb_spells(text, length, "false"))
     json.kind = ALB_JSON_FALSE;
-  return alb_read_scalar(reader, &(alb_place){.type = map->key}, &(alb_datum){.json = &json}, key,
+  return alb_read_scalar(reader, &(alb_cursor){.type = map->key}, &(alb_datum){.json = &json}, key,
                          step);
 }
 
-bool alb_copy_key(alb_reader *reader, const alb_place *map, size_t index, alb_key *key) {
+bool alb_copy_key(alb_reader *reader, const alb_cursor *map, size_t index, alb_key *key) {
   const alb_field *field = map->field;
   memcpy(key, field->container->key(map->at, field->element->size, index), field->key->size);
   return field->key->kind != ALB_KIND_POINTER ||
@@ -156,7 +156,7 @@ static bool read_pair(alb_reader *reader, const alb_field *map, alb_datum *pair,
   }
   if (map->key->kind == ALB_KIND_POINTER)
     return alb_mismatch(reader, "a string as the key", &key, &read->step);
-  return alb_read_scalar(reader, &(alb_place){.type = map->key}, &key, &read->key, &read->step);
+  return alb_read_scalar(reader, &(alb_cursor){.type = map->key}, &key, &read->key, &read->step);
 }
 
 static bool read_entries(alb_reader *reader, const alb_field *map, const alb_datum *datum,
@@ -201,7 +201,7 @@ static void undo_removal(alb_registry *registry, const alb_change *change) {
     end_taken(registry, change);
 }
 
-static bool insert(alb_reader *reader, const alb_place *place, entry *added) {
+static bool insert(alb_reader *reader, const alb_cursor *place, entry *added) {
   static const alb_change_kind kind = {.undo = undo_insertion};
   const alb_field *map = place->field;
   if (!map->container->insert)
@@ -220,7 +220,7 @@ static bool insert(alb_reader *reader, const alb_place *place, entry *added) {
 }
 
 /* Notes the key and the value of an entry that is to go, before any is moved by a removal. */
-static bool copy_entry(alb_reader *reader, const alb_place *place, size_t index,
+static bool copy_entry(alb_reader *reader, const alb_cursor *place, size_t index,
                        alb_change *removal) {
   static const alb_change_kind kind = {end_taken, undo_removal};
   const alb_field *map = place->field;
@@ -235,7 +235,7 @@ static bool copy_entry(alb_reader *reader, const alb_place *place, size_t index,
 }
 
 /* `kept` has the addresses of the elements that the data names. */
-static bool remove_others(alb_reader *reader, const alb_place *place, const alb_memo *kept) {
+static bool remove_others(alb_reader *reader, const alb_cursor *place, const alb_memo *kept) {
   const alb_field *map = place->field;
   size_t count = count_of(map, place->at), going = 0;
   if (count <= kept->count || !map->container->remove || !map->container->insert) return true;
@@ -253,7 +253,7 @@ static bool remove_others(alb_reader *reader, const alb_place *place, const alb_
   return removals != NULL;
 }
 
-static bool set_keys(alb_reader *reader, const alb_place *place, entry *entries, size_t count,
+static bool set_keys(alb_reader *reader, const alb_cursor *place, entry *entries, size_t count,
                      alb_memo *kept) {
   const alb_field *map = place->field;
   bool is_vacated = false;
@@ -273,7 +273,7 @@ static bool set_keys(alb_reader *reader, const alb_place *place, entry *entries,
   return remove_others(reader, place, kept);
 }
 
-static bool load_map(alb_reader *reader, const alb_place *place, const alb_datum *datum,
+static bool load_map(alb_reader *reader, const alb_cursor *place, const alb_datum *datum,
                      alb_step *step) {
   const alb_field *map = place->field;
   if (datum->kind != ALB_DATUM_LIST && !(datum->kind == ALB_DATUM_RECORD && datum->json))
@@ -289,7 +289,7 @@ static bool load_map(alb_reader *reader, const alb_place *place, const alb_datum
   alb_memo_free(reader->job, &kept);
   alb_follow_elements(reader, anchors);
   for (entry *next = entries; loaded && next < entries + datum->count; next++) {
-    alb_place element = alb_element_place(place, map->element, find(map, place->at, &next->key));
+    alb_cursor element = alb_element_cursor(place, map->element, find(map, place->at, &next->key));
     element.is_fresh |= next->is_new;
     loaded = alb_load_value(reader, &element, &next->value, &next->step);
   }
@@ -297,7 +297,7 @@ static bool load_map(alb_reader *reader, const alb_place *place, const alb_datum
   return loaded;
 }
 
-bool alb_load_container(alb_reader *reader, const alb_place *place, alb_datum *datum,
+bool alb_load_container(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                         alb_step *step) {
   alb_far_object *far;
   if (!place->field->container)

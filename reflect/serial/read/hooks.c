@@ -21,20 +21,20 @@ static bool postpone(alb_reader *reader, pending_hook hook, alb_step *step) {
   return hook.step && alb_job_push(reader->job, &reader->hooks, &hook, sizeof hook);
 }
 
-static bool make_stand_in(alb_reader *reader, const alb_type *type, alb_place *place,
+static bool make_stand_in(alb_reader *reader, const alb_type *type, alb_cursor *place,
                           const alb_step *step) {
   if (!alb_charge(reader, 1, type->size, step)) return false;
   alb_value made = {type, alb_job_allocate(reader->job, type->size, type->align)};
   if (!made.address || !alb_job_push(reader->job, &reader->stand_ins, &made, sizeof made))
     return false;
   alb_start_values(type, made.address, 1);
-  *place = (alb_place){.type = type, .at = made.address, .is_fresh = true};
+  *place = (alb_cursor){.type = type, .at = made.address, .is_fresh = true};
   return true;
 }
 
 /* What a hook does to a running object cannot be undone, unless that is only bytes. Any other is
    made anew. */
-static bool protect(alb_reader *reader, alb_place *object) {
+static bool protect(alb_reader *reader, alb_cursor *object) {
   const alb_type *type = object->type;
   if (object->is_fresh) return true;
   if (!type->partial &&
@@ -44,12 +44,12 @@ static bool protect(alb_reader *reader, alb_place *object) {
   return alb_renew(&reader->journal, object, SIZE_MAX);
 }
 
-static bool load_fields(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+static bool load_fields(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                         const alb_type *old_type, pending_hook *migration, alb_step *step) {
   alb_reading reading = {record->type, old_type, false, NULL};
   if (!alb_load_members(reader, record, datum, &reading, step)) return false;
   if (!old_type) return true;
-  alb_place old;
+  alb_cursor old;
   reading.is_for_old = true;
   if (!make_stand_in(reader, old_type, &old, step) ||
       !alb_load_members(reader, &old, datum, &reading, step))
@@ -61,8 +61,8 @@ static bool load_fields(alb_reader *reader, const alb_place *record, const alb_d
 }
 
 /* An edit may be partial, so the stand-in of a running object starts as that would be saved. */
-static bool prepare_saved(alb_reader *reader, const alb_type *type, const alb_place *record,
-                          alb_place *saved, alb_step *step) {
+static bool prepare_saved(alb_reader *reader, const alb_type *type, const alb_cursor *record,
+                          alb_cursor *saved, alb_step *step) {
   return make_stand_in(reader, type, saved, step) &&
          (record->is_fresh || (type->traits & ALB_TRAIT_POINTER) ||
           alb_job_check(
@@ -70,7 +70,7 @@ static bool prepare_saved(alb_reader *reader, const alb_type *type, const alb_pl
               alb_run_hook(record->type->save, record->at, saved->at, 0, &reader->job->error)));
 }
 
-bool alb_load_record(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+bool alb_load_record(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                      alb_step *step) {
   const alb_type *type = record->type, *saved_type = NULL;
   if (record->is_raw) return load_fields(reader, record, datum, NULL, NULL, step);
@@ -82,7 +82,7 @@ bool alb_load_record(alb_reader *reader, const alb_place *record, const alb_datu
                          &migration.version))
     return false;
   if (migration.version < alb_type_version(versioned)) migration.function = versioned->migrate;
-  alb_place object = *record, saved = {0};
+  alb_cursor object = *record, saved = {0};
   if (saved_type && !prepare_saved(reader, saved_type, record, &saved, step)) return false;
   if ((saved_type || migration.function) && !protect(reader, &object)) return false;
   if (!load_fields(reader, saved_type ? &saved : &object, datum,

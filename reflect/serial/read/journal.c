@@ -59,7 +59,7 @@ static void end_started(alb_registry *registry, const alb_change *change) {
   alb_release_elements(registry, change->type, change->field, change->at, change->count);
 }
 
-bool alb_start_anew(alb_journal *journal, const alb_place *first, size_t count) {
+bool alb_start_anew(alb_journal *journal, const alb_cursor *first, size_t count) {
   static const alb_change_kind kind = {.undo = end_started};
   if (!alb_keep_bytes(journal, first->at, count * first->type->size, first->is_fresh) ||
       !alb_prepare(journal))
@@ -78,15 +78,15 @@ static void end_aside(alb_registry *registry, const alb_change *change) {
 
 static void bring_back(alb_registry *registry, const alb_change *change) {
   memcpy(change->at, change->old, change->size);
-  alb_move_loans(registry, change->old, change->at, change->size);
+  alb_move_side_blocks(registry, change->old, change->at, change->size);
 }
 
-bool alb_set_aside(alb_journal *journal, const alb_place *first, size_t count) {
+bool alb_set_aside(alb_journal *journal, const alb_cursor *first, size_t count) {
   static const alb_change_kind kind = {end_aside, bring_back};
   size_t size = count * first->type->size;
   char *old = copy_of(journal, first->at, size, first->type->align);
   if (!old) return false;
-  alb_move_loans(journal->job->registry, first->at, old, size);
+  alb_move_side_blocks(journal->job->registry, first->at, old, size);
   alb_note(journal,
            (alb_change){&kind, first->type, first->owned, first->at, old, .count = (uint32_t)count,
                         .size = size, .is_fresh = first->is_fresh});
@@ -109,7 +109,7 @@ static void undo_renewed(alb_registry *registry, const alb_change *change) {
   memcpy(change->at, change->old, change->size);
 }
 
-bool alb_renew(alb_journal *journal, const alb_place *object, size_t tail_count) {
+bool alb_renew(alb_journal *journal, const alb_cursor *object, size_t tail_count) {
   static const alb_change_kind kind = {end_renewed, undo_renewed};
   const alb_field *tail = alb_flexible_field(object->type);
   size_t size = object->type->size, room = tail ? alb_length_of(tail, object->at) : 0;
@@ -130,7 +130,8 @@ static void end_retired(alb_registry *registry, const alb_change *change) {
 
 static void undo_retired(alb_registry *registry, const alb_change *change) {
   size_t offset = change->field->offset;
-  alb_move_loans(registry, change->old + offset, change->at + offset, change->field->type->size);
+  alb_move_side_blocks(registry, change->old + offset, change->at + offset,
+                       change->field->type->size);
 }
 
 /* The whole struct is copied, since the member's length may lie beside it. */
@@ -141,8 +142,8 @@ bool alb_retire_member(alb_journal *journal, const alb_field *member, char *owne
     return true;
   char *old = copy_of(journal, owner, member->owner->size, member->owner->align);
   if (!old) return false;
-  alb_move_loans(journal->job->registry, owner + member->offset, old + member->offset,
-                 member->type->size);
+  alb_move_side_blocks(journal->job->registry, owner + member->offset, old + member->offset,
+                       member->type->size);
   alb_note(journal,
            (alb_change){&kind, .field = member, .at = owner, .old = old, .is_fresh = is_fresh});
   return true;
@@ -170,7 +171,7 @@ static void undo_replaced(alb_registry *registry, const alb_change *change) {
   if (change->made) alb_release_object(registry, change->field, change->type, change->made);
 }
 
-void alb_replace_object(alb_journal *journal, const alb_place *pointer, char *object) {
+void alb_replace_object(alb_journal *journal, const alb_cursor *pointer, char *object) {
   static const alb_change_kind kind = {end_replaced, undo_replaced};
   alb_note(journal,
            (alb_change){&kind, alb_pointee(pointer->type), pointer->owned, pointer->at,

@@ -47,19 +47,19 @@ void alb_commit(alb_journal *journal, bool only_fresh);
 bool alb_keep_bytes(alb_journal *journal, char *at, size_t size, bool is_fresh);
 
 /* Zeroes bytes that hold nothing yet, and runs `init`. */
-bool alb_start_anew(alb_journal *journal, const alb_place *first, size_t count);
+bool alb_start_anew(alb_journal *journal, const alb_cursor *first, size_t count);
 
 /* Values that are to end, and whose bytes may then be written. */
-bool alb_set_aside(alb_journal *journal, const alb_place *first, size_t count);
+bool alb_set_aside(alb_journal *journal, const alb_cursor *first, size_t count);
 
 /* Both, for one object, whose hooks all see it at its own address. A flexible array cannot grow. */
-bool alb_renew(alb_journal *journal, const alb_place *object, size_t tail_count);
+bool alb_renew(alb_journal *journal, const alb_cursor *object, size_t tail_count);
 
 /* The same two for a member of a tagged union. */
 bool alb_retire_member(alb_journal *journal, const alb_field *member, char *owner, bool is_fresh);
 bool alb_start_member(alb_journal *journal, const alb_field *member, char *owner, bool is_fresh);
 
 /* Gives an `owned` pointer another object or string, or NULL. It needs alb_prepare. */
-void alb_replace_object(alb_journal *journal, const alb_place *pointer, char *object);
+void alb_replace_object(alb_journal *journal, const alb_cursor *pointer, char *object);
 
 #endif

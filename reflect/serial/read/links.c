@@ -37,7 +37,7 @@ static size_t slice_length(const char *path, size_t length) {
   return is_slice && text == end && last >= first ? last - first : 1;
 }
 
-bool alb_add_link(alb_reader *reader, const alb_place *pointer, const alb_datum *path,
+bool alb_add_link(alb_reader *reader, const alb_cursor *pointer, const alb_datum *path,
                   size_t *count, alb_step *step) {
   *count = slice_length(path->at, path->count);
   alb_link link = {pointer->type,
@@ -91,7 +91,7 @@ static bool enter_list(cursor *self) {
   self->count = counted ? alb_length_of(counted, self->at - counted->offset) : self->type->count;
   if (counted && self->type->kind == ALB_KIND_POINTER) {
     char *first = alb_load_pointer(self->at);
-    if (!first || !(self->owned || alb_is_lent(self->reader->job->registry, first, self->at)))
+    if (!first || !(self->owned || alb_is_side_block(self->reader->job->registry, first, self->at)))
       return false;
     self->at = first;
   }

@@ -90,7 +90,7 @@ static bool can_be_kept(const alb_reader *reader, const alb_type *declared, cons
          (!tail || alb_length_of(tail, object) == wanted->room);
 }
 
-static bool load_owned(alb_reader *reader, const alb_place *place, const alb_datum *datum,
+static bool load_owned(alb_reader *reader, const alb_cursor *place, const alb_datum *datum,
                        alb_far_object *far, alb_step *step) {
   const alb_type *declared = alb_pointee(place->type);
   char *present = alb_load_pointer(place->at);
@@ -116,14 +116,14 @@ static bool load_owned(alb_reader *reader, const alb_place *place, const alb_dat
   return alb_fill_block(reader, &filling, far, step);
 }
 
-static bool store(alb_reader *reader, const alb_place *place, const void *pointer) {
+static bool store(alb_reader *reader, const alb_cursor *place, const void *pointer) {
   if (pointer == alb_load_pointer(place->at)) return true;
   if (!alb_keep_bytes(&reader->journal, place->at, sizeof pointer, place->is_fresh)) return false;
   alb_store_pointer(place->at, pointer);
   return true;
 }
 
-static bool load_constant_string(alb_reader *reader, const alb_place *place, const alb_datum *text,
+static bool load_constant_string(alb_reader *reader, const alb_cursor *place, const alb_datum *text,
                                  const alb_step *step) {
   size_t limit = reader->job->options.max_kept_text;
   bool is_new;
@@ -140,7 +140,7 @@ static bool load_constant_string(alb_reader *reader, const alb_place *place, con
                             limit);
 }
 
-static bool load_string(alb_reader *reader, const alb_place *place, const alb_datum *text,
+static bool load_string(alb_reader *reader, const alb_cursor *place, const alb_datum *text,
                         const alb_step *step) {
   const char *present = alb_load_pointer(place->at);
   if (memchr(text->at, 0, text->count))
@@ -159,7 +159,7 @@ static bool load_string(alb_reader *reader, const alb_place *place, const alb_da
   return true;
 }
 
-static bool load_function(alb_reader *reader, const alb_place *place, const alb_datum *name,
+static bool load_function(alb_reader *reader, const alb_cursor *place, const alb_datum *name,
                           const alb_step *step) {
   if (name->kind != ALB_DATUM_STRING)
     return alb_mismatch(reader, "the name of a function", name, step);
@@ -168,14 +168,14 @@ static bool load_function(alb_reader *reader, const alb_place *place, const alb_
   return function && store(reader, place, alb_load_pointer((const void *)&function->address));
 }
 
-static bool load_null(alb_reader *reader, const alb_place *place) {
+static bool load_null(alb_reader *reader, const alb_cursor *place) {
   if (!place->owned || !alb_load_pointer(place->at)) return store(reader, place, NULL);
   if (!alb_prepare(&reader->journal)) return false;
   alb_replace_object(&reader->journal, place, NULL);
   return true;
 }
 
-bool alb_load_pointer_value(alb_reader *reader, const alb_place *place, alb_datum *datum,
+bool alb_load_pointer_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                             alb_step *step) {
   const alb_type *target = alb_pointee(place->type);
   alb_far_object *far;

@@ -8,7 +8,7 @@ typedef struct pointer_list {
   char *pointers;
   const char *file;
   const alb_type *type;
-  const alb_plan *plan;
+  const alb_batch *plan;
   size_t count, made;
 } pointer_list;
 
@@ -34,11 +34,11 @@ static bool find_objects(alb_reader *reader, const alb_datum *slots, pointer_lis
   if (slots->form->kind != ALB_FORM_SLOT || *slots->at != ALB_SLOT_OBJECT) return true;
   size_t index = alb_get_bits(slots->at + 1, 3);
   if (index >= ALB_COUNT(alb_form *, trial.forms)) return true;
-  alb_place place = {.type = list->type};
+  alb_cursor place = {.type = list->type};
   alb_form *own = alb_form_of(job, &place);
   if (!own) return false;
   if (!own->is_plain || !alb_same_form(ALB_ITEMS(alb_form *, trial.forms)[index], own)) return true;
-  if (!alb_plan_for(job, own, &place, &list->plan) || !alb_open_datum(&trial, &first, step))
+  if (!alb_batch_for(job, own, &place, &list->plan) || !alb_open_datum(&trial, &first, step))
     return false;
   size_t affordable = (reader->memory_limit - job->memory_used) / list->type->size;
   list->file = first.at;
@@ -66,11 +66,11 @@ static void fill_objects(const pointer_list *list, size_t first, size_t count, c
   const char *file = list->file + first * list->plan->file_stride;
   size_t size = list->type->size, stride = even_stride(list, first, count);
   if (stride) {
-    alb_plan_copy(list->plan, object_at(list, first), stride, file, count);
+    alb_batch_copy(list->plan, object_at(list, first), stride, file, count);
     return;
   }
   for (size_t i = 0; i < count; i++) memcpy(batch + i * size, object_at(list, first + i), size);
-  alb_plan_copy(list->plan, batch, size, file, count);
+  alb_batch_copy(list->plan, batch, size, file, count);
   for (size_t i = 0; i < count; i++) memcpy(object_at(list, first + i), batch + i * size, size);
 }
 
@@ -95,7 +95,7 @@ static void undo_list(alb_registry *registry, const alb_change *change) {
 bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const alb_step *step,
                            size_t *done) {
   static const alb_change_kind kind = {.undo = undo_list};
-  const alb_place *first = &filling->first;
+  const alb_cursor *first = &filling->first;
   pointer_list list = {first->at, .type = alb_listed_type(first, filling->datum.count)};
   if (!list.type || filling->datum.json || !filling->is_blank) return true;
   if (!find_objects(reader, &filling->datum, &list, step)) return false;
@@ -104,8 +104,8 @@ bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const
   if (!batch || !alb_prepare(&reader->journal)) return false;
   bool is_fine = true;
   for (size_t count = 1; is_fine && count && list.made < list.count;) {
-    count = alb_plan_check(list.plan, list.file + list.made * list.plan->file_stride,
-                           list.count - list.made);
+    count = alb_batch_check(list.plan, list.file + list.made * list.plan->file_stride,
+                            list.count - list.made);
     is_fine = make_objects(reader, &list, count, batch, step);
   }
   alb_note(&reader->journal, (alb_change){&kind, first->type, first->owned, first->at,

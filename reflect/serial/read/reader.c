@@ -35,7 +35,7 @@ typedef struct waiting {
 
 bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *far, alb_step *step) {
   if (!far) return alb_fill_values(reader, filling, step);
-  const alb_place *first = &filling->first;
+  const alb_cursor *first = &filling->first;
   if (filling->is_blank) alb_start_values(first->type, first->at, filling->count);
   filling->is_blank = false;
   *far = (alb_far_object){first->type,    first->owned,     first->at,

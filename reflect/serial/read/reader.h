@@ -8,7 +8,7 @@
 
 /* Values side by side, and the data for them. */
 typedef struct alb_filling {
-  alb_place first;
+  alb_cursor first;
   size_t count;
   size_t kept; /* so many of the first are not fresh */
   size_t room; /* of a single struct: the elements that its flexible array has room for */
@@ -62,7 +62,7 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
 bool alb_charge(alb_reader *reader, size_t count, size_t size, const alb_step *step);
 
 /* Before a write. */
-static inline bool alb_touch(alb_reader *reader, const alb_place *place, size_t size) {
+static inline bool alb_touch(alb_reader *reader, const alb_cursor *place, size_t size) {
   return place->is_fresh || alb_keep_bytes(&reader->journal, place->at, size, false);
 }
 
@@ -75,11 +75,11 @@ bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *fa
 
 /* ---- load_values.c ---- */
 
-bool alb_load_value(alb_reader *reader, const alb_place *place, alb_datum *datum, alb_step *step);
+bool alb_load_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum, alb_step *step);
 bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step);
 
 /* Writes to `at`, and keeps no journal. */
-bool alb_read_scalar(alb_reader *reader, const alb_place *place, const alb_datum *datum, void *at,
+bool alb_read_scalar(alb_reader *reader, const alb_cursor *place, const alb_datum *datum, void *at,
                      const alb_step *step);
 
 bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum,
@@ -100,24 +100,24 @@ typedef struct alb_shared_field {
   struct alb_shared_field *next;
 } alb_shared_field;
 
-bool alb_load_members(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+bool alb_load_members(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                       alb_reading *reading, alb_step *step);
 
 /* ---- load_hooks.c ---- */
 
-bool alb_load_record(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+bool alb_load_record(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                      alb_step *step);
 bool alb_run_pending_hooks(alb_reader *reader);
 
 /* ---- load_tags.c ---- */
 
 /* `switched` is set if other members are now in use. */
-bool alb_load_tag(alb_reader *reader, const alb_place *tag, alb_datum *datum, alb_step *step,
+bool alb_load_tag(alb_reader *reader, const alb_cursor *tag, alb_datum *datum, alb_step *step,
                   bool *switched);
 
 /* ---- load_objects.c ---- */
 
-bool alb_load_pointer_value(alb_reader *reader, const alb_place *place, alb_datum *datum,
+bool alb_load_pointer_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                             alb_step *step);
 
 /* The type that the datum names, and the elements that it has for a flexible array. */
@@ -140,7 +140,7 @@ typedef struct alb_extent {
 } alb_extent;
 
 /* With an absent datum, it only gives the array `extent->count` elements. */
-bool alb_load_counted(alb_reader *reader, const alb_place *place, alb_datum *datum,
+bool alb_load_counted(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                       alb_extent *extent, alb_step *step);
 
 /* ---- load_pointer_lists.c ---- */
@@ -151,7 +151,7 @@ bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const
 
 /* ---- load_containers.c ---- */
 
-bool alb_load_container(alb_reader *reader, const alb_place *place, alb_datum *datum,
+bool alb_load_container(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                         alb_step *step);
 
 /* A map's key as its functions take it. */
@@ -160,14 +160,14 @@ typedef union alb_key {
   const char *text;
 } alb_key;
 
-bool alb_copy_key(alb_reader *reader, const alb_place *map, size_t index, alb_key *key);
+bool alb_copy_key(alb_reader *reader, const alb_cursor *map, size_t index, alb_key *key);
 bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *text, size_t length,
                        alb_key *key, const alb_step *step);
 
 /* ---- load_links.c ---- */
 
 /* It is set once all objects are there. `count` receives how many elements the path names. */
-bool alb_add_link(alb_reader *reader, const alb_place *pointer, const alb_datum *path,
+bool alb_add_link(alb_reader *reader, const alb_cursor *pointer, const alb_datum *path,
                   size_t *count, alb_step *step);
 bool alb_resolve_links(alb_reader *reader);
 
@@ -180,7 +180,7 @@ void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size);
 bool alb_repair_pointers(alb_reader *reader);
 
 /* These two go around a change to a container, whose own code may move its elements for good. */
-bool alb_anchor_elements(alb_reader *reader, const alb_place *container, alb_anchors **out);
+bool alb_anchor_elements(alb_reader *reader, const alb_cursor *container, alb_anchors **out);
 void alb_follow_elements(alb_reader *reader, alb_anchors *anchors);
 void alb_repair_after_undoing(alb_reader *reader);
 

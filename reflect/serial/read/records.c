@@ -13,7 +13,7 @@ typedef struct given {
 
 typedef struct record_load {
   alb_reader *reader;
-  const alb_place *place;
+  const alb_cursor *place;
   const alb_field *via;
   const uint8_t *uses;
   alb_reading *reading;
@@ -35,8 +35,8 @@ static alb_step step_to(const record_load *self, const alb_field *field, const a
                     .kind = ALB_STEP_FIELD};
 }
 
-static alb_place place_of(const record_load *self, const alb_field *field) {
-  return alb_member_place(self->place, field, self->uses[index_of(field)]);
+static alb_cursor place_of(const record_load *self, const alb_field *field) {
+  return alb_member_cursor(self->place, field, self->uses[index_of(field)]);
 }
 
 static bool is_live(const record_load *self, const alb_field *field) {
@@ -140,7 +140,7 @@ static bool settle(record_load *self, const alb_field *array, const alb_extent *
   return true;
 }
 
-static bool load_field(record_load *self, const alb_place *place, alb_datum *datum,
+static bool load_field(record_load *self, const alb_cursor *place, alb_datum *datum,
                        alb_step *step) {
   const alb_field *field = place->field;
   alb_extent extent = {0};
@@ -155,7 +155,8 @@ static bool load_field(record_load *self, const alb_place *place, alb_datum *dat
          settle(self, field, &extent, step);
 }
 
-static bool try_field(record_load *self, const alb_place *place, alb_datum *datum, alb_step *step) {
+static bool try_field(record_load *self, const alb_cursor *place, alb_datum *datum,
+                      alb_step *step) {
   alb_reader *reader = self->reader;
   alb_reader before = *reader;
   size_t depth = reader->job->depth;
@@ -180,7 +181,7 @@ static bool load_given(record_load *self, bool tags) {
         self->uses[index_of(field)] == ALB_USE_DERIVED)
       continue;
     given entry = *given_for(self, field);
-    alb_place place = place_of(self, field);
+    alb_cursor place = place_of(self, field);
     alb_step step = step_to(self, field, &entry.datum);
     if (!(entry.may_fail ? try_field : load_field)(self, &place, &entry.datum, &step)) return false;
   }
@@ -190,7 +191,7 @@ static bool load_given(record_load *self, bool tags) {
 /* An array that the data lacks must still be as long as its length now says. */
 static bool follow_length(record_load *self, const alb_field *array) {
   const given *length = given_for(self, array->length);
-  alb_place place = place_of(self, array);
+  alb_cursor place = place_of(self, array);
   alb_datum absent = {0};
   alb_step step = step_to(self, array, &absent);
   uint64_t old = alb_length_of(array, self->place->at);
@@ -217,7 +218,7 @@ static bool has_elements(const record_load *self, const alb_field *length) {
 static bool write_derived(record_load *self, const alb_field *field) {
   alb_reader *reader = self->reader;
   given entry = *given_for(self, field);
-  alb_place place = place_of(self, field);
+  alb_cursor place = place_of(self, field);
   alb_step step = step_to(self, field, &entry.datum);
   alb_scalar_rules rules = {field->type, field, field->checks, true, false};
   bool is_length = field->roles & ALB_ROLE_LENGTH,
@@ -263,7 +264,7 @@ static bool load_own_fields(record_load *self, const alb_datum *datum) {
          (!self->has_lengths || self->place->is_raw || load_lengths(self));
 }
 
-bool alb_load_members(alb_reader *reader, const alb_place *record, const alb_datum *datum,
+bool alb_load_members(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                       alb_reading *reading, alb_step *step) {
   alb_job *job = reader->job;
   const alb_type *type = record->type;
@@ -281,6 +282,6 @@ bool alb_load_members(alb_reader *reader, const alb_place *record, const alb_dat
   reader->given.length = self.first * sizeof(given);
   job->depth--;
   if (!loaded || !self.inherits) return loaded;
-  alb_place base = alb_member_place(record, type->fields, form->uses[0]);
+  alb_cursor base = alb_member_cursor(record, type->fields, form->uses[0]);
   return form->uses[0] == ALB_USE_LEFT_OUT || alb_load_members(reader, &base, datum, reading, step);
 }

@@ -83,7 +83,7 @@ static void find_after_undoing(alb_registry *registry, const alb_change *change)
   find_elements((alb_anchors *)(void *)change->made);
 }
 
-bool alb_anchor_elements(alb_reader *reader, const alb_place *container, alb_anchors **out) {
+bool alb_anchor_elements(alb_reader *reader, const alb_cursor *container, alb_anchors **out) {
   static const alb_change_kind kind = {.undo = find_after_undoing};
   const alb_field *field = container->field;
   *out = NULL;

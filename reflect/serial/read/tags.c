@@ -40,7 +40,7 @@ static bool switch_members(switching *self, phase what, char *owner) {
 }
 
 /* The tag is written after the old members are set aside, and is undone before they come back. */
-bool alb_load_tag(alb_reader *reader, const alb_place *tag, alb_datum *datum, alb_step *step,
+bool alb_load_tag(alb_reader *reader, const alb_cursor *tag, alb_datum *datum, alb_step *step,
                   bool *switched) {
   const alb_field *field = tag->field;
   char *owner = tag->at - field->offset, next[2 * sizeof(int64_t)] = {0};

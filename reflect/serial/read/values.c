@@ -7,7 +7,7 @@ bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum
   return alb_job_fail(reader->job, step, "expected %s, got %s", wanted, alb_describe_datum(datum));
 }
 
-bool alb_read_scalar(alb_reader *reader, const alb_place *place, const alb_datum *datum, void *at,
+bool alb_read_scalar(alb_reader *reader, const alb_cursor *place, const alb_datum *datum, void *at,
                      const alb_step *step) {
   alb_scalar_rules rules = {place->type, place->field, place->checks, true, place->is_raw};
   alb_error *error = &reader->job->error;
@@ -27,7 +27,7 @@ bool alb_read_scalar(alb_reader *reader, const alb_place *place, const alb_datum
   return alb_job_check(reader->job, step, alb_json_read_scalar(&text, &rules, at, error));
 }
 
-static bool load_chars(alb_reader *reader, const alb_place *place, const alb_datum *text,
+static bool load_chars(alb_reader *reader, const alb_cursor *place, const alb_datum *text,
                        const alb_step *step) {
   size_t size = place->type->count, length = text->kind == ALB_DATUM_NULL ? 0 : text->count;
   if (length >= size)
@@ -41,7 +41,7 @@ static bool load_chars(alb_reader *reader, const alb_place *place, const alb_dat
   return true;
 }
 
-static bool load_array(alb_reader *reader, const alb_place *place, const alb_type *array,
+static bool load_array(alb_reader *reader, const alb_cursor *place, const alb_type *array,
                        const alb_datum *datum, alb_step *step) {
   bool is_text = array->target->kind == ALB_KIND_CHAR;
   if (!array->count)
@@ -54,12 +54,12 @@ static bool load_array(alb_reader *reader, const alb_place *place, const alb_typ
   if (datum->count > array->count)
     return alb_job_fail(reader->job, step, "%zu elements are too many (at most %zu)", datum->count,
                         array->count);
-  alb_filling filling = {alb_element_place(place, array->target, place->at), datum->count,
+  alb_filling filling = {alb_element_cursor(place, array->target, place->at), datum->count,
                          .is_list = true, .datum = *datum};
   return alb_fill_values(reader, &filling, step);
 }
 
-bool alb_load_value(alb_reader *reader, const alb_place *place, alb_datum *datum, alb_step *step) {
+bool alb_load_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum, alb_step *step) {
   const alb_type *type = place->type;
   if (place->field && place->field->element) return alb_load_container(reader, place, datum, step);
   if (type->kind == ALB_KIND_POINTER) return alb_load_pointer_value(reader, place, datum, step);
@@ -79,7 +79,7 @@ bool alb_load_value(alb_reader *reader, const alb_place *place, alb_datum *datum
 }
 
 /* A plan serves where the data has just this build's form, and nothing need be undone. */
-static bool find_plan(alb_reader *reader, const alb_filling *filling, const alb_plan **plan) {
+static bool find_plan(alb_reader *reader, const alb_filling *filling, const alb_batch **plan) {
   const alb_datum *datum = &filling->datum;
   *plan = NULL;
   if (datum->json || !filling->first.is_fresh || filling->kept ||
@@ -87,14 +87,14 @@ static bool find_plan(alb_reader *reader, const alb_filling *filling, const alb_
     return true;
   alb_form *own = alb_form_of(reader->job, &filling->first);
   return own && (!own->is_plain || !alb_same_form(datum->form, own) ||
-                 alb_plan_for(reader->job, own, &filling->first, plan));
+                 alb_batch_for(reader->job, own, &filling->first, plan));
 }
 
 static bool fill_list(alb_reader *reader, const alb_filling *filling, size_t done, alb_step *step) {
-  const alb_place *first = &filling->first;
+  const alb_cursor *first = &filling->first;
   for (alb_item item = {.number = done}; alb_next_item(&filling->datum, &item);) {
     size_t i = item.number - 1;
-    alb_place element = alb_element_place(first, first->type, first->at + i * first->type->size);
+    alb_cursor element = alb_element_cursor(first, first->type, first->at + i * first->type->size);
     alb_step index = {
         .parent = step, .index = i, .line = alb_line_of(&item.value), .kind = ALB_STEP_INDEX};
     element.is_fresh &= i >= filling->kept;
@@ -105,13 +105,13 @@ static bool fill_list(alb_reader *reader, const alb_filling *filling, size_t don
 
 /* Whatever happens, blank values are all started before it returns. */
 bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step) {
-  const alb_place *first = &filling->first;
-  const alb_plan *plan = NULL;
+  const alb_cursor *first = &filling->first;
+  const alb_batch *plan = NULL;
   size_t given = filling->is_list ? filling->datum.count : 1;
   bool is_ready =
       (!filling->is_list || alb_job_enter(reader->job, step)) && find_plan(reader, filling, &plan);
-  size_t done = plan ? alb_plan_load(plan, filling->is_blank ? first->type : NULL, first->at,
-                                     filling->datum.at, given)
+  size_t done = plan ? alb_batch_load(plan, filling->is_blank ? first->type : NULL, first->at,
+                                      filling->datum.at, given)
                      : 0;
   if (filling->is_blank)
     alb_start_values(first->type, first->at + done * first->type->size, filling->count - done);

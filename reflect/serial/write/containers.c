@@ -21,7 +21,7 @@ static int by_key(const void *one, const void *other) {
   return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-static bool put_element(alb_writer *writer, const alb_place *element, const alb_form *form,
+static bool put_element(alb_writer *writer, const alb_cursor *element, const alb_form *form,
                         size_t out, alb_step *step) {
   alb_run run = {.first = *element, .count = 1, .kind = ALB_SLOT_OBJECT, .step = step};
   return alb_add_block(writer, &run, ALB_HELD_IN_CONTAINER) &&
@@ -29,7 +29,7 @@ static bool put_element(alb_writer *writer, const alb_place *element, const alb_
 }
 
 /* A key is copied at once: the container may hand out each in the same buffer. */
-static bool read_entry(alb_writer *writer, const alb_place *map, entry *read, alb_step *step) {
+static bool read_entry(alb_writer *writer, const alb_cursor *map, entry *read, alb_step *step) {
   const alb_field *field = map->field;
   size_t size = field->element->size;
   memcpy(read->key, field->container->key(map->at, size, read->index), field->key->size);
@@ -65,10 +65,10 @@ static bool name_key(alb_writer *writer, const alb_type *type, const entry *read
   return true;
 }
 
-static bool put_entry(alb_writer *writer, const alb_place *map, const alb_form *form, entry *read,
+static bool put_entry(alb_writer *writer, const alb_cursor *map, const alb_form *form, entry *read,
                       size_t out, alb_step *step) {
-  alb_place key = {.type = map->field->key, .at = read->key};
-  alb_place value = alb_element_place(map, map->field->element, read->value);
+  alb_cursor key = {.type = map->field->key, .at = read->key};
+  alb_cursor value = alb_element_cursor(map, map->field->element, read->value);
   alb_step name = {.parent = step, .kind = ALB_STEP_KEY};
   return name_key(writer, key.type, read, &name) &&
          (read->text ? alb_put_text(writer, out, ALB_SLOT_STRING, read->text, name.index)
@@ -85,10 +85,10 @@ static bool start_list(alb_writer *writer, alb_slot_kind kind, const alb_form *f
   return true;
 }
 
-static bool put_map(alb_writer *writer, const alb_place *map, alb_form *value, size_t count,
+static bool put_map(alb_writer *writer, const alb_cursor *map, alb_form *value, size_t count,
                     size_t out, alb_step *step) {
   alb_job *job = writer->job;
-  alb_form *key = alb_form_of(job, &(alb_place){.type = map->field->key});
+  alb_form *key = alb_form_of(job, &(alb_cursor){.type = map->field->key});
   const alb_form *form = key ? alb_entry_form(job, map->field, key, value) : NULL;
   if (!start_list(writer, ALB_SLOT_MAP, form, count, &out)) return false;
   entry *entries = alb_job_allocate(job, count * sizeof *entries, _Alignof(entry));
@@ -103,13 +103,13 @@ static bool put_map(alb_writer *writer, const alb_place *map, alb_form *value, s
   return true;
 }
 
-static bool put_scattered(alb_writer *writer, const alb_place *list, const alb_form *form,
+static bool put_scattered(alb_writer *writer, const alb_cursor *list, const alb_form *form,
                           size_t count, size_t out, alb_step *step) {
   const alb_type *type = list->field->element;
   if (!start_list(writer, ALB_SLOT_LIST, form, count, &out)) return false;
   for (size_t i = 0; i < count; i++) {
-    alb_place element =
-        alb_element_place(list, type, list->field->container->get(list->at, type->size, i));
+    alb_cursor element =
+        alb_element_cursor(list, type, list->field->container->get(list->at, type->size, i));
     alb_step index = {.parent = step, .index = i, .kind = ALB_STEP_INDEX};
     if (!put_element(writer, &element, form, out + i * form->size, &index)) return false;
   }
@@ -138,7 +138,7 @@ static bool check_loadable(alb_writer *writer, const alb_field *field, size_t co
              field->key ? "insert" : "resize");
 }
 
-bool alb_put_container(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+bool alb_put_container(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   alb_job *job = writer->job;
   const alb_field *field = place->field;
   if (!field->container) return alb_job_fail(job, step, "the module of its container is unloaded");
@@ -147,7 +147,7 @@ bool alb_put_container(alb_writer *writer, const alb_place *place, size_t out, a
     return false;
   job->memory_used += count * size;
   char *first = count && !field->key ? alb_contiguous_elements(field, place->at, count) : NULL;
-  alb_run run = {.first = alb_element_place(place, field->element, first),
+  alb_run run = {.first = alb_element_cursor(place, field->element, first),
                  .count = count,
                  .out = out,
                  .kind = ALB_SLOT_LIST,

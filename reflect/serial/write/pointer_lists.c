@@ -17,27 +17,28 @@ static char *object_at(const pointer_list *list, size_t index) {
 }
 
 /* Gives how many it has written, which is all unless one is refused. */
-static size_t put_objects(const alb_plan *plan, const pointer_list *list, char *batch, char *file) {
+static size_t put_objects(const alb_batch *plan, const pointer_list *list, char *batch,
+                          char *file) {
   size_t size = list->type->size;
   for (size_t done = 0, count; done < list->count; done += count) {
     count = list->count - done < plan->batch ? list->count - done : plan->batch;
     for (size_t i = 0; i < count; i++) memcpy(batch + i * size, object_at(list, done + i), size);
-    if (alb_plan_save(plan, batch, file + done * plan->file_stride, count) < count) return done;
+    if (alb_batch_save(plan, batch, file + done * plan->file_stride, count) < count) return done;
   }
   return list->count;
 }
 
-bool alb_put_pointer_list(alb_writer *writer, const alb_place *first, size_t count, size_t out,
+bool alb_put_pointer_list(alb_writer *writer, const alb_cursor *first, size_t count, size_t out,
                           alb_step *step, size_t *done) {
   alb_job *job = writer->job;
   pointer_list list = {first->at, 0, alb_listed_type(first, count), NULL, writer->where};
   while (list.type && list.count < count && object_at(&list, list.count)) list.count++;
   if (!list.count) return true;
-  alb_place place = {.type = list.type};
+  alb_cursor place = {.type = list.type};
   alb_form *form = alb_form_of(job, &place);
-  const alb_plan *plan;
+  const alb_batch *plan;
   size_t offset;
-  if (!form || !alb_plan_for(job, form, &place, &plan)) return false;
+  if (!form || !alb_batch_for(job, form, &place, &plan)) return false;
   if (!plan) return true;
   char *batch = alb_batch_room(job);
   list.step = batch ? alb_keep_step(job, step) : NULL;

@@ -3,12 +3,12 @@
 #include "reflect/serial/format/functions.h"
 #include "reflect/serial/write/writer.h"
 
-static bool put_function(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+static bool put_function(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const char *name = alb_name_function(writer->job, place, step);
   return name && alb_put_text(writer, out, ALB_SLOT_STRING, name, strlen(name));
 }
 
-static bool put_string(alb_writer *writer, const alb_place *place, char *text, size_t out,
+static bool put_string(alb_writer *writer, const alb_cursor *place, char *text, size_t out,
                        alb_step *step) {
   size_t length = strlen(text);
   alb_run run = {.first = {.type = place->type->target, .at = text},
@@ -20,7 +20,7 @@ static bool put_string(alb_writer *writer, const alb_place *place, char *text, s
          alb_put_text(writer, out, ALB_SLOT_STRING, text, length);
 }
 
-static bool put_owned(alb_writer *writer, const alb_place *place, char *object, size_t out,
+static bool put_owned(alb_writer *writer, const alb_cursor *place, char *object, size_t out,
                       alb_step *step) {
   alb_job *job = writer->job;
   const alb_type *declared = alb_pointee(place->type),
@@ -44,7 +44,7 @@ static bool put_owned(alb_writer *writer, const alb_place *place, char *object, 
   return alb_put_block(writer, &run, ALB_HELD_OWNED);
 }
 
-bool alb_put_pointer(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+bool alb_put_pointer(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const alb_type *target = alb_pointee(place->type);
   char *pointer = alb_load_pointer(place->at);
   if (!pointer) return true;
@@ -93,13 +93,13 @@ static bool check_length(alb_writer *writer, const alb_field *field, const char 
   return alb_job_check(job, &name, alb_check_number(&rules, (long double)count, &job->error));
 }
 
-bool alb_put_counted(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+bool alb_put_counted(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const alb_field *field = place->field;
   const char *owner = place->at - field->offset;
   if (!check_length(writer, field, owner, step)) return false;
   bool is_within = field->type->kind == ALB_KIND_ARRAY;
-  alb_run run = {.first = alb_element_place(place, alb_element_type(field),
-                                            is_within ? place->at : alb_load_pointer(place->at)),
+  alb_run run = {.first = alb_element_cursor(place, alb_element_type(field),
+                                             is_within ? place->at : alb_load_pointer(place->at)),
                  .count = alb_length_of(field, owner),
                  .out = out,
                  .kind = ALB_SLOT_LIST,

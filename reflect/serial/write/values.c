@@ -15,7 +15,7 @@ static bool put_long_double(alb_writer *writer, long double value, size_t out) {
   return alb_put_text(writer, out, ALB_SLOT_STRING, word, strlen(word));
 }
 
-static bool put_scalar(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+static bool put_scalar(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const alb_type *type = place->type;
   const alb_checks *checks = &place->checks;
   alb_scalar_rules rules = {type, place->field, *checks, true, false};
@@ -36,7 +36,7 @@ static bool put_scalar(alb_writer *writer, const alb_place *place, size_t out, a
   return true;
 }
 
-static bool put_chars(alb_writer *writer, const alb_place *place, size_t out, alb_step *step) {
+static bool put_chars(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   size_t size = place->type->count;
   const char *end = memchr(place->at, 0, size);
   if (!end)
@@ -48,17 +48,17 @@ static bool put_chars(alb_writer *writer, const alb_place *place, size_t out, al
   return true;
 }
 
-bool alb_put_elements(alb_writer *writer, const alb_place *first, alb_form *form, size_t count,
+bool alb_put_elements(alb_writer *writer, const alb_cursor *first, alb_form *form, size_t count,
                       size_t out, alb_step *step, bool is_list) {
   alb_job *job = writer->job;
-  const alb_plan *plan;
+  const alb_batch *plan;
   if (is_list && !(alb_job_allow_count(job, step, count) && alb_job_enter(job, step))) return false;
-  if (!alb_plan_for(job, form, first, &plan)) return false;
-  size_t done = plan ? alb_plan_save(plan, first->at, writer->out.bytes + out, count) : 0;
+  if (!alb_batch_for(job, form, first, &plan)) return false;
+  size_t done = plan ? alb_batch_save(plan, first->at, writer->out.bytes + out, count) : 0;
   if (is_list && !alb_put_pointer_list(writer, first, count, out, step, &done)) return false;
   memset(writer->out.bytes + out + done * form->size, 0, (count - done) * form->size);
   for (size_t i = done; i < count; i++) {
-    alb_place element = alb_element_place(first, first->type, first->at + i * first->type->size);
+    alb_cursor element = alb_element_cursor(first, first->type, first->at + i * first->type->size);
     alb_step index = {.parent = step, .index = i, .kind = ALB_STEP_INDEX};
     if (!alb_put_value(writer, &element, form, out + i * form->size, is_list ? &index : step))
       return false;
@@ -68,7 +68,7 @@ bool alb_put_elements(alb_writer *writer, const alb_place *first, alb_form *form
 }
 
 /* With nothing in it, it does not matter which member is in use. */
-static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_place *record,
+static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_cursor *record,
                             alb_step *step) {
   for (size_t i = 0; i < form->type->count; i++) {
     const alb_field *field = &form->type->fields[i];
@@ -85,7 +85,7 @@ static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_
   return true;
 }
 
-static bool put_members(alb_writer *writer, const alb_place *record, const alb_form *form,
+static bool put_members(alb_writer *writer, const alb_cursor *record, const alb_form *form,
                         size_t out, alb_step *step) {
   if (!check_ambiguous(writer, form, record, step) || !alb_job_enter(writer->job, step))
     return false;
@@ -95,7 +95,7 @@ static bool put_members(alb_writer *writer, const alb_place *record, const alb_f
     if (member->flag)
       ((unsigned char *)writer->out.bytes)[out + (member->flag - 1) / 8] |=
           1U << (member->flag - 1) % 8;
-    alb_place place = alb_member_place(record, field, form->uses[field - form->type->fields]);
+    alb_cursor place = alb_member_cursor(record, field, form->uses[field - form->type->fields]);
     alb_step name = {.parent = step, .name = field->name, .kind = ALB_STEP_FIELD};
     if (!alb_put_value(writer, &place, member->form, out + member->offset, &name)) return false;
   }
@@ -104,7 +104,7 @@ static bool put_members(alb_writer *writer, const alb_place *record, const alb_f
 }
 
 /* The stand-in lasts until the end, since what it points to may be written later. */
-static bool put_through_hook(alb_writer *writer, const alb_place *place, const alb_form *form,
+static bool put_through_hook(alb_writer *writer, const alb_cursor *place, const alb_form *form,
                              size_t out, alb_step *step) {
   alb_job *job = writer->job;
   alb_value stand_in = {form->type, alb_job_allocate(job, form->type->size, form->type->align)};
@@ -117,20 +117,20 @@ static bool put_through_hook(alb_writer *writer, const alb_place *place, const a
     return false;
   alb_whereabouts outside = writer->where;
   writer->where.is_hidden = true;
-  bool written = put_members(writer, &(alb_place){.type = form->type, .at = stand_in.address}, form,
-                             out, step);
+  bool written = put_members(writer, &(alb_cursor){.type = form->type, .at = stand_in.address},
+                             form, out, step);
   writer->where = outside;
   return written;
 }
 
-bool alb_put_value(alb_writer *writer, const alb_place *place, const alb_form *form, size_t out,
+bool alb_put_value(alb_writer *writer, const alb_cursor *place, const alb_form *form, size_t out,
                    alb_step *step) {
   const alb_type *type = place->type;
   if (place->field && alb_is_sequence(place->field))
     return (place->field->element ? alb_put_container : alb_put_counted)(writer, place, out, step);
   if (form->kind == ALB_FORM_ARRAY) {
     const alb_type *array = alb_is_long_double(type) ? alb_long_double_bytes() : type;
-    alb_place first = alb_element_place(place, array->target, place->at);
+    alb_cursor first = alb_element_cursor(place, array->target, place->at);
     return alb_put_elements(writer, &first, form->element, form->count, out, step, true);
   }
   if (alb_is_scalar(type)) return put_scalar(writer, place, out, step);

@@ -16,7 +16,7 @@ typedef struct alb_whereabouts {
 
 /* Values side by side that a slot points to, or will. */
 typedef struct alb_run {
-  alb_place first;
+  alb_cursor first;
   size_t count, out, depth;
   alb_slot_kind kind;
   alb_step *step;
@@ -60,27 +60,27 @@ bool alb_postpone(alb_writer *writer, alb_text *queue, alb_run run);
 /* ---- write_values.c ---- */
 
 /* The bytes at `out` are zeros. */
-bool alb_put_value(alb_writer *writer, const alb_place *place, const alb_form *form, size_t out,
+bool alb_put_value(alb_writer *writer, const alb_cursor *place, const alb_form *form, size_t out,
                    alb_step *step);
 
 /* These need not be. */
-bool alb_put_elements(alb_writer *writer, const alb_place *first, alb_form *form, size_t count,
+bool alb_put_elements(alb_writer *writer, const alb_cursor *first, alb_form *form, size_t count,
                       size_t out, alb_step *step, bool is_list);
 
 /* ---- write_slots.c ---- */
 
-bool alb_put_pointer(alb_writer *writer, const alb_place *place, size_t out, alb_step *step);
-bool alb_put_counted(alb_writer *writer, const alb_place *place, size_t out, alb_step *step);
+bool alb_put_pointer(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
+bool alb_put_counted(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
 bool alb_put_array(alb_writer *writer, const alb_run *run, alb_holding holding);
 
 /* ---- write_containers.c ---- */
 
-bool alb_put_container(alb_writer *writer, const alb_place *place, size_t out, alb_step *step);
+bool alb_put_container(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
 
 /* ---- write_pointer_lists.c ---- */
 
 /* Writes the first `done` elements of a list, if they suit it. Otherwise `done` stays as it is. */
-bool alb_put_pointer_list(alb_writer *writer, const alb_place *first, size_t count, size_t out,
+bool alb_put_pointer_list(alb_writer *writer, const alb_cursor *first, size_t count, size_t out,
                           alb_step *step, size_t *done);
 
 /* In the end one of these must see each list. The second only finds an object with two owners. */
