@@ -39,7 +39,7 @@ ODE_INCLUDES := $(call system_includes,ode)
 RELATIVE_PATHS := -ffile-prefix-map="$$PWD"=. -ffile-prefix-map="$$(pwd -P)"=.
 
 COMPILE := $(CC) -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) \
-  $(SANITIZERS) $(RELATIVE_PATHS)
+  $(SANITIZERS)$(if $(SANITIZE), -DALB_ASSERTIONS) $(RELATIVE_PATHS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 LIB_LIBS = $(call libs,libffi libxxhash) -lm -ldl -pthread
 HOST_LIBS = $(call libs,$(LUA_PKG)) $(LIB_LIBS)

@@ -17,7 +17,7 @@ void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size)
 }
 
 void alb_follow_note(lua_State *L, following *self, const void *address, const void *its_fate) {
-  if (!alb_table_put(memory_of(self), &self->seen, address, NULL, its_fate)) alb_raise_memory(L);
+  if (!alb_map_put(memory_of(self), &self->seen, address, 0, its_fate)) alb_raise_memory(L);
 }
 
 int alb_follow_keep(lua_State *L, following *self) {
@@ -130,7 +130,7 @@ static void finish(alb_listener *listener) {
                        &self->array_types};
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
     alb_list_free(memory_of(self), lists[i]);
-  alb_table_free(memory_of(self), &self->seen);
+  alb_map_free(memory_of(self), &self->seen);
   lua_settop(ctx->spare, self->kept - 1);
   if (self->was_collecting) lua_gc(ctx->spare, LUA_GCRESTART);
   alb_jail_exempt(ctx->spare, self->was_exempt);

@@ -45,7 +45,7 @@ typedef struct following {
   context *ctx;
   alb_reload *reload;
   int kept, kept_count; /* all that the walk found, and that the plan made; on the spare stack */
-  alb_table seen;       /* a Lua value's address -> its fate, or anything */
+  alb_map seen;         /* a Lua value's address -> its fate, or anything */
   alb_list objects, links, pointers, classes, array_types;
   bool was_collecting, was_exempt, committed;
 } following;
@@ -56,7 +56,7 @@ void alb_follow_note(lua_State *L, following *self, const void *address, const v
 int alb_follow_keep(lua_State *L, following *self); /* pops a value, and gives its index */
 
 static inline void *alb_fate_of(const following *self, const void *address) {
-  return alb_table_find(&self->seen, address, NULL);
+  return alb_map_find(&self->seen, address, 0);
 }
 
 /* follow_heap.c: fills the lists, but for `classes`. `kept` is at index 1 here and below. */

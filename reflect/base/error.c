@@ -1,7 +1,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "reflect/registry/model.h"
+#include "reflect/base/error.h"
 
 alb_status alb_fail(alb_error *error, alb_status status, const char *format, ...) {
   if (!error) return status;

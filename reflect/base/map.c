@@ -1,44 +1,52 @@
 #include "reflect/base/map.h"
 
-typedef struct alb_table_entry {
-  const void *first, *second, *value;
+#define XXH_INLINE_ALL /* loading a library for it would take longer than hashing all of SDL2 */
+#include <xxhash.h>
+
+#include "reflect/base/compiler.h"
+
+typedef struct alb_map_entry {
+  const void *key, *value;
+  uint64_t more;
 } entry;
 
-static entry *entry_for(const alb_table *table, const void *first, const void *second) {
-  uint64_t bits = ((uintptr_t)first + 31 * (uintptr_t)second) * UINT64_C(0x9E3779B97F4A7C15);
-  for (size_t index = (size_t)(bits >> 32);; index++) {
-    entry *found = &table->entries[index & (table->capacity - 1)];
-    if (!found->first || (found->first == first && found->second == second)) return found;
+uint64_t alb_hash(const char *bytes, size_t length) { return XXH3_64bits(bytes, length); }
+
+static entry *entry_for(const alb_map *map, const void *key, uint64_t more) {
+  for (size_t index = alb_spread(key, more), step = 1;; index += step++) {
+    entry *found = &map->entries[index & (map->capacity - 1)];
+    if (!found->key || (found->key == key && found->more == more)) return found;
   }
 }
 
-void *alb_table_find(const alb_table *table, const void *first, const void *second) {
-  return table->count ? (void *)entry_for(table, first, second)->value : NULL;
+void *alb_map_find(const alb_map *map, const void *key, uint64_t more) {
+  return map->count ? (void *)entry_for(map, key, more)->value : NULL;
 }
 
-static bool grow(const alb_memory *memory, alb_table *table) {
-  alb_table grown = {NULL, table->count, table->capacity ? 2 * table->capacity : 64};
+static bool grow(const alb_memory *memory, alb_map *map) {
+  alb_map grown = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 32};
   grown.entries = alb_allocate(memory, grown.capacity * sizeof(entry));
   if (!grown.entries) return false;
-  for (size_t i = 0; i < table->capacity; i++) {
-    const entry *each = &table->entries[i];
-    if (each->first) *entry_for(&grown, each->first, each->second) = *each;
+  for (size_t i = 0; i < map->capacity; i++) {
+    const entry *each = &map->entries[i];
+    if (each->key) *entry_for(&grown, each->key, each->more) = *each;
   }
-  alb_table_free(memory, table);
-  *table = grown;
+  alb_map_free(memory, map);
+  *map = grown;
   return true;
 }
 
-bool alb_table_put(const alb_memory *memory, alb_table *table, const void *first,
-                   const void *second, const void *value) {
-  if (2 * table->count >= table->capacity && !grow(memory, table)) return false;
-  entry *found = entry_for(table, first, second);
-  table->count += !found->first;
-  *found = (entry){first, second, value};
+bool alb_map_put(const alb_memory *memory, alb_map *map, const void *key, uint64_t more,
+                 const void *value) {
+  ALB_ASSERT(key);
+  if (2 * map->count >= map->capacity && !grow(memory, map)) return false;
+  entry *found = entry_for(map, key, more);
+  map->count += !found->key;
+  *found = (entry){key, value, more};
   return true;
 }
 
-void alb_table_free(const alb_memory *memory, alb_table *table) {
-  alb_free(memory, table->entries, table->capacity * sizeof(entry));
-  *table = (alb_table){0};
+void alb_map_free(const alb_memory *memory, alb_map *map) {
+  alb_free(memory, map->entries, map->capacity * sizeof(entry));
+  *map = (alb_map){0};
 }

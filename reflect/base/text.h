@@ -3,7 +3,8 @@
 #ifndef ALBEDO_REFLECT_BASE_TEXT_H
 #define ALBEDO_REFLECT_BASE_TEXT_H
 
-#include "reflect/registry/model.h"
+#include "reflect/base/error.h"
+#include "reflect/base/memory.h"
 
 typedef struct alb_text {
   const alb_memory *memory;

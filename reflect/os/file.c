@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "reflect/base/map.h"
+
 enum { CHUNK = 64 * 1024, MAX_LINKS = 40, MAX_TRIES = 1000, CLOCK_SECONDS = 3 };
 
 static alb_status failure(const char *verb, const char *path, int code, alb_error *error) {

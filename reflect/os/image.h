@@ -2,7 +2,7 @@
 #ifndef ALBEDO_REFLECT_OS_IMAGE_H
 #define ALBEDO_REFLECT_OS_IMAGE_H
 
-#include "reflect/registry/model.h"
+#include "reflect/base/error.h"
 
 /* What a file's directory entry says. All zero if there is no file. Times are in nanoseconds. */
 typedef struct alb_file_version {

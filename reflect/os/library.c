@@ -4,7 +4,7 @@
 #include <malloc.h>
 #include <string.h>
 
-#include "reflect/registry/model.h"
+#include "reflect/base/error.h"
 
 uintptr_t alb_thread_id(void) {
   static _Thread_local char marker;

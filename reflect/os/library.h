@@ -23,21 +23,4 @@ typedef struct alb_import {
 alb_status alb_open_library(const char *file, const char *feature, const alb_import *imports,
                             size_t count, void *table, alb_error *error);
 
-#if defined(__GNUC__)
-/* Where the calling function is on the machine's stack, even if a sanitizer moves its locals. */
-#define ALB_STACK_POSITION() ((uintptr_t)__builtin_frame_address(0))
-#define ALB_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define ALB_PREFETCH(address) __builtin_prefetch(address)
-#define ALB_NOINLINE __attribute__((noinline))
-#define ALB_INLINE inline __attribute__((always_inline))
-#define ALB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define ALB_STACK_POSITION() ((uintptr_t)0)
-#define ALB_LIKELY(condition) (condition)
-#define ALB_PREFETCH(address) ((void)(address))
-#define ALB_NOINLINE
-#define ALB_INLINE inline
-#define ALB_PRINTF(format_index)
-#endif
-
 #endif

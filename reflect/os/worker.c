@@ -11,7 +11,7 @@
 #include <unistd.h>
 #endif
 
-#include "reflect/registry/model.h"
+#include "reflect/base/error.h"
 
 enum { SECOND = 1000000000, DRAIN_TIME = 1000000 };
 

@@ -2,6 +2,7 @@
 #ifndef ALBEDO_REFLECT_REGISTRY_MODEL_H
 #define ALBEDO_REFLECT_REGISTRY_MODEL_H
 
+#include "reflect/base/error.h"
 #include "reflect/os/library.h"
 #include "reflect/registry/symbols.h"
 
@@ -230,10 +231,6 @@ static inline size_t alb_first_bit(const alb_field *field) {
 static inline size_t alb_end_bit(const alb_field *field) {
   return alb_first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
 }
-
-/* error.c */
-alb_status alb_fail(alb_error *error, alb_status status, const char *format, ...) ALB_PRINTF(3);
-alb_status alb_out_of_memory(alb_error *error);
 
 /* registry.c */
 void alb_registry_hold(alb_registry *registry); /* alb_registry_destroy lets go */

@@ -1,12 +1,8 @@
 #include "reflect/registry/symbols.h"
 
 #include <string.h>
-#define XXH_INLINE_ALL /* loading a library for it would take longer than hashing all of SDL2 */
-#include <xxhash.h>
 
 #include "reflect/registry/deferred.h"
-
-uint64_t alb_hash(const char *name, size_t length) { return XXH3_64bits(name, length); }
 
 static uint64_t id_of(const alb_symbols *symbols, alb_symbol symbol) {
   const char *name = alb_symbol_name(symbols->module, symbol);

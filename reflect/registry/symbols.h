@@ -3,7 +3,7 @@
 #ifndef ALBEDO_REFLECT_REGISTRY_SYMBOLS_H
 #define ALBEDO_REFLECT_REGISTRY_SYMBOLS_H
 
-#include "reflect/base/memory.h"
+#include "reflect/base/map.h"
 
 enum { ALB_MAX_ENTRIES = 1 << 24 }; /* of one kind in a module, and of enumerators in an enum */
 
@@ -28,8 +28,6 @@ typedef struct alb_symbols {
   alb_symbol *slots;
   size_t count, capacity;
 } alb_symbols;
-
-uint64_t alb_hash(const char *name, size_t length);
 
 /* After it succeeds, there is room to add that many. */
 bool alb_symbols_reserve(alb_symbols *symbols, size_t more);

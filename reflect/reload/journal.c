@@ -33,9 +33,9 @@ bool alb_reload_push(alb_reload *reload, alb_list *list, void *item) {
          alb_refuse_for_memory(reload);
 }
 
-bool alb_reload_put(alb_reload *reload, alb_table *table, const void *first, const void *second,
+bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value) {
-  return alb_table_put(&reload->registry->memory, table, first, second, value) ||
+  return alb_map_put(&reload->registry->memory, table, first, (uintptr_t)second, value) ||
          alb_refuse_for_memory(reload);
 }
 

@@ -135,7 +135,7 @@ static bool plan_pair(alb_reload *reload, alb_pair *pair) {
 alb_pair *alb_pair_of(alb_reload *reload, const alb_type *old, const alb_type *next) {
   const alb_type *later = alb_next_type(reload, next);
   if (later) next = later;
-  alb_pair *pair = alb_table_find(&reload->pairs, old, next);
+  alb_pair *pair = alb_map_find(&reload->pairs, old, (uintptr_t)next);
   if (pair) return pair;
   pair = alb_reload_allocate(reload, 1, sizeof *pair);
   if (!pair) return NULL;

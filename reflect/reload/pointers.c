@@ -133,7 +133,7 @@ static bool resolve_in_image(alb_reload *reload, const alb_slot *slot, char **ou
   /* Equal pointers to one text stay equal, whatever their types. */
   bool is_text = is_kind(slot->target, ALB_KIND_CHAR);
   const void *kind = !is_text ? slot->next_target : slot->counted ? (void *)slot->count : NULL;
-  *out = alb_table_find(&reload->resolved, slot->value, kind);
+  *out = alb_map_find(&reload->resolved, slot->value, (uintptr_t)kind);
   return (*out && keeps_target(reload, slot)) ||
          (resolve_by_symbol(reload, slot, out) &&
           alb_reload_put(reload, &reload->resolved, slot->value, kind, *out));

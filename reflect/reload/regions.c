@@ -32,7 +32,8 @@ static alb_region *keep(alb_reload *reload, const alb_region *region) {
 }
 
 static bool add_guest(alb_reload *reload, const alb_region *region) {
-  if (alb_table_find(&reload->visited, alb_region_start(region), region->type)) return true;
+  if (alb_map_find(&reload->visited, alb_region_start(region), (uintptr_t)region->type))
+    return true;
   alb_region *guest = keep(reload, region);
   if (!guest) return false;
   guest->guest = true;

@@ -121,10 +121,10 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
 
 static void free_reload(alb_reload *reload) {
   const alb_memory *memory = &reload->registry->memory;
-  alb_table *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
+  alb_map *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
   alb_list *lists[] = {&reload->regions, &reload->slots,       &reload->rebuilds, &reload->dropped,
                        &reload->undo,    &reload->completions, &reload->warnings, &reload->strays};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_table_free(memory, tables[i]);
+  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_map_free(memory, tables[i]);
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) alb_list_free(memory, lists[i]);
   alb_arena_free(&reload->arena);
 }

@@ -118,8 +118,8 @@ struct alb_reload {
   alb_error *error;
   bool failed;
   alb_arena arena;
-  alb_table known; /* see `alb_relation` */
-  alb_table pairs, visited, resolved;
+  alb_map known; /* see `alb_relation` */
+  alb_map pairs, visited, resolved;
   alb_watch *outer, *inner; /* regions; an inner one is an element that lies in its owner */
   alb_list regions, slots, rebuilds, dropped, strays, undo, completions, warnings;
   bool keeps_old_types; /* another module shares one that the next version lacks */
@@ -136,7 +136,7 @@ typedef enum alb_relation {
 } alb_relation;
 
 static inline void *alb_related(const alb_reload *reload, const void *item, alb_relation how) {
-  return alb_table_find(&reload->known, item, (const void *)(uintptr_t)how);
+  return alb_map_find(&reload->known, item, how);
 }
 
 static inline char *alb_region_start(const alb_region *region) {
@@ -152,7 +152,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
 /* ---- journal.c ---- */
 
 bool alb_reload_push(alb_reload *reload, alb_list *list, void *item);
-bool alb_reload_put(alb_reload *reload, alb_table *table, const void *first, const void *second,
+bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value);
 bool alb_reload_warn(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
 

@@ -169,8 +169,8 @@ static bool put_versions(const dumper *self) {
   bool is_first = true;
   for (size_t i = 0; i < ALB_COUNT(alb_form *, self->document->forms); i++) {
     const alb_form *form = ALB_ITEMS(alb_form *, self->document->forms)[i];
-    if (!form->version || alb_memo_find(&job->known, self, form->id >> 1)) continue;
-    if (!alb_memo_add(job, &job->known, self, form->id >> 1, form)) return false;
+    if (!form->version || alb_map_find(&job->known, self, form->id >> 1)) continue;
+    if (!alb_job_put(job, &job->known, self, form->id >> 1, form)) return false;
     separate(self, false, is_first);
     if (is_first) alb_text_put(self->out, "\"$versions\": {");
     put_key(self, form->name, strlen(form->name));

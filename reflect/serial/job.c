@@ -37,7 +37,7 @@ bool alb_job_start(alb_job *job, alb_registry *registry, const alb_serial_option
 
 alb_status alb_job_end(alb_job *job, alb_error *error) {
   alb_arena_free(&job->arena);
-  alb_memo_free(job, &job->known);
+  alb_map_free(&job->registry->memory, &job->known);
   alb_text_free(&job->forms);
   if (error && job->error.status) *error = job->error;
   return job->error.status;
@@ -77,8 +77,8 @@ bool alb_job_out_of_memory(alb_job *job) { return !alb_out_of_memory(&job->error
 bool alb_job_warn(alb_job *job, const alb_step *step, const void *subject, uint64_t id,
                   const char *format, ...) {
   id |= UINT64_C(1) << 63; /* no other key of `known` has this bit */
-  if (!job->options.warn || alb_memo_find(&job->known, subject, id)) return true;
-  if (!alb_memo_add(job, &job->known, subject, id, subject)) return false;
+  if (!job->options.warn || alb_map_find(&job->known, subject, id)) return true;
+  if (!alb_job_put(job, &job->known, subject, id, subject)) return false;
   alb_error warning = {.status = ALB_OK};
   va_list args;
   va_start(args, format);

@@ -4,6 +4,7 @@
 
 #include "albedo/serial.h"
 #include "reflect/base/text.h"
+#include "reflect/registry/model.h"
 
 /* A private flag: messages count elements as scripts do. */
 #define ALB_SERIAL_FROM_ONE (1U << 30)
@@ -25,17 +26,11 @@ typedef struct alb_step {
   alb_step_kind kind;
 } alb_step;
 
-/* A hash table whose keys are two words. The first is never 0. */
-typedef struct alb_memo {
-  struct alb_memo_entry *entries;
-  size_t count, capacity;
-} alb_memo;
-
 typedef struct alb_job {
   alb_registry *registry;
   alb_serial_options options; /* with the defaults filled in */
   alb_arena arena;
-  alb_memo known; /* forms, and whatever else is worked out only once */
+  alb_map known;  /* forms, and whatever else is worked out only once */
   alb_text forms; /* pointers to them, each after those that it holds */
   char *batch;    /* see plan.h */
   size_t depth, memory_used;
@@ -59,6 +54,11 @@ bool alb_job_warn(alb_job *job, const alb_step *step, const void *subject, uint6
 void *alb_job_allocate(alb_job *job, size_t size, size_t align);
 bool alb_job_push(alb_job *job, alb_text *array, const void *item, size_t size);
 
+static inline bool alb_job_put(alb_job *job, alb_map *map, const void *key, uint64_t more,
+                               const void *value) {
+  return alb_map_put(&job->registry->memory, map, key, more, value) || alb_job_out_of_memory(job);
+}
+
 /* The limits. Whoever enters leaves by `job->depth--`. */
 bool alb_job_enter(alb_job *job, const alb_step *step);
 bool alb_job_allow_count(alb_job *job, const alb_step *step, uint64_t count);
@@ -68,18 +68,5 @@ size_t alb_job_memory_limit(const alb_job *job, size_t data_size);
 
 alb_step *alb_keep_step(alb_job *job, alb_step *step);
 void alb_spell_path(alb_text *out, const alb_step *step, bool from_one);
-
-/* ---- memo.c ---- */
-
-/* A hash. Neighbouring addresses stay neighbours, as a graph is mostly walked as it was allocated.
- */
-static inline size_t alb_spread(const void *key, uint64_t more) {
-  uint64_t far = ((uintptr_t)key >> 12 ^ more) * UINT64_C(0x9E3779B97F4A7C15);
-  return (size_t)(far >> 32) + ((uintptr_t)key >> 4 & 0xFF);
-}
-
-void *alb_memo_find(const alb_memo *table, const void *key, uint64_t more);
-bool alb_memo_add(alb_job *job, alb_memo *table, const void *key, uint64_t more, const void *value);
-void alb_memo_free(alb_job *job, alb_memo *table);
 
 #endif

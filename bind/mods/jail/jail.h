@@ -7,8 +7,8 @@
 
 #include <lua.h>
 
+#include "reflect/base/compiler.h"
 #include "reflect/base/memory.h"
-#include "reflect/os/library.h"
 
 typedef struct alb_guard alb_guard;
 typedef struct alb_jail alb_jail;

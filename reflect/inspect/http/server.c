@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "reflect/inspect/http/clients.h"
+#include "reflect/os/library.h"
 
 enum {
   CONNECTION_MEMORY = 32 * 1024, /* the headers must fit in it */

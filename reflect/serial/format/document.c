@@ -112,13 +112,13 @@ alb_datum alb_far_datum(const alb_document *document, size_t index) {
 /* The entry of "$versions" for the type, or the object itself if it has none. */
 static const alb_json *listed_version(const alb_document *document, const alb_type *type) {
   alb_job *job = document->job;
-  const alb_json *found = alb_memo_find(&job->known, document->versions, (uintptr_t)type);
+  const alb_json *found = alb_map_find(&job->known, document->versions, (uintptr_t)type);
   if (found) return found;
   found = alb_json_get(document->versions, type->name);
   for (const alb_json *entry = document->versions->first; entry && !found; entry = entry->next)
     if (alb_type_answers_to(type, entry->key, entry->key_length)) found = entry;
   if (!found) found = document->versions;
-  return alb_memo_add(job, &job->known, document->versions, (uintptr_t)type, found) ? found : NULL;
+  return alb_job_put(job, &job->known, document->versions, (uintptr_t)type, found) ? found : NULL;
 }
 
 /* Text that was typed with no envelope is taken to be for this build. */

@@ -24,12 +24,12 @@ static alb_form *add(alb_job *job, const void *key, uint64_t more, alb_form made
   form->index = (uint32_t)ALB_COUNT(alb_form *, job->forms);
   if (form->size > INT32_MAX) return alb_job_fail(job, NULL, "a type is too large to save"), NULL;
   bool kept = alb_job_push(job, &job->forms, (void *)&form, sizeof(alb_form *)) &&
-              alb_memo_add(job, &job->known, key, more, form);
+              alb_job_put(job, &job->known, key, more, form);
   return kept ? form : NULL;
 }
 
 static alb_form *find_or_add(alb_job *job, const void *key, uint64_t more, alb_form made) {
-  alb_form *form = alb_memo_find(&job->known, key, more);
+  alb_form *form = alb_map_find(&job->known, key, more);
   return form ? form : add(job, key, more, made);
 }
 
@@ -128,7 +128,7 @@ static bool add_members(alb_job *job, alb_form *form, const alb_field *via, bool
 
 alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *via, bool is_raw) {
   if (is_raw) via = NULL;
-  alb_form *known = alb_memo_find(&job->known, type, (uintptr_t)via | is_raw);
+  alb_form *known = alb_map_find(&job->known, type, (uintptr_t)via | is_raw);
   if (known) return known;
   alb_form made = {.kind = ALB_FORM_RECORD,
                    .version = alb_type_version(type),
@@ -147,13 +147,13 @@ alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *v
 
 /* It goes by the type's name, and has the fields of the struct that the hooks take. */
 static alb_form *hooked_form(alb_job *job, const alb_type *type) {
-  alb_form *known = alb_memo_find(&job->known, type, KEY_HOOKED);
+  alb_form *known = alb_map_find(&job->known, type, KEY_HOOKED);
   if (known && known->kind == ALB_FORM_SLOT)
     return alb_job_fail(job, NULL, "%s is saved as a struct that holds it", type->name), NULL;
   if (known) return known;
   const alb_type *saved;
   alb_form *unfinished = alb_saved_struct(job, type, &saved) ? alb_slot_form(job) : NULL;
-  if (!unfinished || !alb_memo_add(job, &job->known, type, KEY_HOOKED, unfinished)) return NULL;
+  if (!unfinished || !alb_job_put(job, &job->known, type, KEY_HOOKED, unfinished)) return NULL;
   const alb_form *fields = alb_fields_form(job, saved, NULL, false);
   if (!fields) return NULL;
   alb_form made = *fields;
@@ -176,7 +176,7 @@ alb_form *alb_form_of(alb_job *job, const alb_cursor *place) {
 }
 
 alb_form *alb_entry_form(alb_job *job, const alb_field *map, alb_form *key, alb_form *value) {
-  alb_form *known = alb_memo_find(&job->known, map, 0);
+  alb_form *known = alb_map_find(&job->known, map, 0);
   alb_member *members = known ? NULL : alb_job_allocate(job, 2 * sizeof *members, 1);
   if (!members) return known;
   members[0] = (alb_member){.name = "key", .form = key};

@@ -35,14 +35,14 @@ static const char *search(alb_job *job, const alb_type *signature, alb_address a
 const char *alb_name_function(alb_job *job, const alb_cursor *place, const alb_step *step) {
   const alb_type *signature = place->type->target;
   const void *pointer = alb_load_pointer(place->at);
-  const char *name = alb_memo_find(&job->known, pointer, (uintptr_t)signature);
+  const char *name = alb_map_find(&job->known, pointer, (uintptr_t)signature);
   if (name) return name;
   name =
       search(job, signature, alb_closure_origin(job->registry, ALB_LOAD(alb_address, place->at)));
   if (!name && !job->error.status)
     alb_job_fail(job, step,
                  "it points to no reflected function of its type: mark the field `transient`");
-  return name && alb_memo_add(job, &job->known, pointer, (uintptr_t)signature, name) ? name : NULL;
+  return name && alb_job_put(job, &job->known, pointer, (uintptr_t)signature, name) ? name : NULL;
 }
 
 const alb_function *alb_named_function(alb_job *job, const alb_cursor *place, const char *name,

@@ -235,13 +235,13 @@ static bool copy_entry(alb_reader *reader, const alb_cursor *place, size_t index
 }
 
 /* `kept` has the addresses of the elements that the data names. */
-static bool remove_others(alb_reader *reader, const alb_cursor *place, const alb_memo *kept) {
+static bool remove_others(alb_reader *reader, const alb_cursor *place, const alb_map *kept) {
   const alb_field *map = place->field;
   size_t count = count_of(map, place->at), going = 0;
   if (count <= kept->count || !map->container->remove || !map->container->insert) return true;
   alb_change *removals = alb_job_allocate(reader->job, count * sizeof *removals, 1);
   for (size_t i = 0; removals && i < count; i++)
-    if (!alb_memo_find(kept, element_at(map, place->at, i), 0) &&
+    if (!alb_map_find(kept, element_at(map, place->at, i), 0) &&
         !copy_entry(reader, place, i, &removals[going++]))
       return false;
   vacate(reader->job->registry, map, place->at);
@@ -254,7 +254,7 @@ static bool remove_others(alb_reader *reader, const alb_cursor *place, const alb
 }
 
 static bool set_keys(alb_reader *reader, const alb_cursor *place, entry *entries, size_t count,
-                     alb_memo *kept) {
+                     alb_map *kept) {
   const alb_field *map = place->field;
   bool is_vacated = false;
   for (entry *next = entries; next < entries + count; next++) {
@@ -266,9 +266,9 @@ static bool set_keys(alb_reader *reader, const alb_cursor *place, entry *entries
   for (entry *next = entries; next < entries + count; next++) {
     char *element = find(map, place->at, &next->key);
     if (!element) return alb_job_fail(reader->job, &next->step, "the map cannot find this key");
-    if (alb_memo_find(kept, element, 0))
+    if (alb_map_find(kept, element, 0))
       return alb_job_fail(reader->job, &next->step, "it is given twice");
-    if (!alb_memo_add(reader->job, kept, element, 0, next)) return false;
+    if (!alb_job_put(reader->job, kept, element, 0, next)) return false;
   }
   return remove_others(reader, place, kept);
 }
@@ -281,12 +281,12 @@ static bool load_map(alb_reader *reader, const alb_cursor *place, const alb_datu
   if (!alb_job_allow_count(reader->job, step, datum->count) || !alb_job_enter(reader->job, step))
     return false;
   entry *entries = alb_job_allocate(reader->job, datum->count * sizeof *entries, _Alignof(entry));
-  alb_memo kept = {0};
+  alb_map kept = {0};
   alb_anchors *anchors = NULL;
   bool loaded = entries && read_entries(reader, map, datum, entries, step) &&
                 alb_anchor_elements(reader, place, &anchors) &&
                 set_keys(reader, place, entries, datum->count, &kept);
-  alb_memo_free(reader->job, &kept);
+  alb_map_free(&reader->job->registry->memory, &kept);
   alb_follow_elements(reader, anchors);
   for (entry *next = entries; loaded && next < entries + datum->count; next++) {
     alb_cursor element = alb_element_cursor(place, map->element, find(map, place->at, &next->key));

@@ -42,11 +42,11 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
   size_t length = 0;
   const char *name = alb_datum_type_name(&filling->datum, &length);
   const alb_type *type =
-      name && !filling->datum.json ? alb_memo_find(&job->known, name, (uintptr_t)declared) : NULL;
+      name && !filling->datum.json ? alb_map_find(&job->known, name, (uintptr_t)declared) : NULL;
   if (name && !type) {
     type = alb_match_subtype(job->registry, declared, name, length, &job->error);
     if (!type) return alb_job_check(job, step, job->error.status), false;
-    if (!filling->datum.json && !alb_memo_add(job, &job->known, name, (uintptr_t)declared, type))
+    if (!filling->datum.json && !alb_job_put(job, &job->known, name, (uintptr_t)declared, type))
       return false;
   }
   filling->first.type = type ? type : declared;

@@ -122,11 +122,11 @@ static bool check_loadable(alb_writer *writer, const alb_field *field, size_t co
   alb_job *job = writer->job;
   const alb_container *container = field->container;
   if (field->key ? container->insert != NULL : container->resize != NULL) return true;
-  size_t *initial = alb_memo_find(&job->known, field, 1);
+  size_t *initial = alb_map_find(&job->known, field, 1);
   if (!initial) {
     char *made = alb_job_allocate(job, field->owner->size, field->owner->align);
     initial = made ? alb_job_allocate(job, sizeof *initial, 1) : NULL;
-    if (!initial || !alb_memo_add(job, &job->known, field, 1, initial)) return false;
+    if (!initial || !alb_job_put(job, &job->known, field, 1, initial)) return false;
     alb_start_values(field->owner, made, 1);
     *initial = container->count(made + field->offset, field->element->size);
     alb_release_values(job->registry, field->owner, made, 1);

@@ -32,7 +32,7 @@ static bool owned_twice(alb_writer *writer, const block *first, const alb_run *a
 
 bool alb_add_block(alb_writer *writer, const alb_run *run, alb_holding holding) {
   alb_job *job = writer->job;
-  const block *earlier = alb_memo_find(&writer->starts, run->first.at, 0);
+  const block *earlier = alb_map_find(&writer->starts, run->first.at, 0);
   if (earlier && holding == ALB_HELD_OWNED) return owned_twice(writer, earlier, run);
   alb_step *step = alb_keep_step(job, run->step);
   block *made = step ? alb_job_allocate(job, sizeof *made, 1) : NULL;
@@ -45,7 +45,7 @@ bool alb_add_block(alb_writer *writer, const alb_run *run, alb_holding holding) 
                   writer->where.is_hidden,
                   holding == ALB_HELD_IN_CONTAINER};
   return (earlier || made->in_container ||
-          alb_memo_add(job, &writer->starts, made->start, 0, made)) &&
+          alb_job_put(job, &writer->starts, made->start, 0, made)) &&
          (made->is_hidden || alb_job_push(job, &writer->blocks, (void *)&made, sizeof(block *)));
 }
 
@@ -145,7 +145,7 @@ static bool look_everywhere(const search *wanted) {
 bool alb_put_link(alb_writer *writer, const alb_run *link, bool *found) {
   search wanted = {writer, link, false}, past = {writer, link, true};
   if (!alb_add_listed_objects(writer)) return false;
-  *found = look_in(&wanted, alb_memo_find(&writer->starts, link->first.at, 0));
+  *found = look_in(&wanted, alb_map_find(&writer->starts, link->first.at, 0));
   if (!*found && !plant_blocks(writer)) return false;
   *found =
       *found || look_everywhere(&wanted) || (link->kind == ALB_SLOT_LINK && look_everywhere(&past));

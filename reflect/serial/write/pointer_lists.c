@@ -96,7 +96,7 @@ bool alb_check_listed_objects(alb_writer *writer) {
   for (const pointer_list *list = lists; list < lists + list_count; list++)
     for (size_t i = 0; i < list->count && are_distinct; i++)
       are_distinct = add_new(set, capacity, object_at(list, i)) &&
-                     !alb_memo_find(&writer->starts, object_at(list, i), 0);
+                     !alb_map_find(&writer->starts, object_at(list, i), 0);
   alb_free(memory, (void *)set, capacity * sizeof *set);
   return are_distinct || alb_add_listed_objects(writer); /* which says what is wrong */
 }

@@ -177,7 +177,7 @@ bool alb_write_binary(alb_job *job, const alb_type *type, const void *object, al
   alb_text *arrays[] = {&writer.far,       &writer.borrowed, &writer.links, &writer.far_slots,
                         &writer.stand_ins, &writer.blocks,   &writer.path,  &writer.pointer_lists};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) alb_text_free(arrays[i]);
-  alb_memo_free(job, &writer.starts);
+  alb_map_free(&job->registry->memory, &writer.starts);
   job->depth = 0;
   *out = writer.out;
   return written;

@@ -30,7 +30,7 @@ typedef struct alb_writer {
   alb_text far, borrowed, links; /* runs that wait; a link's `first` is its target */
   alb_text far_slots;
   alb_text stand_ins; /* the alb_values that `save` hooks filled */
-  alb_memo starts;    /* blocks by their first byte */
+  alb_map starts;     /* blocks by their first byte */
   alb_text blocks;
   alb_text pointer_lists;         /* whose objects are not yet among the blocks */
   size_t planted;                 /* how many blocks are in the trees, which only links need */
