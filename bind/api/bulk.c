@@ -3,8 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "bind/mods/jail/jail.h"
-#include "bind/object/policy.h"
+#include "bind/api/api.h"
 
 enum { OBJECTS = 1, PATH, LIST, MAX_STEPS = 16, POP_EVERY = 16 };
 
@@ -170,7 +169,7 @@ int alb_gather(lua_State *L) {
   }
   column c = {.L = L, .function = "albedo.gather"};
   size_t count = open_column(&c) ? c.elements.count : 0;
-  alb_jail_charge(L, count);
+  alb_charge(L, alb_own_context(L), count);
   for (size_t i = 0; i < count; i++) {
     const char *at = number_at(&c, i);
     if (c.is_plain_float)
@@ -219,7 +218,7 @@ int alb_scatter(lua_State *L) {
   alb_need_stack(L, POP_EVERY + LUA_MINSTACK);
   column c = {.L = L, .function = "albedo.scatter", .writes = true};
   size_t count = open_column(&c) ? c.elements.count : 0;
-  alb_jail_charge(L, count);
+  alb_charge(L, alb_own_context(L), count);
   if (lua_rawlen(L, LIST) != count)
     alb_raise(L, "albedo.scatter: expected %zu values, got %zu", count,
               (size_t)lua_rawlen(L, LIST));

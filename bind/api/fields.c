@@ -1,7 +1,7 @@
 /* Describes fields and annotations as plain tables. */
 #include <math.h>
 
-#include "bind/object/policy.h"
+#include "bind/api/api.h"
 #include "reflect/registry/annotations.h"
 
 static void push_number(lua_State *L, long double number) {

@@ -1,11 +1,12 @@
 /* <albedo/bind.h>: each entry runs protected, and turns a Lua error into a status. */
-#include "bind/call/call.h"
+#include "bind/api/api.h"
 
 enum { HOST_SLOTS = 4 };
 
 typedef struct request {
   context *ctx;
   alb_registry *registry;
+  const state_features *features;
   const char *name;
   const alb_lua_arg *args;
   size_t count;
@@ -53,22 +54,19 @@ static alb_status run(lua_State *L, lua_CFunction body, request *work, int poppe
 }
 
 static int open_state(lua_State *L) {
-  alb_open_context(L, ((request *)lua_touserdata(L, 1))->registry);
+  const request *work = lua_touserdata(L, 1);
+  alb_open_context(L, work->registry, work->features);
   return 0;
 }
 
-alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) {
+alb_status alb_open_state(lua_State *L, alb_registry *registry, const state_features *features,
+                          alb_error *error) {
   if (!registry) return alb_fail(error, ALB_ERROR_ARGUMENT, "alb_lua_open needs a registry");
-  return run(L, open_state, &(request){.registry = registry}, 0, 0, error);
+  return run(L, open_state, &(request){.registry = registry, .features = features}, 0, 0, error);
 }
 
-int luaopen_albedo(lua_State *L) {
-  context *ctx = alb_context(L);
-  if (ctx)
-    alb_push_library(L, ctx);
-  else
-    alb_open_context(L, NULL);
-  return 1;
+alb_status alb_lua_open_minimal(lua_State *L, alb_registry *registry, alb_error *error) {
+  return alb_open_state(L, registry, &(state_features){0}, error);
 }
 
 static context *context_if_room(lua_State *L) {

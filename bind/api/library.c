@@ -1,10 +1,7 @@
 /* The `albedo` table. */
 #include <stdalign.h>
 
-#include "bind/call/call.h"
-#include "bind/mods/jail/jail.h"
-#include "bind/object/policy.h"
-#include "bind/serial/serial.h"
+#include "bind/api/api.h"
 
 static error_path argument_of(const char *function, int index) {
   return (error_path){.function = function, .index = index};
@@ -128,7 +125,7 @@ static int library_copy(lua_State *L) {
   alb_require_copyable(L, &where);
   if (is_map(o)) alb_raise(L, "albedo.copy: a map cannot be copied: use albedo.totable");
   size_t count = is_array(o) ? alb_require_span(L, (object *)o).count : 1, size = where.type->size;
-  alb_jail_charge(L, count);
+  alb_charge(L, ctx, count);
   alb_new_value(L, ctx, (shape){where.type, count, is_array(o)});
   for (size_t i = 0; i < count; i++)
     alb_copy(L, (object_offset){lua_gettop(L), i * size}, (object_offset){1, i * size}, &where);
@@ -253,17 +250,14 @@ static int library_cast(lua_State *L) {
 }
 
 void alb_push_library(lua_State *L, context *ctx) {
-  static const luaL_Reg functions[] = {
-      {"array", library_array},       {"cast", library_cast},
-      {"copy", library_copy},         {"equal", library_equal},
-      {"fields", library_fields},     {"gather", alb_gather},
-      {"into", library_into},         {"scatter", alb_scatter},
-      {"new", library_new},           {"resize", library_resize},
-      {"string", library_string},     {"totable", library_totable},
-      {"type", library_type},         {"typeof", library_typeof},
-      {"valid", library_valid},       {"encode", alb_library_encode},
-      {"decode", alb_library_decode}, {"save", alb_library_save},
-      {"load", alb_library_load},     {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"array", library_array},   {"cast", library_cast},
+                                       {"copy", library_copy},     {"equal", library_equal},
+                                       {"fields", library_fields}, {"gather", alb_gather},
+                                       {"into", library_into},     {"scatter", alb_scatter},
+                                       {"new", library_new},       {"resize", library_resize},
+                                       {"string", library_string}, {"totable", library_totable},
+                                       {"type", library_type},     {"typeof", library_typeof},
+                                       {"valid", library_valid},   {NULL, NULL}};
   lua_createtable(L, 0, sizeof functions / sizeof *functions + 1);
   alb_set_functions(L, ctx, functions);
   lua_pushlightuserdata(L, NULL);

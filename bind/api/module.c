@@ -1,7 +1,6 @@
 /* A module's table. It is empty: each name is bound when a script first asks for it, so a large
    library costs a new state almost nothing, and globals are read and written where they lie. */
-#include "bind/call/call.h"
-#include "bind/object/policy.h"
+#include "bind/api/api.h"
 
 /* The functions here have the context and the module's name as upvalues. */
 static const alb_module *own_module(lua_State *L) {

@@ -1,6 +1,6 @@
 /* The two ways in which `require` comes by a module: the host registered it, or a library that
    `albedo build` made brings it. */
-#include "bind/object/errors.h"
+#include "bind/api/api.h"
 
 static int load_registered(lua_State *L) {
   if (!alb_push_module(L, alb_own_context(L), luaL_checkstring(L, 1))) lua_pushnil(L);

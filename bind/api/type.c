@@ -1,6 +1,5 @@
 /* Types as scripts see them: constructors, enums, descriptions, and a place to add methods. */
-#include "bind/call/call.h"
-#include "bind/object/policy.h"
+#include "bind/api/api.h"
 
 void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
   if (alb_table_get(L, ctx, TABLE_TYPES, type) != LUA_TNIL) return;
@@ -9,15 +8,6 @@ void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
   alb_push_table(L, ctx, TABLE_TYPE_META);
   lua_setmetatable(L, -2);
   alb_table_set(L, ctx, TABLE_TYPES, type);
-}
-
-const alb_type *alb_to_type(lua_State *L, const context *ctx, int index) {
-  index = lua_absindex(L, index);
-  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) return NULL;
-  alb_push_table(L, ctx, TABLE_TYPE_META);
-  bool is_type = lua_rawequal(L, -1, -2);
-  lua_pop(L, 2);
-  return is_type ? *(const alb_type **)lua_touserdata(L, index) : NULL;
 }
 
 static const alb_type *self(lua_State *L) { return *(const alb_type **)lua_touserdata(L, 1); }

@@ -1,6 +1,5 @@
 /* The general call: every annotation, every conversion, and the life of its arguments. */
 #include "bind/call/call.h"
-#include "bind/object/policy.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 

@@ -1,6 +1,5 @@
 /* Makes callbacks, finds them again, and releases them. */
 #include "bind/call/callback.h"
-#include "bind/object/policy.h"
 
 static void release(context *ctx, alb_closure *closure) {
   alb_invalidate_range(ctx->registry, closure->code, 1);
@@ -109,11 +108,6 @@ bool alb_push_dying_callback(lua_State *L, context *ctx, const void *code) {
   }
   lua_pop(L, 1);
   return alb_push_callback_at(L, ctx, code);
-}
-
-void *alb_callback_code(lua_State *L, int index) {
-  const callback *self = lua_touserdata(L, index);
-  return self->closure ? self->closure->code : NULL;
 }
 
 void alb_push_function_pointer(lua_State *L, context *ctx, const alb_type *signature,

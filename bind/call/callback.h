@@ -12,12 +12,6 @@ enum {
   CALLBACK_USER_VALUES = CALLBACK_RESULT
 };
 
-/* A userdata that lives as long as its function. */
-typedef struct callback {
-  alb_closure *closure;     /* NULL once it is released */
-  const alb_field *dropped; /* a `void *` parameter that the function does not get */
-} callback;
-
 /* ---- trampoline.c ---- */
 
 /* One call from C. */

@@ -1,6 +1,5 @@
 /* Makes values, and fills them from tables and lists of arguments. */
-#include "bind/mods/jail/jail.h"
-#include "bind/object/policy.h"
+#include "bind/convert/convert.h"
 
 /* Tables have no order, so fields go in rounds: a tag before its union, and a length or a property
    after what it depends on. */
@@ -184,9 +183,9 @@ size_t alb_entry_count(lua_State *L, int table) {
   return count;
 }
 
-size_t alb_list_length(lua_State *L, int table, const error_path *where) {
+static size_t list_length(lua_State *L, const context *ctx, int table, const error_path *where) {
   size_t count = lua_rawlen(L, table);
-  alb_jail_charge(L, count);
+  alb_charge(L, ctx, count);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
     if (!is_position(L, -2, count))
       alb_raise_at(L, where, "expected a list, but the table has the key '%.80s'",
@@ -196,8 +195,9 @@ size_t alb_list_length(lua_State *L, int table, const error_path *where) {
 
 static void fill_elements(lua_State *L, object_offset at, int from, shape of,
                           const error_path *where) {
+  const context *ctx = context_at(L, at);
   for (size_t i = 0; i < of.count; i++) {
-    alb_jail_charge(L, ALB_JAIL_VALUE_WORK);
+    alb_charge(L, ctx, VALUE_WORK);
     error_path element = alb_inner_path(L, where, of.type, NULL, i);
     if (lua_istable(L, from))
       lua_rawgeti(L, from, (lua_Integer)i + 1);
@@ -216,7 +216,7 @@ void alb_fill(lua_State *L, object_offset at, int table, const error_path *where
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;
   }
-  size_t count = alb_list_length(L, table, where);
+  size_t count = list_length(L, context_at(L, at), table, where);
   if (count > type->count)
     alb_raise_at(L, where, "expected at most %zu elements, got %zu", type->count, count);
   fill_elements(L, at, table, (shape){type->target, count, true}, where);
@@ -282,7 +282,7 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
   if (!is_text && !lua_istable(L, from) && !(source && is_array(source) && !is_map(source)))
     alb_raise_expected(L, where, element->kind == ALB_KIND_CHAR ? "string" : "a table or an array",
                        from);
-  shape of = {element, lua_istable(L, from) ? alb_list_length(L, from, where) : length_of(L, from),
+  shape of = {element, lua_istable(L, from) ? list_length(L, ctx, from, where) : length_of(L, from),
               true};
   object *array = alb_new_value(L, ctx, of);
   alb_start_value(L, array);
@@ -291,4 +291,15 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
   else
     fill_elements(L, (object_offset){lua_gettop(L), 0}, from, of, where);
   return array;
+}
+
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
+                             cell *scalar) {
+  if (!alb_is_scalar(where->type)) {
+    alb_require_copyable(L, where);
+    return alb_construct_from(L, ctx, index, where)->address;
+  }
+  alb_write_scalar(where, scalar, alb_to_scalar(L, index, where));
+  lua_pushnil(L);
+  return scalar;
 }

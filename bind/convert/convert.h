@@ -2,7 +2,9 @@
 #ifndef ALBEDO_BIND_CONVERT_CONVERT_H
 #define ALBEDO_BIND_CONVERT_CONVERT_H
 
-#include "bind/object/link.h"
+#include "bind/object/frame.h"
+#include "bind/object/policy.h"
+#include "bind/object/view.h"
 
 /* Room for any scalar or pointer. */
 typedef union cell {
@@ -14,31 +16,6 @@ typedef union cell {
   bool truth;
   long double widest;
 } cell;
-
-static inline bool is_bytes(const alb_type *type) {
-  return type->kind == ALB_KIND_VOID || (alb_is_integer(type) && type->size == 1);
-}
-
-/* With `len`, a `void *` counts bytes. */
-static inline const alb_type *element_of(const alb_type *type) {
-  return type->target->kind == ALB_KIND_VOID ? alb_builtin(ALB_T_UINT8) : type->target;
-}
-
-static inline unsigned const_flags(bool is_const) { return is_const ? FLAGS_CONST : 0; }
-
-/* ---- site.c ---- */
-
-error_path alb_field_path(const object *record, const alb_field *field);
-error_path alb_element_path(const object *array, size_t index);
-error_path alb_inner_path(lua_State *L, const error_path *outer, const alb_type *type,
-                          const alb_field *field, size_t index);
-
-/* `owner` is the address of the field's struct or union, and `via` the field that holds that. */
-void alb_require_active(lua_State *L, const error_path *where, const alb_field *via,
-                        const char *owner);
-_Noreturn void alb_raise_untagged(lua_State *L, const error_path *where);
-void alb_require_writable(lua_State *L, const object *o, const error_path *where);
-void alb_require_copyable(lua_State *L, const error_path *where);
 
 /* ---- number.c ---- */
 
@@ -56,28 +33,12 @@ void alb_check_numbers(lua_State *L, const error_path *where, const char *bytes)
 /* A count or an index from a script: an integer from 0 to ALB_MAX_SIZE. */
 size_t alb_to_count(lua_State *L, int index, const error_path *where);
 
-/* ---- view.c: each pushes the one userdata for that part of the object at `parent` ---- */
+/* ---- members.c ---- */
 
-object *alb_push_field_view(lua_State *L, int parent, const alb_field *field);
-object *alb_push_element_view(lua_State *L, int array, size_t index);
-
-/* A view that no cache knows, with `extra` bytes after its header. */
-unsigned alb_view_flags(const object *parent, const alb_field *field); /* that a view starts with */
-object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
-                     const alb_field *via, size_t extra);
-object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field);
-
-/* The table of views that an object made and that are still in use. The first pushes the live
-   view under the key on top, which it replaces; if there is none it leaves the key. The second
-   takes a key and a view, and leaves the view. */
-object *alb_get_cached(lua_State *L, int parent);
-void alb_set_cached(lua_State *L, int parent);
-
-/* Replaces the object on top, which is no sequence, with a read-only view of it. */
-void alb_make_const_view(lua_State *L);
-
-/* Marks the element views from `first` on as gone. */
-void alb_drop_element_views(lua_State *L, int array, size_t first, size_t end);
+/* Looks the key up the slow way, and caches what it finds. False if there is no such member. */
+bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
+void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
+_Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
 
 /* ---- read.c ---- */
 
@@ -126,17 +87,15 @@ size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path
 /* The count of what alb_push_elements pushed, now. */
 size_t alb_count_of(lua_State *L, int pointee, const error_path *where);
 
-/* The pointer for what those pushed. It allocates nothing, so call it last. */
-void *alb_pointer_to(lua_State *L, int pointee, const error_path *where);
+/* ---- copy.c ---- */
+
+/* Copies a value of the site's type, links and all: whole, or not at all. */
+void alb_copy(lua_State *L, object_offset to, object_offset from, const error_path *where);
+
+/* Links the pointers in a value that C has just filled. */
+void alb_relink(lua_State *L, int index);
 
 /* ---- store.c ---- */
-
-/* A place to write. A fresh one is in a value that no script has seen, which is filled in where
-   it stands. Any other changes whole or not at all. */
-typedef struct target {
-  object_offset at;
-  bool fresh;
-} target;
 
 void alb_store(lua_State *L, target to, int value, const error_path *where);
 
@@ -156,7 +115,6 @@ void alb_write_tag(lua_State *L, const context *ctx, const error_path *where, ch
 void alb_fill(lua_State *L, object_offset at, int table, const error_path *where);
 size_t alb_positional_count(const alb_type *type); /* the values in a full list for a struct */
 size_t alb_entry_count(lua_State *L, int table);
-size_t alb_list_length(lua_State *L, int table, const error_path *where);
 
 /* Pushes a new value of the site's type, set from the `count` Lua values from `first`. */
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where);
@@ -167,6 +125,11 @@ object *alb_construct_from(lua_State *L, context *ctx, int index, const error_pa
 /* Pushes a new array from a table, a string or another array. The site's type is not used. */
 object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element, int from,
                             const error_path *where);
+
+/* Converts the Lua value at `index` to a result for C, and gives its bytes. Pushes what the caller
+   must keep alive before it hands them over, or nil. */
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
+                             cell *scalar);
 
 /* ---- sequence.c ---- */
 
@@ -187,25 +150,15 @@ footprint alb_footprint(object *container);
 void alb_vacate(const object *container, const void *element);
 void alb_vacate_if_moved(object *container, footprint before);
 
-/* ---- bulk.c ---- */
-
-int alb_gather(lua_State *L);
-int alb_scatter(lua_State *L);
-
-/* ---- map.c: the metamethods of an array that is a map ---- */
-
-int alb_index_map(lua_State *L);
-int alb_newindex_map(lua_State *L);
-int alb_pairs_map(lua_State *L);
-void alb_push_map_keys(lua_State *L, int index); /* as a list */
-
 /* ---- callback.c ---- */
+
+void alb_open_callbacks(lua_State *L, context *ctx);
+void alb_close_callbacks(context *ctx);
 
 /* Pushes the callback for a Lua function. `drop_userdata` leaves out its `void *` parameter. */
 void alb_push_callback(lua_State *L, context *ctx, int function, const error_path *where,
                        bool drop_userdata);
 bool alb_push_callback_at(lua_State *L, context *ctx, const void *code);
-void *alb_callback_code(lua_State *L, int index);
 
 /* Pushes a Lua function for C's. If it came from a field, `holder` is that field's struct. */
 void alb_push_function_pointer(lua_State *L, context *ctx, const alb_type *signature,

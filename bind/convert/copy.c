@@ -1,5 +1,5 @@
 /* Copies structs and arrays. Where they hold pointers, the copy gets links of its own. */
-#include "bind/object/policy.h"
+#include "bind/convert/convert.h"
 
 typedef struct copier {
   pointer_walk walk; /* its bytes are what the destination will hold */

@@ -1,5 +1,5 @@
 /* Gives a script what a C pointer points to. */
-#include "bind/object/policy.h"
+#include "bind/convert/convert.h"
 
 enum { MAX_HOPS = 2 }; /* how many containers deep a part is looked for */
 

@@ -1,5 +1,5 @@
 /* Reads fields and elements: the general way. */
-#include "bind/object/policy.h"
+#include "bind/convert/convert.h"
 
 static void push_text(lua_State *L, const char *start, size_t capacity) {
   const char *end = memchr(start, '\0', capacity);

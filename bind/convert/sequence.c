@@ -1,7 +1,5 @@
 /* Changes the length of sequences, and replaces all their elements. */
 #include "bind/call/call.h"
-#include "bind/mods/jail/jail.h"
-#include "bind/object/policy.h"
 
 static bool owns_its_length(const alb_field *field) {
   return field->length && !(field->length->roles & ALB_ROLE_SHARED_LENGTH) &&
@@ -132,9 +130,9 @@ void alb_resize(lua_State *L, int array, size_t count) {
   if (count == old) return;
   check_resize(L, sequence, count);
   size_t size = extension(sequence)->element->size;
-  alb_jail_claim_growth(L, old * size, count * size);
+  alb_claim_growth(L, ctx, old * size, count * size);
   /* A failed append shrinks the sequence again, which must not be stopped. */
-  if (count > old) alb_jail_charge(L, count - old);
+  if (count > old) alb_charge(L, ctx, count - old);
   alb_expose(L, array);
   frame call;
   alb_enter(&call, L, ctx, NULL, NULL);

@@ -1,6 +1,6 @@
 /* Writes a script's value into an object: the general way. Values are converted before the
    address is asked for, since converting may allocate. */
-#include "bind/object/policy.h"
+#include "bind/convert/convert.h"
 
 static context *context_of(lua_State *L, object_offset at) {
   return ((object *)lua_touserdata(L, at.holder))->class->ctx;

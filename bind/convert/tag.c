@@ -1,5 +1,5 @@
 /* Writes the tag of a union, which ends one member and starts another. */
-#include "bind/object/policy.h"
+#include "bind/convert/convert.h"
 
 static bool same_members(const alb_type *record, const alb_field *tag, int64_t old, int64_t next) {
   for (const alb_field *field = record->fields; field < record->fields + record->count; field++) {

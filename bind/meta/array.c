@@ -1,5 +1,5 @@
 /* The metamethods of arrays, sequences and maps. Scripts count from 1. */
-#include "bind/convert/convert.h"
+#include "bind/meta/meta.h"
 
 _Noreturn static void bad_index(lua_State *L, const object *array, size_t count) {
   char name[ALB_SPELLING_SIZE], given[ALB_SPELLING_SIZE];

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "bind/convert/convert.h"
+#include "bind/meta/meta.h"
 
 static bool allows(const alb_checks *checks, const alb_type *type, cell value) {
   if (type->kind != ALB_KIND_FLOAT) return alb_integer_in_range(checks, type, value.integer);

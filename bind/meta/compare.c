@@ -1,7 +1,6 @@
 /* Compares objects, and turns them into plain tables. Both go into what an object holds, its
    containers included, but never along a pointer. */
-#include "bind/convert/convert.h"
-#include "bind/mods/jail/jail.h"
+#include "bind/meta/meta.h"
 
 bool alb_same_object(object *a, object *b) {
   if (alb_resolve(a) != alb_resolve(b)) return false;
@@ -33,8 +32,8 @@ static walk start_walk(lua_State *L, int index) {
 
 /* Pushes the next part's key and value. */
 static bool push_next(lua_State *L, walk *parts) {
-  alb_jail_charge(L, ALB_JAIL_VALUE_WORK);
   object *o = lua_touserdata(L, parts->object);
+  alb_charge(L, o->class->ctx, VALUE_WORK);
   if (!is_array(o)) {
     const alb_field *field = alb_push_next_field(L, parts->object, &parts->next);
     if (!field) return false;

@@ -1,14 +1,14 @@
 /* tostring: an object's fields, as a constructor would give them. Pointers are not followed. */
 #include <stdio.h>
 
-#include "bind/convert/convert.h"
-#include "bind/mods/jail/jail.h"
+#include "bind/meta/meta.h"
 
 enum { MAX_SHOWN_ELEMENTS = 32, MAX_SHOWN_DEPTH = 6, MAX_SHOWN_TEXT = 200, MAX_SHOWN_BYTES = 8192 };
 
 /* Builds text in one stack slot, since reading fields uses the stack above it. */
 typedef struct formatter {
   lua_State *L;
+  const context *ctx;
   int text;
 } formatter;
 
@@ -43,7 +43,8 @@ static void append_string(const formatter *out, int index) {
 
 static void append_address(const formatter *out, object *o) {
   char name[ALB_SPELLING_SIZE];
-  lua_pushfstring(out->L, alb_jail_hides_addresses(out->L) ? "%s: ..." : "%s: %p",
+  const policy *limits = out->ctx->policy;
+  lua_pushfstring(out->L, limits && limits->hides_addresses(out->L) ? "%s: ..." : "%s: %p",
                   alb_object_name(o, name), (void *)alb_resolve(o));
   append_top(out);
 }
@@ -54,7 +55,7 @@ static void append_object(const formatter *out, int index, int depth);
 static void append_value(const formatter *out, const alb_type *type, bool by_value, int depth) {
   lua_State *L = out->L;
   int index = lua_gettop(L);
-  alb_jail_charge(L, 4 * (size_t)ALB_JAIL_VALUE_WORK);
+  alb_charge(L, out->ctx, 4 * (size_t)VALUE_WORK);
   object *o = alb_to_object(L, index);
   const alb_field *named =
       type->kind == ALB_KIND_ENUM ? alb_enumerator(type, lua_tointeger(L, index)) : NULL;
@@ -75,7 +76,7 @@ static void append_value(const formatter *out, const alb_type *type, bool by_val
   } else if (lua_type(L, index) == LUA_TSTRING) {
     append_string(out, index);
   } else {
-    alb_jail_tostring(L, index, NULL);
+    (out->ctx->policy ? out->ctx->policy->tostring : luaL_tolstring)(L, index, NULL);
     append_top(out);
   }
   lua_settop(L, index - 1);
@@ -154,7 +155,7 @@ int alb_object_tostring(lua_State *L) {
     return 1;
   }
   lua_pushliteral(L, "");
-  append_object(&(formatter){L, 2}, 1, 0);
+  append_object(&(formatter){L, o->class->ctx, 2}, 1, 0);
   lua_settop(L, 2);
   return 1;
 }

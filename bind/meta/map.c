@@ -1,6 +1,5 @@
 /* A user's keyed container, used like a table: a missing key is nil, and nil removes. */
-#include "bind/call/call.h"
-#include "bind/mods/jail/jail.h"
+#include "bind/meta/meta.h"
 
 /* Checks the key at index 2, and leaves it there in one form for each C value. */
 static cell to_key(lua_State *L, const object *map) {
@@ -87,7 +86,7 @@ static void insert_entry(lua_State *L, object *map, const cell *key, const error
   if (!container_of(L, map)->insert) alb_raise_at(L, where, "scripts cannot add entries to it");
   alb_require_still(L, map);
   size_t entry = element->size + sizeof *key, size = alb_require_span(L, map).count * entry;
-  alb_jail_claim_growth(L, size, size + entry + lua_rawlen(L, 2));
+  alb_claim_growth(L, map->class->ctx, size, size + entry + lua_rawlen(L, 2));
   alb_require_copyable(L, where);
   alb_construct_from(L, map->class->ctx, 3, where);
   object_offset staged = {lua_gettop(L), 0};
@@ -123,7 +122,7 @@ void alb_push_map_keys(lua_State *L, int index) {
   object *map = lua_touserdata(L, index);
   lua_newtable(L);
   for (size_t i = 0; i < alb_require_span(L, map).count; i++) {
-    alb_jail_charge(L, ALB_JAIL_VALUE_WORK);
+    alb_charge(L, map->class->ctx, VALUE_WORK);
     const void *key = container_of(L, map)->key(alb_resolve(map), extension(map)->element->size, i);
     alb_push_copy(L, map->class->ctx, via_of(map)->key, key);
     lua_rawseti(L, -2, (lua_Integer)i + 1);

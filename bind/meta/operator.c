@@ -1,6 +1,5 @@
 /* Operators: each finds, among the functions marked with it, the one that takes its operands. */
-#include "bind/call/call.h"
-#include "bind/object/policy.h"
+#include "bind/meta/meta.h"
 #include "reflect/registry/deferred.h"
 
 typedef struct operator_info {

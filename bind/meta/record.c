@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "bind/convert/convert.h"
+#include "bind/meta/meta.h"
 
 static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
   slot member;

@@ -4,7 +4,7 @@
 #define ALBEDO_BIND_MODS_HOST_H
 
 #include "albedo/mods.h"
-#include "bind/call/call.h"
+#include "bind/api/api.h"
 #include "bind/mods/catalog/manifest.h"
 #include "bind/mods/expose/exposure.h"
 #include "bind/mods/jail/jail.h"

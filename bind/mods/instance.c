@@ -1,10 +1,11 @@
 /* The life of an instance: its start, calls into it, and its end. */
 #include "bind/mods/catalog/source.h"
 #include "bind/mods/state/snapshot.h"
+#include "bind/standard/standard.h"
 
 static int set_up(lua_State *L) {
   instance *self = lua_touserdata(L, 1);
-  alb_open_context(L, self->host->registry);
+  alb_open_context(L, self->host->registry, &alb_standard_features);
   self->ctx = alb_context(L);
   self->ctx->policy = &alb_mod_policy;
   self->ctx->policy_owner = self;

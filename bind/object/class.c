@@ -1,6 +1,11 @@
 /* Classes: a type's metatables, and the layout of its objects' user values. Made on first use. */
 #include "bind/object/object.h"
 
+enum {
+  FIRST_SLOTS = 16,
+  MEMBER_SLOTS = 1 /* in the members table: the userdata that holds the slots */
+};
+
 static size_t field_total(const alb_type *type) {
   size_t total = 0;
   for (; type; type = type->base) total += type->count;
@@ -57,21 +62,51 @@ klass *alb_new_successor(lua_State *L, const alb_type *next) {
   return class;
 }
 
+static void set_slots(lua_State *L, klass *class, size_t capacity) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
+  slot *slots =
+      memset(lua_newuserdatauv(L, capacity * sizeof(slot), 0), 0, capacity * sizeof(slot));
+  lua_rawseti(L, -2, MEMBER_SLOTS);
+  lua_pop(L, 1);
+  class->slots = slots;
+  class->mask = capacity - 1;
+  class->slot_count = 0;
+}
+
+static void start_members(lua_State *L, klass *class) {
+  lua_newtable(L);
+  class->members = luaL_ref(L, LUA_REGISTRYINDEX);
+  lua_newtable(L);
+  class->added = luaL_ref(L, LUA_REGISTRYINDEX);
+  class->member_count = MEMBER_SLOTS;
+  set_slots(L, class, FIRST_SLOTS);
+}
+
+void alb_forget_members(context *ctx) {
+  alb_cool_all(ctx);
+  for (klass *class = ctx->classes; class; class = class->next) {
+    if (class->slot_count) memset(class->slots, 0, (class->mask + 1) * sizeof(slot));
+    class->slot_count = 0;
+  }
+}
+
+/* A cache that is a quarter full starts again, four times the size. */
+void alb_remember_member(lua_State *L, klass *class, const slot *member) {
+  if (4 * (size_t) class->slot_count > class->mask) set_slots(L, class, 4 * (class->mask + 1));
+  *(slot *)alb_find_slot(class, member->key) = *member;
+  class->slot_count++;
+}
+
 static int make_metatable(lua_State *L, const klass *class, bool collected) {
-  static const luaL_Reg common[] = {
-      {"__tostring", alb_object_tostring}, {"__close", alb_close_object}, {NULL, NULL}};
   /* Sized for all of them, so that the first ones set keep their first place in the hash. */
   lua_createtable(L, 0, class->type ? 32 : 16);
-  if (class->type)
-    alb_set_record_metamethods(L, class);
-  else
-    alb_set_array_metamethods(L);
+  class->ctx->set_metamethods(L, class);
   if (collected) {
     lua_pushcfunction(L, alb_collect_object);
     lua_setfield(L, -2, "__gc");
   }
-  luaL_setfuncs(L, common, 0);
-  alb_set_operator_metamethods(L, class->ctx, !class->type);
+  lua_pushcfunction(L, alb_close_object);
+  lua_setfield(L, -2, "__close");
   lua_pushstring(L, class->type ? class->type->name : "array");
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, "__name");
@@ -88,7 +123,7 @@ static klass *new_class(lua_State *L, context *ctx, const alb_type *type) {
   class->type = type;
   if (type && type->base) class->base = alb_class_of(L, ctx, type->base);
   alb_lay_out_class(class);
-  if (type) alb_start_members(L, class);
+  if (type) start_members(L, class);
   class->metatables[false] = make_metatable(L, class, false);
   class->metatables[true] = make_metatable(L, class, true);
   return class;

@@ -1,5 +1,5 @@
-/* Attaches a Lua state to a registry, and lets go when the state closes. */
-#include "bind/call/call.h"
+/* The context of a Lua state, and the tables that it keeps there. */
+#include "bind/object/object.h"
 
 static const char context_key;
 
@@ -84,6 +84,26 @@ void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb
   }
 }
 
+const alb_type *alb_to_type(lua_State *L, const context *ctx, int index) {
+  index = lua_absindex(L, index);
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) return NULL;
+  alb_push_table(L, ctx, TABLE_TYPE_META);
+  bool is_type = lua_rawequal(L, -1, -2);
+  lua_pop(L, 2);
+  return is_type ? *(const alb_type **)lua_touserdata(L, index) : NULL;
+}
+
+/* No walk can reach what only a finalizer holds, or the host's stack below a running call. A weak
+   key stays for as long as its object does, even one that a finalizer has brought back. */
+void alb_add_tracked(lua_State *L, const context *ctx) {
+  alb_need_stack(L, 3);
+  alb_push_table(L, ctx, TABLE_TRACKED);
+  lua_pushvalue(L, -2);
+  lua_pushboolean(L, true);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
+}
+
 void alb_empty_table(lua_State *L) {
   for (lua_pushnil(L); lua_next(L, -2);) {
     lua_pop(L, 1);
@@ -91,48 +111,6 @@ void alb_empty_table(lua_State *L) {
     lua_pushnil(L);
     lua_rawset(L, -4);
   }
-}
-
-static void forget_lookups(alb_listener *listener) {
-  context *ctx = ALB_OUTER(context, listener, listener);
-  lua_State *L = ctx->spare;
-  alb_forget_members(ctx);
-  alb_refresh_plans(ctx);
-  alb_push_table(L, ctx, TABLE_CACHES);
-  for (lua_Integer i = 1; lua_rawgeti(L, -1, i) == LUA_TTABLE; i++) {
-    alb_empty_table(L);
-    lua_pop(L, 1);
-  }
-  lua_pop(L, 2);
-}
-
-/* Lua unloads a state's C libraries just after this, and another state may share the registry. */
-static void unload_modules(lua_State *L, const context *ctx) {
-  alb_push_table(L, ctx, TABLE_LOADED);
-  for (lua_Integer i = (lua_Integer)lua_rawlen(L, -1); i > 0; i--) {
-    lua_rawgeti(L, -1, i);
-    const alb_module *module = lua_touserdata(L, -1);
-    if (module && module->loads) alb_unload(ctx->registry, module->name, NULL);
-    lua_pop(L, 1);
-  }
-}
-
-/* The context is older than every object, so Lua finalizes it after them. */
-static int close_context(lua_State *L) {
-  context *ctx = lua_touserdata(L, 1);
-  if (!ctx->registry) return 0;
-  alb_stop_listening(ctx->registry, &ctx->listener);
-  alb_close_callbacks(ctx);
-  alb_close_links(ctx);
-  alb_close_objects(ctx);
-  unload_modules(L, ctx);
-  /* A finalizer older than the context may yet use an object: leave it nothing to work with. */
-  alb_cool_all(ctx);
-  alb_retire_classes(L, ctx);
-  alb_registry_destroy(ctx->registry);
-  ctx->registry = NULL;
-  alb_refresh_plans(ctx);
-  return 0;
 }
 
 static void set_mode(lua_State *L, const char *mode) {
@@ -169,41 +147,19 @@ static void make_tables(lua_State *L, context *ctx) {
   lua_pop(L, 2);
 }
 
-static context *new_context(lua_State *L) {
+context *alb_new_context(lua_State *L, lua_CFunction close) {
   context *ctx = lua_newuserdatauv(L, sizeof *ctx, 1);
-  *ctx = (context){.listener = {.changed = forget_lookups, .follower = &alb_lua_follower},
-                   .thread = alb_thread_id()};
+  *ctx = (context){.thread = alb_thread_id()};
   ctx->spare = lua_newthread(L);
   lua_setiuservalue(L, -2, 1);
   lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, close_context);
+  lua_pushcfunction(L, close);
   lua_setfield(L, -2, "__gc");
   lua_setmetatable(L, -2);
   lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
   ctx->main = lua_tothread(L, -1);
   lua_pop(L, 1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &context_key);
-  return ctx;
-}
-
-/* Until it has a registry the context does not count, so a failure here may be tried again. */
-void alb_open_context(lua_State *L, alb_registry *registry) {
-  context *ctx = new_context(L);
   make_tables(L, ctx);
-  alb_open_blocks(L, ctx);
-  alb_open_links(L, ctx);
-  alb_open_callbacks(L, ctx);
-  alb_open_types(L, ctx);
-  alb_open_transfers(L, ctx);
-  ctx->array_class = alb_class_of(L, ctx, NULL);
-  alb_push_library(L, ctx);
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  lua_pushvalue(L, -2);
-  lua_setfield(L, -2, "albedo");
-  lua_pop(L, 1);
-  alb_open_modules(L, ctx);
-  if (registry) alb_registry_hold(registry);
-  ctx->registry = registry ? registry : alb_registry_create(NULL, NULL);
-  if (!ctx->registry) alb_raise_memory(L);
-  alb_listen(ctx->registry, &ctx->listener);
+  return ctx;
 }

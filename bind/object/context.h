@@ -2,11 +2,10 @@
 #ifndef ALBEDO_BIND_OBJECT_CONTEXT_H
 #define ALBEDO_BIND_OBJECT_CONTEXT_H
 
-#include <lauxlib.h>
-#include <lua.h>
 #include <stdatomic.h>
 
 #include "albedo/bind.h"
+#include "bind/object/lua_compat.h"
 #include "reflect/object/watch.h"
 #include "reflect/registry/scalar.h"
 
@@ -51,6 +50,9 @@ typedef struct context {
   struct plan *plans; /* of the registry's functions */
   size_t lingering;   /* how many values have been put in TABLE_LINGERING */
   size_t unpaid;      /* see alb_pace_collector */
+  /* bind/api/open.c sets these two, because the metamethods are in a higher layer. */
+  void (*set_metamethods)(lua_State *L, const struct klass *class); /* in the table on top */
+  lua_CFunction index_hot;
   alb_listener listener;
   struct following *following; /* NULL but during a native reload */
   alb_lua_error_handler on_error;
@@ -62,8 +64,8 @@ typedef struct context {
 /* NULL if the state has none. Needs one free stack slot. */
 context *alb_context(lua_State *L);
 
-/* Makes the context and pushes the `albedo` table. A NULL registry means a new one. */
-void alb_open_context(lua_State *L, alb_registry *registry);
+/* Makes a context that has its tables and no registry. `close` is its finalizer. */
+context *alb_new_context(lua_State *L, lua_CFunction close);
 
 static inline void alb_push_table(lua_State *L, const context *ctx, context_table table) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, ctx->tables[table]);
@@ -93,37 +95,10 @@ void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions);
 context *alb_own_context(lua_State *L);
 void alb_require_open(lua_State *L, const context *ctx);
 
-/* Each fills in the metatable, or makes the table, of its own part of the layer. */
-void alb_open_blocks(lua_State *L, context *ctx);
-void alb_open_links(lua_State *L, context *ctx);
-void alb_open_callbacks(lua_State *L, context *ctx);
-void alb_open_types(lua_State *L, context *ctx);
-void alb_open_transfers(lua_State *L, context *ctx);
-void alb_open_modules(lua_State *L, context *ctx);
-void alb_push_library(lua_State *L, context *ctx);
-
-/* Lua runs no finalizer for what is made while it closes; these end whatever is left. */
-void alb_close_links(context *ctx);
-void alb_close_objects(context *ctx);
-void alb_close_callbacks(context *ctx);
-
 /* Calls `end` on each watch of the tree that `mine` picks. `end` must take it out of the tree. */
 void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
                void (*end)(context *, alb_watch *));
 
-/* follow.c */
-extern const struct alb_follower alb_lua_follower;
-
-/* module.c: false, with nothing pushed, if there is no such module. */
-bool alb_push_module(lua_State *L, context *ctx, const char *name);
-
-/* type.c */
-void alb_push_type(lua_State *L, context *ctx, const alb_type *type);
 const alb_type *alb_to_type(lua_State *L, const context *ctx, int index); /* or NULL */
-int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first);
-
-/* fields.c: pushes the list that albedo.fields gives. */
-void alb_push_fields(lua_State *L, context *ctx, const alb_type *type);
-void alb_push_attributes(lua_State *L, const alb_attributes *attributes);
 
 #endif

@@ -1,5 +1,5 @@
 /* Sites for the parts of an object, and what all reads or writes of them must check. */
-#include "bind/convert/convert.h"
+#include "bind/object/view.h"
 
 error_path alb_field_path(const object *record, const alb_field *field) {
   return (error_path){.type = field->type,

@@ -1,6 +1,6 @@
 /* The end of objects: by the collector, by <close>, by a script's call, or with the state. */
 #include "albedo/serial.h"
-#include "bind/call/call.h"
+#include "bind/object/frame.h"
 #include "bind/object/link.h"
 
 static void end_value(object *value) {

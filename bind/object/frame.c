@@ -1,5 +1,5 @@
 /* The boundary between Lua and the user's C: no error crosses it by unwinding. */
-#include "bind/call/call.h"
+#include "bind/object/frame.h"
 #include "bind/object/policy.h"
 
 enum {
@@ -108,15 +108,4 @@ int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int 
   int status = lua_pcall(L, count + 1, results, traceback ? handler : 0);
   lua_remove(L, handler);
   return status;
-}
-
-const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
-                             cell *scalar) {
-  if (!alb_is_scalar(where->type)) {
-    alb_require_copyable(L, where);
-    return alb_construct_from(L, ctx, index, where)->address;
-  }
-  alb_write_scalar(where, scalar, alb_to_scalar(L, index, where));
-  lua_pushnil(L);
-  return scalar;
 }

@@ -4,7 +4,7 @@
 
    Safety does not rest on this cache: a view or a method checks for itself that its object lives.
    Cooling only keeps `body.pos` itself an error once `body` has ended. */
-#include "bind/call/call.h"
+#include "bind/object/object.h"
 #include "reflect/registry/deferred.h"
 
 static bool has_operator(const alb_function *function, const alb_type *type) {
@@ -52,7 +52,7 @@ static void push_cache(lua_State *L, int index, const klass *class) {
   lua_createtable(L, 0, 1);
   lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
   lua_pushvalue(L, index);
-  lua_pushcclosure(L, alb_index_hot, 2);
+  lua_pushcclosure(L, class->ctx->index_hot, 2);
   lua_setfield(L, -2, "__index");
   lua_setmetatable(L, -2);
 }

@@ -1,4 +1,5 @@
-#include "bind/call/call.h"
+#include "bind/object/frame.h"
+#include "bind/object/view.h"
 
 enum { LINK_ANCHOR = 1, LINK_POINTEE, LINK_USER_VALUES = LINK_POINTEE };
 

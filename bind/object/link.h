@@ -20,6 +20,17 @@ static inline object_offset offset_by(object_offset outer, size_t offset) {
   return (object_offset){outer.holder, outer.offset + offset};
 }
 
+static inline context *context_at(lua_State *L, object_offset at) {
+  return ((object *)lua_touserdata(L, at.holder))->class->ctx;
+}
+
+/* A place to write. A fresh one is in a value that no script has seen, which is filled in where
+   it stands. Any other changes whole or not at all. */
+typedef struct target {
+  object_offset at;
+  bool fresh;
+} target;
+
 /* ---- walk.c ---- */
 
 typedef struct found_pointer {
@@ -54,6 +65,20 @@ void alb_unpin(lua_State *L, int index);
 /* For an object that has ended: unpins it and drops its extras. Safe at any moment. */
 void alb_let_go(object *o);
 
+/* ---- pointee.c: what a pointer from a script points into ---- */
+
+/* A Lua function as C can call it. This userdata lives as long as that function. */
+typedef struct callback {
+  struct alb_closure *closure; /* NULL once it is released */
+  const alb_field *dropped;    /* a `void *` parameter that the function does not get */
+} callback;
+
+void *alb_callback_code(lua_State *L, int index);
+
+/* The pointer for the value that alb_push_pointee or alb_push_elements pushed. It allocates
+ * nothing, so call it last. */
+void *alb_pointer_to(lua_State *L, int pointee, const error_path *where);
+
 /* ---- link.c ---- */
 
 typedef struct pointer_link {
@@ -68,6 +93,8 @@ typedef struct pointer_link {
   bool active, points_to_lua;
 } pointer_link;
 
+void alb_open_links(lua_State *L, context *ctx);
+void alb_close_links(context *ctx);
 void alb_deactivate_link(pointer_link *pointer);
 
 /* Stores the pointer for which alb_push_pointee pushed `pointee`. */
@@ -89,14 +116,6 @@ bool alb_push_linked(lua_State *L, object_offset at, const void *pointer, const 
 /* Keeps the pointee alive as long as the object at `holder`, or as the state for 0. With a key, it
    takes the place of what was held under that key. */
 void alb_hold(lua_State *L, context *ctx, int holder, int pointee, const void *key);
-
-/* ---- copy.c ---- */
-
-/* Copies a value of the site's type, links and all: whole, or not at all. */
-void alb_copy(lua_State *L, object_offset to, object_offset from, const error_path *where);
-
-/* Links the pointers in a value that C has just filled. */
-void alb_relink(lua_State *L, int index);
 
 /* ---- forgery.c: in an untagged union, what a script wrote as a number is no pointer ---- */
 

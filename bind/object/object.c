@@ -1,5 +1,5 @@
 /* Makes userdata. */
-#include "bind/call/call.h"
+#include "bind/object/frame.h"
 
 object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra) {
   klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);

@@ -148,6 +148,17 @@ static inline shape shape_of(const alb_type *type) {
                                       : (shape){type, 1, false};
 }
 
+static inline bool is_bytes(const alb_type *type) {
+  return type->kind == ALB_KIND_VOID || (alb_is_integer(type) && type->size == 1);
+}
+
+/* With `len`, a `void *` counts bytes. */
+static inline const alb_type *element_of(const alb_type *type) {
+  return type->target->kind == ALB_KIND_VOID ? alb_builtin(ALB_T_UINT8) : type->target;
+}
+
+static inline unsigned const_flags(bool is_const) { return is_const ? FLAGS_CONST : 0; }
+
 static inline uint32_t tag_for(const object *o) { return (uint32_t)(uintptr_t)o ^ 0xA1BED0C5U; }
 
 /* The object at `index`, or NULL. A light userdata has length 0. */
@@ -193,8 +204,6 @@ void alb_make_mortal(lua_State *L, int index);
 shape alb_shape(const object *o);
 size_t alb_size(const object *o); /* not for a sequence */
 void alb_set_parent(lua_State *L, int child, int parent);
-
-/* ---- follow_heap.c ---- */
 
 void alb_add_tracked(lua_State *L, const context *ctx);
 
@@ -252,26 +261,16 @@ void alb_lay_out_class(klass *class); /* for its type as it is now */
 const alb_field *alb_visible_field(const alb_type *type, size_t index);
 size_t alb_field_position(const alb_field *field); /* its index in `view_values` */
 
-/* Each adds its metamethods to the table on top. */
-void alb_set_record_metamethods(lua_State *L, const klass *class);
-void alb_set_array_metamethods(lua_State *L);
-void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays);
-
 /* ---- hot.c ---- */
 
 void alb_heat(lua_State *L, int index);
-int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lacks */
 
 /* These make objects ordinary again, and allocate nothing. `o` may be NULL. */
 void alb_set_class_metatable(lua_State *L, int index, bool collected);
 void alb_cool(const object *o);
 void alb_cool_all(context *ctx);
 
-/* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be
-   allowed. */
-bool alb_store_checked(lua_State *L, object *o, const slot *member);
-
-/* ---- members.c ---- */
+/* ---- class.c: the cache of members ---- */
 
 typedef enum access {
   ACCESS_UNKNOWN,
@@ -292,12 +291,9 @@ static inline const slot *alb_find_slot(const klass *class, const void *key) {
   return found;
 }
 
-/* Looks the key up the slow way, and caches what it finds. False if there is no such member. */
-bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
-void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
+/* These keep the cache of a class's members. The second empties that of every class. */
+void alb_remember_member(lua_State *L, klass *class, const slot *member);
 void alb_forget_members(context *ctx);
-void alb_start_members(lua_State *L, klass *class);
-_Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
 
 /* ---- reference.c ---- */
 
@@ -341,6 +337,7 @@ alb_watch alb_watch_for(object *o, const alb_watcher *watcher);
 /* Call it before giving C the address of the object at `index`. */
 void alb_expose(lua_State *L, int index);
 void alb_withdraw(object *value);
+void alb_open_blocks(lua_State *L, context *ctx);
 
 /* The bytes, from `address` to the end of the Lua value that it points into; 0 for any other. */
 size_t alb_room_at(const context *ctx, const void *address);
@@ -356,12 +353,6 @@ void alb_finalize_now(lua_State *L, object *o); /* for a script, which waits for
 void alb_end_object(object *o, const void *address);
 int alb_collect_object(lua_State *L);
 int alb_close_object(lua_State *L);
-
-/* ---- format.c and compare.c ---- */
-
-int alb_object_tostring(lua_State *L);
-void alb_push_totable(lua_State *L, int index);
-bool alb_same_contents(lua_State *L, int a, int b);
-bool alb_same_object(object *a, object *b);
+void alb_close_objects(context *ctx); /* ends all that are left when the state closes */
 
 #endif

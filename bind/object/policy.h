@@ -3,7 +3,7 @@
 #ifndef ALBEDO_BIND_OBJECT_POLICY_H
 #define ALBEDO_BIND_OBJECT_POLICY_H
 
-#include "bind/convert/convert.h"
+#include "bind/object/link.h"
 #include "reflect/object/ffi.h"
 
 typedef struct policy {
@@ -33,6 +33,13 @@ typedef struct policy {
   bool (*in_use)(const context *ctx, const void *start, size_t size);
 
   alb_closure_handler run_callback;
+
+  /* The state's limits. Each is the function of bind/mods/jail/jail.h that has the same name. */
+  void (*charge)(lua_State *L, size_t work);
+  void (*claim_growth)(lua_State *L, size_t old_size, size_t new_size);
+  bool (*exempt)(lua_State *L, bool is_exempt);
+  const char *(*tostring)(lua_State *L, int index, size_t *length);
+  bool (*hides_addresses)(lua_State *L);
 } policy;
 
 static inline bool alb_shows(const context *ctx, alb_symbol_kind kind, const void *item) {
@@ -54,6 +61,19 @@ static inline void alb_require_field(lua_State *L, const context *ctx, const alb
 
 static inline void alb_require_plain(lua_State *L, const context *ctx, const error_path *where) {
   if (ctx->policy) ctx->policy->require_plain(L, ctx, where);
+}
+
+enum { VALUE_WORK = 16 }; /* the instructions that converting one value counts as */
+
+/* Call it in each loop whose length a script decides. It raises if the script is over budget. */
+static inline void alb_charge(lua_State *L, const context *ctx, size_t work) {
+  if (ctx->policy) ctx->policy->charge(L, work);
+}
+
+/* Call it before a container grows for a script. It raises if that is over the memory cap. */
+static inline void alb_claim_growth(lua_State *L, const context *ctx, size_t old_size,
+                                    size_t new_size) {
+  if (ctx->policy) ctx->policy->claim_growth(L, old_size, new_size);
 }
 
 #endif

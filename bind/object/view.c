@@ -1,5 +1,5 @@
 /* Makes and caches the userdata for an object's members and elements. */
-#include "bind/convert/convert.h"
+#include "bind/object/view.h"
 
 enum { MAX_VIEW_DEPTH = 2000 }; /* finding an address takes a C call for each level */
 

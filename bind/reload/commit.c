@@ -9,13 +9,13 @@ static const slot no_slots[1];
 
 void alb_plan_classes(lua_State *L, following *self) {
   for (klass *class = self->ctx->classes; class; class = class->next) {
-    const alb_type *next = class->type ? alb_next_type(self->reload, class->type) : NULL;
+    const alb_type *next = class->type ? self->ask->next_type(self->reload, class->type) : NULL;
     if (!class->type) continue;
     class_fate *its = alb_follow_new(L, self, &self->classes, sizeof *its);
     its->old = its->next = class;
     its->is_renewed = next != class->type;
     alb_follow_note(L, self, class, its);
-    if (!next || alb_keeps_layout(self->reload, class->type, next)) continue;
+    if (!next || self->ask->keeps_layout(self->reload, class->type, next)) continue;
     alb_table_get(L, self->ctx, TABLE_CLASSES, class->type);
     its->next = alb_new_successor(L, next);
     its->index = alb_follow_keep(L, self);
@@ -84,7 +84,7 @@ static void reshape(const following *self, const fate *its) {
   extended *made = extension(its->o);
   made->via = its->via;
   made->count = (uint32_t)its->next.count;
-  if (is_array(its->o)) made->element = alb_lasting_type(self->reload, its->next.type);
+  if (is_array(its->o)) made->element = self->ask->lasting_type(self->reload, its->next.type);
   if (is_view(its->o)) made->offset = its->offset;
   if (!is_watched(its->o)) return;
   if (!its->via) its->o->flags &= (uint16_t)~FLAG_CHECKED;

@@ -1,17 +1,6 @@
 /* Walks all that a Lua state can reach, with no recursion, and lists what is Albedo's. */
 #include "bind/reload/reload.h"
 
-/* No walk can reach what only a finalizer holds, or the host's stack below a running call. A weak
-   key stays for as long as its object does, even one that a finalizer has brought back. */
-void alb_add_tracked(lua_State *L, const context *ctx) {
-  alb_need_stack(L, 3);
-  alb_push_table(L, ctx, TABLE_TRACKED);
-  lua_pushvalue(L, -2);
-  lua_pushboolean(L, true);
-  lua_rawset(L, -3);
-  lua_pop(L, 1);
-}
-
 static bool has_metatable(lua_State *L, const context *ctx, context_table metatable) {
   if (!lua_getmetatable(L, -1)) return false;
   alb_push_table(L, ctx, metatable);

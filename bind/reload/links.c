@@ -5,14 +5,14 @@ void alb_gather_link(following *self, const link_fate *its) {
   pointer_link *pointer = its->link;
   const alb_type *target = pointer->type ? pointer->type->target : NULL;
   if (!pointer->active) return;
-  alb_carry_pointer(self->reload, &pointer->value, target);
-  alb_carry_pointer(self->reload, &pointer->previous, target);
+  self->ask->carry_pointer(self->reload, &pointer->value, target);
+  self->ask->carry_pointer(self->reload, &pointer->previous, target);
 }
 
 static bool next_offset(following *self, const fate *anchor, size_t offset, const alb_type *wanted,
                         alb_relocation *out) {
-  return alb_next_offset(self->reload, alb_shape(anchor->o).type, anchor->next.type, offset, wanted,
-                         out);
+  return self->ask->next_offset(self->reload, alb_shape(anchor->o).type, anchor->next.type, offset,
+                                wanted, out);
 }
 
 static bool lives_on(const fate *its) { return !its->ends && !(its->o->flags & FLAG_DEAD); }
@@ -22,7 +22,7 @@ void alb_plan_link(following *self, link_fate *its) {
   alb_relocation place = {pointer->offset, NULL, NULL};
   if (!pointer->active) return;
   its->reseats = pointer->value && pointer->pointee.linked && !pointer->pointee.has_id &&
-                 !alb_next_watched(self->reload, &pointer->pointee, &place);
+                 !self->ask->next_watched(self->reload, &pointer->pointee, &place);
   its->offset = pointer->offset;
   if (!pointer->anchor) return;
   const fate *anchor = alb_fate_of(self, pointer->anchor);
@@ -30,7 +30,7 @@ void alb_plan_link(following *self, link_fate *its) {
   its->ends = !lives_on(anchor) || !next_offset(self, anchor, pointer->offset, wanted, &place);
   if (its->ends) return;
   its->offset = place.at;
-  its->field = pointer->field ? alb_next_field(self->reload, NULL, pointer->field) : NULL;
+  its->field = pointer->field ? self->ask->next_field(self->reload, NULL, pointer->field) : NULL;
 }
 
 /* Pushes the next key for the entry on top, or nil. link.c and forgery.c give the keys. */
@@ -50,7 +50,8 @@ static void push_next_key(lua_State *L, following *self, const fate *anchor) {
 }
 
 void alb_plan_anchor_table(lua_State *L, following *self, fate *its) {
-  if (!lives_on(its) || alb_keeps_layout(self->reload, alb_shape(its->o).type, its->next.type))
+  if (!lives_on(its) ||
+      self->ask->keeps_layout(self->reload, alb_shape(its->o).type, its->next.type))
     return;
   lua_rawgeti(L, 1, its->index);
   if (alb_push_anchor_table(L, -1, false)) {

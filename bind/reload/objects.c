@@ -5,14 +5,14 @@ static bool is_dead(const object *o) { return o->flags & FLAG_DEAD; }
 
 /* An unnamed array type has no next version to go by. */
 static bool can_follow(following *self, const alb_type *type) {
-  return type->kind == ALB_KIND_ARRAY ? alb_keeps_layout(self->reload, type, type)
-                                      : alb_next_type(self->reload, type) != NULL;
+  return type->kind == ALB_KIND_ARRAY ? self->ask->keeps_layout(self->reload, type, type)
+                                      : self->ask->next_type(self->reload, type) != NULL;
 }
 
 /* A spare zero byte after the value ends any string in it. */
 static void make_room(lua_State *L, following *self, fate *its, const alb_held *held) {
-  size_t align = alb_next_type(self->reload, held->type)->align;
-  its->size = alb_next_size(self->reload, held);
+  size_t align = self->ask->next_type(self->reload, held->type)->align;
+  its->size = self->ask->next_size(self->reload, held);
   size_t size = its->size + alb_slack(align) + 1;
   its->room = alb_align_up(memset(lua_newuserdatauv(L, size, 0), 0, size), align);
   its->room_index = alb_follow_keep(L, self);
@@ -28,9 +28,9 @@ static void gather_value(lua_State *L, following *self, fate *its, alb_held held
   const alb_type *type = held.type;
   if (!can_follow(self, type)) return;
   if (type->traits & ALB_TRAIT_FLEXIBLE) held.size = alb_size(its->o);
-  if (!alb_keeps_layout(self->reload, type, type)) make_room(L, self, its, &held);
+  if (!self->ask->keeps_layout(self->reload, type, type)) make_room(L, self, its, &held);
   if (its->room || (type->traits & ALB_TRAIT_POINTER) || !(its->o->flags & FLAG_UNSEEN))
-    alb_carry_value(self->reload, &held, its->room);
+    self->ask->carry_value(self->reload, &held, its->room);
 }
 
 void alb_gather_object(lua_State *L, following *self, fate *its) {
@@ -41,14 +41,14 @@ void alb_gather_object(lua_State *L, following *self, fate *its) {
   if (o->kind == KIND_VALUE)
     gather_value(L, self, its, held);
   else if (!(o->flags & (FLAG_INNER | FLAG_SINGLE)))
-    alb_carry_reference(self->reload, &held, o->flags & FLAG_MORTAL);
+    self->ask->carry_reference(self->reload, &held, o->flags & FLAG_MORTAL);
 }
 
 /* A userdata cannot change its class for that of another type. */
 static bool take_shape(following *self, fate *its, shape next) {
   if (next.is_array != is_array(its->o)) return false;
   its->next = next;
-  return next.is_array || alb_lasting_type(self->reload, next.type) == its->o->class->type;
+  return next.is_array || self->ask->lasting_type(self->reload, next.type) == its->o->class->type;
 }
 
 static bool is_same_sort(const alb_field *old, const alb_field *next) {
@@ -58,7 +58,7 @@ static bool is_same_sort(const alb_field *old, const alb_field *next) {
 
 static bool plan_field_view(following *self, fate *its, const fate *parent) {
   const alb_field *old = via_of(its->o);
-  const alb_field *next = alb_next_field(self->reload, parent->o->class->type, old);
+  const alb_field *next = self->ask->next_field(self->reload, parent->o->class->type, old);
   if (!next || !is_same_sort(old, next)) return false;
   its->via = next;
   its->offset = next->offset;
@@ -74,7 +74,7 @@ static bool plan_element_view(following *self, fate *its, const fate *array) {
   its->offset = index * next->size;
   if (its->o->kind == KIND_MEMBER && index >= array->next.count) return false;
   if (its->o->kind != KIND_ENTRY) return take_shape(self, its, shape_of(next));
-  return alb_keeps_layout(self->reload, via_of(array->o)->key, array->via->key) &&
+  return self->ask->keeps_layout(self->reload, via_of(array->o)->key, array->via->key) &&
          take_shape(self, its, alb_is_record(next) ? shape_of(next) : (shape){next, 1, true});
 }
 
@@ -97,7 +97,7 @@ static bool plan_counted(following *self, fate *its, const alb_relocation *place
   const alb_type *type = place->type;
   if (!can_follow(self, alb_shape(its->o).type)) return false;
   if (!type || place->at == watch_of(its->o)->address) return true;
-  if (!alb_has_member(self->reload, type, 0, its->next.type)) return false;
+  if (!self->ask->has_member(self->reload, type, 0, its->next.type)) return false;
   if (type->kind == ALB_KIND_ARRAY && type->count && type->count < its->next.count)
     its->next.count = type->count;
   if (type->kind == ALB_KIND_ARRAY || its->next.count <= 1) return true;
@@ -106,13 +106,14 @@ static bool plan_counted(following *self, fate *its, const alb_relocation *place
 
 static bool plan_watched(following *self, fate *its) {
   const object *o = its->o;
-  const alb_field *via = its->via, *next = via ? alb_next_field(self->reload, NULL, via) : NULL;
+  const alb_field *via = its->via,
+                  *next = via ? self->ask->next_field(self->reload, NULL, via) : NULL;
   const alb_field *release = ((const watched *)o)->release;
-  its->release = release ? alb_next_field(self->reload, NULL, release) : NULL;
+  its->release = release ? self->ask->next_field(self->reload, NULL, release) : NULL;
   if (!its->release || !alb_has(its->release, ALB_WORD_OWNED)) its->release = release;
   if (!next || via->owner) its->via = next; /* a variable keeps its field */
   alb_relocation place;
-  if (!its->next.type || !alb_next_watched(self->reload, watch_of(o), &place)) return false;
+  if (!its->next.type || !self->ask->next_watched(self->reload, watch_of(o), &place)) return false;
   if (!(o->flags & FLAG_SINGLE)) return !is_array(o) || plan_counted(self, its, &place);
   return next && take_shape(self, its, (shape){next->type, 1, true});
 }
@@ -123,7 +124,7 @@ void alb_plan_object(following *self, fate *its) {
   its->planned = true;
   if (is_dead(o)) return;
   its->next = alb_shape(o);
-  its->next.type = alb_next_type(self->reload, its->next.type);
+  its->next.type = self->ask->next_type(self->reload, its->next.type);
   its->via = via_of(o);
   its->offset = o->flags & FLAG_EXTENDED ? extension(o)->offset : 0;
   its->ends = !(is_view(o)      ? plan_view(self, its)

@@ -2,8 +2,6 @@
    with the collector stopped. */
 #include "bind/reload/reload.h"
 
-#include "bind/mods/jail/jail.h"
-
 static context *context_of(alb_listener *listener) {
   return ALB_OUTER(context, listener, listener);
 }
@@ -11,7 +9,7 @@ static context *context_of(alb_listener *listener) {
 static const alb_memory *memory_of(const following *self) { return &self->ctx->registry->memory; }
 
 void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size) {
-  void *made = alb_reload_allocate(self->reload, 1, size);
+  void *made = self->ask->allocate(self->reload, 1, size);
   if (!made || !alb_list_push(memory_of(self), list, made)) alb_raise_memory(L);
   return made;
 }
@@ -70,23 +68,25 @@ static void gather_all(lua_State *L, following *self) {
   for (size_t i = 0; i < self->links.count; i++) alb_gather_link(self, self->links.items[i]);
   for (size_t i = 0; i < self->pointers.count; i++) {
     plan *how = ((pointer_fate *)self->pointers.items[i])->how;
-    alb_carry_pointer(self->reload, &how->address, how->signature);
+    self->ask->carry_pointer(self->reload, &how->address, how->signature);
   }
 }
 
-static bool gather(alb_listener *listener, alb_reload *reload) {
+static bool gather(alb_listener *listener, alb_reload *reload, const alb_reload_helpers *ask) {
   context *ctx = context_of(listener);
   lua_State *L = ctx->spare;
-  following *self = alb_reload_allocate(reload, 1, sizeof *self);
+  following *self = ask->allocate(reload, 1, sizeof *self);
   if (!self) return false;
-  *self = (following){ctx, reload, lua_gettop(L) + 1, .was_collecting = lua_gc(L, LUA_GCISRUNNING)};
-  self->was_exempt = alb_jail_exempt(L, true); /* a mod's cap must not hold a reload up */
+  *self = (following){ctx, reload, ask, lua_gettop(L) + 1,
+                      .was_collecting = lua_gc(L, LUA_GCISRUNNING)};
+  /* A mod's memory cap must not hold a reload up. */
+  if (ctx->policy) self->was_exempt = ctx->policy->exempt(L, true);
   ctx->following = self;
   lua_gc(L, LUA_GCSTOP);
-  if (!lua_checkstack(L, 2 * LUA_MINSTACK)) return alb_refuse_for_memory(reload);
+  if (!lua_checkstack(L, 2 * LUA_MINSTACK)) return self->ask->refuse_for_memory(reload);
   lua_pushcfunction(L, new_table);
   bool made = lua_pcall(L, 0, 1, 0) == LUA_OK;
-  return (made && protect(self, gather_all)) || alb_refuse_for_memory(reload);
+  return (made && protect(self, gather_all)) || self->ask->refuse_for_memory(reload);
 }
 
 /* Its closure would go on passing a struct as it was. */
@@ -94,10 +94,11 @@ static void plan_pointer(following *self, pointer_fate *its) {
   const alb_type *signature = its->how->signature;
   for (size_t i = 0; i <= signature->count; i++) {
     const alb_type *type = signature->fields[i].type;
-    its->ends |= !alb_keeps_layout(self->reload, type, alb_next_type(self->reload, type));
+    its->ends |=
+        !self->ask->keeps_layout(self->reload, type, self->ask->next_type(self->reload, type));
   }
   if (!its->how->userdata) return;
-  its->userdata = alb_next_field(self->reload, NULL, its->how->userdata);
+  its->userdata = self->ask->next_field(self->reload, NULL, its->how->userdata);
   its->ends |= !its->userdata || its->userdata->type->kind != ALB_KIND_POINTER;
 }
 
@@ -111,7 +112,8 @@ static void plan_all(lua_State *L, following *self) {
 }
 
 static bool plan_state(alb_listener *listener, alb_reload *reload) {
-  return protect(context_of(listener)->following, plan_all) || alb_refuse_for_memory(reload);
+  following *self = context_of(listener)->following;
+  return protect(self, plan_all) || self->ask->refuse_for_memory(reload);
 }
 
 static void commit(alb_listener *listener) {
@@ -133,7 +135,7 @@ static void finish(alb_listener *listener) {
   alb_map_free(memory_of(self), &self->seen);
   lua_settop(ctx->spare, self->kept - 1);
   if (self->was_collecting) lua_gc(ctx->spare, LUA_GCRESTART);
-  alb_jail_exempt(ctx->spare, self->was_exempt);
+  if (ctx->policy) ctx->policy->exempt(ctx->spare, self->was_exempt);
   ctx->following = NULL;
 }
 

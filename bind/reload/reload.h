@@ -44,11 +44,14 @@ typedef struct class_fate {
 typedef struct following {
   context *ctx;
   alb_reload *reload;
+  const alb_reload_helpers *ask;
   int kept, kept_count; /* all that the walk found, and that the plan made; on the spare stack */
   alb_map seen;         /* a Lua value's address -> its fate, or anything */
   alb_list objects, links, pointers, classes, array_types;
   bool was_collecting, was_exempt, committed;
 } following;
+
+extern const alb_follower alb_lua_follower;
 
 /* follow.c. These raise when memory runs out. */
 void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size);

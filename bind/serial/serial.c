@@ -1,7 +1,6 @@
 /* albedo.encode, decode, save and load. */
 #include "bind/serial/serial.h"
 
-#include "bind/call/call.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/release.h"
 #include "reflect/serial/job.h"
@@ -178,7 +177,7 @@ static void write_out(alb_registry *registry, transfer *self) {
     alb_encode(registry, value->type, value->address, &self->options, &self->bytes, &self->error);
 }
 
-int alb_library_encode(lua_State *L) {
+static int library_encode(lua_State *L) {
   transfer *self = start(L, "albedo.encode", 3);
   alb_type array;
   read_format_and_options(L, self, 2);
@@ -196,7 +195,7 @@ static bool names_json(const char *path) {
   return true;
 }
 
-int alb_library_save(lua_State *L) {
+static int library_save(lua_State *L) {
   transfer *self = start(L, "albedo.save", 4);
   alb_type array;
   self->path = check_path(L, self, 1);
@@ -290,18 +289,24 @@ static int read_for(lua_State *L, transfer *self) {
   return finish(L, self);
 }
 
-int alb_library_decode(lua_State *L) {
+static int library_decode(lua_State *L) {
   transfer *self = start(L, "albedo.decode", 3);
   self->data = check_string(L, self, 2, &self->size);
   return read_for(L, self);
 }
 
-int alb_library_load(lua_State *L) {
+static int library_load(lua_State *L) {
   transfer *self = start(L, "albedo.load", 3);
   self->path = check_path(L, self, 2);
   return read_for(L, self);
 }
 
-void alb_open_transfers(lua_State *L, context *ctx) {
+void alb_add_saving(lua_State *L, context *ctx) {
+  static const luaL_Reg functions[] = {{"encode", library_encode},
+                                       {"decode", library_decode},
+                                       {"save", library_save},
+                                       {"load", library_load},
+                                       {NULL, NULL}};
   alb_set_collector(L, ctx, TABLE_TRANSFER_META, collect);
+  alb_set_functions(L, ctx, functions);
 }

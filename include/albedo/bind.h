@@ -18,6 +18,11 @@ struct lua_State;
    [-0, +0] */
 ALB_API alb_status alb_lua_open(struct lua_State *L, alb_registry *registry, alb_error *error);
 
+/* As alb_lua_open, for a host that only binds and wants to link less. Scripts get no albedo.save,
+   load, encode or decode, and a native reload is refused while the state is open. [-0, +0] */
+ALB_API alb_status alb_lua_open_minimal(struct lua_State *L, alb_registry *registry,
+                                        alb_error *error);
+
 /* The entry point of `require "albedo"`. A state with no registry gets one of its own. */
 ALB_API int luaopen_albedo(struct lua_State *L);
 

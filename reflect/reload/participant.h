@@ -8,15 +8,17 @@
 #include "reflect/object/watch.h"
 
 typedef struct alb_reload alb_reload;
+typedef struct alb_reload_helpers alb_reload_helpers;
 
 /* The steps, in order. Those that give false must have called alb_refuse, or a function here that
    failed. Only `settle` may run scripts. */
 typedef struct alb_follower {
   bool (*settle)(alb_listener *self, const alb_module *module); /* false puts the reload off */
-  bool (*gather)(alb_listener *self, alb_reload *reload);       /* names what it holds */
-  bool (*plan)(alb_listener *self, alb_reload *reload);         /* every place is known */
-  void (*commit)(alb_listener *self);                           /* cannot fail */
-  void (*finish)(alb_listener *self); /* whether or not the other steps ran */
+  /* Names what it holds. */
+  bool (*gather)(alb_listener *self, alb_reload *reload, const alb_reload_helpers *helpers);
+  bool (*plan)(alb_listener *self, alb_reload *reload); /* every place is known */
+  void (*commit)(alb_listener *self);                   /* cannot fail */
+  void (*finish)(alb_listener *self);                   /* whether or not the other steps ran */
 } alb_follower;
 
 /* Fails the reload, unless it has failed already. Gives false. */
@@ -81,5 +83,24 @@ bool alb_carry_reference(alb_reload *reload, const alb_held *object, bool owned)
 
 /* A variable that points to a `target`, and becomes NULL if that is lost. */
 bool alb_carry_pointer(alb_reload *reload, void *variable, const alb_type *target);
+
+/* The functions above, for a follower to call. If it named them, every host that has a Lua state
+   would link all of native reload. */
+struct alb_reload_helpers {
+  bool (*refuse_for_memory)(alb_reload *);
+  void *(*allocate)(alb_reload *, size_t, size_t);
+  const alb_type *(*next_type)(const alb_reload *, const alb_type *);
+  const alb_type *(*lasting_type)(const alb_reload *, const alb_type *);
+  const alb_field *(*next_field)(alb_reload *, const alb_type *, const alb_field *);
+  bool (*keeps_layout)(alb_reload *, const alb_type *, const alb_type *);
+  bool (*has_member)(const alb_reload *, const alb_type *, size_t, const alb_type *);
+  bool (*next_offset)(alb_reload *, const alb_type *, const alb_type *, size_t, const alb_type *,
+                      alb_relocation *);
+  bool (*next_watched)(const alb_reload *, const alb_watch *, alb_relocation *);
+  size_t (*next_size)(alb_reload *, const alb_held *);
+  bool (*carry_value)(alb_reload *, const alb_held *, void *);
+  bool (*carry_reference)(alb_reload *, const alb_held *, bool);
+  bool (*carry_pointer)(alb_reload *, void *, const alb_type *);
+};
 
 #endif

@@ -1,9 +1,25 @@
 /* The order of a reload's steps. */
 #include "reflect/reload/transaction.h"
 
+static const alb_reload_helpers helpers = {.refuse_for_memory = alb_refuse_for_memory,
+                                           .allocate = alb_reload_allocate,
+                                           .next_type = alb_next_type,
+                                           .lasting_type = alb_lasting_type,
+                                           .next_field = alb_next_field,
+                                           .keeps_layout = alb_keeps_layout,
+                                           .has_member = alb_has_member,
+                                           .next_offset = alb_next_offset,
+                                           .next_watched = alb_next_watched,
+                                           .next_size = alb_next_size,
+                                           .carry_value = alb_carry_value,
+                                           .carry_reference = alb_carry_reference,
+                                           .carry_pointer = alb_carry_pointer};
+
 static bool gather(alb_reload *reload, alb_listener *listeners) {
-  for (alb_listener *each = listeners; each; each = each->next)
-    if (each->follower && !each->follower->gather(each, reload)) return false;
+  for (alb_listener *each = listeners; each; each = each->next) {
+    if (each->refusal) return alb_refuse(reload, "%s", each->refusal);
+    if (each->follower && !each->follower->gather(each, reload, &helpers)) return false;
+  }
   return !reload->failed;
 }
 

@@ -157,4 +157,9 @@ const policy alb_mod_policy = {.shows = shows,
                                .push_function = alb_push_overridden,
                                .push_object = alb_push_by_id,
                                .in_use = in_use,
-                               .run_callback = run_callback};
+                               .run_callback = run_callback,
+                               .charge = alb_jail_charge,
+                               .claim_growth = alb_jail_claim_growth,
+                               .exempt = alb_jail_exempt,
+                               .tostring = alb_jail_tostring,
+                               .hides_addresses = alb_jail_hides_addresses};

@@ -2,7 +2,6 @@
 #ifndef ALBEDO_BIND_MODS_JAIL_INTERNAL_H
 #define ALBEDO_BIND_MODS_JAIL_INTERNAL_H
 
-#include <lauxlib.h>
 #include <stdatomic.h>
 
 #include "bind/mods/jail/jail.h"

@@ -5,8 +5,7 @@
 #ifndef ALBEDO_BIND_MODS_JAIL_JAIL_H
 #define ALBEDO_BIND_MODS_JAIL_JAIL_H
 
-#include <lua.h>
-
+#include "bind/object/lua_compat.h"
 #include "reflect/base/compiler.h"
 #include "reflect/base/memory.h"
 
@@ -129,8 +128,6 @@ int alb_jail_resume(alb_jail *jail, lua_State *coroutine, int arguments, int *re
 void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file);
 
 /* The rest serve any Lua state: in one that is no jail's, they set no limit. */
-
-enum { ALB_JAIL_VALUE_WORK = 16 }; /* what converting one reflected value counts as */
 
 /* Counts `work` instructions, and raises if the call is over its budget or the jail has failed.
    Call it in each loop whose length the mod decides. */

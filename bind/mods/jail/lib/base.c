@@ -1,6 +1,4 @@
 /* Opens the allowed libraries, and guards the basic functions. */
-#include <lualib.h>
-
 #include "bind/mods/jail/internal.h"
 
 enum { COLLECTIONS_PER_BUDGET = 16 };

@@ -1,49 +1,9 @@
 /* Works out what a name means for a type, and caches that by the address of the Lua string, so
    that later uses compare no text. */
 #include "bind/call/call.h"
-#include "bind/object/policy.h"
 #include "reflect/registry/deferred.h"
 
-enum {
-  LONGEST_INTERNED = 40, /* Lua makes a new string each time for a longer name */
-  FIRST_SLOTS = 16,
-  MEMBER_SLOTS = 1 /* in the members table: the userdata that holds the slots */
-};
-
-static void set_slots(lua_State *L, klass *class, size_t capacity) {
-  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
-  slot *slots =
-      memset(lua_newuserdatauv(L, capacity * sizeof(slot), 0), 0, capacity * sizeof(slot));
-  lua_rawseti(L, -2, MEMBER_SLOTS);
-  lua_pop(L, 1);
-  class->slots = slots;
-  class->mask = capacity - 1;
-  class->slot_count = 0;
-}
-
-void alb_start_members(lua_State *L, klass *class) {
-  lua_newtable(L);
-  class->members = luaL_ref(L, LUA_REGISTRYINDEX);
-  lua_newtable(L);
-  class->added = luaL_ref(L, LUA_REGISTRYINDEX);
-  class->member_count = MEMBER_SLOTS;
-  set_slots(L, class, FIRST_SLOTS);
-}
-
-void alb_forget_members(context *ctx) {
-  alb_cool_all(ctx);
-  for (klass *class = ctx->classes; class; class = class->next) {
-    if (class->slot_count) memset(class->slots, 0, (class->mask + 1) * sizeof(slot));
-    class->slot_count = 0;
-  }
-}
-
-/* A cache that is a quarter full starts again, four times the size. */
-static void remember(lua_State *L, klass *class, const slot *member) {
-  if (4 * (size_t) class->slot_count > class->mask) set_slots(L, class, 4 * (class->mask + 1));
-  *(slot *)alb_find_slot(class, member->key) = *member;
-  class->slot_count++;
-}
+enum { LONGEST_INTERNED = 40 }; /* Lua makes a new string each time for a longer name */
 
 static access plain_access(const alb_field *field) {
   const alb_type *type = field->type;
@@ -206,7 +166,7 @@ bool alb_find_member(lua_State *L, klass *class, int key, slot *out) {
     return false;
   }
   out->key = lua_topointer(L, key);
-  if (length <= LONGEST_INTERNED) remember(L, class, out);
+  if (length <= LONGEST_INTERNED) alb_remember_member(L, class, out);
   return true;
 }
 

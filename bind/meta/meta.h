@@ -1,0 +1,32 @@
+/* The metamethods of objects. */
+#ifndef ALBEDO_BIND_META_META_H
+#define ALBEDO_BIND_META_META_H
+
+#include "bind/call/call.h"
+
+/* Each adds its metamethods to the table on top. */
+void alb_set_record_metamethods(lua_State *L, const klass *class);
+void alb_set_array_metamethods(lua_State *L);
+void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays);
+
+int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lacks */
+
+/* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be
+   allowed. */
+bool alb_store_checked(lua_State *L, object *o, const slot *member);
+
+/* ---- map.c: the metamethods of an array that is a map ---- */
+
+int alb_index_map(lua_State *L);
+int alb_newindex_map(lua_State *L);
+int alb_pairs_map(lua_State *L);
+void alb_push_map_keys(lua_State *L, int index); /* as a list */
+
+/* ---- format.c and compare.c ---- */
+
+int alb_object_tostring(lua_State *L);
+void alb_push_totable(lua_State *L, int index);
+bool alb_same_contents(lua_State *L, int a, int b);
+bool alb_same_object(object *a, object *b);
+
+#endif

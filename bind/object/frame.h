@@ -1,0 +1,62 @@
+/* Frames record the calls in progress between Lua and C, so that no error unwinds through C. */
+#ifndef ALBEDO_BIND_OBJECT_FRAME_H
+#define ALBEDO_BIND_OBJECT_FRAME_H
+
+#include "bind/object/object.h"
+
+typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
+
+enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_LINGERING = 4 };
+
+/* Lives on the C stack while C runs for a script; with no `L`, while Lua runs for C. No Lua error
+   may pass between alb_enter and alb_leave. */
+typedef struct frame {
+  struct frame *outer;
+  lua_State *L;
+  const alb_type *signature;
+  void *const *args;
+
+  failure failure; /* a callback's error waits on the spare thread's stack */
+} frame;
+
+static inline frame *alb_frame(context *ctx) {
+  return atomic_load_explicit(&ctx->frame, memory_order_relaxed);
+}
+
+static inline void alb_enter(frame *call, lua_State *L, context *ctx, const alb_type *signature,
+                             void *const *args) {
+  *call = (frame){alb_frame(ctx), L, signature, args, FAILURE_NONE};
+  atomic_store_explicit(&ctx->frame, call, memory_order_relaxed);
+}
+
+static inline void alb_leave(const frame *call, context *ctx) {
+  atomic_store_explicit(&ctx->frame, call->outer, memory_order_relaxed);
+}
+
+void alb_deliver_failure(const frame *call, context *ctx);
+
+/* Raises what went wrong in a callback while C ran. */
+static inline void alb_check_callbacks(const frame *call, context *ctx) {
+  if (call->failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))
+    alb_deliver_failure(call, ctx);
+}
+
+/* C may have read a pointer before a callback replaced it. This keeps the value on top, which
+   stays there, until no script waits for C any more. */
+void alb_linger(lua_State *L, context *ctx);
+
+/* Tells the host of an error that no script waits for. */
+void alb_report(context *ctx, const char *message);
+
+/* Whether a C call in progress was given a pointer into these bytes, or to what they own. */
+bool alb_in_use(context *ctx, const void *start, size_t size);
+bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start, size_t size);
+bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size);
+void alb_require_unused(lua_State *L, const error_path *where, object *o, const char *verb);
+
+/* Runs `body(request)` protected, with `count` values from the top of the stack as its further
+   arguments. On failure it leaves the error, with a traceback if asked. It needs 3 stack slots. */
+int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,
+                bool traceback);
+
+#endif

@@ -1,0 +1,21 @@
+#include "bind/standard/standard.h"
+
+#include "bind/reload/reload.h"
+#include "bind/serial/serial.h"
+
+const state_features alb_standard_features = {alb_add_saving, &alb_lua_follower};
+
+alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) {
+  return alb_open_state(L, registry, &alb_standard_features, error);
+}
+
+int luaopen_albedo(lua_State *L) {
+  context *ctx = alb_context(L);
+  if (ctx) {
+    alb_push_library(L, ctx);
+    alb_add_saving(L, ctx);
+  } else {
+    alb_open_context(L, NULL, &alb_standard_features);
+  }
+  return 1;
+}
