@@ -182,7 +182,7 @@ static int library_string(lua_State *L) {
 }
 
 /* The result waits on the C stack, so a failed check leaves the target as it was. */
-static bool into_without_garbage(lua_State *L, const plan *how, const error_path *where) {
+static bool into_without_garbage(lua_State *L, const call_plan *how, const error_path *where) {
   alignas(64) char result[256];
   const alb_type *type = where->type;
   if (!how || how->plain_count < 0 || how->signature->target != type ||
@@ -244,7 +244,7 @@ static int library_cast(lua_State *L) {
   /* It must not outlive an owned source, nor let that be collected. */
   object *result = alb_to_object(L, -1);
   if (result && result->kind == KIND_REFERENCE && !parent_of(result) && alb_to_object(L, 2) &&
-      !(result->flags & FLAG_MORTAL) && !alb_is_within(lua_touserdata(L, 2), result))
+      !(result->flags & FLAG_FINALIZABLE) && !alb_is_within(lua_touserdata(L, 2), result))
     alb_set_parent(L, -1, 2);
   return 1;
 }

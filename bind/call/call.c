@@ -3,7 +3,7 @@
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 
-_Noreturn static void raise_unavailable(lua_State *L, const plan *how) {
+_Noreturn static void raise_unavailable(lua_State *L, const call_plan *how) {
   if (!how->function) alb_raise(L, "this function pointer's code was replaced by a reload");
   const alb_module *module = how->function->module;
   if (module->loads) alb_raise(L, "%s is declared, but missing from its library", how->name);
@@ -12,7 +12,7 @@ _Noreturn static void raise_unavailable(lua_State *L, const plan *how) {
   alb_raise(L, "%s: its module '%s' has been unloaded", how->name, module->name);
 }
 
-static void check_callable(lua_State *L, const plan *how) {
+static void check_callable(lua_State *L, const call_plan *how) {
   alb_error error;
   alb_require_open(L, how->ctx);
   if (!how->address) raise_unavailable(L, how);
@@ -21,7 +21,7 @@ static void check_callable(lua_State *L, const plan *how) {
 }
 
 /* Missing arguments become nil, which each parameter judges for itself. */
-static void start_call(call *c, lua_State *L, const plan *how) {
+static void start_call(call *c, lua_State *L, const call_plan *how) {
   size_t count = how->signature->count;
   if (lua_gettop(L) > how->visible) {
     int self = how->visible && alb_called_as_method(L), wanted = how->visible - self;
@@ -104,7 +104,7 @@ static void check_init(call *c) {
 static void finalize_explicitly(call *c) {
   object *o = object_argument(c, 0);
   char name[ALB_SPELLING_SIZE];
-  if (o && (o->kind != KIND_VALUE || !(o->flags & FLAG_MORTAL) || is_array(o)))
+  if (o && (o->kind != KIND_VALUE || !(o->flags & FLAG_FINALIZABLE) || is_array(o)))
     alb_raise(c->L, "%s: cannot finalize this %s: what holds or owns it does that", c->plan->name,
               alb_object_name(o, name));
   if (o) alb_finalize_now(c->L, o);
@@ -152,7 +152,7 @@ static void hold_arguments(call *c, int result) {
 }
 
 static void run(call *c, void *result) {
-  const plan *how = c->plan;
+  const call_plan *how = c->plan;
   check_callable(c->L, how);
   uint64_t mark = how->ctx->registry->records_made;
   frame running;
@@ -173,7 +173,7 @@ static void run(call *c, void *result) {
   alb_check_callbacks(&running, how->ctx);
 }
 
-int alb_call_plan(lua_State *L, const plan *how) {
+int alb_call_plan(lua_State *L, const call_plan *how) {
   call c;
   how = alb_current_plan(L, how);
   check_callable(L, how);

@@ -32,7 +32,7 @@ typedef struct param_plan {
 typedef void (*interceptor)(lua_State *L, void *result, void *const *args);
 
 /* What a closure knows of its function. It is the closure's first upvalue. */
-typedef struct plan {
+typedef struct call_plan {
   context *ctx;
   alb_address address; /* NULL if it cannot be called */
   alb_thunk thunk;
@@ -40,10 +40,10 @@ typedef struct plan {
   const alb_function *function; /* NULL for a function pointer */
   const char *name;
   const alb_field *userdata; /* a field of the second upvalue, for a `userdata` parameter */
-  struct plan *next;
-  struct plan *larger; /* takes its place, once a native reload has added parameters */
-  uint8_t room;        /* for parameters */
-  bool stale;          /* a native reload has come since it was made */
+  struct call_plan *next;
+  struct call_plan *larger; /* takes its place, once a native reload has added parameters */
+  uint8_t room;             /* for parameters */
+  bool stale;               /* a native reload has come since it was made */
   int visible;
   int plain_count; /* `visible` while a plain call is possible; else -1 */
   bool is_plain;
@@ -51,7 +51,7 @@ typedef struct plan {
   lua_CFunction body; /* of its closure */
   interceptor intercept;
   param_plan result, params[];
-} plan;
+} call_plan;
 
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function);
 void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
@@ -59,11 +59,11 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
 /* Pushes a plan for alb_call_plan to call a function pointer field by. The running function's
    second upvalue is the field's struct. */
 void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field, interceptor intercept);
-const plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
+const call_plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
 void alb_refresh_plans(context *ctx);
-const plan *alb_renew_plan(lua_State *L, const plan *stale);
+const call_plan *alb_renew_plan(lua_State *L, const call_plan *stale);
 
-static inline const plan *alb_current_plan(lua_State *L, const plan *how) {
+static inline const call_plan *alb_current_plan(lua_State *L, const call_plan *how) {
   return how->stale ? alb_renew_plan(L, how) : how;
 }
 
@@ -74,17 +74,17 @@ static inline bool gives_array(const alb_field *param) {
 
 /* ---- plain_call.c and call.c: the closures' C functions ---- */
 
-lua_CFunction alb_plain_body(const plan *how);
+lua_CFunction alb_plain_body(const call_plan *how);
 int alb_call_general(lua_State *L);
 
 /* Both call with the arguments on the stack, whatever the running function is: the first the
    general way, and the second as the plan's closure would. */
-int alb_call_plan(lua_State *L, const plan *how);
-int alb_call_with(lua_State *L, const plan *how);
+int alb_call_plan(lua_State *L, const call_plan *how);
+int alb_call_with(lua_State *L, const call_plan *how);
 
 /* Makes a plain call with the arguments above `base`, if it can. False, with nothing done, if not.
  */
-bool alb_call_into(lua_State *L, const plan *how, int base, void *result);
+bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result);
 
 /* ---- The general call: arguments.c, call.c and results.c ---- */
 
@@ -100,7 +100,7 @@ typedef struct argument {
 
 typedef struct call {
   lua_State *L;
-  const plan *plan;
+  const call_plan *plan;
   const alb_type *signature;
   argument args[ALB_MAX_PARAMS + 1]; /* the result follows the parameters */
   void *addresses[ALB_MAX_PARAMS];

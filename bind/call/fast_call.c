@@ -33,8 +33,8 @@ static ALB_INLINE bool plain_string(lua_State *L, int index, cell *out) {
 }
 
 /* The argument's address for the thunk, or NULL. With a constant `way`, little of this is left. */
-static ALB_INLINE void *known_argument(lua_State *L, const plan *how, int i, int index, passing way,
-                                       cell *out) {
+static ALB_INLINE void *known_argument(lua_State *L, const call_plan *how, int i, int index,
+                                       passing way, cell *out) {
   const param_plan *param = &how->params[i];
 
   if (way == PASS_DOUBLE || way == PASS_FLOAT) {
@@ -56,12 +56,13 @@ static ALB_INLINE void *known_argument(lua_State *L, const plan *how, int i, int
   return lua_isboolean(L, index) ? out : NULL;
 }
 
-static ALB_NOINLINE void *any_argument(lua_State *L, const plan *how, int i, int index, cell *out) {
+static ALB_NOINLINE void *any_argument(lua_State *L, const call_plan *how, int i, int index,
+                                       cell *out) {
   return known_argument(L, how, i, index, (passing)how->params[i].passing, out);
 }
 
-static ALB_INLINE void *plain_argument(lua_State *L, const plan *how, int i, int index, passing way,
-                                       cell *out) {
+static ALB_INLINE void *plain_argument(lua_State *L, const call_plan *how, int i, int index,
+                                       passing way, cell *out) {
   return way == PASS_GENERAL ? any_argument(L, how, i, index, out)
                              : known_argument(L, how, i, index, way, out);
 }
@@ -79,7 +80,7 @@ static ALB_INLINE bool may_take_pointer(call_shape known) {
 }
 
 /* The arguments are on the stack from `base + 1`. False, with nothing done, if one is not plain. */
-static ALB_INLINE bool try_call(lua_State *L, const plan *how, call_shape known, int base,
+static ALB_INLINE bool try_call(lua_State *L, const call_plan *how, call_shape known, int base,
                                 void *result) {
   cell values[MAX_PLAIN_PARAMS];
   void *args[MAX_PLAIN_PARAMS];
@@ -99,19 +100,20 @@ static ALB_INLINE bool try_call(lua_State *L, const plan *how, call_shape known,
   return true;
 }
 
-static ALB_NOINLINE void push_other(lua_State *L, const plan *how, const cell *result) {
+static ALB_NOINLINE void push_other(lua_State *L, const call_plan *how, const cell *result) {
   alb_push_copy(L, how->ctx, how->signature->target, result);
   for (int i = 1; how->result.passing == PASS_POINTER && i <= how->visible; i++)
     alb_tie_if_inside(L, i);
 }
 
-static ALB_NOINLINE int call_generally(lua_State *L, const plan *how) {
+static ALB_NOINLINE int call_generally(lua_State *L, const call_plan *how) {
   lua_settop(L, how->visible);
   return alb_call_plan(L, how);
 }
 
 /* A struct's userdata is made before any address is taken, since that may run finalizers. */
-static ALB_INLINE int call_plainly(lua_State *L, const plan *how, call_shape known, passing gives) {
+static ALB_INLINE int call_plainly(lua_State *L, const call_plan *how, call_shape known,
+                                   passing gives) {
   if (!ALB_LIKELY(lua_gettop(L) == how->plain_count)) return alb_call_plan(L, how);
   if (gives == PASS_GENERAL && how->result.passing == PASS_STRUCT) gives = PASS_STRUCT;
   cell scalar;
@@ -130,7 +132,7 @@ static ALB_INLINE int call_plainly(lua_State *L, const plan *how, call_shape kno
   return gives != PASS_VOID;
 }
 
-static ALB_INLINE const plan *own_plan(lua_State *L) {
+static ALB_INLINE const call_plan *own_plan(lua_State *L) {
   return lua_touserdata(L, lua_upvalueindex(1));
 }
 
@@ -165,7 +167,7 @@ static bool suits(passing built_for, passing wanted) {
   return built_for == wanted || built_for == PASS_GENERAL;
 }
 
-lua_CFunction alb_plain_body(const plan *how) {
+lua_CFunction alb_plain_body(const call_plan *how) {
   if (how->visible != 1 && how->visible != 2) return call_any;
   passing second = how->visible == 2 ? (passing)how->params[1].passing : PASS_VOID;
   size_t i = 0;
@@ -176,10 +178,10 @@ lua_CFunction alb_plain_body(const plan *how) {
   return shaped_calls[i].body;
 }
 
-int alb_call_with(lua_State *L, const plan *how) {
+int alb_call_with(lua_State *L, const call_plan *how) {
   return call_plainly(L, how, any_shape, PASS_GENERAL);
 }
 
-bool alb_call_into(lua_State *L, const plan *how, int base, void *result) {
+bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result) {
   return lua_gettop(L) - base == how->plain_count && try_call(L, how, any_shape, base, result);
 }

@@ -50,9 +50,9 @@ static param_plan plan_param(lua_State *L, context *ctx, const alb_field *param)
 static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signature,
                                const alb_function *function) {
   size_t count = signature->count;
-  plan *how = lua_newuserdatauv(L, sizeof *how + count * sizeof(param_plan), 0);
-  *how =
-      (plan){.ctx = ctx, .thunk = signature->thunk, .signature = signature, .function = function};
+  call_plan *how = lua_newuserdatauv(L, sizeof *how + count * sizeof(param_plan), 0);
+  *how = (call_plan){
+      .ctx = ctx, .thunk = signature->thunk, .signature = signature, .function = function};
   how->room = (uint8_t)count;
   how->result = plan_param(L, ctx, signature->result);
   bool is_plain = how->thunk && how->result.passing != PASS_GENERAL && count <= MAX_PLAIN_PARAMS &&
@@ -69,7 +69,7 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
 }
 
 /* Another module may give a shared type a finalizer. */
-static void refresh_plan(plan *how) {
+static void refresh_plan(call_plan *how) {
   how->address = how->ctx->registry ? how->function->address : NULL;
   unsigned delicate = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
   bool is_plain =
@@ -78,7 +78,7 @@ static void refresh_plan(plan *how) {
   how->plain_count = is_plain ? how->visible : -1;
 }
 
-static void list_plan(lua_State *L, context *ctx, plan *how) {
+static void list_plan(lua_State *L, context *ctx, call_plan *how) {
   how->name = how->function->name;
   refresh_plan(how);
   /* The list of plans must not outlive one of them, whatever becomes of its closure. */
@@ -88,13 +88,13 @@ static void list_plan(lua_State *L, context *ctx, plan *how) {
 }
 
 /* A closure keeps its C function, so a plan that would suit another goes the general way. */
-const plan *alb_renew_plan(lua_State *L, const plan *stale) {
-  plan *how = (plan *)stale;
+const call_plan *alb_renew_plan(lua_State *L, const call_plan *stale) {
+  call_plan *how = (call_plan *)stale;
   while (how->larger) how = how->larger;
   if (!how->stale || !how->address) return how;
   alb_need_stack(L, LUA_MINSTACK);
   push_plan(L, how->ctx, alb_function_signature(how->function), how->function);
-  plan *fresh = lua_touserdata(L, -1), kept = *how;
+  call_plan *fresh = lua_touserdata(L, -1), kept = *how;
   if (fresh->room > how->room) {
     list_plan(L, how->ctx, fresh);
     how = how->larger = fresh;
@@ -121,7 +121,7 @@ void alb_push_function(lua_State *L, context *ctx, const alb_function *function)
 }
 
 void alb_refresh_plans(context *ctx) {
-  for (plan *how = ctx->plans; how; how = how->next) refresh_plan(how);
+  for (call_plan *how = ctx->plans; how; how = how->next) refresh_plan(how);
 }
 
 /* So that `enemy.think == game.enemy_wander` holds, and the function's annotations apply. */
@@ -159,7 +159,7 @@ static const alb_field *userdata_field(const alb_type *signature, const alb_type
 static void push_pointer_closure(lua_State *L, context *ctx, const alb_type *signature,
                                  alb_address address, const alb_field *userdata, int holder) {
   push_plan(L, ctx, signature, NULL);
-  plan *how = lua_touserdata(L, -1);
+  call_plan *how = lua_touserdata(L, -1);
   how->name = "function pointer";
   how->address = address;
   how->userdata = userdata;
@@ -171,7 +171,7 @@ static void push_pointer_closure(lua_State *L, context *ctx, const alb_type *sig
 void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field,
                          interceptor intercept) {
   push_plan(L, ctx, field->type->target, NULL);
-  plan *how = lua_touserdata(L, -1);
+  call_plan *how = lua_touserdata(L, -1);
   how->name = field->name;
   how->address = (alb_address)intercept;
   how->intercept = intercept;
@@ -205,10 +205,10 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
   lua_remove(L, -2);
 }
 
-const plan *alb_plan_of(lua_State *L, int index) {
+const call_plan *alb_plan_of(lua_State *L, int index) {
   lua_CFunction body = lua_tocfunction(L, index);
   if (!body || !lua_getupvalue(L, index, 1)) return NULL;
-  const plan *how = lua_rawlen(L, -1) >= sizeof *how ? lua_touserdata(L, -1) : NULL;
+  const call_plan *how = lua_rawlen(L, -1) >= sizeof *how ? lua_touserdata(L, -1) : NULL;
   lua_pop(L, 1);
   return how && how->body == body ? how : NULL;
 }
@@ -216,7 +216,7 @@ const plan *alb_plan_of(lua_State *L, int index) {
 /* Calls from C would skip what `destroys` and the words about handles do, so such a function goes
    through a callback. */
 void *alb_c_function(lua_State *L, int index, const alb_type *signature) {
-  const plan *how = alb_plan_of(L, index);
+  const call_plan *how = alb_plan_of(L, index);
   if (!how || !how->address) return NULL;
   const alb_type *own = how->function ? how->function->signature : how->signature;
   if (!alb_same_type(own, signature)) return NULL;

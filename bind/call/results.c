@@ -53,9 +53,9 @@ void alb_secure_results(call *c) {
       size_t count = alb_has(field, ALB_WORD_LEN)
                          ? count_after_call(c, field)
                          : alb_shape(lua_touserdata(c->L, arg->owned)).count;
-      alb_claim_owned(c->L, arg->owned, arg->pointee.pointer, count, field);
+      alb_fill_owned(c->L, arg->owned, arg->pointee.pointer, count, field);
     } else if (is_new && arg->source && !alb_has(field, ALB_WORD_BORROWED)) {
-      alb_make_mortal(c->L, arg->source);
+      alb_make_finalizable(c->L, arg->source);
     }
   }
 }

@@ -79,7 +79,7 @@ static void give(lua_State *L, const invocation *call, const alb_type *type, int
   cell scalar;
   const void *bytes = alb_stage_result(L, call->ctx, index, &where, &scalar);
   if (!lua_isnil(L, -1)) {
-    alb_linger(L, call->ctx);
+    alb_hold_for_c(L, call->ctx);
     if (lua_getiuservalue(L, CALLBACK, CALLBACK_RESULT) != LUA_TTABLE) {
       lua_pop(L, 1);
       lua_newtable(L);

@@ -127,7 +127,7 @@ static int is_type(lua_State *L) {
 /* signature(f): the entry of a bound function, with its parameters in a list; or nothing. */
 static int signature(lua_State *L) {
   context *ctx = alb_own_context(L);
-  const plan *how = alb_plan_of(L, 1);
+  const call_plan *how = alb_plan_of(L, 1);
   if (!how) return 0;
   push_entry(L, "function", how->name, how->function ? how->function->doc : "");
   set_type(L, ctx, how->signature->target);

@@ -137,18 +137,18 @@ void alb_store_sequence(lua_State *L, target to, int value, const error_path *wh
 bool alb_can_resize(const object *array);
 void alb_resize(lua_State *L, int array, size_t count);
 void alb_append(lua_State *L, int array, int value, const error_path *where);
-void alb_require_still(lua_State *L, object *sequence); /* before its elements move */
+void alb_require_movable(lua_State *L, object *sequence); /* before its elements move */
 
 /* Where a user's container has its elements; no count unless they are evenly spaced. */
-typedef struct footprint {
+typedef struct element_layout {
   uintptr_t first, stride;
   size_t count;
-} footprint;
+} element_layout;
 
 /* When a script changes a container, these end the pointers that C gave into it. */
-footprint alb_footprint(object *container);
-void alb_vacate(const object *container, const void *element);
-void alb_vacate_if_moved(object *container, footprint before);
+element_layout alb_element_layout(object *container);
+void alb_end_pointers_into(const object *container, const void *element);
+void alb_end_pointers_if_moved(object *container, element_layout before);
 
 /* ---- callback.c ---- */
 

@@ -142,10 +142,10 @@ size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path
   if (push_nothing(L, index, where, true)) return 0;
   if (takes_string(L, index, where->type)) return push_string(L, ctx, index, use);
   /* A mod's list of pointers is copied, which refuses a NULL in it. */
-  bool is_vetted = ctx->policy && where->type->target->kind == ALB_KIND_POINTER;
-  if (alb_to_object(L, index) && !is_vetted) {
+  bool must_copy = ctx->policy && where->type->target->kind == ALB_KIND_POINTER;
+  if (alb_to_object(L, index) && !must_copy) {
     push_object(L, index, where, use, true);
-  } else if (is_vetted || lua_istable(L, index) ||
+  } else if (must_copy || lua_istable(L, index) ||
              (lua_type(L, index) == LUA_TSTRING && use == USE_KEPT &&
               is_bytes(where->type->target))) {
     alb_construct_array(L, ctx, element_of(where->type), index, where);

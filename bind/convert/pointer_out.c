@@ -147,13 +147,13 @@ bool alb_may_hold_elements(const alb_type *type) {
 }
 
 /* It stays a reference, which C can invalidate or destroy: such an array is often a pool. */
-static void tether(lua_State *L, object *part, int whole) {
+static void attach_to_container(lua_State *L, object *part, int whole) {
   if (is_array(part) || !alb_is_record(part->class->type) || (part->flags & FLAG_PINNED)) return;
   if (!alb_push_part(L, whole, part->class->type, part->address)) return;
   if ((((object *)lua_touserdata(L, -1))->flags & FLAG_MOVES) && part->address) {
     alb_cool(part);
     alb_set_parent(L, -2, -1);
-    part->kind = KIND_TETHERED;
+    part->kind = KIND_CONTAINED;
     part->address = NULL;
     part->flags &= (uint16_t)~FLAG_HOSTED;
   }
@@ -162,14 +162,14 @@ static void tether(lua_State *L, object *part, int whole) {
 
 void alb_tie_if_inside(lua_State *L, int index) {
   object *part = alb_to_object(L, -1);
-  if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_MORTAL))
+  if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_FINALIZABLE))
     return;
   const object *whole = alb_to_object(L, index);
   if (!whole || !part->address || alb_is_within(whole, part)) return;
   if (whole->kind == KIND_REFERENCE && whole->address &&
       contains(whole->address, alb_size(whole) ? alb_size(whole) : 1, part->address)) {
-    if ((whole->flags & FLAG_MORTAL) || parent_of(whole)) alb_set_parent(L, -1, index);
+    if ((whole->flags & FLAG_FINALIZABLE) || parent_of(whole)) alb_set_parent(L, -1, index);
   } else if (!is_array(whole) && alb_may_hold_elements(whole->class->type)) {
-    tether(L, part, index);
+    attach_to_container(L, part, index);
   }
 }

@@ -27,7 +27,8 @@ static bool is_in_use(object *sequence, span elements) {
     if (alb_resolve(holder) && alb_in_use(ctx, alb_resolve(holder), 1)) return true;
     if (!is_view(holder) && !(holder->flags & FLAG_INNER)) break;
   }
-  footprint block = alb_footprint(sequence); /* one test serves elements that lie side by side */
+  element_layout block =
+      alb_element_layout(sequence); /* one test serves elements that lie side by side */
   if (block.count && block.stride == extension(sequence)->element->size)
     return alb_in_use(ctx, (void *)block.first, block.count * block.stride);
   for (size_t i = 0; i < elements.count; i++)
@@ -36,7 +37,7 @@ static bool is_in_use(object *sequence, span elements) {
   return false;
 }
 
-void alb_require_still(lua_State *L, object *sequence) {
+void alb_require_movable(lua_State *L, object *sequence) {
   span elements = alb_require_span(L, sequence);
   char name[ALB_SPELLING_SIZE];
   if (alb_frame(sequence->class->ctx) && is_in_use(sequence, elements))
@@ -44,25 +45,25 @@ void alb_require_still(lua_State *L, object *sequence) {
               alb_array_name(sequence, name));
 }
 
-void alb_vacate(const object *container, const void *element) {
+void alb_end_pointers_into(const object *container, const void *element) {
   alb_invalidate_range(container->class->ctx->registry, element,
                        extension(container)->element->size);
 }
 
-footprint alb_footprint(object *container) {
+element_layout alb_element_layout(object *container) {
   span elements;
-  if (!alb_span(container, &elements) || !elements.count) return (footprint){0};
+  if (!alb_span(container, &elements) || !elements.count) return (element_layout){0};
   size_t last = elements.count - 1;
   uintptr_t first = (uintptr_t)alb_element(container, elements, 0);
   uintptr_t stride = last ? (uintptr_t)alb_element(container, elements, 1) - first : 0;
   bool is_regular = (uintptr_t)alb_element(container, elements, last) == first + last * stride;
-  return (footprint){first, stride, is_regular ? elements.count : 0};
+  return (element_layout){first, stride, is_regular ? elements.count : 0};
 }
 
-void alb_vacate_if_moved(object *container, footprint before) {
-  if (alb_footprint(container).first == before.first) return;
+void alb_end_pointers_if_moved(object *container, element_layout before) {
+  if (alb_element_layout(container).first == before.first) return;
   for (size_t i = 0; i < before.count; i++)
-    alb_vacate(container, (void *)(before.first + i * before.stride));
+    alb_end_pointers_into(container, (void *)(before.first + i * before.stride));
 }
 
 static void check_length_fits(lua_State *L, const error_path *where, const alb_field *length,
@@ -78,13 +79,13 @@ static void write_length(const alb_field *field, char *at, size_t count) {
 }
 
 static bool resize_container(object *sequence, span before, size_t count) {
-  footprint kept = alb_footprint(sequence);
+  element_layout kept = alb_element_layout(sequence);
   if (kept.count > count) kept.count = count;
   for (size_t i = count; i < before.count; i++)
-    alb_vacate(sequence, alb_element(sequence, before, i));
+    alb_end_pointers_into(sequence, alb_element(sequence, before, i));
   size_t size = extension(sequence)->element->size;
   if (!via_of(sequence)->container->resize(before.start, size, count)) return false;
-  alb_vacate_if_moved(sequence, kept);
+  alb_end_pointers_if_moved(sequence, kept);
   return true;
 }
 
@@ -115,7 +116,7 @@ static void check_resize(lua_State *L, object *sequence, size_t count) {
   if (!alb_can_resize(sequence)) alb_raise_at(L, &where, "scripts cannot change its length");
   alb_require_writable(L, sequence, &where);
   alb_require_plain(L, sequence->class->ctx, &where);
-  alb_require_still(L, sequence);
+  alb_require_movable(L, sequence);
   size_t capacity =
       via_of(sequence)->element ? ALB_MAX_SIZE / where.type->size : capacity_in_place(sequence);
   if (count > capacity)
@@ -207,7 +208,7 @@ static void fill_map(lua_State *L, target to, int table, const error_path *where
 static void require_lua_storage(lua_State *L, object_offset at, const error_path *where) {
   const object *anchor = lua_touserdata(L, alb_push_anchor(L, at).holder);
   lua_pop(L, 1);
-  if (anchor->kind != KIND_VALUE || (anchor->flags & FLAG_MORTAL))
+  if (anchor->kind != KIND_VALUE || (anchor->flags & FLAG_FINALIZABLE))
     alb_raise_at(L, where, "C manages this array: a script can only set its elements");
 }
 

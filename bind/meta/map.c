@@ -61,19 +61,19 @@ int alb_index_map(lua_State *L) {
 /* A map may fill the gap with its last element. */
 static void take_out(lua_State *L, object *map, const cell *key) {
   span elements = alb_require_span(L, map);
-  footprint before = alb_footprint(map);
+  element_layout before = alb_element_layout(map);
   const char *last = alb_element(map, elements, elements.count - 1);
-  alb_vacate(map, find(L, map, key));
+  alb_end_pointers_into(map, find(L, map, key));
   container_of(L, map)->remove(elements.start, extension(map)->element->size, key);
-  if (before.count) alb_vacate(map, last);
-  alb_vacate_if_moved(map, before);
+  if (before.count) alb_end_pointers_into(map, last);
+  alb_end_pointers_if_moved(map, before);
 }
 
 static void remove_entry(lua_State *L, object *map, const cell *key, const error_path *where) {
   const alb_type *element = extension(map)->element;
   if (!find(L, map, key)) return;
   if (!container_of(L, map)->remove) alb_raise_at(L, where, "scripts cannot remove its entries");
-  alb_require_still(L, map);
+  alb_require_movable(L, map);
   object *entry = push_entry(L, map, key);
   alb_run_finalize(element, alb_require(L, entry));
   if (find(L, map, key)) take_out(L, map, key);
@@ -84,7 +84,7 @@ static void remove_entry(lua_State *L, object *map, const cell *key, const error
 static void insert_entry(lua_State *L, object *map, const cell *key, const error_path *where) {
   const alb_type *element = extension(map)->element;
   if (!container_of(L, map)->insert) alb_raise_at(L, where, "scripts cannot add entries to it");
-  alb_require_still(L, map);
+  alb_require_movable(L, map);
   size_t entry = element->size + sizeof *key, size = alb_require_span(L, map).count * entry;
   alb_claim_growth(L, map->class->ctx, size, size + entry + lua_rawlen(L, 2));
   alb_require_copyable(L, where);
@@ -92,11 +92,11 @@ static void insert_entry(lua_State *L, object *map, const cell *key, const error
   object_offset staged = {lua_gettop(L), 0};
   push_entry(L, map, key);
   void *value = find(L, map, key); /* a finalizer may have made it meanwhile */
-  footprint before = alb_footprint(map);
+  element_layout before = alb_element_layout(map);
   if (!value) value = container_of(L, map)->insert(alb_resolve(map), element->size, key);
   if (!value) alb_raise_at(L, where, "it could not take another entry");
   memset(value, 0, element->size);
-  alb_vacate_if_moved(map, before);
+  alb_end_pointers_if_moved(map, before);
   alb_copy(L, (object_offset){lua_gettop(L), 0}, staged, where);
 }
 

@@ -59,19 +59,19 @@ static int fit(lua_State *L, int index, const alb_type *type) {
   }
 }
 
-static int score(lua_State *L, const plan *how, int operands) {
+static int score(lua_State *L, const call_plan *how, int operands) {
   int total = how->visible == operands;
   for (size_t i = 0, index = 1; total && i < how->signature->count; i++)
     if (!how->params[i].hidden) total *= fit(L, (int)index++, how->signature->fields[i].type);
   return total;
 }
 
-static const plan *choose(lua_State *L, context *ctx, const operator_info *op) {
-  const plan *best = NULL;
+static const call_plan *choose(lua_State *L, context *ctx, const operator_info *op) {
+  const call_plan *best = NULL;
   int best_score = 0;
   push_candidates(L, ctx, op);
   for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
-    const plan *how = lua_touserdata(L, -1);
+    const call_plan *how = lua_touserdata(L, -1);
     int its_score = score(L, how, op->operands);
     lua_pop(L, 1);
     if (its_score <= best_score) continue;
@@ -93,7 +93,7 @@ _Noreturn static void no_operator(lua_State *L, const operator_info *op) {
 static int compare(lua_State *L, object *a, object *b) {
   bool alive = a && b && alb_resolve(a) && alb_resolve(b);
   bool same = alive && alb_same_object(a, b);
-  const plan *how = alive && !same ? choose(L, a->class->ctx, equality) : NULL;
+  const call_plan *how = alive && !same ? choose(L, a->class->ctx, equality) : NULL;
   if (how) return alb_call_with(L, how);
   lua_pushboolean(L, same);
   return 1;
@@ -105,7 +105,7 @@ static int operate(lua_State *L) {
   lua_settop(L, op->operands);
   if (op == equality) return compare(L, a, b);
   context *ctx = (a ? a : b)->class->ctx;
-  const plan *how = choose(L, ctx, op);
+  const call_plan *how = choose(L, ctx, op);
   if (!how && op == product && lua_type(L, 1) == LUA_TNUMBER) {
     lua_insert(L, 1); /* 2 * v is v * 2 */
     how = choose(L, ctx, op);

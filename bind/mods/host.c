@@ -1,6 +1,8 @@
 /* Makes and ends the host, and runs its frame. */
 #include <math.h>
 
+#include "bind/mods/api/api.h"
+#include "bind/mods/catalog/catalog.h"
 #include "bind/mods/override/hook.h"
 #include "bind/mods/state/snapshot.h"
 
@@ -134,8 +136,9 @@ alb_status alb_mods_disable(alb_mods *mods, const char *name, const char *reason
   if (!m) return ALB_ERROR_NOT_FOUND;
   m->pending = false;
   if (!reason) reason = "the game disabled it";
-  for (const visit *call = mods->visit; call; call = call->outer) /* a version that is loading */
-    if (call->guest->mod == m) alb_jail_fail(call->guest->jail, ALB_JAIL_ERROR, "%s", reason);
+  for (const mod_call *call = mods->mod_call; call;
+       call = call->outer) /* a version that is loading */
+    if (call->callee->mod == m) alb_jail_fail(call->callee->jail, ALB_JAIL_ERROR, "%s", reason);
   if (!m->running) return ALB_OK;
   alb_jail_fail(m->running->jail, ALB_JAIL_ERROR, "%s", reason);
   alb_check_instance(m->running);

@@ -35,10 +35,10 @@ typedef struct instance {
   bool loading;
   bool holds_layers; /* it has read an overridden field, and so may call any layer of it */
   size_t printed_lines, printed_bytes; /* in this call */
-  struct claim *claims;
+  struct registration *registrations;
   alb_watch *timers;
-  struct timer *task;      /* the one that is running */
-  struct descent *descent; /* the override that is running */
+  struct timer *task;                  /* the one that is running */
+  struct override_call *override_call; /* the override that is running */
   struct instance *next_stopped;
   char name[MOD_NAME_SIZE], version[MOD_VERSION_SIZE];
 } instance;
@@ -55,8 +55,8 @@ struct alb_mods {
   alb_list kept;          /* see parcel.h */
   instance *stopped;      /* waiting to be closed */
   alb_watch *handlers, *hooks, *spare_hooks;
-  struct visit *visit; /* the innermost call into a mod */
-  struct loan *loan;
+  struct mod_call *mod_call; /* the innermost call into a mod */
+  struct borrowed_args *borrowed_args;
   uint64_t serial; /* of the latest claim */
   size_t hooks_retired, frames;
   unsigned busy; /* calls in progress, in which mods may not come or go */
@@ -72,37 +72,12 @@ void alb_end_host_work(alb_mods *host);
 
 void alb_take_thread(alb_mods *host);
 
-/* ---- status.c ---- */
-
-void alb_update_info(mod *m);
-void alb_note_running(mod *m);
-
-/* Each records why the mod is not running, or not in its latest version, and tells the game. */
-void alb_note_failure(mod *m, const char *file, int line, const char *message,
-                      const char *traceback);
-void alb_note_jail_failure(mod *m, const alb_jail_failure *failure);
-
-/* ---- catalog.c and order.c ---- */
-
-void alb_free_mod(mod *m);
-
-void alb_start_pending(alb_mods *host);
-
-static inline bool alb_holds_name(const mod *m) {
-  return m->running && strcmp(m->running->name, m->manifest->name) == 0;
-}
-
-void alb_order_mods(alb_mods *host);
-
-/* Whether something keeps the mod from starting; `why` says what. */
-bool alb_is_blocked(mod *m, alb_error *why);
-
 /* ---- instance.c ---- */
 
-typedef struct visit {
-  instance *guest;
-  struct visit *outer;
-} visit;
+typedef struct mod_call {
+  instance *callee;
+  struct mod_call *outer;
+} mod_call;
 
 static inline instance *instance_of(lua_State *L) { return alb_jail_owner(alb_jail_of(L)); }
 
@@ -115,22 +90,10 @@ void alb_close_stopped(alb_mods *host);
 
 /* Runs `body` in the jail, under the budget, with `request` as a light userdata at index 1. An
    error disables the mod. False if it failed, or could not run. */
-bool alb_visit_mod(instance *self, lua_CFunction body, void *request);
+bool alb_call_mod(instance *self, lua_CFunction body, void *request);
 
 /* Disables the mod if its jail has failed, unless its code is still on the stack. */
 void alb_check_instance(instance *self);
-
-/* ---- api.c, print.c, require.c and spawn.c: what a mod can call ---- */
-
-void alb_open_mod_api(lua_State *L, instance *self);
-void alb_push_mod_table(lua_State *L);
-void alb_open_require(lua_State *L);
-int alb_run_init_file(lua_State *L);
-int alb_mod_print(lua_State *L);
-int alb_mod_spawn(lua_State *L);
-
-/* The argument, which must be a live struct of the game's that stays put or has an id. */
-object *alb_check_game_object(lua_State *L, int index, const char *function);
 
 /* ---- moving.c ---- */
 
@@ -147,60 +110,43 @@ bool alb_push_by_id(lua_State *L, context *ctx, const alb_type *type, const void
 /* ---- claim.c ---- */
 
 /* The start of a userdata, which lives at least until it is undone. */
-typedef struct claim {
+typedef struct registration {
   instance *owner;
-  void (*undo)(struct claim *self);
-  struct claim *next, **link; /* `link` is NULL unless it is in force */
+  void (*undo)(struct registration *self);
+  struct registration *next, **link; /* `link` is NULL unless it is in force */
   uint64_t serial;
-} claim;
+} registration;
 
-/* Pushes a zeroed claim. Once all else that can fail is done, alb_stake_claim puts it in force. */
-void *alb_new_claim(lua_State *L, size_t size, int user_values);
-void alb_stake_claim(claim *self, void (*undo)(claim *));
+/* Pushes a zeroed claim. Once all else that can fail is done, alb_add_registration puts it in
+ * force. */
+void *alb_new_registration(lua_State *L, size_t size, int user_values);
+void alb_add_registration(registration *self, void (*undo)(registration *));
 
-void alb_undo_claim(claim *self);                     /* if it is in force; allocates nothing */
-bool alb_push_claim(lua_State *L, const claim *self); /* false, and nil, once it is undone */
-void alb_open_claims(lua_State *L);
+void alb_undo_registration(registration *self); /* if it is in force; allocates nothing */
+bool alb_push_registration(lua_State *L,
+                           const registration *self); /* false, and nil, once it is undone */
+void alb_open_registrations(lua_State *L);
 /* Checks for a function that is to be called later, and sees that its errors will have a place. */
 void alb_check_handler(lua_State *L, int index);
 
 /* ---- loan.c: the objects that the game goes on to use after a call into mods ---- */
 
-enum { MAX_LENT = 16 };
+enum { MAX_BORROWED = 16 };
 
-typedef struct loan {
-  struct loan *outer;
+typedef struct borrowed_args {
+  struct borrowed_args *outer;
   size_t count;
-  alb_watch watches[MAX_LENT];
-  const void *addresses[MAX_LENT]; /* at first */
-} loan;
+  alb_watch watches[MAX_BORROWED];
+  const void *addresses[MAX_BORROWED]; /* at first */
+} borrowed_args;
 
-void alb_begin_mod_loan(alb_mods *host, loan *self);
-const alb_watch *alb_lend_to_mods(alb_mods *host, const alb_type *type, const void *object);
-void alb_lend_arguments(alb_mods *host, loan *self, const alb_type *signature, void *const *args);
-bool alb_loan_is_whole(const loan *self);    /* false once an object has ended */
-bool alb_loan_is_in_place(const loan *self); /* or has moved */
-void alb_end_mod_loan(alb_mods *host);
+void alb_begin_borrowing(alb_mods *host, borrowed_args *self);
+const alb_watch *alb_borrow_object(alb_mods *host, const alb_type *type, const void *object);
+void alb_borrow_arguments(alb_mods *host, borrowed_args *self, const alb_type *signature,
+                          void *const *args);
+bool alb_borrowed_are_alive(const borrowed_args *self);    /* false once an object has ended */
+bool alb_borrowed_are_in_place(const borrowed_args *self); /* or has moved */
+void alb_end_borrowing(alb_mods *host);
 bool alb_mods_use(const alb_mods *host, const void *start, size_t size);
-
-/* ---- events.c ---- */
-
-int alb_mod_on(lua_State *L);
-int alb_mod_emit(lua_State *L);
-void alb_reorder_handlers(instance *self);
-
-/* ---- timers.c ---- */
-
-int alb_mod_after(lua_State *L);
-int alb_mod_every(lua_State *L);
-int alb_mod_start(lua_State *L);
-int alb_mod_wait(lua_State *L);
-void alb_run_timers(instance *self, uint64_t last_serial);
-
-/* ---- data.c ---- */
-
-int alb_mod_data(lua_State *L);
-void alb_push_all_data(lua_State *L);             /* a table: object -> its data */
-void alb_adopt_all_data(lua_State *L, int table); /* from such a table */
 
 #endif

@@ -1,4 +1,6 @@
 /* The life of an instance: its start, calls into it, and its end. */
+#include "bind/mods/api/api.h"
+#include "bind/mods/catalog/catalog.h"
 #include "bind/mods/catalog/source.h"
 #include "bind/mods/state/snapshot.h"
 #include "bind/standard/standard.h"
@@ -49,7 +51,7 @@ static bool run_init(instance *self) {
   mod *m = self->mod;
   if (m->running) m->running->live = false;
   self->live = self->loading = true;
-  bool loaded = alb_visit_mod(self, alb_run_init_file, NULL);
+  bool loaded = alb_call_mod(self, alb_run_init_file, NULL);
   self->loading = false;
   if (m->running) m->running->live = true;
   return loaded;
@@ -90,7 +92,7 @@ void alb_start_mod(mod *m) {
 
 /* Its own links put back what they replaced. Ending its values then clears the pointers to them
    that other mods have stored. */
-static void withdraw_values(context *ctx) {
+static void unexpose_values(context *ctx) {
   alb_close_links(ctx);
   alb_watch *blocks = ctx->registry->blocks;
   for (alb_watch *block = alb_watch_from(blocks, 0, 0); block;
@@ -101,8 +103,8 @@ static void withdraw_values(context *ctx) {
 
 void alb_stop_instance(instance *self) {
   self->live = false;
-  while (self->claims) alb_undo_claim(self->claims);
-  if (self->ctx) withdraw_values(self->ctx);
+  while (self->registrations) alb_undo_registration(self->registrations);
+  if (self->ctx) unexpose_values(self->ctx);
   if (self->mod && self->mod->running == self) self->mod->running = NULL;
   self->mod = NULL;
   self->next_stopped = self->host->stopped;
@@ -131,10 +133,10 @@ void alb_check_instance(instance *self) {
   self->host->busy--;
 }
 
-static int visits_to(const instance *guest) {
+static int calls_into(const instance *callee) {
   int count = 0;
-  for (const visit *call = guest->host->visit; call; call = call->outer)
-    count += call->guest == guest;
+  for (const mod_call *call = callee->host->mod_call; call; call = call->outer)
+    count += call->callee == callee;
   return count;
 }
 
@@ -142,30 +144,30 @@ static int visits_to(const instance *guest) {
    The one to blame closes the loop: it calls a mod that has been entered as often as itself. */
 static bool stop_endless_calls(const instance *callee) {
   enum { MOST_ROUNDS = 40, FEW_ROUNDS = 4 };
-  const visit *caller = callee->host->visit;
+  const mod_call *caller = callee->host->mod_call;
   if (!caller) return false;
-  int rounds = visits_to(caller->guest);
+  int rounds = calls_into(caller->callee);
   if (rounds < (alb_guard_is_deep(callee->host->guard) ? FEW_ROUNDS : MOST_ROUNDS)) return false;
-  if (visits_to(callee) < rounds) return false;
-  alb_jail_fail(caller->guest->jail, ALB_JAIL_ERROR,
+  if (calls_into(callee) < rounds) return false;
+  alb_jail_fail(caller->callee->jail, ALB_JAIL_ERROR,
                 "stack overflow: its events or overrides set each other off %d times", rounds);
   return true;
 }
 
-bool alb_visit_mod(instance *self, lua_CFunction body, void *request) {
+bool alb_call_mod(instance *self, lua_CFunction body, void *request) {
   alb_mods *host = self->host;
   if (stop_endless_calls(self)) return false;
   if (!alb_jail_is_busy(self->jail)) self->printed_lines = self->printed_bytes = 0;
-  visit call = {self, host->visit};
+  mod_call call = {self, host->mod_call};
   frame running;
-  host->visit = &call;
+  host->mod_call = &call;
   host->busy++;
   atomic_store_explicit(&self->ctx->thread, atomic_load(&host->thread), memory_order_relaxed);
   alb_enter(&running, NULL, self->ctx, NULL, NULL);
   bool done = alb_jail_run(self->jail, body, request);
   alb_leave(&running, self->ctx);
   host->busy--;
-  host->visit = call.outer;
+  host->mod_call = call.outer;
   if (!done) alb_check_instance(self);
   return done;
 }

@@ -3,8 +3,8 @@
 
 static const char handle_name[] = "handle";
 
-void *alb_new_claim(lua_State *L, size_t size, int user_values) {
-  claim *made = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+void *alb_new_registration(lua_State *L, size_t size, int user_values) {
+  registration *made = memset(lua_newuserdatauv(L, size, user_values), 0, size);
   made->owner = instance_of(L);
   luaL_setmetatable(L, handle_name);
   lua_pushvalue(L, -1);
@@ -12,17 +12,17 @@ void *alb_new_claim(lua_State *L, size_t size, int user_values) {
   return made;
 }
 
-void alb_stake_claim(claim *self, void (*undo)(claim *)) {
+void alb_add_registration(registration *self, void (*undo)(registration *)) {
   instance *owner = self->owner;
   self->undo = undo;
   self->serial = ++owner->host->serial;
-  self->next = owner->claims;
+  self->next = owner->registrations;
   if (self->next) self->next->link = &self->next;
-  self->link = &owner->claims;
-  owner->claims = self;
+  self->link = &owner->registrations;
+  owner->registrations = self;
 }
 
-void alb_undo_claim(claim *self) {
+void alb_undo_registration(registration *self) {
   if (!self->link) return;
   *self->link = self->next;
   if (self->next) self->next->link = self->link;
@@ -33,7 +33,7 @@ void alb_undo_claim(claim *self) {
   lua_rawsetp(L, LUA_REGISTRYINDEX, self);
 }
 
-bool alb_push_claim(lua_State *L, const claim *self) {
+bool alb_push_registration(lua_State *L, const registration *self) {
   return lua_rawgetp(L, LUA_REGISTRYINDEX, self) != LUA_TNIL;
 }
 
@@ -63,11 +63,11 @@ void alb_check_handler(lua_State *L, int index) {
 }
 
 static int cancel(lua_State *L) {
-  alb_undo_claim(luaL_checkudata(L, 1, handle_name));
+  alb_undo_registration(luaL_checkudata(L, 1, handle_name));
   return 0;
 }
 
-void alb_open_claims(lua_State *L) {
+void alb_open_registrations(lua_State *L) {
   luaL_newmetatable(L, handle_name);
   lua_createtable(L, 0, 1);
   lua_pushcfunction(L, cancel);

@@ -50,7 +50,7 @@ bool alb_push_anchor_table(lua_State *L, int index, bool make) {
 }
 
 static bool needs_pin(const object *o) {
-  return o && o->kind != KIND_VALUE && !(o->flags & (FLAG_MORTAL | FLAG_PINNED | FLAG_DEAD));
+  return o && o->kind != KIND_VALUE && !(o->flags & (FLAG_FINALIZABLE | FLAG_PINNED | FLAG_DEAD));
 }
 
 void alb_pin(lua_State *L, int index) {
@@ -88,7 +88,7 @@ void alb_unpin(lua_State *L, int index) {
   remove_pin(L, o);
 }
 
-void alb_let_go(object *o) {
+void alb_drop_anchor(object *o) {
   lua_State *L = o->class->ctx->spare;
   if (alb_table_get(L, o->class->ctx, TABLE_OBJECTS, o) == LUA_TUSERDATA) {
     alb_unpin(L, lua_gettop(L));

@@ -10,23 +10,23 @@
 #include "reflect/registry/scalar.h"
 
 typedef enum context_table {
-  TABLE_OBJECTS,   /* weak: a header's address, or a callback's code -> its userdata */
-  TABLE_HOT,       /* weak: a hot object's header -> its userdata */
-  TABLE_CALLBACKS, /* weak: Lua function -> its callbacks */
-  TABLE_BLOCKS,    /* weak: a value that has no user values -> its block */
-  TABLE_OUTGROWN,  /* weak: an object -> the user values that it has no room for */
-  TABLE_TRACKED,   /* weak: see alb_track */
-  TABLE_PINS,      /* what lives until C says otherwise */
-  TABLE_LINGERING, /* see alb_linger */
-  TABLE_CLASSES,   /* type -> class */
-  TABLE_TYPES,     /* type -> the userdata that scripts see */
-  TABLE_FUNCTIONS, /* function -> closure */
-  TABLE_MODULES,   /* name -> module table */
-  TABLE_LOADED,    /* the modules that this state registered */
-  TABLE_CACHES,    /* the tables that are emptied when a module comes or goes */
-  TABLE_POINTERS,  /* a cache: signature -> (weak: address -> closure) */
-  TABLE_OPERATORS, /* a cache: operator -> its functions */
-  TABLE_SPELLED,   /* a cache: C text -> type */
+  TABLE_OBJECTS,    /* weak: a header's address, or a callback's code -> its userdata */
+  TABLE_HOT,        /* weak: a hot object's header -> its userdata */
+  TABLE_CALLBACKS,  /* weak: Lua function -> its callbacks */
+  TABLE_BLOCKS,     /* weak: a value that has no user values -> its block */
+  TABLE_OUTGROWN,   /* weak: an object -> the user values that it has no room for */
+  TABLE_TRACKED,    /* weak: see alb_track */
+  TABLE_PINS,       /* what lives until C says otherwise */
+  TABLE_HELD_FOR_C, /* see alb_hold_for_c */
+  TABLE_CLASSES,    /* type -> class */
+  TABLE_TYPES,      /* type -> the userdata that scripts see */
+  TABLE_FUNCTIONS,  /* function -> closure */
+  TABLE_MODULES,    /* name -> module table */
+  TABLE_LOADED,     /* the modules that this state registered */
+  TABLE_CACHES,     /* the tables that are emptied when a module comes or goes */
+  TABLE_POINTERS,   /* a cache: signature -> (weak: address -> closure) */
+  TABLE_OPERATORS,  /* a cache: operator -> its functions */
+  TABLE_SPELLED,    /* a cache: C text -> type */
   TABLE_WEAK_VALUES,
   TABLE_BLOCK_META,
   TABLE_LINK_META,
@@ -47,9 +47,9 @@ typedef struct context {
   lua_State *spare;
   int tables[TABLE_COUNT]; /* references in Lua's registry */
   struct klass *classes, *array_class;
-  struct plan *plans; /* of the registry's functions */
-  size_t lingering;   /* how many values have been put in TABLE_LINGERING */
-  size_t unpaid;      /* see alb_pace_collector */
+  struct call_plan *plans; /* of the registry's functions */
+  size_t held_for_c;       /* how many values have been put in TABLE_HELD_FOR_C */
+  size_t unpaid;           /* see alb_pace_collector */
   /* bind/api/open.c sets these two, because the metamethods are in a higher layer. */
   void (*set_metamethods)(lua_State *L, const struct klass *class); /* in the table on top */
   lua_CFunction index_hot;

@@ -230,7 +230,7 @@ void alb_raise_gone(lua_State *L, const error_path *at, object *o) {
   char name[ALB_SPELLING_SIZE], cause_name[ALB_SPELLING_SIZE];
   object *cause = first_gone(o);
   alb_object_name(o, name);
-  if (cause->kind == KIND_TETHERED && !(cause->flags & FLAG_DEAD))
+  if (cause->kind == KIND_CONTAINED && !(cause->flags & FLAG_DEAD))
     alb_raise_at(L, at, "attempt to use %s %s whose container has moved or dropped it",
                  alb_article(name), name);
   if (cause->kind == KIND_VARIANT)

@@ -8,7 +8,7 @@ static size_t block_size(const object *value) {
   return size ? size : 1;
 }
 
-static void withdraw_block(alb_watch *block) {
+static void unexpose_block(alb_watch *block) {
   object *value = (object *)block->key;
   alb_registry *registry = value->class->ctx->registry;
   value->flags |= FLAG_UNSEEN;
@@ -18,7 +18,7 @@ static void withdraw_block(alb_watch *block) {
 
 static int collect_block(lua_State *L) {
   alb_watch *block = lua_touserdata(L, 1);
-  if (block->linked) withdraw_block(block);
+  if (block->linked) unexpose_block(block);
   return 0;
 }
 
@@ -71,10 +71,10 @@ void alb_expose(lua_State *L, int index) {
   lua_pop(L, 1);
 }
 
-void alb_withdraw(object *value) {
+void alb_unexpose(object *value) {
   alb_watch *blocks = value->class->ctx->registry->blocks;
   alb_watch *block = alb_watch_find(blocks, (uintptr_t)value->address, 0, (uintptr_t)value);
-  if (block) withdraw_block(block);
+  if (block) unexpose_block(block);
 }
 
 size_t alb_room_at(const context *ctx, const void *address) {

@@ -5,8 +5,8 @@
 
 static void end_value(object *value) {
   alb_cool(value);
-  alb_let_go(value);
-  alb_withdraw(value);
+  alb_drop_anchor(value);
+  alb_unexpose(value);
   value->address = NULL;
   value->flags |= FLAG_DEAD;
 }
@@ -39,7 +39,7 @@ static void free_owned(object *o) {
     alb_invoke_hook(from->release_function, address);
   else if (from->owner->module->loads)
     from->release(address);
-  alb_let_go(o);
+  alb_drop_anchor(o);
   alb_end_object(o, address);
 }
 
@@ -48,8 +48,8 @@ static const alb_field only_param = {.type = (alb_type *)&any_pointer};
 static const alb_type takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
 
 void alb_finalize(object *o) {
-  if (!(o->flags & FLAG_MORTAL)) return;
-  o->flags &= (uint16_t)~FLAG_MORTAL;
+  if (!(o->flags & FLAG_FINALIZABLE)) return;
+  o->flags &= (uint16_t)~FLAG_FINALIZABLE;
   /* Its hooks may call back into Lua, and must not destroy it a second time. */
   context *ctx = o->class->ctx;
   frame *outer = alb_frame(ctx);
@@ -65,7 +65,7 @@ void alb_finalize(object *o) {
 }
 
 void alb_finalize_now(lua_State *L, object *o) {
-  if (!(o->flags & FLAG_MORTAL)) return;
+  if (!(o->flags & FLAG_FINALIZABLE)) return;
   alb_require_unused(L, NULL, o, "finalize");
   frame call;
   alb_enter(&call, L, o->class->ctx, NULL, NULL);
@@ -78,7 +78,7 @@ void alb_finalize_now(lua_State *L, object *o) {
 static void release(object *o) {
   alb_finalize(o);
   if (o->kind == KIND_VALUE) {
-    alb_withdraw(o);
+    alb_unexpose(o);
     return;
   }
   alb_watch_remove(&o->class->ctx->registry->watches, watch_of(o));

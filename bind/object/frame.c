@@ -4,7 +4,7 @@
 
 enum {
   MAX_OWNERS = 64,
-  LINGERING = 512 /* so many of the first and of the latest stay, since a call may last for ever */
+  MAX_HELD = 512 /* so many of the first and of the latest stay, since a call may last for ever */
 };
 
 static const char wrong_thread[] =
@@ -23,31 +23,31 @@ static bool script_is_waiting(context *ctx) {
   return call;
 }
 
-void alb_linger(lua_State *L, context *ctx) {
+void alb_hold_for_c(lua_State *L, context *ctx) {
   if (!script_is_waiting(ctx)) return;
-  size_t count = ctx->lingering++;
-  atomic_fetch_or(&ctx->alarm, ALARM_LINGERING);
-  alb_push_table(L, ctx, TABLE_LINGERING);
+  size_t count = ctx->held_for_c++;
+  atomic_fetch_or(&ctx->alarm, ALARM_HELD);
+  alb_push_table(L, ctx, TABLE_HELD_FOR_C);
   lua_pushvalue(L, -2);
-  lua_rawseti(L, -2, 1 + (lua_Integer)(count < LINGERING ? count : LINGERING + count % LINGERING));
+  lua_rawseti(L, -2, 1 + (lua_Integer)(count < MAX_HELD ? count : MAX_HELD + count % MAX_HELD));
   lua_pop(L, 1);
 }
 
-static void end_lingering(context *ctx) {
+static void release_held(context *ctx) {
   if (script_is_waiting(ctx)) {
-    atomic_fetch_or(&ctx->alarm, ALARM_LINGERING);
+    atomic_fetch_or(&ctx->alarm, ALARM_HELD);
     return;
   }
-  alb_push_table(ctx->spare, ctx, TABLE_LINGERING);
+  alb_push_table(ctx->spare, ctx, TABLE_HELD_FOR_C);
   alb_empty_table(ctx->spare);
   lua_pop(ctx->spare, 1);
-  ctx->lingering = 0;
+  ctx->held_for_c = 0;
 }
 
 void alb_deliver_failure(const frame *call, context *ctx) {
   lua_State *L = call->L;
   unsigned alarm = atomic_exchange(&ctx->alarm, 0);
-  if (alarm & ALARM_LINGERING) end_lingering(ctx);
+  if (alarm & ALARM_HELD) release_held(ctx);
   if (alarm & ALARM_REPORT) alb_report(ctx, wrong_thread);
   if (call->failure == FAILURE_WAITING) {
     lua_xmove(ctx->spare, L, 1);

@@ -6,7 +6,7 @@
 
 typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
 
-enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_LINGERING = 4 };
+enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_HELD = 4 };
 
 /* Lives on the C stack while C runs for a script; with no `L`, while Lua runs for C. No Lua error
    may pass between alb_enter and alb_leave. */
@@ -43,7 +43,7 @@ static inline void alb_check_callbacks(const frame *call, context *ctx) {
 
 /* C may have read a pointer before a callback replaced it. This keeps the value on top, which
    stays there, until no script waits for C any more. */
-void alb_linger(lua_State *L, context *ctx);
+void alb_hold_for_c(lua_State *L, context *ctx);
 
 /* Tells the host of an error that no script waits for. */
 void alb_report(context *ctx, const char *message);

@@ -89,7 +89,7 @@ static void cool_top(lua_State *L) {
   const object *o = lua_touserdata(L, -1);
   if (!o || !(o->flags & FLAG_HOT)) return;
 
-  alb_set_class_metatable(L, -1, is_watched(o) || (o->flags & FLAG_MORTAL));
+  alb_set_class_metatable(L, -1, is_watched(o) || (o->flags & FLAG_FINALIZABLE));
 }
 
 void alb_cool(const object *o) {

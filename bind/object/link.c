@@ -71,7 +71,7 @@ void alb_deactivate_link(link *pointer) { deactivate(pointer); }
 /* What decides when the object ends: NULL if it has. */
 static object *outermost_owner(object *o) {
   for (; !(o->flags & FLAG_DEAD); o = parent_of(o))
-    if (o->kind == KIND_VALUE || (o->flags & FLAG_MORTAL) || !parent_of(o)) return o;
+    if (o->kind == KIND_VALUE || (o->flags & FLAG_FINALIZABLE) || !parent_of(o)) return o;
   return NULL;
 }
 
@@ -170,7 +170,7 @@ static void activate(lua_State *L, int index, void *value) {
   pointer->active = true;
   pointer->value = value;
   pointer->points_to_lua =
-      !pointee || (owner && (owner->kind == KIND_VALUE || (owner->flags & FLAG_MORTAL)));
+      !pointee || (owner && (owner->kind == KIND_VALUE || (owner->flags & FLAG_FINALIZABLE)));
   pointer->pointee = pointee
                          ? alb_watch_for(pointee, &pointee_watcher)
                          : (alb_watch){.address = (uintptr_t)value, .watcher = &pointee_watcher};
@@ -208,7 +208,7 @@ void alb_prepare_link(lua_State *L, object_offset at, int pointee, const alb_typ
   keep_if_moved(L, at, anchor_table);
   if (push_link_at(L, anchor_table, at.offset)) {
     lua_getiuservalue(L, -1, LINK_POINTEE);
-    alb_linger(L, anchor->class->ctx);
+    alb_hold_for_c(L, anchor->class->ctx);
   }
   lua_settop(L, anchor_table);
   if (lua_rawgeti(L, anchor_table, (lua_Integer)at.offset) == LUA_TNIL &&

@@ -63,7 +63,7 @@ void alb_pin(lua_State *L, int index);
 void alb_unpin(lua_State *L, int index);
 
 /* For an object that has ended: unpins it and drops its extras. Safe at any moment. */
-void alb_let_go(object *o);
+void alb_drop_anchor(object *o);
 
 /* ---- pointee.c: what a pointer from a script points into ---- */
 

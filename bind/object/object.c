@@ -57,10 +57,10 @@ size_t alb_size(const object *o) {
   return of.count * of.type->size;
 }
 
-void alb_make_mortal(lua_State *L, int index) {
+void alb_make_finalizable(lua_State *L, int index) {
   object *value = lua_touserdata(L, index);
   if (!(alb_shape(value).type->traits & ALB_TRAIT_FINALIZE)) return;
-  value->flags |= FLAG_MORTAL;
+  value->flags |= FLAG_FINALIZABLE;
   alb_set_class_metatable(L, index, true);
 }
 
@@ -74,7 +74,7 @@ void alb_start_value(lua_State *L, object *value) {
   alb_enter(&call, L, value->class->ctx, NULL, NULL);
   for (size_t i = 0; i < of.count; i++) alb_run_init(of.type, value->address + i * of.type->size);
   alb_leave(&call, value->class->ctx);
-  alb_make_mortal(L, -1);
+  alb_make_finalizable(L, -1);
   alb_check_callbacks(&call, value->class->ctx);
 }
 

@@ -8,7 +8,7 @@ typedef enum object_kind {
   KIND_VALUE,     /* Lua owns its bytes, which follow the header */
   KIND_REFERENCE, /* at a fixed address, with a watch that says when it ends */
   KIND_HANDLE,    /* wherever a resolver says, also with a watch */
-  KIND_TETHERED,  /* a reference into a container: usable while its parent, a view, is there too */
+  KIND_CONTAINED, /* a reference into a container: usable while its parent, a view, is there too */
   /* Views, which find their address from their parent's: */
   KIND_MEMBER,   /* at an offset */
   KIND_VARIANT,  /* at an offset, while a union's tag says so */
@@ -19,17 +19,17 @@ typedef enum object_kind {
 
 enum {
   FLAG_READONLY = 1 << 0,
-  FLAG_DEEP = 1 << 1,      /* so is all that it points to: C's `const`, unlike `readonly` */
-  FLAG_CHECKED = 1 << 2,   /* a field that holds it has `range` or `finite` */
-  FLAG_MASKED = 1 << 3,    /* it lies in an untagged union, over a pointer */
-  FLAG_MOVES = 1 << 4,     /* or its bytes may come to hold a pointer: none to it can be kept */
-  FLAG_UNSEEN = 1 << 5,    /* Lua's bytes, whose address C may not have had yet */
-  FLAG_HOSTED = 1 << 6,    /* fixed bytes under a watch: its structs are references too */
-  FLAG_INNER = 1 << 7,     /* a reference that was reached only as a member of its parent */
-  FLAG_MORTAL = 1 << 8,    /* Lua has yet to finalize or free it */
-  FLAG_DEAD = 1 << 9,      /* for good */
-  FLAG_PINNED = 1 << 10,   /* kept alive for the sake of its links */
-  FLAG_EXTENDED = 1 << 11, /* its header is an `extended` */
+  FLAG_DEEP = 1 << 1,        /* so is all that it points to: C's `const`, unlike `readonly` */
+  FLAG_CHECKED = 1 << 2,     /* a field that holds it has `range` or `finite` */
+  FLAG_MASKED = 1 << 3,      /* it lies in an untagged union, over a pointer */
+  FLAG_MOVES = 1 << 4,       /* or its bytes may come to hold a pointer: none to it can be kept */
+  FLAG_UNSEEN = 1 << 5,      /* Lua's bytes, whose address C may not have had yet */
+  FLAG_HOSTED = 1 << 6,      /* fixed bytes under a watch: its structs are references too */
+  FLAG_INNER = 1 << 7,       /* a reference that was reached only as a member of its parent */
+  FLAG_FINALIZABLE = 1 << 8, /* Lua has yet to finalize or free it */
+  FLAG_DEAD = 1 << 9,        /* for good */
+  FLAG_PINNED = 1 << 10,     /* kept alive for the sake of its links */
+  FLAG_EXTENDED = 1 << 11,   /* its header is an `extended` */
   FLAG_MISALIGNED = 1 << 12,
   FLAG_UNSIZED = 1 << 13, /* a bare `T *`, shown as an array of one */
   FLAG_SINGLE = 1 << 14,  /* a global or a map's entry, held as an array of one */
@@ -199,7 +199,7 @@ object *alb_new_box(lua_State *L, context *ctx, const alb_type *type);
 void alb_start_value(lua_State *L, object *value);
 
 /* Arranges for the `finalize` hooks of a value that has them. It allocates nothing. */
-void alb_make_mortal(lua_State *L, int index);
+void alb_make_finalizable(lua_State *L, int index);
 
 shape alb_shape(const object *o);
 size_t alb_size(const object *o); /* not for a sequence */
@@ -306,8 +306,7 @@ void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb
 /* For an `owned` result: the first step may fail, and goes before the call; the second cannot,
    and leaves in the same stack slot the reference that owns the object. */
 void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags);
-object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
-                        const alb_field *from);
+object *alb_fill_owned(lua_State *L, int index, void *address, size_t count, const alb_field *from);
 
 bool alb_is_within(const object *o, const object *ancestor); /* or is it */
 
@@ -336,7 +335,7 @@ alb_watch alb_watch_for(object *o, const alb_watcher *watcher);
 
 /* Call it before giving C the address of the object at `index`. */
 void alb_expose(lua_State *L, int index);
-void alb_withdraw(object *value);
+void alb_unexpose(object *value);
 void alb_open_blocks(lua_State *L, context *ctx);
 
 /* The bytes, from `address` to the end of the Lua value that it points into; 0 for any other. */

@@ -7,8 +7,8 @@ static void object_ended(alb_watch *watch) {
   o->address = NULL;
   alb_cool(o);
   alb_cool(parent_of(o));
-  if (o->flags & (FLAG_PINNED | FLAG_MORTAL)) alb_let_go(o);
-  o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_MORTAL);
+  if (o->flags & (FLAG_PINNED | FLAG_FINALIZABLE)) alb_drop_anchor(o);
+  o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_FINALIZABLE);
 }
 
 static void object_moved(alb_watch *watch) {
@@ -65,7 +65,7 @@ static object *push_existing(lua_State *L, const klass *class, const alb_watch *
   alb_watch *watch = alb_watch_find(*tree, wanted->address, wanted->id, wanted->key);
   object *o = watch ? alb_watched_object(class->ctx, watch) : NULL;
   if (!o || o->class != class) return NULL;
-  bool is_stale = o->kind == KIND_TETHERED && !alb_resolve(o);
+  bool is_stale = o->kind == KIND_CONTAINED && !alb_resolve(o);
   if (!is_stale && push_userdata(L, class->ctx, o)) return o;
   /* It is stale, or only waits for its finalizer: it keeps its watch, but gives up its identity. */
   alb_watch_remove(tree, watch);
@@ -97,7 +97,7 @@ static bool push_reference_at(lua_State *L, context *ctx, uintptr_t address, con
     if (!o || watch->has_id || (type && watch->type != type) || !push_userdata(L, ctx, o)) continue;
     if (best) lua_remove(L, -2);
     best = o;
-    if (o->flags & FLAG_MORTAL) break; /* the one that matters to keep alive */
+    if (o->flags & FLAG_FINALIZABLE) break; /* the one that matters to keep alive */
   }
   return best;
 }
@@ -193,8 +193,8 @@ void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags) {
   new_watched(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED);
 }
 
-object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
-                        const alb_field *from) {
+object *alb_fill_owned(lua_State *L, int index, void *address, size_t count,
+                       const alb_field *from) {
   object *o = lua_touserdata(L, index);
   if (is_array(o)) extension(o)->count = (uint32_t)(count < ALB_MAX_SIZE ? count : ALB_MAX_SIZE);
   alb_watch watch = describe(o->class, alb_shape(o), address, o->flags);
@@ -208,7 +208,7 @@ object *alb_claim_owned(lua_State *L, int index, void *address, size_t count,
   } else {
     start_watching(o, &watch, address);
   }
-  o->flags = (uint16_t)((o->flags | FLAG_MORTAL) & ~FLAG_INNER);
+  o->flags = (uint16_t)((o->flags | FLAG_FINALIZABLE) & ~FLAG_INNER);
   ((watched *)o)->release = from;
   return o;
 }

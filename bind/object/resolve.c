@@ -51,7 +51,7 @@ static char *resolve_handle(const object *handle) {
   return resolver->resolve(resolver->context, watch->id);
 }
 
-static char *resolve_tethered(const object *reference) {
+static char *resolve_contained(const object *reference) {
   char *address = alb_resolve(parent_of(reference));
   return (uintptr_t)address == watch_of(reference)->address ? address : NULL;
 }
@@ -61,7 +61,7 @@ char *alb_resolve_slowly(object *o) {
   const extended *view = extension(o);
   switch (o->kind) {
   case KIND_HANDLE: return resolve_handle(o);
-  case KIND_TETHERED: return resolve_tethered(o);
+  case KIND_CONTAINED: return resolve_contained(o);
   case KIND_MEMBER: return resolve_field(view, false);
   case KIND_VARIANT:
   case KIND_SEQUENCE: return resolve_field(view, true);

@@ -33,7 +33,7 @@ object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
   if (kind != KIND_MEMBER) return view;
   view->flags |= parent->flags & FLAG_HOSTED;
   /* Only a plain value's bytes are sure to last as long as its views. */
-  if (!parent->address || (parent->flags & (FLAG_MORTAL | FLAG_HOSTED))) return view;
+  if (!parent->address || (parent->flags & (FLAG_FINALIZABLE | FLAG_HOSTED))) return view;
   view->address = parent->address + at.offset;
   if ((uintptr_t)view->address & (of.type->align - 1)) view->flags |= FLAG_MISALIGNED;
   return view;
@@ -51,7 +51,7 @@ static object *push_member(lua_State *L, object_offset at, const alb_type *type,
   object *member =
       alb_push_reference(L, parent->class->ctx, shape_of(type), alb_require_address(L, at),
                          (flags & FLAGS_CONST) | FLAG_INNER);
-  if (!parent_of(member) && !(member->flags & FLAG_MORTAL)) {
+  if (!parent_of(member) && !(member->flags & FLAG_FINALIZABLE)) {
     alb_set_parent(L, -1, at.holder);
     extension(member)->offset = at.offset;
   }

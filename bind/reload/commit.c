@@ -11,7 +11,7 @@ void alb_plan_classes(lua_State *L, following *self) {
   for (klass *class = self->ctx->classes; class; class = class->next) {
     const alb_type *next = class->type ? self->ask->next_type(self->reload, class->type) : NULL;
     if (!class->type) continue;
-    class_fate *its = alb_follow_new(L, self, &self->classes, sizeof *its);
+    class_update *its = alb_follow_new(L, self, &self->classes, sizeof *its);
     its->old = its->next = class;
     its->is_renewed = next != class->type;
     alb_follow_note(L, self, class, its);
@@ -24,7 +24,7 @@ void alb_plan_classes(lua_State *L, following *self) {
 }
 
 /* The next class takes over the metatables, the members and what scripts have added. */
-static void replace_class(lua_State *L, following *self, const class_fate *its) {
+static void replace_class(lua_State *L, following *self, const class_update *its) {
   klass **place = &self->ctx->classes;
   while (*place != its->old) place = &(*place)->next;
   *its->next = *its->old;
@@ -41,7 +41,7 @@ static void replace_class(lua_State *L, following *self, const class_fate *its) 
 /* Only plain calls use `base`, so one that has no class yet merely costs time. */
 static void commit_classes(lua_State *L, following *self) {
   for (size_t i = 0; i < self->classes.count; i++) {
-    const class_fate *its = self->classes.items[i];
+    const class_update *its = self->classes.items[i];
     if (its->next != its->old) replace_class(L, self, its);
     if (its->is_renewed) alb_lay_out_class(its->next);
   }
@@ -54,7 +54,7 @@ static void commit_classes(lua_State *L, following *self) {
 }
 
 static bool is_renewed(const following *self, const object *o) {
-  return !is_array(o) && ((const class_fate *)alb_fate_of(self, o->class))->is_renewed;
+  return !is_array(o) && ((const class_update *)alb_update_of(self, o->class))->is_renewed;
 }
 
 /* Its cached views are in the old class's order. The object is on top. */
@@ -65,7 +65,7 @@ static void drop_views(lua_State *L, const object *o) {
   }
 }
 
-static void move_value(lua_State *L, const following *self, const fate *its) {
+static void move_value(lua_State *L, const following *self, const object_update *its) {
   object *value = its->o;
   alb_watch **blocks = &self->ctx->registry->blocks;
   alb_watch *block = alb_watch_find(*blocks, (uintptr_t)value->address, 0, (uintptr_t)value);
@@ -80,7 +80,7 @@ static void move_value(lua_State *L, const following *self, const fate *its) {
   alb_watch_insert(blocks, block);
 }
 
-static void reshape(const following *self, const fate *its) {
+static void reshape(const following *self, const object_update *its) {
   extended *made = extension(its->o);
   made->via = its->via;
   made->count = (uint32_t)its->next.count;
@@ -92,9 +92,9 @@ static void reshape(const following *self, const fate *its) {
   if (watch_of(its->o)->linked) alb_rewatch(its->o);
 }
 
-static void commit_object(lua_State *L, const following *self, fate *its) {
+static void commit_object(lua_State *L, const following *self, object_update *its) {
   object *o = its->o;
-  if (!is_array(o)) o->class = ((const class_fate *)alb_fate_of(self, o->class))->next;
+  if (!is_array(o)) o->class = ((const class_update *)alb_update_of(self, o->class))->next;
   its->had_address = o->address;
   if (is_view(o)) o->address = NULL;
   if (its->ends && is_view(o)) o->flags |= FLAG_DEAD;
@@ -106,7 +106,7 @@ static void commit_object(lua_State *L, const following *self, fate *its) {
     lua_rawgeti(L, self->kept, its->anchor_table_index);
     alb_set_user_value(L, -2, USER_ANCHOR_TABLE);
   }
-  if (its->room) alb_make_mortal(L, -1);
+  if (its->room) alb_make_finalizable(L, -1);
   lua_pop(L, 1);
 }
 
@@ -119,9 +119,9 @@ static void measure_again(alb_type *type) {
 }
 
 static void commit_closures(const following *self) {
-  for (plan *how = self->ctx->plans; how; how = how->next) how->stale = true;
+  for (call_plan *how = self->ctx->plans; how; how = how->next) how->stale = true;
   for (size_t i = 0; i < self->pointers.count; i++) {
-    const pointer_fate *its = self->pointers.items[i];
+    const pointer_update *its = self->pointers.items[i];
     its->how->userdata = its->userdata;
     if (its->ends) its->how->address = NULL;
   }
@@ -131,14 +131,14 @@ void alb_commit_state(lua_State *L, following *self) {
   const alb_list *objects = &self->objects;
   alb_forget_members(self->ctx);
   for (size_t i = 0; i < objects->count; i++) {
-    const fate *its = objects->items[i];
+    const object_update *its = objects->items[i];
     lua_rawgeti(L, self->kept, its->index);
     if (is_renewed(self, its->o)) drop_views(L, its->o);
     lua_pop(L, 1);
   }
   commit_classes(L, self);
   for (size_t i = 0; i < objects->count; i++) commit_object(L, self, objects->items[i]);
-  for (size_t i = 0; i < self->links.count; i++) alb_commit_link_fate(self->links.items[i]);
+  for (size_t i = 0; i < self->links.count; i++) alb_commit_link_update(self->links.items[i]);
   for (size_t i = 0; i < self->array_types.count; i++)
     measure_again(*(alb_type **)self->array_types.items[i]);
   commit_closures(self);

@@ -12,12 +12,12 @@ static bool has_metatable(lua_State *L, const context *ctx, context_table metata
 static void *list_userdata(lua_State *L, following *self) {
   object *o = alb_to_object(L, -1);
   if (o) {
-    fate *its = alb_follow_new(L, self, &self->objects, sizeof *its);
-    *its = (fate){o, .index = self->kept_count + 1};
+    object_update *its = alb_follow_new(L, self, &self->objects, sizeof *its);
+    *its = (object_update){o, .index = self->kept_count + 1};
     return its;
   }
   if (has_metatable(L, self->ctx, TABLE_LINK_META)) {
-    link_fate *its = alb_follow_new(L, self, &self->links, sizeof *its);
+    link_update *its = alb_follow_new(L, self, &self->links, sizeof *its);
     its->link = lua_touserdata(L, -1);
     return its;
   }
@@ -28,9 +28,9 @@ static void *list_userdata(lua_State *L, following *self) {
 }
 
 static void list_function(lua_State *L, following *self) {
-  plan *how = (plan *)alb_plan_of(L, -1);
+  call_plan *how = (call_plan *)alb_plan_of(L, -1);
   if (how && !how->function && how->address)
-    ((pointer_fate *)alb_follow_new(L, self, &self->pointers, sizeof(pointer_fate)))->how = how;
+    ((pointer_update *)alb_follow_new(L, self, &self->pointers, sizeof(pointer_update)))->how = how;
 }
 
 /* Pops a value, and queues it if it is new and can lead to others. */
@@ -39,7 +39,7 @@ static void reach(lua_State *L, following *self) {
   const void *address = type == LUA_TUSERDATA ? lua_touserdata(L, -1)
                         : type >= LUA_TTABLE  ? lua_topointer(L, -1)
                                               : NULL;
-  if (!address || alb_fate_of(self, address)) {
+  if (!address || alb_update_of(self, address)) {
     lua_pop(L, 1);
     return;
   }

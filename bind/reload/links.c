@@ -1,7 +1,7 @@
 /* Links are kept under the offsets of their pointers, which a native reload may change. */
 #include "bind/reload/reload.h"
 
-void alb_gather_link(following *self, const link_fate *its) {
+void alb_gather_link(following *self, const link_update *its) {
   pointer_link *pointer = its->link;
   const alb_type *target = pointer->type ? pointer->type->target : NULL;
   if (!pointer->active) return;
@@ -9,23 +9,25 @@ void alb_gather_link(following *self, const link_fate *its) {
   self->ask->carry_pointer(self->reload, &pointer->previous, target);
 }
 
-static bool next_offset(following *self, const fate *anchor, size_t offset, const alb_type *wanted,
-                        alb_relocation *out) {
+static bool next_offset(following *self, const object_update *anchor, size_t offset,
+                        const alb_type *wanted, alb_relocation *out) {
   return self->ask->next_offset(self->reload, alb_shape(anchor->o).type, anchor->next.type, offset,
                                 wanted, out);
 }
 
-static bool lives_on(const fate *its) { return !its->ends && !(its->o->flags & FLAG_DEAD); }
+static bool lives_on(const object_update *its) {
+  return !its->ends && !(its->o->flags & FLAG_DEAD);
+}
 
-void alb_plan_link(following *self, link_fate *its) {
+void alb_plan_link(following *self, link_update *its) {
   const pointer_link *pointer = its->link;
   alb_relocation place = {pointer->offset, NULL, NULL};
   if (!pointer->active) return;
-  its->reseats = pointer->value && pointer->pointee.linked && !pointer->pointee.has_id &&
-                 !self->ask->next_watched(self->reload, &pointer->pointee, &place);
+  its->repoints = pointer->value && pointer->pointee.linked && !pointer->pointee.has_id &&
+                  !self->ask->next_watched(self->reload, &pointer->pointee, &place);
   its->offset = pointer->offset;
   if (!pointer->anchor) return;
-  const fate *anchor = alb_fate_of(self, pointer->anchor);
+  const object_update *anchor = alb_update_of(self, pointer->anchor);
   const alb_type *wanted = pointer->type ? pointer->type : pointer->holder_type;
   its->ends = !lives_on(anchor) || !next_offset(self, anchor, pointer->offset, wanted, &place);
   if (its->ends) return;
@@ -34,11 +36,11 @@ void alb_plan_link(following *self, link_fate *its) {
 }
 
 /* Pushes the next key for the entry on top, or nil. link.c and forgery.c give the keys. */
-static void push_next_key(lua_State *L, following *self, const fate *anchor) {
+static void push_next_key(lua_State *L, following *self, const object_update *anchor) {
   lua_Integer key = lua_tointeger(L, -2);
   alb_relocation place;
-  const link_fate *link =
-      lua_type(L, -1) == LUA_TUSERDATA ? alb_fate_of(self, lua_touserdata(L, -1)) : NULL;
+  const link_update *link =
+      lua_type(L, -1) == LUA_TUSERDATA ? alb_update_of(self, lua_touserdata(L, -1)) : NULL;
   if (!lua_isinteger(L, -2))
     lua_pushvalue(L, -2);
   else if (key < 0 && next_offset(self, anchor, (size_t)(-1 - key), NULL, &place))
@@ -49,7 +51,7 @@ static void push_next_key(lua_State *L, following *self, const fate *anchor) {
     lua_pushnil(L);
 }
 
-void alb_plan_anchor_table(lua_State *L, following *self, fate *its) {
+void alb_plan_anchor_table(lua_State *L, following *self, object_update *its) {
   if (!lives_on(its) ||
       self->ask->keeps_layout(self->reload, alb_shape(its->o).type, its->next.type))
     return;
@@ -67,19 +69,19 @@ void alb_plan_anchor_table(lua_State *L, following *self, fate *its) {
   lua_settop(L, 1);
 }
 
-static void reseat(const pointer_link *pointer, alb_watch *watch, const void *address) {
+static void repoint(const pointer_link *pointer, alb_watch *watch, const void *address) {
   alb_watch **tree = &pointer->ctx->registry->watches;
   alb_watch_remove(tree, watch);
   *watch = (alb_watch){.address = (uintptr_t)address, .watcher = watch->watcher};
   if (address) alb_watch_insert(tree, watch);
 }
 
-void alb_commit_link_fate(const link_fate *its) {
+void alb_commit_link_update(const link_update *its) {
   pointer_link *pointer = its->link;
   if (its->ends) alb_deactivate_link(pointer);
   if (!pointer->active) return;
   pointer->offset = its->offset;
   pointer->field = its->field;
-  if (its->reseats) reseat(pointer, &pointer->pointee, pointer->value);
-  if (pointer->earlier.linked) reseat(pointer, &pointer->earlier, pointer->previous);
+  if (its->repoints) repoint(pointer, &pointer->pointee, pointer->value);
+  if (pointer->earlier.linked) repoint(pointer, &pointer->earlier, pointer->previous);
 }

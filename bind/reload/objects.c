@@ -10,7 +10,7 @@ static bool can_follow(following *self, const alb_type *type) {
 }
 
 /* A spare zero byte after the value ends any string in it. */
-static void make_room(lua_State *L, following *self, fate *its, const alb_held *held) {
+static void make_room(lua_State *L, following *self, object_update *its, const alb_held *held) {
   size_t align = self->ask->next_type(self->reload, held->type)->align;
   its->size = self->ask->next_size(self->reload, held);
   size_t size = its->size + alb_slack(align) + 1;
@@ -24,7 +24,7 @@ static void make_room(lua_State *L, following *self, fate *its, const alb_held *
   lua_pop(L, 2);
 }
 
-static void gather_value(lua_State *L, following *self, fate *its, alb_held held) {
+static void gather_value(lua_State *L, following *self, object_update *its, alb_held held) {
   const alb_type *type = held.type;
   if (!can_follow(self, type)) return;
   if (type->traits & ALB_TRAIT_FLEXIBLE) held.size = alb_size(its->o);
@@ -33,7 +33,7 @@ static void gather_value(lua_State *L, following *self, fate *its, alb_held held
     self->ask->carry_value(self->reload, &held, its->room);
 }
 
-void alb_gather_object(lua_State *L, following *self, fate *its) {
+void alb_gather_object(lua_State *L, following *self, object_update *its) {
   object *o = its->o;
   shape of = alb_shape(o);
   alb_held held = {is_view(o) ? NULL : alb_resolve(o), of.type, of.count, 0};
@@ -41,11 +41,11 @@ void alb_gather_object(lua_State *L, following *self, fate *its) {
   if (o->kind == KIND_VALUE)
     gather_value(L, self, its, held);
   else if (!(o->flags & (FLAG_INNER | FLAG_SINGLE)))
-    self->ask->carry_reference(self->reload, &held, o->flags & FLAG_MORTAL);
+    self->ask->carry_reference(self->reload, &held, o->flags & FLAG_FINALIZABLE);
 }
 
 /* A userdata cannot change its class for that of another type. */
-static bool take_shape(following *self, fate *its, shape next) {
+static bool take_shape(following *self, object_update *its, shape next) {
   if (next.is_array != is_array(its->o)) return false;
   its->next = next;
   return next.is_array || self->ask->lasting_type(self->reload, next.type) == its->o->class->type;
@@ -56,7 +56,7 @@ static bool is_same_sort(const alb_field *old, const alb_field *next) {
          !old->key == !next->key && alb_has(old, ALB_WORD_WHEN) == alb_has(next, ALB_WORD_WHEN);
 }
 
-static bool plan_field_view(following *self, fate *its, const fate *parent) {
+static bool plan_field_view(following *self, object_update *its, const object_update *parent) {
   const alb_field *old = via_of(its->o);
   const alb_field *next = self->ask->next_field(self->reload, parent->o->class->type, old);
   if (!next || !is_same_sort(old, next)) return false;
@@ -67,7 +67,7 @@ static bool plan_field_view(following *self, fate *its, const fate *parent) {
                     (shape){next->element ? next->element : element_of(next->type), 0, true});
 }
 
-static bool plan_element_view(following *self, fate *its, const fate *array) {
+static bool plan_element_view(following *self, object_update *its, const object_update *array) {
   const alb_type *old = extension(array->o)->element, *next = array->next.type;
   size_t index = old->size ? its->offset / old->size : 0;
   its->via = its->via ? array->via : NULL;
@@ -84,8 +84,8 @@ static bool is_const_view(const object *o) {
          alb_shape(o).type == alb_shape(parent).type;
 }
 
-static bool plan_view(following *self, fate *its) {
-  fate *parent = alb_fate_of(self, parent_of(its->o));
+static bool plan_view(following *self, object_update *its) {
+  object_update *parent = alb_update_of(self, parent_of(its->o));
   alb_plan_object(self, parent);
   if (parent->ends || is_dead(parent->o)) return false;
   if (is_const_view(its->o)) return take_shape(self, its, parent->next);
@@ -93,7 +93,7 @@ static bool plan_view(following *self, fate *its) {
 }
 
 /* C gave a pointer and a count: they hold only while those elements stay side by side. */
-static bool plan_counted(following *self, fate *its, const alb_relocation *place) {
+static bool plan_counted(following *self, object_update *its, const alb_relocation *place) {
   const alb_type *type = place->type;
   if (!can_follow(self, alb_shape(its->o).type)) return false;
   if (!type || place->at == watch_of(its->o)->address) return true;
@@ -104,7 +104,7 @@ static bool plan_counted(following *self, fate *its, const alb_relocation *place
   return !place->field || place->field->type->size >= its->next.count * its->next.type->size;
 }
 
-static bool plan_watched(following *self, fate *its) {
+static bool plan_watched(following *self, object_update *its) {
   const object *o = its->o;
   const alb_field *via = its->via,
                   *next = via ? self->ask->next_field(self->reload, NULL, via) : NULL;
@@ -118,7 +118,7 @@ static bool plan_watched(following *self, fate *its) {
   return next && take_shape(self, its, (shape){next->type, 1, true});
 }
 
-void alb_plan_object(following *self, fate *its) {
+void alb_plan_object(following *self, object_update *its) {
   const object *o = its->o;
   if (its->planned) return;
   its->planned = true;

@@ -14,8 +14,8 @@ void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size)
   return made;
 }
 
-void alb_follow_note(lua_State *L, following *self, const void *address, const void *its_fate) {
-  if (!alb_map_put(memory_of(self), &self->seen, address, 0, its_fate)) alb_raise_memory(L);
+void alb_follow_note(lua_State *L, following *self, const void *address, const void *update) {
+  if (!alb_map_put(memory_of(self), &self->seen, address, 0, update)) alb_raise_memory(L);
 }
 
 int alb_follow_keep(lua_State *L, following *self) {
@@ -67,7 +67,7 @@ static void gather_all(lua_State *L, following *self) {
     alb_gather_object(L, self, self->objects.items[i]);
   for (size_t i = 0; i < self->links.count; i++) alb_gather_link(self, self->links.items[i]);
   for (size_t i = 0; i < self->pointers.count; i++) {
-    plan *how = ((pointer_fate *)self->pointers.items[i])->how;
+    call_plan *how = ((pointer_update *)self->pointers.items[i])->how;
     self->ask->carry_pointer(self->reload, &how->address, how->signature);
   }
 }
@@ -90,7 +90,7 @@ static bool gather(alb_listener *listener, alb_reload *reload, const alb_reload_
 }
 
 /* Its closure would go on passing a struct as it was. */
-static void plan_pointer(following *self, pointer_fate *its) {
+static void plan_pointer(following *self, pointer_update *its) {
   const alb_type *signature = its->how->signature;
   for (size_t i = 0; i <= signature->count; i++) {
     const alb_type *type = signature->fields[i].type;

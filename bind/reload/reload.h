@@ -10,7 +10,7 @@
 #include "reflect/reload/participant.h"
 
 /* What an object will be. An index is a place in the table `kept`. */
-typedef struct fate {
+typedef struct object_update {
   object *o;
   shape next;
   const alb_field *via, *release;
@@ -19,27 +19,27 @@ typedef struct fate {
   size_t size;
   int index, room_index, anchor_table_index;
   bool planned, ends, had_address;
-} fate;
+} object_update;
 
-typedef struct link_fate {
+typedef struct link_update {
   pointer_link *link;
   const alb_field *field;
   size_t offset;
   bool ends;
-  bool reseats; /* what it points to is found again by name, which no watch can follow */
-} link_fate;
+  bool repoints; /* what it points to is found again by name, which no watch can follow */
+} link_update;
 
-typedef struct pointer_fate {
-  plan *how;
+typedef struct pointer_update {
+  call_plan *how;
   const alb_field *userdata;
   bool ends;
-} pointer_fate;
+} pointer_update;
 
-typedef struct class_fate {
+typedef struct class_update {
   klass *old, *next; /* the same, unless the layout changes */
   int index;
   bool is_renewed; /* its type is the library's */
-} class_fate;
+} class_update;
 
 typedef struct following {
   context *ctx;
@@ -55,10 +55,10 @@ extern const alb_follower alb_lua_follower;
 
 /* follow.c. These raise when memory runs out. */
 void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size);
-void alb_follow_note(lua_State *L, following *self, const void *address, const void *its_fate);
+void alb_follow_note(lua_State *L, following *self, const void *address, const void *update);
 int alb_follow_keep(lua_State *L, following *self); /* pops a value, and gives its index */
 
-static inline void *alb_fate_of(const following *self, const void *address) {
+static inline void *alb_update_of(const following *self, const void *address) {
   return alb_map_find(&self->seen, address, 0);
 }
 
@@ -66,14 +66,14 @@ static inline void *alb_fate_of(const following *self, const void *address) {
 void alb_walk_heap(lua_State *L, following *self);
 
 /* follow_objects.c */
-void alb_gather_object(lua_State *L, following *self, fate *its);
-void alb_plan_object(following *self, fate *its);
+void alb_gather_object(lua_State *L, following *self, object_update *its);
+void alb_plan_object(following *self, object_update *its);
 
 /* follow_links.c */
-void alb_gather_link(following *self, const link_fate *its);
-void alb_plan_link(following *self, link_fate *its);
-void alb_plan_anchor_table(lua_State *L, following *self, fate *its);
-void alb_commit_link_fate(const link_fate *its);
+void alb_gather_link(following *self, const link_update *its);
+void alb_plan_link(following *self, link_update *its);
+void alb_plan_anchor_table(lua_State *L, following *self, object_update *its);
+void alb_commit_link_update(const link_update *its);
 
 /* follow_commit.c */
 void alb_plan_classes(lua_State *L, following *self);

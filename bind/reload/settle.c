@@ -8,10 +8,10 @@ static void end_object(object *o) {
     alb_watch_remove(&o->class->ctx->registry->watches, watch);
     watch->watcher->ended(watch);
   } else if (o->kind == KIND_VALUE) {
-    alb_let_go(o);
-    alb_withdraw(o);
+    alb_drop_anchor(o);
+    alb_unexpose(o);
     o->address = NULL;
-    o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_MORTAL);
+    o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_FINALIZABLE);
   }
 }
 
@@ -71,11 +71,11 @@ static const object *root_of(const object *o) {
   return o;
 }
 
-static void settle_object(const fate *its) {
+static void settle_object(const object_update *its) {
   object *o = its->o;
   if (its->ends) end_object(o);
   renew_flags(o);
-  if (is_view(o) && its->had_address && !(root_of(o)->flags & FLAG_MORTAL))
+  if (is_view(o) && its->had_address && !(root_of(o)->flags & FLAG_FINALIZABLE))
     o->address = alb_resolve_slowly(o);
   if (o->address && !(o->flags & FLAG_DEAD)) {
     o->flags &= (uint16_t)~FLAG_MISALIGNED;
@@ -89,7 +89,7 @@ void alb_settle_objects(const following *self) {
 }
 
 /* The parent is on top. A view that keeps links must be the one that scripts get. */
-static void cache_view(lua_State *L, const fate *its) {
+static void cache_view(lua_State *L, const object_update *its) {
   int parent = lua_gettop(L);
   size_t position = alb_field_position(via_of(its->o));
   int user_value = parent_of(its->o)->class->view_values[position];
@@ -109,10 +109,10 @@ static void cache_view(lua_State *L, const fate *its) {
 
 void alb_cache_views_again(lua_State *L, following *self) {
   for (size_t i = 0; i < self->objects.count; i++) {
-    const fate *its = self->objects.items[i];
+    const object_update *its = self->objects.items[i];
     const object *o = its->o;
     if (!is_view(o) || (o->flags & FLAG_DEAD) || !via_of(o) || is_array(parent_of(o))) continue;
-    lua_rawgeti(L, 1, ((const fate *)alb_fate_of(self, parent_of(o)))->index);
+    lua_rawgeti(L, 1, ((const object_update *)alb_update_of(self, parent_of(o)))->index);
     cache_view(L, its);
     lua_settop(L, 1);
   }

@@ -23,7 +23,7 @@ static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
 static const alb_field only_param = {.type = (alb_type *)&any_pointer};
 static const alb_type takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
 
-static void let_go(transfer *self) {
+static void free_transfer(transfer *self) {
   if (!self->ctx || !self->ctx->registry) return;
   if (self->made) alb_release(self->ctx->registry, NULL, self->made);
   alb_bytes_free(self->ctx->registry, &self->bytes);
@@ -32,7 +32,7 @@ static void let_go(transfer *self) {
 }
 
 static int collect(lua_State *L) {
-  let_go(lua_touserdata(L, 1));
+  free_transfer(lua_touserdata(L, 1));
   return 0;
 }
 
@@ -133,7 +133,7 @@ static void run(lua_State *L, transfer *self, void (*work)(alb_registry *, trans
   alb_check_callbacks(&call, ctx);
   if (self->warnings.failed) alb_out_of_memory(&self->error);
   if (!self->error.status) return;
-  let_go(self);
+  free_transfer(self);
   alb_raise_error(L, &self->error);
 }
 
@@ -145,7 +145,7 @@ static int finish(lua_State *L, transfer *self) {
     lua_pushstring(L, warnings->bytes + at);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
-  let_go(self);
+  free_transfer(self);
   return 1 + has_warnings;
 }
 
@@ -269,7 +269,7 @@ static void push_made(lua_State *L, transfer *self) {
   } else {
     tell_collector(L, self, type);
     alb_reserve_owned(L, self->ctx, shape_of(type), 0);
-    alb_claim_owned(L, lua_gettop(L), self->made, shape_of(type).count, NULL);
+    alb_fill_owned(L, lua_gettop(L), self->made, shape_of(type).count, NULL);
     self->made = NULL;
   }
 }

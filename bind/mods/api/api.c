@@ -1,4 +1,5 @@
 /* The globals that the host gives a mod: `mod` and `print`. */
+#include "bind/mods/api/api.h"
 #include "bind/mods/override/hook.h"
 
 static const char mod_key;
@@ -46,7 +47,7 @@ void alb_open_mod_api(lua_State *L, instance *self) {
       {"every", alb_mod_every}, {"on", alb_mod_on},       {"override", alb_mod_override},
       {"root", mod_root},       {"spawn", alb_mod_spawn}, {"start", alb_mod_start},
       {"time", mod_time},       {"wait", alb_mod_wait},   {NULL, NULL}};
-  alb_open_claims(L);
+  alb_open_registrations(L);
   alb_open_require(L);
   lua_register(L, "print", alb_mod_print);
   lua_createtable(L, 0, 16);

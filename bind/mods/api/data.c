@@ -1,17 +1,17 @@
 /* mod.data: a mod's own table for a game object. A watch drops it when the object ends. */
-#include "bind/mods/host.h"
+#include "bind/mods/api/api.h"
 
 typedef struct entry {
-  claim claim; /* its user value is the table */
+  registration registration; /* its user value is the table */
   alb_watch watch;
 } entry;
 
-static void drop(claim *undone) {
+static void drop(registration *undone) {
   alb_watch_remove(&undone->owner->host->registry->watches, &((entry *)undone)->watch);
 }
 
 static void object_ended(alb_watch *watch) {
-  alb_undo_claim(&ALB_OUTER(entry, watch, watch)->claim);
+  alb_undo_registration(&ALB_OUTER(entry, watch, watch)->registration);
 }
 
 static const alb_watcher data_watcher = {.ended = object_ended};
@@ -28,15 +28,15 @@ static alb_watch watch_for(const instance *owner, object *o) {
 
 /* Takes the table from the top of the stack. */
 static void attach(lua_State *L, object *o) {
-  entry *made = alb_new_claim(L, sizeof *made, 1);
+  entry *made = alb_new_registration(L, sizeof *made, 1);
   lua_insert(L, -2);
   lua_setiuservalue(L, -2, 1);
-  alb_stake_claim(&made->claim, drop);
+  alb_add_registration(&made->registration, drop);
   if (alb_resolve(o)) {
-    made->watch = watch_for(made->claim.owner, o);
+    made->watch = watch_for(made->registration.owner, o);
     alb_watch_insert(&o->class->ctx->registry->watches, &made->watch);
   } else {
-    alb_undo_claim(&made->claim); /* a finalizer has just ended the object */
+    alb_undo_registration(&made->registration); /* a finalizer has just ended the object */
   }
   lua_pop(L, 1);
 }
@@ -52,7 +52,7 @@ int alb_mod_data(lua_State *L) {
   object *o = alb_check_game_object(L, 1, "mod.data");
   const entry *known = find_entry(L, o);
   if (known) {
-    alb_push_claim(L, &known->claim);
+    alb_push_registration(L, &known->registration);
     lua_getiuservalue(L, -1, 1);
     return 1;
   }
@@ -66,7 +66,7 @@ int alb_mod_data(lua_State *L) {
 void alb_push_all_data(lua_State *L) {
   const instance *self = instance_of(L);
   lua_newtable(L);
-  for (const claim *each = self->claims; each; each = each->next) {
+  for (const registration *each = self->registrations; each; each = each->next) {
     if (each->undo != drop) continue;
     const alb_watch *watch = &((const entry *)each)->watch;
     const void *address = (const void *)watch->address;
@@ -74,7 +74,7 @@ void alb_push_all_data(lua_State *L) {
       alb_push_handle(L, self->ctx, watch->type, address, watch->id, 0);
     else
       alb_push_reference(L, self->ctx, shape_of(watch->type), address, 0);
-    alb_push_claim(L, each);
+    alb_push_registration(L, each);
     lua_getiuservalue(L, -1, 1);
     lua_remove(L, -2);
     lua_rawset(L, -3);

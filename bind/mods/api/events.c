@@ -1,12 +1,13 @@
 /* Events. The handlers of all mods are in one tree, by the hash of the event's name, then by the
    mod's order, then by age. A dispatch keeps only its place in that order, so handlers may come and
    go meanwhile. */
+#include "bind/mods/api/api.h"
 #include "bind/mods/state/snapshot.h"
 
 enum { MAX_EVENT_NAME = 200 };
 
 typedef struct subscription {
-  claim claim;
+  registration registration;
   alb_watch place;
   char event[];
 } subscription;
@@ -16,31 +17,31 @@ typedef struct delivery {
   const char *event;
   alb_watch cursor;
   uint64_t last_serial; /* handlers that are added meanwhile wait for the next event */
-  const loan *lent;
+  const borrowed_args *borrowed;
   size_t count;
   /* From the game: */
   const alb_event_arg *args;
   const alb_type *const *types;
   const alb_watch *const *watches; /* NULL for an argument that is no object */
   /* Or from a mod: */
-  const parcel *values;
+  const snapshot *values;
 } delivery;
 
 /* Keys are even, so that a cursor can stand between two. */
 static void list_handler(subscription *self) {
-  alb_mods *host = self->claim.owner->host;
+  alb_mods *host = self->registration.owner->host;
   alb_watch_remove(&host->handlers, &self->place);
-  self->place.id = self->claim.owner->mod->order;
-  self->place.key = 2 * (uintptr_t)self->claim.serial;
+  self->place.id = self->registration.owner->mod->order;
+  self->place.key = 2 * (uintptr_t)self->registration.serial;
   alb_watch_insert(&host->handlers, &self->place);
 }
 
-static void unsubscribe(claim *undone) {
+static void unsubscribe(registration *undone) {
   alb_watch_remove(&undone->owner->host->handlers, &((subscription *)undone)->place);
 }
 
 void alb_reorder_handlers(instance *self) {
-  for (claim *each = self->claims; each; each = each->next)
+  for (registration *each = self->registrations; each; each = each->next)
     if (each->undo == unsubscribe) list_handler((subscription *)each);
 }
 
@@ -58,12 +59,12 @@ static const char *check_event(lua_State *L) {
 int alb_mod_on(lua_State *L) {
   const char *event = check_event(L);
   alb_check_handler(L, 2);
-  subscription *made = alb_new_claim(L, sizeof *made + strlen(event) + 1, 1);
+  subscription *made = alb_new_registration(L, sizeof *made + strlen(event) + 1, 1);
   memcpy(made->event, event, strlen(event) + 1);
   lua_pushvalue(L, 2);
   lua_setiuservalue(L, -2, 1);
   made->place.address = hash_of(event);
-  alb_stake_claim(&made->claim, unsubscribe);
+  alb_add_registration(&made->registration, unsubscribe);
   list_handler(made);
   return 1;
 }
@@ -72,9 +73,9 @@ static subscription *next_handler(const delivery *d) {
   alb_watch *tree = d->host->handlers, *at = alb_watch_after(tree, &d->cursor);
   for (; at && at->address == d->cursor.address; at = alb_watch_after(tree, at)) {
     subscription *found = ALB_OUTER(subscription, place, at);
-    if (found->claim.serial <= d->last_serial && found->claim.owner->live &&
+    if (found->registration.serial <= d->last_serial && found->registration.owner->live &&
         strcmp(found->event, d->event) == 0)
-      return !d->lent || alb_loan_is_whole(d->lent) ? found : NULL;
+      return !d->borrowed || alb_borrowed_are_alive(d->borrowed) ? found : NULL;
   }
   return NULL;
 }
@@ -96,9 +97,9 @@ static int run_handlers(lua_State *L) {
   delivery *d = lua_touserdata(L, 1);
   alb_need_stack(L, (int)d->count + LUA_MINSTACK);
   const subscription *handler;
-  while ((handler = next_handler(d)) && handler->claim.owner == instance_of(L)) {
+  while ((handler = next_handler(d)) && handler->registration.owner == instance_of(L)) {
     d->cursor.key = handler->place.key + 1;
-    alb_push_claim(L, &handler->claim);
+    alb_push_registration(L, &handler->registration);
     lua_getiuservalue(L, -1, 1);
     if (d->values) alb_unpack(L, d->values);
     for (size_t i = 0; d->args && i < d->count; i++) push_argument(L, d, i);
@@ -120,7 +121,7 @@ static void deliver(delivery *d, const subscription *handler) {
   for (; handler; handler = next_handler(d)) {
     d->cursor.id = handler->place.id;
     d->cursor.key = handler->place.key - 1;
-    alb_visit_mod(handler->claim.owner, run_handlers, d);
+    alb_call_mod(handler->registration.owner, run_handlers, d);
     d->cursor.key = UINTPTR_MAX;
   }
 }
@@ -147,9 +148,9 @@ static alb_status check_emit(delivery *d, const alb_type **types, alb_error *err
   if (strchr(d->event, ':'))
     return alb_fail(error, ALB_ERROR_ARGUMENT, "event '%s': only mods' events have a colon",
                     d->event);
-  if (d->count > MAX_LENT || (d->count && !d->args))
+  if (d->count > MAX_BORROWED || (d->count && !d->args))
     return alb_fail(error, ALB_ERROR_ARGUMENT, "event '%s': it takes a list of up to %d arguments",
-                    d->event, MAX_LENT);
+                    d->event, MAX_BORROWED);
   alb_status status = ALB_OK;
   for (size_t i = 0; !status && i < d->count; i++) status = find_type(d, i, &types[i], error);
   return status;
@@ -157,21 +158,21 @@ static alb_status check_emit(delivery *d, const alb_type **types, alb_error *err
 
 static ALB_NOINLINE alb_status emit(alb_mods *host, const char *event, const alb_event_arg *args,
                                     size_t count, alb_error *error) {
-  const alb_type *types[MAX_LENT] = {0};
+  const alb_type *types[MAX_BORROWED] = {0};
   delivery d = start_delivery(host, event, count);
   d.args = args;
   d.types = types;
   alb_status status = check_emit(&d, types, error);
   if (status) return status;
   alb_take_thread(host);
-  loan lent;
-  alb_begin_mod_loan(host, &lent);
-  const alb_watch *watches[MAX_LENT] = {0};
-  for (size_t i = 0; i < count; i++) watches[i] = alb_lend_to_mods(host, types[i], args[i].object);
+  borrowed_args borrowed;
+  alb_begin_borrowing(host, &borrowed);
+  const alb_watch *watches[MAX_BORROWED] = {0};
+  for (size_t i = 0; i < count; i++) watches[i] = alb_borrow_object(host, types[i], args[i].object);
   d.watches = watches;
-  d.lent = &lent;
+  d.borrowed = &borrowed;
   deliver(&d, next_handler(&d));
-  alb_end_mod_loan(host);
+  alb_end_borrowing(host);
   for (size_t i = 0; i < count; i++)
     if ((args[i].flags & ALB_EVENT_SCOPED) && args[i].object)
       alb_invalidate(host->registry, types[i], args[i].object);
@@ -201,12 +202,12 @@ int alb_mod_emit(lua_State *L) {
               instance_of(L)->name, event);
   alb_mods *host = instance_of(L)->host;
   int count = lua_gettop(L) - 1;
-  parcel values = alb_empty_parcel(host);
+  snapshot values = alb_empty_snapshot(host);
   delivery d = start_delivery(host, event, (size_t)count);
   d.values = &values;
   int status = alb_protect(L, pack_arguments, &values, count, 0, false);
   if (status == LUA_OK) deliver(&d, next_handler(&d));
-  alb_free_parcel(&values);
+  alb_free_snapshot(&values);
   if (status != LUA_OK) return lua_error(L);
   alb_jail_charge(L, 0);
   return 0;

@@ -1,5 +1,5 @@
 /* A mod's `print`. The game's log may be slow, and waiting for it is not on the mod's budget. */
-#include "bind/mods/host.h"
+#include "bind/mods/api/api.h"
 
 enum { LINE_COST = 100 };                          /* in instructions */
 enum { MOST_LINES = 10000, MOST_BYTES = 1 << 20 }; /* in one call */

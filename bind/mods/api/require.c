@@ -1,6 +1,7 @@
 /* A mod's `require`: the allowed libraries, the game's modules, and the files of its own folder. */
 #include <stdio.h>
 
+#include "bind/mods/api/api.h"
 #include "bind/mods/catalog/source.h"
 
 enum { MAX_MODULE_NAME = 200, FILE_NAME_SIZE = MAX_MODULE_NAME + 16 };

@@ -1,5 +1,5 @@
 /* mod.spawn: makes an object with the factory, fills it in, and hands it to the game. */
-#include "bind/mods/host.h"
+#include "bind/mods/api/api.h"
 #include "reflect/object/factory.h"
 
 enum { FIELDS = 2, MADE = 3 };

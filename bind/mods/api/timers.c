@@ -2,32 +2,32 @@
    they are due and then by age. */
 #include <math.h>
 
-#include "bind/mods/host.h"
+#include "bind/mods/api/api.h"
 
 /* Sums of frame times fall a little short of the round number that they stand for. */
 static const double slack = 1e-6;
 
 typedef struct timer {
-  claim claim; /* its user value is its function, or its coroutine */
+  registration registration; /* its user value is its function, or its coroutine */
   alb_watch place;
   double due, start, period;
   lua_State *coroutine;
 } timer;
 
-static void unschedule(claim *undone) {
+static void unschedule(registration *undone) {
   alb_watch_remove(&undone->owner->timers, &((timer *)undone)->place);
 }
 
 /* Numbers that are not negative have the order of their bits. */
 static void schedule(timer *self, double due) {
-  unschedule(&self->claim);
+  unschedule(&self->registration);
   self->due = due;
   memcpy(&self->place.id, &due, sizeof due);
-  self->place.key = 2 * (uintptr_t)self->claim.serial;
-  alb_watch_insert(&self->claim.owner->timers, &self->place);
+  self->place.key = 2 * (uintptr_t)self->registration.serial;
+  alb_watch_insert(&self->registration.owner->timers, &self->place);
 }
 
-static double now_for(const timer *self) { return self->claim.owner->host->time; }
+static double now_for(const timer *self) { return self->registration.owner->host->time; }
 
 /* Counted from the start, so that it does not drift. Periods that one frame spans are skipped. */
 static void schedule_next_period(timer *self) {
@@ -44,10 +44,10 @@ static double check_seconds(lua_State *L, double least) {
 }
 
 static timer *new_timer(lua_State *L, int body) {
-  timer *made = alb_new_claim(L, sizeof *made, 1);
+  timer *made = alb_new_registration(L, sizeof *made, 1);
   lua_pushvalue(L, body);
   lua_setiuservalue(L, -2, 1);
-  alb_stake_claim(&made->claim, unschedule);
+  alb_add_registration(&made->registration, unschedule);
   return made;
 }
 
@@ -66,14 +66,14 @@ int alb_mod_every(lua_State *L) {
   alb_check_handler(L, 2);
   timer *made = new_timer(L, 2);
   made->period = period;
-  made->start = made->claim.owner->loading ? 0 : now_for(made);
+  made->start = made->registration.owner->loading ? 0 : now_for(made);
   schedule_next_period(made);
   return 1;
 }
 
 /* The task must be on the stack. A plain yield waits for the next frame. */
 static void resume(lua_State *L, timer *task, int arguments) {
-  instance *owner = task->claim.owner;
+  instance *owner = task->registration.owner;
   timer *outer = owner->task;
   int results = 0;
   owner->task = task;
@@ -81,11 +81,11 @@ static void resume(lua_State *L, timer *task, int arguments) {
   int status = alb_jail_resume(owner->jail, task->coroutine, arguments, &results);
   owner->task = outer;
   if (status == LUA_YIELD) lua_pop(task->coroutine, results);
-  if (status == LUA_YIELD && task->claim.link) {
-    task->claim.serial = ++owner->host->serial;
+  if (status == LUA_YIELD && task->registration.link) {
+    task->registration.serial = ++owner->host->serial;
     schedule(task, task->due);
   } else {
-    alb_undo_claim(&task->claim);
+    alb_undo_registration(&task->registration);
   }
   alb_jail_charge(L, 0);
 }
@@ -124,7 +124,7 @@ static timer *next_due(timer_round *r) {
     if (found->due > now_for(found) + slack) break;
     r->cursor.id = at->id;
     r->cursor.key = at->key + 1;
-    if (found->claim.serial <= r->last_serial) return found;
+    if (found->registration.serial <= r->last_serial) return found;
   }
   return NULL;
 }
@@ -132,19 +132,19 @@ static timer *next_due(timer_round *r) {
 static int run_due(lua_State *L) {
   timer_round *r = lua_touserdata(L, 1);
   for (timer *due; (due = next_due(r)); lua_pop(L, 1)) {
-    alb_push_claim(L, &due->claim);
+    alb_push_registration(L, &due->registration);
     if (due->coroutine) {
-      unschedule(&due->claim);
+      unschedule(&due->registration);
       if (lua_status(due->coroutine) == LUA_YIELD)
         resume(L, due, 0);
       else
-        alb_undo_claim(&due->claim); /* the mod has closed it, or run it to its end */
+        alb_undo_registration(&due->registration); /* the mod has closed it, or run it to its end */
       continue;
     }
     if (due->period > 0)
       schedule_next_period(due);
     else
-      alb_undo_claim(&due->claim);
+      alb_undo_registration(&due->registration);
     lua_getiuservalue(L, -1, 1);
     lua_call(L, 0, 0);
   }
@@ -153,5 +153,5 @@ static int run_due(lua_State *L) {
 
 void alb_run_timers(instance *self, uint64_t last_serial) {
   timer_round probe = {.owner = self, .last_serial = last_serial}, r = probe;
-  if (next_due(&probe)) alb_visit_mod(self, run_due, &r);
+  if (next_due(&probe)) alb_call_mod(self, run_due, &r);
 }

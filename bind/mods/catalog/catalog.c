@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bind/mods/catalog/catalog.h"
 #include "bind/mods/catalog/source.h"
 #include "bind/mods/state/snapshot.h"
 

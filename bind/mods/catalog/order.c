@@ -2,7 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bind/mods/host.h"
+#include "bind/mods/api/api.h"
+#include "bind/mods/catalog/catalog.h"
 
 /* Of two mods with one name, one that is running keeps it, and else the first by folder. */
 static int by_name(const void *first, const void *second) {

@@ -1,7 +1,7 @@
 /* Keeps each mod's alb_mod_info, and tells the game when it changes. */
 #include <stdio.h>
 
-#include "bind/mods/host.h"
+#include "bind/mods/catalog/catalog.h"
 
 void alb_update_info(mod *m) {
   const instance *running = m->running;

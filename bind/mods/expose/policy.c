@@ -85,7 +85,7 @@ bool alb_belongs_to_mod(object *o) {
   const char *address = alb_resolve(o);
   if (address && alb_room_at(o->class->ctx, address)) return true;
   for (; o; o = parent_of(o))
-    if (o->kind == KIND_VALUE || (o->flags & FLAG_MORTAL)) return true;
+    if (o->kind == KIND_VALUE || (o->flags & FLAG_FINALIZABLE)) return true;
   return false;
 }
 
@@ -136,14 +136,14 @@ static void run_callback(alb_closure *closure, void *result, void *const *args) 
   instance *self = owner_of(ctx);
   alb_mods *host = self->host;
   if (alb_thread_id() != atomic_load(&host->thread) || !self->live) return;
-  loan lent;
-  alb_lend_arguments(host, &lent, closure->signature, args);
-  if (host->visit && host->visit->guest == self && alb_frame(ctx)->L)
+  borrowed_args borrowed;
+  alb_borrow_arguments(host, &borrowed, closure->signature, args);
+  if (host->mod_call && host->mod_call->callee == self && alb_frame(ctx)->L)
     alb_run_callback(closure, result, args);
   else
-    alb_visit_mod(self, call_back,
-                  &(invocation){ctx, closure, closure->signature, result, args, NULL});
-  alb_end_mod_loan(host);
+    alb_call_mod(self, call_back,
+                 &(invocation){ctx, closure, closure->signature, result, args, NULL});
+  alb_end_borrowing(host);
 }
 
 const policy alb_mod_policy = {.shows = shows,

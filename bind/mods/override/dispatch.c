@@ -7,12 +7,12 @@
 enum { EARLIER_HOOK = 1, EARLIER_HOLDER, EARLIER_RANK };
 
 /* One layer's turn. */
-typedef struct descent {
+typedef struct override_call {
   invocation call;
   const hook *hook;
   const layer *layer;
   bool answered; /* the layer has called `earlier`, whose result is in place */
-} descent;
+} override_call;
 
 static bool has_outputs(const alb_type *signature) {
   for (size_t i = 0; i < signature->count; i++)
@@ -21,7 +21,7 @@ static bool has_outputs(const alb_type *signature) {
 }
 
 /* False for a NULL that the game is known to accept. */
-static bool check_pointer_result(lua_State *L, const descent *turn) {
+static bool check_pointer_result(lua_State *L, const override_call *turn) {
   const alb_field *field = turn->hook->field;
   exposure *rules = &turn->hook->host->exposure;
   error_path where = {.function = "the override's result"};
@@ -35,8 +35,8 @@ static bool check_pointer_result(lua_State *L, const descent *turn) {
 }
 
 static int run_layer(lua_State *L) {
-  const descent *turn = lua_touserdata(L, 1);
-  if (!alb_push_claim(L, &turn->layer->claim)) return 0;
+  const override_call *turn = lua_touserdata(L, 1);
+  if (!alb_push_registration(L, &turn->layer->registration)) return 0;
   lua_getiuservalue(L, CALLBACK, CALLBACK_FUNCTION);
   lua_copy(L, -1, ALB_JAIL_CULPRIT);
   if (turn->layer->wraps) lua_getiuservalue(L, CALLBACK, LAYER_EARLIER);
@@ -51,21 +51,21 @@ static int run_layer(lua_State *L) {
 
 /* True if no more is to be done: not least, what is below must not run twice. */
 static bool take_turn(const hook *self, const layer *top, void *result, void *const *args) {
-  instance *owner = top->claim.owner;
+  instance *owner = top->registration.owner;
   const alb_type *signature = self->field->type->target;
-  descent turn = {{owner->ctx, NULL, signature, result, args, NULL}, self, top, false};
-  descent *outer = owner->descent;
-  loan lent;
-  alb_lend_arguments(self->host, &lent, signature, args);
-  owner->descent = &turn;
-  bool done = alb_visit_mod(owner, run_layer, &turn) ||
-              (turn.answered && !has_outputs(signature)) || !alb_loan_is_in_place(&lent);
-  owner->descent = outer;
-  alb_end_mod_loan(self->host);
+  override_call turn = {{owner->ctx, NULL, signature, result, args, NULL}, self, top, false};
+  override_call *outer = owner->override_call;
+  borrowed_args borrowed;
+  alb_borrow_arguments(self->host, &borrowed, signature, args);
+  owner->override_call = &turn;
+  bool done = alb_call_mod(owner, run_layer, &turn) || (turn.answered && !has_outputs(signature)) ||
+              !alb_borrowed_are_in_place(&borrowed);
+  owner->override_call = outer;
+  alb_end_borrowing(self->host);
   return done;
 }
 
-static void descend(const hook *self, uint64_t rank, void *result, void *const *args) {
+static void call_layers(const hook *self, uint64_t rank, void *result, void *const *args) {
   for (const layer *top; (top = alb_live_layer(self, rank));) {
     rank = top->rank - 1;
     if (take_turn(self, top, result, args)) return;
@@ -81,10 +81,10 @@ void alb_enter_hook(alb_closure *closure, void *result, void *const *args) {
     alb_closure_fall_back(closure, result, args);
     return;
   }
-  const frame *waiting = host->visit ? alb_frame(host->visit->guest->ctx) : NULL;
+  const frame *waiting = host->mod_call ? alb_frame(host->mod_call->callee->ctx) : NULL;
   invocation call = {.signature = self->field->type->target, .args = args, .waiting = waiting};
   host->busy++;
-  descend(self, UINT64_MAX, result, args);
+  call_layers(self, UINT64_MAX, result, args);
   host->busy--;
   alb_end_temporaries(host->registry, &call, ALB_STACK_POSITION());
 }
@@ -93,22 +93,22 @@ static void intercept(lua_State *L, void *result, void *const *args) {
   const hook *self = lua_touserdata(L, lua_upvalueindex(EARLIER_HOOK));
   size_t size = self->closure->signature->target->size;
   memset(result, 0, size);
-  descend(self, (uint64_t)lua_tointeger(L, lua_upvalueindex(EARLIER_RANK)), result, args);
-  descent *turn = instance_of(L)->descent;
+  call_layers(self, (uint64_t)lua_tointeger(L, lua_upvalueindex(EARLIER_RANK)), result, args);
+  override_call *turn = instance_of(L)->override_call;
   if (!turn || turn->hook != self) return;
   turn->answered = true;
   memcpy(turn->call.result, result, size);
 }
 
 /* One plan serves every override of a field. */
-static const plan *plan_for(lua_State *L, const alb_field *field) {
+static const call_plan *plan_for(lua_State *L, const alb_field *field) {
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, field) == LUA_TNIL) {
     lua_pop(L, 1);
     alb_push_field_plan(L, instance_of(L)->ctx, field, intercept);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, field);
   }
-  const plan *how = lua_touserdata(L, -1);
+  const call_plan *how = lua_touserdata(L, -1);
   lua_pop(L, 1);
   return how;
 }
@@ -116,7 +116,7 @@ static const plan *plan_for(lua_State *L, const alb_field *field) {
 static int call_earlier(lua_State *L) {
   const hook *self = lua_touserdata(L, lua_upvalueindex(EARLIER_HOOK));
   if (!self->field) alb_raise(L, "the game has been reloaded, and this function has changed");
-  const plan *how = plan_for(L, self->field);
+  const call_plan *how = plan_for(L, self->field);
   const object *holder = alb_to_object(L, lua_upvalueindex(EARLIER_HOLDER));
   if (how->userdata && (!holder || !alb_derives_from(holder->class->type, self->record)))
     alb_raise(L, "%s: its user data is unknown", how->name);

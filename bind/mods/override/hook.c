@@ -19,7 +19,7 @@ void *alb_original(const alb_mods *host, const void *pointer) {
 
 const layer *alb_live_layer(const hook *self, uint64_t rank) {
   const layer *found = self->layers;
-  while (found && (found->rank > rank || !found->claim.owner->live)) found = found->below;
+  while (found && (found->rank > rank || !found->registration.owner->live)) found = found->below;
   return found;
 }
 
@@ -56,7 +56,7 @@ static void retire(hook *self) {
   start_rest(self);
 }
 
-static void remove_layer(claim *undone) {
+static void remove_layer(registration *undone) {
   layer *self = (layer *)undone, **link = &self->hook->layers;
   while (*link != self) link = &(*link)->below;
   *link = self->below;
@@ -66,21 +66,21 @@ static void remove_layer(claim *undone) {
 /* A mod that loads goes under the mods that come after it, as it would in a new game. But it must
    not go under a function that it may call, nor under one that would not call it. */
 static layer *layer_to_go_under(const hook *self, const layer *added) {
-  const instance *owner = added->claim.owner;
+  const instance *owner = added->registration.owner;
   layer *found = NULL;
   if (!owner->loading || !added->wraps || owner->holds_layers) return NULL;
   for (layer *each = self->layers; each; each = each->below) {
-    if (!each->claim.owner->live) continue;
-    if (!each->wraps || each->claim.owner->mod->order <= owner->mod->order) break;
+    if (!each->registration.owner->live) continue;
+    if (!each->wraps || each->registration.owner->mod->order <= owner->mod->order) break;
     found = each;
   }
   return found;
 }
 
 void alb_add_layer(hook *self, layer *added) {
-  alb_stake_claim(&added->claim, remove_layer);
+  alb_add_registration(&added->registration, remove_layer);
   added->hook = self;
-  added->rank = added->claim.serial * RANK_GAP;
+  added->rank = added->registration.serial * RANK_GAP;
   layer **link = &self->layers, *above = layer_to_go_under(self, added);
   const layer *below = above ? alb_live_layer(self, above->rank - 1) : NULL;
   uint64_t room = above ? above->rank - (below ? below->rank : self->floor) : 0;
@@ -93,7 +93,7 @@ void alb_add_layer(hook *self, layer *added) {
 }
 
 static void strip(hook *self) {
-  while (self->layers) alb_undo_claim(&self->layers->claim);
+  while (self->layers) alb_undo_registration(&self->layers->registration);
 }
 
 static void object_ended(alb_watch *watch) { strip(ALB_OUTER(hook, object, watch)); }

@@ -24,7 +24,7 @@ typedef struct hook {
 } hook;
 
 typedef struct layer {
-  claim claim;
+  registration registration;
   hook *hook;
   struct layer *below;
   uint64_t rank;

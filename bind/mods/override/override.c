@@ -2,8 +2,8 @@
 #include "bind/call/callback.h"
 #include "bind/mods/override/hook.h"
 
-static bool is_tethered(const object *o) {
-  while (o && o->kind != KIND_TETHERED) o = parent_of(o);
+static bool is_contained(const object *o) {
+  while (o && o->kind != KIND_CONTAINED) o = parent_of(o);
   return o;
 }
 
@@ -32,7 +32,7 @@ static void check_overridable(lua_State *L, object_offset at, const error_path *
 }
 
 static layer *own_assignment(layer *found, const instance *owner) {
-  while (found && (found->claim.owner != owner || found->wraps)) found = found->below;
+  while (found && (found->registration.owner != owner || found->wraps)) found = found->below;
   return found;
 }
 
@@ -40,14 +40,14 @@ static layer *own_assignment(layer *found, const instance *owner) {
 static layer *add_layer(lua_State *L, object_offset at, int function, const error_path *where,
                         bool wraps) {
   check_overridable(L, at, where);
-  layer *made = alb_new_claim(L, sizeof *made, CALLBACK_USER_VALUES);
+  layer *made = alb_new_registration(L, sizeof *made, CALLBACK_USER_VALUES);
   lua_pushvalue(L, function);
   lua_setiuservalue(L, -2, CALLBACK_FUNCTION);
   alb_error error;
-  hook *self = alb_install_hook(made->claim.owner->host, record_at(L, at, where->field),
+  hook *self = alb_install_hook(made->registration.owner->host, record_at(L, at, where->field),
                                 where->field, &error);
   if (!self) alb_raise_error(L, &error);
-  self->loose = is_tethered(lua_touserdata(L, at.holder));
+  self->loose = is_contained(lua_touserdata(L, at.holder));
   made->wraps = wraps;
   alb_add_layer(self, made);
   return made;
@@ -67,14 +67,14 @@ void alb_assign_override(lua_State *L, object_offset at, int value, const error_
     layer *old = own_assignment(add_layer(L, at, handler, where, false)->below, owner);
     lua_pushvalue(L, handler - 1);
     lua_setiuservalue(L, -2, LAYER_ASSIGNED);
-    if (old) alb_undo_claim(&old->claim);
+    if (old) alb_undo_registration(&old->registration);
     lua_pop(L, 3);
     return;
   }
   const hook *self = alb_hook_in(owner->host, record_at(L, at, where->field), where->field);
   layer *old = self ? own_assignment(self->layers, owner) : NULL;
   if (old)
-    alb_undo_claim(&old->claim);
+    alb_undo_registration(&old->registration);
   else if (alb_original(owner->host, alb_load_pointer(alb_require_address(L, at))))
     alb_raise_at(L, where, "nil only takes back a function that this mod assigned");
 }
@@ -118,8 +118,8 @@ bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, 
   hook *self = alb_hook_with_code(reader->host, pointer);
   const layer *top = self ? alb_live_layer(self, UINT64_MAX) : NULL;
   const void *original = alb_original(reader->host, pointer);
-  if (top && top->claim.owner == reader && !top->wraps) {
-    alb_push_claim(L, &top->claim);
+  if (top && top->registration.owner == reader && !top->wraps) {
+    alb_push_registration(L, &top->registration);
     lua_getiuservalue(L, -1, LAYER_ASSIGNED);
     lua_remove(L, -2);
   } else if (top) {

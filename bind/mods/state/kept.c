@@ -1,15 +1,16 @@
 /* Takes a mod's state out of its instance, and gives it to the next. */
+#include "bind/mods/api/api.h"
 #include "bind/mods/state/snapshot.h"
 
 kept_state *alb_new_kept(alb_mods *host) {
   kept_state *made = alb_allocate(host->memory, sizeof *made);
-  if (made) made->values = alb_empty_parcel(host);
+  if (made) made->values = alb_empty_snapshot(host);
   return made;
 }
 
 void alb_free_kept(kept_state *self) {
   if (!self) return;
-  alb_free_parcel(&self->values);
+  alb_free_snapshot(&self->values);
   alb_free(self->values.host->memory, self, sizeof *self);
 }
 
@@ -27,7 +28,7 @@ kept_state *alb_find_kept(const alb_list *list, const char *name) {
 }
 
 typedef struct request {
-  parcel *out;
+  snapshot *out;
   pack_mode mode;
 } request;
 

@@ -5,15 +5,15 @@
 
 enum { LARGEST_EVENT = 1 << 20 };
 
-static const alb_watcher parcel_watcher = {0};
+static const alb_watcher snapshot_watcher = {0};
 
-parcel alb_empty_parcel(alb_mods *host) {
-  return (parcel){.host = host, .text = {.memory = host->memory}};
+snapshot alb_empty_snapshot(alb_mods *host) {
+  return (snapshot){.host = host, .text = {.memory = host->memory}};
 }
 
-void alb_free_parcel(parcel *self) {
+void alb_free_snapshot(snapshot *self) {
   for (size_t i = 0; i < self->objects.count; i++) {
-    parcel_object *held = self->objects.items[i];
+    snapshot_object *held = self->objects.items[i];
     alb_watch_remove(&self->host->registry->watches, &held->watch);
     alb_free(self->host->memory, held, sizeof *held);
   }
@@ -21,15 +21,16 @@ void alb_free_parcel(parcel *self) {
   alb_text_free(&self->text);
 }
 
-bool alb_add_to_parcel(parcel *self, const alb_type *type, const void *address, unsigned flags) {
+bool alb_add_to_snapshot(snapshot *self, const alb_type *type, const void *address,
+                         unsigned flags) {
   const alb_memory *memory = self->host->memory;
-  parcel_object *held =
+  snapshot_object *held =
       alb_list_reserve(memory, &self->objects, 1) ? alb_allocate(memory, sizeof *held) : NULL;
   if (!held) return false;
   alb_list_push(memory, &self->objects, held);
   if (!address) return true;
   held->flags = flags;
-  held->watch = alb_watch_game_object(self->host, type, address, &parcel_watcher);
+  held->watch = alb_watch_game_object(self->host, type, address, &snapshot_watcher);
   alb_watch_insert(&self->host->registry->watches, &held->watch);
   return true;
 }
@@ -47,7 +48,7 @@ void alb_put_type_token(alb_text *out, const alb_registry *registry, const alb_t
 
 typedef struct packer {
   lua_State *L;
-  parcel *out;
+  snapshot *out;
   pack_mode mode;
   int numbers, tables; /* table -> its number, and back */
 } packer;
@@ -218,7 +219,7 @@ static void put_copy(const packer *p, int index) {
 
 static void put_reference(const packer *p, object *o) {
   unsigned flags = (o->flags & (FLAGS_CONST | FLAG_INNER)) | (is_view(o) ? FLAG_INNER : 0);
-  if (!alb_add_to_parcel(p->out, o->class->type, alb_resolve(o), flags)) alb_raise_memory(p->L);
+  if (!alb_add_to_snapshot(p->out, o->class->type, alb_resolve(o), flags)) alb_raise_memory(p->L);
   alb_text_put(&p->out->text, " @");
 }
 
@@ -248,7 +249,7 @@ static void put_value(const packer *p, int index, bool in_copy) {
   if (p->mode == PACK_TO_SEND && !in_copy) alb_jail_charge(L, text->length - before);
 }
 
-void alb_pack(lua_State *L, parcel *out, int first, pack_mode mode) {
+void alb_pack(lua_State *L, snapshot *out, int first, pack_mode mode) {
   int last = lua_gettop(L);
   size_t memory = out->host->options.memory_limit;
   out->text.limit = mode == PACK_TO_SEND ? LARGEST_EVENT : memory;

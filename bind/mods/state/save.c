@@ -9,13 +9,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "bind/mods/catalog/catalog.h"
 #include "bind/mods/state/snapshot.h"
 
 enum { FORMAT_VERSION = 1, SAVED_READONLY = 1, SAVED_CONST = 2, SAVED_PART = 4 };
 
 /* ---- Saving ---- */
 
-static void put_object(alb_text *out, const alb_mods *host, const parcel_object *held) {
+static void put_object(alb_text *out, const alb_mods *host, const snapshot_object *held) {
   const alb_watch *watch = &held->watch;
   const void *address = alb_watched_address(watch);
   uint64_t id = address ? alb_object_id(host, watch->type, address) : 0;
@@ -105,7 +106,7 @@ static bool take_name(restorer *r, char name[MOD_NAME_SIZE]) {
   return alb_take_string(&r->in, name, &length) && strlen(name) == length;
 }
 
-static bool take_object(restorer *r, parcel *values) {
+static bool take_object(restorer *r, snapshot *values) {
   const alb_mods_options *game = &r->host->options;
   char name[MOD_NAME_SIZE] = "";
   int64_t id = 0, saved = 0;
@@ -120,11 +121,11 @@ static bool take_object(restorer *r, parcel *values) {
   if (made && !alb_derives_from(made, type) && made->size <= type->size) address = NULL;
   unsigned flags = (saved & SAVED_READONLY ? FLAG_READONLY : 0) |
                    (saved & SAVED_CONST ? FLAG_DEEP : 0) | (saved & SAVED_PART ? FLAG_INNER : 0);
-  r->out_of_memory = !alb_add_to_parcel(values, type, address, flags);
+  r->out_of_memory = !alb_add_to_snapshot(values, type, address, flags);
   return !r->out_of_memory;
 }
 
-static bool take_values(restorer *r, parcel *values) {
+static bool take_values(restorer *r, snapshot *values) {
   size_t count = 0, objects = 0;
   if (!alb_take_word(&r->in, "values")) return false;
   const char *start = r->in.token;

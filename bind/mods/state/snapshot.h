@@ -7,16 +7,16 @@
 #include "bind/mods/state/tokens.h"
 
 /* One use of a game object. It has ended unless its watch is linked. */
-typedef struct parcel_object {
+typedef struct snapshot_object {
   alb_watch watch;
   unsigned flags;
-} parcel_object;
+} snapshot_object;
 
-typedef struct parcel {
+typedef struct snapshot {
   alb_mods *host;
   alb_text text; /* see tokens.h */
   alb_list objects;
-} parcel;
+} snapshot;
 
 /* ---- pack.c ---- */
 
@@ -26,26 +26,26 @@ typedef enum pack_mode {
   PACK_TO_SAVE  /* and so is an object that has no id */
 } pack_mode;
 
-parcel alb_empty_parcel(alb_mods *host);
-void alb_free_parcel(parcel *self);
+snapshot alb_empty_snapshot(alb_mods *host);
+void alb_free_snapshot(snapshot *self);
 
 /* A NULL address adds one that has ended. False if out of memory. */
-bool alb_add_to_parcel(parcel *self, const alb_type *type, const void *address, unsigned flags);
+bool alb_add_to_snapshot(snapshot *self, const alb_type *type, const void *address, unsigned flags);
 
 uint64_t alb_object_id(const alb_mods *host, const alb_type *type, const void *address);
 void alb_put_type_token(alb_text *out, const alb_registry *registry, const alb_type *type);
 
 /* Packs the values from `first` to the top. It runs no Lua code, but it may raise. */
-void alb_pack(lua_State *L, parcel *out, int first, pack_mode mode);
+void alb_pack(lua_State *L, snapshot *out, int first, pack_mode mode);
 
 /* ---- unpack.c ---- */
 
-void alb_unpack(lua_State *L, const parcel *values); /* pushes them */
+void alb_unpack(lua_State *L, const snapshot *values); /* pushes them */
 
 /* ---- kept.c: each mod's state by its name, as it was when last put aside ---- */
 
 typedef struct kept_state {
-  parcel values; /* mod.state, and the data of objects */
+  snapshot values; /* mod.state, and the data of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];
   char name[MOD_NAME_SIZE];
 } kept_state;

@@ -3,7 +3,7 @@
 
 typedef struct unpacker {
   lua_State *L;
-  const parcel *values;
+  const snapshot *values;
   token_reader in;
   size_t next_object;
   int tables; /* by number */
@@ -44,7 +44,7 @@ static void push_table(unpacker *u) {
 }
 
 static void push_object(unpacker *u) {
-  const parcel_object *held = u->values->objects.items[u->next_object++];
+  const snapshot_object *held = u->values->objects.items[u->next_object++];
   const alb_watch *watch = &held->watch;
   alb_next_token(&u->in);
   const void *address = alb_watched_address(watch);
@@ -101,7 +101,7 @@ static void push_value(unpacker *u) {
   }
 }
 
-void alb_unpack(lua_State *L, const parcel *values) {
+void alb_unpack(lua_State *L, const snapshot *values) {
   lua_newtable(L);
   unpacker u = {L, values, alb_read_tokens(values->text.bytes, values->text.length), 0,
                 lua_gettop(L)};

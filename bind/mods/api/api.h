@@ -1,0 +1,39 @@
+/* The `mod` table and the other globals that the host gives a mod. */
+#ifndef ALBEDO_BIND_MODS_API_API_H
+#define ALBEDO_BIND_MODS_API_API_H
+
+#include "bind/mods/host.h"
+
+/* ---- api.c, print.c, require.c and spawn.c: what a mod can call ---- */
+
+void alb_open_mod_api(lua_State *L, instance *self);
+void alb_push_mod_table(lua_State *L);
+void alb_open_require(lua_State *L);
+int alb_run_init_file(lua_State *L);
+int alb_mod_print(lua_State *L);
+int alb_mod_spawn(lua_State *L);
+
+/* The argument, which must be a live struct of the game's that stays put or has an id. */
+object *alb_check_game_object(lua_State *L, int index, const char *function);
+
+/* ---- events.c ---- */
+
+int alb_mod_on(lua_State *L);
+int alb_mod_emit(lua_State *L);
+void alb_reorder_handlers(instance *self);
+
+/* ---- timers.c ---- */
+
+int alb_mod_after(lua_State *L);
+int alb_mod_every(lua_State *L);
+int alb_mod_start(lua_State *L);
+int alb_mod_wait(lua_State *L);
+void alb_run_timers(instance *self, uint64_t last_serial);
+
+/* ---- data.c ---- */
+
+int alb_mod_data(lua_State *L);
+void alb_push_all_data(lua_State *L);             /* a table: object -> its data */
+void alb_adopt_all_data(lua_State *L, int table); /* from such a table */
+
+#endif
