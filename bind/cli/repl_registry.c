@@ -1,6 +1,6 @@
 /* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
    or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
-#include "bind/call/call.h"
+#include "bind/api/api.h"
 #include "reflect/registry/deferred.h"
 #include "repl.h"
 

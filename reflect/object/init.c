@@ -1,5 +1,5 @@
 /* Starts many values at once. It does as alb_run_init, but walks their type once for each batch. */
-#include "reflect/serial/format/batch.h"
+#include "reflect/object/init.h"
 
 static void init_column(const alb_type *type, char *first, size_t stride, size_t count) {
   for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < count; i++)

@@ -3,6 +3,7 @@
 #ifndef ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 #define ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 
+#include "reflect/object/init.h"
 #include "reflect/serial/format/form.h"
 
 typedef enum alb_op_kind {
@@ -48,10 +49,7 @@ typedef struct alb_batch {
   size_t count, memory_stride, file_stride, batch;
 } alb_batch;
 
-enum { ALB_BATCH_BYTES = 12 * 1024, ALB_LEAST_LISTED = 4 };
-
-/* So many values lie, in memory and in the file, within the nearest cache. */
-static inline size_t alb_batch_size(size_t size) { return ALB_BATCH_BYTES / (size + 1) + 1; }
+enum { ALB_LEAST_LISTED = 4 };
 
 /* Sets `plan` to NULL where there can be none. */
 bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **plan);
@@ -74,13 +72,5 @@ size_t alb_batch_load(const alb_batch *plan, const alb_type *start, char *memory
 size_t alb_batch_check(const alb_batch *plan, const char *file, size_t count);
 void alb_batch_copy(const alb_batch *plan, char *memory, size_t stride, const char *file,
                     size_t count);
-
-/* ---- start.c ---- */
-
-void alb_init_values(const alb_type *type, char *first, size_t count);
-void alb_start_values(const alb_type *type, char *first, size_t count); /* zeroes them first */
-
-/* The length of a flexible array is all that tells how much room it has, so it is set at once. */
-void alb_init_object(const alb_type *type, char *object, size_t tail_count);
 
 #endif

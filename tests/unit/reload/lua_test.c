@@ -36,6 +36,18 @@ TEST(views_follow_or_end_with_their_fields) {
   assert_raises(L, "return gone.x", "destroyed Vec");
 }
 
+TEST(a_minimal_state_refuses_a_reload_until_it_closes) {
+  lua_State *minimal = new_plain_state();
+  assert_ok(alb_lua_open_minimal(minimal, the.registry, &the.error));
+  assert_refused("TWO", "alb_lua_open_minimal cannot follow a native reload");
+  assert_lua(minimal, "require 'game'.game_version() == 1");
+  assert_lua(L, "m.game_version() == 1");
+  lua_close(minimal);
+  reload_to("ONE-BARE");
+  reload_to("TWO");
+  assert_lua(L, "m.game_version() == 2");
+}
+
 TEST(hot_objects_cool) {
   make("ship", "Ship");
   run(L, "for i = 1, 100 do local _ = ship.pos, ship.legacy_pos, ship.wander end; ship.pos.y = 3");
@@ -268,6 +280,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       game_test(references_keep_their_identity_in_every_state),
       game_test(views_follow_or_end_with_their_fields),
+      game_test(a_minimal_state_refuses_a_reload_until_it_closes),
       game_test(hot_objects_cool),
       game_test(types_modules_and_added_methods_stay),
       game_test(held_functions_call_the_new_code),
