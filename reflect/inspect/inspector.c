@@ -4,6 +4,7 @@
 #include "reflect/inspect/control.h"
 #include "reflect/inspect/cursor.h"
 #include "reflect/object/watch.h"
+#include "reflect/os/socket.h"
 
 enum { PATIENCE_SECONDS = 10, POLL_MILLISECONDS = 2, MIN_TOKEN = 32, MAX_PORT = 65535 };
 

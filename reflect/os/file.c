@@ -1,18 +1,19 @@
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #include "reflect/os/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "reflect/base/map.h"
-
-enum { CHUNK = 64 * 1024, MAX_LINKS = 40, MAX_TRIES = 1000, CLOCK_SECONDS = 3 };
+enum { CHUNK = 64 * 1024, MAX_LINKS = 40, MAX_TRIES = 1000 };
+enum { NANOSECONDS = 1000000000, CLOCK_TICK = NANOSECONDS / 50 };
 
 static alb_status failure(const char *verb, const char *path, int code, alb_error *error) {
   char reason[128] = "";
@@ -52,6 +53,20 @@ alb_status alb_slurp_file(const char *path, alb_text *out, alb_error *error) {
   return out->failed ? alb_out_of_memory(error) : ALB_OK;
 }
 
+int alb_read_within(const char *folder, const char *path, alb_text *out) {
+  char root[PATH_MAX], place[PATH_MAX];
+  if (!realpath(folder, root) || !realpath(path, place)) return errno;
+  size_t length = strlen(root);
+  if (strncmp(place, root, length) != 0 || place[length] != '/') return EXDEV;
+  int file = open(place, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* a pipe must not hang the game */
+  if (file < 0) return errno;
+  struct stat status;
+  int code = fstat(file, &status) ? errno : S_ISREG(status.st_mode) ? 0 : EINVAL;
+  if (!code) code = read_all(file, (size_t)status.st_size, out);
+  close(file);
+  return code ? code : out->too_long ? EFBIG : out->failed ? ENOMEM : 0;
+}
+
 static size_t folder_length(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? (size_t)(slash - path) + 1 : 0;
@@ -86,12 +101,18 @@ static int create_beside(const char *target, mode_t mode, char temporary[PATH_MA
   return file;
 }
 
-static int fill(int file, const struct stat *old, const char *bytes, size_t size) {
+int alb_write_all(int file, const char *bytes, size_t size) {
   while (size) {
     ssize_t written = write(file, bytes, size);
     if (written < 0 && errno != EINTR) return errno;
     if (written > 0) bytes += written, size -= (size_t)written;
   }
+  return 0;
+}
+
+static int fill(int file, const struct stat *old, const char *bytes, size_t size) {
+  int code = alb_write_all(file, bytes, size);
+  if (code) return code;
   /* Not every user, nor every file system, can keep these. */
   if (old && fchown(file, old->st_uid, old->st_gid)) (void)!fchown(file, (uid_t)-1, old->st_gid);
   if (old) (void)fchmod(file, old->st_mode & 07777);
@@ -127,13 +148,48 @@ alb_status alb_replace_file(const char *path, const char *bytes, size_t size, al
   return code ? failure("write", path, code, error) : ALB_OK;
 }
 
-uint64_t alb_file_fingerprint(const char *path, bool *is_recent) {
-  struct stat status;
-  *is_recent = false;
-  if (stat(path, &status)) return 0;
-  double age = difftime(time(NULL), status.st_ctim.tv_sec);
-  *is_recent = age < CLOCK_SECONDS && age > -CLOCK_SECONDS;
-  int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  return alb_hash((const char *)facts, sizeof facts) | 1;
+bool alb_may_exist(const char *path) {
+  struct stat info;
+  return lstat(path, &info) == 0 || errno == EACCES;
+}
+
+bool alb_is_folder(const char *path) {
+  struct stat info;
+  return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+int alb_list_folder(const char *path, alb_text *out) {
+  DIR *folder = opendir(path);
+  if (!folder) return errno;
+  for (const struct dirent *entry; (entry = readdir(folder));)
+    if (entry->d_name[0] != '.') alb_text_add(out, entry->d_name, strlen(entry->d_name) + 1);
+  closedir(folder);
+  return out->failed ? ENOMEM : 0;
+}
+
+/* Not realpath: a symbolic link may be pointed at the next build. */
+bool alb_absolute_path(const char *path, char out[ALB_PATH_ROOM]) {
+  *out = '\0';
+  if (*path != '/' && !getcwd(out, ALB_PATH_ROOM)) return false;
+  size_t used = strlen(out), room = ALB_PATH_ROOM - used;
+  return (size_t)snprintf(out + used, room, "%s%s", used ? "/" : "", path) < room;
+}
+
+static int64_t nanoseconds(struct timespec time) {
+  return (int64_t)time.tv_sec * NANOSECONDS + time.tv_nsec;
+}
+
+alb_file_version alb_file_version_of(const char *path) {
+  struct stat info;
+  if (stat(path, &info) != 0) return (alb_file_version){0};
+  return (alb_file_version){info.st_dev, info.st_ino, (uint64_t)info.st_size,
+                            nanoseconds(info.st_mtim), nanoseconds(info.st_ctim)};
+}
+
+/* File times advance by the kernel's tick, and on some file systems by two seconds. */
+bool alb_is_too_recent(const alb_file_version *version) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  int64_t step = version->changed % NANOSECONDS ? CLOCK_TICK : INT64_C(2) * NANOSECONDS;
+  return llabs(nanoseconds(now) - version->changed) <= step;
 }

@@ -11,38 +11,10 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <unwind.h>
 
-enum { NANOSECONDS = 1000000000, CLOCK_TICK = NANOSECONDS / 50, COPY_STEP = 16 * 1024 };
-
-static int64_t nanoseconds(struct timespec time) {
-  return (int64_t)time.tv_sec * NANOSECONDS + time.tv_nsec;
-}
-
-/* Not realpath: a symbolic link may be pointed at the next build. */
-bool alb_absolute_path(const char *path, char out[ALB_PATH_ROOM]) {
-  *out = '\0';
-  if (*path != '/' && !getcwd(out, ALB_PATH_ROOM)) return false;
-  size_t used = strlen(out), room = ALB_PATH_ROOM - used;
-  return (size_t)snprintf(out + used, room, "%s%s", used ? "/" : "", path) < room;
-}
-
-alb_file_version alb_file_version_of(const char *path) {
-  struct stat info;
-  if (stat(path, &info) != 0) return (alb_file_version){0};
-  return (alb_file_version){info.st_dev, info.st_ino, (uint64_t)info.st_size,
-                            nanoseconds(info.st_mtim), nanoseconds(info.st_ctim)};
-}
-
-/* File times advance by the kernel's tick, and on some file systems by two seconds. */
-bool alb_is_too_recent(const alb_file_version *version) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  int64_t step = version->changed % NANOSECONDS ? CLOCK_TICK : INT64_C(2) * NANOSECONDS;
-  return llabs(nanoseconds(now) - version->changed) <= step;
-}
+enum { COPY_STEP = 16 * 1024 };
 
 /* A read lease is refused while there is a writer. Should one come in the moment that we hold it,
    the kernel sends a signal: SIGURG is ignored by default, unlike SIGIO. */
@@ -53,22 +25,11 @@ static bool has_writer(int file) {
   return false;
 }
 
-static bool write_all(int file, const char *bytes, size_t size) {
-  while (size) {
-    ssize_t written = write(file, bytes, size);
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) return false;
-    bytes += written;
-    size -= (size_t)written;
-  }
-  return true;
-}
-
 static bool copy_bytes(alb_image *image, int source) {
   char buffer[COPY_STEP];
   for (ssize_t got; (got = read(source, buffer, sizeof buffer));) {
     if (got < 0 && errno == EINTR) continue;
-    if (got < 0 || !write_all(image->file, buffer, (size_t)got)) return false;
+    if (got < 0 || alb_write_all(image->file, buffer, (size_t)got)) return false;
     image->size += (size_t)got;
   }
   size_t length = image->size + 1; /* an empty file has bytes too */
@@ -122,7 +83,7 @@ static alb_status load_beside(alb_image *image, const char *path, alb_error *err
   (void)snprintf(name, sizeof name, "%s.XXXXXX", path);
   int file = mkostemp(name, O_CLOEXEC);
   alb_status status =
-      file >= 0 && write_all(file, image->bytes, image->size)
+      file >= 0 && !alb_write_all(file, image->bytes, image->size)
           ? open_code(image, name, error)
           : alb_fail(error, ALB_ERROR_UNAVAILABLE,
                      "it uses $ORIGIN, and no copy can be made in its folder: %s", strerror(errno));

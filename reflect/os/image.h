@@ -2,13 +2,7 @@
 #ifndef ALBEDO_REFLECT_OS_IMAGE_H
 #define ALBEDO_REFLECT_OS_IMAGE_H
 
-#include "reflect/base/error.h"
-
-/* What a file's directory entry says. All zero if there is no file. Times are in nanoseconds. */
-typedef struct alb_file_version {
-  uint64_t device, inode, size;
-  int64_t written, changed;
-} alb_file_version;
+#include "reflect/os/file.h"
 
 /* A private copy of a library's file, and its code once that is loaded. Zero is none. */
 typedef struct alb_image {
@@ -29,15 +23,7 @@ static inline bool alb_is_zero(const char *bytes, size_t size) {
   return !size;
 }
 
-/* ---- platform.c ---- */
-
-enum { ALB_PATH_ROOM = 4096 };
-
-bool alb_absolute_path(const char *path, char out[ALB_PATH_ROOM]);
-alb_file_version alb_file_version_of(const char *path);
-
-/* Whether the file could be written again now, and its times stay the same. */
-bool alb_is_too_recent(const alb_file_version *version);
+/* ---- image.c ---- */
 
 /* Sets `busy`, and copies nothing, if a process is known to have the file open for writing. */
 alb_status alb_copy_image(alb_image *image, const char *path, bool *busy, alb_error *error);
@@ -46,7 +32,7 @@ void alb_close_image(alb_image *image);
 
 bool alb_is_on_stack(const alb_image *image); /* of this thread */
 
-/* ---- elf.c ---- */
+/* ---- image_elf.c ---- */
 
 /* Refuses a file that the system's loader would crash on because it is not all there. */
 alb_status alb_check_image(const alb_image *image, alb_error *error);

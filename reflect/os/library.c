@@ -1,3 +1,4 @@
+#define _GNU_SOURCE
 #include "reflect/os/library.h"
 
 #include <dlfcn.h>
@@ -12,6 +13,10 @@ uintptr_t alb_thread_id(void) {
 }
 
 size_t alb_malloc_room(void *block) { return malloc_usable_size(block); }
+
+const char *alb_find_bytes(const char *text, size_t size, const char *wanted, size_t length) {
+  return memmem(text, size, wanted, length);
+}
 
 alb_status alb_open_library(const char *file, const char *feature, const alb_import *imports,
                             size_t count, void *table, alb_error *error) {

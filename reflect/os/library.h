@@ -1,4 +1,4 @@
-/* All that the library needs from the operating system and the compiler. */
+/* Shared libraries, and what the C library offers beyond C11. */
 #ifndef ALBEDO_REFLECT_OS_LIBRARY_H
 #define ALBEDO_REFLECT_OS_LIBRARY_H
 
@@ -11,6 +11,9 @@ uintptr_t alb_thread_id(void);
 
 /* How many bytes a block of malloc's really has. */
 size_t alb_malloc_room(void *block);
+
+/* As memmem, in time linear in the sizes. */
+const char *alb_find_bytes(const char *text, size_t size, const char *wanted, size_t length);
 
 /* A function of a library that is loaded only on use. */
 typedef struct alb_import {

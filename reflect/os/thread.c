@@ -1,22 +1,28 @@
 #define _DEFAULT_SOURCE
 #include "reflect/os/thread.h"
 
-#include <netinet/in.h>
 #include <signal.h>
-#include <string.h>
-#include <sys/random.h>
-#include <sys/socket.h>
 #include <time.h>
+#ifdef __linux__
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
 
-enum { BILLION = 1000000000 };
+enum { BILLION = 1000000000, DRAIN_TIME = 1000000 };
 
-uint64_t alb_nanoseconds(void) {
-  struct timespec now = {0};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * BILLION + (uint64_t)now.tv_nsec;
+int64_t alb_read_clock(intptr_t clock) {
+  struct timespec now;
+  if (clock_gettime((clockid_t)clock, &now) != 0) return -1;
+  return (int64_t)now.tv_sec * BILLION + now.tv_nsec;
 }
 
-bool alb_random_bytes(void *bytes, size_t size) { return getentropy(bytes, size) == 0; }
+uint64_t alb_nanoseconds(void) { return (uint64_t)alb_read_clock(CLOCK_MONOTONIC); }
+
+intptr_t alb_own_cpu_clock(void) {
+  clockid_t clock;
+  return pthread_getcpuclockid(pthread_self(), &clock) == 0 ? clock : CLOCK_PROCESS_CPUTIME_ID;
+}
 
 static bool start_condition(pthread_cond_t *condition) {
   pthread_condattr_t attributes;
@@ -44,6 +50,7 @@ void alb_monitor_unlock(alb_monitor *monitor) { pthread_mutex_unlock(&monitor->m
 void alb_monitor_notify(alb_monitor *monitor) { pthread_cond_broadcast(&monitor->changed); }
 
 bool alb_monitor_wait(alb_monitor *monitor, uint64_t deadline) {
+  if (deadline == ALB_NEVER) return pthread_cond_wait(&monitor->changed, &monitor->mutex) == 0;
   struct timespec until = {.tv_sec = (time_t)(deadline / BILLION),
                            .tv_nsec = (long)(deadline % BILLION)};
   return pthread_cond_timedwait(&monitor->changed, &monitor->mutex, &until) == 0;
@@ -57,13 +64,31 @@ void alb_without_signals(void (*body)(void *context), void *context) {
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-alb_socket_address alb_loopback_address(unsigned port) {
-  struct sockaddr_in loopback = {.sin_family = AF_INET,
-                                 .sin_port = htons((uint16_t)port),
-                                 .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  alb_socket_address address = {.bytes = {0}};
-  memcpy(&address, &loopback, sizeof loopback);
-  return address;
+static void *run_thread(void *self) {
+  alb_thread *thread = self;
+  thread->body(thread->argument);
+  return NULL;
 }
 
-void alb_hang_up(int socket) { shutdown(socket, SHUT_RDWR); }
+static void create_thread(void *self) {
+  alb_thread *thread = self;
+  thread->failure = pthread_create(&thread->handle, NULL, run_thread, thread);
+}
+
+int alb_thread_start(alb_thread *thread, void (*body)(void *argument), void *argument) {
+  *thread = (alb_thread){.body = body, .argument = argument};
+  alb_without_signals(create_thread, thread);
+  return thread->failure;
+}
+
+void alb_thread_join(alb_thread *thread) { pthread_join(thread->handle, NULL); }
+
+void alb_fence_all_threads(void) {
+#ifdef __linux__
+  if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
+      syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0)
+    return;
+#endif
+  /* No processor holds a store back for this long. */
+  nanosleep(&(struct timespec){.tv_nsec = DRAIN_TIME}, NULL);
+}

@@ -1,16 +1,19 @@
-/* What the inspector needs from the operating system. */
+/* Clocks, locks and threads. Times are in nanoseconds. */
 #ifndef ALBEDO_REFLECT_OS_THREAD_H
 #define ALBEDO_REFLECT_OS_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 #define ALB_MILLISECOND UINT64_C(1000000)
+#define ALB_NEVER UINT64_MAX /* as a deadline */
 
 uint64_t alb_nanoseconds(void); /* never goes back */
-bool alb_random_bytes(void *bytes, size_t size);
+
+/* The clock of the calling thread's CPU time. Getting it takes no system call. */
+intptr_t alb_own_cpu_clock(void);
+int64_t alb_read_clock(intptr_t clock); /* from any thread; negative if it cannot be read */
 
 /* A lock, and a way to wait for a change in what it guards. */
 typedef struct alb_monitor {
@@ -28,13 +31,18 @@ bool alb_monitor_wait(alb_monitor *monitor, uint64_t deadline); /* false once th
 /* Threads that `body` starts are given none of the program's signals, nor SIGPIPE. */
 void alb_without_signals(void (*body)(void *context), void *context);
 
-/* Room for a `struct sockaddr`. */
-typedef union alb_socket_address {
-  max_align_t alignment;
-  char bytes[32];
-} alb_socket_address;
+typedef struct alb_thread {
+  pthread_t handle;
+  void (*body)(void *argument);
+  void *argument;
+  int failure;
+} alb_thread;
 
-alb_socket_address alb_loopback_address(unsigned port);
-void alb_hang_up(int socket); /* it stays open, for its owner to close */
+/* Starts a thread that takes no signals. Returns 0 or an errno value. */
+int alb_thread_start(alb_thread *thread, void (*body)(void *argument), void *argument);
+void alb_thread_join(alb_thread *thread);
+
+/* Acts as a full fence in every thread, so that the others need only restrain the compiler. */
+void alb_fence_all_threads(void);
 
 #endif

@@ -141,9 +141,7 @@ alb_status alb_reloader_poll(alb_reloader *reloader, bool *reloaded, alb_error *
   if (reloaded) *reloaded = false;
   if (!reloader || reloader->polling || reloader->registry->reloading) return ALB_OK;
   alb_file_version version = alb_file_version_of(reloader->path);
-  if (is_same_file(&version, &reloader->tried) && version.changed == reloader->tried.changed &&
-      !reloader->unsure)
-    return ALB_OK;
+  if (alb_is_same_version(version, reloader->tried) && !reloader->unsure) return ALB_OK;
   if (alb_is_on_stack(&reloader->image)) return ALB_OK;
   attempt next = {.version = version};
   reloader->polling = true;

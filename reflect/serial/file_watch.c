@@ -12,8 +12,8 @@ struct alb_file_watch {
   alb_watch object;
   alb_registry *registry;
   alb_serial_options options;
-  uint64_t fingerprint,
-      contents; /* of the file when it was last read; `contents` is 0 if that failed */
+  alb_file_version version;    /* of the file when it was last read */
+  uint64_t contents;           /* their hash then, or 0 if reading failed */
   bool has_looked, may_differ; /* the second: it could have changed with no trace in its times */
   char path[];
 };
@@ -61,20 +61,20 @@ static alb_status apply(alb_file_watch *watch, alb_text *text, bool is_touched, 
 }
 
 alb_status alb_poll_file(alb_file_watch *watch, bool *applied, alb_error *error) {
-  bool unread, is_recent;
+  bool unread;
   if (!applied) applied = &unread;
   *applied = false;
   if (!watch->object.linked)
     return alb_fail(error, ALB_ERROR_UNAVAILABLE, "%s: the object that it was for has ended",
                     watch->path);
-  uint64_t fingerprint = alb_file_fingerprint(watch->path, &is_recent);
-  bool is_touched = !watch->has_looked || fingerprint != watch->fingerprint;
+  alb_file_version version = alb_file_version_of(watch->path);
+  bool is_touched = !watch->has_looked || !alb_is_same_version(version, watch->version);
   if (!is_touched && !watch->may_differ) return ALB_OK;
+  watch->version = version;
+  watch->may_differ = alb_is_too_recent(&version);
   alb_text text = {.memory = &watch->registry->memory, .limit = watch->options.max_size};
   alb_status status = apply(watch, &text, is_touched, applied, error);
   alb_text_free(&text);
-  watch->fingerprint = fingerprint;
-  watch->may_differ = is_recent;
   watch->has_looked = status != ALB_ERROR_MEMORY; /* which is no fault of the file's */
   if (!watch->has_looked) watch->contents = 0;
   return status;

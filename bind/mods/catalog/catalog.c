@@ -48,7 +48,7 @@ static bool is_known(const alb_mods *host, const char *folder) {
 }
 
 static bool has_file(const char *folder, const char *name) {
-  char path[PATH_SIZE];
+  char path[ALB_PATH_ROOM];
   return alb_join_path(path, folder, name) && alb_may_exist(path);
 }
 
@@ -57,7 +57,7 @@ static bool is_meant_as_mod(const char *folder, const char *name) {
   static const char *const signs[] = {"init.lua", manifest_file, "Init.lua", "init.lua.txt"};
   for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
     if (has_file(folder, signs[i])) return true;
-  char unzipped_twice[PATH_SIZE];
+  char unzipped_twice[ALB_PATH_ROOM];
   return alb_join_path(unzipped_twice, folder, name) && has_file(unzipped_twice, "init.lua");
 }
 
@@ -65,7 +65,7 @@ static alb_status scan(alb_mods *host, const char *folder, bool quiet, alb_error
   alb_text names = {.memory = host->memory};
   int failure = alb_list_folder(folder, &names);
   for (size_t at = 0; !failure && at < names.length; at += strlen(names.bytes + at) + 1) {
-    char path[PATH_SIZE];
+    char path[ALB_PATH_ROOM];
     if (alb_join_path(path, folder, names.bytes + at) && !is_known(host, path) &&
         is_meant_as_mod(path, names.bytes + at) && !add_mod(host, path, quiet))
       failure = ENOMEM;

@@ -1,5 +1,4 @@
 #include "bind/mods/catalog/source.h"
-#include "reflect/os/file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,24 +7,25 @@ enum { LARGEST_SOURCE = 16 << 20, MAX_SOURCES = 4096 };
 
 typedef struct source {
   struct source *next;
-  uint64_t fingerprint;
-  bool is_recent;    /* see alb_file_fingerprint */
+  alb_file_version version;
+  bool is_recent;    /* see alb_is_too_recent */
   uint64_t contents; /* their hash, or why they could not be read */
   char name[];
 } source;
 
 static size_t source_size(const char *name) { return sizeof(source) + strlen(name) + 1; }
 
-bool alb_join_path(char path[PATH_SIZE], const char *folder, const char *name) {
-  return snprintf(path, PATH_SIZE, "%s/%s", folder, name) < PATH_SIZE;
+bool alb_join_path(char path[ALB_PATH_ROOM], const char *folder, const char *name) {
+  return snprintf(path, ALB_PATH_ROOM, "%s/%s", folder, name) < ALB_PATH_ROOM;
 }
 
-/* The fingerprint is taken first, so a write meanwhile is seen the next time. */
+/* The version is taken first, so a write meanwhile is seen the next time. */
 static int read_file(const mod *m, source *file, alb_text *out) {
-  char path[PATH_SIZE];
+  char path[ALB_PATH_ROOM];
   *out = (alb_text){.memory = m->host->memory, .limit = LARGEST_SOURCE};
   if (!alb_join_path(path, m->folder, file->name)) return ENAMETOOLONG;
-  file->fingerprint = alb_file_fingerprint(path, &file->is_recent);
+  file->version = alb_file_version_of(path);
+  file->is_recent = alb_is_too_recent(&file->version);
   int failure = alb_read_within(m->folder, path, out);
   file->contents = failure ? (uint64_t)failure : alb_hash(out->bytes, out->length);
   file->is_recent |= failure == ENOMEM;
@@ -63,9 +63,10 @@ alb_status alb_read_source(mod *m, const char *name, alb_text *out, alb_error *e
 
 /* Only other contents count: editors and version control touch files that they leave the same. */
 static bool has_changed(const mod *m, source *file) {
-  char path[PATH_SIZE];
+  char path[ALB_PATH_ROOM];
   if (!alb_join_path(path, m->folder, file->name)) return false;
-  if (!file->is_recent && alb_file_fingerprint(path, &(bool){0}) == file->fingerprint) return false;
+  if (!file->is_recent && alb_is_same_version(alb_file_version_of(path), file->version))
+    return false;
   uint64_t before = file->contents;
   alb_text text;
   if (read_file(m, file, &text) == ENOMEM) file->contents = before;

@@ -3,7 +3,7 @@
 #define ALBEDO_BIND_MODS_CATALOG_SOURCE_H
 
 #include "bind/mods/host.h"
-#include "reflect/os/folder.h"
+#include "reflect/os/file.h"
 
 /* Reads a file of the mod's folder into `out`, which the caller frees, and watches it. Gives
    ALB_ERROR_NOT_FOUND if there is none. */
@@ -13,6 +13,6 @@ bool alb_sources_changed(mod *m);
 void alb_forget_sources(mod *m);
 
 /* False if the path would be too long. */
-bool alb_join_path(char path[PATH_SIZE], const char *folder, const char *name);
+bool alb_join_path(char path[ALB_PATH_ROOM], const char *folder, const char *name);
 
 #endif

@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 
 #include "bind/mods/jail/jail.h"
-#include "reflect/os/worker.h"
+#include "reflect/os/library.h"
+#include "reflect/os/thread.h"
 
 /* The game's thread shares these with the watchdog at the cost of plain moves. Where order
    matters, the watchdog pays for both: see alb_fence_all_threads. */
@@ -41,7 +42,9 @@ struct alb_guard {
   int64_t excused_nanoseconds, instructions;
   int depth;
   uintptr_t stack_base;
-  alb_worker *watchdog;
+  alb_thread watchdog;
+  alb_monitor monitor; /* its lock */
+  bool has_watchdog;
   /* Under the watchdog's lock: */
   int64_t tick;
   bool quitting;
@@ -75,7 +78,7 @@ struct alb_jail {
   /* Under the watchdog's lock: */
   unsigned sampled_call;
   int64_t spent;
-  bool sentenced;
+  bool found_overdue;
   alb_jail_failure failure;
 };
 

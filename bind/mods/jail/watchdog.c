@@ -4,7 +4,10 @@
    It touches a Lua state only to set the hook of an overdue call. Before that it raises
    ALERT_WATCHDOG, on which the game's thread waits for the lock before it frees any of the jail's
    memory or changes coroutine. */
+#include <string.h>
+
 #include "bind/mods/jail/internal.h"
+#include "reflect/base/error.h"
 
 enum {
   TICKS_PER_BUDGET = 8,
@@ -25,7 +28,7 @@ static sample take_sample(alb_guard *guard) {
   if (!now.jail) return now;
   now.call = PEEK(now.jail->call);
   now.clock = PEEK(guard->cpu_clock);
-  now.time = alb_read_cpu_clock(now.clock);
+  now.time = alb_read_clock(now.clock);
   return now;
 }
 
@@ -37,12 +40,12 @@ static int64_t time_between(alb_guard *guard, const sample *before, const sample
   return ran_alone || passed < guard->tick ? passed : guard->tick;
 }
 
-static void sentence(alb_guard *guard, alb_jail *jail, unsigned call) {
+static void stop_overdue_call(alb_guard *guard, alb_jail *jail, unsigned call) {
   atomic_fetch_or(&jail->alerts, ALERT_WATCHDOG);
   alb_fence_all_threads();
   lua_State *thread = PEEK(jail->thread);
   if (!thread || PEEK(jail->call) != call) return;
-  jail->sentenced = true;
+  jail->found_overdue = true;
   if (PEEK(guard->running) == jail) lua_sethook(thread, alb_jail_hook, LUA_MASKCOUNT, 1);
 }
 
@@ -53,60 +56,72 @@ static void account(alb_guard *guard, const sample *now, int64_t passed) {
   jail->sampled_call = now->call;
   bool has_heard = PEEK(jail->alerts) & (ALERT_OVERDUE | ALERT_FAILED);
   if (jail->time_budget && jail->spent >= jail->time_budget && !has_heard)
-    sentence(guard, jail, now->call);
+    stop_overdue_call(guard, jail, now->call);
 }
 
 static void park(alb_guard *guard, unsigned switches) {
   atomic_store(&guard->parked, true);
   alb_fence_all_threads();
   if (PEEK(guard->switches) == switches && !PEEK(guard->running))
-    while (PEEK(guard->parked) && !guard->quitting) alb_worker_wait(guard->watchdog, 0);
+    while (PEEK(guard->parked) && !guard->quitting) alb_monitor_wait(&guard->monitor, ALB_NEVER);
   POKE(guard->parked, false);
 }
 
 static void keep_watch(void *argument) {
   alb_guard *guard = argument;
   sample before = {.time = -1};
+  alb_monitor_lock(&guard->monitor);
   for (int64_t idle = 0; !guard->quitting;) {
     sample now = take_sample(guard);
     if (now.jail) account(guard, &now, time_between(guard, &before, &now));
     idle = now.jail || now.switches != before.switches ? 0 : idle + guard->tick;
     before = now;
     if (idle < IDLE_TIME)
-      alb_worker_wait(guard->watchdog, guard->tick);
+      alb_monitor_wait(&guard->monitor, alb_nanoseconds() + (uint64_t)guard->tick);
     else
       park(guard, now.switches);
   }
+  alb_monitor_unlock(&guard->monitor);
 }
 
 void alb_watchdog_wake(alb_guard *guard) {
-  alb_worker_lock(guard->watchdog);
+  alb_monitor_lock(&guard->monitor);
   POKE(guard->parked, false);
-  alb_worker_wake(guard->watchdog);
-  alb_worker_unlock(guard->watchdog);
+  alb_monitor_notify(&guard->monitor);
+  alb_monitor_unlock(&guard->monitor);
 }
 
 void alb_watchdog_settle(alb_jail *jail) {
-  alb_worker *watchdog = jail->guard->watchdog;
-  if (!watchdog) return;
-  alb_worker_lock(watchdog);
-  if (jail->sentenced) atomic_fetch_or(&jail->alerts, ALERT_OVERDUE);
-  jail->sentenced = false;
+  alb_guard *guard = jail->guard;
+  if (!guard->has_watchdog) return;
+  alb_monitor_lock(&guard->monitor);
+  if (jail->found_overdue) atomic_fetch_or(&jail->alerts, ALERT_OVERDUE);
+  jail->found_overdue = false;
   atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_WATCHDOG);
-  alb_worker_unlock(watchdog);
+  alb_monitor_unlock(&guard->monitor);
+}
+
+static alb_status start_watchdog(alb_guard *guard, alb_error *error) {
+  if (!alb_monitor_start(&guard->monitor)) return alb_out_of_memory(error);
+  int failure = alb_thread_start(&guard->watchdog, keep_watch, guard);
+  guard->has_watchdog = !failure;
+  if (!failure) return ALB_OK;
+  alb_monitor_end(&guard->monitor);
+  return alb_fail(error, ALB_ERROR_UNAVAILABLE, "cannot start the watchdog's thread: %s",
+                  strerror(failure));
 }
 
 alb_status alb_watchdog_cover(alb_guard *guard, int64_t budget, alb_error *error) {
   int64_t tick = budget / TICKS_PER_BUDGET;
   if (tick < SHORTEST_TICK) tick = SHORTEST_TICK;
   if (tick > LONGEST_TICK) tick = LONGEST_TICK;
-  if (!guard->watchdog) {
+  if (!guard->has_watchdog) {
     guard->tick = tick;
-    return alb_worker_start(&guard->memory, keep_watch, guard, &guard->watchdog, error);
+    return start_watchdog(guard, error);
   }
-  alb_worker_lock(guard->watchdog);
+  alb_monitor_lock(&guard->monitor);
   if (tick < guard->tick) guard->tick = tick;
-  alb_worker_unlock(guard->watchdog);
+  alb_monitor_unlock(&guard->monitor);
   return ALB_OK;
 }
 
@@ -119,12 +134,13 @@ alb_guard *alb_guard_create(const alb_memory *memory) {
 void alb_guard_destroy(alb_guard *guard) {
   if (!guard) return;
   alb_memory memory = guard->memory;
-  if (guard->watchdog) {
-    alb_worker_lock(guard->watchdog);
+  if (guard->has_watchdog) {
+    alb_monitor_lock(&guard->monitor);
     guard->quitting = true;
-    alb_worker_wake(guard->watchdog);
-    alb_worker_unlock(guard->watchdog);
-    alb_worker_join(&memory, guard->watchdog);
+    alb_monitor_notify(&guard->monitor);
+    alb_monitor_unlock(&guard->monitor);
+    alb_thread_join(&guard->watchdog);
+    alb_monitor_end(&guard->monitor);
   }
   alb_free(&memory, guard, sizeof *guard);
 }

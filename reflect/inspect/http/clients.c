@@ -1,4 +1,5 @@
 #include "reflect/inspect/http/clients.h"
+#include "reflect/os/socket.h"
 
 static bool goes_before(const alb_client *a, const alb_client *b) {
   return a->state != b->state ? a->state < b->state : a->since < b->since;

@@ -10,6 +10,7 @@
 
 #include "reflect/inspect/http/clients.h"
 #include "reflect/os/library.h"
+#include "reflect/os/socket.h"
 
 enum {
   CONNECTION_MEMORY = 32 * 1024, /* the headers must fit in it */
