@@ -1,14 +1,15 @@
 /* Describes fields and annotations as plain tables. */
-#include <math.h>
-
 #include "bind/api/api.h"
 #include "reflect/registry/annotations.h"
 
-static void push_number(lua_State *L, long double number) {
-  if (number == floorl(number) && number >= -0x1p63L && number < 0x1p63L)
-    lua_pushinteger(L, (lua_Integer)number);
+/* Above INT64_MAX, what no float holds keeps its bits, as the value of a uint64_t does. */
+static void push_number(lua_State *L, alb_number number) {
+  long double real = alb_round_to_real(number, sizeof(lua_Number));
+  if (number.kind == ALB_NUMBER_INT ||
+      (number.kind == ALB_NUMBER_UINT && alb_compare_numbers(number, alb_real(real))))
+    lua_pushinteger(L, number.bits);
   else
-    lua_pushnumber(L, (lua_Number)number);
+    lua_pushnumber(L, (lua_Number)real);
 }
 
 static void push_argument(lua_State *L, const alb_attribute_desc *attribute) {
@@ -18,11 +19,11 @@ static void push_argument(lua_State *L, const alb_attribute_desc *attribute) {
   } else if (numbers == 2) {
     lua_createtable(L, 2, 0);
     for (int i = 0; i < 2; i++) {
-      push_number(L, attribute->numbers[i]);
+      push_number(L, alb_argument(attribute, i));
       lua_rawseti(L, -2, i + 1);
     }
   } else if (numbers) {
-    push_number(L, attribute->numbers[0]);
+    push_number(L, alb_argument(attribute, 0));
   } else {
     lua_pushboolean(L, true);
   }

@@ -128,7 +128,7 @@ static void fill_in_length(call *c, const alb_field *param, argument *arg) {
   alb_store_integer(type, out, (int64_t)arg->count);
   if (by_pointer) arg->value.pointer = out;
   if (alb_load_integer(type, out) != (int64_t)arg->count ||
-      !alb_integer_in_range(&param->checks, type, (int64_t)arg->count))
+      (param->checks.ranged && !alb_integer_in_range(&param->checks, (int64_t)arg->count, false)))
     alb_raise(c->L, "%s: %zu elements are out of range for %s %s", c->plan->name, arg->count,
               type->name, param->name);
 }

@@ -24,7 +24,7 @@ static void check_requirements(call *c, const alb_field *param, void *pointer) {
     if (use->word != ALB_WORD_REQUIRES) continue;
     const alb_function *test = param->named[i];
     int64_t given = run_test(c, test, pointer);
-    if (use->key ? (long double)given == use->numbers[0] : given != 0) continue;
+    if (alb_meets(use, given)) continue;
     error_path where = alb_argument_path(c, param);
     char name[ALB_SPELLING_SIZE];
     alb_raise_at(c->L, &where, "expected a %s for which %s is %s, got one for which it is %lld",

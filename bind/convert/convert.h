@@ -5,6 +5,7 @@
 #include "bind/object/frame.h"
 #include "bind/object/policy.h"
 #include "bind/object/view.h"
+#include "reflect/object/number.h"
 
 /* Room for any scalar or pointer. */
 typedef union cell {

@@ -68,9 +68,8 @@ void alb_end_pointers_if_moved(object *container, element_layout before) {
 
 static void check_length_fits(lua_State *L, const error_path *where, const alb_field *length,
                               size_t count) {
-  unsigned bits = length->bit_width ? length->bit_width : 8 * (unsigned)length->type->size;
-  if ((int64_t)count > alb_integer_bounds(bits, length->type->is_signed).max ||
-      !alb_integer_in_range(&length->checks, length->type, (int64_t)count))
+  alb_scalar_rules rules = alb_field_rules(length, 0);
+  if (alb_check_number(&rules, alb_unsigned(count), NULL) != ALB_OK)
     alb_raise_at(L, where, "%zu elements are out of range for %s", count, length->name);
 }
 

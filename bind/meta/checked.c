@@ -6,8 +6,9 @@
 #include "bind/meta/meta.h"
 
 static bool allows(const alb_checks *checks, const alb_type *type, cell value) {
-  if (type->kind != ALB_KIND_FLOAT) return alb_integer_in_range(checks, type, value.integer);
-  return !checks->ranged || alb_real_in_range(checks, type, value.real);
+  if (!checks->ranged) return true;
+  return type->kind == ALB_KIND_FLOAT ? alb_real_in_range(checks, type->size, value.real)
+                                      : alb_integer_in_range(checks, value.integer, true);
 }
 
 static bool all_allow(const object *o, const alb_field *field, cell value) {

@@ -102,16 +102,16 @@
 #define ALB_PLAIN_(id, p, none) ALB_USE_(id, p, none)
 #define ALB_STRING_(id, p, string) ALB_USE_(id, p, .text = "" string)
 #define ALB_NAME_(id, p, name) ALB_USE_(id, p, .text = ALB_IF_EMPTY_(name, NULL, #name))
-#define ALB_NUMBER_(id, p, n) ALB_USE_(id, p, .numbers = {n})
-#define ALB_RANGE_(id, p, low, high) ALB_USE_(id, p, .numbers = {low, high})
+#define ALB_NUMBER_(id, p, n) ALB_USE_(id, p, ALB_NUMBERS(n, 0))
+#define ALB_RANGE_(id, p, low, high) ALB_USE_(id, p, ALB_NUMBERS(low, high))
 #define ALB_CONTAINER_(id, p, name) ALB_USE_(id, p, .container = &name)
 /* Pasting refuses a quoted key, which would keep its quotes. */
 #define ALB_META_(id, p, name, value) ALB_USE_(id, p, .key = &ALB_QUOTE_(_##name)[1], \
   .text = _Generic((value), char *: (value), default: NULL), \
-  .numbers = {_Generic((value), char *: 0, default: (value))})
+  ALB_NUMBERS(_Generic((value), char *: 0, default: (value)), 0))
 #define ALB_REQUIRES_(id, p, ...) ALB_REQUIREMENT_(id, p, __VA_ARGS__, , )
 #define ALB_REQUIREMENT_(id, p, name, value, ...) ALB_USE_(id, p, .text = #name, \
-  .key = ALB_IF_EMPTY_(value, NULL, #value), .numbers = {value + 0})
+  .key = ALB_IF_EMPTY_(value, NULL, #value), ALB_NUMBERS(value + 0, 0))
 #define ALB_DOC_(id, p, string) (), (.doc = "" string,), ()
 #define ALB_PARTIAL_(id, p, none) (), (.flags = ALB_TYPE_PARTIAL,), ()
 #define ALB_BITS_(id, p, none) (), (), (())

@@ -12,7 +12,7 @@
 
 #include "container.h"
 
-#define ALB_DESCRIPTOR_VERSION 1
+#define ALB_DESCRIPTOR_VERSION 2
 
 /* Any C function. Cast it back before a call. */
 typedef void (*alb_address)(void);
@@ -124,8 +124,14 @@ typedef enum alb_word {
   ALB_WORD_CAPACITY /* text names a field */
 } alb_word;
 
+typedef enum alb_number_kind {
+  ALB_NUMBER_REAL,
+  ALB_NUMBER_INT, /* an int64_t */
+  ALB_NUMBER_UINT /* a uint64_t */
+} alb_number_kind;
+
 typedef struct alb_attribute_desc {
-  long double numbers[2]; /* wide enough for any 64-bit integer */
+  long double numbers[2]; /* may round a 64-bit integer: `integers` has it exactly */
   const char *text;
   union {
     const char *key;
@@ -134,7 +140,21 @@ typedef struct alb_attribute_desc {
   };
   uint8_t word;
   uint8_t param; /* on a function or signature: 0 for itself and its result, else from 1 */
+  /* Since version 2. In what alb_attribute returns, every whole number that fits in 64 bits is an
+     integer, and only one above INT64_MAX is ALB_NUMBER_UINT. */
+  uint8_t kinds[2];    /* the alb_number_kind of each of `numbers` */
+  int64_t integers[2]; /* the bits of those that are not ALB_NUMBER_REAL */
 } alb_attribute_desc;
+
+/* Sets an attribute's `numbers`, `kinds` and `integers` from two constants of any numeric type. */
+#define ALB_NUMBERS(first, second)                              \
+  .numbers = {(long double)(first), (long double)(second)},     \
+  .kinds = {ALB_NUMBER_KIND_(first), ALB_NUMBER_KIND_(second)}, \
+  .integers = {ALB_NUMBER_BITS_(first), ALB_NUMBER_BITS_(second)}
+#define ALB_IS_REAL_(x) ((0 ? (x) : 1) / 2 > 0)
+#define ALB_NUMBER_KIND_(x) \
+  (ALB_IS_REAL_(x) ? ALB_NUMBER_REAL : (x) > 0 ? ALB_NUMBER_UINT : ALB_NUMBER_INT)
+#define ALB_NUMBER_BITS_(x) (ALB_IS_REAL_(x) ? 0 : (int64_t)(x))
 
 /* Members of anonymous structs and unions are listed as fields of the type that holds them. */
 typedef struct alb_field_desc {
@@ -235,7 +255,10 @@ enum {
 };
 
 typedef struct alb_module_desc {
-  uint32_t version; /* ALB_DESCRIPTOR_VERSION */
+  /* ALB_DESCRIPTOR_VERSION. The headers of version 1 had all 32 bits for it, so a binary that was
+     built with them has 0 here. That tells it from a source of version 1 that was built with
+     these headers, whose tables already have today's layout. */
+  uint32_t : 8, version : 16, : 8;
   uint32_t flags;
   const char *name;
   const alb_type_desc *types;

@@ -1,11 +1,12 @@
 /* Numbers as text. The C library does the rounding, but never sees or gives us a decimal point,
    which is all that a locale changes: 12.5 goes to it as 125e-1. */
+#include "reflect/base/decimal.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "reflect/object/number.h"
+#include <string.h>
 
 /* More digits than can decide how a double rounds. */
 enum { MAX_DIGITS = 800, MAX_EXPONENT = 1000000 };
@@ -32,10 +33,14 @@ static size_t show_exponent(long exponent, char *buffer) {
   return length + show_digits((uint64_t)labs(exponent), buffer + length);
 }
 
-size_t alb_show_integer(long double value, char buffer[ALB_DECIMAL_SIZE]) {
-  bool negative = signbit(value);
+static size_t show_signed(bool is_negative, uint64_t magnitude, char *buffer) {
   buffer[0] = '-';
-  return negative + show_digits((uint64_t)fabsl(value), buffer + negative);
+  return is_negative + show_digits(magnitude, buffer + is_negative);
+}
+
+size_t alb_show_integer(alb_number integer, char buffer[ALB_DECIMAL_SIZE]) {
+  uint64_t bits = (uint64_t)integer.bits;
+  return show_signed(alb_is_negative(integer), alb_is_negative(integer) ? 0 - bits : bits, buffer);
 }
 
 /* Leaves `count` digits in `digits`, and gives the power of ten of the first. */
@@ -67,7 +72,7 @@ static size_t place_point(const char *digits, int count, int power, char *buffer
 size_t alb_show_real(long double value, size_t size, char buffer[ALB_DECIMAL_SIZE]) {
   long double magnitude = fabsl(value);
   if (magnitude < (size == sizeof(float) ? 1e9L : 1e15L) && magnitude == (int64_t)magnitude) {
-    size_t length = alb_show_integer(value, buffer);
+    size_t length = show_signed(signbit(value), (uint64_t)(int64_t)magnitude, buffer);
     memcpy(buffer + length, ".0", 3);
     return length + 2;
   }
@@ -88,6 +93,7 @@ typedef struct scanner {
   char digits[MAX_DIGITS + 24];
   size_t count;
   long exponent;
+  bool is_negative, is_plain; /* a plain number has no point and no exponent */
 } scanner;
 
 static bool accept(scanner *scan, char c) {
@@ -121,29 +127,56 @@ static bool scan_exponent(scanner *scan) {
   return scan->at > start;
 }
 
-static long double value_of(scanner *scan, size_t size) {
-  if (!scan->count) return 0;
-  if (scan->exponent || scan->count > 18 || size <= sizeof(double)) {
-    show_exponent(scan->exponent, scan->digits + scan->count);
-    return round_to(size, scan->digits);
-  }
-  int64_t small = 0;
-  for (size_t i = 0; i < scan->count; i++) small = small * 10 + (scan->digits[i] - '0');
-  return (long double)small;
+/* Leaves the number as `digits` times ten to the `exponent`. That is negative only for a fraction.
+ */
+static bool scan_number(scanner *scan, const char *text, size_t length) {
+  scan->at = text, scan->end = text + length, scan->count = 0, scan->exponent = 0;
+  scan->is_negative = accept(scan, '-');
+  if (!scan_digits(scan, false)) return false;
+  scan->is_plain = scan->at == scan->end;
+  if (accept(scan, '.') && !scan_digits(scan, true)) return false;
+  if ((accept(scan, 'e') || accept(scan, 'E')) && !scan_exponent(scan)) return false;
+  for (; scan->exponent < 0 && scan->count && scan->digits[scan->count - 1] == '0';
+       scan->exponent++)
+    scan->count--;
+  if (!scan->count) scan->exponent = 0;
+  return scan->at == scan->end;
 }
 
-bool alb_parse_decimal(const char *text, size_t length, size_t size, alb_decimal *out) {
+/* Gives false if the whole number that was scanned does not fit in 64 bits. */
+static bool take_integer(const scanner *scan, alb_number *out) {
+  uint64_t magnitude = 0;
+  for (size_t i = 0; i < scan->count + (size_t)scan->exponent; i++) {
+    unsigned digit = i < scan->count ? (unsigned)(scan->digits[i] - '0') : 0;
+    if (i > 18 && magnitude > (UINT64_MAX - digit) / 10) return false;
+    magnitude = magnitude * 10 + digit;
+  }
+  *out = scan->is_negative ? alb_signed((int64_t)(0 - magnitude)) : alb_unsigned(magnitude);
+  return !scan->is_negative || magnitude <= (uint64_t)INT64_MAX + 1;
+}
+
+bool alb_parse_number(const char *text, size_t length, size_t size, alb_number *out) {
   scanner scan;
-  scan.at = text, scan.end = text + length, scan.count = 0, scan.exponent = 0;
-  bool negative = accept(&scan, '-');
-  if (!scan_digits(&scan, false)) return false;
-  out->is_integer = scan.at == scan.end;
-  if (accept(&scan, '.') && !scan_digits(&scan, true)) return false;
-  if ((accept(&scan, 'e') || accept(&scan, 'E')) && !scan_exponent(&scan)) return false;
-  for (; scan.exponent < 0 && scan.count && scan.digits[scan.count - 1] == '0'; scan.exponent++)
-    scan.count--;
-  out->is_whole = !scan.count || scan.exponent >= 0;
-  out->value = value_of(&scan, out->is_integer ? sizeof(long double) : size);
-  if (negative) out->value = -out->value;
-  return scan.at == scan.end;
+  if (!scan_number(&scan, text, length)) return false;
+  if (scan.is_plain && scan.count && take_integer(&scan, out)) return true; /* -0 keeps its sign */
+  show_exponent(scan.exponent, scan.digits + scan.count);
+  long double magnitude = scan.count ? round_to(size, scan.digits) : 0;
+  *out = alb_real(scan.is_negative ? -magnitude : magnitude);
+  return true;
+}
+
+bool alb_parse_integer(const char *text, size_t length, alb_number *out) {
+  scanner scan;
+  if (!scan_number(&scan, text, length) || scan.exponent < 0) return false;
+  if (!take_integer(&scan, out)) *out = alb_real(INFINITY);
+  return true;
+}
+
+bool alb_parse_index(const char *text, size_t length, size_t limit, size_t *out) {
+  alb_number number;
+  if (!alb_parse_integer(text, length, &number) || number.kind != ALB_NUMBER_INT ||
+      number.bits < 0 || (uint64_t)number.bits >= limit)
+    return false;
+  *out = (size_t)number.bits;
+  return true;
 }

@@ -33,15 +33,14 @@ static void add_quoted(trail *self, const char *text) {
   add(self, "\"");
 }
 
-static void add_number(trail *self, const alb_type *type, long double number) {
+static void add_number(trail *self, alb_number number, size_t size) {
   char digits[ALB_DECIMAL_SIZE];
-  bool is_real = type && type->kind == ALB_KIND_FLOAT;
-  if (is_real && number - number != 0)
-    add_quoted(self, number > 0 ? "inf" : number < 0 ? "-inf" : "nan");
+  if (number.kind != ALB_NUMBER_REAL)
+    add_bytes(self, digits, alb_show_integer(number, digits));
+  else if (number.real - number.real != 0)
+    add_quoted(self, number.real > 0 ? "inf" : number.real < 0 ? "-inf" : "nan");
   else
-    add_bytes(self, digits,
-              is_real ? alb_show_real(number, type->size, digits)
-                      : alb_show_integer(number, digits));
+    add_bytes(self, digits, alb_show_real(number.real, size, digits));
 }
 
 static void add_key(trail *self, const alb_type *type, const void *key) {
@@ -55,7 +54,7 @@ static void add_key(trail *self, const alb_type *type, const void *key) {
   else if (type->kind == ALB_KIND_BOOL)
     add(self, alb_load_integer(type, key) ? "true" : "false");
   else
-    add_number(self, type, alb_read_number(type, NULL, key));
+    add_number(self, alb_read_number(type, NULL, key), type->size);
 }
 
 static void add_step(trail *self, const alb_spot *at) {
@@ -75,7 +74,7 @@ static void add_step(trail *self, const alb_spot *at) {
   else if (alb_spot_is_map(at->outer))
     add_key(self, at->outer->field->key, alb_spot_key(at));
   else
-    add_number(self, NULL, (long double)at->index);
+    add_number(self, alb_unsigned(at->index), 0);
   add(self, "]");
 }
 

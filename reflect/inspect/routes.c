@@ -140,7 +140,7 @@ void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
   alb_sweep_ids(inspector);
   alb_task_put(&task, "{");
   letter->status = alb_fault_status(put_outcome(&task, letter->route, letter->body, false));
-  alb_task_put_number(&task, ",\"generation\":", (long double)inspector->generation);
+  alb_task_put_number(&task, ",\"generation\":", alb_unsigned(inspector->generation));
   alb_task_put(&task, "}\n");
   /* Another thread frees the reply, and may not use the registry's allocator. */
   letter->reply = task.out.failed ? NULL : malloc(task.out.length);

@@ -1,7 +1,6 @@
 /* What every operation needs: errors, memory, limits, the body's members and pieces of JSON. */
 #include "reflect/inspect/task.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -52,14 +51,10 @@ bool alb_task_count(alb_task *task, const alb_json *body, const char *name, size
                     size_t *out) {
   const alb_json *value = alb_json_get(body, name);
   if (!value) return true;
-  alb_decimal number;
-  if (value->kind != ALB_JSON_NUMBER ||
-      !alb_parse_decimal(value->text, value->count, sizeof(double), &number) || !number.is_whole ||
-      !(number.value >= 0 && number.value <= (long double)most))
-    return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'%s' must be an integer from 0 to %zu", name,
-                         most);
-  *out = (size_t)number.value;
-  return true;
+  if (value->kind == ALB_JSON_NUMBER && alb_parse_index(value->text, value->count, most + 1, out))
+    return true;
+  return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'%s' must be an integer from 0 to %zu", name,
+                       most);
 }
 
 const char *alb_json_c_string(const alb_json *value) {
@@ -81,18 +76,18 @@ void alb_task_put_string(alb_task *task, const char *before, const char *text) {
 }
 
 /* JavaScript would round a larger integer, so that goes as a string. */
-void alb_task_put_number(alb_task *task, const char *before, long double number) {
+void alb_task_put_number(alb_task *task, const char *before, alb_number number) {
   alb_task_put(task, before);
-  char digits[ALB_DECIMAL_SIZE];
-  if (number >= -0x1p63L && number < 0x1p64L && number == floorl(number)) {
-    const char *quote = fabsl(number) < 0x1p53L ? "" : "\"";
-    alb_task_put(task, quote);
-    alb_text_add(&task->out, digits, alb_show_integer(number, digits));
-    alb_task_put(task, quote);
-  } else if ((long double)(float)number == number) {
-    alb_json_write_real(&task->out, sizeof(float), &(float){(float)number});
+  if (number.kind != ALB_NUMBER_REAL) {
+    int64_t limit = INT64_C(1) << 53;
+    bool is_small = number.kind == ALB_NUMBER_INT && number.bits > -limit && number.bits < limit;
+    alb_task_put(task, is_small ? "" : "\"");
+    alb_json_write_integer(&task->out, number);
+    alb_task_put(task, is_small ? "" : "\"");
+  } else if ((float)number.real == number.real) {
+    alb_json_write_real(&task->out, sizeof(float), &(float){(float)number.real});
   } else {
-    alb_json_write_real(&task->out, sizeof(double), &(double){(double)number});
+    alb_json_write_real(&task->out, sizeof(double), &(double){(double)number.real});
   }
 }
 

@@ -67,7 +67,7 @@ static inline void alb_task_put(alb_task *task, const char *json) {
 
 /* Each writes `before` as it is, and then the value. */
 void alb_task_put_string(alb_task *task, const char *before, const char *text);
-void alb_task_put_number(alb_task *task, const char *before, long double number);
+void alb_task_put_number(alb_task *task, const char *before, alb_number number);
 
 /* Writes a comma, unless an array or object has just been opened. */
 void alb_task_separate(alb_task *task);

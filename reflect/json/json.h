@@ -2,6 +2,7 @@
 #ifndef ALBEDO_REFLECT_JSON_JSON_H
 #define ALBEDO_REFLECT_JSON_JSON_H
 
+#include "reflect/base/decimal.h"
 #include "reflect/base/text.h"
 #include "reflect/object/number.h"
 
@@ -53,6 +54,8 @@ void alb_json_write_string(alb_text *out, const char *text, size_t length);
 /* The shortest text that reads back as the float of this size at `at`, always with a point or an
    exponent; or one of the strings "inf", "-inf", "nan", and "nan:BITS" for an unusual NaN. */
 void alb_json_write_real(alb_text *out, size_t size, const void *at);
+
+void alb_json_write_integer(alb_text *out, alb_number integer);
 
 /* A bool, a number, or an enum: its name, else its number; for flags, an array of names.
    `field`, which may be NULL, says if it is a bit-field. */

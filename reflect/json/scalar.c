@@ -22,24 +22,18 @@ static alb_status mismatch(const alb_json *value, const alb_type *type, alb_erro
   return alb_fail(error, ALB_ERROR_DATA, "expected %s, got %s", wanted, kinds[value->kind]);
 }
 
-static alb_status parse(const alb_json *value, const alb_type *type, alb_decimal *number,
-                        alb_error *error) {
-  bool is_real = type->kind == ALB_KIND_FLOAT;
-  if (!alb_parse_decimal(value->text, value->count, is_real ? type->size : sizeof(long double),
-                         number) ||
-      !(is_real || number->is_whole))
-    return mismatch(value, type, error);
-  if (!isinf(number->value)) return ALB_OK;
-  return alb_fail(error, ALB_ERROR_DATA, "%.*s is out of range for %s", shown(value), value->text,
-                  type->name);
-}
-
 static alb_status read_number(const alb_json *value, const alb_scalar_rules *rules, void *at,
                               alb_error *error) {
-  alb_decimal number = {0};
-  alb_status status = parse(value, rules->type, &number, error);
-  if (status) return status;
-  return (number.is_integer ? alb_write_integer : alb_write_number)(rules, number.value, at, error);
+  const alb_type *type = rules->type;
+  alb_number number;
+  if (type->kind == ALB_KIND_FLOAT
+          ? !alb_parse_number(value->text, value->count, type->size, &number)
+          : !alb_parse_integer(value->text, value->count, &number))
+    return mismatch(value, type, error);
+  if (number.kind == ALB_NUMBER_REAL && isinf(number.real))
+    return alb_fail(error, ALB_ERROR_DATA, "%.*s is out of range for %s", shown(value), value->text,
+                    type->name);
+  return alb_write_number(rules, number, at, error);
 }
 
 static bool parse_hex(const char *text, size_t length, uint64_t *bits) {
@@ -59,9 +53,9 @@ static bool is(const alb_json *value, const char *word) {
 static alb_status read_special(const alb_json *value, const alb_scalar_rules *rules, void *at,
                                alb_error *error) {
   if (is(value, "inf") || is(value, "Infinity"))
-    return alb_write_number(rules, INFINITY, at, error);
+    return alb_write_number(rules, alb_real(INFINITY), at, error);
   if (is(value, "-inf") || is(value, "-Infinity"))
-    return alb_write_number(rules, -INFINITY, at, error);
+    return alb_write_number(rules, alb_real(-INFINITY), at, error);
   uint64_t wide = ALB_DOUBLE_NAN;
   bool has_bits = (value->count == 12 || value->count == 20) && memcmp(value->text, "nan:", 4) == 0;
   if (has_bits) wide = 0;
@@ -78,10 +72,10 @@ static alb_status read_special(const alb_json *value, const alb_scalar_rules *ru
 static alb_status add_flag(const alb_json *flag, const alb_scalar_rules *rules, int64_t *bits,
                            alb_error *error) {
   if (flag->kind == ALB_JSON_STRING)
-    return alb_add_constant(rules->type, flag->text, flag->count, bits, error);
+    return alb_add_constant(rules, flag->text, flag->count, bits, error);
   if (flag->kind != ALB_JSON_NUMBER) return mismatch(flag, rules->type, error);
   int64_t number = 0;
-  alb_scalar_rules any = {.type = rules->type, .unchecked = true};
+  alb_scalar_rules any = {.type = rules->type, .options = ALB_FIT_ONLY};
   alb_status status = read_number(flag, &any, &number, error);
   *bits |= alb_load_integer(rules->type, &number);
   return status;
@@ -97,7 +91,7 @@ static alb_status read_names(const alb_json *value, const alb_scalar_rules *rule
     alb_status status = add_flag(flag, rules, &bits, error);
     if (status) return status;
   }
-  return alb_write_number(rules, alb_enum_number(rules->type, bits), at, error);
+  return alb_write_number(rules, alb_integer(bits, rules->type->is_signed), at, error);
 }
 
 alb_status alb_json_read_scalar(const alb_json *value, const alb_scalar_rules *rules, void *at,
@@ -106,8 +100,9 @@ alb_status alb_json_read_scalar(const alb_json *value, const alb_scalar_rules *r
   bool is_text = value->kind == ALB_JSON_STRING;
   if (type->kind == ALB_KIND_BOOL &&
       (value->kind == ALB_JSON_TRUE || value->kind == ALB_JSON_FALSE))
-    return alb_write_number(rules, value->kind == ALB_JSON_TRUE, at, error);
-  if (value->kind == ALB_JSON_NUMBER && (type->kind != ALB_KIND_BOOL || rules->unchecked))
+    return alb_write_number(rules, alb_signed(value->kind == ALB_JSON_TRUE), at, error);
+  if (value->kind == ALB_JSON_NUMBER &&
+      (type->kind != ALB_KIND_BOOL || (rules->options & ALB_FIT_ONLY)))
     return read_number(value, rules, at, error);
   if (type->kind == ALB_KIND_ENUM && (is_text || value->kind == ALB_JSON_ARRAY))
     return read_names(value, rules, at, error);

@@ -71,9 +71,9 @@ void alb_json_write_real(alb_text *out, size_t size, const void *at) {
     alb_text_add(out, text, alb_show_real(value, size, text));
 }
 
-static void write_integer(alb_text *out, long double value) {
+void alb_json_write_integer(alb_text *out, alb_number integer) {
   char text[ALB_DECIMAL_SIZE];
-  alb_text_add(out, text, alb_show_integer(value, text));
+  alb_text_add(out, text, alb_show_integer(integer, text));
 }
 
 static void write_flags(alb_text *out, const alb_type *type, int64_t value) {
@@ -83,7 +83,7 @@ static void write_flags(alb_text *out, const alb_type *type, int64_t value) {
     alb_json_write_string(out, flag->name, strlen(flag->name));
     if (left) alb_text_put(out, ", ");
   }
-  if (left) write_integer(out, alb_enum_number(type, left));
+  if (left) alb_json_write_integer(out, alb_integer(left, type->is_signed));
   alb_text_put(out, "]");
 }
 
@@ -102,5 +102,5 @@ void alb_json_write_scalar(alb_text *out, const alb_type *type, const alb_field 
   else if (named)
     alb_json_write_string(out, named->name, strlen(named->name));
   else
-    write_integer(out, alb_read_number(type, field, at));
+    alb_json_write_integer(out, alb_read_number(type, field, at));
 }

@@ -3,6 +3,7 @@
 #define ALBEDO_REFLECT_REGISTRY_MODEL_H
 
 #include "reflect/base/error.h"
+#include "reflect/base/exact.h"
 #include "reflect/os/library.h"
 #include "reflect/registry/symbols.h"
 
@@ -24,9 +25,27 @@ struct alb_attributes {
 
 /* What a write must obey. On a shared type this is what every loaded module asks for. */
 typedef struct alb_checks {
-  const long double *min, *max; /* in the attributes that give them */
+  const alb_attribute_desc *min, *max; /* the `range` that gives each bound */
   bool ranged, finite, readonly;
 } alb_checks;
+
+/* Makes `checks` ask for all that `more` does too. */
+static inline void alb_narrow_checks(alb_checks *checks, const alb_checks *more) {
+  if (more->ranged) {
+    if (!checks->ranged || alb_compare_arguments(more->min, checks->min, 0) > 0)
+      checks->min = more->min;
+    if (!checks->ranged || alb_compare_arguments(more->max, checks->max, 1) < 0)
+      checks->max = more->max;
+    checks->ranged = true;
+  }
+  checks->finite |= more->finite;
+  checks->readonly |= more->readonly;
+}
+
+static inline alb_checks alb_checks_within(alb_checks outer, const alb_checks *inner) {
+  alb_narrow_checks(&outer, inner);
+  return outer;
+}
 
 /* What other fields make of a field. */
 enum {
@@ -130,9 +149,10 @@ typedef struct alb_alias {
 struct alb_module {
   const char *name;
   alb_registry *registry;
-  const alb_module_desc *descriptor;
-  size_t loads;  /* 0 once unloaded */
-  bool replaced; /* by a native reload */
+  const alb_module_desc *given;      /* as it was passed to alb_register */
+  const alb_module_desc *descriptor; /* the same, or its upgraded copy */
+  size_t loads;                      /* 0 once unloaded */
+  bool replaced;                     /* by a native reload */
   alb_arena arena;
   struct alb_part *lasting; /* where entries may wait; see deferred.h */
   alb_list declared;        /* every type that it has loaded, twinned or not */

@@ -43,14 +43,11 @@ static void forget_checks(alb_type *declared) {
 }
 
 void alb_add_checks(alb_checks *checks, const alb_attributes *attributes) {
+  if (!attributes->words) return;
   const alb_attribute_desc *range = alb_attribute(attributes, ALB_WORD_RANGE, 0);
-  if (range) {
-    if (!checks->ranged || range->numbers[0] > *checks->min) checks->min = &range->numbers[0];
-    if (!checks->ranged || range->numbers[1] < *checks->max) checks->max = &range->numbers[1];
-    checks->ranged = true;
-  }
-  if (attributes->words & ALB_BIT(ALB_WORD_FINITE)) checks->finite = true;
-  if (attributes->words & ALB_BIT(ALB_WORD_READONLY)) checks->readonly = true;
+  alb_checks own = {range, range, range != NULL, attributes->words & ALB_BIT(ALB_WORD_FINITE),
+                    attributes->words & ALB_BIT(ALB_WORD_READONLY)};
+  alb_narrow_checks(checks, &own);
 }
 
 static void gather_checks(alb_type *declared) {

@@ -1,7 +1,5 @@
 #include "reflect/registry/scalar.h"
 
-#include <math.h>
-
 int64_t alb_load_integer(const alb_type *type, const void *at) {
   bool is_signed = type->is_signed;
   switch (type->size) {
@@ -66,33 +64,6 @@ void alb_store_field(const alb_field *field, void *at, int64_t value) {
   }
 }
 
-alb_bounds alb_integer_bounds(unsigned bits, bool is_signed) {
-  if (bits >= 64) return (alb_bounds){INT64_MIN, INT64_MAX};
-  int64_t max = (int64_t)((UINT64_C(1) << (bits - is_signed)) - 1);
-  return (alb_bounds){is_signed ? -max - 1 : 0, max};
-}
-
-bool alb_real_overflows(const alb_type *type, double value) {
-  return type->size == sizeof(float) && isinf((float)value) && !isinf(value);
-}
-
-static long double exact(const alb_type *type, int64_t value) {
-  return type->is_signed ? (long double)value : (long double)(uint64_t)value;
-}
-
-bool alb_integer_in_range(const alb_checks *checks, const alb_type *type, int64_t value) {
-  return !checks->ranged ||
-         (exact(type, value) >= *checks->min && exact(type, value) <= *checks->max);
-}
-
-/* In the field's own precision, so that what was read from it can be written back. */
-bool alb_real_in_range(const alb_checks *checks, const alb_type *type, double value) {
-  if (!checks->ranged) return true;
-  if (type->size == sizeof(float))
-    return (float)value >= (float)*checks->min && (float)value <= (float)*checks->max;
-  return value >= (double)*checks->min && value <= (double)*checks->max;
-}
-
 const alb_field *alb_enumerator(const alb_type *type, int64_t value) {
   for (size_t i = 0; i < type->count; i++)
     if (type->fields[i].value == value) return &type->fields[i];
@@ -109,7 +80,8 @@ bool alb_enum_allows(const alb_type *type, int64_t value) {
 bool alb_member_is_active(const alb_field *member, const alb_field *tag, int64_t value) {
   for (size_t i = 0; i < member->attributes.count; i++) {
     const alb_attribute_desc *attribute = &member->attributes.items[i];
-    if (attribute->word == ALB_WORD_WHEN && attribute->numbers[0] == exact(tag->type, value))
+    if (attribute->word == ALB_WORD_WHEN && attribute->integers[0] == value &&
+        attribute->kinds[0] == alb_integer(value, tag->type->is_signed).kind)
       return true;
   }
   return false;

@@ -1,4 +1,4 @@
-/* Reads, writes and checks numbers in objects, at any alignment.
+/* Reads and writes numbers in objects, at any alignment.
    An unsigned 64-bit value travels as the int64_t with the same bits. */
 #ifndef ALBEDO_REFLECT_REGISTRY_SCALAR_H
 #define ALBEDO_REFLECT_REGISTRY_SCALAR_H
@@ -26,21 +26,17 @@ void alb_store_real(const alb_type *type, void *at, double value);
 int64_t alb_load_field(const alb_field *field, const void *at);
 void alb_store_field(const alb_field *field, void *at, int64_t value);
 
-/* The values that an integer of so many bits holds. With 64 bits every int64_t is one of them. */
-typedef struct alb_bounds {
-  int64_t min, max;
-} alb_bounds;
-alb_bounds alb_integer_bounds(unsigned bits, bool is_signed);
-
-bool alb_real_overflows(const alb_type *type, double value);
-bool alb_integer_in_range(const alb_checks *checks, const alb_type *type, int64_t value);
-bool alb_real_in_range(const alb_checks *checks, const alb_type *type, double value);
-
 /* The first enumerator with this value, or NULL. */
 const alb_field *alb_enumerator(const alb_type *type, int64_t value);
 bool alb_enum_allows(const alb_type *type, int64_t value);
 
 /* Whether `member` has `when` for this value of its tag. */
 bool alb_member_is_active(const alb_field *member, const alb_field *tag, int64_t value);
+
+/* Whether what its function gave meets a `requires`. A pointer is given as 0 or 1. */
+static inline bool alb_meets(const alb_attribute_desc *requirement, int64_t given) {
+  if (!requirement->key) return given != 0;
+  return requirement->kinds[0] != ALB_NUMBER_REAL && requirement->integers[0] == given;
+}
 
 #endif

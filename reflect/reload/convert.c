@@ -19,7 +19,7 @@ static const char *label(cursor at, char buffer[ALB_SPELLING_SIZE]) {
 }
 
 static bool convert_scalar(alb_reload *reload, const alb_pair *pair, cursor at) {
-  alb_scalar_rules rules = {pair->next, at.next, .loading = true, .unchecked = true};
+  alb_scalar_rules rules = {pair->next, at.next, .options = ALB_AS_LOADING | ALB_FIT_ONLY};
   alb_error error;
   char name[ALB_SPELLING_SIZE];
   if (alb_convert_scalar(pair->old, at.next ? at.old : NULL, at.from, &rules, at.to, &error) ==

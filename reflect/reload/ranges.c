@@ -20,11 +20,12 @@ bool alb_has_new_checks(const alb_field *old, const alb_field *next) {
   const alb_checks *before = &old->checks, *after = &next->checks;
   if (after->finite && !before->finite) return true;
   return after->ranged &&
-         (!before->ranged || *after->min > *before->min || *after->max < *before->max);
+         (!before->ranged || alb_compare_arguments(after->min, before->min, 0) > 0 ||
+          alb_compare_arguments(after->max, before->max, 1) < 0);
 }
 
 static bool check_number(alb_reload *reload, const alb_type *type, cursor at) {
-  alb_scalar_rules rules = {type, at.field, at.checks, .loading = true};
+  alb_scalar_rules rules = {type, at.field, at.checks, ALB_AS_LOADING};
   alb_error error;
   char name[ALB_SPELLING_SIZE];
   if (alb_related(reload, at.field, RELATION_WARNED) ||

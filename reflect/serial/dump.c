@@ -138,7 +138,7 @@ static bool put_map(dumper *self, const alb_datum *map) {
 
 static bool dump(dumper *self, alb_datum *datum) {
   alb_job *job = self->document->job;
-  alb_decimal number;
+  alb_number number;
   if (!alb_open_datum(self->document, datum, NULL)) return false;
   switch (datum->kind) {
   case ALB_DATUM_RECORD: return put_record(self, datum);
@@ -149,7 +149,7 @@ static bool dump(dumper *self, alb_datum *datum) {
   case ALB_DATUM_STRING: put_bytes(self, datum); break;
   case ALB_DATUM_FAR: alb_text_format(self->out, "{\"$object\": %zu}", datum->count); break;
   case ALB_DATUM_DECIMAL:
-    if (!alb_parse_decimal(datum->at, datum->count, sizeof(float), &number))
+    if (!alb_parse_number(datum->at, datum->count, sizeof(float), &number))
       return alb_job_fail(job, NULL, "the data is damaged: a number is wrong");
     alb_text_add(self->out, datum->at, datum->count);
     break;

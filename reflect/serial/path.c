@@ -1,5 +1,5 @@
 /* Paths name places in messages, and the targets of pointers in saved data. */
-#include "reflect/object/number.h"
+#include "reflect/base/decimal.h"
 #include "reflect/serial/job.h"
 
 alb_step *alb_keep_step(alb_job *job, alb_step *step) {
@@ -24,7 +24,7 @@ static void spell_key(alb_text *out, const alb_step *step) {
 static void spell_number(alb_text *out, const char *before, size_t number, const char *after) {
   char digits[ALB_DECIMAL_SIZE];
   alb_text_put(out, before);
-  alb_text_add(out, digits, alb_show_integer((long double)number, digits));
+  alb_text_add(out, digits, alb_show_integer(alb_unsigned(number), digits));
   alb_text_put(out, after);
 }
 

@@ -41,8 +41,8 @@ static const char *attribute(Tables *tables, const Word *word, size_t parameter)
   if (word->key) text_add(&text, ", .key = %s", quote_c(word->key));
   if (word->text) text_add(&text, ", .text = %s", quote_c(word->text));
   if (word->numbers[0])
-    text_add(&text, ", .numbers = {%s%s%s}", word->numbers[0], word->numbers[1] ? ", " : "",
-             word->numbers[1] ? word->numbers[1] : "");
+    text_add(&text, ", ALB_NUMBERS(%s, %s)", word->numbers[0],
+             word->numbers[1] ? word->numbers[1] : "0");
   if (word->release) text_add(&text, ", .release = %s", release_wrapper(tables, word->release));
   if (word->kind->id == ALB_WORD_CONTAINER) text_add(&text, ", .container = &%s", word->argument);
   text_add(&text, "}");

@@ -140,9 +140,9 @@ const char *emit_source(const Module *module, const char *includes) {
   add_table(&file, &members, tables.prefix, "function", &functions);
   add_table(&file, &members, tables.prefix, "variable", &variables);
   text_add(&file,
-           "const alb_module_desc %s = {\n    .version = %d,\n    .flags = ALB_MODULE_LASTING,\n"
-           "    .name = \"%s\",\n%s};\n",
-           tables.prefix, ALB_DESCRIPTOR_VERSION, module->name, text_string(&members));
+           "const alb_module_desc %s = {\n    .version = ALB_DESCRIPTOR_VERSION,\n"
+           "    .flags = ALB_MODULE_LASTING,\n    .name = \"%s\",\n%s};\n",
+           tables.prefix, module->name, text_string(&members));
   text_add(&file, "\n#pragma GCC diagnostic pop\n");
   return text_string(&file);
 }

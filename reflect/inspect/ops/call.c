@@ -77,9 +77,9 @@ static bool meets(const invocation *self, const alb_spot *pointer, const alb_att
                                    (void *[]){pointer->address}, &error) != ALB_OK)
     return alb_spot_fail(self->task, pointer, ALB_FAULT_REFUSED, "%s: %s", test->name,
                          error.message);
-  long double given = type->kind == ALB_KIND_POINTER ? result.pointer != NULL
-                                                     : alb_read_number(type, NULL, &result);
-  return (use->key ? given == use->numbers[0] : given != 0) ||
+  int64_t given =
+      type->kind == ALB_KIND_POINTER ? result.pointer != NULL : alb_load_integer(type, &result);
+  return alb_meets(use, given) ||
          alb_spot_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected one for which %s is %s",
                        test->name, use->key ? use->key : "true");
 }

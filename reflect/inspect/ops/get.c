@@ -13,12 +13,11 @@ static bool put_value(alb_task *task, alb_spot *at, window view);
 
 static void put_scalar(alb_task *task, const alb_type *type, const alb_field *field,
                        const void *at) {
-  long double number = type->kind == ALB_KIND_FLOAT ? 0 : alb_read_number(type, field, at);
   bool is_nameless =
       type->kind == ALB_KIND_ENUM && !type->is_flags &&
       !alb_enumerator(type, field ? alb_load_field(field, at) : alb_load_integer(type, at));
   if (alb_is_integer(type) || is_nameless)
-    alb_task_put_number(task, "", number);
+    alb_task_put_number(task, "", alb_read_number(type, field, at));
   else
     alb_json_write_scalar(&task->out, type, field, at);
 }
@@ -110,7 +109,7 @@ static bool put_array(alb_task *task, alb_spot *elements, window view,
 }
 
 static bool put_list(alb_task *task, alb_spot *list, window view) {
-  alb_task_put_number(task, "{\"count\":", (long double)alb_spot_count(list));
+  alb_task_put_number(task, "{\"count\":", alb_unsigned(alb_spot_count(list)));
   if (alb_spot_is_map(list)) {
     alb_task_put_key(task, "keys");
     if (!put_array(task, list, view, put_key)) return false;

@@ -57,7 +57,7 @@ static bool put_object(alb_task *task, alb_spot *object, unsigned level) {
   alb_task_put_key(task, "type");
   alb_task_put_type(task, object->type);
   alb_task_put_string(task, ",\"path\":", alb_spot_path(object, NULL, buffer));
-  alb_task_put_number(task, ",\"depth\":", level);
+  alb_task_put_number(task, ",\"depth\":", alb_unsigned(level));
   alb_task_put(task, "}");
   return true;
 }
@@ -82,7 +82,7 @@ bool alb_run_list(alb_task *task, const alb_json *body) {
     return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "'search' is over %d bytes", MAX_SEARCH);
   alb_task_put(task, "{\"objects\":[");
   if (!alb_walk_objects(&self.walk, NULL)) return false;
-  alb_task_put_number(task, "],\"total\":", (long double)self.total);
+  alb_task_put_number(task, "],\"total\":", alb_unsigned(self.total));
   alb_task_put(task, "}");
   return true;
 }

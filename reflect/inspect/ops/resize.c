@@ -18,8 +18,8 @@ static char *sibling(const alb_spot *list, const alb_field *field) {
 }
 
 static bool can_hold(const alb_field *field, size_t count) {
-  alb_scalar_rules rules = {field->type, field, .checks = field->checks};
-  return alb_check_number(&rules, (long double)count, NULL) == ALB_OK;
+  alb_scalar_rules rules = alb_field_rules(field, 0);
+  return alb_check_number(&rules, alb_unsigned(count), NULL) == ALB_OK;
 }
 
 static size_t capacity_of(const alb_spot *list) {

@@ -18,15 +18,15 @@ static bool mismatch(alb_task *task, const alb_spot *at, const char *wanted,
 
 static bool apply_scalar(alb_edit *edit, alb_spot *at, const alb_json *value) {
   size_t size = at->field ? alb_field_extent(at->field) : at->type->size;
-  alb_scalar_rules rules = {at->type, at->field, at->checks, .unchecked = at->readonly};
+  alb_scalar_rules rules = {at->type, at->field, at->checks, at->readonly ? ALB_FIT_ONLY : 0};
   char next[sizeof(long double) + 1];
   memcpy(next, at->address, size);
   alb_error error;
   bool fits = alb_json_read_scalar(value, &rules, next, &error) == ALB_OK;
   if (at->readonly) {
     bool same = fits && (memcmp(next, at->address, size) == 0 ||
-                         alb_read_number(at->type, at->field, next) ==
-                             alb_read_number(at->type, at->field, at->address));
+                         !alb_compare_numbers(alb_read_number(at->type, at->field, next),
+                                              alb_read_number(at->type, at->field, at->address)));
     return same || refuse(edit, at, at->readonly);
   }
   if (!fits) return refuse(edit, at, error.message);

@@ -35,7 +35,7 @@ void alb_task_put_type(alb_task *task, const alb_type *type) {
     put_bool(task, "const", type->target_const);
     alb_task_put(task, "}");
   } else if (type->kind == ALB_KIND_ARRAY) {
-    alb_task_put_number(task, "{\"kind\":\"array\",\"count\":", (long double)type->count);
+    alb_task_put_number(task, "{\"kind\":\"array\",\"count\":", alb_unsigned(type->count));
     put_use(task, "element", type->target);
     alb_task_put(task, "}");
   } else if (type->kind == ALB_KIND_FUNCTION) {
@@ -47,13 +47,13 @@ void alb_task_put_type(alb_task *task, const alb_type *type) {
 
 static void put_argument(alb_task *task, const alb_attribute_desc *use) {
   if (use->word == ALB_WORD_RANGE) {
-    alb_task_put_number(task, "[", use->numbers[0]);
-    alb_task_put_number(task, ",", use->numbers[1]);
+    alb_task_put_number(task, "[", alb_argument(use, 0));
+    alb_task_put_number(task, ",", alb_argument(use, 1));
     alb_task_put(task, "]");
   } else if (use->text) {
     alb_task_put_string(task, "", use->text);
   } else if (alb_word_numbers((alb_word)use->word)) {
-    alb_task_put_number(task, "", use->numbers[0]);
+    alb_task_put_number(task, "", alb_argument(use, 0));
   } else {
     alb_task_put(task, "true");
   }
@@ -114,7 +114,7 @@ static void put_fields(alb_task *task, const alb_type *record) {
     open_item(task, field);
     put_use(task, "type", field->type);
     put_bool(task, "writable", !alb_why_unwritable(field));
-    if (field->bit_width) alb_task_put_number(task, ",\"bits\":", field->bit_width);
+    if (field->bit_width) alb_task_put_number(task, ",\"bits\":", alb_unsigned(field->bit_width));
     if (alb_is_list(field)) put_list(task, field);
     alb_task_put(task, "}");
   }
@@ -127,8 +127,7 @@ static void put_constants(alb_task *task, const alb_type *type) {
   for (size_t i = 0; i < type->count; i++) {
     int64_t value = type->fields[i].value;
     open_item(task, &type->fields[i]);
-    alb_task_put_number(
-        task, ",\"value\":", type->is_signed ? (long double)value : (long double)(uint64_t)value);
+    alb_task_put_number(task, ",\"value\":", alb_integer(value, type->is_signed));
     alb_task_put(task, "}");
   }
   alb_task_put(task, "]");
@@ -141,7 +140,7 @@ static void put_definition(alb_task *task, const alb_type *type) {
   char key[KEY_SIZE];
   alb_task_put_key(task, key_of(task, type, key));
   alb_task_put_string(task, "{\"kind\":", kinds[type->kind]);
-  alb_task_put_number(task, ",\"size\":", (long double)type->size);
+  alb_task_put_number(task, ",\"size\":", alb_unsigned(type->size));
   if (type->module) {
     alb_task_put_string(task, ",\"module\":", type->module->name);
     put_notes(task, type->doc, &type->attributes);

@@ -12,12 +12,22 @@ static bool check_attribute(alb_loader *loader, const alb_attribute_desc *desc) 
   if (alb_word_needs_text(word) && (!desc->text || !*desc->text))
     return alb_misplaced(loader, word, "an argument");
   if (word == ALB_WORD_META && !desc->key) return alb_misplaced(loader, word, "a key");
-  if (word == ALB_WORD_RANGE && !(desc->numbers[0] <= desc->numbers[1]))
+  if (word == ALB_WORD_RANGE &&
+      alb_compare_numbers(alb_argument(desc, 0), alb_argument(desc, 1)) > 0)
     return alb_misplaced(loader, word, "its lower bound first");
   if (word == ALB_WORD_CONTAINER &&
       !(desc->container && desc->container->count && desc->container->get))
     return alb_misplaced(loader, word, "an alb_container with count and get");
   return true;
+}
+
+/* A descriptor of version 1 has only `numbers`, and any may write an integer as a real. */
+static void settle_number(alb_attribute_desc *attribute, int index) {
+  alb_number number = alb_argument(attribute, index);
+  if (number.kind == ALB_NUMBER_REAL)
+    number = number.real == 0 ? alb_signed(0) : alb_prefer_integer(number);
+  attribute->kinds[index] = (uint8_t)number.kind;
+  attribute->integers[index] = number.kind == ALB_NUMBER_REAL ? 0 : number.bits;
 }
 
 static bool copy_text(alb_loader *loader, const char **text) {
@@ -38,6 +48,8 @@ bool alb_load_attributes(alb_loader *loader, alb_attributes *out, const alb_attr
     if (descs[i].param != param) continue;
     alb_attribute_desc *copy = &out->items[out->count++];
     *copy = descs[i];
+    settle_number(copy, 0);
+    settle_number(copy, 1);
     if (!check_attribute(loader, copy) || !copy_text(loader, &copy->text)) return false;
     bool has_key = copy->word == ALB_WORD_META || copy->word == ALB_WORD_REQUIRES;
     if (has_key && !copy_text(loader, &copy->key)) return false;

@@ -56,7 +56,6 @@ bool alb_load_push(alb_loader *loader, alb_list *list, void *item) {
 }
 
 static bool check_part(alb_loader *loader, const alb_module_desc *desc, bool is_root) {
-  if (!desc) return alb_reject(loader, "a part is NULL");
   if (desc->version == 0 || desc->version > ALB_DESCRIPTOR_VERSION) {
     alb_reject(loader, "its descriptor has version %u, but this Albedo reads 1 to %d",
                (unsigned)desc->version, ALB_DESCRIPTOR_VERSION);
@@ -87,14 +86,16 @@ static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
 static bool load_parts(alb_loader *loader, const alb_module_desc *desc) {
   static const part_step steps[] = {alb_declare_types, alb_declare_aliases, alb_define_types,
                                     alb_load_values};
-  if (!check_part(loader, desc, true) || !make_room(loader, desc)) return false;
+  loader->module->descriptor = desc = alb_upgrade(loader, desc);
+  if (!desc || !check_part(loader, desc, true) || !make_room(loader, desc)) return false;
   size_t count = 1 + desc->part_count;
   alb_part *parts = alb_load_array(loader, count, sizeof *parts);
   if (!parts) return false;
   if (desc->flags & ALB_MODULE_LASTING) loader->module->lasting = parts;
   for (size_t i = 0; i < count; i++) {
-    parts[i].desc = i ? desc->parts[i - 1] : desc;
-    if (i && !check_part(loader, parts[i].desc, false)) return false;
+    if (i && !desc->parts[i - 1]) return alb_reject(loader, "a part is NULL");
+    parts[i].desc = i ? alb_upgrade(loader, desc->parts[i - 1]) : desc;
+    if (i && !(parts[i].desc && check_part(loader, parts[i].desc, false))) return false;
   }
   for (size_t step = 0; step < sizeof steps / sizeof *steps; step++)
     for (loader->part = parts; loader->part < parts + count; loader->part++)
@@ -155,7 +156,7 @@ alb_status alb_register(alb_registry *registry, const alb_module_desc *desc, alb
   if (!desc || !is_module_name(desc->name))
     return alb_fail(error, ALB_ERROR_DESCRIPTOR, "a module needs a name, with no dot in it");
   alb_module *module = (alb_module *)alb_find_module(registry, desc->name);
-  if (module && module->descriptor != desc)
+  if (module && module->given != desc)
     return alb_fail(error, ALB_ERROR_DUPLICATE, "another module is named '%s'", desc->name);
   if (module) {
     module->loads++;
@@ -163,7 +164,7 @@ alb_status alb_register(alb_registry *registry, const alb_module_desc *desc, alb
   }
   module = start_module(registry, desc->name);
   if (!module) return alb_out_of_memory(error);
-  module->descriptor = desc;
+  module->given = desc;
   alb_loader loader = {registry, module, &module->arena, error, NULL, "", "", false};
   bool loaded = load_parts(&loader, desc) && link_types(&loader, 0) && alb_unify(&loader);
   return finish_module(module, loaded, error);

@@ -34,6 +34,9 @@ const char *alb_load_text(alb_loader *loader, const char *text); /* "" for NULL 
 const char *alb_load_name(alb_loader *loader, const char *name); /* must be there */
 bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
 
+/* upgrade.c: gives the descriptor itself, or a copy if it has the layout of an older version. */
+const alb_module_desc *alb_upgrade(alb_loader *loader, const alb_module_desc *desc);
+
 /* load_names.c */
 /* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
 bool alb_load_entry(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);

@@ -63,7 +63,7 @@ static bool same_cases(const alb_field *a, const alb_field *b) {
     const alb_attribute_desc *first = alb_attribute(&a->attributes, ALB_WORD_WHEN, i);
     const alb_attribute_desc *second = alb_attribute(&b->attributes, ALB_WORD_WHEN, i);
     if (!first || !second) return first == second;
-    if (first->numbers[0] != second->numbers[0]) return false;
+    if (alb_compare_arguments(first, second, 0)) return false;
   }
 }
 

@@ -47,36 +47,28 @@ static void emit_check(compiler *self, alb_op op) {
 
 static void check_reals(compiler *self, alb_op op, const alb_checks *checks) {
   op.kind = ALB_OP_FINITE;
-  bool bounded = checks->ranged && isfinite((float)*checks->min) && isfinite((float)*checks->max);
+  bool bounded = checks->ranged && isfinite((float)checks->min->numbers[0]) &&
+                 isfinite((float)checks->max->numbers[1]);
   if (checks->finite && !bounded) emit_check(self, op);
   if (!checks->ranged) return;
   op.kind = ALB_OP_REALS;
-  op.reals.min = op.type->size == sizeof(float) ? (float)*checks->min : (double)*checks->min;
-  op.reals.max = op.type->size == sizeof(float) ? (float)*checks->max : (double)*checks->max;
+  op.reals.min = op.type->size == sizeof(float) ? (float)checks->min->numbers[0]
+                                                : (double)checks->min->numbers[0];
+  op.reals.max = op.type->size == sizeof(float) ? (float)checks->max->numbers[1]
+                                                : (double)checks->max->numbers[1];
   emit_check(self, op);
-}
-
-static uint64_t wrapped(long double whole) {
-  return whole < 0 ? (uint64_t)(int64_t)whole : (uint64_t)whole;
 }
 
 static void check_integers(compiler *self, alb_op op, const alb_cursor *place) {
   const alb_type *type = place->type;
-  const alb_field *bits = place->field && place->field->bit_width ? place->field : NULL;
-  bool is_bool = type->kind == ALB_KIND_BOOL && !place->is_raw;
-  bool ranged = alb_is_integer(type) && place->checks.ranged && !place->is_raw;
-  if (!bits && !is_bool && !ranged) return;
-  bool has_sign = bits ? bits->bits_signed : type->is_signed;
-  uint64_t most = UINT64_MAX >> (64 - (is_bool ? 1
-                                       : bits  ? bits->bit_width
-                                               : 8 * type->size)) >>
-                  has_sign;
-  long double max = (long double)most, min = has_sign ? -max - 1 : 0;
-  if (ranged) min = fmaxl(min, ceill(*place->checks.min));
-  if (ranged) max = fminl(max, floorl(*place->checks.max));
+  bool has_rules = type->kind == ALB_KIND_BOOL || (alb_is_integer(type) && place->checks.ranged);
+  if (!(place->field && place->field->bit_width) && (!has_rules || place->is_raw)) return;
+  alb_scalar_rules rules = {type, place->field, place->checks, place->is_raw ? ALB_FIT_ONLY : 0};
+  alb_number min, max;
+  if (!alb_integer_limits(&rules, &min, &max)) min = max = alb_signed(0);
   op.kind = ALB_OP_INTEGERS;
-  op.integers.min = min <= max ? wrapped(min) : 0;
-  op.integers.span = min <= max ? wrapped(max) - wrapped(min) : 0;
+  op.integers.min = (uint64_t)min.bits;
+  op.integers.span = (uint64_t)max.bits - (uint64_t)min.bits;
   emit_check(self, op);
 }
 
@@ -129,12 +121,9 @@ static void compile_array(compiler *self, const alb_form *form, const alb_cursor
 static void list_values(compiler *self, alb_op *op, const alb_field *member) {
   int64_t *values = alb_job_allocate(self->job, member->attributes.count * sizeof *values, 1);
   const alb_attribute_desc *when;
-  for (size_t i = 0; values && (when = alb_attribute(&member->attributes, ALB_WORD_WHEN, i)); i++) {
-    long double value = when->numbers[0];
-    if (value >= -0x1p63L && value < 0x1p64L &&
-        alb_enum_number(op->type, (int64_t)wrapped(value)) == value)
-      values[op->value_count++] = (int64_t)wrapped(value);
-  }
+  for (size_t i = 0; values && (when = alb_attribute(&member->attributes, ALB_WORD_WHEN, i)); i++)
+    if (alb_member_is_active(member, op->field, when->integers[0]))
+      values[op->value_count++] = when->integers[0];
   op->values = values;
 }
 

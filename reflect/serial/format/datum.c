@@ -80,14 +80,12 @@ static bool open_hex(const alb_document *document, const alb_json *hex, alb_datu
 
 static bool open_far(const alb_document *document, const alb_json *index, alb_datum *datum,
                      const alb_step *step) {
-  alb_decimal number = {0};
   if (index->kind != ALB_JSON_NUMBER ||
-      !alb_parse_decimal(index->text, index->count, sizeof number.value, &number) ||
-      !number.is_whole || !(number.value >= 0 && number.value < document->far.count))
+      !alb_parse_index(index->text, index->count, document->far.count, &datum->count))
     return alb_job_fail(document->job, step,
                         "\"$object\" must be an index into \"$objects\", which has %zu",
                         document->far.count);
-  datum->kind = ALB_DATUM_FAR, datum->count = (size_t)number.value;
+  datum->kind = ALB_DATUM_FAR;
   return true;
 }
 

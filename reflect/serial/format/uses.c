@@ -36,7 +36,7 @@ bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_fi
   const alb_attribute_desc *one, *other;
   for (size_t i = 0; (one = alb_attribute(&a->attributes, ALB_WORD_WHEN, i)); i++)
     for (size_t k = 0; (other = alb_attribute(&b->attributes, ALB_WORD_WHEN, k)); k++)
-      if (one->numbers[0] == other->numbers[0]) return false;
+      if (alb_compare_arguments(one, other, 0) == 0) return false;
   return true;
 }
 

@@ -122,9 +122,9 @@ bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *tex
     key->text = alb_arena_text(&reader->job->arena, text, length);
     return key->text || alb_job_out_of_memory(reader->job);
   }
-  alb_decimal number;
+  alb_number number;
   alb_json json = {.text = text, .count = (uint32_t)length, .kind = ALB_JSON_STRING};
-  if (alb_parse_decimal(text, length, sizeof(float), &number)) json.kind = ALB_JSON_NUMBER;
+  if (alb_parse_number(text, length, sizeof(float), &number)) json.kind = ALB_JSON_NUMBER;
   if (map->key->kind == ALB_KIND_BOOL && alb_spells(text, length, "true"))
     json.kind = ALB_JSON_TRUE;
   if (map->key->kind == ALB_KIND_BOOL && alb_spells(text, length, "false"))

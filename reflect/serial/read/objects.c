@@ -31,9 +31,9 @@ static bool count_tail(alb_reader *reader, alb_filling *filling, const alb_step 
       filling->room = item.value.count;
     break;
   }
-  alb_scalar_rules rules = {tail->length->type, tail->length, tail->length->checks, true, false};
+  alb_scalar_rules rules = alb_field_rules(tail->length, ALB_AS_LOADING);
   return alb_job_check(reader->job, step,
-                       alb_check_number(&rules, (long double)filling->room, &reader->job->error));
+                       alb_check_number(&rules, alb_unsigned(filling->room), &reader->job->error));
 }
 
 bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *filling,

@@ -220,7 +220,7 @@ static bool write_derived(record_load *self, const alb_field *field) {
   given entry = *given_for(self, field);
   alb_cursor place = place_of(self, field);
   alb_step step = step_to(self, field, &entry.datum);
-  alb_scalar_rules rules = {field->type, field, field->checks, true, false};
+  alb_scalar_rules rules = alb_field_rules(field, ALB_AS_LOADING);
   bool is_length = field->roles & ALB_ROLE_LENGTH,
        is_emptied =
            !entry.settler && (field->roles & ALB_ROLE_SHARED_LENGTH) && !has_elements(self, field);
@@ -228,7 +228,7 @@ static bool write_derived(record_load *self, const alb_field *field) {
       !(alb_keep_bytes(&reader->journal, place.at, alb_field_extent(field), place.is_fresh) &&
         alb_job_check(
             reader->job, &step,
-            alb_write_number(&rules, (long double)entry.settled, place.at, &reader->job->error))))
+            alb_write_number(&rules, alb_unsigned(entry.settled), place.at, &reader->job->error))))
     return false;
   if (!entry.datum.kind || !is_length) return true;
   char stated[2 * sizeof(int64_t)] = {0};

@@ -9,7 +9,8 @@ bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum
 
 bool alb_read_scalar(alb_reader *reader, const alb_cursor *place, const alb_datum *datum, void *at,
                      const alb_step *step) {
-  alb_scalar_rules rules = {place->type, place->field, place->checks, true, place->is_raw};
+  alb_scalar_rules rules = {place->type, place->field, place->checks,
+                            ALB_AS_LOADING | (place->is_raw ? ALB_FIT_ONLY : 0)};
   alb_error *error = &reader->job->error;
   if (datum->json)
     return alb_job_check(reader->job, step, alb_json_read_scalar(datum->json, &rules, at, error));

@@ -7,8 +7,8 @@
 #include "reflect/serial/write/writer.h"
 
 typedef struct entry {
-  long double number; /* the key's */
-  const char *text;   /* or else this is */
+  alb_number number; /* of a numeric key */
+  const char *text;  /* of a string key, else NULL */
   char key[sizeof(long double)];
   char *value;
   size_t index;
@@ -16,8 +16,7 @@ typedef struct entry {
 
 static int by_key(const void *one, const void *other) {
   const entry *a = one, *b = other;
-  int order =
-      a->text ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
+  int order = a->text ? strcmp(a->text, b->text) : alb_compare_numbers(a->number, b->number);
   return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
@@ -36,7 +35,8 @@ static bool read_entry(alb_writer *writer, const alb_cursor *map, entry *read, a
   read->value = field->container->get(map->at, size, read->index);
   if (field->key->kind != ALB_KIND_POINTER) {
     read->number = alb_read_number(field->key, NULL, read->key);
-    return read->number == read->number || alb_job_fail(writer->job, step, "a key is NaN");
+    return alb_compare_numbers(read->number, read->number) != ALB_UNORDERED ||
+           alb_job_fail(writer->job, step, "a key is NaN");
   }
   const char *text = alb_load_pointer(read->key);
   if (!text) return alb_job_fail(writer->job, step, "a key is NULL");

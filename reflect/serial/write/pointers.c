@@ -88,9 +88,9 @@ static bool check_length(alb_writer *writer, const alb_field *field, const char 
     return alb_job_fail(job, step, "its length, %lld, is not from 0 to %zu", (long long)count,
                         room ? room : INT32_MAX);
   if (!length) return true;
-  alb_scalar_rules rules = {length->type, length, length->checks, true, false};
+  alb_scalar_rules rules = alb_field_rules(length, ALB_AS_LOADING);
   alb_step name = {.parent = step->parent, .name = length->name, .kind = ALB_STEP_FIELD};
-  return alb_job_check(job, &name, alb_check_number(&rules, (long double)count, &job->error));
+  return alb_job_check(job, &name, alb_check_number(&rules, alb_unsigned(count), &job->error));
 }
 
 bool alb_put_counted(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {

@@ -1,6 +1,7 @@
 /* Writes what lies within an object's own bytes: the general way, with every check and message. */
 #include <math.h>
 
+#include "reflect/base/decimal.h"
 #include "reflect/object/match.h"
 #include "reflect/object/number.h"
 #include "reflect/serial/format/batch.h"
@@ -18,7 +19,7 @@ static bool put_long_double(alb_writer *writer, long double value, size_t out) {
 static bool put_scalar(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const alb_type *type = place->type;
   const alb_checks *checks = &place->checks;
-  alb_scalar_rules rules = {type, place->field, *checks, true, false};
+  alb_scalar_rules rules = {type, place->field, *checks, ALB_AS_LOADING};
   bool has_rules = checks->ranged || checks->finite || type->kind == ALB_KIND_ENUM ||
                    type->kind == ALB_KIND_BOOL;
   if (has_rules && !place->is_raw &&

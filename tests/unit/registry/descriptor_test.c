@@ -50,9 +50,9 @@ TEST(bad_modules) {
 TEST(unknown_versions) {
   const alb_module_desc *newer =
       &(alb_module_desc){.version = ALB_DESCRIPTOR_VERSION + 1, .name = "m"};
-  assert_fails(try_module(newer), ALB_ERROR_VERSION, "version 2");
+  assert_fails(try_module(newer), ALB_ERROR_VERSION, "version 3");
   assert_fails(try_module(MODULE("m", .parts = &newer, .part_count = 1)), ALB_ERROR_VERSION,
-               "version 2");
+               "version 3");
   assert_fails(try_module(&(alb_module_desc){.name = "m"}), ALB_ERROR_VERSION, "version 0");
 }
 
