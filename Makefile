@@ -39,7 +39,7 @@ ODE_INCLUDES := $(call system_includes,ode)
 RELATIVE_PATHS := -ffile-prefix-map="$$PWD"=. -ffile-prefix-map="$$(pwd -P)"=.
 
 COMPILE := $(CC) -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) \
-  $(SANITIZERS) $(RELATIVE_PATHS)
+  $(SANITIZERS)$(if $(SANITIZE), -DALB_ASSERTIONS) $(RELATIVE_PATHS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 LIB_LIBS = $(call libs,libffi libxxhash) -lm -ldl -pthread
 HOST_LIBS = $(call libs,$(LUA_PKG)) $(LIB_LIBS)
@@ -62,8 +62,8 @@ HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
-LIB_FOLDERS := reflect reflect/serial reflect/inspect reflect/reload bind bind/mods bind/mods/jail
-LIB_SOURCES := $(sort $(wildcard $(LIB_FOLDERS:=/*.c)))
+LIB_SOURCES := $(filter-out reflect/gen/% bind/cli/% bind/entry/%, \
+  $(call find,reflect,*.c) $(call find,bind,*.c))
 GEN_SOURCES := $(call find,reflect/gen,*.c)
 CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))
 HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))
@@ -110,8 +110,9 @@ $(OBJ)/inspect_files.o: $(GENERATED)/inspect/files.c $(OBJ)/COMPILE.value
 
 LIB_INPUTS := $(call objects,$(LIB_SOURCES)) $(OBJ)/inspect_files.o $(OBJ)/LIB_SOURCES.value
 
+# Sources in different folders share names, so `q` appends where `r` could replace.
 $(ARCHIVE): $(LIB_INPUTS)
-	$(call step,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+	$(call step,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 # Lua's symbols stay undefined: they are the host's. Loading libgcc_s for native reload's backtraces
 # would add a tenth to the time of every first `require`.
@@ -152,19 +153,18 @@ $(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $
 	@cp -f $(GENERATED)/sandbox/sandbox.d.lua $(BUILD)/share/albedo
 
 # $(call bindings,NAME,FOLDER,USERS): generates the module NAME from the headers in FOLDER, and
-# lets the objects USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).
+# lets the sources USERS include "NAME_reflect.h". Link them with $(call bound,NAME,FOLDER).
 bound = $(call objects,$(sort $(wildcard $2/*.c))) $(GENERATED)/$2/$1_reflect.o
 define bindings
 $(GENERATED)/$2/$1_reflect.c: $(wildcard $2/*.h) $(GEN) $(HEADERS)
 	$$(call step,GEN) $(GEN) gen $1 $(sort $(wildcard $2/*.h)) -o $$(@D) -- -I. && touch $$@
 $(GENERATED)/$2/$1_reflect.o: $(GENERATED)/$2/$1_reflect.c $(OBJ)/COMPILE.value
 	$$(call step,CC) $$(COMPILE) -I$2 -c $$< -o $$@
-$3: $(GENERATED)/$2/$1_reflect.c
-$3: private OWN_INCLUDES += -I$2 -isystem $(GENERATED)/$2
-BINDINGS += $(GENERATED)/$2/$1_reflect.c
+$(call objects,$3) $(addprefix tidy/,$3): $(GENERATED)/$2/$1_reflect.c
+$(call objects,$3) $(addprefix tidy/,$3): private OWN_INCLUDES += -I$2 -isystem $(GENERATED)/$2
 endef
 
-$(eval $(call bindings,hello,samples/hello,$(call objects,$(HELLO_SOURCES))))
+$(eval $(call bindings,hello,samples/hello,$(HELLO_SOURCES)))
 $(HELLO): $(call bound,hello,samples/hello) $(ARCHIVE)
 	$(call step,LINK) $(LINK) $(HOST_LIBS)
 

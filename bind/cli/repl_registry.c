@@ -1,7 +1,7 @@
 /* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
    or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
-#include "bind/call.h"
-#include "reflect/deferred.h"
+#include "bind/api/api.h"
+#include "reflect/registry/deferred.h"
 #include "repl.h"
 
 static void set_string(lua_State *L, const char *key, const char *value) {
@@ -127,7 +127,7 @@ static int is_type(lua_State *L) {
 /* signature(f): the entry of a bound function, with its parameters in a list; or nothing. */
 static int signature(lua_State *L) {
   context *ctx = alb_own_context(L);
-  const plan *how = alb_plan_of(L, 1);
+  const call_plan *how = alb_plan_of(L, 1);
   if (!how) return 0;
   push_entry(L, "function", how->name, how->function ? how->function->doc : "");
   set_type(L, ctx, how->signature->target);

@@ -3,9 +3,9 @@
 #define ALBEDO_REFLECT_INSPECT_TASK_H
 
 #include "albedo/inspect.h"
-#include "reflect/inspect/server.h"
-#include "reflect/scalar.h"
-#include "reflect/serial/json.h"
+#include "reflect/inspect/http/server.h"
+#include "reflect/json/json.h"
+#include "reflect/registry/scalar.h"
 
 enum {
   ALB_URL_SIZE = 192,
@@ -67,7 +67,7 @@ static inline void alb_task_put(alb_task *task, const char *json) {
 
 /* Each writes `before` as it is, and then the value. */
 void alb_task_put_string(alb_task *task, const char *before, const char *text);
-void alb_task_put_number(alb_task *task, const char *before, long double number);
+void alb_task_put_number(alb_task *task, const char *before, alb_number number);
 
 /* Writes a comma, unless an array or object has just been opened. */
 void alb_task_separate(alb_task *task);

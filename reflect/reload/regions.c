@@ -32,7 +32,8 @@ static alb_region *keep(alb_reload *reload, const alb_region *region) {
 }
 
 static bool add_guest(alb_reload *reload, const alb_region *region) {
-  if (alb_table_find(&reload->visited, alb_region_start(region), region->type)) return true;
+  if (alb_map_find(&reload->visited, alb_region_start(region), (uintptr_t)region->type))
+    return true;
   alb_region *guest = keep(reload, region);
   if (!guest) return false;
   guest->guest = true;
@@ -94,7 +95,7 @@ bool alb_add_region(alb_reload *reload, alb_region region, uintptr_t address, si
 
 /* NULL if it has no place yet, or will have none. */
 char *alb_region_target(const alb_reload *reload, const alb_region *region) {
-  alb_place place;
+  alb_relocation place;
   if (region->guest)
     return alb_next_address(reload, region->span.address, NULL, 0, &place) ? (char *)place.at
                                                                            : NULL;

@@ -1,9 +1,25 @@
 /* The order of a reload's steps. */
 #include "reflect/reload/transaction.h"
 
+static const alb_reload_helpers helpers = {.refuse_for_memory = alb_refuse_for_memory,
+                                           .allocate = alb_reload_allocate,
+                                           .next_type = alb_next_type,
+                                           .lasting_type = alb_lasting_type,
+                                           .next_field = alb_next_field,
+                                           .keeps_layout = alb_keeps_layout,
+                                           .has_member = alb_has_member,
+                                           .next_offset = alb_next_offset,
+                                           .next_watched = alb_next_watched,
+                                           .next_size = alb_next_size,
+                                           .carry_value = alb_carry_value,
+                                           .carry_reference = alb_carry_reference,
+                                           .carry_pointer = alb_carry_pointer};
+
 static bool gather(alb_reload *reload, alb_listener *listeners) {
-  for (alb_listener *each = listeners; each; each = each->next)
-    if (each->follower && !each->follower->gather(each, reload)) return false;
+  for (alb_listener *each = listeners; each; each = each->next) {
+    if (each->refusal) return alb_refuse(reload, "%s", each->refusal);
+    if (each->follower && !each->follower->gather(each, reload, &helpers)) return false;
+  }
   return !reload->failed;
 }
 
@@ -16,7 +32,7 @@ static bool plan(alb_reload *reload, alb_listener *listeners) {
 /* A root cannot be let go in silence, as other watches are. */
 static bool check_roots(alb_reload *reload) {
   const char *name;
-  alb_place place;
+  alb_relocation place;
   for (size_t i = 0; (name = alb_root_at(reload->registry, i)); i++) {
     alb_value root = alb_find_root(reload->registry, name);
     alb_watch watch = {.address = (uintptr_t)root.address, .type = root.type};
@@ -60,7 +76,7 @@ static void roll_back(alb_reload *reload) {
 
 static void move_watch(alb_reload *reload, alb_watch *watch) {
   alb_watch **tree = &reload->registry->watches;
-  alb_place place;
+  alb_relocation place;
   if (!alb_next_watched(reload, watch, &place) || place.at == watch->address) return;
   alb_watch_remove(tree, watch);
   watch->address = place.at;
@@ -87,10 +103,10 @@ static void move_loans(alb_reload *reload) {
     char *start =
         slot->loan && !slot->region->absorbed ? alb_region_target(reload, slot->region) : NULL;
     if (!start) continue;
-    alb_watch_remove(&reload->registry->lent, slot->loan);
+    alb_watch_remove(&reload->registry->side_blocks, slot->loan);
     slot->loan->address = (uintptr_t)start + slot->to;
     slot->loan->key = (uintptr_t)alb_load_pointer(start + slot->to);
-    alb_watch_insert(&reload->registry->lent, slot->loan);
+    alb_watch_insert(&reload->registry->side_blocks, slot->loan);
   }
 }
 
@@ -121,10 +137,10 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
 
 static void free_reload(alb_reload *reload) {
   const alb_memory *memory = &reload->registry->memory;
-  alb_table *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
+  alb_map *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
   alb_list *lists[] = {&reload->regions, &reload->slots,       &reload->rebuilds, &reload->dropped,
                        &reload->undo,    &reload->completions, &reload->warnings, &reload->strays};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_table_free(memory, tables[i]);
+  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_map_free(memory, tables[i]);
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) alb_list_free(memory, lists[i]);
   alb_arena_free(&reload->arena);
 }

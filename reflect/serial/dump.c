@@ -1,5 +1,5 @@
 /* Writes a binary document as JSON, by its own schema alone. This is also how JSON is saved. */
-#include "reflect/serial/data.h"
+#include "reflect/serial/format/data.h"
 
 /* A few numbers share a line; all else has its own, so that a change shows as one in a diff. */
 enum { FIELDS_ON_A_LINE = 4, NUMBERS_ON_A_LINE = 16 };
@@ -138,7 +138,7 @@ static bool put_map(dumper *self, const alb_datum *map) {
 
 static bool dump(dumper *self, alb_datum *datum) {
   alb_job *job = self->document->job;
-  alb_decimal number;
+  alb_number number;
   if (!alb_open_datum(self->document, datum, NULL)) return false;
   switch (datum->kind) {
   case ALB_DATUM_RECORD: return put_record(self, datum);
@@ -149,7 +149,7 @@ static bool dump(dumper *self, alb_datum *datum) {
   case ALB_DATUM_STRING: put_bytes(self, datum); break;
   case ALB_DATUM_FAR: alb_text_format(self->out, "{\"$object\": %zu}", datum->count); break;
   case ALB_DATUM_DECIMAL:
-    if (!alb_parse_decimal(datum->at, datum->count, sizeof(float), &number))
+    if (!alb_parse_number(datum->at, datum->count, sizeof(float), &number))
       return alb_job_fail(job, NULL, "the data is damaged: a number is wrong");
     alb_text_add(self->out, datum->at, datum->count);
     break;
@@ -169,8 +169,8 @@ static bool put_versions(const dumper *self) {
   bool is_first = true;
   for (size_t i = 0; i < ALB_COUNT(alb_form *, self->document->forms); i++) {
     const alb_form *form = ALB_ITEMS(alb_form *, self->document->forms)[i];
-    if (!form->version || alb_memo_find(&job->known, self, form->id >> 1)) continue;
-    if (!alb_memo_add(job, &job->known, self, form->id >> 1, form)) return false;
+    if (!form->version || alb_map_find(&job->known, self, form->id >> 1)) continue;
+    if (!alb_job_put(job, &job->known, self, form->id >> 1, form)) return false;
     separate(self, false, is_first);
     if (is_first) alb_text_put(self->out, "\"$versions\": {");
     put_key(self, form->name, strlen(form->name));

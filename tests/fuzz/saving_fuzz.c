@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reflect/serial/loans.h"
-#include "reflect/symbols.h"
+#include "reflect/object/side_blocks.h"
+#include "reflect/registry/symbols.h"
 #include "saving.h"
 #include "saving_reflect.h"
 
@@ -96,7 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
   }
   read_once(data, size);
   require(dragon_count() == dragons, "a finalizer was missed, or ran twice");
-  alb_forget_loans(registry);
+  alb_forget_side_blocks(registry);
   free(data);
   return 0;
 }

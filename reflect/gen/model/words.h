@@ -3,7 +3,7 @@
 #define GEN_WORDS_H
 
 #include "reflect/gen/model/model.h"
-#include "reflect/words.h"
+#include "reflect/registry/annotations.h"
 
 /* The words that the generator applies itself continue alb_word. */
 enum { WORD_SKIP = 200, WORD_NAME, WORD_AS };

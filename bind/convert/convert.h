@@ -1,0 +1,171 @@
+/* Between Lua values and C objects. Every stack index here is absolute. */
+#ifndef ALBEDO_BIND_CONVERT_CONVERT_H
+#define ALBEDO_BIND_CONVERT_CONVERT_H
+
+#include "bind/object/frame.h"
+#include "bind/object/policy.h"
+#include "bind/object/view.h"
+#include "reflect/object/number.h"
+
+/* Room for any scalar or pointer. */
+typedef union cell {
+  int64_t integer;
+  double real;
+  void *pointer;
+  float single;
+  int32_t word;
+  bool truth;
+  long double widest;
+} cell;
+
+/* ---- number.c ---- */
+
+/* Checks the value against the site's type and against every annotation around it. The result is
+   in `real` for a float, and else in `integer`. */
+cell alb_to_scalar(lua_State *L, int index, const error_path *where);
+void alb_write_scalar(const error_path *where, void *at, cell value);
+void alb_push_scalar(lua_State *L, const alb_type *type, const void *at);
+
+void alb_push_number_field(lua_State *L, const alb_field *field, const void *at); /* any scalar */
+
+/* Checks the numbers in a struct or array that is about to be copied to the site. */
+void alb_check_numbers(lua_State *L, const error_path *where, const char *bytes);
+
+/* A count or an index from a script: an integer from 0 to ALB_MAX_SIZE. */
+size_t alb_to_count(lua_State *L, int index, const error_path *where);
+
+/* ---- members.c ---- */
+
+/* Looks the key up the slow way, and caches what it finds. False if there is no such member. */
+bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
+void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
+_Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
+
+/* ---- read.c ---- */
+
+void alb_push_field(lua_State *L, int record, const alb_field *field);
+void alb_push_element(lua_State *L, int array, size_t index);
+
+/* Pushes the value of the first usable field from `*index` on, and moves past it. NULL at the
+   end. A pointer that may be another member's bytes is not followed. */
+const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index);
+
+/* Pushes a Lua value for C's: a struct or an array is copied. */
+void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void *at);
+
+/* ---- pointer_out.c: from C to Lua ---- */
+
+void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
+                      unsigned flags);
+
+/* For a pointer with `len`: a string for characters, and else an array. */
+void alb_push_counted(lua_State *L, context *ctx, const alb_type *type, const void *pointer,
+                      size_t count);
+
+/* Pushes the part of the object at `index` that has this address and type, if there is one. */
+bool alb_push_part(lua_State *L, int index, const alb_type *type, const void *address);
+
+/* If the reference on top points into the object at `index`, or into one of its containers, makes
+   it keep that alive, and end when the container moves. */
+void alb_tie_if_inside(lua_State *L, int index);
+bool alb_may_hold_elements(const alb_type *type);
+
+/* ---- pointer_in.c: from Lua to C ---- */
+
+typedef enum pointer_use {
+  USE_PASSED, /* for one call: nil needs `nullable` */
+  USE_KEPT    /* for longer: strings are copied, and what can move is refused */
+} pointer_use;
+
+/* Checks the value for a pointer site, and pushes what the pointer will point into. */
+void alb_push_pointee(lua_State *L, context *ctx, int index, const error_path *where,
+                      pointer_use use);
+
+/* As that, for a pointer with `len`: a table becomes an array. Gives the count. */
+size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path *where,
+                         pointer_use use);
+
+/* The count of what alb_push_elements pushed, now. */
+size_t alb_count_of(lua_State *L, int pointee, const error_path *where);
+
+/* ---- copy.c ---- */
+
+/* Copies a value of the site's type, links and all: whole, or not at all. */
+void alb_copy(lua_State *L, object_offset to, object_offset from, const error_path *where);
+
+/* Links the pointers in a value that C has just filled. */
+void alb_relink(lua_State *L, int index);
+
+/* ---- store.c ---- */
+
+void alb_store(lua_State *L, target to, int value, const error_path *where);
+
+/* `record` is the struct's place, and `via` the field that holds it. */
+void alb_store_member(lua_State *L, target record, const alb_field *via, int value,
+                      const error_path *where);
+
+void alb_assign_field(lua_State *L, int record, const alb_field *field, int value);
+
+/* tag.c */
+void alb_write_tag(lua_State *L, const context *ctx, const error_path *where, char *at,
+                   int64_t value);
+
+/* ---- construct.c ---- */
+
+/* Fills a fresh struct or array from a table. */
+void alb_fill(lua_State *L, object_offset at, int table, const error_path *where);
+size_t alb_positional_count(const alb_type *type); /* the values in a full list for a struct */
+size_t alb_entry_count(lua_State *L, int table);
+
+/* Pushes a new value of the site's type, set from the `count` Lua values from `first`. */
+object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where);
+
+/* Pushes a box, as alb_new_box, that holds the value at `index`. */
+object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where);
+
+/* Pushes a new array from a table, a string or another array. The site's type is not used. */
+object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element, int from,
+                            const error_path *where);
+
+/* Converts the Lua value at `index` to a result for C, and gives its bytes. Pushes what the caller
+   must keep alive before it hands them over, or nil. */
+const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
+                             cell *scalar);
+
+/* ---- sequence.c ---- */
+
+void alb_store_sequence(lua_State *L, target to, int value, const error_path *where);
+bool alb_can_resize(const object *array);
+void alb_resize(lua_State *L, int array, size_t count);
+void alb_append(lua_State *L, int array, int value, const error_path *where);
+void alb_require_movable(lua_State *L, object *sequence); /* before its elements move */
+
+/* Where a user's container has its elements; no count unless they are evenly spaced. */
+typedef struct element_layout {
+  uintptr_t first, stride;
+  size_t count;
+} element_layout;
+
+/* When a script changes a container, these end the pointers that C gave into it. */
+element_layout alb_element_layout(object *container);
+void alb_end_pointers_into(const object *container, const void *element);
+void alb_end_pointers_if_moved(object *container, element_layout before);
+
+/* ---- callback.c ---- */
+
+void alb_open_callbacks(lua_State *L, context *ctx);
+void alb_close_callbacks(context *ctx);
+
+/* Pushes the callback for a Lua function. `drop_userdata` leaves out its `void *` parameter. */
+void alb_push_callback(lua_State *L, context *ctx, int function, const error_path *where,
+                       bool drop_userdata);
+bool alb_push_callback_at(lua_State *L, context *ctx, const void *code);
+
+/* Pushes a Lua function for C's. If it came from a field, `holder` is that field's struct. */
+void alb_push_function_pointer(lua_State *L, context *ctx, const alb_type *signature,
+                               const void *pointer, int holder);
+
+/* plan.c: the C function that the Lua function at `index` calls, if it has this signature. */
+void *alb_c_function(lua_State *L, int index, const alb_type *signature);
+
+#endif

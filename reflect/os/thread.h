@@ -1,0 +1,48 @@
+/* Clocks, locks and threads. Times are in nanoseconds. */
+#ifndef ALBEDO_REFLECT_OS_THREAD_H
+#define ALBEDO_REFLECT_OS_THREAD_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ALB_MILLISECOND UINT64_C(1000000)
+#define ALB_NEVER UINT64_MAX /* as a deadline */
+
+uint64_t alb_nanoseconds(void); /* never goes back */
+
+/* The clock of the calling thread's CPU time. Getting it takes no system call. */
+intptr_t alb_own_cpu_clock(void);
+int64_t alb_read_clock(intptr_t clock); /* from any thread; negative if it cannot be read */
+
+/* A lock, and a way to wait for a change in what it guards. */
+typedef struct alb_monitor {
+  pthread_mutex_t mutex;
+  pthread_cond_t changed;
+} alb_monitor;
+
+bool alb_monitor_start(alb_monitor *monitor);
+void alb_monitor_end(alb_monitor *monitor);
+void alb_monitor_lock(alb_monitor *monitor);
+void alb_monitor_unlock(alb_monitor *monitor);
+void alb_monitor_notify(alb_monitor *monitor);
+bool alb_monitor_wait(alb_monitor *monitor, uint64_t deadline); /* false once that has passed */
+
+/* Threads that `body` starts are given none of the program's signals, nor SIGPIPE. */
+void alb_without_signals(void (*body)(void *context), void *context);
+
+typedef struct alb_thread {
+  pthread_t handle;
+  void (*body)(void *argument);
+  void *argument;
+  int failure;
+} alb_thread;
+
+/* Starts a thread that takes no signals. Returns 0 or an errno value. */
+int alb_thread_start(alb_thread *thread, void (*body)(void *argument), void *argument);
+void alb_thread_join(alb_thread *thread);
+
+/* Acts as a full fence in every thread, so that the others need only restrain the compiler. */
+void alb_fence_all_threads(void);
+
+#endif
