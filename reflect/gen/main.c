@@ -7,6 +7,7 @@
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/parse/parse.h"
 #include "reflect/gen/rules/rules.h"
+#include "reflect/gen/suggest/suggest.h"
 #include "reflect/gen/support/system.h"
 
 static Module *read_module(const Options *options) {
@@ -52,6 +53,7 @@ static void write_outputs(const Options *options, const Module *module) {
 int main(int argc, char **argv) {
   Options options = read_options(argc, argv);
   Module *module = read_module(&options);
+  if (options.suggest) suggest_rules(&options, module);
   if (options.depfile) write_depfile(&options, &module->inputs);
   write_outputs(&options, module);
   if (options.builds) build_module(&options, module);

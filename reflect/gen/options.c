@@ -28,6 +28,7 @@ static const char common_help[] =
     "\n"
     "Options:\n"
     "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
+    "  --suggest FILE also draft a new rules file, from what the headers say and from convention\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
     "  --markdown     also write NAME.md, a reference for those who write scripts\n"
     "  -o DIR         write into DIR, which is created if need be (default: .)\n"
@@ -196,6 +197,8 @@ Options read_options(int argc, char **argv) {
       options.folder = value_of(&options, at++);
     else if (equal(*at, "--rules"))
       list_add(&options.rules, value_of(&options, at++));
+    else if (equal(*at, "--suggest"))
+      options.suggest = value_of(&options, at++);
     else if (equal(*at, "--depfile"))
       options.depfile = value_of(&options, at++);
     else if (equal(*at, "--pkg"))

@@ -16,6 +16,7 @@ typedef struct Options {
   const char *name;
   const char *folder;
   const char *depfile; /* or NULL */
+  const char *suggest; /* the rules file to draft, or NULL */
   List headers;        /* of Header */
   List rules;          /* the paths of rules files */
   List sources;        /* C files */

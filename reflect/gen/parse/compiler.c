@@ -28,10 +28,15 @@ static const char *after_literal(const char *at) {
   return *at ? at + 1 : at;
 }
 
-Map *names_for_compiler(const Options *options) {
+const char *preprocessed_headers(const Options *options) {
   List command = preprocessor(options);
-  const char *at;
-  if (!run(&command, &at, &at)) return NULL;
+  const char *text;
+  return run(&command, &text, &text) ? text : NULL;
+}
+
+Map *names_for_compiler(const Options *options) {
+  const char *at = preprocessed_headers(options);
+  if (!at) return NULL;
   Map *names = NEW(Map);
   while (*at) {
     size_t length = identifier_length(at);

@@ -58,6 +58,9 @@ Place place_of(Unit *unit, CXCursor cursor);
 
 /* ---- compiler.c ---- */
 
+/* The headers as CC preprocesses them, or NULL if it cannot. */
+const char *preprocessed_headers(const Options *options);
+
 /* The identifiers in the headers as CC preprocesses them, or NULL if it cannot. */
 Map *names_for_compiler(const Options *options);
 

@@ -1,0 +1,195 @@
+/* Finds which functions give, take and free each type of object. */
+#include <string.h>
+
+#include "reflect/gen/suggest/draft.h"
+
+/* Where a type has several of these, the first frees it: `close` beside `free` only closes. */
+static const char *const ending_verbs[] = {"free",   "destroy", "unref release unload dispose",
+                                           "delete", "close",   "finalize finish"};
+enum { RANK_CLOSE = 4, RANK_FINISH = 5, RANK_NONE = 6 };
+
+static const char frees[] = "free|frees|freed|destroy|destroys|destructor|release|releases|"
+                            "deallocate|deallocates";
+
+Lifetime *lifetime_of(const Draft *draft, const Type *object) {
+  return &draft->lifetimes[object->id];
+}
+
+const char *type_names(Ref written) {
+  Text names = {0};
+  for (const Type *type = written.type; type; type = type->target.type) {
+    text_add(&names, "%s %s ", read_name(type->decl.c_name).joined,
+             type->tag ? read_name(strchr(type->tag, ' ') + 1).joined : "");
+    if (type->kind != ALB_KIND_ALIAS && type->kind != ALB_KIND_POINTER) break;
+  }
+  return text_string(&names);
+}
+
+bool is_creator(const Function *function) {
+  size_t verb = find_verb(&function->name, "new create alloc allocate open load make dup duplicate "
+                                           "clone acquire");
+  size_t getter = find_verb(&function->name, "get is");
+  return verb && !(getter && getter < verb);
+}
+
+static size_t rank_of(const Function *function) {
+  size_t rank = 0;
+  while (rank < RANK_NONE && !find_verb(&function->name, ending_verbs[rank])) rank++;
+  return rank;
+}
+
+bool ends_objects(const Function *function) { return rank_of(function) < RANK_CLOSE; }
+
+const Type *given_pointer(const Value *value) {
+  const Type *pointer = !value->position ? value->type : value->is_const ? NULL : value->target;
+  return pointer && pointee(pointer) && !callback_of(pointer) ? pointer : NULL;
+}
+
+static void note_uses(Draft *draft, Value *value) {
+  const Type *given = given_pointer(value);
+  if (given && object_of(given)) list_add(&lifetime_of(draft, object_of(given))->producers, value);
+  if (value->position && object_behind(value))
+    list_add(&lifetime_of(draft, object_behind(value))->consumers, value);
+}
+
+/* The words of the name besides its verb and suffixes such as `v2`. */
+static List subject_words(const Function *function) {
+  size_t rank = rank_of(function);
+  size_t verb = rank < RANK_NONE ? find_verb(&function->name, ending_verbs[rank]) : 0;
+  List words = {0};
+  foreach (const char, word, function->name.words)
+    if (word_index + 1 != verb && strlen(word) > 1 && !is_one_of(word, "ex ext"))
+      list_add(&words, word);
+  return words;
+}
+
+static bool has_all(const Name *name, const List *words) {
+  foreach (const char, word, *words)
+    if (!name_has(name, word)) return false;
+  return true;
+}
+
+static bool mentions_type(const char *names, const char *word) {
+  return strstr(names, word) || (strlen(word) > 3 && strstr(names, format("%.3s ", word)));
+}
+
+/* `world_free` frees the world, but `world_free_bodies` does not. */
+static bool names_its_parameter(const Function *function, const Value *only) {
+  List words = subject_words(function);
+  const char *names = type_names(only->written), *own_name = lower_case(function->decl->c_name);
+  bool is_named = true;
+  foreach (const char, word, words) is_named &= mentions_type(names, word);
+  foreach (Value, producer, lifetime_of(function->draft, only->target)->producers) {
+    const Function *maker = producer->function;
+    is_named |= is_creator(maker) && has_all(&maker->name, &words);
+    is_named |= find_saying(&producer->sentences, own_name) != NULL;
+  }
+  return is_named;
+}
+
+static Value *only_pointer(const Function *function) {
+  Value *only = function->parameters.count == 1 ? parameter_at(function, 1) : NULL;
+  return only && only->target && !callback_of(only->type) ? only : NULL;
+}
+
+static bool is_candidate(const Function *function, const Value *only) {
+  return only_pointer(function) && !only->is_const && rank_of(function) < RANK_NONE &&
+         !name_has(&function->name, "is can get num") &&
+         function->result.type->kind != ALB_KIND_BOOL;
+}
+
+static size_t best_rank(const Lifetime *lifetime) {
+  size_t best = RANK_NONE;
+  foreach (Value, consumer, lifetime->consumers) {
+    const Function *function = consumer->function;
+    if (is_candidate(function, consumer) && rank_of(function) < best &&
+        names_its_parameter(function, consumer))
+      best = rank_of(function);
+  }
+  return best;
+}
+
+static const Sentence *says_it_frees(const Function *function) {
+  foreach (Sentence, sentence, function->comment.body)
+    if (says(sentence, frees) && !says(sentence, "not|never") &&
+        (!sentence_index || says(sentence, lower_case(function->decl->c_name))))
+      return sentence;
+  return NULL;
+}
+
+static void draft_destructor(Value *only, const Lifetime *lifetime, size_t best) {
+  const Function *function = only->function;
+  size_t rank = rank_of(function);
+  const Sentence *stated = says_it_frees(function);
+  if (!lifetime->producers.count && is_record(only->target)) {
+    if (rank < RANK_CLOSE && names_its_parameter(function, only))
+      propose(only, "clears",
+              sure("No function makes this struct, so this frees only what it holds.", NULL));
+  } else if (!names_its_parameter(function, only)) {
+    if (rank <= 1)
+      propose(only, "destroys", doubtful("The name may speak of a part of the object.", NULL));
+  } else if (rank >= RANK_CLOSE && stated) {
+    propose(only, "destroys", sure("The comment says that this frees the object.", stated->text));
+  } else if (rank == best && rank != RANK_FINISH) {
+    propose(only, "destroys", sure("The name says that this frees the object.", NULL));
+  } else if (rank <= 2) {
+    propose(only, "clears",
+            doubtful("Another function frees the object, so this may only empty it.", NULL));
+  } else if (rank == best) {
+    propose(only, "destroys", doubtful("The name may mean that this frees the object.", NULL));
+  }
+}
+
+static void find_destructors(Lifetime *lifetime) {
+  size_t best = best_rank(lifetime);
+  foreach (Value, consumer, lifetime->consumers) {
+    const Function *function = consumer->function;
+    if (is_candidate(function, consumer) && !function->decl->is_release &&
+        !has_word(&function->result, "finalize"))
+      draft_destructor(consumer, lifetime, best);
+    if (only_pointer(function) && (has_word(consumer, "destroys") || function->decl->is_release))
+      list_add(&lifetime->destructors, function);
+  }
+}
+
+static void draft_memory_destructor(Function *function) {
+  Value *first = parameter_at(function, 1);
+  if (!first || !first->target || first->is_const || object_behind(first)) return;
+  bool resizes = name_has(&function->name, "realloc") && first->target->kind == ALB_KIND_VOID;
+  if (resizes || (only_pointer(function) && rank_of(function) <= 1 && !pointee(first->target)))
+    propose(first, "destroys", sure("The name says that this frees the memory.", NULL));
+}
+
+void draft_destructors(Draft *draft) {
+  foreach (Function, function, draft->functions) {
+    note_uses(draft, &function->result);
+    foreach (Value, parameter, function->parameters) note_uses(draft, parameter);
+    draft_memory_destructor(function);
+  }
+  foreach (Type, type, draft->module->types) find_destructors(lifetime_of(draft, type));
+}
+
+/* `archive_read_free` suits `archive_read_new` better than `archive_free` does. */
+static int fitness(const Function *destructor, const Function *maker) {
+  List words = subject_words(destructor);
+  bool closes = rank_of(destructor) == RANK_CLOSE, opens = find_verb(&maker->name, "open");
+  if (find_mark(destructor->result.evidence, "deprecated")) return 0;
+  return 1 + (closes == opens) + (has_all(&maker->name, &words) ? 2 + 2 * (int)words.count : 0);
+}
+
+const Function *destructor_for(const Value *value, const Type *object) {
+  const Function *best = NULL;
+  int best_fitness = -1;
+  bool is_tied = false;
+  foreach (Function, destructor, lifetime_of(value->function->draft, object)->destructors) {
+    int fit = fitness(destructor, value->function);
+    /* Of `gzclose` and `gzclose_r`, the plain one serves for all. */
+    bool is_variant =
+        best && fit == best_fitness && starts_with(destructor->decl->c_name, best->decl->c_name);
+    if (fit < best_fitness || is_variant || destructor->result.target) continue;
+    is_tied = fit == best_fitness && !starts_with(best->decl->c_name, destructor->decl->c_name);
+    best = destructor;
+    best_fitness = fit;
+  }
+  return is_tied ? NULL : best;
+}

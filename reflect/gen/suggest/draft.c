@@ -1,0 +1,172 @@
+/* Joins the model with its evidence, and collects findings. */
+#include "reflect/gen/suggest/draft.h"
+
+#include <string.h>
+
+#include "reflect/gen/model/check.h"
+
+static void set_type(Value *value, Ref written) {
+  value->written = written;
+  value->type = resolve(written).type;
+  value->target = pointee(value->type);
+  value->is_const = value->target && resolve(value->type->target).is_const;
+}
+
+/* An earlier rule's #2 has named the parameter `arg2`, which the header does not. */
+static const char *declared_name(const Decl *parameter, size_t position) {
+  return equal(parameter->c_name, format("arg%zu", position)) ? "" : parameter->c_name;
+}
+
+static Value *new_parameter(Function *function, const Decl *decl, size_t index) {
+  static const Evidence none;
+  const Evidence *evidence = list_at(&function->result.evidence->parameters, index);
+  Value *value = NEW(Value);
+  *value = (Value){.function = function, .decl = decl, .position = index + 1};
+  value->evidence = evidence ? evidence : &none;
+  set_type(value, decl->type);
+  const char *name = declared_name(decl, value->position), *beside = value->evidence->comment;
+  if (!*name && beside && is_identifier(beside)) name = beside;
+  value->name = read_name(name);
+  const char *tagged = *name ? map_get(&function->comment.parameters, name) : NULL;
+  value->text = tagged ? tagged : beside && beside != name ? beside : "";
+  value->sentences = sentences_of(value->text);
+  return value;
+}
+
+static Function *new_function(Draft *draft, const Decl *decl) {
+  const Evidence *evidence = evidence_for(&draft->evidence, decl);
+  Function *function = NEW(Function);
+  *function = (Function){.draft = draft, .decl = decl, .name = read_name(decl->c_name)};
+  function->comment = read_comment(evidence->comment);
+  function->result = (Value){.function = function, .decl = decl, .evidence = evidence};
+  function->result.name = read_name("");
+  function->result.text = evidence->shares_comment ? "" : function->comment.result_text;
+  function->result.sentences = sentences_of(function->result.text);
+  set_type(&function->result, type_of(decl)->target);
+  foreach (Decl, parameter, type_of(decl)->members)
+    list_add(&function->parameters, new_parameter(function, parameter, parameter_index));
+  return function;
+}
+
+Draft *new_draft(const Module *module, Map evidence) {
+  Draft *draft = NEW(Draft);
+  *draft = (Draft){.module = module, .evidence = evidence};
+  draft->lifetimes = allocate(module->types.count * sizeof(Lifetime));
+  foreach (Decl, decl, module->functions) {
+    /* A macro's second name for a function, and a function declared by a typedef, have no
+       parameters of their own. */
+    if (type_of(decl)->decl.owner != decl || !is_identifier(decl->c_name)) continue;
+    Function *function = new_function(draft, decl);
+    list_add(&draft->functions, function);
+    map_set(&draft->by_name, decl->c_name, function);
+  }
+  return draft;
+}
+
+Value *parameter_at(const Function *function, size_t position) {
+  return position ? list_at(&function->parameters, position - 1) : NULL;
+}
+
+Value *next_to(const Value *parameter, int step) {
+  return parameter_at(parameter->function, parameter->position + (size_t)step);
+}
+
+const char *reference_to(const Value *parameter) {
+  const char *name = declared_name(parameter->decl, parameter->position);
+  return *name ? name : format("#%zu", parameter->position);
+}
+
+const Mark *find_mark(const Evidence *evidence, const char *spaced_names) {
+  foreach (Mark, mark, evidence->marks)
+    if (is_one_of(mark->name, spaced_names)) return mark;
+  return NULL;
+}
+
+const Type *object_behind(const Value *value) {
+  return value->target ? object_of(value->type) : NULL;
+}
+
+bool is_bytes(const Type *type) {
+  const char *spelling = type->builtin ? type->builtin->spelling : "";
+  return type->kind == ALB_KIND_VOID || ends_with(spelling, "char") ||
+         ends_with(spelling, "int8_t");
+}
+
+bool is_number(const Type *type) {
+  return is_integer(type) || type->kind == ALB_KIND_FLOAT || type->kind == ALB_KIND_ENUM ||
+         type->kind == ALB_KIND_BOOL;
+}
+
+bool can_have_length(const Value *value) {
+  return value->target && (has_size(value->target) || value->target->kind == ALB_KIND_VOID);
+}
+
+bool can_be_output(const Value *parameter) {
+  return parameter->position && parameter->target && !parameter->is_const &&
+         has_size(parameter->target);
+}
+
+static List word_names(const char *words) {
+  List names = {0};
+  for (int depth = 0; *words; words++) {
+    size_t length = depth ? 0 : identifier_length(words);
+    if (length) list_add(&names, slice(words, length));
+    words += length ? length - 1 : 0;
+    depth += (*words == '(') - (*words == ')');
+  }
+  return names;
+}
+
+static bool has(const Value *value, const char *spaced_names, bool counts_doubtful) {
+  foreach (Word, word, value->decl->words)
+    if (is_one_of(word->kind->name, spaced_names)) return true;
+  foreach (Finding, finding, value->findings) {
+    if (finding->reason.is_doubtful && !counts_doubtful) continue;
+    List names = word_names(finding->words);
+    foreach (const char, name, names)
+      if (is_one_of(name, spaced_names)) return true;
+  }
+  return false;
+}
+
+bool has_word(const Value *value, const char *spaced_names) {
+  return has(value, spaced_names, false);
+}
+
+bool has_or_may_have(const Value *value, const char *spaced_names) {
+  return has(value, spaced_names, true);
+}
+
+Reason sure(const char *text, const char *quote) { return (Reason){text, quote, false}; }
+
+Reason doubtful(const char *text, const char *quote) { return (Reason){text, quote, true}; }
+
+/* A value has at most one word of each group. */
+static bool is_contradicted(const Value *value, const char *name) {
+  static const char *const groups[] = {"out inout userdata destroys clears",
+                                       "len terminated userdata destroys", "owned borrowed unowned",
+                                       "out retained userdata", "out nullable userdata"};
+  for (size_t i = 0; i < COUNT_OF(groups); i++)
+    if (is_one_of(name, groups[i]) && has_or_may_have(value, groups[i])) return true;
+  return has_or_may_have(value, name);
+}
+
+void add_finding(Draft *draft, Finding finding) {
+  list_add(&draft->findings, memcpy(NEW(Finding), &finding, sizeof finding));
+}
+
+bool propose(Value *value, const char *words, Reason reason) {
+  List names = word_names(words);
+  foreach (const char, name, names)
+    if (is_contradicted(value, name) || is_one_of(name, "unowned terminated")) return false;
+  Draft *draft = value->function->draft;
+  const Decl *function = value->function->decl;
+  add_finding(draft, (Finding){.verb = value->position ? "params" : "functions",
+                               .subject = function->c_name,
+                               .members = value->position ? &type_of(function)->members : NULL,
+                               .position = value->position,
+                               .words = words,
+                               .reason = reason});
+  list_add(&value->findings, draft->findings.items[draft->findings.count - 1]);
+  return true;
+}

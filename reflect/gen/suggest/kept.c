@@ -1,0 +1,111 @@
+/* Findings for pointers that C keeps, so that the collector does not free them too early. */
+#include <string.h>
+
+#include "reflect/gen/suggest/draft.h"
+
+static bool is_buffer(const Value *value) {
+  return value->target && is_bytes(value->target) && !is_c_string(value->type);
+}
+
+Reason why_buffer_is_kept(const Function *function) {
+  bool has_buffer = false;
+  foreach (Value, parameter, function->parameters) has_buffer |= is_buffer(parameter);
+  if (!has_buffer) return (Reason){0};
+  const Sentence *stated =
+      function->result.evidence->shares_comment
+          ? NULL
+          : find_saying(&function->comment.body, "is not copied|must remain valid|no copy is made");
+  if (stated) return sure("The comment says that the memory is not copied.", stated->text);
+  if (name_has(&function->name, "open") && name_has(&function->name, "memory mem"))
+    return sure("What is opened on memory goes on using that memory.", NULL);
+  return (Reason){0};
+}
+
+static void draft_kept_buffers(Function *function) {
+  Reason reason = why_buffer_is_kept(function);
+  foreach (Value, parameter, function->parameters) {
+    bool is_progress = can_be_output(parameter) && is_integer(parameter->target);
+    if (reason.text && (is_buffer(parameter) || is_progress))
+      propose(parameter, "retained", reason);
+  }
+}
+
+/* Whether a function of one `holder` gives such an object back. */
+static bool has_getter(const Draft *draft, const Type *holder, const Type *object) {
+  foreach (Value, producer, lifetime_of(draft, object)->producers) {
+    const Function *getter = producer->function;
+    const Value *only = parameter_at(getter, 1);
+    if (!producer->position && !is_creator(getter) &&
+        getter->parameters.count == (holder != NULL) && (!holder || only->target == holder))
+      return true;
+  }
+  return false;
+}
+
+static const Value *made_object(const Function *function) {
+  foreach (Value, parameter, function->parameters)
+    if (has_word(parameter, "owned") && object_of(parameter->target)) return parameter;
+  const Value *result = &function->result;
+  return object_behind(result) && (is_creator(function) || has_word(result, "owned")) ? result
+                                                                                      : NULL;
+}
+
+static bool is_lender_of(const Value *parameter, const Value *made) {
+  foreach (Word, word, made->decl->words)
+    if (word->kind->id == ALB_WORD_BORROWED && word->sibling == parameter->decl) return true;
+  return has_word(made, "borrowed") && parameter->position == 1;
+}
+
+/* With no argument, `retained` ties the value to the first other object, and else to the result. */
+static bool has_other_struct(const Value *parameter) {
+  foreach (Value, other, parameter->function->parameters)
+    if (other != parameter && other->target && is_record(other->target)) return true;
+  return false;
+}
+
+static void draft_parent(Value *parent, const Value *made) {
+  const Type *child = object_of(given_pointer(made));
+  if (child == parent->target || is_lender_of(parent, made)) return;
+  Name name = read_name(child->decl.c_name);
+  bool is_known = has_getter(parent->function->draft, child, parent->target) ||
+                  name_has(&name, "iterator iter cursor");
+  Reason reason =
+      is_known && (made->position || !has_other_struct(parent))
+          ? sure("The new object keeps a pointer to this one, which the collector frees.", NULL)
+          : doubtful("The new object may keep this one, which the collector frees.", NULL);
+  propose(parent, made->position ? format("retained(#%zu)", made->position) : "retained", reason);
+}
+
+static void draft_stored(Value *stored) {
+  const Value *first = parameter_at(stored->function, 1);
+  const Type *holder = first == stored ? NULL : object_behind(first);
+  if (first == stored ? stored->function->parameters.count > 1 : !holder) return;
+  bool is_known = has_getter(stored->function->draft, holder, stored->target);
+  if (is_known || holder)
+    propose(stored, "retained",
+            is_known ? sure("A setter stores an object that the collector frees.", NULL)
+                     : doubtful("The setter may store an object that the collector frees.", NULL));
+}
+
+static void draft_stored_userdata(Value *data) {
+  const Name *name = &data->function->name;
+  if (data->position == 2 && data->function->parameters.count == 2 && name_has(name, "set") &&
+      is_one_of(last_word(name), "data userdata") && object_behind(next_to(data, -1)))
+    propose(data, "retained", sure("A setter stores the user's pointer.", NULL));
+}
+
+void draft_kept(Function *function) {
+  draft_kept_buffers(function);
+  const Value *made = made_object(function);
+  foreach (Value, parameter, function->parameters) {
+    const Type *object = object_behind(parameter);
+    if (parameter->target && parameter->target->kind == ALB_KIND_VOID && !parameter->is_const)
+      draft_stored_userdata(parameter);
+    if (!object || parameter->is_const || !lifetime_of(function->draft, object)->is_collected)
+      continue;
+    if (made)
+      draft_parent(parameter, made);
+    else if (name_has(&function->name, "set"))
+      draft_stored(parameter);
+  }
+}
