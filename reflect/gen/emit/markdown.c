@@ -52,10 +52,15 @@ static void add_entry(Page *page, const char *title, const List *notes, const ch
   add_doc(page, doc, "  ");
 }
 
+static const char *bound(const Word *range, int which) {
+  unsigned long long bits = range->bits[which];
+  if (!bits) return format("%.15g", range->values[which]);
+  return range->values[which] < 0 ? format("-%llu", 0 - bits) : format("%llu", bits);
+}
+
 static void add_limits(List *notes, const Decl *decl, const char *subject) {
   const Word *range = find_word(decl, ALB_WORD_RANGE);
-  if (range)
-    list_add(notes, format("%sfrom %.15Lg to %.15Lg", subject, range->values[0], range->values[1]));
+  if (range) list_add(notes, format("%sfrom %s to %s", subject, bound(range, 0), bound(range, 1)));
   if (find_word(decl, ALB_WORD_FINITE)) list_add(notes, format("%sfinite", subject));
 }
 

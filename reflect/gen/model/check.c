@@ -216,18 +216,24 @@ void check_words(Module *module) {
     check_common(&checker, variable, variable->role == ROLE_GLOBAL ? ON_GLOBAL : ON_OTHER);
 }
 
-static bool is_count(long double value) {
-  return value >= 0 && value <= INT32_MAX && value == floorl(value);
+static bool is_count(double value) {
+  return value >= 0 && value <= INT32_MAX && value == floor(value);
+}
+
+/* Two large integers may round to one double, and then their bits tell them apart. */
+static bool is_in_order(const Word *range) {
+  if (range->values[0] != range->values[1]) return range->values[0] < range->values[1];
+  return !range->bits[0] || !range->bits[1] || range->bits[0] <= range->bits[1];
 }
 
 void check_values(const Module *module) {
   foreach (Word, word, module->numeric) {
-    long double value = word->values[0];
+    double value = word->values[0];
     switch (word->kind->id) {
-    case ALB_WORD_RANGE: needs(value <= word->values[1], word, "its lower bound first"); break;
+    case ALB_WORD_RANGE: needs(is_in_order(word), word, "its lower bound first"); break;
     case ALB_WORD_STEP: needs(value > 0 && isfinite(value), word, "a number above 0"); break;
     case ALB_WORD_REQUIRES:
-    case ALB_WORD_WHEN: needs(value == floorl(value), word, "a whole number"); break;
+    case ALB_WORD_WHEN: needs(value == floor(value), word, "a whole number"); break;
     case ALB_WORD_LEN:
     case ALB_WORD_VERSION:
       needs(is_count(value), word, "a whole number from 0 to 2147483647");

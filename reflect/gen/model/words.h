@@ -24,7 +24,8 @@ typedef struct Word {
   const char *argument;   /* the identifier or type, as written */
   const char *key, *text; /* as in alb_attribute_desc */
   const char *numbers[2]; /* C expressions */
-  long double values[2];  /* theirs, as the parser sees them */
+  double values[2];       /* theirs, as the parser sees them */
+  uint64_t bits[2];       /* of an integer, which `values` may have rounded; else 0 */
   const char *release;    /* the C name of an `owned` function that is not in the module */
   Ref type;               /* of `element` and `key` */
   const Decl *sibling;    /* the field or parameter that the argument names */

@@ -11,13 +11,14 @@ typedef struct Number {
   size_t which;
 } Number;
 
-/* A plain decimal number needs no run of clang. */
-static bool read_literal(const char *text, long double *value) {
+/* A plain decimal number needs no run of clang, if a double holds it well. */
+static bool read_literal(const char *text, double *value) {
   const char *digits = text + (*text == '-');
-  if (strlen(digits) > 18 || digits[strspn(digits, "0123456789.")]) return false;
+  if (strlen(digits) > (strchr(digits, '.') ? 18 : 15) || digits[strspn(digits, "0123456789.")])
+    return false;
   if (digits[0] == '0' && digits[1] && digits[1] != '.') return false;
   char *end;
-  *value = strtold(text, &end);
+  *value = strtod(text, &end);
   return !*end;
 }
 
@@ -33,15 +34,17 @@ static List unread_numbers(const Module *module) {
   return numbers;
 }
 
-static bool evaluate(const CXCursor *probe, long double *value) {
+static bool evaluate(const CXCursor *probe, const Number *number) {
   CXEvalResult result = probe ? clang_Cursor_Evaluate(*probe) : NULL;
   if (!result) return false;
   CXEvalResultKind kind = clang_EvalResult_getKind(result);
+  double *value = &number->word->values[number->which];
   if (kind == CXEval_Float) *value = clang_EvalResult_getAsDouble(result);
-  if (kind == CXEval_Int)
-    *value = clang_EvalResult_isUnsignedInt(result)
-                 ? (long double)clang_EvalResult_getAsUnsigned(result)
-                 : (long double)clang_EvalResult_getAsLongLong(result);
+  if (kind == CXEval_Int) {
+    uint64_t bits = clang_EvalResult_getAsUnsigned(result);
+    *value = clang_EvalResult_isUnsignedInt(result) ? (double)bits : (double)(int64_t)bits;
+    number->word->bits[number->which] = bits;
+  }
   clang_EvalResult_dispose(result);
   return kind == CXEval_Float || kind == CXEval_Int;
 }
@@ -73,7 +76,7 @@ void evaluate_numbers(const Options *options, Module *module) {
     const CXCursor *probe = map_get(&probes, format(NUMBER_PREFIX "%zu", number_index));
     if (complaints[number_index])
       complain_of(number, complaints[number_index]);
-    else if (!evaluate(probe, &number->word->values[number->which]))
+    else if (!evaluate(probe, number))
       complain_of(number, "it has no value at compile time");
   }
   close_unit(unit);

@@ -95,7 +95,10 @@ function blankOf(database, {type: use, attributes: {range} = {}}) {
   const type = database.resolve(use);
   /** @param {Field} part */
   const blank = part => blankOf(database, {...part, attributes: {range, ...part.attributes}});
-  if (isNumber(type)) return range ? clamp(0, toNumber(range[0]), toNumber(range[1])) : 0;
+  if (isNumber(type)) { // a bound goes back as it came, since a large integer comes as text
+    const [low, high] = range ?? [0, 0];
+    return toNumber(low) > 0 ? low : toNumber(high) < 0 ? high : 0;
+  }
   if (type.kind === "bool") return false;
   if (type.kind === "enum") return type.attributes?.flags ? [] : type.constants?.[0]?.name ?? 0;
   if (database.isText(type)) return "";

@@ -243,9 +243,30 @@ describe("a misused annotation", function()
     }
   end)
 
+  it("keeps a 64-bit bound exactly, beside reals of any size", function()
+    local game = project.new [[
+      #include <math.h>
+      #include <stdint.h>
+      typedef struct S {
+        int64_t a ALB(range(INT64_MIN + 1, 9007199254740993));
+        uint64_t b ALB(range(1, UINT64_MAX - 1));
+        double c ALB(range(-INFINITY, 1e300));
+      } S;]]
+    game:dump { "game.h", "--markdown" }
+    expect.contains("from -9223372036854775807 to 9007199254740993", game:read "game.md")
+    expect.contains("from 1 to 18446744073709551614", game:read "game.md")
+    local said = game:run [[
+      print(m.S { a = 9007199254740993 }.a, pcall(m.S, { a = 9007199254740994 }))
+      print(pcall(m.S, { b = -1 }))]]
+    expect.contains("9007199254740993\tfalse", said)
+    expect.contains("(1 to 18446744073709551614)", said)
+  end)
+
   it("is an error if its value makes no sense", function()
     refuses {
       { "extern int a@ ALB(range(2 * 2, 3));", "'range' needs its lower bound first" },
+      { "extern long long a@ ALB(range(9007199254740993, 9007199254740992));",
+        "'range' needs its lower bound first" },
       { "struct S@ { float a ALB(step(0)); };", "'step' needs a number above 0" },
       { "struct S@ { int *a ALB(len(-1)); };", "'len' needs a whole number from 0" },
       { "struct S@ { int a; } ALB(version(1.5));", "'version' needs a whole number" },

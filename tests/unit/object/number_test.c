@@ -166,7 +166,7 @@ TEST(annotations_are_reported_exactly) {
   assert_lua(L, "fields[1].attributes.meta.id == 9007199254740993");
   assert_lua(L, "fields[2].attributes.range[1] == -9007199254740993");
   assert_lua(L, "fields[5].attributes.range[2] == 0xFFFFFFFFFFFFFFFE");
-  assert_answers("types", "{}", "'range':['-9007199254740993','9007199254740993']");
+  assert_answers("types", NULL, "'range':['-9007199254740993','9007199254740993']");
   assert_has("'range':['18446744073709551613','18446744073709551614']");
   wide.any = ODD;
   assert_answers("get", "{'path':'wide.any'}", "'value':'9007199254740993'");
