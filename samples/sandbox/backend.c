@@ -86,8 +86,7 @@ bool sandbox_prepare_meshes(World *world) {
   return true;
 }
 
-const Mesh *sandbox_mesh_of(const World *world, const Body *body) {
-  const Shape *shape = &body->shape;
+const Mesh *sandbox_mesh_of(const World *world, const Shape *shape) {
   uint64_t id = shape->kind == SHAPE_HULL   ? shape->hull.id
                 : shape->kind == SHAPE_MESH ? shape->mesh.id
                                             : 0;

@@ -45,12 +45,28 @@ size_t sandbox_body_index(const World *world, uint64_t id);
 bool sandbox_prepare_meshes(World *world);
 
 /* The mesh that a hull or a mesh names, or NULL. */
-const Mesh *sandbox_mesh_of(const World *world, const Body *body);
+const Mesh *sandbox_mesh_of(const World *world, const Shape *shape);
+
+/* The parts that a compound names, or NULL. */
+const Compound *sandbox_compound_of(const World *world, const Shape *shape);
+
+/* How a checked compound's mass is spread, if all its parts are equally dense. */
+HullShape sandbox_measure_compound(const World *world, const Compound *compound);
+
+/* The mass of a hull or a compound need not be centred on its origin. NULL for other shapes. */
+static inline const HullShape *sandbox_mass_of(const Shape *shape) {
+  if (shape->kind == SHAPE_COMPOUND) return &shape->compound;
+  return shape->kind == SHAPE_HULL ? &shape->hull : NULL;
+}
 
 /* A symmetric matrix, by rows. */
 typedef struct Tensor {
   Vec3 x, y, z;
 } Tensor;
+
+static inline Vec3 tensor_times(Tensor t, Vec3 v) {
+  return (Vec3){vec3_dot(t.x, v), vec3_dot(t.y, v), vec3_dot(t.z, v)};
+}
 
 /* In the body's frame: its inertia with `padding` added to each moment, and its `centre`. */
 Tensor sandbox_inertia(const Body *body, double padding);

@@ -44,7 +44,8 @@ static Vec3 inertia_of_unit_mass(const Shape *shape) {
   case SHAPE_BOX: return box_inertia(shape->box);
   case SHAPE_CAPSULE: return capsule_inertia(shape->capsule);
   case SHAPE_CYLINDER: return cylinder_inertia(shape->cylinder);
-  case SHAPE_HULL: return shape->hull.moments;
+  case SHAPE_HULL:
+  case SHAPE_COMPOUND: return sandbox_mass_of(shape)->moments;
   case SHAPE_PLANE:
   case SHAPE_MESH: break;
   }
@@ -57,28 +58,25 @@ Vec3 body_inertia(const Body *body) {
 
 Tensor sandbox_inertia(const Body *body, double padding) {
   Vec3 d = body_inertia(body), p = {0, 0, 0};
-  if (body->shape.kind == SHAPE_HULL) p = vec3_scale(body->shape.hull.products, body->mass);
+  const HullShape *spread = sandbox_mass_of(&body->shape);
+  if (spread) p = vec3_scale(spread->products, body->mass);
   return (Tensor){{d.x + padding, p.z, p.y}, {p.z, d.y + padding, p.x}, {p.y, p.x, d.z + padding}};
-}
-
-static Vec3 times(Tensor t, Vec3 v) {
-  return (Vec3){vec3_dot(t.x, v), vec3_dot(t.y, v), vec3_dot(t.z, v)};
 }
 
 /* Cramer's rule, for a symmetric tensor. One with no inverse gives zero. */
 static Vec3 divided_by(Vec3 v, Tensor t) {
   Tensor cofactors = {vec3_cross(t.y, t.z), vec3_cross(t.z, t.x), vec3_cross(t.x, t.y)};
   double determinant = vec3_dot(t.x, cofactors.x);
-  return determinant > 0 ? vec3_divide(times(cofactors, v), determinant) : (Vec3){0, 0, 0};
+  return determinant > 0 ? vec3_divide(tensor_times(cofactors, v), determinant) : (Vec3){0, 0, 0};
 }
 
 Vec3 sandbox_own_centre(const Body *body) {
-  bool offset = body->shape.kind == SHAPE_HULL && body->mode == BODY_DYNAMIC;
-  return offset ? body->shape.hull.centre : (Vec3){0, 0, 0};
+  const HullShape *spread = sandbox_mass_of(&body->shape);
+  return spread && body->mode == BODY_DYNAMIC ? spread->centre : (Vec3){0, 0, 0};
 }
 
 Vec3 body_centre(const Body *body) {
-  if (body->shape.kind != SHAPE_HULL) return body->pos;
+  if (!sandbox_mass_of(&body->shape)) return body->pos;
   return vec3_add(body->pos, quat_rotate(body->rot, sandbox_own_centre(body)));
 }
 
@@ -86,7 +84,7 @@ double body_energy(const Body *body) {
   if (body->mode == BODY_STATIC) return 0;
   Vec3 own_spin = quat_rotate(quat_conjugate(body->rot), body->spin);
   double travel = body->mass * vec3_dot(body->vel, body->vel);
-  return (travel + vec3_dot(own_spin, times(sandbox_inertia(body, 0), own_spin))) / 2;
+  return (travel + vec3_dot(own_spin, tensor_times(sandbox_inertia(body, 0), own_spin))) / 2;
 }
 
 Vec3 body_velocity_at(const Body *body, Vec3 point) {

@@ -36,7 +36,8 @@ typedef enum ShapeKind {
   SHAPE_PLANE ALB(name("plane")),
   SHAPE_CYLINDER ALB(name("cylinder")),
   SHAPE_HULL ALB(name("hull")),
-  SHAPE_MESH ALB(name("mesh"))
+  SHAPE_MESH ALB(name("mesh")),
+  SHAPE_COMPOUND ALB(name("compound"))
 } ShapeKind;
 // clang-format on
 
@@ -68,9 +69,9 @@ typedef struct CylinderShape {
   double height ALB(range(SANDBOX_MIN_SIZE, SANDBOX_MAX_SIZE));
 } CylinderShape;
 
-/// A convex solid. Its world fills in the read-only fields, when it adds or steps the body.
+/// A hull or a compound. Its world fills in the read-only fields, when it adds or steps the body.
 typedef struct HullShape {
-  uint64_t id;                 ///< What world_add_mesh gave for the hull.
+  uint64_t id;                 ///< What world_add_mesh or world_add_compound gave for it.
   Vec3 centre ALB(readonly);   ///< Its centre of mass, which need not be the body's origin.
   Vec3 moments ALB(readonly);  ///< The diagonal of the inertia tensor about that, for 1 kg.
   Vec3 products ALB(readonly); ///< The tensor's yz, zx and xy entries.
@@ -92,8 +93,19 @@ typedef struct Shape {
     CylinderShape cylinder ALB(when(SHAPE_CYLINDER));
     HullShape hull ALB(when(SHAPE_HULL));
     MeshShape mesh ALB(when(SHAPE_MESH));
+    HullShape compound ALB(when(SHAPE_COMPOUND));
   } ALB(tag(kind));
 } Shape;
+
+/// A sphere, a box, a capsule, a cylinder or a hull, at a pose within a compound body.
+typedef struct Part {
+  Shape shape;
+  Vec3 pos;
+  Quat rot;
+} Part;
+
+/// A sphere, 1 m across, at its body's origin.
+void part_init(Part *part) ALB(init);
 
 /// A rigid body. Any field may be written between steps.
 typedef struct Body {
@@ -115,6 +127,7 @@ typedef struct Body {
   /// `spin` decays as exp(-spin_damping * t).
   double spin_damping ALB(range(0, SANDBOX_MAX_DAMPING));
   bool upright; ///< Contacts cannot turn it.
+  bool sensor;  ///< Its contacts are reported, but push nothing. Rays and sweeps pass through it.
   Vec3 force;   ///< Acts at `centre` during the next step, which then clears it.
   Vec3 torque;  ///< Likewise, about the world's axes.
 } Body;
@@ -128,7 +141,7 @@ double body_speed(const Body *body) ALB(get("speed"));
 /// Scales `vel`. A body at rest has no direction, and stays at rest.
 void body_set_speed(Body *body, double speed ALB(range(0, SANDBOX_MAX_SPEED))) ALB(set("speed"));
 
-/// The point that it turns about: the centre of mass of a dynamic hull, and otherwise `pos`.
+/// The point that it turns about: the centre of mass of a dynamic body, and otherwise `pos`.
 Vec3 body_centre(const Body *body) ALB(get("centre"));
 
 /// The moments of inertia of a uniform solid, along the body's axes and through its centre of mass.

@@ -25,6 +25,7 @@ typedef struct MeshCache {
   Extent extent;
   Face *faces;     /* of a hull */
   HullShape solid; /* how its mass is spread */
+  double volume;
   TreeItem *items; /* of a surface: its triangles, in the tree's order */
   Extent *nodes;   /* node i covers a run of items, and nodes 2i + 1 and 2i + 2 its halves */
 } MeshCache;

@@ -101,14 +101,53 @@ static bool check_shape(Subject s, const Shape *shape, const Mesh *mesh) {
   case SHAPE_MESH:
     return require(s, mesh && mesh->cache && !mesh->face_count,
                    "the mesh of shape.mesh must be one from mesh_new");
+  case SHAPE_COMPOUND:
+    return require(s, false, "shape.compound must be one from world_add_compound, in its world");
   }
   return require(s, false, "shape.kind is not a ShapeKind");
 }
 
+static bool check_pose(Subject s, const Body *body) {
+  return check_position(s, "pos", body->pos) && check_length(s, "rot", quat_length(body->rot));
+}
+
 bool sandbox_check_geometry(char *error, const Body *body, const Mesh *mesh) {
   Subject s = {.error = error, .body = body};
-  return check_shape(s, &body->shape, mesh) && check_position(s, "pos", body->pos) &&
-         check_length(s, "rot", quat_length(body->rot));
+  return check_shape(s, &body->shape, mesh) && check_pose(s, body);
+}
+
+static bool check_compound_part(World *world, const Part *part, size_t index) {
+  Subject s = {.error = world->error, .name = "part", .number = index + 1};
+  ShapeKind kind = part->shape.kind;
+  return require(s, kind != SHAPE_PLANE && kind != SHAPE_MESH && kind != SHAPE_COMPOUND,
+                 "it must be a sphere, a box, a capsule, a cylinder or a hull") &&
+         check_shape(s, &part->shape, sandbox_mesh_of(world, &part->shape)) &&
+         check_vector(s, "pos", part->pos, -SANDBOX_MAX_SIZE, SANDBOX_MAX_SIZE) &&
+         check_length(s, "rot", quat_length(part->rot));
+}
+
+bool sandbox_check_parts(World *world, const Compound *compound) {
+  size_t count = compound->part_count;
+  if (count < 1 || count > SANDBOX_MAX_PARTS)
+    return sandbox_fail(world->error, "parts: %zu are given, but there must be from 1 to %d", count,
+                        SANDBOX_MAX_PARTS);
+  for (size_t i = 0; i < count; i++)
+    if (!check_compound_part(world, &compound->parts[i], i)) return false;
+  return true;
+}
+
+bool sandbox_check_geometry_in(World *world, const Body *body) {
+  const Compound *compound = sandbox_compound_of(world, &body->shape);
+  if (!compound)
+    return sandbox_check_geometry(world->error, body, sandbox_mesh_of(world, &body->shape));
+  return sandbox_check_parts(world, compound) &&
+         check_pose((Subject){.error = world->error, .body = body}, body);
+}
+
+bool sandbox_check_sweep(char *error, Vec3 motion, double slack) {
+  Subject s = {.error = error, .name = "sweep"};
+  return check_position(s, "motion", motion) &&
+         check_number(s, "slack", slack, 0, SANDBOX_MAX_SIZE);
 }
 
 bool sandbox_check_ray(char *error, Vec3 origin, Vec3 direction, double range) {
@@ -152,8 +191,7 @@ bool sandbox_check_member(World *world, const Body *body) {
 
 bool sandbox_check_body(World *world, const Body *body) {
   Subject s = {.error = world->error, .body = body};
-  return check_mode(s, body->mode, body->shape.kind) &&
-         sandbox_check_geometry(s.error, body, sandbox_mesh_of(world, body)) &&
+  return check_mode(s, body->mode, body->shape.kind) && sandbox_check_geometry_in(world, body) &&
          check_vector(s, "force", body->force, -SANDBOX_MAX_FORCE, SANDBOX_MAX_FORCE) &&
          check_vector(s, "torque", body->torque, -SANDBOX_MAX_FORCE, SANDBOX_MAX_FORCE) &&
          check_vector(s, "vel", body->vel, -SANDBOX_MAX_SPEED, SANDBOX_MAX_SPEED) &&

@@ -13,6 +13,10 @@ bool sandbox_blame(char *error, const Body *body, const char *problem);
 
 /* Only the shape and the pose. `mesh` is that of a hull or a mesh. */
 bool sandbox_check_geometry(char *error, const Body *body, const Mesh *mesh);
+/* The same for a body in a world, which may be a compound. */
+bool sandbox_check_geometry_in(World *world, const Body *body);
+bool sandbox_check_parts(World *world, const Compound *compound);
+bool sandbox_check_sweep(char *error, Vec3 motion, double slack);
 bool sandbox_check_ray(char *error, Vec3 origin, Vec3 direction, double range);
 bool sandbox_check_anchor(char *error, Vec3 anchor, Vec3 axis);
 bool sandbox_check_joint(char *error, const Joint *joint, size_t index);

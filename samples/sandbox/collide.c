@@ -38,6 +38,26 @@ static void collide_in_order(Manifold *manifold, const Solid *a, const Solid *b)
   }
 }
 
+/* Each pair of parts has a manifold of its own, since a mesh starts from an empty one. */
+static void collide_parts(Manifold *manifold, const Solid *a, const Solid *b) {
+  for (size_t i = 0; i < sandbox_part_count(a); i++) {
+    Solid of_a = sandbox_part(a, i);
+    Solid grown = of_a;
+    grown.radius += SKIN;
+    Extent bounds = sandbox_bounds(&grown);
+    for (size_t j = 0; j < sandbox_part_count(b); j++) {
+      Solid of_b = sandbox_part(b, j);
+      Extent other = sandbox_bounds(&of_b);
+      if (!sandbox_extents_meet(&bounds, &other)) continue;
+      Manifold own;
+      own.count = 0;
+      own.size = manifold->size;
+      collide_in_order(&own, &of_a, &of_b);
+      for (int k = 0; k < own.count; k++) sandbox_add_contact(manifold, own.contacts[k]);
+    }
+  }
+}
+
 static int rank(const Solid *solid) {
   return solid->kind == SHAPE_PLANE ? 2 : solid->kind == SHAPE_MESH;
 }
@@ -55,7 +75,7 @@ int sandbox_collide(const Solid *a, const Solid *b, double margin, Contact *cont
   Manifold manifold;
   manifold.count = 0;
   manifold.size = fmin(sandbox_reach(&first), rank(&second) ? INFINITY : sandbox_reach(&second));
-  collide_in_order(&manifold, &first, &second);
+  (a->compound || b->compound ? collide_parts : collide_in_order)(&manifold, &first, &second);
   sandbox_reduce(&manifold);
   for (int i = 0; i < manifold.count; i++) {
     Contact found = manifold.contacts[i];

@@ -28,10 +28,13 @@ double sandbox_tolerance(const Solid *a, const Solid *b);
 typedef struct Nearest {
   Vec3 on_b, gap; /* the point on `a` is their sum */
   double proven;  /* the cores are at least this far apart; not positive if they may overlap */
+  Vec3 normal;    /* the direction that proves it; zero if none does */
+  Vec3 edge;      /* the longest in the simplex that the search ended on */
 } Nearest;
 
 /* Gives up once they are proven to be further apart than `limit`. */
 Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit);
+Nearest sandbox_nearest_within(const Solid *a, const Solid *b, double limit, double tolerance);
 
 /* How far the core of `a` must move along `normal` to clear that of `b`. */
 double sandbox_overlap_along(const Solid *a, const Solid *b, Vec3 normal);

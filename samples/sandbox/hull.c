@@ -149,6 +149,7 @@ static HullShape measure_mass(const Mesh *mesh) {
 bool sandbox_measure_hull(const Mesh *mesh) {
   MeshCache *cache = mesh->cache;
   cache->solid = measure_mass(mesh);
+  cache->volume = integrate(mesh, cache->solid.centre).volume;
   const Triangle *fan = mesh->triangles;
   for (size_t i = 0; i < mesh->face_count; fan += mesh->faces[i++]) {
     Vec3 normal = fan_normal(mesh->vertices, fan, mesh->faces[i]);

@@ -78,8 +78,22 @@ double sandbox_tolerance(const Solid *a, const Solid *b) {
          (sandbox_reach(a) + vec3_length(a->middle) + sandbox_reach(b) + vec3_length(b->middle));
 }
 
+static Vec3 longest_edge(const Simplex *s) {
+  Vec3 longest = {0, 0, 0};
+  for (int i = 0; i < s->count; i++) {
+    Vec3 edge = vec3_sub(s->gaps[i], s->gaps[(i + 1) % s->count]);
+    if (vec3_dot(edge, edge) > vec3_dot(longest, longest)) longest = edge;
+  }
+  return longest;
+}
+
 Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit) {
-  double tolerance = sandbox_tolerance(a, b), proven = 0;
+  return sandbox_nearest_within(a, b, limit, sandbox_tolerance(a, b));
+}
+
+Nearest sandbox_nearest_within(const Solid *a, const Solid *b, double limit, double tolerance) {
+  double proven = 0;
+  Vec3 normal = {0, 0, 0};
   Simplex s = {.count = 0};
   extend(&s, a, b, vec3_sub(b->pos, a->pos));
   s = nearest_part(s);
@@ -88,7 +102,9 @@ Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit) {
     if (distance <= tolerance) break;
     Vec3 towards = vec3_divide(s.nearest, -distance);
     Simplex next = s;
-    proven = fmax(proven, -vec3_dot(towards, extend(&next, a, b, towards)));
+    double apart = -vec3_dot(towards, extend(&next, a, b, towards));
+    if (apart > proven) normal = vec3_negate(towards);
+    proven = fmax(proven, apart);
     if (proven > limit || distance - proven <= tolerance) break;
     next = nearest_part(next);
     double gain = distance - vec3_length(next.nearest);
@@ -97,7 +113,7 @@ Nearest sandbox_nearest(const Solid *a, const Solid *b, double limit) {
     if (next.count == 4 && proven > 0) break; /* only rounding puts the origin inside */
     s = next;
   }
-  Nearest result = {.gap = s.nearest, .proven = proven};
+  Nearest result = {.gap = s.nearest, .proven = proven, .normal = normal, .edge = longest_edge(&s)};
   for (int i = 0; i < s.count; i++) result.on_b = vec3_moved(result.on_b, s.on_b[i], s.weights[i]);
   return result;
 }

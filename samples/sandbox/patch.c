@@ -101,6 +101,7 @@ int sandbox_patches(const Solid *solid, Vec3 direction, Patch patches[MAX_PATCHE
   case SHAPE_CYLINDER: cylinder_face(patches, solid, d); break;
   case SHAPE_SPHERE:
   case SHAPE_CAPSULE:
+  case SHAPE_COMPOUND: /* only its parts come here */
   case SHAPE_PLANE: upright_segment(patches, solid, (Vec3){0, 0, 0}); break;
   }
   return 1;

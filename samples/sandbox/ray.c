@@ -103,6 +103,7 @@ static void cut(Span *span, const Solid *solid) {
   case SHAPE_BOX: cut_by_box(span, (Extent){vec3_negate(solid->half), solid->half}); break;
   case SHAPE_PLANE: cut_by_plane(span, vec3_axis(1), 0); break;
   case SHAPE_MESH: sandbox_walk_tree(solid->mesh, &(TreeVisitor){reaches, visit, span}); break;
+  case SHAPE_COMPOUND: break; /* each of its parts is cast at */
   case SHAPE_HULL:
     for (size_t i = 0; i < solid->mesh->face_count; i++)
       cut_by_plane(span, solid->mesh->cache->faces[i].normal, solid->mesh->cache->faces[i].offset);

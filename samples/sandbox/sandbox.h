@@ -12,6 +12,7 @@
 #define SANDBOX_MAX_DT 1.0
 #define SANDBOX_MAX_ITERATIONS 1000
 #define SANDBOX_MAX_CONTACTS 500000
+#define SANDBOX_MAX_PARTS 1000
 
 /// A point at which two bodies touch. It holds ids, so that a copy can outlive the bodies.
 typedef struct Contact {
@@ -28,6 +29,27 @@ typedef struct RayHit {
   Vec3 normal; ///< Points out of the body.
   double distance;
 } RayHit;
+
+/// The shortest line between two bodies.
+typedef struct Gap {
+  double distance;
+  Vec3 point_a, point_b; ///< Its ends, on the two surfaces.
+  Vec3 normal;           ///< Points from `b` towards `a`.
+} Gap;
+
+/// Where a moving body first meets another.
+typedef struct SweepHit {
+  uint64_t body;   ///< The id of the other.
+  double fraction; ///< The share of the motion that is free, from 0 to 1.
+  Vec3 point;
+  Vec3 normal; ///< Points out of the other.
+} SweepHit;
+
+/// The parts of a compound shape, which any number of bodies may share. They never change.
+typedef struct Compound {
+  const Part *parts ALB(owned, len(part_count));
+  size_t part_count;
+} Compound;
 
 /// The deepest contact of two bodies' shapes at their poses, with no world. Pass the mesh of a hull
 /// or a mesh beside it. False if they do not touch, and then `error` is "" unless one was refused.
@@ -57,6 +79,8 @@ struct World {
   size_t mesh_count;
   Joint **joints ALB(owned, len(joint_count));
   size_t joint_count;
+  Compound *compounds ALB(owned, len(compound_count)); ///< The first has the id 1, and so on.
+  size_t compound_count;
   /// What the last step found before it moved anything. Pairs of static bodies are left out.
   Contact *contacts ALB(owned, len(contact_count), transient);
   size_t contact_count ALB(transient);
@@ -71,6 +95,7 @@ struct World {
   size_t body_capacity ALB(skip);
   size_t mesh_capacity ALB(skip);
   size_t joint_capacity ALB(skip);
+  size_t compound_capacity ALB(skip);
   size_t ready_meshes ALB(skip);
   size_t contact_capacity ALB(skip);
   bool stepping ALB(skip);
@@ -104,6 +129,9 @@ Body *world_find(World *world, uint64_t id) ALB(borrowed(world));
 /// Keeps a copy of `mesh` for as long as the world lasts. Returns its id, or 0 on an error.
 uint64_t world_add_mesh(World *world, const Mesh *mesh);
 
+/// Keeps a copy of `parts` for as long as the world lasts. Returns its id, or 0 on an error.
+uint64_t world_add_compound(World *world, const Part *parts ALB(len(count)), size_t count);
+
 /// Joins `a` to `b`, or to the world if `b` is NULL, as they stand now. `anchor` and `axis` are in
 /// world coordinates, and a ball has no use for the axis. NULL on an error.
 Joint *world_add_joint(World *world, JointKind kind, const Body *a,
@@ -122,6 +150,15 @@ bool world_step(World *world, double dt ALB(range(SANDBOX_MIN_DT, SANDBOX_MAX_DT
 /// present poses and whatever their modes. False if there is none, and on an error.
 bool world_contact(World *world, const Body *a,
                    const Body *b ALB(nullable), Contact *deepest ALB(out));
+
+/// Finds the shortest line between two bodies. False if they overlap, and on an error.
+bool world_distance(World *world, const Body *a, const Body *b, Gap *gap ALB(out));
+
+/// Finds the first body that `body` would enter if it moved by `motion` without turning. A body
+/// that it overlaps already is hit, at once, if the overlap would grow. Overlaps of up to `slack`
+/// do not count. False if there is no hit, and on an error.
+bool world_sweep(World *world, const Body *body, Vec3 motion,
+                 double slack ALB(range(0, SANDBOX_MAX_SIZE)), SweepHit *hit ALB(out));
 
 /// Finds the first body within `range` that a ray enters. It passes through `ignore`, and out of
 /// any body that it starts in. False if there is none, and on an error.

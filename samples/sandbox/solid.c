@@ -20,10 +20,9 @@ static void set_plane(Solid *solid, PlaneShape plane) {
   solid->axes[2] = vec3_cross(solid->axes[0], normal);
 }
 
-Solid sandbox_solid(const Body *body, const Mesh *mesh) {
-  const Shape *shape = &body->shape;
-  Solid solid = {.body = body, .kind = shape->kind, .pos = body->pos};
-  for (int i = 0; i < 3; i++) solid.axes[i] = quat_rotate(body->rot, vec3_axis(i));
+Solid sandbox_shape_at(const Shape *shape, const Mesh *mesh, Vec3 pos, Quat rot) {
+  Solid solid = {.kind = shape->kind, .pos = pos};
+  for (int i = 0; i < 3; i++) solid.axes[i] = quat_rotate(rot, vec3_axis(i));
   switch (shape->kind) {
   case SHAPE_SPHERE: solid.radius = shape->sphere.radius; break;
   case SHAPE_BOX: solid.half = vec3_scale(shape->box.size, 0.5); break;
@@ -37,8 +36,30 @@ Solid sandbox_solid(const Body *body, const Mesh *mesh) {
   case SHAPE_PLANE: set_plane(&solid, shape->plane); break;
   case SHAPE_HULL:
   case SHAPE_MESH: set_mesh(&solid, mesh); break;
+  case SHAPE_COMPOUND: break;
   }
   return solid;
+}
+
+Solid sandbox_solid(const Body *body, const Mesh *mesh) {
+  Solid solid = sandbox_shape_at(&body->shape, mesh, body->pos, body->rot);
+  solid.body = body;
+  return solid;
+}
+
+Solid sandbox_triangle(const Solid *mesh, const Vec3 corners[3]) {
+  Solid triangle = *mesh;
+  triangle.points = corners;
+  triangle.point_count = 3;
+  Extent extent = {corners[0], corners[0]};
+  sandbox_set_extent(&triangle,
+                     sandbox_extent_with(sandbox_extent_with(extent, corners[1]), corners[2]));
+  return triangle;
+}
+
+Vec3 sandbox_triangle_normal(const Solid *triangle) {
+  const Vec3 *p = triangle->points;
+  return sandbox_to_world(triangle, vec3_normalized(triangle_normal(p[0], p[1], p[2])));
 }
 
 /* The innermost loops are here, so their arithmetic is spelt out rather than called. */
@@ -72,7 +93,7 @@ static Vec3 furthest_point(const Vec3 *points, size_t count, Vec3 d) {
   return points[best];
 }
 
-Vec3 sandbox_support(const Solid *solid, Vec3 direction) {
+static Vec3 support_at_rest(const Solid *solid, Vec3 direction) {
   Vec3 d = sandbox_to_local(solid, direction), half = solid->half;
   if (solid->points)
     return sandbox_locate(solid, furthest_point(solid->points, solid->point_count, d));
@@ -81,6 +102,12 @@ Vec3 sandbox_support(const Solid *solid, Vec3 direction) {
     point = vec3_scale(vec3_normalized((Vec3){d.x, 0, d.z}), half.x);
   point.y = copysign(half.y, d.y);
   return sandbox_locate(solid, point);
+}
+
+Vec3 sandbox_support(const Solid *solid, Vec3 direction) {
+  Vec3 point = support_at_rest(solid, direction);
+  bool at_end = solid->motion && vec3_dot(*solid->motion, direction) > 0;
+  return at_end ? vec3_add(point, *solid->motion) : point;
 }
 
 double sandbox_reach(const Solid *solid) { return vec3_length(solid->half) + solid->radius; }

@@ -4,6 +4,7 @@
 #define SANDBOX_SOLID_H
 
 #include "cache.h"
+#include "sandbox.h"
 
 typedef struct Solid {
   const Body *body;
@@ -14,9 +15,23 @@ typedef struct Solid {
   double radius;
   const Vec3 *points; /* the core's corners, if it is a hull or one triangle of a mesh */
   size_t point_count;
+  const Vec3 *motion;       /* if set, the solid is all that it covers as it moves by this */
+  const Compound *compound; /* its parts, whose hulls are in `world` */
+  const World *world;
 } Solid;
 
+/* A compound needs its world, so only the last of these makes one. */
+Solid sandbox_shape_at(const Shape *shape, const Mesh *mesh, Vec3 pos, Quat rot);
 Solid sandbox_solid(const Body *body, const Mesh *mesh);
+Solid sandbox_solid_in(const World *world, const Body *body);
+
+/* A solid that is no compound is its own one part. */
+size_t sandbox_part_count(const Solid *solid);
+Solid sandbox_part(const Solid *solid, size_t index);
+
+/* One triangle of a mesh, which keeps `corners`. Its normal is zero if it has no area. */
+Solid sandbox_triangle(const Solid *mesh, const Vec3 corners[3]);
+Vec3 sandbox_triangle_normal(const Solid *triangle);
 
 /* Sets `middle` and `half`. */
 void sandbox_set_extent(Solid *solid, Extent extent);

@@ -29,7 +29,7 @@ static void write_mass(dBodyID dynamics, const Body *body) {
 
 /* ODE's position is that of the centre of mass. */
 static void write_pose(dBodyID dynamics, const Body *body, Frame pose) {
-  if (body->shape.kind == SHAPE_HULL)
+  if (sandbox_mass_of(&body->shape))
     pose.pos = vec3_add(pose.pos, quat_rotate(pose.rot, sandbox_own_centre(body)));
   dBodySetPosition(dynamics, pose.pos.x, pose.pos.y, pose.pos.z);
   dBodySetQuaternion(dynamics, (dQuaternion){pose.rot.w, pose.rot.x, pose.rot.y, pose.rot.z});
@@ -65,7 +65,7 @@ static void read_body(dBodyID dynamics, Body *body, double dt) {
     body->rot = (Quat){q[1], q[2], q[3], q[0]};
   }
   if (!dynamic) return;
-  if (body->shape.kind == SHAPE_HULL)
+  if (sandbox_mass_of(&body->shape))
     body->pos = vec3_sub(body->pos, quat_rotate(body->rot, sandbox_own_centre(body)));
   body->vel = vec3_scale(vec3_from_ode(dBodyGetLinearVel(dynamics)), exp(-body->damping * dt));
   body->spin = vec3_scale(body->spin, exp(-body->spin_damping * dt));
@@ -122,7 +122,7 @@ static void add_contact_joint(World *world, const Contact *contact, double dt) {
   size_t first = sandbox_body_index(world, contact->a);
   size_t second = sandbox_body_index(world, contact->b);
   const Body *a = world->bodies[first], *b = world->bodies[second];
-  if (a->mode != BODY_DYNAMIC && b->mode != BODY_DYNAMIC) return;
+  if (a->sensor || b->sensor || (a->mode != BODY_DYNAMIC && b->mode != BODY_DYNAMIC)) return;
 
   dContact joint = {.surface = surface_between(world, a, b), .geom.depth = contact->depth};
   if (contact->depth == 0) {

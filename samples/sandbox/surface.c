@@ -25,16 +25,6 @@ typedef struct Search {
   int floor_count, waiting_count;
 } Search;
 
-static Solid triangle_of(const Solid *mesh, const Vec3 corners[3]) {
-  Solid triangle = *mesh;
-  triangle.points = corners;
-  triangle.point_count = 3;
-  Extent extent = {corners[0], corners[0]};
-  sandbox_set_extent(&triangle,
-                     sandbox_extent_with(sandbox_extent_with(extent, corners[1]), corners[2]));
-  return triangle;
-}
-
 static Vec3 point_on_mesh(Contact contact) {
   return vec3_moved(contact.point, contact.normal, contact.depth / 2);
 }
@@ -50,13 +40,8 @@ static const Contact *find_floor(const Search *search, Contact contact) {
   return NULL;
 }
 
-static Vec3 normal_of(const Solid *triangle) {
-  const Vec3 *p = triangle->points;
-  return sandbox_to_world(triangle, vec3_normalized(triangle_normal(p[0], p[1], p[2])));
-}
-
 static bool is_square(const Solid *triangle, Contact contact) {
-  return fabs(vec3_dot(normal_of(triangle), contact.normal)) >= ON_FACE;
+  return fabs(vec3_dot(sandbox_triangle_normal(triangle), contact.normal)) >= ON_FACE;
 }
 
 static void add_touch(Search *search, const Solid *triangle, Contact contact) {
@@ -67,7 +52,7 @@ static void add_touch(Search *search, const Solid *triangle, Contact contact) {
 static void add_waiting(Search *search) {
   for (int i = 0; i < search->waiting_count; i++) {
     const Touch *touch = &search->waiting[i];
-    Solid triangle = triangle_of(search->mesh, touch->corners);
+    Solid triangle = sandbox_triangle(search->mesh, touch->corners);
     const Contact *floor = find_floor(search, touch->contact);
     if (!floor)
       add_touch(search, &triangle, touch->contact);
@@ -79,9 +64,9 @@ static void add_waiting(Search *search) {
 
 static void visit(void *context, const Vec3 corners[3]) {
   Search *search = context;
-  Solid triangle = triangle_of(search->mesh, corners);
+  Solid triangle = sandbox_triangle(search->mesh, corners);
   Contact contact;
-  if (vec3_length(normal_of(&triangle)) == 0 ||
+  if (vec3_length(sandbox_triangle_normal(&triangle)) == 0 ||
       !sandbox_penetration(&search->grown, &triangle, &contact))
     return;
   contact.depth -= SKIN;

@@ -1,71 +1,101 @@
-/* The broad phase: sweep and prune along X. ODE's own sorts in single precision, which loses
-   shallow contacts far from the origin, and its order depends on the world's history. */
-#include "backend.h"
-#include "check.h"
-#include "collide.h"
+/* The first hit of a solid that moves in a straight line. Each step takes it to the plane that
+   parts it from the obstacle, so it never passes the hit. That is Newton's method on a convex
+   function: a few steps find a square hit, and some tens the finest graze. */
+#include "pieces.h"
 
-#include <stdlib.h>
-#include <string.h>
+enum { MAX_STEPS = 100 };
 
-/* The solver's rounding can lift a resting body clear, and it would then fall for a whole step. */
-#define MARGIN 1e-7
+/* Hits that are nearer to each other than this are at one moment. */
+#define SAME_TRAVEL 1e-9
 
-static int by_least_x(const void *left, const void *right) {
-  const Bounds *a = left, *b = right;
-  if (a->extent.low.x != b->extent.low.x) return a->extent.low.x < b->extent.low.x ? -1 : 1;
-  return (a->slot > b->slot) - (a->slot < b->slot);
+/* The least cosine between a triangle's normal and a hit on its face. */
+#define ON_FACE (1 - 1e-9)
+
+static double farthest(const Sweep *sweep) {
+  return (sweep->found ? sweep->travel : sweep->length) + SAME_TRAVEL;
 }
 
-static bool kept_apart(const World *world, uint64_t a, uint64_t b) {
-  for (size_t i = 0; i < world->joint_count; i++) {
-    const Joint *joint = world->joints[i];
-    if (!joint->collide && ((joint->a == a && joint->b == b) || (joint->a == b && joint->b == a)))
-      return true;
+static bool reaches(void *context, Extent a, Extent b) {
+  const Sweep *sweep = context;
+  double first = 0, last = farthest(sweep);
+  for (int axis = 0; axis < 3; axis++) {
+    double low = vec3_part(b.low, axis) - vec3_part(a.high, axis) - SKIN;
+    double high = vec3_part(b.high, axis) - vec3_part(a.low, axis) + SKIN;
+    double rate = vec3_part(sweep->direction, axis);
+    if (rate == 0 && (low > 0 || high < 0)) return false;
+    if (rate == 0) continue;
+    first = fmax(first, fmin(low / rate, high / rate));
+    last = fmin(last, fmax(low / rate, high / rate));
   }
-  return false;
+  return first <= last;
 }
 
-static bool append_contacts(World *world, const Contact *found, size_t count) {
-  size_t total = world->contact_count + count;
-  if (total > SANDBOX_MAX_CONTACTS)
-    return sandbox_fail(world->error, "world: more than %d contacts in one step",
-                        SANDBOX_MAX_CONTACTS);
-  Contact *contacts =
-      sandbox_reserve(world->contacts, &world->contact_capacity, total, sizeof *contacts);
-  if (!contacts) return sandbox_out_of_memory(world->error);
-  memcpy(contacts + world->contact_count, found, count * sizeof *found);
-  world->contacts = contacts;
-  world->contact_count = total;
-  return true;
-}
-
-/* The older body is the contact's `a`. */
-static bool collide_slots(World *world, size_t first, size_t second) {
-  const Solid *a = &world->backend->slots[first < second ? first : second].solid;
-  const Solid *b = &world->backend->slots[first < second ? second : first].solid;
-  if (a->body->mode == BODY_STATIC && b->body->mode == BODY_STATIC) return true;
-  Contact found[MAX_PAIR_CONTACTS];
-  int count = sandbox_collide(a, b, MARGIN, found);
-  return count == 0 || kept_apart(world, a->body->id, b->body->id) ||
-         append_contacts(world, found, (size_t)count);
-}
-
-bool sandbox_find_contacts(World *world) {
-  Bounds *bounds = world->backend->bounds;
-  size_t count = world->body_count;
-  world->contact_count = 0;
-  if (count < 2) return true;
-  for (size_t i = 0; i < count; i++) {
-    Solid *solid = &world->backend->slots[i].solid;
-    *solid = sandbox_solid(world->bodies[i], sandbox_mesh_of(world, world->bodies[i]));
-    bounds[i] = (Bounds){sandbox_bounds(solid), i};
-    bounds[i].extent.high = vec3_add(bounds[i].extent.high, (Vec3){MARGIN, MARGIN, MARGIN});
+/* Moves `a` until it touches `b`, and returns how far. Infinite if it never does. `touch` begins as
+   their separation, and keeps the normal of the last plane: one taken at no distance is noise. */
+static double advance(const Sweep *sweep, Solid *a, const Solid *b, Separation *touch) {
+  double travel = 0, rounding = sandbox_tolerance(a, b) / 100;
+  for (int step = 0; step < MAX_STEPS && touch->distance > rounding; step++) {
+    Vec3 normal = touch->normal;
+    double closing = -vec3_dot(normal, sweep->direction);
+    if (closing <= 0) return INFINITY;
+    travel += touch->distance / closing;
+    if (travel > farthest(sweep)) return INFINITY;
+    a->pos = vec3_moved(a->pos, sweep->direction, touch->distance / closing);
+    *touch = sandbox_separation(a, b);
+    if (touch->distance <= rounding) touch->normal = normal;
   }
-  qsort(bounds, count, sizeof *bounds, by_least_x);
-  for (size_t i = 0; i < count; i++)
-    for (size_t j = i + 1; j < count && bounds[j].extent.low.x <= bounds[i].extent.high.x; j++)
-      if (sandbox_extents_meet(&bounds[i].extent, &bounds[j].extent) &&
-          !collide_slots(world, bounds[i].slot, bounds[j].slot))
-        return false;
-  return true;
+  return travel;
+}
+
+/* How deep the volume that `a` sweeps out from here overlaps `b`. */
+static double swept_depth(const Solid *a, const Solid *b, Vec3 direction, double length) {
+  Solid swept = *a;
+  if (a->kind == SHAPE_PLANE || b->kind == SHAPE_PLANE) {
+    swept.pos = vec3_moved(a->pos, direction, length);
+    return -sandbox_separation(&swept, b).distance;
+  }
+  Vec3 motion = vec3_scale(direction, fmin(length, 2 * (sandbox_reach(a) + sandbox_reach(b))));
+  swept.motion = &motion;
+  return -sandbox_separation(&swept, b).distance;
+}
+
+/* Where they meet. It is found across a small gap, since a touch has no nearest points. */
+static Vec3 point_of(const Solid *a, const Solid *b, Separation touch) {
+  Solid parted = *a;
+  parted.pos = vec3_moved(a->pos, touch.normal, SKIN - touch.distance);
+  return sandbox_separation(&parted, b).on_b;
+}
+
+static bool is_on_face(const Solid *piece, Vec3 normal) {
+  return piece->kind != SHAPE_MESH ||
+         fabs(vec3_dot(sandbox_triangle_normal(piece), normal)) >= ON_FACE;
+}
+
+static void visit(void *context, const Solid *a, const Solid *b) {
+  Sweep *sweep = context;
+  Solid moved = *a;
+  Separation touch = sandbox_separation(a, b);
+  double depth = fmax(0, -touch.distance), travel = advance(sweep, &moved, b, &touch);
+  if (isinf(travel) || isinf(depth)) return;
+  /* Where triangles are hit at once, the normal of a face is truer than that of an inner edge. */
+  bool on_face = is_on_face(b, touch.normal);
+  bool ties = sweep->found && travel > sweep->travel - SAME_TRAVEL;
+  if (ties && (sweep->on_face || !on_face)) return;
+  /* A touch is a hit only if the motion goes on into the piece. One at the very end counts. */
+  double least = sandbox_touch_depth(a, b), rest = sweep->length - travel + 10 * least;
+  if (swept_depth(&moved, b, sweep->direction, rest) <= depth + sweep->slack + least) return;
+  sweep->found = true;
+  sweep->on_face = on_face;
+  sweep->travel = travel;
+  sweep->hit = (SweepHit){b->body->id, fmin(1, travel / sweep->length), point_of(&moved, b, touch),
+                          touch.normal};
+}
+
+void sandbox_sweep(Sweep *sweep, const Solid *a, const Solid *b) {
+  /* The work is done about `b`, so that distance from the world's origin costs no precision. */
+  Solid first = *a, second = *b;
+  first.pos = vec3_sub(a->pos, b->pos);
+  second.pos = (Vec3){0, 0, 0};
+  sandbox_walk_pieces(&first, &second, &(PieceVisitor){reaches, visit, sweep});
+  if (sweep->hit.body == b->body->id) sweep->hit.point = vec3_add(sweep->hit.point, b->pos);
 }

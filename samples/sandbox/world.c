@@ -20,6 +20,8 @@ void world_finalize(World *world) {
   free(world->meshes);
   for (size_t i = 0; i < world->joint_count; i++) free(world->joints[i]);
   free(world->joints);
+  for (size_t i = 0; i < world->compound_count; i++) free((void *)world->compounds[i].parts);
+  free(world->compounds);
   free(world->contacts);
   world_init(world);
 }
@@ -50,11 +52,14 @@ static bool reserve_body(World *world) {
   return bodies != NULL;
 }
 
-static void fill_in_hull(const World *world, Body *body) {
-  if (body->shape.kind != SHAPE_HULL) return;
-  HullShape hull = sandbox_mesh_of(world, body)->cache->solid;
-  hull.id = body->shape.hull.id;
-  body->shape.hull = hull;
+static void fill_in_mass(const World *world, Shape *shape) {
+  if (!sandbox_mass_of(shape)) return;
+  const Compound *compound = sandbox_compound_of(world, shape);
+  HullShape *spread = compound ? &shape->compound : &shape->hull;
+  uint64_t id = spread->id;
+  *spread = compound ? sandbox_measure_compound(world, compound)
+                     : sandbox_mesh_of(world, shape)->cache->solid;
+  spread->id = id;
 }
 
 uint64_t world_add_mesh(World *world, const Mesh *mesh) {
@@ -73,6 +78,22 @@ uint64_t world_add_mesh(World *world, const Mesh *mesh) {
   return world->mesh_count;
 }
 
+uint64_t world_add_compound(World *world, const Part *parts, size_t count) {
+  world->error[0] = '\0';
+  if (!sandbox_prepare_meshes(world) || !sandbox_check_parts(world, &(Compound){parts, count}))
+    return 0;
+  Compound *compounds = sandbox_reserve(world->compounds, &world->compound_capacity,
+                                        world->compound_count + 1, sizeof *compounds);
+  if (compounds) world->compounds = compounds;
+  Part *copy = compounds ? calloc(count, sizeof *copy) : NULL;
+  if (!copy) {
+    sandbox_out_of_memory(world->error);
+    return 0;
+  }
+  compounds[world->compound_count++] = (Compound){memcpy(copy, parts, count * sizeof *copy), count};
+  return world->compound_count;
+}
+
 Body *world_add(World *world, const Body *body) {
   world->error[0] = '\0';
   if (!sandbox_prepare_meshes(world) || !sandbox_check_body(world, body)) return NULL;
@@ -82,7 +103,7 @@ Body *world_add(World *world, const Body *body) {
     return NULL;
   }
   *added = *body;
-  fill_in_hull(world, added);
+  fill_in_mass(world, &added->shape);
   added->id = ++world->last_id;
   world->bodies[world->body_count++] = added;
   return added;
@@ -119,7 +140,7 @@ bool world_step(World *world, double dt) {
   if (!sandbox_prepare_meshes(world) || !sandbox_check_step(world, dt) ||
       !sandbox_backend_prepare(world))
     return false;
-  for (size_t i = 0; i < world->body_count; i++) fill_in_hull(world, world->bodies[i]);
+  for (size_t i = 0; i < world->body_count; i++) fill_in_mass(world, &world->bodies[i]->shape);
   if (!sandbox_find_contacts(world) || !sandbox_solve(world, dt)) return false;
   world->steps++;
   report_contacts(world);
