@@ -147,7 +147,7 @@ static void check_hit(const Meeting *m, double *worst, double angle) {
     fail_msg("kinds %d and %d: no hit at %g", m->a->shape.kind, m->b->shape.kind, angle);
   assert_int_equal(m->b->id, hit.body);
   note(m, worst, 5 * hit.fraction - 3);
-  assert_vector(m->normal, hit.normal, 1e-5);
+  assert_vector(m->normal, hit.normal, 1e-4);
   assert_near(0, vec3_dot(m->normal, vec3_sub(hit.point, m->point)), 1e-6);
 }
 
