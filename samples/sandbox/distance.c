@@ -31,9 +31,10 @@ static void try_normal(Separation *s, const Solid *a, const Solid *b, Vec3 direc
 
 /* Across a narrow gap, rounding tilts the normal, and a long edge magnifies the tilt. So the normal
    is also tried at a right angle to the edge that the search ended on. */
-static Separation between_cores(const Solid *a, const Solid *b) {
+static Separation between_cores(const Solid *a, const Solid *b, double *most) {
   Nearest nearest = sandbox_nearest_within(a, b, INFINITY, sandbox_tolerance(a, b) / 100);
   Separation s = {-INFINITY, vec3_axis(1), nearest.on_b};
+  *most = vec3_length(nearest.gap);
   Vec3 edge = vec3_normalized(nearest.edge);
   try_normal(&s, a, b, nearest.gap);
   try_normal(&s, a, b, vec3_across(nearest.gap, edge));
@@ -42,14 +43,15 @@ static Separation between_cores(const Solid *a, const Solid *b) {
   return s;
 }
 
-/* Near a curve both searches stop early. Cores that are set further apart along the normal give a
-   better one. A round gains most when that gap is small beside the radius of the curve. */
-static void refine(Separation *s, const Solid *a, const Solid *b) {
-  double gap = 0.02 * fmin(sandbox_reach(a), sandbox_reach(b));
-  for (int round = 0; round < REFINING_ROUNDS && s->distance < gap; round++) {
+/* A search may stop early on a curve, or across a narrow gap. Cores that are set further apart
+   along the normal give a better one. A round gains most when that gap is small beside the radius
+   of the curve. */
+static void refine(Separation *s, const Solid *a, const Solid *b, double enough) {
+  double unused, gap = 0.02 * fmin(sandbox_reach(a), sandbox_reach(b));
+  for (int round = 0; round < REFINING_ROUNDS && s->distance < enough; round++) {
     Solid parted = *a;
-    parted.pos = vec3_moved(a->pos, s->normal, gap - s->distance);
-    Separation wide = between_cores(&parted, b);
+    parted.pos = vec3_moved(a->pos, s->normal, gap - fmin(0, s->distance));
+    Separation wide = between_cores(&parted, b, &unused);
     double before = s->distance;
     try_normal(s, a, b, wide.normal);
     if (s->distance > before) s->on_b = wide.on_b;
@@ -58,14 +60,18 @@ static void refine(Separation *s, const Solid *a, const Solid *b) {
 }
 
 static Separation of_cores(const Solid *a, const Solid *b) {
-  Separation s = between_cores(a, b);
+  double most;
+  Separation s = between_cores(a, b, &most);
   Solid first = *a, second = *b;
   first.radius = second.radius = 0;
   Contact overlap;
-  if (s.distance <= 0 && sandbox_penetration(&first, &second, &overlap))
+  bool overlaps = s.distance <= 0 && sandbox_penetration(&first, &second, &overlap);
+  if (overlaps)
     s = (Separation){-overlap.depth, overlap.normal,
                      vec3_moved(overlap.point, overlap.normal, overlap.depth / 2)};
-  if (a->kind == SHAPE_CYLINDER || b->kind == SHAPE_CYLINDER) refine(&s, a, b);
+  bool curved = a->kind == SHAPE_CYLINDER || b->kind == SHAPE_CYLINDER;
+  if (curved || !overlaps) refine(&s, a, b, most - sandbox_tolerance(a, b));
+  if (!overlaps) s.distance = fmax(0, s.distance);
   return s;
 }
 

@@ -1,21 +1,26 @@
 -- `scene`, which stands beside busted's `it`, and the object `s` that a scene is given.
 local Stage = require "albedo.scene.stage"
+local abilities = require "albedo.scene.abilities"
 local mistake = require "albedo.scene.mistake"
 
 local scene = {}
 
 ---The methods of `s`, by the part of the library that has them.
 local METHODS = {
-  bodies = "ground plane sphere box capsule cylinder hull mesh place state remove joint",
-  time = "step run wait_until follow",
+  bodies = "ground plane sphere box capsule cylinder hull mesh heightfield compound "
+    .. "place state set remove joint",
+  time = "timestep step run wait_until follow",
   contacts = "contact contacts on_contact raycast",
   forces = "force torque impulse gravity",
-  reference = "reference",
+  proximity = "distance sweep",
+  reference = "reference reference_distance reference_sweep",
+  abilities = "needs",
   random = "random",
   frame = "plot",
 }
 
-local ASSERTIONS = "near within_degrees touching exact_contact always eventually at_rest"
+local ASSERTIONS = "near within_degrees touching exact_contact exact_distance exact_sweep "
+  .. "always eventually at_rest"
 
 ---@type table<table, albedo.Stage>
 local stages = setmetatable({}, { __mode = "k" })
@@ -32,7 +37,8 @@ end
 
 ---@type table<string, fun(s: table): any> each gives the member's value
 local members = {
-  dt = function() return Stage.DT end,
+  dt = function(s) return stages[s].dt end,
+  precision = function(s) return abilities.precision(stages[s].engine) end,
   time = function(s) return stage_of(s, "time"):now() end,
   world = function(s) return stage_of(s, "world").world end,
 }
@@ -43,6 +49,28 @@ for part, names in pairs(METHODS) do
   end
 end
 
+---@param name string
+---@return boolean
+function scene.has_member(name) return members[name] ~= nil end
+
+---The methods that an adapter adds: its own, and one for each shape of its own.
+---@param engine albedo.Engine
+---@return table<string, fun(s: table, ...): ...>
+local function own_methods(engine)
+  local own = {}
+  for name in pairs(abilities.shapes(engine)) do
+    own[name] = function(s, given) return Stage.part("bodies").make(stage_of(s, name), name, given) end
+  end
+  for name, method in pairs(engine.methods or {}) do
+    own[name] = function(s, ...)
+      local stage = stage_of(s, name)
+      if stage.calling then stage.calling() end
+      return stage:unless_declined("s:" .. name, method(stage.world, ...))
+    end
+  end
+  return own
+end
+
 local Scene = { __name = "scene" }
 
 ---@param s table
@@ -50,12 +78,16 @@ local Scene = { __name = "scene" }
 ---@return any
 function Scene.__index(s, key)
   if members[key] then return members[key](s) end
-  mistake.raise("a scene has no '%s'%s", key, mistake.suggestion(key, members))
+  local known = own_methods(stages[s].engine)
+  if known[key] then return known[key] end
+  for name, member in pairs(members) do known[name] = member end
+  mistake.raise("a scene has no '%s'%s", key, mistake.suggestion(key, known))
 end
 
 ---@param key any
 function Scene.__newindex(_, key)
-  local hint = key == "gravity" and "write s:gravity {x, y, z}" or "a scene's members are read-only"
+  local hints = { gravity = "write s:gravity {x, y, z}", dt = "write s:timestep(dt)" }
+  local hint = hints[key] or "a scene's members are read-only"
   mistake.raise("s.%s cannot be set: %s", key, hint)
 end
 
@@ -73,7 +105,7 @@ end
 ---@param stage albedo.Stage
 ---@return albedo.Probe
 local function probe_of(stage)
-  local probe = { dt = Stage.DT }
+  local probe = {}
   function probe.frame(quiet) return Stage.part("frame").capture(stage, quiet) end
   function probe.add_manifolds(frame) Stage.part("frame").add_manifolds(stage, frame) end
   function probe.seeds() return table.move(stage.seeds, 1, #stage.seeds, 1, {}) end
@@ -83,7 +115,7 @@ local function probe_of(stage)
   end
   return setmetatable(probe, {
     __index = function(_, key)
-      if key == "steps" then return stage.steps end
+      if key == "steps" or key == "dt" then return stage[key] end
       if key == "time" then return stage:now() end
     end,
   })
@@ -118,7 +150,7 @@ end
 ---@param busted { it: function, fail: function, subscribe: function } busted's API
 ---@param engine albedo.Engine
 ---@param observer albedo.Observer?
----@param options { seed: integer? }?
+---@param options { seed: integer?, dt: number? }?
 ---@return fun(name: string, parameters_or_play: any, play: function?)
 function scene.define(busted, engine, observer, options)
   engine = mistake.guard(engine)
@@ -138,6 +170,7 @@ function scene.define(busted, engine, observer, options)
         name = name,
         source = test.trace and test.trace.source,
         seed = options and options.seed,
+        dt = options and options.dt,
         fail = busted.fail,
       }
       function stage.pending(reason)

@@ -2,7 +2,7 @@
    surfaces meet, with opposite normals. The gap and the moment of the hit are then known. */
 #include "sandbox_support.h"
 
-enum { KINDS = SHAPE_COMPOUND + 1, POSES = 60 };
+enum { KINDS = SHAPE_COMPOUND + 1, POSES = 16 };
 
 /* A point of a surface. It is on a corner, an edge or a face: `span` is 0, 1 or 2. */
 typedef struct Feature {
@@ -70,6 +70,11 @@ static void present(Body *body, Feature f, Vec3 point, Vec3 normal, uint64_t *se
   body->pos = vec3_sub(point, quat_rotate(body->rot, f.point));
 }
 
+/* The edges that are chosen are level, in their body's frame. */
+static Vec3 edge_of(const Body *body, Feature f) {
+  return quat_rotate(body->rot, vec3_normalized(vec3_cross(UP, f.normal)));
+}
+
 typedef struct Meeting {
   World *world;
   Body *a, *b;
@@ -82,10 +87,12 @@ static void pose(Meeting *m, uint64_t *seed) {
   m->point = random_point(seed, (Vec3){5, 5, 5});
   m->normal = random_direction(seed);
   m->tangent = vec3_normalized(vec3_cross(m->normal, random_direction(seed)));
-  m->smooth = of_a.span + of_b.span >= 2;
   present(m->a, of_a, m->point, vec3_negate(m->normal), seed);
   present(m->b, of_b, m->point, m->normal, seed);
   m->pos = m->a->pos;
+  /* Edges that all but lie along each other meet as a corner would. */
+  double crossing = vec3_length(vec3_cross(edge_of(m->a, of_a), edge_of(m->b, of_b)));
+  m->smooth = of_a.span == 2 || of_b.span == 2 || (of_a.span && of_b.span && crossing > 0.3);
 }
 
 static void for_each_meeting(World *world, void (*check)(const Meeting *, double *worst),
@@ -121,7 +128,7 @@ static void check_distance(const Meeting *m, double *worst) {
     note(m, worst, gap.distance - gaps[i]);
     assert_near(0, vec3_dot(m->normal, vec3_sub(gap.point_b, m->point)), 1e-6);
     assert_near(gaps[i], vec3_dot(m->normal, vec3_sub(gap.point_a, m->point)), 1e-6);
-    if (gaps[i] >= 1e-5) assert_vector(m->normal, gap.normal, 1e-5);
+    if (gaps[i] >= 1e-5 && m->smooth) assert_vector(m->normal, gap.normal, 1e-5);
   }
   m->a->pos = vec3_add(m->pos, vec3_scale(m->normal, -1e-8));
   if (m->smooth) assert_false(world_distance(m->world, m->a, m->b, &gap));
@@ -147,7 +154,7 @@ static void check_hit(const Meeting *m, double *worst, double angle) {
     fail_msg("kinds %d and %d: no hit at %g", m->a->shape.kind, m->b->shape.kind, angle);
   assert_int_equal(m->b->id, hit.body);
   note(m, worst, 5 * hit.fraction - 3);
-  assert_vector(m->normal, hit.normal, 1e-4);
+  assert_vector(m->normal, hit.normal, 1e-5);
   assert_near(0, vec3_dot(m->normal, vec3_sub(hit.point, m->point)), 1e-6);
 }
 

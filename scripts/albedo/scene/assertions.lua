@@ -2,6 +2,7 @@
 -- what was wanted and what was got, so that an assertion that passes formats nothing.
 local Stage = require "albedo.scene.stage"
 local check = require "albedo.scene.check"
+local faults = require "albedo.scene.faults"
 local mistake = require "albedo.scene.mistake"
 local vector = require "albedo.scene.vector"
 
@@ -9,24 +10,19 @@ local assertions = {}
 
 ---@alias albedo.Explain fun(): string, string
 
-local WITHIN, DEGREES = 1e-6, 0.01
-local REST_SPEED, REST_SECONDS, TIMEOUT = 1e-3, 0.25, 10
+local REST_SECONDS, TIMEOUT = 0.25, 10
 
----A third result is the distance that was measured, if there is one.
----@type table<string, fun(...): any, albedo.Explain, number?>
+---A third result has the errors that were measured. A fourth says that one of them is NaN.
+---@type table<string, fun(...): any, albedo.Explain, albedo.Faults?, boolean?>
 local judges = {}
 
 ---The place of the optional message among each one's arguments.
 local MESSAGE_AT = {
   near = 4, within_degrees = 4, touching = 4, exact_contact = 4, always = 3, eventually = 3,
-  at_rest = 3,
+  at_rest = 3, exact_distance = 4, exact_sweep = 4,
 }
 
----@param value any
----@return string
-local function show(value)
-  return type(value) == "number" and ("%.12g"):format(value) or tostring(value)
-end
+local show = faults.show
 
 ---@param name string
 ---@return albedo.Stage
@@ -47,7 +43,19 @@ local function rotations(what, wanted, got)
   return check.rotation(what .. ": argument 1", wanted), read(what .. ": argument 2", got)
 end
 
+---@param phrase string
+---@param off number
+---@param limit number
+---@return albedo.Faults?, boolean
+local function measured(phrase, off, limit)
+  if off <= limit then return nil, false end
+  local found = faults.new()
+  found:compare(phrase, off, limit)
+  return found, off ~= off
+end
+
 function judges.near(wanted, got, tolerance)
+  if tolerance == nil and Stage.current then tolerance = Stage.current.precision.within end
   tolerance = check.any_number("assert.near: the tolerance", tonumber(tolerance) or tolerance)
   local off, holds
   if tonumber(wanted) then -- as luassert has it
@@ -68,20 +76,13 @@ function judges.near(wanted, got, tolerance)
   return holds, function()
     return ("%s within %g"):format(show(wanted), tolerance),
       ("%s, off by %.3g"):format(show(got), off)
-  end, off
-end
-
----In degrees. A zero vector points nowhere, so it is near nothing.
----@param wanted albedo.Vector
----@param got albedo.Vector
----@return number
-local function degrees_between(wanted, got)
-  return got:length() ~= 0 and math.deg(wanted:angle_to(got)) or math.huge
+  end, measured("off by %.3g", off, tolerance)
 end
 
 function judges.within_degrees(wanted, got, degrees)
   local what = "assert.within_degrees"
   local off
+  if degrees == nil and Stage.current then degrees = Stage.current.precision.degrees end
   check.not_negative(what .. ": the tolerance", degrees)
   if type(wanted) == "number" then
     local turn = check.any_number(what .. ": argument 2", got) - wanted
@@ -92,61 +93,12 @@ function judges.within_degrees(wanted, got, degrees)
   else
     wanted = check.direction(what .. ": argument 1", wanted)
     got = check.any_vector(what .. ": argument 2", got)
-    off = degrees_between(wanted, got)
+    off = faults.degrees_between(wanted, got)
   end
   return off <= degrees, function()
     return ("%s within %g degrees"):format(show(wanted), degrees),
       ("%s, off by %.3g degrees"):format(show(got), off)
-  end, off
-end
-
----@param contact table? whole, or the parts that are wanted
----@return string
-local function show_contact(contact)
-  if not contact then return "no contact" end
-  local parts = {}
-  for _, name in ipairs { "depth", "normal", "point" } do
-    if contact[name] then parts[#parts + 1] = name .. " " .. show(contact[name]) end
-  end
-  return #parts > 0 and table.concat(parts, ", ") or "a contact"
-end
-
----How `got` falls short of `wanted`, as a list of phrases.
----@param wanted table
----@param got table
----@param limits { within: number?, degrees: number? }
----@return string[]
-local function contact_faults(wanted, got, limits)
-  local faults, within = {}, limits.within or WITHIN
-  local function compare(phrase, off, limit)
-    local holds = off <= limit -- false for NaN
-    if not holds then faults[#faults + 1] = (phrase .. " (limit %g)"):format(off, limit) end
-  end
-  if wanted.depth then
-    compare("depth off by %.3g m", math.abs(got.depth - wanted.depth), within)
-  end
-  if wanted.normal then
-    local degrees = limits.degrees or DEGREES
-    compare("normal off by %.3g degrees", degrees_between(wanted.normal, got.normal), degrees)
-    compare("normal's length off by %.3g", math.abs(got.normal:length() - 1), 1e-3)
-  end
-  if wanted.point then
-    compare("point off by %.3g m", (got.point - wanted.point):length(), within)
-  end
-  return faults
-end
-
----@param a albedo.Record
----@param b albedo.Record
----@param wanted table?
----@param got table?
----@param faults string[]
----@return albedo.Explain
-local function explain_contact(a, b, wanted, got, faults)
-  return function()
-    return ("%s between '%s' and '%s'"):format(show_contact(wanted), a.name, b.name),
-      table.concat({ show_contact(got), table.unpack(faults) }, "\n        ")
-  end
+  end, measured("off by %.3g degrees", off, degrees)
 end
 
 local LIMITS = { within = check.not_negative, degrees = check.not_negative }
@@ -155,47 +107,42 @@ local WANTED = {
   depth = check.number, normal = check.direction, point = check.vector,
 }
 
+---Checks the options of an assertion. A limit that is left out comes from the engine's precision.
+---@param name string
+---@param given any
+---@param checks table<string, albedo.Check>
+---@return table
+local function limits_of(name, given, checks)
+  local limits, precision = check.options("assert." .. name, given, checks), playing(name).precision
+  limits.within, limits.degrees = limits.within or precision.within, limits.degrees or precision.degrees
+  return limits
+end
+
 function judges.touching(a, b, wanted)
-  local stage, contacts = playing "touching", Stage.part "contacts"
-  a, b = contacts.pair(stage, "assert.touching", a, b)
-  wanted = check.options("assert.touching", wanted, WANTED)
-  local got = contacts.between(stage, a, b)
-  local faults = got and contact_faults(wanted, got, wanted) or {}
-  return got and #faults == 0, explain_contact(a, b, wanted, got, faults)
+  local stage = playing "touching"
+  a, b = Stage.part("contacts").pair(stage, "assert.touching", a, b)
+  wanted = limits_of("touching", wanted, WANTED)
+  local holds, found, explain = Stage.part("exact").touching(stage, a, b, wanted)
+  return holds, explain, found
 end
 
----Whether moving `a` along `normal` by the least depth parts the bodies, to within the limit on the
----angle. Several normals do so where a body is equally deep behind two faces.
----@param stage albedo.Stage
----@param a albedo.Record
----@param b albedo.Record
----@param normal albedo.Vector
----@param depth number
----@param degrees number
----@return boolean
-local function is_as_good(stage, a, b, normal, depth, degrees)
-  local is_unit = math.abs(normal:length() - 1) <= 1e-3
-  if not is_unit or depth < WITHIN then return false end
-  local left = Stage.part("reference").between(stage, a, b, normal:normalized() * depth)
-  return not left or left.depth <= depth * (1 - math.cos(math.rad(degrees))) / 2 + 1e-14
+for _, query in ipairs { "contact", "distance" } do
+  local name = "exact_" .. query
+  judges[name] = function(a, b, limits)
+    local stage = playing(name)
+    a, b = Stage.part("contacts").pair(stage, "assert." .. name, a, b)
+    local found, explain = Stage.part("exact")[query](stage, a, b, limits_of(name, limits, LIMITS))
+    return #found == 0, explain, found
+  end
 end
 
-function judges.exact_contact(a, b, limits)
-  local stage, contacts = playing "exact_contact", Stage.part "contacts"
-  a, b = contacts.pair(stage, "assert.exact_contact", a, b)
-  limits = check.options("assert.exact_contact", limits, LIMITS)
-  local got, exact = contacts.between(stage, a, b), Stage.part("reference").between(stage, a, b)
-  local wanted = exact and { depth = exact.depth, normal = exact.normal }
-  if not (got and wanted) then -- a graze may be seen by one and not the other
-    local depth = (got or wanted or { depth = 0 }).depth
-    return math.abs(depth) <= (limits.within or WITHIN), explain_contact(a, b, wanted, got, {})
-  end
-  local faults = contact_faults(wanted, got, limits)
-  local degrees = limits.degrees or DEGREES
-  if #faults > 0 and is_as_good(stage, a, b, got.normal, wanted.depth, degrees) then
-    faults = contact_faults({ depth = wanted.depth }, got, limits)
-  end
-  return #faults == 0, explain_contact(a, b, wanted, got, faults)
+function judges.exact_sweep(body, motion, limits)
+  local stage = playing "exact_sweep"
+  local record = stage:record("assert.exact_sweep: argument 1", body)
+  motion = check.vector("assert.exact_sweep: the motion", motion)
+  limits = limits_of("exact_sweep", limits, LIMITS)
+  local found, explain = Stage.part("exact").sweep(stage, record, motion, limits)
+  return #found == 0, explain, found
 end
 
 ---@param stage albedo.Stage
@@ -263,12 +210,12 @@ function judges.at_rest(body, options)
   local stage, what = playing "at_rest", "assert.at_rest"
   local record = stage:record(what .. ": argument 1", body)
   options = check.options(what, options, REST)
-  local limit, seconds = options.within or REST_SPEED, options.seconds or REST_SECONDS
+  local limit, seconds = options.within or stage.precision.speed, options.seconds or REST_SECONDS
   local last, speed = stage:state(record), 0
   local moved = Stage.part("time").search(stage, what, seconds, function()
     local state = stage:state(record)
     -- An engine may move a body out of an overlap, or along a path, and give it no velocity.
-    speed = math.max(state.vel:length(), (state.pos - last.pos):length() / Stage.DT)
+    speed = math.max(state.vel:length(), (state.pos - last.pos):length() / stage.dt)
     last = state
     local still = speed <= limit and state.spin:length() <= limit
     return not still
@@ -285,11 +232,15 @@ end
 ---@param arguments table
 ---@return boolean
 function assertions.judge(name, state, arguments)
-  local holds, explain, off = judges[name](arguments[1], arguments[2], arguments[3])
-  if not holds and off ~= off then holds = not state.mod end -- NaN is neither near nor far
+  local holds, explain, found, is_nan = judges[name](arguments[1], arguments[2], arguments[3])
+  if not holds and is_nan then holds = not state.mod end -- NaN is neither near nor far
   holds = holds and true or false
   if holds ~= state.mod then
     local wanted, got = explain()
+    if Stage.current then
+      local given = table.move(arguments, 1, MESSAGE_AT[name], 1, {})
+      Stage.current.failed = { name = name, arguments = given, negated = not state.mod, faults = found }
+    end
     local negated = state.mod and "" or "not "
     state.failure_message = arguments[MESSAGE_AT[name]] or rawget(state, "failure_message")
     arguments[1] = ("assert.%s failed\nwanted: %s%s\ngot:    %s"):format(name, negated, wanted, got)

@@ -1,17 +1,16 @@
 -- The methods of a scene that make, move and remove bodies.
+local abilities = require "albedo.scene.abilities"
 local check = require "albedo.scene.check"
 local mistake = require "albedo.scene.mistake"
+local shapes = require "albedo.scene.shapes"
 local vector = require "albedo.scene.vector"
 
 local bodies = {}
 
+local mode = check.one_of { dynamic = true, kinematic = true, static = true }
+
 ---What every adapter is given.
-local PLACING = {
-  name = check.string,
-  mode = check.one_of { dynamic = true, kinematic = true, static = true },
-  pos = check.vector,
-  rot = check.rotation,
-}
+local PLACING = { name = check.string, mode = mode, pos = check.vector, rot = check.rotation }
 
 ---These do not bear on collision queries, so an engine that cannot step is spared them.
 local MATERIAL = {
@@ -25,58 +24,11 @@ local MATERIAL = {
 
 local MOTION = { vel = check.vector, spin = check.vector }
 
-local ROUND = { radius = check.positive, height = check.positive }
+local SENSING = { sensor = check.boolean }
 
----@class albedo.Maker
----@field geometry table<string, albedo.Check>
----@field required string[]?
----@field shape string? the engine's shape, if that is not the method's name
----@field defaults table<string, any>?
----@field finish fun(stage: albedo.Stage, options: table)? checks the options together
-
----@param stage albedo.Stage
----@param options table
-local function load_mesh(stage, options) stage.part("mesh").fill_mesh(stage, options) end
-
----Each is a method of the scene.
----@type table<string, albedo.Maker>
-local MAKERS = {
-  ground = {
-    shape = "plane",
-    geometry = {},
-    defaults = { name = "ground", mode = "static", normal = vector.new(0, 1, 0), offset = 0 },
-  },
-  plane = {
-    geometry = { normal = check.direction, offset = check.number },
-    required = { "normal" },
-    defaults = { mode = "static", offset = 0 },
-  },
-  sphere = { geometry = { radius = check.positive }, required = { "radius" } },
-  box = { geometry = { size = check.size }, required = { "size" } },
-  capsule = {
-    geometry = ROUND,
-    required = { "radius", "height" },
-    finish = function(_, options)
-      local wanted = "at least twice the radius, as it includes the caps"
-      local height = options.height
-      mistake.expect(height >= 2 * options.radius, "s:capsule: height", wanted, height)
-    end,
-  },
-  cylinder = { geometry = ROUND, required = { "radius", "height" } },
-  hull = {
-    geometry = { points = check.list_of(check.vector, 4), file = check.string },
-    finish = function(stage, options) stage.part("mesh").fill_hull(stage, options) end,
-  },
-  mesh = {
-    geometry = {
-      file = check.string,
-      vertices = check.list_of(check.vector, 3),
-      triangles = check.list_of(check.list_of(check.whole, 3), 1),
-    },
-    defaults = { mode = "static" },
-    finish = load_mesh,
-  },
-}
+---The maker of a shape that an adapter has added. The adapter lists and checks its options.
+---@type albedo.Maker
+local OWN_SHAPE = { geometry = {} }
 
 ---@param ... table
 ---@return table
@@ -99,16 +51,6 @@ local function listed_options(engine, kind)
   return checks
 end
 
----@param engine albedo.Engine
----@param shape string
----@return boolean
-local function offers(engine, shape)
-  for _, offered in ipairs(engine.shapes or { shape }) do
-    if offered == shape then return true end
-  end
-  return false
-end
-
 ---For each engine and method: the checks of its options, and what the engine lists.
 ---@type table<albedo.Engine, table<string, { checks: table, listed: table }>>
 local known = setmetatable({}, { __mode = "k" })
@@ -119,10 +61,10 @@ local known = setmetatable({}, { __mode = "k" })
 local function options_of(engine, method)
   known[engine] = known[engine] or {}
   if not known[engine][method] then
-    local maker = MAKERS[method]
-    local own = not maker.shape and offers(engine, method) and method or nil
+    local maker = shapes[method] or OWN_SHAPE
+    local own = not maker.shape and abilities.shapes(engine)[method] and method or nil
     local listed = listed_options(engine, own)
-    local checks = merge(listed, PLACING, MATERIAL, MOTION, maker.geometry)
+    local checks = merge(listed, PLACING, MATERIAL, MOTION, SENSING, maker.geometry)
     known[engine][method] = { checks = checks, listed = listed }
   end
   return known[engine][method]
@@ -136,9 +78,11 @@ end
 local function screen_unlisted(stage, what, options, listed)
   local lacking
   for name in pairs(options) do
-    if not listed[name] and (MATERIAL[name] or MOTION[name]) then
+    if not listed[name] and (MATERIAL[name] or MOTION[name] or SENSING[name]) then
+      local matters = SENSING[name] and options[name] or MOTION[name]
+        or MATERIAL[name] and stage.engine.step
       options[name] = nil
-      if stage.engine.step or MOTION[name] then
+      if matters then
         lacking = lacking and lacking < name and lacking or name
       end
     end
@@ -147,28 +91,40 @@ local function screen_unlisted(stage, what, options, listed)
 end
 
 ---@param stage albedo.Stage
----@param method string
+---@param what string
+---@param shape string
+local function need_shape(stage, what, shape)
+  if not abilities.shapes(stage.engine)[shape] then
+    stage:skip(("shape '%s'"):format(shape), what)
+  end
+end
+
+---@param stage albedo.Stage
+---@param method string a shape of the library's or of the adapter's, or "ground"
 ---@param given any
 ---@return any body
-local function make(stage, method, given)
-  local maker, what = MAKERS[method], "s:" .. method
+function bodies.make(stage, method, given)
+  local maker, what = shapes[method] or OWN_SHAPE, "s:" .. method
   local shape, taken = maker.shape or method, options_of(stage.engine, method)
   local options = merge(
     { mode = "dynamic", pos = vector.new(0, 0, 0), rot = vector.rotation(0, 0, 0, 1) },
     maker.defaults or {},
     check.options(what, given, taken.checks, maker.required)
   )
-  if maker.finish then maker.finish(stage, options) end
-  if not offers(stage.engine, shape) then stage:skip(("shape '%s'"):format(shape), what) end
+  if maker.finish then maker.finish(stage, options, what) end
+  need_shape(stage, what, shape)
+  for _, part in ipairs(shape == "compound" and options.parts or {}) do
+    need_shape(stage, what, part.shape)
+  end
   screen_unlisted(stage, what, options, taken.listed)
-  local body = stage.engine.add(stage.world, shape, options)
+  local body = stage:call("add", what, shape, options)
   if not body then mistake.raise("%s: the adapter's 'add' returned no body", what) end
-  stage:enrol(body, shape, options)
+  stage:enrol(body, shape, options).made = { method = method, given = given }
   return body
 end
 
-for method in pairs(MAKERS) do
-  bodies[method] = function(stage, options) return make(stage, method, options) end
+for method in pairs(shapes) do
+  bodies[method] = function(stage, options) return bodies.make(stage, method, options) end
 end
 
 ---@param stage albedo.Stage
@@ -187,6 +143,26 @@ end
 ---@return table
 function bodies.state(stage, body) return stage:state(stage:record("s:state: argument 1", body)) end
 
+local STATE = merge(MOTION, { mode = mode, pos = check.vector, rot = check.rotation })
+
+---Takes all that s:state gives, or any part of it.
+---@param stage albedo.Stage
+---@param body any
+---@param state any
+function bodies.set(stage, body, state)
+  local record = stage:record("s:set: argument 1", body)
+  state = check.options("s:set", check.table("s:set: argument 2", state), STATE)
+  local changes = { vel = state.vel, spin = state.spin, mode = state.mode }
+  local moves = (state.vel and state.vel:length() or 0) + (state.spin and state.spin:length() or 0)
+  -- An engine that cannot step has no use for a mode, and its bodies are at rest.
+  if next(changes) and (stage.engine.set or stage.engine.step or moves > 0) then
+    stage:call("set", "s:set", body, changes)
+  end
+  if state.pos or state.rot then stage:place(record, state.pos, state.rot, "s:set") end
+  if state.mode and state.mode ~= "kinematic" then stage.part("time").follow(stage, body, nil) end
+  record.mode = state.mode or record.mode
+end
+
 ---@param stage albedo.Stage
 ---@param thing any a body or a joint
 function bodies.remove(stage, thing)
@@ -201,6 +177,7 @@ local JOINTS = {
   hinge = { anchor = check.vector, axis = check.direction },
   slider = { axis = check.direction },
 }
+local OWN_JOINT = { anchor = check.vector, axis = check.direction }
 local JOINT_NEEDS = { ball = { "anchor" }, hinge = { "anchor", "axis" }, slider = { "axis" } }
 
 ---@param stage albedo.Stage
@@ -219,15 +196,17 @@ end
 ---@param options any
 ---@return any joint
 function bodies.joint(stage, kind, a, b, options)
-  check.one_of(JOINTS)("s:joint: the kind", kind)
+  local engine = stage.engine
+  check.one_of(merge(JOINTS, abilities.joints(engine)))("s:joint: the kind", kind)
   if options == nil and not stage:find(b) then b, options = nil, b end
   stage:record("s:joint: argument 2", a)
   if b ~= nil then stage:record("s:joint: argument 3", b) end
   if rawequal(a, b) then mistake.raise "s:joint needs two different bodies" end
-  local join, engine = stage:need("joint", "s:joint"), stage.engine
-  local listed = type(engine.options) == "function" and listed_options(engine, kind) or {}
-  options = check.options("s:joint", options, merge(listed, JOINTS[kind]), JOINT_NEEDS[kind])
-  local joint = join(stage.world, kind, a, b, options)
+  stage:need("joint", "s:joint")
+  local is_listed = type(engine.options) == "function" or not JOINTS[kind]
+  local checks = merge(is_listed and listed_options(engine, kind) or {}, JOINTS[kind] or OWN_JOINT)
+  options = check.options("s:joint", options, checks, JOINT_NEEDS[kind])
+  local joint = abilities.joints(engine)[kind] and stage:call("joint", "s:joint", kind, a, b, options)
   if not joint then stage:skip(("joint '%s'"):format(kind), "s:joint") end
   stage.joints_made = stage.joints_made + 1
   stage.joints[joint] = { id = stage.joints_made, kind = kind, options = options,

@@ -33,6 +33,7 @@ check.positive = range("a finite number above 0", SMALLEST, LARGEST)
 check.not_negative = range("a finite number, 0 or more", 0, LARGEST)
 check.fraction = range("a number from 0 to 1", 0, 1)
 check.seconds = range("a number of seconds from 0 to 1e6", 0, MAX_SECONDS)
+check.timestep = range("a number of seconds from 1e-6 to 1, such as 1 / 60", 1e-6, 1)
 check.whole = check.that("a whole number, 0 or more", function(n)
   return type(n) == "number" and math.tointeger(n) and n >= 0
 end)

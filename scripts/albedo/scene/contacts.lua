@@ -182,10 +182,9 @@ function contacts.raycast(stage, from, direction, options)
     reach = check.positive,
     ignore = function(what, body) return stage:record(what, body).body end,
   })
-  local cast = stage:need("raycast", "s:raycast")
   if stage.calling then stage.calling() end
   local reach = options.reach or FARTHEST
-  local hit = cast(stage.world, from, direction, reach, options.ignore)
+  local hit = stage:call("raycast", "s:raycast", from, direction, reach, options.ignore)
   hit = hit and {
     body = hit.body,
     point = check.any_vector("the point of the engine's hit", hit.point),

@@ -1,26 +1,71 @@
 -- Loads a user's adapter, and checks it.
+local abilities = require "albedo.scene.abilities"
 local check = require "albedo.scene.check"
 local mistake = require "albedo.scene.mistake"
+local scene = require "albedo.scene"
 
 local engine = {}
 
-local SHAPES = {
-  plane = true, sphere = true, box = true, capsule = true, cylinder = true,
-  hull = true, mesh = true,
-}
+local SHAPES = { "compound", "heightfield", table.unpack(abilities.USUAL_SHAPES) }
 
 local option_names = check.list_of(check.string, 0)
+
+---A name that scenes will write after `s:`.
+---@type albedo.Check
+local function method_name(what, name)
+  local is_word = type(name) == "string" and name:find "^[%a_][%w_]*$"
+  mistake.expect(is_word, what, "a name that Lua can call", name)
+  if scene.has_member(name) then mistake.raise("%s cannot be '%s', which every scene has", what, name) end
+  return name
+end
+
+---A kind that the library has, or one of the engine's own that does not look like a slip for one.
+---@param standard string[]
+---@param own albedo.Check
+---@return albedo.Check
+local function kind_of(standard, own)
+  return function(what, name)
+    local text = check.string(what, name):sub(1, 64):lower()
+    for _, known in ipairs(standard) do
+      if name == known then return name end
+      if mistake.distance(text, known) <= (#known > 5 and 2 or 1) then
+        mistake.raise("%s cannot be '%s' (did you mean '%s'?)", what, name, known)
+      end
+    end
+    return own(what, name)
+  end
+end
+
+---@type albedo.Check
+local function methods(what, value)
+  for name, method in pairs(check.table(what, value)) do
+    check.callable(what .. "." .. method_name("a method", name), method)
+  end
+  return value
+end
+
+local TOLERANCES = { within = check.positive, degrees = check.positive, speed = check.positive }
+
+---@type albedo.Check
+local function precision(what, value)
+  if type(value) == "table" then return check.options(what, value, TOLERANCES) end
+  mistake.expect(abilities.PRECISIONS[value], what, '"single", "double" or a table', value)
+  return value
+end
 
 ---@type table<string, albedo.Check>
 local MEMBERS = {
   name = check.string,
-  shapes = check.list_of(check.one_of(SHAPES), 1),
+  shapes = check.list_of(kind_of(SHAPES, method_name), 1),
+  joints = check.list_of(kind_of(abilities.USUAL_JOINTS, check.string), 0),
+  methods = methods,
+  precision = precision,
   options = function(what, value)
     return type(value) == "function" and value or option_names(what, value)
   end,
 }
 for name in ("new_world free_world add remove has state geometry contact place drive step gravity "
-  .. "contacts raycast force torque impulse joint hash exact"):gmatch "%S+" do
+  .. "contacts raycast force torque impulse joint hash exact set distance sweep"):gmatch "%S+" do
   MEMBERS[name] = check.callable
 end
 

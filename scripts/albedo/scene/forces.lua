@@ -1,6 +1,5 @@
 -- The methods of a scene that push bodies.
 local check = require "albedo.scene.check"
-local time = require "albedo.scene.time"
 
 local forces = {}
 
@@ -18,12 +17,13 @@ local function keep_applying(stage, name, body, value, options)
   local what = "s:" .. name
   local record = stage:record(what .. ": argument 1", body)
   local constant = type(value) ~= "function" and check.vector(what .. ": the " .. name, value)
-  local apply = stage:need(name, what)
-  local last = stage.steps + (options.seconds and time.steps_in(what, options.seconds) or 1)
+  stage:need(name, what)
+  local first = stage.steps
   table.insert(stage.before_step, function()
+    local last = first + (options.seconds and stage:steps_in(options.seconds) or 1)
     if stage.steps >= last or not stage:is_live(record) then return false end
     local amount = constant or check.vector(what .. ": the function's result", value(stage:now()))
-    apply(stage.world, body, amount, options.at)
+    stage:call(name, what, body, amount, options.at)
     return true
   end)
 end
@@ -52,7 +52,7 @@ function forces.impulse(stage, body, impulse, options)
   stage:record("s:impulse: argument 1", body)
   impulse = check.vector("s:impulse: the impulse", impulse)
   local point = check.options("s:impulse", options, IMPULSE).at
-  stage:need("impulse", "s:impulse")(stage.world, body, impulse, point)
+  stage:call("impulse", "s:impulse", body, impulse, point)
 end
 
 ---@param stage albedo.Stage
@@ -60,7 +60,8 @@ end
 function forces.gravity(stage, gravity)
   gravity = check.vector("s:gravity: the acceleration", gravity)
   local unneeded = not stage.engine.step and not stage.engine.gravity
-  if not unneeded then stage:need("gravity", "s:gravity")(stage.world, gravity) end
+  if not unneeded then stage:call("gravity", "s:gravity", gravity) end
+  stage.gravity = gravity
 end
 
 return forces

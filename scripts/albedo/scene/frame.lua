@@ -1,4 +1,5 @@
 -- A scene's state as plain data, for an observer.
+local appearance = require "albedo.scene.appearance"
 local check = require "albedo.scene.check"
 local queries = require "albedo.scene.queries"
 local random = require "albedo.scene.random"
@@ -17,24 +18,6 @@ local function list(v)
   return { v.x, v.y, v.z }
 end
 
----@param stage albedo.Stage
----@param record albedo.Record
----@return table
-local function view_of(stage, record)
-  local geometry = record.geometry
-  if record.kind == "hull" then geometry = reference.hull_surface(stage, record) end
-  local view = { kind = record.kind, radius = geometry.radius, height = geometry.height }
-  if geometry.size then view.size = list(geometry.size) end
-  if geometry.vertices then
-    view.vertices, view.triangles = {}, {}
-    for i, vertex in ipairs(geometry.vertices) do view.vertices[i] = list(vertex) end
-    for i, corners in ipairs(geometry.triangles) do
-      view.triangles[i] = { corners[1], corners[2], corners[3] }
-    end
-  end
-  return view
-end
-
 ---A frame shows a plane as y = 0 about its body, so its normal and offset go into the pose.
 ---@param state table
 ---@param plane albedo.Geometry
@@ -51,7 +34,7 @@ end
 ---@return table
 local function body_of(stage, record)
   reference.refresh(stage, record)
-  record.view = record.view or view_of(stage, record)
+  record.view = record.view or appearance(stage, record)
   local state = stage:state(record)
   if record.kind == "plane" then stand_on_plane(state, record.geometry) end
   return {

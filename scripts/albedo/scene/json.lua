@@ -1,11 +1,11 @@
 -- Scenes written in JSON. Each part is played as a call from its own line of the file, so that
 -- mistakes and failures read as they do in Lua.
+local Stage = require "albedo.scene.stage"
 local check = require "albedo.scene.check"
 local decode = require "albedo.scene.json_text"
 local luassert = require "luassert"
 local mistake = require "albedo.scene.mistake"
 local read_text = require "albedo.scene.text"
-local time = require "albedo.scene.time"
 
 local json = {}
 
@@ -14,7 +14,7 @@ local WITHIN = 1e-3
 
 local shape_name = check.one_of {
   ground = true, plane = true, sphere = true, box = true, capsule = true, cylinder = true,
-  hull = true, mesh = true,
+  hull = true, mesh = true, heightfield = true, compound = true,
 }
 
 local object = check.that("an object", function(value)
@@ -67,6 +67,7 @@ end
 local SCENE = {
   name = check.string, comment = check.string, ["$schema"] = check.string, run = check.seconds,
   gravity = check.vector, bodies = check.list_of(body_entry, 1), expect = check.anything,
+  dt = check.timestep,
 }
 
 ---@param bodies table[]
@@ -105,7 +106,8 @@ end
 ---@param wanted table
 ---@param bodies table<string, any> by name
 local function verify(s, wanted, bodies)
-  local call, body, within = calling_from(wanted), bodies[wanted.body], wanted.within or WITHIN
+  local call, body = calling_from(wanted), bodies[wanted.body]
+  local within = wanted.within or math.max(WITHIN, s.precision.within)
   local state, keys = call(s.state, s, body), {}
   for key in pairs(wanted) do keys[#keys + 1] = STATE[key] and key or nil end
   table.sort(keys)
@@ -133,6 +135,7 @@ end
 ---@param plan table
 local function play(s, plan)
   local call, bodies = calling_from(plan), {}
+  if plan.dt then call(s.timestep, s, plan.dt) end
   if plan.gravity then call(s.gravity, s, plan.gravity) end
   for _, entry in ipairs(plan.bodies) do
     local options = setmetatable({}, getmetatable(entry))
@@ -147,7 +150,8 @@ local function play(s, plan)
     local first, second = plan.expect[i].at, plan.expect[j].at
     return first < second or first == second and i < j
   end)
-  local function run_until(t) call(s.step, s, time.steps_in("", t) - time.steps_in("", s.time)) end
+  local function steps_in(t) return Stage.current:steps_in(t) end
+  local function run_until(t) call(s.step, s, steps_in(t) - steps_in(s.time)) end
   for _, i in ipairs(order) do
     run_until(plan.expect[i].at)
     verify(s, plan.expect[i], bodies)

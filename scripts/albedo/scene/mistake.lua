@@ -114,6 +114,7 @@ end
 function mistake.guard(engine)
   local guarded = {}
   for name, member in pairs(engine --[[@as table<string, any>]]) do
+    if name == "methods" and type(member) == "table" then member = mistake.guard(member) end
     local function call(...) return results_or_raise(pcall(member, ...)) end
     guarded[name] = type(member) == "function" and call or member
   end
@@ -124,7 +125,7 @@ end
 ---@param a string
 ---@param b string
 ---@return integer
-local function distance(a, b)
+function mistake.distance(a, b)
   local above = {}
   for j = 0, #b do above[j] = j end
   for i = 1, #a do
@@ -136,6 +137,14 @@ local function distance(a, b)
     above = row
   end
   return above[#b]
+end
+
+---@param text string
+---@return string sorted
+local function letters(text)
+  local bytes = { text:byte(1, -1) }
+  table.sort(bytes)
+  return string.char(table.unpack(bytes))
 end
 
 ---" (did you mean 'x'?)" for a near miss or a longer form of a name, or else a list of them all.
@@ -151,7 +160,8 @@ function mistake.suggestion(wrong, names)
   local best, least = nil, math.min(#text, 3)
   for _, name in ipairs(sorted) do
     local gap = #name > 2 and text:sub(1, #name) == name and 2 or math.huge
-    gap = math.min(gap, distance(text, name))
+    gap = math.min(gap, mistake.distance(text, name))
+    if gap == 2 and letters(name) == letters(text) then gap = 0.5 end -- "setp" for "step"
     if gap < least then best, least = name, gap end
   end
   if best then return (" (did you mean '%s'?)"):format(best) end

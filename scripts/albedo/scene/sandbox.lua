@@ -2,7 +2,15 @@
 local albedo = require "albedo"
 local sandbox = require "sandbox"
 
-local engine = { name = "sandbox" }
+local engine = {
+  name = "sandbox",
+  shapes = {
+    "plane", "sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound",
+  },
+}
+
+-- The sandbox keeps a heightfield as a mesh.
+local KINDS = { heightfield = "mesh" }
 
 -- Fields that a scene reaches in other ways.
 local NOT_OPTIONS = { shape = true, id = true, force = true, torque = true }
@@ -30,7 +38,8 @@ local BODY_OPTIONS = add_writable_fields({}, sandbox.Body)
 ---@type table<string, string[]>
 local SHAPE_OPTIONS = setmetatable({}, {
   __index = function(cache, shape)
-    cache[shape] = add_writable_fields({}, albedo.typeof(sandbox.Shape { kind = shape }[shape]))
+    local kind = KINDS[shape] or shape
+    cache[shape] = add_writable_fields({}, albedo.typeof(sandbox.Shape { kind = kind }[kind]))
     return cache[shape]
   end,
 })
@@ -49,13 +58,17 @@ local function assign(target, names, options)
   end
 end
 
----@param kind "hull"|"mesh"
+---@param kind "hull"|"mesh"|"heightfield"
 ---@param options albedo.Geometry
 ---@return any mesh
 local function new_mesh(kind, options)
   local mesh, problem
   if kind == "hull" then
     mesh, problem = sandbox.mesh_new_hull(options.points)
+  elseif kind == "heightfield" then
+    local heights, columns = {}, #options.heights[1]
+    for _, row in ipairs(options.heights) do table.move(row, 1, columns, #heights + 1, heights) end
+    mesh, problem = sandbox.mesh_new_heightfield(heights, columns, options.spacing)
   else
     local triangles = {}
     for i, t in ipairs(options.triangles) do triangles[i] = { t[1] - 1, t[2] - 1, t[3] - 1 } end
@@ -85,15 +98,33 @@ function engine.options(shape)
   return table.move(own, 1, #own, #names + 1, names)
 end
 
-function engine.add(world, shape, options)
-  local description = sandbox.Body { shape = { kind = shape } }
-  assign(description.shape[shape], SHAPE_OPTIONS[shape], options)
-  assign(description, BODY_OPTIONS, options)
-  if shape == "hull" or shape == "mesh" then
+---@param world any
+---@param target any the Shape of a body or of a part
+---@param shape string
+---@param options table
+local function fill_shape(world, target, shape, options)
+  local kind = KINDS[shape] or shape
+  target.kind = kind
+  assign(target[kind], SHAPE_OPTIONS[shape], options)
+  if kind == "hull" or kind == "mesh" then
     local mesh <close> = new_mesh(shape, options)
-    description.shape[shape].id = world:add_mesh(mesh)
+    target[kind].id = world:add_mesh(mesh)
+    raise_if_failed(world)
+  elseif kind == "compound" then
+    local parts = {}
+    for i, part in ipairs(options.parts) do
+      parts[i] = sandbox.Part { pos = part.pos, rot = part.rot }
+      fill_shape(world, parts[i].shape, part.shape, part)
+    end
+    target.compound.id = world:add_compound(parts)
     raise_if_failed(world)
   end
+end
+
+function engine.add(world, shape, options)
+  local description = sandbox.Body()
+  fill_shape(world, description.shape, shape, options)
+  assign(description, BODY_OPTIONS, options)
   local body = world:add(description)
   raise_if_failed(world)
   return body
@@ -110,11 +141,21 @@ function engine.state(_, body)
   return { pos = body.pos, rot = body.rot, vel = body.vel, spin = body.spin, mode = mode }
 end
 
+function engine.set(_, body, changes) assign(body, { "mode", "vel", "spin" }, changes) end
+
+---`body` may also be a part of a compound.
 function engine.geometry(world, body)
   local kind = sandbox.ShapeKind[body.shape.kind]
-  local shape = body.shape[kind]
+  local shape, parts = body.shape[kind], {}
   if kind == "hull" or kind == "mesh" then return kind, surface_of(world.meshes[shape.id]) end
-  return kind, albedo.totable(shape)
+  if kind ~= "compound" then return kind, albedo.totable(shape) end
+  for i, part in ipairs(world.compounds[shape.id].parts) do
+    local name, options = engine.geometry(world, part)
+    options.shape, options.points = name, options.vertices
+    options.pos, options.rot = albedo.totable(part.pos), albedo.totable(part.rot)
+    parts[i] = options
+  end
+  return kind, { parts = parts }
 end
 
 function engine.has(world, value)
@@ -153,7 +194,25 @@ end
 ---@param a string
 ---@param b string
 ---@return boolean
-function engine.exact(a, b) return a ~= b or a ~= "plane" and a ~= "mesh" end
+function engine.exact(a, b)
+  a, b = KINDS[a] or a, KINDS[b] or b
+  return a ~= b or a ~= "plane" and a ~= "mesh"
+end
+
+function engine.distance(world, a, b)
+  local apart, gap = world:distance(a, b)
+  raise_if_failed(world)
+  return apart and gap or nil
+end
+
+---@param slack number? overlaps no deeper than this are no hits; only the reference passes it
+function engine.sweep(world, body, motion, slack)
+  local struck, hit = world:sweep(body, motion, slack or 0)
+  raise_if_failed(world)
+  if not struck then return nil end
+  local other = world:find(hit.body)
+  return { body = other, fraction = hit.fraction, point = hit.point, normal = hit.normal }
+end
 
 function engine.contacts(world)
   local list = {}

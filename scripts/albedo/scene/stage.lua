@@ -1,4 +1,5 @@
 -- What lies behind `s`: the engine, its world, and a record of each body.
+local abilities = require "albedo.scene.abilities"
 local check = require "albedo.scene.check"
 local mistake = require "albedo.scene.mistake"
 local vector = require "albedo.scene.vector"
@@ -13,6 +14,7 @@ local vector = require "albedo.scene.vector"
 ---@field pos albedo.Vector where the scene last put it
 ---@field rot albedo.Rotation
 ---@field removed boolean?
+---@field made { method: string, given: table? }? the call that made it
 ---@field view table? its shape, as a frame shows it
 ---@field twin any? its body in the reference world
 ---@field used integer? greater for a body that the scene has passed to a method more recently
@@ -27,6 +29,12 @@ local vector = require "albedo.scene.vector"
 ---@field b albedo.JointSide? nil for the world
 ---@field options table
 
+---@class albedo.Failed
+---@field name string
+---@field arguments any[]
+---@field negated boolean
+---@field faults albedo.Faults?
+
 ---Each method of a scene takes this in place of `s`.
 ---@class albedo.Stage
 ---@field engine albedo.Engine
@@ -37,6 +45,10 @@ local vector = require "albedo.scene.vector"
 ---@field seeds integer[]
 ---@field random table? the scene's own generator
 ---@field steps integer
+---@field dt number
+---@field rate number steps in a second
+---@field gravity albedo.Vector? what the scene has set
+---@field precision albedo.Precision
 ---@field records albedo.Record[] in the order made
 ---@field record_of table<any, albedo.Record> by body
 ---@field joints table<any, albedo.JointRecord> by joint
@@ -52,13 +64,13 @@ local vector = require "albedo.scene.vector"
 ---@field queries albedo.Query[] those of this step
 ---@field uses integer counts the bodies passed to methods
 ---@field observing boolean? a frame is being captured
+---@field failed albedo.Failed? the last of the scenes' own assertions that failed
 ---@field reference_world any?
 ---@field fail fun(message: string, level: integer) fails the scene, as an assertion does
 ---@field pending fun(message: string)
 ---@field outcome ("passed"|"skipped")?
 ---@field ended boolean?
-local Stage = { STEPS_PER_SECOND = 240 }
-Stage.DT = 1 / Stage.STEPS_PER_SECOND
+local Stage = {}
 local meta = { __index = Stage }
 
 ---The scene that is playing, for assertions.
@@ -76,7 +88,7 @@ function Stage.part(name)
   return parts[name]
 end
 
----@param fields table engine, name, source, seed, fail and pending
+---@param fields table engine, name, source, seed, dt, fail and pending
 ---@return albedo.Stage
 function Stage.new(fields)
   local stage = setmetatable(fields, meta)
@@ -84,6 +96,8 @@ function Stage.new(fields)
   stage.queries, stage.uses, stage.joints_made = {}, 0, 0
   stage.records, stage.record_of, stage.joints = {}, {}, {}
   stage.followers, stage.before_step, stage.after_step = {}, {}, {}
+  stage.precision = abilities.precision(stage.engine)
+  stage:set_dt(stage.dt or 1 / 240)
   stage.world = stage.engine.new_world and stage.engine.new_world() or {}
   return stage
 end
@@ -94,16 +108,29 @@ function Stage:free()
   if self.engine.free_world then self.engine.free_world(self.world) end
 end
 
+---A rate that is whole but for rounding is made whole, so that whole seconds come out exactly.
+---@param dt number
+function Stage:set_dt(dt)
+  local whole = math.floor(1 / dt + 0.5)
+  self.dt, self.rate = dt, math.abs(whole * dt - 1) < 1e-15 and whole or 1 / dt
+end
+
 ---@return number
-function Stage:now() return self.steps / Stage.STEPS_PER_SECOND end
+function Stage:now() return self.steps / self.rate end
+
+---@param seconds number
+---@return integer steps the nearest number
+function Stage:steps_in(seconds) return math.floor(seconds * self.rate + 0.5) end
 
 ---Skips the scene, because the engine lacks something.
 ---@param lack string
 ---@param user string what needs it
-function Stage:skip(lack, user)
+function Stage:skip(lack, user) self:skip_because(("has no %s, which %s needs"):format(lack, user)) end
+
+---@param reason string follows the engine's name
+function Stage:skip_because(reason)
   local engine = self.engine.name and ("engine '%s'"):format(self.engine.name) or "the engine"
-  local reason = ("%s%s has no %s, which %s needs"):format(mistake.position(), engine, lack, user)
-  mistake.calling_from_caller()(self.pending, reason)
+  mistake.calling_from_caller()(self.pending, ("%s%s %s"):format(mistake.position(), engine, reason))
 end
 
 ---The adapter's function of that name. The scene is skipped if there is none.
@@ -113,6 +140,27 @@ end
 function Stage:need(name, user)
   if not self.engine[name] then self:skip(("'%s'"):format(name), user) end
   return self.engine[name]
+end
+
+---An adapter's result. If it is `nil, "unsupported"` and perhaps a reason, the scene is skipped.
+---@param user string
+---@param ... any
+---@return any ...
+function Stage:unless_declined(user, ...)
+  local result, lack, why = ...
+  if not result and lack == "unsupported" then
+    self:skip_because(("does not support this %s%s"):format(user, why and ": " .. tostring(why) or ""))
+  end
+  return ...
+end
+
+---Calls the adapter's function of that name on the world.
+---@param name string
+---@param user string
+---@param ... any
+---@return any
+function Stage:call(name, user, ...)
+  return (self:unless_declined(user, self:need(name, user)(self.world, ...)))
 end
 
 ---@param body any
@@ -206,7 +254,7 @@ end
 ---@param rot albedo.Rotation?
 ---@param user string
 function Stage:place(record, pos, rot, user)
-  self:need("place", user)(self.world, record.body, pos, rot)
+  self:call("place", user, record.body, pos, rot)
   record.pos, record.rot = pos or record.pos, rot or record.rot
 end
 

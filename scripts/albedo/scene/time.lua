@@ -1,5 +1,4 @@
 -- The methods of a scene that move it through time, which is counted in whole steps.
-local Stage = require "albedo.scene.stage"
 local check = require "albedo.scene.check"
 local mistake = require "albedo.scene.mistake"
 
@@ -15,12 +14,21 @@ local time = {}
 ---@field pos albedo.Vector? where the step under way takes it
 ---@field rot albedo.Rotation?
 
+---@param stage albedo.Stage
 ---@param what string the method and its argument
----@param seconds any
----@return integer
-function time.steps_in(what, seconds)
-  return math.floor(check.seconds(what, seconds) * Stage.STEPS_PER_SECOND + 0.5)
+---@param dt any
+local function set_dt(stage, what, dt)
+  if check.timestep(what, dt) == stage.dt then return end
+  if stage.steps > 0 then
+    mistake.raise("%s cannot change from %g s after the first step: call s:timestep before it",
+      what, stage.dt)
+  end
+  stage:set_dt(dt)
 end
+
+---@param stage albedo.Stage
+---@param dt any
+function time.timestep(stage, dt) set_dt(stage, "s:timestep: the step", dt) end
 
 ---@param path albedo.Path
 ---@param t number
@@ -74,14 +82,14 @@ local function advance(stage)
   if stage.queries[1] then stage.queries = {} end
   for _, follower in ipairs(followers) do
     if stage:is_live(follower.record) then
-      local t = (stage.steps + 1) / Stage.STEPS_PER_SECOND
+      local t = (stage.steps + 1) / stage.rate
       follower.pos, follower.rot = pose_at(follower.path, t)
       if engine.step then
-        engine.drive(world, follower.record.body, follower.pos, follower.rot, Stage.DT)
+        engine.drive(world, follower.record.body, follower.pos, follower.rot, stage.dt)
       end
     end
   end
-  if engine.step then engine.step(world, Stage.DT) else stand_still(stage) end
+  if engine.step then engine.step(world, stage.dt) else stand_still(stage) end
   stage.steps = stage.steps + 1
   for _, follower in ipairs(stage.followers) do
     if stage:is_live(follower.record) then
@@ -94,7 +102,9 @@ end
 
 ---@param stage albedo.Stage
 ---@param count any 1 if left out
-function time.step(stage, count)
+---@param dt any? as for s:timestep
+function time.step(stage, count, dt)
+  if dt ~= nil then set_dt(stage, "s:step: the step", dt) end
   for _ = 1, check.optional(check.whole, "s:step: the count", count, 1) do advance(stage) end
 end
 
@@ -102,7 +112,7 @@ end
 ---@param seconds any
 ---@param each_step fun(t: number)? called after every step
 function time.run(stage, seconds, each_step)
-  local count = time.steps_in("s:run: the time", seconds)
+  local count = stage:steps_in(check.seconds("s:run: the time", seconds))
   check.optional(check.callable, "s:run: argument 2", each_step)
   for _ = 1, count do
     advance(stage)
@@ -117,7 +127,7 @@ end
 ---@param condition fun(t: number): any
 ---@return any result the last that it gave
 function time.search(stage, what, seconds, condition)
-  local deadline = stage.steps + time.steps_in(what, seconds)
+  local deadline = stage.steps + stage:steps_in(check.seconds(what, seconds))
   local result = condition(stage:now())
   while not result and stage.steps < deadline do
     advance(stage)
@@ -157,7 +167,7 @@ function time.follow(stage, body, path)
     local pos, rot = pose_at(path, stage:now())
     stage:place(record, pos, rot, "s:follow")
     if stage.engine.step then
-      stage:need("drive", "s:follow")(stage.world, body, nil, nil, Stage.DT)
+      stage:need("drive", "s:follow")(stage.world, body, nil, nil, stage.dt)
     end
     record.mode = "kinematic"
     table.insert(followers, { record = record, path = path })

@@ -18,6 +18,18 @@
 ---@field normal albedo.XYZ
 ---@field distance number
 
+---@class albedo.Gap
+---@field distance number
+---@field point_a albedo.Vector on the surface of `a`
+---@field point_b albedo.Vector
+---@field normal albedo.Vector from `b` towards `a`
+
+---@class albedo.SweepHit
+---@field body any
+---@field fraction number the share of the motion that is free
+---@field point albedo.Vector
+---@field normal albedo.Vector out of `body`
+
 ---@class albedo.BodyState
 ---@field pos albedo.XYZ
 ---@field rot albedo.XYZW?
@@ -35,13 +47,20 @@
 ---@field points albedo.XYZ[]? hull
 ---@field vertices albedo.XYZ[]? mesh; also a hull, from `geometry`
 ---@field triangles integer[][]? three indices each, from 1, anticlockwise from outside
+---@field heights number[][]? heightfield: rows along Z, each of heights along X
+---@field spacing number? heightfield
+---@field parts table[]? compound: each has `shape`, `pos`, `rot` and that shape's geometry
 
 ---An adapter. Worlds, bodies and joints are the engine's own values; a body must be the same Lua
 ---value each time it is returned. A function reports a problem by raising an error. Only `add`
----and `contact` are required: a scene that needs what is missing is skipped.
+---and `contact` are required: a scene that needs what is missing is skipped. So is one in which
+---a function returns `nil, "unsupported"`.
 ---@class albedo.Engine
 ---@field name string?
----@field shapes string[]? the kinds that `add` takes; by default, all
+---@field precision ("single"|"double"|albedo.Precision)? sets the default tolerances
+---@field shapes string[]? the kinds that `add` takes; by default, all but heightfield and compound
+---@field joints string[]? the kinds that `joint` takes; by default, ball, hinge and slider
+---@field methods table<string, fun(world: any, ...): ...>? each becomes a method of scenes
 ---The options of a shape or a kind of joint, or with none, those of all bodies. A list serves for
 ---all shapes. Geometry, `name`, `mode`, `pos` and `rot` need not be listed.
 ---@field options (string[]|fun(kind: string?): string[])?
@@ -55,6 +74,9 @@
 ---@field geometry (fun(world: any, body: any): string, albedo.Geometry)?
 ---@field contact fun(world: any, a: any, b: any): albedo.Contact? the deepest, at present poses
 ---@field place fun(world: any, body: any, pos: albedo.XYZ?, rot: albedo.XYZW?)? moves it at once
+---@field set fun(world: any, body: any, changes: albedo.BodyState)? any of mode, vel and spin
+---@field distance (fun(world: any, a: any, b: any): albedo.Gap?)? nil if they overlap
+---@field sweep (fun(world: any, body: any, motion: albedo.XYZ): albedo.SweepHit?)? the first hit
 ---Makes it kinematic, with the velocity that takes it there in `dt`.
 ---@field drive fun(world: any, body: any, pos: albedo.XYZ?, rot: albedo.XYZW?, dt: number)?
 ---@field step fun(world: any, dt: number)?

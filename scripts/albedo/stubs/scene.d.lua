@@ -26,6 +26,7 @@
 ---@field damping number? `vel` decays as exp(-damping * t)
 ---@field spin_damping number? `spin` decays as exp(-spin_damping * t)
 ---@field upright boolean? contacts cannot turn the body
+---@field sensor boolean? its contacts are reported, but push nothing; rays and sweeps pass through
 
 ---@class albedo.PlaneOptions: albedo.BodyOptions
 ---@field normal albedo.AnyVector
@@ -48,6 +49,30 @@
 ---@field vertices albedo.AnyVector[]?
 ---@field triangles integer[][]? three indices each, from 1
 ---@field file string? an OBJ file, relative to the scene file
+
+---@class albedo.HeightfieldOptions: albedo.BodyOptions
+---@field heights number[][] rows along Z, each of heights along X
+---@field spacing number? between neighbours; by default 1
+
+---@class albedo.PartOptions
+---@field shape "sphere"|"box"|"capsule"|"cylinder"|"hull"
+---@field pos albedo.AnyVector? within the body
+---@field rot albedo.AnyRotation?
+---@field radius number?
+---@field height number?
+---@field size albedo.AnyVector?
+---@field points albedo.AnyVector[]?
+---@field file string?
+
+---@class albedo.CompoundOptions: albedo.BodyOptions
+---@field parts albedo.PartOptions[]
+
+---@class albedo.StateChanges
+---@field vel albedo.AnyVector?
+---@field spin albedo.AnyVector?
+---@field mode ("dynamic"|"kinematic"|"static"|string)?
+---@field pos albedo.AnyVector?
+---@field rot albedo.AnyRotation?
 
 ---@class albedo.JointOptions
 ---@field anchor albedo.AnyVector? of a ball or a hinge, in the world's frame
@@ -80,9 +105,22 @@
 ---@field normal albedo.Vector
 ---@field distance number
 
+---@class albedo.SceneGap
+---@field distance number
+---@field point_a albedo.Vector on the surface of `a`
+---@field point_b albedo.Vector on the surface of `b`
+---@field normal albedo.Vector from `b` towards `a`
+
+---@class albedo.SceneSweep
+---@field body sandbox.Body
+---@field fraction number the share of the motion that is free, from 0 to 1
+---@field point albedo.Vector
+---@field normal albedo.Vector out of `body`
+
 ---@class albedo.Scene
 ---@field time number seconds so far; read-only
----@field dt number the length of a step, 1/240 s; read-only
+---@field dt number the length of a step; s:timestep sets it
+---@field precision { within: number, degrees: number, speed: number } the default tolerances
 ---@field world sandbox.World the engine's world
 local s = {}
 
@@ -126,6 +164,25 @@ function s:hull(options) end
 ---@return sandbox.Body
 function s:mesh(options) end
 
+---A static surface over a grid of heights, centred on its position.
+---@param options albedo.HeightfieldOptions
+---@return sandbox.Body
+function s:heightfield(options) end
+
+---One rigid body, made of convex parts.
+---@param options albedo.CompoundOptions
+---@return sandbox.Body
+function s:compound(options) end
+
+---Skips the scene unless the engine has each shape, joint, option, method or function named.
+---@param ... string
+function s:needs(...) end
+
+---Changes any part of what `s:state` gives.
+---@param body sandbox.Body
+---@param changes albedo.StateChanges|albedo.SceneState
+function s:set(body, changes) end
+
 ---A copy of a body's pose, velocities and mode.
 ---@param body sandbox.Body
 ---@return albedo.SceneState
@@ -145,9 +202,14 @@ function s:remove(body_or_joint) end
 ---@param gravity albedo.AnyVector
 function s:gravity(gravity) end
 
+---Sets the length of a step, before the first. By default it is 1/240 s, or what `--dt` gives.
+---@param dt number
+function s:timestep(dt) end
+
 ---Takes `count` steps, or one.
 ---@param count integer?
-function s:step(count) end
+---@param dt number? as for `s:timestep`
+function s:step(count, dt) end
 
 ---Steps for that long.
 ---@param seconds number
@@ -181,6 +243,30 @@ function s:contact(a, b) end
 ---@param b sandbox.Body
 ---@return albedo.SceneContact?
 function s:reference(a, b) end
+
+---The shortest line between two bodies, or nil if they overlap.
+---@param a sandbox.Body
+---@param b sandbox.Body
+---@return albedo.SceneGap?
+function s:distance(a, b) end
+
+---As `s:distance`, but from the sandbox's exact geometry.
+---@param a sandbox.Body
+---@param b sandbox.Body
+---@return albedo.SceneGap?
+function s:reference_distance(a, b) end
+
+---Nil, or the first hit if the body moved by `motion`. The body stays where it is.
+---@param body sandbox.Body
+---@param motion albedo.AnyVector
+---@return albedo.SceneSweep?
+function s:sweep(body, motion) end
+
+---As `s:sweep`, but from the sandbox's exact geometry.
+---@param body sandbox.Body
+---@param motion albedo.AnyVector
+---@return albedo.SceneSweep?
+function s:reference_sweep(body, motion) end
 
 ---The contacts that the last step found: all, or those of `body`, which is then `a`.
 ---@param body sandbox.Body?
@@ -222,7 +308,7 @@ function s:torque(body, torque, options) end
 function s:impulse(body, impulse, options) end
 
 ---Joins two bodies, or `a` to the world.
----@param kind "ball"|"hinge"|"slider"
+---@param kind "ball"|"hinge"|"slider"|string
 ---@param a sandbox.Body
 ---@param b sandbox.Body?
 ---@param options albedo.JointOptions
@@ -248,20 +334,20 @@ local assertions = {}
 ---Two numbers or vectors are that close. Between rotations, the tolerance is in radians.
 ---@param wanted any
 ---@param got any
----@param tolerance number
+---@param tolerance number? by default, the engine's precision
 ---@param message string?
 function assertions.near(wanted, got, tolerance, message) end
 
 ---Two directions, rotations, or angles in radians are that close.
 ---@param wanted any
 ---@param got any
----@param degrees number
+---@param degrees number? by default, the engine's precision
 ---@param message string?
 function assertions.within_degrees(wanted, got, degrees, message) end
 
 ---@class albedo.ContactLimits
----@field within number? by default 1e-6 m
----@field degrees number? by default 0.01
+---@field within number? by default the engine's precision, such as 1e-6 m
+---@field degrees number? by default the engine's precision, such as 0.01
 
 ---@class albedo.WantedContact: albedo.ContactLimits
 ---@field depth number?
@@ -281,6 +367,20 @@ function assertions.touching(a, b, wanted, message) end
 ---@param limits (albedo.ContactLimits|string)?
 ---@param message string?
 function assertions.exact_contact(a, b, limits, message) end
+
+---The engine's distance, points and normal match the reference.
+---@param a sandbox.Body
+---@param b sandbox.Body
+---@param limits (albedo.ContactLimits|string)?
+---@param message string?
+function assertions.exact_distance(a, b, limits, message) end
+
+---The engine's first hit, as the body moves by `motion`, matches the reference.
+---@param body sandbox.Body
+---@param motion albedo.AnyVector
+---@param limits (albedo.ContactLimits|string)?
+---@param message string?
+function assertions.exact_sweep(body, motion, limits, message) end
 
 ---`fn` holds now and after every step of that time.
 ---@param fn fun(time: number): any

@@ -25,6 +25,7 @@ Each of those files is executed, even by --list.
   --jobs N           worker processes (default: one for each core)
   --timeout SECONDS  the limit for each scene (default: 60; 0 is none)
   --seed N           the seed of scenes' random generators (default: fixed for each scene)
+  --dt SECONDS       the length of a step, where a scene sets none (default: 1/240)
   --repeat N         run each scene with N seeds, counting up from --seed or 1
   --strict           a skipped scene fails
   --list             name the scenes, and run none
@@ -75,6 +76,7 @@ local MOST_JOBS, MOST_REPEATS, LONGEST_TIMEOUT = 1024, 100000, 1e6
 ---@field jobs integer?
 ---@field timeout number
 ---@field seed integer?
+---@field dt string? as it was written
 ---@field list boolean?
 ---@field watch boolean?
 ---@field junit string?
@@ -111,6 +113,14 @@ function options.shard(word)
   return count and within(index, 1, count) and { index = index, count = count }
 end
 
+---@param word string a number or a fraction
+---@return number?
+function options.dt(word)
+  local above, below = word:match "^(.*)/(.*)$"
+  above, below = tonumber(above or word), tonumber(below or 1)
+  return within(above and below and above / below, 1e-6, 1)
+end
+
 local PATH = { "a path", function(word) return word ~= "" and word end }
 local PATTERN = { "a pattern", PATH[2], repeated = true }
 local TAGS = { "tags, such as slow,mesh", function(word) return word:find "[^,#%s]" and word end,
@@ -130,6 +140,7 @@ local VALUES = {
   golden = PATH,
   shard = { "I/N with I from 1 to N, such as 2/4", options.shard },
   seed = { "a whole number", whole },
+  dt = { "seconds from 1e-6 to 1, such as 1/60", function(word) return options.dt(word) and word end },
   jobs = {
     "a whole number from 1 to " .. MOST_JOBS,
     function(word) return within(whole(word), 1, MOST_JOBS) end,
@@ -156,7 +167,7 @@ local EXCLUDES = {
   list = { "junit", "tap", "record", "replay" },
   merge = {
     "engine", "shard", "jobs", "timeout", "seed", "list", "watch", "out", "replay", "golden",
-    "pattern", "exclude", "filter", "tags", "exclude_tags", "repeat",
+    "pattern", "exclude", "filter", "tags", "exclude_tags", "repeat", "dt",
   },
   golden = { "repeat" },
 }

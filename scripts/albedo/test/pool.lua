@@ -116,7 +116,7 @@ local on = {}
 ---@param worker albedo.Worker
 function on.hello(pool, worker)
   local settings = {}
-  for name in ("engine watch out replay golden record limits end_only"):gmatch "%S+" do
+  for name in ("engine watch out replay golden record limits end_only dt"):gmatch "%S+" do
     settings[name] = pool.options[name]
   end
   worker.process:reply(settings)

@@ -50,6 +50,7 @@ end
 return function(options)
   local start = text.quote(program()) .. " test "
   local rest = words_for("timeout", options.timeout) .. words_for("strict", options.strict)
+    .. words_for("dt", options.dt)
   for _, name in ipairs(options.record and {} or { "golden", "tolerance", "end_only" }) do
     rest = rest .. words_for(name, options[name])
   end

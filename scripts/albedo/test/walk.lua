@@ -180,7 +180,8 @@ return function(busted, channel, engine, settings)
   local observer = observe(channel, settings, busted.fail)
   local self = setmetatable({
     busted = busted, channel = channel, observer = observer, execute_all = busted.execute,
-    lazy_errors = {}, scene_options = {},
+    lazy_errors = {},
+    scene_options = { dt = settings.dt and require("albedo.test.options").dt(settings.dt) },
   }, Walk)
   busted.export("scene", scene.define(busted.api, engine, observer.hooks, self.scene_options))
   busted.export("pairs", repeatable.pairs)

@@ -80,7 +80,7 @@ describe("an assertion that fails", function()
   local mistakes = {
     ["argument 1 must be 3 numbers"] = function() assert.near({ 1, 2 }, { 1, 2, 0 }, 1) end,
     ["argument 2 must be a number, got nil"] = function() assert.near(1, nil, 1) end,
-    ["the tolerance must be a number, got nil"] = function() assert.near(1, 1) end,
+    ["the tolerance must be a number, got true"] = function() assert.near(1, 1, true) end,
     ["the time must be a number of seconds"] = function() assert.always(print) end,
     ["(did you mean 'depth'?)"] =
       function(s) local a, b = sunk(s) assert.touching(a, b, { dpeth = 1 }) end,
