@@ -59,7 +59,9 @@ function scene.has_member(name) return members[name] ~= nil end
 local function own_methods(engine)
   local own = {}
   for name in pairs(abilities.shapes(engine)) do
-    own[name] = function(s, given) return Stage.part("bodies").make(stage_of(s, name), name, given) end
+    own[name] = function(s, given)
+      return Stage.part("bodies").make(stage_of(s, name), name, given)
+    end
   end
   for name, method in pairs(engine.methods or {}) do
     own[name] = function(s, ...)

@@ -114,7 +114,8 @@ local WANTED = {
 ---@return table
 local function limits_of(name, given, checks)
   local limits, precision = check.options("assert." .. name, given, checks), playing(name).precision
-  limits.within, limits.degrees = limits.within or precision.within, limits.degrees or precision.degrees
+  limits.within, limits.degrees =
+    limits.within or precision.within, limits.degrees or precision.degrees
   return limits
 end
 
@@ -239,7 +240,8 @@ function assertions.judge(name, state, arguments)
     local wanted, got = explain()
     if Stage.current then
       local given = table.move(arguments, 1, MESSAGE_AT[name], 1, {})
-      Stage.current.failed = { name = name, arguments = given, negated = not state.mod, faults = found }
+      Stage.current.failed =
+        { name = name, arguments = given, negated = not state.mod, faults = found }
     end
     local negated = state.mod and "" or "not "
     state.failure_message = arguments[MESSAGE_AT[name]] or rawget(state, "failure_message")

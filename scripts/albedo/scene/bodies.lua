@@ -206,7 +206,8 @@ function bodies.joint(stage, kind, a, b, options)
   local is_listed = type(engine.options) == "function" or not JOINTS[kind]
   local checks = merge(is_listed and listed_options(engine, kind) or {}, JOINTS[kind] or OWN_JOINT)
   options = check.options("s:joint", options, checks, JOINT_NEEDS[kind])
-  local joint = abilities.joints(engine)[kind] and stage:call("joint", "s:joint", kind, a, b, options)
+  local joint =
+    abilities.joints(engine)[kind] and stage:call("joint", "s:joint", kind, a, b, options)
   if not joint then stage:skip(("joint '%s'"):format(kind), "s:joint") end
   stage.joints_made = stage.joints_made + 1
   stage.joints[joint] = { id = stage.joints_made, kind = kind, options = options,

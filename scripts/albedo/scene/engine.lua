@@ -15,7 +15,9 @@ local option_names = check.list_of(check.string, 0)
 local function method_name(what, name)
   local is_word = type(name) == "string" and name:find "^[%a_][%w_]*$"
   mistake.expect(is_word, what, "a name that Lua can call", name)
-  if scene.has_member(name) then mistake.raise("%s cannot be '%s', which every scene has", what, name) end
+  if scene.has_member(name) then
+    mistake.raise("%s cannot be '%s', which every scene has", what, name)
+  end
   return name
 end
 

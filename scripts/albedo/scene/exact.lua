@@ -136,11 +136,14 @@ local function gap_faults(stage, a, b, wanted, got, limits)
   -- Points that are each good to `within` fix the direction between them only this well.
   local degrees = math.max(limits.degrees, math.deg(within / distance))
   local is_near = faults.degrees_between(wanted.normal, got.normal) <= degrees
-  if distance > within and (is_near or not closes_gap(stage, a, b, got.normal, distance, limits)) then
+  if distance > within
+    and (is_near or not closes_gap(stage, a, b, got.normal, distance, limits)) then
     found:compare_normals(wanted.normal, got.normal, degrees)
   end
-  found:compare("point_a is %.3g m off its body", reference.off_surface(stage, a, got.point_a), within)
-  found:compare("point_b is %.3g m off its body", reference.off_surface(stage, b, got.point_b), within)
+  found:compare("point_a is %.3g m off its body", reference.off_surface(stage, a, got.point_a),
+    within)
+  found:compare("point_b is %.3g m off its body", reference.off_surface(stage, b, got.point_b),
+    within)
   local extra = (got.point_a - got.point_b):length() - distance
   found:compare("the points are %.3g m too far apart", extra, 2 * within)
   return found
@@ -205,7 +208,8 @@ local function judge_earliness(swept, got, other)
     swept.found:compare("the body stops %.3g m from what it is said to hit", gap.distance, within)
   end
   if #swept.found == 0 and got.normal:dot(motion:normalized()) > LEAVING and not wanted then
-    swept.found:compare("a motion of %.3g m away from a surface is stopped", motion:length(), within)
+    swept.found:compare("a motion of %.3g m away from a surface is stopped", motion:length(),
+      within)
   end
 end
 

@@ -144,7 +144,9 @@ end
 function reference.gap(stage, a, b, shift)
   local first, second = posed(stage, a, shift), posed(stage, b)
   local gap = proximity.copy_gap(sandbox.distance(stage.reference_world, first, second))
-  if not shift then stage:note { kind = "distance", a = a, b = b, answer = gap, reference = true } end
+  if not shift then
+    stage:note { kind = "distance", a = a, b = b, answer = gap, reference = true }
+  end
   return gap
 end
 
@@ -176,7 +178,8 @@ function reference.along(stage, record, motion, trial)
   local other = found and owners[found.body.id]
   local hit = other and proximity.copy_hit(found, stage:record("", other.body).body)
   if not trial then
-    stage:note { kind = "sweep", a = record, b = other, motion = motion, answer = hit, reference = true }
+    stage:note { kind = "sweep", a = record, b = other, motion = motion, answer = hit,
+      reference = true }
   end
   return hit
 end

@@ -65,7 +65,8 @@ shapes.heightfield = {
     local rows, columns = options.heights, #options.heights[1]
     for i, row in ipairs(rows) do
       if #row ~= columns then
-        mistake.raise("%s: heights[%d] has %d numbers, but heights[1] has %d", what, i, #row, columns)
+        mistake.raise("%s: heights[%d] has %d numbers, but heights[1] has %d", what, i, #row,
+          columns)
       end
     end
     if #rows * columns > MOST_HEIGHTS then

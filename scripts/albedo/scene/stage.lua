@@ -125,12 +125,15 @@ function Stage:steps_in(seconds) return math.floor(seconds * self.rate + 0.5) en
 ---Skips the scene, because the engine lacks something.
 ---@param lack string
 ---@param user string what needs it
-function Stage:skip(lack, user) self:skip_because(("has no %s, which %s needs"):format(lack, user)) end
+function Stage:skip(lack, user)
+  self:skip_because(("has no %s, which %s needs"):format(lack, user))
+end
 
 ---@param reason string follows the engine's name
 function Stage:skip_because(reason)
   local engine = self.engine.name and ("engine '%s'"):format(self.engine.name) or "the engine"
-  mistake.calling_from_caller()(self.pending, ("%s%s %s"):format(mistake.position(), engine, reason))
+  mistake.calling_from_caller()(self.pending,
+    ("%s%s %s"):format(mistake.position(), engine, reason))
 end
 
 ---The adapter's function of that name. The scene is skipped if there is none.
@@ -149,7 +152,8 @@ end
 function Stage:unless_declined(user, ...)
   local result, lack, why = ...
   if not result and lack == "unsupported" then
-    self:skip_because(("does not support this %s%s"):format(user, why and ": " .. tostring(why) or ""))
+    self:skip_because(("does not support this %s%s"):format(user,
+      why and ": " .. tostring(why) or ""))
   end
   return ...
 end

@@ -140,7 +140,8 @@ local VALUES = {
   golden = PATH,
   shard = { "I/N with I from 1 to N, such as 2/4", options.shard },
   seed = { "a whole number", whole },
-  dt = { "seconds from 1e-6 to 1, such as 1/60", function(word) return options.dt(word) and word end },
+  dt = { "seconds from 1e-6 to 1, such as 1/60",
+    function(word) return options.dt(word) and word end },
   jobs = {
     "a whole number from 1 to " .. MOST_JOBS,
     function(word) return within(whole(word), 1, MOST_JOBS) end,

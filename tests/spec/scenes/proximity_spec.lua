@@ -131,7 +131,9 @@ describe("assert.exact_sweep", function()
     ["the body of the engine's hit must be a body"] = with("body", 3),
     ["the normal of the engine's hit must be 3 numbers"] = with("normal", nil),
     ["stopped by itself"] = function(hit, _, body) return with("body", body)(hit) end,
-    ["does not support this s:sweep: no boxes"] = function() return nil, "unsupported", "no boxes" end,
+    ["does not support this s:sweep: no boxes"] = function()
+      return nil, "unsupported", "no boxes"
+    end,
   } do
     it("says: " .. message, function()
       expect.contains(message, scenes.one(sweep, altered("sweep", change)).message)
@@ -193,7 +195,9 @@ describe("assert.exact_distance", function()
   it("takes any nearest points of parallel faces, and either of two equal parts", function()
     passes(function(s)
       local parts = {}
-      for i = 1, 2 do parts[i] = { shape = "box", size = { 1, 1, 1 }, pos = { 6 * i - 9, 0, 0 } } end
+      for i = 1, 2 do
+        parts[i] = { shape = "box", size = { 1, 1, 1 }, pos = { 6 * i - 9, 0, 0 } }
+      end
       assert.exact_distance(s:box { size = { 1, 1, 1 } }, s:compound { parts = parts })
     end, altered("distance", function(gap)
       local side = -gap.normal.x

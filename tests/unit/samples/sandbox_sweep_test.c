@@ -1,5 +1,6 @@
 /* Distances and sweeps against closed forms. Two shapes are posed so that chosen points of their
    surfaces meet, with opposite normals. The gap and the moment of the hit are then known. */
+/* Fixtures: samples/sandbox */
 #include "sandbox_support.h"
 
 enum { KINDS = SHAPE_COMPOUND + 1, POSES = 16 };
