@@ -39,7 +39,7 @@ void alb_push_attributes(lua_State *L, const alb_attributes *attributes) {
     if (repeats) luaL_getsubtable(L, -1, alb_word_name(word));
     push_argument(L, attribute);
     if (repeats && word != ALB_WORD_META)
-      lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+      append_to_list(L);
     else
       lua_setfield(L, -2, repeats ? attribute->key : alb_word_name(word));
     if (repeats) lua_pop(L, 1);
@@ -53,10 +53,8 @@ static void set_integer(lua_State *L, const char *key, lua_Integer value) {
 
 static void push_description(lua_State *L, context *ctx, const alb_field *field) {
   lua_createtable(L, 0, 8);
-  lua_pushstring(L, field->name);
-  lua_setfield(L, -2, "name");
-  lua_pushstring(L, field->doc);
-  lua_setfield(L, -2, "doc");
+  set_string(L, "name", field->name);
+  set_string(L, "doc", field->doc);
   alb_push_type(L, ctx, field->type);
   lua_setfield(L, -2, "type");
   alb_push_attributes(L, &field->attributes);
@@ -78,6 +76,6 @@ void alb_push_fields(lua_State *L, context *ctx, const alb_type *type) {
   for (size_t i = 0; type->fields && (field = alb_visible_field(type, i)); i++) {
     if (!alb_shows_field(ctx, field)) continue;
     push_description(L, ctx, field);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    append_to_list(L);
   }
 }

@@ -262,6 +262,5 @@ void alb_push_library(lua_State *L, context *ctx) {
   alb_set_functions(L, ctx, functions);
   lua_pushlightuserdata(L, NULL);
   lua_setfield(L, -2, "null");
-  lua_pushliteral(L, ALB_VERSION);
-  lua_setfield(L, -2, "version");
+  set_string(L, "version", ALB_VERSION);
 }

@@ -160,8 +160,7 @@ static void push_metatable(lua_State *L, context *ctx, const char *name,
   lua_pushlightuserdata(L, ctx);
   lua_pushstring(L, name);
   luaL_setfuncs(L, functions, 2);
-  lua_pushliteral(L, "module");
-  lua_setfield(L, -2, "__metatable");
+  set_string(L, "__metatable", "module");
   lua_pushvalue(L, -1);
   lua_setmetatable(L, -3);
 }
@@ -177,7 +176,7 @@ static void push_new_module(lua_State *L, context *ctx, const char *name) {
   lua_pop(L, 1);
   alb_push_table(L, ctx, TABLE_CACHES);
   lua_pushvalue(L, -2);
-  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+  append_to_list(L);
   lua_pop(L, 1);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);

@@ -6,8 +6,7 @@ static void set_metamethods(lua_State *L, const klass *class) {
     alb_set_record_metamethods(L, class);
   else
     alb_set_array_metamethods(L);
-  lua_pushcfunction(L, alb_object_tostring);
-  lua_setfield(L, -2, "__tostring");
+  set_function(L, "__tostring", alb_object_tostring);
   alb_set_operator_metamethods(L, class->ctx, !class->type);
 }
 

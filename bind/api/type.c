@@ -2,8 +2,7 @@
 #include "bind/api/api.h"
 
 void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
-  if (alb_table_get(L, ctx, TABLE_TYPES, type) != LUA_TNIL) return;
-  lua_pop(L, 1);
+  if (alb_table_find(L, ctx, TABLE_TYPES, type)) return;
   *(const alb_type **)lua_newuserdatauv(L, sizeof(alb_type *), 0) = type;
   alb_push_table(L, ctx, TABLE_TYPE_META);
   lua_setmetatable(L, -2);
@@ -83,9 +82,8 @@ static int index_type(lua_State *L) {
     alb_raise(L, "%s has no constant '%.200s'%s", alb_spell(type, false, false, name),
               search.wanted, alb_hint(&search, hint));
   }
-  slot member;
   klass *class = alb_class_of(L, ctx, type);
-  if (!alb_find_member(L, class, 2, &member)) alb_raise_no_member(L, NULL, class, 2);
+  slot member = alb_require_member(L, NULL, class, 2);
   if (member.get != ACCESS_METHOD)
     alb_raise(L, "%s.%s belongs to objects, not to the type: make one with %s()", type->name,
               lua_tostring(L, 2), type->name);
@@ -158,7 +156,6 @@ void alb_open_types(lua_State *L, context *ctx) {
                                        {NULL, NULL}};
   alb_push_table(L, ctx, TABLE_TYPE_META);
   alb_set_functions(L, ctx, functions);
-  lua_pushliteral(L, "type");
-  lua_setfield(L, -2, "__metatable");
+  set_string(L, "__metatable", "type");
   lua_pop(L, 1);
 }

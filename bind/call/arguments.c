@@ -93,7 +93,6 @@ static void pass_pointer(call *c, const alb_field *param, argument *arg) {
   bool omitted = lua_isnoneornil(L, arg->given) && alb_has(param, ALB_WORD_NULLABLE);
   bool boxed = alb_has(param, ALB_WORD_INOUT) && !omitted;
   if (alb_has(param, ALB_WORD_LEN)) {
-
     agree_on_count(c, param, alb_push_elements(L, ctx, arg->given, &where, use));
   } else if (boxed && alb_is_scalar(pointee.type)) {
     pass_scalar(c, &pointee, &arg->pointee);

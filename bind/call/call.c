@@ -186,9 +186,11 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   }
   hold_arguments(&c, 0);
   void *result = alb_prepare_results(&c);
+  int heap = heap_mark(L);
   alb_fix_addresses(&c);
   for (size_t i = 0; i < c.signature->count; i++)
     if (is_destroyed(&c, i)) check_destroyable(&c, i);
+  ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */
   if (how->has_handles) alb_check_handles(&c);
   run(&c, result);
   if (how->has_handles) alb_move_handles(&c);

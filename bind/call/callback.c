@@ -56,10 +56,8 @@ static void push_new(lua_State *L, context *ctx, int function, const error_path 
   callback *made =
       alb_new_collected(L, ctx, sizeof *made, CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
   made->dropped = dropped;
-  lua_pushvalue(L, function);
-  lua_setiuservalue(L, -2, CALLBACK_FUNCTION);
-  lua_pushvalue(L, -2);
-  lua_setiuservalue(L, -2, CALLBACK_NEXT);
+  set_user_value_from(L, CALLBACK_FUNCTION, function);
+  set_user_value_from(L, CALLBACK_NEXT, -2);
   alb_error error;
   made->closure = alb_closure_acquire(where->type->target, &error);
   if (!made->closure && error.status == ALB_ERROR_MEMORY) alb_raise_memory(L);
@@ -117,6 +115,5 @@ void alb_push_function_pointer(lua_State *L, context *ctx, const alb_type *signa
     alb_push_c_pointer(L, ctx, signature, pointer, holder);
     return;
   }
-  lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
-  lua_remove(L, -2);
+  replace_with_user_value(L, CALLBACK_FUNCTION);
 }

@@ -112,8 +112,7 @@ const call_plan *alb_renew_plan(lua_State *L, const call_plan *stale) {
 }
 
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function) {
-  if (alb_table_get(L, ctx, TABLE_FUNCTIONS, function) != LUA_TNIL) return;
-  lua_pop(L, 1);
+  if (alb_table_find(L, ctx, TABLE_FUNCTIONS, function)) return;
   lua_CFunction body = push_plan(L, ctx, alb_function_signature(function), function);
   list_plan(L, ctx, lua_touserdata(L, -1));
   lua_pushcclosure(L, body, 1);
@@ -187,8 +186,7 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
     push_pointer_closure(L, ctx, signature, address, userdata, holder);
     return;
   }
-  if (alb_table_get(L, ctx, TABLE_POINTERS, signature) == LUA_TNIL) {
-    lua_pop(L, 1);
+  if (!alb_table_find(L, ctx, TABLE_POINTERS, signature)) {
     alb_new_weak_table(L, ctx);
     alb_table_set(L, ctx, TABLE_POINTERS, signature);
   }

@@ -27,7 +27,7 @@ static bool is_returned(const alb_field *param) {
 }
 
 /* A copy of such a struct would share memory that it does not own, so it is only lent. */
-static bool is_lent(const alb_field *param) {
+static bool goes_by_reference(const alb_field *param) {
   return param->type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
 }
 
@@ -65,7 +65,7 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
     alb_push_counted(L, call->ctx, type, pointer_arg(call, param), count_for(call, param));
   else if (alb_points_to(type, ALB_KIND_STRUCT))
     push_object(L, call, param);
-  else if (is_lent(param))
+  else if (goes_by_reference(param))
     alb_push_reference(L, call->ctx, shape_of(type), call->args[param - param->owner->fields], 0);
   else if (is_returned(param) && pointer_arg(call, param))
     alb_push_copy(L, call->ctx, type->target, pointer_arg(call, param));
@@ -139,7 +139,7 @@ void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr
   uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
-    if (is_lent(param))
+    if (goes_by_reference(param))
       alb_invalidate(registry, param->type, call->args[param - signature->fields]);
     bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
     if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
@@ -192,7 +192,8 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
   invocation call = {ctx, closure, closure->signature, result, args, waiting};
   frame running;
   alb_enter(&running, NULL, ctx, NULL, NULL);
-  int status = alb_protect(L, call_function, &call, 0, 0, true);
+  int top = stack_mark(L), status = alb_protect(L, call_function, &call, 0, 0, true);
+  ALB_ASSERT(lua_gettop(L) == top + (status != LUA_OK));
   alb_leave(&running, ctx);
   alb_end_temporaries(ctx->registry, &call, ALB_STACK_POSITION());
   if (status == LUA_OK) return;

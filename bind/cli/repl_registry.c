@@ -4,11 +4,6 @@
 #include "reflect/registry/deferred.h"
 #include "repl.h"
 
-static void set_string(lua_State *L, const char *key, const char *value) {
-  lua_pushstring(L, value);
-  lua_setfield(L, -2, key);
-}
-
 static void set_boolean(lua_State *L, const char *key, bool value) {
   lua_pushboolean(L, value);
   lua_setfield(L, -2, key);
@@ -25,8 +20,6 @@ static void push_entry(lua_State *L, const char *kind, const char *name, const c
   set_string(L, "name", name);
   set_string(L, "doc", doc);
 }
-
-static void append(lua_State *L) { lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1); }
 
 static void push_function(lua_State *L, context *ctx, const char *kind, const char *name,
                           const alb_function *function) {
@@ -57,7 +50,7 @@ static void append_symbols(lua_State *L, context *ctx, const alb_symbols *symbol
   for (size_t i = 0; i < symbols->capacity; i++) {
     if (!symbols->slots[i].kind) continue;
     push_symbol(L, ctx, symbols->module, symbols->slots[i]);
-    append(L);
+    append_to_list(L);
   }
 }
 
@@ -86,11 +79,11 @@ static void append_roles(lua_State *L, context *ctx, const alb_function *functio
     push_entry(L, "property", (get ? get : set)->text, function->doc);
     set_type(L, ctx, get ? signature->target : signature->fields[signature->count - 1].type);
     set_boolean(L, "readonly", !set);
-    append(L);
+    append_to_list(L);
   }
   if (!alb_method_name(function)) return;
   push_function(L, ctx, "method", alb_method_name(function), function);
-  append(L);
+  append_to_list(L);
 }
 
 /* functions(type): the entries of its own properties and methods, and the table of those that
@@ -138,7 +131,7 @@ static int signature(lua_State *L) {
     set_boolean(L, "passed", !how->params[i].hidden);
     alb_push_attributes(L, &param->attributes);
     lua_setfield(L, -2, "attributes");
-    append(L);
+    append_to_list(L);
   }
   return 1;
 }

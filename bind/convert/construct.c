@@ -24,11 +24,7 @@ static fill_round round_of(const alb_field *field) {
 }
 
 static bool overlap(const alb_field *a, const alb_field *b) {
-  if (a->bit_width && b->bit_width) {
-    size_t a_first = 8 * a->offset + a->bit_offset, b_first = 8 * b->offset + b->bit_offset;
-    return a_first < b_first + b->bit_width && b_first < a_first + a->bit_width;
-  }
-  return a->offset < b->offset + alb_field_extent(b) && b->offset < a->offset + alb_field_extent(a);
+  return alb_first_bit(a) < alb_end_bit(b) && alb_first_bit(b) < alb_end_bit(a);
 }
 
 static bool overlaps_earlier(const filler *fill, const alb_field *field) {
@@ -73,11 +69,8 @@ static void fill_field(filler *fill, const alb_field *field, fill_round now) {
 static const alb_field *next_positional(const alb_type *type, size_t *index, size_t *end) {
   const alb_field *field;
   do field = alb_visible_field(type, (*index)++);
-  while (field && (field->roles & ALB_ROLE_OVERLAPS) &&
-         8 * field->offset + field->bit_offset < *end);
-  if (field)
-    *end = 8 * field->offset +
-           (field->bit_width ? field->bit_offset + field->bit_width : 8 * field->type->size);
+  while (field && (field->roles & ALB_ROLE_OVERLAPS) && alb_first_bit(field) < *end);
+  if (field) *end = alb_end_bit(field);
   return field;
 }
 
@@ -129,12 +122,10 @@ static bool is_position(lua_State *L, int key, size_t count) {
 static void fill_named(filler *fill, klass *class, fill_round now) {
   lua_State *L = fill->L;
   const error_path *where = fill->where;
+  bool has_place = where->outer || where->object || where->function;
   for (lua_pushnil(L); lua_next(L, fill->table); lua_pop(L, 1)) {
-    slot member;
     if (is_position(L, -2, fill->positional)) continue;
-    if (!alb_find_member(L, class, -2, &member))
-      alb_raise_no_member(L, where->outer || where->object || where->function ? where : NULL, class,
-                          lua_gettop(L) - 1);
+    slot member = alb_require_member(L, has_place ? where : NULL, class, -2);
     if (member.field)
       fill_field(fill, member.field, now);
     else
@@ -160,8 +151,7 @@ static void check_shared_lengths(const filler *fill) {
 }
 
 static void fill_record(filler *fill) {
-  const object *value = lua_touserdata(fill->L, fill->at.holder);
-  klass *class = alb_class_of(fill->L, value->class->ctx, fill->where->type);
+  klass *class = alb_class_of(fill->L, context_at(fill->L, fill->at), fill->where->type);
   fill->rounds_needed = 1U << ROUND_TAGS;
   for (fill_round now = ROUND_TAGS; now < ROUND_COUNT; now++) {
     if (!(fill->rounds_needed & 1U << now)) continue;
@@ -211,7 +201,7 @@ static void fill_elements(lua_State *L, object_offset at, int from, shape of,
 void alb_fill(lua_State *L, object_offset at, int table, const error_path *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
-  alb_require_plain(L, ((object *)lua_touserdata(L, at.holder))->class->ctx, where);
+  alb_require_plain(L, context_at(L, at), where);
   if (alb_is_record(type)) {
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;

@@ -41,6 +41,13 @@ bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
 void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
 _Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
 
+static inline slot alb_require_member(lua_State *L, const error_path *at, klass *class, int key) {
+  slot member;
+  if (!alb_find_member(L, class, key, &member))
+    alb_raise_no_member(L, at, class, lua_absindex(L, key));
+  return member;
+}
+
 /* ---- read.c ---- */
 
 void alb_push_field(lua_State *L, int record, const alb_field *field);

@@ -69,6 +69,7 @@ static void push_sequence(lua_State *L, int record, const error_path *where) {
 }
 
 void alb_push_field(lua_State *L, int record, const alb_field *field) {
+  int top = stack_mark(L);
   object *o = lua_touserdata(L, record);
   error_path where = alb_field_path(o, field);
   alb_require_active(L, &where, via_of(o), alb_require(L, o));
@@ -78,6 +79,7 @@ void alb_push_field(lua_State *L, int record, const alb_field *field) {
     alb_push_field_view(L, record, field);
   else
     push_simple(L, (object_offset){record, field->offset}, &where, field);
+  ALB_ASSERT(lua_gettop(L) == top + 1);
 }
 
 void alb_push_element(lua_State *L, int array, size_t index) {
@@ -110,6 +112,7 @@ const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
 }
 
 void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void *at) {
+  int top = stack_mark(L);
   if (alb_is_scalar(type)) {
     alb_push_scalar(L, type, at);
   } else if (type->kind == ALB_KIND_POINTER) {
@@ -118,4 +121,5 @@ void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void 
     memcpy(alb_new_box(L, ctx, type)->address, at, type->size);
     alb_relink(L, -1);
   }
+  ALB_ASSERT(lua_gettop(L) == top + 1);
 }

@@ -2,15 +2,11 @@
    address is asked for, since converting may allocate. */
 #include "bind/convert/convert.h"
 
-static context *context_of(lua_State *L, object_offset at) {
-  return ((object *)lua_touserdata(L, at.holder))->class->ctx;
-}
-
 static void store_scalar(lua_State *L, object_offset at, int value, const error_path *where) {
   cell converted = alb_to_scalar(L, value, where);
   char *address = alb_require_address(L, at);
   if (where->field && (where->field->roles & ALB_ROLE_TAG))
-    alb_write_tag(L, context_of(L, at), where, address, converted.integer);
+    alb_write_tag(L, context_at(L, at), where, address, converted.integer);
   else
     alb_write_scalar(where, address, converted);
 }
@@ -72,7 +68,7 @@ static void refuse_short_vector(lua_State *L, int table, const error_path *where
 /* Fills a new value from the table, and copies that in. A tagged union needs its tag beside it. */
 static void replace_from_table(lua_State *L, object_offset at, int table, const error_path *where) {
   const alb_field *field = is_tagged_union(where) ? where->field : NULL;
-  object *scratch = alb_new_box(L, context_of(L, at), field ? field->owner : where->type);
+  object *scratch = alb_new_box(L, context_at(L, at), field ? field->owner : where->type);
   object_offset staged = {lua_gettop(L), field ? field->offset : 0};
   if (field) {
     const char *tag = alb_require_address(L, at) - field->offset + field->tag->offset;
@@ -130,7 +126,7 @@ static void store_aggregate(lua_State *L, target to, int value, const error_path
 }
 
 static void store_pointer(lua_State *L, target to, int value, const error_path *where) {
-  context *ctx = context_of(L, to.at);
+  context *ctx = context_at(L, to.at);
   if (ctx->policy && ctx->policy->store_pointer(L, ctx, to, value, where)) return;
   alb_push_pointee(L, ctx, value, where, USE_KEPT);
   alb_store_link(L, to.at, lua_gettop(L), where);
@@ -138,6 +134,7 @@ static void store_pointer(lua_State *L, target to, int value, const error_path *
 }
 
 void alb_store(lua_State *L, target to, int value, const error_path *where) {
+  int top = stack_mark(L);
   if (alb_is_scalar(where->type)) {
     store_scalar(L, to.at, value, where);
   } else if (where->type->kind == ALB_KIND_POINTER) {
@@ -148,6 +145,7 @@ void alb_store(lua_State *L, target to, int value, const error_path *where) {
   if (where->masked)
     alb_note_masked_write(L, to.at,
                           where->field ? alb_field_extent(where->field) : where->type->size);
+  ALB_ASSERT(lua_gettop(L) == top);
 }
 
 /* A table may name a read-only number as it is, so that albedo.totable's can be given back. */

@@ -24,8 +24,7 @@ static bool implements(const alb_function *function, const operator_info *op) {
 
 /* Pushes the plans of the operator's functions, as a list. */
 static void push_candidates(lua_State *L, context *ctx, const operator_info *op) {
-  if (alb_table_get(L, ctx, TABLE_OPERATORS, op) == LUA_TTABLE) return;
-  lua_pop(L, 1);
+  if (alb_table_find(L, ctx, TABLE_OPERATORS, op)) return;
   lua_newtable(L);
   const alb_module *module;
   const alb_function *function;
@@ -119,8 +118,7 @@ static int operate(lua_State *L) {
 void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays) {
   size_t count = for_arrays ? 1 : sizeof operators / sizeof *operators;
   for (const operator_info *op = operators; op < operators + count; op++) {
-    if (alb_table_get(L, ctx, TABLE_FUNCTIONS, op) == LUA_TNIL) {
-      lua_pop(L, 1);
+    if (!alb_table_find(L, ctx, TABLE_FUNCTIONS, op)) {
       lua_pushlightuserdata(L, (void *)op);
       lua_pushcclosure(L, operate, 1);
       alb_table_set(L, ctx, TABLE_FUNCTIONS, op);

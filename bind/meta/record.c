@@ -54,7 +54,6 @@ static ALB_INLINE bool push_number(lua_State *L, const slot *member, const char 
 /* All but a number in an object that stays where it is. */
 static ALB_NOINLINE int index_other(lua_State *L, object *o, const slot *member) {
   if (!o->address) {
-
     const char *address = alb_resolve_slowly(o);
     if (!address) return index_slowly(L, o);
     if (push_number(L, member, address)) return 1;
@@ -100,9 +99,8 @@ int alb_index_hot(lua_State *L) {
 }
 
 static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
-  slot member;
   alb_require(L, o);
-  if (!alb_find_member(L, o->class, 2, &member)) alb_raise_no_member(L, NULL, o->class, 2);
+  slot member = alb_require_member(L, NULL, o->class, 2);
   if (member.field) {
     alb_assign_field(L, 1, member.field, 3);
     return 0;

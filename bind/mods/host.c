@@ -22,6 +22,7 @@ alb_status alb_begin_host_work(alb_mods *host, const char *function, alb_error *
 }
 
 void alb_end_host_work(alb_mods *host) {
+  ALB_ASSERT(host->busy == 1 && !host->mod_call && !host->borrowed_args);
   alb_close_stopped(host);
   host->busy--;
 }

@@ -119,7 +119,7 @@ typedef struct registration {
 
 /* Pushes a zeroed claim. Once all else that can fail is done, alb_add_registration puts it in
  * force. */
-void *alb_new_registration(lua_State *L, size_t size, int user_values);
+void *alb_new_registration(lua_State *L, size_t size, int user_values, int first);
 void alb_add_registration(registration *self, void (*undo)(registration *));
 
 void alb_undo_registration(registration *self); /* if it is in force; allocates nothing */

@@ -116,6 +116,7 @@ void alb_close_stopped(alb_mods *host) {
   while (host->stopped) {
     instance *self = host->stopped;
     host->stopped = self->next_stopped;
+    ALB_ASSERT(!self->registrations && !(self->jail && alb_jail_is_busy(self->jail)));
     alb_jail_close(self->jail);
     alb_free(host->memory, self, sizeof *self);
   }

@@ -3,16 +3,18 @@
 
 static const char handle_name[] = "handle";
 
-void *alb_new_registration(lua_State *L, size_t size, int user_values) {
+void *alb_new_registration(lua_State *L, size_t size, int user_values, int first) {
   registration *made = memset(lua_newuserdatauv(L, size, user_values), 0, size);
   made->owner = instance_of(L);
   luaL_setmetatable(L, handle_name);
+  set_user_value_from(L, 1, first);
   lua_pushvalue(L, -1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, made);
   return made;
 }
 
 void alb_add_registration(registration *self, void (*undo)(registration *)) {
+  ALB_ASSERT(!self->link);
   instance *owner = self->owner;
   self->undo = undo;
   self->serial = ++owner->host->serial;
@@ -70,10 +72,8 @@ static int cancel(lua_State *L) {
 void alb_open_registrations(lua_State *L) {
   luaL_newmetatable(L, handle_name);
   lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, cancel);
-  lua_setfield(L, -2, "cancel");
+  set_function(L, "cancel", cancel);
   lua_setfield(L, -2, "__index");
-  lua_pushstring(L, handle_name);
-  lua_setfield(L, -2, "__metatable");
+  set_string(L, "__metatable", handle_name);
   lua_pop(L, 1);
 }

@@ -2,6 +2,7 @@
 #include "bind/object/link.h"
 
 char *alb_require_address(lua_State *L, object_offset at) {
+  ALB_ASSERT(at.holder > 0 && alb_to_object(L, at.holder));
   object *holder = lua_touserdata(L, at.holder);
   char *address = alb_locate(holder, at.offset);
   if (address) return address;
@@ -17,8 +18,7 @@ static bool is_part_of_parent(const object *o) {
 }
 
 static object *replace_with_parent(lua_State *L) {
-  lua_getiuservalue(L, -1, USER_PARENT);
-  lua_remove(L, -2);
+  replace_with_user_value(L, USER_PARENT);
   return lua_touserdata(L, -1);
 }
 
@@ -90,10 +90,12 @@ void alb_unpin(lua_State *L, int index) {
 
 void alb_drop_anchor(object *o) {
   lua_State *L = o->class->ctx->spare;
+  int top = stack_mark(L);
   if (alb_table_get(L, o->class->ctx, TABLE_OBJECTS, o) == LUA_TUSERDATA) {
     alb_unpin(L, lua_gettop(L));
     lua_pushnil(L);
     alb_set_user_value(L, -2, USER_ANCHOR_TABLE);
   }
   lua_pop(L, 1);
+  ALB_ASSERT(lua_gettop(L) == top);
 }

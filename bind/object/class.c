@@ -57,8 +57,7 @@ void alb_lay_out_class(klass *class) {
 
 klass *alb_new_successor(lua_State *L, const alb_type *next) {
   klass *class = lua_newuserdatauv(L, sizeof(klass) + field_total(next), 1);
-  lua_pushvalue(L, -2);
-  lua_setiuservalue(L, -2, 1); /* an object may be left with the old one */
+  set_user_value_from(L, 1, -2); /* an object may be left with the old one */
   return class;
 }
 
@@ -102,11 +101,9 @@ static int make_metatable(lua_State *L, const klass *class, bool collected) {
   lua_createtable(L, 0, class->type ? 32 : 16);
   class->ctx->set_metamethods(L, class);
   if (collected) {
-    lua_pushcfunction(L, alb_collect_object);
-    lua_setfield(L, -2, "__gc");
+    set_function(L, "__gc", alb_collect_object);
   }
-  lua_pushcfunction(L, alb_close_object);
-  lua_setfield(L, -2, "__close");
+  set_function(L, "__close", alb_close_object);
   lua_pushstring(L, class->type ? class->type->name : "array");
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, "__name");

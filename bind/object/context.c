@@ -71,16 +71,11 @@ void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions) {
   luaL_setfuncs(L, functions, 1);
 }
 
-void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
-               void (*end)(context *, alb_watch *)) {
+void alb_sweep(context *ctx, alb_watch **tree, bool (*end)(context *, alb_watch *)) {
   for (alb_watch *watch = alb_watch_from(*tree, 0, 0); watch;) {
     uintptr_t address = watch->address;
-    if (mine(ctx, watch)) {
-      end(ctx, watch); /* which may end others too */
-      watch = alb_watch_from(*tree, address, 0);
-    } else {
-      watch = alb_watch_after(*tree, watch);
-    }
+    /* Ending one watch may end others, so the search then starts again at its address. */
+    watch = end(ctx, watch) ? alb_watch_from(*tree, address, 0) : alb_watch_after(*tree, watch);
   }
 }
 
@@ -113,15 +108,10 @@ void alb_empty_table(lua_State *L) {
   }
 }
 
-static void set_mode(lua_State *L, const char *mode) {
-  lua_pushstring(L, mode);
-  lua_setfield(L, -2, "__mode");
-}
-
 static void make_weak(lua_State *L, const context *ctx, context_table table, const char *mode) {
   alb_push_table(L, ctx, table);
   lua_createtable(L, 0, 1);
-  set_mode(L, mode);
+  set_string(L, "__mode", mode);
   lua_setmetatable(L, -2);
   lua_pop(L, 1);
 }
@@ -138,7 +128,7 @@ static void make_tables(lua_State *L, context *ctx) {
   make_weak(L, ctx, TABLE_OUTGROWN, "k");
   make_weak(L, ctx, TABLE_TRACKED, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
-  set_mode(L, "v");
+  set_string(L, "__mode", "v");
   alb_push_table(L, ctx, TABLE_CACHES);
   for (context_table cache = TABLE_POINTERS; cache <= TABLE_SPELLED; cache++) {
     alb_push_table(L, ctx, cache);
@@ -153,8 +143,7 @@ context *alb_new_context(lua_State *L, lua_CFunction close) {
   ctx->spare = lua_newthread(L);
   lua_setiuservalue(L, -2, 1);
   lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, close);
-  lua_setfield(L, -2, "__gc");
+  set_function(L, "__gc", close);
   lua_setmetatable(L, -2);
   lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
   ctx->main = lua_tothread(L, -1);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "albedo/bind.h"
-#include "bind/object/lua_compat.h"
+#include "bind/object/stack.h"
 #include "reflect/object/watch.h"
 #include "reflect/registry/scalar.h"
 
@@ -74,6 +74,14 @@ static inline void alb_push_table(lua_State *L, const context *ctx, context_tabl
 /* Pushes table[key], and returns its type. */
 int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key);
 
+/* Pushes table[key] unless it is nil. */
+static inline bool alb_table_find(lua_State *L, const context *ctx, context_table table,
+                                  const void *key) {
+  if (alb_table_get(L, ctx, table, key) != LUA_TNIL) return true;
+  lua_pop(L, 1);
+  return false;
+}
+
 /* Sets table[key] to the value on top, which stays there. */
 void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key);
 
@@ -95,9 +103,8 @@ void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions);
 context *alb_own_context(lua_State *L);
 void alb_require_open(lua_State *L, const context *ctx);
 
-/* Calls `end` on each watch of the tree that `mine` picks. `end` must take it out of the tree. */
-void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
-               void (*end)(context *, alb_watch *));
+/* Offers each watch to `end`, which either takes it out of the tree or returns false. */
+void alb_sweep(context *ctx, alb_watch **tree, bool (*end)(context *, alb_watch *));
 
 const alb_type *alb_to_type(lua_State *L, const context *ctx, int index); /* or NULL */
 

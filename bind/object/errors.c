@@ -162,7 +162,7 @@ const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) 
   return buffer;
 }
 
-const char *alb_article(const char *name) {
+static const char *article(const char *name) {
   return *name && strchr("AEIOaeio", *name) ? "an" : "a";
 }
 
@@ -232,15 +232,15 @@ void alb_raise_gone(lua_State *L, const error_path *at, object *o) {
   alb_object_name(o, name);
   if (cause->kind == KIND_CONTAINED && !(cause->flags & FLAG_DEAD))
     alb_raise_at(L, at, "attempt to use %s %s whose container has moved or dropped it",
-                 alb_article(name), name);
+                 article(name), name);
   if (cause->kind == KIND_VARIANT)
     alb_raise_at(L, at, "attempt to use %s %s in %s.%s, which is no longer the active member",
-                 alb_article(name), name, extension(cause)->via->owner->name,
+                 article(name), name, extension(cause)->via->owner->name,
                  extension(cause)->via->name);
   if (cause->kind == KIND_ELEMENT || cause->kind == KIND_ENTRY)
-    alb_raise_at(L, at, "attempt to use %s %s that is no longer in %s", alb_article(name), name,
+    alb_raise_at(L, at, "attempt to use %s %s that is no longer in %s", article(name), name,
                  alb_array_name(extension(cause)->parent, cause_name));
   if (cause == o) alb_raise_at(L, at, "attempt to use a destroyed %s", name);
-  alb_raise_at(L, at, "attempt to use %s %s of a destroyed %s", alb_article(name), name,
+  alb_raise_at(L, at, "attempt to use %s %s of a destroyed %s", article(name), name,
                alb_object_name(cause, cause_name));
 }

@@ -54,8 +54,6 @@ _Noreturn void alb_raise_gone(lua_State *L, const error_path *at, struct object 
 const char *alb_object_name(const struct object *o, char buffer[ALB_SPELLING_SIZE]);
 const char *alb_array_name(const struct object *array, char buffer[ALB_SPELLING_SIZE]);
 
-const char *alb_article(const char *name);
-
 /* The name of any Lua value's type, reflected or not. */
 const char *alb_value_name(lua_State *L, int index, char buffer[ALB_SPELLING_SIZE]);
 

@@ -62,10 +62,7 @@ void alb_expose(lua_State *L, int index) {
   if (!(o->flags & FLAG_UNSEEN)) return;
   if (o->kind == KIND_VALUE) alb_pace_collector(L, o->class->ctx, alb_size(o));
   lua_pushvalue(L, index);
-  for (; is_view(root); root = parent_of(root)) {
-    lua_getiuservalue(L, -1, USER_PARENT);
-    lua_remove(L, -2);
-  }
+  for (; is_view(root); root = parent_of(root)) replace_with_user_value(L, USER_PARENT);
   if ((root->flags & FLAG_UNSEEN) && root->address) list_block(L, root);
   o->flags &= (uint16_t)~FLAG_UNSEEN;
   lua_pop(L, 1);
@@ -84,9 +81,6 @@ size_t alb_room_at(const context *ctx, const void *address) {
 
 object *alb_push_block(lua_State *L, context *ctx, const void *address) {
   const alb_watch *block = alb_watch_containing(ctx->registry->blocks, (uintptr_t)address);
-  if (!block) return NULL;
-  if (alb_table_get(L, ctx, TABLE_OBJECTS, (void *)block->key) != LUA_TNIL)
-    return lua_touserdata(L, -1);
-  lua_pop(L, 1);
-  return NULL;
+  return block && alb_table_find(L, ctx, TABLE_OBJECTS, (void *)block->key) ? lua_touserdata(L, -1)
+                                                                            : NULL;
 }

@@ -43,10 +43,6 @@ static void free_owned(object *o) {
   alb_end_object(o, address);
 }
 
-static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
-static const alb_field only_param = {.type = (alb_type *)&any_pointer};
-static const alb_type takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
-
 void alb_finalize(object *o) {
   if (!(o->flags & FLAG_FINALIZABLE)) return;
   o->flags &= (uint16_t)~FLAG_FINALIZABLE;
@@ -55,7 +51,7 @@ void alb_finalize(object *o) {
   frame *outer = alb_frame(ctx);
   frame call;
   void *address = o->address, *args[] = {&address};
-  alb_enter(&call, outer ? outer->L : NULL, ctx, &takes_pointer, args);
+  alb_enter(&call, outer ? outer->L : NULL, ctx, &alb_takes_pointer, args);
   if (o->kind == KIND_VALUE)
     finalize_value(o);
   else
@@ -96,24 +92,20 @@ int alb_close_object(lua_State *L) {
   return 0;
 }
 
-static bool is_own_reference(const context *ctx, alb_watch *watch) {
-  return alb_watched_object(ctx, watch);
+static bool close_reference(context *ctx, alb_watch *watch) {
+  object *o = alb_watched_object(ctx, watch);
+  if (o) release(o);
+  return o;
 }
 
-static void close_reference(context *ctx, alb_watch *watch) {
-  release(alb_watched_object(ctx, watch));
-}
-
-static bool is_own_block(const context *ctx, alb_watch *block) {
-  return ((object *)block->key)->class->ctx == ctx;
-}
-
-static void close_block(context *ctx, alb_watch *block) {
-  (void)ctx;
-  release((object *)block->key);
+static bool close_block(context *ctx, alb_watch *block) {
+  object *value = (object *)block->key;
+  if (value->class->ctx != ctx) return false;
+  release(value);
+  return true;
 }
 
 void alb_close_objects(context *ctx) {
-  alb_sweep(ctx, &ctx->registry->watches, is_own_reference, close_reference);
-  alb_sweep(ctx, &ctx->registry->blocks, is_own_block, close_block);
+  alb_sweep(ctx, &ctx->registry->watches, close_reference);
+  alb_sweep(ctx, &ctx->registry->blocks, close_block);
 }

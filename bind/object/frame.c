@@ -10,6 +10,10 @@ enum {
 static const char wrong_thread[] =
     "a Lua callback was called from another thread, and gave zero without running";
 
+static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
+static const alb_field only_param = {.type = (alb_type *)&any_pointer};
+const alb_type alb_takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
+
 void alb_report(context *ctx, const char *message) {
   if (ctx->on_error)
     ctx->on_error(ctx->on_error_context, message);

@@ -19,6 +19,9 @@ typedef struct frame {
   failure failure; /* a callback's error waits on the spare thread's stack */
 } frame;
 
+/* The signature for a frame that runs the hooks of one object, which is in use meanwhile. */
+extern const alb_type alb_takes_pointer;
+
 static inline frame *alb_frame(context *ctx) {
   return atomic_load_explicit(&ctx->frame, memory_order_relaxed);
 }
@@ -30,6 +33,7 @@ static inline void alb_enter(frame *call, lua_State *L, context *ctx, const alb_
 }
 
 static inline void alb_leave(const frame *call, context *ctx) {
+  ALB_ASSERT(alb_frame(ctx) == call); /* else a Lua error has skipped an inner alb_leave */
   atomic_store_explicit(&ctx->frame, call->outer, memory_order_relaxed);
 }
 

@@ -88,7 +88,6 @@ void alb_set_class_metatable(lua_State *L, int index, bool collected) {
 static void cool_top(lua_State *L) {
   const object *o = lua_touserdata(L, -1);
   if (!o || !(o->flags & FLAG_HOT)) return;
-
   alb_set_class_metatable(L, -1, is_watched(o) || (o->flags & FLAG_FINALIZABLE));
 }
 

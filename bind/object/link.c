@@ -59,14 +59,12 @@ static void earlier_ended(alb_watch *watch) { ALB_OUTER(link, earlier, watch)->p
 static const alb_watcher pointee_watcher = {.ended = pointee_ended, .late = true};
 static const alb_watcher earlier_watcher = {.ended = earlier_ended};
 
-static void deactivate(link *pointer) {
+void alb_deactivate_link(link *pointer) {
   if (!pointer || !pointer->active) return;
   pointer->active = false;
   alb_watch_remove(&pointer->ctx->registry->watches, &pointer->pointee);
   alb_watch_remove(&pointer->ctx->registry->watches, &pointer->earlier);
 }
-
-void alb_deactivate_link(link *pointer) { deactivate(pointer); }
 
 /* What decides when the object ends: NULL if it has. */
 static object *outermost_owner(object *o) {
@@ -103,7 +101,7 @@ static void put_back(link *pointer) {
   if (pointer->type && pointer->value && pointer->points_to_lua &&
       pointer->anchor->kind != KIND_VALUE && !replace_pointer(pointer, &pointer->previous))
     hand_on_previous(pointer);
-  deactivate(pointer);
+  alb_deactivate_link(pointer);
 }
 
 /* An active link is collected only with its anchor's owner, or with the state. It is younger than
@@ -117,28 +115,20 @@ static int collect_link(lua_State *L) {
   if (owner)
     put_back(pointer);
   else
-    deactivate(pointer);
+    alb_deactivate_link(pointer);
   return 0;
 }
 
-static link *link_of(alb_watch *watch) {
-  if (watch->watcher == &pointee_watcher) return ALB_OUTER(link, pointee, watch);
-  return watch->watcher == &earlier_watcher ? ALB_OUTER(link, earlier, watch) : NULL;
+static bool close_link(context *ctx, alb_watch *watch) {
+  link *pointer = watch->watcher == &pointee_watcher   ? ALB_OUTER(link, pointee, watch)
+                  : watch->watcher == &earlier_watcher ? ALB_OUTER(link, earlier, watch)
+                                                       : NULL;
+  if (!pointer || pointer->ctx != ctx) return false;
+  put_back(pointer);
+  return true;
 }
 
-static bool is_own_link(const context *ctx, alb_watch *watch) {
-  const link *pointer = link_of(watch);
-  return pointer && pointer->ctx == ctx;
-}
-
-static void close_link(context *ctx, alb_watch *watch) {
-  (void)ctx;
-  put_back(link_of(watch));
-}
-
-void alb_close_links(context *ctx) {
-  alb_sweep(ctx, &ctx->registry->watches, is_own_link, close_link);
-}
+void alb_close_links(context *ctx) { alb_sweep(ctx, &ctx->registry->watches, close_link); }
 
 void alb_open_links(lua_State *L, context *ctx) {
   alb_set_collector(L, ctx, TABLE_LINK_META, collect_link);
@@ -153,12 +143,10 @@ static void push_link(lua_State *L, context *ctx, object_offset at, int pointee,
   }
   link *made = alb_new_collected(L, ctx, sizeof *made, LINK_USER_VALUES, TABLE_LINK_META);
   *made = (link){.ctx = ctx, .type = type, .offset = at.offset};
-  lua_pushvalue(L, pointee);
-  lua_setiuservalue(L, -2, LINK_POINTEE);
+  set_user_value_from(L, LINK_POINTEE, pointee);
   if (!at.holder) return;
   made->anchor = lua_touserdata(L, at.holder);
-  lua_pushvalue(L, at.holder);
-  lua_setiuservalue(L, -2, LINK_ANCHOR);
+  set_user_value_from(L, LINK_ANCHOR, at.holder);
   alb_pin(L, at.holder);
 }
 
@@ -167,6 +155,7 @@ static void activate(lua_State *L, int index, void *value) {
   lua_getiuservalue(L, index, LINK_POINTEE);
   object *pointee = alb_to_object(L, -1), *owner = pointee ? outermost_owner(pointee) : NULL;
   lua_pop(L, 1);
+  ALB_ASSERT(!pointer->active);
   pointer->active = true;
   pointer->value = value;
   pointer->points_to_lua =
@@ -233,7 +222,7 @@ void alb_commit_link(lua_State *L, object_offset at, void *value) {
       activate(L, index, value);
       remember_previous(pointer, old, alb_load_pointer(alb_locate(pointer->anchor, at.offset)));
     }
-    deactivate(old);
+    alb_deactivate_link(old);
     if (pointer)
       lua_pushvalue(L, index);
     else
@@ -244,6 +233,7 @@ void alb_commit_link(lua_State *L, object_offset at, void *value) {
 }
 
 void alb_store_link(lua_State *L, object_offset at, int pointee, const error_path *where) {
+  int top = stack_mark(L);
   object_offset kept = alb_push_anchor(L, at);
   alb_prepare_link(L, kept, pointee, where->type, where->field);
   void *pointer = alb_pointer_to(L, pointee, where);
@@ -251,6 +241,7 @@ void alb_store_link(lua_State *L, object_offset at, int pointee, const error_pat
   alb_commit_link(L, kept, pointer);
   alb_store_pointer(slot, pointer);
   lua_pop(L, 1);
+  ALB_ASSERT(lua_gettop(L) == top);
 }
 
 void alb_drop_links(lua_State *L, object_offset at, size_t size) {
@@ -298,7 +289,7 @@ void alb_hold(lua_State *L, context *ctx, int holder, int pointee, const void *k
     void *pointer = alb_pointer_to(L, pointee, NULL);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, table, key);
-    deactivate(old);
+    alb_deactivate_link(old);
     activate(L, lua_gettop(L), pointer);
   }
   lua_settop(L, top);

@@ -119,11 +119,19 @@ typedef struct span {
   size_t count;
 } span;
 
-static inline extended *extension(const object *o) { return (extended *)o; }
-static inline alb_watch *watch_of(const object *o) { return &((watched *)o)->watch; }
 static inline bool is_array(const object *o) { return !o->class->type; }
 static inline bool is_view(const object *o) { return o->kind >= KIND_MEMBER; }
 static inline bool is_watched(const object *o) { return o->kind != KIND_VALUE && !is_view(o); }
+
+static inline extended *extension(const object *o) {
+  ALB_ASSERT(o->flags & FLAG_EXTENDED);
+  return (extended *)o;
+}
+
+static inline alb_watch *watch_of(const object *o) {
+  ALB_ASSERT(is_watched(o));
+  return &((watched *)o)->watch;
+}
 
 static inline object *parent_of(const object *o) {
   return o->flags & FLAG_EXTENDED ? extension(o)->parent : NULL;
@@ -155,6 +163,10 @@ static inline bool is_bytes(const alb_type *type) {
 /* With `len`, a `void *` counts bytes. */
 static inline const alb_type *element_of(const alb_type *type) {
   return type->target->kind == ALB_KIND_VOID ? alb_builtin(ALB_T_UINT8) : type->target;
+}
+
+static inline shape sequence_shape(const alb_field *field) {
+  return (shape){field->element ? field->element : element_of(field->type), 0, true};
 }
 
 static inline unsigned const_flags(bool is_const) { return is_const ? FLAGS_CONST : 0; }

@@ -54,19 +54,13 @@ void alb_rewatch(object *o) {
   alb_watch_insert(tree, watch);
 }
 
-static bool push_userdata(lua_State *L, const context *ctx, const object *o) {
-  if (alb_table_get(L, ctx, TABLE_OBJECTS, o) != LUA_TNIL) return true;
-  lua_pop(L, 1);
-  return false;
-}
-
 static object *push_existing(lua_State *L, const klass *class, const alb_watch *wanted) {
   alb_watch **tree = &class->ctx->registry->watches;
   alb_watch *watch = alb_watch_find(*tree, wanted->address, wanted->id, wanted->key);
   object *o = watch ? alb_watched_object(class->ctx, watch) : NULL;
   if (!o || o->class != class) return NULL;
   bool is_stale = o->kind == KIND_CONTAINED && !alb_resolve(o);
-  if (!is_stale && push_userdata(L, class->ctx, o)) return o;
+  if (!is_stale && alb_table_find(L, class->ctx, TABLE_OBJECTS, o)) return o;
   /* It is stale, or only waits for its finalizer: it keeps its watch, but gives up its identity. */
   alb_watch_remove(tree, watch);
   watch->key = 0;
@@ -94,7 +88,9 @@ static bool push_reference_at(lua_State *L, context *ctx, uintptr_t address, con
   object *best = NULL;
   for (; watch && watch->address == address; watch = alb_watch_after(tree, watch)) {
     object *o = alb_watched_object(ctx, watch);
-    if (!o || watch->has_id || (type && watch->type != type) || !push_userdata(L, ctx, o)) continue;
+    if (!o || watch->has_id || (type && watch->type != type) ||
+        !alb_table_find(L, ctx, TABLE_OBJECTS, o))
+      continue;
     if (best) lua_remove(L, -2);
     best = o;
     if (o->flags & FLAG_FINALIZABLE) break; /* the one that matters to keep alive */
@@ -112,7 +108,7 @@ bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base
         alb_derives_from(watch->type, best ? best->class->type : base))
       best = o;
   }
-  return best && push_userdata(L, ctx, best);
+  return best && alb_table_find(L, ctx, TABLE_OBJECTS, best);
 }
 
 const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, const void *address) {

@@ -62,9 +62,8 @@ static bool plan_field_view(following *self, object_update *its, const object_up
   if (!next || !is_same_sort(old, next)) return false;
   its->via = next;
   its->offset = next->offset;
-  if (its->o->kind != KIND_SEQUENCE) return take_shape(self, its, shape_of(next->type));
   return take_shape(self, its,
-                    (shape){next->element ? next->element : element_of(next->type), 0, true});
+                    its->o->kind == KIND_SEQUENCE ? sequence_shape(next) : shape_of(next->type));
 }
 
 static bool plan_element_view(following *self, object_update *its, const object_update *array) {

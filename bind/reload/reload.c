@@ -118,7 +118,9 @@ static bool plan_state(alb_listener *listener, alb_reload *reload) {
 
 static void commit(alb_listener *listener) {
   following *self = context_of(listener)->following;
+  int heap = heap_mark(self->ctx->spare);
   alb_commit_state(self->ctx->spare, self);
+  ALB_ASSERT(heap_mark(self->ctx->spare) == heap); /* a commit must not be able to fail */
   self->committed = true;
 }
 

@@ -19,10 +19,6 @@ typedef struct transfer {
   alb_error error;
 } transfer;
 
-static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
-static const alb_field only_param = {.type = (alb_type *)&any_pointer};
-static const alb_type takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
-
 static void free_transfer(transfer *self) {
   if (!self->ctx || !self->ctx->registry) return;
   if (self->made) alb_release(self->ctx->registry, NULL, self->made);
@@ -127,7 +123,7 @@ static void run(lua_State *L, transfer *self, void (*work)(alb_registry *, trans
   context *ctx = self->ctx;
   void *args[] = {(void *)&self->value.address};
   frame call;
-  alb_enter(&call, L, ctx, &takes_pointer, args);
+  alb_enter(&call, L, ctx, &alb_takes_pointer, args);
   work(ctx->registry, self);
   alb_leave(&call, ctx);
   alb_check_callbacks(&call, ctx);
@@ -143,7 +139,7 @@ static int finish(lua_State *L, transfer *self) {
   if (has_warnings) lua_newtable(L);
   for (size_t at = 0; at < warnings->length; at += strlen(warnings->bytes + at) + 1) {
     lua_pushstring(L, warnings->bytes + at);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    append_to_list(L);
   }
   free_transfer(self);
   return 1 + has_warnings;

@@ -8,8 +8,10 @@
    sanitized test build defines ALB_ASSERTIONS. Other builds compile the condition, and drop it. */
 #ifdef ALB_ASSERTIONS
 #include <assert.h>
+#define ALB_ASSERTING 1
 #define ALB_ASSERT(condition) assert(condition)
 #else
+#define ALB_ASSERTING 0
 #define ALB_ASSERT(condition) ((void)(0 && (condition)))
 #endif
 

@@ -8,6 +8,7 @@
 
 void alb_registry_destroy(alb_registry *registry) {
   if (!registry || --registry->holders) return;
+  ALB_ASSERT(!registry->listeners && !registry->reloaders); /* each of those holds the registry */
   alb_memory memory = registry->memory;
   alb_invalidate_range(registry, NULL, SIZE_MAX); /* frees the records of who owns whom */
   alb_forget_roots(registry);

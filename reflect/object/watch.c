@@ -14,6 +14,7 @@ static bool before(const alb_watch *a, const alb_watch *b) {
 }
 
 void alb_watch_insert(alb_watch **tree, alb_watch *watch) {
+  ALB_ASSERT(!watch->linked);
   uint64_t own = priority(watch);
   while (*tree && priority(*tree) > own)
     tree = before(watch, *tree) ? &(*tree)->left : &(*tree)->right;
@@ -37,6 +38,7 @@ void alb_watch_insert(alb_watch **tree, alb_watch *watch) {
 
 void alb_watch_remove(alb_watch **tree, alb_watch *watch) {
   if (!watch->linked) return;
+  ALB_ASSERT(alb_watch_find(*tree, watch->address, watch->id, watch->key)); /* keys are unchanged */
   while (*tree != watch) tree = before(watch, *tree) ? &(*tree)->left : &(*tree)->right;
   /* Its two sides are zipped together in its place. */
   alb_watch *left = watch->left, *right = watch->right;

@@ -52,10 +52,8 @@ void alb_open_mod_api(lua_State *L, instance *self) {
   lua_register(L, "print", alb_mod_print);
   lua_createtable(L, 0, 16);
   luaL_setfuncs(L, functions, 0);
-  lua_pushstring(L, self->name);
-  lua_setfield(L, -2, "name");
-  lua_pushstring(L, self->version);
-  lua_setfield(L, -2, "version");
+  set_string(L, "name", self->name);
+  set_string(L, "version", self->version);
   lua_newtable(L);
   lua_setfield(L, -2, "state");
   lua_pushvalue(L, -1);

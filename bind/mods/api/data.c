@@ -28,9 +28,7 @@ static alb_watch watch_for(const instance *owner, object *o) {
 
 /* Takes the table from the top of the stack. */
 static void attach(lua_State *L, object *o) {
-  entry *made = alb_new_registration(L, sizeof *made, 1);
-  lua_insert(L, -2);
-  lua_setiuservalue(L, -2, 1);
+  entry *made = alb_new_registration(L, sizeof *made, 1, lua_gettop(L));
   alb_add_registration(&made->registration, drop);
   if (alb_resolve(o)) {
     made->watch = watch_for(made->registration.owner, o);
@@ -38,7 +36,7 @@ static void attach(lua_State *L, object *o) {
   } else {
     alb_undo_registration(&made->registration); /* a finalizer has just ended the object */
   }
-  lua_pop(L, 1);
+  lua_pop(L, 2);
 }
 
 static const entry *find_entry(lua_State *L, object *o) {
@@ -75,8 +73,7 @@ void alb_push_all_data(lua_State *L) {
     else
       alb_push_reference(L, self->ctx, shape_of(watch->type), address, 0);
     alb_push_registration(L, each);
-    lua_getiuservalue(L, -1, 1);
-    lua_remove(L, -2);
+    replace_with_user_value(L, 1);
     lua_rawset(L, -3);
   }
 }

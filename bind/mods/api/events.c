@@ -59,10 +59,8 @@ static const char *check_event(lua_State *L) {
 int alb_mod_on(lua_State *L) {
   const char *event = check_event(L);
   alb_check_handler(L, 2);
-  subscription *made = alb_new_registration(L, sizeof *made + strlen(event) + 1, 1);
+  subscription *made = alb_new_registration(L, sizeof *made + strlen(event) + 1, 1, 2);
   memcpy(made->event, event, strlen(event) + 1);
-  lua_pushvalue(L, 2);
-  lua_setiuservalue(L, -2, 1);
   made->place.address = hash_of(event);
   alb_add_registration(&made->registration, unsubscribe);
   list_handler(made);

@@ -19,13 +19,6 @@ static const alb_type *check_type(lua_State *L, context *ctx) {
   return type;
 }
 
-static void check_names(lua_State *L, klass *class) {
-  slot member;
-  for (lua_pushnil(L); lua_next(L, FIELDS); lua_pop(L, 1))
-    if (!alb_find_member(L, class, -2, &member))
-      alb_raise_no_member(L, NULL, class, lua_gettop(L) - 1);
-}
-
 /* Pointers are tied to where the object is, and the game may yet copy it elsewhere. */
 static bool goes_late(const alb_field *field) { return field->type->kind == ALB_KIND_POINTER; }
 
@@ -99,7 +92,8 @@ int alb_mod_spawn(lua_State *L) {
   }
   luaL_checktype(L, FIELDS, LUA_TTABLE);
   lua_settop(L, FIELDS);
-  check_names(L, alb_class_of(L, ctx, type));
+  klass *class = alb_class_of(L, ctx, type);
+  for (lua_pushnil(L); lua_next(L, FIELDS); lua_pop(L, 1)) alb_require_member(L, NULL, class, -2);
   make(L, ctx->registry, type);
   object *made = lua_touserdata(L, MADE);
   void *offered = made->address;

@@ -44,9 +44,7 @@ static double check_seconds(lua_State *L, double least) {
 }
 
 static timer *new_timer(lua_State *L, int body) {
-  timer *made = alb_new_registration(L, sizeof *made, 1);
-  lua_pushvalue(L, body);
-  lua_setiuservalue(L, -2, 1);
+  timer *made = alb_new_registration(L, sizeof *made, 1, body);
   alb_add_registration(&made->registration, unschedule);
   return made;
 }

@@ -5,8 +5,7 @@
 #ifndef ALBEDO_BIND_MODS_JAIL_JAIL_H
 #define ALBEDO_BIND_MODS_JAIL_JAIL_H
 
-#include "bind/object/lua_compat.h"
-#include "reflect/base/compiler.h"
+#include "bind/object/stack.h"
 #include "reflect/base/memory.h"
 
 typedef struct alb_guard alb_guard;

@@ -40,9 +40,7 @@ static layer *own_assignment(layer *found, const instance *owner) {
 static layer *add_layer(lua_State *L, object_offset at, int function, const error_path *where,
                         bool wraps) {
   check_overridable(L, at, where);
-  layer *made = alb_new_registration(L, sizeof *made, CALLBACK_USER_VALUES);
-  lua_pushvalue(L, function);
-  lua_setiuservalue(L, -2, CALLBACK_FUNCTION);
+  layer *made = alb_new_registration(L, sizeof *made, CALLBACK_USER_VALUES, function);
   alb_error error;
   hook *self = alb_install_hook(made->registration.owner->host, record_at(L, at, where->field),
                                 where->field, &error);
@@ -65,8 +63,7 @@ void alb_assign_override(lua_State *L, object_offset at, int value, const error_
     int handler = lua_gettop(L);
     alb_check_handler(L, handler);
     layer *old = own_assignment(add_layer(L, at, handler, where, false)->below, owner);
-    lua_pushvalue(L, handler - 1);
-    lua_setiuservalue(L, -2, LAYER_ASSIGNED);
+    set_user_value_from(L, LAYER_ASSIGNED, handler - 1);
     if (old) alb_undo_registration(&old->registration);
     lua_pop(L, 3);
     return;
@@ -80,10 +77,8 @@ void alb_assign_override(lua_State *L, object_offset at, int value, const error_
 }
 
 static const alb_field *check_field(lua_State *L, object *record) {
-  slot member;
   luaL_checktype(L, 2, LUA_TSTRING);
-  if (!alb_find_member(L, record->class, 2, &member))
-    alb_raise_no_member(L, NULL, record->class, 2);
+  slot member = alb_require_member(L, NULL, record->class, 2);
   if (!member.field || !alb_points_to(member.field->type, ALB_KIND_FUNCTION))
     alb_raise(L, "mod.override: %s.%s is no function pointer field", record->class->type->name,
               lua_tostring(L, 2));
@@ -120,8 +115,7 @@ bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, 
   const void *original = alb_original(reader->host, pointer);
   if (top && top->registration.owner == reader && !top->wraps) {
     alb_push_registration(L, &top->registration);
-    lua_getiuservalue(L, -1, LAYER_ASSIGNED);
-    lua_remove(L, -2);
+    replace_with_user_value(L, LAYER_ASSIGNED);
   } else if (top) {
     reader->holds_layers = true;
     alb_push_earlier(L, self, holder, top->rank);

@@ -8,14 +8,14 @@ kept_state *alb_new_kept(alb_mods *host) {
   return made;
 }
 
-void alb_free_kept(kept_state *self) {
+static void free_kept(kept_state *self) {
   if (!self) return;
   alb_free_snapshot(&self->values);
   alb_free(self->values.host->memory, self, sizeof *self);
 }
 
 void alb_free_all_kept(alb_mods *host, alb_list *list) {
-  for (size_t i = 0; i < list->count; i++) alb_free_kept(list->items[i]);
+  for (size_t i = 0; i < list->count; i++) free_kept(list->items[i]);
   alb_list_free(host->memory, list);
 }
 
@@ -69,14 +69,14 @@ alb_status alb_keep_state(instance *self, pack_mode mode, alb_error *error) {
   if (!made) return alb_out_of_memory(error);
   alb_status status = pack_instance(self, &(request){&made->values, mode}, error);
   if (status || is_runaway(self, made)) {
-    alb_free_kept(made);
+    free_kept(made);
     return status;
   }
   memcpy(made->name, self->name, sizeof made->name);
   memcpy(made->random, alb_jail_random(self->jail), sizeof made->random);
   kept_state *earlier = alb_find_kept(&host->kept, self->name);
   if (earlier) alb_list_remove(&host->kept, earlier);
-  alb_free_kept(earlier);
+  free_kept(earlier);
   alb_list_push(host->memory, &host->kept, made);
   return ALB_OK;
 }

@@ -51,7 +51,6 @@ typedef struct kept_state {
 } kept_state;
 
 kept_state *alb_new_kept(alb_mods *host);
-void alb_free_kept(kept_state *self);
 void alb_free_all_kept(alb_mods *host, alb_list *list);
 kept_state *alb_find_kept(const alb_list *list, const char *name);
 

@@ -52,7 +52,7 @@ static bool moved_on(token_reader *in) {
 }
 
 bool alb_take_word(token_reader *in, const char *word) {
-  return in->length == strlen(word) && memcmp(in->token, word, in->length) == 0 && moved_on(in);
+  return alb_spells(in->token, in->length, word) && moved_on(in);
 }
 
 static bool read_digits(const char *text, size_t count, unsigned base, uint64_t *value) {

@@ -239,8 +239,7 @@ static int plain_tostring(lua_State *L) {
 static void keep_weak_table(lua_State *L, const void *key) {
   lua_newtable(L);
   lua_createtable(L, 0, 1);
-  lua_pushliteral(L, "k");
-  lua_setfield(L, -2, "__mode");
+  set_string(L, "__mode", "k");
   lua_setmetatable(L, -2);
   lua_rawsetp(L, LUA_REGISTRYINDEX, key);
 }
