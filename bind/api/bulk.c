@@ -17,13 +17,13 @@ typedef struct column {
   const alb_type *record;
   bool writes, by_pointer;
   size_t offset;
-  error_path sites[MAX_STEPS + 1], *last; /* from an element to its number */
+  error_path steps[MAX_STEPS + 1], *last; /* from an element to its number */
   bool is_plain_float, is_plain_double;
 } column;
 
 static error_path element_path(const column *c, size_t index) {
   if (c->array) return alb_element_path(c->array, index);
-  return (error_path){.outer = &c->sites[MAX_STEPS], .index = (lua_Integer)index + 1};
+  return (error_path){.outer = &c->steps[MAX_STEPS], .index = (lua_Integer)index + 1};
 }
 
 static char *listed_object(column *c, size_t index) {
@@ -39,7 +39,7 @@ static char *listed_object(column *c, size_t index) {
     alb_require_writable(c->L, o, &where);
     alb_raise_untagged(c->L, &where);
   }
-  c->sites[0].object = o->flags & FLAG_CHECKED ? o : NULL;
+  c->steps[0].object = o->flags & FLAG_CHECKED ? o : NULL;
   lua_pop(c->L, 1);
   return address;
 }
@@ -107,11 +107,11 @@ static const alb_field *next_field(column *c, const char *name, size_t length) {
 }
 
 static void follow_path(column *c, const char *path) {
-  c->last = c->sites;
+  c->last = c->steps;
   c->last->type = c->record;
   for (bool more = true; more; path += strcspn(path, ".") + more) {
     more = strchr(path, '.');
-    if (c->last == &c->sites[MAX_STEPS - 1])
+    if (c->last == &c->steps[MAX_STEPS - 1])
       alb_raise(c->L, "%s: the path has more than %d fields", c->function, MAX_STEPS - 1);
     const alb_field *field = next_field(c, path, strcspn(path, "."));
     c->last[1] = (error_path){.outer = c->last, .type = field->type, .field = field};
@@ -129,7 +129,7 @@ static void follow_path(column *c, const char *path) {
 
 static void choose_fast_way(column *c) {
   bool unchecked = c->array && !(c->array->flags & FLAG_CHECKED);
-  for (const error_path *step = c->last; step != c->sites; step--)
+  for (const error_path *step = c->last; step != c->steps; step--)
     unchecked &= !step->field->checks.ranged && !step->field->checks.finite;
   const alb_type *type = c->last->type;
   if (type->kind != ALB_KIND_FLOAT || (c->writes && !unchecked)) return;
@@ -140,10 +140,10 @@ static void choose_fast_way(column *c) {
 /* False if there are no objects to tell the type by. */
 static bool open_column(column *c) {
   lua_State *L = c->L;
-  c->sites[MAX_STEPS] = (error_path){.function = c->function, .index = OBJECTS};
+  c->steps[MAX_STEPS] = (error_path){.function = c->function, .index = OBJECTS};
   c->array = alb_to_object(L, OBJECTS);
   if (c->array ? !is_array(c->array) || is_map(c->array) : !lua_istable(L, OBJECTS))
-    alb_raise_expected(L, &c->sites[MAX_STEPS], "an array or a list of objects", OBJECTS);
+    alb_raise_expected(L, &c->steps[MAX_STEPS], "an array or a list of objects", OBJECTS);
   if (lua_type(L, PATH) != LUA_TSTRING)
     alb_raise_expected(L, &(error_path){.function = c->function, .index = PATH},
                        "a path such as 'pos.y'", PATH);
@@ -187,12 +187,12 @@ int alb_gather(lua_State *L) {
 
 static cell convert(column *c, size_t index) {
   error_path root = element_path(c, index);
-  if (!c->array) root.object = c->sites[0].object;
+  if (!c->array) root.object = c->steps[0].object;
   root.type = c->record;
-  /* The checks around an array of pointers are not those of what they point to. */
+  /* The checks on an array of pointers do not apply to their targets. */
   if (c->by_pointer)
-    root = (error_path){.outer = &c->sites[MAX_STEPS], .type = c->record, .index = root.index};
-  c->sites[0] = root;
+    root = (error_path){.outer = &c->steps[MAX_STEPS], .type = c->record, .index = root.index};
+  c->steps[0] = root;
   return alb_to_scalar(c->L, lua_gettop(c->L), c->last);
 }
 

@@ -29,8 +29,8 @@ static alb_status run_protected(lua_State *L, lua_CFunction body, request *work,
   return failed;
 }
 
-/* `popped` values go to the body. Nothing can be called on a suspended coroutine, so for that the
-   main thread does the work. */
+/* Runs `body` protected, with `popped` values as its further arguments. Nothing can be called on a
+   suspended coroutine, so the main thread then does the work. */
 static alb_status run(lua_State *L, lua_CFunction body, request *work, int popped, int results,
                       alb_error *error) {
   bool has_room = lua_checkstack(L, HOST_SLOTS);

@@ -37,7 +37,8 @@ static object *push_holder(lua_State *L, context *ctx, const alb_variable *varia
   if (!variable->address) alb_raise(L, "%s is declared, but missing from its library", field->name);
   bool is_const =
       field->is_const || (field->type->kind == ALB_KIND_ARRAY && field->type->target_const);
-  bool is_fixed_pointer = field->type->kind == ALB_KIND_POINTER; /* not so what it points to */
+  bool is_fixed_pointer =
+      field->type->kind == ALB_KIND_POINTER; /* but its target may be writable */
   unsigned flags = const_flags(is_const && !is_fixed_pointer) | FLAG_SINGLE;
   if (is_const || field->checks.readonly) flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;

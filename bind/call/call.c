@@ -55,7 +55,8 @@ static bool has_pointer_to(object *array, const void *address) {
   return false;
 }
 
-/* Its owner would free it again, unless the function is given the owner too, or what holds that. */
+/* Whether an `owned` field still holds the object, and so would free it again. A function that is
+   also given the owner, or what holds the owner, is trusted to clear that field. */
 static bool is_held_by_field(const call *c, const object *o) {
   const alb_field *via = via_of(o);
   object *holder = parent_of(o), *owner = holder;

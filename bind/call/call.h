@@ -6,7 +6,7 @@
 
 /* ---- plan.c ---- */
 
-/* How a parameter or a result goes in a plain call, which has no annotation to act on. */
+/* How a parameter or a result is passed in a *plain* call: one with no annotation to act on. */
 typedef enum passing {
   PASS_GENERAL,
   PASS_VOID,
@@ -23,15 +23,15 @@ enum { MAX_PLAIN_PARAMS = 12 };
 
 typedef struct param_plan {
   klass *class;     /* of a struct, or of a pointer's target */
-  uint16_t refused; /* object flags that need the general way */
+  uint16_t refused; /* object flags that rule out a plain call */
   uint8_t passing;
   bool hidden; /* the script does not give it */
 } param_plan;
 
-/* Runs in place of the call to C, and as that does, raises nothing. */
+/* Runs in place of the call to C. Like that call, it must raise nothing. */
 typedef void (*interceptor)(lua_State *L, void *result, void *const *args);
 
-/* What a closure knows of its function. It is the closure's first upvalue. */
+/* How to call one function, worked out once. It is the first upvalue of the function's closure. */
 typedef struct call_plan {
   context *ctx;
   alb_address address; /* NULL if it cannot be called */
@@ -72,13 +72,13 @@ static inline bool gives_array(const alb_field *param) {
   return param->length && alb_has(param->length, ALB_WORD_OUT);
 }
 
-/* ---- plain_call.c and call.c: the closures' C functions ---- */
+/* ---- fast_call.c and call.c: the closures' C functions ---- */
 
 lua_CFunction alb_plain_body(const call_plan *how);
 int alb_call_general(lua_State *L);
 
-/* Both call with the arguments on the stack, whatever the running function is: the first the
-   general way, and the second as the plan's closure would. */
+/* Both take the arguments from the stack, whatever function is running. alb_call_plan makes a
+   general call. alb_call_with tries a plain call first. */
 int alb_call_plan(lua_State *L, const call_plan *how);
 int alb_call_with(lua_State *L, const call_plan *how);
 
@@ -92,9 +92,9 @@ typedef struct argument {
   cell value;   /* what C gets, unless it is a struct */
   cell pointee; /* what an `out` or `inout` scalar points to */
   int given;    /* the stack index of the script's argument, or 0 */
-  int source;   /* of what backs it, or 0 */
+  int source;   /* of the Lua value that holds its bytes, or 0 */
   int owned;    /* of the reference reserved for an `owned` result, or 0 */
-  size_t count; /* of elements; or for a length, what has been agreed */
+  size_t count; /* of elements; for a length, that of its arrays */
   bool counted;
 } argument;
 

@@ -27,13 +27,13 @@ typedef struct invocation {
 /* In the protected call, the index of a userdata that has the user values above. */
 enum { CALLBACK = 2 };
 
-/* The steps of a call. The first gives how many results to ask for, and the second takes those
-   from just above CALLBACK. The last raises nothing. */
+/* The steps of a call from C. Pushing the arguments returns how many results to ask for. The
+   results are then taken from just above CALLBACK. Ending the temporaries raises nothing. */
 int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_field *dropped);
 void alb_give_callback_results(lua_State *L, const invocation *call);
 void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here);
 
-/* What C calls, while the function lives and after. */
+/* The handler that C calls. It is safe even after the Lua function has been collected. */
 void alb_run_callback(alb_closure *closure, void *result, void *const *args);
 
 /* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */

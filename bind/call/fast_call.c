@@ -67,7 +67,7 @@ static ALB_INLINE void *plain_argument(lua_State *L, const call_plan *how, int i
                              : known_argument(L, how, i, index, way, out);
 }
 
-/* What the compiler may take for granted. PASS_GENERAL means "as the plan says". */
+/* What is known at compile time. PASS_GENERAL means that the plan is asked at run time. */
 typedef struct call_shape {
   int count; /* or -1 */
   passing first, second;
@@ -156,7 +156,7 @@ static int call_any(lua_State *L) { return call_plainly(L, own_plan(L), any_shap
 
 EACH_SHAPE(DEFINE_CALL)
 
-/* The more general of two that fit comes later. */
+/* Of two shapes that both fit a plan, the more general comes later. */
 static const struct {
   lua_CFunction body;
   passing first, second, result;

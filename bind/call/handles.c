@@ -55,7 +55,8 @@ void alb_clear_handles(call *c) {
       alb_end_children(c->plan->ctx->registry, (uintptr_t)argument_for(c, param)->value.pointer);
 }
 
-/* The first lender is also kept alive. An object that has an owner already keeps just that. */
+/* The first argument that it is borrowed from is also kept alive. An earlier owner is never
+   replaced. */
 void alb_borrow(call *c, const alb_field *field) {
   lua_State *L = c->L;
   alb_registry *registry = c->plan->ctx->registry;

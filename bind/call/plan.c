@@ -87,7 +87,8 @@ static void list_plan(lua_State *L, context *ctx, call_plan *how) {
   ctx->plans = how;
 }
 
-/* A closure keeps its C function, so a plan that would suit another goes the general way. */
+/* A closure cannot change its C function. If the new plan needs another, its calls become
+   general. */
 const call_plan *alb_renew_plan(lua_State *L, const call_plan *stale) {
   call_plan *how = (call_plan *)stale;
   while (how->larger) how = how->larger;
@@ -211,8 +212,8 @@ const call_plan *alb_plan_of(lua_State *L, int index) {
   return how && how->body == body ? how : NULL;
 }
 
-/* Calls from C would skip what `destroys` and the words about handles do, so such a function goes
-   through a callback. */
+/* A direct call from C would skip the effects of `destroys` and of the annotations in handles.c.
+   Such a function returns NULL here, and so goes through a callback. */
 void *alb_c_function(lua_State *L, int index, const alb_type *signature) {
   const call_plan *how = alb_plan_of(L, index);
   if (!how || !how->address) return NULL;

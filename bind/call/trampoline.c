@@ -26,7 +26,8 @@ static bool is_returned(const alb_field *param) {
          !is_aggregate(param->type->target);
 }
 
-/* A copy of such a struct would share memory that it does not own, so it is only lent. */
+/* A copy of such a struct would share memory that it does not own, so the callback gets a
+   reference. */
 static bool goes_by_reference(const alb_field *param) {
   return param->type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
 }

@@ -100,7 +100,7 @@ static void fill_positional(filler *fill, fill_round now) {
   }
 }
 
-/* Only a whole object can be given to a setter. */
+/* A setter takes a whole object, so a nested struct's properties cannot be set here. */
 static void fill_property(filler *fill, const slot *member, fill_round now) {
   lua_State *L = fill->L;
   const object *value = lua_touserdata(L, fill->at.holder);

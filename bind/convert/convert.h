@@ -20,15 +20,15 @@ typedef union cell {
 
 /* ---- number.c ---- */
 
-/* Checks the value against the site's type and against every annotation around it. The result is
-   in `real` for a float, and else in `integer`. */
+/* Checks the value against the path's type, and against every annotation along the path. The result
+   is in `real` for a float, and else in `integer`. */
 cell alb_to_scalar(lua_State *L, int index, const error_path *where);
 void alb_write_scalar(const error_path *where, void *at, cell value);
 void alb_push_scalar(lua_State *L, const alb_type *type, const void *at);
 
 void alb_push_number_field(lua_State *L, const alb_field *field, const void *at); /* any scalar */
 
-/* Checks the numbers in a struct or array that is about to be copied to the site. */
+/* Checks the numbers in a struct or array that is about to be copied to `where`. */
 void alb_check_numbers(lua_State *L, const error_path *where, const char *bytes);
 
 /* A count or an index from a script: an integer from 0 to ALB_MAX_SIZE. */
@@ -36,7 +36,7 @@ size_t alb_to_count(lua_State *L, int index, const error_path *where);
 
 /* ---- members.c ---- */
 
-/* Looks the key up the slow way, and caches what it finds. False if there is no such member. */
+/* Looks the key up by its text, and caches the result. Returns false if there is no such member. */
 bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
 void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
 _Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
@@ -53,8 +53,8 @@ static inline slot alb_require_member(lua_State *L, const error_path *at, klass 
 void alb_push_field(lua_State *L, int record, const alb_field *field);
 void alb_push_element(lua_State *L, int array, size_t index);
 
-/* Pushes the value of the first usable field from `*index` on, and moves past it. NULL at the
-   end. A pointer that may be another member's bytes is not followed. */
+/* Pushes the value of the first usable field from `*index` on, and moves past it. Returns NULL at
+   the end. A pointer that may be another member's bytes is not followed. */
 const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index);
 
 /* Pushes a Lua value for C's: a struct or an array is copied. */
@@ -84,20 +84,20 @@ typedef enum pointer_use {
   USE_KEPT    /* for longer: strings are copied, and what can move is refused */
 } pointer_use;
 
-/* Checks the value for a pointer site, and pushes what the pointer will point into. */
+/* Checks that the value suits the pointer at `where`, and pushes what that will point into. */
 void alb_push_pointee(lua_State *L, context *ctx, int index, const error_path *where,
                       pointer_use use);
 
-/* As that, for a pointer with `len`: a table becomes an array. Gives the count. */
+/* The same for a pointer with `len`, for which a table becomes an array. Returns the count. */
 size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path *where,
                          pointer_use use);
 
-/* The count of what alb_push_elements pushed, now. */
+/* The present count of what alb_push_elements pushed. */
 size_t alb_count_of(lua_State *L, int pointee, const error_path *where);
 
 /* ---- copy.c ---- */
 
-/* Copies a value of the site's type, links and all: whole, or not at all. */
+/* Copies a value of the path's type with its links, whole or not at all. */
 void alb_copy(lua_State *L, object_offset to, object_offset from, const error_path *where);
 
 /* Links the pointers in a value that C has just filled. */
@@ -124,13 +124,13 @@ void alb_fill(lua_State *L, object_offset at, int table, const error_path *where
 size_t alb_positional_count(const alb_type *type); /* the values in a full list for a struct */
 size_t alb_entry_count(lua_State *L, int table);
 
-/* Pushes a new value of the site's type, set from the `count` Lua values from `first`. */
+/* Pushes a new value of the path's type, set from the `count` Lua values from `first`. */
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where);
 
 /* Pushes a box, as alb_new_box, that holds the value at `index`. */
 object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where);
 
-/* Pushes a new array from a table, a string or another array. The site's type is not used. */
+/* Pushes a new array from a table, a string or another array. The path's type is not used. */
 object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element, int from,
                             const error_path *where);
 

@@ -10,7 +10,8 @@ typedef struct copier {
   const error_path *where; /* NULL when C made the copy, and only links are missing */
 } copier;
 
-/* What this state does not know yet gets a reference, so that the copy hears of its end. */
+/* A target that this state does not know yet gets a reference, so that the link learns of its
+   end. */
 static void push_pointee(const copier *copy, const found_pointer *found, const void *pointer) {
   lua_State *L = copy->L;
   const alb_type *type = found->type->target;
@@ -28,8 +29,8 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
     lua_pushnil(L);
 }
 
-/* A second struct with the same `len` pointer would not hear that C has moved the elements; and
-   overwriting C's own would lose them. */
+/* Only Lua's own arrays may be shared through a pointer with `len`. Any other copy would dangle
+   once C moved the elements, and overwriting C's own pointer would lose them. */
 static void check_counted(const copier *copy, const found_pointer *found, const void *pointer) {
   const alb_field *field = found->field;
   const object *anchor = lua_touserdata(copy->L, copy->to.holder);

@@ -117,8 +117,8 @@ static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int
   return true;
 }
 
-/* Keeps the name alive, so that its address stays its own, and gives its place among the members
-   if it needs one. A name keeps its place when the cache is emptied. */
+/* Keeps the name's string alive, so that no other gets its address. Returns its index among the
+   class's members if it needs one. The index stays the same when the cache is emptied. */
 static uint32_t anchor_name(lua_State *L, klass *class, int key, bool needs_place) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
   lua_pushvalue(L, key);

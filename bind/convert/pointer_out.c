@@ -79,7 +79,8 @@ bool alb_push_part(lua_State *L, int index, const alb_type *type, const void *ad
   return false;
 }
 
-/* For what no view of the value on top can show: a const pointer, or bytes seen as another type. */
+/* Pushes a reference into the value on top, where no view would do: for a const pointer, or for
+   bytes seen as another type. */
 static void push_inside_value(lua_State *L, context *ctx, shape of, const void *pointer,
                               unsigned flags) {
   const object *value = lua_touserdata(L, -1);
@@ -146,7 +147,8 @@ bool alb_may_hold_elements(const alb_type *type) {
   return type->traits & (ALB_TRAIT_LENGTH | ALB_TRAIT_OWNS);
 }
 
-/* It stays a reference, which C can invalidate or destroy: such an array is often a pool. */
+/* The part stays a reference, which C can invalidate or destroy, as such an array is often a
+   pool. */
 static void attach_to_container(lua_State *L, object *part, int whole) {
   if (is_array(part) || !alb_is_record(part->class->type) || (part->flags & FLAG_PINNED)) return;
   if (!alb_push_part(L, whole, part->class->type, part->address)) return;

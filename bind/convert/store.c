@@ -25,7 +25,8 @@ static void store_text(lua_State *L, object_offset at, int value, const error_pa
   memset(address + length, 0, capacity - length);
 }
 
-/* Sets each read-only field in `next` to what it is in `present`, or with a site, checks that. */
+/* Copies each read-only field from `present` to `next`. With `check`, it raises if one differs
+   instead. */
 static void carry_protected(lua_State *L, const alb_type *type, char *next, const char *present,
                             const error_path *check) {
   if (!(type->traits & ALB_TRAIT_PROTECTED)) return;
@@ -54,7 +55,7 @@ static bool is_tagged_union(const error_path *where) {
   return where->field && where->field->tag && !alb_has(where->field, ALB_WORD_WHEN);
 }
 
-/* For a vector, `pos = {1, 2}` is a slip far more often than a wish for z = 0. */
+/* For a vector, `pos = {1, 2}` is far more often a mistake than a wish for z = 0. */
 static void refuse_short_vector(lua_State *L, int table, const error_path *where) {
   const alb_type *type = where->type;
   size_t count = alb_is_record(type) ? lua_rawlen(L, table) : 0;
@@ -148,7 +149,8 @@ void alb_store(lua_State *L, target to, int value, const error_path *where) {
   ALB_ASSERT(lua_gettop(L) == top);
 }
 
-/* A table may name a read-only number as it is, so that albedo.totable's can be given back. */
+/* A table may give a read-only number its present value, so a result of albedo.totable is
+   accepted. */
 static bool is_unchanged(lua_State *L, object_offset at, int value, const error_path *where) {
   const alb_field *field = where->field;
   if (!alb_is_scalar(field->type)) return false;

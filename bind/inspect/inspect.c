@@ -27,7 +27,7 @@ static const char *check_text(lua_State *L, int index, const char *what) {
   return lua_tostring(L, index);
 }
 
-/* A root is just a type and an address, so it must need nothing of what is around it. */
+/* A root is only a type and an address, so no rule of an enclosing object may apply to it. */
 static const char *why_no_root(const object *o) {
   if (o && is_array(o)) return "an array is no struct: put it in one";
   if (!o || !alb_is_record(alb_completed(o->class->type)))

@@ -17,7 +17,7 @@ static void go_deeper(lua_State *L, int depth) {
   alb_need_stack(L, LUA_MINSTACK);
 }
 
-/* A way through an object's parts. For a map, `keys` is the stack index of its keys. */
+/* An iterator over an object's parts. For a map, `keys` is the stack index of its keys. */
 typedef struct walk {
   int object, keys;
   size_t next;

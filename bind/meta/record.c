@@ -31,7 +31,7 @@ static ALB_INLINE bool push_cached_view(lua_State *L, const object *o, const slo
   return !(o->flags & FLAG_HOSTED) || !(((object *)lua_touserdata(L, -1))->flags & FLAG_DEAD);
 }
 
-/* So many uses of views and methods, with no number read between, make an object hot. */
+/* This many uses of views and methods, with no number read between, make an object hot. */
 enum { HEAT_NEEDED = 16 };
 
 static ALB_NOINLINE int heat_up(lua_State *L) {
@@ -51,7 +51,7 @@ static ALB_INLINE bool push_number(lua_State *L, const slot *member, const char 
   return true;
 }
 
-/* All but a number in an object that stays where it is. */
+/* Handles every read except that of a number at a fixed address. */
 static ALB_NOINLINE int index_other(lua_State *L, object *o, const slot *member) {
   if (!o->address) {
     const char *address = alb_resolve_slowly(o);
@@ -75,7 +75,8 @@ static int index_record(lua_State *L) {
   return 1;
 }
 
-/* A view may be cached only if its end would cool this object. */
+/* A view is cached only if this object is its parent, since only a parent is cooled when it
+   ends. */
 static ALB_NOINLINE int fill_cache(lua_State *L, object *o) {
   lua_pushvalue(L, 1);
   lua_copy(L, lua_upvalueindex(2), 1);

@@ -110,7 +110,7 @@ void alb_mods_tick(alb_mods *mods, double dt) {
   alb_end_host_work(mods);
 }
 
-/* Of two with one name, the one that is running. */
+/* If two mods have the name, it returns the one that is running. */
 static mod *find_mod(const alb_mods *host, const char *name, alb_error *error) {
   mod *found = NULL;
   for (size_t i = 0; name && i < host->mods.count; i++) {

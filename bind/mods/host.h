@@ -1,5 +1,6 @@
-/* The mod host. A *mod* is a folder; an *instance* is one run of it, in a jail of its own. All
-   that an instance has registered with the host is a *claim*, and is undone when it stops. */
+/* The mod host. A *mod* is a folder. An *instance* is one run of it, in a jail of its own. Each
+   handler, timer, override and data table of an instance is a *registration*, which is undone when
+   the instance stops. */
 #ifndef ALBEDO_BIND_MODS_HOST_H
 #define ALBEDO_BIND_MODS_HOST_H
 
@@ -21,7 +22,7 @@ typedef struct mod {
   struct mod *via; /* for order.c */
   bool changed;    /* its manifest is to be read again */
   bool pending;    /* it is to be started as soon as nothing blocks it */
-  bool quiet;      /* that start is no news to the game */
+  bool quiet;      /* the game is not told of that start */
   alb_mod_info info;
   char reason[1024], file[256], traceback[2048];
 } mod;
@@ -31,7 +32,7 @@ typedef struct instance {
   mod *mod; /* only until it stops */
   alb_jail *jail;
   context *ctx;
-  bool live; /* not so once it has stopped, or while its next version loads */
+  bool live; /* false once it has stopped, or while its next version loads */
   bool loading;
   bool holds_layers; /* it has read an overridden field, and so may call any layer of it */
   size_t printed_lines, printed_bytes; /* in this call */
@@ -52,12 +53,12 @@ struct alb_mods {
   atomic_uintptr_t thread;
   exposure exposure;
   alb_list folders, mods; /* the mods are in their order */
-  alb_list kept;          /* see parcel.h */
+  alb_list kept;          /* see state/snapshot.h */
   instance *stopped;      /* waiting to be closed */
   alb_watch *handlers, *hooks, *spare_hooks;
   struct mod_call *mod_call; /* the innermost call into a mod */
   struct borrowed_args *borrowed_args;
-  uint64_t serial; /* of the latest claim */
+  uint64_t serial; /* of the latest registration */
   size_t hooks_retired, frames;
   unsigned busy; /* calls in progress, in which mods may not come or go */
   double time;
@@ -66,7 +67,7 @@ struct alb_mods {
 
 /* ---- host.c ---- */
 
-/* Goes around what is allowed only between calls. */
+/* These bracket work that is allowed only while no mod is running. */
 alb_status alb_begin_host_work(alb_mods *host, const char *function, alb_error *error);
 void alb_end_host_work(alb_mods *host);
 
@@ -107,9 +108,9 @@ bool alb_has_id(const alb_mods *host, object *o);
 bool alb_push_by_id(lua_State *L, context *ctx, const alb_type *type, const void *address,
                     unsigned flags);
 
-/* ---- claim.c ---- */
+/* ---- registration.c ---- */
 
-/* The start of a userdata, which lives at least until it is undone. */
+/* The first member of a userdata, which lives at least until it is undone. */
 typedef struct registration {
   instance *owner;
   void (*undo)(struct registration *self);
@@ -117,8 +118,8 @@ typedef struct registration {
   uint64_t serial;
 } registration;
 
-/* Pushes a zeroed claim. Once all else that can fail is done, alb_add_registration puts it in
- * force. */
+/* Pushes a zeroed registration, whose first user value is the value at `first`. Add it, which puts
+   it in force, only after all else that can fail. */
 void *alb_new_registration(lua_State *L, size_t size, int user_values, int first);
 void alb_add_registration(registration *self, void (*undo)(registration *));
 
@@ -126,10 +127,10 @@ void alb_undo_registration(registration *self); /* if it is in force; allocates 
 bool alb_push_registration(lua_State *L,
                            const registration *self); /* false, and nil, once it is undone */
 void alb_open_registrations(lua_State *L);
-/* Checks for a function that is to be called later, and sees that its errors will have a place. */
+/* Checks for a function, and wraps a C function so that its errors have a file and a line. */
 void alb_check_handler(lua_State *L, int index);
 
-/* ---- loan.c: the objects that the game goes on to use after a call into mods ---- */
+/* ---- borrowed_args.c: the objects that the game gives to mods for one call ---- */
 
 enum { MAX_BORROWED = 16 };
 
@@ -137,7 +138,7 @@ typedef struct borrowed_args {
   struct borrowed_args *outer;
   size_t count;
   alb_watch watches[MAX_BORROWED];
-  const void *addresses[MAX_BORROWED]; /* at first */
+  const void *addresses[MAX_BORROWED]; /* at the start of the call */
 } borrowed_args;
 
 void alb_begin_borrowing(alb_mods *host, borrowed_args *self);
@@ -145,7 +146,7 @@ const alb_watch *alb_borrow_object(alb_mods *host, const alb_type *type, const v
 void alb_borrow_arguments(alb_mods *host, borrowed_args *self, const alb_type *signature,
                           void *const *args);
 bool alb_borrowed_are_alive(const borrowed_args *self);    /* false once an object has ended */
-bool alb_borrowed_are_in_place(const borrowed_args *self); /* or has moved */
+bool alb_borrowed_are_in_place(const borrowed_args *self); /* false once one has ended or moved */
 void alb_end_borrowing(alb_mods *host);
 bool alb_mods_use(const alb_mods *host, const void *start, size_t size);
 

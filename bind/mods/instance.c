@@ -57,7 +57,7 @@ static bool run_init(instance *self) {
   return loaded;
 }
 
-/* What init.lua draws is the same at each load; after it, the numbers go on where they were. */
+/* init.lua draws the same random numbers at each load. After it, the saved sequence goes on. */
 static void take_over(instance *self) {
   mod *m = self->mod;
   const kept_state *kept = alb_find_kept(&m->host->kept, self->name);
@@ -67,7 +67,8 @@ static void take_over(instance *self) {
   alb_note_running(m);
 }
 
-/* For a start that did not get so far as to read it. */
+/* Watches init.lua after a start that failed before reading it, so that an edit starts the mod
+   again. */
 static void watch_init_file(mod *m) {
   alb_text text;
   alb_read_source(m, "init.lua", &text, NULL);
@@ -90,8 +91,8 @@ void alb_start_mod(mod *m) {
   }
 }
 
-/* Its own links put back what they replaced. Ending its values then clears the pointers to them
-   that other mods have stored. */
+/* The instance's links restore what they replaced. Ending its values then clears the pointers to
+   them that other mods have stored. */
 static void unexpose_values(context *ctx) {
   alb_close_links(ctx);
   alb_watch *blocks = ctx->registry->blocks;
@@ -141,8 +142,8 @@ static int calls_into(const instance *callee) {
   return count;
 }
 
-/* Left to overflow the stack, a loop of calls would fail whichever mod happened to be running.
-   The one to blame closes the loop: it calls a mod that has been entered as often as itself. */
+/* If a loop of calls overflowed the stack, whichever mod was running would fail. The mod that
+   closes the loop is blamed instead: it calls one that has been entered as often as itself. */
 static bool stop_endless_calls(const instance *callee) {
   enum { MOST_ROUNDS = 40, FEW_ROUNDS = 4 };
   const mod_call *caller = callee->host->mod_call;

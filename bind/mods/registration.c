@@ -1,4 +1,5 @@
-/* Claims are userdata, so that they count against the mod's memory. A mod holds one as a handle. */
+/* Registrations are userdata, so that they count against the mod's memory. Mods hold them as
+   handles. */
 #include "bind/mods/host.h"
 
 static const char handle_name[] = "handle";
@@ -45,7 +46,7 @@ static bool find_caller(lua_State *L, lua_Debug *frame) {
   return false;
 }
 
-/* A C function has no line to report. A Lua one that calls it has, if it is compiled as though it
+/* A C function has no line to report. It is wrapped in a Lua function that is compiled as though it
    stood on the caller's line. */
 void alb_check_handler(lua_State *L, int index) {
   luaL_checktype(L, index, LUA_TFUNCTION);

@@ -66,7 +66,7 @@ void alb_pin(lua_State *L, int index) {
     lua_settop(L, self);
   }
   lua_pop(L, 1);
-  /* Only now, so that a failure above leaves no flag on a broken chain. */
+  /* The flags are set last, so that a failure above leaves none on an unfinished chain. */
   for (object *o = first; o != last; o = parent_of(o)) o->flags |= FLAG_PINNED;
 }
 

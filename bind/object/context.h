@@ -16,7 +16,7 @@ typedef enum context_table {
   TABLE_BLOCKS,     /* weak: a value that has no user values -> its block */
   TABLE_OUTGROWN,   /* weak: an object -> the user values that it has no room for */
   TABLE_TRACKED,    /* weak: see alb_track */
-  TABLE_PINS,       /* what lives until C says otherwise */
+  TABLE_PINS,       /* values that must live until C ends them */
   TABLE_HELD_FOR_C, /* see alb_hold_for_c */
   TABLE_CLASSES,    /* type -> class */
   TABLE_TYPES,      /* type -> the userdata that scripts see */
@@ -42,8 +42,8 @@ typedef struct context {
   atomic_uint alarm;             /* raised by callbacks on other threads */
   atomic_uintptr_t thread;
   lua_State *main;
-  /* Never runs. Its stack has room for work that C starts at any moment, and holds the errors
-     that wait for C to return. */
+  /* A thread that runs no script. Its stack always has room for work that C starts, and holds a
+     callback's error until C returns. */
   lua_State *spare;
   int tables[TABLE_COUNT]; /* references in Lua's registry */
   struct klass *classes, *array_class;
@@ -91,8 +91,8 @@ void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
 /* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */
 void alb_pace_collector(lua_State *L, context *ctx, size_t size);
 
-/* The first gives a metatable its __gc, with the context as its upvalue. The second pushes a
-   zeroed userdata that has that metatable. */
+/* alb_set_collector gives a metatable its __gc, with the context as an upvalue. alb_new_collected
+   pushes a zeroed userdata with that metatable. */
 void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect);
 void *alb_new_collected(lua_State *L, context *ctx, size_t size, int user_values,
                         context_table metatable);

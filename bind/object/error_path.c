@@ -1,4 +1,4 @@
-/* Sites for the parts of an object, and what all reads or writes of them must check. */
+/* Error paths for the parts of an object, and the checks that every read or write must pass. */
 #include "bind/object/view.h"
 
 error_path alb_field_path(const object *record, const alb_field *field) {

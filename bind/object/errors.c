@@ -34,7 +34,7 @@ static int script_level(lua_State *L) {
 
 _Noreturn static void throw_top(lua_State *L) {
   lua_error(L);
-  abort(); /* not reached: it tells the compiler so */
+  abort(); /* not reached, as lua_error never returns */
 }
 
 _Noreturn static void throw_message(lua_State *L, const message *out) {
@@ -54,7 +54,7 @@ void alb_raise(lua_State *L, const char *format, ...) {
   throw_message(L, &out);
 }
 
-/* Lua takes this very text for a memory error. */
+/* Lua treats an error with exactly this text as a memory error. */
 void alb_raise_memory(lua_State *L) {
   lua_pushliteral(L, "not enough memory");
   throw_top(L);
@@ -147,7 +147,7 @@ const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {
 }
 
 const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) {
-  const alb_field *via = via_of(array); /* a site may give a plain struct value */
+  const alb_field *via = via_of(array); /* a path may start at a plain struct value */
   const object *outer = is_view(array) && array->kind != KIND_ENTRY ? parent_of(array) : NULL;
   if (outer && is_array(outer) && alb_size(array)) {
     size_t length = strlen(alb_array_name(outer, buffer));

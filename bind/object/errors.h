@@ -10,38 +10,38 @@ enum {
   HINT_SIZE = 160
 };
 
-/* A place that takes a value. Sites chain outwards on the C stack, to name it ("Ship.pos.x") and
-   to find every `range` and `finite` that applies. */
+/* Where a value is going. Paths chain outwards on the C stack. They name the place in messages
+   ("Ship.pos.x"), and lead to every `range` and `finite` that applies. */
 typedef struct error_path {
   const struct error_path *outer;
   const alb_type *type;
   const alb_field *field; /* a field or a parameter; NULL for an element or a whole value */
   lua_Integer index;      /* of an element or an argument, from 1 */
   const char *key;        /* of a map's entry */
-  /* An outermost site may have one of these: */
+  /* The outermost step may have one of these: */
   const struct object *object;
   const char *function;
   int depth;
   bool masked; /* it lies in an untagged union, over a pointer */
 } error_path;
 
-/* Each names the script's line. */
+/* Each starts its message with the script's file and line. */
 _Noreturn void alb_raise(lua_State *L, const char *format, ...) ALB_PRINTF(2);
 _Noreturn void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...)
     ALB_PRINTF(3);
 _Noreturn void alb_raise_memory(lua_State *L);
 _Noreturn void alb_raise_error(lua_State *L, const alb_error *error);
 
-/* For an entry that the registry loads on demand, where NULL means that memory ran out. */
+/* Checks an entry that the registry loads on demand. NULL means that memory ran out. */
 static inline const void *alb_loaded(lua_State *L, const void *entry) {
   if (!entry) alb_raise_memory(L);
   return entry;
 }
 
-bool alb_called_as_method(lua_State *L); /* with a colon, so that messages leave out `self` */
+bool alb_called_as_method(lua_State *L); /* with a colon; messages then do not count `self` */
 void alb_need_stack(lua_State *L, int slots);
 
-/* "SITE: expected WANTED, got WHAT IS AT INDEX" */
+/* These raise "PATH: expected WANTED, got TYPE", where TYPE is that of the value at `index`. */
 _Noreturn void alb_raise_expected(lua_State *L, const error_path *at, const char *wanted,
                                   int index);
 _Noreturn void alb_raise_mismatch(lua_State *L, const error_path *at, const alb_type *wanted,

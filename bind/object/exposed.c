@@ -45,7 +45,7 @@ static void list_block(lua_State *L, object *value) {
   context *ctx = value->class->ctx;
   alb_table_set(L, ctx, TABLE_OBJECTS, value);
   alb_watch *block = alb_new_collected(L, ctx, sizeof *block, 1, TABLE_BLOCK_META);
-  if ((value->flags & FLAG_UNSEEN) && value->address) { /* still, after any finalizers */
+  if ((value->flags & FLAG_UNSEEN) && value->address) { /* a finalizer may have changed either */
     lua_pushvalue(L, -2);
     attach_block(L, value);
     block->address = (uintptr_t)value->address;

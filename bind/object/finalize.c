@@ -13,7 +13,7 @@ static void end_value(object *value) {
 
 void alb_end_object(object *o, const void *address) {
   alb_registry *registry = o->class->ctx->registry;
-  /* If the C code has said so itself, the address may belong to a new object by now. */
+  /* If C has already ended the object, its address may belong to a new one by now. */
   if (o->flags & FLAG_DEAD) return;
   if (o->kind == KIND_HANDLE)
     alb_invalidate_id(registry, (const alb_resolver *)watch_of(o)->address, watch_of(o)->id);

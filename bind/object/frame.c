@@ -4,7 +4,7 @@
 
 enum {
   MAX_OWNERS = 64,
-  MAX_HELD = 512 /* so many of the first and of the latest stay, since a call may last for ever */
+  MAX_HELD = 512 /* the first and the latest so many stay held, as a call may never return */
 };
 
 static const char wrong_thread[] =

@@ -8,8 +8,8 @@ typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
 
 enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_HELD = 4 };
 
-/* Lives on the C stack while C runs for a script; with no `L`, while Lua runs for C. No Lua error
-   may pass between alb_enter and alb_leave. */
+/* A frame lives on the C stack while C runs for a script. One with no `L` marks Lua running for C.
+   No Lua error may pass between alb_enter and alb_leave. */
 typedef struct frame {
   struct frame *outer;
   lua_State *L;
@@ -45,8 +45,8 @@ static inline void alb_check_callbacks(const frame *call, context *ctx) {
     alb_deliver_failure(call, ctx);
 }
 
-/* C may have read a pointer before a callback replaced it. This keeps the value on top, which
-   stays there, until no script waits for C any more. */
+/* Keeps the value on top alive until no script waits for C, and leaves it on the stack. C may have
+   read a pointer to it before a callback replaced that. */
 void alb_hold_for_c(lua_State *L, context *ctx);
 
 /* Tells the host of an error that no script waits for. */

@@ -1,9 +1,9 @@
-/* Hot objects. One whose views and methods are used over and over gets a metatable of its own, in
-   which __index is a table of them: `body.pos` and `body:push` then never enter C. Its numbers
-   cost a little more, and so does its memory, which is why this waits for evidence.
+/* An object is *hot* when its views and methods are used over and over. It then gets its own
+   metatable, whose __index is a table of them, so `body.pos` and `body:push` never enter C. That
+   costs memory and slows its numbers a little, so only heavy use earns it.
 
    Safety does not rest on this cache: a view or a method checks for itself that its object lives.
-   Cooling only keeps `body.pos` itself an error once `body` has ended. */
+   An ended object is *cooled*, or made ordinary, only so that `body.pos` itself is an error. */
 #include "bind/object/object.h"
 #include "reflect/registry/deferred.h"
 

@@ -11,8 +11,8 @@ static void write_pointer(char *at, const alb_field *field, void *value) {
     alb_store_field(field->length, at - field->offset + field->length->offset, 0);
 }
 
-/* C may have reordered a sequence, so the pointer is looked for in every element. Gives how many
-   places hold it, and writes `replacement` there unless that is NULL. */
+/* Counts the places that hold the pointer, and writes `replacement` there unless that is NULL. It
+   looks in every element of a sequence, which C may have reordered. */
 static size_t replace_pointer(const link *pointer, void *const *replacement) {
   size_t first = pointer->offset, step = 0, count = 1, found = 0;
   span elements;
@@ -66,7 +66,7 @@ void alb_deactivate_link(link *pointer) {
   alb_watch_remove(&pointer->ctx->registry->watches, &pointer->earlier);
 }
 
-/* What decides when the object ends: NULL if it has. */
+/* The object whose end also ends this one, or NULL if it has ended already. */
 static object *outermost_owner(object *o) {
   for (; !(o->flags & FLAG_DEAD); o = parent_of(o))
     if (o->kind == KIND_VALUE || (o->flags & FLAG_FINALIZABLE) || !parent_of(o)) return o;
@@ -82,7 +82,8 @@ static void set_previous(link *pointer, void *previous) {
     alb_watch_insert(tree, &pointer->earlier);
 }
 
-/* Another state has overwritten our pointer, and would put that back: it gets what we would. */
+/* Another state has overwritten our pointer, and would restore it when it closes. Its link is made
+   to restore what ours would have. */
 static void hand_on_previous(const link *pointer) {
   alb_watch *tree = pointer->ctx->registry->watches;
   const char *slot = alb_locate(pointer->anchor, pointer->offset);
@@ -104,9 +105,9 @@ static void put_back(link *pointer) {
   alb_deactivate_link(pointer);
 }
 
-/* An active link is collected only with its anchor's owner, or with the state. It is younger than
-   both its ends, so it is finalized first: the moment for that owner to go, while all that it
-   points to is still there. */
+/* An active link is collected only with its anchor's owner, or with the state. Lua finalizes the
+   link first, as it is the younger. The owner is finalized here, while all that it points to still
+   exists. */
 static int collect_link(lua_State *L) {
   link *pointer = lua_touserdata(L, 1);
   if (!pointer->active) return 0;
@@ -134,7 +135,7 @@ void alb_open_links(lua_State *L, context *ctx) {
   alb_set_collector(L, ctx, TABLE_LINK_META, collect_link);
 }
 
-/* Pushes false for a pointee that has no life to look after: nil, or a bare address. */
+/* Pushes a new link, or false for a pointee that needs none: nil, or a bare address. */
 static void push_link(lua_State *L, context *ctx, object_offset at, int pointee,
                       const alb_type *type) {
   if (lua_type(L, pointee) != LUA_TUSERDATA) {
@@ -166,7 +167,7 @@ static void activate(lua_State *L, int index, void *value) {
   alb_watch_insert(&pointer->ctx->registry->watches, &pointer->pointee);
 }
 
-/* Pushes extras[offset], and gives it if it is a link. */
+/* Pushes the anchor table's entry for the offset, and returns it if it is a link. */
 static link *push_link_at(lua_State *L, int anchor_table, size_t offset) {
   lua_rawgeti(L, anchor_table, (lua_Integer)offset);
   return lua_touserdata(L, -1);

@@ -80,7 +80,7 @@ void alb_start_value(lua_State *L, object *value) {
 
 void alb_set_parent(lua_State *L, int child, int parent) {
   child = lua_absindex(L, child);
-  alb_cool(parent_of(lua_touserdata(L, child))); /* which would not hear of the child's end */
+  alb_cool(parent_of(lua_touserdata(L, child))); /* the old parent's cache would keep the child */
   object *holder = lua_touserdata(L, parent);
   extension(lua_touserdata(L, child))->parent = holder;
   if (holder && (holder->flags & FLAG_EXTENDED)) extension(holder)->is_parent = true;

@@ -7,8 +7,8 @@
 typedef enum object_kind {
   KIND_VALUE,     /* Lua owns its bytes, which follow the header */
   KIND_REFERENCE, /* at a fixed address, with a watch that says when it ends */
-  KIND_HANDLE,    /* wherever a resolver says, also with a watch */
-  KIND_CONTAINED, /* a reference into a container: usable while its parent, a view, is there too */
+  KIND_HANDLE,    /* found by id through a resolver; it has a watch too */
+  KIND_CONTAINED, /* a reference into a container; usable until that moves */
   /* Views, which find their address from their parent's: */
   KIND_MEMBER,   /* at an offset */
   KIND_VARIANT,  /* at an offset, while a union's tag says so */
@@ -19,16 +19,16 @@ typedef enum object_kind {
 
 enum {
   FLAG_READONLY = 1 << 0,
-  FLAG_DEEP = 1 << 1,        /* so is all that it points to: C's `const`, unlike `readonly` */
+  FLAG_DEEP = 1 << 1,        /* what it points to is read-only too, as with C's `const` */
   FLAG_CHECKED = 1 << 2,     /* a field that holds it has `range` or `finite` */
   FLAG_MASKED = 1 << 3,      /* it lies in an untagged union, over a pointer */
-  FLAG_MOVES = 1 << 4,       /* or its bytes may come to hold a pointer: none to it can be kept */
-  FLAG_UNSEEN = 1 << 5,      /* Lua's bytes, whose address C may not have had yet */
-  FLAG_HOSTED = 1 << 6,      /* fixed bytes under a watch: its structs are references too */
+  FLAG_MOVES = 1 << 4,       /* its address can change, so C must not keep a pointer to it */
+  FLAG_UNSEEN = 1 << 5,      /* Lua owns it, and C may not have seen its address yet */
+  FLAG_HOSTED = 1 << 6,      /* C owns it at a fixed address; its structs are references */
   FLAG_INNER = 1 << 7,       /* a reference that was reached only as a member of its parent */
-  FLAG_FINALIZABLE = 1 << 8, /* Lua has yet to finalize or free it */
-  FLAG_DEAD = 1 << 9,        /* for good */
-  FLAG_PINNED = 1 << 10,     /* kept alive for the sake of its links */
+  FLAG_FINALIZABLE = 1 << 8, /* Lua must still finalize or free it */
+  FLAG_DEAD = 1 << 9,        /* it has ended, and stays so */
+  FLAG_PINNED = 1 << 10,     /* kept alive, because it holds links */
   FLAG_EXTENDED = 1 << 11,   /* its header is an `extended` */
   FLAG_MISALIGNED = 1 << 12,
   FLAG_UNSIZED = 1 << 13, /* a bare `T *`, shown as an array of one */
@@ -41,7 +41,7 @@ enum {
 /* An object's user values. A small value that needs none has none. */
 enum {
   USER_ROOM,         /* the bytes of a value that a native reload has moved out of its userdata */
-  USER_PARENT,       /* of a value: its block; see block.c */
+  USER_PARENT,       /* for a value, its block instead; see exposed.c */
   USER_ANCHOR_TABLE, /* its links and pinned children; see link.h */
   USER_VIEWS,        /* from here on: cached views of its fields, and then a table for any more */
   MAX_USER_VIEWS = 16
@@ -49,11 +49,11 @@ enum {
 
 typedef struct object {
   struct klass *class;
-  char *address; /* NULL unless it can be used with no more thought */
+  char *address; /* NULL if it must be resolved at each use */
   uint32_t tag;  /* tells our userdata from others' */
   uint16_t flags;
   uint8_t kind;
-  uint8_t heat; /* views and methods used since a number was last read */
+  uint8_t heat; /* uses of views and methods since a number was read */
 } object;
 
 /* The header of everything but a plain struct value. */
@@ -68,7 +68,7 @@ typedef struct extended {
   };
   uint32_t count; /* of an array that is no sequence */
   uint16_t depth; /* of views within views */
-  bool is_parent; /* or has been */
+  bool is_parent; /* it is, or has been, another object's parent */
 } extended;
 
 typedef struct watched {
@@ -87,7 +87,8 @@ typedef struct slot {
   uint8_t checked_set; /* how to write a number that has passed `range` and `finite`; or 0 */
 } slot;
 
-/* One for each struct, union and opaque type, one for `void`, and one for all arrays. */
+/* A class holds what a state knows of one type. There is one for each struct, union and opaque
+   type, one for `void`, and one for all arrays. */
 typedef struct klass {
   slot *slots; /* a cache, open-addressed by the key's address */
   uintptr_t mask;
@@ -106,7 +107,7 @@ typedef struct klass {
   uint8_t view_values[]; /* for each field, bases' first: its user value, or 0 */
 } klass;
 
-/* A struct, or so many elements. */
+/* What an object holds: one struct, or `count` elements. */
 typedef struct shape {
   const alb_type *type;
   size_t count;
@@ -184,7 +185,7 @@ static inline object *alb_to_object(lua_State *L, int index) {
 /* Pushes a userdata with an extended header and `extra` more bytes. It has no address yet. */
 object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra);
 
-/* The room that aligning may take: Lua aligns a userdata's bytes only as a double. */
+/* The extra bytes that aligning may need, since Lua aligns a userdata only as a double. */
 static inline size_t alb_slack(size_t align) {
   return align > sizeof(double) ? align - sizeof(double) : 0;
 }
@@ -204,7 +205,7 @@ static ALB_INLINE object *alb_new_unset_struct(lua_State *L, klass *class) {
 object *alb_new_struct(lua_State *L, klass *class, size_t tail);
 object *alb_new_value(lua_State *L, context *ctx, shape of);
 
-/* A value that can hold one of any type: a struct, an array, or else an array of one. */
+/* Pushes a value for any type. A scalar or a pointer gets an array of one. */
 object *alb_new_box(lua_State *L, context *ctx, const alb_type *type);
 
 /* Runs the `init` hooks of the value on top, and arranges for its `finalize` hooks. */
@@ -224,7 +225,7 @@ static inline void alb_track(lua_State *L, const context *ctx) {
   if (ctx->registry && ctx->registry->reloaders) alb_add_tracked(L, ctx);
 }
 
-/* ---- user_values.c: as Lua's own functions, for an object that may have outgrown its room ---- */
+/* ---- user_values.c: as Lua's functions, but a native reload may have added user values ---- */
 
 int alb_get_user_value(lua_State *L, int index, int n);
 void alb_set_user_value(lua_State *L, int index, int n); /* allocates only for a new one */
@@ -248,16 +249,16 @@ char *alb_element(const object *array, span elements, size_t index);
 /* How many elements of a flexible array member have room; SIZE_MAX unless Lua made the struct. */
 size_t alb_flexible_capacity(const extended *sequence);
 
-/* The address of the bytes at `offset` in an object, or in a sequence's elements as if they were
-   side by side. NULL if they are gone. */
+/* The address of the bytes at `offset` in an object, or NULL if they are gone. A sequence's offsets
+   count as if its elements were contiguous. */
 char *alb_locate(object *holder, size_t offset);
 
-/* The tag that says whether `field` may be used, or NULL. `via` is the field that holds its
-   struct or union; `tag_offset` receives the tag's place from that struct's address. */
+/* The tag that says whether `field` may be used, or NULL. `via` is the field that holds its struct
+   or union. `tag_offset` receives the tag's offset from that struct. */
 const alb_field *alb_guarding_tag(const alb_field *field, const alb_field *via,
                                   ptrdiff_t *tag_offset);
 bool alb_masks(const alb_field *field,
-               const alb_field *via); /* shares a pointer's bytes, untagged */
+               const alb_field *via); /* it overlaps a pointer, and has no tag */
 bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner);
 
 /* ---- class.c ---- */
@@ -277,7 +278,7 @@ size_t alb_field_position(const alb_field *field); /* its index in `view_values`
 
 void alb_heat(lua_State *L, int index);
 
-/* These make objects ordinary again, and allocate nothing. `o` may be NULL. */
+/* These give hot objects their class's metatable again, and allocate nothing. `o` may be NULL. */
 void alb_set_class_metatable(lua_State *L, int index, bool collected);
 void alb_cool(const object *o);
 void alb_cool_all(context *ctx);
@@ -292,7 +293,7 @@ typedef enum access {
   ACCESS_VIEW,
   ACCESS_METHOD,
   ACCESS_PROPERTY, /* its getter is at `index`, and its setter after that */
-  ACCESS_FIELD,    /* the general way */
+  ACCESS_FIELD,    /* through convert/read.c or store.c */
   ACCESS_NONE
 } access;
 
@@ -315,15 +316,15 @@ object *alb_push_reference(lua_State *L, context *ctx, shape of, const void *add
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
                      uint64_t id, unsigned flags);
 
-/* For an `owned` result: the first step may fail, and goes before the call; the second cannot,
-   and leaves in the same stack slot the reference that owns the object. */
+/* Two steps make the reference for an `owned` result. Reserving may raise, so it goes before the
+   call. Filling cannot fail, and leaves the owning reference in the same stack slot. */
 void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags);
 object *alb_fill_owned(lua_State *L, int index, void *address, size_t count, const alb_field *from);
 
-bool alb_is_within(const object *o, const object *ancestor); /* or is it */
+bool alb_is_within(const object *o, const object *ancestor); /* true of itself too */
 
-/* Makes the reference on top keep the object at `owner` alive, and end with it. Only an `owned`
-   field, given as `via`, overrules an earlier owner. */
+/* Makes the reference on top keep the object at `owner` alive, and end with it. An earlier owner
+   stays, unless `via` is given, which is an `owned` field. */
 void alb_adopt(lua_State *L, int owner, const alb_field *via);
 
 /* Pushes the reference of the most derived type that this state has for the object, if any. */
@@ -337,13 +338,13 @@ const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, cons
 bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);
 object *alb_watched_object(const context *ctx, alb_watch *watch); /* NULL unless it is ours */
 
-/* Describes a live reference or handle anew, after its class, shape or constness has changed. */
+/* Updates the watch of a live reference or handle whose class, shape or constness has changed. */
 void alb_rewatch(object *o);
 
 /* A watch, not yet linked, that ends when the object does. */
 alb_watch alb_watch_for(object *o, const alb_watcher *watcher);
 
-/* ---- block.c: values whose address C has seen ---- */
+/* ---- exposed.c: values whose address C has seen. The bytes of each are a *block*. ---- */
 
 /* Call it before giving C the address of the object at `index`. */
 void alb_expose(lua_State *L, int index);
@@ -358,9 +359,9 @@ object *alb_push_block(lua_State *L, context *ctx, const void *address);
 
 /* ---- finalize.c ---- */
 
-/* Frees or finalizes a mortal object, once, and ends it. */
+/* Frees or finalizes an object that has FLAG_FINALIZABLE, and ends it. It does so only once. */
 void alb_finalize(object *o);
-void alb_finalize_now(lua_State *L, object *o); /* for a script, which waits for it */
+void alb_finalize_now(lua_State *L, object *o); /* for a script; it may raise */
 void alb_end_object(object *o, const void *address);
 int alb_collect_object(lua_State *L);
 int alb_close_object(lua_State *L);

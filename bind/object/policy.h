@@ -1,5 +1,5 @@
-/* What a state that is not trusted, a mod's, may see and do. Other states have no policy. Only the
-   general ways ask it: the hot paths use what those have cached. */
+/* What an untrusted state, which is a mod's, may see and do. Other states have no policy. The fast
+   paths never ask it, because they use only what the general paths have allowed and cached. */
 #ifndef ALBEDO_BIND_OBJECT_POLICY_H
 #define ALBEDO_BIND_OBJECT_POLICY_H
 
@@ -17,12 +17,12 @@ typedef struct policy {
   /* The type to give an object that is declared as `base`. */
   const alb_type *(*type_at)(const context *ctx, const alb_type *base, const void *address);
 
-  /* These raise unless the script may make, copy or replace a whole value of the site's type; and
-     unless C may keep the value at `index`. */
+  /* The first raises unless the script may make, copy or replace a whole value of the path's type.
+     The second raises unless C may keep the value at `index`. */
   void (*require_plain)(lua_State *L, const context *ctx, const error_path *where);
   void (*require_keepable)(lua_State *L, const context *ctx, int index, const error_path *where);
 
-  /* Each may raise, and gives false to leave the work to the usual way. */
+  /* Each may raise. It returns false to leave the work to its caller. */
   bool (*store_pointer)(lua_State *L, context *ctx, target to, int value, const error_path *where);
   bool (*push_function)(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder);

@@ -24,7 +24,8 @@ object *alb_watched_object(const context *ctx, alb_watch *watch) {
   return o->class->ctx == ctx ? o : NULL;
 }
 
-/* Classes are aligned, which leaves three bits for what else makes up identity. */
+/* A class's address is aligned, which leaves three low bits for constness and the kind of
+   object. */
 static uintptr_t identity_key(const klass *class, shape of, unsigned flags, bool has_id) {
   bool special = has_id || (flags & (FLAG_UNSIZED | FLAG_SINGLE));
   uintptr_t element = of.is_array ? 8 * (uintptr_t)of.type : 0;
@@ -93,7 +94,7 @@ static bool push_reference_at(lua_State *L, context *ctx, uintptr_t address, con
       continue;
     if (best) lua_remove(L, -2);
     best = o;
-    if (o->flags & FLAG_FINALIZABLE) break; /* the one that matters to keep alive */
+    if (o->flags & FLAG_FINALIZABLE) break; /* the owning reference is the one to keep alive */
   }
   return best;
 }

@@ -1,6 +1,6 @@
-/* C is trusted to know which member of an untagged union is in use; a script is not. What it
-   writes over a pointer is noted in the anchor's extras, under negative keys, and is refused as a
-   pointer for as long as those bytes stay. */
+/* C is trusted to know which member of an untagged union is in use, but a script is not. What a
+   script writes over a pointer is noted in the anchor table, under a negative key. Those bytes are
+   refused as a pointer until they change. */
 #include "bind/object/view.h"
 
 static lua_Integer key_for(size_t offset) { return -1 - (lua_Integer)offset; }

@@ -39,8 +39,8 @@ object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
   return view;
 }
 
-/* A struct inside a host object is the same userdata as a pointer to it, and can be invalidated
-   by itself. What a union makes of it depends on the way there, so that stays a view. */
+/* A struct inside a host object is the same userdata as a pointer to it, so C can invalidate it
+   alone. A member of a union stays a view, because its checks depend on the path to it. */
 static object *push_member(lua_State *L, object_offset at, const alb_type *type,
                            const alb_field *via) {
   object *parent = lua_touserdata(L, at.holder);

@@ -9,15 +9,15 @@
 object *alb_push_field_view(lua_State *L, int parent, const alb_field *field);
 object *alb_push_element_view(lua_State *L, int array, size_t index);
 
-/* A view that no cache knows, with `extra` bytes after its header. */
+/* alb_new_view makes a view that no cache knows, with `extra` bytes after its header. */
 unsigned alb_view_flags(const object *parent, const alb_field *field); /* that a view starts with */
 object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
                      const alb_field *via, size_t extra);
 object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field);
 
-/* The table of views that an object made and that are still in use. The first pushes the live
-   view under the key on top, which it replaces; if there is none it leaves the key. The second
-   takes a key and a view, and leaves the view. */
+/* An object caches its views that are still in use. alb_get_cached replaces the key on top with the
+   live view, or leaves the key if there is none. alb_set_cached pops a key and a view, and pushes
+   the view again. */
 object *alb_get_cached(lua_State *L, int parent);
 void alb_set_cached(lua_State *L, int parent);
 

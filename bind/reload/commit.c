@@ -1,4 +1,4 @@
-/* Makes classes, objects and closures what a native reload has planned. The commit allocates
+/* Applies a planned native reload to classes, objects and closures. The commit allocates
    nothing. */
 #include "bind/reload/reload.h"
 

@@ -35,7 +35,7 @@ void alb_plan_link(following *self, link_update *its) {
   its->field = pointer->field ? self->ask->next_field(self->reload, NULL, pointer->field) : NULL;
 }
 
-/* Pushes the next key for the entry on top, or nil. link.c and forgery.c give the keys. */
+/* Pushes the next key for the entry on top, or nil. link.c and union_guard.c define the keys. */
 static void push_next_key(lua_State *L, following *self, const object_update *anchor) {
   lua_Integer key = lua_tointeger(L, -2);
   alb_relocation place;

@@ -23,8 +23,8 @@ int alb_follow_keep(lua_State *L, following *self) {
   return ++self->kept_count;
 }
 
-/* Garbage goes first: the walk cannot see what only waits for its finalizer, and garbage should
-   not hold a reload up. What one cycle finalizes, the next frees. */
+/* Collects garbage first, which the walk cannot see and which must not hold a reload up. It takes
+   two cycles: the first runs the finalizers, and the second frees. */
 static bool settle(alb_listener *listener, const alb_module *module) {
   context *ctx = context_of(listener);
   for (const frame *running = alb_frame(ctx); running; running = running->outer)
@@ -89,7 +89,7 @@ static bool gather(alb_listener *listener, alb_reload *reload, const alb_reload_
   return (made && protect(self, gather_all)) || self->ask->refuse_for_memory(reload);
 }
 
-/* Its closure would go on passing a struct as it was. */
+/* The closure ends if a struct that it passes changes its layout. */
 static void plan_pointer(following *self, pointer_update *its) {
   const alb_type *signature = its->how->signature;
   for (size_t i = 0; i <= signature->count; i++) {

@@ -1,7 +1,10 @@
-/* A Lua state follows a native reload. It finds what scripts hold by walking the state's heap.
-   Only what would be unsafe to miss is listed when it is made (see alb_track): a plain struct that
-   is missed keeps its old class, and is an error to use. All that allocates is planned first; the
-   commit then only writes. */
+/* How a Lua state follows a native reload.
+
+   It finds what scripts hold by walking the state's heap. The walk can miss values, so those that
+   would be unsafe to miss are listed when they are made (see alb_track). A missed plain struct
+   keeps its old class, and is an error to use.
+
+   All that allocates is planned first. The commit then only writes. */
 #ifndef ALBEDO_BIND_RELOAD_RELOAD_H
 #define ALBEDO_BIND_RELOAD_RELOAD_H
 
@@ -9,7 +12,7 @@
 #include "reflect/base/map.h"
 #include "reflect/reload/participant.h"
 
-/* What an object will be. An index is a place in the table `kept`. */
+/* What an object will be after the reload. Each index is a key of the table `kept`. */
 typedef struct object_update {
   object *o;
   shape next;
@@ -26,7 +29,7 @@ typedef struct link_update {
   const alb_field *field;
   size_t offset;
   bool ends;
-  bool repoints; /* what it points to is found again by name, which no watch can follow */
+  bool repoints; /* its target is found again by name, which no watch can follow */
 } link_update;
 
 typedef struct pointer_update {
@@ -46,14 +49,14 @@ typedef struct following {
   alb_reload *reload;
   const alb_reload_helpers *ask;
   int kept, kept_count; /* all that the walk found, and that the plan made; on the spare stack */
-  alb_map seen;         /* a Lua value's address -> its fate, or anything */
+  alb_map seen;         /* a Lua value's address -> its update, or any pointer */
   alb_list objects, links, pointers, classes, array_types;
   bool was_collecting, was_exempt, committed;
 } following;
 
 extern const alb_follower alb_lua_follower;
 
-/* follow.c. These raise when memory runs out. */
+/* reload.c. These raise when memory runs out. */
 void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size);
 void alb_follow_note(lua_State *L, following *self, const void *address, const void *update);
 int alb_follow_keep(lua_State *L, following *self); /* pops a value, and gives its index */
@@ -62,24 +65,24 @@ static inline void *alb_update_of(const following *self, const void *address) {
   return alb_map_find(&self->seen, address, 0);
 }
 
-/* follow_heap.c: fills the lists, but for `classes`. `kept` is at index 1 here and below. */
+/* heap.c: fills every list except `classes`. Here and below, `kept` is at stack index 1. */
 void alb_walk_heap(lua_State *L, following *self);
 
-/* follow_objects.c */
+/* objects.c */
 void alb_gather_object(lua_State *L, following *self, object_update *its);
 void alb_plan_object(following *self, object_update *its);
 
-/* follow_links.c */
+/* links.c */
 void alb_gather_link(following *self, const link_update *its);
 void alb_plan_link(following *self, link_update *its);
 void alb_plan_anchor_table(lua_State *L, following *self, object_update *its);
 void alb_commit_link_update(const link_update *its);
 
-/* follow_commit.c */
+/* commit.c */
 void alb_plan_classes(lua_State *L, following *self);
 void alb_commit_state(lua_State *L, following *self);
 
-/* follow_settle.c */
+/* settle.c */
 void alb_settle_objects(const following *self);
 void alb_cache_views_again(lua_State *L, following *self);
 

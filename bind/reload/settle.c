@@ -38,8 +38,8 @@ static size_t offset_in_parent(const object *o) {
 /* A chain of owners may be as long as a list, but members nest only as deep as types do. */
 static bool lies_in_parent(const object *o) { return offset_in_parent(o) < alb_size(parent_of(o)); }
 
-/* A struct inside a host object is a reference, but takes after its field as a view does. If a
-   pointer has led to it too, it stays as writable as that was. */
+/* A struct inside a host object is a reference, but inherits its field's flags as a view does. If a
+   pointer has also led to it, it keeps that pointer's constness. */
 static void renew_member(object *o) {
   object *parent = parent_of(o);
   size_t offset = offset_in_parent(o);

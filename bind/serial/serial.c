@@ -251,7 +251,7 @@ static void tell_collector(lua_State *L, const transfer *self, const alb_type *t
   alb_pace_collector(L, self->ctx, size);
 }
 
-/* What has no pointer becomes a value like any other. All else stays where it was loaded. */
+/* An object with no pointer is copied into a Lua value. Any other stays where it was loaded. */
 static void push_made(lua_State *L, transfer *self) {
   alb_registry *registry = self->ctx->registry;
   const alb_type *type = alb_created_type(registry, self->made);

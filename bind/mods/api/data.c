@@ -16,7 +16,7 @@ static void object_ended(alb_watch *watch) {
 
 static const alb_watcher data_watcher = {.ended = object_ended};
 
-/* An object is one with its bases, but not with its first member. It must be alive. */
+/* An object shares its data with its bases, but not with its first member. It must be alive. */
 static alb_watch watch_for(const instance *owner, object *o) {
   const alb_type *type = o->class->type;
   alb_watch watch = alb_watch_game_object(owner->host, type, alb_resolve(o), &data_watcher);
@@ -60,7 +60,7 @@ int alb_mod_data(lua_State *L) {
   return 1;
 }
 
-/* The collector must be stopped, or a finalizer could undo the claim that this stands on. */
+/* The collector must be stopped, or a finalizer could undo the registration that the loop is at. */
 void alb_push_all_data(lua_State *L) {
   const instance *self = instance_of(L);
   lua_newtable(L);

@@ -18,7 +18,7 @@ static void unschedule(registration *undone) {
   alb_watch_remove(&undone->owner->timers, &((timer *)undone)->place);
 }
 
-/* Numbers that are not negative have the order of their bits. */
+/* A double that is not negative sorts as its bits do, so those serve as the tree's key. */
 static void schedule(timer *self, double due) {
   unschedule(&self->registration);
   self->due = due;

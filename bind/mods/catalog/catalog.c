@@ -52,7 +52,7 @@ static bool has_file(const char *folder, const char *name) {
   return alb_join_path(path, folder, name) && alb_may_exist(path);
 }
 
-/* One that lacks its init.lua through a common slip counts too, so that the player hears of it. */
+/* A folder whose init.lua is misnamed or misplaced counts too, so that the player is told. */
 static bool is_meant_as_mod(const char *folder, const char *name) {
   static const char *const signs[] = {"init.lua", manifest_file, "Init.lua", "init.lua.txt"};
   for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)

@@ -27,7 +27,7 @@ static bool starts_with(slice s, const char *text) {
   return (size_t)length_of(s) >= strlen(text) && memcmp(s.start, text, strlen(text)) == 0;
 }
 
-/* Of spaces, those that do not break included. */
+/* Trims spaces, including no-break spaces. */
 static slice trim(slice s) {
   static const char no_break[] = "\xC2\xA0";
   for (;;) {
@@ -119,7 +119,7 @@ static bool read_dependencies(const parser *p, slice list) {
   return true;
 }
 
-/* In any case. KEYS if there is none. */
+/* Ignores letter case. Returns KEYS if there is no such key. */
 static key find_key(const parser *p, slice s) {
   char name[64], hint[HINT_SIZE];
   (void)snprintf(name, sizeof name, "%.*s", length_of(s) < 63 ? length_of(s) : 63, s.start);

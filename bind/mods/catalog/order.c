@@ -24,7 +24,7 @@ static mod *mod_named(const alb_mods *host, const char *name) {
 
 static const size_t unplaced = SIZE_MAX;
 
-/* Its first dependency that has no place before it. */
+/* The mod's first dependency that has not been placed before it. */
 static mod *awaited_by(const mod *m) {
   for (size_t i = 0; i < m->manifest->count; i++) {
     mod *needed = mod_named(m->host, m->manifest->needs[i].name);
@@ -69,7 +69,7 @@ void alb_order_mods(alb_mods *host) {
   }
 }
 
-/* A search by breadth, which leaves in `via` the next step from each mod back to `start`. */
+/* A breadth-first search. It leaves in `via` the next step from each mod back to `start`. */
 static bool find_cycle(mod *start) {
   const alb_list *mods = &start->host->mods;
   for (size_t i = 0; i < mods->count; i++) ((mod *)mods->items[i])->via = NULL;

@@ -53,8 +53,8 @@ const alb_type *alb_unseen_in(exposure *self, const alb_type *signature);
    the value, or is NULL. */
 bool alb_is_plain(exposure *self, const alb_type *type, const alb_field *field);
 
-/* Whether a Lua function can stand in for C's with nothing of its own left in C's hands, but for
-   a pointer to an object as the result. */
+/* Whether a Lua function can replace C's without giving C a pointer into the mod's memory. A result
+   that points to an object is allowed, and is checked at each call. */
 bool alb_returns_safely(const alb_type *signature);
 
 /* ---- policy.c ---- */

@@ -59,7 +59,7 @@ static const alb_type *type_at(const context *ctx, const alb_type *base, const v
   return type;
 }
 
-/* The field, parameter or global that holds the site's value; NULL for a result. */
+/* The field, parameter or global that holds the value at `where`; NULL for a result. */
 static const alb_field *field_of(const error_path *where) {
   while (!where->field && where->outer) where = where->outer;
   return where->field || !where->object ? where->field : via_of(where->object);

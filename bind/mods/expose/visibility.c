@@ -137,7 +137,8 @@ bool alb_may_call(exposure *self, const void *address) {
   return !address || ask(self, MAY_CALL, address, judge_address);
 }
 
-/* The game may take a base for what derives from it, and trusts what only it can write. */
+/* A base is not plain, since the game may cast it to a derived type. Nor is a struct with fields
+   that only the game can write. */
 static bool judge_plain(exposure *self, const void *item) {
   const alb_type *type = item;
   unsigned managed = ALB_TRAIT_PROTECTED | ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE;

@@ -68,7 +68,7 @@ static void begin_call(alb_jail *jail, lua_State *L) {
   if (is_lockstep(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
 }
 
-/* A call that has finished is forgiven a verdict that came too late to stop it. */
+/* A call that has finished does not fail, even if the watchdog has just found it overdue. */
 static void end_call(alb_jail *jail) {
   unsigned alerts = PEEK(jail->alerts);
   if (alerts & ALERT_OVERDUE) atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_OVERDUE);

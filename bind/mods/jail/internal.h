@@ -8,8 +8,8 @@
 #include "reflect/os/library.h"
 #include "reflect/os/thread.h"
 
-/* The game's thread shares these with the watchdog at the cost of plain moves. Where order
-   matters, the watchdog pays for both: see alb_fence_all_threads. */
+/* These access what the game's thread shares with the watchdog, and compile to plain moves. Where
+   order matters, the watchdog fences both threads: see alb_fence_all_threads. */
 #define PEEK(variable) atomic_load_explicit(&(variable), memory_order_acquire)
 #define POKE(variable, value) atomic_store_explicit(&(variable), value, memory_order_release)
 #define LIGHT_FENCE() atomic_signal_fence(memory_order_seq_cst)
@@ -37,7 +37,7 @@ struct alb_guard {
   atomic_uint switches; /* counts the changes of `running` */
   atomic_intptr_t cpu_clock;
   atomic_bool parked;
-  /* Two clocks that run while any jail does, less what went on calls that failed. */
+  /* Two clocks that run while any jail does. They leave out what failed calls have used. */
   _Atomic int64_t nanoseconds;
   int64_t excused_nanoseconds, instructions;
   int depth;
@@ -96,7 +96,7 @@ alb_jail *alb_jail_find(lua_State *L);
 alb_status alb_watchdog_cover(alb_guard *guard, int64_t budget, alb_error *error);
 void alb_watchdog_wake(alb_guard *guard);
 
-/* Waits until the watchdog has let go of the jail, and takes over its verdict. */
+/* Waits until the watchdog has finished with the jail, and learns whether the call is overdue. */
 void alb_watchdog_settle(alb_jail *jail);
 
 /* ---- budget.c ---- */

@@ -126,7 +126,7 @@ int alb_jail_resume(alb_jail *jail, lua_State *coroutine, int arguments, int *re
 /* Pushes a text chunk as a function, or raises its syntax error. It may start with a BOM. */
 void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file);
 
-/* The rest serve any Lua state: in one that is no jail's, they set no limit. */
+/* The functions below accept any Lua state. They set no limit on one that is not a jail's. */
 
 /* Counts `work` instructions, and raises if the call is over its budget or the jail has failed.
    Call it in each loop whose length the mod decides. */

@@ -48,7 +48,7 @@ static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_siz
   return jail->memory.allocator(jail->memory.context, block, block ? old_size : 0, new_size);
 }
 
-/* Half of the room that was left has gone. */
+/* Whether half of the room that was free after the last collection has been used. */
 static bool is_crowded(const alb_jail *jail, size_t used) {
   return 2 * used > jail->least_used + jail->cap;
 }
@@ -120,7 +120,7 @@ void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_siz
   return made;
 }
 
-/* What has a finalizer takes two collections to go. */
+/* An object with a finalizer is freed only by a second collection. */
 static void collect_all(lua_State *L, const alb_jail *jail) {
   lua_gc(L, LUA_GCCOLLECT);
   if (room_left(jail) < jail->cap / 2) lua_gc(L, LUA_GCCOLLECT);

@@ -49,7 +49,8 @@ static int run_layer(lua_State *L) {
   return 0;
 }
 
-/* True if no more is to be done: not least, what is below must not run twice. */
+/* Runs one layer. Returns false if it failed, and the layer below can safely answer instead. That
+   layer must never run twice. */
 static bool take_turn(const hook *self, const layer *top, void *result, void *const *args) {
   instance *owner = top->registration.owner;
   const alb_type *signature = self->field->type->target;

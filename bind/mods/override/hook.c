@@ -1,7 +1,8 @@
 /* Puts hooks into fields, and takes them out. */
 #include "bind/mods/override/hook.h"
 
-/* So many other hooks retire before one serves again; the second if no whole frame has passed. */
+/* This many other hooks retire before one is reused. LONG_REST applies if no whole frame has
+   passed. */
 enum { REST = 256, LONG_REST = 16384 };
 enum { RANK_GAP = 1 << 20 }; /* room for the layers that go in between */
 
@@ -173,8 +174,9 @@ static bool passes_struct(const alb_type *signature) {
   return false;
 }
 
-/* A closure cannot change its signature, so a field that has is given back to the game. A reload
-   keeps the layout of a struct that a closure passes only while that closure is in use. */
+/* A closure cannot change its signature, so a field whose signature has changed goes back to the
+   game. A reload keeps the layout of a struct that a closure passes only while the closure is in
+   use. */
 static void refresh(hook *self) {
   const alb_field *now = alb_find_field(self->record, self->field->name);
   bool fits = now && alb_points_to(now->type, ALB_KIND_FUNCTION) &&

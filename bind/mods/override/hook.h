@@ -1,8 +1,9 @@
-/* Overrides. An overridden field holds the closure of a *hook*, which runs the top one of its
-   *layers*; below the lowest is the game's own function, the closure's fallback.
+/* Overrides. An overridden field holds the closure of a *hook*. The hook runs the highest of its
+   *layers*, each of which is one mod's function. Below the lowest is the game's own function, the
+   closure's fallback.
 
    The game may have copied the pointer, so a hook is never freed while the host lives. With no
-   layers it only calls its fallback, and much later it serves again, for that same function. */
+   layers it only calls its fallback. Much later it is reused, for that same fallback. */
 #ifndef ALBEDO_BIND_MODS_OVERRIDE_HOOK_H
 #define ALBEDO_BIND_MODS_OVERRIDE_HOOK_H
 
@@ -20,7 +21,7 @@ typedef struct hook {
   uint64_t floor;         /* below the rank of each */
   size_t retired_in;      /* the frame */
   atomic_bool was_called; /* since then, so the game has a copy */
-  bool loose;             /* the struct may move with no word, so its field is not put back */
+  bool loose;             /* the struct may move unannounced, so its field is not restored */
 } hook;
 
 typedef struct layer {
@@ -38,13 +39,13 @@ hook *alb_hook_with_code(const alb_mods *host, const void *code);
 /* The game's function behind a pointer, which may be a hook's. */
 void *alb_original(const alb_mods *host, const void *pointer);
 
-/* The highest layer that answers, of those up to this rank; or NULL. */
+/* The highest layer of a live instance, among those up to this rank; or NULL. */
 const layer *alb_live_layer(const hook *self, uint64_t rank);
 
 /* The hook that is in the field of the struct at `record`, or NULL. */
 hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field);
 
-/* As that, but puts one there if need be. It must get a layer at once. */
+/* As alb_hook_in, but installs a hook if there is none. The caller must add a layer at once. */
 hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb_error *error);
 void alb_add_layer(hook *self, layer *added);
 
@@ -58,7 +59,7 @@ void alb_assign_override(lua_State *L, object_offset at, int value, const error_
 bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                          int holder);
 
-/* ---- descent.c: calls down through the layers ---- */
+/* ---- dispatch.c: calls down through the layers ---- */
 
 /* A user value, beside a callback's: `earlier` if the layer wraps, else what the mod assigned. */
 enum { LAYER_EARLIER = 2, LAYER_ASSIGNED = LAYER_EARLIER };

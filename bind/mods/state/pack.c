@@ -1,4 +1,4 @@
-/* Writes Lua values into a parcel. Keys are sorted, so equal values give equal text. */
+/* Writes Lua values into a snapshot. Keys are sorted, so equal values give equal text. */
 #include <stdlib.h>
 
 #include "bind/mods/state/snapshot.h"
@@ -70,8 +70,8 @@ static bool is_plain(const packer *p, const object *o) {
   return type && alb_is_record(type) && alb_is_plain(&p->out->host->exposure, type, NULL);
 }
 
-/* A member such as `enemy.pos` is a value to those who keep it. A view that only holds by its way
-   through other objects can be nothing else. */
+/* A member such as `enemy.pos` is copied, as scripts expect. So is any view that is valid only
+   through its parent. */
 static bool goes_by_value(const packer *p, object *o) {
   if ((o->flags & FLAG_MOVES) && alb_has_id(p->out->host, o)) return false;
   if (is_array(o) || (o->flags & (FLAG_MOVES | FLAG_CHECKED | FLAG_UNSEEN)) || !alb_resolve(o) ||

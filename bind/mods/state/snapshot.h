@@ -1,5 +1,5 @@
-/* Parcels: Lua values outside any state. They carry events between mods, and a mod's state over a
-   reload and into a saved game. */
+/* A snapshot holds Lua values outside any state. Snapshots carry events between mods, and a mod's
+   state over a reload and into a saved game. */
 #ifndef ALBEDO_BIND_MODS_STATE_SNAPSHOT_H
 #define ALBEDO_BIND_MODS_STATE_SNAPSHOT_H
 
@@ -22,8 +22,8 @@ typedef struct snapshot {
 
 typedef enum pack_mode {
   PACK_TO_SEND, /* what cannot be copied is an error */
-  PACK_TO_KEEP, /* it is left out */
-  PACK_TO_SAVE  /* and so is an object that has no id */
+  PACK_TO_KEEP, /* what cannot be copied is left out */
+  PACK_TO_SAVE  /* an object that has no id is left out too */
 } pack_mode;
 
 snapshot alb_empty_snapshot(alb_mods *host);

@@ -6,7 +6,7 @@ static const char digits[] = "0123456789abcdef";
 
 static bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
-/* Nor what JSON would have to escape. */
+/* Whether the byte needs no escape. What JSON would escape is escaped here too. */
 static bool is_bare(unsigned char c) {
   return c > ' ' && c < 0x7F && c != '%' && c != '"' && c != '\\';
 }

@@ -1,4 +1,4 @@
-/* Makes Lua values from a parcel, whose text is known to be sound. */
+/* Makes Lua values from a snapshot, whose text is known to be sound. */
 #include "bind/mods/state/snapshot.h"
 
 typedef struct unpacker {
