@@ -37,7 +37,8 @@ static object *push_holder(lua_State *L, context *ctx, const alb_variable *varia
   if (!variable->address) alb_raise(L, "%s is declared, but missing from its library", field->name);
   bool is_const =
       field->is_const || (field->type->kind == ALB_KIND_ARRAY && field->type->target_const);
-  bool is_fixed_pointer = field->type->kind == ALB_KIND_POINTER; /* not so what it points to */
+  bool is_fixed_pointer =
+      field->type->kind == ALB_KIND_POINTER; /* but its target may be writable */
   unsigned flags = const_flags(is_const && !is_fixed_pointer) | FLAG_SINGLE;
   if (is_const || field->checks.readonly) flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
@@ -160,8 +161,7 @@ static void push_metatable(lua_State *L, context *ctx, const char *name,
   lua_pushlightuserdata(L, ctx);
   lua_pushstring(L, name);
   luaL_setfuncs(L, functions, 2);
-  lua_pushliteral(L, "module");
-  lua_setfield(L, -2, "__metatable");
+  set_string(L, "__metatable", "module");
   lua_pushvalue(L, -1);
   lua_setmetatable(L, -3);
 }
@@ -177,7 +177,7 @@ static void push_new_module(lua_State *L, context *ctx, const char *name) {
   lua_pop(L, 1);
   alb_push_table(L, ctx, TABLE_CACHES);
   lua_pushvalue(L, -2);
-  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+  append_to_list(L);
   lua_pop(L, 1);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);

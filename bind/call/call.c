@@ -55,7 +55,8 @@ static bool has_pointer_to(object *array, const void *address) {
   return false;
 }
 
-/* Its owner would free it again, unless the function is given the owner too, or what holds that. */
+/* Whether an `owned` field still holds the object, and so would free it again. A function that is
+   also given the owner, or what holds the owner, is trusted to clear that field. */
 static bool is_held_by_field(const call *c, const object *o) {
   const alb_field *via = via_of(o);
   object *holder = parent_of(o), *owner = holder;
@@ -186,9 +187,11 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   }
   hold_arguments(&c, 0);
   void *result = alb_prepare_results(&c);
+  int heap = heap_mark(L);
   alb_fix_addresses(&c);
   for (size_t i = 0; i < c.signature->count; i++)
     if (is_destroyed(&c, i)) check_destroyable(&c, i);
+  ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */
   if (how->has_handles) alb_check_handles(&c);
   run(&c, result);
   if (how->has_handles) alb_move_handles(&c);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "albedo/bind.h"
-#include "bind/object/lua_compat.h"
+#include "bind/object/stack.h"
 #include "reflect/object/watch.h"
 #include "reflect/registry/scalar.h"
 
@@ -16,7 +16,7 @@ typedef enum context_table {
   TABLE_BLOCKS,     /* weak: a value that has no user values -> its block */
   TABLE_OUTGROWN,   /* weak: an object -> the user values that it has no room for */
   TABLE_TRACKED,    /* weak: see alb_track */
-  TABLE_PINS,       /* what lives until C says otherwise */
+  TABLE_PINS,       /* values that must live until C ends them */
   TABLE_HELD_FOR_C, /* see alb_hold_for_c */
   TABLE_CLASSES,    /* type -> class */
   TABLE_TYPES,      /* type -> the userdata that scripts see */
@@ -42,8 +42,8 @@ typedef struct context {
   atomic_uint alarm;             /* raised by callbacks on other threads */
   atomic_uintptr_t thread;
   lua_State *main;
-  /* Never runs. Its stack has room for work that C starts at any moment, and holds the errors
-     that wait for C to return. */
+  /* A thread that runs no script. Its stack always has room for work that C starts, and holds a
+     callback's error until C returns. */
   lua_State *spare;
   int tables[TABLE_COUNT]; /* references in Lua's registry */
   struct klass *classes, *array_class;
@@ -74,6 +74,14 @@ static inline void alb_push_table(lua_State *L, const context *ctx, context_tabl
 /* Pushes table[key], and returns its type. */
 int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key);
 
+/* Pushes table[key] unless it is nil. */
+static inline bool alb_table_find(lua_State *L, const context *ctx, context_table table,
+                                  const void *key) {
+  if (alb_table_get(L, ctx, table, key) != LUA_TNIL) return true;
+  lua_pop(L, 1);
+  return false;
+}
+
 /* Sets table[key] to the value on top, which stays there. */
 void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key);
 
@@ -83,8 +91,8 @@ void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
 /* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */
 void alb_pace_collector(lua_State *L, context *ctx, size_t size);
 
-/* The first gives a metatable its __gc, with the context as its upvalue. The second pushes a
-   zeroed userdata that has that metatable. */
+/* alb_set_collector gives a metatable its __gc, with the context as an upvalue. alb_new_collected
+   pushes a zeroed userdata with that metatable. */
 void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect);
 void *alb_new_collected(lua_State *L, context *ctx, size_t size, int user_values,
                         context_table metatable);
@@ -95,9 +103,8 @@ void alb_set_functions(lua_State *L, context *ctx, const luaL_Reg *functions);
 context *alb_own_context(lua_State *L);
 void alb_require_open(lua_State *L, const context *ctx);
 
-/* Calls `end` on each watch of the tree that `mine` picks. `end` must take it out of the tree. */
-void alb_sweep(context *ctx, alb_watch **tree, bool (*mine)(const context *, alb_watch *),
-               void (*end)(context *, alb_watch *));
+/* Offers each watch to `end`, which either takes it out of the tree or returns false. */
+void alb_sweep(context *ctx, alb_watch **tree, bool (*end)(context *, alb_watch *));
 
 const alb_type *alb_to_type(lua_State *L, const context *ctx, int index); /* or NULL */
 

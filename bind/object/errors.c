@@ -34,7 +34,7 @@ static int script_level(lua_State *L) {
 
 _Noreturn static void throw_top(lua_State *L) {
   lua_error(L);
-  abort(); /* not reached: it tells the compiler so */
+  abort(); /* not reached, as lua_error never returns */
 }
 
 _Noreturn static void throw_message(lua_State *L, const message *out) {
@@ -54,7 +54,7 @@ void alb_raise(lua_State *L, const char *format, ...) {
   throw_message(L, &out);
 }
 
-/* Lua takes this very text for a memory error. */
+/* Lua treats an error with exactly this text as a memory error. */
 void alb_raise_memory(lua_State *L) {
   lua_pushliteral(L, "not enough memory");
   throw_top(L);
@@ -147,7 +147,7 @@ const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {
 }
 
 const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) {
-  const alb_field *via = via_of(array); /* a site may give a plain struct value */
+  const alb_field *via = via_of(array); /* a path may start at a plain struct value */
   const object *outer = is_view(array) && array->kind != KIND_ENTRY ? parent_of(array) : NULL;
   if (outer && is_array(outer) && alb_size(array)) {
     size_t length = strlen(alb_array_name(outer, buffer));
@@ -162,7 +162,7 @@ const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) 
   return buffer;
 }
 
-const char *alb_article(const char *name) {
+static const char *article(const char *name) {
   return *name && strchr("AEIOaeio", *name) ? "an" : "a";
 }
 
@@ -232,15 +232,15 @@ void alb_raise_gone(lua_State *L, const error_path *at, object *o) {
   alb_object_name(o, name);
   if (cause->kind == KIND_CONTAINED && !(cause->flags & FLAG_DEAD))
     alb_raise_at(L, at, "attempt to use %s %s whose container has moved or dropped it",
-                 alb_article(name), name);
+                 article(name), name);
   if (cause->kind == KIND_VARIANT)
     alb_raise_at(L, at, "attempt to use %s %s in %s.%s, which is no longer the active member",
-                 alb_article(name), name, extension(cause)->via->owner->name,
+                 article(name), name, extension(cause)->via->owner->name,
                  extension(cause)->via->name);
   if (cause->kind == KIND_ELEMENT || cause->kind == KIND_ENTRY)
-    alb_raise_at(L, at, "attempt to use %s %s that is no longer in %s", alb_article(name), name,
+    alb_raise_at(L, at, "attempt to use %s %s that is no longer in %s", article(name), name,
                  alb_array_name(extension(cause)->parent, cause_name));
   if (cause == o) alb_raise_at(L, at, "attempt to use a destroyed %s", name);
-  alb_raise_at(L, at, "attempt to use %s %s of a destroyed %s", alb_article(name), name,
+  alb_raise_at(L, at, "attempt to use %s %s of a destroyed %s", article(name), name,
                alb_object_name(cause, cause_name));
 }

@@ -4,11 +4,15 @@
 
 enum {
   MAX_OWNERS = 64,
-  MAX_HELD = 512 /* so many of the first and of the latest stay, since a call may last for ever */
+  MAX_HELD = 512 /* the first and the latest so many stay held, as a call may never return */
 };
 
 static const char wrong_thread[] =
     "a Lua callback was called from another thread, and gave zero without running";
+
+static const alb_type any_pointer = {.kind = ALB_KIND_POINTER};
+static const alb_field only_param = {.type = (alb_type *)&any_pointer};
+const alb_type alb_takes_pointer = {.count = 1, .fields = (alb_field *)&only_param};
 
 void alb_report(context *ctx, const char *message) {
   if (ctx->on_error)

@@ -18,7 +18,7 @@ static void unschedule(registration *undone) {
   alb_watch_remove(&undone->owner->timers, &((timer *)undone)->place);
 }
 
-/* Numbers that are not negative have the order of their bits. */
+/* A double that is not negative sorts as its bits do, so those serve as the tree's key. */
 static void schedule(timer *self, double due) {
   unschedule(&self->registration);
   self->due = due;
@@ -44,9 +44,7 @@ static double check_seconds(lua_State *L, double least) {
 }
 
 static timer *new_timer(lua_State *L, int body) {
-  timer *made = alb_new_registration(L, sizeof *made, 1);
-  lua_pushvalue(L, body);
-  lua_setiuservalue(L, -2, 1);
+  timer *made = alb_new_registration(L, sizeof *made, 1, body);
   alb_add_registration(&made->registration, unschedule);
   return made;
 }

@@ -6,7 +6,7 @@ static const char digits[] = "0123456789abcdef";
 
 static bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
-/* Nor what JSON would have to escape. */
+/* Whether the byte needs no escape. What JSON would escape is escaped here too. */
 static bool is_bare(unsigned char c) {
   return c > ' ' && c < 0x7F && c != '%' && c != '"' && c != '\\';
 }
@@ -52,7 +52,7 @@ static bool moved_on(token_reader *in) {
 }
 
 bool alb_take_word(token_reader *in, const char *word) {
-  return in->length == strlen(word) && memcmp(in->token, word, in->length) == 0 && moved_on(in);
+  return alb_spells(in->token, in->length, word) && moved_on(in);
 }
 
 static bool read_digits(const char *text, size_t count, unsigned base, uint64_t *value) {
