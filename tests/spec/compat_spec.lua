@@ -111,7 +111,7 @@ describe("release 0.1.0:", function()
     end)
   end
 
-  for _, name in ipairs { "tree.bin" } do
+  for _, name in ipairs { "tree.bin", "tree.json" } do
     it(name .. " loads whole", function()
       link("tree", { "game/tree.c", "generated/tree_reflect.c" })
       assert.equal("whole\n", run { folder .. "/tree", "stored/" .. name })

@@ -45,6 +45,8 @@ typedef struct alb_item {
   alb_datum value;
   const char *key;
   size_t key_length, number; /* `number` counts from 1 */
+  /* The place in JSON. The caller may replace `value`, as it does with a far object's datum. */
+  const alb_json *position;
 } alb_item;
 
 /* ---- document.c ---- */

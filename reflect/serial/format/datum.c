@@ -118,9 +118,9 @@ bool alb_open_datum(alb_document *document, alb_datum *datum, const alb_step *st
 
 bool alb_next_item(const alb_datum *holder, alb_item *item) {
   if (holder->json) {
-    const alb_json *next = item->number ? item->value.json->next : holder->json->first;
+    const alb_json *next = item->number ? item->position->next : holder->json->first;
     if (next)
-      *item = (alb_item){alb_json_datum(next), next->key, next->key_length, item->number + 1};
+      *item = (alb_item){alb_json_datum(next), next->key, next->key_length, item->number + 1, next};
     return next != NULL;
   }
   alb_form *form = holder->form;
@@ -133,7 +133,7 @@ bool alb_next_item(const alb_datum *holder, alb_item *item) {
     const alb_member *member = &form->members[item->number++];
     if (!alb_is_present(member, holder->at)) continue;
     *item = (alb_item){alb_binary_datum(member->form, holder->at + member->offset), member->name,
-                       strlen(member->name), item->number};
+                       strlen(member->name), item->number, NULL};
     return true;
   }
   return false;
