@@ -31,9 +31,11 @@ static void commit_block(alb_registry *registry, const alb_change *change) {
 
 static void undo_block(alb_registry *registry, const alb_change *change) {
   size_t kept = change->old_count < change->count ? change->old_count : change->count;
+  size_t size = kept * alb_element_type(change->field)->size;
   alb_store_pointer(change->at, change->old);
-  alb_move_side_blocks(registry, change->made, change->old,
-                       kept * alb_element_type(change->field)->size);
+  /* A container in an element has its old contents again, but perhaps in other storage. */
+  if (change->made && size) memcpy(change->old, change->made, size);
+  alb_move_side_blocks(registry, change->made, change->old, size);
   if (change->made)
     end_block(registry, change, change->made, change->count,
               alb_block_size(change->field, change->count));
