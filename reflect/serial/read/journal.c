@@ -98,7 +98,7 @@ bool alb_set_aside(alb_journal *journal, const alb_cursor *first, size_t count) 
 static void end_renewed(alb_registry *registry, const alb_change *change) {
   if (!change->made) return;
   memcpy(change->made, change->at, change->size);
-  memcpy(change->at, change->old, change->size);
+  bring_back(registry, change);
   alb_release_values(registry, change->type, change->at, 1);
   alb_end_children(registry, (uintptr_t)change->at);
   memcpy(change->at, change->made, change->size);
@@ -106,7 +106,7 @@ static void end_renewed(alb_registry *registry, const alb_change *change) {
 
 static void undo_renewed(alb_registry *registry, const alb_change *change) {
   alb_release_values(registry, change->type, change->at, 1);
-  memcpy(change->at, change->old, change->size);
+  bring_back(registry, change);
 }
 
 bool alb_renew(alb_journal *journal, const alb_cursor *object, size_t tail_count) {
@@ -118,6 +118,7 @@ bool alb_renew(alb_journal *journal, const alb_cursor *object, size_t tail_count
   char *spare = holds ? alb_job_allocate(journal->job, size, 1) : NULL;
   char *old = spare || !holds ? copy_of(journal, object->at, size, 1) : NULL;
   if (!old) return false;
+  alb_move_side_blocks(journal->job->registry, object->at, old, size);
   memset(object->at, 0, size);
   alb_init_object(object->type, object->at, tail_count < room ? tail_count : room);
   alb_note(journal, (alb_change){&kind, object->type, NULL, object->at, old, spare, .size = size});
