@@ -5,7 +5,7 @@ ONLY ?= $(UNIT_SUITES) $(call find,tests/spec,*_spec.lua)
 UNIT_SUPPORT := $(call objects,$(wildcard tests/unit/support/*.c))
 CMOCKA_INCLUDES := $(call system_includes,cmocka)
 
-.PHONY: test check test-programs sanitized-test-programs
+.PHONY: test check quick test-programs sanitized-test-programs
 
 test:
 	@$(MAKE) $(parallel) test-programs sanitized-test-programs
@@ -14,6 +14,9 @@ test:
 check:
 	@$(MAKE) $(parallel) test-programs
 	@JOBS=$(JOBS) tests/run $(BUILD) -- $(ONLY)
+
+quick:
+	@$(MAKE) check ONLY='$(filter-out $(shell grep ^tests/ tests/slow-suites),$(ONLY))'
 
 # tests/run and the specs learn from SANITIZERS.value how the build was made.
 test-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(ONLY))) $(if $(filter %.lua,$(ONLY)),all) \
