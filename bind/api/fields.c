@@ -73,7 +73,7 @@ static void push_description(lua_State *L, context *ctx, const alb_field *field)
 void alb_push_fields(lua_State *L, context *ctx, const alb_type *type) {
   const alb_field *field;
   lua_newtable(L);
-  for (size_t i = 0; type->fields && (field = alb_visible_field(type, i)); i++) {
+  for (size_t i = 0; type->fields && (field = alb_flat_field(type, i)); i++) {
     if (!alb_shows_field(ctx, field)) continue;
     push_description(L, ctx, field);
     append_to_list(L);

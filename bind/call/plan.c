@@ -147,7 +147,7 @@ static const alb_field *userdata_field(const alb_type *signature, const alb_type
   bool needed = false;
   for (size_t i = 0; i < signature->count; i++)
     needed |= alb_has(&signature->fields[i], ALB_WORD_USERDATA);
-  for (size_t i = 0; needed && (field = alb_visible_field(record, i)); i++) {
+  for (size_t i = 0; needed && (field = alb_flat_field(record, i)); i++) {
     if (alb_has(field, ALB_WORD_USERDATA)) return field;
     if (!alb_points_to(field->type, ALB_KIND_VOID)) continue;
     found = field;

@@ -23,13 +23,9 @@ static fill_round round_of(const alb_field *field) {
   return field->roles & ALB_ROLE_TAG ? ROUND_TAGS : ROUND_FIELDS;
 }
 
-static bool overlap(const alb_field *a, const alb_field *b) {
-  return alb_first_bit(a) < alb_end_bit(b) && alb_first_bit(b) < alb_end_bit(a);
-}
-
 static bool overlaps_earlier(const filler *fill, const alb_field *field) {
   for (size_t i = 0; i < fill->overlapping_count; i++)
-    if (overlap(field, fill->overlapping[i])) return true;
+    if (alb_fields_overlap(field, fill->overlapping[i])) return true;
   return false;
 }
 
@@ -68,7 +64,7 @@ static void fill_field(filler *fill, const alb_field *field, fill_round now) {
 /* As in C, a list gives only the first member of a union. */
 static const alb_field *next_positional(const alb_type *type, size_t *index, size_t *end) {
   const alb_field *field;
-  do field = alb_visible_field(type, (*index)++);
+  do field = alb_flat_field(type, (*index)++);
   while (field && (field->roles & ALB_ROLE_OVERLAPS) && alb_first_bit(field) < *end);
   if (field) *end = alb_end_bit(field);
   return field;
@@ -136,7 +132,7 @@ static void fill_named(filler *fill, klass *class, fill_round now) {
 static void check_shared_lengths(const filler *fill) {
   const alb_field *field;
   if (!(fill->where->type->traits & ALB_TRAIT_POINTER)) return;
-  for (size_t i = 0; (field = alb_visible_field(fill->where->type, i)); i++) {
+  for (size_t i = 0; (field = alb_flat_field(fill->where->type, i)); i++) {
     const alb_field *length = field->length;
     if (!length || !(length->roles & ALB_ROLE_SHARED_LENGTH) || is_named_in_table(fill, field))
       continue;
@@ -173,7 +169,7 @@ size_t alb_entry_count(lua_State *L, int table) {
   return count;
 }
 
-static size_t list_length(lua_State *L, const context *ctx, int table, const error_path *where) {
+size_t alb_list_length(lua_State *L, const context *ctx, int table, const error_path *where) {
   size_t count = lua_rawlen(L, table);
   alb_charge(L, ctx, count);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
@@ -206,7 +202,7 @@ void alb_fill(lua_State *L, object_offset at, int table, const error_path *where
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;
   }
-  size_t count = list_length(L, context_at(L, at), table, where);
+  size_t count = alb_list_length(L, context_at(L, at), table, where);
   if (count > type->count)
     alb_raise_at(L, where, "expected at most %zu elements, got %zu", type->count, count);
   fill_elements(L, at, table, (shape){type->target, count, true}, where);
@@ -272,7 +268,8 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
   if (!is_text && !lua_istable(L, from) && !(source && is_array(source) && !is_map(source)))
     alb_raise_expected(L, where, element->kind == ALB_KIND_CHAR ? "string" : "a table or an array",
                        from);
-  shape of = {element, lua_istable(L, from) ? list_length(L, ctx, from, where) : length_of(L, from),
+  shape of = {element,
+              lua_istable(L, from) ? alb_list_length(L, ctx, from, where) : length_of(L, from),
               true};
   object *array = alb_new_value(L, ctx, of);
   alb_start_value(L, array);

@@ -5,7 +5,7 @@
 #include "bind/object/frame.h"
 #include "bind/object/policy.h"
 #include "bind/object/view.h"
-#include "reflect/object/number.h"
+#include "reflect/object/list.h"
 
 /* Room for any scalar or pointer. */
 typedef union cell {
@@ -113,9 +113,9 @@ void alb_store_member(lua_State *L, target record, const alb_field *via, int val
 
 void alb_assign_field(lua_State *L, int record, const alb_field *field, int value);
 
-/* tag.c */
-void alb_write_tag(lua_State *L, const context *ctx, const error_path *where, char *at,
-                   int64_t value);
+/* ---- tag.c ---- */
+
+void alb_store_tag(lua_State *L, context *ctx, const error_path *where, char *at, int64_t value);
 
 /* ---- construct.c ---- */
 
@@ -123,6 +123,8 @@ void alb_write_tag(lua_State *L, const context *ctx, const error_path *where, ch
 void alb_fill(lua_State *L, object_offset at, int table, const error_path *where);
 size_t alb_positional_count(const alb_type *type); /* the values in a full list for a struct */
 size_t alb_entry_count(lua_State *L, int table);
+size_t alb_list_length(lua_State *L, const context *ctx, int table,
+                       const error_path *where); /* refuses other keys */
 
 /* Pushes a new value of the path's type, set from the `count` Lua values from `first`. */
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where);
@@ -142,21 +144,30 @@ const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_
 /* ---- sequence.c ---- */
 
 void alb_store_sequence(lua_State *L, target to, int value, const error_path *where);
-bool alb_can_resize(const object *array);
+
+/* ---- resize.c ---- */
+
+bool alb_can_resize(const object *array, bool growing);
 void alb_resize(lua_State *L, int array, size_t count);
 void alb_append(lua_State *L, int array, int value, const error_path *where);
-void alb_require_movable(lua_State *L, object *sequence); /* before its elements move */
 
-/* Where a user's container has its elements; no count unless they are evenly spaced. */
-typedef struct element_layout {
-  uintptr_t first, stride;
-  size_t count;
-} element_layout;
+/* An edit of a sequence or a map, which is final at once. Hooks may call back into Lua. */
+typedef struct list_edit {
+  alb_edit edit;
+  alb_cursor list;
+  object *sequence;
+  void *args[1];
+  alb_error error;
+} list_edit;
 
-/* When a script changes a container, these end the pointers that C gave into it. */
-element_layout alb_element_layout(object *container);
-void alb_end_pointers_into(const object *container, const void *element);
-void alb_end_pointers_if_moved(object *container, element_layout before);
+/* Raises if a C call in progress is using the elements. Allocate nothing between this and the edit.
+ */
+void alb_start_list_edit(lua_State *L, object *sequence, list_edit *out);
+
+void alb_enter_list_edit(struct frame *call, lua_State *L, list_edit *self);
+
+/* Whether a C call in progress is using any memory that the value owns. */
+bool alb_owns_memory_in_use(context *ctx, const alb_cursor *value);
 
 /* ---- callback.c ---- */
 

@@ -95,10 +95,10 @@ void alb_copy(lua_State *L, object_offset to, object_offset from, const error_pa
   const alb_type *type = where->type;
   alb_require_plain(L, ((object *)lua_touserdata(L, to.holder))->class->ctx, where);
   if (type->traits & ALB_TRAIT_LENGTH) alb_require_intact(L, from.holder, where);
-  if (type->traits & ALB_TRAIT_POINTER)
+  if ((type->traits & ALB_TRAIT_POINTER) && !type->operations)
     copy_with_links(L, to, from, (shape){type, 1, false}, where);
   else
-    memmove(alb_require_address(L, to), alb_require_address(L, from), type->size);
+    alb_copy_value(type, alb_require_address(L, to), alb_require_address(L, from));
 }
 
 void alb_relink(lua_State *L, int index) {

@@ -45,7 +45,7 @@ static bool descend_elements(lua_State *L, const alb_type *type, const void *add
 static bool descend_fields(lua_State *L, const alb_type *type, const void *address, int hops) {
   object *record = lua_touserdata(L, -1);
   const alb_field *field;
-  for (size_t i = 0; (field = alb_visible_field(record->class->type, i)); i++) {
+  for (size_t i = 0; (field = alb_flat_field(record->class->type, i)); i++) {
     const char *start = alb_resolve(record);
     if (!start) return false;
     bool is_sequence = is_sequence_field(field);

@@ -94,7 +94,7 @@ void alb_push_element(lua_State *L, int array, size_t index) {
 const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
   object *o = lua_touserdata(L, record);
   const alb_field *field;
-  while ((field = alb_visible_field(o->class->type, (*index)++))) {
+  while ((field = alb_flat_field(o->class->type, (*index)++))) {
     if (!alb_shows_field(o->class->ctx, field)) continue;
     bool is_pointer = field->type->kind == ALB_KIND_POINTER;
     bool masked = alb_field_path(o, field).masked;

@@ -6,7 +6,7 @@ static void store_scalar(lua_State *L, object_offset at, int value, const error_
   cell converted = alb_to_scalar(L, value, where);
   char *address = alb_require_address(L, at);
   if (where->field && (where->field->roles & ALB_ROLE_TAG))
-    alb_write_tag(L, context_at(L, at), where, address, converted.integer);
+    alb_store_tag(L, context_at(L, at), where, address, converted.integer);
   else
     alb_write_scalar(where, address, converted);
 }
@@ -51,10 +51,6 @@ static void carry_protected(lua_State *L, const alb_type *type, char *next, cons
   }
 }
 
-static bool is_tagged_union(const error_path *where) {
-  return where->field && where->field->tag && !alb_has(where->field, ALB_WORD_WHEN);
-}
-
 /* For a vector, `pos = {1, 2}` is far more often a mistake than a wish for z = 0. */
 static void refuse_short_vector(lua_State *L, int table, const error_path *where) {
   const alb_type *type = where->type;
@@ -68,7 +64,7 @@ static void refuse_short_vector(lua_State *L, int table, const error_path *where
 
 /* Fills a new value from the table, and copies that in. A tagged union needs its tag beside it. */
 static void replace_from_table(lua_State *L, object_offset at, int table, const error_path *where) {
-  const alb_field *field = is_tagged_union(where) ? where->field : NULL;
+  const alb_field *field = alb_tagged_union(where->field);
   object *scratch = alb_new_box(L, context_at(L, at), field ? field->owner : where->type);
   object_offset staged = {lua_gettop(L), field ? field->offset : 0};
   if (field) {
@@ -96,7 +92,7 @@ static bool has_type(object *o, const alb_type *type) {
 static void copy_from_object(lua_State *L, target to, int value, const error_path *where) {
   object *source = alb_to_object(L, value);
   if (!source || !has_type(source, where->type)) alb_raise_mismatch(L, where, where->type, value);
-  if (is_tagged_union(where))
+  if (alb_tagged_union(where->field))
     alb_raise_at(L, where, "a tagged union cannot be copied without its tag: set its member");
   alb_require_copyable(L, where);
   char *bytes = alb_resolve(source);
@@ -169,11 +165,10 @@ static bool has_variants(const alb_type *type) {
 /* Why a script cannot write the field, or NULL. C's `const` may be initialised, as in C. */
 static const char *refusal(const alb_field *field, bool fresh) {
   bool const_array = field->type->kind == ALB_KIND_ARRAY && field->type->target_const;
-  if (field->checks.readonly || ((field->is_const || const_array) && !fresh)) return "read-only";
-  if (field->roles & ALB_ROLE_LENGTH) return "read-only: it is the length of another field";
-  if (field->roles & ALB_ROLE_CAPACITY) return "read-only: it is the capacity of another field";
-  if (alb_has(field, ALB_WORD_OWNED) && !field->element)
-    return "read-only: C owns what it points to";
+  bool can_grow = field->element || (field->capacity && field->type->target->kind != ALB_KIND_CHAR);
+  if ((field->is_const || const_array) && !fresh) return "read-only";
+  if (alb_why_read_only(field)) return alb_why_read_only(field);
+  if (alb_owning(field) && !can_grow) return "read-only: C owns what it points to";
   if ((field->roles & ALB_ROLE_MASKS_POINTER) && !alb_has(field, ALB_WORD_WHEN) &&
       has_variants(field->owner))
     return "read-only: it lies over a tagged member's pointer";

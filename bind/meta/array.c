@@ -46,14 +46,15 @@ static int newindex_array(lua_State *L) {
   object *array = lua_touserdata(L, 1);
   if (is_map(array)) return alb_newindex_map(L);
   size_t count = alb_require_span(L, array).count, index = to_index(L);
-  bool resizes = alb_can_resize(array);
+  bool resizes = (index == count || lua_isnil(L, 3)) && alb_can_resize(array, !lua_isnil(L, 3));
   if (resizes && lua_isnil(L, 3) && (index == count || (!count && index == SIZE_MAX))) return 0;
   if (index > count || (index == count && !resizes)) bad_index(L, array, count);
   error_path where = alb_element_path(array, index);
-  alb_require_writable(L, array, &where);
+  bool removes = resizes && index + 1 == count && lua_isnil(L, 3);
+  (index == count || removes ? alb_require_mutable : alb_require_writable)(L, array, &where);
   if (index == count)
     alb_append(L, 1, 3, &where);
-  else if (resizes && index + 1 == count && lua_isnil(L, 3))
+  else if (removes)
     alb_resize(L, 1, index);
   else
     alb_store(L, (target){.at = {1, index * where.type->size}}, 3, &where);

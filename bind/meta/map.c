@@ -58,45 +58,41 @@ int alb_index_map(lua_State *L) {
   return 1;
 }
 
-/* A map may fill the gap with its last element. */
-static void take_out(lua_State *L, object *map, const cell *key) {
-  span elements = alb_require_span(L, map);
-  element_layout before = alb_element_layout(map);
-  const char *last = alb_element(map, elements, elements.count - 1);
-  alb_end_pointers_into(map, find(L, map, key));
-  container_of(L, map)->remove(elements.start, extension(map)->element->size, key);
-  if (before.count) alb_end_pointers_into(map, last);
-  alb_end_pointers_if_moved(map, before);
-}
-
 static void remove_entry(lua_State *L, object *map, const cell *key, const error_path *where) {
-  const alb_type *element = extension(map)->element;
+  context *ctx = map->class->ctx;
   if (!find(L, map, key)) return;
   if (!container_of(L, map)->remove) alb_raise_at(L, where, "scripts cannot remove its entries");
-  alb_require_movable(L, map);
   object *entry = push_entry(L, map, key);
-  alb_run_finalize(element, alb_require(L, entry));
-  if (find(L, map, key)) take_out(L, map, key);
+  list_edit self;
+  alb_start_list_edit(L, map, &self);
+  alb_cursor value = alb_element_cursor(&self.list, where->type, alb_require(L, entry));
+  if (alb_frame(ctx) && alb_owns_memory_in_use(ctx, &value))
+    alb_raise_at(L, where, "cannot remove it: a C call in progress is using what it owns");
+  frame call;
+  alb_enter_list_edit(&call, L, &self);
+  alb_remove_entry(&self.edit, &self.list, key);
+  alb_leave(&call, ctx);
   entry->flags |= FLAG_DEAD;
   alb_unpin(L, lua_gettop(L));
+  alb_check_callbacks(&call, ctx);
 }
 
 static void insert_entry(lua_State *L, object *map, const cell *key, const error_path *where) {
   const alb_type *element = extension(map)->element;
   if (!container_of(L, map)->insert) alb_raise_at(L, where, "scripts cannot add entries to it");
-  alb_require_movable(L, map);
   size_t entry = element->size + sizeof *key, size = alb_require_span(L, map).count * entry;
   alb_claim_growth(L, map->class->ctx, size, size + entry + lua_rawlen(L, 2));
   alb_require_copyable(L, where);
   alb_construct_from(L, map->class->ctx, 3, where);
   object_offset staged = {lua_gettop(L), 0};
   push_entry(L, map, key);
-  void *value = find(L, map, key); /* a finalizer may have made it meanwhile */
-  element_layout before = alb_element_layout(map);
-  if (!value) value = container_of(L, map)->insert(alb_resolve(map), element->size, key);
-  if (!value) alb_raise_at(L, where, "it could not take another entry");
-  memset(value, 0, element->size);
-  alb_end_pointers_if_moved(map, before);
+  list_edit self;
+  alb_start_list_edit(L, map, &self);
+  if (!find(L, map, key)) { /* A finalizer may have made the entry meanwhile. */
+    char *value = alb_add_entry(&self.edit, &self.list, key);
+    if (!value) alb_raise_at(L, where, "%s", self.error.message);
+    if (element->operations) alb_construct_values(element, value, 1); /* Copying assigns to it. */
+  }
   alb_copy(L, (object_offset){lua_gettop(L), 0}, staged, where);
 }
 
@@ -106,7 +102,7 @@ int alb_newindex_map(lua_State *L) {
   cell key = to_key(L, map);
   where.key = lua_type(L, 2) == LUA_TSTRING ? lua_pushfstring(L, "\"%s\"", lua_tostring(L, 2))
                                             : luaL_tolstring(L, 2, NULL);
-  alb_require_writable(L, map, &where);
+  (lua_isnil(L, 3) ? alb_require_mutable : alb_require_writable)(L, map, &where);
   if (lua_isnil(L, 3)) {
     remove_entry(L, map, &key, &where);
   } else if (!find(L, map, &key)) {

@@ -16,20 +16,6 @@ size_t alb_field_position(const alb_field *field) {
   return field_total(field->owner->base) + (size_t)(field - field->owner->fields);
 }
 
-/* Takes the fields that it passes off `index`. */
-static const alb_field *visible_field(const alb_type *type, size_t *index) {
-  const alb_field *inherited = type->base ? visible_field(type->base, index) : NULL;
-  if (inherited) return inherited;
-  size_t first = type->base != NULL;
-  if (first + *index < type->count) return &type->fields[first + *index];
-  *index -= type->count - first;
-  return NULL;
-}
-
-const alb_field *alb_visible_field(const alb_type *type, size_t index) {
-  return visible_field(type, &index);
-}
-
 static void lay_out_views(klass *class) {
   int views = 0;
   for (const alb_type *type = class->type; type; type = type->base) {

@@ -46,24 +46,24 @@ void alb_raise_untagged(lua_State *L, const error_path *where) {
                "tag(...) and when(...)");
 }
 
-void alb_require_writable(lua_State *L, const object *o, const error_path *where) {
+void alb_require_mutable(lua_State *L, const object *o, const error_path *where) {
   char name[ALB_SPELLING_SIZE];
   if ((o->flags & FLAGS_CONST) == FLAG_READONLY)
     alb_raise_at(L, where, "read-only, as part of a readonly field");
   if (o->flags & FLAG_READONLY)
     alb_raise_at(L, where, "read-only, as part of a %s", alb_object_name(o, name));
-  const alb_field *via = is_array(o) ? via_of(o) : NULL;
-  if (via && alb_has(via, ALB_WORD_OWNED) && where->type->kind == ALB_KIND_POINTER)
+}
+
+void alb_require_writable(lua_State *L, const object *o, const error_path *where) {
+  alb_require_mutable(L, o, where);
+  if (is_array(o) && holds_owned_pointers(o))
     alb_raise_at(L, where, "read-only: C owns what it points to");
 }
 
 void alb_require_copyable(lua_State *L, const error_path *where) {
-  unsigned traits = where->type->traits;
+  const char *reason = alb_why_uncopyable(where->type);
   char name[ALB_SPELLING_SIZE];
-  if (traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE))
+  if (reason)
     alb_raise_at(L, where, "a %s cannot be copied or replaced whole: it %s",
-                 alb_spell(where->type, false, false, name),
-                 traits & ALB_TRAIT_FINALIZE ? "has a finalizer"
-                 : traits & ALB_TRAIT_OWNS   ? "owns memory"
-                                             : "has a flexible array member");
+                 alb_spell(where->type, false, false, name), reason);
 }

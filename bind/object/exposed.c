@@ -3,6 +3,16 @@
    never leave Lua pay for none of this. */
 #include "bind/object/object.h"
 
+typedef struct exposed_block {
+  alb_watch watch; /* its key is the value */
+  bool frees_owned;
+} exposed_block;
+
+static exposed_block *block_of(const object *value) {
+  alb_watch *blocks = value->class->ctx->registry->blocks;
+  return (exposed_block *)alb_watch_find(blocks, (uintptr_t)value->address, 0, (uintptr_t)value);
+}
+
 static size_t block_size(const object *value) {
   size_t size = alb_size(value);
   return size ? size : 1;
@@ -18,6 +28,7 @@ static void unexpose_block(alb_watch *block) {
 
 static int collect_block(lua_State *L) {
   alb_watch *block = lua_touserdata(L, 1);
+  if (block->linked && ((exposed_block *)block)->frees_owned) alb_collect((object *)block->key);
   if (block->linked) unexpose_block(block);
   return 0;
 }
@@ -44,7 +55,7 @@ static void attach_block(lua_State *L, const object *value) {
 static void list_block(lua_State *L, object *value) {
   context *ctx = value->class->ctx;
   alb_table_set(L, ctx, TABLE_OBJECTS, value);
-  alb_watch *block = alb_new_collected(L, ctx, sizeof *block, 1, TABLE_BLOCK_META);
+  alb_watch *block = alb_new_collected(L, ctx, sizeof(exposed_block), 1, TABLE_BLOCK_META);
   if ((value->flags & FLAG_UNSEEN) && value->address) { /* a finalizer may have changed either */
     lua_pushvalue(L, -2);
     attach_block(L, value);
@@ -69,9 +80,19 @@ void alb_expose(lua_State *L, int index) {
 }
 
 void alb_unexpose(object *value) {
-  alb_watch *blocks = value->class->ctx->registry->blocks;
-  alb_watch *block = alb_watch_find(blocks, (uintptr_t)value->address, 0, (uintptr_t)value);
-  if (block) unexpose_block(block);
+  exposed_block *block = block_of(value);
+  if (block) unexpose_block(&block->watch);
+}
+
+void alb_note_owned_memory(const object *o) {
+  while (is_view(o)) o = parent_of(o);
+  exposed_block *block = o->kind == KIND_VALUE ? block_of(o) : NULL;
+  if (block) block->frees_owned = true;
+}
+
+bool alb_frees_owned_memory(const object *value) {
+  const exposed_block *block = block_of(value);
+  return block && block->frees_owned;
 }
 
 size_t alb_room_at(const context *ctx, const void *address) {

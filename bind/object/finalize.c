@@ -2,6 +2,7 @@
 #include "albedo/serial.h"
 #include "bind/object/frame.h"
 #include "bind/object/link.h"
+#include "reflect/object/release.h"
 
 static void end_value(object *value) {
   alb_cool(value);
@@ -25,7 +26,12 @@ void alb_end_object(object *o, const void *address) {
 
 static void finalize_value(object *value) {
   shape of = alb_shape(value);
-  for (size_t i = of.count; i--;) alb_run_finalize(of.type, value->address + i * of.type->size);
+  if ((of.type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE)) && alb_frees_owned_memory(value)) {
+    alb_release_values(value->class->ctx->registry, of.type, value->address, of.count);
+    memset(value->address, 0, alb_size(value)); /* A finalizer may still hold a view of it. */
+  } else {
+    alb_finalize_values(of.type, value->address, of.count);
+  }
   end_value(value);
 }
 
@@ -71,7 +77,8 @@ void alb_finalize_now(lua_State *L, object *o) {
 }
 
 /* Another finalizer may still hold a plain value, which then stays usable. */
-static void release(object *o) {
+void alb_collect(object *o) {
+  if (o->kind == KIND_VALUE && alb_frees_owned_memory(o)) o->flags |= FLAG_FINALIZABLE;
   alb_finalize(o);
   if (o->kind == KIND_VALUE) {
     alb_unexpose(o);
@@ -83,7 +90,7 @@ static void release(object *o) {
 }
 
 int alb_collect_object(lua_State *L) {
-  release(lua_touserdata(L, 1));
+  alb_collect(lua_touserdata(L, 1));
   return 0;
 }
 
@@ -94,14 +101,14 @@ int alb_close_object(lua_State *L) {
 
 static bool close_reference(context *ctx, alb_watch *watch) {
   object *o = alb_watched_object(ctx, watch);
-  if (o) release(o);
+  if (o) alb_collect(o);
   return o;
 }
 
 static bool close_block(context *ctx, alb_watch *block) {
   object *value = (object *)block->key;
   if (value->class->ctx != ctx) return false;
-  release(value);
+  alb_collect(value);
   return true;
 }
 

@@ -72,7 +72,7 @@ void alb_start_value(lua_State *L, object *value) {
   if (traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE)) alb_expose(L, lua_gettop(L));
   frame call;
   alb_enter(&call, L, value->class->ctx, NULL, NULL);
-  for (size_t i = 0; i < of.count; i++) alb_run_init(of.type, value->address + i * of.type->size);
+  alb_init_values(of.type, value->address, of.count);
   alb_leave(&call, value->class->ctx);
   alb_make_finalizable(L, -1);
   alb_check_callbacks(&call, value->class->ctx);

@@ -3,6 +3,8 @@
 #define ALBEDO_BIND_OBJECT_OBJECT_H
 
 #include "bind/object/errors.h"
+#include "reflect/object/field.h"
+#include "reflect/object/value.h"
 
 typedef enum object_kind {
   KIND_VALUE,     /* Lua owns its bytes, which follow the header */
@@ -144,6 +146,11 @@ static inline const alb_field *via_of(const object *o) {
 
 static inline bool is_map(const object *o) { return o->kind == KIND_SEQUENCE && via_of(o)->key; }
 
+static inline bool holds_owned_pointers(const object *array) {
+  return via_of(array) && alb_owning(via_of(array)) &&
+         extension(array)->element->kind == ALB_KIND_POINTER;
+}
+
 static inline bool is_sequence_field(const alb_field *field) {
   return field->attributes.words & (ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_CONTAINER));
 }
@@ -253,14 +260,6 @@ size_t alb_flexible_capacity(const extended *sequence);
    count as if its elements were contiguous. */
 char *alb_locate(object *holder, size_t offset);
 
-/* The tag that says whether `field` may be used, or NULL. `via` is the field that holds its struct
-   or union. `tag_offset` receives the tag's offset from that struct. */
-const alb_field *alb_guarding_tag(const alb_field *field, const alb_field *via,
-                                  ptrdiff_t *tag_offset);
-bool alb_masks(const alb_field *field,
-               const alb_field *via); /* it overlaps a pointer, and has no tag */
-bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner);
-
 /* ---- class.c ---- */
 
 klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type);
@@ -270,8 +269,6 @@ void alb_retire_classes(lua_State *L, context *ctx);
 klass *alb_new_successor(lua_State *L, const alb_type *next);
 void alb_lay_out_class(klass *class); /* for its type as it is now */
 
-/* The fields that scripts see, in order: a base's in place of the base. NULL past the end. */
-const alb_field *alb_visible_field(const alb_type *type, size_t index);
 size_t alb_field_position(const alb_field *field); /* its index in `view_values` */
 
 /* ---- hot.c ---- */
@@ -351,6 +348,11 @@ void alb_expose(lua_State *L, int index);
 void alb_unexpose(object *value);
 void alb_open_blocks(lua_State *L, context *ctx);
 
+/* A script has put memory in the `owned` fields of this exposed object, or of a part of it. If the
+   object is a value, all that it owns is now freed when it ends. */
+void alb_note_owned_memory(const object *o);
+bool alb_frees_owned_memory(const object *value);
+
 /* The bytes, from `address` to the end of the Lua value that it points into; 0 for any other. */
 size_t alb_room_at(const context *ctx, const void *address);
 
@@ -363,6 +365,7 @@ object *alb_push_block(lua_State *L, context *ctx, const void *address);
 void alb_finalize(object *o);
 void alb_finalize_now(lua_State *L, object *o); /* for a script; it may raise */
 void alb_end_object(object *o, const void *address);
+void alb_collect(object *o); /* once nothing reaches it */
 int alb_collect_object(lua_State *L);
 int alb_close_object(lua_State *L);
 void alb_close_objects(context *ctx); /* ends all that are left when the state closes */

@@ -1,29 +1,6 @@
 /* Finds where an object is now, and what an array holds now. */
 #include "bind/object/object.h"
 
-const alb_field *alb_guarding_tag(const alb_field *field, const alb_field *via,
-                                  ptrdiff_t *tag_offset) {
-  if (!alb_has(field, ALB_WORD_WHEN)) return NULL;
-  if (field->tag) {
-    *tag_offset = (ptrdiff_t)field->tag->offset;
-    return field->tag;
-  }
-  if (!via || !via->tag || via->type != field->owner || alb_has(via, ALB_WORD_WHEN)) return NULL;
-  *tag_offset = (ptrdiff_t)via->tag->offset - (ptrdiff_t)via->offset;
-  return via->tag;
-}
-
-bool alb_masks(const alb_field *field, const alb_field *via) {
-  ptrdiff_t tag_offset = 0;
-  return (field->roles & ALB_ROLE_MASKS_POINTER) && !alb_guarding_tag(field, via, &tag_offset);
-}
-
-bool alb_is_active(const alb_field *field, const alb_field *via, const char *owner) {
-  ptrdiff_t tag_offset = 0;
-  const alb_field *tag = alb_guarding_tag(field, via, &tag_offset);
-  return !tag || alb_member_is_active(field, tag, alb_load_field(tag, owner + tag_offset));
-}
-
 static char *resolve_field(const extended *view, bool guarded) {
   char *parent = alb_resolve(view->parent);
   if (!parent) return NULL;
@@ -92,19 +69,11 @@ size_t alb_flexible_capacity(const extended *sequence) {
 }
 
 static span counted_span(const extended *sequence, char *at) {
-  const alb_field *field = sequence->via, *length = field->length;
-  int64_t count =
-      length ? alb_load_field(length, at - field->offset + length->offset) : field->value;
-  span elements = {at, count > 0 ? (size_t)count : 0};
-  size_t capacity = field->type->count;
-  if (field->type->kind == ALB_KIND_POINTER) {
-    elements.start = alb_load_pointer(at);
-    capacity = elements.start ? SIZE_MAX : 0;
-  } else if (!capacity) {
-    capacity = alb_flexible_capacity(sequence);
-  }
-  if (elements.count > capacity) elements.count = capacity;
-  return elements;
+  const alb_type *type = sequence->via->type;
+  size_t count = alb_length_in_use(sequence->via, at);
+  if (type->kind == ALB_KIND_POINTER) return (span){alb_load_pointer(at), count};
+  size_t room = type->count ? count : alb_flexible_capacity(sequence);
+  return (span){at, count < room ? count : room};
 }
 
 bool alb_span(object *array, span *out) {

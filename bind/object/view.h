@@ -38,6 +38,8 @@ error_path alb_inner_path(lua_State *L, const error_path *outer, const alb_type 
 void alb_require_active(lua_State *L, const error_path *where, const alb_field *via,
                         const char *owner);
 _Noreturn void alb_raise_untagged(lua_State *L, const error_path *where);
+void alb_require_mutable(lua_State *L, const object *o,
+                         const error_path *where); /* it is not const */
 void alb_require_writable(lua_State *L, const object *o, const error_path *where);
 void alb_require_copyable(lua_State *L, const error_path *where);
 

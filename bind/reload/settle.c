@@ -23,7 +23,7 @@ static void inherit_flags(object *o, const alb_field *field) {
 
 static const alb_field *field_at(const alb_type *record, size_t offset, const alb_type *type) {
   const alb_field *field;
-  for (size_t i = 0; (field = alb_visible_field(record, i)); i++)
+  for (size_t i = 0; (field = alb_flat_field(record, i)); i++)
     if (field->offset == offset && field->type == type) return field;
   return NULL;
 }

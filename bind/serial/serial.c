@@ -246,7 +246,7 @@ static void add_size(void *total, char *start, size_t size) {
 /* The collector sees only a small userdata, and would let loaded worlds pile up. */
 static void tell_collector(lua_State *L, const transfer *self, const alb_type *type) {
   size_t size = type->size;
-  alb_survey(self->ctx->registry, (alb_value){type, self->made},
+  alb_survey(self->ctx->registry, &(alb_cursor){type, .at = self->made},
              &(alb_surveyor){add_size, NULL, &size});
   alb_pace_collector(L, self->ctx, size);
 }

@@ -64,6 +64,13 @@ void *alb_arena_array(alb_arena *arena, size_t count, size_t size) {
               size % alignof(max_align_t) ? alignof(void *) : alignof(max_align_t));
 }
 
+void *alb_arena_aligned(alb_arena *arena, size_t size, size_t align) {
+  size_t unit = align > alignof(void *) ? alignof(max_align_t) : alignof(void *);
+  size_t slack = align > unit ? align : 0;
+  char *block = alb_arena_array(arena, (size + slack + unit - 1) / unit + !size, unit);
+  return block && slack ? alb_align_up(block, align) : block;
+}
+
 char *alb_arena_text(alb_arena *arena, const char *text, size_t length) {
   char *copy = take(arena, length + 1, 1);
   return copy ? memcpy(copy, text, length) : NULL;

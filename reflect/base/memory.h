@@ -24,6 +24,11 @@ static inline char *alb_align_up(void *address, size_t align) {
   return (char *)address + (-(uintptr_t)address & (align - 1));
 }
 
+static inline bool alb_is_zero(const char *bytes, size_t size) {
+  while (size && !bytes[size - 1]) size--;
+  return !size;
+}
+
 /* Many small blocks that are freed together. */
 typedef struct alb_arena {
   const alb_memory *memory;
@@ -32,6 +37,7 @@ typedef struct alb_arena {
 
 /* Zeroed and aligned for any type of that size, or NULL. */
 void *alb_arena_array(alb_arena *arena, size_t count, size_t size);
+void *alb_arena_aligned(alb_arena *arena, size_t size, size_t align); /* zeroed too */
 char *alb_arena_text(alb_arena *arena, const char *text, size_t length);
 void alb_arena_absorb(alb_arena *arena, alb_arena *other);
 void alb_arena_free(alb_arena *arena);

@@ -1,5 +1,5 @@
 /* Which functions clients may call. They are kept by name, and judged anew at each use. */
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 #include "reflect/registry/annotations.h"
 
 static bool is_plain_value(const alb_type *type) {

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 #include "reflect/object/watch.h"
 
 enum { SWEEP_INTERVAL = 1 << 16 };
@@ -17,31 +17,31 @@ typedef struct alb_id {
   char *route;
   int64_t stamp; /* its own `id` field */
   bool stamped;
-  bool borrowed; /* as a spot is */
+  bool borrowed; /* as a node is */
   bool keyed;    /* it is a map's entry, so its key is part of what it is */
   bool used;     /* since the last sweep */
 } alb_id;
 
 static const alb_watcher id_watcher = {0};
 
-static bool may_dangle(const alb_spot *object) {
-  return object->step == ALB_STEP_POINTEE && !object->outer->owns;
+static bool may_dangle(const alb_node *object) {
+  return object->kind == ALB_NODE_POINTEE && !object->outer->value.owned;
 }
 
-static bool read_stamp(const alb_spot *object, int64_t *stamp) {
-  const alb_field *field = may_dangle(object) ? NULL : alb_find_field(object->type, "id");
+static bool read_stamp(const alb_node *object, int64_t *stamp) {
+  const alb_field *field = may_dangle(object) ? NULL : alb_find_field(object->value.type, "id");
   if (!field || !alb_is_integer(field->type) || !(field->checks.readonly || field->is_const) ||
       alb_field_sight(object, field) != ALB_SIGHT_SHOWN)
     return false;
-  *stamp = alb_load_field(field, object->address + field->offset);
+  *stamp = alb_load_field(field, object->value.at + field->offset);
   return true;
 }
 
-static bool is_at(const alb_watch *watch, const alb_spot *object) {
-  return watch->address == (uintptr_t)object->address && watch->type == object->type;
+static bool is_at(const alb_watch *watch, const alb_node *object) {
+  return watch->address == (uintptr_t)object->value.at && watch->type == object->value.type;
 }
 
-static bool is_object_of(const alb_id *id, const alb_spot *object) {
+static bool is_object_of(const alb_id *id, const alb_node *object) {
   int64_t stamp = 0;
   return is_at(&id->watch, object) &&
          (!id->stamped || !read_stamp(object, &stamp) || stamp == id->stamp);
@@ -85,9 +85,9 @@ void alb_forget_ids(alb_inspector *inspector) {
 
 /* ---- Giving ids ---- */
 
-static alb_id *known_id(alb_task *task, const alb_spot *object) {
+static alb_id *known_id(alb_task *task, const alb_node *object) {
   alb_watch *tree = task->registry->watches;
-  uintptr_t address = (uintptr_t)object->address;
+  uintptr_t address = (uintptr_t)object->value.at;
   for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
        watch = alb_watch_after(tree, watch))
     if (watch->watcher == &id_watcher && watch->key == (uintptr_t)task->inspector &&
@@ -96,16 +96,16 @@ static alb_id *known_id(alb_task *task, const alb_spot *object) {
   return NULL;
 }
 
-static alb_id *new_id(alb_task *task, const alb_spot *object) {
+static alb_id *new_id(alb_task *task, const alb_node *object) {
   const alb_memory *memory = &task->registry->memory;
   alb_list *ids = &task->inspector->ids;
   alb_id *id = alb_list_reserve(memory, ids, 1) ? alb_allocate(memory, sizeof *id) : NULL;
   if (!id) return NULL;
-  *id = (alb_id){.watch = {.address = (uintptr_t)object->address,
+  *id = (alb_id){.watch = {.address = (uintptr_t)object->value.at,
                            .key = (uintptr_t)task->inspector,
                            .watcher = &id_watcher,
-                           .type = object->type,
-                           .size = (uint32_t)object->type->size},
+                           .type = object->value.type,
+                           .size = (uint32_t)object->value.type->size},
                  .number = ++task->inspector->last_id,
                  .borrowed = true};
   alb_watch_insert(&task->registry->watches, &id->watch);
@@ -113,21 +113,21 @@ static alb_id *new_id(alb_task *task, const alb_spot *object) {
   return id;
 }
 
-static alb_spot *owner_of(const alb_spot *object) {
-  alb_spot *owner = object->outer;
-  while (owner && !alb_spot_is_object(owner)) owner = owner->outer;
+static alb_node *owner_of(const alb_node *object) {
+  alb_node *owner = object->outer;
+  while (owner && !alb_node_is_object(owner)) owner = owner->outer;
   return owner;
 }
 
-static bool is_entry(const alb_spot *object) {
-  return object->step == ALB_STEP_ELEMENT && alb_spot_is_map(object->outer);
+static bool is_entry(const alb_node *object) {
+  return object->kind == ALB_NODE_ELEMENT && alb_node_is_map(object->outer);
 }
 
 /* Not inlined: its buffer would be on the stack once for each owner. */
-static ALB_NOINLINE alb_id *note_route(alb_task *task, alb_spot *object, const alb_spot *owner) {
+static ALB_NOINLINE alb_id *note_route(alb_task *task, alb_node *object, const alb_node *owner) {
   const alb_memory *memory = &task->registry->memory;
   char buffer[ALB_MAX_PATH];
-  const char *route = alb_spot_path(object, owner, buffer);
+  const char *route = alb_node_path(object, owner, buffer);
   uint64_t owner_number = owner ? owner->id->number : 0;
   alb_id *id = known_id(task, object);
   bool same_route = id && id->route && id->owner == owner_number && strcmp(id->route, route) == 0;
@@ -153,17 +153,18 @@ static ALB_NOINLINE alb_id *note_route(alb_task *task, alb_spot *object, const a
 }
 
 /* A way that comes back to an object must not become its route. */
-static alb_spot *first_visit(alb_spot *object) {
-  alb_spot *first = object;
-  for (alb_spot *at = object->outer; at; at = at->outer)
-    if (at->address == object->address && at->type == object->type && alb_spot_is_object(at))
+static alb_node *first_visit(alb_node *object) {
+  alb_node *first = object;
+  for (alb_node *at = object->outer; at; at = at->outer)
+    if (at->value.at == object->value.at && at->value.type == object->value.type &&
+        alb_node_is_object(at))
       first = at;
   return first;
 }
 
-static alb_id *identify(alb_task *task, alb_spot *object) {
+static alb_id *identify(alb_task *task, alb_node *object) {
   if (object->id) return object->id;
-  alb_spot *first = first_visit(object), *owner = owner_of(object);
+  alb_node *first = first_visit(object), *owner = owner_of(object);
   if (first != object) return object->id = identify(task, first);
   if (owner && !identify(task, owner)) return NULL;
   alb_id *id = note_route(task, object, owner);
@@ -173,7 +174,7 @@ static alb_id *identify(alb_task *task, alb_spot *object) {
   return object->id = id;
 }
 
-const char *alb_spot_id(alb_task *task, alb_spot *object, char buffer[ALB_ID_SIZE]) {
+const char *alb_node_id(alb_task *task, alb_node *object, char buffer[ALB_ID_SIZE]) {
   const alb_id *id = identify(task, object);
   if (!id) {
     alb_task_lacks_memory(task);
@@ -202,18 +203,18 @@ static alb_id *living_id(const alb_inspector *inspector, uint64_t number) {
 typedef struct search {
   alb_walk walk;
   alb_id *id;
-  const alb_spot *start;
-  alb_spot *found;
+  const alb_node *start;
+  alb_node *found;
 } search;
 
-static alb_spot *keep_way(alb_task *task, alb_spot *at, const alb_spot *start) {
+static alb_node *keep_way(alb_task *task, alb_node *at, const alb_node *start) {
   if (at == start) return at;
-  alb_spot copy = *at;
+  alb_node copy = *at;
   if (at->outer && !(copy.outer = keep_way(task, at->outer, start))) return NULL;
-  return alb_spot_keep(task, copy);
+  return alb_node_keep(task, copy);
 }
 
-static bool try_object(alb_walk *walk, alb_spot *object, unsigned level) {
+static bool try_object(alb_walk *walk, alb_node *object, unsigned level) {
   (void)level;
   search *self = ALB_OUTER(search, walk, walk);
   if (!is_at(&self->id->watch, object) || (walk->owned_only && !object->outer)) return true;
@@ -221,15 +222,15 @@ static bool try_object(alb_walk *walk, alb_spot *object, unsigned level) {
   return false;
 }
 
-alb_spot *alb_find_object(alb_task *task, const alb_spot *object) {
-  alb_id wanted = {.watch = {.address = (uintptr_t)object->address, .type = object->type}};
+alb_node *alb_find_object(alb_task *task, const alb_node *object) {
+  alb_id wanted = {.watch = {.address = (uintptr_t)object->value.at, .type = object->value.type}};
   search self = {{.task = task, .visit = try_object}, .id = &wanted};
   alb_walk_objects(&self.walk, NULL);
   return self.found;
 }
 
 /* NULL with no fault if it is not there. */
-static alb_spot *search_for(alb_task *task, alb_id *id, alb_spot *start, bool owned_only) {
+static alb_node *search_for(alb_task *task, alb_id *id, alb_node *start, bool owned_only) {
   search self = {{.task = task, .visit = try_object, .owned_only = owned_only, .shallow = start},
                  .id = id,
                  .start = start};
@@ -246,13 +247,13 @@ static bool ran_out(const alb_task *task) {
 }
 
 /* Goes the way that is known, or else looks among the same owner's objects. */
-static alb_spot *retrace(alb_task *task, alb_id *id, unsigned depth) {
+static alb_node *retrace(alb_task *task, alb_id *id, unsigned depth) {
   if (!id || depth > ALB_MAX_STEPS / 2) return NULL;
   id->used = true;
-  alb_spot *owner =
+  alb_node *owner =
       id->owner ? retrace(task, living_id(task->inspector, id->owner), depth + 1) : NULL;
   if (id->owner && !owner) return NULL;
-  alb_spot *object = alb_follow_path(task, owner, id->route);
+  alb_node *object = alb_follow_path(task, owner, id->route);
   if (object) object = alb_dereference(task, object);
   if (object && is_object_of(id, object)) {
     object->id = id;
@@ -263,22 +264,22 @@ static alb_spot *retrace(alb_task *task, alb_id *id, unsigned depth) {
   return owner ? search_for(task, id, owner, false) : NULL;
 }
 
-bool alb_spot_is_alive(alb_task *task, const alb_spot *object) {
-  if (!may_dangle(object) || alb_created_type(task->registry, object->address)) return true;
-  if (alb_watch_containing(task->registry->blocks, (uintptr_t)object->address)) return true;
+bool alb_node_is_alive(alb_task *task, const alb_node *object) {
+  if (!may_dangle(object) || alb_created_type(task->registry, object->value.at)) return true;
+  if (alb_watch_containing(task->registry->blocks, (uintptr_t)object->value.at)) return true;
   alb_id *id = known_id(task, object);
   bool found = id && !id->borrowed && retrace(task, id, 0) && !id->borrowed;
   task->fault = ALB_FAULT_NONE;
   return found;
 }
 
-alb_spot *alb_find_id(alb_task *task, uint64_t number, bool by_owners) {
+alb_node *alb_find_id(alb_task *task, uint64_t number, bool by_owners) {
   alb_id *id = living_id(task->inspector, number);
-  alb_spot *object = retrace(task, id, 0);
+  alb_node *object = retrace(task, id, 0);
   if (!object && id && id->watch.linked && !ran_out(task))
     object = search_for(task, id, NULL, false);
   if (object && by_owners && (object->borrowed || !object->outer)) {
-    alb_spot *owned = search_for(task, id, NULL, true);
+    alb_node *owned = search_for(task, id, NULL, true);
     if (owned || task->fault) return owned;
   }
   if (object || task->fault) return object;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "reflect/inspect/control.h"
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 #include "reflect/object/watch.h"
 #include "reflect/os/socket.h"
 

@@ -1,108 +1,85 @@
-/* Spells the way to a spot as a path, for replies, for ids and for errors. */
+/* Spells the way to a node as a path, for replies, for ids and for errors. */
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
+#include "reflect/object/path.h"
 
 enum { SHOWN_PATH = 400 }; /* of a message: the rest says what is wrong */
 
-typedef struct trail {
-  char *text;
-  size_t length;
-} trail;
-
-static void add_bytes(trail *self, const char *bytes, size_t count) {
-  size_t room = ALB_MAX_PATH - 1 - self->length;
-  if (count > room) count = room;
-  memcpy(self->text + self->length, bytes, count);
-  self->length += count;
+/* The text of a key that is no string. */
+static size_t show_key(const alb_type *type, const void *key, char text[ALB_DECIMAL_SIZE]) {
+  alb_text out = {.limit = ALB_DECIMAL_SIZE - 1, .bytes = text, .capacity = ALB_DECIMAL_SIZE};
+  alb_type number = {.kind = type->is_signed ? ALB_KIND_INT : ALB_KIND_UINT,
+                     .size = type->size,
+                     .is_signed = type->is_signed};
+  alb_json_write_scalar(&out, type->kind == ALB_KIND_ENUM ? &number : type, NULL, key);
+  return out.length;
 }
 
-static void add(trail *self, const char *text) { add_bytes(self, text, strlen(text)); }
-
-static void add_quoted(trail *self, const char *text) {
-  add(self, "\"");
-  for (; *text && self->length < ALB_MAX_PATH - 1; text++) {
-    char escape[8];
-    if (*text == '"' || *text == '\\') add(self, "\\");
-    if ((unsigned char)*text >= ' ')
-      add_bytes(self, text, 1);
-    else if (snprintf(escape, sizeof escape, "\\u%04x", *text) > 0)
-      add(self, escape);
-  }
-  add(self, "\"");
-}
-
-static void add_number(trail *self, alb_number number, size_t size) {
-  char digits[ALB_DECIMAL_SIZE];
-  if (number.kind != ALB_NUMBER_REAL)
-    add_bytes(self, digits, alb_show_integer(number, digits));
-  else if (number.real - number.real != 0)
-    add_quoted(self, number.real > 0 ? "inf" : number.real < 0 ? "-inf" : "nan");
-  else
-    add_bytes(self, digits, alb_show_real(number.real, size, digits));
-}
-
-static void add_key(trail *self, const alb_type *type, const void *key) {
+static alb_step step_to_key(const alb_type *type, const void *key, char text[ALB_DECIMAL_SIZE]) {
   const alb_field *named = type->kind == ALB_KIND_ENUM && !type->is_flags
                                ? alb_enumerator(type, alb_load_integer(type, key))
                                : NULL;
-  if (named)
-    add_quoted(self, named->name);
-  else if (type->kind == ALB_KIND_POINTER)
-    add_quoted(self, alb_load_pointer(key) ? alb_load_pointer(key) : "");
-  else if (type->kind == ALB_KIND_BOOL)
-    add(self, alb_load_integer(type, key) ? "true" : "false");
-  else
-    add_number(self, alb_read_number(type, NULL, key), type->size);
+  if (!named && type->kind != ALB_KIND_POINTER)
+    return (alb_step){.name = text, .index = show_key(type, key, text), .kind = ALB_STEP_LITERAL};
+  const char *name = named ? named->name : alb_load_pointer(key);
+  return (alb_step){
+      .name = name ? name : "", .index = name ? strlen(name) : 0, .kind = ALB_STEP_KEY};
 }
 
-static void add_step(trail *self, const alb_spot *at) {
-  if (at->step == ALB_STEP_POINTEE) return;
-  if (at->step == ALB_STEP_FIELD) {
-    add(self, ".");
-    add(self, at->field->name);
-    return;
+static ALB_NOINLINE void write_step(alb_text *out, const alb_node *at) {
+  char text[ALB_DECIMAL_SIZE];
+  alb_step step = {.index = at->index, .kind = ALB_STEP_INDEX};
+  if (at->kind == ALB_NODE_FIELD) {
+    alb_text_put(out, "."); /* A path from an owner starts with one too. */
+    step = (alb_step){.name = at->value.field->name, .kind = ALB_STEP_FIELD};
+  } else if (at->kind == ALB_NODE_ROOT) {
+    bool is_name = at->loose || !at->root[alb_name_length(at->root)];
+    step = (alb_step){.name = at->root,
+                      .index = strlen(at->root),
+                      .kind = is_name ? ALB_STEP_FIELD : ALB_STEP_KEY};
+  } else if (alb_node_is_map(at->outer)) {
+    step = step_to_key(at->outer->value.field->key, alb_node_key(at), text);
   }
-  if (at->step == ALB_STEP_ROOT && (at->loose || !at->root[alb_name_length(at->root)])) {
-    add(self, at->root);
-    return;
-  }
-  add(self, "[");
-  if (at->step == ALB_STEP_ROOT)
-    add_quoted(self, at->root);
-  else if (alb_spot_is_map(at->outer))
-    add_key(self, at->outer->field->key, alb_spot_key(at));
-  else
-    add_number(self, alb_unsigned(at->index), 0);
-  add(self, "]");
+  alb_write_path(out, &step, ALB_PATH_JSON);
 }
 
-static void add_steps(trail *self, const alb_spot *at, const alb_spot *from) {
+static void write_steps(alb_text *out, const alb_node *at, const alb_node *from) {
   if (at == from) return;
-  add_steps(self, at->outer, from);
-  add_step(self, at);
+  write_steps(out, at->outer, from);
+  if (at->kind != ALB_NODE_POINTEE) write_step(out, at);
 }
 
-const char *alb_spot_path(const alb_spot *at, const alb_spot *from, char buffer[ALB_MAX_PATH]) {
-  trail self = {buffer, 0};
-  add_steps(&self, at, from);
-  buffer[self.length] = '\0';
+/* The text's limit keeps it from ever growing out of the buffer. */
+const char *alb_node_path(const alb_node *at, const alb_node *from, char buffer[ALB_MAX_PATH]) {
+  *buffer = '\0';
+  write_steps(&(alb_text){.limit = ALB_MAX_PATH - 1, .bytes = buffer, .capacity = ALB_MAX_PATH}, at,
+              from);
   return buffer;
 }
 
-bool alb_spot_fail(alb_task *task, const alb_spot *at, alb_fault fault, const char *format, ...) {
+bool alb_node_fail(alb_task *task, const alb_node *at, alb_fault fault, const char *format, ...) {
   char buffer[ALB_MAX_PATH], cause[sizeof task->message - SHOWN_PATH - 8];
   va_list arguments;
   va_start(arguments, format);
   (void)vsnprintf(cause, sizeof cause, format, arguments);
   va_end(arguments);
-  const char *path = alb_spot_path(at, NULL, buffer);
+  const char *path = alb_node_path(at, NULL, buffer);
   size_t cut = strlen(path) > SHOWN_PATH ? strlen(path) - SHOWN_PATH : 0;
   return alb_task_fail(task, fault, "%s%s: %s", cut ? "..." : "", path + cut, cause);
 }
 
-bool alb_require_sight(alb_task *task, alb_spot *record, const alb_field *field) {
+alb_edit alb_task_edit(alb_task *task) {
+  return (alb_edit){task->registry, &task->error, .arena = &task->arena};
+}
+
+bool alb_edit_failed(alb_task *task, const alb_node *at) {
+  if (task->error.status == ALB_ERROR_MEMORY) return alb_task_lacks_memory(task);
+  return alb_node_fail(task, at, ALB_FAULT_REFUSED, "%s", task->error.message);
+}
+
+bool alb_require_sight(alb_task *task, alb_node *record, const alb_field *field) {
   static const char *const reasons[] = {
       [ALB_SIGHT_WITHHELD] = "it is withheld, for the sake of net_transient",
       [ALB_SIGHT_INACTIVE] = "not the active member of its union",
@@ -110,6 +87,6 @@ bool alb_require_sight(alb_task *task, alb_spot *record, const alb_field *field)
                              "annotate that with tag(...) and when(...)"};
   alb_sight sight = alb_field_sight(record, field);
   if (sight == ALB_SIGHT_SHOWN) return true;
-  alb_spot part = alb_field_spot(record, field);
-  return alb_spot_fail(task, &part, ALB_FAULT_REFUSED, "%s", reasons[sight]);
+  alb_node part = alb_field_node(record, field);
+  return alb_node_fail(task, &part, ALB_FAULT_REFUSED, "%s", reasons[sight]);
 }

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 
 /* A batch starts no further operation once it has passed either share. They are counts, not times,
    so that whether it runs between two frames does not depend on the machine. */

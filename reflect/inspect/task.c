@@ -24,9 +24,9 @@ void *alb_task_allocate(alb_task *task, size_t count, size_t size) {
 }
 
 void *alb_task_allocate_value(alb_task *task, const alb_type *type) {
-  size_t align = type->align ? type->align : 1;
-  void *block = alb_task_allocate(task, 1, type->size + align);
-  return block ? alb_align_up(block, align) : NULL;
+  void *block = alb_arena_aligned(&task->arena, type->size, type->align);
+  if (!block) alb_task_lacks_memory(task);
+  return block;
 }
 
 bool alb_task_spend_value(alb_task *task) {

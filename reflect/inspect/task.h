@@ -39,6 +39,7 @@ typedef struct alb_task {
   alb_arena arena; /* emptied after each operation */
   alb_text out;
   size_t values_left, walk_left; /* for this operation */
+  alb_error error;               /* of an edit */
   alb_fault fault;
   char message[1024];
 } alb_task;

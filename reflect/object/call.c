@@ -1,6 +1,7 @@
 /* Calls reflected functions from C. */
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/value.h"
 
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
                       void *const *args, alb_error *error) {
@@ -36,14 +37,15 @@ static alb_status mismatch(const alb_function *function, const char *what, size_
 }
 
 /* The address that the thunk wants for an argument, or NULL if it does not fit. */
-static void *pass(const alb_field *param, const alb_value *arg) {
+static void *pass(const alb_field *param, const alb_value *arg, void **pointer) {
   const alb_type *type = param->type;
   if (arg->type && alb_same_type(type, arg->type)) return arg->address;
   if (type->kind != ALB_KIND_POINTER) return NULL;
-  bool fits = arg->address
-                  ? type->target->kind == ALB_KIND_VOID || alb_derives_from(arg->type, type->target)
-                  : alb_has(param, ALB_WORD_NULLABLE);
-  return fits ? (void *)&arg->address : NULL;
+  *pointer = type->target->kind == ALB_KIND_VOID
+                 ? arg->address
+                 : alb_upcast(arg->type, type->target, arg->address);
+  return (arg->address ? *pointer != NULL : alb_has(param, ALB_WORD_NULLABLE)) ? (void *)pointer
+                                                                               : NULL;
 }
 
 static bool takes_result(const alb_type *type, const alb_value *result) {
@@ -75,9 +77,9 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
   if (count != signature->count)
     return alb_fail(error, ALB_ERROR_ARGUMENT, "%s: expected %zu arguments, got %zu", name,
                     signature->count, count);
-  void *addresses[ALB_MAX_PARAMS], *destroyed[ALB_MAX_PARAMS] = {0};
+  void *addresses[ALB_MAX_PARAMS], *pointers[ALB_MAX_PARAMS], *destroyed[ALB_MAX_PARAMS] = {0};
   for (size_t i = 0; i < count; i++) {
-    addresses[i] = pass(&signature->fields[i], &args[i]);
+    addresses[i] = pass(&signature->fields[i], &args[i], &pointers[i]);
     if (!addresses[i])
       return mismatch(function, "argument #", i + 1, signature->fields[i].type,
                       args[i].address ? args[i].type : NULL, error);

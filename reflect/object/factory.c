@@ -1,27 +1,12 @@
 /* Makes and ends objects, with their `init` and `finalize` hooks. */
 #include "reflect/object/factory.h"
 
-/* Members start before their owner, and end after it in reverse order. */
-void alb_run_init(const alb_type *type, void *object) {
-  if (!(type->traits & ALB_TRAIT_INIT)) return;
-  for (size_t i = 0; i < type->count; i++) {
-    if (type->kind == ALB_KIND_ARRAY)
-      alb_run_init(type->target, (char *)object + i * type->target->size);
-    else if (!(type->fields[i].roles & ALB_ROLE_OVERLAPS))
-      alb_run_init(type->fields[i].type, (char *)object + type->fields[i].offset);
-  }
-  alb_invoke_hook(type->init, object);
-}
+#include "reflect/object/value.h"
 
-void alb_run_finalize(const alb_type *type, void *object) {
-  if (!(type->traits & ALB_TRAIT_FINALIZE)) return;
-  alb_invoke_hook(type->finalize, object);
-  for (size_t i = type->count; i--;) {
-    if (type->kind == ALB_KIND_ARRAY)
-      alb_run_finalize(type->target, (char *)object + i * type->target->size);
-    else if (!(type->fields[i].roles & ALB_ROLE_OVERLAPS))
-      alb_run_finalize(type->fields[i].type, (char *)object + type->fields[i].offset);
-  }
+void *alb_make_owned(alb_registry *registry, const alb_type *type) {
+  void *object = alb_allocate_recorded(registry, type, type->size, ALB_ORIGIN_OWNED);
+  if (object) alb_init_values(type, object, 1);
+  return object;
 }
 
 void *alb_create(alb_registry *registry, const char *name, const alb_type **type,
@@ -37,7 +22,7 @@ void *alb_create(alb_registry *registry, const char *name, const alb_type **type
     alb_out_of_memory(error);
     return NULL;
   }
-  alb_run_init(found, object);
+  alb_init_values(found, object, 1);
   if (type) *type = found;
   return object;
 }
@@ -48,7 +33,7 @@ void alb_destroy(alb_registry *registry, const alb_type *type, void *object) {
   if (created_as && !(may_be_stale && type && !alb_derives_from(created_as, type)))
     type = created_as;
   if (!object || !type) return;
-  alb_run_finalize(type, object);
+  alb_finalize_values(type, object, 1);
   alb_invalidate_range(registry, object, type->size ? type->size : 1);
   alb_free_object(registry, type, object);
 }

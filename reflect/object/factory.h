@@ -18,6 +18,9 @@ typedef enum alb_origin {
 /* A block that is not zeroed, or NULL. Only the default allocator heeds an unusual `align`. */
 void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align);
 
+/* The same, but it refuses a block that the host's allocator has not aligned. */
+void *alb_allocate_block(alb_registry *registry, size_t size, size_t align, alb_error *error);
+
 /* Zeroed, with no hook run, or NULL. Unless the type is over-aligned and the allocator is the
    host's, the object is a plain block. `size` takes in any flexible array. */
 void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t size,
@@ -26,6 +29,9 @@ void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t
 static inline void *alb_allocate_object(alb_registry *registry, const alb_type *type) {
   return alb_allocate_recorded(registry, type, type->size, ALB_ORIGIN_CREATED);
 }
+
+/* Constructs an object for an `owned` pointer, or gives NULL if there is no memory. */
+void *alb_make_owned(alb_registry *registry, const alb_type *type);
 
 /* Frees an object and any record of it, with no hook run and nothing invalidated. An object that
    has no record is a plain block of the type's size. */

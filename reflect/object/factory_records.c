@@ -63,6 +63,16 @@ void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align) {
   return block;
 }
 
+void *alb_allocate_block(alb_registry *registry, size_t size, size_t align, alb_error *error) {
+  char *block = alb_allocate_plain(registry, size, align);
+  if (!block) return alb_out_of_memory(error), NULL;
+  if (align <= alignof(max_align_t) || block == alb_align_up(block, align)) return block;
+  alb_free(&registry->memory, block, size);
+  alb_fail(error, ALB_ERROR_DATA,
+           "the registry's allocator gave a block that is not aligned to %zu bytes", align);
+  return NULL;
+}
+
 void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t size,
                             alb_origin origin) {
   bool has_slack = type->align > alignof(max_align_t) && !uses_malloc(registry);

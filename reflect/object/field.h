@@ -1,9 +1,21 @@
-/* What a field's annotations make of its bytes. `owner` is the address of its struct or union. */
+/* Steps through the live parts of a value, as its fields' annotations define them. `owner` is the
+   address of a field's struct or union, and `via` is the field that holds that, or NULL. */
 #ifndef ALBEDO_REFLECT_OBJECT_FIELD_H
 #define ALBEDO_REFLECT_OBJECT_FIELD_H
 
 #include "reflect/object/factory.h"
-#include "reflect/registry/scalar.h"
+#include "reflect/object/number.h"
+
+/* A value in memory, with what the fields around it say of it. */
+typedef struct alb_cursor {
+  const alb_type *type;
+  char *at;
+  const alb_field *field; /* NULL for an element or a whole object */
+  const alb_field *owned; /* the field by which pointers here are owned, or NULL */
+  alb_checks checks;      /* its own, and those of the fields around it */
+  bool is_raw;            /* it overlaps other members, so its bytes may be anything */
+  bool is_fresh;          /* the edit made it, so nothing that is written here need be undone */
+} alb_cursor;
 
 static inline bool alb_is_sequence(const alb_field *field) {
   return field && (alb_has(field, ALB_WORD_LEN) || field->element);
@@ -43,15 +55,6 @@ static inline size_t alb_block_size(const alb_field *field, size_t count) {
   return size ? size : 1;
 }
 
-/* The first of a container's `count` elements, if they lie side by side; else NULL. */
-static inline char *alb_contiguous_elements(const alb_field *field, void *at, size_t count) {
-  size_t size = field->element->size;
-  char *first = field->container->get(at, size, 0);
-  for (size_t i = 1; i < count; i++)
-    if ((uintptr_t)field->container->get(at, size, i) != (uintptr_t)first + i * size) return NULL;
-  return first;
-}
-
 /* The flexible array member that ends a struct and has a `len`, or NULL. */
 static inline const alb_field *alb_flexible_field(const alb_type *type) {
   if (!(type->traits & ALB_TRAIT_FLEXIBLE) || type->kind != ALB_KIND_STRUCT) return NULL;
@@ -82,11 +85,61 @@ static inline const alb_field *alb_tag_of(const alb_field *member, const alb_fie
   return via ? via->tag : alb_has(member, ALB_WORD_WHEN) ? member->tag : NULL;
 }
 
+/* The tag that a member's `when` refers to, or NULL. `offset` gets its distance from `owner`. */
+static inline const alb_field *alb_guarding_tag(const alb_field *member, const alb_field *via,
+                                                ptrdiff_t *offset) {
+  if (!alb_has(member, ALB_WORD_WHEN)) return NULL;
+  if (member->tag) {
+    *offset = (ptrdiff_t)member->tag->offset;
+    return member->tag;
+  }
+  if (!alb_tagged_union(via) || via->type != member->owner) return NULL;
+  *offset = (ptrdiff_t)via->tag->offset - (ptrdiff_t)via->offset;
+  return via->tag;
+}
+
+/* Whether a member shares its bytes with a pointer, with no tag to say which is there. */
+static inline bool alb_masks(const alb_field *member, const alb_field *via) {
+  return (member->roles & ALB_ROLE_MASKS_POINTER) &&
+         !alb_guarding_tag(member, via, &(ptrdiff_t){0});
+}
+
+/* A member is active unless its `when` says otherwise. Only an active one may be read or written.
+ */
+static inline bool alb_is_active(const alb_field *member, const alb_field *via, const char *owner) {
+  ptrdiff_t offset = 0;
+  const alb_field *tag = alb_guarding_tag(member, via, &offset);
+  return !tag || alb_member_is_active(member, tag, alb_load_field(tag, owner + offset));
+}
+
+/* The same, but a tagged union's member that has no `when` never holds a value of its own. */
 static inline bool alb_is_live(const alb_field *member, const alb_field *via, const char *owner) {
-  const alb_field *tag = alb_tag_of(member, via);
-  if (!tag) return true;
-  return alb_member_is_active(member, tag,
-                              alb_load_field(tag, owner - (via ? via->offset : 0) + tag->offset));
+  return alb_has(member, ALB_WORD_WHEN) ? alb_is_active(member, via, owner)
+                                        : !alb_tagged_union(via);
+}
+
+/* How many elements a field with `len` has in use, if its bytes are at `at`. */
+static inline size_t alb_length_in_use(const alb_field *field, const char *at) {
+  int64_t count = (int64_t)alb_length_of(field, at - field->offset);
+  if (count < 0 || (field->type->kind == ALB_KIND_POINTER && !alb_load_pointer(at))) return 0;
+  size_t room = field->type->count;
+  return room && (size_t)count > room ? room : (size_t)count;
+}
+
+static inline alb_cursor alb_field_cursor(const alb_cursor *record, const alb_field *field) {
+  return (alb_cursor){.type = field->type,
+                      .at = record->at ? record->at + field->offset : NULL,
+                      .field = field,
+                      .owned = alb_owning(field),
+                      .checks = alb_checks_within(record->checks, &field->checks),
+                      .is_fresh = record->is_fresh};
+}
+
+static inline alb_cursor alb_element_cursor(const alb_cursor *holder, const alb_type *type,
+                                            char *at) {
+  alb_cursor element = *holder;
+  element.type = type, element.at = at, element.field = NULL;
+  return element;
 }
 
 /* Whether loading tells the factory of an owned object. Of any other, its pointer says it all. */
@@ -100,5 +153,27 @@ static inline const alb_type *alb_true_type(const alb_registry *registry, const 
   const alb_type *made = declared->is_base ? alb_owned_type(registry, declared, object) : NULL;
   return made ? made : declared;
 }
+
+/* ---- field.c ---- */
+
+/* A record's fields in order, with its base's in place of the base. NULL past the end. */
+const alb_field *alb_flat_field(const alb_type *record, size_t index);
+
+/* Says why only C may write a field that is not const, or gives NULL. */
+const char *alb_why_read_only(const alb_field *field);
+
+/* The object that a pointer leads to. It has the type that it was made with, if that is known. */
+alb_cursor alb_pointee_cursor(const alb_registry *registry, const alb_cursor *pointer);
+
+/* These serve arrays, fields with `len`, and containers alike. */
+size_t alb_element_count(const alb_cursor *elements);
+char *alb_element_at(const alb_cursor *elements, size_t index);
+
+/* The first of these elements, if they lie side by side; else NULL. */
+char *alb_contiguous_elements(const alb_cursor *elements, size_t first, size_t end);
+
+/* For maps. The first gives NULL if there is no such entry. */
+char *alb_find_entry(const alb_cursor *map, const void *key);
+const void *alb_key_at(const alb_cursor *map, size_t index);
 
 #endif

@@ -9,6 +9,7 @@
 #include "reflect/object/field.h"
 #include "reflect/object/releaser.h"
 #include "reflect/object/side_blocks.h"
+#include "reflect/object/value.h"
 
 typedef struct block {
   char *address;
@@ -186,7 +187,7 @@ static void visit_container(sweep *self, const alb_field *field, const alb_field
   if (container && !field->key && container->resize) container->resize(at, size, 0);
   while (container && field->key && container->remove && count--)
     container->remove(at, size, container->key(at, size, count));
-  alb_run_finalize(field->type, at);
+  alb_finalize_values(field->type, at, 1);
 }
 
 static void visit_field(sweep *self, const alb_field *field, char *owner) {
@@ -226,7 +227,7 @@ static void finalize(const sweep *outer, const alb_type *type, const alb_field *
   start(&survey, outer->registry, true);
   visit_members(&survey, type, via, at);
   uint64_t mark = announce(&survey);
-  alb_run_finalize(type, at);
+  alb_finalize_values(type, at, 1);
   forget(&survey, mark);
 }
 
@@ -240,7 +241,7 @@ static void visit(sweep *self, const alb_type *type, const alb_field *field, con
       tell_pointer(self, field, at);
   } else if (type->kind == ALB_KIND_ARRAY) {
     visit_all(self, type->target, owned, at, type->count);
-  } else if (type->finalize && !self->surveys) {
+  } else if ((type->finalize || type->operations) && !self->surveys) {
     finalize(self, type, alb_tagged_union(field), at);
   } else {
     visit_members(self, type, alb_tagged_union(field), at);
@@ -274,11 +275,14 @@ void alb_release_object(alb_registry *registry, const alb_field *field, const al
   finish(&self);
 }
 
-void alb_survey(alb_registry *registry, alb_value object, const alb_surveyor *surveyor) {
+void alb_survey(alb_registry *registry, const alb_cursor *value, const alb_surveyor *surveyor) {
   sweep self;
   start(&self, registry, true);
   self.surveyor = surveyor;
-  visit_all(&self, object.type, NULL, object.address, 1);
+  if (value->field)
+    visit_field(&self, value->field, value->at - value->field->offset);
+  else
+    visit_all(&self, value->type, value->owned, value->at, 1);
   finish(&self);
 }
 

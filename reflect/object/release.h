@@ -4,7 +4,7 @@
 #ifndef ALBEDO_REFLECT_OBJECT_RELEASE_H
 #define ALBEDO_REFLECT_OBJECT_RELEASE_H
 
-#include "reflect/registry/model.h"
+#include "reflect/object/field.h"
 
 /* Ends `count` values side by side. Their own bytes are neither freed nor invalidated. */
 void alb_release_values(alb_registry *registry, const alb_type *type, void *first, size_t count);
@@ -29,6 +29,6 @@ typedef struct alb_surveyor {
 } alb_surveyor;
 
 /* Walks all that the object owns, and changes nothing. */
-void alb_survey(alb_registry *registry, alb_value object, const alb_surveyor *surveyor);
+void alb_survey(alb_registry *registry, const alb_cursor *value, const alb_surveyor *surveyor);
 
 #endif

@@ -18,11 +18,6 @@ static inline bool alb_in_image(const alb_image *image, uintptr_t address) {
   return address >= image->start && address < image->end;
 }
 
-static inline bool alb_is_zero(const char *bytes, size_t size) {
-  while (size && !bytes[size - 1]) size--;
-  return !size;
-}
-
 /* ---- image.c ---- */
 
 /* Sets `busy`, and copies nothing, if a process is known to have the file open for writing. */

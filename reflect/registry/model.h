@@ -92,9 +92,19 @@ enum {
   ALB_TRAIT_FLEXIBLE = 8,
   ALB_TRAIT_INIT = 16,
   ALB_TRAIT_FINALIZE = 32,
+  ALB_TRAIT_LENGTH = 64, /* a field that is the `len` of another */
   ALB_TRAIT_FINITE = 128,
-  ALB_TRAIT_LENGTH = 64 /* a field that is the `len` of another */
+  ALB_TRAIT_MOVE = 256 /* copying its bytes does not move it */
 };
+
+/* The code of a type that manages itself, as a C++ class does. It takes the place of the type's
+   hooks and of its members'. Only reflect/object/value.c calls it. */
+typedef struct alb_operations {
+  void (*construct)(void *at);
+  void (*destroy)(void *at);
+  void (*copy)(void *to, const void *from); /* assigns; NULL if the type cannot be copied */
+  void (*move)(void *to, void *from); /* constructs `to` and destroys `from`; NULL if bytes do */
+} alb_operations;
 
 struct alb_type {
   const char *name, *doc;
@@ -110,7 +120,8 @@ struct alb_type {
   alb_thunk thunk;           /* NULL once that module is unloaded */
   struct alb_foreign *ffi;   /* made when first needed */
   const alb_function *init, *finalize, *save, *load, *migrate;
-  uint64_t flag_bits; /* of an enum: all its enumerators or'ed */
+  const alb_operations *operations; /* NULL for a C type */
+  uint64_t flag_bits;               /* of an enum: all its enumerators or'ed */
   unsigned traits;
   unsigned traits_epoch;
   bool target_const, is_signed, finite, is_flags, is_open, partial;
@@ -257,6 +268,10 @@ static inline size_t alb_end_bit(const alb_field *field) {
   return alb_first_bit(field) + (field->bit_width ? field->bit_width : 8 * field->type->size);
 }
 
+static inline bool alb_fields_overlap(const alb_field *a, const alb_field *b) {
+  return alb_first_bit(a) < alb_end_bit(b) && alb_first_bit(b) < alb_end_bit(a);
+}
+
 /* registry.c */
 void alb_registry_hold(alb_registry *registry); /* alb_registry_destroy lets go */
 void alb_listen(alb_registry *registry, alb_listener *listener);
@@ -289,10 +304,6 @@ const char *alb_spell(const alb_type *type, bool is_const, bool qualified,
 const alb_type *alb_receiver(const alb_function *function); /* the T of a first `T` or `T *` */
 const char *alb_method_name(const alb_function *function);  /* NULL if it is no method */
 const char *alb_implied_method_name(const char *function, const alb_type *receiver);
-
-/* factory.c: run the hooks of an object and of all that it holds by value. */
-void alb_run_init(const alb_type *type, void *object);
-void alb_run_finalize(const alb_type *type, void *object);
 
 /* call.c */
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,

@@ -110,8 +110,10 @@ static void find_traits(alb_type *type) {
     if (type->target_const) traits |= ALB_TRAIT_PROTECTED;
   }
   for (size_t i = 0; i < field_count(type); i++) traits |= field_traits(&type->fields[i]);
-  if (type->init) traits |= ALB_TRAIT_INIT;
-  if (type->finalize) traits |= ALB_TRAIT_FINALIZE;
+  if (type->init || type->operations) traits |= ALB_TRAIT_INIT;
+  if (type->finalize || type->operations) traits |= ALB_TRAIT_FINALIZE;
+  if (type->operations) traits &= ~(unsigned)ALB_TRAIT_MOVE;
+  if (type->operations && type->operations->move) traits |= ALB_TRAIT_MOVE;
   type->traits = traits;
   type->traits_epoch = type->module->registry->epoch;
 }

@@ -1,5 +1,6 @@
 /* Builds a container anew, through its own interface, when its elements or keys change. */
 #include "reflect/object/number.h"
+#include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
 
 typedef union key_room {
@@ -104,7 +105,7 @@ static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner,
   char *blank = alb_reload_allocate(reload, 1, 2 * type->size + type->align);
   if (!blank) return false;
   blank = alb_align_up(blank, type->align);
-  alb_run_init(field->type, blank + field->offset);
+  alb_init_values(field->type, blank + field->offset, 1);
   if (!grow(reload, rebuild, blank + field->offset, count) ||
       !alb_note_bytes(reload, owner, type->size, rebuild)) {
     alb_empty_next_container(rebuild, blank);

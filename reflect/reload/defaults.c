@@ -1,6 +1,7 @@
 /* Gives added fields their `init` values. The hooks run on a scratch object, from which those
    fields are taken; the rest of it is then ended, so that nothing that `init` made is lost. */
 #include "reflect/object/release.h"
+#include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
 
 typedef struct transfer {
@@ -76,7 +77,7 @@ bool alb_give_defaults(alb_reload *reload, alb_region *region) {
   for (size_t i = 0; i < region->count; i++) {
     char *scratch = scratch_for(reload, pair);
     if (!scratch) return false;
-    alb_run_init(type, scratch);
+    alb_init_values(type, scratch, 1);
     take_added(&(transfer){scratch, region->to + i * type->size, type->size}, pair, 0);
     alb_release_values(reload->registry, type, scratch, 1);
     region->started = true;

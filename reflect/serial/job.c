@@ -1,6 +1,5 @@
 #include "reflect/serial/job.h"
 
-#include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,7 +45,7 @@ alb_status alb_job_end(alb_job *job, alb_error *error) {
 /* A long path loses its start. */
 static void place_message(const alb_job *job, const alb_step *step, alb_error *message) {
   alb_text path = {.memory = &job->registry->memory};
-  alb_spell_path(&path, step, job->options.flags & ALB_SERIAL_FROM_ONE);
+  alb_write_path(&path, step, alb_message_path_options(job));
   if (step->kind == ALB_STEP_ROOT) alb_text_put(&path, step->name);
   size_t cut = path.length > SHOWN_PATH ? path.length - SHOWN_PATH : 0;
   char line[32] = "";
@@ -91,11 +90,19 @@ bool alb_job_warn(alb_job *job, const alb_step *step, const void *subject, uint6
 }
 
 void *alb_job_allocate(alb_job *job, size_t size, size_t align) {
-  size_t unit = align > alignof(void *) ? alignof(max_align_t) : alignof(void *);
-  size_t slack = align > unit ? align : 0;
-  char *block = alb_arena_array(&job->arena, (size + slack + unit - 1) / unit + !size, unit);
+  void *block = alb_arena_aligned(&job->arena, size, align);
   if (!block) alb_job_out_of_memory(job);
-  return block && slack ? alb_align_up(block, align) : block;
+  return block;
+}
+
+alb_step *alb_keep_step(alb_job *job, alb_step *step) {
+  if (step->kept) return step->kept;
+  alb_step *parent = step->parent ? alb_keep_step(job, step->parent) : NULL;
+  alb_step *copy = parent || !step->parent ? alb_job_allocate(job, sizeof *copy, 1) : NULL;
+  if (!copy) return NULL;
+  *copy = *step;
+  copy->parent = parent;
+  return copy->kept = step->kept = copy;
 }
 
 bool alb_job_push(alb_job *job, alb_text *array, const void *item, size_t size) {

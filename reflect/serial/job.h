@@ -4,27 +4,11 @@
 
 #include "albedo/serial.h"
 #include "reflect/base/text.h"
+#include "reflect/object/path.h"
 #include "reflect/registry/model.h"
 
 /* A private flag: messages count elements as scripts do. */
 #define ALB_SERIAL_FROM_ONE (1U << 30)
-
-typedef enum alb_step_kind {
-  ALB_STEP_ROOT,
-  ALB_STEP_FAR,
-  ALB_STEP_FIELD,
-  ALB_STEP_INDEX,
-  ALB_STEP_KEY
-} alb_step_kind;
-
-/* The last step of a path such as ships[3].hull. Steps live on the stack unless they are kept. */
-typedef struct alb_step {
-  struct alb_step *parent, *kept;
-  const char *name; /* of a field, a key, or the root's type */
-  size_t index;     /* or the length of a key */
-  uint32_t line;    /* in JSON; else 0 */
-  alb_step_kind kind;
-} alb_step;
 
 typedef struct alb_job {
   alb_registry *registry;
@@ -64,9 +48,12 @@ bool alb_job_enter(alb_job *job, const alb_step *step);
 bool alb_job_allow_count(alb_job *job, const alb_step *step, uint64_t count);
 size_t alb_job_memory_limit(const alb_job *job, size_t data_size);
 
-/* ---- path.c ---- */
+/* Steps live on the C stack. This copies one to the arena, with those before it. */
 
 alb_step *alb_keep_step(alb_job *job, alb_step *step);
-void alb_spell_path(alb_text *out, const alb_step *step, bool from_one);
+
+static inline unsigned alb_message_path_options(const alb_job *job) {
+  return job->options.flags & ALB_SERIAL_FROM_ONE ? ALB_PATH_FROM_ONE : 0;
+}
 
 #endif

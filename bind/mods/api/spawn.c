@@ -26,7 +26,7 @@ static bool goes_late(const alb_field *field) { return field->type->kind == ALB_
 static void set_fields(lua_State *L, bool late) {
   const alb_type *type = ((object *)lua_touserdata(L, MADE))->class->type;
   const alb_field *field;
-  for (size_t i = 0; (field = alb_visible_field(type, i)); i++) {
+  for (size_t i = 0; (field = alb_flat_field(type, i)); i++) {
     if (goes_late(field) != late) continue;
     lua_pushstring(L, field->name);
     lua_pushvalue(L, -1);
@@ -74,7 +74,7 @@ static void make(lua_State *L, alb_registry *registry, const alb_type *type) {
   alb_jail_claim(L, type->size);
   alb_value made = {type, alb_allocate_object(registry, type)};
   if (!made.address) alb_raise_memory(L);
-  alb_run_init(type, made.address);
+  alb_init_values(type, made.address, 1);
   lua_pushvalue(L, FIELDS);
   if (alb_protect(L, fill, &made, 1, 1, false) == LUA_OK) return;
   alb_destroy(registry, type, made.address);

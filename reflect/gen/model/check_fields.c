@@ -47,7 +47,7 @@ static void check_capacity(Word *word, const Type *record, const Decl *field) {
   const Word *length = find_word(field, ALB_WORD_LEN);
   bool is_block = pointee(type_of(field)) && find_word(field, ALB_WORD_OWNED) && length &&
                   find_sibling(record, length->argument);
-  if (!needs(is_block, word, "a pointer that has 'owned' and len(field)")) return;
+  if (!needs(is_block, word, "a pointer that has 'owned' and 'len' of a field")) return;
   const Decl *room = link_sibling(word, record, field);
   if (room) needs(is_integer(type_of(room)), word, "to name an integer");
 }

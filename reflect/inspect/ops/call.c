@@ -1,7 +1,7 @@
 /* The operation `call`. */
 #include <stdio.h>
 
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 #include "reflect/object/watch.h"
 
 enum { LABEL_SIZE = 160 };
@@ -14,7 +14,7 @@ typedef struct invocation {
 } invocation;
 
 /* A zeroed value, whose errors name the argument. */
-static alb_spot *new_value(const invocation *self, size_t index, const alb_type *type) {
+static alb_node *new_value(const invocation *self, size_t index, const alb_type *type) {
   char *label = alb_task_allocate(self->task, LABEL_SIZE, 1);
   void *bytes = label ? alb_task_allocate_value(self->task, type) : NULL;
   if (!bytes) return NULL;
@@ -23,13 +23,13 @@ static alb_spot *new_value(const invocation *self, size_t index, const alb_type 
     (void)snprintf(label, LABEL_SIZE, "%s: %s", self->function->name, param->name);
   else
     (void)snprintf(label, LABEL_SIZE, "%s: argument #%zu", self->function->name, index + 1);
-  alb_spot value = alb_loose_spot(label, type, bytes);
-  value.checks = param->checks;
-  return alb_spot_keep(self->task, value);
+  alb_node value = alb_loose_node(label, type, bytes);
+  value.value.checks = param->checks;
+  return alb_node_keep(self->task, value);
 }
 
-static bool fill(alb_task *task, alb_spot *value, const alb_json *given) {
-  alb_run_init(value->type, value->address);
+static bool fill(alb_task *task, alb_node *value, const alb_json *given) {
+  alb_init_values(value->value.type, value->value.at, 1);
   return !given || alb_apply(task, value, given);
 }
 
@@ -48,24 +48,24 @@ static bool takes_value(const alb_field *param, const alb_json *given) {
          !is_link(given);
 }
 
-static const void *find_target(const invocation *self, size_t index, const alb_spot *pointer,
+static const void *find_target(const invocation *self, size_t index, const alb_node *pointer,
                                const alb_json *given) {
   const alb_field *param = &self->signature->fields[index];
   if (takes_value(param, given)) {
-    alb_spot *value = new_value(self, index, alb_completed(param->type->target));
-    return value && fill(self->task, value, given) ? value->address : NULL;
+    alb_node *value = new_value(self, index, alb_completed(param->type->target));
+    return value && fill(self->task, value, given) ? value->value.at : NULL;
   }
   if (param->type->target->kind != ALB_KIND_CHAR) {
-    const alb_spot *object = alb_find_pointee(self->task, pointer, given);
-    return object ? object->address : NULL;
+    const alb_node *object = alb_find_pointee(self->task, pointer, given);
+    return object ? object->value.at : NULL;
   }
   const char *text = alb_json_c_string(given);
   if (!text)
-    alb_spot_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected a string with no zero byte");
+    alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected a string with no zero byte");
   return text;
 }
 
-static bool meets(const invocation *self, const alb_spot *pointer, const alb_attribute_desc *use,
+static bool meets(const invocation *self, const alb_node *pointer, const alb_attribute_desc *use,
                   const alb_function *test) {
   const alb_type *type = test->signature->target;
   union {
@@ -74,25 +74,25 @@ static bool meets(const invocation *self, const alb_spot *pointer, const alb_att
   } result = {0};
   alb_error error = {.message = "it is missing from its library"};
   if (!test->address || alb_invoke(test->signature, test->address, &result,
-                                   (void *[]){pointer->address}, &error) != ALB_OK)
-    return alb_spot_fail(self->task, pointer, ALB_FAULT_REFUSED, "%s: %s", test->name,
+                                   (void *[]){pointer->value.at}, &error) != ALB_OK)
+    return alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "%s: %s", test->name,
                          error.message);
   int64_t given =
       type->kind == ALB_KIND_POINTER ? result.pointer != NULL : alb_load_integer(type, &result);
   return alb_meets(use, given) ||
-         alb_spot_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected one for which %s is %s",
+         alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected one for which %s is %s",
                        test->name, use->key ? use->key : "true");
 }
 
-static bool pass_pointer(const invocation *self, size_t index, const alb_spot *pointer,
+static bool pass_pointer(const invocation *self, size_t index, const alb_node *pointer,
                          const alb_json *given) {
   const alb_field *param = &self->signature->fields[index];
   if (given && given->kind == ALB_JSON_NULL)
     return alb_has(param, ALB_WORD_NULLABLE) ||
-           alb_spot_fail(self->task, pointer, ALB_FAULT_REFUSED, "it cannot be null");
+           alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "it cannot be null");
   const void *target = find_target(self, index, pointer, given);
   if (!target) return false;
-  alb_store_pointer(pointer->address, target);
+  alb_store_pointer(pointer->value.at, target);
   for (size_t i = 0; i < param->attributes.count; i++) {
     const alb_attribute_desc *use = &param->attributes.items[i];
     if (use->word == ALB_WORD_REQUIRES && !meets(self, pointer, use, param->named[i])) return false;
@@ -112,18 +112,18 @@ static bool pass_arguments(invocation *self, const alb_json *args) {
   for (size_t i = 0; i < signature->count; i++) {
     const alb_json *given = alb_has(&signature->fields[i], ALB_WORD_OUT) ? NULL : next;
     if (given) next = given->next;
-    alb_spot *value = new_value(self, i, signature->fields[i].type);
+    alb_node *value = new_value(self, i, signature->fields[i].type);
     if (!value) return false;
-    self->addresses[i] = value->address;
-    if (!(value->type->kind == ALB_KIND_POINTER ? pass_pointer(self, i, value, given)
-                                                : fill(self->task, value, given)))
+    self->addresses[i] = value->value.at;
+    if (!(value->value.type->kind == ALB_KIND_POINTER ? pass_pointer(self, i, value, given)
+                                                      : fill(self->task, value, given)))
       return false;
   }
   return true;
 }
 
 static void put_loose(alb_task *task, const char *key, const alb_type *type, void *address) {
-  alb_spot value = alb_loose_spot(key, type, address);
+  alb_node value = alb_loose_node(key, type, address);
   alb_task_put_key(task, key);
   if (address)
     alb_put_outcome_value(task, &value);

@@ -1,15 +1,53 @@
 /* The operations `insert` and `remove`. An element is made and filled in beside its list, and is
    ended once it is out of it, so that a failure leaves the list as it was. */
-#include "reflect/inspect/ops/resize.h"
-#include "reflect/object/factory.h"
+#include "reflect/inspect/node.h"
+#include "reflect/object/release.h"
 
-static bool refuse(alb_task *task, const alb_spot *at, const char *reason) {
-  return alb_spot_fail(task, at, ALB_FAULT_REFUSED, "%s", reason);
+static bool refuse(alb_task *task, const alb_node *at, const char *reason) {
+  return alb_node_fail(task, at, ALB_FAULT_REFUSED, "%s", reason);
+}
+
+static bool require_resizable(alb_task *task, const alb_node *list, bool growing) {
+  const char *reason = !alb_is_list(list->value.field)
+                           ? "it is no list: it has no len(...) or container(...)"
+                       : list->readonly ? list->readonly
+                                        : alb_why_fixed(list->value.field, growing);
+  if (reason)
+    return alb_node_fail(task, list, ALB_FAULT_REFUSED, "cannot %s: %s",
+                         growing ? "insert" : "remove", reason);
+  size_t count = alb_element_count(&list->value);
+  return alb_check_count(list->value.field, growing ? count + 1 : count - 1, count, &task->error) ||
+         alb_edit_failed(task, list);
+}
+
+/* Ids must hear of each element that a container moves, however it lays them out. */
+static bool note_positions(alb_task *task, const alb_node *list, alb_positions **out) {
+  alb_edit edit = alb_task_edit(task);
+  if (!list->value.field->element || !task->registry->watches) return true;
+  for (size_t i = alb_element_count(&list->value); i--;)
+    if (!alb_task_spend_walk(task)) return false;
+  return (*out = alb_note_positions(&edit, &list->value)) || alb_task_lacks_memory(task);
+}
+
+static void invalidate_moved(alb_task *task, alb_positions *positions) {
+  if (!positions) return;
+  alb_update_positions(positions);
+  for (const struct alb_position *each = positions->all; each < positions->all + positions->count;
+       each++)
+    if (each->is != each->was)
+      alb_invalidate_range(task->registry, each->was, positions->list.field->element->size);
+}
+
+/* Ends an element that is out of its list, or was never in it. */
+static void end_element(alb_task *task, const alb_node *list, void *element) {
+  const alb_type *type = alb_element_type(list->value.field);
+  alb_release_elements(task->registry, type, list->value.owned, element, 1);
+  alb_invalidate_range(task->registry, element, type->size);
 }
 
 typedef struct insertion {
   alb_task *task;
-  alb_spot *list;
+  alb_node *list;
   size_t index;
   const void *key;
   const alb_type *made; /* by the factory, for an `owned` pointer */
@@ -18,21 +56,21 @@ typedef struct insertion {
 
 static bool read_place(insertion *self, const alb_json *body) {
   alb_task *task = self->task;
-  bool is_map = alb_spot_is_map(self->list);
+  bool is_map = alb_node_is_map(self->list);
   const alb_json *key = alb_json_get(body, "key");
   if (is_map ? !key || alb_json_get(body, "index") : key != NULL)
-    return alb_spot_fail(task, self->list, ALB_FAULT_BAD_REQUEST, "%s",
+    return alb_node_fail(task, self->list, ALB_FAULT_BAD_REQUEST, "%s",
                          is_map ? "a map needs a 'key', and takes no 'index'"
                                 : "only a map takes a 'key'");
-  self->index = alb_spot_count(self->list);
+  self->index = alb_element_count(&self->list->value);
   if (!is_map) return alb_task_count(task, body, "index", self->index, &self->index);
   if (!(self->key = alb_make_key(task, self->list, key))) return false;
-  alb_spot entry = alb_entry_spot(self->list, self->key);
-  return !entry.address || refuse(task, &entry, "there is such an entry already");
+  alb_node entry = alb_entry_node(self->list, self->key);
+  return !entry.value.at || refuse(task, &entry, "there is such an entry already");
 }
 
 /* Leaves `type` as it is if the body names none. */
-static bool find_named_type(alb_task *task, const alb_spot *list, const alb_json *body,
+static bool find_named_type(alb_task *task, const alb_node *list, const alb_json *body,
                             const alb_type **type) {
   const char *name = NULL;
   alb_error error;
@@ -40,18 +78,18 @@ static bool find_named_type(alb_task *task, const alb_spot *list, const alb_json
   if (!name || (*type = alb_find_type(task->registry, name, &error))) return true;
   return error.status == ALB_ERROR_MEMORY
              ? alb_task_lacks_memory(task)
-             : alb_spot_fail(task, list, ALB_FAULT_NOT_FOUND, "%s", error.message);
+             : alb_node_fail(task, list, ALB_FAULT_NOT_FOUND, "%s", error.message);
 }
 
 static bool read_type(insertion *self, const alb_json *body) {
   alb_task *task = self->task;
-  const alb_type *element = alb_element_type(self->list->field);
-  bool makes = element->kind == ALB_KIND_POINTER && self->list->owns;
+  const alb_type *element = alb_element_type(self->list->value.field);
+  bool makes = element->kind == ALB_KIND_POINTER && self->list->value.owned;
   const alb_type *wanted = makes ? alb_completed(element->target) : element, *type = wanted;
   if (!find_named_type(task, self->list, body, &type)) return false;
   char spelling[ALB_SPELLING_SIZE];
   if (makes ? !alb_derives_from(type, wanted) : !alb_same_type(type, wanted))
-    return alb_spot_fail(task, self->list, ALB_FAULT_REFUSED, "expected %s%s, got %s",
+    return alb_node_fail(task, self->list, ALB_FAULT_REFUSED, "expected %s%s, got %s",
                          alb_spell(wanted, false, false, spelling),
                          makes ? " or a type derived from it" : "", type->name);
   if (makes && !alb_is_record(type))
@@ -63,119 +101,138 @@ static bool read_type(insertion *self, const alb_json *body) {
   return true;
 }
 
-static bool may_shift(alb_task *task, alb_spot *list, size_t index) {
-  alb_upheaval upheaval = alb_upheaval_of(task, list);
-  bool safe =
-      alb_upheaval_moves(&upheaval, alb_first_to_move(list, index, true), alb_spot_count(list)) &&
-      alb_upheaval_check(&upheaval);
-  alb_upheaval_free(&upheaval);
-  return safe;
+static bool may_shift(alb_task *task, alb_node *list, size_t index) {
+  size_t count = alb_element_count(&list->value);
+  alb_pointer_check check = alb_start_pointer_check(task, NULL, list);
+  return alb_finish_pointer_check(
+      &check,
+      alb_will_move(&check, alb_needs_new_block(&list->value, count + 1) ? 0 : index, count));
 }
 
 static bool start_element(const insertion *self, void *bytes) {
   if (!self->made) {
-    alb_run_init(alb_element_type(self->list->field), bytes);
+    alb_init_values(alb_element_type(self->list->value.field), bytes, 1);
     return true;
   }
-  void *object =
-      alb_allocate_recorded(self->task->registry, self->made, self->made->size, ALB_ORIGIN_OWNED);
+  void *object = alb_make_owned(self->task->registry, self->made);
   if (!object) return alb_task_lacks_memory(self->task);
-  alb_run_init(self->made, object);
   alb_store_pointer(bytes, object);
   return true;
 }
 
 static bool fill_element(const insertion *self, void *bytes) {
-  alb_spot element = alb_element_spot_at(self->list, self->index, bytes);
+  alb_node element = alb_element_node_at(self->list, self->index, bytes);
   element.key = self->key;
-  alb_spot object = self->made ? alb_pointee_spot(self->task->registry, &element) : element;
+  alb_node object = self->made ? alb_pointee_node(self->task->registry, &element) : element;
   return !self->value || alb_apply(self->task, &object, self->value);
 }
 
-static bool put_in(const insertion *self, const void *bytes) {
-  return self->key ? alb_put_in_map(self->task, self->list, self->key, bytes)
-                   : alb_put_in(self->task, self->list, self->index, bytes);
+static bool put_in(const insertion *self, void *bytes) {
+  alb_task *task = self->task;
+  const alb_cursor *list = &self->list->value;
+  alb_edit edit = {task->registry, .error = &task->error};
+  alb_positions *positions = NULL;
+  if (!note_positions(task, self->list, &positions)) return false;
+  char *entry = self->key ? alb_add_entry(&edit, list, self->key) : NULL;
+  if (entry) alb_move_values(task->registry, list->field->element, entry, bytes, 1);
+  if (self->key ? !entry : !alb_insert_element(&edit, list, self->index, bytes))
+    return alb_edit_failed(task, self->list);
+  invalidate_moved(task, positions);
+  return true;
 }
 
 static void put_new_element(const insertion *self) {
-  alb_spot element =
-      self->key ? alb_entry_spot(self->list, self->key) : alb_element_spot(self->list, self->index);
-  alb_spot object = self->made ? alb_pointee_spot(self->task->registry, &element) : element;
+  alb_node element =
+      self->key ? alb_entry_node(self->list, self->key) : alb_element_node(self->list, self->index);
+  alb_node object = self->made ? alb_pointee_node(self->task->registry, &element) : element;
   alb_put_outcome(self->task, &object);
 }
 
 bool alb_run_insert(alb_task *task, const alb_json *body) {
   insertion self = {task, alb_find_path(task, alb_json_get(body, "path"), false),
                     .value = alb_json_get(body, "value")};
-  if (!self.list || !alb_require_resizable(task, self.list, true) || !read_place(&self, body) ||
+  if (!self.list || !require_resizable(task, self.list, true) || !read_place(&self, body) ||
       !read_type(&self, body) || !(self.key || may_shift(task, self.list, self.index)))
     return false;
-  void *bytes = alb_task_allocate_value(task, alb_element_type(self.list->field));
+  void *bytes = alb_task_allocate_value(task, alb_element_type(self.list->value.field));
   if (!bytes || !start_element(&self, bytes)) return false;
   if (!fill_element(&self, bytes) || !put_in(&self, bytes)) {
-    alb_end_element(task->registry, self.list, bytes);
+    end_element(task, self.list, bytes);
     return false;
   }
   put_new_element(&self);
   return true;
 }
 
-static bool may_remove(alb_upheaval *upheaval, alb_spot *element) {
-  alb_spot *list = element->outer;
-  size_t count = alb_spot_is_map(list) ? 0 : alb_spot_count(list);
-  return alb_upheaval_ends(upheaval, element) &&
-         alb_upheaval_moves(upheaval, alb_first_to_move(list, element->index, false), count) &&
-         alb_upheaval_check(upheaval);
+/* The pointers to the element are cleared first, since some of them are about to move. */
+static bool clear_pointers(alb_task *task, alb_edit *edit, alb_node *element) {
+  alb_node *list = element->outer;
+  size_t count = alb_node_is_map(list) ? 0 : alb_element_count(&list->value);
+  size_t first = count && alb_needs_new_block(&list->value, count - 1) ? 0 : element->index + 1;
+  alb_pointer_check check = alb_start_pointer_check(task, edit, list);
+  return alb_finish_pointer_check(&check, alb_will_end(&check, element) &&
+                                              alb_will_move(&check, first, count));
 }
 
-static bool holds(const alb_task *task, alb_spot *element, const alb_type *type) {
-  if (!element->address) return false;
-  if (element->type->kind != ALB_KIND_POINTER) return alb_same_type(element->type, type);
-  return alb_load_pointer(element->address) &&
-         alb_same_type(alb_pointee_spot(task->registry, element).type, type);
+/* An entry of a map is destroyed when the edit is committed. */
+static bool take_out(alb_task *task, alb_edit *edit, alb_node *element) {
+  alb_node *list = element->outer;
+  alb_key key;
+  if (alb_node_is_map(list)) {
+    if (element->key) memcpy(&key, element->key, list->value.field->key->size);
+    return (element->key || alb_copy_key(edit, &list->value, element->index, &key)) &&
+           alb_remove_entry(edit, &list->value, &key);
+  }
+  void *bytes = alb_edit_allocate(edit, element->value.type->size, element->value.type->align);
+  alb_edit at_once = {task->registry, .error = &task->error};
+  if (!bytes || !alb_take_element(&at_once, &list->value, element->index, bytes)) return false;
+  end_element(task, list, bytes);
+  return true;
 }
 
-static alb_spot *first_of_type(alb_task *task, alb_spot *list, const alb_type *type) {
-  if (!alb_is_list(list->field)) {
-    alb_spot_fail(task, list, ALB_FAULT_REFUSED, "with a 'type', the path must be a list's");
+static bool holds(const alb_task *task, alb_node *element, const alb_type *type) {
+  if (!element->value.at) return false;
+  if (element->value.type->kind != ALB_KIND_POINTER)
+    return alb_same_type(element->value.type, type);
+  return alb_load_pointer(element->value.at) &&
+         alb_same_type(alb_pointee_node(task->registry, element).value.type, type);
+}
+
+static alb_node *first_of_type(alb_task *task, alb_node *list, const alb_type *type) {
+  if (!alb_is_list(list->value.field)) {
+    alb_node_fail(task, list, ALB_FAULT_REFUSED, "with a 'type', the path must be a list's");
     return NULL;
   }
-  size_t count = alb_points_to_withheld(task->registry, list) ? 0 : alb_spot_count(list);
+  size_t count = alb_points_to_withheld(task->registry, list) ? 0 : alb_element_count(&list->value);
   for (size_t i = 0; i < count; i++) {
     if (!alb_task_spend_walk(task)) return NULL;
-    alb_spot element = alb_element_spot(list, i);
-    if (holds(task, &element, type)) return alb_spot_keep(task, element);
+    alb_node element = alb_element_node(list, i);
+    if (holds(task, &element, type)) return alb_node_keep(task, element);
   }
-  alb_spot_fail(task, list, ALB_FAULT_NOT_FOUND, "it has no %s", type->name);
+  alb_node_fail(task, list, ALB_FAULT_NOT_FOUND, "it has no %s", type->name);
   return NULL;
 }
 
-static alb_spot *find_doomed(alb_task *task, const alb_json *body) {
-  alb_spot *at = alb_find_path(task, alb_json_get(body, "path"), true);
+static alb_node *find_doomed(alb_task *task, const alb_json *body) {
+  alb_node *at = alb_find_path(task, alb_json_get(body, "path"), true);
   const alb_type *type = NULL;
   if (!at || !find_named_type(task, at, body, &type)) return NULL;
   return type ? first_of_type(task, at, type) : at;
 }
 
 bool alb_run_remove(alb_task *task, const alb_json *body) {
-  alb_spot *element = find_doomed(task, body);
+  alb_node *element = find_doomed(task, body);
   if (!element) return false;
-  if (element->step == ALB_STEP_POINTEE) element = element->outer;
-  if (element->step != ALB_STEP_ELEMENT) return refuse(task, element, "it is no element of a list");
-  alb_spot *list = element->outer;
-  if (!alb_require_resizable(task, list, false)) return false;
-  void *bytes = alb_task_allocate_value(task, element->type);
-  alb_upheaval upheaval = alb_upheaval_of(task, list);
-  bool done = bytes && may_remove(&upheaval, element);
-  if (done) {
-    alb_upheaval_clear_pointers(&upheaval, true); /* now, since some are about to move */
-    done = alb_spot_is_map(list) ? alb_take_out_of_map(task, element, bytes)
-                                 : alb_take_out(task, list, element->index, bytes);
-    if (!done) alb_upheaval_clear_pointers(&upheaval, false);
-  }
-  alb_upheaval_free(&upheaval);
-  if (!done) return false;
-  alb_end_element(task->registry, list, bytes);
+  if (element->kind == ALB_NODE_POINTEE) element = element->outer;
+  if (element->kind != ALB_NODE_ELEMENT) return refuse(task, element, "it is no element of a list");
+  alb_node *list = element->outer;
+  if (!require_resizable(task, list, false)) return false;
+  alb_edit edit = alb_task_edit(task);
+  alb_positions *positions = NULL;
+  bool done = note_positions(task, list, &positions) && clear_pointers(task, &edit, element) &&
+              (take_out(task, &edit, element) || alb_edit_failed(task, list));
+  if (done) invalidate_moved(task, positions);
+  if (!alb_end_edit(&edit, done)) return false;
   alb_task_put(task, "null");
   return true;
 }

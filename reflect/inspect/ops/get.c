@@ -1,5 +1,5 @@
 /* Writes values as JSON. */
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 
 enum { DEFAULT_DEPTH = 16, MAX_DEPTH = 128 };
 
@@ -9,7 +9,7 @@ typedef struct window {
 
 static const window default_window = {DEFAULT_DEPTH, 0, ALB_DEFAULT_LIMIT};
 
-static bool put_value(alb_task *task, alb_spot *at, window view);
+static bool put_value(alb_task *task, alb_node *at, window view);
 
 static void put_scalar(alb_task *task, const alb_type *type, const alb_field *field,
                        const void *at) {
@@ -29,34 +29,35 @@ static void put_chars(alb_task *task, alb_chars text) {
     alb_task_put(task, "null");
 }
 
-bool alb_put_id(alb_task *task, const char *key, alb_spot *object) {
+bool alb_put_id(alb_task *task, const char *key, alb_node *object) {
   char id[ALB_ID_SIZE];
-  if (!alb_task_spend_value(task) || !alb_spot_id(task, object, id)) return false;
+  if (!alb_task_spend_value(task) || !alb_node_id(task, object, id)) return false;
   alb_task_put_key(task, key);
   alb_task_put_string(task, "", id);
   return true;
 }
 
-static bool put_identity(alb_task *task, alb_spot *object) {
+static bool put_identity(alb_task *task, alb_node *object) {
   if (object->loose && !(object = alb_find_object(task, object))) return !task->fault;
   if (!alb_put_id(task, "id", object)) return false;
   alb_chars name =
-      alb_spot_is_alive(task, object) ? alb_spot_name(task->registry, object) : (alb_chars){0};
+      alb_node_is_alive(task, object) ? alb_node_name(task->registry, object) : (alb_chars){0};
   if (!name.length) return true;
   alb_task_put_key(task, "name");
   put_chars(task, name);
   return true;
 }
 
-static bool put_link(alb_task *task, alb_spot *pointer) {
-  if (!alb_load_pointer(pointer->address)) {
+static bool put_link(alb_task *task, alb_node *pointer) {
+  if (!alb_load_pointer(pointer->value.at)) {
     alb_task_put(task, "null");
     return true;
   }
-  alb_spot pointee = alb_pointee_spot(task->registry, pointer);
+  alb_node pointee = alb_pointee_node(task->registry, pointer);
   alb_task_put(task, "{\"type\":");
-  alb_task_put_type(task, pointee.type);
-  bool leads_on = alb_is_record(pointee.type) && !alb_points_to_withheld(task->registry, pointer);
+  alb_task_put_type(task, pointee.value.type);
+  bool leads_on =
+      alb_is_record(pointee.value.type) && !alb_points_to_withheld(task->registry, pointer);
   if (leads_on && !put_identity(task, &pointee)) return false;
   alb_task_put(task, "}");
   return true;
@@ -64,15 +65,16 @@ static bool put_link(alb_task *task, alb_spot *pointer) {
 
 static window within(window view) { return (window){view.depth - 1, 0, view.limit}; }
 
-static bool put_record(alb_task *task, alb_spot *record, window view) {
+static bool put_record(alb_task *task, alb_node *record, window view) {
   alb_task_put(task, "{");
-  bool has_id = record->step == ALB_STEP_ELEMENT && alb_spot_is_object(record) && !record->loose;
+  bool has_id = record->kind == ALB_NODE_ELEMENT && alb_node_is_object(record) && !record->loose;
   if (has_id && !alb_put_id(task, "$id", record)) return false;
   const alb_field *field;
-  for (size_t i = 0; view.depth && (field = alb_flat_field(record->type, i)); i++) {
-    if (alb_is_shadowed(record->type, field) || alb_field_sight(record, field) != ALB_SIGHT_SHOWN)
+  for (size_t i = 0; view.depth && (field = alb_flat_field(record->value.type, i)); i++) {
+    if (alb_is_shadowed(record->value.type, field) ||
+        alb_field_sight(record, field) != ALB_SIGHT_SHOWN)
       continue;
-    alb_spot part = alb_field_spot(record, field);
+    alb_node part = alb_field_node(record, field);
     alb_task_put_key(task, field->name);
     if (!put_value(task, &part, within(view))) return false;
   }
@@ -80,10 +82,10 @@ static bool put_record(alb_task *task, alb_spot *record, window view) {
   return true;
 }
 
-static bool put_key(alb_task *task, alb_spot *entry, window view) {
+static bool put_key(alb_task *task, alb_node *entry, window view) {
   (void)view;
-  const alb_type *type = entry->outer->field->key;
-  const void *key = alb_spot_key(entry);
+  const alb_type *type = entry->outer->value.field->key;
+  const void *key = alb_node_key(entry);
   if (type->kind != ALB_KIND_POINTER)
     put_scalar(task, type, NULL, key);
   else
@@ -91,15 +93,15 @@ static bool put_key(alb_task *task, alb_spot *entry, window view) {
   return alb_task_spend_value(task);
 }
 
-static bool put_array(alb_task *task, alb_spot *elements, window view,
-                      bool (*put)(alb_task *, alb_spot *, window)) {
+static bool put_array(alb_task *task, alb_node *elements, window view,
+                      bool (*put)(alb_task *, alb_node *, window)) {
   bool is_read = view.depth && !alb_points_to_withheld(task->registry, elements);
-  size_t count = is_read ? alb_spot_count(elements) : 0;
+  size_t count = is_read ? alb_element_count(&elements->value) : 0;
   alb_task_put(task, "[");
   for (size_t i = view.offset; i < count && i - view.offset < view.limit; i++) {
-    alb_spot element = alb_element_spot(elements, i);
+    alb_node element = alb_element_node(elements, i);
     alb_task_separate(task);
-    if (!element.address)
+    if (!element.value.at)
       alb_task_put(task, "null");
     else if (!put(task, &element, within(view)))
       return false;
@@ -108,9 +110,9 @@ static bool put_array(alb_task *task, alb_spot *elements, window view,
   return true;
 }
 
-static bool put_list(alb_task *task, alb_spot *list, window view) {
-  alb_task_put_number(task, "{\"count\":", alb_unsigned(alb_spot_count(list)));
-  if (alb_spot_is_map(list)) {
+static bool put_list(alb_task *task, alb_node *list, window view) {
+  alb_task_put_number(task, "{\"count\":", alb_unsigned(alb_element_count(&list->value)));
+  if (alb_node_is_map(list)) {
     alb_task_put_key(task, "keys");
     if (!put_array(task, list, view, put_key)) return false;
   }
@@ -120,28 +122,28 @@ static bool put_list(alb_task *task, alb_spot *list, window view) {
   return true;
 }
 
-static bool put_value(alb_task *task, alb_spot *at, window view) {
+static bool put_value(alb_task *task, alb_node *at, window view) {
   if (!alb_task_spend_value(task)) return false;
-  if (alb_is_list(at->field)) return put_list(task, at, view);
-  if (alb_is_scalar(at->type))
-    put_scalar(task, at->type, at->field, at->address);
-  else if (alb_spot_is_text(at))
-    put_chars(task, alb_spot_text(task->registry, at));
-  else if (at->type->kind == ALB_KIND_ARRAY)
+  if (alb_is_list(at->value.field)) return put_list(task, at, view);
+  if (alb_is_scalar(at->value.type))
+    put_scalar(task, at->value.type, at->value.field, at->value.at);
+  else if (alb_node_is_text(at))
+    put_chars(task, alb_node_text(task->registry, at));
+  else if (at->value.type->kind == ALB_KIND_ARRAY)
     return put_array(task, at, view, put_value);
-  else if (at->type->kind == ALB_KIND_POINTER)
+  else if (at->value.type->kind == ALB_KIND_POINTER)
     return put_link(task, at);
-  else if (alb_is_record(at->type))
+  else if (alb_is_record(at->value.type))
     return put_record(task, at, view);
   else
     alb_task_put(task, "null");
   return true;
 }
 
-static bool put_described(alb_task *task, alb_spot *at, window view) {
+static bool put_described(alb_task *task, alb_node *at, window view) {
   alb_task_put(task, "{\"type\":");
-  alb_task_put_type(task, at->type);
-  if (alb_spot_is_object(at) && !alb_put_id(task, "id", at)) return false;
+  alb_task_put_type(task, at->value.type);
+  if (alb_node_is_object(at) && !alb_put_id(task, "id", at)) return false;
   if (at->readonly) alb_task_put(task, ",\"writable\":false");
   alb_task_put_key(task, "value");
   if (!put_value(task, at, view)) return false;
@@ -150,7 +152,7 @@ static bool put_described(alb_task *task, alb_spot *at, window view) {
 }
 
 /* What is done is done, so the reply must not say that it failed. */
-static void put_if_room(alb_task *task, alb_spot *at, bool (*put)(alb_task *, alb_spot *, window)) {
+static void put_if_room(alb_task *task, alb_node *at, bool (*put)(alb_task *, alb_node *, window)) {
   size_t start = task->out.length;
   if (put(task, at, default_window)) return;
   task->fault = ALB_FAULT_NONE;
@@ -158,8 +160,8 @@ static void put_if_room(alb_task *task, alb_spot *at, bool (*put)(alb_task *, al
   alb_task_put(task, "null");
 }
 
-void alb_put_outcome(alb_task *task, alb_spot *at) { put_if_room(task, at, put_described); }
-void alb_put_outcome_value(alb_task *task, alb_spot *at) { put_if_room(task, at, put_value); }
+void alb_put_outcome(alb_task *task, alb_node *at) { put_if_room(task, at, put_described); }
+void alb_put_outcome_value(alb_task *task, alb_node *at) { put_if_room(task, at, put_value); }
 
 bool alb_run_get(alb_task *task, const alb_json *body) {
   window view = default_window;
@@ -167,6 +169,6 @@ bool alb_run_get(alb_task *task, const alb_json *body) {
       !alb_task_count(task, body, "offset", ALB_MAX_SIZE, &view.offset) ||
       !alb_task_count(task, body, "limit", ALB_MAX_LIMIT, &view.limit))
     return false;
-  alb_spot *at = alb_find_path(task, alb_json_get(body, "path"), false);
+  alb_node *at = alb_find_path(task, alb_json_get(body, "path"), false);
   return at && put_described(task, at, view);
 }

@@ -1,5 +1,5 @@
 /* The object list. Only the objects that are sent get ids and paths, so the rest cost little. */
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 
 enum { MAX_SEARCH = 256, MAX_NAME = 256 };
 
@@ -25,28 +25,28 @@ static bool contains(alb_chars text, const char *part) {
 
 static alb_chars chars_of(const char *text) { return (alb_chars){text, strlen(text)}; }
 
-static alb_chars display_name(const alb_task *task, alb_spot *object, char buffer[ALB_MAX_PATH]) {
-  alb_chars name = alb_spot_name(task->registry, object);
+static alb_chars display_name(const alb_task *task, alb_node *object, char buffer[ALB_MAX_PATH]) {
+  alb_chars name = alb_node_name(task->registry, object);
   if (name.length > MAX_NAME) name.length = MAX_NAME;
   if (name.length) return name;
   if (!object->outer) return chars_of(object->root);
-  const alb_spot *field = object;
-  while (!field->field) field = field->outer;
-  return chars_of(alb_spot_path(object, field->outer, buffer) + 1);
+  const alb_node *field = object;
+  while (!field->value.field) field = field->outer;
+  return chars_of(alb_node_path(object, field->outer, buffer) + 1);
 }
 
-static bool matches(listing *self, alb_spot *object) {
+static bool matches(listing *self, alb_node *object) {
   if (!*self->search) return true;
-  if (object->type != self->last_type) {
-    self->last_type = object->type;
-    self->type_matches = contains(chars_of(object->type->name), self->search);
+  if (object->value.type != self->last_type) {
+    self->last_type = object->value.type;
+    self->type_matches = contains(chars_of(object->value.type->name), self->search);
   }
   char buffer[ALB_MAX_PATH];
   return self->type_matches ||
          contains(display_name(self->walk.task, object, buffer), self->search);
 }
 
-static bool put_object(alb_task *task, alb_spot *object, unsigned level) {
+static bool put_object(alb_task *task, alb_node *object, unsigned level) {
   char buffer[ALB_MAX_PATH];
   alb_task_separate(task);
   alb_task_put(task, "{");
@@ -55,14 +55,14 @@ static bool put_object(alb_task *task, alb_spot *object, unsigned level) {
   alb_chars name = display_name(task, object, buffer);
   alb_json_write_string(&task->out, name.start, name.length);
   alb_task_put_key(task, "type");
-  alb_task_put_type(task, object->type);
-  alb_task_put_string(task, ",\"path\":", alb_spot_path(object, NULL, buffer));
+  alb_task_put_type(task, object->value.type);
+  alb_task_put_string(task, ",\"path\":", alb_node_path(object, NULL, buffer));
   alb_task_put_number(task, ",\"depth\":", alb_unsigned(level));
   alb_task_put(task, "}");
   return true;
 }
 
-static bool list_object(alb_walk *walk, alb_spot *object, unsigned level) {
+static bool list_object(alb_walk *walk, alb_node *object, unsigned level) {
   listing *self = (listing *)walk;
   if (!matches(self, object)) return true;
   size_t place = self->total++;

@@ -1,9 +1,10 @@
-/* Before a list changes, finds the program's pointers to what would end or move. A plain field
-   that points to what ends becomes NULL, as one that a script stored does. Any other such pointer
-   makes the change unsafe. This looks at withheld fields too, and says nothing of their values. */
+/* Before a list or a union changes, finds the program's pointers to what would end or move. A plain
+   field that points to what ends becomes NULL, as one that a script stored does. Any other such
+   pointer makes the change unsafe. This looks at withheld fields too, and says nothing of their
+   values. */
 #include <stdlib.h>
 
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 
 enum { MAX_RECURSION = 256 };
 
@@ -12,14 +13,10 @@ typedef struct range {
   size_t size;
 } range;
 
-typedef struct slot {
-  void *address, *value;
-} slot;
-
 typedef struct scan {
-  alb_upheaval *upheaval;
+  alb_pointer_check *check;
   bool collects;    /* what is owned, rather than checking what is not */
-  alb_text pending; /* spots: chains of owned objects may be longer than the stack */
+  alb_text pending; /* nodes: chains of owned objects may be longer than the stack */
 } scan;
 
 static bool add_range(alb_task *task, alb_text *ranges, const void *start, size_t size) {
@@ -29,7 +26,7 @@ static bool add_range(alb_task *task, alb_text *ranges, const void *start, size_
 }
 
 static bool collect(scan *self, const void *start, size_t size) {
-  return !self->collects || add_range(self->upheaval->task, &self->upheaval->ending, start, size);
+  return !self->collects || add_range(self->check->task, &self->check->ending, start, size);
 }
 
 static int compare_ranges(const void *a, const void *b) {
@@ -64,22 +61,23 @@ static bool covers(const alb_text *ranges, const void *address) {
          bsearch(address, ranges->bytes, ALB_COUNT(range, *ranges), sizeof(range), compare_address);
 }
 
-static bool check_pointer(scan *self, const alb_spot *at) {
-  alb_upheaval *upheaval = self->upheaval;
-  void *value = alb_load_pointer(at->address);
+static bool check_pointer(scan *self, const alb_node *at) {
+  alb_pointer_check *check = self->check;
+  void *value = alb_load_pointer(at->value.at);
   if (self->collects || !value) return true;
-  bool ends = covers(&upheaval->ending, value);
-  if (!(ends || covers(&upheaval->moving, value)) || covers(&upheaval->ending, at->address))
+  bool ends = covers(&check->ending, value);
+  if (!(ends || covers(&check->moving, value)) || covers(&check->ending, at->value.at)) return true;
+  if (ends && at->value.field && !at->readonly && !alb_is_list(at->value.field)) {
+    if (!alb_keep_bytes(check->edit, at->value.at, sizeof value, false))
+      return alb_task_lacks_memory(check->task);
+    alb_store_pointer(at->value.at, NULL);
     return true;
-  if (ends && at->field && !at->readonly && !alb_is_list(at->field)) {
-    slot *found = ALB_PUSH(slot, upheaval->slots);
-    if (found) *found = (slot){at->address, value};
-    return found || alb_task_lacks_memory(upheaval->task);
   }
-  while (!at->field) at = at->outer;
-  return alb_spot_fail(upheaval->task, upheaval->list, ALB_FAULT_REFUSED,
-                       "%s.%s points to an element that would %s", at->field->owner->name,
-                       at->field->name, ends ? "end" : "move");
+  while (!at->value.field) at = at->outer;
+  return alb_node_fail(
+      check->task, check->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
+      at->value.field->owner->name, at->value.field->name,
+      alb_is_list(check->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
 }
 
 static bool has_pointers(const alb_type *type) {
@@ -88,96 +86,99 @@ static bool has_pointers(const alb_type *type) {
 }
 
 /* `in_list` says here that no more unowned lists are to be followed. */
-static bool put_off(scan *self, const alb_spot *record, bool in_list) {
-  if (!alb_is_record(record->type) || !has_pointers(record->type)) return true;
-  alb_spot *later = ALB_PUSH(alb_spot, self->pending);
-  if (!later) return alb_task_lacks_memory(self->upheaval->task);
-  *later = alb_root_spot("", record->type, record->address);
+static bool put_off(scan *self, const alb_node *record, bool in_list) {
+  if (!alb_is_record(record->value.type) || !has_pointers(record->value.type)) return true;
+  alb_node *later = ALB_PUSH(alb_node, self->pending);
+  if (!later) return alb_task_lacks_memory(self->check->task);
+  *later = alb_root_node("", record->value.type, record->value.at);
   later->in_list = in_list;
-  return alb_task_spend_walk(self->upheaval->task);
+  return alb_task_spend_walk(self->check->task);
 }
 
-static bool scan_pointer(scan *self, alb_spot *at) {
-  if (!alb_load_pointer(at->address)) return true;
-  if (!at->owns && !check_pointer(self, at)) return false;
-  bool is_element = at->step == ALB_STEP_ELEMENT;
-  if (!at->owns && (self->collects || !is_element || at->outer->in_list)) return true;
-  alb_spot pointee = alb_pointee_spot(self->upheaval->task->registry, at);
-  size_t size = self->collects && alb_spot_is_text(at)
-                    ? alb_spot_text(self->upheaval->task->registry, at).length + 1
-                    : pointee.type->size;
-  return collect(self, pointee.address, size) && put_off(self, &pointee, at->in_list || is_element);
+static bool scan_pointer(scan *self, alb_node *at) {
+  if (!alb_load_pointer(at->value.at)) return true;
+  if (!at->value.owned && !check_pointer(self, at)) return false;
+  bool is_element = at->kind == ALB_NODE_ELEMENT;
+  if (!at->value.owned && (self->collects || !is_element || at->outer->in_list)) return true;
+  alb_node pointee = alb_pointee_node(self->check->task->registry, at);
+  size_t size = self->collects && alb_node_is_text(at)
+                    ? alb_node_text(self->check->task->registry, at).length + 1
+                    : pointee.value.type->size;
+  return collect(self, pointee.value.at, size) &&
+         put_off(self, &pointee, at->in_list || is_element);
 }
 
-static bool scan_spot(scan *self, alb_spot *at);
+static bool scan_node(scan *self, alb_node *at);
 
-static bool scan_elements(scan *self, alb_spot *at) {
-  const alb_type *type = alb_element_spot_at(at, 0, NULL).type;
-  size_t count = alb_spot_count(at);
-  bool is_container = at->field && at->field->element;
-  if (at->type->kind == ALB_KIND_POINTER && !is_container) {
-    if (!at->owns && !check_pointer(self, at)) return false;
-    if (!at->owns && (self->collects || at->in_list)) return true;
-    if (count && !collect(self, alb_load_pointer(at->address), count * type->size)) return false;
+static bool scan_elements(scan *self, alb_node *at) {
+  const alb_type *type = alb_element_node_at(at, 0, NULL).value.type;
+  size_t count = alb_element_count(&at->value);
+  bool is_container = at->value.field && at->value.field->element;
+  if (at->value.type->kind == ALB_KIND_POINTER && !is_container) {
+    if (!at->value.owned && !check_pointer(self, at)) return false;
+    if (!at->value.owned && (self->collects || at->in_list)) return true;
+    if (count && !collect(self, alb_load_pointer(at->value.at), count * type->size)) return false;
   }
   for (size_t i = 0; i < count && (has_pointers(type) || (is_container && self->collects)); i++) {
-    alb_spot element = alb_element_spot(at, i);
-    if (!alb_task_spend_walk(self->upheaval->task)) return false;
-    if (!element.address) continue;
-    if (is_container && !collect(self, element.address, type->size)) return false;
+    alb_node element = alb_element_node(at, i);
+    if (!alb_task_spend_walk(self->check->task)) return false;
+    if (!element.value.at) continue;
+    if (is_container && !collect(self, element.value.at, type->size)) return false;
     bool is_deep = element.depth > MAX_RECURSION && alb_is_record(type);
-    if (!(is_deep ? put_off(self, &element, true) : scan_spot(self, &element))) return false;
+    if (!(is_deep ? put_off(self, &element, true) : scan_node(self, &element))) return false;
   }
   return true;
 }
 
-static bool scan_spot(scan *self, alb_spot *at) {
-  if (alb_spot_has_elements(at)) return scan_elements(self, at);
-  if (at->type->kind == ALB_KIND_POINTER) return scan_pointer(self, at);
+static bool scan_node(scan *self, alb_node *at) {
+  if (alb_node_has_elements(at)) return scan_elements(self, at);
+  if (at->value.type->kind == ALB_KIND_POINTER) return scan_pointer(self, at);
   const alb_field *field;
-  for (size_t i = 0; alb_is_record(at->type) && (field = alb_flat_field(at->type, i)); i++) {
+  for (size_t i = 0; alb_is_record(at->value.type) && (field = alb_flat_field(at->value.type, i));
+       i++) {
     if (!(field->element || has_pointers(field->type)) || !alb_field_is_usable(at, field)) continue;
-    alb_spot part = alb_field_spot(at, field);
-    if (!scan_spot(self, &part)) return false;
+    alb_node part = alb_field_node(at, field);
+    if (!scan_node(self, &part)) return false;
   }
   return true;
 }
 
 static bool finish(scan *self, bool going) {
   while (going && self->pending.length) {
-    self->pending.length -= sizeof(alb_spot);
-    alb_spot next = ALB_ITEMS(alb_spot, self->pending)[ALB_COUNT(alb_spot, self->pending)];
-    going = scan_spot(self, &next);
+    self->pending.length -= sizeof(alb_node);
+    alb_node next = ALB_ITEMS(alb_node, self->pending)[ALB_COUNT(alb_node, self->pending)];
+    going = scan_node(self, &next);
   }
   alb_text_free(&self->pending);
   return going;
 }
 
-alb_upheaval alb_upheaval_of(alb_task *task, alb_spot *list) {
+alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject) {
   alb_text empty = {.memory = &task->registry->memory};
-  return (alb_upheaval){task, list, empty, empty, empty};
+  return (alb_pointer_check){task, subject, empty, empty, edit};
 }
 
-bool alb_upheaval_ends(alb_upheaval *self, alb_spot *element) {
+bool alb_will_end(alb_pointer_check *self, alb_node *value) {
   scan owned = {self, true, {.memory = self->ending.memory}};
-  bool is_plain = element->type->kind == ALB_KIND_POINTER && !element->owns;
-  return is_plain || finish(&owned, collect(&owned, element->address, element->type->size) &&
-                                        scan_spot(&owned, element));
+  bool is_plain = value->value.type->kind == ALB_KIND_POINTER && !value->value.owned;
+  return is_plain || finish(&owned, (value->kind == ALB_NODE_FIELD ||
+                                     collect(&owned, value->value.at, value->value.type->size)) &&
+                                        scan_node(&owned, value));
 }
 
 /* Nothing is expected to point to a list's pointers. */
-bool alb_upheaval_moves(alb_upheaval *self, size_t first, size_t end) {
-  if (alb_element_type(self->list->field)->kind == ALB_KIND_POINTER) return true;
+bool alb_will_move(alb_pointer_check *self, size_t first, size_t end) {
+  if (alb_element_type(self->subject->value.field)->kind == ALB_KIND_POINTER) return true;
   for (size_t i = first; i < end; i++) {
-    alb_spot element = alb_element_spot(self->list, i);
+    alb_node element = alb_element_node(self->subject, i);
     if (!alb_task_spend_walk(self->task) ||
-        !add_range(self->task, &self->moving, element.address, element.type->size))
+        !add_range(self->task, &self->moving, element.value.at, element.value.type->size))
       return false;
   }
   return true;
 }
 
-bool alb_upheaval_check(alb_upheaval *self) {
+static bool check_all(alb_pointer_check *self) {
   if (!self->ending.length && !self->moving.length) return true;
   order_ranges(&self->ending);
   order_ranges(&self->moving);
@@ -185,22 +186,17 @@ bool alb_upheaval_check(alb_upheaval *self) {
   const char *name;
   bool going = true;
   for (size_t i = 0; going && (name = alb_root_at(self->task->registry, i)); i++) {
-    alb_spot root = alb_named_root_spot(self->task->registry, name);
+    alb_node root = alb_named_root_node(self->task->registry, name);
     going = put_off(&all, &root, false);
   }
   /* The list may lie behind an unowned pointer, where no root's scan goes. */
-  if (going && self->list->borrowed) going = scan_spot(&all, self->list->outer);
+  if (going && self->subject->borrowed) going = scan_node(&all, self->subject->outer);
   return finish(&all, going);
 }
 
-void alb_upheaval_clear_pointers(const alb_upheaval *self, bool clear) {
-  const slot *slots = ALB_ITEMS(slot, self->slots);
-  for (size_t i = 0; i < ALB_COUNT(slot, self->slots); i++)
-    alb_store_pointer(slots[i].address, clear ? NULL : slots[i].value);
-}
-
-void alb_upheaval_free(alb_upheaval *self) {
+bool alb_finish_pointer_check(alb_pointer_check *self, bool going) {
+  going = going && check_all(self);
   alb_text_free(&self->ending);
   alb_text_free(&self->moving);
-  alb_text_free(&self->slots);
+  return going;
 }

@@ -1,7 +1,7 @@
 /* The route /api/types. */
 #include <stdio.h>
 
-#include "reflect/inspect/cursor.h"
+#include "reflect/inspect/node.h"
 #include "reflect/registry/annotations.h"
 #include "reflect/registry/deferred.h"
 
@@ -100,8 +100,8 @@ static void put_list(alb_task *task, const alb_field *field) {
   alb_task_put(task, ",\"list\":{");
   put_use(task, "element", alb_element_type(field));
   if (field->key) put_use(task, "key", field->key);
-  put_bool(task, "insert", !alb_why_unresizable(field, true));
-  put_bool(task, "remove", !alb_why_unresizable(field, false));
+  put_bool(task, "insert", !alb_why_fixed(field, true));
+  put_bool(task, "remove", !alb_why_fixed(field, false));
   alb_task_put(task, "}");
 }
 

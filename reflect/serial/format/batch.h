@@ -3,7 +3,7 @@
 #ifndef ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 #define ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 
-#include "reflect/object/init.h"
+#include "reflect/object/value.h"
 #include "reflect/serial/format/form.h"
 
 typedef enum alb_op_kind {

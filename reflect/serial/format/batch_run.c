@@ -269,7 +269,7 @@ size_t alb_batch_load(const alb_batch *plan, const alb_type *start, char *memory
     char *values = memory + done * plan->memory_stride;
     some = alb_batch_check(plan, file + done * plan->file_stride, count - done);
     if (!some) return done;
-    if (start) alb_start_values(start, values, some);
+    if (start) alb_construct_values(start, values, some);
     alb_batch_copy(plan, values, plan->memory_stride, file + done * plan->file_stride, some);
   }
   return count;

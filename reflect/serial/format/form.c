@@ -7,16 +7,6 @@
 /* The second word of a key is this, or else `is_raw` and the address of a tagged union's field. */
 enum { KEY_HOOKED = 2 };
 
-alb_cursor alb_member_cursor(const alb_cursor *record, const alb_field *field, alb_use use) {
-  return (alb_cursor){.type = field->type,
-                      .at = record->at ? record->at + field->offset : NULL,
-                      .field = field,
-                      .owned = alb_owning(field),
-                      .checks = alb_checks_within(record->checks, &field->checks),
-                      .is_raw = use == ALB_USE_RAW || use == ALB_USE_ALIAS,
-                      .is_fresh = record->is_fresh};
-}
-
 static alb_form *add(alb_job *job, const void *key, uint64_t more, alb_form made) {
   alb_form *form = alb_job_allocate(job, sizeof *form, 1);
   if (!form) return NULL;

@@ -5,6 +5,7 @@
 #define ALBEDO_REFLECT_SERIAL_FORMAT_FORM_H
 
 #include "reflect/object/field.h"
+#include "reflect/object/value.h"
 #include "reflect/serial/job.h"
 
 #define ALB_MAGIC \
@@ -90,24 +91,11 @@ typedef struct alb_form {
   bool is_same;
 } alb_form;
 
-/* A value in memory, with what the fields around it say of it. */
-typedef struct alb_cursor {
-  const alb_type *type;
-  char *at;
-  const alb_field *field; /* NULL for an element or an object */
-  const alb_field *owned; /* the field by which pointers here are owned, or NULL */
-  alb_checks checks;
-  bool is_raw;
-  bool is_fresh; /* loading made it, so nothing that is written here need be undone */
-} alb_cursor;
-
-alb_cursor alb_member_cursor(const alb_cursor *record, const alb_field *field, alb_use use);
-
-static inline alb_cursor alb_element_cursor(const alb_cursor *holder, const alb_type *type,
-                                            char *at) {
-  alb_cursor element = *holder;
-  element.type = type, element.at = at, element.field = NULL;
-  return element;
+static inline alb_cursor alb_member_cursor(const alb_cursor *record, const alb_field *field,
+                                           alb_use use) {
+  alb_cursor member = alb_field_cursor(record, field);
+  member.is_raw = use == ALB_USE_RAW || use == ALB_USE_ALIAS;
+  return member;
 }
 
 static inline bool alb_is_text(const alb_type *element, bool is_raw) {

@@ -1,7 +1,6 @@
 /* Loads the user's own containers. Each is given its final elements before any is written, since
    that may move them. */
-#include "reflect/object/release.h"
-#include "reflect/serial/format/batch.h"
+
 #include "reflect/serial/read/reader.h"
 
 typedef struct entry {
@@ -11,91 +10,31 @@ typedef struct entry {
   bool is_new;
 } entry;
 
-static size_t count_of(const alb_field *field, char *at) {
-  return field->container->count(at, field->element->size);
-}
-
-static char *element_at(const alb_field *field, char *at, size_t index) {
-  return field->container->get(at, field->element->size, index);
-}
-
-/* Scripts may hold pointers to the elements, which are about to move. */
-static void vacate(alb_registry *registry, const alb_field *field, char *at) {
-  for (size_t i = registry->watches ? count_of(field, at) : 0; i--;)
-    alb_invalidate(registry, field->element, element_at(field, at, i));
-}
-
-static bool resize(alb_registry *registry, const alb_field *field, char *at, size_t count) {
-  vacate(registry, field, at);
-  return field->container->resize(at, field->element->size, count);
-}
-
-static void undo_growth(alb_registry *registry, const alb_change *change) {
-  const alb_field *field = change->field;
-  for (size_t i = change->count; i-- > change->old_count;)
-    alb_release_elements(registry, field->element, alb_owning(field),
-                         element_at(field, change->at, i), 1);
-  resize(registry, field, change->at, change->old_count);
-}
-
-/* `old` holds the elements that were taken out. */
-static void end_taken(alb_registry *registry, const alb_change *change) {
-  alb_release_elements(registry, change->field->element, alb_owning(change->field), change->old,
-                       change->old_count - change->count);
-}
-
-static void undo_shrinking(alb_registry *registry, const alb_change *change) {
-  size_t size = change->field->element->size;
-  if (!resize(registry, change->field, change->at, change->old_count)) {
-    end_taken(registry, change);
-    return;
-  }
-  for (size_t i = change->count; i < change->old_count; i++)
-    memcpy(element_at(change->field, change->at, i), change->old + (i - change->count) * size,
-           size);
-}
-
 static bool set_count(alb_reader *reader, const alb_cursor *place, size_t old, size_t count,
                       const alb_step *step) {
-  static const alb_change_kind growth = {.undo = undo_growth},
-                               shrinking = {end_taken, undo_shrinking};
   const alb_field *field = place->field;
-  size_t size = field->element->size;
   if (!field->container->resize)
     return count < old ||
            alb_job_fail(reader->job, step, "%zu elements are too many: it has %zu, and no `resize`",
                         count, old);
-  char *taken = count < old
-                    ? alb_job_allocate(reader->job, (old - count) * size, field->element->align)
-                    : NULL;
-  if ((count < old ? !taken : !alb_charge(reader, count - old, size, step)) ||
-      !alb_prepare(&reader->journal))
-    return false;
-  for (size_t i = count; taken && i < old; i++)
-    memcpy(taken + (i - count) * size, element_at(field, place->at, i), size);
-  if (!resize(reader->job->registry, field, place->at, count))
-    return alb_job_fail(reader->job, step, "it could not be resized to %zu", count);
-  for (size_t i = old; i < count; i++)
-    alb_start_values(field->element, element_at(field, place->at, i), 1);
-  alb_note(&reader->journal,
-           (alb_change){taken ? &shrinking : &growth, NULL, field, place->at, taken, NULL,
-                        (uint32_t)old, (uint32_t)count, 0, place->is_fresh});
-  return true;
+  if (count > old && !alb_charge(reader, count - old, field->element->size, step)) return false;
+  alb_invalidate_elements(reader->job->registry, field, place->at);
+  return alb_edited(reader, step, alb_resize_container(&reader->edit, place, count));
 }
 
 static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb_datum *list,
                           alb_step *step) {
   const alb_field *field = place->field;
-  size_t old = count_of(field, place->at), count = list->count;
+  size_t old = alb_element_count(place), count = list->count;
   if (list->kind != ALB_DATUM_LIST) return alb_mismatch(reader, "an array", list, step);
-  alb_anchors *anchors = NULL;
-  if (count != old &&
-      !(alb_anchor_elements(reader, place, &anchors) && set_count(reader, place, old, count, step)))
+  alb_positions *positions = NULL;
+  if (count != old && !(alb_remember_elements(reader, place, &positions) &&
+                        set_count(reader, place, old, count, step)))
     return false;
-  alb_follow_elements(reader, anchors);
+  alb_follow_elements(reader, positions);
   alb_filling filling = {
       alb_element_cursor(place, field->element,
-                         count ? alb_contiguous_elements(field, place->at, count) : NULL),
+                         count ? alb_contiguous_elements(place, 0, count) : NULL),
       count, place->is_fresh ? 0 : old, .is_list = true, .datum = *list};
   filling.first.is_fresh = true;
   if (filling.first.at) return alb_fill_values(reader, &filling, step);
@@ -105,7 +44,7 @@ static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb
                       .index = item.number - 1,
                       .line = alb_line_of(&item.value),
                       .kind = ALB_STEP_INDEX};
-    filling.first.at = element_at(field, place->at, index.index);
+    filling.first.at = alb_element_at(place, index.index);
     filling.first.is_fresh = index.index >= filling.kept;
     if (!alb_load_value(reader, &filling.first, &item.value, &index)) return false;
   }
@@ -131,13 +70,6 @@ bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *tex
     json.kind = ALB_JSON_FALSE;
   return alb_read_scalar(reader, &(alb_cursor){.type = map->key}, &(alb_datum){.json = &json}, key,
                          step);
-}
-
-bool alb_copy_key(alb_reader *reader, const alb_cursor *map, size_t index, alb_key *key) {
-  const alb_field *field = map->field;
-  memcpy(key, field->container->key(map->at, field->element->size, index), field->key->size);
-  return field->key->kind != ALB_KIND_POINTER ||
-         alb_key_from_text(reader, field, key->text, strlen(key->text), key, NULL);
 }
 
 static bool read_pair(alb_reader *reader, const alb_field *map, alb_datum *pair, entry *read) {
@@ -178,99 +110,53 @@ static bool read_entries(alb_reader *reader, const alb_field *map, const alb_dat
   return true;
 }
 
-static char *find(const alb_field *map, char *at, const void *key) {
-  return map->container->find(at, map->element->size, key);
-}
-
-/* `made` is the key. */
-static void undo_insertion(alb_registry *registry, const alb_change *change) {
-  const alb_field *map = change->field;
-  char *element = find(map, change->at, change->made);
-  if (!element) return;
-  alb_release_elements(registry, map->element, alb_owning(map), element, 1);
-  memset(element, 0, map->element->size);
-  if (map->container->remove) map->container->remove(change->at, map->element->size, change->made);
-}
-
-static void undo_removal(alb_registry *registry, const alb_change *change) {
-  char *element =
-      change->field->container->insert(change->at, change->field->element->size, change->made);
-  if (element)
-    memcpy(element, change->old, change->field->element->size);
-  else
-    end_taken(registry, change);
-}
-
 static bool insert(alb_reader *reader, const alb_cursor *place, entry *added) {
-  static const alb_change_kind kind = {.undo = undo_insertion};
   const alb_field *map = place->field;
   if (!map->container->insert)
     return alb_job_fail(reader->job, &added->step, "the map has no such key, and no `insert`");
-  if (!alb_charge(reader, 1, map->element->size, &added->step) || !alb_prepare(&reader->journal))
-    return false;
-  char *element = map->container->insert(place->at, map->element->size, &added->key);
-  if (!element)
-    return alb_job_fail(reader->job, &added->step, "the map could not take another entry");
-  alb_start_values(map->element, element, 1);
-  alb_note(&reader->journal,
-           (alb_change){&kind, .field = map, .at = place->at, .made = (char *)&added->key,
-                        .is_fresh = place->is_fresh});
+  if (!alb_charge(reader, 1, map->element->size, &added->step)) return false;
+  char *element = alb_add_entry(&reader->edit, place, &added->key);
+  if (element) alb_construct_values(map->element, element, 1);
   added->is_new = true;
-  return true;
+  return alb_edited(reader, &added->step, element);
 }
 
-/* Notes the key and the value of an entry that is to go, before any is moved by a removal. */
-static bool copy_entry(alb_reader *reader, const alb_cursor *place, size_t index,
-                       alb_change *removal) {
-  static const alb_change_kind kind = {end_taken, undo_removal};
-  const alb_field *map = place->field;
-  alb_key *key = alb_job_allocate(reader->job, sizeof *key, _Alignof(alb_key));
-  char *value = key ? alb_job_allocate(reader->job, map->element->size, map->element->align) : NULL;
-  if (!value) return false;
-
-  memcpy(value, element_at(map, place->at, index), map->element->size);
-  *removal =
-      (alb_change){&kind, NULL, map, place->at, value, (char *)key, 1, 0, 0, place->is_fresh};
-  return alb_copy_key(reader, place, index, key);
-}
-
-/* `kept` has the addresses of the elements that the data names. */
-static bool remove_others(alb_reader *reader, const alb_cursor *place, const alb_map *kept) {
-  const alb_field *map = place->field;
-  size_t count = count_of(map, place->at), going = 0;
+/* `kept` has the addresses of the elements that the data names. The other keys are all copied
+   first, since a removal may move any entry. */
+static bool remove_others(alb_reader *reader, alb_cursor place, const alb_map *kept) {
+  const alb_field *map = place.field;
+  size_t count = alb_element_count(&place), going = 0;
   if (count <= kept->count || !map->container->remove || !map->container->insert) return true;
-  alb_change *removals = alb_job_allocate(reader->job, count * sizeof *removals, 1);
-  for (size_t i = 0; removals && i < count; i++)
-    if (!alb_map_find(kept, element_at(map, place->at, i), 0) &&
-        !copy_entry(reader, place, i, &removals[going++]))
+  alb_key *keys = alb_job_allocate(reader->job, count * sizeof *keys, _Alignof(alb_key));
+  if (!keys) return false;
+  for (size_t i = 0; i < count; i++)
+    if (!alb_map_find(kept, alb_element_at(&place, i), 0) &&
+        !alb_copy_key(&reader->edit, &place, i, &keys[going++]))
       return false;
-  vacate(reader->job->registry, map, place->at);
-  for (size_t i = 0; removals && i < going; i++) {
-    if (!alb_prepare(&reader->journal)) return false;
-    map->container->remove(place->at, map->element->size, removals[i].made);
-    alb_note(&reader->journal, removals[i]);
-  }
-  return removals != NULL;
+  alb_invalidate_elements(reader->job->registry, map, place.at);
+  for (size_t i = 0; i < going; i++)
+    if (!alb_remove_entry(&reader->edit, &place, &keys[i])) return false;
+  return true;
 }
 
 static bool set_keys(alb_reader *reader, const alb_cursor *place, entry *entries, size_t count,
                      alb_map *kept) {
   const alb_field *map = place->field;
-  bool is_vacated = false;
+  bool has_grown = false;
   for (entry *next = entries; next < entries + count; next++) {
-    if (find(map, place->at, &next->key)) continue;
-    if (!is_vacated) vacate(reader->job->registry, map, place->at);
-    is_vacated = true;
+    if (alb_find_entry(place, &next->key)) continue;
+    if (!has_grown) alb_invalidate_elements(reader->job->registry, map, place->at);
+    has_grown = true;
     if (!insert(reader, place, next)) return false;
   }
   for (entry *next = entries; next < entries + count; next++) {
-    char *element = find(map, place->at, &next->key);
+    char *element = alb_find_entry(place, &next->key);
     if (!element) return alb_job_fail(reader->job, &next->step, "the map cannot find this key");
     if (alb_map_find(kept, element, 0))
       return alb_job_fail(reader->job, &next->step, "it is given twice");
     if (!alb_job_put(reader->job, kept, element, 0, next)) return false;
   }
-  return remove_others(reader, place, kept);
+  return remove_others(reader, *place, kept);
 }
 
 static bool load_map(alb_reader *reader, const alb_cursor *place, const alb_datum *datum,
@@ -282,14 +168,14 @@ static bool load_map(alb_reader *reader, const alb_cursor *place, const alb_datu
     return false;
   entry *entries = alb_job_allocate(reader->job, datum->count * sizeof *entries, _Alignof(entry));
   alb_map kept = {0};
-  alb_anchors *anchors = NULL;
+  alb_positions *positions = NULL;
   bool loaded = entries && read_entries(reader, map, datum, entries, step) &&
-                alb_anchor_elements(reader, place, &anchors) &&
+                alb_remember_elements(reader, place, &positions) &&
                 set_keys(reader, place, entries, datum->count, &kept);
   alb_map_free(&reader->job->registry->memory, &kept);
-  alb_follow_elements(reader, anchors);
+  alb_follow_elements(reader, positions);
   for (entry *next = entries; loaded && next < entries + datum->count; next++) {
-    alb_cursor element = alb_element_cursor(place, map->element, find(map, place->at, &next->key));
+    alb_cursor element = alb_element_cursor(place, map->element, alb_find_entry(place, &next->key));
     element.is_fresh |= next->is_new;
     loaded = alb_load_value(reader, &element, &next->value, &next->step);
   }

@@ -27,7 +27,7 @@ static bool make_stand_in(alb_reader *reader, const alb_type *type, alb_cursor *
   alb_value made = {type, alb_job_allocate(reader->job, type->size, type->align)};
   if (!made.address || !alb_job_push(reader->job, &reader->stand_ins, &made, sizeof made))
     return false;
-  alb_start_values(type, made.address, 1);
+  alb_construct_values(type, made.address, 1);
   *place = (alb_cursor){.type = type, .at = made.address, .is_fresh = true};
   return true;
 }
@@ -41,7 +41,7 @@ static bool protect(alb_reader *reader, alb_cursor *object) {
       !(type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE)))
     return alb_touch(reader, object, type->size);
   object->is_fresh = true;
-  return alb_renew(&reader->journal, object, SIZE_MAX);
+  return alb_renew(&reader->edit, object, SIZE_MAX);
 }
 
 static bool load_fields(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,

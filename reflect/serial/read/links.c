@@ -1,40 +1,39 @@
 /* Sets the pointers that are not owned, by following their paths through the loaded objects. Only
    pointers that loading answers for are followed, and the target must be of the pointer's type. */
+#include <stdlib.h>
+
 #include "reflect/object/match.h"
-#include "reflect/object/side_blocks.h"
 #include "reflect/serial/read/reader.h"
 
-typedef struct cursor {
+/* Where a path has led so far. */
+typedef struct target {
   alb_reader *reader;
-  const char *text, *end;
-  const alb_type *type;
-  const alb_field *field, *owned;
-  char *at;
-  size_t count; /* of the elements at `at`, if it is a list */
+  alb_cursor value; /* if `is_list`: the first of `count` elements */
+  size_t count;
   bool is_list, is_slice, is_past_end;
-} cursor;
+} target;
 
-static bool read_index(const char **text, const char *end, size_t *index) {
-  const char *start = *text;
-  for (*index = 0; *text < end && **text >= '0' && **text <= '9' && *index <= INT32_MAX; ++*text)
-    *index = *index * 10 + (size_t)(**text - '0');
-  return *text > start && *index <= INT32_MAX;
+/* Reads a subscript such as 2:5, which ends at its bracket. */
+static bool read_slice(const alb_step *step, size_t *first, size_t *last) {
+  static const char digits[] = "0123456789";
+  if (step->kind != ALB_STEP_LITERAL) return false;
+  const char *colon = step->name + strspn(step->name, digits);
+  if (colon == step->name || *colon != ':' ||
+      colon + 1 + strspn(colon + 1, digits) != step->name + step->index)
+    return false;
+  *first = (size_t)strtoull(step->name, NULL, 10);
+  *last = (size_t)strtoull(colon + 1, NULL, 10);
+  return *first < *last && *last <= INT32_MAX;
 }
 
-static bool accept(const char **text, const char *end, char c) {
-  bool found = *text < end && **text == c;
-  *text += found;
-  return found;
-}
-
-/* How many elements a path names: more than one only if it ends as [2:5] does. */
+/* How many elements a path names: more than one only if it ends in a slice. */
 static size_t slice_length(const char *path, size_t length) {
-  const char *end = path + length, *text = end;
+  alb_path_reader in = {path, path, .end = path + length};
+  alb_step step = {.kind = ALB_STEP_ROOT};
   size_t first, last;
-  while (text > path && text[-1] != '[') text--;
-  bool is_slice = read_index(&text, end, &first) && accept(&text, end, ':') &&
-                  read_index(&text, end, &last) && accept(&text, end, ']');
-  return is_slice && text == end && last >= first ? last - first : 1;
+  if (!length || path[length - 1] != ']' || !memchr(path, ':', length)) return 1;
+  while (in.next < in.end && !alb_read_step(&in, &step)) continue;
+  return read_slice(&step, &first, &last) ? last - first : 1;
 }
 
 bool alb_add_link(alb_reader *reader, const alb_cursor *pointer, const alb_datum *path,
@@ -51,152 +50,130 @@ bool alb_add_link(alb_reader *reader, const alb_cursor *pointer, const alb_datum
   return link.step && alb_job_push(reader->job, &reader->links, &link, sizeof link);
 }
 
-static bool enter_object(cursor *self) {
-  if (self->is_list || self->type->kind != ALB_KIND_POINTER || !self->owned ||
-      alb_is_sequence(self->field))
+static bool enter_object(target *self) {
+  alb_cursor *value = &self->value;
+  if (self->is_list || value->type->kind != ALB_KIND_POINTER || !value->owned ||
+      alb_is_sequence(value->field) || !alb_load_pointer(value->at))
     return false;
-  char *object = alb_load_pointer(self->at);
-  if (!object) return false;
-  self->type = alb_true_type(self->reader->job->registry, alb_pointee(self->type), object);
-  self->at = object;
-  self->field = NULL;
-  self->is_list = self->type->kind == ALB_KIND_CHAR;
-  self->count = self->is_list ? strlen(object) + 1 : 1;
+  const alb_field *owned = value->owned;
+  *value = alb_pointee_cursor(self->reader->job->registry, value);
+  value->owned = owned;
+  self->is_list = value->type->kind == ALB_KIND_CHAR;
+  self->count = self->is_list ? strlen(value->at) + 1 : 1;
   return true;
 }
 
-static bool enter_field(cursor *self) {
-  const char *name = self->text;
-  while (self->text < self->end && *self->text != '.' && *self->text != '[') self->text++;
+static bool enter_field(target *self, const alb_step *name) {
+  alb_cursor *record = &self->value;
   while (enter_object(self)) continue;
-  if (self->is_list || !alb_is_record(self->type) || self->type->save ||
-      (self->field && self->field->element))
+  if (self->is_list || !alb_is_record(record->type) || record->type->save ||
+      (record->field && record->field->element))
     return false;
-  const alb_field *via = alb_tagged_union(self->field),
-                  *field = alb_match_field(self->type, name, (size_t)(self->text - name));
-  if (!field || field->bit_width || !alb_is_live(field, via, self->at)) return false;
-  if ((field->roles & ALB_ROLE_MASKS_POINTER) && !alb_tag_of(field, via)) return false;
-  self->type = field->type;
-  self->at += field->offset;
-  self->field = field;
-  self->owned = alb_owning(field);
+  const alb_field *field = alb_match_field(record->type, name->name, name->index);
+  if (!field || field->bit_width || !alb_is_live(field, record->field, record->at) ||
+      alb_masks(field, record->field))
+    return false;
+  *record = alb_field_cursor(record, field);
   return true;
 }
 
-static bool enter_list(cursor *self) {
-  while (enter_object(self)) continue;
-  if (self->is_list) return true;
-  const alb_field *counted = alb_is_sequence(self->field) ? self->field : NULL;
-  if (!counted && self->type->kind != ALB_KIND_ARRAY) return false;
-  self->count = counted ? alb_length_of(counted, self->at - counted->offset) : self->type->count;
-  if (counted && self->type->kind == ALB_KIND_POINTER) {
-    char *first = alb_load_pointer(self->at);
-    if (!first || !(self->owned || alb_is_side_block(self->reader->job->registry, first, self->at)))
-      return false;
-    self->at = first;
-  }
-  self->type = counted ? alb_element_type(counted) : self->type->target;
-  return self->is_list = true;
-}
-
-static bool arrive_at(cursor *self, const alb_type *type, char *at) {
-  self->type = type, self->at = at;
-  self->field = NULL;
+static bool arrive_at(target *self, const alb_type *type, char *at) {
+  self->value = alb_element_cursor(&self->value, type, at);
   self->is_list = false;
-  return at && accept(&self->text, self->end, ']');
+  return at != NULL;
 }
 
-static bool enter_entry(cursor *self) {
-  const alb_field *map = self->field;
-  char *text = alb_job_allocate(self->reader->job, (size_t)(self->end - self->text), 1);
+static bool enter_entry(target *self, const alb_step *quoted) {
+  const alb_field *map = self->value.field;
+  char *text = alb_job_allocate(self->reader->job, quoted->index, 1);
   size_t length = 0;
-  for (; text && self->text < self->end && *self->text != '"'; text[length++] = *self->text++)
-    if (self->text + 1 < self->end) accept(&self->text, self->end, '\\');
+  for (size_t i = 1; text && i + 1 < quoted->index; text[length++] = quoted->name[i++])
+    i += quoted->name[i] == '\\';
   alb_key key;
-  return text && accept(&self->text, self->end, '"') &&
-         alb_key_from_text(self->reader, map, text, length, &key, NULL) &&
-         arrive_at(self, map->element, map->container->find(self->at, map->element->size, &key));
+  return text && alb_key_from_text(self->reader, map, text, length, &key, NULL) &&
+         arrive_at(self, map->element, alb_find_entry(&self->value, &key));
 }
 
-static bool enter_container(cursor *self, size_t first, size_t last) {
-  const alb_container *container = self->field->container;
-  const alb_type *type = self->field->element;
-  size_t count = container->count(self->at, type->size);
-  if (last > count || !count) return false;
-  self->is_past_end = first == count;
-  char *at = container->get(self->at, type->size, first - self->is_past_end);
-  for (size_t i = first + 1; i < last; i++)
-    if ((uintptr_t)container->get(self->at, type->size, i) !=
-        (uintptr_t)at + (i - first) * type->size)
-      return false;
-  return arrive_at(self, type, at + self->is_past_end * type->size);
-}
-
-static bool enter_element(cursor *self) {
-  const alb_field *container = self->field && self->field->element ? self->field : NULL;
-  if (container && !container->container) return false;
-  if (container && container->key) return accept(&self->text, self->end, '"') && enter_entry(self);
-  size_t first, last;
-  if (!read_index(&self->text, self->end, &first)) return false;
-  last = first;
-  self->is_slice = accept(&self->text, self->end, ':');
-  if (self->is_slice && !(read_index(&self->text, self->end, &last) && last > first)) return false;
-  if (container) return enter_container(self, first, last);
-  if (!enter_list(self) || last > self->count) return false;
-  self->is_past_end = first == self->count;
-  return arrive_at(self, self->type, self->at + first * self->type->size);
-}
-
-static bool start_at_far(cursor *self) {
-  size_t index;
-  if (!read_index(&self->text, self->end, &index) || index >= self->reader->document.far.count)
+/* A pointer may be to the place just past the last element. */
+static bool enter_range(target *self, size_t first, size_t last) {
+  const alb_cursor *list = &self->value;
+  bool is_counted = alb_is_sequence(list->field), is_container = is_counted && list->field->element;
+  if (!self->is_list && !is_counted && list->type->kind != ALB_KIND_ARRAY) return false;
+  if (is_counted && !is_container && !alb_storage_of(self->reader->job->registry, list).is_ours)
     return false;
+  const alb_type *type = self->is_list ? list->type
+                         : is_counted  ? alb_element_type(list->field)
+                                       : list->type->target;
+  size_t count = self->is_list ? self->count : alb_element_count(list);
+  if (last > count || (is_container && !count)) return false;
+  self->is_past_end = first == count;
+  if (self->is_list) return arrive_at(self, type, list->at + first * type->size);
+  if (is_container && self->is_past_end)
+    return arrive_at(self, type, alb_element_at(list, first - 1) + type->size);
+  return arrive_at(self, type, alb_contiguous_elements(list, first, last));
+}
+
+static bool enter_element(target *self, const alb_step *step) {
+  while (enter_object(self)) continue;
+  if (self->value.field && self->value.field->key)
+    return step->kind == ALB_STEP_KEY && enter_entry(self, step);
+  size_t first = step->index, last = first;
+  self->is_slice = read_slice(step, &first, &last);
+  return (self->is_slice || step->kind == ALB_STEP_INDEX) && enter_range(self, first, last);
+}
+
+static bool enter_far(target *self, size_t index) {
+  if (index >= self->reader->document.far.count) return false;
   const alb_far_object *far = &self->reader->far[index];
-  self->type = far->type, self->owned = far->owned, self->at = far->at;
+  self->value = (alb_cursor){far->type, far->at, .owned = far->owned};
   self->count = far->count, self->is_list = far->is_list;
   return far->type != NULL;
 }
 
-static bool follow(cursor *self) {
-  bool is_far = accept(&self->text, self->end, '#');
-  if (is_far && !start_at_far(self)) return false;
-  for (bool is_first = !is_far; self->text < self->end; is_first = false) {
-    if (self->is_slice || self->is_past_end) return false;
-    if (accept(&self->text, self->end, '[')
-            ? !enter_element(self)
-            : !((is_first || accept(&self->text, self->end, '.')) && enter_field(self)))
+static bool follow(target *self, const alb_link *link) {
+  alb_step step;
+  for (alb_path_reader in = {link->path, link->path, .end = link->path + link->length};
+       in.next < in.end;) {
+    if (self->is_slice || self->is_past_end || alb_read_step(&in, &step)) return false;
+    if (!(step.kind == ALB_STEP_FAR     ? enter_far(self, step.index)
+          : step.kind == ALB_STEP_FIELD ? enter_field(self, &step)
+                                        : enter_element(self, &step)))
       return false;
   }
   return true;
 }
 
-/* A path that ends at an owned pointer means its object, unless a pointer is wanted. */
-static bool fits(cursor *self, const alb_link *link) {
+/* Gives the pointer, or NULL if the target has the wrong type. A path that ends at an owned pointer
+   means its object, unless a pointer is wanted. */
+static char *pointer_to(target *self, const alb_link *link) {
   const alb_type *wanted = alb_pointee(link->type);
+  const alb_cursor *value = &self->value;
   if (link->is_counted && wanted->kind == ALB_KIND_VOID) wanted = alb_builtin(ALB_T_UINT8);
-  if (self->is_slice || self->is_past_end)
-    return self->is_slice == link->is_counted &&
-           (wanted->kind == ALB_KIND_VOID || alb_same_type(self->type, wanted));
-  while (!alb_derives_from(self->type, wanted) && enter_object(self)) continue;
-  return link->count == 1 && (wanted->kind == ALB_KIND_VOID ||
-                              (!self->is_list && alb_derives_from(self->type, wanted)));
+  if (self->is_slice || self->is_past_end) {
+    bool fits = wanted->kind == ALB_KIND_VOID || alb_same_type(value->type, wanted);
+    return fits && self->is_slice == link->is_counted ? value->at : NULL;
+  }
+  while (!alb_derives_from(value->type, wanted) && enter_object(self)) continue;
+  if (link->count != 1) return NULL;
+  if (wanted->kind == ALB_KIND_VOID) return value->at;
+  return self->is_list ? NULL : alb_upcast(value->type, wanted, value->at);
 }
 
 static bool resolve(alb_reader *reader, const alb_link *link) {
-  cursor self = {reader, link->path, link->path + link->length, reader->root.type,
-                 .at = reader->root.address};
+  target self = {reader, .value = reader->root};
   int shown = link->length < 200 ? (int)link->length : 200;
   char wanted[ALB_SPELLING_SIZE];
-  if (!follow(&self))
+  if (!follow(&self, link))
     return reader->job->error.status != ALB_ERROR_MEMORY &&
            alb_job_fail(reader->job, link->step, "it points to '%.*s', where there is nothing",
                         shown, link->path);
-  if (!fits(&self, link))
+  char *pointer = pointer_to(&self, link);
+  if (!pointer)
     return alb_job_fail(reader->job, link->step, "it points to '%.*s', which is no %s", shown,
                         link->path, alb_spell(link->type->target, false, false, wanted));
   /* Undoing frees objects one by one, and their hooks must find no pointer to another. */
-  if (!alb_keep_bytes(&reader->journal, link->at, sizeof(void *), link->is_fresh)) return false;
-  alb_store_pointer(link->at, self.at);
+  if (!alb_keep_bytes(&reader->edit, link->at, sizeof(void *), link->is_fresh)) return false;
+  alb_store_pointer(link->at, pointer);
   return true;
 }
 

@@ -1,5 +1,4 @@
 /* Loads pointers to single things: owned objects, strings, functions and links. */
-#include <stdalign.h>
 
 #include "reflect/object/factory.h"
 #include "reflect/object/match.h"
@@ -8,15 +7,10 @@
 #include "reflect/serial/format/functions.h"
 #include "reflect/serial/read/reader.h"
 
-char *alb_allocate_block(alb_reader *reader, size_t size, size_t align, const alb_step *step) {
-  char *block = alb_allocate_plain(reader->job->registry, size, align);
-  if (!block) return alb_job_out_of_memory(reader->job), NULL;
-  if (align <= alignof(max_align_t) || block == alb_align_up(block, align)) return block;
-  alb_free(&reader->job->registry->memory, block, size);
-  return alb_job_fail(reader->job, step,
-                      "the registry's allocator gave a block that is not aligned to %zu bytes",
-                      align),
-         NULL;
+char *alb_reader_allocate(alb_reader *reader, size_t size, size_t align, const alb_step *step) {
+  char *block = alb_allocate_block(reader->job->registry, size, align, &reader->job->error);
+  alb_edited(reader, step, block);
+  return block;
 }
 
 static bool count_tail(alb_reader *reader, alb_filling *filling, const alb_step *step) {
@@ -60,7 +54,7 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
 static char *allocate_zeroed(alb_reader *reader, const alb_type *type, size_t size,
                              alb_origin origin, const alb_step *step) {
   if (origin == ALB_ORIGIN_OWNED && !alb_needs_record(type)) {
-    char *block = alb_allocate_block(reader, size, type->align, step);
+    char *block = alb_reader_allocate(reader, size, type->align, step);
     return block ? memset(block, 0, size) : NULL;
   }
   char *object = alb_allocate_recorded(reader->job->registry, type, size, origin);
@@ -109,16 +103,16 @@ static bool load_owned(alb_reader *reader, const alb_cursor *place, const alb_da
     filling.first.is_fresh = place->is_fresh;
     return alb_fill_block(reader, &filling, far, step);
   }
-  if (!alb_charge(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->journal) ||
+  if (!alb_charge(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->edit) ||
       !alb_make_object(reader, &filling, ALB_ORIGIN_OWNED, step))
     return false;
-  alb_replace_object(&reader->journal, place, filling.first.at);
+  alb_replace_object(&reader->edit, place, filling.first.at);
   return alb_fill_block(reader, &filling, far, step);
 }
 
 static bool store(alb_reader *reader, const alb_cursor *place, const void *pointer) {
   if (pointer == alb_load_pointer(place->at)) return true;
-  if (!alb_keep_bytes(&reader->journal, place->at, sizeof pointer, place->is_fresh)) return false;
+  if (!alb_keep_bytes(&reader->edit, place->at, sizeof pointer, place->is_fresh)) return false;
   alb_store_pointer(place->at, pointer);
   return true;
 }
@@ -151,11 +145,11 @@ static bool load_string(alb_reader *reader, const alb_cursor *place, const alb_d
   if (!alb_charge(reader, text->count + 1, 1, step)) return false;
   if (!place->owned) return load_constant_string(reader, place, text, step);
   char *copy =
-      alb_prepare(&reader->journal) ? alb_allocate_block(reader, text->count + 1, 1, step) : NULL;
+      alb_prepare(&reader->edit) ? alb_reader_allocate(reader, text->count + 1, 1, step) : NULL;
   if (!copy) return false;
   memcpy(copy, text->at, text->count);
   copy[text->count] = '\0';
-  alb_replace_object(&reader->journal, place, copy);
+  alb_replace_object(&reader->edit, place, copy);
   return true;
 }
 
@@ -170,8 +164,8 @@ static bool load_function(alb_reader *reader, const alb_cursor *place, const alb
 
 static bool load_null(alb_reader *reader, const alb_cursor *place) {
   if (!place->owned || !alb_load_pointer(place->at)) return store(reader, place, NULL);
-  if (!alb_prepare(&reader->journal)) return false;
-  alb_replace_object(&reader->journal, place, NULL);
+  if (!alb_prepare(&reader->edit)) return false;
+  alb_replace_object(&reader->edit, place, NULL);
   return true;
 }
 

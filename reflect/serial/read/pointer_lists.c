@@ -78,9 +78,9 @@ static void fill_objects(const pointer_list *list, size_t first, size_t count, c
 static bool make_objects(alb_reader *reader, pointer_list *list, size_t count, char *batch,
                          const alb_step *step) {
   for (size_t i = 0; i < count; i++) {
-    char *object = alb_allocate_block(reader, list->type->size, list->type->align, step);
+    char *object = alb_reader_allocate(reader, list->type->size, list->type->align, step);
     if (!object) return false;
-    alb_start_values(list->type, object, 1);
+    alb_construct_values(list->type, object, 1);
     alb_store_pointer(list->pointers + list->made++ * sizeof object, object);
   }
   if (count) fill_objects(list, list->made - count, count, batch);
@@ -101,15 +101,15 @@ bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const
   if (!find_objects(reader, &filling->datum, &list, step)) return false;
   if (!list.count) return true;
   char *batch = alb_batch_room(reader->job);
-  if (!batch || !alb_prepare(&reader->journal)) return false;
+  if (!batch || !alb_prepare(&reader->edit)) return false;
   bool is_fine = true;
   for (size_t count = 1; is_fine && count && list.made < list.count;) {
     count = alb_batch_check(list.plan, list.file + list.made * list.plan->file_stride,
                             list.count - list.made);
     is_fine = make_objects(reader, &list, count, batch, step);
   }
-  alb_note(&reader->journal, (alb_change){&kind, first->type, first->owned, first->at,
-                                          .count = (uint32_t)list.made, .is_fresh = true});
+  alb_note(&reader->edit, (alb_change){&kind, first->type, first->owned, first->at,
+                                       .count = (uint32_t)list.made, .is_fresh = true});
   reader->document.budget -= list.made * list.plan->file_stride;
   reader->job->memory_used += list.made * list.type->size;
   *done = list.made;

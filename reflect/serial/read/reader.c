@@ -36,7 +36,7 @@ typedef struct waiting {
 bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *far, alb_step *step) {
   if (!far) return alb_fill_values(reader, filling, step);
   const alb_cursor *first = &filling->first;
-  if (filling->is_blank) alb_start_values(first->type, first->at, filling->count);
+  if (filling->is_blank) alb_construct_values(first->type, first->at, filling->count);
   filling->is_blank = false;
   *far = (alb_far_object){first->type,    first->owned,     first->at,
                           filling->count, filling->is_list, true};
@@ -64,10 +64,10 @@ static bool prepare_target(alb_reader *reader, alb_filling *root, const alb_type
     return alb_job_fail(job, step, "the data holds a %s: load it as a new object",
                         root->first.type->name);
   root->first.at = object;
-  reader->root = (alb_value){type, object};
+  reader->root = (alb_cursor){type, .at = object};
   if (job->options.flags & ALB_SERIAL_MERGE) return alb_note_graph(reader);
   root->first.is_fresh = true;
-  return alb_renew(&reader->journal, &root->first, root->room);
+  return alb_renew(&reader->edit, &root->first, root->room);
 }
 
 static void end_root(alb_registry *registry, const alb_change *change) {
@@ -76,9 +76,9 @@ static void end_root(alb_registry *registry, const alb_change *change) {
 
 static bool make_target(alb_reader *reader, alb_filling *root, const alb_step *step) {
   static const alb_change_kind kind = {.undo = end_root};
-  if (!alb_prepare(&reader->journal) || !alb_make_object(reader, root, ALB_ORIGIN_ROOT, step))
+  if (!alb_prepare(&reader->edit) || !alb_make_object(reader, root, ALB_ORIGIN_ROOT, step))
     return false;
-  alb_note(&reader->journal, (alb_change){&kind, root->first.type, .at = root->first.at});
+  alb_note(&reader->edit, (alb_change){&kind, root->first.type, .at = root->first.at});
   return true;
 }
 
@@ -96,33 +96,29 @@ static bool load_root(alb_reader *reader, const alb_type *type, char *object) {
   if (object ? !prepare_target(reader, &root, type, object, &step)
              : !make_target(reader, &root, &step))
     return false;
-  reader->root = (alb_value){root.first.type, root.first.at};
+  reader->root = (alb_cursor){root.first.type, .at = root.first.at};
   return alb_fill_values(reader, &root, &step);
 }
 
-/* Hooks may move what loading has just made, so by then nothing in the journal may refer to that.
+/* Hooks may move what loading has just made, so by then no change that is noted may refer to that.
  */
 static bool load_all(alb_reader *reader, const alb_type *type, char *object) {
   if (!load_root(reader, type, object) || !fill_far_objects(reader) ||
       !alb_repair_pointers(reader) || !alb_resolve_links(reader))
     return false;
-  if (reader->hooks.length) alb_commit(&reader->journal, true);
+  if (reader->hooks.length) alb_commit(&reader->edit, true);
   return alb_run_pending_hooks(reader);
 }
 
 void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type *type,
                     void *object) {
   alb_reader reader = {.job = job,
-                       .journal = {job, {.memory = &job->registry->memory}},
+                       .edit = {job->registry, &job->error, &job->arena, .is_load = true},
                        .memory_limit = alb_job_memory_limit(job, size),
                        .kept_text = job->registry->interned_size};
   bool loaded =
       alb_open_document(job, bytes, size, &reader.document) && load_all(&reader, type, object);
-  if (loaded)
-    alb_commit(&reader.journal, false);
-  else
-    alb_undo_to(&reader.journal, 0);
-  if (!loaded) alb_repair_after_undoing(&reader);
+  if (!alb_end_edit(&reader.edit, loaded)) alb_repair_after_undoing(&reader);
   for (size_t i = ALB_COUNT(alb_value, reader.stand_ins); i--;) {
     const alb_value *stand_in = &ALB_ITEMS(alb_value, reader.stand_ins)[i];
     alb_release_values(job->registry, stand_in->type, stand_in->address, 1);
@@ -130,10 +126,9 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
   /* Only now, since the hooks that ended objects could read them. */
   for (size_t i = 0; !loaded && i < ALB_COUNT(char *, reader.interned); i++)
     alb_unintern(job->registry, ALB_ITEMS(char *, reader.interned)[i]);
-  alb_text *arrays[] = {&reader.interned, &reader.journal.changes, &reader.waiting,
-                        &reader.links,    &reader.hooks,           &reader.stand_ins,
-                        &reader.given,    &reader.regions};
+  alb_text *arrays[] = {&reader.interned,  &reader.waiting, &reader.links,  &reader.hooks,
+                        &reader.stand_ins, &reader.given,   &reader.regions};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) alb_text_free(arrays[i]);
   alb_close_document(&reader.document);
-  return loaded ? reader.root.address : NULL;
+  return loaded ? reader.root.at : NULL;
 }

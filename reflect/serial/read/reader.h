@@ -3,8 +3,8 @@
 #ifndef ALBEDO_REFLECT_SERIAL_READ_READER_H
 #define ALBEDO_REFLECT_SERIAL_READ_READER_H
 
+#include "reflect/object/list.h"
 #include "reflect/serial/format/data.h"
-#include "reflect/serial/read/journal.h"
 
 /* Values side by side, and the data for them. */
 typedef struct alb_filling {
@@ -33,23 +33,21 @@ typedef struct alb_link {
   bool is_fresh, is_counted;
 } alb_link;
 
-typedef struct alb_anchors alb_anchors;
-
 typedef struct alb_reader {
   alb_job *job;
   alb_document document;
-  alb_journal journal;
-  alb_value root;
+  alb_edit edit;
+  alb_cursor root;
   size_t memory_limit;
   size_t kept_text; /* what the registry had before */
   alb_far_object *far;
   size_t waiting_done;
   alb_text waiting; /* the fillings of far objects */
   alb_text links, hooks, stand_ins;
-  alb_text given;   /* a stack of what the data has for each field */
-  alb_text regions; /* when merging: the blocks that the graph had */
-  alb_anchors *anchors;
-  alb_text interned; /* the strings that are new to the registry */
+  alb_text given;           /* a stack of what the data has for each field */
+  alb_text regions;         /* when merging: the blocks that the graph had */
+  alb_positions *positions; /* when merging: of the containers that have changed */
+  alb_text interned;        /* the strings that are new to the registry */
 } alb_reader;
 
 /* `object` is NULL for a new one; `type` may then be NULL too. Gives the object. */
@@ -61,9 +59,14 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
 /* Counts memory that the data asks for. */
 bool alb_charge(alb_reader *reader, size_t count, size_t size, const alb_step *step);
 
-/* Before a write. */
+/* Puts the place before the message of an edit that has failed, and gives `succeeded`. */
+static inline bool alb_edited(alb_reader *reader, const alb_step *step, bool succeeded) {
+  return succeeded || alb_job_check(reader->job, step, reader->job->error.status);
+}
+
+/* Call this before a write. */
 static inline bool alb_touch(alb_reader *reader, const alb_cursor *place, size_t size) {
-  return place->is_fresh || alb_keep_bytes(&reader->journal, place->at, size, false);
+  return place->is_fresh || alb_keep_bytes(&reader->edit, place->at, size, false);
 }
 
 /* Opens a datum, and replaces one that is far by what it stands for. `far` is then its entry. */
@@ -73,7 +76,7 @@ bool alb_take_datum(alb_reader *reader, alb_datum *datum, const alb_step *step,
 /* Fills them now, or in their turn if they are far. */
 bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *far, alb_step *step);
 
-/* ---- load_values.c ---- */
+/* ---- values.c ---- */
 
 bool alb_load_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum, alb_step *step);
 bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step);
@@ -85,7 +88,7 @@ bool alb_read_scalar(alb_reader *reader, const alb_cursor *place, const alb_datu
 bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum,
                   const alb_step *step);
 
-/* ---- load_records.c ---- */
+/* ---- records.c ---- */
 
 /* For a migration, which reads a record into the new struct and again into the old. */
 typedef struct alb_reading {
@@ -103,19 +106,13 @@ typedef struct alb_shared_field {
 bool alb_load_members(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                       alb_reading *reading, alb_step *step);
 
-/* ---- load_hooks.c ---- */
+/* ---- hooks.c ---- */
 
 bool alb_load_record(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,
                      alb_step *step);
 bool alb_run_pending_hooks(alb_reader *reader);
 
-/* ---- load_tags.c ---- */
-
-/* `switched` is set if other members are now in use. */
-bool alb_load_tag(alb_reader *reader, const alb_cursor *tag, alb_datum *datum, alb_step *step,
-                  bool *switched);
-
-/* ---- load_objects.c ---- */
+/* ---- objects.c ---- */
 
 bool alb_load_pointer_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                             alb_step *step);
@@ -129,9 +126,9 @@ bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin
                      const alb_step *step);
 
 /* A plain block, not zeroed, or NULL. */
-char *alb_allocate_block(alb_reader *reader, size_t size, size_t align, const alb_step *step);
+char *alb_reader_allocate(alb_reader *reader, size_t size, size_t align, const alb_step *step);
 
-/* ---- load_arrays.c ---- */
+/* ---- arrays.c ---- */
 
 /* What loading an array asks of the fields beside it, which are written last. */
 typedef struct alb_extent {
@@ -143,35 +140,28 @@ typedef struct alb_extent {
 bool alb_load_counted(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                       alb_extent *extent, alb_step *step);
 
-/* ---- load_pointer_lists.c ---- */
+/* ---- pointer_lists.c ---- */
 
 /* Loads the first `done` elements of a list that has been started, if they suit it. */
 bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const alb_step *step,
                            size_t *done);
 
-/* ---- load_containers.c ---- */
+/* ---- containers.c ---- */
 
 bool alb_load_container(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                         alb_step *step);
 
-/* A map's key as its functions take it. */
-typedef union alb_key {
-  long double widest;
-  const char *text;
-} alb_key;
-
-bool alb_copy_key(alb_reader *reader, const alb_cursor *map, size_t index, alb_key *key);
 bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *text, size_t length,
                        alb_key *key, const alb_step *step);
 
-/* ---- load_links.c ---- */
+/* ---- links.c ---- */
 
 /* It is set once all objects are there. `count` receives how many elements the path names. */
 bool alb_add_link(alb_reader *reader, const alb_cursor *pointer, const alb_datum *path,
                   size_t *count, alb_step *step);
 bool alb_resolve_links(alb_reader *reader);
 
-/* ---- load_repair.c ---- */
+/* ---- repair.c ---- */
 
 bool alb_note_graph(alb_reader *reader);
 void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size);
@@ -180,8 +170,8 @@ void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size);
 bool alb_repair_pointers(alb_reader *reader);
 
 /* These two go around a change to a container, whose own code may move its elements for good. */
-bool alb_anchor_elements(alb_reader *reader, const alb_cursor *container, alb_anchors **out);
-void alb_follow_elements(alb_reader *reader, alb_anchors *anchors);
+bool alb_remember_elements(alb_reader *reader, const alb_cursor *container, alb_positions **out);
+void alb_follow_elements(alb_reader *reader, alb_positions *positions);
 void alb_repair_after_undoing(alb_reader *reader);
 
 #endif

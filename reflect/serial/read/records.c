@@ -1,6 +1,7 @@
 /* Loads the fields of a struct or union, by name: tags first, then the rest, and lengths last. */
 
 #include "reflect/object/match.h"
+#include "reflect/object/union.h"
 #include "reflect/serial/read/reader.h"
 
 /* What the data has for one field. */
@@ -140,6 +141,18 @@ static bool settle(record_load *self, const alb_field *array, const alb_extent *
   return true;
 }
 
+static bool load_tag(record_load *self, const alb_cursor *tag, alb_datum *datum, alb_step *step) {
+  alb_reader *reader = self->reader;
+  char next[2 * sizeof(int64_t)] = {0};
+  if (!alb_open_datum(&reader->document, datum, step) ||
+      !alb_read_scalar(reader, tag, datum, next, step))
+    return false;
+  int64_t value = alb_load_field(tag->field, next);
+  if (value == alb_load_field(tag->field, tag->at)) return true;
+  self->switched |= alb_switches_members(tag, value);
+  return alb_write_tag(&reader->edit, tag, value);
+}
+
 static bool load_field(record_load *self, const alb_cursor *place, alb_datum *datum,
                        alb_step *step) {
   const alb_field *field = place->field;
@@ -147,8 +160,7 @@ static bool load_field(record_load *self, const alb_cursor *place, alb_datum *da
   if (!is_live(self, field))
     return alb_job_fail(self->reader->job, step, "it is not the member that %s says is in use",
                         alb_tag_of(field, self->via)->name);
-  if ((field->roles & ALB_ROLE_TAG) && !place->is_raw)
-    return alb_load_tag(self->reader, place, datum, step, &self->switched);
+  if ((field->roles & ALB_ROLE_TAG) && !place->is_raw) return load_tag(self, place, datum, step);
   if (!alb_has(field, ALB_WORD_LEN) || field->element)
     return alb_load_value(self->reader, place, datum, step);
   return alb_load_counted(self->reader, place, datum, &extent, step) &&
@@ -160,12 +172,12 @@ static bool try_field(record_load *self, const alb_cursor *place, alb_datum *dat
   alb_reader *reader = self->reader;
   alb_reader before = *reader;
   size_t depth = reader->job->depth;
-  if (!alb_keep_bytes(&reader->journal, place->at, alb_field_extent(place->field), place->is_fresh))
+  if (!alb_keep_bytes(&reader->edit, place->at, alb_field_extent(place->field), place->is_fresh))
     return false;
   bool loaded = load_field(self, place, datum, step);
   reader->document.budget = before.document.budget;
   if (loaded || reader->job->error.status != ALB_ERROR_DATA) return loaded;
-  alb_undo_to(&reader->journal, alb_mark(&before.journal));
+  alb_undo_to(&reader->edit, alb_mark(&before.edit));
   reader->links.length = before.links.length;
   reader->hooks.length = before.hooks.length;
   reader->job->depth = depth;
@@ -225,7 +237,7 @@ static bool write_derived(record_load *self, const alb_field *field) {
        is_emptied =
            !entry.settler && (field->roles & ALB_ROLE_SHARED_LENGTH) && !has_elements(self, field);
   if ((entry.settler || is_emptied) &&
-      !(alb_keep_bytes(&reader->journal, place.at, alb_field_extent(field), place.is_fresh) &&
+      !(alb_keep_bytes(&reader->edit, place.at, alb_field_extent(field), place.is_fresh) &&
         alb_job_check(
             reader->job, &step,
             alb_write_number(&rules, alb_unsigned(entry.settled), place.at, &reader->job->error))))

@@ -12,20 +12,6 @@ typedef struct region {
   bool has_moved;
 } region;
 
-/* Where a container's elements were. */
-typedef struct anchor {
-  alb_key key;
-  char *was, *is; /* `is` is NULL if it has gone */
-} anchor;
-
-struct alb_anchors {
-  const alb_field *field;
-  char *at;
-  size_t count;
-  struct alb_anchors *next;
-  anchor all[];
-};
-
 static void note_region(void *context, char *start, size_t size) {
   alb_text_add(context, &(region){(uintptr_t)start, size, 0, NULL, false}, sizeof(region));
 }
@@ -55,7 +41,7 @@ static region *region_at(const alb_text *regions, uintptr_t address) {
 
 static bool list_regions(alb_reader *reader, alb_text *regions) {
   regions->memory = &reader->job->registry->memory;
-  alb_survey(reader->job->registry, reader->root, &(alb_surveyor){note_region, NULL, regions});
+  alb_survey(reader->job->registry, &reader->root, &(alb_surveyor){note_region, NULL, regions});
   sort(regions);
   return !regions->failed || alb_job_out_of_memory(reader->job);
 }
@@ -68,49 +54,34 @@ void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size) 
     *moved = (region){moved->start, moved->size, size, to, true};
 }
 
-static void find_elements(alb_anchors *anchors) {
-  const alb_field *field = anchors->field;
-  size_t size = field->element->size, count = field->container->count(anchors->at, size);
-  for (size_t i = 0; i < anchors->count; i++)
-    anchors->all[i].is = field->key
-                             ? field->container->find(anchors->at, size, &anchors->all[i].key)
-                         : i < count ? field->container->get(anchors->at, size, i)
-                                     : NULL;
-}
-
 static void find_after_undoing(alb_registry *registry, const alb_change *change) {
   (void)registry;
-  find_elements((alb_anchors *)(void *)change->made);
+  alb_update_positions((alb_positions *)(void *)change->made);
 }
 
-bool alb_anchor_elements(alb_reader *reader, const alb_cursor *container, alb_anchors **out) {
+bool alb_remember_elements(alb_reader *reader, const alb_cursor *container, alb_positions **out) {
   static const alb_change_kind kind = {.undo = find_after_undoing};
-  const alb_field *field = container->field;
   *out = NULL;
   if (container->is_fresh) return true;
-  size_t size = field->element->size, count = field->container->count(container->at, size);
-  alb_anchors *anchors =
-      alb_job_allocate(reader->job, sizeof *anchors + count * sizeof(anchor), _Alignof(anchor));
-  if (!anchors || !alb_prepare(&reader->journal)) return false;
-  for (size_t i = 0; i < count; i++) {
-    anchors->all[i].was = field->container->get(container->at, size, i);
-    if (field->key && !alb_copy_key(reader, container, i, &anchors->all[i].key)) return false;
-  }
-  *anchors = (alb_anchors){field, container->at, count, reader->anchors};
-  *out = reader->anchors = anchors;
-  alb_note(&reader->journal, (alb_change){&kind, .made = (char *)anchors});
+  alb_positions *positions = alb_note_positions(&reader->edit, container);
+  if (!positions || !alb_prepare(&reader->edit)) return false;
+  positions->next = reader->positions;
+  *out = reader->positions = positions;
+  alb_note(&reader->edit, (alb_change){&kind, .made = (char *)positions});
   return true;
 }
 
-static void note_moves(alb_reader *reader, const alb_anchors *anchors) {
-  for (const anchor *moved = anchors->all; moved < anchors->all + anchors->count; moved++)
-    alb_note_move(reader, moved->was, moved->is, moved->is ? anchors->field->element->size : 0);
+static void note_moves(alb_reader *reader, const alb_positions *positions) {
+  size_t size = positions->list.field->element->size;
+  for (const struct alb_position *each = positions->all; each < positions->all + positions->count;
+       each++)
+    alb_note_move(reader, each->was, each->is, each->is ? size : 0);
 }
 
-void alb_follow_elements(alb_reader *reader, alb_anchors *anchors) {
-  if (!anchors) return;
-  find_elements(anchors);
-  note_moves(reader, anchors);
+void alb_follow_elements(alb_reader *reader, alb_positions *positions) {
+  if (!positions) return;
+  alb_update_positions(positions);
+  note_moves(reader, positions);
 }
 
 static void follow_back(void *context, const alb_field *field, char *at) {
@@ -123,12 +94,12 @@ static void follow_back(void *context, const alb_field *field, char *at) {
 }
 
 void alb_repair_after_undoing(alb_reader *reader) {
-  if (!reader->anchors) return;
+  if (!reader->positions) return;
   for (size_t i = 0; i < ALB_COUNT(region, reader->regions); i++)
     ALB_ITEMS(region, reader->regions)[i].has_moved = false;
-  for (const alb_anchors *anchors = reader->anchors; anchors; anchors = anchors->next)
-    note_moves(reader, anchors);
-  alb_survey(reader->job->registry, reader->root, &(alb_surveyor){NULL, follow_back, reader});
+  for (const alb_positions *positions = reader->positions; positions; positions = positions->next)
+    note_moves(reader, positions);
+  alb_survey(reader->job->registry, &reader->root, &(alb_surveyor){NULL, follow_back, reader});
 }
 
 typedef struct repair {
@@ -139,11 +110,11 @@ typedef struct repair {
 static void set_pointer(alb_reader *reader, const alb_field *field, char *at, const char *pointer) {
   const alb_field *length = field && !pointer ? field->length : NULL;
   char *length_at = length ? at - field->offset + length->offset : NULL;
-  if (reader->job->error.status || !alb_keep_bytes(&reader->journal, at, sizeof pointer, false))
+  if (reader->job->error.status || !alb_keep_bytes(&reader->edit, at, sizeof pointer, false))
     return;
   alb_store_pointer(at, pointer);
   if (length && !(length->roles & ALB_ROLE_SHARED_LENGTH) &&
-      alb_keep_bytes(&reader->journal, length_at, alb_field_extent(length), false))
+      alb_keep_bytes(&reader->edit, length_at, alb_field_extent(length), false))
     alb_store_field(length, length_at, 0);
 }
 
@@ -171,7 +142,7 @@ static void repair_pointer(void *context, const alb_field *field, char *at) {
 bool alb_repair_pointers(alb_reader *reader) {
   repair self = {reader, {0}};
   if (reader->regions.length && list_regions(reader, &self.present))
-    alb_survey(reader->job->registry, reader->root, &(alb_surveyor){NULL, repair_pointer, &self});
+    alb_survey(reader->job->registry, &reader->root, &(alb_surveyor){NULL, repair_pointer, &self});
   alb_text_free(&self.present);
   return !reader->job->error.status;
 }

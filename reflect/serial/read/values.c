@@ -115,7 +115,7 @@ bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *s
                                       filling->datum.at, given)
                      : 0;
   if (filling->is_blank)
-    alb_start_values(first->type, first->at + done * first->type->size, filling->count - done);
+    alb_construct_values(first->type, first->at + done * first->type->size, filling->count - done);
   if (!is_ready) return false;
   if (filling->is_list) {
     bool filled = alb_load_pointer_list(reader, filling, step, &done) &&

@@ -127,7 +127,7 @@ static bool check_loadable(alb_writer *writer, const alb_field *field, size_t co
     char *made = alb_job_allocate(job, field->owner->size, field->owner->align);
     initial = made ? alb_job_allocate(job, sizeof *initial, 1) : NULL;
     if (!initial || !alb_job_put(job, &job->known, field, 1, initial)) return false;
-    alb_start_values(field->owner, made, 1);
+    alb_construct_values(field->owner, made, 1);
     *initial = container->count(made + field->offset, field->element->size);
     alb_release_values(job->registry, field->owner, made, 1);
   }
@@ -146,7 +146,7 @@ bool alb_put_container(alb_writer *writer, const alb_cursor *place, size_t out, 
   if (!alb_job_allow_count(job, step, count) || !check_loadable(writer, field, count, step))
     return false;
   job->memory_used += count * size;
-  char *first = count && !field->key ? alb_contiguous_elements(field, place->at, count) : NULL;
+  char *first = count && !field->key ? alb_contiguous_elements(place, 0, count) : NULL;
   alb_run run = {.first = alb_element_cursor(place, field->element, first),
                  .count = count,
                  .out = out,

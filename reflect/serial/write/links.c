@@ -22,7 +22,7 @@ typedef struct search {
 
 static bool owned_twice(alb_writer *writer, const block *first, const alb_run *again) {
   writer->path.length = 0;
-  alb_spell_path(&writer->path, first->step, writer->job->options.flags & ALB_SERIAL_FROM_ONE);
+  alb_write_path(&writer->path, first->step, alb_message_path_options(writer->job));
   if (writer->path.failed) return alb_job_out_of_memory(writer->job);
   return alb_job_fail(writer->job, again->step,
                       "it is `owned`, but points to %.300s, which is saved already: only one "
@@ -54,7 +54,7 @@ static bool descend(const search *wanted, const alb_type *type, const alb_field 
 
 static bool arrive(const search *wanted, const alb_step *step) {
   wanted->writer->path.length = 0;
-  alb_spell_path(&wanted->writer->path, step, false);
+  alb_write_path(&wanted->writer->path, step, 0);
   return true;
 }
 

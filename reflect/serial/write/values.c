@@ -112,7 +112,7 @@ static bool put_through_hook(alb_writer *writer, const alb_cursor *place, const 
   if (!stand_in.address || !alb_job_push(job, &writer->stand_ins, &stand_in, sizeof stand_in))
     return false;
   job->memory_used += form->type->size;
-  alb_start_values(form->type, stand_in.address, 1);
+  alb_construct_values(form->type, stand_in.address, 1);
   if (!alb_job_check(job, step,
                      alb_run_hook(place->type->save, place->at, stand_in.address, 0, &job->error)))
     return false;

@@ -111,8 +111,10 @@ TEST(a_tag_starts_the_new_member) {
   assert_true(world->shape.as.box.width == 1);
   assert_sets("world.shape.form", "'FORM_MESH'");
   assert_null(world->shape.as.mesh);
-  world->shape.as.mesh = new_block(sizeof(int));
-  assert_not_set("world.shape.form", "'FORM_BALL'", "cannot change while mesh owns memory");
+  int *mesh = world->shape.as.mesh = new_block(sizeof(int));
+  assert_not_set("world.shape", "{'form':'FORM_BALL','as':{'radius':6}}", "out of range");
+  assert_ptr_equal(world->shape.as.mesh, mesh);
+  assert_sets("world.shape.form", "'FORM_BALL'");
 }
 
 TEST(a_stored_pointer_ends_with_its_object) {

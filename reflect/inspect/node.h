@@ -1,0 +1,201 @@
+/* A node is a value in the program's objects, together with the steps that led to it from a root.
+   Those steps decide what may be sent and written. A node is valid only until the program's code
+   runs again. */
+#ifndef ALBEDO_REFLECT_INSPECT_NODE_H
+#define ALBEDO_REFLECT_INSPECT_NODE_H
+
+#include "reflect/base/map.h"
+#include "reflect/inspect/task.h"
+#include "reflect/object/list.h"
+#include "reflect/object/value.h"
+
+typedef enum alb_node_kind {
+  ALB_NODE_ROOT,
+  ALB_NODE_FIELD,
+  ALB_NODE_ELEMENT,
+  ALB_NODE_POINTEE
+} alb_node_kind;
+
+typedef struct alb_node {
+  alb_cursor value;
+  struct alb_node *outer;
+  union {
+    const char *root; /* its name */
+    size_t index;
+  };
+  const void *key; /* of a map's entry that was found by it, in place of `index` */
+  struct alb_id *id;
+  const char *readonly; /* why, or NULL */
+  uint16_t depth;
+  uint8_t kind;
+  bool is_const; /* so is all that it points to */
+  bool masked;   /* it lies in an untagged union, over a pointer */
+  bool moves;    /* no pointer to it can be kept */
+  bool in_list;  /* it is part of a list's element */
+  bool loose;    /* it is part of a value that no root leads to */
+  bool borrowed; /* the way here has a pointer that is not `owned` */
+} alb_node;
+
+typedef enum alb_sight {
+  ALB_SIGHT_SHOWN,
+  ALB_SIGHT_WITHHELD, /* it would give away `net_transient` data */
+  ALB_SIGHT_INACTIVE, /* by its union's tag */
+  ALB_SIGHT_UNTAGGED  /* a pointer or list that may be something else */
+} alb_sight;
+
+/* ---- fields.c: what the types say ---- */
+
+/* Whether a field of a base is hidden by another of its name. */
+static inline bool alb_is_shadowed(const alb_type *record, const alb_field *field) {
+  return field->owner != record && alb_find_field(record, field->name) != field;
+}
+
+/* Whether it has `len` or `container`, and is no text. `field` may be NULL. */
+bool alb_is_list(const alb_field *field);
+
+const char *alb_why_unwritable(const alb_field *field); /* or NULL */
+const char *alb_why_fixed(const alb_field *list, bool growing);
+bool alb_is_vector(const alb_type *type); /* a struct of nothing but floats */
+
+/* What a field of this record is now. One that is usable holds what its type says. */
+alb_sight alb_field_sight(const alb_node *record, const alb_field *field);
+bool alb_field_is_usable(const alb_node *record, const alb_field *field);
+bool alb_field_is_withheld(const alb_node *record, const alb_field *field);
+bool alb_field_is_masked(const alb_node *record, const alb_field *field);
+
+/* Whether an unowned pointer leads into `net_transient` bytes of an object that is known. */
+bool alb_points_to_withheld(const alb_registry *registry, const alb_node *pointer);
+
+/* ---- node.c ---- */
+
+alb_node alb_root_node(const char *name, const alb_type *type, void *address);
+alb_node alb_loose_node(const char *name, const alb_type *type, void *address);
+alb_node alb_field_node(alb_node *record, const alb_field *field);
+alb_node alb_element_node(alb_node *elements, size_t index);
+alb_node alb_entry_node(alb_node *map, const void *key);
+alb_node alb_pointee_node(const alb_registry *registry, alb_node *pointer);
+alb_node alb_named_root_node(const alb_registry *registry, const char *name);
+
+/* The element that would be at `address`. */
+alb_node alb_element_node_at(alb_node *elements, size_t index, void *address);
+
+bool alb_node_is_text(const alb_node *at);
+bool alb_node_has_elements(const alb_node *at); /* an array or a list; text is neither */
+bool alb_node_is_object(const alb_node *at);
+const void *alb_node_key(const alb_node *entry);
+
+static inline bool alb_node_is_map(const alb_node *at) {
+  return at->value.field && at->value.field->key;
+}
+
+typedef struct alb_chars {
+  const char *start; /* NULL for a NULL pointer */
+  size_t length;
+} alb_chars;
+
+alb_chars alb_node_text(const alb_registry *registry, const alb_node *at);
+alb_chars alb_node_name(const alb_registry *registry, alb_node *object); /* may be empty */
+
+/* ---- path.c ---- */
+
+/* Each gives a node in the task's arena, or NULL with its fault set. */
+alb_node *alb_node_keep(alb_task *task, alb_node node);
+alb_node *alb_find_path(alb_task *task, const alb_json *text, bool by_owners); /* see alb_find_id */
+alb_node *alb_follow_path(alb_task *task, alb_node *from,
+                          const char *path);             /* `from` may be NULL */
+alb_node *alb_dereference(alb_task *task, alb_node *at); /* itself, if it is no pointer */
+
+/* A field that is shown, or NULL. `fault` is for a name that the record lacks. */
+const alb_field *alb_shown_field(alb_task *task, alb_node *record, const char *name,
+                                 alb_fault fault);
+
+size_t alb_name_length(const char *text); /* of the C name that it starts with */
+
+/* Converts a map's key. */
+const void *alb_make_key(alb_task *task, const alb_node *map, const alb_json *key);
+
+/* ---- path_format.c ---- */
+
+/* The steps after `from`, or with NULL, the whole path; cut to fit. */
+const char *alb_node_path(const alb_node *at, const alb_node *from, char buffer[ALB_MAX_PATH]);
+
+/* Fails with a message that starts with the node's path. */
+bool alb_node_fail(alb_task *task, const alb_node *at, alb_fault fault, const char *format, ...)
+    ALB_PRINTF(4);
+
+/* An edit in the task's arena, and the failure of one as the task's fault. */
+alb_edit alb_task_edit(alb_task *task);
+bool alb_edit_failed(alb_task *task, const alb_node *at);
+
+/* Fails unless the field is shown. */
+bool alb_require_sight(alb_task *task, alb_node *record, const alb_field *field);
+
+/* ---- ids.c ---- */
+
+enum { ALB_ID_SIZE = 24 };
+
+/* The text of an object's id, or NULL with the task's fault set. */
+const char *alb_node_id(alb_task *task, alb_node *object, char buffer[ALB_ID_SIZE]);
+
+/* Whether the object is known to be there, though the pointer to it might have dangled. */
+bool alb_node_is_alive(alb_task *task, const alb_node *object);
+
+/* The same object by a way from a root. NULL with no fault if there is none. */
+alb_node *alb_find_object(alb_task *task, const alb_node *object);
+
+/* Finds the object, by the way through its owners if there is one and that is asked for. */
+alb_node *alb_find_id(alb_task *task, uint64_t number, bool by_owners);
+
+void alb_sweep_ids(alb_inspector *inspector); /* between requests */
+void alb_forget_ids(alb_inspector *inspector);
+
+/* ---- ops/get.c ---- */
+
+bool alb_put_id(alb_task *task, const char *key, alb_node *object);
+
+/* These describe what an operation has done. They give null if the reply has no room for it. */
+void alb_put_outcome(alb_task *task, alb_node *at); /* as `get` does */
+void alb_put_outcome_value(alb_task *task, alb_node *at);
+
+/* ---- ops/set.c ---- */
+
+/* Writes the value, whole or not at all. */
+bool alb_apply(alb_task *task, alb_node *at, const alb_json *value);
+
+/* The object that a link names, if the pointer could point to it. */
+alb_node *alb_find_pointee(alb_task *task, const alb_node *pointer, const alb_json *link);
+
+/* ---- ops/pointers.c: keeps the program's pointers from dangling when values end or move ---- */
+
+typedef struct alb_pointer_check {
+  alb_task *task;
+  alb_node *subject;       /* the list or the tag that is to change */
+  alb_text ending, moving; /* ranges of bytes */
+  alb_edit *edit;          /* it sets the pointers to what is ending to NULL */
+} alb_pointer_check;
+
+alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject);
+
+/* An element ends with all that it owns. Of a union's member, only what it owns counts. */
+bool alb_will_end(alb_pointer_check *self, alb_node *value);
+bool alb_will_move(alb_pointer_check *self, size_t first, size_t end);
+
+/* Unless `going` is false, clears the pointers, or refuses if one cannot be put right. */
+bool alb_finish_pointer_check(alb_pointer_check *self, bool going);
+
+/* ---- walk.c: visits objects once each, owners first ---- */
+
+typedef struct alb_walk {
+  alb_task *task;
+  /* Gives false to stop. `level` counts the objects around this one. */
+  bool (*visit)(struct alb_walk *walk, alb_node *object, unsigned level);
+  bool listed_only; /* those of the object list */
+  bool owned_only;
+  bool shallow; /* not those within other objects */
+  alb_map seen; /* private: objects by address and type */
+} alb_walk;
+
+/* Walks from the roots, or within `start`. False if it stopped or failed. */
+bool alb_walk_objects(alb_walk *walk, alb_node *start);
+
+#endif
