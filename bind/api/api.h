@@ -9,7 +9,7 @@
 /* The optional features of a state. The opener names them, so that a host links only those. */
 typedef struct state_features {
   void (*add_functions)(lua_State *L, context *ctx); /* to the `albedo` table on top; or NULL */
-  const struct alb_follower *follower;               /* NULL refuses every native reload */
+  const struct alb_participant *participant;         /* NULL refuses every native reload */
 } state_features;
 
 /* Makes the context and pushes the `albedo` table. A NULL registry means a new one. */

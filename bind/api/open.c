@@ -56,8 +56,8 @@ static int close_context(lua_State *L) {
 /* Until it has a registry the context does not count, so a failure here may be tried again. */
 void alb_open_context(lua_State *L, alb_registry *registry, const state_features *features) {
   context *ctx = alb_new_context(L, close_context);
-  ctx->listener = (alb_listener){.changed = forget_lookups, .follower = features->follower};
-  if (!features->follower)
+  ctx->listener = (alb_listener){.changed = forget_lookups, .participant = features->participant};
+  if (!features->participant)
     ctx->listener.refusal = "a Lua state from alb_lua_open_minimal cannot follow a native reload";
   ctx->set_metamethods = set_metamethods;
   ctx->index_hot = alb_index_hot;

@@ -141,4 +141,4 @@ static void finish(alb_listener *listener) {
   ctx->following = NULL;
 }
 
-const alb_follower alb_lua_follower = {settle, gather, plan_state, commit, finish};
+const alb_participant alb_lua_participant = {settle, gather, plan_state, commit, finish};

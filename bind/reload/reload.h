@@ -54,7 +54,7 @@ typedef struct following {
   bool was_collecting, was_exempt, committed;
 } following;
 
-extern const alb_follower alb_lua_follower;
+extern const alb_participant alb_lua_participant;
 
 /* reload.c. These raise when memory runs out. */
 void *alb_follow_new(lua_State *L, following *self, alb_list *list, size_t size);

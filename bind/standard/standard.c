@@ -3,7 +3,7 @@
 #include "bind/reload/reload.h"
 #include "bind/serial/serial.h"
 
-const state_features alb_standard_features = {alb_add_saving, &alb_lua_follower};
+const state_features alb_standard_features = {alb_add_saving, &alb_lua_participant};
 
 alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) {
   return alb_open_state(L, registry, &alb_standard_features, error);

@@ -1,4 +1,4 @@
-/* JSON text: read into a tree by yajl, and written piece by piece. No locale has a say. */
+/* Reads JSON text into a tree with yajl, and writes it piece by piece. The locale has no effect. */
 #ifndef ALBEDO_REFLECT_JSON_JSON_H
 #define ALBEDO_REFLECT_JSON_JSON_H
 
@@ -20,7 +20,7 @@ typedef enum alb_json_kind {
   ALB_JSON_OBJECT
 } alb_json_kind;
 
-/* Keys and texts end with a zero byte, and may have others within. */
+/* Keys and texts end with a zero byte, and may also have zero bytes within. */
 typedef struct alb_json {
   const struct alb_json *next; /* in its array or object */
   const char *key;             /* in an object */
@@ -34,35 +34,35 @@ typedef struct alb_json {
   alb_json_kind kind;
 } alb_json;
 
-/* ---- json_parse.c ---- */
+/* ---- parse.c ---- */
 
 /* The tree is in `arena`, which the caller frees, after a failure too. A BOM and comments are
    passed over. Bad text is ALB_ERROR_DATA, with its line. */
 const alb_json *alb_json_parse(alb_arena *arena, const char *text, size_t size, size_t max_depth,
                                alb_error *error);
 
-/* The first value with this key. NULL if there is none, or if `object` is NULL or no object. */
+/* Gives the first value with this key. Gives NULL if there is none, or if `object` is no object. */
 const alb_json *alb_json_get(const alb_json *object, const char *key);
 
-/* ---- json_write.c ---- */
+/* ---- write.c ---- */
 
 bool alb_is_utf8(const char *text, size_t length);
 
-/* In quotes. A byte that is not UTF-8 becomes U+FFFD. */
+/* Writes the text in quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void alb_json_write_string(alb_text *out, const char *text, size_t length);
 
-/* The shortest text that reads back as the float of this size at `at`, always with a point or an
-   exponent; or one of the strings "inf", "-inf", "nan", and "nan:BITS" for an unusual NaN. */
+/* Writes the shortest text that reads back as the same float, always with a point or an exponent.
+   What is not finite becomes the string "inf", "-inf", "nan", or "nan:BITS" for an unusual NaN. */
 void alb_json_write_real(alb_text *out, size_t size, const void *at);
 
 void alb_json_write_integer(alb_text *out, alb_number integer);
 
-/* A bool, a number, or an enum: its name, else its number; for flags, an array of names.
-   `field`, which may be NULL, says if it is a bit-field. */
+/* Writes a bool, a number or an enum. An enum is its name, or its number if it has none. Flags are
+   an array of names. `field` tells whether the value is a bit-field, and may be NULL. */
 void alb_json_write_scalar(alb_text *out, const alb_type *type, const alb_field *field,
                            const void *at);
 
-/* ---- scalar_in.c ---- */
+/* ---- scalar.c ---- */
 
 /* Checks and stores all that alb_json_write_scalar writes, and a 64-bit integer as a string of
    digits too. On failure nothing is written, and the message names no place. */

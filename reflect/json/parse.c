@@ -48,7 +48,7 @@ typedef struct parser {
 } parser;
 
 /* yajl does not check its allocations, so a failure jumps out of it. Its few blocks are in an
-   arena, each after its size. */
+   arena, and each has its size stored before it. */
 static void *scratch_realloc(void *context, void *block, size_t size) {
   enum { HEADER = alignof(max_align_t) };
   parser *self = context;
@@ -96,13 +96,13 @@ static alb_json *add(parser *self, alb_json_kind kind) {
   return holder->last = value;
 }
 
-/* 1 for the first half of an escaped pair, 2 for the second, else 0. */
+/* Gives 1 for the first half of an escaped surrogate pair, 2 for the second, and else 0. */
 static int surrogate_at(const char *at, const char *end) {
   if (end - at < 6 || at[0] != '\\' || at[1] != 'u' || (at[2] | 0x20) != 'd') return 0;
   return at[3] < '8' ? 0 : (at[3] | 0x20) < 'c' ? 1 : 2;
 }
 
-/* yajl would turn half a pair into other text, and lets some bytes by that are not UTF-8. */
+/* Refuses half a surrogate pair and bytes that are not UTF-8, which yajl would let through. */
 static const char *copy_string(parser *self, const unsigned char *text, size_t length) {
   const char *end = self->text + self->seen;
   for (const char *at = self->text + self->token_start; at < end;
@@ -169,7 +169,7 @@ static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,      NULL,
                                          on_number, on_string,  on_object, on_key,
                                          on_end,    on_array,   on_end};
 
-/* Some of the line before where yajl stopped, and a little after, as far as that is plain ASCII. */
+/* Gives some of the line around where yajl stopped, as far as that is plain ASCII. */
 static const char *excerpt(const parser *self, int *length) {
   enum { BEFORE = 24, AFTER = 8 };
   const char *stop = self->text + self->seen, *start = stop, *end = stop;

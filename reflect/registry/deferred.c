@@ -1,4 +1,5 @@
-/* Loads what waits in a lasting descriptor. defer.c let it wait, so only memory can fail. */
+/* Loads a lasting descriptor's entries on first use. load/defer.c has checked them, so only memory
+   can fail. */
 #include "reflect/registry/deferred.h"
 
 #include "reflect/registry/load/load.h"

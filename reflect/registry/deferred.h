@@ -1,5 +1,6 @@
-/* Entries of a lasting descriptor that wait in it until they are first used: functions with no
-   annotation, constants, the enumerators of plain enums, and unnamed types that nothing else uses.
+/* Some entries of a lasting descriptor *wait*: they are not loaded until their first use. These are
+   functions with no annotation, constants, the enumerators of plain enums, and unnamed types that
+   nothing else uses.
 
    A waiting function or constant is a NULL in its module's list. A waiting enum has an alb_type,
    but nothing refers to it yet. Whatever is handed out is complete, with all that it reaches. */
@@ -30,14 +31,14 @@ typedef struct alb_outline {
   bool unchecked;
 } alb_outline;
 
-/* False past the end. It allocates nothing. */
+/* Gives false past the end. It allocates nothing. */
 bool alb_outline_at(const alb_module *module, size_t index, alb_outline *out);
 
 /* The first function from `*index` on that has an annotation, on itself or on a parameter; or NULL.
    It moves `*index` past that one, and allocates nothing. */
 const alb_function *alb_next_annotated(const alb_module *module, size_t *index);
 
-/* On unloading: the descriptor is about to go, and with it all that still waits. */
+/* Forgets the entries that still wait, since an unload takes their descriptor away. */
 void alb_drop_waiting(alb_module *module);
 
 #endif

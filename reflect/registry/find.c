@@ -32,7 +32,7 @@ static alb_symbol find_in(const alb_module *module, const search *wanted) {
   return symbol.kind == wanted->kind || is_alias ? symbol : (alb_symbol){0};
 }
 
-/* Two modules that reflect one header name the same things. */
+/* Two modules that reflect one header have the same items, and those are not ambiguous. */
 static bool same_item(alb_symbol_kind kind, const void *a, const void *b) {
   if (kind == ALB_SYMBOL_TYPE) return alb_same_type(a, b);
   if (kind == ALB_SYMBOL_FUNCTION)

@@ -10,7 +10,7 @@ const alb_type *alb_receiver(const alb_function *function) {
   return alb_is_object(type) ? alb_completed(type) : NULL;
 }
 
-/* Not tolower, which follows the locale. */
+/* tolower would follow the locale. */
 static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
 /* The rest of `name` after `prefix`, case and underscores aside; NULL if there is none. */
@@ -29,7 +29,7 @@ const char *alb_implied_method_name(const char *function, const alb_type *receiv
   size_t length = strlen(prefix);
   if (length <= 2 || strcmp(prefix + length - 2, "_t") != 0)
     return after_prefix(function, prefix, length);
-  /* vec3_t has both vec3_t_add and vec3_trace, which is not `race`. */
+  /* The type vec3_t has both vec3_t_add and vec3_trace, and the second is not named `race`. */
   if (strncmp(function, prefix, length) == 0 && function[length] == '_')
     return after_prefix(function, prefix, length);
   return after_prefix(function, prefix, length - 2);

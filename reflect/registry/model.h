@@ -178,7 +178,7 @@ typedef struct alb_listener {
   void (*changed)(struct alb_listener *listener); /* a module has come or gone */
   uintptr_t awaited; /* an object that has no watch yet; set to 0 if it ends */
   struct alb_listener *next;
-  const struct alb_follower *follower; /* or NULL; see reload/participant.h */
+  const struct alb_participant *participant; /* or NULL; see reload/participant.h */
   const char *refusal; /* if set, it cannot follow a native reload, and this says why */
 } alb_listener;
 

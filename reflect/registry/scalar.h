@@ -33,7 +33,7 @@ bool alb_enum_allows(const alb_type *type, int64_t value);
 /* Whether `member` has `when` for this value of its tag. */
 bool alb_member_is_active(const alb_field *member, const alb_field *tag, int64_t value);
 
-/* Whether what its function gave meets a `requires`. A pointer is given as 0 or 1. */
+/* Tells whether a test function's result meets its `requires`. A pointer counts as 0 or 1. */
 static inline bool alb_meets(const alb_attribute_desc *requirement, int64_t given) {
   if (!requirement->key) return given != 0;
   return requirement->kinds[0] != ALB_NUMBER_REAL && requirement->integers[0] == given;

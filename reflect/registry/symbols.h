@@ -29,12 +29,12 @@ typedef struct alb_symbols {
   size_t count, capacity;
 } alb_symbols;
 
-/* After it succeeds, there is room to add that many. */
+/* After this succeeds, adding that many symbols cannot fail. */
 bool alb_symbols_reserve(alb_symbols *symbols, size_t more);
 void alb_symbols_add(alb_symbols *symbols, uint64_t id, alb_symbol symbol);
 void alb_symbols_free(alb_symbols *symbols);
 
-/* Their kind is ALB_SYMBOL_NONE if there is none. */
+/* Both give a symbol of kind ALB_SYMBOL_NONE if there is none. */
 alb_symbol alb_symbols_with_id(const alb_symbols *symbols, uint64_t id);
 alb_symbol alb_symbols_named(const alb_symbols *symbols, const char *name, size_t length);
 
@@ -43,8 +43,8 @@ const char *alb_symbol_name(const alb_module *module, alb_symbol symbol);
 
 int64_t alb_symbol_value(const alb_module *module, alb_symbol enumerator); /* loads nothing */
 
-/* Its alb_type, alb_function, alb_variable or alb_field, loaded if need be. NULL if memory runs
-   out. */
+/* Gives its alb_type, alb_function, alb_variable or alb_field, and loads that if it waits. Gives
+   NULL if memory runs out. */
 void *alb_symbol_item(const alb_module *module, alb_symbol symbol, alb_error *error);
 
 #endif

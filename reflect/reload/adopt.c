@@ -1,34 +1,34 @@
-/* Copies the next version's types, functions and variables into the old handles, so that whoever
-   holds one follows with no more ado. Nothing here allocates or fails. */
+/* Copies the next version's types, functions and variables into the old handles, so that code which
+   holds a handle need do nothing. Nothing here allocates or fails. */
 #include "reflect/object/factory.h"
 #include "reflect/reload/transaction.h"
 
-static void *lasting(const alb_reload *reload, const void *next) {
+static void *handle_of(const alb_reload *reload, const void *next) {
   void *old = next ? alb_related(reload, next, RELATION_EARLIER) : NULL;
   return old ? old : (void *)next;
 }
 
 static void redirect_field(const alb_reload *reload, alb_field *field) {
-  field->type = lasting(reload, field->type);
-  field->element = lasting(reload, field->element);
-  field->key = lasting(reload, field->key);
-  field->release_function = lasting(reload, field->release_function);
+  field->type = handle_of(reload, field->type);
+  field->element = handle_of(reload, field->element);
+  field->key = handle_of(reload, field->key);
+  field->release_function = handle_of(reload, field->release_function);
   for (size_t i = 0; field->named && i < field->attributes.count; i++)
-    field->named[i] = lasting(reload, field->named[i]);
+    field->named[i] = handle_of(reload, field->named[i]);
 }
 
 static void redirect_type(const alb_reload *reload, alb_type *type) {
-  type->target = lasting(reload, type->target);
-  type->base = lasting(reload, type->base);
+  type->target = handle_of(reload, type->target);
+  type->base = handle_of(reload, type->base);
   for (size_t i = 0; type->fields && i < type->count; i++) redirect_field(reload, &type->fields[i]);
   if (type->result) redirect_field(reload, type->result);
 }
 
 static void redirect_list(const alb_reload *reload, alb_list *list) {
-  for (size_t i = 0; i < list->count; i++) list->items[i] = lasting(reload, list->items[i]);
+  for (size_t i = 0; i < list->count; i++) list->items[i] = handle_of(reload, list->items[i]);
 }
 
-/* Gives what is to stand for `next` among the types that its module declares. */
+/* Gives the handle that takes the place of `next` among the types that its module declares. */
 static alb_type *adopt_type(const alb_reload *reload, alb_type *next) {
   alb_type *old = alb_related(reload, next->twin ? next->twin : next, RELATION_EARLIER);
   if (!old) return next;
@@ -46,8 +46,8 @@ static alb_type *adopt_type(const alb_reload *reload, alb_type *next) {
   return old;
 }
 
-/* Its members' types may have other sizes by now, so only its name is left. */
-static void bury(alb_type *type) {
+/* A removed type keeps only its name, since its members' types may have other sizes by now. */
+static void make_opaque(alb_type *type) {
   *type = (alb_type){
       .name = type->name, .doc = "", .kind = ALB_KIND_OPAQUE, .align = 1, .module = type->module};
 }
@@ -65,46 +65,46 @@ static void adopt_types(const alb_reload *reload) {
   }
   for (size_t i = 0; i < next->aliases.count; i++) {
     alb_alias *alias = next->aliases.items[i];
-    alias->type = lasting(reload, alias->type);
+    alias->type = handle_of(reload, alias->type);
   }
   for (size_t i = 0; i < reload->old->types.count; i++)
     if (alb_related(reload, reload->old->types.items[i], RELATION_REMOVED))
-      bury(reload->old->types.items[i]);
+      make_opaque(reload->old->types.items[i]);
 }
 
 static void adopt_values(const alb_reload *reload) {
   alb_module *next = reload->next;
   for (size_t i = 0; i < next->functions.count; i++) {
-    alb_function *function = next->functions.items[i], *old = lasting(reload, function);
+    alb_function *function = next->functions.items[i], *old = handle_of(reload, function);
     *old = *function;
     next->functions.items[i] = old;
   }
   for (size_t i = 0; i < next->variables.count; i++) {
-    alb_variable *variable = next->variables.items[i], *old = lasting(reload, variable);
+    alb_variable *variable = next->variables.items[i], *old = handle_of(reload, variable);
     redirect_field(reload, &variable->field);
     *old = *variable;
     next->variables.items[i] = old;
   }
 }
 
-static void note_orphans(const alb_reload *reload) {
-  alb_list *orphans = &reload->reloader->orphans;
-  for (size_t i = 0; i < orphans->count; i++)
-    if (alb_related(reload, orphans->items[i], RELATION_NEXT)) orphans->items[i] = NULL;
-  alb_list_remove(orphans, NULL);
+static void note_lost_functions(const alb_reload *reload) {
+  alb_list *lost = &reload->reloader->lost_functions;
+  for (size_t i = 0; i < lost->count; i++)
+    if (alb_related(reload, lost->items[i], RELATION_NEXT)) lost->items[i] = NULL;
+  alb_list_remove(lost, NULL);
   for (size_t i = 0; i < reload->old->functions.count; i++)
     if (!alb_related(reload, reload->old->functions.items[i], RELATION_NEXT))
-      orphans->items[orphans->count++] = reload->old->functions.items[i];
+      lost->items[lost->count++] = reload->old->functions.items[i];
 }
 
 static void retype(const alb_reload *reload, alb_watch *tree) {
   for (; tree; tree = tree->right) {
-    tree->type = lasting(reload, tree->type);
+    tree->type = handle_of(reload, tree->type);
     retype(reload, tree->left);
   }
 }
 
-/* Its arena stays, for the handles in it, but no later refresh need look at it. */
+/* The old module's arena stays, because handles point into it. Later refreshes skip the module. */
 static void retire(const alb_reload *reload, alb_module *old) {
   const alb_memory *memory = &reload->registry->memory;
   old->replaced = true;
@@ -119,7 +119,8 @@ static void retire(const alb_reload *reload, alb_module *old) {
 void alb_adopt_module(alb_reload *reload) {
   alb_registry *registry = reload->registry;
   alb_module *old = reload->old;
-  /* What is left of the globals is invalidated later, when the followers are ready to hear it. */
+  /* What is left of the globals is invalidated later, when the participants are ready to hear it.
+   */
   for (size_t i = 0; i < old->variables.count; i++) {
     alb_variable *variable = old->variables.items[i];
     if (!variable->is_constant) variable->address = NULL;
@@ -128,7 +129,7 @@ void alb_adopt_module(alb_reload *reload) {
   old->loads = 1;
   alb_unload(registry, old->name, NULL);
   alb_list_version(reload, reload->next);
-  note_orphans(reload);
+  note_lost_functions(reload);
   adopt_types(reload);
   adopt_values(reload);
   retype(reload, registry->created);

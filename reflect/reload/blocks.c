@@ -1,4 +1,4 @@
-/* Makes room for the objects that move, and frees the one version of them or the other. */
+/* Allocates new blocks for the objects that move. In the end it frees the old or the new ones. */
 #include <stdalign.h>
 #include <stdlib.h>
 
@@ -68,7 +68,7 @@ static bool check_derived(alb_reload *reload, const alb_region *region) {
   return !reload->failed;
 }
 
-/* C may count on room that no annotation tells of, so the next block has as much. */
+/* C may count on spare room that no annotation mentions, so the next block has as much. */
 static bool place_block(alb_reload *reload, alb_region *region) {
   const alb_pair *pair = region->pair;
   size_t hinted = region->room ? 0 : region->room_hint * pair->old->size;
@@ -91,7 +91,7 @@ static bool place_block(alb_reload *reload, alb_region *region) {
 static bool place(alb_reload *reload, alb_region *region) {
   if (region->absorbed) return true;
   bool stays = region->pair && region->pair->same;
-  if (region->guest) return stays || refuse_fixed(reload, region);
+  if (region->is_overlay) return stays || refuse_fixed(reload, region);
   if (region->kind == REGION_HEAP && !check_derived(reload, region)) return false;
   if (stays || region->kind > REGION_HEAP) return true;
   if (region->kind == REGION_FIXED || !region->pair) return refuse_fixed(reload, region);
@@ -115,7 +115,7 @@ bool alb_place_regions(alb_reload *reload) {
   return true;
 }
 
-/* The size of a removed field's block, if that leads nowhere else; or 0. */
+/* Gives the size of a removed field's block if that holds no pointers, and else 0. */
 static size_t leaf_size(const alb_reload *reload, const alb_dropped *note) {
   const alb_field *field = note->field;
   if (note->region->absorbed || field->type->kind != ALB_KIND_POINTER || field->element) return 0;

@@ -25,7 +25,8 @@ void alb_empty_next_container(const alb_rebuild *rebuild, char *owner) {
   alb_invoke_hook(field->type->finalize, owner + field->offset);
 }
 
-/* The types describe the next version by now. Inner containers are listed after their holders. */
+/* The types describe the next version by now, so this uses what each rebuild noted. It goes
+   backwards, to empty inner containers before their holders. */
 void alb_empty_old_containers(alb_reload *reload) {
   for (size_t i = reload->rebuilds.count; i--;) {
     const alb_rebuild *rebuild = reload->rebuilds.items[i];
@@ -69,7 +70,8 @@ static bool grow(alb_reload *reload, const alb_rebuild *rebuild, char *field, si
   return grown || refuse_growth(reload, rebuild, "a new container could not take them all");
 }
 
-/* Leaves in `used` what the zeroed owner holds while its container has an element. */
+/* Finds which fields of its owner a container writes. `used` gets the bytes of the zeroed owner
+   while the container has at least one element. */
 static void probe(const alb_rebuild *rebuild, char *blank, char *used, size_t count) {
   const alb_field *field = rebuild->move->next;
   const alb_container *container = field->container;
@@ -90,15 +92,15 @@ static void take_container(const alb_field *field, const char *blank, const char
     if (each == field || !alb_is_zero(used + each->offset, alb_field_extent(each)))
       memcpy(owner + each->offset, blank + each->offset, alb_field_extent(each));
   }
-  /* It may point into itself. */
+  /* The container may point into its owner. */
   for (size_t i = 0; i + sizeof(void *) <= field->type->size; i += sizeof(void *)) {
     size_t inside = (uintptr_t)alb_load_pointer(owner + field->offset + i) - (uintptr_t)blank;
     if (inside < field->owner->size) alb_store_pointer(owner + field->offset + i, owner + inside);
   }
 }
 
-/* An interface may keep its count or capacity in the fields beside its own. So it starts in a
-   zeroed owner, from which the fields that it writes are then taken. */
+/* A container may keep its count or capacity in the fields beside its own. So it is built in a
+   zeroed owner, and the fields that it wrote are then copied to the real one. */
 static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner, size_t count) {
   const alb_type *type = rebuild->owner->next;
   const alb_field *field = rebuild->move->next;
@@ -132,7 +134,8 @@ static bool fill(alb_reload *reload, const alb_rebuild *rebuild, char *field, si
   return alb_convert_region(reload, &source);
 }
 
-/* An owner that stays gets the next container, so the old one lives on in a copy of it. */
+/* An owner that does not move gets the next container in place, so the old container is kept in a
+   copy of the owner. */
 static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *owner,
                           size_t count) {
   const alb_field *old = rebuild->move->old;
@@ -171,7 +174,7 @@ static bool rebuild_one(alb_reload *reload, alb_rebuild *rebuild, char *owner) {
   return true;
 }
 
-/* One that lies in another's element waits until that has its place. */
+/* A container in another's element waits until that element has its new address. */
 bool alb_rebuild_containers(alb_reload *reload) {
   for (bool progress = true; progress;) {
     progress = false;

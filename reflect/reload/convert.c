@@ -43,7 +43,7 @@ static bool convert_elements(alb_reload *reload, alb_pair *element, cursor at, s
   return true;
 }
 
-/* How many elements matter, of an array that shrinks. */
+/* Counts the elements that must be kept when an array shrinks: all but the zeros at its end. */
 static size_t count_in_use(const alb_pair *pair, cursor at) {
   size_t count = pair->old->count, size = pair->element->old->size;
   const char *end = pair->element->old->kind == ALB_KIND_CHAR ? memchr(at.from, 0, count) : NULL;
@@ -68,7 +68,8 @@ static bool convert_array(alb_reload *reload, const alb_pair *pair, cursor at) {
   return convert_elements(reload, pair->element, at, count);
 }
 
-/* With no tag, all the members are copied, and must agree. */
+/* In a union with no tag, every member is copied. A second pass verifies that none overwrote
+   another. */
 static bool convert_unsure(alb_reload *reload, const alb_move *move, cursor owner, bool verifies) {
   char name[ALB_SPELLING_SIZE];
   const char *from = owner.from + move->old->offset;
@@ -95,9 +96,9 @@ static bool convert_field(alb_reload *reload, const alb_pair *pair, const alb_mo
   return convert(reload, move->pair, at);
 }
 
-/* What does not fit is left to a hook that reads it. */
-static bool excuse(alb_reload *reload, const alb_move *move) {
-  if (!move->excused || reload->error->status != ALB_ERROR_DATA) return false;
+/* A value that does not fit its next field is no failure if a migrate hook reads it. */
+static bool leave_to_hook(alb_reload *reload, const alb_move *move) {
+  if (!move->read_by_hook || reload->error->status != ALB_ERROR_DATA) return false;
   reload->failed = false;
   return true;
 }
@@ -107,7 +108,7 @@ static bool warn_of_removed(alb_reload *reload, alb_pair *pair) {
   if (pair->warned || !alb_corresponds(reload, pair->old, pair->next)) return true;
   pair->warned = true;
   for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
-    if (!move->next && !move->excused &&
+    if (!move->next && !move->read_by_hook &&
         !alb_reload_warn(reload, "%s is removed, and its values are dropped",
                          alb_field_label(move->old, "", name)))
       return false;
@@ -118,7 +119,7 @@ static bool convert_record(alb_reload *reload, alb_pair *pair, cursor at) {
   const alb_move *end = pair->moves + pair->move_count;
   bool has_unsure = false;
   if (pair->partial && alb_corresponds(reload, pair->old, pair->next) &&
-      !alb_carry_gaps(reload, pair, at.from, at.to))
+      !alb_carry_hidden(reload, pair, at.from, at.to))
     return false;
   for (const alb_move *move = pair->moves; move < end; move++) {
     alb_use_state state =
@@ -127,11 +128,11 @@ static bool convert_record(alb_reload *reload, alb_pair *pair, cursor at) {
     if (state == MEMBER_UNUSED) continue;
     bool done = state == MEMBER_USED ? convert_field(reload, pair, move, at)
                                      : convert_unsure(reload, move, at, false);
-    if (!done && !excuse(reload, move)) return false;
+    if (!done && !leave_to_hook(reload, move)) return false;
   }
   for (const alb_move *move = pair->moves; has_unsure && move < end; move++)
     if (move->next && alb_member_state(move->old, at.from, at.tagging) == MEMBER_UNSURE &&
-        !convert_unsure(reload, move, at, true) && !excuse(reload, move))
+        !convert_unsure(reload, move, at, true) && !leave_to_hook(reload, move))
       return false;
   return warn_of_removed(reload, pair);
 }

@@ -1,5 +1,5 @@
-/* Gives added fields their `init` values. The hooks run on a scratch object, from which those
-   fields are taken; the rest of it is then ended, so that nothing that `init` made is lost. */
+/* Gives added fields their `init` values. The hooks run on a scratch object, and the added fields
+   are taken from it. The rest of it is then destroyed, so that nothing that `init` made leaks. */
 #include "reflect/object/release.h"
 #include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
@@ -9,7 +9,8 @@ typedef struct transfer {
   size_t size;
 } transfer;
 
-/* What owns or points to anything is moved, not copied. One that points into its object follows. */
+/* A field that owns or points to anything is moved, not copied. A pointer into the scratch object
+   is redirected to the real one. */
 static void take_bytes(const transfer *objects, const alb_type *type, size_t offset, size_t size) {
   memcpy(objects->to + offset, objects->from + offset, size);
   if (!(type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE))) return;
@@ -93,7 +94,8 @@ static bool holds_pointers(const alb_type *type, const char *object) {
   return false;
 }
 
-/* A reload that fails ends what it took, in an object that holds nothing else. */
+/* When a reload fails, the values that it took from `init` are moved back to a scratch object, and
+   destroyed there. */
 void alb_release_defaults(alb_reload *reload) {
   for (size_t r = 0; r < reload->regions.count; r++) {
     const alb_region *region = reload->regions.items[r];

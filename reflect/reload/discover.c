@@ -1,5 +1,6 @@
-/* Finds the objects to carry: the factory's, globals, roots and followers', and then all that their
-   pointers reach. Lists serve as queues, so nothing recurses along pointers. */
+/* Finds the objects to carry over: the factory's objects, globals, roots, what participants hold,
+   and then all that their pointers reach. Lists serve as queues, so nothing recurses along
+   pointers. */
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 #include "reflect/reload/transaction.h"
@@ -56,7 +57,7 @@ static bool add_global(alb_reload *reload, const alb_variable *old) {
   return add(reload, region, &(alb_held){old->address, field->type, 1, field->type->size});
 }
 
-/* A script may refer to the registry's copy of one. */
+/* A script may refer to the registry's copy of a constant struct or array. */
 static bool add_constant(alb_reload *reload, const alb_variable *old) {
   const alb_variable *next = alb_related(reload, old, RELATION_NEXT);
   const alb_type *type = old->field.type;
@@ -67,7 +68,7 @@ static bool add_constant(alb_reload *reload, const alb_variable *old) {
   return add(reload, region, &(alb_held){old->address, type, 1, type->size});
 }
 
-/* Globals are always loaded; only constants wait. */
+/* An entry is NULL only for a constant that has not been used yet. */
 static bool add_globals(alb_reload *reload, const alb_module *module) {
   for (size_t i = 0; i < module->variables.count; i++) {
     const alb_variable *variable = module->variables.items[i];
@@ -88,7 +89,8 @@ static bool add_created(alb_reload *reload, const alb_watch *tree) {
   return true;
 }
 
-/* What an override stands in for, and puts back. It matters only if a field has the closure. */
+/* A closure's fallback is the function that an override replaced, and will put back. It matters
+   only if a field holds the closure, so it is optional. */
 static bool add_fallbacks(alb_reload *reload) {
   for (alb_closure *closure = reload->registry->closures; closure; closure = closure->next) {
     const alb_type *signature = closure->signature;
@@ -136,7 +138,8 @@ static bool is_followed(const alb_reload *reload, const alb_slot *slot) {
   return slot->owned || !alb_region_ending_at(reload, address, target);
 }
 
-/* The type of an object that loading made, or NULL. Only an owner shows that it is still there. */
+/* Gives the type of an object that loading made, or NULL. Ask only about an owned pointer: the
+   record of any other may be stale. */
 static const alb_type *loaded_type(const alb_reload *reload, const alb_type *declared,
                                    void *owned) {
   return alb_origin_of(reload->registry, owned) == ALB_ORIGIN_OWNED
@@ -149,7 +152,7 @@ static bool add_loaded(alb_reload *reload, const alb_type *type, void *object) {
              &(alb_held){object, type, 1, 0});
 }
 
-/* An owner decides the next type of what it owns; anything else keeps its own. */
+/* An owner decides the next type of what it owns. Any other object keeps its own type. */
 static bool follow(alb_reload *reload, const alb_slot *slot) {
   if (!is_followed(reload, slot)) return true;
   const alb_type *loaded =
@@ -168,7 +171,7 @@ static bool follow(alb_reload *reload, const alb_slot *slot) {
   return add(reload, region, &(alb_held){slot->value, target, slot->count, 0});
 }
 
-/* Owners go first: they know how large a block is, and that it may move. */
+/* Owned pointers are followed first, since they tell how large a block is, and that it may move. */
 bool alb_discover_rest(alb_reload *reload) {
   const alb_list *regions = &reload->regions, *slots = &reload->slots;
   size_t scanned = 0, owned = 0, others = 0;

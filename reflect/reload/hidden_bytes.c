@@ -1,5 +1,6 @@
-/* Members that are not reflected show only as gaps between those that are. A gap is kept if the
-   next layout has one beside the same field that differs at most in padding. */
+/* Members that are not reflected show only as hidden bytes: gaps between the fields that are. Such
+   bytes are kept if the next layout has a gap beside the same field, which differs at most in
+   padding. */
 #include "reflect/reload/transaction.h"
 
 typedef struct range {
@@ -8,7 +9,7 @@ typedef struct range {
 
 static size_t end_of(const alb_field *field) { return field->offset + alb_field_extent(field); }
 
-/* The bytes that no field of the type has, just before and after `offset`. */
+/* Narrows `gap` to the bytes around `offset` that belong to no field of the type. */
 static void narrow(const alb_type *type, size_t offset, range *gap) {
   if (type->base) narrow(type->base, offset, gap);
   for (size_t i = type->base != NULL; i < type->count; i++) {
@@ -28,7 +29,7 @@ static range whole_words(range gap) {
   return (range){alb_round_up(gap.start, sizeof(void *)), gap.end & ~(sizeof(void *) - 1)};
 }
 
-static bool fit(alb_gap *gap, range next) {
+static bool fit(alb_hidden_bytes *gap, range next) {
   range old = {gap->start, gap->end}, words = whole_words(old), next_words = whole_words(next);
   size_t size = old.end - old.start;
   if (words.start < words.end) {
@@ -45,7 +46,7 @@ static bool fit(alb_gap *gap, range next) {
   return true;
 }
 
-static bool fit_beside(const alb_pair *pair, size_t index, alb_gap *gap) {
+static bool fit_beside(const alb_pair *pair, size_t index, alb_hidden_bytes *gap) {
   const alb_field *before = index ? pair->moves[index - 1].next : NULL;
   const alb_field *after = index < pair->move_count ? pair->moves[index].next : NULL;
   if ((before || !index) && fit(gap, gap_around(pair->next, before ? end_of(before) : 0)))
@@ -54,25 +55,25 @@ static bool fit_beside(const alb_pair *pair, size_t index, alb_gap *gap) {
   return end && fit(gap, gap_around(pair->next, end - 1));
 }
 
-bool alb_gap_before(const alb_pair *pair, size_t index, alb_gap *out) {
+bool alb_hidden_before(const alb_pair *pair, size_t index, alb_hidden_bytes *out) {
   size_t end = index < pair->move_count ? pair->moves[index].old->offset : pair->old->size;
   range old = end ? gap_around(pair->old, end - 1) : (range){0};
   if (old.start == old.end) return false;
-  *out = (alb_gap){old.start, old.end, old.start, old.start, old.end, true};
+  *out = (alb_hidden_bytes){old.start, old.end, old.start, old.start, old.end, true};
   if (!pair->same) out->kept = fit_beside(pair, index, out);
   return true;
 }
 
 /* Bytes that alignment alone would explain may be padding, which holds anything. */
-static bool may_be_padding(const alb_pair *pair, size_t index, const alb_gap *gap) {
+static bool may_be_padding(const alb_pair *pair, size_t index, const alb_hidden_bytes *gap) {
   const alb_type *after = index < pair->move_count ? pair->moves[index].old->type : pair->old;
   return gap->end - gap->start < after->align;
 }
 
-bool alb_carry_gaps(alb_reload *reload, const alb_pair *pair, const char *from, char *to) {
-  alb_gap gap;
+bool alb_carry_hidden(alb_reload *reload, const alb_pair *pair, const char *from, char *to) {
+  alb_hidden_bytes gap;
   for (size_t i = 0; i <= pair->move_count; i++) {
-    if (!alb_gap_before(pair, i, &gap)) continue;
+    if (!alb_hidden_before(pair, i, &gap)) continue;
     if (gap.kept)
       memcpy(to + (gap.to + gap.first - gap.start), from + gap.first, gap.last - gap.first);
     else

@@ -2,11 +2,11 @@
 #include "reflect/object/match.h"
 #include "reflect/reload/transaction.h"
 
-static char *show(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows);
+static char *copy_for_hook(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows);
 
-/* A pointer that a hook is shown leads to the next object if that has its type, and else to a copy
-   that has. Pointers in such a copy are not followed further. */
-static bool show_pointer(alb_reload *reload, alb_slot *slot, bool follows) {
+/* In the copy that a hook reads, a pointer leads to the next object if that has the pointer's type.
+   Otherwise it leads to a further copy, whose own pointers are not followed. */
+static bool copy_pointer_for_hook(alb_reload *reload, alb_slot *slot, bool follows) {
   char *value = NULL;
   const alb_type *target = slot->target;
   alb_pair *pair = NULL;
@@ -15,15 +15,15 @@ static bool show_pointer(alb_reload *reload, alb_slot *slot, bool follows) {
   slot->optional = true;
   bool is_stale = pair && !pair->same && !alb_region_at(reload, (uintptr_t)slot->value);
   if (is_stale || !alb_resolve_slot(reload, slot, &value))
-    value = pair && follows
-                ? show(reload, pair, &(alb_held){slot->value, target, slot->count, 0}, false)
-                : NULL;
+    value = pair && follows ? copy_for_hook(reload, pair,
+                                            &(alb_held){slot->value, target, slot->count, 0}, false)
+                            : NULL;
   alb_store_pointer(slot->region->to + slot->to, value);
   return !reload->failed;
 }
 
-/* Reads old values by name into scratch memory. */
-static char *show(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows) {
+/* Converts old values, by field name, into scratch memory for a hook to read. */
+static char *copy_for_hook(alb_reload *reload, alb_pair *pair, const alb_held *old, bool follows) {
   const alb_type *type = pair->next;
   if (type->traits & ALB_TRAIT_FLEXIBLE) {
     alb_refuse(reload, "a migrate hook cannot read into %s: it has a flexible array", type->name);
@@ -38,18 +38,18 @@ static char *show(alb_reload *reload, alb_pair *pair, const alb_held *old, bool 
                        .count = old->count,
                        .to = alb_align_up(room, type->align)};
   size_t first = reload->slots.count;
-  bool shown = alb_convert_region(reload, &region) && alb_scan_region(reload, &region);
-  for (size_t i = first, end = reload->slots.count; shown && i < end; i++)
-    shown = show_pointer(reload, reload->slots.items[i], follows);
+  bool copied = alb_convert_region(reload, &region) && alb_scan_region(reload, &region);
+  for (size_t i = first, end = reload->slots.count; copied && i < end; i++)
+    copied = copy_pointer_for_hook(reload, reload->slots.items[i], follows);
   reload->slots.count = first;
-  return shown ? region.to : NULL;
+  return copied ? region.to : NULL;
 }
 
 static bool run_migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to) {
   const alb_function *hook = pair->next->migrate;
   const alb_type *type = alb_hook_struct(hook);
-  alb_pair *shown = type ? alb_pair_of(reload, pair->old, type) : NULL;
-  char *old = shown ? show(reload, shown, &(alb_held){from, pair->old, 1, 0}, true) : NULL;
+  alb_pair *view = type ? alb_pair_of(reload, pair->old, type) : NULL;
+  char *old = view ? copy_for_hook(reload, view, &(alb_held){from, pair->old, 1, 0}, true) : NULL;
   if (reload->failed) return false;
   reload->failed =
       alb_run_hook(hook, to, old, alb_type_version(pair->old), reload->error) != ALB_OK;
@@ -103,8 +103,8 @@ static bool is_counter(const alb_region *region) {
   return region->kind == REGION_GLOBAL && alb_is_scalar(region->pair->next);
 }
 
-/* A global's added fields have its initializer's values. Numeric globals are carried once more, so
-   that an `init` which numbers its objects uses up no numbers on scratch ones. */
+/* A global's added fields already have its initializer's values. Numeric globals are carried over
+   again afterwards, because `init` on a scratch object may have advanced a counter of ids. */
 static bool give_defaults(alb_reload *reload) {
   for (size_t i = 0; i < reload->regions.count; i++) {
     alb_region *region = reload->regions.items[i];
@@ -118,7 +118,7 @@ static bool give_defaults(alb_reload *reload) {
   return true;
 }
 
-/* What is owned was found after its owner, and is migrated before it. */
+/* Regions are migrated in reverse order, so that an owned object comes before its owner. */
 bool alb_run_hooks(alb_reload *reload) {
   if (!give_defaults(reload)) return false;
   for (size_t i = reload->regions.count; i--;) {

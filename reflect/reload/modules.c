@@ -23,7 +23,8 @@ static bool note_completions(alb_reload *reload) {
   return true;
 }
 
-/* So that the next version may define them otherwise. */
+/* Forgets the old version's definitions of opaque types, so that the next may define them
+   otherwise. */
 static void open_completions(const alb_reload *reload) {
   for (size_t i = 0; i < reload->completions.count; i++) {
     const completion *note = reload->completions.items[i];
@@ -57,7 +58,7 @@ static bool succeeded(alb_reload *reload, alb_status status) {
   return status == ALB_OK;
 }
 
-/* With the old version out of sight, the next one shares none of its types. */
+/* The old version is taken off the list first, so that the next one shares none of its types. */
 static bool register_next(alb_reload *reload, const alb_module_desc *descriptor) {
   alb_registry *registry = reload->registry;
   alb_list_remove(&registry->modules, reload->old);
@@ -68,7 +69,7 @@ static bool register_next(alb_reload *reload, const alb_module_desc *descriptor)
   return reload->next && succeeded(reload, alb_preload(reload->next, reload->error));
 }
 
-/* Both versions are then listed, so that each has its hooks and containers. */
+/* Afterwards both versions are listed, so that each has its hooks and containers. */
 bool alb_stage_module(alb_reload *reload, const alb_module_desc *descriptor) {
   alb_registry *registry = reload->registry;
   while (registry->modules.items[reload->place] != reload->old) reload->place++;

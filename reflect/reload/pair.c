@@ -32,7 +32,7 @@ static bool is_taken(const alb_pair *pair, const alb_field *next) {
   return false;
 }
 
-/* A name goes to its own bearer before one that only `was` it. */
+/* A field that has the name takes priority over one that only `was` it. */
 static void match_fields(alb_pair *pair, bool by_earlier_name) {
   for (alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++) {
     const char *name = move->old->name;
@@ -52,18 +52,18 @@ static void inherit(alb_pair *pair, const alb_pair *part) {
 
 static bool is_read_by_hook(const alb_pair *pair, const alb_field *old) {
   for (; pair; pair = pair->base) {
-    const alb_type *shown = pair->migrates ? alb_hook_struct(pair->next->migrate) : NULL;
-    if (shown && alb_match_field(shown, old->name, strlen(old->name))) return true;
+    const alb_type *read = pair->migrates ? alb_hook_struct(pair->next->migrate) : NULL;
+    if (read && alb_match_field(read, old->name, strlen(old->name))) return true;
   }
   return false;
 }
 
 static bool plan_move(alb_reload *reload, alb_pair *pair, alb_move *move) {
   const alb_field *old = move->old, *next = move->next;
-  move->excused = is_read_by_hook(pair, old);
+  move->read_by_hook = is_read_by_hook(pair, old);
   move->pair = next ? alb_pair_of(reload, old->type, next->type) : NULL;
   if (next && !move->pair) return false;
-  if (next && move->excused && !alb_can_convert(move->pair)) next = move->next = NULL;
+  if (next && move->read_by_hook && !alb_can_convert(move->pair)) next = move->next = NULL;
   pair->has_pointers |= old->element || alb_has(old, ALB_WORD_OWNED);
   pair->same &= next && old->offset == next->offset && old->bit_offset == next->bit_offset &&
                 old->bit_width == next->bit_width && old->bits_signed == next->bits_signed;
@@ -131,7 +131,8 @@ static bool plan_pair(alb_reload *reload, alb_pair *pair) {
   return true;
 }
 
-/* Types nest only so deep by value, and a pair does not look through pointers. */
+/* The recursion ends, since types nest to a limited depth by value, and pointers are not
+   followed. */
 alb_pair *alb_pair_of(alb_reload *reload, const alb_type *old, const alb_type *next) {
   const alb_type *later = alb_next_type(reload, next);
   if (later) next = later;

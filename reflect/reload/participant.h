@@ -1,4 +1,5 @@
-/* How a layer that holds more than watches, as Lua's does, takes part in a native reload.
+/* A participant is a layer that holds more than watches, as Lua's does, and so must take part in a
+   native reload.
 
    Until the commit, the old types and the next ones are different handles. The commit copies each
    next type, function and variable into its predecessor's handle. */
@@ -10,34 +11,35 @@
 typedef struct alb_reload alb_reload;
 typedef struct alb_reload_helpers alb_reload_helpers;
 
-/* The steps, in order. Those that give false must have called alb_refuse, or a function here that
-   failed. Only `settle` may run scripts. */
-typedef struct alb_follower {
+/* A participant's steps, in order. Before `gather` or `plan` gives false, it must call alb_refuse,
+   or a function here must have failed. Only `settle` may run scripts. */
+typedef struct alb_participant {
   bool (*settle)(alb_listener *self, const alb_module *module); /* false puts the reload off */
-  /* Names what it holds. */
+  /* Reports what the participant holds, through the alb_carry functions. */
   bool (*gather)(alb_listener *self, alb_reload *reload, const alb_reload_helpers *helpers);
-  bool (*plan)(alb_listener *self, alb_reload *reload); /* every place is known */
+  bool (*plan)(alb_listener *self, alb_reload *reload); /* all new addresses are known */
   void (*commit)(alb_listener *self);                   /* cannot fail */
   void (*finish)(alb_listener *self);                   /* whether or not the other steps ran */
-} alb_follower;
+} alb_participant;
 
 /* Fails the reload, unless it has failed already. Gives false. */
 bool alb_refuse(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
 bool alb_refuse_for_memory(alb_reload *reload);
 
-/* Zeroed, and freed with the reload; or NULL. */
+/* Gives zeroed memory that is freed with the reload, or NULL. */
 void *alb_reload_allocate(alb_reload *reload, size_t count, size_t size);
 
 /* ---- Types ---- */
 
-/* What a named type becomes: itself unless it is the library's, and NULL if it is removed. */
+/* Gives a named type's next version, or NULL if it is removed. A type that is not the library's
+   gives itself. */
 const alb_type *alb_next_type(const alb_reload *reload, const alb_type *type);
 
-/* The handle that a next type will have. */
+/* Gives the handle that a next type will have after the commit. */
 const alb_type *alb_lasting_type(const alb_reload *reload, const alb_type *next);
 
-/* What becomes of a field of the struct `holder`; or, with none, of a variable, a parameter or a
-   result. NULL if it is removed. */
+/* Gives the next version of a field of the struct `holder`, or NULL if it is removed. With no
+   `holder`, the field is a variable, a parameter or a result. */
 const alb_field *alb_next_field(alb_reload *reload, const alb_type *holder, const alb_field *field);
 
 /* Whether the bytes of an `old` serve as a `next`, which may be NULL. */
@@ -47,7 +49,7 @@ bool alb_keeps_layout(alb_reload *reload, const alb_type *old, const alb_type *n
 bool alb_has_member(const alb_reload *reload, const alb_type *type, size_t offset,
                     const alb_type *wanted);
 
-/* ---- Places ---- */
+/* ---- Addresses ---- */
 
 typedef struct alb_relocation {
   uintptr_t at;           /* an offset, or an address */
@@ -55,12 +57,12 @@ typedef struct alb_relocation {
   const alb_field *field; /* the innermost that holds it, if known */
 } alb_relocation;
 
-/* Where the `wanted` at `offset`, in an array of `old`, is in an array of `next`. False if nowhere.
- */
+/* Maps the offset of a `wanted` in an array of `old` to its offset in an array of `next`. Gives
+   false if it is not carried over. */
 bool alb_next_offset(alb_reload *reload, const alb_type *old, const alb_type *next, size_t offset,
                      const alb_type *wanted, alb_relocation *out);
 
-/* Where what a watch is on will be. False if nowhere. */
+/* Finds the new address of a watched object. Gives false if it is not carried over. */
 bool alb_next_watched(const alb_reload *reload, const alb_watch *watch, alb_relocation *out);
 
 /* ---- For `gather` ---- */
@@ -72,19 +74,21 @@ typedef struct alb_held {
   size_t size; /* of a value whose flexible array makes it larger than its type */
 } alb_held;
 
-/* The size of a value in its next layout. */
+/* Gives the size of a value in its next layout. */
 size_t alb_next_size(alb_reload *reload, const alb_held *value);
 
-/* A value that the follower owns, and its zeroed room if its layout changes. */
+/* Reports a value that the participant owns. If its layout changes, `room` is zeroed memory for
+   it. */
 bool alb_carry_value(alb_reload *reload, const alb_held *value, void *room);
 
-/* An object that it refers to; if `owned`, a block of the allocator's. */
+/* Reports an object that the participant refers to. An `owned` one is a block of the
+   allocator's. */
 bool alb_carry_reference(alb_reload *reload, const alb_held *object, bool owned);
 
-/* A variable that points to a `target`, and becomes NULL if that is lost. */
+/* Reports a variable that points to a `target`. It becomes NULL if that is not carried over. */
 bool alb_carry_pointer(alb_reload *reload, void *variable, const alb_type *target);
 
-/* The functions above, for a follower to call. If it named them, every host that has a Lua state
+/* The functions above, for a participant to call. If it named them, every host that has a Lua state
    would link all of native reload. */
 struct alb_reload_helpers {
   bool (*refuse_for_memory)(alb_reload *);

@@ -1,5 +1,5 @@
-/* Gives each pointer its next value. One into the old library is found again by name, or its text
-   is copied, or the reload is refused: none is left to dangle. */
+/* Gives each pointer its next value. A pointer into the old library must not dangle. So its target
+   is found again by name, or its text is copied, or the reload is refused. */
 #include <stdio.h>
 
 #include "reflect/reload/transaction.h"
@@ -68,7 +68,8 @@ static bool refuse_missing(alb_reload *reload, const alb_slot *slot, const char 
   return refuse(reload, slot, "%s, which the new library lacks, or has twice", name);
 }
 
-/* Declaring the function mends a change of its name or signature, with no restart. */
+/* The user can mend a change of the function's name or signature by declaring it, with no
+   restart. */
 static bool resolve_unreflected(alb_reload *reload, const alb_slot *slot,
                                 const alb_image_symbol *old, char **out) {
   alb_image_symbol next;
@@ -90,8 +91,8 @@ static bool resolve_unreflected(alb_reload *reload, const alb_slot *slot,
       old->name);
 }
 
-/* C may compare a pointer with a named array. A name with a dot is the compiler's, for a literal.
- */
+/* A named array is found again, since C may compare a pointer with it. Other text is copied. A name
+   with a dot is one that the compiler made for a literal. */
 static bool resolve_text(alb_reload *reload, const alb_slot *slot, size_t room, char **out) {
   uintptr_t address = (uintptr_t)slot->value;
   alb_image_symbol old, next;
@@ -139,7 +140,7 @@ static bool resolve_in_image(alb_reload *reload, const alb_slot *slot, char **ou
           alb_reload_put(reload, &reload->resolved, slot->value, kind, *out));
 }
 
-/* The host's function, or a script's, goes on taking its arguments as they were. */
+/* A function of the host or of a script is not rebuilt, so its arguments must keep their layout. */
 static bool keeps_convention(alb_reload *reload, const alb_slot *slot) {
   const alb_type *signature = slot->target;
   for (size_t i = 0; i <= signature->count; i++) {
@@ -149,7 +150,7 @@ static bool keeps_convention(alb_reload *reload, const alb_slot *slot) {
   return keeps_target(reload, slot);
 }
 
-/* An override whose signature changes gives way to the function that it stood in for. */
+/* If its signature changes, an override is replaced by the function that it overrode. */
 static bool resolve_outside(alb_reload *reload, const alb_slot *slot, char **out) {
   alb_slot earlier = *slot;
   char *next = NULL;

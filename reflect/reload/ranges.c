@@ -1,5 +1,5 @@
-/* Warns of carried numbers that a new `range` or `finite` does not allow, since a save would refuse
-   them. They are kept: only the programmer knows what they should be. */
+/* Warns of numbers that a new `range` or `finite` does not allow, since a save would refuse them.
+   The numbers are kept, because only the programmer knows what they should be. */
 #include "reflect/object/number.h"
 #include "reflect/reload/transaction.h"
 

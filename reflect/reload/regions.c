@@ -1,5 +1,5 @@
-/* The old objects that a reload has found, by address. A pointer may lead to a member before
-   another leads to the whole, so a region takes in those that it covers. */
+/* Keeps the old objects that a reload has found, by address. One pointer may lead to a member
+   before another leads to the whole, so a new region absorbs those that it covers. */
 #include "reflect/reload/transaction.h"
 
 static alb_region *region_of(alb_watch *span) {
@@ -31,13 +31,14 @@ static alb_region *keep(alb_reload *reload, const alb_region *region) {
   return kept;
 }
 
-static bool add_guest(alb_reload *reload, const alb_region *region) {
+static bool add_overlay(alb_reload *reload, const alb_region *region) {
   if (alb_map_find(&reload->visited, alb_region_start(region), (uintptr_t)region->type))
     return true;
-  alb_region *guest = keep(reload, region);
-  if (!guest) return false;
-  guest->guest = true;
-  return alb_reload_put(reload, &reload->visited, alb_region_start(guest), guest->type, guest);
+  alb_region *overlay = keep(reload, region);
+  if (!overlay) return false;
+  overlay->is_overlay = true;
+  return alb_reload_put(reload, &reload->visited, alb_region_start(overlay), overlay->type,
+                        overlay);
 }
 
 static bool add_inside(alb_reload *reload, alb_region *whole, const alb_region *region) {
@@ -48,26 +49,26 @@ static bool add_inside(alb_reload *reload, alb_region *whole, const alb_region *
     if (element) alb_watch_insert(&reload->inner, &element->span);
     return element;
   }
-  return is_member(reload, whole, region) || add_guest(reload, region);
+  return is_member(reload, whole, region) || add_overlay(reload, region);
 }
 
-static void take_in(alb_reload *reload, alb_region *whole, alb_region *part) {
+static void absorb(alb_reload *reload, alb_region *whole, alb_region *part) {
   alb_watch_remove(&reload->outer, &part->span);
   part->absorbed = is_member(reload, whole, part);
-  part->guest = !part->absorbed;
+  part->is_overlay = !part->absorbed;
   /* The owner knew it only as its base, or as its first element. */
   if (part->kind == REGION_HEAP && whole->kind == REGION_FIXED &&
       part->span.address == whole->span.address)
     whole->kind = REGION_HEAP;
 }
 
-static bool is_certain(const alb_region *region) {
+static bool has_known_type(const alb_region *region) {
   return region->kind != REGION_FIXED && region->kind != REGION_HEAP;
 }
 
-/* Of two that cover the same bytes, the one that says more about them. */
-static bool prevails(const alb_region *region, const alb_region *other) {
-  if (other->span.address != region->span.address || is_certain(other)) return false;
+/* Tells whether `region` says more than `other` about bytes that both cover. */
+static bool says_more(const alb_region *region, const alb_region *other) {
+  if (other->span.address != region->span.address || has_known_type(other)) return false;
   if (end_of(region) != end_of(other)) return end_of(region) > end_of(other);
   return region->kind != REGION_FIXED && region->kind != other->kind;
 }
@@ -79,24 +80,24 @@ bool alb_add_region(alb_reload *reload, alb_region region, uintptr_t address, si
                       alb_field_label(region.via, "an array", name), ALB_MAX_SIZE);
   region.span = (alb_watch){.address = address, .size = size ? (uint32_t)size : 1};
   alb_region *other = alb_region_at(reload, address);
-  if (other && !prevails(&region, other))
+  if (other && !says_more(&region, other))
     return end_of(&region) <= end_of(other) ? add_inside(reload, other, &region)
-                                            : add_guest(reload, &region);
+                                            : add_overlay(reload, &region);
   alb_region *added = keep(reload, &region);
   if (!added) return false;
   while ((other = region_of(alb_watch_from(reload->outer, address, 0))) &&
          other->span.address < end_of(added)) {
-    if (is_certain(other) && !is_certain(added)) return (added->guest = true);
-    take_in(reload, added, other);
+    if (has_known_type(other) && !has_known_type(added)) return (added->is_overlay = true);
+    absorb(reload, added, other);
   }
   alb_watch_insert(&reload->outer, &added->span);
   return true;
 }
 
-/* NULL if it has no place yet, or will have none. */
+/* Gives the region's next address, or NULL if it has none yet or will have none. */
 char *alb_region_target(const alb_reload *reload, const alb_region *region) {
   alb_relocation place;
-  if (region->guest)
+  if (region->is_overlay)
     return alb_next_address(reload, region->span.address, NULL, 0, &place) ? (char *)place.at
                                                                            : NULL;
   if (region->to) return region->to;

@@ -8,7 +8,7 @@ static alb_status explain(const char *verb, const char *path, const alb_error *c
   return alb_fail(error, cause->status, "cannot %s %s: %s", verb, path, cause->message);
 }
 
-/* The symbol table has it even if the library was built to hide its symbols. */
+/* The symbol table has the descriptor even if the library was built to hide its symbols. */
 static const alb_module_desc *find_descriptor(const alb_image *image, const char *module,
                                               alb_error *error) {
   char name[ALB_SPELLING_SIZE];
@@ -37,7 +37,7 @@ static bool is_same_file(const alb_file_version *a, const alb_file_version *b) {
          a->written == b->written;
 }
 
-/* One look at the file. */
+/* One attempt to read the library's file. */
 typedef struct attempt {
   alb_file_version version;
   alb_image image;
@@ -109,7 +109,7 @@ alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, cons
 
 static bool is_in_use(alb_reloader *reloader) {
   for (alb_listener *each = reloader->registry->listeners; each; each = each->next)
-    if (each->follower && !each->follower->settle(each, reloader->module)) return true;
+    if (each->participant && !each->participant->settle(each, reloader->module)) return true;
   return false;
 }
 
@@ -161,7 +161,7 @@ void alb_reloader_close(alb_reloader *reloader) {
   alb_invalidate_range(registry, (void *)image->start, image->end - image->start);
   if (alb_is_on_stack(image)) reloader->image.handle = NULL; /* a leak, in place of a crash */
   alb_close_image(&reloader->image);
-  alb_list_free(&registry->memory, &reloader->orphans);
+  alb_list_free(&registry->memory, &reloader->lost_functions);
   alb_free(&registry->memory, reloader, sizeof *reloader);
   registry->reloaders--;
   alb_registry_destroy(registry);

@@ -1,4 +1,4 @@
-/* Lists the pointers and containers in a region, each with the place that it will have. */
+/* Lists the pointers and containers in a region, each with its offset in the next layout. */
 #include "reflect/reload/transaction.h"
 
 /* One value, and what the field that holds it says. */
@@ -35,14 +35,14 @@ static bool scan_pointer(const scanner *self, const alb_pair *pair, cursor at) {
     slot.room = at.room;
     slot.room_hint = at.room_hint;
     slot.counted = at.counted;
-    slot.loan = alb_watch_find(self->reload->registry->side_blocks, (uintptr_t)at.from, 0,
-                               (uintptr_t)slot.value);
-    slot.owned = at.owned || slot.loan;
+    slot.side_block = alb_watch_find(self->reload->registry->side_blocks, (uintptr_t)at.from, 0,
+                                     (uintptr_t)slot.value);
+    slot.owned = at.owned || slot.side_block;
   }
   return alb_add_slot(self->reload, &slot);
 }
 
-/* Bytes that are not described: any aligned word in them may be a pointer. */
+/* In bytes that are not described, any aligned word may be a pointer. */
 static bool scan_words(const scanner *self, cursor at, size_t size) {
   for (size_t i = -(uintptr_t)at.from % sizeof(void *); i + sizeof(void *) <= size;
        i += sizeof(void *)) {
@@ -107,14 +107,15 @@ static bool scan_container(const scanner *self, const alb_pair *owner, const alb
     if (!alb_add_region(reload, element, (uintptr_t)old->container->get(at.from, size, i), size) ||
         (stays && !scan_key(self, old, at.from, i)))
       return false;
-  at.unsure = true; /* its own pointers are its own business */
+  at.unsure = true; /* nothing says what a container's own pointers lead to */
   if (stays) return scan(self, move->pair, at);
   alb_rebuild *kept = alb_reload_allocate(reload, 1, sizeof *kept);
   if (kept) *kept = plan;
   return alb_reload_push(reload, &reload->rebuilds, kept);
 }
 
-/* Only a custom allocator's blocks need this guess; see blocks.c. */
+/* Guesses a list's capacity from a field just after it whose name has "cap". Only a custom
+   allocator's blocks need this; see blocks.c. */
 static size_t hinted_room(const alb_field *field, const char *owner) {
   size_t room = 0;
   for (size_t i = 0; field->length && i < field->owner->count; i++) {
@@ -153,13 +154,14 @@ static bool scan_field(const scanner *self, const alb_pair *pair, const alb_move
 }
 
 static bool scan_record(const scanner *self, const alb_pair *pair, cursor at) {
-  alb_gap gap;
+  alb_hidden_bytes hidden;
   for (size_t i = 0; i < pair->move_count; i++)
     if (!scan_field(self, pair, &pair->moves[i], at)) return false;
   for (size_t i = 0; pair->partial && i <= pair->move_count; i++) {
-    if (!alb_gap_before(pair, i, &gap) || !gap.kept) continue;
-    cursor words = {.from = at.from + gap.first, .to = at.to + gap.to + gap.first - gap.start};
-    if (!scan_words(self, words, gap.last - gap.first)) return false;
+    if (!alb_hidden_before(pair, i, &hidden) || !hidden.kept) continue;
+    cursor words = {.from = at.from + hidden.first,
+                    .to = at.to + hidden.to + hidden.first - hidden.start};
+    if (!scan_words(self, words, hidden.last - hidden.first)) return false;
   }
   return true;
 }

@@ -6,7 +6,7 @@ bool alb_relate(alb_reload *reload, const void *item, alb_relation how, const vo
   return alb_reload_put(reload, &reload->known, item, (const void *)(uintptr_t)how, other);
 }
 
-static bool succeed(alb_reload *reload, const void *old, const void *next) {
+static bool relate_versions(alb_reload *reload, const void *old, const void *next) {
   return alb_relate(reload, old, RELATION_NEXT, next) &&
          alb_relate(reload, next, RELATION_EARLIER, old);
 }
@@ -51,13 +51,14 @@ static const alb_module *sharer_of(const alb_reload *reload, const alb_type *typ
   return NULL;
 }
 
-/* A name goes to its own bearer before one that only `was` it. */
+/* A type that has the name takes priority over one that only `was` it. */
 static bool match_type(alb_reload *reload, const alb_type *old, bool by_earlier_name) {
   if (alb_related(reload, old, RELATION_NEXT)) return true;
   const alb_type *next = by_earlier_name
                              ? alb_match_type(reload->next, old->name, strlen(old->name))
                              : type_named(reload->next, old->name);
-  if (next && !alb_related(reload, next, RELATION_EARLIER)) return succeed(reload, old, next);
+  if (next && !alb_related(reload, next, RELATION_EARLIER))
+    return relate_versions(reload, old, next);
   if (!by_earlier_name) return true;
   if (!sharer_of(reload, old)) return alb_relate(reload, old, RELATION_REMOVED, old);
   reload->keeps_old_types |= old->module == reload->old;
@@ -99,7 +100,8 @@ static void *value_named(const alb_module *module, const char *name, alb_symbol_
   return symbol.kind == kind ? alb_symbol_item(module, symbol, NULL) : NULL;
 }
 
-/* The old function or variable of this name, or else of one that the next version has given up. */
+/* Finds the old function or variable with this name, or else with a `was` name that the next
+   version no longer uses. */
 static void *predecessor(const alb_reload *reload, const char *name, const alb_attributes *words,
                          alb_symbol_kind kind) {
   void *old = value_named(reload->old, name, kind);
@@ -120,9 +122,9 @@ const alb_function *alb_newly_reflected(const alb_reload *reload, const char *na
   return function && function->address ? function : NULL;
 }
 
-static alb_function *orphan_named(const alb_reloader *reloader, const char *name) {
-  for (size_t i = 0; i < reloader->orphans.count; i++) {
-    alb_function *function = reloader->orphans.items[i];
+static alb_function *lost_function_named(const alb_reloader *reloader, const char *name) {
+  for (size_t i = 0; i < reloader->lost_functions.count; i++) {
+    alb_function *function = reloader->lost_functions.items[i];
     if (strcmp(function->name, name) == 0) return function;
   }
   return NULL;
@@ -131,9 +133,9 @@ static alb_function *orphan_named(const alb_reloader *reloader, const char *name
 static bool match_function(alb_reload *reload, const alb_function *next) {
   const alb_attributes *words = &next->signature->result->attributes;
   const alb_function *old = predecessor(reload, next->name, words, ALB_SYMBOL_FUNCTION);
-  if (!old) old = orphan_named(reload->reloader, next->name);
+  if (!old) old = lost_function_named(reload->reloader, next->name);
   if (!old) return true;
-  return succeed(reload, old, next) &&
+  return relate_versions(reload, old, next) &&
          (!alb_is_annotated(old->signature) ||
           alb_relate(reload, old->signature, RELATION_NEXT, next->signature));
 }
@@ -150,14 +152,14 @@ static bool match_values(alb_reload *reload) {
   for (size_t i = 0; (next = alb_variable_at(reload->next, i)); i++) {
     const void *old =
         predecessor(reload, next->field.name, &next->field.attributes, ALB_SYMBOL_VARIABLE);
-    if (old && !succeed(reload, old, next)) return false;
+    if (old && !relate_versions(reload, old, next)) return false;
   }
   return true;
 }
 
 bool alb_match_modules(alb_reload *reload) {
   return match_types(reload) && match_values(reload) &&
-         (alb_list_reserve(&reload->registry->memory, &reload->reloader->orphans,
+         (alb_list_reserve(&reload->registry->memory, &reload->reloader->lost_functions,
                            reload->old->functions.count) ||
           alb_refuse_for_memory(reload));
 }

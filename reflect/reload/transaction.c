@@ -18,18 +18,18 @@ static const alb_reload_helpers helpers = {.refuse_for_memory = alb_refuse_for_m
 static bool gather(alb_reload *reload, alb_listener *listeners) {
   for (alb_listener *each = listeners; each; each = each->next) {
     if (each->refusal) return alb_refuse(reload, "%s", each->refusal);
-    if (each->follower && !each->follower->gather(each, reload, &helpers)) return false;
+    if (each->participant && !each->participant->gather(each, reload, &helpers)) return false;
   }
   return !reload->failed;
 }
 
 static bool plan(alb_reload *reload, alb_listener *listeners) {
   for (alb_listener *each = listeners; each; each = each->next)
-    if (each->follower && !each->follower->plan(each, reload)) return false;
+    if (each->participant && !each->participant->plan(each, reload)) return false;
   return true;
 }
 
-/* A root cannot be let go in silence, as other watches are. */
+/* Other watches end silently if their object is not carried over, but a lost root is an error. */
 static bool check_roots(alb_reload *reload) {
   const char *name;
   alb_relocation place;
@@ -43,14 +43,16 @@ static bool check_roots(alb_reload *reload) {
   return true;
 }
 
-/* A watch on an object that nothing else leads to cannot follow its type's change, so it ends. */
-static bool note_strays(alb_reload *reload, const alb_watch *tree) {
+/* A watched object that nothing else leads to is not converted. If its type changes, it must be
+   invalidated. */
+static bool note_unreached(alb_reload *reload, const alb_watch *tree) {
   for (; tree; tree = tree->right) {
     const alb_type *type = tree->type;
-    bool is_stray = type && type->size && !alb_region_at(reload, tree->address) &&
-                    !alb_keeps_layout(reload, type, alb_next_type(reload, type));
-    if (is_stray && !alb_reload_push(reload, &reload->strays, (void *)tree->address)) return false;
-    if (!note_strays(reload, tree->left)) return false;
+    bool is_unreached = type && type->size && !alb_region_at(reload, tree->address) &&
+                        !alb_keeps_layout(reload, type, alb_next_type(reload, type));
+    if (is_unreached && !alb_reload_push(reload, &reload->unreached, (void *)tree->address))
+      return false;
+    if (!note_unreached(reload, tree->left)) return false;
   }
   return true;
 }
@@ -63,7 +65,7 @@ static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
   alb_list_version(reload, reload->next); /* its code may look names up */
   return alb_place_regions(reload) && alb_rebuild_containers(reload) &&
          alb_patch_pointers(reload) && check_roots(reload) && alb_run_hooks(reload) &&
-         alb_check_ranges(reload) && note_strays(reload, reload->registry->watches) &&
+         alb_check_ranges(reload) && note_unreached(reload, reload->registry->watches) &&
          plan(reload, listeners) && !reload->failed;
 }
 
@@ -97,40 +99,41 @@ static void move_watches(alb_reload *reload) {
   }
 }
 
-static void move_loans(alb_reload *reload) {
+static void move_side_blocks(alb_reload *reload) {
   for (size_t i = 0; i < reload->slots.count; i++) {
     const alb_slot *slot = reload->slots.items[i];
-    char *start =
-        slot->loan && !slot->region->absorbed ? alb_region_target(reload, slot->region) : NULL;
+    char *start = slot->side_block && !slot->region->absorbed
+                      ? alb_region_target(reload, slot->region)
+                      : NULL;
     if (!start) continue;
-    alb_watch_remove(&reload->registry->side_blocks, slot->loan);
-    slot->loan->address = (uintptr_t)start + slot->to;
-    slot->loan->key = (uintptr_t)alb_load_pointer(start + slot->to);
-    alb_watch_insert(&reload->registry->side_blocks, slot->loan);
+    alb_watch_remove(&reload->registry->side_blocks, slot->side_block);
+    slot->side_block->address = (uintptr_t)start + slot->to;
+    slot->side_block->key = (uintptr_t)alb_load_pointer(start + slot->to);
+    alb_watch_insert(&reload->registry->side_blocks, slot->side_block);
   }
 }
 
-/* Whatever is still watched there has no place in the next version. */
-static void end_old_places(const alb_reload *reload) {
+/* Invalidates what is still watched at the old addresses, since it was not carried over. */
+static void invalidate_old_addresses(const alb_reload *reload) {
   const alb_image *image = reload->old_image;
   for (size_t i = 0; i < reload->regions.count; i++) {
     const alb_region *region = reload->regions.items[i];
     if (region->to && alb_watch_containing(reload->outer, region->span.address) == &region->span)
       alb_invalidate_range(reload->registry, alb_region_start(region), region->span.size);
   }
-  for (size_t i = 0; i < reload->strays.count; i++)
-    alb_invalidate(reload->registry, NULL, reload->strays.items[i]);
+  for (size_t i = 0; i < reload->unreached.count; i++)
+    alb_invalidate(reload->registry, NULL, reload->unreached.items[i]);
   alb_invalidate_range(reload->registry, (void *)image->start, image->end - image->start);
 }
 
 static void commit(alb_reload *reload, alb_listener *listeners) {
   alb_free_dropped(reload);
   move_watches(reload);
-  move_loans(reload);
+  move_side_blocks(reload);
   alb_adopt_module(reload);
   for (alb_listener *each = listeners; each; each = each->next)
-    if (each->follower) each->follower->commit(each);
-  end_old_places(reload);
+    if (each->participant) each->participant->commit(each);
+  invalidate_old_addresses(reload);
   alb_empty_old_containers(reload);
   alb_free_old_blocks(reload);
 }
@@ -138,14 +141,15 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
 static void free_reload(alb_reload *reload) {
   const alb_memory *memory = &reload->registry->memory;
   alb_map *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
-  alb_list *lists[] = {&reload->regions, &reload->slots,       &reload->rebuilds, &reload->dropped,
-                       &reload->undo,    &reload->completions, &reload->warnings, &reload->strays};
+  alb_list *lists[] = {&reload->regions,  &reload->slots,    &reload->rebuilds,
+                       &reload->dropped,  &reload->undo,     &reload->completions,
+                       &reload->warnings, &reload->unreached};
   for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_map_free(memory, tables[i]);
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) alb_list_free(memory, lists[i]);
   alb_arena_free(&reload->arena);
 }
 
-static void announce(const alb_reload *reload) {
+static void report_warnings(const alb_reload *reload) {
   const alb_reloader_options *options = &reload->reloader->options;
   for (size_t i = 0; options->on_warning && i < reload->warnings.count; i++)
     options->on_warning(options->context, reload->warnings.items[i]);
@@ -158,7 +162,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
       reloader,         registry, reloader->module, NULL,
       &reloader->image, image,    .error = error,   .arena.memory = &registry->memory};
   alb_listener *listeners = registry->listeners;
-  registry->listeners = NULL; /* they hear only of the outcome */
+  registry->listeners = NULL; /* listeners are told only of the outcome */
   registry->reloading = &reload;
   bool prepared = prepare(&reload, descriptor, listeners);
   if (prepared)
@@ -167,7 +171,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
     roll_back(&reload);
   registry->listeners = listeners;
   for (alb_listener *each = listeners; each; each = each->next)
-    if (each->follower) each->follower->finish(each);
+    if (each->participant) each->participant->finish(each);
   registry->reloading = NULL;
   if (prepared) {
     alb_close_image(&reloader->image);
@@ -175,7 +179,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
     reloader->module = reload.next;
   }
   alb_refresh(registry);
-  if (prepared) announce(&reload);
+  if (prepared) report_warnings(&reload);
   free_reload(&reload);
   return prepared ? ALB_OK : error->status;
 }

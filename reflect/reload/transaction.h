@@ -1,5 +1,6 @@
-/* One reload. All that can fail comes first, and only builds new objects beside the old ones, or
-   makes writes that it can undo. transaction.c has the order of the steps. */
+/* One reload, from the *old* version of a library to the *next*. The steps that can fail come
+   first. They only build new objects beside the old ones, or make writes that can be undone.
+   transaction.c has the order of the steps. */
 #ifndef ALBEDO_REFLECT_RELOAD_TRANSACTION_H
 #define ALBEDO_REFLECT_RELOAD_TRANSACTION_H
 
@@ -14,22 +15,22 @@ struct alb_reloader {
   alb_module *module;
   alb_image image;
   alb_reloader_options options;
-  alb_list orphans;       /* functions that a version dropped, and a later one may bring back */
-  alb_file_version tried; /* the file at the last attempt, */
-  uint64_t tried_hash;    /* and its bytes; 0 if they could not be read */
-  bool unsure;            /* it may have changed since, with the same times */
-  bool polling;           /* a finalizer or a warning may poll again */
+  alb_list lost_functions; /* a later version may bring these back */
+  alb_file_version tried;  /* the file at the last attempt */
+  uint64_t tried_hash;     /* of its bytes then; 0 if they could not be read */
+  bool unsure;             /* the file may have changed since, with the same times */
+  bool polling;            /* a finalizer or a warning may poll again */
   char path[ALB_PATH_ROOM];
 };
 
-/* What becomes of one old field. */
+/* Pairs an old field with the next field that takes its value. */
 typedef struct alb_move {
   const alb_field *old, *next; /* `next` is NULL if it is removed */
   struct alb_pair *pair;
-  bool excused; /* the migrate hook reads it, so it need not fit */
+  bool read_by_hook; /* the migrate hook reads it, so it need not fit */
 } alb_move;
 
-/* An old type, and the next type that its values must become. */
+/* Pairs an old type with the next type that its values must become. */
 typedef struct alb_pair {
   const alb_type *old, *next;
   struct alb_pair *element, *base;
@@ -41,7 +42,8 @@ typedef struct alb_pair {
   bool partial;  /* it has members that are not reflected */
   bool migrates; /* the next type's hook is to run */
   bool warned;
-  bool has_pointers, has_added, has_hooks, has_new_checks; /* it, or what it holds by value */
+  bool has_pointers, has_added, has_hooks,
+      has_new_checks; /* also true of what holds such a type by value */
 } alb_pair;
 
 typedef enum alb_region_kind {
@@ -50,12 +52,12 @@ typedef enum alb_region_kind {
   REGION_HEAP,     /* a block that something owns */
   REGION_GLOBAL,   /* in the old library */
   REGION_CONSTANT, /* there too, but its value is the next library's own */
-  REGION_VALUE,    /* a follower's */
+  REGION_VALUE,    /* a value that a participant owns */
   REGION_ELEMENT,  /* in a container that is built anew */
-  REGION_SCRATCH   /* what a migrate hook is shown */
+  REGION_SCRATCH   /* a copy that a migrate hook reads */
 } alb_region_kind;
 
-/* Old objects side by side. */
+/* A run of old objects that lie side by side, and where they go. */
 typedef struct alb_region {
   alb_watch span;
   alb_region_kind kind;
@@ -64,16 +66,16 @@ typedef struct alb_region {
   size_t count;
   size_t room;                /* for elements, if its owner says; else 0 */
   size_t room_hint;           /* what a field that seems to be its capacity holds */
-  char *to;                   /* NULL until it is placed, and if it stays */
+  char *to;                   /* NULL until it has its new address, and if it stays */
   size_t old_size, next_size; /* of blocks that are freed and made */
   const alb_field *via;       /* with `name`, for messages */
   const char *name;
-  bool absorbed; /* it turned out to be a member of another */
-  bool guest;    /* it lies in bytes of another, which does not know its type */
-  bool started;  /* it has taken values from an `init` hook */
+  bool absorbed;   /* it turned out to be a member of another region */
+  bool is_overlay; /* it lies in another region, whose type has no such member */
+  bool started;    /* it has taken values from an `init` hook */
 } alb_region;
 
-/* A pointer in an old object, or in a follower's variable. */
+/* A pointer that may need a new value. It is in an old object, or in a participant's variable. */
 typedef struct alb_slot {
   alb_region *region; /* or NULL */
   uintptr_t to;       /* its offset in the next region; with none, its address */
@@ -81,11 +83,11 @@ typedef struct alb_slot {
   const alb_type *target, *next_target; /* NULL if it is only a word that may be a pointer */
   const alb_field *field;
   size_t count, room, room_hint;
-  alb_watch *loan; /* if loading made its block; see serial/loans.h */
+  alb_watch *side_block; /* if loading made its block; see object/side_blocks.h */
   bool counted, owned, optional;
 } alb_slot;
 
-/* A container whose elements change. */
+/* A container that must be built anew, because its elements or keys change. */
 typedef struct alb_rebuild {
   alb_region *region;
   const alb_pair *owner;
@@ -95,13 +97,13 @@ typedef struct alb_rebuild {
   char *old_owner;
   size_t to; /* the owner's offset in the next region */
   bool done;
-  /* What empties the old one, when the old types are gone: */
+  /* These empty the old container, when the old types are gone. */
   const alb_container *old_container;
   size_t old_element_size, old_key_size;
   alb_address old_finalize;
 } alb_rebuild;
 
-/* An `owned` field that is removed. */
+/* An `owned` field that the next version lacks, and whose block may be freed. */
 typedef struct alb_dropped {
   alb_watch span; /* its block */
   const alb_region *region;
@@ -120,12 +122,12 @@ struct alb_reload {
   alb_arena arena;
   alb_map known; /* see `alb_relation` */
   alb_map pairs, visited, resolved;
-  alb_watch *outer, *inner; /* regions; an inner one is an element that lies in its owner */
-  alb_list regions, slots, rebuilds, dropped, strays, undo, completions, warnings;
+  alb_watch *outer, *inner; /* regions by address; `inner` has elements that lie in their owner */
+  alb_list regions, slots, rebuilds, dropped, unreached, undo, completions, warnings;
   bool keeps_old_types; /* another module shares one that the next version lacks */
 };
 
-/* The keys of `known`, beside a type, a function, a variable or an address. */
+/* The map `known` is keyed by one of these, together with a type, function, variable or address. */
 typedef enum alb_relation {
   RELATION_NEXT = 1,
   RELATION_REMOVED,
@@ -145,18 +147,19 @@ static inline char *alb_region_start(const alb_region *region) {
 
 /* ---- transaction.c ---- */
 
-/* Puts the loaded `image` in the place of the reloader's, which it closes; or changes nothing. */
+/* Replaces the reloader's image by the loaded `image`, and closes the old one. On failure it
+   changes nothing. */
 alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
                         const alb_module_desc *descriptor, alb_error *error);
 
-/* ---- journal.c ---- */
+/* ---- bookkeeping.c ---- */
 
 bool alb_reload_push(alb_reload *reload, alb_list *list, void *item);
 bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value);
 bool alb_reload_warn(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
 
-/* "Owner.field", a variable's name, or `otherwise`. */
+/* Gives "Owner.field" or a variable's name. Gives `otherwise` if `field` is NULL. */
 const char *alb_field_label(const alb_field *field, const char *otherwise,
                             char buffer[ALB_SPELLING_SIZE]);
 
@@ -170,16 +173,17 @@ bool alb_stage_module(alb_reload *reload, const alb_module_desc *descriptor);
 void alb_unstage_module(alb_reload *reload);
 void alb_list_version(alb_reload *reload, alb_module *module); /* as the only one of its name */
 
-/* ---- lineage.c ---- */
+/* ---- successors.c ---- */
 
 bool alb_match_modules(alb_reload *reload);
 bool alb_relate(alb_reload *reload, const void *item, alb_relation how, const void *other);
 bool alb_is_foreign(const alb_reload *reload, const alb_type *type); /* another module's own */
 
-/* The next function that has, or `was`, the name of one that the old version did not reflect. */
+/* For a function that the old version did not reflect, finds the next one with that name or
+   `was`. */
 const alb_function *alb_newly_reflected(const alb_reload *reload, const char *name);
 
-/* Whether two types are one, but for the version. */
+/* Tells whether two types are the same type, in either version. */
 bool alb_corresponds(const alb_reload *reload, const alb_type *a, const alb_type *b);
 
 /* ---- adopt.c ---- */
@@ -210,22 +214,22 @@ size_t alb_integer_member(const alb_field *field, const char *owner); /* 0 if it
 
 const alb_move *alb_flexible_member(const alb_pair *pair);
 
-/* ---- gaps.c: the bytes of members that are not reflected ---- */
+/* ---- hidden_bytes.c: the bytes of members that are not reflected ---- */
 
-typedef struct alb_gap {
+typedef struct alb_hidden_bytes {
   size_t start, end;  /* in the old struct */
   size_t to;          /* where `start` is in the next, if `kept` */
   size_t first, last; /* the part of it that has a place there */
   bool kept;
-} alb_gap;
+} alb_hidden_bytes;
 
-/* The gap before move `index`, or after the last. False if there is none. */
-bool alb_gap_before(const alb_pair *pair, size_t index, alb_gap *out);
-bool alb_carry_gaps(alb_reload *reload, const alb_pair *pair, const char *from, char *to);
+/* Finds the hidden bytes before move `index`, or after the last move. Gives false if none. */
+bool alb_hidden_before(const alb_pair *pair, size_t index, alb_hidden_bytes *out);
+bool alb_carry_hidden(alb_reload *reload, const alb_pair *pair, const char *from, char *to);
 
-/* ---- regions.c and places.c ---- */
+/* ---- regions.c and relocation.c ---- */
 
-/* The elements of type `wanted` that a pointer is just past, or NULL. */
+/* Finds the array of `wanted` that ends just at this address, or gives NULL. */
 const alb_region *alb_region_ending_at(const alb_reload *reload, uintptr_t address,
                                        const alb_type *wanted);
 
@@ -233,7 +237,8 @@ bool alb_add_region(alb_reload *reload, alb_region region, uintptr_t address, si
 alb_region *alb_region_at(const alb_reload *reload, uintptr_t address);
 char *alb_region_target(const alb_reload *reload, const alb_region *region);
 
-/* With no `wanted`, it finds the outermost part that starts there and is no larger than `size`. */
+/* Finds where the `wanted` at an old address will be. If `wanted` is NULL, it takes the outermost
+   part that starts there and is no larger than `size`. */
 bool alb_next_address(const alb_reload *reload, uintptr_t address, const alb_type *wanted,
                       size_t size, alb_relocation *out);
 

@@ -21,8 +21,8 @@ static bool check_attribute(alb_loader *loader, const alb_attribute_desc *desc) 
   return true;
 }
 
-/* A descriptor of version 1 has only `numbers`, and any may write an integer as a real. */
-static void settle_number(alb_attribute_desc *attribute, int index) {
+/* Fills in the exact integer, which version 1 lacks, and which any version may write as a real. */
+static void find_integer(alb_attribute_desc *attribute, int index) {
   alb_number number = alb_argument(attribute, index);
   if (number.kind == ALB_NUMBER_REAL)
     number = number.real == 0 ? alb_signed(0) : alb_prefer_integer(number);
@@ -48,8 +48,8 @@ bool alb_load_attributes(alb_loader *loader, alb_attributes *out, const alb_attr
     if (descs[i].param != param) continue;
     alb_attribute_desc *copy = &out->items[out->count++];
     *copy = descs[i];
-    settle_number(copy, 0);
-    settle_number(copy, 1);
+    find_integer(copy, 0);
+    find_integer(copy, 1);
     if (!check_attribute(loader, copy) || !copy_text(loader, &copy->text)) return false;
     bool has_key = copy->word == ALB_WORD_META || copy->word == ALB_WORD_REQUIRES;
     if (has_key && !copy_text(loader, &copy->key)) return false;
@@ -75,7 +75,7 @@ bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word,
   const alb_attribute_desc *attribute = alb_attribute(&field->attributes, word, 0);
   if (!attribute || !attribute->text) return true;
   *out = (alb_field *)alb_find_field(field->owner, attribute->text);
-  /* Not an inherited field: writing that through the base would bypass this type's rules. */
+  /* An inherited field will not do: writing it through the base would bypass this type's rules. */
   if (*out && *out != field && (*out)->owner == field->owner) return true;
   return alb_reject(loader, "'%s' names '%s', which is no other %s", alb_word_name(word),
                     attribute->text, field->owner->result ? "parameter" : "field");

@@ -56,11 +56,11 @@ static bool link_container(alb_loader *loader, alb_field *field) {
 }
 
 /* Whether wrong bytes in it could lead a reader outside the object. */
-static bool is_delicate(const alb_type *type) {
-  if (type->kind == ALB_KIND_ARRAY) return is_delicate(type->target);
+static bool steers_reads(const alb_type *type) {
+  if (type->kind == ALB_KIND_ARRAY) return steers_reads(type->target);
   for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
     if (alb_has(&type->fields[i], ALB_WORD_CONTAINER) || alb_has(&type->fields[i], ALB_WORD_LEN) ||
-        is_delicate(type->fields[i].type))
+        steers_reads(type->fields[i].type))
       return true;
   return type->kind == ALB_KIND_POINTER;
 }
@@ -76,7 +76,7 @@ static void mark_overlaps(alb_type *record) {
   if (in_order(record)) return;
   alb_field *end = record->fields + record->count;
   for (alb_field *a = record->fields; a < end; a++) {
-    bool delicate = is_delicate(a->type) || (a->roles & ALB_ROLE_LENGTH);
+    bool delicate = steers_reads(a->type) || (a->roles & ALB_ROLE_LENGTH);
     for (alb_field *b = record->fields; b < end; b++) {
       if (a == b || alb_first_bit(a) >= alb_end_bit(b) || alb_first_bit(b) >= alb_end_bit(a))
         continue;

@@ -15,8 +15,8 @@ static bool accepts_just(const alb_function *function, const alb_type *pointee) 
   return taken->kind == ALB_KIND_VOID || alb_derives_from(pointee, taken);
 }
 
-/* The only function that destroys this type or, failing that, its nearest base. One
-   function may be listed under several names. */
+/* Finds the only function that destroys this type or, failing that, its nearest base. One function
+   may be listed under several names. */
 static const alb_function *only_destroyer(const alb_module *module, const alb_type *type) {
   const alb_function *function, *found = NULL;
   for (; type && !found; type = type->base) {
@@ -92,7 +92,7 @@ static const void *find_lender(alb_loader *loader, const alb_field *field, const
   return NULL;
 }
 
-/* The words that may repeat, each with a name of its own. */
+/* Resolves the names in `requires` and `borrowed`, which may each appear several times. */
 static bool link_named(alb_loader *loader, alb_field *field) {
   if (!alb_has(field, ALB_WORD_REQUIRES) && !alb_has(field, ALB_WORD_BORROWED)) return true;
   field->named = alb_load_array(loader, field->attributes.count, sizeof *field->named);
@@ -147,7 +147,7 @@ static bool takes_record(const alb_type *signature, size_t index) {
   return type->kind == ALB_KIND_POINTER && alb_is_record(type->target);
 }
 
-/* One or two pointers to structs, and then for `migrate` the version. */
+/* A hook of saving takes one or two pointers to structs. `migrate` then takes the version. */
 static bool is_saving_hook(const alb_type *signature, alb_word word) {
   size_t structs = signature->count - (word == ALB_WORD_MIGRATE);
   alb_kind result = signature->target->kind;
@@ -157,7 +157,7 @@ static bool is_saving_hook(const alb_type *signature, alb_word word) {
          (result == ALB_KIND_VOID || result == ALB_KIND_BOOL);
 }
 
-/* Words that make a function part of a type need the shape that Albedo will call. */
+/* A hook, operator or property must have the signature with which Albedo will call it. */
 static bool check_shape(alb_loader *loader, const alb_type *signature) {
   const alb_field *result = signature->result;
   bool has_receiver = takes_object(signature, 0);

@@ -1,9 +1,9 @@
-/* Decides which entries of a lasting descriptor may wait until their first use: those that are
-   plainly sound, and that say nothing about any other. All else is loaded at once, and so is
-   accepted or refused just as in any descriptor. Nothing here allocates. */
+/* Decides which entries of a lasting descriptor may wait until their first use. They must be
+   plainly valid, and say nothing about any other entry. All others are loaded at once, so each
+   refusal is worded in one place. Nothing here allocates. */
 #include "reflect/registry/load/load.h"
 
-/* How many unnamed types one may be made of. It also keeps their nesting within the limit. */
+/* The most unnamed types that a waiting type may be made of. This also limits their nesting. */
 enum { BUDGET = ALB_MAX_DEPTH / 2 };
 
 static bool is_lasting(const alb_loader *loader) { return loader->part == loader->module->lasting; }
@@ -17,7 +17,7 @@ static const alb_type *builtin_of(alb_type_ref ref) {
 static bool is_plain(const alb_module_desc *module, const alb_type_desc *type, int *budget);
 
 /* Named types are checked in their own right. An alias is not followed. */
-static bool is_sound(const alb_module_desc *module, alb_type_ref ref, int *budget) {
+static bool is_valid(const alb_module_desc *module, alb_type_ref ref, int *budget) {
   const alb_type_desc *type = alb_local_desc(module, ref);
   if (!type) return builtin_of(ref);
   return (type->kind >= ALB_KIND_ENUM && type->kind <= ALB_KIND_OPAQUE) ||
@@ -28,7 +28,7 @@ static bool is_passable(const alb_module_desc *module, alb_type_ref ref, int *bu
   const alb_type_desc *type = alb_local_desc(module, ref);
   if (!type) return builtin_of(ref) && builtin_of(ref)->size;
   return (type->kind < ALB_KIND_OPAQUE || type->kind == ALB_KIND_POINTER) &&
-         is_sound(module, ref, budget);
+         is_valid(module, ref, budget);
 }
 
 static bool is_plain_signature(const alb_module_desc *module, const alb_type_desc *type,
@@ -46,7 +46,7 @@ static bool is_plain_array(const alb_type_desc *type) {
 
 static bool is_plain(const alb_module_desc *module, const alb_type_desc *type, int *budget) {
   if (type->attribute_count || --*budget < 0) return false;
-  if (type->kind == ALB_KIND_POINTER) return is_sound(module, type->target, budget);
+  if (type->kind == ALB_KIND_POINTER) return is_valid(module, type->target, budget);
   if (type->kind == ALB_KIND_FUNCTION) return is_plain_signature(module, type, budget);
   return type->kind == ALB_KIND_ARRAY && is_plain_array(type);
 }

@@ -70,7 +70,7 @@ static bool check_part(alb_loader *loader, const alb_module_desc *desc, bool is_
   return true;
 }
 
-/* So that a large module's tables are made once, and no larger than they need be. */
+/* Sizes a module's tables in advance, so that they are made once and have no spare room. */
 static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
   const alb_memory *memory = &loader->registry->memory;
   alb_module *module = loader->module;
@@ -106,7 +106,8 @@ static bool load_parts(alb_loader *loader, const alb_module_desc *desc) {
 /* Measures and links the types declared from `first` on. Linking may declare more. */
 static bool link_types(alb_loader *loader, size_t first) {
   const alb_list *declared = &loader->module->declared;
-  /* Records go first: a field's size may settle its array's count, and their names help. */
+  /* Records go first. A field's size may give its array's count, and messages can name the
+     record. */
   for (size_t i = first; i < declared->count; i++) {
     alb_type *type = declared->items[i];
     if (alb_is_record(type) && !(alb_measure(loader, type) && alb_link_record(loader, type)))
@@ -170,7 +171,7 @@ alb_status alb_register(alb_registry *registry, const alb_module_desc *desc, alb
   return finish_module(module, loaded, error);
 }
 
-/* An addition to a module that may be in use: a failure must leave the module as it was. */
+/* Starts an addition to a module that may be in use. A failure must leave the module as it was. */
 static size_t start_addition(alb_loader *loader, alb_module *module, alb_arena *arena,
                              alb_error *error) {
   arena->memory = module->arena.memory;
@@ -190,7 +191,7 @@ static bool finish_addition(alb_loader *loader, size_t declared, bool succeeded)
 
 static bool add_function(alb_module *module, const alb_function_desc *desc, const char *signature,
                          alb_error *error) {
-  /* Types that the signature's names loaded would be taken back with it, if it failed. */
+  /* Aliases are loaded first, or a failure would take back the types that they had loaded. */
   if (!alb_require_aliases(module, error)) return false;
   alb_loader loader;
   size_t declared = start_addition(&loader, module, &(alb_arena){0}, error);

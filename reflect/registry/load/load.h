@@ -1,5 +1,5 @@
-/* Turning descriptors into a module. Every step returns false, or NULL, once it has set the
-   loader's error; nothing is visible in the registry until the last step has passed. */
+/* Turns descriptors into a module. A step that fails sets the loader's error, and gives false or
+   NULL. Nothing is visible in the registry until the last step has passed. */
 #ifndef ALBEDO_REFLECT_REGISTRY_LOAD_LOAD_H
 #define ALBEDO_REFLECT_REGISTRY_LOAD_LOAD_H
 
@@ -21,7 +21,7 @@ typedef struct alb_loader {
   alb_module *module;
   alb_arena *arena;
   alb_error *error;
-  alb_part *part;           /* whose indices are in force */
+  alb_part *part;           /* the descriptor that type indices refer to */
   const char *owner, *item; /* the place that a message names */
   bool foreign_names;       /* spelled names may be other modules', and none may be new */
 } alb_loader;
@@ -37,15 +37,15 @@ bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
 /* upgrade.c: gives the descriptor itself, or a copy if it has the layout of an older version. */
 const alb_module_desc *alb_upgrade(alb_loader *loader, const alb_module_desc *desc);
 
-/* load_names.c */
+/* names.c */
 /* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
 bool alb_load_entry(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);
 bool alb_list_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
 
-/* Docs can outweigh all else in a module, so they are not copied, but forgotten on unloading. */
+/* Docs can be most of a module's size, so they are not copied. An unload forgets them. */
 static inline const char *alb_lent_doc(const char *doc) { return doc ? doc : ""; }
 
-/* NULL for a built-in type, and for a number that means nothing. */
+/* Gives NULL for a built-in type, and for an index that is out of range. */
 static inline const alb_type_desc *alb_local_desc(const alb_module_desc *module, alb_type_ref ref) {
   ref &= ~(alb_type_ref)ALB_T_CONST;
   size_t index = ref - ALB_T_LOCAL;
@@ -58,21 +58,21 @@ bool alb_enum_can_wait(const alb_loader *loader, const alb_type_desc *desc);
 bool alb_function_can_wait(const alb_loader *loader, const alb_function_desc *desc);
 bool alb_variable_can_wait(const alb_loader *loader, const alb_variable_desc *desc);
 
-/* load_types.c */
+/* types.c */
 alb_type *alb_new_type(alb_loader *loader, alb_kind kind);
 alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name);
 alb_type_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spelling);
-/* A signature that may wait, loaded for one function alone, with that one's names. */
+/* Loads a waiting signature for one function alone, with that function's parameter names. */
 alb_type *alb_load_own_signature(alb_loader *loader, const alb_function_desc *function);
 bool alb_declare_types(alb_loader *loader);
 bool alb_declare_aliases(alb_loader *loader);
 bool alb_define_types(alb_loader *loader);
 
-/* load_fields.c */
+/* fields.c */
 bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *desc);
 bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
 
-/* load_values.c */
+/* values.c */
 alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,
                                 const char *spelling, alb_thunk thunk);
 alb_variable *alb_load_variable(alb_loader *loader, const alb_variable_desc *desc);
@@ -84,7 +84,7 @@ bool alb_make_signature(alb_loader *loader, alb_type *signature, alb_type *resul
 bool alb_name_params(alb_loader *loader, alb_type *signature, const char *names);
 alb_type *alb_copy_signature(alb_loader *loader, const alb_type *shared, const char *names);
 
-/* parse.c */
+/* type_parser.c */
 alb_type_use alb_parse_type(alb_loader *loader, const char *spelling);
 
 /* layout.c: gives sizes, and refuses what no C type could be. */
@@ -99,7 +99,7 @@ bool alb_misplaced(alb_loader *loader, alb_word word, const char *needs);
 bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out);
 bool alb_link_length(alb_loader *loader, alb_field *field);
 
-/* link_fields.c and link_signature.c: resolve and check what the annotations say. */
+/* check_fields.c and check_signature.c: resolve and check what the annotations say. */
 bool alb_link_record(alb_loader *loader, alb_type *record);
 bool alb_link_signature(alb_loader *loader, alb_type *signature);
 

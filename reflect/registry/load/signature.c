@@ -35,7 +35,7 @@ alb_type *alb_copy_signature(alb_loader *loader, const alb_type *shared, const c
   if (!copy) return NULL;
   *copy = *shared;
   copy->ffi = NULL;
-  if (shared->module != loader->module) copy->thunk = NULL; /* that module may go first */
+  if (shared->module != loader->module) copy->thunk = NULL; /* that module may be unloaded first */
   copy->module = loader->module;
   if (!alb_make_signature(loader, copy, shared->target, shared->count)) return NULL;
   for (size_t i = 0; i < copy->count; i++) {

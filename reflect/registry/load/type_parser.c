@@ -99,7 +99,7 @@ static alb_type *arithmetic_type(const int seen[KEYWORDS]) {
   return alb_builtin(seen[UNSIGNED] ? ref + 1 : ref); /* each unsigned type follows its signed */
 }
 
-/* Where a name is due, a word that belongs to a type means that we have misread the type. */
+/* If a type's keyword stands where a name is due, the type has been misread. */
 static bool names_a_type(parser in) {
   static const char *const others[] = {"signed", "_Complex", "complex", "_Imaginary", "__int128"};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)

@@ -24,7 +24,8 @@ alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name
 
 static bool define_type(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
 
-/* It is made only of named types and of others that wait, so it can be finished at any time. */
+/* A waiting type is made only of named types and other waiting ones, so it can be loaded at any
+   time. */
 static alb_type *load_waiting(alb_loader *loader, const alb_type_desc *desc) {
   alb_loader inner = *loader; /* to keep the place that messages name */
   size_t first = loader->module->declared.count;
@@ -148,7 +149,7 @@ static bool define_opaque(alb_loader *loader, alb_type *type) {
   return true;
 }
 
-/* If it may wait, an earlier entry can still have reached it, and so have loaded it. */
+/* Even an enum that may wait can be loaded already, if an earlier entry has used it. */
 static bool define_enum(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
   if (type->size != 1 && type->size != 2 && type->size != 4 && type->size != 8)
     return alb_reject(loader, "an enum must have 1, 2, 4 or 8 bytes");

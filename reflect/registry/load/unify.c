@@ -1,8 +1,9 @@
-/* Same name and same layout make one type. Types may point to each other in cycles, so a match is
-   assumed, then checked for all that it reaches, and taken back if any of that differs.
+/* Types with the same name and layout become one type. They may point to each other in cycles. So a
+   match is first assumed, then checked for all that it reaches, and taken back if any of that
+   differs.
 
-   An opaque type and a defined one of the same name may be strangers. They are taken for one only
-   when two structs that are otherwise the same point to them: that is a shared header. */
+   An opaque type and a defined one of the same name may be unrelated. They become one only if two
+   structs that are otherwise the same point to them, which shows a shared header. */
 #include <string.h>
 
 #include "reflect/registry/deferred.h"
@@ -15,7 +16,7 @@ typedef struct matcher {
   bool out_of_memory;
 } matcher;
 
-/* The words that say what a field's bytes mean. Others may differ between modules. */
+/* These annotations say what a field's bytes mean. Others may differ between modules. */
 static const uint64_t meaning = ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_OWNED) |
                                 ALB_BIT(ALB_WORD_BASE) | ALB_BIT(ALB_WORD_TAG) |
                                 ALB_BIT(ALB_WORD_WHEN) | ALB_BIT(ALB_WORD_CONTAINER);

@@ -23,7 +23,8 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   function->name = alb_load_name(loader, desc->name);
   function->doc = alb_lent_doc(desc->doc);
   if (!function->name) return NULL;
-  /* It is wanted now, so a shared signature would only be copied for the parameters' names. */
+  /* The function is being used now. A shared signature would soon be copied for the names
+     anyway. */
   if (!spelling && desc->params_named && *desc->params_named &&
       alb_function_can_wait(loader, desc)) {
     function->signature = alb_load_own_signature(loader, desc);

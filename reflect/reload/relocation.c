@@ -1,7 +1,7 @@
 /* Finds where a part of an old object is in the next one. Only alb_next_offset allocates. */
 #include "reflect/reload/transaction.h"
 
-static bool is_shapeless(const alb_type *type) {
+static bool is_untyped(const alb_type *type) {
   return !type || type->kind == ALB_KIND_VOID || alb_completed(type)->kind == ALB_KIND_OPAQUE;
 }
 
@@ -18,7 +18,7 @@ static bool reaches(const alb_field *field, size_t offset) {
 
 bool alb_has_member(const alb_reload *reload, const alb_type *type, size_t offset,
                     const alb_type *wanted) {
-  if (!offset && (is_shapeless(wanted) || alb_corresponds(reload, type, wanted))) return true;
+  if (!offset && (is_untyped(wanted) || alb_corresponds(reload, type, wanted))) return true;
   if (type->kind == ALB_KIND_ARRAY)
     return type->target->size && (offset < type->size || !type->count) &&
            alb_has_member(reload, type->target, offset % type->target->size, wanted);
@@ -83,7 +83,8 @@ static bool descend(const search *how, const alb_pair *pair, size_t offset, alb_
   return descend_fields(how, pair, offset, out);
 }
 
-/* For bytes that are seen as another type, or that are no field's. */
+/* Maps an offset that no member of the wanted type has: it is seen as another type, or is
+   hidden. */
 static bool find_bytes(const alb_pair *pair, size_t offset, uintptr_t *at) {
   if (pair->same) {
     *at += offset;
@@ -95,7 +96,7 @@ static bool find_bytes(const alb_pair *pair, size_t offset, uintptr_t *at) {
     return (index < pair->next->count || !pair->next->count) &&
            find_bytes(pair->element, offset % size, at);
   }
-  alb_gap gap;
+  alb_hidden_bytes hidden;
   for (size_t i = 0; i < pair->move_count; i++) {
     const alb_move *move = &pair->moves[i];
     size_t inner = offset - move->old->offset;
@@ -104,9 +105,10 @@ static bool find_bytes(const alb_pair *pair, size_t offset, uintptr_t *at) {
     return find_bytes(move->pair, inner, at);
   }
   for (size_t i = 0; pair->partial && i <= pair->move_count; i++) {
-    if (!alb_gap_before(pair, i, &gap) || !gap.kept || offset < gap.first || offset >= gap.last)
+    if (!alb_hidden_before(pair, i, &hidden) || !hidden.kept || offset < hidden.first ||
+        offset >= hidden.last)
       continue;
-    *at += gap.to + offset - gap.start;
+    *at += hidden.to + offset - hidden.start;
     return true;
   }
   return false;
@@ -116,8 +118,8 @@ static bool find(search how, const alb_pair *pair, size_t offset, alb_relocation
   size_t size = pair->old->size;
   size_t index = size && !(pair->old->traits & ALB_TRAIT_FLEXIBLE) ? offset / size : 0;
   offset -= index * size;
-  if (is_shapeless(how.wanted)) how.wanted = NULL;
-  how.is_pointer = !how.wanted && how.size == sizeof(void *); /* most likely */
+  if (is_untyped(how.wanted)) how.wanted = NULL;
+  how.is_pointer = !how.wanted && how.size == sizeof(void *); /* that is the likeliest meaning */
   bool found = descend(&how, pair, offset, out);
   if (!found && how.is_pointer) {
     how.is_pointer = false;

@@ -1,5 +1,4 @@
-/* A reload's bookkeeping: its failure, its warnings, its memory, and the writes that it can undo.
- */
+/* A reload's bookkeeping: its failure, its warnings and its memory. */
 #include <stdarg.h>
 #include <stdio.h>
 
