@@ -254,6 +254,7 @@ object *alb_construct_from(lua_State *L, context *ctx, int index, const error_pa
   const object *source = alb_to_object(L, index);
   if (source && alb_is_record(where->type) && alb_derives_from(source->class->type, where->type)) {
     object *value = alb_new_box(L, ctx, where->type);
+    if (where->type->operations) alb_start_value(L, value); /* Its copy is an assignment. */
     alb_store(L, (target){{lua_gettop(L), 0}, true}, index, where);
     return value;
   }

@@ -140,32 +140,35 @@ typedef struct appended {
   bool is_staged; /* the value is a checked one to copy, and not a table */
 } appended;
 
-static void fill_new_object(lua_State *L, object_offset pointer, const appended *last) {
-  object *sequence = lua_touserdata(L, 1);
-  error_path where = last->where;
-  where.type = alb_pointee(where.type);
-  void *made = alb_make_owned(sequence->class->ctx->registry, where.type);
+static void make_pointee(lua_State *L, object *sequence, size_t offset, const alb_type *type) {
+  alb_registry *registry = sequence->class->ctx->registry;
+  void *made = alb_make_owned(registry, type);
   if (!made) alb_raise_memory(L);
-  char *at = alb_locate(sequence, pointer.offset);
+  char *at = alb_locate(sequence, offset); /* An `init` hook may have changed the sequence. */
   if (at)
     alb_store_pointer(at, made);
   else
-    alb_release_object(sequence->class->ctx->registry, NULL, where.type, made);
-  alb_push_element(L, 1, last->index);
-  if (!alb_to_object(L, -1)) alb_raise_gone(L, &where, sequence);
-  alb_store(L, (target){{lua_gettop(L), 0}, true}, 2, &where);
+    alb_release_object(registry, NULL, type, made);
 }
 
 /* Its arguments are the sequence, the value, and the `appended`. */
 static int fill_appended(lua_State *L) {
   const appended *last = lua_touserdata(L, 3);
   object_offset element = {1, last->index * last->where.type->size};
-  if (last->is_staged)
-    alb_copy(L, element, (object_offset){2, 0}, &last->where);
-  else if (holds_owned_pointers(lua_touserdata(L, 1)))
-    fill_new_object(L, element, last);
-  else
-    alb_store(L, (target){element, true}, 2, &last->where);
+  object *sequence = lua_touserdata(L, 1);
+  error_path where = last->where;
+  if (last->is_staged) {
+    alb_copy(L, element, (object_offset){2, 0}, &where);
+    return 0;
+  }
+  if (holds_owned_pointers(sequence)) {
+    where.type = alb_pointee(where.type);
+    make_pointee(L, sequence, element.offset, where.type);
+  }
+  alb_require_address(L, element);
+  alb_push_element(L, 1, last->index);
+  if (!alb_to_object(L, -1)) alb_raise_gone(L, &where, sequence);
+  alb_store(L, (target){{lua_gettop(L), 0}, true}, 2, &where);
   return 0;
 }
 

@@ -80,8 +80,10 @@ static bool check_pointer(scan *self, const alb_node *at) {
       alb_is_list(check->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
 }
 
+/* A type that has operations keeps its own pointers right. */
 static bool has_pointers(const alb_type *type) {
   while (type->kind == ALB_KIND_ARRAY) type = type->target;
+  if (type->operations) return false;
   return type->kind == ALB_KIND_POINTER || (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH));
 }
 
@@ -133,6 +135,7 @@ static bool scan_elements(scan *self, alb_node *at) {
 static bool scan_node(scan *self, alb_node *at) {
   if (alb_node_has_elements(at)) return scan_elements(self, at);
   if (at->value.type->kind == ALB_KIND_POINTER) return scan_pointer(self, at);
+  if (at->value.type->operations) return true;
   const alb_field *field;
   for (size_t i = 0; alb_is_record(at->value.type) && (field = alb_flat_field(at->value.type, i));
        i++) {
