@@ -39,6 +39,15 @@ static inline void alb_copy_value(const alb_type *type, void *to, const void *fr
 void alb_move_values(alb_registry *registry, const alb_type *type, void *to, void *from,
                      size_t count);
 
+/* Copies the values' bytes, for a caller that later forgets one of the two copies and does not
+   destroy it. Gives false, and copies nothing, if some part of the type must move itself. */
+static inline bool alb_duplicate_values(const alb_type *type, void *to, const void *from,
+                                        size_t count) {
+  if (type->traits & ALB_TRAIT_MOVE) return false;
+  memcpy(to, from, count * type->size);
+  return true;
+}
+
 /* Gives the address of the object's part that is a `base`, or NULL if it has none. */
 void *alb_upcast(const alb_type *type, const alb_type *base, void *object);
 

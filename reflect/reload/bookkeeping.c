@@ -32,6 +32,16 @@ bool alb_reload_push(alb_reload *reload, alb_list *list, void *item) {
          alb_refuse_for_memory(reload);
 }
 
+void *alb_reload_keep(alb_reload *reload, alb_list *list, const void *item, size_t size) {
+  void *copy = alb_reload_allocate(reload, 1, size);
+  return alb_reload_push(reload, list, copy) ? memcpy(copy, item, size) : NULL;
+}
+
+char *alb_reload_room(alb_reload *reload, const alb_type *type, size_t count) {
+  char *room = alb_reload_allocate(reload, 1, count * type->size + type->align);
+  return room ? alb_align_up(room, type->align) : NULL;
+}
+
 bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value) {
   return alb_map_put(&reload->registry->memory, table, first, (uintptr_t)second, value) ||
@@ -56,27 +66,4 @@ const char *alb_field_label(const alb_field *field, const char *otherwise,
   if (!field->owner) return field->name;
   (void)snprintf(buffer, ALB_SPELLING_SIZE, "%s.%s", field->owner->name, field->name);
   return buffer;
-}
-
-typedef struct earlier_bytes {
-  char *at;
-  const alb_rebuild *built;
-  size_t size;
-  char bytes[];
-} earlier_bytes;
-
-bool alb_note_bytes(alb_reload *reload, void *at, size_t size, const alb_rebuild *built) {
-  earlier_bytes *entry = alb_reload_allocate(reload, 1, sizeof *entry + size);
-  if (!entry) return false;
-  *entry = (earlier_bytes){at, built, size};
-  memcpy(entry->bytes, at, size);
-  return alb_reload_push(reload, &reload->undo, entry);
-}
-
-void alb_undo_writes(alb_reload *reload) {
-  for (size_t i = reload->undo.count; i--;) {
-    const earlier_bytes *entry = reload->undo.items[i];
-    if (entry->built) alb_empty_next_container(entry->built, entry->at);
-    memcpy(entry->at, entry->bytes, entry->size);
-  }
 }

@@ -1,28 +1,28 @@
 /* Builds a container anew, through its own interface, when its elements or keys change. */
-#include "reflect/object/number.h"
+#include "reflect/object/list.h"
 #include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
-
-typedef union key_room {
-  long double number;
-  char *text;
-} key_room;
 
 static void empty(const alb_container *container, void *field, size_t size, size_t key_size) {
   if (!container->key && container->resize) container->resize(field, size, 0);
   for (size_t count = container->key && container->remove ? container->count(field, size) : 0;
        count--;) {
-    key_room key; /* the container's own copy may go while it is being removed */
+    alb_key key; /* the container's own copy may go while it is being removed */
     memcpy(&key, container->key(field, size, count), key_size);
     container->remove(field, size, &key);
   }
 }
 
-void alb_empty_next_container(const alb_rebuild *rebuild, char *owner) {
-  const alb_field *field = rebuild->move->next;
-  empty(field->container, owner + field->offset, field->element->size,
-        field->key ? field->key->size : 0);
-  alb_invoke_hook(field->type->finalize, owner + field->offset);
+static void undo_build(alb_registry *registry, const alb_change *change) {
+  (void)registry;
+  const alb_field *field = change->field;
+  empty(field->container, change->at, field->element->size, field->key ? field->key->size : 0);
+  alb_invoke_hook(field->type->finalize, change->at);
+}
+
+static alb_cursor old_list(const alb_rebuild *rebuild) {
+  const alb_field *old = rebuild->move->old;
+  return (alb_cursor){old->type, rebuild->old_owner + old->offset, .field = old};
 }
 
 /* The types describe the next version by now, so this uses what each rebuild noted. It goes
@@ -37,20 +37,17 @@ void alb_empty_old_containers(alb_reload *reload) {
   }
 }
 
-static bool next_key(alb_reload *reload, const alb_rebuild *rebuild, size_t index, key_room *out) {
-  const alb_field *old = rebuild->move->old;
-  const void *key =
-      old->container->key(rebuild->old_owner + old->offset, old->element->size, index);
-  alb_region region = {.span.address = (uintptr_t)key,
+static bool next_key(alb_reload *reload, const alb_rebuild *rebuild, size_t index, alb_key *out) {
+  alb_cursor map = old_list(rebuild);
+  alb_region region = {.span.address = (uintptr_t)alb_key_at(&map, index),
                        .pair = rebuild->key,
                        .count = 1,
                        .to = (char *)out,
-                       .via = old};
+                       .via = map.field};
   if (!alb_convert_region(reload, &region)) return false;
-  if (old->key->kind != ALB_KIND_POINTER) return true;
-  alb_slot slot = {.value = out->text, .target = old->key->target, .field = old};
-  slot.next_target = slot.target;
-  return alb_resolve_slot(reload, &slot, &out->text);
+  const alb_type *text = map.field->key->target;
+  alb_slot slot = {.value = (char *)out->text, text, text, .field = map.field};
+  return !text || alb_resolve_slot(reload, &slot, (char **)&out->text);
 }
 
 static bool refuse_growth(alb_reload *reload, const alb_rebuild *rebuild, const char *cause) {
@@ -62,7 +59,7 @@ static bool refuse_growth(alb_reload *reload, const alb_rebuild *rebuild, const 
 static bool grow(alb_reload *reload, const alb_rebuild *rebuild, char *field, size_t count) {
   const alb_container *container = rebuild->move->next->container;
   size_t size = rebuild->element->next->size;
-  key_room key;
+  alb_key key;
   bool grown = rebuild->key || container->resize(field, size, count);
   for (size_t i = 0; grown && rebuild->key && i < count; i++)
     grown = next_key(reload, rebuild, i, &key) && !container->find(field, size, &key) &&
@@ -76,7 +73,7 @@ static void probe(const alb_rebuild *rebuild, char *blank, char *used, size_t co
   const alb_field *field = rebuild->move->next;
   const alb_container *container = field->container;
   size_t size = field->element->size;
-  key_room key = {0};
+  alb_key key = {0};
   if (field->key && field->key->kind == ALB_KIND_POINTER) key.text = "";
   if (!count && field->key && container->remove)
     container->insert(blank + field->offset, size, &key);
@@ -92,11 +89,8 @@ static void take_container(const alb_field *field, const char *blank, const char
     if (each == field || !alb_is_zero(used + each->offset, alb_field_extent(each)))
       memcpy(owner + each->offset, blank + each->offset, alb_field_extent(each));
   }
-  /* The container may point into its owner. */
-  for (size_t i = 0; i + sizeof(void *) <= field->type->size; i += sizeof(void *)) {
-    size_t inside = (uintptr_t)alb_load_pointer(owner + field->offset + i) - (uintptr_t)blank;
-    if (inside < field->owner->size) alb_store_pointer(owner + field->offset + i, owner + inside);
-  }
+  alb_redirect_inner_pointers(owner + field->offset, field->type->size, blank, owner,
+                              field->owner->size);
 }
 
 /* A container may keep its count or capacity in the fields beside its own. So it is built in a
@@ -104,33 +98,32 @@ static void take_container(const alb_field *field, const char *blank, const char
 static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner, size_t count) {
   const alb_type *type = rebuild->owner->next;
   const alb_field *field = rebuild->move->next;
-  char *blank = alb_reload_allocate(reload, 1, 2 * type->size + type->align);
-  if (!blank) return false;
-  blank = alb_align_up(blank, type->align);
+  static const alb_change_kind kind = {.undo = undo_build};
+  char *blank = alb_reload_room(reload, type, 2);
+  if (!blank || !alb_keep_bytes(&reload->edit, owner, type->size, false) ||
+      !alb_prepare(&reload->edit))
+    return alb_refuse_for_memory(reload);
   alb_init_values(field->type, blank + field->offset, 1);
-  if (!grow(reload, rebuild, blank + field->offset, count) ||
-      !alb_note_bytes(reload, owner, type->size, rebuild)) {
-    alb_empty_next_container(rebuild, blank);
+  if (!grow(reload, rebuild, blank + field->offset, count)) {
+    undo_build(reload->registry, &(alb_change){.field = field, .at = blank + field->offset});
     return false;
   }
+  alb_note(&reload->edit, (alb_change){&kind, .field = field, .at = owner + field->offset});
   probe(rebuild, blank, blank + type->size, count);
   take_container(field, blank, blank + type->size, owner);
   return true;
 }
 
 static bool fill(alb_reload *reload, const alb_rebuild *rebuild, char *field, size_t index) {
-  const alb_field *old = rebuild->move->old;
-  const alb_container *container = rebuild->move->next->container;
-  void *from = old->container->get(rebuild->old_owner + old->offset, old->element->size, index);
+  alb_cursor old = old_list(rebuild),
+             next = {rebuild->move->next->type, field, .field = rebuild->move->next};
   alb_region *region = rebuild->elements[index];
-  size_t size = rebuild->element->next->size;
-  key_room key;
+  alb_key key;
   if (rebuild->key && !next_key(reload, rebuild, index, &key)) return false;
-  region->to =
-      rebuild->key ? container->find(field, size, &key) : container->get(field, size, index);
-  memset(region->to, 0, size);
+  region->to = rebuild->key ? alb_find_entry(&next, &key) : alb_element_at(&next, index);
+  memset(region->to, 0, rebuild->element->next->size);
   alb_region source = *region; /* which may be in the copy of its owner */
-  source.span.address = (uintptr_t)from;
+  source.span.address = (uintptr_t)alb_element_at(&old, index);
   return alb_convert_region(reload, &source);
 }
 
@@ -145,15 +138,15 @@ static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *
   rebuild->old_key_size = old->key ? old->key->size : 0;
   rebuild->old_finalize = old->type->finalize ? old->type->finalize->address : NULL;
   rebuild->elements = alb_reload_allocate(reload, count, sizeof(alb_region *));
+  alb_cursor list = old_list(rebuild);
   for (size_t i = 0; rebuild->elements && i < count; i++) {
-    void *at = old->container->get(rebuild->old_owner + old->offset, old->element->size, i);
-    rebuild->elements[i] = alb_region_at(reload, (uintptr_t)at);
+    rebuild->elements[i] = alb_region_at(reload, (uintptr_t)alb_element_at(&list, i));
     if (!rebuild->elements[i] || rebuild->elements[i]->kind != REGION_ELEMENT)
       return refuse_growth(reload, rebuild, "they are parts of other objects");
   }
   if (owner != rebuild->old_owner) return rebuild->elements;
-  char *copy = alb_reload_allocate(reload, 1, type->size + type->align);
-  if (copy) rebuild->old_owner = memcpy(alb_align_up(copy, type->align), owner, type->size);
+  char *copy = alb_reload_room(reload, type, 1);
+  if (copy) rebuild->old_owner = memcpy(copy, owner, type->size);
   return !reload->failed;
 }
 

@@ -1,99 +1,70 @@
 /* Carries values to their next layout, field by field. Pointers are copied, and patched later. */
-#include "reflect/object/number.h"
+#include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
 
-/* One value, and the fields that hold it. */
-typedef struct cursor {
-  const char *from;
-  char *to;
-  const alb_field *old, *next; /* `next` only if the value is all of that field */
-  alb_tagging tagging;
-  size_t count;
-  bool counted;
-} cursor;
+static bool convert(alb_reload *reload, const alb_pair_cursor *at);
 
-static bool convert(alb_reload *reload, alb_pair *pair, cursor at);
+#define LABEL(at) alb_field_label((at)->old, "a value", (char[ALB_SPELLING_SIZE]){0})
 
-static const char *label(cursor at, char buffer[ALB_SPELLING_SIZE]) {
-  return alb_field_label(at.old, "a value", buffer);
-}
-
-static bool convert_scalar(alb_reload *reload, const alb_pair *pair, cursor at) {
-  alb_scalar_rules rules = {pair->next, at.next, .options = ALB_AS_LOADING | ALB_FIT_ONLY};
+static bool convert_scalar(alb_reload *reload, const alb_pair_cursor *at) {
+  alb_scalar_rules rules = {at->pair->next, at->next, .options = ALB_AS_LOADING | ALB_FIT_ONLY};
   alb_error error;
-  char name[ALB_SPELLING_SIZE];
-  if (alb_convert_scalar(pair->old, at.next ? at.old : NULL, at.from, &rules, at.to, &error) ==
-      ALB_OK)
-    return true;
-  return alb_refuse(reload, "%s: %s", label(at, name), error.message);
+  return alb_convert_scalar(at->pair->old, at->old, at->from, &rules, (char *)at->to, &error) ==
+             ALB_OK ||
+         alb_refuse(reload, "%s: %s", LABEL(at), error.message);
 }
 
-static bool convert_elements(alb_reload *reload, alb_pair *element, cursor at, size_t count) {
-  if (element->same) {
-    memcpy(at.to, at.from, count * element->old->size);
-    return true;
-  }
-  at.next = NULL;
-  at.counted = false;
-  for (size_t i = 0; i < count; i++) {
-    if (!convert(reload, element, at)) return false;
-    at.from += element->old->size;
-    at.to += element->next->size;
-  }
+/* The old values must stay whole until the commit, so they cannot be moved. */
+static bool duplicate(alb_reload *reload, const alb_pair_cursor *at, size_t count) {
+  return alb_duplicate_values(at->pair->old, (char *)at->to, at->from, count) ||
+         alb_refuse(reload, "%s would have to move, but its bytes alone cannot be moved",
+                    LABEL(at));
+}
+
+static bool convert_elements(alb_reload *reload, alb_pair_cursor at, size_t count) {
+  if (at.pair->same) return duplicate(reload, &at, count);
+  for (; count--; alb_next_element(&at))
+    if (!convert(reload, &at)) return false;
   return true;
 }
 
 /* Counts the elements that must be kept when an array shrinks: all but the zeros at its end. */
-static size_t count_in_use(const alb_pair *pair, cursor at) {
+static size_t count_in_use(const alb_pair *pair, const char *from) {
   size_t count = pair->old->count, size = pair->element->old->size;
-  const char *end = pair->element->old->kind == ALB_KIND_CHAR ? memchr(at.from, 0, count) : NULL;
-  if (end) return (size_t)(end - at.from) + 1;
-  while (count && alb_is_zero(at.from + (count - 1) * size, size)) count--;
+  const char *end = pair->element->old->kind == ALB_KIND_CHAR ? memchr(from, 0, count) : NULL;
+  if (end) return (size_t)(end - from) + 1;
+  while (count && alb_is_zero(from + (count - 1) * size, size)) count--;
   return count;
 }
 
-static bool convert_array(alb_reload *reload, const alb_pair *pair, cursor at) {
-  char name[ALB_SPELLING_SIZE];
-  size_t count = pair->old->count, room = pair->next->count;
-  if (!count && !at.counted)
-    return alb_refuse(reload, "%s has no known length: give it `len`", label(at, name));
-  if (!room && count) return alb_refuse(reload, "%s has become a flexible array", label(at, name));
-  if (at.counted && (at.count < count || !count))
+static bool convert_array(alb_reload *reload, alb_pair_cursor at) {
+  size_t count = at.pair->old->count, room = at.pair->next->count;
+  if (!count && at.count == ALB_UNCOUNTED)
+    return alb_refuse(reload, "%s has no known length: give it `len`", LABEL(&at));
+  if (!room && count) return alb_refuse(reload, "%s has become a flexible array", LABEL(&at));
+  if (at.count < count || !count)
     count = at.count;
   else if (count > room)
-    count = count_in_use(pair, at);
+    count = count_in_use(at.pair, at.from);
   if (room && count > room)
-    return alb_refuse(reload, "%s has %zu elements, which do not fit in %zu", label(at, name),
-                      count, room);
-  return convert_elements(reload, pair->element, at, count);
+    return alb_refuse(reload, "%s has %zu elements, which do not fit in %zu", LABEL(&at), count,
+                      room);
+  alb_enter_array(&at);
+  return convert_elements(reload, at, count);
 }
 
 /* In a union with no tag, every member is copied. A second pass verifies that none overwrote
    another. */
-static bool convert_unsure(alb_reload *reload, const alb_move *move, cursor owner, bool verifies) {
-  char name[ALB_SPELLING_SIZE];
-  const char *from = owner.from + move->old->offset;
-  char *to = owner.to + move->next->offset;
-  size_t size = alb_field_extent(move->old);
-  bool same = move->pair->same && move->old->bit_offset == move->next->bit_offset &&
-              move->old->bit_width == move->next->bit_width;
-  if (same && !verifies) memcpy(to, from, size);
-  if (same ? memcmp(to, from, size) == 0 : alb_is_zero(from, size)) return true;
+static bool convert_unsure(alb_reload *reload, const alb_pair_cursor *at, bool verifies) {
+  size_t size = alb_field_extent(at->old);
+  bool same = at->pair->same && at->old->bit_offset == at->next->bit_offset &&
+              at->old->bit_width == at->next->bit_width;
+  if (same && !verifies) memcpy((char *)at->to, at->from, size);
+  if (same ? memcmp((char *)at->to, at->from, size) == 0 : alb_is_zero(at->from, size)) return true;
   return alb_refuse(reload,
                     "%s has changed in a union, and nothing tells which member is in use: give "
                     "the union a `tag`",
-                    alb_field_label(move->old, "", name));
-}
-
-static bool convert_field(alb_reload *reload, const alb_pair *pair, const alb_move *move,
-                          cursor owner) {
-  const alb_field *old = move->old, *next = move->next;
-  cursor at = {owner.from + old->offset, owner.to + next->offset, old, next,
-               .tagging = alb_tagging_of(old, owner.from)};
-  if (old->bit_width || next->bit_width)
-    if (alb_can_convert(move->pair)) return convert_scalar(reload, move->pair, at);
-  at.counted = alb_member_count(pair, move, owner.from, &at.count);
-  return convert(reload, move->pair, at);
+                    LABEL(at));
 }
 
 /* A value that does not fit its next field is no failure if a migrate hook reads it. */
@@ -115,48 +86,51 @@ static bool warn_of_removed(alb_reload *reload, alb_pair *pair) {
   return true;
 }
 
-static bool convert_record(alb_reload *reload, alb_pair *pair, cursor at) {
+static bool convert_member(alb_reload *reload, const alb_pair_cursor *record, const alb_move *move,
+                           alb_use_state state, bool verifies) {
+  alb_pair_cursor at = alb_enter_field(record, move);
+  bool is_bit_field = (at.old->bit_width || at.next->bit_width) && alb_can_convert(at.pair);
+  bool done = state == MEMBER_UNSURE ? convert_unsure(reload, &at, verifies)
+              : is_bit_field         ? convert_scalar(reload, &at)
+                                     : convert(reload, &at);
+  return done || leave_to_hook(reload, move);
+}
+
+static bool convert_record(alb_reload *reload, const alb_pair_cursor *at) {
+  alb_pair *pair = at->pair;
   const alb_move *end = pair->moves + pair->move_count;
   bool has_unsure = false;
   if (pair->partial && alb_corresponds(reload, pair->old, pair->next) &&
-      !alb_carry_hidden(reload, pair, at.from, at.to))
+      !alb_carry_hidden(reload, pair, at->from, (char *)at->to))
     return false;
   for (const alb_move *move = pair->moves; move < end; move++) {
-    alb_use_state state =
-        move->next ? alb_member_state(move->old, at.from, at.tagging) : MEMBER_UNUSED;
+    alb_use_state state = move->next ? alb_member_state(at, move->old) : MEMBER_UNUSED;
     has_unsure |= state == MEMBER_UNSURE;
-    if (state == MEMBER_UNUSED) continue;
-    bool done = state == MEMBER_USED ? convert_field(reload, pair, move, at)
-                                     : convert_unsure(reload, move, at, false);
-    if (!done && !leave_to_hook(reload, move)) return false;
+    if (state != MEMBER_UNUSED && !convert_member(reload, at, move, state, false)) return false;
   }
   for (const alb_move *move = pair->moves; has_unsure && move < end; move++)
-    if (move->next && alb_member_state(move->old, at.from, at.tagging) == MEMBER_UNSURE &&
-        !convert_unsure(reload, move, at, true) && !leave_to_hook(reload, move))
+    if (move->next && alb_member_state(at, move->old) == MEMBER_UNSURE &&
+        !convert_member(reload, at, move, MEMBER_UNSURE, true))
       return false;
   return warn_of_removed(reload, pair);
 }
 
-static bool convert(alb_reload *reload, alb_pair *pair, cursor at) {
-  char name[ALB_SPELLING_SIZE], old[ALB_SPELLING_SIZE], next[ALB_SPELLING_SIZE];
-  if (pair->same && !(pair->old->traits & ALB_TRAIT_FLEXIBLE)) {
-    memcpy(at.to, at.from, pair->old->size);
-    return true;
-  }
+static bool convert(alb_reload *reload, const alb_pair_cursor *at) {
+  char old[ALB_SPELLING_SIZE], next[ALB_SPELLING_SIZE];
+  const alb_pair *pair = at->pair;
+  if (pair->same && !(pair->old->traits & ALB_TRAIT_FLEXIBLE)) return duplicate(reload, at, 1);
   if (!alb_can_convert(pair))
     return alb_refuse(
-        reload, "%s was %s and is now %s: rename it%s", label(at, name),
+        reload, "%s was %s and is now %s: rename it%s", LABEL(at),
         alb_spell(pair->old, false, false, old), alb_spell(pair->next, false, false, next),
-        at.old && !at.old->owner ? ""
-                                 : ", or give its struct a new `version` and a `migrate` hook");
-  if (pair->element) return convert_array(reload, pair, at);
-  return alb_is_scalar(pair->old) ? convert_scalar(reload, pair, at)
-                                  : convert_record(reload, pair, at);
+        at->old && !at->old->owner ? ""
+                                   : ", or give its struct a new `version` and a `migrate` hook");
+  if (pair->element) return convert_array(reload, *at);
+  return alb_is_scalar(pair->old) ? convert_scalar(reload, at) : convert_record(reload, at);
 }
 
 bool alb_convert_region(alb_reload *reload, const alb_region *region) {
-  cursor at = {.from = alb_region_start(region), .to = region->to, .old = region->via};
-  const alb_pair *element = region->pair->element;
-  if (element && !region->pair->old->count) return true; /* a global of unknown length */
-  return convert_elements(reload, region->pair, at, region->count);
+  if (region->pair->element && !region->pair->old->count)
+    return true; /* a global of unknown length */
+  return convert_elements(reload, alb_region_cursor(region, region->to), region->count);
 }

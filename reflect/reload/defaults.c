@@ -15,19 +15,13 @@ static void take_bytes(const transfer *objects, const alb_type *type, size_t off
   memcpy(objects->to + offset, objects->from + offset, size);
   if (!(type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE))) return;
   memset(objects->from + offset, 0, size);
-  for (size_t at = offset; at + sizeof(void *) <= offset + size; at += sizeof(void *)) {
-    size_t inside = (uintptr_t)alb_load_pointer(objects->to + at) - (uintptr_t)objects->from;
-    if (inside < objects->size) alb_store_pointer(objects->to + at, objects->to + inside);
-  }
+  alb_redirect_inner_pointers(objects->to + offset, size, objects->from, objects->to,
+                              objects->size);
 }
 
 static bool overlaps_carried(const alb_pair *pair, const alb_field *field) {
-  for (size_t i = 0; (field->roles & ALB_ROLE_OVERLAPS) && i < pair->move_count; i++) {
-    const alb_field *other = pair->moves[i].next;
-    if (other && other->offset < field->offset + alb_field_extent(field) &&
-        field->offset < other->offset + alb_field_extent(other))
-      return true;
-  }
+  for (size_t i = 0; (field->roles & ALB_ROLE_OVERLAPS) && i < pair->move_count; i++)
+    if (pair->moves[i].next && alb_fields_overlap(field, pair->moves[i].next)) return true;
   return false;
 }
 
@@ -64,26 +58,19 @@ static void take_added(const transfer *objects, const alb_pair *pair, size_t off
   }
 }
 
-static char *scratch_for(alb_reload *reload, alb_pair *pair) {
-  if (!pair->scratch)
-    pair->scratch = alb_reload_allocate(reload, 1, pair->next->size + pair->next->align);
-  if (!pair->scratch) return NULL;
-  return memset(alb_align_up(pair->scratch, pair->next->align), 0, pair->next->size);
-}
-
 bool alb_give_defaults(alb_reload *reload, alb_region *region) {
   alb_pair *pair = region->pair;
   const alb_type *type = pair->next;
   if (!pair->has_added || !(type->traits & ALB_TRAIT_INIT)) return true;
-  for (size_t i = 0; i < region->count; i++) {
-    char *scratch = scratch_for(reload, pair);
-    if (!scratch) return false;
-    alb_init_values(type, scratch, 1);
+  if (!pair->scratch) pair->scratch = alb_reload_room(reload, type, 1);
+  char *scratch = pair->scratch;
+  for (size_t i = 0; scratch && i < region->count; i++) {
+    alb_construct_values(type, scratch, 1);
     take_added(&(transfer){scratch, region->to + i * type->size, type->size}, pair, 0);
     alb_release_values(reload->registry, type, scratch, 1);
     region->started = true;
   }
-  return true;
+  return scratch;
 }
 
 static bool holds_pointers(const alb_type *type, const char *object) {
@@ -101,7 +88,7 @@ void alb_release_defaults(alb_reload *reload) {
     const alb_region *region = reload->regions.items[r];
     for (size_t i = 0; region->started && i < region->count; i++) {
       const alb_type *type = region->pair->next;
-      char *scratch = scratch_for(reload, region->pair);
+      char *scratch = memset(region->pair->scratch, 0, type->size);
       take_added(&(transfer){region->to + i * type->size, scratch, type->size}, region->pair, 0);
       if (holds_pointers(type, scratch)) alb_release_values(reload->registry, type, scratch, 1);
     }

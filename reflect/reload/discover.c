@@ -14,10 +14,11 @@ static alb_pair *own_pair(alb_reload *reload, const alb_type *type) {
 
 size_t alb_held_size(const alb_pair *pair, const alb_held *held) {
   const alb_move *tail = pair && held->count == 1 ? alb_flexible_member(pair) : NULL;
-  size_t size = held->type->size, count = 0;
+  size_t size = held->type->size;
   if (held->size) return held->size;
   if (size && held->count > ALB_MAX_SIZE / size) return SIZE_MAX;
-  if (!tail || !alb_member_count(pair, tail, held->address, &count)) return held->count * size;
+  size_t count = tail ? alb_member_count(pair, tail, held->address) : ALB_UNCOUNTED;
+  if (count == ALB_UNCOUNTED) return held->count * size;
   if (count > ALB_MAX_SIZE) return SIZE_MAX;
   size_t end = tail->old->offset + count * tail->old->type->target->size;
   return end > size ? end : size;
@@ -93,15 +94,9 @@ static bool add_created(alb_reload *reload, const alb_watch *tree) {
    only if a field holds the closure, so it is optional. */
 static bool add_fallbacks(alb_reload *reload) {
   for (alb_closure *closure = reload->registry->closures; closure; closure = closure->next) {
-    const alb_type *signature = closure->signature;
-    alb_slot slot = {NULL,
-                     (uintptr_t)&closure->fallback,
-                     alb_load_pointer(&closure->fallback),
-                     signature,
-                     signature,
-                     .optional = true};
-    if (!alb_add_slot(reload, &slot) ||
-        (slot.value && !alb_relate(reload, closure->code, RELATION_FALLBACK, slot.value)))
+    void *fallback = alb_load_pointer(&closure->fallback);
+    if (!alb_carry_pointer(reload, &closure->fallback, closure->signature) ||
+        (fallback && !alb_relate(reload, closure->code, RELATION_FALLBACK, fallback)))
       return false;
   }
   return true;

@@ -29,14 +29,14 @@ static char *copy_for_hook(alb_reload *reload, alb_pair *pair, const alb_held *o
     alb_refuse(reload, "a migrate hook cannot read into %s: it has a flexible array", type->name);
     return NULL;
   }
-  char *room = alb_reload_allocate(reload, 1, old->count * type->size + type->align);
+  char *room = alb_reload_room(reload, type, old->count);
   if (!room) return NULL;
   alb_region region = {.span.address = (uintptr_t)old->address,
                        .kind = REGION_SCRATCH,
                        .type = old->type,
                        .pair = pair,
                        .count = old->count,
-                       .to = alb_align_up(room, type->align)};
+                       .to = room};
   size_t first = reload->slots.count;
   bool copied = alb_convert_region(reload, &region) && alb_scan_region(reload, &region);
   for (size_t i = first, end = reload->slots.count; copied && i < end; i++)
@@ -45,7 +45,10 @@ static char *copy_for_hook(alb_reload *reload, alb_pair *pair, const alb_held *o
   return copied ? region.to : NULL;
 }
 
+/* A base's hook runs before that of the struct that derives from it. */
 static bool run_migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to) {
+  if (pair->base && !run_migrate(reload, pair->base, from, to)) return false;
+  if (!pair->migrates) return true;
   const alb_function *hook = pair->next->migrate;
   const alb_type *type = alb_hook_struct(hook);
   alb_pair *view = type ? alb_pair_of(reload, pair->old, type) : NULL;
@@ -56,47 +59,20 @@ static bool run_migrate(alb_reload *reload, const alb_pair *pair, char *from, ch
   return !reload->failed;
 }
 
-static bool migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to,
-                    alb_tagging tagging);
-
-static bool migrate_elements(alb_reload *reload, const alb_pair *element, char *from, char *to,
-                             size_t count) {
-  for (size_t i = 0; element->has_hooks && i < count; i++)
-    if (!migrate(reload, element, from + i * element->old->size, to + i * element->next->size,
-                 (alb_tagging){0}))
-      return false;
+/* Migrates `count` values that lie side by side. Members go before what holds them. */
+static bool migrate(alb_reload *reload, alb_pair_cursor at, size_t count) {
+  const alb_pair *pair = at.pair;
+  for (; pair->has_hooks && count--; alb_next_element(&at)) {
+    alb_pair_cursor first = at;
+    size_t elements = pair->element ? alb_enter_array(&first) : 0;
+    if (elements && !migrate(reload, first, elements)) return false;
+    for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+      if (move->next && move->pair->has_hooks && alb_member_state(&at, move->old) == MEMBER_USED &&
+          !migrate(reload, alb_enter_field(&at, move), 1))
+        return false;
+    if (!run_migrate(reload, pair, at.from, (char *)at.to)) return false;
+  }
   return true;
-}
-
-static bool migrate_field(alb_reload *reload, const alb_pair *pair, const alb_move *move,
-                          char *from, char *to) {
-  const alb_pair *part = move->pair;
-  size_t count = 0, room = part->next->count;
-  char *start = from + move->old->offset;
-  to += move->next->offset;
-  if (!part->element || !alb_member_count(pair, move, from, &count))
-    return migrate(reload, part, start, to, alb_tagging_of(move->old, from));
-  if (part->old->count && count > part->old->count) count = part->old->count;
-  return migrate_elements(reload, part->element, start, to, room && count > room ? room : count);
-}
-
-static bool migrate_bases(alb_reload *reload, const alb_pair *pair, char *from, char *to) {
-  return !pair || (migrate_bases(reload, pair->base, from, to) &&
-                   (!pair->migrates || run_migrate(reload, pair, from, to)));
-}
-
-/* Members and bases go before what holds them. */
-static bool migrate(alb_reload *reload, const alb_pair *pair, char *from, char *to,
-                    alb_tagging tagging) {
-  size_t old = pair->old->count, next = pair->next->count;
-  if (pair->element)
-    return migrate_elements(reload, pair->element, from, to, old < next ? old : next);
-  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
-    if (move->next && move->pair->has_hooks &&
-        alb_member_state(move->old, from, tagging) == MEMBER_USED &&
-        !migrate_field(reload, pair, move, from, to))
-      return false;
-  return migrate_bases(reload, pair, from, to);
 }
 
 static bool is_counter(const alb_region *region) {
@@ -124,8 +100,7 @@ bool alb_run_hooks(alb_reload *reload) {
   for (size_t i = reload->regions.count; i--;) {
     const alb_region *region = reload->regions.items[i];
     if (region->to && region->kind != REGION_CONSTANT &&
-        !migrate_elements(reload, region->pair, alb_region_start(region), region->to,
-                          region->count))
+        !migrate(reload, alb_region_cursor(region, region->to), region->count))
       return false;
   }
   return true;

@@ -14,10 +14,10 @@ static bool note_completions(alb_reload *reload) {
     const alb_list *declared = &((alb_module *)modules->items[m])->declared;
     for (size_t i = 0; i < declared->count; i++) {
       alb_type *type = declared->items[i];
-      if (type->kind != ALB_KIND_OPAQUE) continue;
-      completion *note = alb_reload_allocate(reload, 1, sizeof *note);
-      if (!alb_reload_push(reload, &reload->completions, note)) return false;
-      *note = (completion){type, type->completion};
+      completion note = {type, type->completion};
+      if (type->kind == ALB_KIND_OPAQUE &&
+          !alb_reload_keep(reload, &reload->completions, &note, sizeof note))
+        return false;
     }
   }
   return true;

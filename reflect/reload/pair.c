@@ -7,10 +7,7 @@ static size_t count_fields(const alb_type *type, bool flat) {
 }
 
 static const alb_field *field_at(const alb_type *type, bool flat, size_t index) {
-  if (!flat || !type->base) return &type->fields[index];
-  size_t inherited = count_fields(type->base, true);
-  return index < inherited ? field_at(type->base, true, index)
-                           : &type->fields[index - inherited + 1];
+  return flat ? alb_flat_field(type, index) : &type->fields[index];
 }
 
 /* Fields may pass between a struct and its base, unless a member only gains or loses `base`. */

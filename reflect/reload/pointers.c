@@ -192,7 +192,8 @@ static bool patch(alb_reload *reload, const alb_slot *slot) {
   if (region && !start) return true; /* it is in a field that is removed */
   void *at = (void *)(start + slot->to);
   if (alb_load_pointer(at) != slot->value) return true; /* a new container has set it */
-  if (!(region && region->to) && !alb_note_bytes(reload, at, sizeof value, NULL)) return false;
+  if (!(region && region->to) && !alb_keep_bytes(&reload->edit, at, sizeof value, false))
+    return alb_refuse_for_memory(reload);
   alb_store_pointer(at, value);
   return true;
 }

@@ -25,10 +25,7 @@ static bool is_member(const alb_reload *reload, const alb_region *whole, const a
 }
 
 static alb_region *keep(alb_reload *reload, const alb_region *region) {
-  alb_region *kept = alb_reload_allocate(reload, 1, sizeof *kept);
-  if (!alb_reload_push(reload, &reload->regions, kept)) return NULL;
-  *kept = *region;
-  return kept;
+  return alb_reload_keep(reload, &reload->regions, region, sizeof *region);
 }
 
 static bool add_overlay(alb_reload *reload, const alb_region *region) {

@@ -71,7 +71,7 @@ static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
 
 static void roll_back(alb_reload *reload) {
   alb_release_defaults(reload);
-  alb_undo_writes(reload);
+  alb_end_edit(&reload->edit, false);
   alb_free_next_blocks(reload);
   alb_unstage_module(reload);
 }
@@ -127,6 +127,7 @@ static void invalidate_old_addresses(const alb_reload *reload) {
 }
 
 static void commit(alb_reload *reload, alb_listener *listeners) {
+  alb_end_edit(&reload->edit, true);
   alb_free_dropped(reload);
   move_watches(reload);
   move_side_blocks(reload);
@@ -141,9 +142,8 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
 static void free_reload(alb_reload *reload) {
   const alb_memory *memory = &reload->registry->memory;
   alb_map *tables[] = {&reload->known, &reload->pairs, &reload->visited, &reload->resolved};
-  alb_list *lists[] = {&reload->regions,  &reload->slots,    &reload->rebuilds,
-                       &reload->dropped,  &reload->undo,     &reload->completions,
-                       &reload->warnings, &reload->unreached};
+  alb_list *lists[] = {&reload->regions,     &reload->slots,    &reload->rebuilds, &reload->dropped,
+                       &reload->completions, &reload->warnings, &reload->unreached};
   for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) alb_map_free(memory, tables[i]);
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) alb_list_free(memory, lists[i]);
   alb_arena_free(&reload->arena);
@@ -161,6 +161,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
   alb_reload reload = {
       reloader,         registry, reloader->module, NULL,
       &reloader->image, image,    .error = error,   .arena.memory = &registry->memory};
+  reload.edit = (alb_edit){.registry = registry, .error = error, .arena = &reload.arena};
   alb_listener *listeners = registry->listeners;
   registry->listeners = NULL; /* listeners are told only of the outcome */
   registry->reloading = &reload;

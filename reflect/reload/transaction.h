@@ -6,8 +6,8 @@
 
 #include "albedo/reload.h"
 #include "reflect/base/map.h"
+#include "reflect/object/undo.h"
 #include "reflect/os/image.h"
-#include "reflect/registry/scalar.h"
 #include "reflect/reload/participant.h"
 
 struct alb_reloader {
@@ -120,10 +120,11 @@ struct alb_reload {
   alb_error *error;
   bool failed;
   alb_arena arena;
+  alb_edit edit; /* the writes to objects that stay where they are */
   alb_map known; /* see `alb_relation` */
   alb_map pairs, visited, resolved;
   alb_watch *outer, *inner; /* regions by address; `inner` has elements that lie in their owner */
-  alb_list regions, slots, rebuilds, dropped, unreached, undo, completions, warnings;
+  alb_list regions, slots, rebuilds, dropped, unreached, completions, warnings;
   bool keeps_old_types; /* another module shares one that the next version lacks */
 };
 
@@ -155,6 +156,9 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
 /* ---- bookkeeping.c ---- */
 
 bool alb_reload_push(alb_reload *reload, alb_list *list, void *item);
+void *alb_reload_keep(alb_reload *reload, alb_list *list, const void *item,
+                      size_t size);                                            /* pushes a copy */
+char *alb_reload_room(alb_reload *reload, const alb_type *type, size_t count); /* zeroed, aligned */
 bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value);
 bool alb_reload_warn(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
@@ -162,10 +166,6 @@ bool alb_reload_warn(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
 /* Gives "Owner.field" or a variable's name. Gives `otherwise` if `field` is NULL. */
 const char *alb_field_label(const alb_field *field, const char *otherwise,
                             char buffer[ALB_SPELLING_SIZE]);
-
-/* Notes the bytes, which the caller is about to write. `built` is the container made in them. */
-bool alb_note_bytes(alb_reload *reload, void *at, size_t size, const alb_rebuild *built);
-void alb_undo_writes(alb_reload *reload);
 
 /* ---- modules.c ---- */
 
@@ -195,24 +195,57 @@ void alb_adopt_module(alb_reload *reload);
 alb_pair *alb_pair_of(alb_reload *reload, const alb_type *old, const alb_type *next);
 bool alb_can_convert(const alb_pair *pair);
 
-/* ---- members.c: which parts of an old value are in use ---- */
+/* ---- cursor.c: steps through an old value and its next layout together ---- */
 
-/* The tag of the union that is being looked at. */
-typedef struct alb_tagging {
-  const alb_field *tag;
-  int64_t value;
-} alb_tagging;
+#define ALB_UNCOUNTED SIZE_MAX
 
+typedef struct alb_pair_cursor {
+  alb_pair *pair;
+  char *from;
+  uintptr_t to;                /* an address, or an offset while the region has no address */
+  const alb_field *old, *next; /* the innermost fields that hold the value, or NULL */
+  size_t count;                /* what `len` says, or ALB_UNCOUNTED */
+} alb_pair_cursor;
+
+static inline alb_pair_cursor alb_region_cursor(const alb_region *region, const char *to) {
+  return (alb_pair_cursor){region->pair, alb_region_start(region), (uintptr_t)to, region->via, NULL,
+                           ALB_UNCOUNTED};
+}
+
+/* Gives what `len` says in either version, or ALB_UNCOUNTED. */
+size_t alb_member_count(const alb_pair *pair, const alb_move *move, const char *owner);
+
+/* The move must have a next field. */
+static inline alb_pair_cursor alb_enter_field(const alb_pair_cursor *record, const alb_move *move) {
+  bool has_length = alb_has(move->old, ALB_WORD_LEN) || alb_has(move->next, ALB_WORD_LEN);
+  return (alb_pair_cursor){move->pair,
+                           record->from + move->old->offset,
+                           record->to + move->next->offset,
+                           move->old,
+                           move->next,
+                           has_length ? alb_member_count(record->pair, move, record->from)
+                                      : ALB_UNCOUNTED};
+}
+
+static inline void alb_next_element(alb_pair_cursor *at) {
+  at->from += at->pair->old->size;
+  at->to += at->pair->next->size;
+}
+
+/* Moves the cursor to an array's first element. Gives how many are in use and fit the next array.
+ */
+size_t alb_enter_array(alb_pair_cursor *at);
+
+/* A member of a union is unsure if no tag tells whether it is in use. */
 typedef enum alb_use_state { MEMBER_UNUSED, MEMBER_USED, MEMBER_UNSURE } alb_use_state;
+alb_use_state alb_member_state(const alb_pair_cursor *record, const alb_field *field);
 
-alb_use_state alb_member_state(const alb_field *field, const char *owner, alb_tagging tagging);
-alb_tagging alb_tagging_of(const alb_field *field, const char *owner);
-
-/* What `len` says, in either version. False if neither has it. */
-bool alb_member_count(const alb_pair *pair, const alb_move *move, const char *owner, size_t *out);
 size_t alb_integer_member(const alb_field *field, const char *owner); /* 0 if it is negative */
-
 const alb_move *alb_flexible_member(const alb_pair *pair);
+
+/* Redirects the words among these bytes that point into one copy of an object to another. */
+void alb_redirect_inner_pointers(char *bytes, size_t size, const char *from, char *to,
+                                 size_t object_size);
 
 /* ---- hidden_bytes.c: the bytes of members that are not reflected ---- */
 
@@ -260,7 +293,6 @@ void alb_free_old_blocks(alb_reload *reload);
 bool alb_convert_region(alb_reload *reload, const alb_region *region);
 
 bool alb_rebuild_containers(alb_reload *reload);
-void alb_empty_next_container(const alb_rebuild *rebuild, char *owner);
 void alb_empty_old_containers(alb_reload *reload);
 
 bool alb_resolve_slot(alb_reload *reload, const alb_slot *slot, char **out);
