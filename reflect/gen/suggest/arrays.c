@@ -53,6 +53,7 @@ static bool may_count(const Value *count, const Value *pointer) {
   if (!counts(count, pointer)) return false;
   if (is_text(pointer)) return is_text_length(pointer, count);
   if (is_record(pointer->target) || pointee(pointer->target)) return is_array_named(pointer);
+  if (count->target && !is_bytes(pointer->target)) return is_array_named(pointer);
   return true;
 }
 

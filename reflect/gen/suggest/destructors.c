@@ -8,8 +8,8 @@ static const char *const ending_verbs[] = {"free",   "destroy", "unref release u
                                            "delete", "close",   "finalize finish"};
 enum { RANK_CLOSE = 4, RANK_FINISH = 5, RANK_NONE = 6 };
 
-static const char frees[] = "free|frees|freed|destroy|destroys|destructor|release|releases|"
-                            "deallocate|deallocates";
+static const char frees[] =
+    "free|frees|freed|destroy|destroys|destructor|deallocate|deallocates|releases all";
 
 Lifetime *lifetime_of(const Draft *draft, const Type *object) {
   return &draft->lifetimes[object->id];
@@ -18,7 +18,7 @@ Lifetime *lifetime_of(const Draft *draft, const Type *object) {
 const char *type_names(Ref written) {
   Text names = {0};
   for (const Type *type = written.type; type; type = type->target.type) {
-    text_add(&names, "%s %s ", read_name(type->decl.c_name).joined,
+    text_add(&names, "%s %s ", read_name(type->builtin ? type->builtin->spelling : type->decl.c_name).joined,
              type->tag ? read_name(strchr(type->tag, ' ') + 1).joined : "");
     if (type->kind != ALB_KIND_ALIAS && type->kind != ALB_KIND_POINTER) break;
   }
@@ -156,8 +156,29 @@ static void draft_memory_destructor(Function *function) {
   Value *first = parameter_at(function, 1);
   if (!first || !first->target || first->is_const || object_behind(first)) return;
   bool resizes = name_has(&function->name, "realloc") && first->target->kind == ALB_KIND_VOID;
-  if (resizes || (only_pointer(function) && rank_of(function) <= 1 && !pointee(first->target)))
+  const Value *size = next_to(first, 1);
+  bool is_sized = size && function->parameters.count == 2 && rank_of(function) == 0 &&
+                  read_count_name(&size->name).measure == MEASURE_SIZE;
+  size_t worst_rank = first->target->kind == ALB_KIND_VOID ? RANK_CLOSE - 1 : 0;
+  bool is_freed = (only_pointer(function) || is_sized) && rank_of(function) <= worst_rank;
+  if (resizes || (is_freed && !pointee(first->target) && !callback_of(first->type)))
     propose(first, "destroys", sure("The name says that this frees the memory.", NULL));
+}
+
+/* `group_empty` ends the group's members, but `render_clear` only paints. */
+Reason why_it_empties(const Value *only) {
+  const Function *function = only->function;
+  const char *verb = last_word(&function->name);
+  if (only_pointer(function) != only || only->is_const || !is_one_of(verb, "empty clear") ||
+      function->result.type->kind == ALB_KIND_BOOL)
+    return (Reason){0};
+  foreach (const char, word, function->name.words)
+    if (word != verb && !mentions_type(type_names(only->written), word)) return (Reason){0};
+  const Sentence *first = list_at(&function->comment.body, 0);
+  bool is_stated = first && says(first, "remove|removes|destroy|destroys|free|frees|all the entries");
+  if (is_stated || (equal(verb, "empty") && function->result.type->kind == ALB_KIND_VOID))
+    return sure("The function empties an object that others borrow from.", first ? first->text : NULL);
+  return doubtful("The function may end what is borrowed from the object.", NULL);
 }
 
 void draft_destructors(Draft *draft) {

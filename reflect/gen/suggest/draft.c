@@ -12,9 +12,9 @@ static void set_type(Value *value, Ref written) {
   value->is_const = value->target && resolve(value->type->target).is_const;
 }
 
-/* An earlier rule's #2 has named the parameter `arg2`, which the header does not. */
-static const char *declared_name(const Decl *parameter, size_t position) {
-  return equal(parameter->c_name, format("arg%zu", position)) ? "" : parameter->c_name;
+const char *declared_name(const Decl *member, size_t position) {
+  bool is_made_up = member->role == ROLE_PARAMETER && equal(member->c_name, format("arg%zu", position));
+  return is_made_up ? "" : member->c_name;
 }
 
 static Value *new_parameter(Function *function, const Decl *decl, size_t index) {
@@ -155,10 +155,21 @@ void add_finding(Draft *draft, Finding finding) {
   list_add(&draft->findings, memcpy(NEW(Finding), &finding, sizeof finding));
 }
 
+/* A rule that says who owns an output takes over its `out`, which makes the file shorter. */
+static const char *with_out(const Value *value, const char *words) {
+  foreach (Finding, finding, value->findings)
+    if (equal(finding->words, "out") && !finding->reason.is_doubtful) {
+      finding->is_merged = true;
+      return format("out, %s", words);
+    }
+  return words;
+}
+
 bool propose(Value *value, const char *words, Reason reason) {
   List names = word_names(words);
   foreach (const char, name, names)
     if (is_contradicted(value, name) || is_one_of(name, "unowned terminated")) return false;
+  if (!reason.is_doubtful && is_one_of(names.items[0], "owned borrowed unowned")) words = with_out(value, words);
   Draft *draft = value->function->draft;
   const Decl *function = value->function->decl;
   add_finding(draft, (Finding){.verb = value->position ? "params" : "functions",

@@ -50,6 +50,7 @@ typedef struct Finding {
   size_t position;     /* of that one, from 1 */
   const char *words;
   Reason reason;
+  bool is_merged; /* into another */
 } Finding;
 
 /* What the functions show of a struct or an opaque type. */
@@ -73,6 +74,9 @@ struct Draft {
 /* ---- draft.c ---- */
 
 Draft *new_draft(const Module *module, Map evidence);
+
+/* It is "" where only an earlier rule's #2 has named the parameter. */
+const char *declared_name(const Decl *member, size_t position);
 
 Value *parameter_at(const Function *function, size_t position); /* or NULL */
 Value *next_to(const Value *parameter, int step);               /* or NULL */
@@ -132,6 +136,9 @@ const Type *given_pointer(const Value *value);
 /* The function that frees what the value gives, or NULL if none or several fit. */
 const Function *destructor_for(const Value *value, const Type *object);
 
+/* Why the function of this one parameter seems to end what that holds; or no `text`. */
+Reason why_it_empties(const Value *only);
+
 /* ---- kept.c ---- */
 
 /* Why C seems to keep the function's buffer after the call; its `text` is NULL if it does not. */
@@ -139,16 +146,22 @@ Reason why_buffer_is_kept(const Function *function);
 
 /* ---- patterns.c ---- */
 
-/* Patterns that match all of `names`, and no other of `all`. */
-const char *patterns_for(const List *names, const List *all);
+/* Patterns that match all of `names`, and none of `others`. */
+const char *patterns_for(const List *names, const List *others);
+
+/* ---- group.c ---- */
+
+typedef struct DraftRule {
+  const Finding *first; /* it has the rule's verb, words and reason */
+  const char *patterns;
+  const char *members; /* the Lua that chooses parameters or fields, or NULL */
+} DraftRule;
+
+/* The DraftRules for the sure findings or for the doubtful ones, in order of their reasons. */
+List group_findings(const Draft *draft, bool are_doubtful);
 
 /* ---- write.c ---- */
 
-typedef struct Written {
-  const char *text;
-  size_t sure, doubtful; /* the numbers of rules */
-} Written;
-
-Written write_rules(const Draft *draft);
+const char *rules_text(const Module *module, const List *rules, const List *doubtful_rules);
 
 #endif

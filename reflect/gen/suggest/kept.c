@@ -36,7 +36,7 @@ static bool has_getter(const Draft *draft, const Type *holder, const Type *objec
     const Function *getter = producer->function;
     const Value *only = parameter_at(getter, 1);
     if (!producer->position && !is_creator(getter) &&
-        getter->parameters.count == (holder != NULL) && (!holder || only->target == holder))
+        getter->parameters.count == 1 && only->target == holder)
       return true;
   }
   return false;
@@ -53,7 +53,11 @@ static const Value *made_object(const Function *function) {
 static bool is_lender_of(const Value *parameter, const Value *made) {
   foreach (Word, word, made->decl->words)
     if (word->kind->id == ALB_WORD_BORROWED && word->sibling == parameter->decl) return true;
-  return has_word(made, "borrowed") && parameter->position == 1;
+  foreach (Finding, finding, made->findings)
+    if (!finding->reason.is_doubtful && strstr(finding->words, "borrowed") &&
+        strstr(finding->words, format("#%zu", parameter->position)))
+      return true;
+  return false;
 }
 
 /* With no argument, `retained` ties the value to the first other object, and else to the result. */
@@ -68,7 +72,7 @@ static void draft_parent(Value *parent, const Value *made) {
   if (child == parent->target || is_lender_of(parent, made)) return;
   Name name = read_name(child->decl.c_name);
   bool is_known = has_getter(parent->function->draft, child, parent->target) ||
-                  name_has(&name, "iterator iter cursor");
+                  name_has(&name, "iterator iter");
   Reason reason =
       is_known && (made->position || !has_other_struct(parent))
           ? sure("The new object keeps a pointer to this one, which the collector frees.", NULL)
@@ -76,15 +80,24 @@ static void draft_parent(Value *parent, const Value *made) {
   propose(parent, made->position ? format("retained(#%zu)", made->position) : "retained", reason);
 }
 
+/* Whether a function with `get` in place of the setter's `set` gives such an object. */
+static bool has_matching_getter(const Value *stored) {
+  List words = {0};
+  foreach (const char, word, stored->function->name.words)
+    list_add(&words, equal(word, "set") ? "get" : word);
+  const char *wanted = join(&words, "");
+  foreach (Value, producer, lifetime_of(stored->function->draft, stored->target)->producers)
+    if (equal(producer->function->name.joined, wanted)) return true;
+  return false;
+}
+
 static void draft_stored(Value *stored) {
-  const Value *first = parameter_at(stored->function, 1);
-  const Type *holder = first == stored ? NULL : object_behind(first);
-  if (first == stored ? stored->function->parameters.count > 1 : !holder) return;
-  bool is_known = has_getter(stored->function->draft, holder, stored->target);
-  if (is_known || holder)
+  if (stored->position != stored->function->parameters.count) return;
+  if (has_matching_getter(stored))
+    propose(stored, "retained", sure("A setter stores an object that the collector frees.", NULL));
+  else if (stored->position > 1)
     propose(stored, "retained",
-            is_known ? sure("A setter stores an object that the collector frees.", NULL)
-                     : doubtful("The setter may store an object that the collector frees.", NULL));
+            doubtful("The setter may store an object that the collector frees.", NULL));
 }
 
 static void draft_stored_userdata(Value *data) {

@@ -40,13 +40,13 @@ static bool can_free(const Function *function, const Type *target) {
 
 /* The function that the sentence tells the caller to free such a target with, or NULL. */
 static const char *named_release(const Value *value, const Sentence *sentence, const Type *target) {
-  if (says(sentence, negations) && !says(sentence, "must ~ free|must be freed")) return NULL;
   for (const char *at = sentence->text; *at; at += identifier_length(at) + !identifier_length(at)) {
     const char *name = slice(at, identifier_length(at)), *plain = lower_case(name);
+    if (is_one_of(plain, "not never don no instead")) break;
     const Function *named = map_get(&value->function->draft->by_name, name);
-    bool is_release = named
-                          ? can_free(named, target) && has_word(parameter_at(named, 1), "destroys")
-                          : starts_with(at, "free()") && !says(sentence, "not free");
+    bool is_release = named ? can_free(named, target) && !named->result.target &&
+                                  has_word(parameter_at(named, 1), "destroys")
+                            : starts_with(at, "free()");
     if (is_release &&
         (says(sentence, obliges) ||
          says(sentence, format("call %s|invoke %s|use %s|using %s|with %s|by calling "
@@ -92,6 +92,12 @@ static Statement statement_about(const Value *value, const Type *target) {
     if (release) return (Statement){SAYS_CALLER, release, sure(by_comment, sentence->text)};
   }
   if (formal.owner) return formal;
+  /* A shared comment may name the type's destructor without naming what gives the object. */
+  foreach (Sentence, sentence, value->function->comment.body) {
+    bool is_new = value->position || is_creator(value->function);
+    const char *release = is_new && says(sentence, "responsible for") ? named_release(value, sentence, target) : NULL;
+    if (release && object_of(target)) return (Statement){SAYS_CALLER, release, sure(by_comment, sentence->text)};
+  }
   foreach (Sentence, sentence, sentences) {
     if (says(sentence, obliges) && !says(sentence, negations))
       return (Statement){SAYS_CALLER, NULL, sure(by_comment, sentence->text)};
@@ -163,7 +169,7 @@ static bool is_given_to_callbacks_caller(const Draft *draft, const Type *object)
     if (signature->decl.owner && signature->decl.owner->role == ROLE_FUNCTION) continue;
     foreach (Decl, parameter, signature->members) {
       const Type *target = pointee(type_of(parameter));
-      if (target && pointee(target) == object) return true;
+      if (target && pointee(target) == object && !resolve(target->target).is_const) return true;
     }
   }
   return false;
@@ -173,7 +179,7 @@ static bool is_given_to_callbacks_caller(const Draft *draft, const Type *object)
 static const char *risk_in_collecting(const Value *value, const Type *object) {
   const Lifetime *uses = lifetime(value, object);
   if (container_of(uses)) return "The collector could free it while it is in a container.";
-  if (is_given_to_callbacks_caller(value->function->draft, object))
+  if (uses->consumers.count < uses->producers.count && is_given_to_callbacks_caller(value->function->draft, object))
     return "A callback may hand such an object over to the library.";
   foreach (Value, consumer, uses->consumers) {
     const Value *flag = next_to(consumer, 1);
@@ -213,16 +219,9 @@ static const Sentence *says_it_frees_children(const Value *parent, const Type *c
   return NULL;
 }
 
-static bool empties(const Value *only) {
-  return only->function->parameters.count == 1 && !only->is_const &&
-         is_one_of(last_word(&only->function->name), "empty clear") &&
-         !name_has(&only->function->name, "is") &&
-         only->function->result.type->kind != ALB_KIND_BOOL;
-}
-
 static bool can_be_emptied(const Value *parent) {
   foreach (Value, consumer, lifetime(parent, parent->target)->consumers)
-    if (empties(consumer) && consumer->function->result.type->kind == ALB_KIND_VOID) return true;
+    if (why_it_empties(consumer).text && !why_it_empties(consumer).is_doubtful) return true;
   return false;
 }
 
@@ -253,12 +252,24 @@ static bool may_have_parent(const Value *value, const Type *object) {
   return false;
 }
 
+static size_t count_given_objects(const Function *function) {
+  size_t count = 0;
+  foreach (Value, parameter, function->parameters)
+    count += given_pointer(parameter) && object_of(parameter->target);
+  return count;
+}
+
 static void draft_created(Value *value, const Type *object) {
   if (draft_child(value, object)) return;
-  propose_owned(value, object, NULL,
-                may_have_parent(value, object)
-                    ? doubtful("The object that it is made from may free it too.", NULL)
-                    : sure("One function makes the object, and another frees it.", NULL));
+  Reason reason = sure("One function makes the object, and another frees it.", NULL);
+  const Sentence *shared = find_saying(&value->function->comment.body, "return ... static|returns ... static|returns ~ existing");
+  if (may_have_parent(value, object))
+    reason = doubtful("The object that it is made from may free it too.", NULL);
+  else if (count_given_objects(value->function) > 1)
+    reason = doubtful("Of objects that are made together, one may need the other.", NULL);
+  else if (shared)
+    reason = doubtful("The function may also give an object that is not new.", shared->text);
+  propose_owned(value, object, NULL, reason);
 }
 
 static bool has_own_destructor_field(const Type *object) {
@@ -269,7 +280,7 @@ static bool has_own_destructor_field(const Type *object) {
 
 static bool is_ever_passed_in(const Lifetime *uses) {
   foreach (Value, consumer, uses->consumers)
-    if (consumer->position > 1 && name_has(&consumer->function->name, "set")) return true;
+    if (consumer->position > 1 && !consumer->is_const && name_has(&consumer->function->name, "set")) return true;
   return false;
 }
 
@@ -292,8 +303,8 @@ static void draft_found(Value *value, const Type *object, bool is_const) {
                            NULL));
   else if (source && value->position && name_has(&function->name, "next peek current"))
     propose_not_owned(value, source, sure("An iterator lends each item.", NULL));
-  else if (source && (value->position || is_made_from(function->draft, object, source->target)) &&
-           source->target != object)
+  else if (source && source->target != object && !name_has(&function->name, "owner") &&
+           (value->position || is_made_from(function->draft, object, source->target)))
     propose_not_owned(value, source,
                       doubtful("It may end with the object that it comes from.", NULL));
   else if (is_getter(function) && (is_freeable || source))
@@ -376,8 +387,7 @@ void draft_owners(Draft *draft) {
   for_each_given(draft, note_collected, &tally);
   foreach (Function, function, draft->functions) {
     Value *first = parameter_at(function, 1);
-    if (first && object_behind(first) && empties(first) && lifetime(first, first->target)->lends)
-      propose(first, "clears",
-              sure("The function empties an object that others borrow from.", NULL));
+    if (first && object_behind(first) && lifetime(first, first->target)->lends && why_it_empties(first).text)
+      propose(first, "clears", why_it_empties(first));
   }
 }

@@ -4,7 +4,7 @@
 
 #include "reflect/gen/suggest/draft.h"
 
-enum { MIN_FOR_STAR = 4, MAX_NAME = 120 };
+enum { MIN_FOR_STAR = 4, NAMES_FOR_EXCEPTION = 6, MAX_NAME = 120 };
 
 /* The names that share a start and an end, both of whole words. */
 typedef struct Family {
@@ -46,9 +46,12 @@ static bool is_in(const Family *family, const char *name) {
          starts_with(name, family->start) && ends_with(name, family->end);
 }
 
-static bool matches_no_other(const Family *family, const Map *wanted, const List *all) {
-  foreach (const char, name, *all)
-    if (is_in(family, name) && !map_get(wanted, name)) return false;
+/* Adds the others that a star would match, unless they are more than `limit`. */
+static bool find_exceptions(const Family *family, const List *others, size_t limit, List *found) {
+  foreach (const char, name, *others) {
+    if (is_in(family, name)) list_add(found, name);
+    if (found->count > limit) return false;
+  }
   return true;
 }
 
@@ -65,17 +68,21 @@ static void cover(const Family *family, Map *covered) {
   foreach (const char, name, family->names) map_add(covered, name);
 }
 
-const char *patterns_for(const List *names, const List *all) {
+const char *patterns_for(const List *names, const List *others) {
   enum { MIN_SAVING = 6 };
-  Map by_key = {0}, wanted = {0}, covered = {0};
-  List families = {0}, patterns = {0};
+  Map by_key = {0}, wanted = {0}, covered = {0}, excluded = {0};
+  List families = {0}, patterns = {0}, exclusions = {0};
   foreach (const char, name, *names)
     if (map_add(&wanted, name)) add_to_families(&by_key, &families, name);
   if (families.count) qsort((void *)families.items, families.count, sizeof(void *), by_saving);
   foreach (Family, family, families) {
-    if (family->names.count < MIN_FOR_STAR || middles_left(family, &covered).count < MIN_FOR_STAR ||
-        !matches_no_other(family, &wanted, all))
+    if (family->names.count < MIN_FOR_STAR) continue;
+    size_t left = middles_left(family, &covered).count;
+    List exceptions = {0};
+    if (left < MIN_FOR_STAR || !find_exceptions(family, others, left / NAMES_FOR_EXCEPTION, &exceptions))
       continue;
+    foreach (const char, name, exceptions)
+      if (map_add(&excluded, name)) list_add(&exclusions, format("!%s", name));
     list_add(&patterns, format("%s*%s", family->start, family->end));
     cover(family, &covered);
   }
@@ -88,5 +95,6 @@ const char *patterns_for(const List *names, const List *all) {
   }
   foreach (const char, name, *names)
     if (map_add(&covered, name)) list_add(&patterns, name);
+  list_extend(&patterns, &exclusions);
   return join(&patterns, " ");
 }

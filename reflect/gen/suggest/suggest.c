@@ -12,7 +12,7 @@ static void for_each_function(Draft *draft, void (*find)(Function *)) {
 }
 
 /* The surest evidence goes first, since the first finding of a kind stands. */
-static Written draft_rules(const Options *options, const Module *module) {
+static const Draft *draft_findings(const Options *options, const Module *module) {
   Draft *draft = new_draft(module, read_evidence(options));
   for_each_function(draft, draft_stated);
   for_each_function(draft, draft_callbacks);
@@ -24,7 +24,7 @@ static Written draft_rules(const Options *options, const Module *module) {
   for_each_function(draft, draft_kept);
   for_each_function(draft, draft_nullable);
   draft_fields(draft);
-  return write_rules(draft);
+  return draft;
 }
 
 /* Whether the file has this text, but for a byte order mark and carriage returns. */
@@ -42,16 +42,18 @@ static bool has_text(const char *path, const char *text) {
 
 void suggest_rules(const Options *options, const Module *module) {
   const char *path = options->suggest;
-  Written written = draft_rules(options, module);
+  const Draft *draft = draft_findings(options, module);
+  List rules = group_findings(draft, false), doubtful_rules = group_findings(draft, true);
+  const char *text = rules_text(module, &rules, &doubtful_rules);
   if (!real_path(path)) {
     make_folders(folder_of(path));
-    write_file(path, written.text);
-  } else if (!has_text(path, written.text)) {
+    write_file(path, text);
+  } else if (!has_text(path, text)) {
     die(EXIT_FAILURE,
         "%s exists, and --suggest replaces nothing\nDelete it, or draft what it lacks with "
         "--rules %s --suggest ANOTHER_FILE.",
         path, path);
   }
   fprintf(stderr, "albedo: drafted %zu rule%s and %zu doubtful; read %s, then pass it to --rules\n",
-          written.sure, written.sure == 1 ? "" : "s", written.doubtful, path);
+          rules.count, rules.count == 1 ? "" : "s", doubtful_rules.count, path);
 }
