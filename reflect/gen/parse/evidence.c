@@ -24,6 +24,7 @@ static const char *field_key(const char *name, Place place) {
 
 const Evidence *evidence_for(const Map *evidence, const Decl *decl) {
   static const Evidence none;
+  if (decl->role != ROLE_FIELD && decl->role != ROLE_FUNCTION) return &none;
   const Evidence *found = map_get(
       evidence, decl->role == ROLE_FIELD ? field_key(decl->c_name, decl->place) : decl->c_name);
   return found ? found : &none;

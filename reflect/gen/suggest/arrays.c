@@ -228,3 +228,17 @@ void draft_arrays(Function *function) {
   draft_terminated(&function->result);
   draft_given_array(&function->result);
 }
+
+void draft_callback_arrays(Function *callback) {
+  foreach (Value, pointer, callback->parameters) {
+    if (!can_have_length(pointer)) continue;
+    /* A callback's writable `void *` is as likely to be its user data. */
+    bool may_be_userdata = pointer->target->kind == ALB_KIND_VOID && !pointer->is_const &&
+                           !name_has(&pointer->name, "buf buffer");
+    const Value *count = may_be_userdata ? NULL : count_beside(pointer);
+    if (!count || count->target || is_count_taken(count)) continue;
+    const char *doubt = doubt_about(pointer, count);
+    propose(pointer, format("len(%s)", reference_to(count)),
+            doubt ? doubtful(doubt, NULL) : sure(beside_count, NULL));
+  }
+}

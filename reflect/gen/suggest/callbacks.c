@@ -70,8 +70,9 @@ static void draft_kept_callback(Value *callback) {
                     name_has(name, "callback cb hook handler watch listener timer function"));
   /* What `create` makes is either given back, or kept by the first argument. */
   const Value *first = parameter_at(function, 1);
-  bool makes = (is_creator(function) && object_behind(&function->result)) ||
-               (name_has(name, "create") && first->target && first->target->kind == ALB_KIND_OPAQUE);
+  bool makes =
+      (is_creator(function) && object_behind(&function->result)) ||
+      (name_has(name, "create") && first->target && first->target->kind == ALB_KIND_OPAQUE);
   if (registers || makes)
     propose(callback, "retained", sure("The function registers the callback for later.", NULL));
 }

@@ -18,7 +18,8 @@ Lifetime *lifetime_of(const Draft *draft, const Type *object) {
 const char *type_names(Ref written) {
   Text names = {0};
   for (const Type *type = written.type; type; type = type->target.type) {
-    text_add(&names, "%s %s ", read_name(type->builtin ? type->builtin->spelling : type->decl.c_name).joined,
+    text_add(&names, "%s %s ",
+             read_name(type->builtin ? type->builtin->spelling : type->decl.c_name).joined,
              type->tag ? read_name(strchr(type->tag, ' ') + 1).joined : "");
     if (type->kind != ALB_KIND_ALIAS && type->kind != ALB_KIND_POINTER) break;
   }
@@ -73,13 +74,13 @@ static bool mentions_type(const char *names, const char *word) {
   return strstr(names, word) || (strlen(word) > 3 && strstr(names, format("%.3s ", word)));
 }
 
-/* `world_free` frees the world, but `world_free_bodies` does not. */
-static bool names_its_parameter(const Function *function, const Value *only) {
+bool names_its_parameter(const Value *only, const Lifetime *lifetime) {
+  const Function *function = only->function;
   List words = subject_words(function);
   const char *names = type_names(only->written), *own_name = lower_case(function->decl->c_name);
   bool is_named = true;
   foreach (const char, word, words) is_named &= mentions_type(names, word);
-  foreach (Value, producer, lifetime_of(function->draft, only->target)->producers) {
+  foreach (Value, producer, lifetime->producers) {
     const Function *maker = producer->function;
     is_named |= is_creator(maker) && has_all(&maker->name, &words);
     is_named |= find_saying(&producer->sentences, own_name) != NULL;
@@ -103,7 +104,7 @@ static size_t best_rank(const Lifetime *lifetime) {
   foreach (Value, consumer, lifetime->consumers) {
     const Function *function = consumer->function;
     if (is_candidate(function, consumer) && rank_of(function) < best &&
-        names_its_parameter(function, consumer))
+        names_its_parameter(consumer, lifetime))
       best = rank_of(function);
   }
   return best;
@@ -122,10 +123,10 @@ static void draft_destructor(Value *only, const Lifetime *lifetime, size_t best)
   size_t rank = rank_of(function);
   const Sentence *stated = says_it_frees(function);
   if (!lifetime->producers.count && is_record(only->target)) {
-    if (rank < RANK_CLOSE && names_its_parameter(function, only))
+    if (rank < RANK_CLOSE && names_its_parameter(only, lifetime))
       propose(only, "clears",
               sure("No function makes this struct, so this frees only what it holds.", NULL));
-  } else if (!names_its_parameter(function, only)) {
+  } else if (!names_its_parameter(only, lifetime)) {
     if (rank <= 1)
       propose(only, "destroys", doubtful("The name may speak of a part of the object.", NULL));
   } else if (rank >= RANK_CLOSE && stated) {
@@ -175,9 +176,11 @@ Reason why_it_empties(const Value *only) {
   foreach (const char, word, function->name.words)
     if (word != verb && !mentions_type(type_names(only->written), word)) return (Reason){0};
   const Sentence *first = list_at(&function->comment.body, 0);
-  bool is_stated = first && says(first, "remove|removes|destroy|destroys|free|frees|all the entries");
+  bool is_stated =
+      first && says(first, "remove|removes|destroy|destroys|free|frees|all the entries");
   if (is_stated || (equal(verb, "empty") && function->result.type->kind == ALB_KIND_VOID))
-    return sure("The function empties an object that others borrow from.", first ? first->text : NULL);
+    return sure("The function empties an object that others borrow from.",
+                first ? first->text : NULL);
   return doubtful("The function may end what is borrowed from the object.", NULL);
 }
 
@@ -198,11 +201,11 @@ static int fitness(const Function *destructor, const Function *maker) {
   return 1 + (closes == opens) + (has_all(&maker->name, &words) ? 2 + 2 * (int)words.count : 0);
 }
 
-const Function *destructor_for(const Value *value, const Type *object) {
+const Function *destructor_for(const Value *value, const Lifetime *lifetime) {
   const Function *best = NULL;
   int best_fitness = -1;
   bool is_tied = false;
-  foreach (Function, destructor, lifetime_of(value->function->draft, object)->destructors) {
+  foreach (Function, destructor, lifetime->destructors) {
     int fit = fitness(destructor, value->function);
     /* Of `gzclose` and `gzclose_r`, the plain one serves for all. */
     bool is_variant =

@@ -13,7 +13,8 @@ static void set_type(Value *value, Ref written) {
 }
 
 const char *declared_name(const Decl *member, size_t position) {
-  bool is_made_up = member->role == ROLE_PARAMETER && equal(member->c_name, format("arg%zu", position));
+  bool is_made_up =
+      member->role == ROLE_PARAMETER && equal(member->c_name, format("arg%zu", position));
   return is_made_up ? "" : member->c_name;
 }
 
@@ -33,19 +34,41 @@ static Value *new_parameter(Function *function, const Decl *decl, size_t index) 
   return value;
 }
 
-static Function *new_function(Draft *draft, const Decl *decl) {
+static Function *new_function(Draft *draft, const Decl *decl, const char *subject) {
   const Evidence *evidence = evidence_for(&draft->evidence, decl);
+  const Type *signature = callback_of(type_of(decl)) ? callback_of(type_of(decl)) : type_of(decl);
   Function *function = NEW(Function);
-  *function = (Function){.draft = draft, .decl = decl, .name = read_name(decl->c_name)};
-  function->comment = read_comment(evidence->comment);
+  *function = (Function){.draft = draft, .decl = decl, .subject = subject, .signature = signature};
+  function->name = read_name(decl->c_name);
+  function->comment = read_comment(evidence->comment ? evidence->comment : decl->doc);
   function->result = (Value){.function = function, .decl = decl, .evidence = evidence};
   function->result.name = read_name("");
   function->result.text = evidence->shares_comment ? "" : function->comment.result_text;
   function->result.sentences = sentences_of(function->result.text);
-  set_type(&function->result, type_of(decl)->target);
-  foreach (Decl, parameter, type_of(decl)->members)
+  set_type(&function->result, signature->target);
+  foreach (Decl, parameter, signature->members)
     list_add(&function->parameters, new_parameter(function, parameter, parameter_index));
   return function;
+}
+
+static void add_written_callbacks(Draft *draft, const Function *function) {
+  foreach (Value, parameter, function->parameters) {
+    const Type *signature = callback_of(parameter->type);
+    if (!signature || signature->decl.owner != parameter->decl) continue;
+    const char *name = *parameter->decl->c_name ? parameter->decl->c_name : format("%zu", parameter->position);
+    list_add(&draft->callbacks, new_function(draft, parameter->decl, format("%s.%s", function->subject, name)));
+  }
+}
+
+/* A typedef of another typedef has no parameters of its own. */
+static void add_named_callbacks(Draft *draft) {
+  foreach (Type, type, draft->module->named_types) {
+    if (type->kind != ALB_KIND_ALIAS || !type->is_own) continue;
+    const Type *written = type->target.type;
+    if (written->kind == ALB_KIND_POINTER) written = written->target.type;
+    if (written->kind == ALB_KIND_FUNCTION)
+      list_add(&draft->callbacks, new_function(draft, &type->decl, type->decl.c_name));
+  }
 }
 
 Draft *new_draft(const Module *module, Map evidence) {
@@ -56,10 +79,12 @@ Draft *new_draft(const Module *module, Map evidence) {
     /* A macro's second name for a function, and a function declared by a typedef, have no
        parameters of their own. */
     if (type_of(decl)->decl.owner != decl || !is_identifier(decl->c_name)) continue;
-    Function *function = new_function(draft, decl);
+    Function *function = new_function(draft, decl, decl->c_name);
     list_add(&draft->functions, function);
     map_set(&draft->by_name, decl->c_name, function);
+    add_written_callbacks(draft, function);
   }
+  add_named_callbacks(draft);
   return draft;
 }
 
@@ -117,9 +142,14 @@ static List word_names(const char *words) {
   return names;
 }
 
-static bool has(const Value *value, const char *spaced_names, bool counts_doubtful) {
-  foreach (Word, word, value->decl->words)
+bool has_annotation(const Decl *decl, const char *spaced_names) {
+  foreach (Word, word, decl->words)
     if (is_one_of(word->kind->name, spaced_names)) return true;
+  return false;
+}
+
+static bool has(const Value *value, const char *spaced_names, bool counts_doubtful) {
+  if (has_annotation(value->decl, spaced_names)) return true;
   foreach (Finding, finding, value->findings) {
     if (finding->reason.is_doubtful && !counts_doubtful) continue;
     List names = word_names(finding->words);
@@ -168,13 +198,14 @@ static const char *with_out(const Value *value, const char *words) {
 bool propose(Value *value, const char *words, Reason reason) {
   List names = word_names(words);
   foreach (const char, name, names)
-    if (is_contradicted(value, name) || is_one_of(name, "unowned terminated")) return false;
-  if (!reason.is_doubtful && is_one_of(names.items[0], "owned borrowed unowned")) words = with_out(value, words);
+    if (is_contradicted(value, name) || is_one_of(name, "unowned terminated defaults")) return false;
+  if (!reason.is_doubtful && is_one_of(names.items[0], "owned borrowed unowned"))
+    words = with_out(value, words);
   Draft *draft = value->function->draft;
-  const Decl *function = value->function->decl;
+  const Function *function = value->function;
   add_finding(draft, (Finding){.verb = value->position ? "params" : "functions",
-                               .subject = function->c_name,
-                               .members = value->position ? &type_of(function)->members : NULL,
+                               .subject = function->subject,
+                               .members = value->position ? &function->signature->members : NULL,
                                .position = value->position,
                                .words = words,
                                .reason = reason});

@@ -26,9 +26,12 @@ typedef struct Value {
   List findings;
 } Value;
 
+/* A function, or the type of a callback. */
 struct Function {
   Draft *draft;
-  const Decl *decl;
+  const Decl *decl;    /* of a callback: its typedef, or the parameter where it is written */
+  const char *subject; /* as a rule names it */
+  const Type *signature;
   Name name;
   Comment comment;
   Value result;
@@ -65,7 +68,7 @@ typedef struct Lifetime {
 struct Draft {
   const Module *module;
   Map evidence;
-  List functions;
+  List functions, callbacks; /* of Function */
   Map by_name;
   Lifetime *lifetimes; /* by type id */
   List findings;
@@ -89,6 +92,8 @@ bool is_bytes(const Type *type); /* void, or an integer of one byte */
 bool is_number(const Type *type);
 bool can_have_length(const Value *value);
 bool can_be_output(const Value *parameter);
+
+bool has_annotation(const Decl *decl, const char *spaced_names);
 
 /* Whether it has one of these words, already or by a finding that is not doubtful. */
 bool has_word(const Value *value, const char *spaced_names);
@@ -115,6 +120,9 @@ void draft_nullable(Function *function);  /* nullable.c */
 void draft_by_value(Draft *draft);        /* by_value.c */
 void draft_fields(Draft *draft);          /* fields.c */
 
+/* In a callback, only the lengths of what C passes are drafted. */
+void draft_callback_arrays(Function *callback); /* arrays.c */
+
 /* ---- stated.c ---- */
 
 /* What follows `name` in gtk-doc's `(name ...)`, or NULL. */
@@ -134,7 +142,10 @@ bool ends_objects(const Function *function); /* by its name */
 const Type *given_pointer(const Value *value);
 
 /* The function that frees what the value gives, or NULL if none or several fit. */
-const Function *destructor_for(const Value *value, const Type *object);
+const Function *destructor_for(const Value *value, const Lifetime *lifetime);
+
+/* `world_free` names the world that it takes, but `world_free_bodies` does not. */
+bool names_its_parameter(const Value *only, const Lifetime *lifetime);
 
 /* Why the function of this one parameter seems to end what that holds; or no `text`. */
 Reason why_it_empties(const Value *only);

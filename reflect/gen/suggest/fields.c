@@ -30,7 +30,10 @@ static void draft_field(Draft *draft, const Type *record, size_t index) {
   if (!element || !(has_size(element) || element->kind == ALB_KIND_VOID) || field->overlaps ||
       field->words.count)
     return;
-  Finding finding = {.verb = "fields", .subject = record->decl.c_name, .members = &record->members, .position = index + 1};
+  Finding finding = {.verb = "fields",
+                     .subject = record->decl.c_name,
+                     .members = &record->members,
+                     .position = index + 1};
   const Mark *mark = counting_mark(evidence_for(&draft->evidence, field), element);
   const Decl *count = mark ? field_named(record, mark->arguments.items[0]) : NULL;
   if (is_count(count)) {

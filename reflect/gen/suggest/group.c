@@ -116,7 +116,7 @@ static void add_subject(List *subjects, const char *name, const Decl *decl) {
 static List all_subjects(const Module *module) {
   List subjects = {0};
   foreach (Decl, function, module->functions)
-    if (!function->stands_for) add_subject(&subjects, function->c_name, function);
+    add_subject(&subjects, function->c_name, function);
   foreach (Decl, variable, module->variables)
     if (variable->role == ROLE_GLOBAL) add_subject(&subjects, variable->c_name, variable);
   foreach (Omission, omission, module->omissions)
@@ -136,7 +136,11 @@ static bool would_apply(const Group *group, const Decl *subject) {
   if (!equal(verb, "params")) return subject->role == ROLE_TYPE;
   const Type *type = type_of(subject);
   const Type *signature = type->kind == ALB_KIND_FUNCTION ? type : callback_of(type);
-  if (!signature || group->position) return signature && group->position <= signature->members.count;
+  if (!signature || group->position)
+    return signature && group->position <= signature->members.count;
+  /* A star over parameters named `a` would say too much of the library's next version. */
+  foreach (const char, name, group->member_names)
+    if (strlen(name) < 3) return true;
   foreach (Decl, parameter, signature->members)
     if (map_get(&group->chosen, parameter->c_name)) return true;
   return false;
@@ -147,7 +151,8 @@ static DraftRule *new_rule(const Group *group, const List *subjects) {
   List others = {0};
   foreach (const char, name, group->subjects) map_add(&own, name);
   foreach (Subject, subject, *subjects)
-    if (group->subjects.count > 1 && !map_get(&own, subject->name) && would_apply(group, subject->decl))
+    if (group->subjects.count > 1 && !map_get(&own, subject->name) &&
+        would_apply(group, subject->decl))
       list_add(&others, subject->name);
   DraftRule *rule = NEW(DraftRule);
   *rule = (DraftRule){.first = group->first, .patterns = patterns_for(&group->subjects, &others)};

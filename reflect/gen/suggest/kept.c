@@ -35,8 +35,8 @@ static bool has_getter(const Draft *draft, const Type *holder, const Type *objec
   foreach (Value, producer, lifetime_of(draft, object)->producers) {
     const Function *getter = producer->function;
     const Value *only = parameter_at(getter, 1);
-    if (!producer->position && !is_creator(getter) &&
-        getter->parameters.count == 1 && only->target == holder)
+    if (!producer->position && !is_creator(getter) && getter->parameters.count == 1 &&
+        only->target == holder)
       return true;
   }
   return false;

@@ -14,16 +14,21 @@ static bool is_scalar_named(const Value *value) {
 
 static bool may_be_array(const Value *value) {
   if (value->decl->written.type || find_saying(&value->sentences, "array|arrays")) return true;
-  if (pointee(value->target) && ends_with(pointee(value->target)->decl.c_name, "list")) return false;
+  if (pointee(value->target) && ends_with(pointee(value->target)->decl.c_name, "list"))
+    return false;
   if (find_saying(&value->sentences, "elements|list of")) return !is_scalar_named(value);
   if (pointee(value->target))
     return is_plural(&value->name) &&
            !find_saying(&value->sentences, "pointer to the|filled in with a pointer");
-  if (value->target->kind == ALB_KIND_ENUM || is_scalar_named(value) || name_has(&value->name, "total")) return false;
-  if (is_integer(value->target) && find_saying(&value->sentences, "count of|number of")) return false;
+  if (value->target->kind == ALB_KIND_ENUM || is_scalar_named(value) ||
+      name_has(&value->name, "total"))
+    return false;
+  if (is_integer(value->target) && find_saying(&value->sentences, "count of|number of"))
+    return false;
   return is_plural(&value->name) || is_compound(&value->name) ||
          name_has(&value->name, "buf buffer data dst dest params v m") ||
-         find_saying(&value->sentences, "buffer|vector|matrix|quaternion|coordinates of|with the values");
+         find_saying(&value->sentences,
+                     "buffer|vector|matrix|quaternion|coordinates of|with the values");
 }
 
 /* Doxygen's [out], or a comment such as "OUT: the handle". */
@@ -56,7 +61,8 @@ static const Sentence *says_it_is_written(const Value *value) {
 }
 
 static bool may_be_read(const Value *value) {
-  return find_saying(&value->sentences, "on input|on entry|upon entry|is updated|be updated|in out|initially") ||
+  return find_saying(&value->sentences,
+                     "on input|on entry|upon entry|is updated|be updated|in out|initially") ||
          name_has(&value->name, "in inout") || name_has(&value->function->name, "atomic swap") ||
          ends_objects(value->function);
 }

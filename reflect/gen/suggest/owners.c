@@ -95,8 +95,10 @@ static Statement statement_about(const Value *value, const Type *target) {
   /* A shared comment may name the type's destructor without naming what gives the object. */
   foreach (Sentence, sentence, value->function->comment.body) {
     bool is_new = value->position || is_creator(value->function);
-    const char *release = is_new && says(sentence, "responsible for") ? named_release(value, sentence, target) : NULL;
-    if (release && object_of(target)) return (Statement){SAYS_CALLER, release, sure(by_comment, sentence->text)};
+    const char *release =
+        is_new && says(sentence, "responsible for") ? named_release(value, sentence, target) : NULL;
+    if (release && object_of(target))
+      return (Statement){SAYS_CALLER, release, sure(by_comment, sentence->text)};
   }
   foreach (Sentence, sentence, sentences) {
     if (says(sentence, obliges) && !says(sentence, negations))
@@ -179,7 +181,8 @@ static bool is_given_to_callbacks_caller(const Draft *draft, const Type *object)
 static const char *risk_in_collecting(const Value *value, const Type *object) {
   const Lifetime *uses = lifetime(value, object);
   if (container_of(uses)) return "The collector could free it while it is in a container.";
-  if (uses->consumers.count < uses->producers.count && is_given_to_callbacks_caller(value->function->draft, object))
+  if (uses->consumers.count < uses->producers.count &&
+      is_given_to_callbacks_caller(value->function->draft, object))
     return "A callback may hand such an object over to the library.";
   foreach (Value, consumer, uses->consumers) {
     const Value *flag = next_to(consumer, 1);
@@ -199,7 +202,7 @@ static const char *risk_in_collecting(const Value *value, const Type *object) {
 
 static void propose_owned(Value *value, const Type *target, const char *release, Reason reason) {
   bool is_object = target->kind == ALB_KIND_OPAQUE || is_record(target);
-  const Function *destructor = is_object && !release ? destructor_for(value, target) : NULL;
+  const Function *destructor = is_object && !release ? destructor_for(value, lifetime(value, target)) : NULL;
   if (destructor) release = name_of_function(destructor);
   if (!release) return;
   const char *risk = is_object ? risk_in_collecting(value, target) : NULL;
@@ -262,7 +265,8 @@ static size_t count_given_objects(const Function *function) {
 static void draft_created(Value *value, const Type *object) {
   if (draft_child(value, object)) return;
   Reason reason = sure("One function makes the object, and another frees it.", NULL);
-  const Sentence *shared = find_saying(&value->function->comment.body, "return ... static|returns ... static|returns ~ existing");
+  const Sentence *shared = find_saying(&value->function->comment.body,
+                                       "return ... static|returns ... static|returns ~ existing");
   if (may_have_parent(value, object))
     reason = doubtful("The object that it is made from may free it too.", NULL);
   else if (count_given_objects(value->function) > 1)
@@ -280,7 +284,8 @@ static bool has_own_destructor_field(const Type *object) {
 
 static bool is_ever_passed_in(const Lifetime *uses) {
   foreach (Value, consumer, uses->consumers)
-    if (consumer->position > 1 && !consumer->is_const && name_has(&consumer->function->name, "set")) return true;
+    if (consumer->position > 1 && !consumer->is_const && name_has(&consumer->function->name, "set"))
+      return true;
   return false;
 }
 
@@ -360,7 +365,7 @@ static void draft_conventional_owner(Value *value, const Type *pointer, Tally *t
         sure("Where the comments say who frees what a T ** gives, it is the caller.", NULL));
   else if (!is_const && (is_creator(value->function) || says_it_is_new(value)))
     draft_created(value, object);
-  else if (!is_creator(value->function))
+  else if (!is_creator(value->function) || (is_const && !find_verb(&value->function->name, "create alloc open load make dup")))
     draft_found(value, object, is_const);
 }
 
@@ -387,7 +392,8 @@ void draft_owners(Draft *draft) {
   for_each_given(draft, note_collected, &tally);
   foreach (Function, function, draft->functions) {
     Value *first = parameter_at(function, 1);
-    if (first && object_behind(first) && lifetime(first, first->target)->lends && why_it_empties(first).text)
+    if (first && object_behind(first) && lifetime(first, first->target)->lends &&
+        why_it_empties(first).text)
       propose(first, "clears", why_it_empties(first));
   }
 }

@@ -4,7 +4,7 @@
 
 #include "reflect/gen/suggest/draft.h"
 
-enum { MIN_FOR_STAR = 4, NAMES_FOR_EXCEPTION = 6, MAX_NAME = 120 };
+enum { MIN_FOR_STAR = 4, NAMES_FOR_EXCEPTION = 6, MIN_SAVING = 6, MAX_NAME = 120 };
 
 /* The names that share a start and an end, both of whole words. */
 typedef struct Family {
@@ -41,6 +41,16 @@ static int by_saving(const void *left, const void *right) {
   return a->order < b->order ? -1 : 1;
 }
 
+static int by_count(const void *left, const void *right) {
+  const Family *a = *(Family *const *)left, *b = *(Family *const *)right;
+  if (a->names.count != b->names.count) return a->names.count > b->names.count ? -1 : 1;
+  return by_saving(left, right);
+}
+
+static void sort(List *families, int (*compare)(const void *, const void *)) {
+  if (families->count) qsort((void *)families->items, families->count, sizeof(void *), compare);
+}
+
 static bool is_in(const Family *family, const char *name) {
   return strlen(name) >= strlen(family->start) + strlen(family->end) &&
          starts_with(name, family->start) && ends_with(name, family->end);
@@ -68,33 +78,43 @@ static void cover(const Family *family, Map *covered) {
   foreach (const char, name, family->names) map_add(covered, name);
 }
 
-const char *patterns_for(const List *names, const List *others) {
-  enum { MIN_SAVING = 6 };
-  Map by_key = {0}, wanted = {0}, covered = {0}, excluded = {0};
-  List families = {0}, patterns = {0}, exclusions = {0};
-  foreach (const char, name, *names)
-    if (map_add(&wanted, name)) add_to_families(&by_key, &families, name);
-  if (families.count) qsort((void *)families.items, families.count, sizeof(void *), by_saving);
-  foreach (Family, family, families) {
-    if (family->names.count < MIN_FOR_STAR) continue;
-    size_t left = middles_left(family, &covered).count;
+static void add_stars(List *families, const List *others, List *patterns, Map *covered) {
+  Map excluded = {0};
+  List exclusions = {0};
+  sort(families, by_count);
+  foreach (Family, family, *families) {
+    if (family->names.count < MIN_FOR_STAR) break;
+    size_t left = middles_left(family, covered).count;
     List exceptions = {0};
     if (left < MIN_FOR_STAR || !find_exceptions(family, others, left / NAMES_FOR_EXCEPTION, &exceptions))
       continue;
+    list_add(patterns, format("%s*%s", family->start, family->end));
     foreach (const char, name, exceptions)
       if (map_add(&excluded, name)) list_add(&exclusions, format("!%s", name));
-    list_add(&patterns, format("%s*%s", family->start, family->end));
-    cover(family, &covered);
+    cover(family, covered);
   }
-  foreach (Family, family, families) {
+  list_extend(patterns, &exclusions);
+}
+
+static void add_choices(List *families, List *patterns, Map *covered) {
+  sort(families, by_saving);
+  foreach (Family, family, *families) {
     if (saving(family) < MIN_SAVING) break;
-    List middles = middles_left(family, &covered);
+    List middles = middles_left(family, covered);
     if (middles.count < 2) continue;
-    list_add(&patterns, format("%s{%s}%s", family->start, join(&middles, ","), family->end));
-    cover(family, &covered);
+    list_add(patterns, format("%s{%s}%s", family->start, join(&middles, ","), family->end));
+    cover(family, covered);
   }
+}
+
+const char *patterns_for(const List *names, const List *others) {
+  Map by_key = {0}, covered = {0};
+  List families = {0}, patterns = {0};
+  foreach (const char, name, *names) add_to_families(&by_key, &families, name);
+  /* A callback that is written inside a function has a dot, and is not among the others. */
+  if (!strchr(join(names, ""), '.')) add_stars(&families, others, &patterns, &covered);
+  add_choices(&families, &patterns, &covered);
   foreach (const char, name, *names)
     if (map_add(&covered, name)) list_add(&patterns, name);
-  list_extend(&patterns, &exclusions);
   return join(&patterns, " ");
 }

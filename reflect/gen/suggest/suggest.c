@@ -18,6 +18,7 @@ static const Draft *draft_findings(const Options *options, const Module *module)
   for_each_function(draft, draft_callbacks);
   draft_destructors(draft);
   for_each_function(draft, draft_arrays);
+  foreach (Function, callback, draft->callbacks) draft_callback_arrays(callback);
   for_each_function(draft, draft_outputs);
   draft_owners(draft);
   draft_by_value(draft);

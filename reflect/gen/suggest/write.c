@@ -63,13 +63,16 @@ static void add_rules(Text *text, const List *rules) {
 
 const char *rules_text(const Module *module, const List *rules, const List *doubtful_rules) {
   Text text = {0};
-  text_add(&text,
-           "-- Rules for the module %s, drafted by albedo's --suggest. Read them before you use them.\n"
-           "-- Each stands under its evidence. A line with > quotes the header for one of its names.\n",
-           module->name);
+  text_add(
+      &text,
+      "-- Rules for the module %s, drafted by albedo's --suggest. Read them before you use them.\n"
+      "-- Each stands under its evidence. A line with > quotes the header for one of its names.\n",
+      module->name);
   add_rules(&text, rules);
   if (doubtful_rules->count)
-    text_add(&text, "\n-- ---- Doubtful rules: check each in the library's manual, then uncomment it. ----\n");
+    text_add(
+        &text,
+        "\n-- ---- Doubtful rules: check each in the library's manual, then uncomment it. ----\n");
   add_rules(&text, doubtful_rules);
   return text_string(&text);
 }
