@@ -13,9 +13,9 @@ enum { MAX_LEAD = 400, MAX_TEXT = 1 << 15 };
 typedef struct Collector {
   Unit *unit;
   Map evidence, macros;
-  Map texts;          /* by path: the header's text, ended by a zero */
-  Evidence *previous; /* the last function, and where its declaration ends */
-  const char *previous_end;
+  Map texts;                /* by path: the header's text, ended by a zero */
+  Evidence *first_of_run;   /* of the functions with no comment or empty line between them */
+  const char *previous_end; /* of the last function's declaration */
 } Collector;
 
 static const char *field_key(const char *name, Place place) {
@@ -90,11 +90,11 @@ static bool follows_directly(const char *previous_end, const char *text, const c
   return true;
 }
 
-/* One comment may stand above a run of declarations. */
-static void share_comment(Evidence *function, const char *name, Evidence *previous) {
-  function->comment = previous->comment;
-  function->shares_comment = true;
-  previous->shares_comment |= previous->comment && strstr(previous->comment, name);
+/* A comment above a run of declarations speaks of each that it names. */
+static void share_comment(Evidence *function, const char *name, Evidence *first) {
+  if (!first->comment || !strstr(first->comment, name)) return;
+  function->comment = first->comment;
+  function->shares_comment = first->shares_comment = true;
 }
 
 static void read_text(Collector *collector, Evidence *function, CXCursor cursor) {
@@ -108,8 +108,9 @@ static void read_text(Collector *collector, Evidence *function, CXCursor cursor)
   if (!function->comment) function->comment = comment_below(end);
   if (!function->comment) function->comment = comment_across_gap(text, start);
   if (!function->comment && follows_directly(collector->previous_end, text, start))
-    share_comment(function, name, collector->previous);
-  collector->previous = function;
+    share_comment(function, name, collector->first_of_run);
+  else
+    collector->first_of_run = function;
   collector->previous_end = *end == ';' ? end : NULL;
 }
 

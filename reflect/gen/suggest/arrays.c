@@ -26,6 +26,10 @@ static bool counts(const Value *count, const Value *pointer) {
 }
 
 static bool is_array_named(const Value *pointer) {
+  /* A `List *list` is one object. */
+  if (is_record(pointer->target) &&
+      strstr(type_names(pointer->written), format("%s ", last_word(&pointer->name))))
+    return pointer->decl->written.type;
   return is_plural(&pointer->name) || pointer->decl->written.type ||
          find_saying(&pointer->sentences, "array of|list of");
 }
@@ -34,7 +38,8 @@ static bool is_array_named(const Value *pointer) {
 static bool is_text_length(const Value *text, const Value *count) {
   const Value *before = next_to(text, -1);
   CountName name = count_name(count);
-  if (count->position < text->position || name_has(&count->name, "max maxlen")) return false;
+  if (count->position < text->position || count->target || name_has(&count->name, "max maxlen"))
+    return false;
   if (*name.stem) return true;
   if (name_has(&text->name, "buf buff buffer data in content")) return true;
   bool is_compared =
@@ -51,7 +56,8 @@ static bool is_text(const Value *value) {
 
 static bool may_count(const Value *count, const Value *pointer) {
   if (!counts(count, pointer)) return false;
-  if (is_text(pointer)) return is_text_length(pointer, count);
+  if (is_text(pointer) || (pointer->is_const && name_has(&pointer->name, "name")))
+    return is_text_length(pointer, count);
   if (is_record(pointer->target) || pointee(pointer->target)) return is_array_named(pointer);
   if (count->target && !is_bytes(pointer->target)) return is_array_named(pointer);
   return true;
@@ -72,14 +78,25 @@ static bool has_stride(const Function *function) {
   return false;
 }
 
+/* A container takes elements of any size by a `void *`, or puts one at an index. */
+static bool may_not_count_bytes(const Value *pointer, const Value *count) {
+  const Value *next = next_to(count, 1);
+  Measure measure = count_name(count).measure;
+  if (name_has(&pointer->name, "ptr handle") && next && is_text(next)) return true;
+  return (measure == MEASURE_COUNT && !find_verb(&pointer->function->name, "read write")) ||
+         (measure != MEASURE_SIZE && name_has(&pointer->function->name, "array vector list nth"));
+}
+
 /* Why the count may not be that of the pointer's elements, or NULL. */
 static const char *doubt_about(const Value *pointer, const Value *count) {
   Measure measure = count_name(count).measure;
   bool is_after = count->position > pointer->position;
   if (is_after && is_plain_count(next_to(count, 1)) && !next_to(count, 1)->target)
     return "Two numbers may give the length together.";
-  if (pointer->target->kind == ALB_KIND_VOID && (measure == MEASURE_COUNT || !is_after))
+  if (pointer->target->kind == ALB_KIND_VOID && (!is_after || may_not_count_bytes(pointer, count)))
     return "The number beside a void * may not count its bytes.";
+  if (is_bytes(pointer->target) && measure == MEASURE_COUNT && *count_name(count).stem)
+    return "Each thing that is counted may take several bytes.";
   if (is_bytes(pointer->target) && (is_after || *count_name(count).stem)) return NULL;
   if (measure == MEASURE_SIZE && !is_bytes(pointer->target))
     return "The size may be in bytes, and not in elements.";
@@ -112,7 +129,8 @@ static void draft_counted_by_pointer(Value *pointer, Value *count, const char *d
   const Sentence *stated = says_count_is_read(count);
   Reason reason =
       sure("The count of the array goes in, and comes back changed.", stated ? stated->text : NULL);
-  if (doubt || !(stated || pointer->is_const || has_word(count, "inout")))
+  bool is_input = pointer->is_const && *count_name(count).stem;
+  if (doubt || !(stated || is_input || has_word(count, "inout")))
     reason = doubtful("The function may only write the count, and not keep to it.", NULL);
   propose(count, "inout", reason);
   if (has_or_may_have(count, "inout"))
@@ -162,7 +180,7 @@ static bool may_count_given(const Value *count, const Value *given, const Type *
   CountName name = count_name(count);
   if (!name.measure || (*name.stem && given->position && !has_stem(&given->name, name.stem)))
     return false;
-  if (is_bytes(element)) return name.measure != MEASURE_COUNT || element->kind != ALB_KIND_VOID;
+  if (is_bytes(element)) return name.measure != MEASURE_COUNT || is_integer(element);
   if (is_number(element)) return name.measure != MEASURE_SIZE && !is_compound(&given->name);
   return pointee(element) || (is_record(element) && name.measure == MEASURE_COUNT);
 }
@@ -180,7 +198,8 @@ static bool draft_given_array(Value *given) {
   }
   if (!may_count_given(count, given, pointee(pointer))) return false;
   Reason reason = sure("The function gives back an array and its count.", NULL);
-  if (name_has(&given->name, "in input") || says_count_is_read(count))
+  if (name_has(&given->name, "in input") || says_count_is_read(count) ||
+      (given->position && count_name(count).measure == MEASURE_VAGUE))
     reason = doubtful("The function may also read the array and its count.", NULL);
   const char *words = format("len(%s)", reference_to(count));
   propose(count, "out", reason);

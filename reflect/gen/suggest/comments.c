@@ -108,9 +108,10 @@ static Text *part_started_by(Parts *parts, const char **line) {
   }
   if (**line != '@' && **line != '\\') return NULL;
   const char *tag = slice(*line + 1, identifier_length(*line + 1));
-  if (is_one_of(tag, "p a c e b ref")) return NULL;
+
   bool is_gtk_parameter = **line == '@' && (*line)[1 + strlen(tag)] == ':' &&
                           !is_one_of(tag, "param return returns note brief");
+  if (!is_gtk_parameter && is_one_of(tag, "p a c e b ref")) return NULL;
   *line += 1 + (is_gtk_parameter ? 0 : strlen(tag));
   if (is_gtk_parameter || equal(tag, "param")) return parameter_part(parts, line);
   if (is_one_of(tag, "return returns result retval")) return &parts->result;

@@ -4,9 +4,19 @@
 #include "reflect/gen/suggest/draft.h"
 
 /* Where a type has several of these, the first frees it: `close` beside `free` only closes. */
-static const char *const ending_verbs[] = {"free",   "destroy", "unref release unload dispose",
-                                           "delete", "close",   "finalize finish"};
-enum { RANK_CLOSE = 4, RANK_FINISH = 5, RANK_NONE = 6 };
+enum {
+  RANK_FREE,
+  RANK_UNREF,
+  RANK_DESTROY,
+  RANK_RELEASE,
+  RANK_DELETE,
+  RANK_CLOSE,
+  RANK_FINISH,
+  RANK_NONE
+};
+
+static const char *const ending_verbs[] = {
+    "free", "unref", "destroy", "release unload dispose", "delete", "close", "finalize finish"};
 
 static const char frees[] =
     "free|frees|freed|destroy|destroys|destructor|deallocate|deallocates|releases all";
@@ -41,6 +51,23 @@ static size_t rank_of(const Function *function) {
 
 bool ends_objects(const Function *function) { return rank_of(function) < RANK_CLOSE; }
 
+static bool resizes_memory(const Function *function) {
+  return function->result.target && function->result.target->kind == ALB_KIND_VOID &&
+         (strstr(function->name.joined, "realloc") || strstr(function->name.joined, "renew"));
+}
+
+bool may_be_freed(const Lifetime *lifetime) {
+  foreach (Value, consumer, lifetime->consumers) {
+    const Function *function = consumer->function;
+    bool is_last = consumer->position == function->parameters.count;
+    if (has_word(consumer, "destroys") || function->decl->is_release ||
+        (ends_objects(function) && is_last) ||
+        (consumer->position == 1 && is_one_of(last_word(&function->name), "end close")))
+      return true;
+  }
+  return false;
+}
+
 const Type *given_pointer(const Value *value) {
   const Type *pointer = !value->position ? value->type : value->is_const ? NULL : value->target;
   return pointer && pointee(pointer) && !callback_of(pointer) ? pointer : NULL;
@@ -53,7 +80,7 @@ static void note_uses(Draft *draft, Value *value) {
     list_add(&lifetime_of(draft, object_behind(value))->consumers, value);
 }
 
-/* The words of the name besides its verb and suffixes such as `v2`. */
+/* The words of the name besides its verb, and suffixes such as `v2`. */
 static List subject_words(const Function *function) {
   size_t rank = rank_of(function);
   size_t verb = rank < RANK_NONE ? find_verb(&function->name, ending_verbs[rank]) : 0;
@@ -79,7 +106,8 @@ bool names_its_parameter(const Value *only, const Lifetime *lifetime) {
   List words = subject_words(function);
   const char *names = type_names(only->written), *own_name = lower_case(function->decl->c_name);
   bool is_named = true;
-  foreach (const char, word, words) is_named &= mentions_type(names, word);
+  foreach (const char, word, words)
+    is_named &= mentions_type(names, word) || (!word_index && equal(word, function->draft->prefix));
   foreach (Value, producer, lifetime->producers) {
     const Function *maker = producer->function;
     is_named |= is_creator(maker) && has_all(&maker->name, &words);
@@ -118,6 +146,14 @@ static const Sentence *says_it_frees(const Function *function) {
   return NULL;
 }
 
+/* Then `release` is likely to unlock it. */
+static bool can_be_acquired(const Lifetime *lifetime) {
+  foreach (Value, consumer, lifetime->consumers)
+    if (name_has(&consumer->function->name, "acquire") && !consumer->function->result.target)
+      return true;
+  return false;
+}
+
 static void draft_destructor(Value *only, const Lifetime *lifetime, size_t best) {
   const Function *function = only->function;
   size_t rank = rank_of(function);
@@ -127,13 +163,15 @@ static void draft_destructor(Value *only, const Lifetime *lifetime, size_t best)
       propose(only, "clears",
               sure("No function makes this struct, so this frees only what it holds.", NULL));
   } else if (!names_its_parameter(only, lifetime)) {
-    if (rank <= 1)
+    if (rank <= RANK_DESTROY)
       propose(only, "destroys", doubtful("The name may speak of a part of the object.", NULL));
+  } else if (!lifetime->producers.count || (rank == RANK_RELEASE && can_be_acquired(lifetime))) {
+    propose(only, "destroys", doubtful("The name may mean that this frees the object.", NULL));
   } else if (rank >= RANK_CLOSE && stated) {
     propose(only, "destroys", sure("The comment says that this frees the object.", stated->text));
   } else if (rank == best && rank != RANK_FINISH) {
     propose(only, "destroys", sure("The name says that this frees the object.", NULL));
-  } else if (rank <= 2) {
+  } else if (rank <= RANK_RELEASE) {
     propose(only, "clears",
             doubtful("Another function frees the object, so this may only empty it.", NULL));
   } else if (rank == best) {
@@ -153,17 +191,23 @@ static void find_destructors(Lifetime *lifetime) {
   }
 }
 
-static void draft_memory_destructor(Function *function) {
-  Value *first = parameter_at(function, 1);
-  if (!first || !first->target || first->is_const || object_behind(first)) return;
-  bool resizes = name_has(&function->name, "realloc") && first->target->kind == ALB_KIND_VOID;
-  const Value *size = next_to(first, 1);
-  bool is_sized = size && function->parameters.count == 2 && rank_of(function) == 0 &&
-                  read_count_name(&size->name).measure == MEASURE_SIZE;
-  size_t worst_rank = first->target->kind == ALB_KIND_VOID ? RANK_CLOSE - 1 : 0;
-  bool is_freed = (only_pointer(function) || is_sized) && rank_of(function) <= worst_rank;
-  if (resizes || (is_freed && !pointee(first->target) && !callback_of(first->type)))
-    propose(first, "destroys", sure("The name says that this frees the memory.", NULL));
+static void draft_memory_destructor(Value *block) {
+  Function *function = block->function;
+  if (!block->target || block->is_const || object_behind(block) || pointee(block->target) ||
+      callback_of(block->type))
+    return;
+  bool is_void = block->target->kind == ALB_KIND_VOID;
+  bool is_sized = function->parameters.count == 2 && block->position == 1 &&
+                  rank_of(function) == RANK_FREE &&
+                  read_count_name(&next_to(block, 1)->name).measure == MEASURE_SIZE;
+  bool is_freed = (only_pointer(function) || is_sized) &&
+                  rank_of(function) <= (is_void ? RANK_DELETE : RANK_FREE);
+  if (is_freed || (is_void && resizes_memory(function)))
+    propose(block, "destroys", sure("The name says that this frees the memory.", NULL));
+  Draft *draft = function->draft;
+  if (is_void && only_pointer(function) && function->name.words.count <= 2 &&
+      ends_with(function->name.joined, "free"))
+    list_add(&draft->general_frees, function);
 }
 
 /* `group_empty` ends the group's members, but `render_clear` only paints. */
@@ -187,8 +231,10 @@ Reason why_it_empties(const Value *only) {
 void draft_destructors(Draft *draft) {
   foreach (Function, function, draft->functions) {
     note_uses(draft, &function->result);
-    foreach (Value, parameter, function->parameters) note_uses(draft, parameter);
-    draft_memory_destructor(function);
+    foreach (Value, parameter, function->parameters) {
+      note_uses(draft, parameter);
+      draft_memory_destructor(parameter);
+    }
   }
   foreach (Type, type, draft->module->types) find_destructors(lifetime_of(draft, type));
 }

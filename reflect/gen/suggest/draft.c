@@ -55,8 +55,10 @@ static void add_written_callbacks(Draft *draft, const Function *function) {
   foreach (Value, parameter, function->parameters) {
     const Type *signature = callback_of(parameter->type);
     if (!signature || signature->decl.owner != parameter->decl) continue;
-    const char *name = *parameter->decl->c_name ? parameter->decl->c_name : format("%zu", parameter->position);
-    list_add(&draft->callbacks, new_function(draft, parameter->decl, format("%s.%s", function->subject, name)));
+    const char *name =
+        *parameter->decl->c_name ? parameter->decl->c_name : format("%zu", parameter->position);
+    list_add(&draft->callbacks,
+             new_function(draft, parameter->decl, format("%s.%s", function->subject, name)));
   }
 }
 
@@ -69,6 +71,17 @@ static void add_named_callbacks(Draft *draft) {
     if (written->kind == ALB_KIND_FUNCTION)
       list_add(&draft->callbacks, new_function(draft, &type->decl, type->decl.c_name));
   }
+}
+
+static const char *common_prefix(const List *functions) {
+  Map counts = {0};
+  foreach (Function, function, *functions) {
+    const char *word = list_at(&function->name.words, 0);
+    if (function->name.words.count < 2) continue;
+    if (!map_get(&counts, word)) map_set(&counts, word, NEW(size_t));
+    if (2 * ++*(size_t *)map_get(&counts, word) > functions->count) return word;
+  }
+  return "";
 }
 
 Draft *new_draft(const Module *module, Map evidence) {
@@ -85,6 +98,7 @@ Draft *new_draft(const Module *module, Map evidence) {
     add_written_callbacks(draft, function);
   }
   add_named_callbacks(draft);
+  draft->prefix = common_prefix(&draft->functions);
   return draft;
 }
 
@@ -198,7 +212,8 @@ static const char *with_out(const Value *value, const char *words) {
 bool propose(Value *value, const char *words, Reason reason) {
   List names = word_names(words);
   foreach (const char, name, names)
-    if (is_contradicted(value, name) || is_one_of(name, "unowned terminated defaults")) return false;
+    if (is_contradicted(value, name) || is_one_of(name, "unowned terminated defaults"))
+      return false;
   if (!reason.is_doubtful && is_one_of(names.items[0], "owned borrowed unowned"))
     words = with_out(value, words);
   Draft *draft = value->function->draft;

@@ -70,6 +70,8 @@ struct Draft {
   Map evidence;
   List functions, callbacks; /* of Function */
   Map by_name;
+  const char *prefix;  /* the word that starts most of the functions' names, or "" */
+  List general_frees;  /* the Functions like C's `free` */
   Lifetime *lifetimes; /* by type id */
   List findings;
 };
@@ -136,6 +138,7 @@ const Mark *counting_mark(const Evidence *evidence, const Type *element);
 Lifetime *lifetime_of(const Draft *draft, const Type *object);
 const char *type_names(Ref written); /* joined in lower case, with its typedefs' */
 bool is_creator(const Function *function);
+bool may_be_freed(const Lifetime *lifetime); /* by any function, destructor or not */
 bool ends_objects(const Function *function); /* by its name */
 
 /* The pointer type that a result or a `T **` gives, or NULL. */

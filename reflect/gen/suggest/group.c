@@ -3,8 +3,8 @@
 
 #include "reflect/gen/suggest/draft.h"
 
-/* A rule's pattern is at most 16 KiB, which this many subjects stay under. */
-enum { MAX_SUBJECTS = 100, MAX_MEMBER_NAMES = 8 };
+/* A rule's patterns may take 16 KiB, with the spaces that wrapping adds. */
+enum { MAX_PATTERN_BYTES = 12000, MAX_MEMBER_NAMES = 8 };
 
 /* Findings that one choice of members picks out. */
 typedef struct Group {
@@ -34,7 +34,7 @@ static bool has_position(const List *findings, size_t position) {
 /* `findings` are those of one subject. */
 static bool can_join(const Group *group, const List *findings, size_t position) {
   const Finding *first = findings->items[0];
-  if (group->subjects.count == MAX_SUBJECTS || group->position != position) return false;
+  if (group->position != position) return false;
   size_t names = group->member_names.count;
   for (size_t i = 1; !position && first->members && i <= first->members->count; i++) {
     bool is_chosen = has_position(findings, i);
@@ -97,7 +97,8 @@ static const char *subject_key(const Finding *finding) {
 static List groups_of(const List *findings) {
   List by_name = {0}, by_position = {0}, subjects = partition(findings, subject_key);
   foreach (List, own, subjects) join_group(&by_name, own, forced_position(own->items[0]));
-  if (!equal(((const Finding *)findings->items[0])->verb, "params")) return by_name;
+  const Finding *first = findings->items[0];
+  if (!equal(first->verb, "params") || subjects.count < findings->count) return by_name;
   foreach (Finding, finding, *findings) {
     List one = {0};
     list_add(&one, finding);
@@ -115,8 +116,7 @@ static void add_subject(List *subjects, const char *name, const Decl *decl) {
 /* Rules also see what is skipped, and types under their tags. */
 static List all_subjects(const Module *module) {
   List subjects = {0};
-  foreach (Decl, function, module->functions)
-    add_subject(&subjects, function->c_name, function);
+  foreach (Decl, function, module->functions) add_subject(&subjects, function->c_name, function);
   foreach (Decl, variable, module->variables)
     if (variable->role == ROLE_GLOBAL) add_subject(&subjects, variable->c_name, variable);
   foreach (Omission, omission, module->omissions)
@@ -163,6 +163,20 @@ static DraftRule *new_rule(const Group *group, const List *subjects) {
   return rule;
 }
 
+static void add_rules(List *rules, const Group *group, const List *subjects) {
+  DraftRule *rule = new_rule(group, subjects);
+  if (strlen(rule->patterns) <= MAX_PATTERN_BYTES || group->subjects.count == 1) {
+    list_add(rules, rule);
+    return;
+  }
+  Group half = *group;
+  half.subjects.count /= 2;
+  add_rules(rules, &half, subjects);
+  half.subjects.items += half.subjects.count;
+  half.subjects.count = group->subjects.count - half.subjects.count;
+  add_rules(rules, &half, subjects);
+}
+
 List group_findings(const Draft *draft, bool are_doubtful) {
   List findings = {0}, rules = {0}, subjects = all_subjects(draft->module);
   foreach (Finding, finding, draft->findings)
@@ -173,7 +187,7 @@ List group_findings(const Draft *draft, bool are_doubtful) {
     List kinds = partition(with_reason, words_key);
     foreach (List, alike, kinds) {
       List groups = groups_of(alike);
-      foreach (Group, group, groups) list_add(&rules, new_rule(group, &subjects));
+      foreach (Group, group, groups) add_rules(&rules, group, &subjects);
     }
   }
   return rules;

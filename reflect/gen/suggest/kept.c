@@ -1,6 +1,7 @@
 /* Findings for pointers that C keeps, so that the collector does not free them too early. */
 #include <string.h>
 
+#include "reflect/gen/model/check.h"
 #include "reflect/gen/suggest/draft.h"
 
 static bool is_buffer(const Value *value) {
@@ -18,7 +19,18 @@ Reason why_buffer_is_kept(const Function *function) {
   if (stated) return sure("The comment says that the memory is not copied.", stated->text);
   if (name_has(&function->name, "open") && name_has(&function->name, "memory mem"))
     return sure("What is opened on memory goes on using that memory.", NULL);
+  if (is_creator(function) && name_has(&function->name, "static"))
+    return sure("What is made from static memory goes on using that memory.", NULL);
   return (Reason){0};
+}
+
+/* As in `bind(bytes, size, destructor)`. */
+static bool comes_with_destructor(const Value *buffer) {
+  const Value *after = next_to(buffer, 2);
+  const Type *signature = after ? callback_of(after->type) : NULL;
+  return has_word(buffer, "len") && signature && signature->members.count == 1 &&
+         is_void_pointer(type_of(signature->members.items[0])) &&
+         resolve(signature->target).type->kind == ALB_KIND_VOID;
 }
 
 static void draft_kept_buffers(Function *function) {
@@ -27,6 +39,9 @@ static void draft_kept_buffers(Function *function) {
     bool is_progress = can_be_output(parameter) && is_integer(parameter->target);
     if (reason.text && (is_buffer(parameter) || is_progress))
       propose(parameter, "retained", reason);
+    if (comes_with_destructor(parameter))
+      propose(parameter, "retained",
+              sure("C keeps an array that comes with a function to free it.", NULL));
   }
 }
 
@@ -93,7 +108,7 @@ static bool has_matching_getter(const Value *stored) {
 
 static void draft_stored(Value *stored) {
   if (stored->position != stored->function->parameters.count) return;
-  if (has_matching_getter(stored))
+  if (stored->target->kind == ALB_KIND_OPAQUE && has_matching_getter(stored))
     propose(stored, "retained", sure("A setter stores an object that the collector frees.", NULL));
   else if (stored->position > 1)
     propose(stored, "retained",

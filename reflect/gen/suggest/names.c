@@ -36,7 +36,8 @@ size_t find_verb(const Name *name, const char *spaced_verbs) {
   enum { MAX_PREFIX = 3 };
   foreach (const char, word, name->words) {
     if (is_one_of(word, spaced_verbs)) return word_index + 1;
-    if (is_one_of(word, "thread spread reopen realloc enclose disclose")) continue;
+    if (ends_with(word, "thread") || is_one_of(word, "spread reopen realloc enclose disclose"))
+      continue;
     for (size_t i = 1; i <= MAX_PREFIX && word[i]; i++)
       if (is_one_of(word + i, "open close free alloc dup read") &&
           is_one_of(word + i, spaced_verbs))
@@ -101,9 +102,10 @@ CountName read_count_name(const Name *name) {
   return (CountName){MEASURE_NONE, ""};
 }
 
-/* Three letters are enough, since `index` counts `indices`. */
+/* The stem's last two letters may differ, since `index` counts `indices`. */
 static bool starts_alike(const char *word, const char *stem) {
-  return equal(word, stem) || (strlen(stem) >= 3 && strncmp(word, stem, 3) == 0);
+  size_t length = strlen(stem) > 5 ? strlen(stem) - 2 : 3;
+  return equal(word, stem) || (strlen(stem) >= 3 && strncmp(word, stem, length) == 0);
 }
 
 bool has_stem(const Name *name, const char *stem) {

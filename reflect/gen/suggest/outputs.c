@@ -50,8 +50,10 @@ static const Sentence *says_it_is_written(const Value *value) {
   const Sentence *own = find_saying(
       &value->sentences,
       "filled in|filled with|receive|receives|to store|store the|for storing|to be stored|"
-      "will be set|is set to|be set to|will be written|written here|output|return location|"
-      "upon return|on return|to hold|will hold|will contain|resulting|to write|returned");
+      "will be set|is set to|be set to|will be written|written here|return location|"
+      "upon return|on return|to hold|will hold|will contain");
+  const Sentence *first = list_at(&value->sentences, 0);
+  if (!own && first && says(first, "output|resulting|to write|returned")) own = first;
   const char *name = lower_case(value->decl->c_name);
   if (own || strlen(name) < 3) return own;
   return find_saying(&value->function->comment.body,
@@ -60,11 +62,19 @@ static const Sentence *says_it_is_written(const Value *value) {
                             name, name, name, name, name, name, name));
 }
 
+/* Such a count most often gives the buffer's room first. */
+static bool follows_buffer(const Value *value) {
+  const Value *before = next_to(value, -1);
+  return before && before->target && !before->is_const && is_bytes(before->target) &&
+         read_count_name(&value->name).measure;
+}
+
 static bool may_be_read(const Value *value) {
-  return find_saying(&value->sentences,
-                     "on input|on entry|upon entry|is updated|be updated|in out|initially") ||
-         name_has(&value->name, "in inout") || name_has(&value->function->name, "atomic swap") ||
-         ends_objects(value->function);
+  return find_saying(
+             &value->sentences,
+             "on input|on entry|upon entry|is updated|be updated|in out|initially|is modified") ||
+         follows_buffer(value) || name_has(&value->name, "in inout") ||
+         name_has(&value->function->name, "atomic swap") || ends_objects(value->function);
 }
 
 static bool is_getter(const Function *function) {
@@ -92,7 +102,8 @@ static bool is_conventional_output(const Value *value) {
   /* Some libraries put the result first, and give a status. */
   bool leads = value->position == 1 && function->parameters.count > 1 && !function->result.target &&
                function->result.type->kind != ALB_KIND_VOID && value->sentences.count;
-  return is_getter(function) || is_creator(function) || leads;
+  if (value->position == 1) return leads || (is_creator(function) && !function->result.target);
+  return is_getter(function) || is_creator(function);
 }
 
 /* Why the function seems to write it; the `text` is NULL if nothing says so. */

@@ -202,8 +202,15 @@ static const char *risk_in_collecting(const Value *value, const Type *object) {
 
 static void propose_owned(Value *value, const Type *target, const char *release, Reason reason) {
   bool is_object = target->kind == ALB_KIND_OPAQUE || is_record(target);
-  const Function *destructor = is_object && !release ? destructor_for(value, lifetime(value, target)) : NULL;
+  const Function *destructor =
+      is_object && !release ? destructor_for(value, lifetime(value, target)) : NULL;
   if (destructor) release = name_of_function(destructor);
+  const List *general = &value->function->draft->general_frees;
+  if (!release && !is_object && general->count == 1) {
+    release = name_of_function(general->items[0]);
+    if (target->kind != ALB_KIND_CHAR)
+      reason = doubtful("The caller frees it, but perhaps with another function.", reason.quote);
+  }
   if (!release) return;
   const char *risk = is_object ? risk_in_collecting(value, target) : NULL;
   if (risk) reason = doubtful(risk, NULL);
@@ -300,8 +307,10 @@ static void draft_found(Value *value, const Type *object, bool is_const) {
   const Function *function = value->function;
   const Value *source = first_object(function);
   const Lifetime *uses = lifetime(value, object);
-  bool is_freeable = uses->destructors.count || has_own_destructor_field(object);
-  if (source && (is_const || !is_freeable) && !is_ever_passed_in(uses) && !takes(function, object))
+  bool is_freeable = may_be_freed(uses) || has_own_destructor_field(object);
+  bool is_part = is_const || (!is_freeable && !function->draft->general_frees.count);
+  if (name_has(&value->name, "error err")) return;
+  if (source && is_part && !is_ever_passed_in(uses) && !takes(function, object))
     propose_not_owned(value, source,
                       sure("The caller cannot free it, so it is part of the "
                            "object that it comes from.",
@@ -312,7 +321,7 @@ static void draft_found(Value *value, const Type *object, bool is_const) {
            (value->position || is_made_from(function->draft, object, source->target)))
     propose_not_owned(value, source,
                       doubtful("It may end with the object that it comes from.", NULL));
-  else if (is_getter(function) && (is_freeable || source))
+  else if (is_getter(function) && (is_freeable || is_ever_passed_in(uses)))
     propose_not_owned(value, NULL, sure("A getter gives an object that exists already.", NULL));
 }
 
@@ -365,7 +374,8 @@ static void draft_conventional_owner(Value *value, const Type *pointer, Tally *t
         sure("Where the comments say who frees what a T ** gives, it is the caller.", NULL));
   else if (!is_const && (is_creator(value->function) || says_it_is_new(value)))
     draft_created(value, object);
-  else if (!is_creator(value->function) || (is_const && !find_verb(&value->function->name, "create alloc open load make dup")))
+  else if (!is_creator(value->function) ||
+           (is_const && !find_verb(&value->function->name, "create alloc open load make dup")))
     draft_found(value, object, is_const);
 }
 

@@ -86,7 +86,8 @@ static void add_stars(List *families, const List *others, List *patterns, Map *c
     if (family->names.count < MIN_FOR_STAR) break;
     size_t left = middles_left(family, covered).count;
     List exceptions = {0};
-    if (left < MIN_FOR_STAR || !find_exceptions(family, others, left / NAMES_FOR_EXCEPTION, &exceptions))
+    if (left < MIN_FOR_STAR ||
+        !find_exceptions(family, others, left / NAMES_FOR_EXCEPTION, &exceptions))
       continue;
     list_add(patterns, format("%s*%s", family->start, family->end));
     foreach (const char, name, exceptions)

@@ -17,8 +17,6 @@ describe("with drafted rules,", function()
   local function bind(name, args, flags)
     local module, share = drafted("drafted_" .. name, args, flags)
     table.insert(shares, share)
-    print(("# %s: %.1f%% unchecked, then %.1f%%"):format(name, 100 * share.before,
-      100 * share.after))
     return module
   end
 
@@ -186,8 +184,7 @@ describe("with drafted rules,", function()
     m.archive_write_set_format_ustar(writer)
     m.archive_write_add_filter_gzip(writer)
     m.archive_write_open(writer, null, function(_, bytes, size)
-      table.insert(blocks, type(bytes) == "string" and bytes
-        or albedo.string(albedo.cast("const uint8_t", bytes, size)))
+      table.insert(blocks, bytes)
       return size
     end, null)
     for name, text in pairs(contents) do
@@ -237,7 +234,6 @@ describe("with drafted rules,", function()
 
       local commit = given(m.git_commit_lookup(repository, commit_id))
       local tree = given(m.git_commit_tree(commit))
-      given(m.git_commit_lookup(repository, commit_id)) -- libgit2 counts references to one object
       repository = nil -- luacheck: ignore
       collect()
       assert.equal("Ada", m.git_commit_author(commit).name)
