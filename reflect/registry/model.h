@@ -50,7 +50,7 @@ static inline alb_checks alb_checks_within(alb_checks outer, const alb_checks *i
   return outer;
 }
 
-/* What other fields make of a field. */
+/* The roles that a field has for other fields. */
 enum {
   ALB_ROLE_LENGTH = 1,         /* another's `len` */
   ALB_ROLE_SHARED_LENGTH = 2,  /* the `len` of several */
@@ -127,7 +127,7 @@ struct alb_type {
   bool target_const, is_signed, finite, is_flags, is_open, partial;
   bool is_base;  /* of some other type */
   bool borrowed; /* some object of this type has been given an owner */
-  /* For loading: */
+  /* These are used while a module is registered. */
   uint8_t depth; /* 0 until measured */
   bool measuring, count_unknown;
   alb_type *completes;          /* the earlier opaque type that this one defines */
@@ -143,7 +143,7 @@ struct alb_function {
   /* Until it is asked for, a function with no attributes shares its signature, and the names of
      its parameters wait here. */
   const char *params_named;
-  bool releases; /* some `owned` names it, so it destroys its argument */
+  bool releases; /* an `owned` names it, so it destroys its argument */
   bool unchecked;
 };
 
@@ -292,9 +292,9 @@ alb_type *alb_builtin(alb_type_ref ref);
 alb_type *alb_builtin_named(const char *name, size_t length);
 alb_type *alb_builtin_with_id(uint64_t id);
 
-/* compare.c */
+/* same_type.c */
 bool alb_same_type(const alb_type *a, const alb_type *b);
-bool alb_derives_from(const alb_type *type, const alb_type *base); /* or is it */
+bool alb_derives_from(const alb_type *type, const alb_type *base); /* a type derives from itself */
 
 /* spell.c: as alb_type_spell, with `const` first if asked, and the module if `qualified`. */
 const char *alb_spell(const alb_type *type, bool is_const, bool qualified,

@@ -87,7 +87,7 @@ static void find_traits(alb_type *type);
 static unsigned field_traits(const alb_field *field) {
   find_traits(field->type);
   unsigned traits = field->type->traits;
-  /* Nobody knows which member of a union to start or end. */
+  /* Nothing says which member of a union to construct or destroy. */
   if (field->roles & ALB_ROLE_OVERLAPS) {
     if (traits & ALB_TRAIT_FINALIZE) traits |= ALB_TRAIT_OWNS;
     traits &= ~(unsigned)(ALB_TRAIT_INIT | ALB_TRAIT_FINALIZE);

@@ -1,7 +1,7 @@
 /* Writes a binary document as JSON, by its own schema alone. This is also how JSON is saved. */
 #include "reflect/serial/format/data.h"
 
-/* A few numbers share a line; all else has its own, so that a change shows as one in a diff. */
+/* A few numbers share a line. All else has a line of its own, so that diffs stay small. */
 enum { FIELDS_ON_A_LINE = 4, NUMBERS_ON_A_LINE = 16 };
 
 typedef struct dumper {
@@ -99,7 +99,7 @@ static alb_datum part_of(const alb_item *entry, size_t index) {
   return alb_binary_datum(member->form, entry->value.at + member->offset);
 }
 
-/* Otherwise a map is a list of pairs. */
+/* Tells whether a map can be a JSON object. Otherwise it is written as a list of pairs. */
 static bool has_plain_keys(const dumper *self, const alb_datum *map) {
   const alb_form *form = map->form;
   if (!map->is_map || form->kind != ALB_FORM_RECORD || form->count != 2 || form->flag_bytes)

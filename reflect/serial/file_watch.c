@@ -7,14 +7,14 @@
 #include "reflect/serial/job.h"
 #include "reflect/serial/serial.h"
 
-/* Its own watch tells it when the object ends, and follows it through a native reload. */
+/* A watch on the object tells when it ends, and follows it through a native reload. */
 struct alb_file_watch {
   alb_watch object;
   alb_registry *registry;
   alb_serial_options options;
   alb_file_version version;    /* of the file when it was last read */
-  uint64_t contents;           /* their hash then, or 0 if reading failed */
-  bool has_looked, may_differ; /* the second: it could have changed with no trace in its times */
+  uint64_t contents;           /* the hash of its bytes then, or 0 if reading failed */
+  bool has_looked, may_differ; /* `may_differ`: it could have changed with the same times */
   char path[];
 };
 

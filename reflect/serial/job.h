@@ -14,9 +14,9 @@ typedef struct alb_job {
   alb_registry *registry;
   alb_serial_options options; /* with the defaults filled in */
   alb_arena arena;
-  alb_map known;  /* forms, and whatever else is worked out only once */
-  alb_text forms; /* pointers to them, each after those that it holds */
-  char *batch;    /* see plan.h */
+  alb_map known;    /* forms, and whatever else is worked out only once */
+  alb_text forms;   /* pointers to them, each after those that it holds */
+  char *batch_room; /* see alb_batch_room */
   size_t depth, memory_used;
   alb_error error;
 } alb_job;
@@ -27,14 +27,14 @@ alb_status alb_job_end(alb_job *job, alb_error *error);
 bool alb_job_fail(alb_job *job, const alb_step *step, const char *format, ...) ALB_PRINTF(3);
 bool alb_job_out_of_memory(alb_job *job);
 
-/* True for ALB_OK. Else puts the place before the message that is in `job->error`. */
+/* Gives true for ALB_OK. Otherwise it puts the path before the message in `job->error`. */
 bool alb_job_check(alb_job *job, const alb_step *step, alb_status status);
 
-/* Says it once for each `subject` and `id`. False only when out of memory. */
+/* Warns once for each `subject` and `id`. Gives false only when memory runs out. */
 bool alb_job_warn(alb_job *job, const alb_step *step, const void *subject, uint64_t id,
                   const char *format, ...) ALB_PRINTF(5);
 
-/* Zeroed, in the job's arena. */
+/* Gives zeroed memory in the job's arena. */
 void *alb_job_allocate(alb_job *job, size_t size, size_t align);
 bool alb_job_push(alb_job *job, alb_text *array, const void *item, size_t size);
 
@@ -43,13 +43,12 @@ static inline bool alb_job_put(alb_job *job, alb_map *map, const void *key, uint
   return alb_map_put(&job->registry->memory, map, key, more, value) || alb_job_out_of_memory(job);
 }
 
-/* The limits. Whoever enters leaves by `job->depth--`. */
+/* These enforce the options' limits. After alb_job_enter, the caller leaves by `job->depth--`. */
 bool alb_job_enter(alb_job *job, const alb_step *step);
 bool alb_job_allow_count(alb_job *job, const alb_step *step, uint64_t count);
 size_t alb_job_memory_limit(const alb_job *job, size_t data_size);
 
 /* Steps live on the C stack. This copies one to the arena, with those before it. */
-
 alb_step *alb_keep_step(alb_job *job, alb_step *step);
 
 static inline unsigned alb_message_path_options(const alb_job *job) {

@@ -15,7 +15,7 @@ static bool refuse(alb_job *job, const char *what) {
   return !alb_fail(&job->error, ALB_ERROR_ARGUMENT, "%s is NULL", what);
 }
 
-/* The factory may know better what the object is. */
+/* If the factory made the object, it knows the true type. */
 static bool find_type(alb_job *job, const alb_type **type, const void *object) {
   const alb_type *made = alb_created_type(job->registry, object);
   if (made && (!*type || ((*type)->is_base && alb_derives_from(made, *type)))) *type = made;
@@ -32,7 +32,7 @@ static alb_text new_text(const alb_job *job) {
 static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out,
                  const char *limit_name) {
   alb_document document;
-  if (out->limit > INT32_MAX) out->limit = INT32_MAX; /* all that is read back */
+  if (out->limit > INT32_MAX) out->limit = INT32_MAX; /* loading reads no more than this */
   bool dumped = alb_open_document(job, bytes, size, &document) &&
                 alb_dump_document(&document, out, limit_name);
   alb_close_document(&document);

@@ -1,4 +1,4 @@
-/* What a file's watch needs of loading. */
+/* The part of loading that file_watch.c uses. */
 #ifndef ALBEDO_REFLECT_SERIAL_SERIAL_H
 #define ALBEDO_REFLECT_SERIAL_SERIAL_H
 

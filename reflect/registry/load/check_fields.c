@@ -76,12 +76,11 @@ static void mark_overlaps(alb_type *record) {
   if (in_order(record)) return;
   alb_field *end = record->fields + record->count;
   for (alb_field *a = record->fields; a < end; a++) {
-    bool delicate = steers_reads(a->type) || (a->roles & ALB_ROLE_LENGTH);
+    bool steers = steers_reads(a->type) || (a->roles & ALB_ROLE_LENGTH);
     for (alb_field *b = record->fields; b < end; b++) {
-      if (a == b || alb_first_bit(a) >= alb_end_bit(b) || alb_first_bit(b) >= alb_end_bit(a))
-        continue;
+      if (a == b || !alb_fields_overlap(a, b)) continue;
       a->roles |= ALB_ROLE_OVERLAPS;
-      if (!delicate) continue;
+      if (!steers) continue;
       a->roles |= ALB_ROLE_MASKS_POINTER;
       b->roles |= ALB_ROLE_MASKS_POINTER;
     }

@@ -1,4 +1,4 @@
-/* Compiles a plain form into a plan. */
+/* Compiles a plain form into the ops of an alb_batch. */
 #include "reflect/serial/format/batch.h"
 
 #include <math.h>
@@ -8,7 +8,7 @@
 typedef struct compiler {
   alb_job *job;
   alb_text ops;
-  size_t last_copy, last_check; /* from 1, of ops that the next may be joined to; else 0 */
+  size_t last_copy, last_check; /* ops that the next may be joined to, from 1; or 0 */
 } compiler;
 
 typedef struct offsets {
@@ -189,21 +189,21 @@ static void compile(compiler *self, const alb_form *form, const alb_cursor *plac
     compile_scalars(self, form, place, at, 1);
 }
 
-static alb_batch *make_plan(alb_job *job, alb_form *form, const alb_cursor *first) {
+static alb_batch *make_batch(alb_job *job, alb_form *form, const alb_cursor *first) {
   compiler self = {.job = job, .ops.memory = &job->registry->memory};
   compile(&self, form, first, (offsets){0});
-  alb_batch *plan =
-      job->error.status ? NULL : alb_job_allocate(job, sizeof *plan + self.ops.length, 1);
-  if (plan) {
+  alb_batch *batch =
+      job->error.status ? NULL : alb_job_allocate(job, sizeof *batch + self.ops.length, 1);
+  if (batch) {
     size_t stride = first->type->size;
-    *plan = (alb_batch){
-        first->checks, form->batches, (const alb_op *)(plan + 1), ALB_COUNT(alb_op, self.ops),
+    *batch = (alb_batch){
+        first->checks, form->batches, (const alb_op *)(batch + 1), ALB_COUNT(alb_op, self.ops),
         stride,        form->size,    alb_batch_size(stride)};
-    if (self.ops.bytes) memcpy(plan + 1, self.ops.bytes, self.ops.length);
-    form->batches = plan;
+    if (self.ops.bytes) memcpy(batch + 1, self.ops.bytes, self.ops.length);
+    form->batches = batch;
   }
   alb_text_free(&self.ops);
-  return plan;
+  return batch;
 }
 
 static bool same_checks(const alb_checks *a, const alb_checks *b) {
@@ -211,15 +211,15 @@ static bool same_checks(const alb_checks *a, const alb_checks *b) {
          (!a->ranged || (a->min == b->min && a->max == b->max));
 }
 
-bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **plan) {
-  *plan = NULL;
+bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **batch) {
+  *batch = NULL;
   if (!form->is_plain || first->is_raw || !alb_is_little_endian() ||
       job->depth + form->depth > job->options.max_depth)
     return true;
-  for (*plan = form->batches; *plan; *plan = (*plan)->next)
-    if (same_checks(&(*plan)->checks, &first->checks)) return true;
-  *plan = make_plan(job, form, first);
-  return *plan != NULL;
+  for (*batch = form->batches; *batch; *batch = (*batch)->next)
+    if (same_checks(&(*batch)->checks, &first->checks)) return true;
+  *batch = make_batch(job, form, first);
+  return *batch != NULL;
 }
 
 const alb_type *alb_listed_type(const alb_cursor *first, size_t count) {
@@ -231,7 +231,7 @@ const alb_type *alb_listed_type(const alb_cursor *first, size_t count) {
 }
 
 char *alb_batch_room(alb_job *job) {
-  if (!job->batch)
-    job->batch = alb_job_allocate(job, (size_t)2 * ALB_BATCH_BYTES, _Alignof(max_align_t));
-  return job->batch;
+  if (!job->batch_room)
+    job->batch_room = alb_job_allocate(job, (size_t)2 * ALB_BATCH_BYTES, _Alignof(max_align_t));
+  return job->batch_room;
 }

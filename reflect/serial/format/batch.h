@@ -1,5 +1,6 @@
-/* The fast way for plain types: a list of copies and checks, each run down a whole batch of values
-   before the next. A plan only tells that something is wrong; the general way then says what. */
+/* The fast way for plain types. An alb_batch is a list of copies and checks, and runs each on many
+   values before it starts the next. It only tells that something is wrong. The general way then
+   says what. */
 #ifndef ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 #define ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 
@@ -46,31 +47,33 @@ typedef struct alb_batch {
   alb_checks checks; /* from around the values */
   struct alb_batch *next;
   const alb_op *ops;
-  size_t count, memory_stride, file_stride, batch;
+  size_t count, memory_stride, file_stride;
+  size_t most; /* how many values the ops run on at a time */
 } alb_batch;
 
 enum { ALB_LEAST_LISTED = 4 };
 
-/* Sets `plan` to NULL where there can be none. */
-bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **plan);
+/* Finds or compiles the batch for a form. Sets `batch` to NULL if the form cannot have one. */
+bool alb_batch_for(alb_job *job, alb_form *form, const alb_cursor *first, const alb_batch **batch);
 
-/* The type of the objects, if these are enough `owned` pointers to gather them in batches. */
+/* Gives the objects' type if these are enough `owned` pointers to be worth a batch, or else
+   NULL. */
 const alb_type *alb_listed_type(const alb_cursor *first, size_t count);
 
-/* The job's room for one such batch, or NULL. */
+/* Gives the job's buffer for gathering such objects side by side, or NULL. */
 char *alb_batch_room(alb_job *job);
 
-/* ---- plan_run.c: each gives how many values it has done: all, unless one is refused ---- */
+/* ---- batch_run.c: each gives how many values it has done, which is all unless one fails ---- */
 
-size_t alb_batch_save(const alb_batch *plan, const char *memory, char *file, size_t count);
+size_t alb_batch_save(const alb_batch *batch, const char *memory, char *file, size_t count);
 
-/* With `start`, the type of the values, each is first zeroed and given to `init`. */
-size_t alb_batch_load(const alb_batch *plan, const alb_type *start, char *memory, const char *file,
+/* If `start` is not NULL, it is the values' type, and each value is constructed first. */
+size_t alb_batch_load(const alb_batch *batch, const alb_type *start, char *memory, const char *file,
                       size_t count);
 
-/* The two halves of loading, for no more than one batch. */
-size_t alb_batch_check(const alb_batch *plan, const char *file, size_t count);
-void alb_batch_copy(const alb_batch *plan, char *memory, size_t stride, const char *file,
+/* These are the two halves of loading, for no more than `batch->most` values. */
+size_t alb_batch_check(const alb_batch *batch, const char *file, size_t count);
+void alb_batch_copy(const alb_batch *batch, char *memory, size_t stride, const char *file,
                     size_t count);
 
 #endif

@@ -33,7 +33,7 @@ typedef struct alb_document {
   /* Binary: */
   const char *bytes;
   size_t end;    /* of the values */
-  size_t budget; /* no byte is behind two slots, so this many is all that they can ask for */
+  size_t budget; /* the bytes that slots may still refer to; valid slots never share any */
   alb_text forms;
   /* JSON: */
   const alb_json **far_values, *versions;
@@ -56,7 +56,7 @@ bool alb_open_document(alb_job *job, const char *bytes, size_t size, alb_documen
 void alb_close_document(alb_document *document);
 alb_datum alb_far_datum(const alb_document *document, size_t index);
 
-/* The version of `type` that the record was saved at. One past `current` is an error. */
+/* Finds the version of `type` at which the record was saved. One above `current` is an error. */
 bool alb_datum_version(const alb_document *document, const alb_datum *record, const alb_type *type,
                        uint32_t current, const alb_step *step, uint32_t *version);
 
@@ -70,13 +70,13 @@ static inline alb_datum alb_binary_datum(alb_form *form, const char *at) {
   return (alb_datum){.form = form, .at = at, .kind = ALB_DATUM_CLOSED};
 }
 
-/* Checks it and gives it its kind. */
+/* Checks a datum, and sets its kind. */
 bool alb_open_datum(alb_document *document, alb_datum *datum, const alb_step *step);
 
-/* Moves on to the next item, which is closed. False past the last. */
+/* Moves on to the next item, which is not yet opened. Gives false past the last. */
 bool alb_next_item(const alb_datum *holder, alb_item *item);
 
-/* The name of its type, if it gives one; else NULL. */
+/* Gives the type name that the datum states, or NULL. */
 const char *alb_datum_type_name(const alb_datum *datum, size_t *length);
 
 const char *alb_describe_datum(const alb_datum *datum);

@@ -4,7 +4,7 @@ static bool damaged(const alb_document *document, const alb_step *step, const ch
   return alb_job_fail(document->job, step, "the data is damaged: %s", what);
 }
 
-/* If no members that are present overlap, no byte is visited twice. */
+/* Refuses a record whose present members overlap, so that no byte is visited twice. */
 static bool open_record(const alb_document *document, alb_datum *record, const alb_step *step) {
   const alb_form *form = record->form;
   size_t size = form->fixed_size;

@@ -3,7 +3,7 @@
 #include "reflect/object/match.h"
 #include "reflect/serial/format/data.h"
 
-/* No JSON starts with the first byte, nor has the rest where it is. */
+/* Either half of the magic number is enough, since JSON can have neither. */
 bool alb_is_binary(const char *bytes, size_t size) {
   return (size && bytes[0] == ALB_MAGIC[0]) ||
          (size >= ALB_MAGIC_SIZE && memcmp(bytes + 1, &ALB_MAGIC[1], ALB_MAGIC_SIZE - 1) == 0);
@@ -76,7 +76,7 @@ static bool list_far_values(alb_document *document, const alb_json *list) {
   return document->far_values && alb_job_allow_count(document->job, NULL, count);
 }
 
-/* A map's pairs and a pointer's "$ref" nest deeper in JSON than they count for. */
+/* JSON is allowed extra depth, because a map's pairs and a pointer's "$ref" add levels. */
 static bool open_json(alb_document *document, const char *text, size_t size) {
   alb_job *job = document->job;
   const alb_json *root =
@@ -121,7 +121,7 @@ static const alb_json *listed_version(const alb_document *document, const alb_ty
   return alb_job_put(job, &job->known, document->versions, (uintptr_t)type, found) ? found : NULL;
 }
 
-/* Text that was typed with no envelope is taken to be for this build. */
+/* JSON with no `$albedo` key was typed by a user, and is taken to be for this build. */
 bool alb_datum_version(const alb_document *document, const alb_datum *record, const alb_type *type,
                        uint32_t current, const alb_step *step, uint32_t *version) {
   *version = !record->json ? record->form->version : document->has_envelope ? 0 : current;

@@ -85,8 +85,8 @@ static void lay_out(alb_form *form, const alb_field *via) {
   if (!form->size) form->size = 1;
 }
 
-/* A plan zeroes a union and starts none of its members, which is right only if all in them is
- * saved. */
+/* A batch zeroes a union and constructs none of its members. That is right only if all their fields
+   are saved. */
 static bool is_all_saved(const alb_form *form) {
   if (form->kind == ALB_FORM_ARRAY) return is_all_saved(form->element);
   if (form->kind != ALB_FORM_RECORD) return true;
@@ -135,7 +135,7 @@ alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *v
   return add(job, type, (uintptr_t)via | is_raw, made);
 }
 
-/* It goes by the type's name, and has the fields of the struct that the hooks take. */
+/* A hooked type's form has the type's name, and the fields of the struct that the hooks take. */
 static alb_form *hooked_form(alb_job *job, const alb_type *type) {
   alb_form *known = alb_map_find(&job->known, type, KEY_HOOKED);
   if (known && known->kind == ALB_FORM_SLOT)

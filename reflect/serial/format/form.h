@@ -54,7 +54,7 @@ typedef enum alb_slot_kind {
   ALB_SLOT_MAP
 } alb_slot_kind;
 
-/* What becomes of a field. */
+/* How saving and loading treat a field. */
 typedef enum alb_use {
   ALB_USE_SAVED,
   ALB_USE_RAW,       /* it overlaps others, so its bytes may be anything, and are not checked */
@@ -81,11 +81,11 @@ typedef struct alb_form {
   struct alb_form *element;
   alb_member *members;
   size_t flag_bytes, fixed_size; /* the members that have flags lie past `fixed_size` */
-  /* Of this build's: */
+  /* These are set only in the forms of this build's types. */
   uint8_t *uses; /* an alb_use for each field */
-  bool is_plain; /* it has no slot and no hook: a plan can move it */
+  bool is_plain; /* it has no slot and no hook, so a batch can move it */
   struct alb_batch *batches;
-  /* Of a file's: */
+  /* These are set only in the forms of a file. */
   uint64_t id;
   const struct alb_form *compared; /* the last of this build's that it was compared with */
   bool is_same;
@@ -111,7 +111,7 @@ const alb_type *alb_long_double_bytes(void);
 
 static inline bool alb_is_little_endian(void) { return ALB_LOAD(uint16_t, "\1") == 1; }
 
-/* Between this machine's order and the file's. */
+/* Copies a number between this machine's byte order and the file's. */
 static inline void alb_copy_ordered(void *to, const void *from, size_t size) {
   if (alb_is_little_endian()) memcpy(to, from, size);
   for (size_t i = 0; !alb_is_little_endian() && i < size; i++)
@@ -140,7 +140,7 @@ static inline bool alb_is_present(const alb_member *member, const char *record) 
 
 alb_form *alb_form_of(alb_job *job, const alb_cursor *place);
 
-/* Of a record's own fields, whatever hooks it has. */
+/* Gives the form of a record's own fields, and ignores any hooks that it has. */
 alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *via, bool is_raw);
 
 alb_form *alb_slot_form(alb_job *job);
@@ -155,7 +155,7 @@ bool alb_find_uses(alb_job *job, const alb_type *type, const alb_field *via, boo
                    uint8_t *uses);
 bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_field *via);
 
-/* The struct that hooks save in the type's place, or NULL, in `saved`. */
+/* Sets `saved` to the struct that hooks save in the type's place, or to NULL. */
 bool alb_saved_struct(alb_job *job, const alb_type *type, const alb_type **saved);
 
 /* ---- schema.c ---- */

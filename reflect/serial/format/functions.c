@@ -3,7 +3,7 @@
 #include "reflect/object/ffi.h"
 #include "reflect/registry/deferred.h"
 
-/* A bare name, unless that could mean another function. */
+/* Gives the bare name, or adds the module if the bare name could mean another function. */
 static const char *name_of(alb_job *job, const alb_function *function) {
   alb_error lookup;
   const alb_function *found = alb_find_function(job->registry, function->name, &lookup);

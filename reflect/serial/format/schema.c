@@ -51,7 +51,7 @@ void alb_write_schema(const alb_job *job, alb_text *out) {
   }
 }
 
-/* Once it is bad, it gives zeros. */
+/* After a read past the end, a reader gives zeros. */
 typedef struct reader {
   alb_job *job;
   const char *at;
@@ -93,7 +93,7 @@ static void take_identity(reader *in, alb_form *form) {
   in->is_bad |= form->id != alb_hash(form->name, strlen(form->name));
 }
 
-/* Each of so many things takes some bytes, so a count cannot ask for much memory. */
+/* Each counted thing takes some bytes of the schema, so a count cannot ask for much memory. */
 static size_t take_count(reader *in) {
   size_t count = take(in, 4);
   in->is_bad |= count > in->left / 10;

@@ -40,8 +40,8 @@ bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_fi
   return true;
 }
 
-/* Whether bytes that were meant for another member could send a reader of this one astray. */
-static bool is_delicate(const alb_field *field) {
+/* Tells whether another member's bytes in this one could make a reader leave the object. */
+static bool steers_reads(const alb_field *field) {
   return (field->type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH | ALB_TRAIT_FLEXIBLE)) ||
          alb_is_sequence(field) ||
          (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY | ALB_ROLE_TAG));
@@ -51,15 +51,14 @@ static alb_use overlapping_use(const alb_job *job, const alb_field *field, const
   const alb_type *type = field->owner;
   alb_use use = ALB_USE_SAVED;
   for (const alb_field *other = type->fields; other < type->fields + type->count; other++) {
-    if (other == field || alb_first_bit(field) >= alb_end_bit(other) ||
-        alb_first_bit(other) >= alb_end_bit(field) || alb_exclude_each_other(field, other, via) ||
-        alb_is_left_out(job, other))
+    if (other == field || !alb_fields_overlap(field, other) ||
+        alb_exclude_each_other(field, other, via) || alb_is_left_out(job, other))
       continue;
-    /* A bare view of a tagged union's bytes yields to the members that have tags. */
+    /* In a tagged union, a member with no `when` gives way to the members that have one. */
     if (via ? !alb_has(other, ALB_WORD_WHEN) : alb_tag_of(field, NULL) && !alb_tag_of(other, NULL))
       continue;
     if (!alb_tag_of(field, via) && alb_tag_of(other, via)) return ALB_USE_LEFT_OUT;
-    if (is_delicate(field) || is_delicate(other)) return ALB_USE_AMBIGUOUS;
+    if (steers_reads(field) || steers_reads(other)) return ALB_USE_AMBIGUOUS;
     use = ALB_USE_RAW;
   }
   return use;
@@ -96,7 +95,7 @@ static int cover(const alb_job *job, const alb_type *type, int *counts, int chan
   return least;
 }
 
-/* Of {x, y, z} over v[3], the first three say it all. */
+/* Marks the members that others cover wholly. Where {x, y, z} overlaps v[3], v is not saved. */
 static bool drop_aliases(alb_job *job, const alb_type *type, const alb_field *via, uint8_t *uses) {
   size_t size = (type->size + 1) * sizeof(int);
   int *counts = alb_allocate(&job->registry->memory, size);

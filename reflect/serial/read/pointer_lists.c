@@ -1,5 +1,5 @@
 /* The fast way for a new list of `owned` pointers to plain objects that lie side by side in the
-   data. Each is started at its own address, and then a plan fills a batch of them at once. */
+   data. Each is started at its own address, and then a batch fills many of them at once. */
 #include "reflect/object/release.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/read/reader.h"
@@ -8,7 +8,7 @@ typedef struct pointer_list {
   char *pointers;
   const char *file;
   const alb_type *type;
-  const alb_batch *plan;
+  const alb_batch *batch;
   size_t count, made;
 } pointer_list;
 
@@ -38,11 +38,11 @@ static bool find_objects(alb_reader *reader, const alb_datum *slots, pointer_lis
   alb_form *own = alb_form_of(job, &place);
   if (!own) return false;
   if (!own->is_plain || !alb_same_form(ALB_ITEMS(alb_form *, trial.forms)[index], own)) return true;
-  if (!alb_batch_for(job, own, &place, &list->plan) || !alb_open_datum(&trial, &first, step))
+  if (!alb_batch_for(job, own, &place, &list->batch) || !alb_open_datum(&trial, &first, step))
     return false;
   size_t affordable = (reader->memory_limit - job->memory_used) / list->type->size;
   list->file = first.at;
-  list->count = list->plan ? count_neighbours(reader, slots, own->size) : 0;
+  list->count = list->batch ? count_neighbours(reader, slots, own->size) : 0;
   if (list->count > affordable) list->count = affordable;
   return true;
 }
@@ -62,20 +62,20 @@ static size_t even_stride(const pointer_list *list, size_t first, size_t count) 
   return second - start;
 }
 
-static void fill_objects(const pointer_list *list, size_t first, size_t count, char *batch) {
-  const char *file = list->file + first * list->plan->file_stride;
+static void fill_objects(const pointer_list *list, size_t first, size_t count, char *room) {
+  const char *file = list->file + first * list->batch->file_stride;
   size_t size = list->type->size, stride = even_stride(list, first, count);
   if (stride) {
-    alb_batch_copy(list->plan, object_at(list, first), stride, file, count);
+    alb_batch_copy(list->batch, object_at(list, first), stride, file, count);
     return;
   }
-  for (size_t i = 0; i < count; i++) memcpy(batch + i * size, object_at(list, first + i), size);
-  alb_batch_copy(list->plan, batch, size, file, count);
-  for (size_t i = 0; i < count; i++) memcpy(object_at(list, first + i), batch + i * size, size);
+  for (size_t i = 0; i < count; i++) memcpy(room + i * size, object_at(list, first + i), size);
+  alb_batch_copy(list->batch, room, size, file, count);
+  for (size_t i = 0; i < count; i++) memcpy(object_at(list, first + i), room + i * size, size);
 }
 
 /* Makes the next `count`, whose data has been checked. */
-static bool make_objects(alb_reader *reader, pointer_list *list, size_t count, char *batch,
+static bool make_objects(alb_reader *reader, pointer_list *list, size_t count, char *room,
                          const alb_step *step) {
   for (size_t i = 0; i < count; i++) {
     char *object = alb_reader_allocate(reader, list->type->size, list->type->align, step);
@@ -83,7 +83,7 @@ static bool make_objects(alb_reader *reader, pointer_list *list, size_t count, c
     alb_construct_values(list->type, object, 1);
     alb_store_pointer(list->pointers + list->made++ * sizeof object, object);
   }
-  if (count) fill_objects(list, list->made - count, count, batch);
+  if (count) fill_objects(list, list->made - count, count, room);
   return true;
 }
 
@@ -100,17 +100,17 @@ bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const
   if (!list.type || filling->datum.json || !filling->is_blank) return true;
   if (!find_objects(reader, &filling->datum, &list, step)) return false;
   if (!list.count) return true;
-  char *batch = alb_batch_room(reader->job);
-  if (!batch || !alb_prepare(&reader->edit)) return false;
+  char *room = alb_batch_room(reader->job);
+  if (!room || !alb_prepare(&reader->edit)) return false;
   bool is_fine = true;
   for (size_t count = 1; is_fine && count && list.made < list.count;) {
-    count = alb_batch_check(list.plan, list.file + list.made * list.plan->file_stride,
+    count = alb_batch_check(list.batch, list.file + list.made * list.batch->file_stride,
                             list.count - list.made);
-    is_fine = make_objects(reader, &list, count, batch, step);
+    is_fine = make_objects(reader, &list, count, room, step);
   }
   alb_note(&reader->edit, (alb_change){&kind, first->type, first->owned, first->at,
                                        .count = (uint32_t)list.made, .is_fresh = true});
-  reader->document.budget -= list.made * list.plan->file_stride;
+  reader->document.budget -= list.made * list.batch->file_stride;
   reader->job->memory_used += list.made * list.type->size;
   *done = list.made;
   return is_fine;

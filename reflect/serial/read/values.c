@@ -79,16 +79,16 @@ bool alb_load_value(alb_reader *reader, const alb_cursor *place, alb_datum *datu
                                          : alb_mismatch(reader, "an object", datum, step);
 }
 
-/* A plan serves where the data has just this build's form, and nothing need be undone. */
-static bool find_plan(alb_reader *reader, const alb_filling *filling, const alb_batch **plan) {
+/* A batch serves where the data has just this build's form, and nothing need be undone. */
+static bool find_batch(alb_reader *reader, const alb_filling *filling, const alb_batch **batch) {
   const alb_datum *datum = &filling->datum;
-  *plan = NULL;
+  *batch = NULL;
   if (datum->json || !filling->first.is_fresh || filling->kept ||
       datum->kind != (filling->is_list ? ALB_DATUM_LIST : ALB_DATUM_RECORD))
     return true;
   alb_form *own = alb_form_of(reader->job, &filling->first);
   return own && (!own->is_plain || !alb_same_form(datum->form, own) ||
-                 alb_batch_for(reader->job, own, &filling->first, plan));
+                 alb_batch_for(reader->job, own, &filling->first, batch));
 }
 
 static bool fill_list(alb_reader *reader, const alb_filling *filling, size_t done, alb_step *step) {
@@ -107,13 +107,13 @@ static bool fill_list(alb_reader *reader, const alb_filling *filling, size_t don
 /* Whatever happens, blank values are all started before it returns. */
 bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step) {
   const alb_cursor *first = &filling->first;
-  const alb_batch *plan = NULL;
+  const alb_batch *batch = NULL;
   size_t given = filling->is_list ? filling->datum.count : 1;
-  bool is_ready =
-      (!filling->is_list || alb_job_enter(reader->job, step)) && find_plan(reader, filling, &plan);
-  size_t done = plan ? alb_batch_load(plan, filling->is_blank ? first->type : NULL, first->at,
-                                      filling->datum.at, given)
-                     : 0;
+  bool is_ready = (!filling->is_list || alb_job_enter(reader->job, step)) &&
+                  find_batch(reader, filling, &batch);
+  size_t done = batch ? alb_batch_load(batch, filling->is_blank ? first->type : NULL, first->at,
+                                       filling->datum.at, given)
+                      : 0;
   if (filling->is_blank)
     alb_construct_values(first->type, first->at + done * first->type->size, filling->count - done);
   if (!is_ready) return false;

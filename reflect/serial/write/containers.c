@@ -30,9 +30,8 @@ static bool put_element(alb_writer *writer, const alb_cursor *element, const alb
 /* A key is copied at once: the container may hand out each in the same buffer. */
 static bool read_entry(alb_writer *writer, const alb_cursor *map, entry *read, alb_step *step) {
   const alb_field *field = map->field;
-  size_t size = field->element->size;
-  memcpy(read->key, field->container->key(map->at, size, read->index), field->key->size);
-  read->value = field->container->get(map->at, size, read->index);
+  memcpy(read->key, alb_key_at(map, read->index), field->key->size);
+  read->value = alb_element_at(map, read->index);
   if (field->key->kind != ALB_KIND_POINTER) {
     read->number = alb_read_number(field->key, NULL, read->key);
     return alb_compare_numbers(read->number, read->number) != ALB_UNORDERED ||
@@ -44,7 +43,7 @@ static bool read_entry(alb_writer *writer, const alb_cursor *map, entry *read, a
   return read->text || alb_job_out_of_memory(writer->job);
 }
 
-/* As JSON has it, less any quotes. Flags go by their number. */
+/* Names a key as JSON writes it, but with no quotes. Flags go by their number. */
 static bool name_key(alb_writer *writer, const alb_type *type, const entry *read, alb_step *step) {
   step->name = read->text;
   if (!read->text) {
@@ -105,11 +104,9 @@ static bool put_map(alb_writer *writer, const alb_cursor *map, alb_form *value, 
 
 static bool put_scattered(alb_writer *writer, const alb_cursor *list, const alb_form *form,
                           size_t count, size_t out, alb_step *step) {
-  const alb_type *type = list->field->element;
   if (!start_list(writer, ALB_SLOT_LIST, form, count, &out)) return false;
   for (size_t i = 0; i < count; i++) {
-    alb_cursor element =
-        alb_element_cursor(list, type, list->field->container->get(list->at, type->size, i));
+    alb_cursor element = alb_element_cursor(list, list->field->element, alb_element_at(list, i));
     alb_step index = {.parent = step, .index = i, .kind = ALB_STEP_INDEX};
     if (!put_element(writer, &element, form, out + i * form->size, &index)) return false;
   }

@@ -9,10 +9,10 @@ typedef struct block {
   bool is_list, is_hidden, in_container;
 } block;
 
-typedef struct planted {
+typedef struct tree_node {
   alb_watch watch;
   const block *of;
-} planted;
+} tree_node;
 
 typedef struct search {
   alb_writer *writer;
@@ -117,13 +117,13 @@ static bool look_in(const search *wanted, const block *in) {
                      : descend(wanted, in->type, NULL, in->start, in->step);
 }
 
-static bool plant_blocks(alb_writer *writer) {
-  for (; writer->planted < ALB_COUNT(block *, writer->blocks); writer->planted++) {
-    planted *node = alb_job_allocate(writer->job, sizeof *node, 1);
+static bool index_blocks(alb_writer *writer) {
+  for (; writer->indexed < ALB_COUNT(block *, writer->blocks); writer->indexed++) {
+    tree_node *node = alb_job_allocate(writer->job, sizeof *node, 1);
     if (!node) return false;
-    node->of = ALB_ITEMS(block *, writer->blocks)[writer->planted];
+    node->of = ALB_ITEMS(block *, writer->blocks)[writer->indexed];
     node->watch.address = (uintptr_t)node->of->start;
-    node->watch.id = writer->planted;
+    node->watch.id = writer->indexed;
     alb_watch_insert(node->of->in_container ? &writer->element_tree : &writer->tree, &node->watch);
   }
   return true;
@@ -132,7 +132,7 @@ static bool plant_blocks(alb_writer *writer) {
 static const block *last_block_up_to(alb_watch *tree, uintptr_t address) {
   const block *found = NULL;
   for (; tree; tree = tree->address <= address ? tree->right : tree->left)
-    if (tree->address <= address) found = ALB_OUTER(planted, watch, tree)->of;
+    if (tree->address <= address) found = ALB_OUTER(tree_node, watch, tree)->of;
   return found;
 }
 
@@ -146,7 +146,7 @@ bool alb_put_link(alb_writer *writer, const alb_run *link, bool *found) {
   search wanted = {writer, link, false}, past = {writer, link, true};
   if (!alb_add_listed_objects(writer)) return false;
   *found = look_in(&wanted, alb_map_find(&writer->starts, link->first.at, 0));
-  if (!*found && !plant_blocks(writer)) return false;
+  if (!*found && !index_blocks(writer)) return false;
   *found =
       *found || look_everywhere(&wanted) || (link->kind == ALB_SLOT_LINK && look_everywhere(&past));
   if (writer->path.failed) return alb_job_out_of_memory(writer->job);

@@ -1,6 +1,6 @@
-/* The fast way for a list of `owned` pointers to plain objects, which gives the same bytes as the
-   general way. The objects are gathered for a plan, and noted one by one only if a link needs it.
- */
+/* The fast way for a list of `owned` pointers to plain objects. It gives the same bytes as the
+   general way. The objects are gathered for a batch, and noted one by one only if a link needs
+   it. */
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/write/writer.h"
 
@@ -9,7 +9,7 @@ typedef struct pointer_list {
   size_t count;
   const alb_type *type;
   alb_step *step;
-  alb_whereabouts where;
+  alb_nesting where;
 } pointer_list;
 
 static char *object_at(const pointer_list *list, size_t index) {
@@ -17,13 +17,13 @@ static char *object_at(const pointer_list *list, size_t index) {
 }
 
 /* Gives how many it has written, which is all unless one is refused. */
-static size_t put_objects(const alb_batch *plan, const pointer_list *list, char *batch,
+static size_t put_objects(const alb_batch *batch, const pointer_list *list, char *room,
                           char *file) {
   size_t size = list->type->size;
   for (size_t done = 0, count; done < list->count; done += count) {
-    count = list->count - done < plan->batch ? list->count - done : plan->batch;
-    for (size_t i = 0; i < count; i++) memcpy(batch + i * size, object_at(list, done + i), size);
-    if (alb_batch_save(plan, batch, file + done * plan->file_stride, count) < count) return done;
+    count = list->count - done < batch->most ? list->count - done : batch->most;
+    for (size_t i = 0; i < count; i++) memcpy(room + i * size, object_at(list, done + i), size);
+    if (alb_batch_save(batch, room, file + done * batch->file_stride, count) < count) return done;
   }
   return list->count;
 }
@@ -36,14 +36,14 @@ bool alb_put_pointer_list(alb_writer *writer, const alb_cursor *first, size_t co
   if (!list.count) return true;
   alb_cursor place = {.type = list.type};
   alb_form *form = alb_form_of(job, &place);
-  const alb_batch *plan;
+  const alb_batch *batch;
   size_t offset;
-  if (!form || !alb_batch_for(job, form, &place, &plan)) return false;
-  if (!plan) return true;
-  char *batch = alb_batch_room(job);
-  list.step = batch ? alb_keep_step(job, step) : NULL;
+  if (!form || !alb_batch_for(job, form, &place, &batch)) return false;
+  if (!batch) return true;
+  char *room = alb_batch_room(job);
+  list.step = room ? alb_keep_step(job, step) : NULL;
   if (!list.step || !alb_reserve(writer, list.count * form->size, &offset)) return false;
-  *done = list.count = put_objects(plan, &list, batch, writer->out.bytes + offset);
+  *done = list.count = put_objects(batch, &list, room, writer->out.bytes + offset);
   writer->out.length = offset + list.count * form->size;
   job->memory_used += list.count * list.type->size;
   for (size_t i = 0; i < list.count; i++)
@@ -66,7 +66,7 @@ static bool add_objects(alb_writer *writer, const pointer_list *list) {
 }
 
 bool alb_add_listed_objects(alb_writer *writer) {
-  alb_whereabouts where = writer->where;
+  alb_nesting where = writer->where;
   for (size_t i = 0; i < ALB_COUNT(pointer_list, writer->pointer_lists); i++)
     if (!add_objects(writer, &ALB_ITEMS(pointer_list, writer->pointer_lists)[i])) return false;
   writer->pointer_lists.length = 0;
@@ -74,7 +74,7 @@ bool alb_add_listed_objects(alb_writer *writer) {
   return true;
 }
 
-/* False if the set has it already. */
+/* Gives false if the set has the object already. */
 static bool add_new(const void **set, size_t capacity, const void *object) {
   for (size_t index = alb_spread(object, 0), step = 1;; index += step++) {
     const void **entry = &set[index & (capacity - 1)];
@@ -98,5 +98,5 @@ bool alb_check_listed_objects(alb_writer *writer) {
       are_distinct = add_new(set, capacity, object_at(list, i)) &&
                      !alb_map_find(&writer->starts, object_at(list, i), 0);
   alb_free(memory, (void *)set, capacity * sizeof *set);
-  return are_distinct || alb_add_listed_objects(writer); /* which says what is wrong */
+  return are_distinct || alb_add_listed_objects(writer); /* this words the error */
 }

@@ -52,10 +52,10 @@ static bool put_chars(alb_writer *writer, const alb_cursor *place, size_t out, a
 bool alb_put_elements(alb_writer *writer, const alb_cursor *first, alb_form *form, size_t count,
                       size_t out, alb_step *step, bool is_list) {
   alb_job *job = writer->job;
-  const alb_batch *plan;
+  const alb_batch *batch;
   if (is_list && !(alb_job_allow_count(job, step, count) && alb_job_enter(job, step))) return false;
-  if (!alb_batch_for(job, form, first, &plan)) return false;
-  size_t done = plan ? alb_batch_save(plan, first->at, writer->out.bytes + out, count) : 0;
+  if (!alb_batch_for(job, form, first, &batch)) return false;
+  size_t done = batch ? alb_batch_save(batch, first->at, writer->out.bytes + out, count) : 0;
   if (is_list && !alb_put_pointer_list(writer, first, count, out, step, &done)) return false;
   memset(writer->out.bytes + out + done * form->size, 0, (count - done) * form->size);
   for (size_t i = done; i < count; i++) {
@@ -68,7 +68,7 @@ bool alb_put_elements(alb_writer *writer, const alb_cursor *first, alb_form *for
   return true;
 }
 
-/* With nothing in it, it does not matter which member is in use. */
+/* A union of zeros can be saved, whichever member is in use. */
 static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_cursor *record,
                             alb_step *step) {
   for (size_t i = 0; i < form->type->count; i++) {
@@ -76,12 +76,11 @@ static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_
     if (form->uses[i] != ALB_USE_AMBIGUOUS ||
         !alb_is_live(field, alb_tagged_union(record->field), record->at))
       continue;
-    for (size_t k = 0; k < alb_field_extent(field); k++)
-      if (record->at[field->offset + k])
-        return alb_job_fail(
-            writer->job, &(alb_step){.parent = step, .name = field->name, .kind = ALB_STEP_FIELD},
-            "nothing says which member of this union is in use, and one has a pointer or a length: "
-            "add `tag(field)` and `when(VALUE)`, or mark that member `transient`");
+    if (!alb_is_zero(record->at + field->offset, alb_field_extent(field)))
+      return alb_job_fail(
+          writer->job, &(alb_step){.parent = step, .name = field->name, .kind = ALB_STEP_FIELD},
+          "nothing says which member of this union is in use, and one has a pointer or a length: "
+          "add `tag(field)` and `when(VALUE)`, or mark that member `transient`");
   }
   return true;
 }
@@ -104,22 +103,22 @@ static bool put_members(alb_writer *writer, const alb_cursor *record, const alb_
   return true;
 }
 
-/* The stand-in lasts until the end, since what it points to may be written later. */
+/* The struct that the hook fills lasts until the end, since what it points to may be written
+   later. */
 static bool put_through_hook(alb_writer *writer, const alb_cursor *place, const alb_form *form,
                              size_t out, alb_step *step) {
   alb_job *job = writer->job;
-  alb_value stand_in = {form->type, alb_job_allocate(job, form->type->size, form->type->align)};
-  if (!stand_in.address || !alb_job_push(job, &writer->stand_ins, &stand_in, sizeof stand_in))
-    return false;
+  alb_value saved = {form->type, alb_job_allocate(job, form->type->size, form->type->align)};
+  if (!saved.address || !alb_job_push(job, &writer->stand_ins, &saved, sizeof saved)) return false;
   job->memory_used += form->type->size;
-  alb_construct_values(form->type, stand_in.address, 1);
+  alb_construct_values(form->type, saved.address, 1);
   if (!alb_job_check(job, step,
-                     alb_run_hook(place->type->save, place->at, stand_in.address, 0, &job->error)))
+                     alb_run_hook(place->type->save, place->at, saved.address, 0, &job->error)))
     return false;
-  alb_whereabouts outside = writer->where;
+  alb_nesting outside = writer->where;
   writer->where.is_hidden = true;
-  bool written = put_members(writer, &(alb_cursor){.type = form->type, .at = stand_in.address},
-                             form, out, step);
+  bool written =
+      put_members(writer, &(alb_cursor){.type = form->type, .at = saved.address}, form, out, step);
   writer->where = outside;
   return written;
 }

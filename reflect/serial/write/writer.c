@@ -78,14 +78,15 @@ bool alb_put_block(alb_writer *writer, const alb_run *run, alb_holding holding) 
   return alb_postpone(writer, &writer->far, own);
 }
 
-/* The list's own place is not known until it is complete, so its slots pass through the header. */
+/* The list's offset is not known until it is complete, so each slot is first written to the
+   header. */
 static bool put_far_objects(alb_writer *writer) {
   for (size_t i;
        (i = writer->far_slots.length / ALB_SLOT_SIZE) < ALB_COUNT(alb_run, writer->far);) {
     alb_run run = ALB_ITEMS(alb_run, writer->far)[i];
     run.out = ALB_AT_FAR;
     writer->job->depth = 0;
-    writer->where = (alb_whereabouts){true, run.where.is_hidden};
+    writer->where = (alb_nesting){true, run.where.is_hidden};
     if (!alb_put_run(writer, &run) || !alb_job_push(writer->job, &writer->far_slots,
                                                     writer->out.bytes + ALB_AT_FAR, ALB_SLOT_SIZE))
       return false;
@@ -100,7 +101,8 @@ static int longer_first(const void *one, const void *other) {
                           : (a->out > b->out) - (a->out < b->out);
 }
 
-/* An array that nothing owns is a link if it is part of the graph, and otherwise becomes part. */
+/* An array that nothing owns is saved as a link if it lies in the graph. Otherwise it is added to
+   the graph. */
 static bool put_borrowed_arrays(alb_writer *writer) {
   for (size_t i = 0, sorted = 0; i < ALB_COUNT(alb_run, writer->borrowed); i++) {
     if (i == sorted) {
@@ -171,8 +173,8 @@ bool alb_write_binary(alb_job *job, const alb_type *type, const void *object, al
   alb_writer writer = {.job = job, .out = *out, .path.memory = &job->registry->memory};
   bool written = put_all(&writer, type, object);
   for (size_t i = ALB_COUNT(alb_value, writer.stand_ins); i--;) {
-    const alb_value *stand_in = &ALB_ITEMS(alb_value, writer.stand_ins)[i];
-    alb_release_values(job->registry, stand_in->type, stand_in->address, 1);
+    const alb_value *saved = &ALB_ITEMS(alb_value, writer.stand_ins)[i];
+    alb_release_values(job->registry, saved->type, saved->address, 1);
   }
   alb_text *arrays[] = {&writer.far,       &writer.borrowed, &writer.links, &writer.far_slots,
                         &writer.stand_ins, &writer.blocks,   &writer.path,  &writer.pointer_lists};

@@ -8,32 +8,32 @@
 
 typedef enum alb_holding { ALB_HELD_OWNED, ALB_HELD_BORROWED, ALB_HELD_IN_CONTAINER } alb_holding;
 
-/* Where the writer stands in the graph. */
-typedef struct alb_whereabouts {
+/* What the value that is being written lies within. */
+typedef struct alb_nesting {
   bool is_far;    /* within an object of the flat list */
   bool is_hidden; /* within what a `save` hook made, where no path leads */
-} alb_whereabouts;
+} alb_nesting;
 
-/* Values side by side that a slot points to, or will. */
+/* Values that lie side by side, and that one slot refers to. */
 typedef struct alb_run {
   alb_cursor first;
   size_t count, out, depth;
   alb_slot_kind kind;
   alb_step *step;
-  alb_whereabouts where;
+  alb_nesting where;
 } alb_run;
 
 typedef struct alb_writer {
   alb_job *job;
   alb_text out;
-  alb_whereabouts where;
+  alb_nesting where;
   alb_text far, borrowed, links; /* runs that wait; a link's `first` is its target */
   alb_text far_slots;
   alb_text stand_ins; /* the alb_values that `save` hooks filled */
   alb_map starts;     /* blocks by their first byte */
   alb_text blocks;
   alb_text pointer_lists;         /* whose objects are not yet among the blocks */
-  size_t planted;                 /* how many blocks are in the trees, which only links need */
+  size_t indexed;                 /* how many blocks are in the trees, which only links need */
   alb_watch *tree, *element_tree; /* a container's elements may lie within another block */
   alb_text path;
 } alb_writer;
@@ -49,45 +49,47 @@ void alb_put_slot(alb_writer *writer, size_t out, alb_slot_kind kind, const alb_
 bool alb_put_text(alb_writer *writer, size_t out, alb_slot_kind kind, const char *text,
                   size_t length);
 
-/* Writes it now, and fills its slot. */
+/* Writes the run now, and fills its slot. */
 bool alb_put_run(alb_writer *writer, const alb_run *run);
 
-/* The same, unless it is deep: then it joins the flat list. */
+/* Notes the run as a block and writes it. One that is too deep joins the flat list instead. */
 bool alb_put_block(alb_writer *writer, const alb_run *run, alb_holding holding);
 
 bool alb_postpone(alb_writer *writer, alb_text *queue, alb_run run);
 
-/* ---- write_values.c ---- */
+/* ---- values.c ---- */
 
-/* The bytes at `out` are zeros. */
+/* The bytes at `out` must be zeros. */
 bool alb_put_value(alb_writer *writer, const alb_cursor *place, const alb_form *form, size_t out,
                    alb_step *step);
 
-/* These need not be. */
+/* The bytes at `out` may be anything. */
 bool alb_put_elements(alb_writer *writer, const alb_cursor *first, alb_form *form, size_t count,
                       size_t out, alb_step *step, bool is_list);
 
-/* ---- write_slots.c ---- */
+/* ---- pointers.c ---- */
 
 bool alb_put_pointer(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
 bool alb_put_counted(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
 bool alb_put_array(alb_writer *writer, const alb_run *run, alb_holding holding);
 
-/* ---- write_containers.c ---- */
+/* ---- containers.c ---- */
 
 bool alb_put_container(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
 
-/* ---- write_pointer_lists.c ---- */
+/* ---- pointer_lists.c ---- */
 
-/* Writes the first `done` elements of a list, if they suit it. Otherwise `done` stays as it is. */
+/* Writes the start of a list of `owned` pointers in batches, if it can, and sets `done` to how
+   many. */
 bool alb_put_pointer_list(alb_writer *writer, const alb_cursor *first, size_t count, size_t out,
                           alb_step *step, size_t *done);
 
-/* In the end one of these must see each list. The second only finds an object with two owners. */
+/* One of these must run after such lists. The first notes their objects as blocks, for links. The
+   second is quicker, and only refuses an object that has two owners. */
 bool alb_add_listed_objects(alb_writer *writer);
 bool alb_check_listed_objects(alb_writer *writer);
 
-/* ---- write_links.c ---- */
+/* ---- links.c ---- */
 
 /* Notes that the run is in the graph, at its `step`. */
 bool alb_add_block(alb_writer *writer, const alb_run *run, alb_holding holding);
