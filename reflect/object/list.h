@@ -71,10 +71,13 @@ void alb_invalidate_elements(alb_registry *registry, const alb_field *field, cha
 typedef struct alb_positions {
   alb_cursor list;
   size_t count;
-  struct alb_positions *next; /* for the caller */
+  struct alb_positions *next; /* this and the next two are for the caller */
+  char *stand_ins;
+  size_t mark;
   struct alb_position {
     alb_key key;
     char *was, *is; /* `is` is NULL if the element has gone */
+    char *taken;    /* for the caller: where an element that has gone waits for the commit */
   } all[];
 } alb_positions;
 

@@ -28,10 +28,10 @@ static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb
   size_t old = alb_element_count(place), count = list->count;
   if (list->kind != ALB_DATUM_LIST) return alb_mismatch(reader, "an array", list, step);
   alb_positions *positions = NULL;
-  if (count != old && !(alb_remember_elements(reader, place, &positions) &&
-                        set_count(reader, place, old, count, step)))
+  if (count != old &&
+      !(alb_remember_elements(reader, place, &positions) &&
+        set_count(reader, place, old, count, step) && alb_follow_elements(reader, positions)))
     return false;
-  alb_follow_elements(reader, positions);
   alb_filling filling = {
       alb_element_cursor(place, field->element,
                          count ? alb_contiguous_elements(place, 0, count) : NULL),
@@ -121,21 +121,20 @@ static bool insert(alb_reader *reader, const alb_cursor *place, entry *added) {
   return alb_edited(reader, &added->step, element);
 }
 
-/* `kept` has the addresses of the elements that the data names. The other keys are all copied
-   first, since a removal may move any entry. */
-static bool remove_others(alb_reader *reader, alb_cursor place, const alb_map *kept) {
-  const alb_field *map = place.field;
-  size_t count = alb_element_count(&place), going = 0;
-  if (count <= kept->count || !map->container->remove || !map->container->insert) return true;
-  alb_key *keys = alb_job_allocate(reader->job, count * sizeof *keys, _Alignof(alb_key));
-  if (!keys) return false;
-  for (size_t i = 0; i < count; i++)
-    if (!alb_map_find(kept, alb_element_at(&place, i), 0) &&
-        !alb_copy_key(&reader->edit, &place, i, &keys[going++]))
+/* `kept` has the addresses of the elements that the data names. A removal may move any entry, so
+   the others are known by the keys of their `positions`, which a fresh map does not have yet. */
+static bool remove_others(alb_reader *reader, alb_cursor place, const alb_map *kept,
+                          alb_positions *positions) {
+  const alb_container *container = place.field->container;
+  if (alb_element_count(&place) <= kept->count || !container->remove || !container->insert)
+    return true;
+  if (!positions && !(positions = alb_note_positions(&reader->edit, &place))) return false;
+  alb_update_positions(positions);
+  alb_invalidate_elements(reader->job->registry, place.field, place.at);
+  for (struct alb_position *each = positions->all; each < positions->all + positions->count; each++)
+    if (each->is && !alb_map_find(kept, each->is, 0) &&
+        !alb_remove_entry(&reader->edit, &place, &each->key))
       return false;
-  alb_invalidate_elements(reader->job->registry, map, place.at);
-  for (size_t i = 0; i < going; i++)
-    if (!alb_remove_entry(&reader->edit, &place, &keys[i])) return false;
   return true;
 }
 
@@ -156,7 +155,7 @@ static bool set_keys(alb_reader *reader, const alb_cursor *place, entry *entries
       return alb_job_fail(reader->job, &next->step, "it is given twice");
     if (!alb_job_put(reader->job, kept, element, 0, next)) return false;
   }
-  return remove_others(reader, *place, kept);
+  return true;
 }
 
 static bool load_map(alb_reader *reader, const alb_cursor *place, const alb_datum *datum,
@@ -171,9 +170,10 @@ static bool load_map(alb_reader *reader, const alb_cursor *place, const alb_datu
   alb_positions *positions = NULL;
   bool loaded = entries && read_entries(reader, map, datum, entries, step) &&
                 alb_remember_elements(reader, place, &positions) &&
-                set_keys(reader, place, entries, datum->count, &kept);
+                set_keys(reader, place, entries, datum->count, &kept) &&
+                remove_others(reader, *place, &kept, positions) &&
+                alb_follow_elements(reader, positions);
   alb_map_free(&reader->job->registry->memory, &kept);
-  alb_follow_elements(reader, positions);
   for (entry *next = entries; loaded && next < entries + datum->count; next++) {
     alb_cursor element = alb_element_cursor(place, map->element, alb_find_entry(place, &next->key));
     element.is_fresh |= next->is_new;

@@ -171,7 +171,7 @@ bool alb_repair_pointers(alb_reader *reader);
 
 /* These two go around a change to a container, whose own code may move its elements for good. */
 bool alb_remember_elements(alb_reader *reader, const alb_cursor *container, alb_positions **out);
-void alb_follow_elements(alb_reader *reader, alb_positions *positions);
+bool alb_follow_elements(alb_reader *reader, alb_positions *positions);
 void alb_repair_after_undoing(alb_reader *reader);
 
 #endif

@@ -92,9 +92,9 @@ static bool check_seed(alb_format format) {
 }
 
 /* Gives how many graphs were deep. Each seed's registry must give back all its memory. */
-static size_t check_seeds(alb_format format) {
+static size_t check_seeds(alb_format format, uint64_t first, uint64_t last) {
   size_t deep = 0;
-  for (seed = first_seed; seed <= last_seed; seed++) {
+  for (seed = first; seed <= last; seed++) {
     open_registry(NULL);
     deep += check_seed(format);
     stage = "freeing";
@@ -110,11 +110,18 @@ static int name_failure(void **state) {
   return 0;
 }
 
-TEST(random_graphs_come_back_from_binary) { check_seeds(ALB_FORMAT_BINARY); }
+TEST(random_graphs_come_back_from_binary) { check_seeds(ALB_FORMAT_BINARY, first_seed, last_seed); }
 
 TEST(random_graphs_come_back_from_json) {
-  size_t deep = check_seeds(ALB_FORMAT_JSON);
+  size_t deep = check_seeds(ALB_FORMAT_JSON, first_seed, last_seed);
   assert_true(deep >= (last_seed - first_seed) / 10);
+}
+
+/* These rare graphs have side blocks: under a union that a load switches, and in the elements of
+   containers that a merge moves. */
+TEST(side_blocks_are_freed_after_they_have_moved) {
+  static const uint64_t seeds[] = {489, 533, 565, 626, 703, 925};
+  for (size_t i = 0; i < COUNT(seeds); i++) check_seeds(ALB_FORMAT_BINARY, seeds[i], seeds[i]);
 }
 
 int main(void) {
@@ -124,6 +131,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_teardown(random_graphs_come_back_from_binary, name_failure),
       cmocka_unit_test_teardown(random_graphs_come_back_from_json, name_failure),
+      cmocka_unit_test_teardown(side_blocks_are_freed_after_they_have_moved, name_failure),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
