@@ -12,7 +12,7 @@ typedef struct alb_map_entry {
 
 uint64_t alb_hash(const char *bytes, size_t length) { return XXH3_64bits(bytes, length); }
 
-static entry *entry_for(const alb_map *map, const void *key, uint64_t more) {
+static ALB_INLINE entry *entry_for(const alb_map *map, const void *key, uint64_t more) {
   for (size_t index = alb_spread(key, more), step = 1;; index += step++) {
     entry *found = &map->entries[index & (map->capacity - 1)];
     if (!found->key || (found->key == key && found->more == more)) return found;
