@@ -23,6 +23,7 @@ const alb_type *alb_lasting_type(const alb_reload *reload, const alb_type *next)
 }
 
 bool alb_corresponds(const alb_reload *reload, const alb_type *a, const alb_type *b) {
+  if (a == b) return true;
   if (a->module && b->module && *a->name && *b->name)
     return alb_lasting_type(reload, a) == alb_lasting_type(reload, b) ||
            alb_lasting_type(reload, alb_completed(a)) == alb_lasting_type(reload, alb_completed(b));
