@@ -74,3 +74,10 @@ describe("a host that only binds", function()
     assert.is_nil(linked.pthread_create)
   end)
 end)
+
+describe("assertions", function()
+  it("are in the sanitized library, and in no other", function()
+    local imports = shell.check { "nm", "-P", "-u", build.dir .. "/lib/libalbedo.a" }.stdout
+    assert.equal(build.sanitized, imports:find("__assert_fail", 1, true) ~= nil)
+  end)
+end)
