@@ -1,15 +1,26 @@
 -- Runs scenes on the raw ODE binding: albedo test scenes.lua --engine engine.lua
+-- ODE has no distances and no sweeps, so scenes that need them are skipped.
+local contacts = require "contacts"
+local geoms = require "geoms"
+local measure = require "albedo.scene.measure"
 local ode = require "ode"
-local vectors = require "albedo.scene.vector"
+local vector = require "albedo.scene.vector"
 
-local MAX_CONTACTS, STRIDE = 8, ode.ContactGeom.size
-local ALONG_Y = { math.sqrt(0.5), -math.sqrt(0.5), 0, 0 } -- ODE's capsules lie along Z
-local CREEP = 0.1 -- m/s; below this the direction of a slip is mostly solver noise
+local UPRIGHT_INERTIA = 1e30 -- ODE has no lock on rotation
+local ZERO, UNTURNED = vector.new(0, 0, 0), vector.rotation(0, 0, 0, 1)
+
+local BODY_OPTIONS = {
+  "vel", "spin", "mass", "friction", "restitution", "damping", "spin_damping", "upright", "sensor",
+}
+local JOINT_OPTIONS = { ball = {}, fixed = {}, hinge = { "low", "high" }, slider = { "low", "high" } }
 
 local engine = {
   name = "ode",
-  shapes = { "plane", "sphere", "box", "capsule", "cylinder" },
-  options = { "vel", "spin", "mass", "friction", "restitution" },
+  precision = "double",
+  shapes = {
+    "plane", "sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound",
+  },
+  joints = { "ball", "hinge", "slider", "fixed" },
 }
 
 ode.init_ode()
@@ -18,179 +29,198 @@ ode.init_ode()
 ---@return number, number, number
 local function xyz(v) return v.x, v.y, v.z end
 
----@param array any
----@return albedo.Vector
-local function vector(array) return vectors.new(array[1], array[2], array[3]) end
-
--- Scenes read `body.pos` and the like. They get copies, and may not write them.
-local IS_STATE = { pos = true, rot = true, vel = true, spin = true }
-local Body = {}
-
-function Body.__index(body, key) return IS_STATE[key] and engine.state(nil, body)[key] or nil end
-
-function Body.__newindex(_, key)
-  error(("an ODE body's %s cannot be set: call a method of body.ode"):format(key), 2)
-end
-
----Each gives the geom, and fills in the mass.
----@type table<string, fun(space: any, mass: any, options: table): any>
-local solids = {}
-
-function solids.sphere(space, mass, options)
-  mass:set_sphere(1, options.radius)
-  return ode.create_sphere(space, options.radius)
-end
-
-function solids.box(space, mass, options)
-  mass:set_box(1, xyz(options.size))
-  return ode.create_box(space, xyz(options.size))
-end
-
-function solids.capsule(space, mass, options)
-  local length = math.max(options.height - 2 * options.radius, 1e-12)
-  mass:set_capsule(1, 2, options.radius, length)
-  return ode.create_capsule(space, options.radius, length)
-end
-
-function solids.cylinder(space, mass, options)
-  mass:set_cylinder(1, 2, options.radius, options.height)
-  return ode.create_cylinder(space, options.radius, options.height)
-end
+function engine.options(kind) return JOINT_OPTIONS[kind] or BODY_OPTIONS end
 
 function engine.new_world()
   local world = ode.world_create()
   world:set_gravity(0, -9.81, 0)
   world:set_cfm(1e-7)
-  local space, contacts = ode.simple_space_create(nil), ode.joint_group_create(0)
-  return { ode = world, space = space, contacts = contacts, by_geom = {} }
+  world:set_contact_max_correcting_vel(0.1) -- or a body that lands is thrown up again
+  world:set_contact_surface_layer(1e-7) -- or a body at rest loses touch with a mesh
+  return {
+    ode = world, space = ode.simple_space_create(nil), contacts = ode.joint_group_create(0),
+    ray = ode.create_ray(nil, 1), bodies = {}, by_geom = {}, data = {}, found = {},
+  }
 end
 
 function engine.free_world(world)
-  world.contacts:destroy()
-  world.space:destroy()
-  world.ode:destroy()
+  for _, name in ipairs { "contacts", "space", "ray", "ode" } do world[name]:destroy() end
+  for _, data in ipairs(world.data) do data:destroy() end
+end
+
+---ODE's position is that of the centre of mass, which need not be the body's origin.
+function engine.state(_, body)
+  if not body.ode then return { mode = body.mode, pos = body.at, rot = body.turn } end
+  local q = body.ode:get_quaternion()
+  local rot, centre = vector.rotation(q[2], q[3], q[4], q[1]), body.ode:get_position()
+  return {
+    mode = body.mode,
+    rot = rot,
+    pos = contacts.vector(centre) - (body.centre and rot * body.centre or ZERO),
+    vel = contacts.vector(body.ode:get_linear_vel()),
+    spin = contacts.vector(body.ode:get_angular_vel()),
+  }
 end
 
 ---A plane has no ODE body, so its pose goes into its equation.
 ---@param plane table
-local function orient_plane(plane)
-  local r, n, normal = ode.rfrom_q(plane.turn), plane.normal, {}
-  for row = 0, 2 do
-    normal[row + 1] = r[4 * row + 1] * n.x + r[4 * row + 2] * n.y + r[4 * row + 3] * n.z
-  end
-  local offset = normal[1] * plane.at.x + normal[2] * plane.at.y + normal[3] * plane.at.z
-  plane.geom:plane_set_params(normal[1], normal[2], normal[3], plane.offset + offset)
+---@param pos albedo.Vector
+---@param rot albedo.Rotation
+local function place_plane(plane, pos, rot)
+  local normal = rot * plane.normal
+  plane.at, plane.turn = pos, rot
+  plane.geoms[1]:plane_set_params(normal.x, normal.y, normal.z, plane.offset + normal:dot(pos))
 end
 
-function engine.place(_, body, pos, rot)
-  local turn = rot and { rot.w, xyz(rot) }
-  if not body.ode then
-    body.at, body.turn = pos or body.at, turn or body.turn
-    return orient_plane(body)
+function engine.place(world, body, pos, rot)
+  local now = not (pos and rot) and engine.state(world, body) or {}
+  pos, rot = pos or now.pos, rot or now.rot
+  if not body.ode then return place_plane(body, pos, rot) end
+  body.ode:set_position(xyz(pos + rot * (body.centre or ZERO)))
+  body.ode:set_quaternion { rot.w, xyz(rot) }
+end
+
+---A static body is a kinematic one that has no velocity.
+function engine.set(_, body, changes)
+  local mode, vel, spin = changes.mode or body.mode, changes.vel, changes.spin
+  if mode == "dynamic" and not body.mass then return nil, "unsupported", "it has no mass" end
+  if not body.ode and (vel or ZERO):length() + (spin or ZERO):length() > 0 then
+    return nil, "unsupported", "a plane cannot move"
   end
-  if pos then body.ode:set_position(xyz(pos)) end
-  if turn then body.ode:set_quaternion(turn) end
+  body.mode = mode
+  if not body.ode then return end
+  if mode == "dynamic" then body.ode:set_mass(body.mass) else body.ode:set_kinematic() end
+  if mode == "static" then vel, spin = ZERO, ZERO end
+  if vel then body.ode:set_linear_vel(xyz(vel)) end
+  if spin then body.ode:set_angular_vel(xyz(spin)) end
+end
+
+function engine.drive(world, body, pos, rot, dt)
+  local now = engine.state(world, body)
+  local turn = rot and rot * vector.rotation(-now.rot.x, -now.rot.y, -now.rot.z, now.rot.w)
+  local centre = body.centre or ZERO
+  local moved = pos and pos + (rot or now.rot) * centre - (now.pos + now.rot * centre)
+  local angle = turn and now.rot:angle_to(rot) * (turn.w < 0 and -1 or 1)
+  local spin = turn and vector.copy(turn):normalized() * (angle / dt)
+  return engine.set(world, body, { mode = "kinematic", vel = moved and moved / dt, spin = spin })
+end
+
+---@param body table gains `mass`, and `centre` if that is not its origin
+---@param shape string
+---@param options table
+local function weigh(body, shape, options)
+  local solid, kg = measure(shape, options), options.mass or 1
+  local d, p = solid.moments * kg, solid.products * kg
+  if options.upright then d = d + { UPRIGHT_INERTIA, UPRIGHT_INERTIA, UPRIGHT_INERTIA } end
+  body.mass, body.centre = ode.Mass(), solid.centre:length() > 0 and solid.centre or nil
+  body.mass:set_parameters(kg, 0, 0, 0, d.x, d.y, d.z, p.z, p.y, p.x)
+  body.ode:set_gyroscopic_mode(options.upright and 0 or 1)
 end
 
 ---@param world table
----@param body table gains `geom` and `ode`
+---@param body table
 ---@param shape string
 ---@param options table
-local function add_solid(world, body, shape, options)
-  local mass = ode.Mass()
-  body.geom, body.ode = solids[shape](world.space, mass, options), ode.body_create(world.ode)
-  mass:adjust(options.mass or 1)
-  body.ode:set_mass(mass)
-  body.geom:set_body(body.ode)
-  if options.height then body.geom:set_offset_quaternion(ALONG_Y) end
-  if body.mode ~= "dynamic" then body.ode:set_kinematic() end
-  if body.mode == "static" then return end
-  if options.vel then body.ode:set_linear_vel(xyz(options.vel)) end
-  if options.spin then body.ode:set_angular_vel(xyz(options.spin)) end
+---@param part { pos: albedo.Vector, rot: albedo.Rotation } where it is in the body
+local function add_geom(world, body, shape, options, part)
+  local geom, offset, turn = geoms[shape](world, options)
+  table.insert(body.geoms, geom)
+  world.by_geom[geom] = body
+  if not body.ode then return end
+  local rot = part.rot * (turn or UNTURNED)
+  geom:set_body(body.ode)
+  geom:set_offset_position(xyz(part.pos + part.rot * (offset or ZERO) - (body.centre or ZERO)))
+  geom:set_offset_quaternion { rot.w, xyz(rot) }
+end
+
+-- A scene that is written for this adapter may read `body.pos` and the like. It gets copies.
+local IS_STATE = { pos = true, rot = true, vel = true, spin = true }
+local Body = {}
+
+function Body.__index(body, key) return IS_STATE[key] and engine.state(nil, body)[key] or nil end
+
+function Body.__newindex(body, key, value)
+  if IS_STATE[key] then error(("an ODE body's %s cannot be set: use s:set"):format(key), 2) end
+  rawset(body, key, value)
 end
 
 function engine.add(world, shape, options)
+  local is_solid = shape ~= "plane" and shape ~= "mesh" and shape ~= "heightfield"
   local body = {
-    mode = options.mode, friction = options.friction or 0.5, restitution = options.restitution or 0,
+    geoms = {}, ode = shape ~= "plane" and ode.body_create(world.ode) or nil,
+    friction = options.friction or 0.5, restitution = options.restitution or 0,
+    damping = options.damping, spin_damping = options.spin_damping, sensor = options.sensor,
+    normal = options.normal, offset = options.offset,
   }
-  if shape == "plane" then
-    body.geom = ode.create_plane(world.space, 0, 1, 0, 0)
-    body.normal, body.offset = options.normal, options.offset or 0
-  else
-    add_solid(world, body, shape, options)
-  end
+  if is_solid then weigh(body, shape, options) end
+  for _, part in ipairs(options.parts or {}) do add_geom(world, body, part.shape, part, part) end
+  if not options.parts then add_geom(world, body, shape, options, { pos = ZERO, rot = UNTURNED }) end
   engine.place(world, body, options.pos, options.rot)
-  world.by_geom[body.geom] = body
+  table.insert(world.bodies, body)
+  local _, lack, why = engine.set(world, body, options)
+  if lack then return nil, lack, why end
   return setmetatable(body, Body)
 end
 
 function engine.remove(world, thing)
   if type(thing) ~= "table" then return thing:destroy() end -- a joint
-  world.by_geom[thing.geom] = nil
-  thing.geom:destroy()
+  for i, body in ipairs(world.bodies) do
+    if body == thing then table.remove(world.bodies, i) end
+  end
+  for _, geom in ipairs(thing.geoms) do
+    world.by_geom[geom] = nil
+    geom:destroy()
+  end
   if thing.ode then thing.ode:destroy() end
 end
 
-function engine.state(_, body)
-  local q = body.ode and body.ode:get_quaternion() or body.turn
-  return {
-    mode = body.mode,
-    rot = { w = q[1], x = q[2], y = q[3], z = q[4] },
-    pos = body.at or vector(body.ode:get_position()),
-    vel = body.ode and vector(body.ode:get_linear_vel()),
-    spin = body.ode and vector(body.ode:get_angular_vel()),
-  }
-end
-
 function engine.contact(_, a, b)
-  local count, found = ode.collide(a.geom, b.geom, MAX_CONTACTS, STRIDE)
-  if count == 0 then return nil end
-  local deepest = found[1]
-  for i = 2, count do
-    if found[i].depth > deepest.depth then deepest = found[i] end
+  local deepest
+  for _, first in ipairs(a.geoms) do
+    for _, second in ipairs(b.geoms) do
+      for _, found in ipairs(contacts.collide(first, second)) do
+        if not deepest or found.depth > deepest.depth then deepest = found end
+      end
+    end
   end
-  return { point = vector(deepest.pos), normal = vector(deepest.normal), depth = deepest.depth }
+  return deepest and contacts.plain(deepest)
 end
 
----Friction acts along two axes; unless one follows the slip, a diagonal slide stops short.
----@param a table
----@param b table
----@param normal any
----@return number[]? direction nil if the bodies do not slide
-local function slip_direction(a, b, normal)
-  local still, across = vectors.new(0, 0, 0), vector(normal)
-  local vel = (a.ode and vector(a.ode:get_linear_vel()) or still)
-    - (b.ode and vector(b.ode:get_linear_vel()) or still)
-  local slip = vel - across * vel:dot(across)
-  local speed = slip:length()
-  return speed > CREEP and { slip.x / speed, slip.y / speed, slip.z / speed } or nil
+function engine.contacts(world) return world.found end
+
+---The depth of a ray's contact is its distance along the ray.
+function engine.raycast(world, from, direction, reach, ignore)
+  local nearest
+  world.ray:ray_set(from.x, from.y, from.z, xyz(direction))
+  world.ray:ray_set_length(reach)
+  world.ray:ray_set_closest_hit(1)
+  for _, body in ipairs(world.bodies) do
+    for _, geom in ipairs(body ~= ignore and not body.sensor and body.geoms or {}) do
+      for _, found in ipairs(contacts.collide(world.ray, geom)) do
+        if not nearest or found.depth < nearest.distance then
+          nearest = contacts.plain(found)
+          nearest.body, nearest.distance = body, found.depth
+        end
+      end
+    end
+  end
+  return nearest
 end
 
----Joins two bodies where they touch, for one step.
----@param world table
----@param a table
----@param b table
-local function join_contacts(world, a, b)
-  if a.mode ~= "dynamic" and b.mode ~= "dynamic" then return end
-  if a.ode and b.ode and ode.are_connected_excluding(a.ode, b.ode, ode.JointTypeContact) ~= 0 then
-    return
-  end
-  local surface = {
-    mu = math.sqrt(a.friction * b.friction),
-    bounce = math.max(a.restitution, b.restitution),
-    bounce_vel = 0.1,
-  }
-  local count, found = ode.collide(a.geom, b.geom, MAX_CONTACTS, STRIDE)
-  for i = 1, count do
-    local slip = slip_direction(a, b, found[i].normal)
-    surface.mode = ode.ContactApprox1 | ode.ContactBounce | (slip and ode.ContactFDir1 or 0)
-    local contact = { surface = surface, geom = found[i], fdir1 = slip }
-    ode.joint_create_contact(world.ode, world.contacts, contact):attach(a.ode, b.ode)
-  end
+---ODE's damping is the share of a velocity that is lost in each step.
+---@param body table
+---@param dt number
+local function damp(body, dt)
+  if body.damping then body.ode:set_linear_damping(1 - math.exp(-body.damping * dt)) end
+  if body.spin_damping then body.ode:set_angular_damping(1 - math.exp(-body.spin_damping * dt)) end
 end
 
 function engine.step(world, dt)
-  world.space:collide(function(a, b) join_contacts(world, world.by_geom[a], world.by_geom[b]) end)
+  world.found = {}
+  for _, body in ipairs(world.bodies) do
+    if body.mode == "dynamic" then damp(body, dt) end
+  end
+  world.space:collide(function(a, b) contacts.meet(world, a, b) end)
   world.ode:step(dt)
   world.contacts:empty()
 end
@@ -207,11 +237,27 @@ function engine.torque(_, body, torque)
   if body.ode then body.ode:add_torque(xyz(torque)) end
 end
 
+---ODE has no impulses, so the velocities are worked out here. Its matrices have rows of four.
+function engine.impulse(world, body, impulse, point)
+  if body.mode ~= "dynamic" then return end
+  local now, I = engine.state(world, body), body.mass.i
+  local arm = point and point - contacts.vector(body.ode:get_position()) or ZERO
+  local own = vector.rotation(-now.rot.x, -now.rot.y, -now.rot.z, now.rot.w) * arm:cross(impulse)
+  local x, y, z = vector.new(I[1], I[2], I[3]), vector.new(I[5], I[6], I[7]),
+    vector.new(I[9], I[10], I[11])
+  local turn = (y:cross(z) * own.x + z:cross(x) * own.y + x:cross(y) * own.z) / x:dot(y:cross(z))
+  engine.set(world, body, { vel = now.vel + impulse / body.mass.mass, spin = now.spin + now.rot * turn })
+end
+
 function engine.joint(world, kind, a, b, options)
   local joint = ode["joint_create_" .. kind](world.ode, nil)
+  local function set(name, ...) joint["set_" .. kind .. name](joint, ...) end
   joint:attach(a.ode, b and b.ode)
-  if kind ~= "slider" then joint["set_" .. kind .. "_anchor"](joint, xyz(options.anchor)) end
-  if kind ~= "ball" then joint["set_" .. kind .. "_axis"](joint, xyz(options.axis)) end
+  if kind == "fixed" then set "" end
+  if kind == "ball" or kind == "hinge" then set("_anchor", xyz(options.anchor)) end
+  if kind == "hinge" or kind == "slider" then set("_axis", xyz(options.axis)) end
+  if options.low then set("_param", ode.ParamLoStop, options.low) end
+  if options.high then set("_param", ode.ParamHiStop, options.high) end
   return joint
 end
 

@@ -6,14 +6,14 @@ describe("a capsule", function()
     s:ground {}
     local me = s:capsule { radius = 0.3, height = 1.6, pos = { 0, 2, 0 }, upright = true }
     s:run(3)
-    assert.near(0.8, me.pos.y, 1e-6)
+    assert.near(0.8, s:state(me).pos.y)
   end)
 
   scene("lies at its radius", function(s)
     s:ground {}
     local me = s:capsule { radius = 0.3, height = 1.6, pos = { 0, 1, 0 }, rot = on_its_side }
     s:run(3)
-    assert.near(0.3, me.pos.y, 1e-6)
+    assert.near(0.3, s:state(me).pos.y)
   end)
 
   scene("overlaps another by both radii less the gap between their axes", function(s)
@@ -23,8 +23,8 @@ describe("a capsule", function()
 
     s:run(1, function()
       local contact = s:contact(bar, post)
-      assert.near(0.3 + 0.2 - bar.pos.z, contact.depth, 1e-12)
-      assert.near(1, contact.normal.z, 1e-12)
+      assert.near(0.3 + 0.2 - s:state(bar).pos.z, contact.depth)
+      assert.near(1, contact.normal.z)
     end)
   end)
 
@@ -34,7 +34,7 @@ describe("a capsule", function()
     s:follow(platform, function(t) return { 1 - math.cos(t), 0, 0 } end)
 
     s:run(3)
-    assert.near(platform.pos.x, me.pos.x, 1e-3)
+    assert.near(s:state(platform).pos.x, s:state(me).pos.x, 1e-3)
     assert.touching(me, platform)
   end)
 end)

@@ -6,7 +6,7 @@ describe("in flight,", function()
     local ball = s:sphere { radius = 0.1 }
     s:run(1)
     local drop = g * s.time ^ 2 / 2
-    assert.near(drop, -ball.pos.y, 0.005 * drop)
+    assert.near(drop, -s:state(ball).pos.y, 0.005 * drop)
   end)
 
   scene("a throw carries v^2 sin(2 angle) / g", function(s)
@@ -15,10 +15,10 @@ describe("in flight,", function()
       radius = 0.1,
       vel = { speed * math.cos(angle), speed * math.sin(angle), 0 },
     }
-    s:wait_until(function() return ball.pos.y < 0 end)
+    s:wait_until(function() return s:state(ball).pos.y < 0 end)
 
     -- It crossed y = 0 during the last step, so go back along its velocity.
-    local landing = ball.pos.x - ball.vel.x * (ball.pos.y / ball.vel.y)
+    local landing = s:state(ball).pos.x - s:state(ball).vel.x * (s:state(ball).pos.y / s:state(ball).vel.y)
     local range = speed ^ 2 * math.sin(2 * angle) / g
     assert.near(range, landing, 0.005 * range)
   end)

@@ -6,9 +6,12 @@ local g, mu = 9.81, 0.5
 -- A slope through the origin that falls toward -x. Returns its rotation.
 local function slope(s, angle)
   local tilt = vector.turn({ 0, 0, 1 }, angle)
-  s:ground { rot = tilt, friction = mu }
+  local below = tilt * vector.new(0, -0.5, 0)
+  s:box { size = { 20, 1, 20 }, pos = below, rot = tilt, friction = mu, mode = "static" }
   return tilt
 end
+
+local function margin(s) return math.rad(math.max(0.1, s.precision.degrees)) end
 
 local function speed_of(s, body) return s:state(body).vel:length() end
 
@@ -19,18 +22,20 @@ local function crate_on_slope(s, angle)
 end
 
 describe("with friction,", function()
-  scene("a crate holds 0.1 degrees below atan(mu)", function(s)
-    local crate = crate_on_slope(s, math.atan(mu) - math.rad(0.1))
+  scene("a crate holds just below atan(mu)", function(s)
+    local crate = crate_on_slope(s, math.atan(mu) - margin(s))
     s:run(2)
     assert.near(0, speed_of(s, crate), 1e-4)
   end)
 
-  scene("a crate slips 0.1 degrees above atan(mu)", function(s)
-    local angle = math.atan(mu) + math.rad(0.1)
+  scene("a crate slips just above atan(mu)", function(s)
+    local angle = math.atan(mu) + margin(s)
     local crate = crate_on_slope(s, angle)
+    s:run(0.5) -- it settles onto the slope
+    local before = speed_of(s, crate)
     s:run(2)
-    local speed = g * (math.sin(angle) - mu * math.cos(angle)) * s.time
-    assert.near(speed, speed_of(s, crate), 0.05 * speed)
+    local gain = 2 * g * (math.sin(angle) - mu * math.cos(angle))
+    assert.near(gain, speed_of(s, crate) - before, 0.05 * gain)
   end)
 
   for _, heading in ipairs { 0, 45 } do
@@ -43,7 +48,7 @@ describe("with friction,", function()
 
       s:wait_until(function() return speed_of(s, crate) < 1e-3 end)
       local distance = speed ^ 2 / (2 * mu * g)
-      assert.near(distance, direction:dot(crate.pos), 0.006 * distance)
+      assert.near(distance, direction:dot(s:state(crate).pos), 0.006 * distance)
     end)
   end
 
@@ -55,6 +60,6 @@ describe("with friction,", function()
     s:run(0.5) -- it settles onto the slope
     local before = speed_of(s, ball)
     s:run(1)
-    assert.near(5 / 7 * g * math.sin(angle), speed_of(s, ball) - before, 1e-6)
+    assert.near(5 / 7 * g * math.sin(angle), speed_of(s, ball) - before)
   end)
 end)

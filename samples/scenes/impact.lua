@@ -5,10 +5,10 @@ describe("on impact,", function()
     s:ground { restitution = e }
     local ball = s:sphere { radius = radius, pos = { 0, height + radius, 0 }, restitution = e }
 
-    s:wait_until(function() return ball.vel.y > 0 end)
-    s:wait_until(function() return ball.vel.y <= 0 end)
+    s:wait_until(function() return s:state(ball).vel.y > 0 end)
+    s:wait_until(function() return s:state(ball).vel.y <= 0 end)
     local peak = e ^ 2 * height
-    assert.near(peak, ball.pos.y - radius, 0.01 * peak)
+    assert.near(peak, s:state(ball).pos.y - radius, 0.01 * peak)
   end)
 
   scene("equal elastic balls swap velocities", function(s)
@@ -17,7 +17,7 @@ describe("on impact,", function()
     local right = s:sphere { radius = 0.5, pos = { 2, 0, 0 }, vel = { -1, 0, 0 }, restitution = 1 }
 
     s:run(2)
-    assert.near(-1, left.vel.x, 1e-4)
-    assert.near(2, right.vel.x, 1e-4)
+    assert.near(-1, s:state(left).vel.x, 1e-4)
+    assert.near(2, s:state(right).vel.x, 1e-4)
   end)
 end)

@@ -3,9 +3,9 @@ local g = 9.81
 
 -- The time at which the bob next passes the bottom toward +x, found between steps.
 local function next_crossing(s, bob)
-  s:wait_until(function() return bob.pos.x < 0 end)
-  s:wait_until(function() return bob.pos.x >= 0 end)
-  return s.time - bob.pos.x / bob.vel.x
+  s:wait_until(function() return s:state(bob).pos.x < 0 end)
+  s:wait_until(function() return s:state(bob).pos.x >= 0 end)
+  return s.time - s:state(bob).pos.x / s:state(bob).vel.x
 end
 
 describe("on a joint,", function()
@@ -34,7 +34,7 @@ describe("on a joint,", function()
     local down = { math.cos(angle), -math.sin(angle), 0 }
     s:joint("slider", block, { axis = down })
     s:run(1)
-    assert.within_degrees(down, block.vel, 0.01)
+    assert.within_degrees(down, s:state(block).vel)
     assert.near(g * math.sin(angle), s:state(block).vel:length(), 1e-4)
   end)
 
@@ -44,6 +44,6 @@ describe("on a joint,", function()
     s:joint("hinge", wheel, { anchor = { 0, 0, 0 }, axis = { 0, 1, 0 } })
     s:torque(wheel, { 0, torque, 0 }, { seconds = 1 })
     s:run(2)
-    assert.near({ 0, torque / (mass * radius ^ 2 / 2), 0 }, wheel.spin, 1e-4)
+    assert.near({ 0, torque / (mass * radius ^ 2 / 2), 0 }, s:state(wheel).spin, 1e-4)
   end)
 end)

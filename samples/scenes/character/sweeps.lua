@@ -15,10 +15,10 @@ local function sweep(s, obstacle, path, gap, rounding)
   s:run(2, function()
     local apart = gap(s:state(me).pos)
     local depth = RADIUS + rounding - apart:length()
-    if depth > 1e-6 then
+    if depth > s.precision.within then
       touches = touches + 1
       assert.touching(me, obstacle, { depth = depth, normal = apart })
-    elseif depth < -1e-6 then
+    elseif depth < -s.precision.within then
       assert.is_not.touching(me, obstacle)
     end
   end)
@@ -68,7 +68,11 @@ describe("a capsule sweeps past", function()
     local me = s:capsule { name = "me", radius = RADIUS, height = 1.6 }
     local axis, events = random:direction(), s:on_contact(me, rock)
     s:follow(me, function(t) return { 2.5 * (t - 1), 0.3, 0.4 }, { axis = axis, angle = 3 * t } end)
-    s:run(2, function() assert.exact_contact(me, rock) end)
+    s:run(2, function()
+      -- A character is pushed out long before its axis is inside.
+      local exact = s:reference(me, rock)
+      if not exact or exact.depth < RADIUS then assert.exact_contact(me, rock) end
+    end)
     assert.same({ "begin", "end" }, { events[1].phase, events[#events].phase })
   end)
 end)
@@ -78,6 +82,6 @@ scene("a capsule comes to rest on a hull", function(s)
   s:hull { points = top, mode = "static" }
   local me = s:capsule { radius = 0.3, height = 1.6, pos = { 0, 2, 0 }, upright = true }
   s:run(3)
-  assert.near({ 0, 0.8, 0 }, me.pos, 1e-6)
+  assert.near({ 0, 0.8, 0 }, s:state(me).pos)
   assert.at_rest(me)
 end)

@@ -26,13 +26,18 @@ local FIXED = { hull = true, mesh = true, heightfield = true, compound = true }
 ---The radius of the ball that measures how far a point is from a surface.
 local PROBE = 1e-4
 
----@type albedo.Engine|{ exact: fun(a: string, b: string): boolean }
-local sandbox
+---The sandbox's adapter, which is loaded on first use.
+---@type table<string, function>
+local sandbox = setmetatable({}, {
+  __index = function(functions, name)
+    functions[name] = mistake.guard(Stage.part "sandbox")[name]
+    return functions[name]
+  end,
+})
 
 ---@param stage albedo.Stage
 ---@return any world
 local function world_of(stage)
-  sandbox = sandbox or mistake.guard(Stage.part "sandbox")
   stage.reference_world = stage.reference_world or sandbox.new_world()
   return stage.reference_world
 end

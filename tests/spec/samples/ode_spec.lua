@@ -76,10 +76,20 @@ describe("the ODE sample", function()
     expect.raises("range", ode.collide, a, b, 4, 2 * ode.ContactGeom.size)
   end)
 
-  it("runs scenes through its adapter", function()
-    local stock = files.root .. "/samples/scenes"
-    local run = build.albedo({ "test", "scenes.lua", stock, "--engine", "engine.lua" },
-      { cwd = folder })
-    expect.contains("25 passed, 0 failed, 22 skipped", run.stdout)
+  it("runs the sample scenes, and fails only where its capsules meet its hulls", function()
+    local outcome = sample.play(folder, "scenes.lua", files.root .. "/samples/scenes")
+    assert.same({
+      "a capsule sweeps past the edge of a thin hull [overlap=0.01]",
+      "a capsule sweeps past the edge of a thin hull [overlap=0.1]",
+      "a capsule sweeps past the edge of a thin hull [overlap=0.25]",
+      "a capsule sweeps past a rough rock, tumbling, with exact contacts",
+    }, outcome.failed)
+    assert.same({ ["engine 'ode' has no 'sweep', which s:sweep needs"] = true }, outcome.lacks)
+    assert.is_true(outcome.passed >= 47)
+  end)
+
+  it("does all that its adapter lists", function()
+    local outcome = sample.play(folder, files.root .. "/tests/fixtures/adapters/abilities.lua")
+    assert.same({ {}, {} }, { outcome.failed, outcome.lacks })
   end)
 end)

@@ -8,13 +8,46 @@ local sample = {}
 -- LeakSanitizer can neither see an unloaded library's globals, nor match its name.
 local STAY_LOADED = "-Wl,-z,nodelete"
 
+--- Copies the sources of samples/NAME to a new folder, and returns that.
+function sample.copy(name)
+  local contents = {}
+  for _, ending in ipairs { "%.lua$", "%.h$", "%.c$", "%.cpp$" } do
+    for _, file in ipairs(files.list("samples/" .. name, ending)) do
+      contents[file] = files.read(("samples/%s/%s"):format(name, file))
+    end
+  end
+  return files.temp_dir(contents)
+end
+
+--- Builds samples/bullet in a new folder, and returns that.
+function sample.build_bullet()
+  local folder = sample.copy "bullet"
+  shell.check({ "c++", "-c", "-fPIC", "shim.cpp", "-isystem", "/usr/include/bullet",
+    "-I" .. files.root .. "/include" }, { cwd = folder })
+  shell.check(shell.join({ build.command, "build", "bullet", "shim.h", "--pkg", "bullet", "--" },
+    { "-O0", "shim.o", "-lstdc++", STAY_LOADED }, build.flags), { cwd = folder })
+  return folder
+end
+
+--- Runs scenes on the adapter in a folder. Returns the number `passed`, the names of those that
+--- `failed`, and the set of reasons for skipping, `lacks`.
+function sample.play(folder, ...)
+  local run = build.albedo({ "test", "--engine", "engine.lua", "--tap", "--jobs", "1", ... },
+    { cwd = folder })
+  local outcome = { passed = 0, failed = {}, lacks = {} }
+  for line in run.stdout:gmatch "[^\n]+" do
+    local lack = line:match "^ok .*# SKIP .-(engine '.*)"
+    if lack then outcome.lacks[lack] = true end
+    if not lack and line:find "^ok " then outcome.passed = outcome.passed + 1 end
+    outcome.failed[#outcome.failed + 1] = line:match "^not ok %d+ %- (.*)"
+  end
+  assert(outcome.passed > 0, run.stdout .. run.stderr)
+  return outcome
+end
+
 --- Copies samples/NAME to a new folder and builds it there. Returns the module and the folder.
 function sample.build(name, header)
-  local contents = {}
-  for _, file in ipairs(files.list("samples/" .. name, "%.lua$")) do
-    contents[file] = files.read(("samples/%s/%s"):format(name, file))
-  end
-  local folder = files.temp_dir(contents)
+  local folder = sample.copy(name)
   shell.check(shell.join({ build.command, "build", name, header, "--rules", "rules.lua", "--" },
     { "-O0", "-l" .. name, "-lm", STAY_LOADED }, build.flags), { cwd = folder })
   package.cpath = folder .. "/?.so;" .. package.cpath
