@@ -191,7 +191,8 @@ end
 function engine.joint(world, kind, a, b, options)
   local along = kind == "hinge" and vector.new(0, 0, 1) or vector.new(1, 0, 0)
   local of_a, of_b = motion_of(world, a), b and motion_of(world, b) or ORIGIN
-  local frame = { pos = options.anchor or of_a.pos, rot = turn_between(along, options.axis or along) }
+  local frame =
+    { pos = options.anchor or of_a.pos, rot = turn_between(along, options.axis or along) }
   local range = kind == "hinge" and math.pi or FARTHEST
   local low, high = options.low or -range, options.high or range
   if not (options.low or options.high) then low, high = 1, -1 end
@@ -226,7 +227,8 @@ end
 local function nearest(world, a, b, reach)
   local point = least(world, world.bt:pair(a.index, b.index, reach))
   if not point then return nil end
-  local on_a, on_b, normal = vector.copy(point.on_a), vector.copy(point.on_b), vector.copy(point.normal)
+  local on_a, on_b, normal =
+    vector.copy(point.on_a), vector.copy(point.on_b), vector.copy(point.normal)
   if point.a ~= a.index then on_a, on_b, normal = on_b, on_a, -normal end
   return { distance = point.distance, point_a = on_a, point_b = on_b, normal = normal }
 end
@@ -267,7 +269,8 @@ function engine.raycast(world, from, direction, reach, ignore)
   local count = world.bt:ray(from, from + direction * reach, ~SENSING)
   local hit = least(world, count, function(point) return world.bodies[point.b] ~= ignore end)
   return hit and {
-    body = world.bodies[hit.b], point = hit.on_b, normal = hit.normal, distance = hit.distance * reach,
+    body = world.bodies[hit.b], point = hit.on_b, normal = hit.normal,
+    distance = hit.distance * reach,
   }
 end
 
@@ -282,7 +285,8 @@ function engine.sweep(world, body, motion)
     if hit and (not first or hit.distance < first.distance) then first = hit end
   end
   return first and {
-    body = world.bodies[first.b], fraction = first.distance, point = first.on_b, normal = first.normal,
+    body = world.bodies[first.b], fraction = first.distance, point = first.on_b,
+    normal = first.normal,
   }
 end
 

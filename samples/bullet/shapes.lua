@@ -90,7 +90,8 @@ local function off_centre(bt, kind, options)
   local axes, inertia = bullet.diagonalize(solid.moments, solid.products)
   local centre = { pos = solid.centre, rot = vector.rotation(axes.x, axes.y, axes.z, axes.w) }
   centre.rot = centre.rot:normalized()
-  local shape = { index = bt:compound(), pieces = {}, inertia = vector.copy(inertia), centre = centre }
+  local shape =
+    { index = bt:compound(), pieces = {}, inertia = vector.copy(inertia), centre = centre }
   for i, part in ipairs(options.parts or { shapes.ORIGIN }) do
     local index = make(bt, part.shape or kind, part.shape and part or options)
     local frame = { pos = part.pos, rot = part.rot }
@@ -108,7 +109,8 @@ function shapes.new(bt, kind, options)
   if kind == "hull" or kind == "compound" then return off_centre(bt, kind, options) end
   local index = make(bt, kind, options)
   if kind == "plane" or kind == "mesh" or kind == "heightfield" then return { index = index } end
-  local inertia = kind == "cone" and vector.copy(bt:inertia(index, 1)) or measure(kind, options).moments
+  local inertia =
+    kind == "cone" and vector.copy(bt:inertia(index, 1)) or measure(kind, options).moments
   return { index = index, pieces = { { index = index, frame = shapes.ORIGIN } }, inertia = inertia }
 end
 

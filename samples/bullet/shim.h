@@ -45,7 +45,7 @@ int world_hull(World *world, const Vec3 *points ALB(len(count)), int count);
 int world_mesh(World *world, const Vec3 *corners ALB(len(count)), int count);
 /// No height is further than `reach` from 0.
 int world_heightfield(World *world, const float *heights ALB(len(count)), int count, int columns,
-                      float spacing, float reach);
+                                                             float spacing, float reach);
 int world_compound(World *world);
 void world_add_child(World *world, int compound, int shape, Pose pose);
 void world_set_margin(World *world, int shape, float margin);

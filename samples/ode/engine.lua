@@ -12,7 +12,8 @@ local ZERO, UNTURNED = vector.new(0, 0, 0), vector.rotation(0, 0, 0, 1)
 local BODY_OPTIONS = {
   "vel", "spin", "mass", "friction", "restitution", "damping", "spin_damping", "upright", "sensor",
 }
-local JOINT_OPTIONS = { ball = {}, fixed = {}, hinge = { "low", "high" }, slider = { "low", "high" } }
+local JOINT_OPTIONS =
+  { ball = {}, fixed = {}, hinge = { "low", "high" }, slider = { "low", "high" } }
 
 local engine = {
   name = "ode",
@@ -154,7 +155,9 @@ function engine.add(world, shape, options)
   }
   if is_solid then weigh(body, shape, options) end
   for _, part in ipairs(options.parts or {}) do add_geom(world, body, part.shape, part, part) end
-  if not options.parts then add_geom(world, body, shape, options, { pos = ZERO, rot = UNTURNED }) end
+  if not options.parts then
+    add_geom(world, body, shape, options, { pos = ZERO, rot = UNTURNED })
+  end
   engine.place(world, body, options.pos, options.rot)
   table.insert(world.bodies, body)
   local _, lack, why = engine.set(world, body, options)
@@ -246,7 +249,8 @@ function engine.impulse(world, body, impulse, point)
   local x, y, z = vector.new(I[1], I[2], I[3]), vector.new(I[5], I[6], I[7]),
     vector.new(I[9], I[10], I[11])
   local turn = (y:cross(z) * own.x + z:cross(x) * own.y + x:cross(y) * own.z) / x:dot(y:cross(z))
-  engine.set(world, body, { vel = now.vel + impulse / body.mass.mass, spin = now.spin + now.rot * turn })
+  engine.set(world, body,
+    { vel = now.vel + impulse / body.mass.mass, spin = now.spin + now.rot * turn })
 end
 
 function engine.joint(world, kind, a, b, options)

@@ -43,7 +43,8 @@ function geoms.hull(world, options)
     local first, area = hull.vertices[face[1]], vector.new(0, 0, 0)
     append(polygons, #face)
     for i, corner in ipairs(face) do
-      area = area + (hull.vertices[corner] - first):cross(hull.vertices[face[i % #face + 1]] - first)
+      local from, to = hull.vertices[corner], hull.vertices[face[i % #face + 1]]
+      area = area + (from - first):cross(to - first)
       append(polygons, corner - 1)
     end
     local n = area:normalized()

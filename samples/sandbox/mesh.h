@@ -43,8 +43,9 @@ Mesh *mesh_new(const Vec3 *vertices ALB(len(vertex_count)), size_t vertex_count,
 /// A surface over a grid of heights, which is centred on the origin. Each row has `columns` heights
 /// along X, and the rows follow each other along Z. NULL with the reason in `error`.
 Mesh *mesh_new_heightfield(const double *heights ALB(len(count)), size_t count, size_t columns,
-                           double spacing, char *error ALB(out, len(SANDBOX_ERROR_SIZE)))
-    ALB(owned(mesh_free));
+                                                     double spacing,
+                                                     char *error ALB(out, len(SANDBOX_ERROR_SIZE)))
+                                                         ALB(owned(mesh_free));
 
 void mesh_free(Mesh *mesh ALB(destroys));
 

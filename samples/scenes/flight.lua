@@ -18,7 +18,8 @@ describe("in flight,", function()
     s:wait_until(function() return s:state(ball).pos.y < 0 end)
 
     -- It crossed y = 0 during the last step, so go back along its velocity.
-    local landing = s:state(ball).pos.x - s:state(ball).vel.x * (s:state(ball).pos.y / s:state(ball).vel.y)
+    local last = s:state(ball)
+    local landing = last.pos.x - last.vel.x * (last.pos.y / last.vel.y)
     local range = speed ^ 2 * math.sin(2 * angle) / g
     assert.near(range, landing, 0.005 * range)
   end)

@@ -22,7 +22,9 @@ function Slider:slide(motion)
     local hit, left = self:advance(motion)
     if not hit then return end
     local normal = hit.normal
-    if normal.y < math.cos(STEEPEST) then normal = vector.new(normal.x, 0, normal.z):normalized() end
+    if normal.y < math.cos(STEEPEST) then
+      normal = vector.new(normal.x, 0, normal.z):normalized()
+    end
     motion = left - normal * left:dot(normal)
   end
 end
@@ -50,5 +52,6 @@ return function(s, feet)
   local pos = vector.copy(feet) + { 0, HEIGHT / 2 + SKIN, 0 }
   local body =
     s:capsule { name = "me", radius = RADIUS, height = HEIGHT, pos = pos, mode = "kinematic" }
-  return setmetatable({ s = s, body = body, pos = pos, speed = 0, radius = RADIUS, skin = SKIN }, Slider)
+  local me = { s = s, body = body, pos = pos, speed = 0, radius = RADIUS, skin = SKIN }
+  return setmetatable(me, Slider)
 end

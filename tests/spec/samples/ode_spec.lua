@@ -1,5 +1,4 @@
 local albedo = require "albedo"
-local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
 local sample = require "tests.spec.samples.sample"

@@ -36,7 +36,7 @@ function sample.play(folder, ...)
     { cwd = folder })
   local outcome = { passed = 0, failed = {}, lacks = {} }
   for line in run.stdout:gmatch "[^\n]+" do
-    local lack = line:match "^ok .*# SKIP .-(engine '.*)"
+    local lack = line:gsub(" called from .*", ""):match "^ok .*# SKIP .-(engine '.*)"
     if lack then outcome.lacks[lack] = true end
     if not lack and line:find "^ok " then outcome.passed = outcome.passed + 1 end
     outcome.failed[#outcome.failed + 1] = line:match "^not ok %d+ %- (.*)"
