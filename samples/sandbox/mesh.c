@@ -98,6 +98,15 @@ static void *duplicate(const void *items, size_t count, size_t item_size, bool *
   return NULL;
 }
 
+/* A surface's tree takes far longer to build than to copy. */
+static void copy_tree(Mesh *copy, const Mesh *mesh, bool *ok) {
+  if (!mesh->cache || !mesh->cache->nodes) return;
+  MeshCache *cache = copy->cache = duplicate(mesh->cache, 1, sizeof *cache, ok);
+  if (!cache) return;
+  cache->items = duplicate(cache->items, mesh->triangle_count, sizeof *cache->items, ok);
+  cache->nodes = duplicate(cache->nodes, mesh->triangle_count, sizeof *cache->nodes, ok);
+}
+
 bool sandbox_mesh_copy(char *error, Mesh *copy, const Mesh *mesh) {
   bool ok = true;
   *copy = *mesh;
@@ -105,6 +114,7 @@ bool sandbox_mesh_copy(char *error, Mesh *copy, const Mesh *mesh) {
   copy->vertices = duplicate(mesh->vertices, mesh->vertex_count, sizeof(Vec3), &ok);
   copy->triangles = duplicate(mesh->triangles, mesh->triangle_count, sizeof(Triangle), &ok);
   copy->faces = duplicate(mesh->faces, mesh->face_count, sizeof(uint32_t), &ok);
+  copy_tree(copy, mesh, &ok);
   ok = ok ? sandbox_mesh_prepare(error, copy) : sandbox_out_of_memory(error);
   if (!ok) sandbox_mesh_release(copy);
   return ok;

@@ -47,7 +47,7 @@ function Recorder:add(frame) self.recording:add(frame) end
 function Recorder:write_svg(path, info)
   local steps = self.recording:steps()
   if #steps == 0 then return nil, NO_STEPS:format(path) end
-  return output.write(path, svg(steps[#steps], caption(info)))
+  return output.write(path, svg(steps, caption(info)))
 end
 
 ---@param path string

@@ -2,7 +2,7 @@
 local reference = require "albedo.scene.reference"
 local vector = require "albedo.scene.vector"
 
-local RING_POINTS, CAP_RINGS = 16, 4
+local PLAIN = { plane = true, sphere = true, box = true, capsule = true, cylinder = true }
 
 ---@param v any
 ---@return number[]
@@ -11,74 +11,48 @@ local function list(v)
   return { v.x, v.y, v.z }
 end
 
----@param view table gains the surface
+---@param kind string
 ---@param surface albedo.Geometry
----@return table view
-local function add_surface(view, surface)
-  view.vertices, view.triangles = view.vertices or {}, view.triangles or {}
-  local before = #view.vertices
-  for i, vertex in ipairs(surface.vertices) do view.vertices[before + i] = list(vertex) end
-  for _, corners in ipairs(surface.triangles) do
-    table.insert(view.triangles, { before + corners[1], before + corners[2], before + corners[3] })
+---@return albedo.view.Shape
+local function faceted(kind, surface)
+  local vertices, triangles = {}, {}
+  for i, vertex in ipairs(surface.vertices) do vertices[i] = list(vertex) end
+  for i, corners in ipairs(surface.triangles) do
+    triangles[i] = { corners[1], corners[2], corners[3] }
   end
-  return view
+  return { kind = kind, vertices = vertices, triangles = triangles }
 end
 
----@param part table a sphere, a capsule or a cylinder
----@return albedo.Vector[]
-local function round_points(part)
-  local is_flat, points = part.shape == "cylinder", {}
-  local half = (part.height or 2 * part.radius) / 2 - (is_flat and 0 or part.radius)
-  for ring = 0, is_flat and 0 or CAP_RINGS do
-    local rise = math.pi / 2 * ring / CAP_RINGS
-    local radius, y = part.radius * math.cos(rise), half + part.radius * math.sin(rise)
-    for i = 1, ring < CAP_RINGS and RING_POINTS or 1 do
-      local angle = 2 * math.pi * i / RING_POINTS
-      local x, z = radius * math.cos(angle), radius * math.sin(angle)
-      table.insert(points, vector.new(x, y, z))
-      table.insert(points, vector.new(x, -y, z))
-    end
-  end
-  return points
-end
-
----@param part table
----@return albedo.Vector[] points whose hull is the part, in its body's frame
-local function outline(part)
-  local own, points = part.points or part.radius and round_points(part) or {}, {}
-  for i = 0, part.size and 7 or -1 do
-    local size = part.size
-    own[i + 1] = vector.new(size.x * ((i & 1) - 0.5), size.y * ((i >> 1 & 1) - 0.5),
-      size.z * ((i >> 2) - 0.5))
-  end
-  local rot = vector.rotation(part.rot.x, part.rot.y, part.rot.z, part.rot.w):normalized()
-  for i, point in ipairs(own) do points[i] = rot * point + part.pos end
-  return points
-end
-
-local PLAIN = { plane = true, sphere = true, box = true, capsule = true, cylinder = true }
-
----A compound and a heightfield are shown as meshes. So is a shape of the engine's own, if its
----adapter's `geometry` gives vertices and triangles.
 ---@param stage albedo.Stage
----@param record albedo.Record
----@return table
-return function(stage, record)
-  local kind, geometry = record.kind, record.geometry
+---@param kind string
+---@param geometry albedo.Geometry
+---@return albedo.view.Shape? shape nil for a kind of the engine's own
+local function standard(stage, kind, geometry)
   if PLAIN[kind] then
     local size = geometry.size and list(geometry.size)
     return { kind = kind, radius = geometry.radius, height = geometry.height, size = size }
   end
-  local view = { kind = kind == "hull" and kind or "mesh" }
-  if kind == "compound" then
-    for _, part in ipairs(geometry.parts) do
-      add_surface(view, reference.surface(stage, "hull", { points = outline(part) }))
-    end
-    return view
-  elseif kind == "hull" or kind == "heightfield" then
-    geometry = reference.surface(stage, kind, geometry)
-  elseif kind ~= "mesh" and stage.engine.geometry then
-    geometry = select(2, stage.engine.geometry(stage.world, record.body)) or {}
+  if kind == "mesh" then return faceted(kind, geometry) end
+  if kind == "hull" or kind == "heightfield" then
+    return faceted(kind, reference.surface(stage, kind, geometry))
   end
-  return geometry.vertices and geometry.triangles and add_surface(view, geometry) or { kind = kind }
+  if kind ~= "compound" then return nil end
+  local parts = {}
+  for i, part in ipairs(geometry.parts) do
+    local q = vector.rotation(part.rot.x, part.rot.y, part.rot.z, part.rot.w):normalized()
+    parts[i] = { shape = standard(stage, part.shape, part), pos = list(part.pos),
+      rot = { q.w, q.x, q.y, q.z } }
+  end
+  return { kind = kind, parts = parts }
+end
+
+---A shape of the engine's own is drawn if its adapter's `geometry` gives vertices and triangles.
+---@param stage albedo.Stage
+---@param record albedo.Record
+---@return albedo.view.Shape
+return function(stage, record)
+  local shape, ask = standard(stage, record.kind, record.geometry), stage.engine.geometry
+  if shape then return shape end
+  local own = ask and select(2, ask(stage.world, record.body)) or record.geometry
+  return own.vertices and own.triangles and faceted(record.kind, own) or { kind = record.kind }
 end

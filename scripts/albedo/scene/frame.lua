@@ -42,6 +42,7 @@ local function body_of(stage, record)
     name = record.name,
     mode = state.mode,
     shape = record.view,
+    sensor = reference.is_sensor(record) or nil,
     pos = list(state.pos),
     rot = { state.rot.w, state.rot.x, state.rot.y, state.rot.z },
     vel = list(state.vel),
@@ -124,7 +125,8 @@ function frame.capture(stage, quiet)
   local live, bodies, others = stage:live_records(), {}, {}
   for i, record in ipairs(live) do bodies[i] = body_of(stage, record) end
   local found = not quiet and stage.engine.step and touching.deepest(stage, bodies) or {}
-  for _, query in ipairs(queries.standing(stage)) do
+  local standing = queries.standing(stage)
+  for _, query in ipairs(standing) do
     query.asked = true
     table.insert(query.kind == "contact" and query.found and found or others, query)
   end
@@ -134,6 +136,7 @@ function frame.capture(stage, quiet)
     bodies = bodies,
     contacts = found,
     queries = others,
+    latest = standing[1] and standing[1].kind,
     joints = joints_of(stage),
     used = latest_used(live),
     values = values_of(stage),

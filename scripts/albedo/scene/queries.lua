@@ -87,6 +87,15 @@ local function key_of(query)
     .. ("dddddd"):pack(from.x, from.y, from.z, motion.x, motion.y, motion.z)
 end
 
+---An assertion asks the reference last, but the engine's answer is the one to read first.
+---@param later table?
+---@param query table
+---@return boolean whether `later` is the reference's answer to the same question
+local function checks(later, query)
+  return later ~= nil and later.reference and not query.reference and later.kind == query.kind
+    and later.a == query.a
+end
+
 ---The queries of this step whose bodies are still where they were, the latest first.
 ---@param stage albedo.Stage
 ---@return table[]
@@ -105,8 +114,9 @@ function queries.standing(stage)
     local lingers = moved and query.kind == "sweep" and poses[a] and earlier < MOST_EARLIER_SWEEPS
     if not seen[key] and (not moved or lingers) and (not b or poses[b] == query.pose_b) then
       seen[key], earlier = true, earlier + (moved and 1 or 0)
-      table.insert(standing, plain(query))
-      standing[#standing].earlier = moved or nil
+      local shown = plain(query)
+      shown.earlier = moved or nil
+      table.insert(standing, #standing + (checks(standing[#standing], shown) and 0 or 1), shown)
     end
   end
   return standing

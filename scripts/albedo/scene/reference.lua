@@ -157,7 +157,7 @@ end
 
 ---@param record albedo.Record
 ---@return boolean
-local function is_sensor(record)
+function reference.is_sensor(record)
   local own = check.field(record.body, "sensor") -- a script may have written it
   if type(own) == "boolean" then return own end
   return record.made ~= nil and (record.made.given or {}).sensor == true
@@ -173,7 +173,7 @@ end
 function reference.along(stage, record, motion, trial)
   local twin, owners = posed(stage, record, trial and trial.shift), {}
   for _, other in ipairs(stage.records) do
-    if other ~= record and stage:is_live(other) and not is_sensor(other) then
+    if other ~= record and stage:is_live(other) and not reference.is_sensor(other) then
       owners[posed(stage, other).id] = other
     elseif other ~= record then
       reference.drop_twin(stage, other)

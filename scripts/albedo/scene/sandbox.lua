@@ -77,6 +77,24 @@ local function new_mesh(kind, options)
   return mesh or error(("%s %s"):format(kind, problem))
 end
 
+---@type table<albedo.ParsedObj, any>
+local file_meshes = setmetatable({}, { __mode = "k" })
+
+---A mesh from a file is built once, for all scenes.
+---@param world any
+---@param kind "hull"|"mesh"|"heightfield"
+---@param options albedo.Geometry
+---@return integer id
+local function add_mesh(world, kind, options)
+  local file = kind == "mesh" and (getmetatable(options.vertices) or {}).parsed
+  if file then
+    file_meshes[file] = file_meshes[file] or new_mesh(kind, options)
+    return world:add_mesh(file_meshes[file])
+  end
+  local mesh <close> = new_mesh(kind, options)
+  return world:add_mesh(mesh)
+end
+
 ---@param mesh any
 ---@return albedo.Geometry
 local function surface_of(mesh)
@@ -107,8 +125,7 @@ local function fill_shape(world, target, shape, options)
   target.kind = kind
   assign(target[kind], SHAPE_OPTIONS[shape], options)
   if kind == "hull" or kind == "mesh" then
-    local mesh <close> = new_mesh(shape, options)
-    target[kind].id = world:add_mesh(mesh)
+    target[kind].id = add_mesh(world, shape, options)
     raise_if_failed(world)
   elseif kind == "compound" then
     local parts = {}

@@ -6,7 +6,8 @@ local touching = {}
 
 -- Engines report contacts a little before shapes meet.
 local MARGIN = 1.05
-local SAME_PLACE = 1e-9
+-- A body at rest may still move this much in a step, which no picture shows.
+local SAME_PLACE, SAME_DEPTH = 1e-7, 1e-9
 
 ---@param v number[]
 ---@return number
@@ -24,6 +25,11 @@ local function reach_of(shape)
   if shape.vertices then
     reach = 0
     for _, vertex in ipairs(shape.vertices) do reach = math.max(reach, length(vertex)) end
+  elseif shape.parts then
+    reach = 0
+    for _, part in ipairs(shape.parts) do
+      reach = math.max(reach, length(part.pos) + reach_of(part.shape))
+    end
   elseif shape.kind == "box" then
     reach = length(shape.size) / 2
   elseif shape.kind == "sphere" or shape.kind == "capsule" or shape.kind == "cylinder" then
@@ -50,7 +56,8 @@ local function sorted_balls(bodies)
   return balls
 end
 
----Calls `visit` with each two bodies that may touch. The first of them is not static.
+---Calls `visit` with each two bodies that may touch. The first is the later made, unless that is
+---static.
 ---@param bodies table[] a frame's
 ---@param visit fun(a: table, b: table)
 local function each_near_pair(bodies, visit)
@@ -63,7 +70,7 @@ local function each_near_pair(bodies, visit)
       local b, q = other.body, other.body.pos
       local square = (p[1] - q[1]) ^ 2 + (p[2] - q[2]) ^ 2 + (p[3] - q[3]) ^ 2
       if square <= (one.reach + other.reach) ^ 2 and (a.mode ~= "static" or b.mode ~= "static") then
-        local in_order = b.mode == "static" or a.mode ~= "static" and a.id < b.id
+        local in_order = b.mode == "static" or a.mode ~= "static" and a.id > b.id
         if in_order then visit(a, b) else visit(b, a) end
       end
     end
@@ -109,7 +116,7 @@ local function find_same(listed, deepest)
   for i, contact in ipairs(listed) do
     local p, q = contact.point, deepest.point
     local off = length { p[1] - q[1], p[2] - q[2], p[3] - q[3] }
-    if off + math.abs(contact.depth - deepest.depth) <= SAME_PLACE then return i end
+    if off <= SAME_PLACE and math.abs(contact.depth - deepest.depth) <= SAME_DEPTH then return i end
   end
   return nil
 end

@@ -190,12 +190,11 @@ function Observer:write_pictures(result, where)
     file = where.short_src, line = where.currentline,
   }
   local svg, replay = self:file(self.settings.out, "svg"), self:file(self.settings.out, "html")
-  if not take.task.hash then
-    local ok, problem = recorder:write_svg(svg, info)
-    result.svg, result.note = ok and svg or nil, problem
-  end
+  -- A scene that is played again has its SVG written again, now with the earlier steps.
+  local ok, problem = recorder:write_svg(svg, info)
+  result.svg, result.note = ok and svg or nil, problem
   if take.recorder then
-    local ok, problem = recorder:write_replay(replay, info)
+    ok, problem = recorder:write_replay(replay, info)
     result.replay, result.note = ok and replay or nil, problem or result.note
   end
 end

@@ -11,6 +11,8 @@ local framing = {}
 
 -- How many times larger a picture may grow to take in scenery, and the earlier steps of a run.
 local SCENERY_GROWTH, RUN_GROWTH = 4, 25
+-- The same for queries and joints, for step 0, and for the room around a body that is to leave.
+local MARK_GROWTH, START_GROWTH, DEPARTURE_GROWTH = 10, 4, 6
 -- What is so far off that it would shrink the rest this many times is left out.
 local RUNAWAY = 200
 local RUN_SAMPLES = 24
@@ -29,6 +31,14 @@ end
 local function around(point) return { low = point, high = point } end
 
 ---@param bounds albedo.view.Bounds
+---@param points albedo.Vector[]
+---@return albedo.view.Bounds
+function framing.with_points(bounds, points)
+  for _, point in ipairs(points) do bounds = union(bounds, around(point)) end
+  return bounds
+end
+
+---@param bounds albedo.view.Bounds|albedo.view.Solid
 ---@return albedo.Vector
 function framing.extents(bounds) return bounds.high - bounds.low end
 
@@ -36,7 +46,7 @@ function framing.extents(bounds) return bounds.high - bounds.low end
 ---@return albedo.Vector
 function framing.centre(bounds) return (bounds.low + bounds.high) / 2 end
 
----@param bounds albedo.view.Bounds
+---@param bounds albedo.view.Bounds|albedo.view.Solid
 ---@return number diagonal
 function framing.size(bounds) return framing.extents(bounds):length() end
 
@@ -112,7 +122,7 @@ end
 
 ---@param all albedo.view.Bounds[] is sorted in place
 ---@return albedo.view.Bounds? bounds of all but the runaways, which are at most half
-local function main_group(all)
+function framing.main_group(all)
   if #all == 0 then return nil end
   local middle, distances = median_centre(all), {}
   for _, bounds in ipairs(all) do
@@ -128,10 +138,11 @@ local function main_group(all)
   return group
 end
 
----The bodies that can move, and whatever scenery is small enough to show with them.
 ---@param frame albedo.view.Frame
----@return albedo.view.Bounds? bounds nil if there is nothing but planes to draw
-local function subject(frame)
+---@return albedo.view.Bounds[] moving
+---@return albedo.view.Bounds[] fixed
+---@return albedo.view.Body[] scenery the fixed bodies, and planes
+local function sort_bodies(frame)
   local moving, fixed, scenery = {}, {}, {}
   for _, body in ipairs(frame.bodies) do
     if solids.drawable(body) then
@@ -140,9 +151,43 @@ local function subject(frame)
       if not is_plane then table.insert(is_static and fixed or moving, framing.body(body)) end
     end
   end
-  local group = main_group(moving)
-  if not group then return main_group(fixed) end
+  return moving, fixed, scenery
+end
+
+---The bodies that can move, and whatever scenery is small enough to show with them.
+---@param frame albedo.view.Frame
+---@return albedo.view.Bounds? bounds nil if there is nothing but planes to draw
+local function subject(frame)
+  local moving, fixed, scenery = sort_bodies(frame)
+  local group = framing.main_group(moving)
+  if not group then return framing.main_group(fixed) end
   return grown(with_nearest(group, scenery), fixed, SCENERY_GROWTH)
+end
+
+---The place from which the first body left, with some room, and what was near it.
+---@param departure albedo.view.Departure
+---@return albedo.view.Bounds
+local function place_of(departure)
+  local moving, fixed, scenery = sort_bodies(departure.frame)
+  local body = framing.body(departure.body)
+  local room = framing.extents(body)
+  local bounds = { low = body.low - room, high = body.high + room }
+  bounds = grown(bounds, { with_nearest(bounds, scenery) }, DEPARTURE_GROWTH)
+  return grown(bounds, table.move(fixed, 1, #fixed, #moving + 1, moving), DEPARTURE_GROWTH)
+end
+
+---@param bounds albedo.view.Bounds
+---@param frame albedo.view.Frame
+---@param marks albedo.view.Mark[]
+---@return albedo.view.Bounds bounds with the points of marks, and the places that sweeps reach
+local function with_marks(bounds, frame, marks)
+  local by_id, candidates = {}, {}
+  for _, body in ipairs(frame.bodies) do by_id[body.id] = body end
+  for _, mark in ipairs(marks) do
+    for _, dot in ipairs(mark.dots) do table.insert(candidates, around(vector.copy(dot))) end
+    if mark.ghost then table.insert(candidates, framing.body(solids.ghost(mark, by_id))) end
+  end
+  return grown(bounds, candidates, MARK_GROWTH)
 end
 
 ---@param bounds albedo.view.Bounds?
@@ -153,14 +198,25 @@ local function or_default(bounds)
   return { low = centre - one, high = centre + one }
 end
 
----@param frame albedo.view.Frame
+---@param frame albedo.view.Frame the last
+---@param marks albedo.view.Mark[] its own
+---@param starts albedo.view.Body[] bodies as they were at step 0
+---@param departures albedo.view.Departure[]
 ---@return albedo.view.Bounds
-function framing.frame(frame) return or_default(subject(frame)) end
+function framing.picture(frame, marks, starts, departures)
+  if departures[1] then return place_of(departures[1]) end
+  local candidates = {}
+  for i, body in ipairs(starts) do candidates[i] = framing.body(body) end
+  return grown(with_marks(or_default(subject(frame)), frame, marks), candidates, START_GROWTH)
+end
 
 ---The end of a run, or the last of it before it blew up, and as much of the rest as fits.
 ---@param steps albedo.view.Step[]
+---@param marks albedo.view.Mark[] of the last step
+---@param departures albedo.view.Departure[]
 ---@return albedo.view.Bounds
-function framing.run(steps)
+function framing.run(steps, marks, departures)
+  if departures[1] then return place_of(departures[1]) end
   local samples, least = {}, math.huge
   for i = #steps, 1, -(#steps // RUN_SAMPLES + 1) do
     local bounds = subject(step.unpack(steps[i]))
@@ -170,9 +226,11 @@ function framing.run(steps)
     end
   end
   for _, bounds in ipairs(samples) do
-    if framing.size(bounds) <= RUNAWAY * least then return grown(bounds, samples, RUN_GROWTH) end
+    if framing.size(bounds) <= RUNAWAY * least then
+      return with_marks(grown(bounds, samples, RUN_GROWTH), step.unpack(steps[#steps]), marks)
+    end
   end
-  return or_default(nil)
+  return with_marks(or_default(nil), step.unpack(steps[#steps]), marks)
 end
 
 return framing

@@ -40,6 +40,26 @@ local function polyline(pixels)
   return "M" .. table.concat(parts, "L")
 end
 
+---The part of a line that is near enough to be in a panel.
+---@param from number[]
+---@param to number[]
+---@return string data empty if there is none
+function outlines.segment(from, to)
+  local first, last = 0, 1
+  for axis = 1, 2 do
+    local start, span = from[axis], to[axis] - from[axis]
+    if span == 0 and math.abs(start) > FAR then return "" end
+    if span ~= 0 then
+      local a, b = (-FAR - start) / span, (FAR - start) / span
+      first, last = math.max(first, math.min(a, b)), math.min(last, math.max(a, b))
+    end
+  end
+  if first > last then return "" end
+  local x, y = to[1] - from[1], to[2] - from[2]
+  return polyline { { from[1] + first * x, from[2] + first * y },
+    { from[1] + last * x, from[2] + last * y } }
+end
+
 ---@param class string
 ---@param data string
 ---@return string
@@ -109,6 +129,7 @@ end
 ---@return string
 local function faceted(camera, body)
   local solid, kind, pixels, rot = solids.of(body.shape), body.shape.kind, {}, body.rot
+  if body.shape.vertices and kind ~= "hull" then kind = "mesh" end -- it need not be convex
   local too_fine = #solid.triangles > MAX_TRIANGLES
   if too_fine then solid = solids.box(solid.low, solid.high) end
   for i, vertex in ipairs(solid.vertices) do
@@ -163,6 +184,17 @@ end
 
 ---@param camera albedo.view.Camera
 ---@param body albedo.view.Body
+---@return string
+local function solid_outline(camera, body)
+  local kind, drawings = body.shape.kind, {}
+  if kind == "sphere" or kind == "capsule" then return rounded(camera, body) end
+  if not body.shape.parts then return faceted(camera, body) end
+  for i, part in ipairs(solids.parts(body)) do drawings[i] = solid_outline(camera, part) end
+  return table.concat(drawings)
+end
+
+---@param camera albedo.view.Camera
+---@param body albedo.view.Body
 ---@return string svg
 ---@return number[]? label the pixel where its name goes
 function outlines.body(camera, body)
@@ -170,11 +202,10 @@ function outlines.body(camera, body)
   if kind == "plane" then return plane(camera, body) end
   local solid, pixel = solids.of(body.shape), outlines.project(camera, body.pos)
   local reach = (solid.low:length() + solid.high:length()) * camera.scale
-  if math.max(math.abs(pixel[1]), math.abs(pixel[2])) > FAR + 2 * reach then return "" end
+  if math.max(math.abs(pixel[1]), math.abs(pixel[2])) > FAR + 2 * reach then return "", pixel end
   local mark = ('<circle class="origin" cx="%.1f" cy="%.1f" r="1.8"/>'):format(pixel[1], pixel[2])
   if reach < 3 then return mark, pixel end
-  local draw = (kind == "sphere" or kind == "capsule") and rounded or faceted
-  return draw(camera, body) .. mark, pixel
+  return solid_outline(camera, body) .. mark, pixel
 end
 
 return outlines

@@ -1,15 +1,16 @@
--- One orthographic view in the SVG: a grid, the bodies, the contacts and a scale.
+-- One orthographic view in the SVG: a grid, bodies and their pasts, marks, contacts and a scale.
 local markup = require "albedo.view.markup"
+local new_labels = require "albedo.view.labels"
 local outlines = require "albedo.view.outlines"
 local solids = require "albedo.view.solids"
 local vector = require "albedo.scene.vector"
 
 local panel = { WIDTH = 560, HEIGHT = 340 }
 
----@alias albedo.view.Labeller fun(pixel: number[], class: string, text: string)
-
 local RIGHT, BOTTOM = panel.WIDTH // 2, panel.HEIGHT // 2
 local BODY_LABELS, CONTACT_LABELS, CROWD, ARROW = 12, 4, 48, 44
+-- How much longer the reference's arrows are, and the least move that shows, in pixels.
+local LONGER, LEAST_MOVE = 1.5, 6
 local AXES = { x = { 1, 0, 0 }, y = { 0, 1, 0 }, z = { 0, 0, 1 } }
 local MODES = { static = "static", kinematic = "kinematic" }
 
@@ -75,90 +76,182 @@ local function legend(camera, out)
   end
 end
 
----Gives a function that writes a label near a pixel, moved down past those already there.
----@param out string[]
----@return albedo.view.Labeller
-local function labeller(out)
-  local taken = {}
-  local function collides(x, y, width)
-    for _, other in ipairs(taken) do
-      if math.abs(y - other.y) < 13 and x < other.x + other.width and other.x < x + width then
-        return true
-      end
-    end
-    return false
-  end
-  return function(pixel, class, text)
-    local width = 7 * utf8.len(text)
-    local x, y = math.min(pixel[1] + 6, RIGHT - width - 4), pixel[2] + 4
-    while collides(x, y, width) do y = y + 14 end
-    table.insert(taken, { x = x, y = y, width = width })
-    table.insert(out, markup.text(x, y, class, text))
-  end
+---@param pixel number[]
+---@param radius number
+---@return string
+local function dot(pixel, radius)
+  if not inside(pixel) then return "" end
+  return ('<circle cx="%.1f" cy="%.1f" r="%.1f"/>'):format(pixel[1], pixel[2], radius)
 end
 
 ---@param camera albedo.view.Camera
----@param contact albedo.view.Contact
 ---@param pixel number[]
----@param length number of the arrow of a normal that lies in the picture
+---@param normal albedo.Vector
+---@param length number if the normal lies in the picture
+---@param style string
 ---@return string
-local function contact_mark(camera, contact, pixel, length)
-  local marks = ('<circle cx="%.1f" cy="%.1f" r="%.1f"/>'):format(pixel[1], pixel[2], length / 14)
-  local x, y = outlines.direction(camera, contact.normal:normalized())
-  if x * x + y * y > 0.01 then
-    marks = marks .. ('<path d="M%.1f %.1fl%.1f %.1f" marker-end="url(#head)"/>'):format(
-      pixel[1], pixel[2], x * length, y * length)
-  end
-  return '<g class="contact">' .. marks .. "</g>"
+local function arrow(camera, pixel, normal, length, style)
+  local x, y = outlines.direction(camera, normal:normalized())
+  local shows = inside(pixel) and x * x + y * y > 0.01 -- false for NaN
+  return shows and ('<path d="M%.1f %.1fl%.1f %.1f" marker-end="url(#%s)"/>'):format(
+    pixel[1], pixel[2], x * length, y * length, style) or ""
 end
 
+---The reference's arrow is longer and lies beneath, so that both show where they agree.
 ---@param camera albedo.view.Camera
 ---@param contacts albedo.view.Contact[]
----@param label albedo.view.Labeller
+---@param labels albedo.view.Labels
 ---@return string
-local function draw_contacts(camera, contacts, label)
-  local marks, length = {}, #contacts > CROWD and ARROW / 3 or ARROW
+local function draw_contacts(camera, contacts, labels)
+  local groups, length = {}, #contacts > CROWD and ARROW / 3 or ARROW
   for i, contact in ipairs(contacts) do
     local pixel = outlines.project(camera, contact.point)
     if inside(pixel) then
-      table.insert(marks, contact_mark(camera, contact, pixel, length))
-      if i <= CONTACT_LABELS then label({ pixel[1], pixel[2] + 10 }, "name touch", "c" .. i) end
-    end
-  end
-  return table.concat(marks, "\n")
-end
-
----@param camera albedo.view.Camera
----@param bodies albedo.view.Body[] the first is drawn on top
----@param label albedo.view.Labeller
----@return string
-local function draw_bodies(camera, bodies, label)
-  local groups = {}
-  for i, body in ipairs(bodies) do
-    local drawing, pixel = "", nil
-    if solids.drawable(body) then drawing, pixel = outlines.body(camera, body) end
-    groups[#bodies + 1 - i] = ('<g class="%s">%s</g>'):format(MODES[body.mode] or "dynamic",
-      drawing)
-    if i <= (#bodies > CROWD and 2 or BODY_LABELS) and pixel and inside(pixel) then
-      label(pixel, "name", markup.shorten(body.name, 24))
+      local style = contact.reference and "reference" or "contact"
+      local size = contact.reference and LONGER * length or length
+      table.insert(groups, contact.reference and 1 or #groups + 1, ('<g class="%s">%s%s</g>')
+        :format(style, dot(pixel, size / 14), arrow(camera, pixel, contact.normal, size, style)))
+      if i <= CONTACT_LABELS then
+        labels:add({ pixel[1], pixel[2] + 10 }, contact.reference and "name" or "name touch",
+          "c" .. i)
+      end
     end
   end
   return table.concat(groups, "\n")
 end
 
 ---@param camera albedo.view.Camera
----@param frame albedo.view.Frame its bodies and contacts in order of interest
+---@param mark albedo.view.Mark
+---@param by_id table<integer, albedo.view.Body>
+---@return string
+local function draw_mark(camera, mark, by_id)
+  local function pixel(point) return outlines.project(camera, vector.copy(point)) end
+  local parts, size = {}, mark.style == "reference" and LONGER * ARROW or ARROW
+  if mark.ghost then
+    parts[1] = '<g class="ghost">' .. outlines.body(camera, solids.ghost(mark, by_id)) .. "</g>"
+  end
+  local function line(class, from, to)
+    table.insert(parts, ('<path class="%s" d="%s"/>'):format(class, outlines.segment(from, to)))
+  end
+  for _, ends in ipairs(mark.lines) do line("line", pixel(ends[1]), pixel(ends[2])) end
+  for _, ends in ipairs(mark.dashes) do line("dashes", pixel(ends[1]), pixel(ends[2])) end
+  for _, axis in ipairs(mark.axes) do
+    local at, x, y = pixel(axis[1]), outlines.direction(camera, vector.copy(axis[2]) * ARROW)
+    line("dashes", { at[1] - x, at[2] - y }, { at[1] + x, at[2] + y })
+  end
+  for _, point in ipairs(mark.dots) do table.insert(parts, dot(pixel(point), size / 14)) end
+  for _, hit in ipairs(mark.arrows) do
+    table.insert(parts, arrow(camera, pixel(hit[1]), vector.copy(hit[2]), size, mark.style))
+  end
+  return ('<g class="%s"%s>%s</g>'):format(mark.style, mark.faint and ' opacity=".45"' or "",
+    table.concat(parts))
+end
+
+---@param camera albedo.view.Camera
+---@param picture albedo.view.Picture
+---@param labels albedo.view.Labels
+---@return string
+local function draw_marks(camera, picture, labels)
+  local by_id, groups, counts = {}, {}, { q = 0, j = 0 }
+  for _, body in ipairs(picture.bodies) do by_id[body.id] = body end
+  for i, mark in ipairs(picture.marks) do
+    groups[#picture.marks + 1 - i] = draw_mark(camera, mark, by_id)
+    local letter, point = mark.style == "joint" and "j" or "q", mark.dots[#mark.dots]
+    local pixel = point and outlines.project(camera, vector.copy(point))
+    counts[letter] = counts[letter] + 1
+    if pixel and inside(pixel) and counts[letter] <= CONTACT_LABELS then
+      labels:add({ pixel[1], pixel[2] + 10 }, "name " .. mark.style, letter .. counts[letter])
+    end
+  end
+  return table.concat(groups, "\n")
+end
+
+---@param camera albedo.view.Camera
+---@param trail albedo.Vector[]
+---@return string
+local function draw_trail(camera, trail)
+  local parts, from = {}, nil
+  for i, point in ipairs(trail) do
+    local to = outlines.project(camera, point)
+    if not from or i == #trail or math.abs(to[1] - from[1]) + math.abs(to[2] - from[2]) > 3 then
+      parts[#parts + 1], from = from and outlines.segment(from, to), to
+    end
+  end
+  return ('<path class="trail" d="%s"/>'):format(table.concat(parts))
+end
+
+---A body's path, and its outline at step 0 and at the step after which it left.
+---@param camera albedo.view.Camera
+---@param past albedo.view.Past
+---@param labels albedo.view.Labels
+---@return string
+local function draw_past(camera, past, labels)
+  local parts, departure = { draw_trail(camera, past.trail) }, past.departure
+  local function outline(class, body, text)
+    local drawing, pixel = outlines.body(camera, body)
+    table.insert(parts, ('<g class="%s">%s</g>'):format(class, drawing))
+    if pixel and inside(pixel) then labels:add(pixel, "name note", text) end
+  end
+  if departure then
+    local name = markup.shorten(past.body.name, 24)
+    outline("left", departure.body, ("%s, step %d"):format(name, departure.step))
+  end
+  local later = departure and departure.body or past.body
+  local moved = past.start and (past.start.pos - later.pos):length() * camera.scale > LEAST_MOVE
+  if moved then outline("ghost", past.start, "step 0") end
+  return ('<g class="%s">%s</g>'):format(MODES[past.body.mode] or "dynamic", table.concat(parts))
+end
+
+---Names a body that has left, at the edge of the view that it is beyond.
+---@param camera albedo.view.Camera
+---@param body albedo.view.Body
+---@param labels albedo.view.Labels
+local function point_to(camera, body, labels)
+  local pixel = outlines.project(camera, body.pos)
+  local beyond = math.max(math.abs(pixel[1]) / (RIGHT - 8), math.abs(pixel[2]) / (BOTTOM - 24))
+  if inside(pixel) then return end
+  labels:add({ pixel[1] / beyond, pixel[2] / beyond }, "name bad", ("%s is %.3g m away"):format(
+    markup.shorten(body.name, 24), (body.pos - camera.centre):length()))
+end
+
+---@param camera albedo.view.Camera
+---@param bodies albedo.view.Body[] the first is drawn on top, and more heavily
+---@param labels albedo.view.Labels
+---@return string
+local function draw_bodies(camera, bodies, labels)
+  local groups = {}
+  for i, body in ipairs(bodies) do
+    local drawing, pixel = "", nil
+    if solids.drawable(body) then drawing, pixel = outlines.body(camera, body) end
+    groups[#bodies + 1 - i] = ('<g class="%s%s%s">%s</g>'):format(MODES[body.mode] or "dynamic",
+      body.sensor and " sensor" or "", i == 1 and " chosen" or "", drawing)
+    if i <= (#bodies > CROWD and 2 or BODY_LABELS) and pixel and inside(pixel) then
+      labels:add(pixel, "name", markup.shorten(body.name, 24))
+    end
+  end
+  return table.concat(groups, "\n")
+end
+
+---@param camera albedo.view.Camera
+---@param picture albedo.view.Picture
 ---@param title string
 ---@param aligned boolean whether the camera looks along an axis of the world
 ---@return string svg centred on 0, 0
-function panel.draw(camera, frame, title, aligned)
-  local out, labels = {}, { markup.text(8 - RIGHT, 17 - BOTTOM, "name heading", title) }
-  local label = labeller(labels)
+function panel.draw(camera, picture, title, aligned)
+  local out, labels = {}, new_labels(RIGHT, BOTTOM)
+  labels:reserve(-RIGHT, 19 - BOTTOM, panel.WIDTH) -- the title and the scale
+  for y = BOTTOM - 80, BOTTOM - 24, 14 do labels:reserve(RIGHT - 80, y, 80) end -- the axes
   if aligned then grid(camera, out) end
-  local contacts = draw_contacts(camera, frame.contacts, label)
-  table.insert(out, draw_bodies(camera, frame.bodies, label))
+  local contacts = draw_contacts(camera, picture.contacts, labels)
+  local marks = draw_marks(camera, picture, labels)
+  table.insert(out, draw_bodies(camera, picture.bodies, labels))
+  for _, past in ipairs(picture.pasts) do
+    table.insert(out, draw_past(camera, past, labels))
+    if past.departure and solids.drawable(past.body) then point_to(camera, past.body, labels) end
+  end
   legend(camera, out)
-  return table.concat(out, "\n") .. table.concat(labels, "\n") .. contacts
+  table.insert(out, markup.text(8 - RIGHT, 17 - BOTTOM, "name heading", title))
+  return table.concat(out, "\n") .. marks .. table.concat(labels.parts, "\n") .. contacts
 end
 
 return panel

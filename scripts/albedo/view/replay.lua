@@ -1,13 +1,15 @@
 -- The replay: one HTML file that holds the recording, the viewer in page/ and three.js.
+local find_departures = require "albedo.view.departures"
 local framing = require "albedo.view.framing"
 local json = require "dkjson"
+local marks = require "albedo.view.marks"
 local output = require "albedo.output"
 local step = require "albedo.view.step"
 local utils = require "pl.utils"
 
 local PAGE = debug.getinfo(1, "S").source:match "^@(.-)[^/]*$" .. "page/"
-local SCRIPTS = { "text.js", "recording.js", "shapes.js", "stage.js", "plot.js", "lists.js",
-  "main.js" }
+local SCRIPTS = { "text.js", "recording.js", "shapes.js", "marks.js", "overlay.js", "stage.js",
+  "plot.js", "lists.js", "main.js" }
 local THREE_FOLDER = "/usr/share/javascript/three"
 local THREE_SCRIPTS = { "build/three.min.js", "examples/js/controls/OrbitControls.js" }
 local NO_THREE = "three.js is missing (%s). Install Debian's package libjs-three, or set "
@@ -68,7 +70,20 @@ end
 -- Fixed, so that the same run gives the same file.
 local KEY_ORDER = { "title", "message", "place", "centre", "extents", "shapes", "roles", "casts",
   "steps", "id", "name", "mode", "shape", "kind", "radius", "height", "size", "vertices",
-  "triangles", "step", "time", "cast", "bodies", "contacts", "values", "color" }
+  "triangles", "step", "time", "cast", "bodies", "contacts", "values", "color", "sensor", "parts",
+  "pos", "rot", "used", "departures", "marks", "style", "a", "b", "faint", "details", "lines",
+  "dashes", "dots", "arrows", "axes", "ghost" }
+
+---@param steps albedo.view.Step[]
+---@return albedo.view.Mark[][] marks for each step
+local function marks_of(steps)
+  local all = {}
+  for i, packed in ipairs(steps) do
+    local has_any = packed.queries[1] or packed.joints[1]
+    all[i] = has_any and marks.of(packed, step.unpack(packed).bodies) or {}
+  end
+  return all
+end
 
 ---The type Data of page/recording.js.
 ---@param steps albedo.view.Step[]
@@ -76,10 +91,14 @@ local KEY_ORDER = { "title", "message", "place", "centre", "extents", "shapes", 
 ---@return string
 local function data(steps, caption)
   local shapes, roles, casts, entries = {}, {}, {}, {}
+  local step_marks, departures, departed = marks_of(steps), find_departures(steps), {}
+  for i, departure in ipairs(departures) do
+    departed[i] = { id = departure.body.id, step = departure.step }
+  end
   local shape_index = catalogue(shapes, function(shape) return shape end)
   local role_index = catalogue(roles, function(role)
     return { id = role.id, name = step.label(role), mode = role.mode, color = role.color,
-      shape = shape_index(role.shape) }
+      sensor = role.sensor, shape = shape_index(role.shape) }
   end)
   local cast_index = catalogue(casts, function(cast)
     local indices = {}
@@ -89,12 +108,13 @@ local function data(steps, caption)
   for i, packed in ipairs(steps) do
     entries[i] = { step = packed.step, time = packed.time, cast = cast_index(packed.cast),
       bodies = numbers(step.BODY, packed.bodies), contacts = numbers(step.CONTACT, packed.contacts),
-      values = plotted(packed.values) }
+      values = plotted(packed.values), marks = step_marks[i] }
   end
-  local bounds = framing.run(steps)
+  local bounds = framing.run(steps, step_marks[#steps], departures)
   local centre, size = framing.centre(bounds), framing.extents(bounds)
   local text = json.encode({ title = caption.title, message = caption.message,
     place = caption.place, shapes = shapes, roles = roles, casts = casts, steps = entries,
+    used = steps[#steps].used, departures = departed,
     centre = { centre.x, centre.y, centre.z }, extents = { size.x, size.y, size.z } },
     { keyorder = KEY_ORDER })
   -- With no "<", no text can end the script element or open a comment in it.

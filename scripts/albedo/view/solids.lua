@@ -83,10 +83,37 @@ local function cylinder(shape)
   return solid(vertices, triangles)
 end
 
+---A compound's parts, as bodies of their own.
+---@param body { shape: albedo.view.Shape, pos: albedo.Vector, rot: albedo.Rotation }
+---@return albedo.view.Body[]
+function solids.parts(body)
+  local parts = {}
+  for i, part in ipairs(body.shape.parts) do
+    local q = part.rot
+    parts[i] = { shape = part.shape, pos = body.pos + body.rot * part.pos,
+      rot = body.rot * vector.rotation(q[2], q[3], q[4], q[1]) }
+  end
+  return parts
+end
+
+---@param shape albedo.view.Shape
+---@return albedo.view.Solid points around all its parts
+local function compound(shape)
+  local points = {}
+  local at_origin = { shape = shape, pos = vector.new(0, 0, 0), rot = vector.rotation(0, 0, 0, 1) }
+  for _, part in ipairs(solids.parts(at_origin)) do
+    for _, vertex in ipairs(solids.of(part.shape).vertices) do
+      table.insert(points, solids.place(part, vertex))
+    end
+  end
+  return solid(points, {})
+end
+
 ---@param shape albedo.view.Shape
 ---@return albedo.view.Solid
 local function build(shape)
   local kind, radius, size = shape.kind, shape.radius or 0, shape.size
+  if shape.parts then return compound(shape) end
   if kind == "cylinder" then return cylinder(shape) end
   if kind == "capsule" then return centred_box(radius, shape.height / 2, radius) end
   if size then return centred_box(size[1] / 2, size[2] / 2, size[3] / 2) end
@@ -130,6 +157,16 @@ end
 ---@param point albedo.Vector in the body's axes
 ---@return albedo.Vector point in the world's
 function solids.place(body, point) return body.pos + body.rot * point end
+
+---A swept body, where its sweep stops.
+---@param mark albedo.view.Mark
+---@param by_id table<integer, albedo.view.Body>
+---@return albedo.view.Body
+function solids.ghost(mark, by_id)
+  local ghost = assert(mark.ghost)
+  return { shape = by_id[ghost.id].shape, pos = vector.copy(ghost.pos),
+    rot = vector.rotation(table.unpack(ghost.rot)) }
+end
 
 ---@param v albedo.Vector|albedo.Rotation
 ---@return boolean in_reach false for NaN too

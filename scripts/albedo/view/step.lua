@@ -1,5 +1,6 @@
 -- One step of a scene, packed so that thousands of them fit in memory.
 local output = require "albedo.output"
+local solids = require "albedo.view.solids"
 local vector = require "albedo.scene.vector"
 
 local step = {}
@@ -11,6 +12,7 @@ local step = {}
 ---@field size number[]?
 ---@field vertices number[][]?
 ---@field triangles integer[][]?
+---@field parts { shape: albedo.view.Shape, pos: number[], rot: number[] }[]? rot has w first
 
 ---What a body is, which seldom changes.
 ---@class albedo.view.Role
@@ -18,6 +20,7 @@ local step = {}
 ---@field name string
 ---@field mode string
 ---@field shape albedo.view.Shape
+---@field sensor boolean?
 ---@field color integer? 0xRRGGBB, which the replay takes in place of the colour of its mode
 
 ---@class albedo.view.Body: albedo.view.Role
@@ -33,6 +36,7 @@ local step = {}
 ---@field normal albedo.Vector
 ---@field depth number
 ---@field asked boolean whether the scene asked for it, so that a failure is likely about it
+---@field reference boolean it is the exact reference's, not the engine's
 
 ---A step unpacked.
 ---@class albedo.view.Frame
@@ -47,6 +51,10 @@ local step = {}
 ---@field cast albedo.view.Role[] shared between steps with the same bodies
 ---@field bodies string BODY for each of the cast
 ---@field contacts string CONTACT for each
+---@field queries table[] as the frame had them
+---@field joints table[]
+---@field used integer[] the bodies that the scene used last
+---@field latest string? the kind of its latest query
 ---@field values table<string, number>
 ---@field bytes integer about how much memory it takes
 
@@ -54,7 +62,10 @@ step.BODY = ("d"):rep(13)
 step.CONTACT = ("d"):rep(10)
 
 local ZERO, IDENTITY, NO_SHAPE = { 0, 0, 0 }, { 1, 0, 0, 0 }, { kind = "unknown" }
-local ROLE_BYTES, VALUE_BYTES = 160, 48
+local ROLE_BYTES, VALUE_BYTES, MARK_BYTES = 160, 48, 700
+local NONE = {}
+-- The last number of a contact says where it comes from.
+local FOUND, ASKED, REFERENCE = 0, 1, 2
 
 ---@param role albedo.view.Role?
 ---@param body table
@@ -62,10 +73,11 @@ local ROLE_BYTES, VALUE_BYTES = 160, 48
 local function role_of(role, body)
   local name, mode, shape = body.name or "", body.mode or "dynamic", body.shape or NO_SHAPE
   if role and role.id == body.id and role.name == name and role.mode == mode
-      and role.shape == shape and role.color == body.color then
+      and role.shape == shape and role.color == body.color and role.sensor == body.sensor then
     return role
   end
-  return { id = body.id, name = name, mode = mode, shape = shape, color = body.color }
+  return { id = body.id, name = name, mode = mode, shape = shape, color = body.color,
+    sensor = body.sensor }
 end
 
 ---@param bodies table[]
@@ -93,6 +105,28 @@ local function pack_bodies(bodies)
   return table.concat(parts)
 end
 
+---@param contacts table[]
+---@return table[] contacts without those that the scene has also asked for
+local function without_doubles(contacts)
+  local asked, kept = {}, {}
+  local function key(contact)
+    return ("jjd"):pack(math.min(contact.a, contact.b), math.max(contact.a, contact.b),
+      contact.depth)
+  end
+  for _, contact in ipairs(contacts) do
+    if contact.asked and not contact.reference then asked[key(contact)] = true end
+  end
+  if not next(asked) then return contacts end
+  for _, contact in ipairs(contacts) do
+    if not contact.asked and asked[key(contact)] then
+      asked[key(contact)] = nil
+    else
+      table.insert(kept, contact)
+    end
+  end
+  return kept
+end
+
 ---An engine's contact is turned round if it would push a static body, so that arrows point up
 ---from a floor. One that the scene asked for stays as the scene saw it.
 ---@param contacts table[]
@@ -101,13 +135,13 @@ end
 local function pack_contacts(contacts, cast)
   local parts, static = {}, {}
   for _, role in ipairs(cast) do static[role.id] = role.mode == "static" end
-  for i, contact in ipairs(contacts) do
+  for i, contact in ipairs(without_doubles(contacts)) do
     local a, b, p, n = contact.a, contact.b, contact.point, contact.normal
     if static[a] and not static[b] and not contact.asked then
       a, b, n = b, a, { -n[1], -n[2], -n[3] }
     end
     parts[i] = step.CONTACT:pack(a, b, p[1], p[2], p[3], n[1], n[2], n[3], contact.depth,
-      contact.asked and 1 or 0)
+      contact.reference and REFERENCE or contact.asked and ASKED or FOUND)
   end
   return table.concat(parts)
 end
@@ -123,8 +157,30 @@ function step.pack(frame, before)
   for name, value in pairs(frame.values or {}) do
     values[name], bytes = value, bytes + VALUE_BYTES
   end
+  local queries, joints = frame.queries or NONE, frame.joints or NONE
   return { step = frame.step, time = frame.time, cast = cast, bodies = bodies,
-    contacts = contacts, values = values, bytes = bytes }
+    contacts = contacts, values = values, queries = queries, joints = joints,
+    used = frame.used or NONE, latest = frame.latest,
+    bytes = bytes + (#queries + #joints) * MARK_BYTES }
+end
+
+---@type table<albedo.view.Role[], table<integer, integer>>
+local offsets = setmetatable({}, { __mode = "k" })
+
+---One body's position, without the cost of unpacking the others.
+---@param packed albedo.view.Step
+---@param id integer
+---@return albedo.Vector? pos nil if it is not in this step, or has no place
+function step.position(packed, id)
+  local cast = packed.cast
+  if not offsets[cast] then
+    offsets[cast] = {}
+    for i, role in ipairs(cast) do offsets[cast][role.id] = (i - 1) * step.BODY:packsize() + 1 end
+  end
+  if not offsets[cast][id] then return nil end
+  local x, y, z, w, i, j, k = ("ddddddd"):unpack(packed.bodies, offsets[cast][id])
+  local pos = vector.new(x, y, z)
+  return solids.in_reach(pos) and solids.in_reach(vector.rotation(i, j, k, w)) and pos or nil
 end
 
 ---Calls `fn` with a list of the numbers of each record in `packed`, and returns the results.
@@ -156,11 +212,13 @@ function step.unpack(packed)
   local bodies = step.map(step.BODY, packed.bodies, function(n, i)
     local role = packed.cast[i]
     return { id = role.id, name = step.label(role), mode = role.mode, shape = role.shape,
+      sensor = role.sensor,
       pos = vector.new(n[1], n[2], n[3]), rot = vector.rotation(n[5], n[6], n[7], n[4]),
       vel = vector.new(n[8], n[9], n[10]), spin = vector.new(n[11], n[12], n[13]) }
   end)
   local contacts = step.map(step.CONTACT, packed.contacts, function(n)
-    return { a = math.tointeger(n[1]), b = math.tointeger(n[2]), depth = n[9], asked = n[10] == 1,
+    return { a = math.tointeger(n[1]), b = math.tointeger(n[2]), depth = n[9],
+      asked = n[10] ~= FOUND, reference = n[10] == REFERENCE,
       point = vector.new(n[3], n[4], n[5]), normal = vector.new(n[6], n[7], n[8]) }
   end)
   return { step = packed.step, time = packed.time, bodies = bodies, contacts = contacts }

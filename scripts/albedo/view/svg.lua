@@ -1,9 +1,10 @@
--- The SVG of one step: the message, four views, and tables of contacts and bodies.
+-- The SVG of a run's last step: the message, four views, and tables of what is in them.
+local close_up = require "albedo.view.closeup"
 local framing = require "albedo.view.framing"
 local markup = require "albedo.view.markup"
 local panel = require "albedo.view.panel"
+local picture_of = require "albedo.view.picture"
 local solids = require "albedo.view.solids"
-local step = require "albedo.view.step"
 local vector = require "albedo.scene.vector"
 local xml = require "pl.xml"
 
@@ -33,14 +34,23 @@ path { fill: none; stroke-linejoin: round }
 .solid, .area { fill: currentColor; fill-opacity: .16 } .origin { fill: currentColor }
 .solid, .edges, .guide { stroke: currentColor } .solid { stroke-width: 1.4 }
 .guide { stroke-dasharray: 5 4 }
-.contact circle, #head path { fill: #d81b60 } .contact path { stroke: #d81b60; stroke-width: 1.6 }
+.chosen .solid { stroke-width: 2.6 } .sensor .solid { stroke-dasharray: 2 3; fill-opacity: .05 }
+.ghost .solid, .ghost .area { fill: none; stroke-dasharray: 5 4 } .ghost .edges { opacity: .4 }
+.trail { stroke: currentColor; opacity: .6 } .leader { stroke: #8d98a8 } .left { color: #b3261e }
+.contact, #contact { color: #d81b60 } .query, #query { color: #7b3fc4 }
+.reference, #reference { color: #1c2430 } .joint { color: #9a5b00 }
+text.query, text.joint, marker path, circle { fill: currentColor }
+.contact > path, .query > path, .reference > path, .joint > path {
+  stroke: currentColor; stroke-width: 1.6 } .dashes { stroke-dasharray: 4 4 }
 </style>
-<marker id="head" viewBox="0 -3 7 6" refX="5" markerWidth="5" markerHeight="5" orient="auto">
-<path d="M0 -3L7 0L0 3Z"/></marker>
+%s
 <rect width="100%%" height="100%%" fill="#fff"/>
 %s
 </svg>
 ]]
+
+local MARKERS = ("contact query reference"):gsub("%a+", '<marker id="%0" viewBox="0 -3 7 6" '
+  .. 'refX="5" markerWidth="5" markerHeight="5" orient="auto"><path d="M0 -3L7 0L0 3Z"/></marker>')
 
 ---The picture as it grows downwards.
 ---@class albedo.view.Sheet
@@ -84,51 +94,46 @@ local function write_list(sheet, heading, items, row)
 end
 
 ---@param sheet albedo.view.Sheet
----@param frame albedo.view.Frame
-local function write_tables(sheet, frame)
+---@param marks albedo.view.Mark[]
+local function write_marks(sheet, marks)
+  local queries, joints = {}, {}
+  for _, mark in ipairs(marks) do
+    table.insert(mark.style == "joint" and joints or queries, mark)
+  end
+  for _, group in ipairs { { "Queries", "q", queries }, { "Joints", "j", joints } } do
+    if #group[3] > 0 then
+      write_list(sheet, group[1], group[3], function(mark, i)
+        write(sheet, mark.style, ("%s%d  %s"):format(group[2], i, mark.title))
+        if mark.details[1] then write(sheet, "", "    " .. table.concat(mark.details, "   ")) end
+      end)
+    end
+  end
+end
+
+---@param sheet albedo.view.Sheet
+---@param picture albedo.view.Picture
+local function write_tables(sheet, picture)
   local names, numbers = {}, markup.numbers
-  for _, body in ipairs(frame.bodies) do names[body.id] = markup.shorten(body.name, 40) end
-  write_list(sheet, "Contacts", frame.contacts, function(contact, i)
-    write(sheet, "touch", ("c%d  %s out of %s%s"):format(i, names[contact.a] or contact.a,
-      names[contact.b] or contact.b, contact.asked and " (queried)" or ""))
+  for _, body in ipairs(picture.bodies) do names[body.id] = markup.shorten(body.name, 40) end
+  write_list(sheet, "Contacts", picture.contacts, function(contact, i)
+    local source = contact.reference and " (reference)" or contact.asked and " (queried)" or ""
+    write(sheet, contact.reference and "reference" or "touch", ("c%d  %s out of %s%s"):format(i,
+      names[contact.a] or contact.a, names[contact.b] or contact.b, source))
     write(sheet, "", ("    depth %s m   normal (%s)   point (%s)"):format(
       markup.number(contact.depth), numbers(contact.normal), numbers(contact.point)))
   end)
-  write_list(sheet, "Bodies", frame.bodies, function(body)
-    local lost = not solids.drawable(body)
-    write(sheet, lost and "bad" or "", ("%s: %s %s%s"):format(names[body.id], body.mode,
-      body.shape.kind, lost and ", not drawn" or ""))
+  write_marks(sheet, picture.marks)
+  write_list(sheet, "Bodies", picture.bodies, function(body)
+    local lost, departure = not solids.drawable(body), picture.departed[body.id]
+    write(sheet, (lost or departure) and "bad" or "", ("%s: %s %s%s%s%s"):format(names[body.id],
+      body.mode, body.shape.kind, body.sensor and " sensor" or "", lost and ", not drawn" or "",
+      departure and ", left after step " .. departure.step or ""))
     write(sheet, "note", ("    pos (%s)   rot xyzw (%s)"):format(numbers(body.pos),
       numbers(body.rot)))
     if body.mode ~= "static" then
       write(sheet, "note", ("    vel (%s)   spin (%s)"):format(numbers(body.vel),
         numbers(body.spin)))
     end
-  end)
-end
-
----@generic T
----@param items T[]
----@param rank fun(item: T): number the highest go first, and equals keep their order
-local function sort_by(items, rank)
-  local ranks, places = {}, {}
-  for i, item in ipairs(items) do ranks[item], places[item] = rank(item), i end
-  table.sort(items, function(a, b)
-    return ranks[a] > ranks[b] or ranks[a] == ranks[b] and places[a] < places[b]
-  end)
-end
-
----Puts first what a reader looks for: NaN, the queried or deepest contact and its bodies, and
----what can move.
----@param frame albedo.view.Frame
-local function sort_by_interest(frame)
-  sort_by(frame.contacts, function(contact)
-    return (contact.asked or contact.depth ~= contact.depth) and math.huge or contact.depth
-  end)
-  local first = frame.contacts[1] or {}
-  sort_by(frame.bodies, function(body)
-    return (solids.drawable(body) and 0 or 4) + (body.mode == "static" and 0 or 1)
-      + ((body.id == first.a or body.id == first.b) and 2 or 0)
   end)
 end
 
@@ -139,44 +144,17 @@ local function common_scale(bounds)
   return math.min((panel.WIDTH - 130) / size.x, (panel.HEIGHT - 90) / math.max(size.y, size.z))
 end
 
----The first contact and its two bodies, seen square on to the normal.
----@param frame albedo.view.Frame
----@param scale number of the other views
----@return string
-local function close_up(frame, scale)
-  local contact = frame.contacts[1]
-  if not contact or not solids.in_reach(contact.point) then
-    return markup.text(0, 0, "note axis", contact and "c1 has no place" or "No contacts")
-  end
-  local pair, smallest = {}, panel.HEIGHT / scale
-  for _, body in ipairs(frame.bodies) do
-    if (body.id == contact.a or body.id == contact.b) and solids.drawable(body) then
-      table.insert(pair, body)
-      local size = framing.size(framing.body(body))
-      if size > 0 then smallest = math.min(smallest, size) end
-    end
-  end
-  local level = vector.new(contact.normal.x, 0, contact.normal.z)
-  local right = solids.in_reach(level) and level:length() > 1e-3
-    and level:normalized() * (level.x > 0 and 1 or -1) or vector.new(1, 0, 0)
-  local camera = { right = right, up = vector.new(0, 1, 0), centre = contact.point,
-    scale = 2 * panel.HEIGHT / smallest }
-  local detail = { step = frame.step, time = frame.time, bodies = pair, contacts = { contact } }
-  local title = ("c1, square on to its normal: depth %s m"):format(markup.number(contact.depth))
-  return panel.draw(camera, detail, title, false)
-end
-
 ---@param sheet albedo.view.Sheet
----@param frame albedo.view.Frame
-local function draw_panels(sheet, frame)
-  local bounds, drawings = framing.frame(frame), {}
+---@param picture albedo.view.Picture
+local function draw_panels(sheet, picture)
+  local bounds, drawings = assert(picture.bounds), {}
   local scale, width, height = common_scale(bounds), panel.WIDTH, panel.HEIGHT
   for i, view in ipairs(VIEWS) do
     local camera = { right = vector.copy(view.right), up = vector.copy(view.up),
       centre = framing.centre(bounds), scale = scale }
-    drawings[i] = panel.draw(camera, frame, view.title, true)
+    drawings[i] = panel.draw(camera, picture, view.title, true)
   end
-  table.insert(drawings, close_up(frame, scale))
+  table.insert(drawings, close_up(picture, scale))
   for i, drawing in ipairs(drawings) do
     local place = ('x="%d" y="%d" width="%d" height="%d"'):format(
       MARGIN + (i - 1) % 2 * (width + MARGIN), sheet.y + MARGIN + (i - 1) // 2 * (height + MARGIN),
@@ -187,20 +165,19 @@ local function draw_panels(sheet, frame)
   sheet.y = sheet.y + 2 * (height + MARGIN)
 end
 
----@param packed albedo.view.Step
+---@param steps albedo.view.Step[]
 ---@param caption albedo.view.Caption
 ---@return string
-return function(packed, caption)
-  local frame, sheet = step.unpack(packed), { parts = {}, y = MARGIN }
-  sort_by_interest(frame)
+return function(steps, caption)
+  local last, picture, sheet = steps[#steps], picture_of(steps), { parts = {}, y = MARGIN }
   write(sheet, "title", markup.shorten(caption.title, 100))
   sheet.y = sheet.y + 4
-  write(sheet, "note", ("step %d, t = %s s   %s"):format(frame.step, markup.number(frame.time),
+  write(sheet, "note", ("step %d, t = %s s   %s"):format(last.step, markup.number(last.time),
     caption.place))
   write_message(sheet, caption.message)
-  draw_panels(sheet, frame)
-  write_tables(sheet, frame)
+  draw_panels(sheet, picture)
+  write_tables(sheet, picture)
   local height = sheet.y + MARGIN
-  return DOCUMENT:format(WIDTH, height, WIDTH, height, xml.xml_escape(caption.title),
+  return DOCUMENT:format(WIDTH, height, WIDTH, height, xml.xml_escape(caption.title), MARKERS,
     table.concat(sheet.parts, "\n"))
 end

@@ -231,10 +231,27 @@ describe("an observer", function()
     for i, contact in ipairs(seen.frame.contacts) do
       found[i] = { contact.depth, contact.normal[2], contact.reference }
     end
-    assert.same({ { 1, 1, true }, { 1, 1 }, { 2, 1 } }, found)
+    assert.same({ { 1, 1 }, { 1, 1, true }, { 2, 1 } }, found)
     local ray, miss, other = table.unpack(seen.frame.queries)
     assert.same({ "ray", 8, { 20, 1, 0 } }, { ray.kind, ray.distance, ray.point })
     assert.same({ "contact", false }, { miss.kind, miss.found, other })
+  end)
+
+  it("sees sweeps from where they began, a compound's parts, and sensors", function()
+    local seen = watch(function(s)
+      s:compound { parts = { { shape = "box", size = { 1, 1, 1 }, pos = { 5, 0, 0 } } } }
+      s:heightfield { heights = { { 0, 0 }, { 0, 1 } }, pos = { 0, -9, 0 }, sensor = true }
+      local me = s:sphere { radius = 0.5, mode = "kinematic" }
+      s:place(me, { 8 * s:sweep(me, { 8, 0, 0 }).fraction - 0.5, 0, 0 })
+      s:sweep(me, { 0, 1, 0 })
+    end)
+    local wall, field = table.unpack(seen.frame.bodies)
+    assert.same({ "box", { 5, 0, 0 } }, { wall.shape.parts[1].shape.kind, wall.shape.parts[1].pos })
+    assert.same({ "heightfield", 2, true },
+      { field.shape.kind, #field.shape.triangles, field.sensor })
+    local up, across = table.unpack(seen.frame.queries)
+    assert.same({ false, true, { 0, 0, 0 } }, { up.found, across.earlier, across.from })
+    assert.near({ 3.5, 0, 0 }, up.from, 1e-6)
   end)
 
   it("sees a joint's anchor as each of its bodies carries it", function()

@@ -55,13 +55,16 @@ local SURVEY = [[
   const context = new OffscreenCanvas(width, height).getContext("2d");
   context.drawImage(source, 0, 0);
   const {data} = context.getImageData(0, 0, width, height), found = {};
-  for (const name of ["dynamic", "kinematic", "contact", "plane", "other"])
+  const exact = {0xffc21a: "halo", 0x7b3fc4: "query", 0x1c2430: "reference", 0x9a5b00: "joint",
+    0xb3261e: "past"};
+  for (const name of ["dynamic", "kinematic", "contact", "plane", "other", ...Object.values(exact)])
     found[name] = {count: 0, left: 1, right: 0, top: 1, bottom: 0};
   for (let i = 0; i < width * height; i++) {
     const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2];
     const x = i % width / width, y = i / width / height;
-    const spot = found[r > g + 90 ? "contact" : b > r + 50 && b > g + 25 ? "dynamic"
-      : g > r + 45 && g > b ? "kinematic" : r > 170 && r < 232 ? "plane" : "other"];
+    const spot = found[exact[r << 16 | g << 8 | b] ?? (r > g + 90 ? "contact"
+      : b > r + 50 && b > g + 25 ? "dynamic"
+      : g > r + 45 && g > b ? "kinematic" : r > 170 && r < 232 ? "plane" : "other")];
     spot.count++;
     spot.left = Math.min(spot.left, x), spot.right = Math.max(spot.right, x);
     spot.top = Math.min(spot.top, y), spot.bottom = Math.max(spot.bottom, y);
@@ -216,7 +219,8 @@ describe("a replay in Chromium", function()
   end)
 
   it("draws every kind of shape", function()
-    local kinds = { "sphere", "box", "capsule", "cylinder", "hull", "mesh" }
+    local kinds = { "sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield",
+      "compound" }
     browser:open(write(frames.record(#kinds - 1, function(n)
       return frames.frame(n, { frames.body(1, "", kinds[n + 1], { 0, 0, 0 }) })
     end)))
@@ -253,11 +257,116 @@ describe("a replay in Chromium", function()
     end)))
     expect.contains("ball: dynamic sphere, not drawn\npos   0, NaN, 0", browser:text "#pose")
     assert.equal("M0.00 100.00h0L333.33 0.00", curve())
-    assert.equal(0, survey().dynamic.count)
+    assert.equal("ball, step 0", browser:text "#labels")
+    assert_framed(survey().past, 0.1)
     browser:press "Left"
     assert.equal("-Infinity", browser:text "#reading")
     browser:press "Home"
-    assert_framed(survey().dynamic, 0.4)
+    assert_framed(survey().dynamic, 0.1)
+  end)
+
+  it("draws and lists queries and joints, and can hide them", function()
+    browser:open(write(frames.record(0, frames.queried)))
+    expect.contains("ball, swept, hits ground\nmotion (4, -2, 0)\nfraction 0.5",
+      browser:text "#queries")
+    expect.contains("gap 0.25 m", browser:text "#joints")
+    local seen = survey()
+    assert.is_true(seen.query.left < seen.halo.left and seen.query.top < 0.05) -- the rays
+    assert.is_true(seen.reference.right > seen.halo.right and seen.joint.top < seen.halo.top)
+    browser:click "#show-marks"
+    seen = survey()
+    assert.same({ 0, 0, 0 }, { seen.query.count, seen.reference.count, seen.joint.count })
+  end)
+
+  it("highlights the chosen body, and sees through or hides the others", function()
+    browser:open(sinking)
+    browser:drag("#plot", 0, -170)
+    local solid = survey()
+    assert.near(solid.dynamic.left, solid.halo.left, 0.01)
+    browser:click "#others [value=clear]"
+    assert.is_true(survey().kinematic.count < solid.kinematic.count / 10)
+    assert.equal("ball\ncrate", browser:text "#labels")
+    browser:click "#others [value=hidden]"
+    assert.equal("ball", browser:text "#labels")
+    browser:click "#others [value=solid]"
+    local canvas, crate = browser:element("GET", "canvas", "/rect"), solid.kinematic
+    local x = math.floor(((crate.left + crate.right) / 2 - 0.5) * canvas.width)
+    local y = math.floor(((crate.top + crate.bottom) / 2 - 0.5) * canvas.height)
+    browser:point("canvas", x, y, "pointerDown")
+    browser:point("canvas", x, y, "pointerUp")
+    expect.contains("crate: kinematic box", browser:text "#pose")
+    assert.near(crate.right, survey().halo.right, 0.01)
+  end)
+
+  it("has axes, and a scale that measures the ball", function()
+    browser:open(write(still { frames.body(1, "ball", "sphere", { 0, 0, 0 }) }))
+    local ball, canvas = survey().dynamic, browser:element("GET", "canvas", "/rect")
+    local bar = browser:element("GET", "#scale", "/rect")
+    local metre = bar.width / browser:text "#scale":match "%S+"
+    assert.near(1, (ball.right - ball.left) * canvas.width / metre, 0.05)
+    assert.matches("^M0 0L%S+ %-2%d", browser:element("GET", "#axis-y path", "/attribute/d"))
+  end)
+
+  it("zooms the plot to where a blow-up starts", function()
+    browser:open(write(frames.record(400, function(n)
+      return frames.frame(n, {}, {}, { energy = n <= 200 and 1 or 2.0 ^ (n - 200) })
+    end)))
+    assert.equal("1.606938e+60", browser:text "#high")
+    browser:click "#log"
+    assert.matches("L500.00 100.00.*L750.00 50.00", curve())
+    browser:click "#log"
+    browser:drag("#plot", 100, 0)
+    for _ = 1, 5 do browser:press "+" end
+    assert.same({ 200, "1", "64" }, { step(), browser:text "#low", browser:text "#high" })
+    expect.contains("step 196\nstep 198\nstep 200", browser:text "#times")
+    browser:press("Shift", "Right")
+    assert.equal("1024", browser:text "#high")
+    browser:scroll("#plot", 200)
+    assert.equal("65536", browser:text "#high")
+    browser:click "#zoom-all"
+    assert.equal("1.606938e+60", browser:text "#high")
+  end)
+
+  it("frames a body that has tunnelled where it went through, and lists it first", function()
+    browser:open(write(frames.record(1000, frames.tunnelling)))
+    assert.equal("bullet", browser:text "#bodies .lost:first-child span")
+    assert_framed(survey().past, 0.02)
+    expect.contains("bullet, step 5", browser:text "#labels")
+    browser:click "#departure"
+    assert.same({ 5, "floor" }, { step(), browser:text "#bodies span" })
+    assert_framed(survey().halo, 0.02)
+  end)
+
+  it("keeps labels off each other", function()
+    local bodies = {}
+    for i = 1, 12 do bodies[i] = frames.body(i, "", "sphere", { 0, i / 1000, 0 }) end
+    browser:open(write(still(bodies)))
+    local boxes = browser:eval [[return [...document.querySelectorAll("#labels span")]
+      .map(label => label.getBoundingClientRect())]]
+    assert.equal(12, #boxes)
+    for i, a in ipairs(boxes) do
+      for _, b in ipairs { table.unpack(boxes, i + 1) } do
+        assert.is_true(a.top >= b.bottom or b.top >= a.bottom or a.left >= b.right
+          or b.left >= a.right)
+      end
+    end
+  end)
+
+  it("keeps its keys after a menu or the search box is used", function()
+    browser:open(sinking)
+    for _, menu in ipairs { "#quantity", "#others", "#speed" } do
+      browser:click(menu)
+      browser:press "Up"
+      browser:press "Enter"
+      browser:press "Home"
+      assert.equal(0, step())
+      browser:press " "
+      browser:wait_for_text("#clock", "^step 100 ")
+    end
+    browser:type("#filter", "ball")
+    browser:press "Escape"
+    browser:press "Left"
+    assert.equal(99, step())
   end)
 
   it("opens with no body and no message", function()

@@ -25,9 +25,11 @@ local function text_of(node)
 end
 
 -- Returns the parsed picture of a frame, and its panels: front, side, top and close-up.
-local function draw(frame, info)
+-- `frame` may be a function that makes the steps from 0 to `last`.
+local function draw(frame, info, last)
   local path = files.temp_dir() .. "/step.svg"
-  assert(frames.record(0, function() return frame end):write_svg(path, info))
+  local make = last and frame or function() return frame end
+  assert(frames.record(last or 0, make):write_svg(path, info))
   local root = assert(lom.parse(files.read(path)))
   for _, tag in ipairs { "path", "circle", "text" } do
     for _, element in ipairs(all(root, tag)) do
@@ -145,6 +147,92 @@ describe("the SVG of a step", function()
       assert.equal(125, radius_of(all(front, "solid")[2]))
       assert.near(1, radius * scale_of(front) / 125, 0.002)
     end
+  end)
+
+  it("shows the reference's contact beside the engine's, at their true angle", function()
+    local frame = frames.sinking(100)
+    frame.contacts = {
+      { a = 2, b = 1, point = ORIGIN, normal = { 0, 0.8, 0.6 }, depth = 0.02, asked = true },
+      { a = 2, b = 1, point = ORIGIN, normal = { 0.6, 0.8, 0 }, depth = 0.02, asked = true,
+        reference = true },
+    }
+    local root, panels = draw(frame)
+    expect.contains("c2  ball out of ground (reference)", text_of(root))
+    expect.contains("c1 and its reference: their normals are 50.2° apart", text_of(panels[4]))
+    local angles = {}
+    for i, class in ipairs { "contact", "reference" } do
+      local x, y = all(all(panels[4], class)[1], "path")[1].attr.d:match "l(%S+) (%S+)"
+      angles[i] = math.deg(math.atan(y + 0, x + 0))
+    end
+    assert.near(50.2, math.abs(angles[1] - angles[2]), 0.2)
+  end)
+
+  it("draws and lists sweeps, rays, distances and joints", function()
+    local root, panels = draw(frames.queried())
+    expect.contains("Queries: 6\nq1  ball, swept, hits ground\n    motion (4, -2, 0)   fraction 0.5"
+      .. "   normal (0.6, 0.8, 0)   point (2, 0, 0)\nq2  ball, swept, hits ground (reference)",
+      text_of(root))
+    for _, text in ipairs { "q3  a ray hits ground", "q4  a ray hits nothing", "distance 1 m",
+      "q6  no contact of ball and ground", "j1  hinge joint of ball and the world", "gap 0.25" } do
+      expect.contains(text, text_of(root))
+    end
+    expect.contains("q1 and its reference: their normals are 36.9° apart", text_of(panels[4]))
+    local front, sizes = panels[1], {}
+    for i, line in ipairs(all(front, "line")) do
+      sizes[i] = ("%.1f %.1f"):format(extent(front, line))
+    end
+    assert.same({ "0.0 1.5", "0.0 1.0", "0.0 2.0", "2.0 1.0", "2.0 1.0" }, sizes)
+    local ball, ghost = all(front, "origin")[1].attr, all(all(front, "ghost")[1], "origin")[1].attr
+    assert.near(2, (ghost.cx - ball.cx) / scale_of(front), 0.01)
+  end)
+
+  it("draws each part of a compound, and a sensor as such", function()
+    local front = alone("compound", { sensor = true })[1]
+    assert_size(0.5, 1, front, "solid")
+    assert.near(0.5, radius_of(all(front, "solid")[2]) / scale_of(front), 0.002)
+    assert.equal(1, #all(front, "dynamic sensor chosen"))
+    assert_size(1, 0.4, alone("heightfield")[1], "area")
+  end)
+
+  it("shows where a body was at step 0, and its path", function()
+    local front = select(2, draw(frames.sinking, nil, 100))[1]
+    expect.contains("step 0", text_of(front))
+    assert_size(0, 1, front, "trail")
+    local now, start = all(front, "origin")[1].attr, all(all(front, "ghost")[1], "origin")[1].attr
+    assert.near(1, (now.cy - start.cy) / scale_of(front), 0.01)
+  end)
+
+  it("frames a body that has tunnelled where it went through", function()
+    local root, panels = draw(frames.tunnelling, nil, 1000)
+    expect.contains("Bodies: 3\nbullet: dynamic sphere, left after step 5", text_of(root))
+    expect.contains("bullet, step 5\nbullet is 995 m away", text_of(panels[1]))
+    assert.is_true(radius_of(all(all(panels[1], "left")[1], "solid")[1]) > 6)
+    expect.contains("The whole path of bullet", text_of(panels[4]))
+  end)
+
+  it("finds the step at which a body blew up, but takes no ordinary flight for that", function()
+    for wanted, height in pairs {
+      ["left after step 60"] = function(n) return n <= 60 and 0.5 or 1e4 * n end,
+      ["not drawn, left after step 70"] = function(n) return n <= 70 and n or 0 / 0 end,
+      ["left after step 80"] = function(n) return n <= 80 and n / 2 or 10.0 ^ (n - 78) end,
+      ["ball: dynamic sphere\n"] = function(n) return 500 - n end,
+    } do
+      local root = draw(function(n)
+        return frames.frame(n, { GROUND, frames.body(2, "ball", "sphere", { 0, height(n), 0 }) })
+      end, nil, 100)
+      expect.contains(wanted, text_of(root))
+    end
+  end)
+
+  it("keeps labels off each other", function()
+    local bodies, rows = {}, {}
+    for i = 1, 12 do bodies[i] = frames.body(i, "", "sphere", { 0, i / 1000, 0 }) end
+    for i, label in ipairs(all(select(2, draw(frames.frame(0, bodies)))[1], "name")) do
+      rows[i] = tonumber(label.attr.y)
+    end
+    table.sort(rows)
+    assert.equal(12, #rows)
+    for i = 2, 12 do assert.is_true(rows[i] - rows[i - 1] > 13) end
   end)
 
   it("lists first what it cannot draw", function()

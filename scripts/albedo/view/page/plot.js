@@ -1,10 +1,13 @@
-// The plot of one value over the whole run.
+// The plot of one value over the run, or over a part of it.
 
 /** @typedef {(recording: Recording, index: number, id: number) => number | undefined} Reader */
 /** @typedef {{group: string, name: string, read: Reader}} Quantity */
 
 const PLOT_WIDTH = 1000;
 const PLOT_HEIGHT = 100;
+const LEAST_SPAN = 4;
+const TIME_TICKS = 8;
+const VALUE_TICKS = 4;
 
 /**
  * @param {string} name
@@ -17,17 +20,10 @@ function bodyQuantity(name, read) {
     name,
     read(recording, index, id) {
       const body = recording.body(index, id);
-      return body && read(body, () => recording.contacts(index).filter(c => touches(c, id)));
+      const own = () => recording.contacts(index).filter(c => touches(c, id) && !c.reference);
+      return body && read(body, own);
     },
   };
-}
-
-/**
- * A queried contact repeats one of the engine's, if it reports any.
- * @param {Contact[]} contacts
- */
-function countContacts(contacts) {
-  return contacts.filter(contact => !contact.asked).length || contacts.length;
 }
 
 /** @param {Contact[]} contacts */
@@ -53,7 +49,7 @@ function quantitiesOf(recording) {
     ...parts("spin"),
     bodyQuantity("spin rate", body => Math.hypot(...body.spin)),
     bodyQuantity("contact depth", (_, contacts) => greatestDepth(contacts())),
-    bodyQuantity("contact count", (_, contacts) => countContacts(contacts())),
+    bodyQuantity("contact count", (_, contacts) => contacts().length),
   ];
 }
 
@@ -62,8 +58,11 @@ class Plot {
   constructor(recording) {
     this.recording = recording;
     this.quantities = quantitiesOf(recording);
-    this.start = recording.steps[0].step;
-    this.span = recording.steps[recording.last].step - this.start;
+    this.first = recording.steps[0].step;
+    this.last = recording.steps[recording.last].step;
+    // The steps that are shown.
+    this.start = this.first;
+    this.span = this.last - this.first;
     /** @type {(number | undefined)[]} */
     this.values = [];
     /** @type {HTMLSelectElement} */
@@ -86,30 +85,109 @@ class Plot {
   stepAt(fraction) { return Math.round(this.start + fraction * this.span); }
 
   /**
-   * Draws the menu's quantity, with a gap wherever it has no finite value.
+   * Shows `span` steps from `start`, as far as the run has them.
+   * @param {number} start
+   * @param {number} span
+   */
+  showSteps(start, span) {
+    const whole = this.last - this.first;
+    this.span = Math.min(Math.max(Math.round(span), LEAST_SPAN), whole);
+    this.start = Math.min(Math.max(Math.round(start), this.first), this.last - this.span);
+    this.draw();
+  }
+
+  /**
+   * @param {number} factor by which the span grows
+   * @param {number} step which stays in its place
+   */
+  zoom(factor, step) {
+    const span = Math.max((factor > 1 ? Math.ceil : Math.floor)(this.span * factor), LEAST_SPAN);
+    this.showSteps(step - (step - this.start) * span / (this.span || 1), span);
+  }
+
+  /**
+   * Reads the menu's quantity.
    * @param {number} id of the chosen body
    */
-  draw(id) {
+  load(id) {
     const {read} = this.quantities[this.menu.selectedIndex];
     this.values = this.recording.steps.map((_, index) => read(this.recording, index, id));
-    const numbers = this.values.map(value => value ?? NaN),
-          finite = numbers.filter(Number.isFinite);
+    this.draw();
+  }
+
+  /** Fits the values of the steps that are shown, with a gap wherever there is no finite one. */
+  draw() {
+    const isLog = input("log").checked;
+    const numbers = this.values.map((value = NaN, index) => {
+      const x = this.x(index);
+      return x < 0 || x > PLOT_WIDTH ? NaN : isLog ? Math.log10(Math.abs(value)) : value;
+    });
+    const finite = numbers.filter(Number.isFinite);
     const low = Math.min(...finite), high = Math.max(...finite);
+    /** @param {number} value */
+    const depth = value => high > low ? (high / 2 - value / 2) / (high / 2 - low / 2) : 0.5;
+    /** @param {number} value */
+    const show = value => isLog ? formatNumber(10 ** value, 6) : formatNumber(value, 8);
     const pieces = numbers.map((value, index) => {
       if (!Number.isFinite(value)) return "";
-      const height = high > low ? (high / 2 - value / 2) / (high / 2 - low / 2) : 0.5;
-      const point = `${this.x(index).toFixed(2)} ${(height * PLOT_HEIGHT).toFixed(2)}`;
+      const point = `${this.x(index).toFixed(2)} ${(depth(value) * PLOT_HEIGHT).toFixed(2)}`;
       return Number.isFinite(numbers[index - 1]) ? `L${point}` : `M${point}h0`;
     });
     byId("curve").setAttribute("d", pieces.join(""));
-    byId("high").textContent = finite.length ? formatNumber(high, 8) : "nothing to plot";
-    byId("low").textContent = finite.length ? formatNumber(low, 8) : "";
+    byId("high").textContent = finite.length ? show(high) : "nothing to plot";
+    byId("low").textContent = finite.length ? show(low) : "";
+    const levels = ticks(low, high, VALUE_TICKS, isLog ? 1 : 0)
+                       .filter(value => Math.abs(depth(value) - 0.5) < 0.4);
+    this.drawTicks(levels.map(value => ({at: depth(value), text: show(value)})));
+  }
+
+  /** @param {{at: number, text: string}[]} levels each at a fraction of the height, from the top */
+  drawTicks(levels) {
+    const steps = ticks(this.start, this.start + this.span, TIME_TICKS, 1)
+                      .map(step => ({at: (step - this.start) / this.span, text: `step ${step}`}))
+                      .filter(({at}) => at < 0.98);
+    for (const [id, side, marks] of /** @type {const} */ (
+             [["levels", "top", levels], ["times", "left", steps]])) {
+      byId(id).replaceChildren(...marks.map(({at, text}) => {
+        const label = textElement("span", text);
+        label.style[side] = `${100 * at}%`;
+        return label;
+      }));
+    }
+    byId("rules").setAttribute("d", [
+      ...levels.map(({at}) => `M0 ${at * PLOT_HEIGHT}H${PLOT_WIDTH}`),
+      ...steps.map(({at}) => `M${at * PLOT_WIDTH} 0V${PLOT_HEIGHT}`),
+    ].join(""));
+  }
+
+  /**
+   * Slides the plot until it shows a step.
+   * @param {number} step
+   */
+  reveal(step) {
+    if (step < this.start) this.showSteps(step, this.span);
+    if (step > this.start + this.span) this.showSteps(step - this.span, this.span);
   }
 
   /** @param {number} index */
   point(index) {
     const value = this.values[index];
-    byId("cursor").setAttribute("d", `M${this.x(index)} -8V${PLOT_HEIGHT + 8}`);
+    const x = this.x(index), isShown = x >= 0 && x <= PLOT_WIDTH;
+    byId("cursor").setAttribute("d", isShown ? `M${x} 0V${PLOT_HEIGHT}` : "");
     byId("reading").textContent = value === undefined ? "none" : formatNumber(value, 8);
   }
+}
+
+/**
+ * At most about `count` round numbers from `low` to `high`.
+ * @param {number} low
+ * @param {number} high
+ * @param {number} count
+ * @param {number} least the least spacing
+ */
+function ticks(low, high, count, least) {
+  const spacing = roundUp(Math.max(high / count - low / count, least));
+  const first = Math.ceil(low / spacing);
+  const values = Array.from({length: count + 1}, (_, i) => (first + i) * spacing);
+  return high > low ? [...new Set(values)].filter(value => value <= high) : [];
 }

@@ -3,16 +3,24 @@
 /**
  * @typedef {{kind: "plane"} | {kind: "sphere", radius: number} | {kind: "box", size: number[]}
  *   | {kind: "capsule" | "cylinder", radius: number, height: number}
- *   | {kind: "hull" | "mesh", vertices: number[][], triangles: number[][]}} Shape
- * @typedef {{id: number, name: string, mode: string, shape: number, color?: number}} Role
+ *   | {kind: "hull" | "mesh" | "heightfield", vertices: number[][], triangles: number[][]}
+ *   | {kind: "compound", parts: {shape: Shape, pos: number[], rot: number[]}[]}} Shape
+ * @typedef {{id: number, name: string, mode: string, shape: number, color?: number,
+ *   sensor?: boolean}} Role
+ * @typedef {{id: number, pos: number[], rot: number[]}} Ghost
+ * @typedef {{style: "query" | "reference" | "joint", a?: number, b?: number, faint?: boolean,
+ *   title: string, details: string[], lines: number[][][], dashes: number[][][], dots: number[][],
+ *   arrows: number[][][], axes: number[][][], ghost?: Ghost}} Mark
  * @typedef {{step: number, time: number, cast: number, bodies: string, contacts: string,
- *   values: string[][]}} Step
+ *   values: string[][], marks: Mark[]}} Step
  * @typedef {{title: string, message: string, place: string, centre: number[], extents: number[],
- *   shapes: Shape[], roles: Role[], casts: number[][], steps: Step[]}} Data
+ *   shapes: Shape[], roles: Role[], casts: number[][], steps: Step[], used: number[],
+ *   departures: {id: number, step: number}[]}} Data
  * @typedef {{role: Role, pos: number[], rot: number[], vel: number[], spin: number[]}} BodyState
  * @typedef {{a: number, b: number, point: number[], normal: number[], depth: number,
- *   asked: boolean}} Contact
- * @typedef {{step: number, time: number, bodies: BodyState[], contacts: Contact[]}} Frame
+ *   asked: boolean, reference: boolean}} Contact
+ * @typedef {{step: number, time: number, bodies: BodyState[], contacts: Contact[],
+ *   marks: Mark[]}} Frame
  */
 
 const BODY_NUMBERS = 13;
@@ -39,7 +47,7 @@ function drawable(numbers) { return Math.hypot(...numbers) <= REACH; }
 function hasPlace(body) { return drawable(body.pos) && drawable(body.rot); }
 
 /**
- * @param {Contact} contact
+ * @param {Contact | Mark} contact
  * @param {number} id
  */
 function touches(contact, id) { return contact.a === id || contact.b === id; }
@@ -57,13 +65,14 @@ class Recording {
    * @returns {Frame}
    */
   frame(index) {
-    const {step, time, cast, bodies} = this.steps[index];
+    const {step, time, cast, bodies, marks} = this.steps[index];
     const roles = this.data.casts[cast];
     return {
       step,
       time,
       bodies: parseRecords(bodies, BODY_NUMBERS).map((n, i) => this.bodyFrom(roles[i], n)),
       contacts: this.contacts(index),
+      marks,
     };
   }
 
@@ -98,7 +107,7 @@ class Recording {
 
   /**
    * @param {number} index
-   * @returns {Contact[]} the one that the scene asked for, and then the deepest first
+   * @returns {Contact[]} those that the scene asked for, and then the deepest first
    */
   contacts(index) {
     /** @param {Contact} contact */
@@ -110,9 +119,19 @@ class Recording {
                point: n.slice(2, 5),
                normal: n.slice(5, 8),
                depth: n[8],
-               asked: n[9] === 1
+               asked: n[9] > 0,
+               reference: n[9] === 2,
              }))
         .sort((a, b) => rank(b) - rank(a) || 0);
+  }
+
+  /**
+   * The step after which a body left the scene, if it had by `step`.
+   * @param {number} id
+   * @param {number} step
+   */
+  leftAfter(id, step) {
+    return this.data.departures.find(gone => gone.id === id && gone.step < step)?.step;
   }
 
   /** The names of the values that the scene asked to plot. */

@@ -1,7 +1,7 @@
-// The three.js objects for bodies and contacts.
+// The three.js objects for bodies.
 
 const BACKGROUND = 0xf4f6f9;
-const CONTACT_COLOUR = 0xd81b60;
+const HIGHLIGHT = 0xffc21a;
 /** @type {Record<string, number>} */
 const MODE_COLOURS = {
   dynamic: 0x5b9cec,
@@ -93,9 +93,7 @@ function shapeGeometry(shape) {
   case "cylinder":
     return withEdges(new THREE.CylinderBufferGeometry(1, 1, 1, 32),
                      [shape.radius, shape.height, shape.radius], 15);
-  case "hull":
-  case "mesh": return facetedGeometry(shape);
-  default: return undefined;
+  default: return "vertices" in shape ? facetedGeometry(shape) : undefined;
   }
 }
 
@@ -121,89 +119,121 @@ function planeObject() {
   return new THREE.Group().add(sheet, grid);
 }
 
+/** @typedef {{surface: THREE.BufferGeometry, lines: THREE.BufferGeometry}} Piece */
+
+/**
+ * A compound has a piece for each part, and an unknown kind has none.
+ * @param {Shape} shape
+ * @returns {Piece[]} in the body's axes
+ */
+function piecesOf(shape) {
+  if (shape.kind !== "compound") return [shapeGeometry(shape) ?? []].flat();
+  return shape.parts.flatMap(({shape, pos, rot: [w, x, y, z]}) => {
+    const pose = new THREE.Object3D();
+    pose.position.fromArray(pos);
+    pose.quaternion.fromArray([x, y, z, w]);
+    pose.updateMatrix();
+    return piecesOf(shape).map(({surface, lines}) => ({
+                                 surface: surface.applyMatrix(pose.matrix),
+                                 lines: lines.applyMatrix(pose.matrix),
+                               }));
+  });
+}
+
+/** @typedef {"solid" | "clear" | "chosen" | "past"} Look */
+
 /** Makes bodies' objects, which share their geometry and materials. */
-class Wardrobe {
+class BodyMaker {
   /** @param {Shape[]} shapes */
   constructor(shapes) {
     this.shapes = shapes;
-    /** @type {ReturnType<typeof shapeGeometry>[]} */
-    this.geometries = [];
-    /** @type {Record<number, THREE.Material>} */
+    /** @type {Piece[][]} */
+    this.known = [];
+    /** @type {Record<string, THREE.Material>} */
     this.skins = {};
-    this.ink = new THREE.LineBasicMaterial({color: 0x33445c, fog: false});
+    const ink = {color: 0x33445c, fog: false};
+    this.inks = {
+      solid: new THREE.LineBasicMaterial(ink),
+      clear: new THREE.LineBasicMaterial({...ink, transparent: true, opacity: 0.35}),
+      chosen: new THREE.LineBasicMaterial(ink),
+      past: new THREE.LineBasicMaterial(
+          {...ink, color: 0xb3261e, depthTest: false, transparent: true}),
+    };
+    const bright = {color: HIGHLIGHT, fog: false};
+    this.halo = new THREE.MeshBasicMaterial({...bright, side: THREE.BackSide});
+    this.hiddenInk =
+        new THREE.LineBasicMaterial({...bright, depthWrite: false, depthFunc: THREE.GreaterDepth});
+    this.brightInk = new THREE.LineBasicMaterial(bright);
     this.plane = planeObject();
   }
 
   /** @param {Role} role */
-  geometry(role) { return this.geometries[role.shape] ??= shapeGeometry(this.shapes[role.shape]); }
+  pieces(role) { return this.known[role.shape] ??= piecesOf(this.shapes[role.shape]); }
 
   /**
    * How far the body reaches from its position, or 0 if it is a plane or has no known shape.
    * @param {Role} role
    */
   reach(role) {
-    const surface = this.geometry(role)?.surface;
-    if (!surface) return 0;
-    surface.computeBoundingSphere();
-    return surface.boundingSphere.center.length() + surface.boundingSphere.radius;
-  }
-
-  /** @param {Role} role */
-  skin(role) {
-    const color = role.color ?? MODE_COLOURS[role.mode] ?? MODE_COLOURS.dynamic;
-    const look = {fog: false, side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1};
-    return this.skins[color] ??= new THREE.MeshLambertMaterial({...look, color});
-  }
-
-  /** @param {Role} role */
-  object(role) {
-    if (this.shapes[role.shape].kind === "plane") return this.plane.clone();
-    const geometry = this.geometry(role);
-    if (!geometry) return new THREE.Group();
-    return new THREE.Mesh(geometry.surface, this.skin(role))
-        .add(new THREE.LineSegments(geometry.lines, this.ink));
-  }
-}
-
-/** Contact points and their normals, drawn over everything else. */
-class ContactMarks {
-  /** @param {number} capacity */
-  constructor(capacity) {
-    this.parts = [
-      new THREE.SphereBufferGeometry(0.07, 8, 6),
-      new THREE.CylinderBufferGeometry(0.02, 0.02, 0.8, 5).translate(0, 0.4, 0),
-      new THREE.CylinderBufferGeometry(0, 0.07, 0.22, 8).translate(0, 0.89, 0),
-    ].map(geometry => {
-      const look = {color: CONTACT_COLOUR, depthTest: false, transparent: true, fog: false};
-      const part = new THREE.InstancedMesh(geometry, new THREE.MeshBasicMaterial(look), capacity);
-      return Object.assign(part, {frustumCulled: false, renderOrder: 1});
-    });
-    this.object = new THREE.Group().add(...this.parts);
+    return Math.max(0, ...this.pieces(role).map(({surface}) => {
+      surface.computeBoundingSphere();
+      return surface.boundingSphere.center.length() + surface.boundingSphere.radius;
+    }));
   }
 
   /**
-   * @param {Contact[]} contacts
-   * @param {THREE.Vector3} origin near them, since the GPU has only single precision
-   * @param {number} length of an arrow
+   * @param {Role} role
+   * @param {boolean} clear
    */
-  place(contacts, origin, length) {
-    const placed = contacts.filter(contact => drawable(contact.point));
-    const [dot, ...arrow] = this.parts, pose = new THREE.Object3D();
-    this.object.position.copy(origin);
-    for (const part of this.parts) part.count = 0;
-    for (const {point, normal} of placed) {
-      const directed = drawable(normal) && Math.hypot(...normal) > 0;
-      pose.position.fromArray(point).sub(origin);
-      pose.scale.setScalar(length);
-      if (directed) {
-        pose.quaternion.setFromUnitVectors(pose.up, vectorOf(normal).normalize());
-      }
-      pose.updateMatrix();
-      for (const part of directed ? [dot, ...arrow] : [dot]) {
-        part.setMatrixAt(part.count++, pose.matrix);
-      }
+  skin(role, clear) {
+    const color = role.color ?? MODE_COLOURS[role.mode] ?? MODE_COLOURS.dynamic;
+    const look = {fog: false, side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1};
+    return this.skins[`${color} ${clear}`] ??= new THREE.MeshLambertMaterial(
+               {...look, color, transparent: clear, depthWrite: !clear, opacity: clear ? 0.16 : 1});
+  }
+
+  /**
+   * The chosen body has a halo, and its edges show through whatever is in front. An open surface
+   * or a sensor can have no halo, so its edges are bright instead.
+   * @param {Role} role
+   * @param {Look} look
+   */
+  object(role, look) {
+    const shape = this.shapes[role.shape], group = new THREE.Group();
+    if (shape.kind === "plane") return this.plane.clone();
+    const isOpen = "vertices" in shape && shape.kind !== "hull" || role.sensor;
+    const skin = this.skin(role, look === "clear" || look === "past" || Boolean(role.sensor));
+    const ink = look === "chosen" && isOpen ? this.brightInk : this.inks[look];
+    for (const {surface, lines} of this.pieces(role)) {
+      const solid = Object.assign(new THREE.Mesh(surface, skin), {name: "surface"});
+      const edges = new THREE.LineSegments(lines, ink);
+      group.add(solid, edges);
+      if (look !== "chosen") continue;
+      // Drawn before the body itself, these show only where another body hides it.
+      group.add(Object.assign(new THREE.LineSegments(lines, this.hiddenInk), {renderOrder: 1}));
+      solid.renderOrder = edges.renderOrder = 2;
+      const halo =
+          Object.assign(new THREE.Mesh(surface, this.halo), {name: "halo", renderOrder: 2});
+      if (!isOpen) group.add(halo);
     }
-    for (const part of this.parts) part.instanceMatrix.needsUpdate = true;
+    return group;
+  }
+}
+
+/**
+ * Makes a body's halo reach `width` beyond it on every side.
+ * @param {THREE.Object3D} object
+ * @param {number} width
+ */
+function fitHalo(object, width) {
+  for (const halo of object.children.filter(child => child.name === "halo")) {
+    const {geometry} = /** @type {THREE.Mesh} */ (halo);
+    if (!geometry.boundingBox) geometry.computeBoundingBox();
+    const {min, max} = geometry.boundingBox;
+    for (const axis of /** @type {const} */ (["x", "y", "z"])) {
+      halo.scale[axis] = 1 + 2 * width / (max[axis] - min[axis] || Infinity);
+      halo.position[axis] = (min[axis] + max[axis]) / 2 * (1 - halo.scale[axis]);
+    }
   }
 }
 

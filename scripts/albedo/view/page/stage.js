@@ -2,8 +2,13 @@
 
 const FIELD_OF_VIEW = 35;
 const MAX_LABELS = 16;
-const MAX_MARKS = 20000;
-const CROWD = 48;
+const MAX_GHOSTS = 16;
+const HALO_PIXELS = 3;
+
+/**
+ * @typedef {{follow: boolean, contacts: boolean, marks: boolean, others: string}} ViewOptions
+ * @typedef {{body: BodyState, text: string}} Reminder a body as it was at an earlier step
+ */
 
 class Stage {
   /**
@@ -13,22 +18,29 @@ class Stage {
   constructor(data, renderer) {
     this.data = data;
     this.renderer = renderer;
-    this.wardrobe = new Wardrobe(data.shapes);
-    this.marks = new ContactMarks(MAX_MARKS);
+    this.maker = new BodyMaker(data.shapes);
+    this.marks = new Marks();
     this.bodies = new THREE.Group();
-    /** @type {Map<Role, THREE.Object3D>} */
+    this.ghosts = new THREE.Group();
+    this.trail = new THREE.LineSegments(pointGeometry([]),
+                                        new THREE.LineBasicMaterial({color: 0xe0a000, fog: false}));
+    /** @type {Map<Role, {object: THREE.Object3D, look: Look}>} */
     this.objects = new Map();
     /** @type {Frame} */
-    this.frame = {step: 0, time: 0, bodies: [], contacts: []};
+    this.frame = {step: 0, time: 0, bodies: [], contacts: [], marks: []};
     /** @type {BodyState | undefined} */
     this.chosen = undefined;
+    /** @type {Reminder | undefined} */
+    this.reminder = undefined;
+    /** @type {ViewOptions} */
+    this.options = {follow: false, contacts: true, marks: true, others: "solid"};
     this.drawing = 0;
 
     this.camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
     const lamp = new THREE.DirectionalLight(0xffffff, 0.35);
     lamp.position.set(1, 2, 3);
     this.scene = new THREE.Scene().add(new THREE.HemisphereLight(0xffffff, 0x80848c, 0.8), lamp,
-                                       this.bodies, this.marks.object);
+                                       this.bodies, this.ghosts, this.trail, this.marks.object);
     this.scene.background = new THREE.Color(BACKGROUND);
     this.controls = new THREE.OrbitControls(this.camera, renderer.domElement);
     Object.assign(this.controls, {enableKeys: false, screenSpacePanning: true, zoomSpeed: 2});
@@ -99,21 +111,50 @@ class Stage {
 
   /** @param {BodyState} body */
   closeIn(body) {
-    const width = 2.5 * this.wardrobe.reach(body.role);
+    const width = 2.5 * this.maker.reach(body.role);
     if (width > 0 && hasPlace(body)) this.fit(body.pos, [width, width, width]);
+  }
+
+  /**
+   * Draws the chosen body's path.
+   * @param {(number[] | undefined)[]} points its position at each step at which it has one
+   */
+  trace(points) {
+    const {centre} = this.data;
+    const ends = points.flatMap((to, i) => {
+      const from = points[i - 1];
+      return from && to ? [from, to].map(point => point.map((n, axis) => n - centre[axis])) : [];
+    });
+    this.trail.geometry.dispose();
+    this.trail.geometry = pointGeometry(ends);
+    this.trail.position.fromArray(centre);
   }
 
   /**
    * @param {Frame} frame
    * @param {BodyState | undefined} chosen
-   * @param {{follow: boolean, contacts: boolean}} options
+   * @param {Reminder | undefined} reminder
+   * @param {ViewOptions} options
    */
-  show(frame, chosen, options) {
-    this.frame = frame;
-    this.chosen = chosen;
-    this.marks.object.visible = options.contacts;
+  show(frame, chosen, reminder, options) {
+    Object.assign(this, {frame, chosen, reminder, options});
     if (options.follow && chosen && hasPlace(chosen)) this.lookAt(chosen.pos, this.offset());
     this.drawSoon();
+  }
+
+  /**
+   * The id of the nearest body under a point of the view.
+   * @param {number} x from -1 to 1
+   * @param {number} y
+   */
+  bodyAt(x, y) {
+    const ray = new THREE.Raycaster();
+    ray.setFromCamera(new THREE.Vector2(x, y), this.camera);
+    const hits = [...this.objects].flatMap(
+        ([{id}, {object}]) =>
+            ray.intersectObjects(object.children.filter(child => child.name === "surface"))
+                .map(({distance}) => ({id, distance})));
+    return hits.sort((a, b) => a.distance - b.distance)[0]?.id;
   }
 
   drawSoon() { this.drawing ||= requestAnimationFrame(() => this.draw()); }
@@ -122,36 +163,84 @@ class Stage {
     cancelAnimationFrame(this.drawing);
     this.drawing = 0;
     const {clientWidth: width, clientHeight: height} = this.renderer.domElement;
-    const distance = this.offset().length(), {contacts} = this.frame;
+    const distance = this.offset().length();
+    const pixel = 2 * distance * Math.tan(FIELD_OF_VIEW * Math.PI / 360) / height;
     this.renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     Object.assign(this.camera, {aspect: width / height, near: distance / 100, far: distance * 1e4});
     this.camera.updateProjectionMatrix();
     this.scene.fog = new THREE.Fog(BACKGROUND, distance, distance * 3.5);
-    this.placeBodies(10 ** Math.round(Math.log10(distance / 8)));
-    this.marks.place(contacts.slice(0, MAX_MARKS), this.controls.target,
-                     distance / (contacts.length > CROWD ? 40 : 12));
+    const bodies = this.frame.bodies.filter(body => hasPlace(body) && this.isShown(body));
+    const marks = this.options.marks ? this.aboutShown(this.frame.marks) : [];
+    this.placeBodies(bodies, 10 ** Math.round(Math.log10(distance / 8)), pixel);
+    this.placeGhosts(marks);
+    this.marks.place(this.options.contacts ? this.aboutShown(this.frame.contacts) : [], marks,
+                     this.controls.target, distance);
     this.renderer.render(this.scene, this.camera);
-    this.placeLabels(width, height);
+    drawCompass(this.camera.quaternion.clone().conjugate(), pixel);
+    placeLabels(this.labels(bodies, width, height), width, height);
   }
 
-  /** @param {number} cell the width of a square of the planes' grids */
-  placeBodies(cell) {
-    const present = new Map();
-    let hasGrid = false;
-    for (const body of this.frame.bodies.filter(hasPlace)) {
-      const object = this.objects.get(body.role) ?? this.wardrobe.object(body.role);
-      object.position.fromArray(body.pos);
-      object.quaternion.fromArray(body.rot).normalize();
-      if (this.data.shapes[body.role.shape].kind === "plane") {
-        this.spread(object, cell);
-        hasGrid = true;
-      }
-      if (!this.objects.delete(body.role)) this.bodies.add(object);
-      present.set(body.role, object);
+  /** @param {BodyState} body */
+  isPlane(body) { return this.data.shapes[body.role.shape].kind === "plane"; }
+
+  /**
+   * A plane is never hidden, since it is see-through.
+   * @param {BodyState} body
+   */
+  isShown(body) {
+    return this.options.others !== "hidden" || body === this.chosen || this.isPlane(body);
+  }
+
+  /**
+   * @template {Contact | Mark} T
+   * @param {T[]} items
+   */
+  aboutShown(items) {
+    const id = this.chosen?.role.id ?? NaN;
+    return items.filter(item => this.options.others !== "hidden" || touches(item, id) ||
+                                item.a === undefined);
+  }
+
+  /**
+   * @param {BodyState[]} bodies
+   * @param {number} cell the width of a square of the planes' grids
+   * @param {number} pixel the width of one, in metres
+   */
+  placeBodies(bodies, cell, pixel) {
+    const present = new Map(), others = this.options.others === "clear" ? "clear" : "solid";
+    for (const body of bodies) {
+      const look = body === this.chosen ? "chosen" : others, old = this.objects.get(body.role);
+      const object = old?.look === look ? old.object : this.maker.object(body.role, look);
+      if (object === old?.object)
+        this.objects.delete(body.role);
+      else
+        this.bodies.add(object);
+      setPose(object, body);
+      if (this.isPlane(body)) this.spread(object, cell);
+      if (look === "chosen") fitHalo(object, HALO_PIXELS * pixel);
+      present.set(body.role, {object, look});
     }
-    for (const gone of this.objects.values()) this.bodies.remove(gone);
+    for (const gone of this.objects.values()) this.bodies.remove(gone.object);
     this.objects = present;
+    const hasGrid = bodies.some(body => this.isPlane(body));
     byId("grid").textContent = hasGrid ? `grid: ${formatNumber(cell)} m ·` : "";
+  }
+
+  /**
+   * Shows where sweeps stop, and where the chosen body was before it left.
+   * @param {Mark[]} marks
+   */
+  placeGhosts(marks) {
+    const swept = marks.flatMap(({ghost}) => {
+      const body = ghost && this.frame.bodies.find(body => body.role.id === ghost.id);
+      return body ? [{...body, ...ghost}] : [];
+    });
+    for (const old of [...this.ghosts.children]) this.ghosts.remove(old);
+    for (const body of swept.slice(0, MAX_GHOSTS)) {
+      this.ghosts.add(setPose(this.maker.object(body.role, "clear"), body));
+    }
+    const past = this.reminder?.body;
+    if (past) this.ghosts.add(setPose(this.maker.object(past.role, "past"), past));
   }
 
   /**
@@ -168,20 +257,31 @@ class Stage {
   }
 
   /**
+   * @param {BodyState[]} bodies
    * @param {number} width
    * @param {number} height
+   * @returns {Label[]} the chosen body's first
    */
-  placeLabels(width, height) {
-    const solid = this.frame.bodies.filter(
-        body => hasPlace(body) && this.data.shapes[body.role.shape].kind !== "plane");
-    const named = solid.length > MAX_LABELS ? solid.filter(body => body === this.chosen) : solid;
-    byId("labels").replaceChildren(...named.flatMap(body => {
+  labels(bodies, width, height) {
+    const solid = bodies.filter(body => !this.isPlane(body));
+    const others = solid.length > MAX_LABELS ? [] : solid.filter(body => body !== this.chosen);
+    const named = [...solid.filter(body => body === this.chosen), ...others].map(
+        body => ({body, text: body.role.name}));
+    return [...(this.reminder ? [this.reminder] : []), ...named].flatMap(({body, text}) => {
       const {x, y, z} = vectorOf(body.pos).project(this.camera);
-      if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return [];
-      const label = textElement("span", body.role.name);
-      label.style.left = `${(1 + x) * width / 2}px`;
-      label.style.top = `${(1 - y) * height / 2}px`;
-      return [label];
-    }));
+      if (!(Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= 1)) return [];
+      const chosen = body === this.chosen || body === this.reminder?.body;
+      return [{text, chosen, x: (1 + x) * width / 2, y: (1 - y) * height / 2}];
+    });
   }
+}
+
+/**
+ * @param {THREE.Object3D} object
+ * @param {BodyState} body
+ */
+function setPose(object, body) {
+  object.position.fromArray(body.pos);
+  object.quaternion.fromArray(body.rot).normalize();
+  return object;
 }

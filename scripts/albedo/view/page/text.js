@@ -8,6 +8,12 @@
 function byId(id) { return /** @type {T} */ (document.querySelector(`#${id}`)); }
 
 /**
+ * @param {string} id
+ * @returns {HTMLInputElement}
+ */
+function input(id) { return byId(id); }
+
+/**
  * @param {string} tag
  * @param {string} text
  */
@@ -32,4 +38,13 @@ function formatNumber(value, digits = 6) {
 function formatNumbers(values, digits = 6) {
   const noise = 1e-12 * Math.max(0, ...values.filter(Number.isFinite).map(Math.abs));
   return values.map(value => formatNumber(Math.abs(value) < noise ? 0 : value, digits)).join(", ");
+}
+
+/**
+ * The least of 1, 2 or 5 times a power of ten that is not below `least`.
+ * @param {number} least
+ */
+function roundUp(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find(factor => factor * power >= least) ?? 10);
 }

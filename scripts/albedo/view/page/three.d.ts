@@ -1,6 +1,8 @@
 // The part of three.js r111 that the viewer uses. Debian's package leaves its declarations out.
 declare namespace THREE {
+  const BackSide: number;
   const DoubleSide: number;
+  const GreaterDepth: number;
   type Options = Record<string, number|boolean>;
 
   class Vector2 {
@@ -11,10 +13,12 @@ declare namespace THREE {
     y: number;
     z: number;
     add(other: Vector3): this;
+    addScaledVector(other: Vector3, factor: number): this;
     applyQuaternion(turn: Quaternion): this;
     clone(): Vector3;
     copy(other: Vector3): this;
     divideScalar(divisor: number): this;
+    dot(other: Vector3): number;
     fromArray(numbers: number[]): this;
     length(): number;
     multiplyScalar(factor: number): this;
@@ -50,8 +54,12 @@ declare namespace THREE {
   }
   class BufferGeometry {
     boundingSphere: {center: Vector3, radius: number};
+    boundingBox: {min: Vector3, max: Vector3};
+    applyMatrix(matrix: Matrix4): this;
+    computeBoundingBox(): void;
     computeBoundingSphere(): void;
     computeVertexNormals(): void;
+    dispose(): void;
     rotateX(angle: number): this;
     scale(x: number, y: number, z: number): this;
     setAttribute(name: string, attribute: Float32BufferAttribute): this;
@@ -74,9 +82,12 @@ declare namespace THREE {
   const MeshLambertMaterial: new (options: Options) => Material;
 
   class Object3D {
+    children: Object3D[];
     matrix: Matrix4;
+    name: string;
     position: Vector3;
     quaternion: Quaternion;
+    renderOrder: number;
     scale: Vector3;
     up: Vector3;
     visible: boolean;
@@ -88,6 +99,7 @@ declare namespace THREE {
   class Group extends Object3D {}
   class Mesh extends Object3D {
     constructor(geometry: BufferGeometry, material: Material);
+    geometry: BufferGeometry;
     material: Material;
   }
   class InstancedMesh extends Mesh {
@@ -107,6 +119,11 @@ declare namespace THREE {
   const LineSegments: typeof Mesh;
   const DirectionalLight: new (colour: number, intensity: number) => Object3D;
   const HemisphereLight: new (sky: number, ground: number, intensity: number) => Object3D;
+
+  class Raycaster {
+    intersectObjects(objects: Object3D[]): {distance: number}[];
+    setFromCamera(point: Vector2, camera: PerspectiveCamera): void;
+  }
 
   class WebGLRenderer {
     constructor(options: {canvas: HTMLCanvasElement, context: WebGLRenderingContext});
