@@ -165,14 +165,21 @@ const char *patterns_for(const List *names, const List *others);
 
 /* ---- group.c ---- */
 
+/* A rule's patterns may take 16 KiB, with the spaces that wrapping adds. */
+enum { MAX_PATTERN_BYTES = 12000 };
+
 typedef struct DraftRule {
-  const Finding *first; /* it has the rule's verb, words and reason */
-  const char *patterns;
+  const Finding *first; /* it has the rule's verb and reason */
+  const char *patterns, *words;
   const char *members; /* the Lua that chooses parameters or fields, or NULL */
 } DraftRule;
 
 /* The DraftRules for the sure findings or for the doubtful ones, in order of their reasons. */
 List group_findings(const Draft *draft, bool are_doubtful);
+
+/* ---- captures.c ---- */
+
+List merge_by_captures(const List *rules, const char *prefix);
 
 /* ---- write.c ---- */
 

@@ -3,8 +3,7 @@
 
 #include "reflect/gen/suggest/draft.h"
 
-/* A rule's patterns may take 16 KiB, with the spaces that wrapping adds. */
-enum { MAX_PATTERN_BYTES = 12000, MAX_MEMBER_NAMES = 8 };
+enum { MAX_MEMBER_NAMES = 8 };
 
 /* Findings that one choice of members picks out. */
 typedef struct Group {
@@ -155,7 +154,9 @@ static DraftRule *new_rule(const Group *group, const List *subjects) {
         would_apply(group, subject->decl))
       list_add(&others, subject->name);
   DraftRule *rule = NEW(DraftRule);
-  *rule = (DraftRule){.first = group->first, .patterns = patterns_for(&group->subjects, &others)};
+  *rule = (DraftRule){.first = group->first,
+                      .words = group->first->words,
+                      .patterns = patterns_for(&group->subjects, &others)};
   if (group->position)
     rule->members = format("%zu", group->position);
   else if (group->first->members)
@@ -190,5 +191,5 @@ List group_findings(const Draft *draft, bool are_doubtful) {
       foreach (Group, group, groups) add_rules(&rules, group, &subjects);
     }
   }
-  return rules;
+  return merge_by_captures(&rules, draft->prefix);
 }

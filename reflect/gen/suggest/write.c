@@ -34,8 +34,8 @@ static void add_rule(Text *text, const DraftRule *rule) {
   const Finding *first = rule->first;
   const char *off = first->reason.is_doubtful ? "--" : "", *indent = format("%s  ", off);
   const char *start = format("%s%s(\"%s\",", off, first->verb, rule->patterns);
-  const char *rest = rule->members ? format("%s, \"%s\")", rule->members, first->words)
-                                   : format("\"%s\")", first->words);
+  const char *rest = rule->members ? format("%s, \"%s\")", rule->members, rule->words)
+                                   : format("\"%s\")", rule->words);
   if (strlen(start) + strlen(rest) < WIDTH) {
     text_add(text, "%s %s\n", start, rest);
     return;

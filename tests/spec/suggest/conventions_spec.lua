@@ -63,6 +63,8 @@ describe("--suggest knows", function()
       /** Paints it black. */
       void world_clear(World *world);
       const Stats *world_stats(World *world);
+      typedef struct WorldEvent { int kind; } WorldEvent;
+      const WorldEvent *group_event(Group *group);
       Group *group_create(void);
       void group_empty(Group *group);
       Body *body_create(World *world, Group *group);
@@ -85,6 +87,7 @@ describe("--suggest knows", function()
       group_empty 1 group: clears
       world_clear 1 world: ? clears
       world_stats: borrowed(#1)
+      group_event: ? borrowed(#1)
       shape_new: ? owned(shape_free)
       stream_open: ? owned(stream_close)
       body_set_mesh 2 mesh: retained

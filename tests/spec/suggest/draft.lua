@@ -61,7 +61,11 @@ local function words_in(rules, first, name, member, position)
     local rule = rules[i]
     local is_chosen = rule.members == (member and position)
       or member and type(rule.members) == "string" and selects(rule.members, member)
-    if is_chosen and selects(rule.names, name) then table.insert(words, rule.words) end
+    if is_chosen and selects(rule.names, name) then
+      table.insert(words, (rule.words:gsub("%$1", function()
+        return name:match((rule.names:gsub("{.*}", "(.*)")))
+      end)))
+    end
   end
   return table.concat(words, ", ")
 end

@@ -98,6 +98,13 @@ describe("a drafted file", function()
     assert.is_truthy(unchecked.lib_odd)
   end)
 
+  it("writes pairs that are named alike as one rule", function()
+    local rules = draft.new(("Ship Gun Crew"):gsub("%a+",
+      "typedef struct %0 %0; %0 *LIB_Create%0(void); void LIB_Destroy%0(%0 *it);\n"), nil)
+    expect.contains('functions("LIB_Create{Ship,Gun,Crew}", "owned(LIB_Destroy$1)")', rules.text)
+    assert.same({}, rules.game:report().unchecked)
+  end)
+
   it("divides a rule that would be too long to accept", function()
     local lines = {}
     for i = 1, 1200 do

@@ -144,6 +144,8 @@ describe("--suggest draws on", function()
       char *doc_title(Doc *doc);
       /** You must free it with lib_free_aligned(), not free() or lib_free(). */
       void *aligned(int size);
+      /** The caller must free the error with lib_free(). */
+      Doc *doc_parse(const char *text, char **out_error);
       /** The page is owned by the document, and should not be freed. */
       Page *doc_cover(Doc *doc);
       /** The page is owned by the cache, and should be closed with page_free. */
@@ -151,6 +153,7 @@ describe("--suggest draws on", function()
     ]]:expect [[
       doc_title: owned(lib_free)
       aligned:
+      doc_parse: owned(doc_free)
       doc_cover: borrowed(#1)
       doc_page: owned(page_free)
     ]]
