@@ -38,11 +38,6 @@ static size_t show_signed(bool is_negative, uint64_t magnitude, char *buffer) {
   return is_negative + show_digits(magnitude, buffer + is_negative);
 }
 
-size_t alb_show_integer(alb_number integer, char buffer[ALB_DECIMAL_SIZE]) {
-  uint64_t bits = (uint64_t)integer.bits;
-  return show_signed(alb_is_negative(integer), alb_is_negative(integer) ? 0 - bits : bits, buffer);
-}
-
 /* Leaves `count` digits in `digits`, and gives the power of ten of the first. */
 static int take_digits(long double value, size_t size, int count, char *digits) {
   char text[2 * ALB_DECIMAL_SIZE];
@@ -69,7 +64,12 @@ static size_t place_point(const char *digits, int count, int power, char *buffer
   return (size_t)(at - buffer) + (plain ? 0 : show_exponent(power, at));
 }
 
-size_t alb_show_real(long double value, size_t size, char buffer[ALB_DECIMAL_SIZE]) {
+static size_t show_real(long double value, size_t size, char buffer[ALB_DECIMAL_SIZE]) {
+  if (!isfinite(value))
+    return (size_t)snprintf(buffer, ALB_DECIMAL_SIZE, "%s",
+                            isnan(value) ? "nan"
+                            : value < 0  ? "-inf"
+                                         : "inf");
   long double magnitude = fabsl(value);
   if (magnitude < (size == sizeof(float) ? 1e9L : 1e15L) && magnitude == (int64_t)magnitude) {
     size_t length = show_signed(signbit(value), (uint64_t)(int64_t)magnitude, buffer);
@@ -86,6 +86,17 @@ size_t alb_show_real(long double value, size_t size, char buffer[ALB_DECIMAL_SIZ
   while (count > 1 && digits[count - 1] == '0') count--;
   buffer[0] = '-';
   return (value < 0) + place_point(digits, count, power, buffer + (value < 0));
+}
+
+size_t alb_show_number(alb_number number, size_t size, char buffer[ALB_DECIMAL_SIZE]) {
+  if (number.kind != ALB_NUMBER_REAL) {
+    uint64_t bits = (uint64_t)number.bits;
+    return show_signed(alb_is_negative(number), alb_is_negative(number) ? 0 - bits : bits, buffer);
+  }
+  long double real = number.real;
+  if (size) return show_real(real, size, buffer);
+  if (isinf((double)real) || (double)real == 0) return show_real(real, sizeof real, buffer);
+  return show_real((double)real, (float)real == real ? sizeof(float) : sizeof(double), buffer);
 }
 
 typedef struct scanner {

@@ -6,10 +6,10 @@
 
 enum { ALB_DECIMAL_SIZE = 48 };
 
-/* Both give the text's length. A real must be finite. It gets the fewest digits that read back as
-   the same float of `size` bytes. */
-size_t alb_show_integer(alb_number integer, char buffer[ALB_DECIMAL_SIZE]);
-size_t alb_show_real(long double value, size_t size, char buffer[ALB_DECIMAL_SIZE]);
+/* Gives the text's length. A real gets the fewest digits that read back as the same float of `size`
+   bytes, or else is "inf", "-inf" or "nan". With a `size` of 0, that is the narrowest that holds
+   it. */
+size_t alb_show_number(alb_number number, size_t size, char buffer[ALB_DECIMAL_SIZE]);
 
 /* Reads a number as JSON writes it. Plain digits that fit in 64 bits give an integer, unless it is
    zero. Anything else is rounded to a float of `size` bytes, and is infinite if it overflows. */

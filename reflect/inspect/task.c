@@ -78,17 +78,13 @@ void alb_task_put_string(alb_task *task, const char *before, const char *text) {
 /* JavaScript would round a larger integer, so that goes as a string. */
 void alb_task_put_number(alb_task *task, const char *before, alb_number number) {
   alb_task_put(task, before);
-  if (number.kind != ALB_NUMBER_REAL) {
-    int64_t limit = INT64_C(1) << 53;
-    bool is_small = number.kind == ALB_NUMBER_INT && number.bits > -limit && number.bits < limit;
-    alb_task_put(task, is_small ? "" : "\"");
-    alb_json_write_integer(&task->out, number);
-    alb_task_put(task, is_small ? "" : "\"");
-  } else if ((float)number.real == number.real) {
-    alb_json_write_real(&task->out, sizeof(float), &(float){(float)number.real});
-  } else {
-    alb_json_write_real(&task->out, sizeof(double), &(double){(double)number.real});
-  }
+  int64_t limit = INT64_C(1) << 53;
+  bool is_large =
+      number.kind == ALB_NUMBER_UINT ||
+      (number.kind == ALB_NUMBER_INT && (number.bits <= -limit || number.bits >= limit));
+  if (is_large) alb_task_put(task, "\"");
+  alb_json_write_number(&task->out, number, 0);
+  if (is_large) alb_task_put(task, "\"");
 }
 
 void alb_task_separate(alb_task *task) {

@@ -51,11 +51,8 @@ bool alb_is_utf8(const char *text, size_t length);
 /* Writes the text in quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void alb_json_write_string(alb_text *out, const char *text, size_t length);
 
-/* Writes the shortest text that reads back as the same float, always with a point or an exponent.
-   What is not finite becomes the string "inf", "-inf", "nan", or "nan:BITS" for an unusual NaN. */
-void alb_json_write_real(alb_text *out, size_t size, const void *at);
-
-void alb_json_write_integer(alb_text *out, alb_number integer);
+/* Writes a number as alb_show_number does. One that is not finite goes in quotes. */
+void alb_json_write_number(alb_text *out, alb_number number, size_t size);
 
 /* Writes a bool, a number or an enum. An enum is its name, or its number if it has none. Flags are
    an array of names. `field` tells whether the value is a bit-field, and may be NULL. */

@@ -1,5 +1,6 @@
 /* From a JSON value to a checked number, bool or enum. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "reflect/json/json.h"
 
@@ -36,16 +37,6 @@ static alb_status read_number(const alb_json *value, const alb_scalar_rules *rul
   return alb_write_number(rules, number, at, error);
 }
 
-static bool parse_hex(const char *text, size_t length, uint64_t *bits) {
-  static const char digits[] = "0123456789abcdef";
-  for (size_t i = 0; i < length; i++) {
-    const char *digit = text[i] ? strchr(digits, text[i]) : NULL;
-    if (!digit) return false;
-    *bits = *bits << 4 | (uint64_t)(digit - digits);
-  }
-  return true;
-}
-
 static bool is(const alb_json *value, const char *word) {
   return alb_spells(value->text, value->count, word);
 }
@@ -56,11 +47,12 @@ static alb_status read_special(const alb_json *value, const alb_scalar_rules *ru
     return alb_write_number(rules, alb_real(INFINITY), at, error);
   if (is(value, "-inf") || is(value, "-Infinity"))
     return alb_write_number(rules, alb_real(-INFINITY), at, error);
-  uint64_t wide = ALB_DOUBLE_NAN;
-  bool has_bits = (value->count == 12 || value->count == 20) && memcmp(value->text, "nan:", 4) == 0;
-  if (has_bits) wide = 0;
-  if (has_bits ? !parse_hex(value->text + 4, value->count - 4, &wide)
-               : !is(value, "nan") && !is(value, "NaN"))
+  char hex[17] = ""; /* the text may have no zero after it */
+  if ((value->count == 12 || value->count == 20) && memcmp(value->text, "nan:", 4) == 0)
+    memcpy(hex, value->text + 4, value->count - 4);
+  uint64_t wide = *hex ? strtoull(hex, NULL, 16) : ALB_DOUBLE_NAN;
+  if (*hex ? strspn(hex, "0123456789abcdef") != value->count - 4
+           : !is(value, "nan") && !is(value, "NaN"))
     return mismatch(value, rules->type, error);
   uint32_t narrow = (uint32_t)wide;
   const alb_type *type = alb_builtin(value->count == 12 ? ALB_T_FLOAT : ALB_T_DOUBLE);

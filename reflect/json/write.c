@@ -49,31 +49,25 @@ void alb_json_write_string(alb_text *out, const char *text, size_t length) {
   alb_text_add(out, "\"", 1);
 }
 
-static void write_nan(alb_text *out, size_t size, const void *at) {
-  if (size == sizeof(float) && ALB_LOAD(uint32_t, at) != ALB_FLOAT_NAN)
+void alb_json_write_number(alb_text *out, alb_number number, size_t size) {
+  char text[ALB_DECIMAL_SIZE];
+  size_t length = alb_show_number(number, size, text);
+  if (number.kind == ALB_NUMBER_REAL && !isfinite(number.real))
+    alb_json_write_string(out, text, length);
+  else
+    alb_text_add(out, text, length);
+}
+
+/* A NaN with unusual bits is written as "nan:BITS", so that it reads back the same. */
+static void write_real(alb_text *out, const alb_type *type, const void *at) {
+  alb_number number = alb_read_number(type, NULL, at);
+  if (isnan(number.real) && type->size == sizeof(float) && ALB_LOAD(uint32_t, at) != ALB_FLOAT_NAN)
     alb_text_format(out, "\"nan:%08lx\"", (unsigned long)ALB_LOAD(uint32_t, at));
-  else if (size == sizeof(double) && ALB_LOAD(uint64_t, at) != ALB_DOUBLE_NAN)
+  else if (isnan(number.real) && type->size == sizeof(double) &&
+           ALB_LOAD(uint64_t, at) != ALB_DOUBLE_NAN)
     alb_text_format(out, "\"nan:%016llx\"", (unsigned long long)ALB_LOAD(uint64_t, at));
   else
-    alb_text_put(out, "\"nan\"");
-}
-
-void alb_json_write_real(alb_text *out, size_t size, const void *at) {
-  char text[ALB_DECIMAL_SIZE];
-  long double value = size == sizeof(float)    ? ALB_LOAD(float, at)
-                      : size == sizeof(double) ? ALB_LOAD(double, at)
-                                               : ALB_LOAD(long double, at);
-  if (isnan(value))
-    write_nan(out, size, at);
-  else if (isinf(value))
-    alb_text_put(out, value < 0 ? "\"-inf\"" : "\"inf\"");
-  else
-    alb_text_add(out, text, alb_show_real(value, size, text));
-}
-
-void alb_json_write_integer(alb_text *out, alb_number integer) {
-  char text[ALB_DECIMAL_SIZE];
-  alb_text_add(out, text, alb_show_integer(integer, text));
+    alb_json_write_number(out, number, type->size);
 }
 
 static void write_flags(alb_text *out, const alb_type *type, int64_t value) {
@@ -83,14 +77,14 @@ static void write_flags(alb_text *out, const alb_type *type, int64_t value) {
     alb_json_write_string(out, flag->name, strlen(flag->name));
     if (left) alb_text_put(out, ", ");
   }
-  if (left) alb_json_write_integer(out, alb_integer(left, type->is_signed));
+  if (left) alb_json_write_number(out, alb_integer(left, type->is_signed), 0);
   alb_text_put(out, "]");
 }
 
 void alb_json_write_scalar(alb_text *out, const alb_type *type, const alb_field *field,
                            const void *at) {
   if (type->kind == ALB_KIND_FLOAT) {
-    alb_json_write_real(out, type->size, at);
+    write_real(out, type, at);
     return;
   }
   int64_t bits = field && field->bit_width ? alb_load_field(field, at) : alb_load_integer(type, at);
@@ -102,5 +96,5 @@ void alb_json_write_scalar(alb_text *out, const alb_type *type, const alb_field 
   else if (named)
     alb_json_write_string(out, named->name, strlen(named->name));
   else
-    alb_json_write_integer(out, alb_read_number(type, field, at));
+    alb_json_write_number(out, alb_read_number(type, field, at), 0);
 }

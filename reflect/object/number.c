@@ -35,10 +35,6 @@ static alb_number least(const alb_scalar_rules *rules) {
   return alb_signed(is_signed(rules->type, rules->field) ? (int64_t)~greatest(rules) : 0);
 }
 
-static bool is_between(alb_number value, alb_number min, alb_number max) {
-  return alb_compare_numbers(min, value) <= 0 && alb_compare_numbers(value, max) <= 0;
-}
-
 /* A bound with a fraction moves by `step` to the next integer inside the range. */
 static alb_number tighten(alb_number limit, alb_number bound, int step) {
   if (alb_compare_numbers(bound, limit) != step) return limit;
@@ -60,7 +56,9 @@ bool alb_integer_in_range(const alb_checks *checks, int64_t bits, bool has_sign)
   const alb_attribute_desc *min = checks->min, *max = checks->max;
   if (min->kinds[0] == ALB_NUMBER_INT && max->kinds[1] == ALB_NUMBER_INT)
     return bits >= min->integers[0] && bits <= max->integers[1] && (has_sign || bits >= 0);
-  return is_between(alb_integer(bits, has_sign), alb_argument(min, 0), alb_argument(max, 1));
+  alb_number value = alb_integer(bits, has_sign);
+  return alb_compare_numbers(alb_argument(min, 0), value) <= 0 &&
+         alb_compare_numbers(value, alb_argument(max, 1)) <= 0;
 }
 
 /* The bounds are rounded as the value is, so that what was read can be written back. */
@@ -72,137 +70,105 @@ bool alb_real_in_range(const alb_checks *checks, size_t size, double value) {
   return size == sizeof(float) ? IN_RANGE(float, checks, value) : IN_RANGE(double, checks, value);
 }
 
-/* ---- The check ---- */
-
-typedef enum fault {
-  NONE,
-  NOT_WHOLE,
-  TOO_LARGE,
-  ROUNDS,
-  NOT_FINITE,
-  NOT_A_CONSTANT,
-  OUT_OF_RANGE
-} fault;
-
-static inline fault check_real(const alb_scalar_rules *rules, long double value) {
-  const alb_checks *checks = &rules->checks;
-  size_t size = rules->type->size;
-  if (!(fabsl(value) <= FLT_MAX)) { /* anything less is finite in every type */
-    bool is_finite = isfinite(ALB_ROUND(value, size));
-    if (!is_finite && isfinite(value)) return TOO_LARGE;
-    if (!is_finite && checks->finite && !(rules->options & ALB_FIT_ONLY)) return NOT_FINITE;
-  }
-  if (!checks->ranged || (size > sizeof(double) ? IN_RANGE(long double, checks, value)
-                                                : alb_real_in_range(checks, size, (double)value)))
-    return NONE;
-  bool is_exempt = (rules->options & ALB_FIT_ONLY) ||
-                   ((rules->options & ALB_ALLOW_ZERO) && ALB_ROUND(value, size) == 0);
-  return is_exempt ? NONE : OUT_OF_RANGE;
-}
-
-static ALB_INLINE fault check_integer(const alb_scalar_rules *rules, int64_t bits, bool is_negative,
-                                      unsigned options) {
-  const alb_type *type = rules->type;
-  uint64_t max = greatest(rules);
-  if (is_negative && max == UINT64_MAX && (options & ALB_KEEP_BITS)) is_negative = false;
-  if (is_negative ? !is_signed(type, rules->field) || (uint64_t)~bits > max : (uint64_t)bits > max)
-    return TOO_LARGE;
-  if ((options & ALB_FIT_ONLY) || ((options & ALB_ALLOW_ZERO) && !bits)) return NONE;
-  if (type->kind == ALB_KIND_ENUM)
-    return (options & ALB_ANY_ENUM_VALUE) || alb_enum_allows(type, bits) ? NONE : NOT_A_CONSTANT;
-  bool is_ranged = rules->checks.ranged && alb_is_integer(type);
-  return !is_ranged || alb_integer_in_range(&rules->checks, bits, is_negative) ? NONE
-                                                                               : OUT_OF_RANGE;
-}
+/* ---- Refusals ---- */
 
 static const char *show(const alb_scalar_rules *rules, alb_number value,
                         char buffer[ALB_DECIMAL_SIZE]) {
-  alb_number whole = alb_prefer_integer(value);
-  if (whole.kind != ALB_NUMBER_REAL) {
-    alb_show_integer(whole, buffer);
-    return buffer;
-  }
-  long double real = value.real;
-  if (!isfinite(real)) return isnan(real) ? "nan" : real < 0 ? "-inf" : "inf";
-  if (isinf((double)real) || (double)real == 0)
-    alb_show_real(real, sizeof real, buffer);
-  else if (rules->options & ALB_LUA_WORDING)
-    (void)snprintf(buffer, ALB_DECIMAL_SIZE, "%.14g", (double)real);
+  value = alb_prefer_integer(value);
+  if ((rules->options & ALB_LUA_WORDING) && value.kind == ALB_NUMBER_REAL &&
+      isnormal((double)value.real))
+    (void)snprintf(buffer, ALB_DECIMAL_SIZE, "%.14g", (double)value.real);
   else
-    alb_show_real((double)real, (float)real == real ? sizeof(float) : sizeof(double), buffer);
+    alb_show_number(value, 0, buffer);
   return buffer;
 }
 
 #define SHOW(value) show(rules, value, (char[ALB_DECIMAL_SIZE]){0})
 #define REFUSE(...) alb_fail(error, ALB_ERROR_DATA, __VA_ARGS__)
 
-static alb_status refuse_size(const alb_scalar_rules *rules, const char *value, alb_error *error) {
+/* `format` takes the value, and then the type's name if it wants that. */
+static ALB_NOINLINE alb_status refuse(const alb_scalar_rules *rules, alb_number value,
+                                      const char *format, alb_error *error) {
+  return REFUSE(format, SHOW(value), rules->type->name);
+}
+
+static ALB_NOINLINE alb_status refuse_range(const alb_scalar_rules *rules, alb_number value,
+                                            alb_error *error) {
+  return REFUSE("%s is out of range (%s to %s)", SHOW(value),
+                SHOW(alb_argument(rules->checks.min, 0)), SHOW(alb_argument(rules->checks.max, 1)));
+}
+
+static ALB_NOINLINE alb_status refuse_width(const alb_scalar_rules *rules, alb_number value,
+                                            alb_error *error) {
   const char *name = rules->type->name;
-  if (rules->type->kind == ALB_KIND_FLOAT) return REFUSE("%s is out of range for %s", value, name);
   char width[8] = "";
   if (is_bit_field(rules->field) && (rules->options & ALB_LUA_WORDING))
     (void)snprintf(width, sizeof width, ":%u", rules->field->bit_width);
   else if (is_bit_field(rules->field))
     name = "its bit-field";
-  return REFUSE("%s is out of range for %s%s (%s to %s)", value, name, width, SHOW(least(rules)),
-                SHOW(alb_unsigned(greatest(rules))));
+  return REFUSE("%s is out of range for %s%s (%s to %s)", SHOW(value), name, width,
+                SHOW(least(rules)), SHOW(alb_unsigned(greatest(rules))));
 }
 
-static ALB_NOINLINE alb_status refuse(const alb_scalar_rules *rules, alb_number number, fault why,
-                                      alb_error *error) {
-  const char *value = SHOW(number), *name = rules->type->name;
-  /* A script that gives an enum a wrong value hears of that, and not of the enum's width. */
-  if (why == TOO_LARGE && rules->type->kind == ALB_KIND_ENUM && number.kind != ALB_NUMBER_REAL &&
-      (rules->options & (ALB_LUA_WORDING | ALB_ANY_ENUM_VALUE)) == ALB_LUA_WORDING &&
-      !alb_enum_allows(rules->type, number.bits))
-    why = NOT_A_CONSTANT;
-  switch (why) {
-  case NOT_WHOLE:
-    return REFUSE("expected %sinteger, got %s", rules->options & ALB_LUA_WORDING ? "" : "an ",
-                  value);
-  case TOO_LARGE: return refuse_size(rules, value, error);
-  case ROUNDS: return REFUSE("the integer %s has too many digits for a %s", value, name);
-  case NOT_FINITE: return REFUSE("expected a finite number, got %s", value);
-  case NOT_A_CONSTANT:
-    return REFUSE(rules->type->is_flags ? "%s has bits that are not in %s" : "%s is not a %s",
-                  value, name);
-  default:
-    return REFUSE("%s is out of range (%s to %s)", value, SHOW(alb_argument(rules->checks.min, 0)),
-                  SHOW(alb_argument(rules->checks.max, 1)));
-  }
-}
+/* ---- The check ---- */
 
 /* The value is an integer and the type a float, or the other way round. */
 static ALB_NOINLINE alb_status check_mixed(const alb_scalar_rules *rules, alb_number value,
                                            alb_error *error) {
-  fault why;
-  if (value.kind == ALB_NUMBER_REAL) {
-    alb_number whole = alb_truncate(value);
-    why = alb_compare_numbers(whole, value) ? NOT_WHOLE
-          : whole.kind == ALB_NUMBER_REAL   ? TOO_LARGE
-                                          : check_integer(rules, whole.bits, alb_is_negative(whole),
-                                                          rules->options & ~ALB_KEEP_BITS);
-  } else {
+  if (value.kind != ALB_NUMBER_REAL) {
     long double real = alb_round_to_real(value, rules->type->size);
-    bool rounds =
-        (rules->options & ALB_REFUSE_ROUNDING) && alb_compare_numbers(alb_real(real), value);
-    why = rounds ? ROUNDS : check_real(rules, real);
+    if ((rules->options & ALB_REFUSE_ROUNDING) && alb_compare_numbers(alb_real(real), value))
+      return refuse(rules, value, "the integer %s has too many digits for a %s", error);
+    return alb_check_real(rules, real, error);
   }
-  return why ? refuse(rules, value, why, error) : ALB_OK;
+  alb_number whole = alb_truncate(value);
+  if (alb_compare_numbers(whole, value))
+    return REFUSE("expected %sinteger, got %s", rules->options & ALB_LUA_WORDING ? "" : "an ",
+                  SHOW(value));
+  if (whole.kind == ALB_NUMBER_REAL) return refuse_width(rules, value, error);
+  alb_scalar_rules strict = *rules;
+  strict.options &= ~(unsigned)ALB_KEEP_BITS; /* a real has no bits to keep */
+  return alb_check_number(&strict, whole, error);
+}
+
+alb_status alb_check_real(const alb_scalar_rules *rules, long double value, alb_error *error) {
+  const alb_checks *checks = &rules->checks;
+  size_t size = rules->type->size;
+  if (rules->type->kind != ALB_KIND_FLOAT) return check_mixed(rules, alb_real(value), error);
+  if (!(fabsl(value) <= FLT_MAX) && !isfinite(ALB_ROUND(value, size))) { /* the first is quicker */
+    if (isfinite(value)) return refuse(rules, alb_real(value), "%s is out of range for %s", error);
+    if (checks->finite && !(rules->options & ALB_FIT_ONLY))
+      return refuse(rules, alb_real(value), "expected a finite number, got %s", error);
+  }
+  if (!checks->ranged || (size > sizeof(double) ? IN_RANGE(long double, checks, value)
+                                                : alb_real_in_range(checks, size, (double)value)))
+    return ALB_OK;
+  bool is_exempt = (rules->options & ALB_FIT_ONLY) ||
+                   ((rules->options & ALB_ALLOW_ZERO) && ALB_ROUND(value, size) == 0);
+  return is_exempt ? ALB_OK : refuse_range(rules, alb_real(value), error);
 }
 
 alb_status alb_check_integer(const alb_scalar_rules *rules, int64_t bits, bool is_negative,
                              alb_error *error) {
-  if (rules->type->kind == ALB_KIND_FLOAT)
+  const alb_type *type = rules->type;
+  unsigned options = rules->options;
+  if (type->kind == ALB_KIND_FLOAT)
     return check_mixed(rules, alb_integer(bits, is_negative), error);
-  fault why = check_integer(rules, bits, is_negative, rules->options);
-  return why ? refuse(rules, alb_integer(bits, is_negative), why, error) : ALB_OK;
-}
-
-alb_status alb_check_real(const alb_scalar_rules *rules, long double value, alb_error *error) {
-  if (rules->type->kind != ALB_KIND_FLOAT) return check_mixed(rules, alb_real(value), error);
-  fault why = check_real(rules, value);
-  return why ? refuse(rules, alb_real(value), why, error) : ALB_OK;
+  uint64_t max = greatest(rules);
+  bool has_sign = is_negative && !(max == UINT64_MAX && (options & ALB_KEEP_BITS));
+  bool fits =
+      has_sign ? is_signed(type, rules->field) && (uint64_t)~bits <= max : (uint64_t)bits <= max;
+  if (fits && ((options & ALB_FIT_ONLY) || ((options & ALB_ALLOW_ZERO) && !bits))) return ALB_OK;
+  /* A script that gives an enum a wrong value hears of that, and not of the enum's width. */
+  if (type->kind == ALB_KIND_ENUM && (fits || (options & ALB_LUA_WORDING)) &&
+      !(options & ALB_ANY_ENUM_VALUE) && !alb_enum_allows(type, bits))
+    return refuse(rules, alb_integer(bits, is_negative),
+                  type->is_flags ? "%s has bits that are not in %s" : "%s is not a %s", error);
+  if (!fits) return refuse_width(rules, alb_integer(bits, is_negative), error);
+  if (!rules->checks.ranged || !alb_is_integer(type) ||
+      alb_integer_in_range(&rules->checks, bits, has_sign))
+    return ALB_OK;
+  return refuse_range(rules, alb_integer(bits, is_negative), error);
 }
 
 alb_status alb_write_number(const alb_scalar_rules *rules, alb_number value, void *at,

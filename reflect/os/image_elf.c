@@ -1,7 +1,6 @@
 /* Reads the little of an ELF file that reloading needs: its extent, segments and symbols. */
 #include <link.h>
 #include <stdalign.h>
-#include <string.h>
 
 #include "reflect/os/image.h"
 

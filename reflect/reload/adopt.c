@@ -1,6 +1,5 @@
 /* Copies the next version's types, functions and variables into the old handles, so that code which
    holds a handle need do nothing. Nothing here allocates or fails. */
-#include "reflect/object/factory.h"
 #include "reflect/reload/transaction.h"
 
 static void *handle_of(const alb_reload *reload, const void *next) {

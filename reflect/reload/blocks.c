@@ -2,7 +2,6 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-#include "reflect/object/factory.h"
 #include "reflect/object/release.h"
 #include "reflect/reload/transaction.h"
 

@@ -1,7 +1,6 @@
 /* Finds the objects to carry over: the factory's objects, globals, roots, what participants hold,
    and then all that their pointers reach. Lists serve as queues, so nothing recurses along
    pointers. */
-#include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 #include "reflect/reload/transaction.h"
 

@@ -1,6 +1,5 @@
 /* Registers the next version of a module beside the old one, and takes it away again. The
    registry's listeners are kept from hearing any of this. */
-#include "reflect/object/factory.h"
 #include "reflect/reload/transaction.h"
 
 /* What an opaque type stood for before the reload. */

@@ -5,7 +5,6 @@
 #define ALBEDO_REFLECT_RELOAD_TRANSACTION_H
 
 #include "albedo/reload.h"
-#include "reflect/base/map.h"
 #include "reflect/object/undo.h"
 #include "reflect/os/image.h"
 #include "reflect/reload/participant.h"

@@ -1,7 +1,4 @@
 /* Applies the edits of a file to a running object. */
-
-#include <string.h>
-
 #include "reflect/object/watch.h"
 #include "reflect/os/file.h"
 #include "reflect/serial/job.h"

@@ -3,7 +3,6 @@
 #define ALBEDO_REFLECT_SERIAL_JOB_H
 
 #include "albedo/serial.h"
-#include "reflect/base/text.h"
 #include "reflect/object/path.h"
 #include "reflect/registry/model.h"
 

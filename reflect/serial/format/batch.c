@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "reflect/object/number.h"
-
 typedef struct compiler {
   alb_job *job;
   alb_text ops;

@@ -4,7 +4,6 @@
 #ifndef ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 #define ALBEDO_REFLECT_SERIAL_FORMAT_BATCH_H
 
-#include "reflect/object/value.h"
 #include "reflect/serial/format/form.h"
 
 typedef enum alb_op_kind {

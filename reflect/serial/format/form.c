@@ -2,7 +2,6 @@
 #include "reflect/serial/format/form.h"
 
 #include "reflect/object/match.h"
-#include "reflect/object/number.h"
 
 /* The second word of a key is this, or else `is_raw` and the address of a tagged union's field. */
 enum { KEY_HOOKED = 2 };

@@ -23,7 +23,6 @@ enum {
   ALB_HEADER_SIZE = 64,
   ALB_CHECKSUM_SIZE = 8,
   ALB_SLOT_SIZE = 16,
-  ALB_MAX_FORMS = 1 << 24,
   ALB_MAX_FORM_DEPTH = 2 * ALB_MAX_DEPTH,
   ALB_MAX_NAME = 1024
 };
@@ -157,6 +156,13 @@ bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_fi
 
 /* Sets `saved` to the struct that hooks save in the type's place, or to NULL. */
 bool alb_saved_struct(alb_job *job, const alb_type *type, const alb_type **saved);
+
+/* ---- functions.c ---- */
+
+/* Both give NULL on failure. `place` is the pointer's. */
+const char *alb_name_function(alb_job *job, const alb_cursor *place, const alb_step *step);
+const alb_function *alb_named_function(alb_job *job, const alb_cursor *place, const char *name,
+                                       size_t length, const alb_step *step);
 
 /* ---- schema.c ---- */
 

@@ -1,7 +1,9 @@
-#include "reflect/serial/format/functions.h"
+/* A function pointer is saved as the name of a registered function of its type. */
+#include <stdio.h>
 
 #include "reflect/object/ffi.h"
 #include "reflect/registry/deferred.h"
+#include "reflect/serial/format/form.h"
 
 /* Gives the bare name, or adds the module if the bare name could mean another function. */
 static const char *name_of(alb_job *job, const alb_function *function) {
@@ -9,12 +11,9 @@ static const char *name_of(alb_job *job, const alb_function *function) {
   const alb_function *found = alb_find_function(job->registry, function->name, &lookup);
   if (!found && lookup.status == ALB_ERROR_MEMORY) return alb_job_out_of_memory(job), NULL;
   if (found && found->address == function->address) return function->name;
-  size_t module = strlen(function->module->name), own = strlen(function->name);
-  char *name = alb_job_allocate(job, module + own + 2, 1);
-  if (!name) return NULL;
-  memcpy(name, function->module->name, module);
-  name[module] = '.';
-  memcpy(name + module + 1, function->name, own);
+  size_t size = strlen(function->module->name) + strlen(function->name) + 2;
+  char *name = alb_job_allocate(job, size, 1);
+  if (name) (void)snprintf(name, size, "%s.%s", function->module->name, function->name);
   return name;
 }
 
@@ -52,11 +51,9 @@ const alb_function *alb_named_function(alb_job *job, const alb_cursor *place, co
     return alb_job_fail(job, step, "that is no name of a function"), NULL;
   const alb_function *function =
       alb_find_function(job->registry, memcpy(copy, name, length), &job->error);
-  if (!function && job->error.status == ALB_ERROR_MEMORY) return NULL;
-  if (!function) {
-    alb_error cause = job->error;
-    return alb_job_fail(job, step, "%s", cause.message), NULL;
-  }
+  if (!function && job->error.status != ALB_ERROR_MEMORY)
+    alb_job_check(job, step, job->error.status = ALB_ERROR_DATA);
+  if (!function) return NULL;
   if (function->address && alb_same_type(function->signature, place->type->target)) return function;
   return alb_job_fail(job, step,
                       function->address ? "%s is a function of another type"

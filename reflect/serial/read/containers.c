@@ -38,16 +38,8 @@ static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb
       count, place->is_fresh ? 0 : old, .is_list = true, .datum = *list};
   filling.first.is_fresh = true;
   if (filling.first.at) return alb_fill_values(reader, &filling, step);
-  if (!alb_job_enter(reader->job, step)) return false;
-  for (alb_item item = {0}; alb_next_item(list, &item);) {
-    alb_step index = {.parent = step,
-                      .index = item.number - 1,
-                      .line = alb_line_of(&item.value),
-                      .kind = ALB_STEP_INDEX};
-    filling.first.at = alb_element_at(place, index.index);
-    filling.first.is_fresh = index.index >= filling.kept;
-    if (!alb_load_value(reader, &filling.first, &item.value, &index)) return false;
-  }
+  if (!alb_job_enter(reader->job, step) || !alb_fill_list(reader, &filling, place, 0, step))
+    return false;
   reader->job->depth--;
   return true;
 }
@@ -94,10 +86,7 @@ static bool read_pair(alb_reader *reader, const alb_field *map, alb_datum *pair,
 static bool read_entries(alb_reader *reader, const alb_field *map, const alb_datum *datum,
                          entry *read, alb_step *step) {
   for (alb_item item = {0}; alb_next_item(datum, &item); read++) {
-    read->step = (alb_step){.parent = step,
-                            .index = item.number - 1,
-                            .line = alb_line_of(&item.value),
-                            .kind = ALB_STEP_INDEX};
+    read->step = alb_item_step(step, &item);
     if (datum->kind == ALB_DATUM_LIST) {
       if (!read_pair(reader, map, &item.value, read)) return false;
       continue;

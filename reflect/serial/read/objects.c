@@ -1,10 +1,7 @@
 /* Loads pointers to single things: owned objects, strings, functions and links. */
-
-#include "reflect/object/factory.h"
 #include "reflect/object/match.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/serial/format/batch.h"
-#include "reflect/serial/format/functions.h"
 #include "reflect/serial/read/reader.h"
 
 char *alb_reader_allocate(alb_reader *reader, size_t size, size_t align, const alb_step *step) {

@@ -81,7 +81,18 @@ bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *fa
 bool alb_load_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum, alb_step *step);
 bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *step);
 
-/* Writes to `at`, and keeps no journal. */
+/* Loads a list's elements from `done` on. They lie side by side unless `container` is given. */
+bool alb_fill_list(alb_reader *reader, const alb_filling *filling, const alb_cursor *container,
+                   size_t done, alb_step *step);
+
+static inline alb_step alb_item_step(alb_step *list, const alb_item *item) {
+  return (alb_step){.parent = list,
+                    .index = item->number - 1,
+                    .line = alb_line_of(&item->value),
+                    .kind = ALB_STEP_INDEX};
+}
+
+/* Writes to `at`, and notes nothing for undoing. */
 bool alb_read_scalar(alb_reader *reader, const alb_cursor *place, const alb_datum *datum, void *at,
                      const alb_step *step);
 

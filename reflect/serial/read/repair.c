@@ -3,7 +3,6 @@
 
 #include "reflect/object/release.h"
 #include "reflect/object/side_blocks.h"
-#include "reflect/object/watch.h"
 #include "reflect/serial/read/reader.h"
 
 /* Bytes that were in the graph. If they have moved, the first `kept` of them are now at `to`. */

@@ -91,13 +91,15 @@ static bool find_batch(alb_reader *reader, const alb_filling *filling, const alb
                  alb_batch_for(reader->job, own, &filling->first, batch));
 }
 
-static bool fill_list(alb_reader *reader, const alb_filling *filling, size_t done, alb_step *step) {
+bool alb_fill_list(alb_reader *reader, const alb_filling *filling, const alb_cursor *container,
+                   size_t done, alb_step *step) {
   const alb_cursor *first = &filling->first;
   for (alb_item item = {.number = done}; alb_next_item(&filling->datum, &item);) {
-    size_t i = item.number - 1;
-    alb_cursor element = alb_element_cursor(first, first->type, first->at + i * first->type->size);
-    alb_step index = {
-        .parent = step, .index = i, .line = alb_line_of(&item.value), .kind = ALB_STEP_INDEX};
+    alb_step index = alb_item_step(step, &item);
+    size_t i = index.index;
+    alb_cursor element = alb_element_cursor(first, first->type,
+                                            container ? alb_element_at(container, i)
+                                                      : first->at + i * first->type->size);
     element.is_fresh &= i >= filling->kept;
     if (!alb_load_value(reader, &element, &item.value, &index)) return false;
   }
@@ -119,7 +121,7 @@ bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *s
   if (!is_ready) return false;
   if (filling->is_list) {
     bool filled = alb_load_pointer_list(reader, filling, step, &done) &&
-                  fill_list(reader, filling, done, step);
+                  alb_fill_list(reader, filling, NULL, done, step);
     reader->job->depth--;
     return filled;
   }

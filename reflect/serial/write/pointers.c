@@ -1,6 +1,4 @@
 /* Writes pointers, and arrays that have a `len`. */
-#include "reflect/object/number.h"
-#include "reflect/serial/format/functions.h"
 #include "reflect/serial/write/writer.h"
 
 static bool put_function(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {

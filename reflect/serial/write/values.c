@@ -3,17 +3,14 @@
 
 #include "reflect/base/decimal.h"
 #include "reflect/object/match.h"
-#include "reflect/object/number.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/write/writer.h"
 
 static bool put_long_double(alb_writer *writer, long double value, size_t out) {
   char text[ALB_DECIMAL_SIZE];
-  if (isfinite(value))
-    return alb_put_text(writer, out, ALB_SLOT_DECIMAL, text,
-                        alb_show_real(value, sizeof value, text));
-  const char *word = isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
-  return alb_put_text(writer, out, ALB_SLOT_STRING, word, strlen(word));
+  size_t length = alb_show_number(alb_real(value), sizeof value, text);
+  return alb_put_text(writer, out, isfinite(value) ? ALB_SLOT_DECIMAL : ALB_SLOT_STRING, text,
+                      length);
 }
 
 static bool put_scalar(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {

@@ -3,7 +3,6 @@
 #ifndef ALBEDO_REFLECT_SERIAL_WRITE_WRITER_H
 #define ALBEDO_REFLECT_SERIAL_WRITE_WRITER_H
 
-#include "reflect/object/watch.h"
 #include "reflect/serial/format/form.h"
 
 typedef enum alb_holding { ALB_HELD_OWNED, ALB_HELD_BORROWED, ALB_HELD_IN_CONTAINER } alb_holding;
