@@ -126,7 +126,7 @@ linkoptions { "-static-libgcc" }
 link_library(LIBRARY_PACKAGES)
 
 target("generator", "ConsoleApp", "libexec/albedo", "albedo-gen")
-files { "reflect/gen/**.c" }
+files { "reflect/gen/**.c", "reflect/base/map.c", "reflect/base/memory.c", "reflect/base/text.c" }
 includedirs { llvm_prefix() .. "/include" }
 libdirs { llvm_prefix() .. "/lib" }
 linkoptions { "-Wl,-rpath," .. llvm_prefix() .. "/lib" }

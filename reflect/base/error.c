@@ -1,14 +1,8 @@
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "reflect/base/error.h"
 
 alb_status alb_fail(alb_error *error, alb_status status, const char *format, ...) {
   if (!error) return status;
-  va_list args;
-  va_start(args, format);
-  (void)vsnprintf(error->message, sizeof error->message, format, args);
-  va_end(args);
+  ALB_FORMAT(error->message, format);
   return error->status = status;
 }
 

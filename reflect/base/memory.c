@@ -33,6 +33,15 @@ void alb_free(const alb_memory *memory, void *block, size_t size) {
   if (block) memory->allocator(memory->context, block, size, 0);
 }
 
+char *alb_copy_string(const alb_memory *memory, const char *string) {
+  char *copy = alb_allocate(memory, strlen(string) + 1);
+  return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
+}
+
+void alb_free_string(const alb_memory *memory, const char *string) {
+  if (string) alb_free(memory, (char *)string, strlen(string) + 1);
+}
+
 static alb_chunk *add_chunk(alb_arena *arena, size_t needed) {
   size_t capacity = arena->chunks ? 2 * arena->chunks->capacity : FIRST_CHUNK;
   if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;

@@ -15,6 +15,10 @@ alb_memory alb_memory_from(alb_allocator allocator, void *context);
 void *alb_allocate(const alb_memory *memory, size_t size);
 void alb_free(const alb_memory *memory, void *block, size_t size);
 
+/* A copy of a string, or NULL. The second function takes NULL too. */
+char *alb_copy_string(const alb_memory *memory, const char *string);
+void alb_free_string(const alb_memory *memory, const char *string);
+
 /* `align` is a power of two. */
 static inline size_t alb_round_up(size_t size, size_t align) {
   return (size + align - 1) & ~(align - 1);

@@ -19,7 +19,11 @@ char *alb_text_extend(alb_text *text, size_t size);
 void alb_text_add(alb_text *text, const void *bytes, size_t size);
 void alb_text_put(alb_text *text, const char *string);
 void alb_text_format(alb_text *text, const char *format, ...) ALB_PRINTF(2);
+void alb_text_vformat(alb_text *text, const char *format, va_list args);
 void alb_text_free(alb_text *text); /* it can then be used again */
+
+/* The length of the UTF-8 character that starts the text, or 0 if it is not well formed. */
+size_t alb_utf8_length(const char *text, size_t left);
 
 /* Whether these bytes are that C string. */
 static inline bool alb_spells(const char *bytes, size_t length, const char *string) {

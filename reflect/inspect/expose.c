@@ -3,8 +3,8 @@
 #include "reflect/registry/annotations.h"
 
 static bool is_plain_value(const alb_type *type) {
-  unsigned managed = ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE;
-  return alb_is_scalar(type) || (alb_is_record(type) && !(type->traits & managed));
+  return alb_is_scalar(type) ||
+         (alb_is_record(type) && !type->operations && !alb_why_uncopyable(type));
 }
 
 static bool is_carried(const alb_field *param) {
@@ -82,10 +82,10 @@ alb_status alb_inspector_expose(alb_inspector *inspector, const char *function, 
   if (!alb_find_callable(inspector->registry, function, error)) return error->status;
   if (alb_is_exposed(inspector, function)) return ALB_OK;
   const alb_memory *memory = &inspector->registry->memory;
-  size_t size = strlen(function) + 1;
-  char *name = alb_list_reserve(memory, &inspector->exposed, 1) ? alb_allocate(memory, size) : NULL;
+  char *name =
+      alb_list_reserve(memory, &inspector->exposed, 1) ? alb_copy_string(memory, function) : NULL;
   if (!name) return alb_out_of_memory(error);
-  alb_list_push(memory, &inspector->exposed, memcpy(name, function, size));
+  alb_list_push(memory, &inspector->exposed, name);
   inspector->generation++;
   return ALB_OK;
 }
@@ -93,6 +93,6 @@ alb_status alb_inspector_expose(alb_inspector *inspector, const char *function, 
 void alb_forget_exposed(alb_inspector *inspector) {
   const alb_memory *memory = &inspector->registry->memory;
   for (size_t i = 0; i < inspector->exposed.count; i++)
-    alb_free(memory, inspector->exposed.items[i], strlen(inspector->exposed.items[i]) + 1);
+    alb_free_string(memory, inspector->exposed.items[i]);
   alb_list_free(memory, &inspector->exposed);
 }

@@ -3,7 +3,7 @@
    to point to anything: each use finds the object again from a root. The way that last led there
    makes that quick, and a walk is the fallback. */
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "reflect/inspect/node.h"
 #include "reflect/object/watch.h"
@@ -51,13 +51,9 @@ static void end_id(alb_registry *registry, alb_id *id) {
   alb_watch_remove(&registry->watches, &id->watch);
 }
 
-static void free_route(const alb_memory *memory, char *route) {
-  if (route) alb_free(memory, route, strlen(route) + 1);
-}
-
 static void free_id(alb_registry *registry, alb_id *id) {
   end_id(registry, id);
-  free_route(&registry->memory, id->route);
+  alb_free_string(&registry->memory, id->route);
   alb_free(&registry->memory, id, sizeof *id);
 }
 
@@ -101,14 +97,9 @@ static alb_id *new_id(alb_task *task, const alb_node *object) {
   alb_list *ids = &task->inspector->ids;
   alb_id *id = alb_list_reserve(memory, ids, 1) ? alb_allocate(memory, sizeof *id) : NULL;
   if (!id) return NULL;
-  *id = (alb_id){.watch = {.address = (uintptr_t)object->value.at,
-                           .key = (uintptr_t)task->inspector,
-                           .watcher = &id_watcher,
-                           .type = object->value.type,
-                           .size = (uint32_t)object->value.type->size},
-                 .number = ++task->inspector->last_id,
-                 .borrowed = true};
-  alb_watch_insert(&task->registry->watches, &id->watch);
+  *id = (alb_id){.number = ++task->inspector->last_id, .borrowed = true};
+  alb_watch_object(task->registry, &id->watch, &id_watcher, task->inspector,
+                   (alb_value){object->value.type, object->value.at});
   alb_list_push(memory, ids, id);
   return id;
 }
@@ -137,14 +128,13 @@ static ALB_NOINLINE alb_id *note_route(alb_task *task, alb_node *object, const a
   }
   if (id && same_route) id->borrowed = object->borrowed;
   if (id && (same_route || (object->borrowed && !id->borrowed))) return id;
-  char *copy = alb_allocate(memory, strlen(route) + 1);
-  if (copy) memcpy(copy, route, strlen(route) + 1);
+  char *copy = alb_copy_string(memory, route);
   if (copy && !id) id = new_id(task, object);
   if (!copy || !id) {
-    free_route(memory, copy);
+    alb_free_string(memory, copy);
     return NULL;
   }
-  free_route(memory, id->route);
+  alb_free_string(memory, id->route);
   id->route = copy;
   id->owner = owner_number;
   id->borrowed = object->borrowed;
@@ -176,28 +166,23 @@ static alb_id *identify(alb_task *task, alb_node *object) {
 
 const char *alb_node_id(alb_task *task, alb_node *object, char buffer[ALB_ID_SIZE]) {
   const alb_id *id = identify(task, object);
-  if (!id) {
-    alb_task_lacks_memory(task);
-    return NULL;
-  }
+  if (!id) return alb_task_lacks_memory(task);
   (void)snprintf(buffer, ALB_ID_SIZE, "@%" PRIx64, id->number);
   return buffer;
 }
 
 /* ---- Finding their objects ---- */
 
+static int compare_number(const void *number, const void *item) {
+  uint64_t wanted = *(const uint64_t *)number, found = (*(alb_id *const *)item)->number;
+  return (wanted > found) - (wanted < found);
+}
+
 static alb_id *living_id(const alb_inspector *inspector, uint64_t number) {
-  size_t low = 0, high = inspector->ids.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    alb_id *id = inspector->ids.items[middle];
-    if (id->number == number) return id->watch.linked ? id : NULL;
-    if (id->number < number)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return NULL;
+  const alb_list *ids = &inspector->ids;
+  alb_id **id =
+      ids->count ? bsearch(&number, ids->items, ids->count, sizeof *id, compare_number) : NULL;
+  return id && (*id)->watch.linked ? *id : NULL;
 }
 
 typedef struct search {
@@ -288,6 +273,5 @@ alb_node *alb_find_id(alb_task *task, uint64_t number, bool by_owners) {
     return NULL;
   }
   if (id) end_id(task->registry, id);
-  alb_task_fail(task, ALB_FAULT_DEAD, "the object @%" PRIx64 " has ended", number);
-  return NULL;
+  return alb_task_fail(task, ALB_FAULT_DEAD, "the object @%" PRIx64 " has ended", number);
 }

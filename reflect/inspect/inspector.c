@@ -16,9 +16,8 @@ static alb_status check_options(const alb_inspector_options *options, alb_error 
   if (token && (token[digits] || digits < MIN_TOKEN || digits > ALB_MAX_TOKEN))
     return alb_fail(error, ALB_ERROR_ARGUMENT, "the token must be %d to %d hex digits", MIN_TOKEN,
                     ALB_MAX_TOKEN);
-  for (size_t i = 0; i < sizeof options->reserved / sizeof *options->reserved; i++)
-    if (options->reserved[i])
-      return alb_fail(error, ALB_ERROR_ARGUMENT, "the options' reserved members must be zero");
+  if (!alb_is_zero((const char *)options->reserved, sizeof options->reserved))
+    return alb_fail(error, ALB_ERROR_ARGUMENT, "the options' reserved members must be zero");
   return ALB_OK;
 }
 
@@ -49,12 +48,9 @@ static alb_status draw_secrets(alb_inspector *inspector, const char *token, alb_
 }
 
 static alb_status copy_widgets(alb_inspector *inspector, const char *widgets, alb_error *error) {
-  size_t size = widgets ? strlen(widgets) : 0;
-  char *copy = alb_allocate(&inspector->registry->memory, size + 1);
-  if (!copy) return alb_out_of_memory(error);
-  if (widgets) memcpy(copy, widgets, size + 1);
-  inspector->site.widgets = (alb_page_file){copy, size};
-  return ALB_OK;
+  char *copy = alb_copy_string(&inspector->registry->memory, widgets ? widgets : "");
+  inspector->site.widgets = (alb_page_file){copy, copy ? strlen(copy) : 0};
+  return copy ? ALB_OK : alb_out_of_memory(error);
 }
 
 static void types_changed(alb_listener *listener) {
@@ -68,8 +64,7 @@ static void end(alb_inspector *inspector) {
   alb_stop_listening(registry, &inspector->listener);
   alb_forget_ids(inspector);
   alb_forget_exposed(inspector);
-  const alb_page_file *widgets = &inspector->site.widgets;
-  alb_free(&registry->memory, (void *)widgets->bytes, widgets->size + 1);
+  alb_free_string(&registry->memory, inspector->site.widgets.bytes);
   alb_free(&registry->memory, inspector, sizeof *inspector);
   alb_registry_destroy(registry);
 }

@@ -120,7 +120,7 @@ const void *alb_make_key(alb_task *task, const alb_node *map, const alb_json *ke
 const char *alb_node_path(const alb_node *at, const alb_node *from, char buffer[ALB_MAX_PATH]);
 
 /* Fails with a message that starts with the node's path. */
-bool alb_node_fail(alb_task *task, const alb_node *at, alb_fault fault, const char *format, ...)
+void *alb_node_fail(alb_task *task, const alb_node *at, alb_fault fault, const char *format, ...)
     ALB_PRINTF(4);
 
 /* An edit in the task's arena, and the failure of one as the task's fault. */

@@ -19,20 +19,18 @@ size_t alb_name_length(const char *text) {
 }
 
 alb_node *alb_node_keep(alb_task *task, alb_node node) {
-  if (node.depth > ALB_MAX_STEPS) {
-    alb_task_fail(task, ALB_FAULT_TOO_LARGE, "the path is more than %d steps from a root",
-                  ALB_MAX_STEPS);
-    return NULL;
-  }
+  if (node.depth > ALB_MAX_STEPS)
+    return alb_task_fail(task, ALB_FAULT_TOO_LARGE, "the path is more than %d steps from a root",
+                         ALB_MAX_STEPS);
   alb_node *kept = alb_task_allocate(task, 1, sizeof *kept);
   if (kept) *kept = node;
   return kept;
 }
 
 static void *misspelt(const reader *in, const char *wanted) {
-  alb_task_fail(in->task, ALB_FAULT_BAD_REQUEST, "expected %s at byte %zu of the path '%.400s'",
-                wanted, (size_t)(in->path.next - in->path.start), in->path.start);
-  return NULL;
+  return alb_task_fail(in->task, ALB_FAULT_BAD_REQUEST,
+                       "expected %s at byte %zu of the path '%.400s'", wanted,
+                       (size_t)(in->path.next - in->path.start), in->path.start);
 }
 
 /* A field's name is a C name, and ends the step wherever it stops being one. */
@@ -54,9 +52,8 @@ static const alb_json *parse_subscript(reader *in, const alb_step *step) {
   const alb_json *key = alb_json_parse(&in->task->arena, step->name, length, 1, &error);
   if (key) return key;
   in->path.next = step->name;
-  if (error.status != ALB_ERROR_MEMORY) return misspelt(in, "an index or a key in JSON");
-  alb_task_lacks_memory(in->task);
-  return NULL;
+  return error.status == ALB_ERROR_MEMORY ? alb_task_lacks_memory(in->task)
+                                          : misspelt(in, "an index or a key in JSON");
 }
 
 static alb_node *read_id(reader *in, bool by_owners) {
@@ -78,8 +75,7 @@ static alb_node *read_root(reader *in) {
   }
   alb_node root = alb_named_root_node(in->task->registry, name);
   if (root.value.at) return alb_node_keep(in->task, root);
-  alb_task_fail(in->task, ALB_FAULT_NOT_FOUND, "there is no root '%.200s'", name);
-  return NULL;
+  return alb_task_fail(in->task, ALB_FAULT_NOT_FOUND, "there is no root '%.200s'", name);
 }
 
 static bool refuse_withheld(alb_task *task, const alb_node *pointer) {
@@ -89,10 +85,8 @@ static bool refuse_withheld(alb_task *task, const alb_node *pointer) {
 
 alb_node *alb_dereference(alb_task *task, alb_node *at) {
   if (at->value.type->kind != ALB_KIND_POINTER || alb_is_list(at->value.field)) return at;
-  if (!alb_load_pointer(at->value.at)) {
-    alb_node_fail(task, at, ALB_FAULT_NOT_FOUND, "it is NULL");
-    return NULL;
-  }
+  if (!alb_load_pointer(at->value.at))
+    return alb_node_fail(task, at, ALB_FAULT_NOT_FOUND, "it is NULL");
   return refuse_withheld(task, at) ? NULL
                                    : alb_node_keep(task, alb_pointee_node(task->registry, at));
 }
@@ -103,12 +97,11 @@ const alb_field *alb_shown_field(alb_task *task, alb_node *record, const char *n
   const alb_field *field = has_fields ? alb_find_field(record->value.type, name) : NULL;
   if (field) return alb_require_sight(task, record, field) ? field : NULL;
   char type[ALB_SPELLING_SIZE];
-  alb_node_fail(task, record, fault, "%s has no field '%.200s'",
-                alb_is_list(record->value.field)
-                    ? "a list"
-                    : alb_spell(record->value.type, false, false, type),
-                name);
-  return NULL;
+  return alb_node_fail(task, record, fault, "%s has no field '%.200s'",
+                       alb_is_list(record->value.field)
+                           ? "a list"
+                           : alb_spell(record->value.type, false, false, type),
+                       name);
 }
 
 static alb_node *find_field(alb_task *task, alb_node *from, const char *name) {
@@ -128,8 +121,7 @@ const void *alb_make_key(alb_task *task, const alb_node *map, const alb_json *ke
     alb_store_pointer(made, key->text);
     return made;
   }
-  alb_node_fail(task, map, ALB_FAULT_BAD_REQUEST, "the key: %s", error.message);
-  return NULL;
+  return alb_node_fail(task, map, ALB_FAULT_BAD_REQUEST, "the key: %s", error.message);
 }
 
 static alb_node *find_entry(alb_task *task, alb_node *map, const alb_json *subscript) {
@@ -137,23 +129,19 @@ static alb_node *find_entry(alb_task *task, alb_node *map, const alb_json *subsc
   if (!key) return NULL;
   alb_node entry = alb_entry_node(map, key);
   if (entry.value.at) return alb_node_keep(task, entry);
-  alb_node_fail(task, &entry, ALB_FAULT_NOT_FOUND, "there is no such entry");
-  return NULL;
+  return alb_node_fail(task, &entry, ALB_FAULT_NOT_FOUND, "there is no such entry");
 }
 
 static alb_node *find_element(alb_task *task, alb_node *elements, const alb_step *step) {
   size_t digits = strspn(step->name, "0123456789"), count = alb_element_count(&elements->value);
-  if (step->name[digits] != ']') {
-    alb_node_fail(task, elements, ALB_FAULT_BAD_REQUEST, "an index is an integer from 0");
-    return NULL;
-  }
+  if (step->name[digits] != ']')
+    return alb_node_fail(task, elements, ALB_FAULT_BAD_REQUEST, "an index is an integer from 0");
   if (step->kind == ALB_STEP_INDEX && step->index < count) {
     alb_node element = alb_element_node(elements, step->index);
     if (element.value.at) return alb_node_keep(task, element);
   }
-  alb_node_fail(task, elements, ALB_FAULT_NOT_FOUND, "there is no element %.*s: it has %zu",
-                digits < 30 ? (int)digits : 30, step->name, count);
-  return NULL;
+  return alb_node_fail(task, elements, ALB_FAULT_NOT_FOUND, "there is no element %.*s: it has %zu",
+                       digits < 30 ? (int)digits : 30, step->name, count);
 }
 
 /* Most subscripts are plain indices, which need no parser. */
@@ -161,10 +149,8 @@ static alb_node *find_subscript(reader *in, alb_node *from, const alb_step *step
   bool is_map = alb_node_is_map(from), is_plain = step->kind == ALB_STEP_INDEX && !is_map;
   const alb_json *key = is_plain ? NULL : parse_subscript(in, step);
   if (!is_plain && !key) return NULL;
-  if (!alb_node_has_elements(from)) {
-    alb_node_fail(in->task, from, ALB_FAULT_NOT_FOUND, "it is no array or list");
-    return NULL;
-  }
+  if (!alb_node_has_elements(from))
+    return alb_node_fail(in->task, from, ALB_FAULT_NOT_FOUND, "it is no array or list");
   if (refuse_withheld(in->task, from)) return NULL;
   return is_map ? find_entry(in->task, from, key) : find_element(in->task, from, step);
 }
@@ -186,11 +172,10 @@ alb_node *alb_follow_path(alb_task *task, alb_node *from, const char *path) {
 
 alb_node *alb_find_path(alb_task *task, const alb_json *text, bool by_owners) {
   const char *path = alb_json_c_string(text);
-  if (!path || text->count >= ALB_MAX_PATH) {
-    alb_task_fail(task, path ? ALB_FAULT_TOO_LARGE : ALB_FAULT_BAD_REQUEST,
-                  "a path must be a string of under %d bytes, with no zero byte", ALB_MAX_PATH);
-    return NULL;
-  }
+  if (!path || text->count >= ALB_MAX_PATH)
+    return alb_task_fail(task, path ? ALB_FAULT_TOO_LARGE : ALB_FAULT_BAD_REQUEST,
+                         "a path must be a string of under %d bytes, with no zero byte",
+                         ALB_MAX_PATH);
   reader in = {task, {path, path, .end = path + text->count}};
   return read_steps(&in, *path == '@' ? read_id(&in, by_owners) : read_root(&in));
 }

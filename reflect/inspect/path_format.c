@@ -1,7 +1,4 @@
 /* Spells the way to a node as a path, for replies, for ids and for errors. */
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "reflect/inspect/node.h"
 #include "reflect/object/path.h"
 
@@ -59,12 +56,9 @@ const char *alb_node_path(const alb_node *at, const alb_node *from, char buffer[
   return buffer;
 }
 
-bool alb_node_fail(alb_task *task, const alb_node *at, alb_fault fault, const char *format, ...) {
+void *alb_node_fail(alb_task *task, const alb_node *at, alb_fault fault, const char *format, ...) {
   char buffer[ALB_MAX_PATH], cause[sizeof task->message - SHOWN_PATH - 8];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
+  ALB_FORMAT(cause, format);
   const char *path = alb_node_path(at, NULL, buffer);
   size_t cut = strlen(path) > SHOWN_PATH ? strlen(path) - SHOWN_PATH : 0;
   return alb_task_fail(task, fault, "%s%s: %s", cut ? "..." : "", path + cut, cause);

@@ -1,32 +1,24 @@
 /* What every operation needs: errors, memory, limits, the body's members and pieces of JSON. */
 #include "reflect/inspect/task.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-bool alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(task->message, sizeof task->message, format, arguments);
-  va_end(arguments);
+void *alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) {
+  ALB_FORMAT(task->message, format);
   task->fault = fault;
-  return false;
+  return NULL;
 }
 
-bool alb_task_lacks_memory(alb_task *task) {
+void *alb_task_lacks_memory(alb_task *task) {
   return alb_task_fail(task, ALB_FAULT_NO_MEMORY, "out of memory");
 }
 
 void *alb_task_allocate(alb_task *task, size_t count, size_t size) {
   void *block = alb_arena_array(&task->arena, count, size);
-  if (!block) alb_task_lacks_memory(task);
-  return block;
+  return block ? block : alb_task_lacks_memory(task);
 }
 
 void *alb_task_allocate_value(alb_task *task, const alb_type *type) {
   void *block = alb_arena_aligned(&task->arena, type->size, type->align);
-  if (!block) alb_task_lacks_memory(task);
-  return block;
+  return block ? block : alb_task_lacks_memory(task);
 }
 
 bool alb_task_spend_value(alb_task *task) {

@@ -46,8 +46,9 @@ typedef struct alb_task {
 
 /* ---- task.c: each gives false or NULL, with the task's fault set, on failure ---- */
 
-bool alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) ALB_PRINTF(3);
-bool alb_task_lacks_memory(alb_task *task);
+/* These give NULL, which a caller can return as a pointer or as false. */
+void *alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) ALB_PRINTF(3);
+void *alb_task_lacks_memory(alb_task *task);
 void *alb_task_allocate(alb_task *task, size_t count, size_t size); /* zeroed, in its arena */
 void *alb_task_allocate_value(alb_task *task, const alb_type *type);
 

@@ -2,21 +2,9 @@
 
 #include "reflect/json/json.h"
 
-/* The length of the character at `at`, or 0 if it is not well formed. */
-static size_t character_length(const unsigned char *at, size_t left) {
-  if (at[0] < 0x80) return 1;
-  size_t length = at[0] < 0xC2 ? 0 : at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : at[0] < 0xF5 ? 4 : 0;
-  if (!length || length > left) return 0;
-  for (size_t i = 1; i < length; i++)
-    if ((at[i] & 0xC0) != 0x80) return 0;
-  bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
-  bool outside = (at[0] == 0xED && at[1] >= 0xA0) || (at[0] == 0xF4 && at[1] >= 0x90);
-  return overlong || outside ? 0 : length;
-}
-
 bool alb_is_utf8(const char *text, size_t length) {
   for (size_t i = 0, step; i < length; i += step) {
-    step = character_length((const unsigned char *)text + i, length - i);
+    step = alb_utf8_length(text + i, length - i);
     if (!step) return false;
   }
   return true;
@@ -36,7 +24,7 @@ void alb_json_write_string(alb_text *out, const char *text, size_t length) {
   size_t done = 0;
   alb_text_add(out, "\"", 1);
   for (size_t i = 0; i < length;) {
-    size_t step = character_length(bytes + i, length - i);
+    size_t step = alb_utf8_length(text + i, length - i);
     if (step && bytes[i] >= ' ' && bytes[i] != '"' && bytes[i] != '\\') {
       i += step;
       continue;

@@ -1,7 +1,6 @@
 /* Moves the elements of a `len` pointer to another block. */
 #include "reflect/object/list.h"
 #include "reflect/object/release.h"
-#include "reflect/object/releaser.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/object/value.h"
 

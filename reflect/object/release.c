@@ -7,7 +7,6 @@
 #include "reflect/base/text.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/field.h"
-#include "reflect/object/releaser.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/object/value.h"
 
@@ -34,6 +33,31 @@ typedef struct sweep {
 static void visit(sweep *self, const alb_type *type, const alb_field *field, const alb_field *owned,
                   char *at);
 static void finish(sweep *self);
+
+/* The function that `owned(function)` names on a field. Neither member is set if there is none. */
+typedef struct releaser {
+  void (*direct)(void *);
+  const alb_function *reflected;
+} releaser;
+
+static releaser releaser_of(alb_registry *registry, const alb_field *owned) {
+  const alb_attribute_desc *word =
+      owned ? alb_attribute(&owned->attributes, ALB_WORD_OWNED, 0) : NULL;
+  if (!word || !owned->owner->module->loads) return (releaser){0};
+  if (word->release || !word->text) return (releaser){word->release, NULL};
+  const alb_function *function = alb_find_function(registry, word->text, NULL);
+  return (releaser){NULL, function && function->address ? function : NULL};
+}
+
+static bool call_releaser(releaser function, void *pointer) {
+  if (function.direct) function.direct(pointer);
+  alb_invoke_hook(function.reflected, pointer);
+  return function.direct || function.reflected;
+}
+
+void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size) {
+  if (!call_releaser(releaser_of(registry, owned), first)) alb_free(&registry->memory, first, size);
+}
 
 static void start(sweep *self, alb_registry *registry, bool surveys) {
   self->registry = registry;
@@ -148,15 +172,15 @@ static void forget(sweep *survey, uint64_t mark) {
 
 /* The function frees the object and all in it. That of a `len` pointer is for the block instead. */
 static bool call_release(const sweep *self, const alb_field *owned, const block *object) {
-  alb_releaser function;
-  if (self->surveys || !alb_find_releaser(self->registry, owned, &function) ||
+  releaser function = releaser_of(self->registry, self->surveys ? NULL : owned);
+  if (!(function.direct || function.reflected) ||
       (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER))
     return false;
   sweep survey;
   start(&survey, self->registry, true);
   enqueue(&survey, *object);
   uint64_t mark = announce(&survey);
-  alb_call_releaser(function, object->address);
+  call_releaser(function, object->address);
   forget(&survey, mark);
   return true;
 }

@@ -20,6 +20,9 @@ void alb_release_field(alb_registry *registry, const alb_field *field, void *own
 void alb_release_object(alb_registry *registry, const alb_field *field, const alb_type *type,
                         void *object);
 
+/* Frees the block of a `len` pointer, with any function that `owned`, which may be NULL, names. */
+void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size);
+
 /* Hears of each block in a graph, as far as it is in use, and of each pointer that owns nothing.
    Either function may be NULL. */
 typedef struct alb_surveyor {

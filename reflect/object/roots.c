@@ -53,12 +53,7 @@ alb_status alb_set_root(alb_registry *registry, const char *name, const alb_type
   if (!root) return alb_out_of_memory(error);
   type = alb_completed(type);
   alb_watch_remove(&registry->watches, &root->watch);
-  root->watch = (alb_watch){.address = (uintptr_t)object,
-                            .key = (uintptr_t)root,
-                            .watcher = &root_watcher,
-                            .type = type,
-                            .size = (uint32_t)type->size};
-  alb_watch_insert(&registry->watches, &root->watch);
+  alb_watch_object(registry, &root->watch, &root_watcher, root, (alb_value){type, object});
   return ALB_OK;
 }
 

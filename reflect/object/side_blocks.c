@@ -1,11 +1,12 @@
-/* A loan is a watch on its slot, with the block as its key. A string's is ordered by its hash. */
+/* A side block's record is a watch on its slot, with the block as its key. An interned string's
+   record is ordered by the string's hash. */
 #include "reflect/object/side_blocks.h"
 
 #include <string.h>
 
 #include "reflect/object/watch.h"
 
-static alb_watch *loan_at(const alb_registry *registry, const void *block, const void *slot) {
+static alb_watch *record_at(const alb_registry *registry, const void *block, const void *slot) {
   return alb_watch_find(registry->side_blocks, (uintptr_t)slot, 0, (uintptr_t)block);
 }
 
@@ -17,36 +18,36 @@ static void drop(alb_registry *registry, alb_watch **tree, alb_watch *watch) {
 }
 
 bool alb_add_side_block(alb_registry *registry, const void *block, const void *slot) {
-  if (loan_at(registry, block, slot)) return true;
-  alb_watch *loan = alb_allocate(&registry->memory, sizeof *loan);
-  if (!loan) return false;
-  *loan = (alb_watch){.address = (uintptr_t)slot, .key = (uintptr_t)block};
-  alb_watch_insert(&registry->side_blocks, loan);
+  if (record_at(registry, block, slot)) return true;
+  alb_watch *record = alb_allocate(&registry->memory, sizeof *record);
+  if (!record) return false;
+  *record = (alb_watch){.address = (uintptr_t)slot, .key = (uintptr_t)block};
+  alb_watch_insert(&registry->side_blocks, record);
   return true;
 }
 
 bool alb_is_side_block(const alb_registry *registry, const void *block, const void *slot) {
-  return loan_at(registry, block, slot) != NULL;
+  return record_at(registry, block, slot) != NULL;
 }
 
 void alb_forget_side_block(alb_registry *registry, const void *block, const void *slot) {
-  drop(registry, &registry->side_blocks, loan_at(registry, block, slot));
+  drop(registry, &registry->side_blocks, record_at(registry, block, slot));
 }
 
 void alb_forget_side_blocks_within(alb_registry *registry, const void *slots, size_t size) {
-  alb_watch *loan;
-  while ((loan = alb_watch_from(registry->side_blocks, (uintptr_t)slots, 0)) &&
-         loan->address - (uintptr_t)slots < size)
-    drop(registry, &registry->side_blocks, loan);
+  alb_watch *record;
+  while ((record = alb_watch_from(registry->side_blocks, (uintptr_t)slots, 0)) &&
+         record->address - (uintptr_t)slots < size)
+    drop(registry, &registry->side_blocks, record);
 }
 
 void alb_move_side_blocks(alb_registry *registry, const void *from, const void *to, size_t size) {
-  alb_watch *loan;
-  while (from != to && (loan = alb_watch_from(registry->side_blocks, (uintptr_t)from, 0)) &&
-         loan->address - (uintptr_t)from < size) {
-    alb_watch_remove(&registry->side_blocks, loan);
-    loan->address += (uintptr_t)to - (uintptr_t)from;
-    alb_watch_insert(&registry->side_blocks, loan);
+  alb_watch *record;
+  while (from != to && (record = alb_watch_from(registry->side_blocks, (uintptr_t)from, 0)) &&
+         record->address - (uintptr_t)from < size) {
+    alb_watch_remove(&registry->side_blocks, record);
+    record->address += (uintptr_t)to - (uintptr_t)from;
+    alb_watch_insert(&registry->side_blocks, record);
   }
 }
 

@@ -96,3 +96,13 @@ alb_watch *alb_watch_containing(alb_watch *tree, uintptr_t address) {
     tree = address < tree->address ? tree->left : tree->right;
   return tree;
 }
+
+void alb_watch_object(alb_registry *registry, alb_watch *watch, const alb_watcher *watcher,
+                      const void *key, alb_value object) {
+  *watch = (alb_watch){.address = (uintptr_t)object.address,
+                       .key = (uintptr_t)key,
+                       .watcher = watcher,
+                       .type = object.type,
+                       .size = (uint32_t)object.type->size};
+  alb_watch_insert(&registry->watches, watch);
+}

@@ -42,6 +42,10 @@ alb_watch *alb_watch_from(alb_watch *tree, uintptr_t address, uint64_t id); /* t
 alb_watch *alb_watch_after(alb_watch *tree, const alb_watch *watch);        /* linked or not */
 alb_watch *alb_watch_containing(alb_watch *tree, uintptr_t address);        /* if none overlap */
 
+/* Puts a watch that is not linked on an object. */
+void alb_watch_object(alb_registry *registry, alb_watch *watch, const alb_watcher *watcher,
+                      const void *key, alb_value object);
+
 /* A watch, not yet linked, on the same object as `other`. */
 static inline alb_watch alb_watch_like(const alb_watch *other, const alb_watcher *watcher) {
   return (alb_watch){.address = other->address,

@@ -57,14 +57,12 @@ bool alb_make_weak(alb_registry *registry, void *slot, const alb_type *type, con
     alb_free(&registry->memory, pointer, sizeof *pointer);
     return false;
   }
-  *pointer = (weak){{.address = (uintptr_t)slot, .watcher = &slot_watcher, .size = sizeof(void *)},
-                    {.address = (uintptr_t)object,
-                     .watcher = &object_watcher,
-                     .type = type,
-                     .size = (uint32_t)type->size},
-                    registry};
+  pointer->registry = registry;
+  pointer->slot =
+      (alb_watch){.address = (uintptr_t)slot, .watcher = &slot_watcher, .size = sizeof(void *)};
   alb_watch_insert(&registry->watches, &pointer->slot);
-  alb_watch_insert(&registry->watches, &pointer->object);
+  alb_watch_object(registry, &pointer->object, &object_watcher, NULL,
+                   (alb_value){type, (void *)object});
   return true;
 }
 

@@ -1,15 +1,11 @@
 /* A reload's bookkeeping: its failure, its warnings and its memory. */
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "reflect/reload/transaction.h"
 
 bool alb_refuse(alb_reload *reload, const char *format, ...) {
   if (reload->failed) return false;
-  va_list args;
-  va_start(args, format);
-  (void)vsnprintf(reload->error->message, sizeof reload->error->message, format, args);
-  va_end(args);
+  ALB_FORMAT(reload->error->message, format);
   reload->error->status = ALB_ERROR_DATA;
   reload->failed = true;
   return false;
@@ -50,10 +46,7 @@ bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const
 
 bool alb_reload_warn(alb_reload *reload, const char *format, ...) {
   char text[512];
-  va_list args;
-  va_start(args, format);
-  (void)vsnprintf(text, sizeof text, format, args);
-  va_end(args);
+  ALB_FORMAT(text, format);
   for (size_t i = 0; i < reload->warnings.count; i++)
     if (strcmp(reload->warnings.items[i], text) == 0) return true;
   return alb_reload_push(reload, &reload->warnings,

@@ -1,6 +1,5 @@
 #include "reflect/serial/job.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,10 +62,7 @@ bool alb_job_check(alb_job *job, const alb_step *step, alb_status status) {
 }
 
 bool alb_job_fail(alb_job *job, const alb_step *step, const char *format, ...) {
-  va_list args;
-  va_start(args, format);
-  (void)vsnprintf(job->error.message, sizeof job->error.message, format, args);
-  va_end(args);
+  ALB_FORMAT(job->error.message, format);
   job->error.status = ALB_ERROR_DATA;
   return alb_job_check(job, step, ALB_ERROR_DATA);
 }
@@ -79,10 +75,7 @@ bool alb_job_warn(alb_job *job, const alb_step *step, const void *subject, uint6
   if (!job->options.warn || alb_map_find(&job->known, subject, id)) return true;
   if (!alb_job_put(job, &job->known, subject, id, subject)) return false;
   alb_error warning = {.status = ALB_OK};
-  va_list args;
-  va_start(args, format);
-  (void)vsnprintf(warning.message, sizeof warning.message, format, args);
-  va_end(args);
+  ALB_FORMAT(warning.message, format);
   place_message(job, step, &warning);
   if (warning.status) return alb_job_out_of_memory(job);
   job->options.warn(job->options.context, warning.message);

@@ -1,10 +1,10 @@
 /* The record of a failure. It is written without Lua's memory, which may have run out. */
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bind/mods/jail/internal.h"
+#include "reflect/base/error.h"
 
 enum { MAX_FRAMES = 20, LEVELS_TO_SEARCH = 250, LONGEST_FRAME = 400, MAX_LINE_DIGITS = 9 };
 enum { DEEP_LEVEL = 20000 };
@@ -129,10 +129,7 @@ static void fail_with_text(alb_jail *jail, alb_jail_fault kind, const char *text
 void alb_jail_fail(alb_jail *jail, alb_jail_fault kind, const char *format, ...) {
   if (jail->failure.kind) return;
   char text[sizeof jail->failure];
-  va_list args;
-  va_start(args, format);
-  vsnprintf(text, sizeof text, format, args);
-  va_end(args);
+  ALB_FORMAT(text, format);
   fail_with_text(jail, kind, text);
 }
 

@@ -25,55 +25,45 @@ void *allocate(size_t size) {
   return block + 1;
 }
 
-void list_add(List *list, const void *item) {
-  if (list->count == list->capacity) {
-    list->capacity = list->capacity ? 2 * list->capacity : 4;
-    void **items = allocate(list->capacity * sizeof(void *));
-    for (size_t i = 0; i < list->count; i++) items[i] = list->items[i];
-    list->items = items;
-  }
-  list->items[list->count++] = (void *)item;
+/* A block that has grown stays valid too, since copies of a list may still point to it. */
+static void *reallocate(void *context, void *old, size_t old_size, size_t size) {
+  (void)context;
+  void *block = size ? allocate(size) : NULL;
+  return block && old ? memcpy(block, old, old_size < size ? old_size : size) : block;
 }
+
+const alb_memory lasting_memory = {reallocate, NULL};
+
+void list_add(List *list, const void *item) { alb_list_push(&lasting_memory, list, (void *)item); }
 
 void list_extend(List *list, const List *more) {
   for (size_t i = 0; i < more->count; i++) list_add(list, more->items[i]);
 }
 
-void *list_at(const List *list, size_t index) {
-  return index < list->count ? list->items[index] : NULL;
-}
+void *list_at(const List *list, size_t index) { return alb_list_at(list, index); }
 
-struct MapSlot {
+typedef struct Entry {
   const char *key;
   const void *value;
-};
+} Entry;
 
-static struct MapSlot *find_slot(const Map *map, const char *key) {
-  uint32_t hash = 2166136261U; /* FNV-1a */
-  for (const char *c = key; *c; c++) hash = (hash ^ (unsigned char)*c) * 16777619U;
-  for (size_t i = hash;; i++) {
-    struct MapSlot *slot = &map->slots[i & (map->capacity - 1)];
-    if (!slot->key || equal(slot->key, key)) return slot;
-  }
-}
-
-static void grow(Map *map) {
-  Map old = *map;
-  map->capacity = old.capacity ? 2 * old.capacity : 8;
-  map->slots = allocate(map->capacity * sizeof(struct MapSlot));
-  for (size_t i = 0; i < old.capacity; i++)
-    if (old.slots[i].key) *find_slot(map, old.slots[i].key) = old.slots[i];
+/* The map's keys are a string's hash, and how many other strings with that hash came before. */
+static Entry *find_entry(Map *map, const char *key, bool adds) {
+  const void *hash = (const void *)(uintptr_t)(alb_hash(key, strlen(key)) | 1);
+  Entry *entry;
+  uint64_t earlier = 0;
+  while ((entry = alb_map_find(map, hash, earlier)) && !equal(entry->key, key)) earlier++;
+  if (!entry && adds) alb_map_put(&lasting_memory, map, hash, earlier, entry = NEW(Entry));
+  return entry;
 }
 
 void *map_get(const Map *map, const char *key) {
-  return map->count ? (void *)find_slot(map, key)->value : NULL;
+  const Entry *entry = find_entry((Map *)map, key, false);
+  return entry ? (void *)entry->value : NULL;
 }
 
 void map_set(Map *map, const char *key, const void *value) {
-  if (2 * map->count >= map->capacity) grow(map);
-  struct MapSlot *slot = find_slot(map, key);
-  if (!slot->key) map->count++;
-  *slot = (struct MapSlot){key, value};
+  *find_entry(map, key, true) = (Entry){key, value};
 }
 
 bool map_add(Map *set, const char *key) {

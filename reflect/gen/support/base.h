@@ -3,8 +3,7 @@
 #ifndef GEN_BASE_H
 #define GEN_BASE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "reflect/base/map.h"
 
 #define PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -13,13 +12,11 @@ enum { EXIT_USAGE = 2 };
 
 /* Zeroed, and never NULL. */
 void *allocate(size_t size) __attribute__((returns_nonnull));
+extern const alb_memory lasting_memory; /* the same, for the functions of reflect/base/ */
 #define NEW(type) ((type *)allocate(sizeof(type)))
 
 /* Holds no NULL. */
-typedef struct List {
-  void **items;
-  size_t count, capacity;
-} List;
+typedef alb_list List;
 
 void list_add(List *list, const void *item);
 void list_extend(List *list, const List *more);
@@ -31,10 +28,7 @@ void *list_at(const List *list, size_t index); /* NULL past the end */
     for (type * item; (item = list_at(&(list), item##_index)) != NULL; item##_index++)
 
 /* From strings, which it does not copy. It has no order, so none can reach the output. */
-typedef struct Map {
-  struct MapSlot *slots;
-  size_t count, capacity;
-} Map;
+typedef alb_map Map;
 
 void *map_get(const Map *map, const char *key);
 void map_set(Map *map, const char *key, const void *value);

@@ -4,42 +4,24 @@
 #include <stdio.h>
 #include <string.h>
 
-static char *reserve(Text *text, size_t more) {
-  if (!text->bytes || text->length + more >= text->capacity) {
-    text->capacity = 2 * text->length + more + 1;
-    char *bytes = allocate(text->capacity);
-    if (text->bytes) memcpy(bytes, text->bytes, text->length);
-    text->bytes = bytes;
-  }
-  text->length += more;
-  return text->bytes + text->length - more;
-}
-
 void text_add_bytes(Text *text, const char *bytes, size_t length) {
-  memcpy(reserve(text, length), bytes, length);
-}
-
-PRINTF(2, 0) static void text_add_list(Text *text, const char *pattern, va_list arguments) {
-  va_list again;
-  va_copy(again, arguments);
-  char first[1];
-  size_t length = (size_t)vsnprintf(first, sizeof first, pattern, again);
-  va_end(again);
-  vsnprintf(reserve(text, length), length + 1, pattern, arguments);
+  text->memory = &lasting_memory;
+  alb_text_add(text, bytes, length);
 }
 
 void text_add(Text *text, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
-  text_add_list(text, pattern, arguments);
+  text->memory = &lasting_memory;
+  alb_text_vformat(text, pattern, arguments);
   va_end(arguments);
 }
 
 const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
 
 const char *format_list(const char *pattern, va_list arguments) {
-  Text text = {0};
-  text_add_list(&text, pattern, arguments);
+  Text text = {.memory = &lasting_memory};
+  alb_text_vformat(&text, pattern, arguments);
   return text_string(&text);
 }
 
@@ -127,25 +109,10 @@ const char *suggestion(const char *name, const List *candidates) {
   return "";
 }
 
-/* The length of the character at `bytes`, or 0 if it is not well-formed UTF-8. */
-static size_t utf8_length(const unsigned char *bytes) {
-  static const unsigned long least[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (bytes[0] < 0x80) return 1;
-  if (bytes[0] < 0xC0 || bytes[0] > 0xF4) return 0;
-  size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-  unsigned long code = bytes[0] & (0x7FU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((bytes[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (bytes[i] & 0x3FU);
-  }
-  bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code < least[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
-}
-
 const char *as_utf8(const char *bytes) {
   Text text = {0};
   for (const unsigned char *at = (const unsigned char *)bytes; *at;) {
-    size_t length = utf8_length(at);
+    size_t length = alb_utf8_length((const char *)at, SIZE_MAX);
     if (length)
       text_add_bytes(&text, (const char *)at, length);
     else

@@ -2,14 +2,10 @@
 #ifndef GEN_TEXT_H
 #define GEN_TEXT_H
 
-#include <stdarg.h>
-
+#include "reflect/base/text.h"
 #include "reflect/gen/support/base.h"
 
-typedef struct Text {
-  char *bytes;
-  size_t length, capacity;
-} Text;
+typedef alb_text Text;
 
 void text_add_bytes(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *pattern, ...) PRINTF(2, 3);

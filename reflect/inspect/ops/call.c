@@ -147,10 +147,8 @@ static void put_results(const invocation *self, void *result) {
 }
 
 static const alb_function *find_exposed(alb_task *task, const char *name) {
-  if (!alb_is_exposed(task->inspector, name)) {
-    alb_task_fail(task, ALB_FAULT_NOT_FOUND, "no function '%.200s' is exposed", name);
-    return NULL;
-  }
+  if (!alb_is_exposed(task->inspector, name))
+    return alb_task_fail(task, ALB_FAULT_NOT_FOUND, "no function '%.200s' is exposed", name);
   alb_error error;
   const alb_function *function = alb_find_callable(task->registry, name, &error);
   if (!function)

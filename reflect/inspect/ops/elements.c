@@ -199,18 +199,15 @@ static bool holds(const alb_task *task, alb_node *element, const alb_type *type)
 }
 
 static alb_node *first_of_type(alb_task *task, alb_node *list, const alb_type *type) {
-  if (!alb_is_list(list->value.field)) {
-    alb_node_fail(task, list, ALB_FAULT_REFUSED, "with a 'type', the path must be a list's");
-    return NULL;
-  }
+  if (!alb_is_list(list->value.field))
+    return alb_node_fail(task, list, ALB_FAULT_REFUSED, "with a 'type', the path must be a list's");
   size_t count = alb_points_to_withheld(task->registry, list) ? 0 : alb_element_count(&list->value);
   for (size_t i = 0; i < count; i++) {
     if (!alb_task_spend_walk(task)) return NULL;
     alb_node element = alb_element_node(list, i);
     if (holds(task, &element, type)) return alb_node_keep(task, element);
   }
-  alb_node_fail(task, list, ALB_FAULT_NOT_FOUND, "it has no %s", type->name);
-  return NULL;
+  return alb_node_fail(task, list, ALB_FAULT_NOT_FOUND, "it has no %s", type->name);
 }
 
 static alb_node *find_doomed(alb_task *task, const alb_json *body) {

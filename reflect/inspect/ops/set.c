@@ -19,8 +19,8 @@ static bool refuse(const setting *self, const alb_node *at, const char *reason) 
   return alb_node_fail(self->task, at, ALB_FAULT_REFUSED, "%s", reason);
 }
 
-static bool mismatch(alb_task *task, const alb_node *at, const char *wanted,
-                     const alb_json *value) {
+static void *mismatch(alb_task *task, const alb_node *at, const char *wanted,
+                      const alb_json *value) {
   static const char *const kinds[] = {"null",     "a boolean", "a boolean", "a number",
                                       "a string", "an array",  "an object"};
   return alb_node_fail(task, at, ALB_FAULT_REFUSED, "expected %s, got %s", wanted,
@@ -97,10 +97,7 @@ static bool apply_text(setting *self, alb_node *at, const alb_json *value) {
 alb_node *alb_find_pointee(alb_task *task, const alb_node *pointer, const alb_json *link) {
   const alb_json *path = alb_json_get(link, "id");
   if (!path) path = alb_json_get(link, "path");
-  if (!path) {
-    mismatch(task, pointer, "a link, with an 'id' or a 'path'", link);
-    return NULL;
-  }
+  if (!path) return mismatch(task, pointer, "a link, with an 'id' or a 'path'", link);
   alb_node *object = alb_find_path(task, path, false);
   if (!object || !(object = alb_dereference(task, object))) return NULL;
   const alb_type *wanted = pointer->value.type->target;

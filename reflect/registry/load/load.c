@@ -1,8 +1,6 @@
 /* Registers modules: the order of the steps, and what all of them share. */
 #include "reflect/registry/load/load.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "reflect/registry/deferred.h"
@@ -16,10 +14,7 @@ void alb_at(alb_loader *loader, const char *owner, const char *item) {
 
 bool alb_reject(alb_loader *loader, const char *format, ...) {
   char cause[512];
-  va_list args;
-  va_start(args, format);
-  (void)vsnprintf(cause, sizeof cause, format, args);
-  va_end(args);
+  ALB_FORMAT(cause, format);
   const char *owner = loader->owner, *item = loader->item;
   if (loader->module == loader->registry->spelled)
     alb_fail(loader->error, ALB_ERROR_DESCRIPTOR, "%s", cause);
