@@ -11,6 +11,8 @@ enum {
 
 typedef struct alb_foreign {
   ffi_cif cif;
+  ffi_cif *split_cif; /* for calls, if parameter `split` must go as two; see split_parameter */
+  size_t split;
   alb_closure *first_idle, *last_idle;
   size_t idle_count;
 } alb_foreign;
@@ -71,6 +73,77 @@ static ffi_type *describe(describer *out, const alb_type *type) {
   return type->size == sizeof(double) ? &ffi_type_double : &ffi_type_longdouble;
 }
 
+#if defined __x86_64__ && !defined _WIN32
+enum { SYSTEM_V = 1 };
+#else
+enum { SYSTEM_V = 0 };
+#endif
+
+enum { INTEGER_REGISTERS = 6, REAL_REGISTERS = 8, WORD = 8 };
+
+/* What each word of a value of up to two words holds, as the x86-64 System V ABI sorts it. */
+typedef struct words {
+  bool has_integer[2], has_long_double;
+} words;
+
+static void sort_words(words *out, const alb_type *type, size_t offset) {
+  if (type->kind == ALB_KIND_ARRAY)
+    for (size_t i = 0; i < type->count; i++)
+      sort_words(out, type->target, offset + i * type->target->size);
+  else if (alb_is_record(type))
+    for (size_t i = 0; i < type->count; i++)
+      sort_words(out, type->fields[i].type, offset + type->fields[i].offset);
+  else if (type->kind != ALB_KIND_FLOAT)
+    out->has_integer[offset / WORD] = true;
+  else
+    out->has_long_double |= type->size > WORD;
+}
+
+/* False if the value is too large for registers. */
+static bool find_words(words *out, const alb_type *type) {
+  *out = (words){0};
+  if (type->size > 2 * (size_t)WORD) return false;
+  if (type->size) sort_words(out, type, 0);
+  return true;
+}
+
+/* libffi looks for a struct of one `long double` in memory, but C returns it as that number. */
+static bool returns_as_long_double(const alb_type *result) {
+  words found;
+  return SYSTEM_V && find_words(&found, result) && found.has_long_double;
+}
+
+/* When a struct of an integer and a real takes the last integer register, libffi 3.4.4 also writes
+   its second half over the first real argument. This gives that parameter, or else the count. */
+static size_t split_parameter(const alb_type *signature) {
+  words found;
+  size_t integers = !find_words(&found, signature->target), reals = 0;
+  for (size_t i = 0; SYSTEM_V && i < signature->count; i++) {
+    const alb_type *type = signature->fields[i].type;
+    if (!find_words(&found, type) || found.has_long_double) continue;
+    size_t own_integers = (size_t)found.has_integer[0] + found.has_integer[1];
+    size_t own_reals = 1 + (type->size > WORD) - own_integers;
+    if (integers + own_integers > INTEGER_REGISTERS || reals + own_reals > REAL_REGISTERS) continue;
+    integers += own_integers;
+    reals += own_reals;
+    if (integers == INTEGER_REGISTERS && found.has_integer[0] && own_reals) return i;
+  }
+  return signature->count;
+}
+
+/* The two halves take the same registers as two parameters would. */
+static bool describe_split(describer *out, alb_foreign *foreign) {
+  size_t count = foreign->cif.nargs, split = foreign->split;
+  ffi_type **types = alb_arena_array(&out->arena, count + 1, sizeof(ffi_type *));
+  foreign->split_cif = alb_arena_array(&out->arena, 1, sizeof(ffi_cif));
+  if (!types || !foreign->split_cif) return false;
+  for (size_t i = 0; i < count; i++) types[i + (i > split)] = foreign->cif.arg_types[i];
+  types[split] = &ffi_type_uint64;
+  types[split + 1] = &ffi_type_double;
+  return ffi_prep_cif(foreign->split_cif, FFI_DEFAULT_ABI, (unsigned)count + 1, foreign->cif.rtype,
+                      types) == FFI_OK;
+}
+
 static alb_foreign *describe_signature(describer *out, const alb_type *signature) {
   size_t count = signature->count;
   alb_foreign *foreign = alb_arena_array(&out->arena, 1, sizeof *foreign);
@@ -80,8 +153,10 @@ static alb_foreign *describe_signature(describer *out, const alb_type *signature
     types[i] = describe(out, signature->fields[i].type);
     if (!types[i]) return NULL;
   }
+  if (returns_as_long_double(signature->target)) types[count] = &ffi_type_longdouble;
+  foreign->split = split_parameter(signature);
   if (ffi_prep_cif(&foreign->cif, FFI_DEFAULT_ABI, (unsigned)count, types[count], types) == FFI_OK)
-    return foreign;
+    return foreign->split == count || describe_split(out, foreign) ? foreign : NULL;
   out->unsupported = signature;
   return NULL;
 }
@@ -113,15 +188,22 @@ alb_status alb_foreign_call(const alb_type *signature, alb_address address, void
                             void *const *args, alb_error *error) {
   alb_status status = alb_foreign_prepare(signature, error);
   if (status != ALB_OK) return status;
-  void *copies[ALB_MAX_PARAMS]; /* ffi_call may write to its list */
-  for (size_t i = 0; i < signature->count; i++) copies[i] = args[i];
+  alb_foreign *foreign = signature->ffi;
+  void *copies[ALB_MAX_PARAMS + 1]; /* ffi_call may write to its list */
+  for (size_t i = 0; i < signature->count; i++) copies[i + (i > foreign->split)] = args[i];
+  uint64_t halves[2] = {0};
+  if (foreign->split_cif) {
+    memcpy(halves, args[foreign->split], signature->fields[foreign->split].type->size);
+    for (size_t i = 0; i < 2; i++) copies[foreign->split + i] = &halves[i];
+  }
   const alb_type *type = signature->target;
   union {
     ffi_arg integer;
     long double room[2];
   } small;
   bool is_small = type->size <= sizeof small;
-  ffi_call(&signature->ffi->cif, address, is_small ? &small : result, copies);
+  ffi_call(foreign->split_cif ? foreign->split_cif : &foreign->cif, address,
+           is_small ? &small : result, copies);
   if (is_widened(type))
     alb_store_integer(type, result, (int64_t)small.integer);
   else if (is_small && type->size)
