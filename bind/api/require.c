@@ -1,6 +1,7 @@
 /* The two ways in which `require` comes by a module: the host registered it, or a library that
    `albedo build` made brings it. */
 #include "bind/api/api.h"
+#include "reflect/os/lookup.h"
 
 static int load_registered(lua_State *L) {
   if (!alb_push_module(L, alb_own_context(L), luaL_checkstring(L, 1))) lua_pushnil(L);
@@ -29,6 +30,7 @@ static int load_module(lua_State *L) {
   lua_Integer place = (lua_Integer)lua_rawlen(L, -1) + 1;
   lua_pushboolean(L, false);
   lua_rawseti(L, -2, place);
+  alb_prefer_dependencies(desc);
   alb_error error;
   if (alb_register(ctx->registry, desc, &error) != ALB_OK) alb_raise_error(L, &error);
   lua_pushlightuserdata(L, (void *)alb_find_module(ctx->registry, desc->name));
