@@ -1,38 +1,102 @@
 # albedo_generate(TARGET NAME name HEADERS header... [RULES file...] [OUTPUT_DIR folder]
-#                 [FLAGS flag...])
+#                 [ALLOW_UNDEFINED] [FLAGS flag...])
 # Generates the module `name` and compiles it into TARGET, which can include "name_reflect.h".
+
+# At build time, the script that _albedo_write_script makes sets the variables and includes this file.
+if(DEFINED _albedo_command)
+  cmake_policy(VERSION 3.20)
+  separate_arguments(flags UNIX_COMMAND "${flag_text}")
+  foreach(option IN LISTS options)
+    if(option MATCHES "^SHELL:(.*)")
+      separate_arguments(option UNIX_COMMAND "${CMAKE_MATCH_1}")
+    endif()
+    list(APPEND flags ${option})
+  endforeach()
+  if(NOT standard MATCHES "^(11|17|23)$")
+    set(standard "${default_standard}")
+  endif()
+  if(standard AND NOT flags MATCHES "(^|;)-std=")
+    string(REPLACE "23" "2x" standard "${standard}")
+    if(extensions STREQUAL "" OR extensions)
+      list(APPEND flags -std=gnu${standard})
+    else()
+      list(APPEND flags -std=c${standard})
+    endif()
+  endif()
+  if(kind MATCHES "SHARED|MODULE")
+    list(APPEND definitions ${export_macro})
+  endif()
+  foreach(header IN LISTS precompiled)
+    string(REGEX REPLACE "^[<\"](.*)[>\"]$" "\\1" header "${header}")
+    list(APPEND flags -include "${header}")
+  endforeach()
+  list(FILTER folders EXCLUDE REGEX "^$")
+  list(FILTER definitions EXCLUDE REGEX "^$")
+  list(TRANSFORM folders PREPEND -I)
+  list(TRANSFORM definitions PREPEND -D)
+  set(ENV{CC} "${compiler}")
+  execute_process(COMMAND ${_albedo_command} -- ${folders} ${definitions} ${flags} ${more_flags}
+    RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "albedo gen failed")
+  endif()
+  return()
+endif()
 
 option(ALBEDO_GENERATE "Run Albedo's generator; if OFF, use the files in each OUTPUT_DIR" ON)
 
-# The words of a variable such as CMAKE_C_FLAGS that change what a header declares.
-function(_albedo_preprocessor_flags result variable)
-  separate_arguments(words UNIX_COMMAND "${${variable}}")
-  string(REGEX REPLACE "(^|;)(-[DUI]|-isystem);" "\\1\\2" words "${words}")
-  list(FILTER words INCLUDE REGEX "^-([DUI]|isystem|std=)")
-  set(${result} "${words}" PARENT_SCOPE)
+# The compiler as a command line.
+function(_albedo_compiler result)
+  set(line "\"${CMAKE_C_COMPILER}\" ${CMAKE_C_COMPILER_ARG1}")
+  if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILE_OPTIONS_TARGET)
+    string(APPEND line " ${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET}")
+  endif()
+  if(CMAKE_SYSROOT)
+    string(APPEND line " \"--sysroot=${CMAKE_SYSROOT}\"")
+  endif()
+  set(${result} "${line}" PARENT_SCOPE)
 endfunction()
 
-# What the compiler is told for the target, with all that it gets from the libraries it links.
-function(_albedo_target_flags result target)
-  set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-  set(options "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>")
-  _albedo_preprocessor_flags(flags CMAKE_C_FLAGS)
+# Writes a script that runs the command with all that the target's C files are compiled with. Only
+# file(GENERATE) can tell what is under $<COMPILE_LANGUAGE:C>.
+function(_albedo_write_script path target command)
+  set(of "$<TARGET_PROPERTY:${target},")
+  _albedo_compiler(compiler)
+  set(flag_text "${CMAKE_C_FLAGS}")
   foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
     string(TOUPPER "${config}" upper)
-    _albedo_preprocessor_flags(words CMAKE_C_FLAGS_${upper})
-    list(TRANSFORM words REPLACE ">" "$<ANGLE-R>")
-    list(TRANSFORM words REPLACE "^.+$" "$<$<CONFIG:${config}>:\\0>")
-    list(APPEND flags ${words})
+    string(REPLACE ">" "$<ANGLE-R>" text "${CMAKE_C_FLAGS_${upper}}")
+    string(APPEND flag_text " $<$<CONFIG:${config}>:${text}>")
   endforeach()
-  set(${result}
-    "$<$<BOOL:${folders}>:-I$<JOIN:${folders},$<SEMICOLON>-I>>"
-    "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>"
-    ${flags} "$<FILTER:${options},INCLUDE,^-[DUI].>" PARENT_SCOPE)
+  string(APPEND flag_text " ${of}COMPILE_FLAGS> $<$<BOOL:${of}POSITION_INDEPENDENT_CODE>>:-fPIC>")
+  get_target_property(lender ${target} PRECOMPILE_HEADERS_REUSE_FROM)
+  if(NOT lender)
+    set(lender ${target})
+  endif()
+  set(precompiled "$<TARGET_PROPERTY:${lender},PRECOMPILE_HEADERS>")
+  set(precompiled "$<$<NOT:$<BOOL:${of}DISABLE_PRECOMPILE_HEADERS>>>:${precompiled}>")
+  string(MAKE_C_IDENTIFIER "${target}_EXPORTS" export_macro)
+  set(export_macro "$<IF:$<BOOL:${of}DEFINE_SYMBOL>>,${of}DEFINE_SYMBOL>,${export_macro}>")
+  set(folders "${of}INCLUDE_DIRECTORIES>")
+  set(definitions "${of}COMPILE_DEFINITIONS>")
+  set(options "${of}COMPILE_OPTIONS>")
+  set(standard "${of}C_STANDARD>")
+  set(default_standard "${CMAKE_C_STANDARD_COMPUTED_DEFAULT}")
+  set(extensions "${of}C_EXTENSIONS>")
+  set(kind "${of}TYPE>")
+  set(more_flags "${arg_FLAGS}")
+  set(_albedo_command "${command}")
+  set(script "")
+  foreach(name _albedo_command compiler flag_text precompiled export_macro folders definitions
+      options standard default_standard extensions kind more_flags)
+    string(APPEND script "set(${name} [==[${${name}}]==])\n")
+  endforeach()
+  file(GENERATE OUTPUT "${path}" CONDITION "$<COMPILE_LANGUAGE:C>" TARGET ${target}
+    CONTENT "${script}include([==[${CMAKE_CURRENT_FUNCTION_LIST_FILE}]==])\n")
 endfunction()
 
 # Reads albedo_generate's arg_* variables.
-function(_albedo_add_command target stem depfile)
+function(_albedo_add_command target stem work)
   set(arguments "")
   foreach(header IN LISTS arg_HEADERS)
     get_filename_component(path "${header}" ABSOLUTE)
@@ -45,22 +109,27 @@ function(_albedo_add_command target stem depfile)
     get_filename_component(path "${rules}" ABSOLUTE)
     list(APPEND arguments --rules "${path}")
   endforeach()
-  _albedo_target_flags(flags ${target})
+  if(arg_ALLOW_UNDEFINED)
+    list(APPEND arguments --allow-undefined)
+  endif()
   get_target_property(generator albedo::command _albedo_generator)
   get_filename_component(folder "${stem}" DIRECTORY)
+  set(script "${work}-$<CONFIG>.cmake")
+  set(command "$<TARGET_FILE:albedo::command>" gen ${arg_NAME} ${arguments} -o "${folder}"
+    --depfile "${work}.d")
+  _albedo_write_script("${script}" ${target} "${command}")
   add_custom_command(
     OUTPUT "${stem}_reflect.c" "${stem}_reflect.h"
-    COMMAND albedo::command gen ${arg_NAME} ${arguments} -o "${folder}" --depfile "${depfile}"
-            -- ${flags} ${arg_FLAGS}
-    DEPENDS "${generator}"
-    DEPFILE "${depfile}"
+    COMMAND "${CMAKE_COMMAND}" -P "${script}"
+    DEPENDS "${generator}" "${script}"
+    DEPFILE "${work}.d"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMENT "Generating the bindings of ${arg_NAME}"
-    COMMAND_EXPAND_LISTS VERBATIM)
+    VERBATIM)
 endfunction()
 
 function(albedo_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;OUTPUT_DIR" "HEADERS;RULES;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALLOW_UNDEFINED" "NAME;OUTPUT_DIR" "HEADERS;RULES;FLAGS")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "albedo_generate: '${target}' is not a target")
   elseif(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -82,7 +151,7 @@ function(albedo_generate target)
   endif()
   set(stem "${folder}/${arg_NAME}")
   if(ALBEDO_GENERATE AND TARGET albedo::command)
-    _albedo_add_command(${target} "${stem}" "${work}/${arg_NAME}.d")
+    _albedo_add_command(${target} "${stem}" "${work}/${arg_NAME}")
   elseif(NOT EXISTS "${stem}_reflect.c")
     message(FATAL_ERROR "albedo_generate: there is no ${stem}_reflect.c, and ALBEDO_GENERATE is "
       "OFF or this Albedo has no generator. Generate it into an OUTPUT_DIR with a full install.")
