@@ -9,8 +9,10 @@
 #ifndef ALBEDO_CONTAINER_H
 #define ALBEDO_CONTAINER_H
 
+#ifndef ALB_NO_STD_HEADERS_
 #include <stdbool.h>
 #include <stddef.h>
+#endif
 
 typedef struct alb_container {
   /* Required. `get` is called only with an index below the count. */

@@ -189,7 +189,7 @@
 #define ALB_PART_(id) __attribute__((visibility("hidden"))) const alb_module_desc ALB_PART_NAME_(id)
 #define ALB_PART_NAME_(id) ALB_CAT_(alb_part_, id)
 #define ALB_DEFINE_PART_(id, ...) extern ALB_PART_(id); \
-  ALB_PART_(id) = {.version = ALB_DESCRIPTOR_VERSION, __VA_ARGS__}
+  ALB_PART_(id) = {.version = ALB_DESCRIPTOR_VERSION, .flags = ALB_MODULE_CHAR_, __VA_ARGS__}
 
 /* Types. `head` is (type, words...). */
 

@@ -6,9 +6,11 @@
 #ifndef ALBEDO_DESCRIPTOR_H
 #define ALBEDO_DESCRIPTOR_H
 
+#ifndef ALB_NO_STD_HEADERS_ /* set by generated code whose headers have their own such names */
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 #include "container.h"
 
@@ -154,7 +156,7 @@ typedef struct alb_attribute_desc {
 #define ALB_IS_REAL_(x) ((0 ? (x) : 1) / 2 > 0)
 #define ALB_NUMBER_KIND_(x) \
   (ALB_IS_REAL_(x) ? ALB_NUMBER_REAL : (x) > 0 ? ALB_NUMBER_UINT : ALB_NUMBER_INT)
-#define ALB_NUMBER_BITS_(x) (ALB_IS_REAL_(x) ? 0 : (int64_t)(x))
+#define ALB_NUMBER_BITS_(x) (ALB_IS_REAL_(x) ? 0 : (long long)(x))
 
 /* Members of anonymous structs and unions are listed as fields of the type that holds them. */
 typedef struct alb_field_desc {
@@ -251,8 +253,13 @@ typedef struct alb_variable_desc {
 enum {
   /* The descriptor, and all that it points to, stays in place and unchanged until the module is
      unloaded. The registry may then read an entry when it is first used. Ignored in a part. */
-  ALB_MODULE_LASTING = 1
+  ALB_MODULE_LASTING = 1,
+  /* The sign of plain `char` in the module. With neither, it is the library's. */
+  ALB_MODULE_SIGNED_CHAR = 2,
+  ALB_MODULE_UNSIGNED_CHAR = 4
 };
+
+#define ALB_MODULE_CHAR_ ((char)-1 < (char)1 ? ALB_MODULE_SIGNED_CHAR : ALB_MODULE_UNSIGNED_CHAR)
 
 typedef struct alb_module_desc {
   /* ALB_DESCRIPTOR_VERSION. The headers of version 1 had all 32 bits for it, so a binary that was

@@ -24,14 +24,9 @@ static const char *as_operand(const char *path) {
   return strchr("-@", *path) ? format("./%s", path) : path;
 }
 
-static void add_all(List *command, const char *spaced_words) {
-  List words = split(spaced_words, ' ');
-  list_extend(command, &words);
-}
-
 static List compiler(const char *output) {
   List command = command_from("CC", "cc");
-  add_all(&command, "-O2 -fPIC -fno-plt -o");
+  list_add(&command, "-o");
   list_add(&command, as_operand(output));
   return command;
 }
@@ -80,7 +75,7 @@ static bool is_about_symbols(const char *line) {
 static List link_module(const Build *build, const List *objects, const char *output,
                         bool shows_warnings) {
   List command = compiler(output);
-  add_all(&command, "-shared -Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
+  list_add_words(&command, "-shared -Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
   list_extend(&command, objects);
   list_extend(&command, &build->objects);
   list_extend(&command, &build->options->link_flags);
@@ -100,20 +95,11 @@ static List link_module(const Build *build, const List *objects, const char *out
   return missing;
 }
 
-/* The functions and globals of the module, and all that their definitions refer to. */
-static List reachable_externals(const Module *module) {
-  List decls = {0}, externals = {0};
-  Map seen = {0};
+static List module_externals(const Module *module) {
+  List decls = {0};
   list_extend(&decls, &module->functions);
   list_extend(&decls, &module->variables);
-  foreach (Decl, decl, decls)
-    if (decl->external && map_add(&seen, decl->c_name)) list_add(&externals, decl->external);
-  foreach (External, external, externals)
-    foreach (const char, name, external->uses) {
-      const External *used = map_get(&module->externals, name);
-      if (used && map_add(&seen, name)) list_add(&externals, used);
-    }
-  return externals;
+  return reachable_externals(module, &decls);
 }
 
 /* Weakening every symbol would lose libraries that are static or linked as needed, so a trial
@@ -128,7 +114,7 @@ static Map missing_symbols(const Build *build, const List *externals) {
                external_index, quote_c(external->symbol), external_index, external_index);
   const char *path = scratch(build, "trial.c");
   write_file(path, text_string(&source));
-  List flags = split("-w -fno-lto", ' '), objects = {0};
+  List flags = split("-w -fno-lto -fPIC", ' '), objects = {0};
   list_add(&objects, compile(build, path, &flags));
   List symbols = link_module(build, &objects, scratch(build, "trial.so"), false);
   Map missing = {0};
@@ -160,7 +146,7 @@ static void spread_absence(const List *externals, Map *absent) {
 
 /* Compiles a copy of NAME_reflect.c that makes up for missing symbols. */
 static const char *compile_descriptor(const Build *build, List *absent_names) {
-  List externals = reachable_externals(build->module);
+  List externals = module_externals(build->module);
   Map missing = missing_symbols(build, &externals), absent = {0};
   Text before = {0}, after = {0};
   foreach (External, external, externals) {
@@ -168,7 +154,7 @@ static const char *compile_descriptor(const Build *build, List *absent_names) {
     if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
       text_add(&after, "extern __typeof__(%s) %s;\n", external->name, external->name);
     } else {
-      text_add(&before, "#pragma weak %s\n", external->name);
+      if (!external->is_weak) text_add(&before, "#pragma weak %s\n", external->name);
       map_add(&absent, external->name);
     }
   }
@@ -189,7 +175,7 @@ static List lua_flags(void) {
   List packages = split("lua5.4 lua-5.4 lua54 lua", ' ');
   foreach (const char, package, packages) {
     List command = command_from("PKG_CONFIG", "pkg-config");
-    add_all(&command, "--silence-errors --cflags");
+    list_add_words(&command, "--silence-errors --cflags");
     list_add(&command, package);
     const char *output;
     if (run(&command, &output, NULL)) return split_command(output);
@@ -203,6 +189,17 @@ static const char *compile_entry(const Build *build) {
   list_add(&flags, format("-DALB_ENTRY_DESCRIPTOR=%s_reflect", build->module->name));
   list_add(&flags, format("-DALB_ENTRY_LIBRARY=%s", quote_c(installed("lib/albedo.so"))));
   return compile(build, installed("share/albedo/module_entry.c"), &flags);
+}
+
+void weaken_undefined(const Options *options, Module *module) {
+  make_folders(options->folder);
+  List externals = module_externals(module);
+  Map missing = missing_symbols(&(Build){.options = options, .module = module}, &externals);
+  foreach (External, external, externals) {
+    external->is_weak = external->symbol && map_get(&missing, external->symbol) &&
+                        !(options->builds && external->is_defined);
+    if (external->is_weak) list_add(&module->weak, external);
+  }
 }
 
 void build_module(const Options *options, const Module *module) {

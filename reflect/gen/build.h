@@ -7,4 +7,7 @@
 
 void build_module(const Options *options, const Module *module);
 
+/* For --allow-undefined: marks as weak each symbol that none of the flags' libraries defines. */
+void weaken_undefined(const Options *options, Module *module);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reflect/gen/build.h"
+#include "reflect/gen/confirm.h"
 #include "reflect/gen/depfile.h"
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/parse/parse.h"
@@ -14,6 +15,7 @@ static Module *read_module(const Options *options) {
   List rules = read_rules(&options->rules);
   Module *module = parse_headers(options, &rules);
   exit_if_complained();
+  confirm_declarations(options, module);
   prune(module);
   rename_by_rules(module, &rules);
   exit_if_complained();
@@ -50,15 +52,31 @@ static void write_outputs(const Options *options, const Module *module) {
                 format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
 }
 
+static void warn_of_gaps(const Options *options, const Module *module) {
+  const char *report = format("%s/%s.report.json", options->folder, module->name);
+  bool has_only_macros = !module->named_types.count && !module->functions.count;
+  foreach (Decl, variable, module->variables) has_only_macros &= variable->role == ROLE_MACRO;
+  if (module->functions.count < module->function_total)
+    fprintf(stderr, "albedo: bound %zu of %zu functions; %s gives the reasons\n",
+            module->functions.count, module->function_total, report);
+  else if (!module->function_total && module->passed_over && has_only_macros)
+    fprintf(stderr,
+            "albedo: warning: no function is bound; to bind those of %s, name that header too\n",
+            module->passed_over);
+  else if (has_only_macros && !module->variables.count)
+    fprintf(stderr, "albedo: warning: nothing is bound%s\n",
+            module->omissions.count ? format("; %s gives the reasons", report)
+                                    : ": the headers declare nothing");
+}
+
 int main(int argc, char **argv) {
   Options options = read_options(argc, argv);
   Module *module = read_module(&options);
   if (options.suggest) suggest_rules(&options, module);
   if (options.depfile) write_depfile(&options, &module->inputs);
+  if (options.allows_undefined) weaken_undefined(&options, module);
   write_outputs(&options, module);
   if (options.builds) build_module(&options, module);
-  if (module->functions.count < module->function_total)
-    fprintf(stderr, "albedo: bound %zu of %zu functions; %s/%s.report.json gives the reasons\n",
-            module->functions.count, module->function_total, options.folder, module->name);
+  warn_of_gaps(&options, module);
   return EXIT_SUCCESS;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/flags.h"
+#include "reflect/gen/parse/database.h"
 #include "reflect/gen/support/system.h"
 #include "reflect/gen/support/text.h"
 
@@ -30,6 +32,10 @@ static const char common_help[] =
     "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
     "  --suggest FILE also draft a new rules file, from what the headers say and from convention\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
+    "  --compile-commands FILE\n"
+    "                 add the flags that this compile_commands.json has for the nearest source\n"
+    "  --allow-undefined\n"
+    "                 let a host link although the headers declare what nothing defines\n"
     "  --markdown     also write NAME.md, a reference for those who write scripts\n"
     "  -o DIR         write into DIR, which is created if need be (default: .)\n"
     "  --depfile FILE also write the files that were read, as a rule for make or Ninja\n"
@@ -37,7 +43,7 @@ static const char common_help[] =
     "  -h, --help     show this help\n"
     "\n"
     "Environment:\n"
-    "  CC             the compiler of albedo build (default: cc, with -O2)\n"
+    "  CC             the compiler that confirms types, and that albedo build runs (default: cc)\n"
     "  PKG_CONFIG     the pkg-config program (default: pkg-config)\n"
     "\n"
     "Exit status: 0 success, 1 a header or source failed, 2 wrong usage.\n";
@@ -46,25 +52,7 @@ _Noreturn static void wrong_usage(const Options *options, const char *message) {
   die(EXIT_USAGE, "%s\nTry 'albedo %s --help'.", message, options->builds ? "build" : "gen");
 }
 
-static bool is_for_linker(const char *flag) {
-  if (flag[0] != '-')
-    return ends_with(flag, ".a") || ends_with(flag, ".o") || ends_with(flag, ".c") ||
-           ends_with(flag, ".so") || strstr(flag, ".so.");
-  return starts_with(flag, "-l") || starts_with(flag, "-L") || starts_with(flag, "-Wl,") ||
-         starts_with(flag, "-fuse-ld") || starts_with(flag, "-static") ||
-         is_one_of(flag, "-s -shared -rdynamic -Xlinker -z");
-}
-
-static List without_linker_flags(const List *flags) {
-  List kept = {0};
-  foreach (const char, flag, *flags) {
-    if (!is_for_linker(flag))
-      list_add(&kept, flag);
-    else if (is_one_of(flag, "-l -L -Xlinker -z"))
-      flag_index++;
-  }
-  return kept;
-}
+static bool is_for_compiler(const char *flag) { return !is_for_linker(flag); }
 
 static void add_package(Options *options, const char *package) {
   List command = command_from("PKG_CONFIG", "pkg-config");
@@ -79,7 +67,8 @@ static void add_package(Options *options, const char *package) {
   list_extend(&options->link_flags, &flags);
 }
 
-static List include_folders(const List *flags) {
+static List include_folders(const Options *options) {
+  const List *flags = &options->compile_flags;
   List folders = {0};
   foreach (const char, flag, *flags) {
     const char *option = starts_with(flag, "-I") ? "-I" : "-isystem";
@@ -88,8 +77,7 @@ static List include_folders(const List *flags) {
         flag[strlen(option)] ? flag + strlen(option) : list_at(flags, ++flag_index);
     if (folder && real_path(folder)) list_add(&folders, real_path(folder));
   }
-  List system = system_include_folders();
-  list_extend(&folders, &system);
+  list_extend(&folders, &options->compiler->folders);
   return folders;
 }
 
@@ -162,7 +150,7 @@ static void add_files(Options *options, const List *files) {
       list_add(&headers, file);
   }
   if (!headers.count) wrong_usage(options, "no header is named");
-  List folders = include_folders(&options->compile_flags);
+  List folders = include_folders(options);
   foreach (const char, header, headers) list_add(&options->headers, find_header(&folders, header));
   foreach (const char, source, options->sources)
     if (!is_file(source)) die(EXIT_FAILURE, "%s: no such file", source);
@@ -186,7 +174,7 @@ Options read_options(int argc, char **argv) {
   if (argc < 2 || !is_one_of(argv[1], "gen build"))
     die(EXIT_USAGE, "run this program as 'albedo gen' or 'albedo build'");
   Options options = {.builds = equal(argv[1], "build"), .folder = "."};
-  List files = {0}, packages = {0};
+  List files = {0}, packages = {0}, flags = {0};
   char **at = argv + 2;
   for (; *at && !equal(*at, "--"); at++) {
     if (is_one_of(*at, "-h --help")) {
@@ -203,6 +191,10 @@ Options read_options(int argc, char **argv) {
       options.depfile = value_of(&options, at++);
     else if (equal(*at, "--pkg"))
       list_add(&packages, value_of(&options, at++));
+    else if (equal(*at, "--compile-commands"))
+      options.database = value_of(&options, at++);
+    else if (equal(*at, "--allow-undefined"))
+      options.allows_undefined = true;
     else if (equal(*at, "--markdown"))
       options.writes_markdown = true;
     else if (**at == '-')
@@ -213,9 +205,16 @@ Options read_options(int argc, char **argv) {
       list_add(&files, *at);
   }
   check_name(&options);
-  while (*at && *++at) list_add(&options.link_flags, *at);
+  while (*at && *++at) list_add(&flags, *at);
+  if (options.builds) list_add_words(&options.link_flags, "-O2 -fPIC -fno-plt");
+  if (options.database && real_path(options.database) && !is_file(options.database))
+    options.database = format("%s/compile_commands.json", options.database);
+  if (options.database) add_database_flags(&options.link_flags, options.database, &files);
+  flags = expand_flag_files(&flags);
+  list_extend(&options.link_flags, &flags);
   foreach (const char, package, packages) add_package(&options, package);
-  options.compile_flags = without_linker_flags(&options.link_flags);
+  options.compile_flags = select_flags(&options.link_flags, is_for_compiler);
+  options.compiler = ask_compiler(&options.compile_flags);
   add_files(&options, &files);
   return options;
 }

@@ -2,7 +2,7 @@
 #ifndef GEN_OPTIONS_H
 #define GEN_OPTIONS_H
 
-#include "reflect/gen/support/base.h"
+#include "reflect/gen/compiler.h"
 
 typedef struct Header {
   const char *given;    /* as on the command line */
@@ -13,6 +13,8 @@ typedef struct Header {
 typedef struct Options {
   bool builds;
   bool writes_markdown;
+  bool allows_undefined;
+  const char *database; /* of compile commands, or NULL */
   const char *name;
   const char *folder;
   const char *depfile; /* or NULL */
@@ -22,6 +24,7 @@ typedef struct Options {
   List sources;        /* C files */
   List compile_flags;  /* the flags, less those that only a linker takes */
   List link_flags;     /* all the flags */
+  const Compiler *compiler;
 } Options;
 
 /* Exits after --help, and on wrong usage. */

@@ -50,6 +50,12 @@ alb_type *alb_builtin(alb_type_ref ref) {
   return ref < BUILTIN_COUNT ? (alb_type *)&builtins[ref] : NULL;
 }
 
+alb_type *alb_builtin_in(const alb_module_desc *module, alb_type *type) {
+  static const alb_type other_char = SCALAR(char, ALB_KIND_CHAR, (char)-1 > (char)0);
+  uint32_t flag = other_char.is_signed ? ALB_MODULE_SIGNED_CHAR : ALB_MODULE_UNSIGNED_CHAR;
+  return type == &builtins[ALB_T_CHAR] && (module->flags & flag) ? (alb_type *)&other_char : type;
+}
+
 static bool spelt(const char *name, size_t length, const char *word) {
   return strlen(word) == length && memcmp(name, word, length) == 0;
 }

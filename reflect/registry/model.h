@@ -289,6 +289,8 @@ void alb_add_checks(alb_checks *checks, const alb_attributes *attributes);
 
 /* builtin.c */
 alb_type *alb_builtin(alb_type_ref ref);
+/* The same type, unless it is `char` and the module was compiled with the other sign for that. */
+alb_type *alb_builtin_in(const alb_module_desc *module, alb_type *type);
 alb_type *alb_builtin_named(const char *name, size_t length);
 alb_type *alb_builtin_with_id(uint64_t id);
 

@@ -12,6 +12,7 @@ bool alb_same_type(const alb_type *a, const alb_type *b) {
   if (alb_completed(a) == alb_completed(b)) return true;
   if (a->kind != b->kind || a->size != b->size) return false;
   switch (a->kind) {
+  case ALB_KIND_CHAR:
   case ALB_KIND_INT:
   case ALB_KIND_UINT:
   case ALB_KIND_FLOAT: return true;

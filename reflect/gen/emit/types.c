@@ -95,7 +95,7 @@ static const char *field_place(Tables *tables, const Type *owner, const Decl *fi
     return format(".read_bits = %s", name);
   }
   bool is_flexible = type_of(field)->kind == ALB_KIND_ARRAY && !type_of(field)->count;
-  return format(is_flexible ? ".offset = offsetof(%s, %s)" : "ALB_GEN_FIELD(%s, %s)",
+  return format(is_flexible ? ".offset = __builtin_offsetof(%s, %s)" : "ALB_GEN_FIELD(%s, %s)",
                 owner->spelling, field->c_name);
 }
 

@@ -146,7 +146,7 @@ static void check_unbound_release(Checker *checker, Word *word) {
   if (external) {
     needs(external->is_releaser, word, "a function whose only parameter is that pointer");
   } else if (equal(word->argument, "free")) {
-    checker->module->needs_stdlib = true;
+    checker->module->needs_free = true;
   } else {
     error_at(word->place, "owned(%s): the headers declare no such function%s", word->argument,
              function_suggestion(checker, word->argument));

@@ -76,6 +76,19 @@ void omit(Module *module, const Decl *decl, const char *reason) {
   list_add(&module->omissions, omission);
 }
 
+List reachable_externals(const Module *module, const List *decls) {
+  List externals = {0};
+  Map seen = {0};
+  foreach (Decl, decl, *decls)
+    if (decl->external && map_add(&seen, decl->c_name)) list_add(&externals, decl->external);
+  foreach (External, external, externals)
+    foreach (const char, name, external->uses) {
+      const External *used = map_get(&module->externals, name);
+      if (used && map_add(&seen, name)) list_add(&externals, used);
+    }
+  return externals;
+}
+
 Ref resolve(Ref ref) {
   if (ref.type->kind != ALB_KIND_ALIAS) return ref;
   return (Ref){ref.type->resolved.type, ref.is_const || ref.type->resolved.is_const};
@@ -136,7 +149,7 @@ const char *role_name(const Decl *decl) {
 
 /* Spelling a callback in full at each use could take exponential room. */
 static bool names_callback(const Type *type) {
-  if (type->kind != ALB_KIND_ALIAS || type->resolved.is_const) return false;
+  if (type->kind != ALB_KIND_ALIAS || type->resolved.is_const || type->decl.problem) return false;
   return type->resolved.type->kind == ALB_KIND_FUNCTION || callback_of(type->resolved.type);
 }
 

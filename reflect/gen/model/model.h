@@ -40,6 +40,7 @@ typedef struct External {
   bool is_defined;    /* in the user's headers */
   bool is_releaser;   /* a function that takes just a pointer */
   bool is_broken;     /* `albedo build` found that its definition uses a missing symbol */
+  bool is_weak;       /* nothing may define it, so the generated C refers to it weakly */
   bool is_container;  /* an alb_container */
 } External;
 
@@ -55,6 +56,8 @@ typedef struct Decl {
   struct Decl *owner;  /* the type of a member; the declaration that holds a nameless type */
   const char *problem; /* why it cannot be bound, or NULL */
 
+  const char *condition;    /* C that holds if the compiler sees the same type, or NULL */
+  long long value;          /* of an enumerator, as the parser sees it */
   const char *array_count;  /* of a parameter declared as an array: a C expression */
   Ref written;              /* of the same: the array, where `type` is a pointer */
   const External *external; /* of a function or global */
@@ -77,14 +80,17 @@ struct Type {
   size_t id; /* its place in the module's `types` */
   alb_kind kind;
   const Builtin *builtin;
-  const char *spelling; /* how C names it, unless it is a pointer, array or signature */
-  const char *tag;      /* "struct Ship", or NULL */
-  Ref target;           /* pointee, element, result or aliased type */
-  Ref resolved;         /* of an alias: the end of its chain */
-  const char *count;    /* of an array: a C expression, or NULL if it is flexible */
-  List members;         /* of Decl: fields, enumerators or parameters */
-  unsigned depth;       /* of pointers, arrays and signatures within it */
-  bool is_own;          /* declared in a reflected header */
+  const char *spelling;   /* how C names it, unless it is a pointer, array or signature */
+  const char *tag;        /* "struct Ship", or NULL */
+  Ref target;             /* pointee, element, result or aliased type */
+  Ref resolved;           /* of an alias: the end of its chain */
+  const char *count;      /* of an array: a C expression, or NULL if it is flexible */
+  List members;           /* of Decl: fields, enumerators or parameters */
+  const char *qualifiers; /* " volatile" and the like, of a pointee, an element or a struct's
+                             typedef; or NULL */
+  bool is_variadic;
+  unsigned depth; /* of pointers, arrays and signatures within it */
+  bool is_own;    /* declared in a reflected header */
   bool is_partial;
   bool is_empty;                 /* a struct or union of no bytes */
   bool is_searched, has_pointer; /* what holds_pointer found */
@@ -98,18 +104,23 @@ typedef struct Omission {
 
 typedef struct Module {
   const char *name;
-  List types;       /* every Type, each after those that it is derived from */
-  List named_types; /* those that the module lists, from `prune` on */
-  List signatures;  /* those in use, from `prune` on */
-  List functions;   /* of Decl */
-  List variables;   /* of Decl: globals and constants */
-  List omissions;   /* of Omission */
-  List numeric;     /* the Words with C expressions, from `check_words` on */
-  List shadows;     /* the names of macros that would replace a name in the generated C */
-  List inputs;      /* the real path of every header that was read */
-  Map externals;    /* by name */
+  List types;              /* every Type, each after those that it is derived from */
+  List named_types;        /* those that the module lists, from `prune` on */
+  List used_types;         /* those that the module needs, from `prune` on */
+  List weak;               /* the Externals that are so */
+  List signatures;         /* those in use, from `prune` on */
+  List functions;          /* of Decl */
+  List variables;          /* of Decl: globals and constants */
+  List omissions;          /* of Omission */
+  List numeric;            /* the Words with C expressions, from `check_words` on */
+  List shadows;            /* the names of macros that would replace a name in the generated C */
+  List inputs;             /* the real path of every header that was read */
+  List early_tags;         /* those that a parameter list is the first to mention: "struct Ship" */
+  bool has_own_std_names;  /* the headers declare a name of the standard headers themselves */
+  Map externals;           /* by name */
+  const char *passed_over; /* a header with functions that is included but not reflected, or NULL */
   size_t function_total;
-  bool needs_stdlib; /* for a `free` that the headers do not declare */
+  bool needs_free; /* for a `free` that the headers do not declare */
   Type *builtins[ALB_T_LOCAL];
 } Module;
 
@@ -118,6 +129,9 @@ Type *derived_type(Module *module, alb_kind kind, Ref target);
 Type *builtin_type(Module *module, alb_type_ref which);
 Type *find_builtin(Module *module, const char *spelling); /* or NULL */
 void omit(Module *module, const Decl *decl, const char *reason);
+
+/* The Externals of these Decls, and then all that their definitions refer to. */
+List reachable_externals(const Module *module, const List *decls);
 
 /* Sees through aliases. */
 Ref resolve(Ref ref);

@@ -141,6 +141,9 @@ void prune(Module *module) {
   filter(&pruner, &module->functions);
   filter(&pruner, &module->variables);
   foreach (Type, type, pruner.pending) need_parts(&pruner, type);
-  foreach (Type, type, module->types)
-    if (pruner.is_needed[type->id] && is_listed(type)) list_add(&module->named_types, type);
+  foreach (Type, type, module->types) {
+    if (!pruner.is_needed[type->id] || type->decl.problem) continue;
+    list_add(&module->used_types, type);
+    if (is_listed(type)) list_add(&module->named_types, type);
+  }
 }

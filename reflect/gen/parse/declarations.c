@@ -80,11 +80,12 @@ static void merge_earlier(Parser *parser, Decl *decl, CXCursor earlier) {
 
 static const char *global_problem(const Decl *global, CXCursor cursor) {
   const Type *type = type_of(global);
+  if (global->problem) return global->problem;
   if (clang_getCursorTLSKind(cursor) != CXTLS_None) return "it is thread-local";
   if (clang_getCursorLinkage(cursor) != CXLinkage_External && !resolve(global->type).is_const)
     return "it is static, so each C file has its own copy";
   if (type->kind == ALB_KIND_ARRAY && !type->count) return "the array's length is unknown";
-  return global->problem;
+  return NULL;
 }
 
 /* `extern const char text[]` has no length, but it reads well as a pointer. */
@@ -127,7 +128,11 @@ static void read_values(Parser *parser) {
   foreach (CXCursor, cursor, parser->unit->cursors) {
     if (cursor->kind != CXCursor_FunctionDecl && cursor->kind != CXCursor_VarDecl) continue;
     note_external(parser, *cursor);
-    if (!is_reflected(parser, *cursor)) continue;
+    if (!is_reflected(parser, *cursor)) {
+      if (cursor->kind == CXCursor_FunctionDecl)
+        parser->module->passed_over = source_of(parser->unit, *cursor)->path;
+      continue;
+    }
     List *declarations = map_get(&by_name, name_of(*cursor));
     if (!declarations) {
       map_set(&by_name, name_of(*cursor), declarations = NEW(List));
@@ -224,11 +229,33 @@ static void read_declarations(Parser *parser) {
       read_constants(parser, *type);
 }
 
+/* Whether <stdint.h>, <stddef.h> or <stdbool.h> may have this name too. */
+static bool is_std_name(const char *name) {
+  if (ends_with(name, "_t"))
+    return starts_with_any(name, "int uint size_ ptrdiff_ wchar_ max_align_ __");
+  if (ends_with(name, "_MAX") || ends_with(name, "_MIN") || ends_with(name, "_C"))
+    return starts_with_any(name, "INT UINT SIZE_ PTRDIFF_ WCHAR_ WINT_ SIG_ATOMIC_");
+  return is_one_of(name, "bool true false NULL offsetof __u_char __u_short __u_int __u_long");
+}
+
+static bool has_std_name(Unit *unit, const List *cursors) {
+  foreach (CXCursor, cursor, *cursors) {
+    if (cursor->kind == CXCursor_InclusionDirective || source_of(unit, *cursor)->is_external)
+      continue;
+    List inner = declares_type(*cursor) && cursor->kind != CXCursor_TypedefDecl
+                     ? children_of(*cursor)
+                     : (List){0};
+    if (is_std_name(name_of(*cursor)) || has_std_name(unit, &inner)) return true;
+  }
+  return false;
+}
+
 Module *parse_headers(const Options *options, const List *rules) {
   Parser parser = {.module = NEW(Module), .unit = open_unit(options, "")};
   parser.module->name = options->name;
-  exit_on_errors(parser.unit);
-  parser.compiler_sees = names_for_compiler(options);
+  settle_errors(parser.unit);
+  parser.module->early_tags = tags_of_parameters(parser.unit);
+  parser.module->has_own_std_names = has_std_name(parser.unit, &parser.unit->cursors);
   Macros *macros = find_macros(parser.unit);
   const char *probes = probe_lines(macros);
   if (*probes) {

@@ -177,6 +177,8 @@ Map read_evidence(const Options *options) {
       clang_visitChildren(*cursor, read_field, &collector);
   }
   close_unit(collector.unit);
-  read_as_compiler_sees(&collector, preprocessed_headers(options));
+  const char *text;
+  if (run_compiler(options->compiler, "-E -P -w", include_lines(options, NULL), &text))
+    read_as_compiler_sees(&collector, text);
   return collector.evidence;
 }

@@ -10,7 +10,8 @@ enum { LINES_PER_PROBE = 3, MAX_MACRO_DEPTH = 500 };
 
 /* Every member in <albedo/descriptor.h> and <albedo/container.h>, and their parameters. */
 static const char descriptor_names[] =
-    "numbers text key container release word param name doc spelling read_bits attributes "
+    "kinds integers numbers text key container release word param name doc spelling read_bits "
+    "attributes "
     "attribute_count type offset size value fields enumerators params thunk count align target "
     "kind flags params_named address signature function integer real storage version types "
     "type_count functions function_count spelled_functions spelled_function_count variables "
@@ -21,8 +22,9 @@ typedef struct Macro {
   CXCursor cursor; /* valid only while the first unit is open */
   List tokens;     /* of its body */
   bool is_function_like, is_read, is_visited;
-  bool is_safe;   /* its expansion cannot disturb the probes that follow it */
-  bool is_shadow; /* it is undefined in the generated C */
+  bool is_safe;               /* its expansion cannot disturb the probes that follow it */
+  bool has_value, is_defined; /* an integer, in its Decl; and still so at the end of the headers */
+  bool is_shadow;             /* it is undefined in the generated C */
 } Macro;
 
 struct Macros {
@@ -76,7 +78,20 @@ static bool has_parameters(Unit *unit, const Macro *macro) {
   return end < source->length && source->text[end] == '(';
 }
 
+static void add_declared_names(Unit *unit, const List *cursors, Map *names) {
+  foreach (CXCursor, cursor, *cursors) {
+    if (!clang_isDeclaration(cursor->kind) || !source_of(unit, *cursor)->is_reflected) continue;
+    List children = cursor->kind == CXCursor_EnumDecl ? children_of(*cursor) : (List){0};
+    add_declared_names(unit, &children, names);
+    if (cursor->kind == CXCursor_FunctionDecl || cursor->kind == CXCursor_VarDecl ||
+        cursor->kind == CXCursor_EnumConstantDecl)
+      map_add(names, name_of(*cursor));
+  }
+}
+
 Macros *find_macros(Unit *unit) {
+  Map declared = {0}; /* A macro of any header may replace one of these. */
+  add_declared_names(unit, &unit->cursors, &declared);
   Macros *macros = NEW(Macros);
   List all = {0};
   foreach (CXCursor, cursor, unit->cursors) {
@@ -87,7 +102,8 @@ Macros *find_macros(Unit *unit) {
     macro->decl.name = macro->decl.c_name = name_of(*cursor);
     macro->is_function_like = has_parameters(unit, macro);
     map_set(&macros->by_name, macro->decl.name, macro);
-    if (source_of(unit, *cursor)->is_reflected) list_add(&all, macro);
+    bool may_replace = !macro->is_function_like && map_get(&declared, macro->decl.name);
+    if (may_replace || source_of(unit, *cursor)->is_reflected) list_add(&all, macro);
   }
   foreach (Macro, macro, all) {
     if (map_get(&macros->by_name, macro->decl.name) != macro) continue;
@@ -152,7 +168,7 @@ static const char *read_probe(Parser *parser, Decl *decl, CXCursor probe) {
 }
 
 static void add_names(Map *set, const List *decls) {
-  foreach (Decl, decl, *decls) map_add(set, decl->c_name);
+  foreach (Decl, decl, *decls) map_set(set, decl->c_name, decl);
 }
 
 static Map value_names(const Module *module) {
@@ -177,6 +193,15 @@ static const char *variable_meant(const Module *module, Macros *macros, const Ma
   return name && map_get(&module->externals, name) ? name : NULL;
 }
 
+static bool integer_value(CXCursor probe, long long *value) {
+  CXEvalResult result = clang_Cursor_Evaluate(probe);
+  if (!result) return false;
+  bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
+  if (is_integer) *value = clang_EvalResult_getAsLongLong(result);
+  clang_EvalResult_dispose(result);
+  return is_integer;
+}
+
 static void read_probes(Parser *parser, Macros *macros) {
   Map probes = variables_by_name(parser->unit);
   const char **complaints =
@@ -184,13 +209,28 @@ static void read_probes(Parser *parser, Macros *macros) {
   foreach (Macro, macro, macros->probed) {
     const CXCursor *probe = map_get(&probes, format(PROBE_PREFIX "%s", macro->decl.name));
     Decl *decl = &macro->decl;
-    if (complaints[macro_index * LINES_PER_PROBE + 1]) {
+    const char *complaint = complaints[macro_index * LINES_PER_PROBE + 1];
+    macro->is_defined = probe || complaint;
+    macro->has_value = probe && !complaint && integer_value(*probe, &decl->value);
+    if (complaint) {
       const char *variable = variable_meant(parser->module, macros, macro);
       if (variable) decl->problem = stand_for(decl, variable);
     } else {
       decl->problem = probe ? read_probe(parser, decl, *probe) : "the headers undefine it";
     }
   }
+}
+
+/* Whether C code that uses the name gets something other than the declaration. */
+static bool replaces(const Macro *macro, const Decl *declared) {
+  const Decl *decl = &macro->decl;
+  if (!macro->is_defined) return false;
+  if (decl->stands_for) return !equal(decl->stands_for, decl->name);
+  if (macro->has_value) return declared->external || decl->value != declared->value;
+  if (decl->type.type) return true;
+  foreach (const char, token, macro->tokens)
+    if (equal(token, decl->name)) return false; /* It is taken for a cast of the declaration. */
+  return true;
 }
 
 void read_macros(Parser *parser, Macros *macros) {
@@ -200,9 +240,14 @@ void read_macros(Parser *parser, Macros *macros) {
   foreach (Macro, macro, macros->reflected) {
     Decl *decl = &macro->decl;
     if (equal(join(&macro->tokens, " "), decl->name)) continue; /* #define RED RED */
+    Decl *declared = map_get(&taken, decl->name);
+    if (declared && replaces(macro, declared)) {
+      declared->problem = "a macro replaces it";
+      declared = NULL;
+    }
     if (macro->is_function_like)
       decl->problem = "it takes arguments";
-    else if (map_get(&taken, decl->name))
+    else if (declared)
       decl->problem = "a declaration has this name";
     else if (!decl->problem && !decl->type.type)
       decl->problem = "it is not a constant";
@@ -219,7 +264,7 @@ static void note_name(Module *module, Macros *macros, const char *name) {
 
 static void note_names(Module *module, Macros *macros, const List *decls) {
   foreach (Decl, decl, *decls)
-    if (decl->role != ROLE_PARAMETER && decl->role != ROLE_MACRO)
+    if (decl->role != ROLE_PARAMETER && decl->role != ROLE_MACRO && !decl->problem)
       note_name(module, macros, decl->c_name);
 }
 
@@ -240,6 +285,7 @@ void find_shadows(Module *module, Macros *macros) {
   note_names(module, macros, &module->variables);
   foreach (Type, type, module->types) {
     note_name(module, macros, type->decl.c_name);
+    if (type->tag && type->qualifiers) note_name(module, macros, strchr(type->tag, ' ') + 1);
     note_names(module, macros, &type->members);
   }
   foreach (Macro, macro, macros->probed) is_early(macros, macro);

@@ -34,8 +34,11 @@ void describe(Parser *parser, Decl *decl, CXCursor cursor) {
   if (decl->role != ROLE_PARAMETER) decl->doc = doc_of(parser->unit, cursor);
   if (clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable)
     decl->problem = format("%s is marked unavailable", decl->c_name);
-  /* The generated C names no parameter, and sees through typedefs. */
-  if (decl->role != ROLE_PARAMETER && cursor.kind != CXCursor_TypedefDecl) check_seen(parser, decl);
+  if (clang_isInvalidDeclaration(cursor) && cursor.kind != CXCursor_StructDecl &&
+      cursor.kind != CXCursor_UnionDecl)
+    decl->problem = format("the parser cannot read %s", decl->c_name);
+  if (cursor.kind == CXCursor_EnumConstantDecl)
+    decl->value = clang_getEnumConstantDeclValue(cursor);
   read_words(parser, decl, cursor);
 }
 
@@ -55,6 +58,11 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData list) {
 static List fields_of(CXType record) {
   List fields = {0};
   clang_Type_visitFields(record, add_field, &fields);
+  if (fields.count) return fields;
+  /* clang lists none for a struct in which it found an error. */
+  List children = children_of(clang_getTypeDeclaration(record));
+  foreach (CXCursor, child, children)
+    if (child->kind == CXCursor_FieldDecl) list_add(&fields, child);
   return fields;
 }
 

@@ -7,6 +7,8 @@
 #include "reflect/gen/model/words.h"
 #include "reflect/gen/parse/parse.h"
 
+#define MAIN_FILE "albedo-input.c"
+
 typedef struct Source {
   const char *path, *label; /* as in Place */
   const char *text;
@@ -20,11 +22,17 @@ typedef struct Unit {
   const Options *options;
   CXIndex index;
   CXTranslationUnit clang;
-  List cursors; /* of CXCursor: the top level */
-  List system_folders;
-  Map sources; /* by clang's name for the file */
-  Map parts;   /* the real paths of headers that belong to a named one, wherever that is */
+  List cursors;     /* of CXCursor: the top level */
+  Map sources;      /* by clang's name for the file */
+  Map parts;        /* the real paths of headers that belong to a named one, wherever that is */
+  Map system_parts; /* from the real path of a part of the C library's headers to its label */
 } Unit;
+
+typedef struct Diagnostic {
+  Place place;
+  const Source *source;
+  const char *message;
+} Diagnostic;
 
 typedef struct Parser {
   Module *module;
@@ -34,38 +42,46 @@ typedef struct Parser {
   Map named_types;    /* by C text, such as "Ship" or "struct Ship": CXCursor */
   List unread;        /* of Unread */
   List words;         /* every Word read so far */
-  Map *compiler_sees; /* from names_for_compiler */
 } Parser;
+
+/* ---- arguments.c ---- */
+
+List parser_arguments(const Compiler *compiler);
+List without_refused_flags(const List *arguments); /* It runs clang for each, so it is slow. */
 
 /* ---- unit.c ---- */
 
 Unit *open_unit(const Options *options, const char *extra_lines);
+Unit *open_unit_as(const char *mode, const Options *options, const char *extra_lines); /* "-xc" */
 void close_unit(Unit *unit);
-List included_files(const Unit *unit); /* real paths, each once */
-void exit_on_errors(Unit *unit);
-
-/* For each of `count` extra lines, clang's first warning or error there, or NULL. */
-const char **complaints_by_line(Unit *unit, size_t count);
 Map variables_by_name(const Unit *unit); /* of CXCursor */
 
 const char *take(CXString string);
 const char *name_of(CXCursor cursor);
 CXCursor *keep(CXCursor cursor);
 List children_of(CXCursor cursor);
+
+/* ---- sources.c ---- */
+
+void find_parts(Unit *unit);
+List included_files(const Unit *unit); /* real paths, each once */
 Source *source_at(Unit *unit, CXSourceLocation location, unsigned *offset);
 Source *source_of(Unit *unit, CXCursor cursor);
+Place place_at(Unit *unit, CXSourceLocation location);
 Place place_of(Unit *unit, CXCursor cursor);
 
-/* ---- compiler.c ---- */
+/* ---- diagnostics.c ---- */
 
-/* The headers as CC preprocesses them, or NULL if it cannot. */
-const char *preprocessed_headers(const Options *options);
+List diagnostics(Unit *unit, enum CXDiagnosticSeverity least);
 
-/* The identifiers in the headers as CC preprocesses them, or NULL if it cannot. */
-Map *names_for_compiler(const Options *options);
+/* Exits with clang's errors, unless the user's compiler accepts the headers. */
+void settle_errors(Unit *unit);
 
-/* Gives the declaration a problem if its name is not among them. */
-void check_seen(const Parser *parser, Decl *decl);
+/* The tags, such as "struct Ship", that a parameter list is the first to mention. */
+List tags_of_parameters(Unit *unit);
+
+/* For each of `count` extra lines, clang's first warning or error there, or NULL. */
+const char **complaints_by_line(Unit *unit, size_t count);
 
 /* ---- comments.c ---- */
 

@@ -21,6 +21,14 @@ static Type *unsupported(Parser *parser, const char *problem) {
   return type;
 }
 
+/* All but `const`, each after a space; or NULL. */
+static const char *qualifiers_of(CXType type) {
+  CXType canonical = clang_getCanonicalType(type);
+  if (clang_isRestrictQualifiedType(canonical))
+    return clang_isVolatileQualifiedType(canonical) ? " volatile __restrict" : " __restrict";
+  return clang_isVolatileQualifiedType(canonical) ? " volatile" : NULL;
+}
+
 static const char *keyword_of(CXCursor declaration) {
   if (declaration.kind == CXCursor_EnumDecl) return "enum";
   return declaration.kind == CXCursor_UnionDecl ? "union" : "struct";
@@ -92,6 +100,7 @@ static void complete(Parser *parser, Type *type, CXCursor declaration) {
   }
   type->kind = definition.kind == CXCursor_UnionDecl ? ALB_KIND_UNION : ALB_KIND_STRUCT;
   if (definition.kind == CXCursor_EnumDecl) type->kind = ALB_KIND_ENUM;
+  type->is_partial = clang_isInvalidDeclaration(definition);
   type->is_empty = clang_Type_getSizeOf(defined) == 0;
   queue_members(parser, type, definition);
 }
@@ -101,7 +110,7 @@ static void name_after_typedef(Parser *parser, Type *type, CXCursor cursor) {
   type->decl.doc = doc;
   type->spelling = type->decl.name = type->decl.c_name = name_of(cursor);
   type->is_own |= source_of(parser->unit, cursor)->is_reflected;
-  check_seen(parser, &type->decl);
+  type->qualifiers = qualifiers_of(clang_getTypedefDeclUnderlyingType(cursor));
   read_words(parser, &type->decl, cursor);
 }
 
@@ -196,7 +205,9 @@ static Ref read_typedef(Parser *parser, CXCursor cursor, Origin origin) {
   if (equal(name, "__builtin_va_list"))
     return (Ref){unsupported(parser, "va_list is not supported"), false};
   if (is_canonical_typedef(parser, cursor)) return read_type(parser, underlying, origin);
-  if (ends_with(name, "_t") && read_builtin(parser, clang_getCanonicalType(underlying).kind))
+  /* A project's own `size_t` or `int64_t` may be any type. */
+  if (ends_with(name, "_t") && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) &&
+      read_builtin(parser, clang_getCanonicalType(underlying).kind))
     type = find_builtin(parser->module, name);
   return (Ref){type ? type : read_alias(parser, cursor, origin.depth), false};
 }
@@ -204,7 +215,9 @@ static Ref read_typedef(Parser *parser, CXCursor cursor, Origin origin) {
 static Type *read_pointer(Parser *parser, CXType type, Origin origin) {
   if (origin.expression) origin.expression = format("(*%s)", origin.expression);
   Ref target = read_type(parser, clang_getPointeeType(type), origin);
-  return derived_type(parser->module, ALB_KIND_POINTER, target);
+  Type *pointer = derived_type(parser->module, ALB_KIND_POINTER, target);
+  pointer->qualifiers = qualifiers_of(clang_getPointeeType(type));
+  return pointer;
 }
 
 static Type *read_array(Parser *parser, CXType type, Origin origin) {
@@ -212,6 +225,7 @@ static Type *read_array(Parser *parser, CXType type, Origin origin) {
   if (whole) origin.expression = format("%s[0]", whole);
   Ref element = read_held_type(parser, clang_getArrayElementType(type), origin);
   Type *array = derived_type(parser->module, ALB_KIND_ARRAY, element);
+  array->qualifiers = qualifiers_of(clang_getArrayElementType(type));
   long long count = clang_getArraySize(type), size = clang_Type_getSizeOf(type);
   if (count > 0 && whole && size > 0)
     array->count = format("ALB_GEN_COUNT(%s)", whole);
@@ -280,7 +294,8 @@ static Type *read_signature(Parser *parser, CXType type, Origin origin) {
     if (type_of(parameter)->depth >= signature->depth)
       signature->depth = type_of(parameter)->depth + 1;
   }
-  if (has_prototype && clang_isFunctionTypeVariadic(type))
+  signature->is_variadic = has_prototype && clang_isFunctionTypeVariadic(type);
+  if (signature->is_variadic)
     signature->decl.problem = "it is variadic";
   else if (clang_getFunctionTypeCallingConv(type) != CXCallingConv_C)
     signature->decl.problem = "its calling convention is not C's";
@@ -295,7 +310,9 @@ static Ref read_other(Parser *parser, CXType type, Origin origin) {
   bool is_simd = type.kind == CXType_Vector || type.kind == CXType_ExtVector;
   const char *name = is_simd ? "a SIMD vector" : take(clang_getTypeSpelling(type));
   if (type.kind == CXType_Atomic) name = "an _Atomic type";
-  return (Ref){unsupported(parser, format("%s is not supported", name)), false};
+  Type *other = unsupported(parser, format("%s is not supported", name));
+  if (!is_simd && type.kind != CXType_Atomic) other->spelling = name;
+  return (Ref){other, false};
 }
 
 static Ref read_type(Parser *parser, CXType written, Origin origin) {

@@ -42,6 +42,11 @@ void list_extend(List *list, const List *more) {
 
 void *list_at(const List *list, size_t index) { return alb_list_at(list, index); }
 
+void list_add_words(List *list, const char *spaced_words) {
+  List words = split(spaced_words, ' ');
+  list_extend(list, &words);
+}
+
 typedef struct Entry {
   const char *key;
   const void *value;

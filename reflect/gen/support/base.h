@@ -20,6 +20,7 @@ typedef alb_list List;
 
 void list_add(List *list, const void *item);
 void list_extend(List *list, const List *more);
+void list_add_words(List *list, const char *spaced_words);
 void *list_at(const List *list, size_t index); /* NULL past the end */
 
 /* Also visits what is added meanwhile. The position is in `item_index`. */

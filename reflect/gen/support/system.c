@@ -1,11 +1,12 @@
-#undef _POSIX_C_SOURCE
-#undef _XOPEN_SOURCE
-#define _XOPEN_SOURCE 700
+#undef _GNU_SOURCE
+#define _GNU_SOURCE /* for dladdr */
 
 #include "reflect/gen/support/system.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <signal.h>
@@ -61,20 +62,30 @@ const char *installed(const char *path) {
   return format("%s/%s", folder_of(folder_of(folder_of(self))), path);
 }
 
-List system_include_folders(void) {
-  static const char *const patterns[] = {"/usr/local/include", "/usr/include/*-linux-*",
-                                         "/usr/include"};
-  List folders = {0};
-  for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-    glob_t found;
-    if (glob(patterns[i], 0, NULL, &found) != 0) continue;
-    for (size_t j = 0; j < found.gl_pathc; j++) {
-      const char *folder = real_path(found.gl_pathv[j]);
-      if (folder) list_add(&folders, folder);
-    }
-    globfree(&found);
+const char *library_with(const char *symbol) {
+  Dl_info found;
+  void *address = dlsym(RTLD_DEFAULT, symbol);
+  return address && dladdr(address, &found) ? real_path(found.dli_fname) : NULL;
+}
+
+List matching_paths(const char *folder, const char *pattern) {
+  Text whole = {0};
+  for (const char *at = folder; *at; at++)
+    text_add(&whole, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+  List paths = {0};
+  glob_t found;
+  if (glob(format("%s/%s", text_string(&whole), pattern), 0, NULL, &found) != 0) return paths;
+  for (size_t i = 0; i < found.gl_pathc; i++) {
+    const char *path = real_path(found.gl_pathv[i]);
+    if (path) list_add(&paths, path);
   }
-  return folders;
+  globfree(&found);
+  return paths;
+}
+
+void make_link(const char *target, const char *path) {
+  unlink(path);
+  if (symlink(target, path) != 0) die_of("write", path);
 }
 
 void make_folders(const char *path) {
@@ -83,9 +94,11 @@ void make_folders(const char *path) {
   if (mkdir(path, 0777) != 0 && errno != EEXIST) die_of("create", path);
 }
 
-static void remove_scratch(void) {
+void remove_scratch(void) {
   for (size_t i = 0; i < scratch_files.count; i++) unlink(scratch_files.items[i]);
-  rmdir(scratch_folder);
+  if (scratch_folder) rmdir(scratch_folder);
+  scratch_folder = NULL;
+  scratch_files.count = 0;
 }
 
 static void remove_scratch_and_stop(int number) {
@@ -126,7 +139,15 @@ static const char *read_to_end(int descriptor) {
   return text_string(&text);
 }
 
-bool run(const List *command, const char **output, const char **errors) {
+const char *read_text(const char *path) {
+  int descriptor = open(path, O_RDONLY);
+  if (descriptor < 0) die_of("read", path);
+  const char *text = read_to_end(descriptor);
+  close(descriptor);
+  return starts_with(text, "\xEF\xBB\xBF") ? text + 3 : text;
+}
+
+static bool run_from(const List *command, FILE *input, const char **output, const char **errors) {
   char **argv = allocate((command->count + 1) * sizeof(char *));
   for (size_t i = 0; i < command->count; i++) argv[i] = command->items[i];
   const char **captured = output ? output : errors;
@@ -135,6 +156,7 @@ bool run(const List *command, const char **output, const char **errors) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  if (input) posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
   if (output) posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   if (errors) posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   posix_spawn_file_actions_addclose(&actions, ends[0]);
@@ -150,6 +172,19 @@ bool run(const List *command, const char **output, const char **errors) {
   close(ends[0]);
   int status;
   return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+bool run(const List *command, const char **output, const char **errors) {
+  return run_from(command, NULL, output, errors);
+}
+
+bool run_on(const List *command, const char *input, const char **messages) {
+  FILE *file = tmpfile();
+  if (!file || fputs(input, file) < 0 || fseek(file, 0, SEEK_SET) != 0)
+    die_of("write", "a temporary file");
+  bool succeeded = run_from(command, file, messages, messages);
+  fclose(file);
+  return succeeded;
 }
 
 List split_command(const char *line) {

@@ -64,6 +64,15 @@ bool starts_with(const char *string, const char *prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool starts_with_any(const char *string, const char *spaced_prefixes) {
+  for (const char *at = spaced_prefixes; *at; at += strspn(at, " ")) {
+    size_t length = strcspn(at, " ");
+    if (strncmp(string, at, length) == 0) return true;
+    at += length;
+  }
+  return false;
+}
+
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), tail = strlen(suffix);
   return length >= tail && equal(string + length - tail, suffix);

@@ -20,6 +20,7 @@ List split(const char *string, char separator);
 
 bool equal(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
+bool starts_with_any(const char *string, const char *spaced_prefixes);
 bool ends_with(const char *string, const char *suffix);
 bool is_one_of(const char *word, const char *spaced_words);
 size_t identifier_length(const char *string); /* 0 if it does not start with one */

@@ -130,6 +130,7 @@ static alb_type_use parse_specifiers(parser *in) {
   int seen[KEYWORDS] = {0};
   if (take_keywords(in, seen, &use.is_const)) {
     use.type = arithmetic_type(seen);
+    if (in->loader->part) use.type = alb_builtin_in(in->loader->part->desc, use.type);
     return use.type ? use : reject(in, "these keywords make no type");
   }
   if (!take_word(in, "struct") && !take_word(in, "union")) take_word(in, "enum");

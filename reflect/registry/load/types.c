@@ -61,7 +61,8 @@ static alb_type_use resolve(alb_loader *loader, alb_type_ref ref) {
       ref = desc->target;
       continue;
     }
-    use.type = desc ? local_type(loader, desc) : alb_builtin(ref);
+    use.type =
+        desc ? local_type(loader, desc) : alb_builtin_in(loader->part->desc, alb_builtin(ref));
     if (!desc && !use.type) alb_reject(loader, "there is no type number %u", (unsigned)ref);
     return use;
   }

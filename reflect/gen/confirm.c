@@ -1,0 +1,171 @@
+/* Compiles one numbered line for each declaration, and reads from the errors which are wrong. */
+#include "reflect/gen/confirm.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "reflect/gen/emit/conditions.h"
+
+#define CHECK_FILE "albedo-check"
+
+/* Whatever is still wrong after these fails by name when the generated C is compiled. */
+enum { MAX_ROUNDS = 12 };
+
+static void add_open(List *open, const List *decls) {
+  foreach (Decl, decl, *decls)
+    if (!decl->problem && (decl->role != ROLE_FUNCTION || decl->external)) list_add(open, decl);
+}
+
+/* The declarations that may still be bound. */
+static List open_declarations(const Module *module) {
+  List open = {0};
+  foreach (Type, type, module->types) {
+    if (type->builtin || is_derived(type) || type->decl.problem || !type->spelling) continue;
+    list_add(&open, &type->decl);
+    add_open(&open, &type->members);
+  }
+  add_open(&open, &module->functions);
+  add_open(&open, &module->variables);
+  return open;
+}
+
+static void add_check(Text *file, const Decl *decl, size_t line) {
+  bool is_optional = decl->role == ROLE_MACRO && !decl->is_early;
+  if (is_optional) text_add(file, "#ifdef %s\n", decl->c_name);
+  text_add(file, "#line %zu \"" CHECK_FILE "\"\n%s %s\n%s", line,
+           use_of(decl, format("alb_use_%zu", line)), assertion_of(decl),
+           is_optional ? "#endif\n" : "");
+}
+
+static const char *check_file(const Options *options, const Module *module, const List *decls) {
+  Text file = {0};
+  text_add(&file, "%s", emit_prologue(module, include_lines(options, NULL)));
+  foreach (Decl, decl, *decls)
+    if (decl->is_early) add_check(&file, decl, decl_index + 1);
+  foreach (const char, name, module->shadows) text_add(&file, "#undef %s\n", name);
+  foreach (Decl, decl, *decls)
+    if (!decl->is_early) add_check(&file, decl, decl_index + 1);
+  return text_string(&file);
+}
+
+static bool mentions_any(const char *message, const char *phrases) {
+  List list = split(phrases, '|');
+  foreach (const char, phrase, list)
+    if (strstr(message, phrase)) return true;
+  return false;
+}
+
+static bool is_mismatch(const char *message) {
+  return message && mentions_any(message, "static assertion failed|static_assert failed");
+}
+
+static const char *problem_from(const Decl *decl, const char *message) {
+  const char *name = *decl->c_name ? decl->c_name : "its type";
+  if (strstr(message, "storage order")) return format("%s has a reversed byte order", name);
+  if (is_mismatch(message))
+    return format("the C compiler and the parser give %s different types", name);
+  if (mentions_any(message,
+                   "undeclared|no member named|undefined type|incomplete type|unknown type"))
+    return format("the headers hide %s from the C compiler", name);
+  if (decl->role == ROLE_MACRO && strstr(message, "constant")) return "it is not a constant";
+  return format("the C compiler refuses %s: %s", name, message);
+}
+
+/* The first error of each declaration, or NULL. gcc puts an error in a macro at the macro's
+   definition, and names our line in a note that follows. */
+static const char **errors_by_line(const char *messages, size_t count) {
+  const char **errors = allocate(count * sizeof(char *)), *pending = NULL;
+  List lines = split(messages, '\n');
+  foreach (const char, line, lines) {
+    const char *error = strstr(line, ": error: ");
+    if (error || strstr(line, ": warning: ")) pending = error ? error + strlen(": error: ") : NULL;
+    if (!pending || !starts_with(line, CHECK_FILE ":")) continue;
+    size_t index = strtoul(line + strlen(CHECK_FILE ":"), NULL, 10) - 1;
+    if (index < count && !errors[index]) errors[index] = pending;
+    pending = NULL;
+  }
+  return errors;
+}
+
+static bool is_typedef(const Decl *decl) {
+  return decl->role == ROLE_TYPE && decl->type.type->kind == ALB_KIND_ALIAS;
+}
+
+/* The error of each declaration, or NULL if there is none at all. */
+static const char **ask(const Options *options, const Module *module, const List *decls) {
+  const char *messages;
+  if (!decls->count ||
+      compiler_accepts(options->compiler, check_file(options, module, decls), &messages))
+    return NULL;
+  return errors_by_line(messages, decls->count);
+}
+
+static bool is_number(const Decl *decl) {
+  const Type *type = type_of(decl);
+  return decl->role != ROLE_FUNCTION && type->builtin && type->kind != ALB_KIND_VOID;
+}
+
+static void retype(Decl *decl, Type *number) {
+  Type *alias = decl->type.type;
+  Ref ref = {number, resolve(decl->type).is_const};
+  if (is_typedef(decl))
+    alias->target = alias->resolved = ref;
+  else
+    decl->type = ref;
+}
+
+/* A copy of the declaration, as if its type were this number. */
+static Decl *guess(const Decl *decl, Type *number) {
+  Decl *copy = memcpy(NEW(Decl), decl, sizeof *decl);
+  if (is_typedef(decl)) copy->type.type = memcpy(NEW(Type), decl->type.type, sizeof(Type));
+  retype(copy, number);
+  copy->condition = condition_of(copy);
+  return copy;
+}
+
+/* Where the compiler sees another number, as `float` for `int`, this finds which by trying each.
+   The declaration then has the compiler's type, and no problem. */
+static void adopt_numbers(const Options *options, Module *module, const List *wrong) {
+  static const alb_type_ref numbers[] = {ALB_T_BOOL,  ALB_T_SCHAR,  ALB_T_UCHAR,  ALB_T_CHAR,
+                                         ALB_T_SHORT, ALB_T_USHORT, ALB_T_INT,    ALB_T_UINT,
+                                         ALB_T_LLONG, ALB_T_ULLONG, ALB_T_LONG,   ALB_T_ULONG,
+                                         ALB_T_FLOAT, ALB_T_DOUBLE, ALB_T_LDOUBLE};
+  List guesses = {0};
+  foreach (Decl, decl, *wrong)
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+      list_add(&guesses, guess(decl, builtin_type(module, numbers[i])));
+  const char **errors = ask(options, module, &guesses);
+  for (size_t i = 0; errors && i < guesses.count; i++) {
+    Decl *decl = wrong->items[i / COUNT_OF(numbers)];
+    if (errors[i] || !decl->problem) continue;
+    retype(decl, builtin_type(module, numbers[i % COUNT_OF(numbers)]));
+    decl->problem = NULL;
+  }
+}
+
+/* Tells whether any was wrong. While a typedef is wrong, the errors of other declarations may only
+   be that typedef's, so they wait for the next round. */
+static bool settle(const Options *options, Module *module, const List *decls, const char **errors) {
+  bool has_wrong_typedef = false, found = false;
+  List numbers = {0};
+  foreach (Decl, decl, *decls) has_wrong_typedef |= errors[decl_index] && is_typedef(decl);
+  foreach (Decl, decl, *decls) {
+    const char *error = errors[decl_index];
+    if (!error || (has_wrong_typedef && !is_typedef(decl))) continue;
+    decl->problem = problem_from(decl, error);
+    if (is_mismatch(error) && is_number(decl)) list_add(&numbers, decl);
+    found = true;
+  }
+  adopt_numbers(options, module, &numbers);
+  return found;
+}
+
+void confirm_declarations(const Options *options, Module *module) {
+  for (int round = 1;; round++) {
+    List decls = open_declarations(module);
+    foreach (Decl, decl, decls) decl->condition = condition_of(decl);
+    if (round > MAX_ROUNDS || !options->compiler->answers) return;
+    const char **errors = ask(options, module, &decls);
+    if (!errors || !settle(options, module, &decls, errors)) return;
+  }
+}
