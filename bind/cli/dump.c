@@ -1,6 +1,4 @@
 /* `albedo dump`: shows a binary file as JSON. */
-#include "dump.h"
-
 #include <albedo/serial.h>
 #include <errno.h>
 #include <stdio.h>

@@ -1,12 +1,7 @@
 #include "host.h"
 
 #include <albedo/bind.h>
-#include <lauxlib.h>
-#include <lua.h>
-#include <lualib.h>
 #include <string.h>
-
-#include "repl.h"
 
 static void report(void *context, const char *message) {
   (void)context;
@@ -53,18 +48,10 @@ static int is_terminal(lua_State *L) {
 static void add_host_module(lua_State *L, const char *executable) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_newtable(L);
-  lua_pushstring(L, executable);
-  lua_setfield(L, -2, "executable");
-  lua_pushcfunction(L, is_terminal);
-  lua_setfield(L, -2, "is_terminal");
+  set_string(L, "executable", executable);
+  set_function(L, "is_terminal", is_terminal);
   lua_setfield(L, -2, "albedo.host");
   lua_pop(L, 1);
-}
-
-static void require_module(lua_State *L, const char *name) {
-  lua_getglobal(L, "require");
-  lua_pushstring(L, name);
-  lua_call(L, 1, 1);
 }
 
 static void open_state(lua_State *L, const Invocation *invocation) {
@@ -74,8 +61,7 @@ static void open_state(lua_State *L, const Invocation *invocation) {
   luaL_requiref(L, "albedo", luaopen_albedo, true);
   lua_pop(L, 1);
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, luaopen_albedo_inspect);
-  lua_setfield(L, -2, "albedo.inspect");
+  set_function(L, "albedo.inspect", luaopen_albedo_inspect);
   lua_pop(L, 1);
   alb_lua_on_error(L, report, NULL);
 }
@@ -130,7 +116,9 @@ static int tool_main(lua_State *L) {
   lua_rawseti(L, -2, 0);
   lua_setglobal(L, "arg");
 
-  require_module(L, lua_pushfstring(L, "albedo.%s", tool));
+  lua_getglobal(L, "require");
+  lua_pushfstring(L, "albedo.%s", tool);
+  lua_call(L, 1, 1);
   lua_getfield(L, -1, "main");
   push_arguments(L, invocation, 2, 1);
   lua_call(L, 1, 1);

@@ -1,10 +1,8 @@
 /* The `albedo` command: picks the subcommand and hands over to it. */
 #include <albedo/reflect.h>
 #include <errno.h>
-#include <lua.h>
 #include <string.h>
 
-#include "dump.h"
 #include "host.h"
 
 static const char help[] =

@@ -2,7 +2,6 @@
 
 #include "platform.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,11 +16,6 @@ bool platform_executable(char path[PLATFORM_PATH_MAX]) {
 void platform_replace_process(const char *program, char *const argv[]) { execv(program, argv); }
 
 bool platform_is_terminal(FILE *file) { return isatty(fileno(file)); }
-
-void *platform_library_symbol(const char *library, const char *name) {
-  void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
-  return handle ? dlsym(handle, name) : NULL;
-}
 
 void platform_on_interrupt(void (*handler)(int)) {
   struct sigaction action = {.sa_handler = handler ? handler : SIG_DFL, .sa_flags = SA_RESETHAND};

@@ -15,9 +15,6 @@ void platform_replace_process(const char *program, char *const argv[]);
 
 bool platform_is_terminal(FILE *file);
 
-/* A function or variable of a shared library, which stays loaded; or NULL, with no errno. */
-void *platform_library_symbol(const char *library, const char *name);
-
 /* Ctrl-C calls `handler` once, and interrupts a read. A second one, or NULL, ends the process. */
 void platform_on_interrupt(void (*handler)(int));
 

@@ -1,8 +1,8 @@
 /* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
    or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
 #include "bind/api/api.h"
+#include "host.h"
 #include "reflect/registry/deferred.h"
-#include "repl.h"
 
 static void set_boolean(lua_State *L, const char *key, bool value) {
   lua_pushboolean(L, value);

@@ -1,19 +1,18 @@
 /* Line editing and Ctrl-C. libedit is opened on first use, so no other subcommand loads it, and
    the command runs without it. Its callbacks and signals carry no context, hence the globals. */
-#include <lauxlib.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "platform.h"
-#include "repl.h"
+#include "host.h"
+#include "reflect/os/library.h"
 
 enum { HISTORY_LINES = 1000, COMPLETER = 2 /* its index in read_line */ };
 
 typedef char **Completer(const char *word, int start, int end);
 
-static struct {
+static struct editor {
   char *(*readline)(const char *prompt);
   int (*add_history)(const char *line);
   void (*stifle_history)(int lines);
@@ -29,13 +28,19 @@ static struct {
 static lua_State *state;
 static volatile sig_atomic_t interrupted;
 
-static bool find(void *slot, const char *name) {
-  void *address = platform_library_symbol("libedit.so.2", name);
-  memcpy(slot, (const void *)&address, sizeof address);
-  return address != NULL;
-}
-
-#define FIND(name) find((void *)&edit.name, #name)
+#define IMPORT(name) \
+  { #name, offsetof(struct editor, name) }
+static const alb_import imports[] = {IMPORT(readline),
+                                     IMPORT(add_history),
+                                     IMPORT(stifle_history),
+                                     IMPORT(read_history),
+                                     IMPORT(write_history),
+                                     IMPORT(completion_matches),
+                                     IMPORT(rl_attempted_completion_function),
+                                     IMPORT(rl_basic_word_break_characters),
+                                     IMPORT(rl_line_buffer),
+                                     IMPORT(rl_attempted_completion_over),
+                                     IMPORT(rl_completion_append_character)};
 
 /* The candidates are a list on top of the stack. */
 static char *next_candidate(const char *word, int is_later) {
@@ -73,11 +78,8 @@ static char **complete(const char *word, int start, int end) {
 
 /* open(history_file?): whether lines can be edited. */
 static int open_editor(lua_State *L) {
-  bool found = FIND(readline) && FIND(add_history) && FIND(stifle_history) && FIND(read_history) &&
-               FIND(write_history) && FIND(completion_matches) &&
-               FIND(rl_attempted_completion_function) && FIND(rl_basic_word_break_characters) &&
-               FIND(rl_line_buffer) && FIND(rl_attempted_completion_over) &&
-               FIND(rl_completion_append_character);
+  bool found = alb_open_library("libedit.so.2", "editing", imports,
+                                sizeof imports / sizeof *imports, &edit, NULL) == ALB_OK;
   if (found) {
     /* In the C locale libedit drops all that is not ASCII. */
     const char *locale = setlocale(LC_CTYPE, "");

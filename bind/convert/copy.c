@@ -18,7 +18,7 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
   if (pointer &&
       (alb_push_linked(L, offset_by(copy->from, found->offset), pointer, NULL) ||
        alb_push_callback_at(L, copy->ctx, pointer) || alb_push_block(L, copy->ctx, pointer) ||
-       alb_push_any_reference(L, copy->ctx, pointer)))
+       alb_push_reference_at(L, copy->ctx, (uintptr_t)pointer, NULL)))
     return;
   bool is_object = alb_is_object(type) && !found->masked;
   if (pointer && (is_object || alb_room_at(copy->ctx, pointer)))

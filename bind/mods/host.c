@@ -37,8 +37,8 @@ static const char *fault_in(const alb_registry *registry, const alb_mods_options
   if (!registry) return "it needs a registry";
   if (isnan(options->time_limit)) return "time_limit is not a number";
   if (!options->object_id != !options->find_object) return "object_id and find_object go together";
-  for (size_t i = 0; i < sizeof options->reserved / sizeof *options->reserved; i++)
-    if (options->reserved[i]) return "the reserved options must be zero";
+  if (!alb_is_zero((const char *)options->reserved, sizeof options->reserved))
+    return "the reserved options must be zero";
   return NULL;
 }
 
@@ -54,7 +54,7 @@ alb_mods *alb_mods_create(alb_registry *registry, const alb_mods_options *option
   alb_guard *guard = alb_guard_create(memory);
   alb_mods *host = guard ? alb_allocate(memory, sizeof *host) : NULL;
   if (!host) {
-    if (guard) alb_guard_destroy(guard);
+    alb_guard_destroy(guard);
     alb_out_of_memory(error);
     return NULL;
   }

@@ -9,7 +9,6 @@
 #include "bind/mods/catalog/manifest.h"
 #include "bind/mods/expose/exposure.h"
 #include "bind/mods/jail/jail.h"
-#include "reflect/base/text.h"
 
 typedef struct mod {
   alb_mods *host;

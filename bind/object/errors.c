@@ -37,23 +37,6 @@ _Noreturn static void throw_top(lua_State *L) {
   abort(); /* not reached, as lua_error never returns */
 }
 
-_Noreturn static void throw_message(lua_State *L, const message *out) {
-  luaL_checkstack(L, 4, NULL);
-  luaL_where(L, script_level(L));
-  lua_pushlstring(L, out->text, out->length);
-  lua_concat(L, 2);
-  throw_top(L);
-}
-
-void alb_raise(lua_State *L, const char *format, ...) {
-  message out = {0};
-  va_list args;
-  va_start(args, format);
-  add_list(&out, format, args);
-  va_end(args);
-  throw_message(L, &out);
-}
-
 /* Lua treats an error with exactly this text as a memory error. */
 void alb_raise_memory(lua_State *L) {
   lua_pushliteral(L, "not enough memory");
@@ -130,7 +113,11 @@ void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...) {
   va_start(args, format);
   add_list(&out, format, args);
   va_end(args);
-  throw_message(L, &out);
+  luaL_checkstack(L, 4, NULL);
+  luaL_where(L, script_level(L));
+  lua_pushlstring(L, out.text, out.length);
+  lua_concat(L, 2);
+  throw_top(L);
 }
 
 const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {

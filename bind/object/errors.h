@@ -26,7 +26,7 @@ typedef struct error_path {
 } error_path;
 
 /* Each starts its message with the script's file and line. */
-_Noreturn void alb_raise(lua_State *L, const char *format, ...) ALB_PRINTF(2);
+#define alb_raise(L, ...) alb_raise_at(L, NULL, __VA_ARGS__)
 _Noreturn void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...)
     ALB_PRINTF(3);
 _Noreturn void alb_raise_memory(lua_State *L);

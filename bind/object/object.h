@@ -173,10 +173,6 @@ static inline const alb_type *element_of(const alb_type *type) {
   return type->target->kind == ALB_KIND_VOID ? alb_builtin(ALB_T_UINT8) : type->target;
 }
 
-static inline shape sequence_shape(const alb_field *field) {
-  return (shape){field->element ? field->element : element_of(field->type), 0, true};
-}
-
 static inline unsigned const_flags(bool is_const) { return is_const ? FLAGS_CONST : 0; }
 
 static inline uint32_t tag_for(const object *o) { return (uint32_t)(uintptr_t)o ^ 0xA1BED0C5U; }
@@ -331,8 +327,8 @@ bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base
 /* The most derived type by which the object is known. */
 const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, const void *address);
 
-/* Pushes any reference of this state that starts at the address. */
-bool alb_push_any_reference(lua_State *L, context *ctx, const void *address);
+/* Pushes a reference of this state that starts at the address. A NULL type matches any. */
+bool alb_push_reference_at(lua_State *L, context *ctx, uintptr_t address, const alb_type *type);
 object *alb_watched_object(const context *ctx, alb_watch *watch); /* NULL unless it is ours */
 
 /* Updates the watch of a live reference or handle whose class, shape or constness has changed. */

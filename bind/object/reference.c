@@ -84,7 +84,7 @@ static void start_watching(object *o, const alb_watch *watch, const void *addres
   if ((uintptr_t)address & (alb_shape(o).type->align - 1)) o->flags |= FLAG_MISALIGNED;
 }
 
-static bool push_reference_at(lua_State *L, context *ctx, uintptr_t address, const alb_type *type) {
+bool alb_push_reference_at(lua_State *L, context *ctx, uintptr_t address, const alb_type *type) {
   alb_watch *tree = ctx->registry->watches, *watch = alb_watch_from(tree, address, 0);
   object *best = NULL;
   for (; watch && watch->address == address; watch = alb_watch_after(tree, watch)) {
@@ -119,10 +119,6 @@ const alb_type *alb_known_subtype(const context *ctx, const alb_type *type, cons
   return type;
 }
 
-bool alb_push_any_reference(lua_State *L, context *ctx, const void *address) {
-  return push_reference_at(L, ctx, (uintptr_t)address, NULL);
-}
-
 bool alb_is_within(const object *o, const object *ancestor) {
   /* Otherwise each step along a list of `owned` nodes would walk back to its head. */
   if (ancestor && (ancestor->flags & FLAG_EXTENDED) && !extension(ancestor)->is_parent)
@@ -136,7 +132,7 @@ static void rejoin_owner(lua_State *L, context *ctx, object *o) {
   const alb_watch *owner = alb_owner_of(ctx->registry, watch_of(o)->address);
   if (!owner || owner->has_id) return;
   if (!alb_push_block(L, ctx, (const void *)owner->address) &&
-      !push_reference_at(L, ctx, owner->address, owner->type))
+      !alb_push_reference_at(L, ctx, owner->address, owner->type))
     return;
   if (!alb_is_within(lua_touserdata(L, -1), o)) alb_set_parent(L, -2, -1);
   lua_pop(L, 1);

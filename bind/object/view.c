@@ -63,7 +63,7 @@ static object *push_member(lua_State *L, object_offset at, const alb_type *type,
 }
 
 object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field) {
-  return alb_new_view(L, at, sequence_shape(field), KIND_SEQUENCE, field, 0);
+  return alb_new_view(L, at, (shape){alb_element_type(field), 0, true}, KIND_SEQUENCE, field, 0);
 }
 
 static object *new_field_view(lua_State *L, int parent, const alb_field *field) {

@@ -63,7 +63,8 @@ static bool plan_field_view(following *self, object_update *its, const object_up
   its->via = next;
   its->offset = next->offset;
   return take_shape(self, its,
-                    its->o->kind == KIND_SEQUENCE ? sequence_shape(next) : shape_of(next->type));
+                    its->o->kind == KIND_SEQUENCE ? (shape){alb_element_type(next), 0, true}
+                                                  : shape_of(next->type));
 }
 
 static bool plan_element_view(following *self, object_update *its, const object_update *array) {

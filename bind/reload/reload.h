@@ -9,7 +9,6 @@
 #define ALBEDO_BIND_RELOAD_RELOAD_H
 
 #include "bind/call/call.h"
-#include "reflect/base/map.h"
 #include "reflect/reload/participant.h"
 
 /* What an object will be after the reload. Each index is a key of the table `kept`. */

@@ -66,16 +66,13 @@ static void renew_flags(object *o) {
     renew_member(o);
 }
 
-static const object *root_of(const object *o) {
-  while (is_view(o)) o = parent_of(o);
-  return o;
-}
-
 static void settle_object(const object_update *its) {
   object *o = its->o;
   if (its->ends) end_object(o);
   renew_flags(o);
-  if (is_view(o) && its->had_address && !(root_of(o)->flags & FLAG_FINALIZABLE))
+  const object *root = o;
+  while (is_view(root)) root = parent_of(root);
+  if (is_view(o) && its->had_address && !(root->flags & FLAG_FINALIZABLE))
     o->address = alb_resolve_slowly(o);
   if (o->address && !(o->flags & FLAG_DEAD)) {
     o->flags &= (uint16_t)~FLAG_MISALIGNED;

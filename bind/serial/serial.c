@@ -1,7 +1,6 @@
 /* albedo.encode, decode, save and load. */
 #include "bind/serial/serial.h"
 
-#include "reflect/object/factory.h"
 #include "reflect/object/release.h"
 #include "reflect/serial/job.h"
 

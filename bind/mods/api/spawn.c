@@ -1,6 +1,5 @@
 /* mod.spawn: makes an object with the factory, fills it in, and hands it to the game. */
 #include "bind/mods/api/api.h"
-#include "reflect/object/factory.h"
 
 enum { FIELDS = 2, MADE = 3 };
 
@@ -71,7 +70,7 @@ static int fill(lua_State *L) {
 
 /* Leaves its reference at MADE. */
 static void make(lua_State *L, alb_registry *registry, const alb_type *type) {
-  alb_jail_claim(L, type->size);
+  alb_jail_claim_growth(L, 0, type->size);
   alb_value made = {type, alb_allocate_object(registry, type)};
   if (!made.address) alb_raise_memory(L);
   alb_init_values(type, made.address, 1);

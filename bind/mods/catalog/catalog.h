@@ -17,13 +17,7 @@ void alb_note_jail_failure(mod *m, const alb_jail_failure *failure);
 /* ---- catalog.c and order.c ---- */
 
 void alb_free_mod(mod *m);
-
 void alb_start_pending(alb_mods *host);
-
-static inline bool alb_holds_name(const mod *m) {
-  return m->running && strcmp(m->running->name, m->manifest->name) == 0;
-}
-
 void alb_order_mods(alb_mods *host);
 
 /* Whether something keeps the mod from starting; `why` says what. */

@@ -5,11 +5,15 @@
 #include "bind/mods/api/api.h"
 #include "bind/mods/catalog/catalog.h"
 
+static bool holds_name(const mod *m) {
+  return m->running && strcmp(m->running->name, m->manifest->name) == 0;
+}
+
 /* Of two mods with one name, one that is running keeps it, and else the first by folder. */
 static int by_name(const void *first, const void *second) {
   const mod *a = *(mod *const *)first, *b = *(mod *const *)second;
   int order = strcmp(a->manifest->name, b->manifest->name);
-  if (!order) order = alb_holds_name(b) - alb_holds_name(a);
+  if (!order) order = holds_name(b) - holds_name(a);
   return order ? order : strcmp(a->folder, b->folder);
 }
 

@@ -37,7 +37,6 @@ bool alb_shows_module(const exposure *self, const char *name);
 /* Whether a mod's mistake in calling it could go unnoticed; `why` says what to annotate. */
 bool alb_is_unchecked(const alb_function *function, alb_error *why);
 bool alb_has_unchecked_params(const alb_type *signature, bool drops_userdata, alb_error *why);
-bool alb_is_unchecked_at(const alb_registry *registry, const void *address);
 
 /* ---- visibility.c: what follows from the rules ---- */
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "bind/mods/expose/exposure.h"
-#include "reflect/registry/deferred.h"
 
 static const uint64_t explaining_words = ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_OUT) |
                                          ALB_BIT(ALB_WORD_INOUT) | ALB_BIT(ALB_WORD_USERDATA) |
@@ -106,13 +105,4 @@ bool alb_is_unchecked(const alb_function *function, alb_error *why) {
              "if it frees its argument, that needs ALB(destroys) or ALB(clears); the generator's "
              "report has the reason");
   return function->unchecked;
-}
-
-bool alb_is_unchecked_at(const alb_registry *registry, const void *address) {
-  const alb_module *module;
-  alb_outline function;
-  for (size_t m = 0; (module = alb_module_at(registry, m)); m++)
-    for (size_t f = 0; alb_outline_at(module, f, &function); f++)
-      if (function.unchecked && alb_load_pointer(&function.address) == address) return true;
-  return false;
 }

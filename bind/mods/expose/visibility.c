@@ -4,6 +4,7 @@
 
 #include "bind/call/call.h"
 #include "bind/mods/expose/exposure.h"
+#include "reflect/registry/deferred.h"
 
 typedef enum question { SEES_TYPE, SEES_FIELD, SEES_FUNCTION, IS_PLAIN, MAY_CALL } question;
 
@@ -130,7 +131,12 @@ bool alb_sees_symbol(exposure *self, alb_symbol_kind kind, const void *item) {
 }
 
 static bool judge_address(exposure *self, const void *address) {
-  return !alb_is_unchecked_at(self->registry, address);
+  const alb_module *module;
+  alb_outline function;
+  for (size_t m = 0; (module = alb_module_at(self->registry, m)); m++)
+    for (size_t f = 0; alb_outline_at(module, f, &function); f++)
+      if (function.unchecked && alb_load_pointer(&function.address) == address) return false;
+  return true;
 }
 
 bool alb_may_call(exposure *self, const void *address) {

@@ -36,8 +36,8 @@ void alb_jail_attend(lua_State *L, alb_jail *jail) {
 
 void alb_jail_charge(lua_State *L, size_t work) {
   const uint64_t most = (uint64_t)1 << 40;
-  alb_jail *jail = alb_jail_find(L);
-  if (jail && !jail->exempt) spend(L, jail, work < most ? work : (size_t)most);
+  alb_jail *jail = alb_jail_of(L);
+  if (!jail->exempt) spend(L, jail, work < most ? work : (size_t)most);
 }
 
 void alb_jail_hook(lua_State *L, lua_Debug *event) {

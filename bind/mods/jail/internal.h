@@ -88,9 +88,6 @@ static inline size_t room_left(const alb_jail *jail) {
   return jail->used < jail->cap ? jail->cap - jail->used : 0;
 }
 
-/* NULL for a state that is no jail's. */
-alb_jail *alb_jail_find(lua_State *L);
-
 /* ---- watchdog.c ---- */
 
 alb_status alb_watchdog_cover(alb_guard *guard, int64_t budget, alb_error *error);

@@ -73,13 +73,9 @@ bool alb_jail_is_busy(const alb_jail *jail) { return jail->entry; }
 uint64_t *alb_jail_random(alb_jail *jail) { return jail->random; }
 
 bool alb_jail_exempt(lua_State *L, bool is_exempt) {
-  alb_jail *jail = alb_jail_find(L);
-  bool was_exempt = jail && jail->exempt;
-  if (jail) jail->exempt = is_exempt;
+  bool was_exempt = alb_jail_of(L)->exempt;
+  alb_jail_of(L)->exempt = is_exempt;
   return was_exempt;
 }
 
-bool alb_jail_hides_addresses(lua_State *L) {
-  const alb_jail *jail = alb_jail_find(L);
-  return jail && is_lockstep(jail);
-}
+bool alb_jail_hides_addresses(lua_State *L) { return is_lockstep(alb_jail_of(L)); }

@@ -126,16 +126,12 @@ int alb_jail_resume(alb_jail *jail, lua_State *coroutine, int arguments, int *re
 /* Pushes a text chunk as a function, or raises its syntax error. It may start with a BOM. */
 void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file);
 
-/* The functions below accept any Lua state. They set no limit on one that is not a jail's. */
-
 /* Counts `work` instructions, and raises if the call is over its budget or the jail has failed.
    Call it in each loop whose length the mod decides. */
 void alb_jail_charge(lua_State *L, size_t work);
 
-/* Call it before the game allocates for the mod. One call may claim as much as the memory cap. */
-void alb_jail_claim(lua_State *L, size_t bytes);
-
-/* The same for a container, which over many calls may not outgrow the cap either. */
+/* Call it before the game allocates for the mod. One call may claim as much as the memory cap, and
+   no container may outgrow that cap over many calls. */
 void alb_jail_claim_growth(lua_State *L, size_t old_size, size_t new_size);
 
 /* Lifts the budget and the cap as alb_jail_service does, or puts them back. Gives the old setting.

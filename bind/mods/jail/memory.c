@@ -85,12 +85,9 @@ static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t
     if (PEEK(jail->alerts) & ALERT_OVERDUE) alb_jail_interrupt(jail);
   }
   size_t held = block ? old_size : 0;
-  if (new_size > held && new_size >= HUGE_BLOCK && must_starve(jail)) {
-    refuse(jail, block, new_size);
-    return NULL;
-  }
+  bool starves = new_size > held && new_size >= HUGE_BLOCK && must_starve(jail);
   bool fits = jail->exempt || new_size <= held || new_size - held <= room_left(jail);
-  void *made = fits ? resize(jail, block, old_size, new_size) : NULL;
+  void *made = fits && !starves ? resize(jail, block, old_size, new_size) : NULL;
   if (!made && new_size) {
     refuse(jail, block, new_size);
     return NULL;
@@ -156,20 +153,13 @@ static void check_claim(lua_State *L, alb_jail *jail, size_t bytes, size_t taken
   alb_jail_unwind(L);
 }
 
-void alb_jail_claim(lua_State *L, size_t bytes) { alb_jail_claim_growth(L, 0, bytes); }
-
 void alb_jail_claim_growth(lua_State *L, size_t old_size, size_t new_size) {
-  alb_jail *jail = alb_jail_find(L);
-  if (!jail || jail->exempt || new_size <= old_size) return;
+  alb_jail *jail = alb_jail_of(L);
+  if (jail->exempt || new_size <= old_size) return;
   check_claim(L, jail, new_size, 0);
   check_claim(L, jail, new_size - old_size, jail->claimed);
   jail->claimed += new_size - old_size;
   spend_bytes(L, new_size - old_size);
-}
-
-alb_jail *alb_jail_find(lua_State *L) {
-  void *jail;
-  return lua_getallocf(L, &jail) == alb_jail_allocate ? jail : NULL;
 }
 
 size_t alb_jail_memory(const alb_jail *jail) { return jail->used; }

@@ -49,10 +49,6 @@ static int by_name(const void *a, const void *b) {
   return strcmp((*(kept_state *const *)a)->name, (*(kept_state *const *)b)->name);
 }
 
-static void sort_by_name(const alb_list *kept) {
-  if (kept->count) qsort(kept->items, kept->count, sizeof *kept->items, by_name);
-}
-
 /* A mod whose state is too large is disabled, and does not keep the game from being saved. */
 static alb_status keep_running(alb_mods *host, alb_error *error) {
   for (size_t i = 0; i < host->mods.count; i++) {
@@ -74,7 +70,7 @@ static alb_status write_all(alb_mods *host, alb_error *error) {
   alb_text_put(out, " time");
   alb_put_real_token(out, host->time);
   alb_text_put(out, "\n");
-  sort_by_name(&host->kept);
+  if (host->kept.count) qsort(host->kept.items, host->kept.count, sizeof(void *), by_name);
   for (size_t i = 0; i < host->kept.count; i++) put_mod(out, host, host->kept.items[i]);
   alb_text_add(out, "end\n", sizeof "end\n");
   return out->failed ? alb_out_of_memory(error) : ALB_OK;
