@@ -45,3 +45,20 @@ bool collide(const Body *a, const Body *b, Hit *hit) {
   hit->point = add_scaled(on_b, hit->normal, b->radius - hit->depth / 2);
   return hit->depth > 0;
 }
+
+/* Each step moves `a` up to the plane that parts the two, so it never passes the hit. */
+float sweep(const Body *a, Vec3 motion, const Body *b, Hit *hit) {
+  Body moved = *a;
+  float fraction = 0;
+  /* The planted bug: a glancing hit takes more steps than these. The limit should be 32. */
+  for (int step = 0; step < 3; step++) {
+    collide(&moved, b, hit);
+    float closing = -dot(motion, hit->normal);
+    if (closing <= 0) return INFINITY;
+    if (hit->depth > -EPSILON || fraction > 1) break;
+    fraction -= hit->depth / closing;
+    moved.pos = add_scaled(a->pos, motion, fraction);
+  }
+  collide(&moved, b, hit);
+  return fraction;
+}

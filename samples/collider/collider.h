@@ -1,4 +1,4 @@
-/* A home-grown collider for capsules, in single precision. It has a bug for scenes.lua to find. */
+/* A home-grown collider for capsules, in single precision. It has two bugs for scenes to find. */
 #ifndef COLLIDER_H
 #define COLLIDER_H
 
@@ -29,5 +29,8 @@ typedef struct Hit {
 
 /// Whether the bodies overlap, and if so, how.
 bool collide(const Body *a, const Body *b, Hit *hit ALB(out));
+
+/// The share of `motion` that `a` can make before it touches `b`; above 1 if it never does.
+float sweep(const Body *a, Vec3 motion, const Body *b, Hit *hit ALB(out));
 
 #endif

@@ -1,15 +1,17 @@
 -- The adapter for collider.h, which answers collision queries and does not simulate.
 local collider = require "collider"
 
-local engine = { name = "collider", shapes = { "sphere", "capsule" } }
+local engine = { name = "collider", precision = "single", shapes = { "sphere", "capsule" } }
 
+---@param bodies any[] the world, which starts as an empty table
 ---@param options table
 ---@return any body
-function engine.add(_, _, options)
+function engine.add(bodies, _, options)
   local half_length = options.height and options.height / 2 - options.radius or 0
-  return collider.Body {
+  bodies[#bodies + 1] = collider.Body {
     pos = options.pos, rot = options.rot, radius = options.radius, half_length = half_length,
   }
+  return bodies[#bodies]
 end
 
 ---@param body any
@@ -25,6 +27,21 @@ end
 function engine.contact(_, a, b)
   local touching, hit = collider.collide(a, b)
   return touching and hit or nil
+end
+
+---@param bodies any[]
+---@param body any
+---@param motion albedo.XYZ
+---@return albedo.SweepHit?
+function engine.sweep(bodies, body, motion)
+  local first
+  for _, other in ipairs(bodies) do
+    local fraction, hit = collider.sweep(body, motion, other)
+    if other ~= body and fraction <= (first and first.fraction or 1) then
+      first = { body = other, fraction = fraction, point = hit.point, normal = hit.normal }
+    end
+  end
+  return first
 end
 
 return engine

@@ -1,6 +1,4 @@
 -- albedo test scenes.lua --engine engine.lua
-local single_precision = { within = 1e-5, degrees = 0.1 }
-
 local function post_and_bar(s)
   return s:capsule { name = "post", radius = 0.3, height = 1.6, mode = "static" },
     s:capsule { name = "bar", radius = 0.2, height = 2, mode = "kinematic" }
@@ -17,7 +15,7 @@ scene("a leaning capsule slides up past the top of another", function(s)
   local post, bar = post_and_bar(s)
   s:follow(bar, function(t) return { 0, t, 0.4 }, { axis = { 0, 0, 1 }, degrees = 40 } end)
   s:plot("depth", function() return (s:contact(bar, post) or {}).depth end)
-  s:run(2, function() assert.exact_contact(bar, post, single_precision) end)
+  s:run(2, function() assert.exact_contact(bar, post) end)
 end)
 
 scene("capsules meet exactly in random poses", function(s)
@@ -27,8 +25,21 @@ scene("capsules meet exactly in random poses", function(s)
     s:place(bar, random:pose(1))
     -- Where the axes all but cross, single precision leaves the normal uncertain.
     local exact = s:reference(bar, post)
-    if not exact or exact.depth < 0.49 then assert.exact_contact(bar, post, single_precision) end
+    if not exact or exact.depth < 0.49 then assert.exact_contact(bar, post) end
   end
+end)
+
+scene("a ball is swept to the first of several", function(s)
+  s:for_all(200, function(random)
+    local balls = {}
+    for i = 1, random:integer(3, 8) do
+      balls[i] = { radius = random:number(0.2, 1), pos = random:point(2), mode = "static" }
+    end
+    return { balls = balls, from = random:point(1) + { -5, 0, 0 } }
+  end, function(case)
+    for _, ball in ipairs(case.balls) do s:sphere(ball) end
+    assert.exact_sweep(s:sphere { name = "me", radius = 0.5, pos = case.from }, { 10, 0, 0 })
+  end)
 end)
 
 -- The collider cannot do this, so the scene is skipped.

@@ -15,6 +15,7 @@ local METHODS = {
   proximity = "distance sweep",
   reference = "reference reference_distance reference_sweep",
   abilities = "needs",
+  for_all = "for_all",
   random = "random",
   frame = "plot",
 }
@@ -35,6 +36,21 @@ local function stage_of(s, name)
   return stage
 end
 
+---The methods, beside those of `bodies` and `forces`, that change the world.
+local CHANGING = { timestep = true, follow = true }
+
+---Calls a method that changes the world. s:for_all may be keeping a transcript of those.
+---@param stage albedo.Stage
+---@param name string
+---@param method fun(stage: albedo.Stage, ...): ...
+---@param ... any
+---@return any ...
+local function change(stage, name, method, ...)
+  local log = stage.transcript
+  if not log then return method(stage, ...) end
+  return log:add(log:call(name, ...), method(stage, ...))
+end
+
 ---@type table<string, fun(s: table): any> each gives the member's value
 local members = {
   dt = function(s) return stages[s].dt end,
@@ -44,7 +60,12 @@ local members = {
 }
 for part, names in pairs(METHODS) do
   for name in names:gmatch "%S+" do
-    local function method(s, ...) return Stage.part(part)[name](stage_of(s, name), ...) end
+    local changes = CHANGING[name] or part == "forces" or part == "bodies" and name ~= "state"
+    local function method(s, ...)
+      local stage, own = stage_of(s, name), Stage.part(part)[name]
+      if changes then return change(stage, name, own, ...) end
+      return own(stage, ...)
+    end
     members[name] = function() return method end
   end
 end
@@ -55,17 +76,14 @@ function scene.has_member(name) return members[name] ~= nil end
 
 ---The methods that an adapter adds: its own, and one for each shape of its own.
 ---@param engine albedo.Engine
----@return table<string, fun(s: table, ...): ...>
+---@return table<string, fun(stage: albedo.Stage, ...): ...>
 local function own_methods(engine)
   local own = {}
   for name in pairs(abilities.shapes(engine)) do
-    own[name] = function(s, given)
-      return Stage.part("bodies").make(stage_of(s, name), name, given)
-    end
+    own[name] = function(stage, given) return Stage.part("bodies").make(stage, name, given) end
   end
   for name, method in pairs(engine.methods or {}) do
-    own[name] = function(s, ...)
-      local stage = stage_of(s, name)
+    own[name] = function(stage, ...)
       if stage.calling then stage.calling() end
       return stage:unless_declined("s:" .. name, method(stage.world, ...))
     end
@@ -81,7 +99,8 @@ local Scene = { __name = "scene" }
 function Scene.__index(s, key)
   if members[key] then return members[key](s) end
   local known = own_methods(stages[s].engine)
-  if known[key] then return known[key] end
+  local own = known[key]
+  if own then return function(self, ...) return change(stage_of(self, key), key, own, ...) end end
   for name, member in pairs(members) do known[name] = member end
   mistake.raise("a scene has no '%s'%s", key, mistake.suggestion(key, known))
 end
@@ -132,7 +151,7 @@ local function on_close(action) return setmetatable({}, { __close = action }) en
 ---@param play fun(s: table)
 local function perform(stage, observer, play)
   local s, probe = setmetatable({}, Scene), probe_of(stage)
-  stages[s], Stage.current = stage, stage
+  stages[s], Stage.current, stage.scene = stage, stage, s
   local _ <close> = on_close(function()
     Stage.current = nil
     stage:free()

@@ -227,22 +227,34 @@ function judges.at_rest(body, options)
   end
 end
 
+---For s:for_all. What fails within assert.always says more than assert.always does.
+---@param stage albedo.Stage
+---@param name string
+---@param call albedo.Call?
+---@param negated boolean
+---@param found albedo.Faults?
+local function note_failure(stage, name, call, negated, found)
+  if name == "always" and stage.failed then return end
+  local failed, caller = call or {}, call and mistake.caller() or {}
+  failed.name, failed.negated, failed.faults = name, negated, found
+  failed.source, failed.line = caller.source, caller.currentline
+  stage.failed = failed
+end
+
 ---The callback of every assertion. luassert shows the first of `arguments` if it fails.
 ---@param name string
 ---@param state table luassert's
 ---@param arguments table
 ---@return boolean
 function assertions.judge(name, state, arguments)
+  local log = Stage.current and Stage.current.transcript
+  local call = log and log:call(name, table.unpack(arguments, 1, MESSAGE_AT[name] - 1))
   local holds, explain, found, is_nan = judges[name](arguments[1], arguments[2], arguments[3])
   if not holds and is_nan then holds = not state.mod end -- NaN is neither near nor far
   holds = holds and true or false
   if holds ~= state.mod then
     local wanted, got = explain()
-    if Stage.current then
-      local given = table.move(arguments, 1, MESSAGE_AT[name], 1, {})
-      Stage.current.failed =
-        { name = name, arguments = given, negated = not state.mod, faults = found }
-    end
+    if Stage.current then note_failure(Stage.current, name, call, not state.mod, found) end
     local negated = state.mod and "" or "not "
     state.failure_message = arguments[MESSAGE_AT[name]] or rawget(state, "failure_message")
     arguments[1] = ("assert.%s failed\nwanted: %s%s\ngot:    %s"):format(name, negated, wanted, got)

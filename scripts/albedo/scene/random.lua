@@ -26,10 +26,10 @@ function meta.__index(_, key)
     or mistake.raise("a generator has no '%s'%s", key, mistake.suggestion(key, Random))
 end
 
----From 0 up to 1, by SplitMix64.
+---64 bits, by SplitMix64.
 ---@param generator any
----@return number
-local function draw(generator)
+---@return integer
+local function draw_bits(generator)
   if getmetatable(generator) ~= meta then
     mistake.raise "a generator's functions are methods: write random:pose(...), with a colon"
   end
@@ -37,7 +37,31 @@ local function draw(generator)
   local bits = generator.state
   bits = (bits ~ bits >> 30) * 0xbf58476d1ce4e5b9
   bits = (bits ~ bits >> 27) * 0x94d049bb133111eb
-  return ((bits ~ bits >> 31) >> 11) * 0x1p-53
+  return bits ~ bits >> 31
+end
+
+---From 0 up to 1.
+---@param generator any
+---@return number
+local function draw(generator) return (draw_bits(generator) >> 11) * 0x1p-53 end
+
+local integer = check.that("a whole number", function(n)
+  return type(n) == "number" and math.tointeger(n)
+end)
+
+---From `low` to `high`, both included.
+---@param low integer
+---@param high integer
+---@return integer
+function Random:integer(low, high)
+  local bits = draw_bits(self)
+  low, high = integer("random:integer: low", low) | 0, integer("random:integer: high", high) | 0
+  mistake.expect(high >= low, "random:integer: high", ("at least %d"):format(low), high)
+  -- The span may need all 64 bits. Values beyond it are drawn again, so that none is favoured.
+  local span, mask = high - low, high - low
+  for shift = 0, 5 do mask = mask | mask >> (1 << shift) end
+  while math.ult(span, bits & mask) do bits = draw_bits(self) end
+  return low + (bits & mask)
 end
 
 ---@param low number? 0 and 1 if both are left out

@@ -31,7 +31,8 @@ local vector = require "albedo.scene.vector"
 
 ---@class albedo.Failed
 ---@field name string
----@field arguments any[]
+---@field source string? with `line`, where it is
+---@field line integer?
 ---@field negated boolean
 ---@field faults albedo.Faults?
 
@@ -65,6 +66,9 @@ local vector = require "albedo.scene.vector"
 ---@field uses integer counts the bodies passed to methods
 ---@field observing boolean? a frame is being captured
 ---@field failed albedo.Failed? the last of the scenes' own assertions that failed
+---@field scene table the `s` that it lies behind
+---@field trying boolean? s:for_all is under way
+---@field transcript albedo.Transcript? keeps the calls of one case
 ---@field reference_world any?
 ---@field fail fun(message: string, level: integer) fails the scene, as an assertion does
 ---@field pending fun(message: string)

@@ -60,6 +60,13 @@ function vector.rotation(x, y, z, w)
   return setmetatable({ x = x, y = y, z = z, w = w }, rotation_meta)
 end
 
+---Whether a value is one of this module's vectors or rotations.
+---@param value any
+---@return boolean
+function vector.is_own(value)
+  return getmetatable(value) == vector_meta or getmetatable(value) == rotation_meta
+end
+
 ---The components of a list, or of anything with x, y and z.
 ---@param v any
 ---@return number, number, number

@@ -321,6 +321,13 @@ function s:joint(kind, a, b, options) end
 ---@return albedo.Random
 function s:random(seed) end
 
+---Checks `n` random cases. One that fails is shrunk, and printed as a scene to paste.
+---@generic Case
+---@param n integer
+---@param draw fun(random: albedo.Random): Case
+---@param check fun(case: Case)
+function s:for_all(n, draw, check) end
+
 ---A physics test, in a new world. Lists of values before the function make one scene for each
 ---combination.
 ---@param name string

@@ -83,7 +83,10 @@ describe("the ODE sample", function()
       "a capsule sweeps past the edge of a thin hull [overlap=0.25]",
       "a capsule sweeps past a rough rock, tumbling, with exact contacts",
     }, outcome.failed)
-    assert.same({ ["engine 'ode' has no 'sweep', which s:sweep needs"] = true }, outcome.lacks)
+    assert.same({
+      ["engine 'ode' has no 'sweep', which s:sweep needs"] = true,
+      ["engine 'ode' has no 'distance', which s:distance needs"] = true,
+    }, outcome.lacks)
     assert.is_true(outcome.passed >= 47)
   end)
 

@@ -155,24 +155,36 @@ describe("the sample collider", function()
     return build.albedo({ "test", "scenes.lua", "--engine", "engine.lua" }, { cwd = folder })
   end
 
-  it("is caught with its bug, also by stock busted, which prints the seed", function()
+  it("is caught with its bugs, also by stock busted, which prints the seed", function()
     local folder = built(tostring)
     local result = test(folder)
     assert.equal(1, result.status)
-    expect.contains("1 passed, 2 failed, 1 skipped", result.stdout)
+    expect.contains("1 passed, 3 failed, 1 skipped", result.stdout)
     expect.contains("normal off by 0.457 degrees", result.stdout)
 
     local env = { ALBEDO_ENGINE = "engine.lua", ALBEDO_SEED = "7" }
     result = stock_busted({ "scenes.lua" }, { cwd = folder, env = env })
-    expect.contains("1 success / 2 failures / 0 errors / 1 pending", result.stdout)
+    expect.contains("1 success / 3 failures / 0 errors / 1 pending", result.stdout)
     expect.contains("ALBEDO_SEED=7", result.stderr)
   end)
 
-  it("passes once the missing line is put in", function()
+  it("has the bug in its sweep shrunk to two bodies, in a scene that fails alike", function()
+    local folder = built(tostring)
+    local report = test(folder).stdout
+    assert.matches("s:for_all failed in %d+ of 200 cases %([%d.]+%%%)\n +worst: ", report)
+    local text = assert(report:match '\n  (scene%(".-\n  end%))\n')
+    assert.equal(2, select(2, text:gsub("s:sphere", "")))
+    assert.is_nil(text:find "%.%d%d")
+    files.write(folder .. "/scenes.lua", text)
+    local wanted = report:match "exact_sweep failed\n(.-%(limit)"
+    expect.contains(wanted, test(folder).stdout)
+  end)
+
+  it("passes once both are mended", function()
     local result = test(built(function(text)
-      return (text:gsub("The missing line is(.-;) %*/", "*/%1"))
+      return (text:gsub("The missing line is(.-;) %*/", "*/%1"):gsub("step < 3;", "step < 32;"))
     end))
-    expect.contains("3 passed, 0 failed, 1 skipped", result.stdout)
+    expect.contains("4 passed, 0 failed, 1 skipped", result.stdout)
     assert.equal(0, result.status)
   end)
 end)
