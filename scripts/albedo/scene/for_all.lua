@@ -238,8 +238,8 @@ function for_all.for_all(stage, n, draw, verify)
   if stage.trying then mistake.raise "s:for_all cannot be called within a case of another" end
   local property = {
     stage = stage, mark = undo.mark(stage), source = random.random(stage), tries = 0, steps = 0,
-    draw = check.callable("s:for_all: draw", draw), check =
-      check.callable("s:for_all: check", verify),
+    draw = check.callable("s:for_all: draw", draw),
+    check = check.callable("s:for_all: check", verify),
   }
   stage.trying = true
   local _ <close> = setmetatable({}, { __close = function() stage.trying = false end })

@@ -185,7 +185,7 @@ end
 ---@return string
 function paste.of_calls(log, mark, calls, failed, since)
   local self = begin(log, mark, function(record)
-    return failed.step > mark.steps or failed.name == "at_rest" or (record.used or 0) > since
+    return failed.step > mark.steps or failed.name == "at_rest" or (record.used or -1) >= since
   end)
   self:calls(calls, mark.steps, failed.step)
   self:call((failed.negated and "assert.is_not." or "assert.") .. failed.name, failed)

@@ -43,8 +43,9 @@ end
 ---@return any[] things the new joints and then the new bodies, each in the order made
 local function made_since(stage, mark)
   local things = {}
-  for joint in pairs(stage.joints) do things[#things + 1] =
-    not mark.joints[joint] and joint or nil end
+  for joint in pairs(stage.joints) do
+    if not mark.joints[joint] then things[#things + 1] = joint end
+  end
   table.sort(things, function(a, b) return stage.joints[a].id < stage.joints[b].id end)
   for id = mark.count + 1, #stage.records do
     if stage:is_live(stage.records[id]) then things[#things + 1] = stage.records[id].body end
