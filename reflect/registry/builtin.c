@@ -1,7 +1,7 @@
 /* C's own types, shared by every registry and never written. */
 #include <stdalign.h>
-#include <string.h>
 
+#include "reflect/base/text.h"
 #include "reflect/registry/model.h"
 
 #define SCALAR(type, its_kind, signedness)                                          \
@@ -50,15 +50,11 @@ alb_type *alb_builtin(alb_type_ref ref) {
   return ref < BUILTIN_COUNT ? (alb_type *)&builtins[ref] : NULL;
 }
 
-static bool spelt(const char *name, size_t length, const char *word) {
-  return strlen(word) == length && memcmp(name, word, length) == 0;
-}
-
 alb_type *alb_builtin_named(const char *name, size_t length) {
-  if (spelt(name, length, "unsigned")) return alb_builtin(ALB_T_UINT);
-  if (spelt(name, length, "_Bool")) return alb_builtin(ALB_T_BOOL);
+  if (alb_spells(name, length, "unsigned")) return alb_builtin(ALB_T_UINT);
+  if (alb_spells(name, length, "_Bool")) return alb_builtin(ALB_T_BOOL);
   for (alb_type_ref ref = 0; ref < BUILTIN_COUNT; ref++)
-    if (spelt(name, length, builtins[ref].name)) return alb_builtin(ref);
+    if (alb_spells(name, length, builtins[ref].name)) return alb_builtin(ref);
   return NULL;
 }
 

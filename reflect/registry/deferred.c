@@ -4,14 +4,9 @@
 
 #include "reflect/registry/load/load.h"
 
-static alb_loader late_loader(const alb_module *owner, alb_error *error) {
-  alb_module *module = (alb_module *)owner;
-  return (alb_loader){module->registry, module, &module->arena, error, module->lasting, "", "", 0};
-}
-
 alb_type *alb_require_type(alb_type *type, alb_error *error) {
   if (!type->waiting) return type;
-  alb_loader loader = late_loader(type->module, error);
+  alb_loader loader = alb_loader_for(type->module, error);
   if (!alb_load_enumerators(&loader, type, type->waiting)) {
     type->fields = NULL;
     type->count = 0;
@@ -24,7 +19,7 @@ alb_type *alb_require_type(alb_type *type, alb_error *error) {
 alb_type *alb_require_alias(const alb_module *module, size_t index, alb_error *error) {
   alb_alias *alias = module->aliases.items[index];
   if (alias->type) return alias->type;
-  alb_loader loader = late_loader(module, error);
+  alb_loader loader = alb_loader_for(module, error);
   return alias->type = alb_load_use(&loader, alias->ref, NULL).type;
 }
 
@@ -37,14 +32,14 @@ bool alb_require_aliases(const alb_module *module, alb_error *error) {
 alb_function *alb_require_function(const alb_module *module, size_t index, alb_error *error) {
   void **place = &module->functions.items[index];
   if (*place) return *place;
-  alb_loader loader = late_loader(module, error);
+  alb_loader loader = alb_loader_for(module, error);
   return *place = alb_load_function(&loader, &module->descriptor->functions[index], NULL, NULL);
 }
 
 alb_variable *alb_require_variable(const alb_module *module, size_t index, alb_error *error) {
   void **place = &module->variables.items[index];
   if (*place) return *place;
-  alb_loader loader = late_loader(module, error);
+  alb_loader loader = alb_loader_for(module, error);
   return *place = alb_load_variable(&loader, &module->descriptor->variables[index]);
 }
 

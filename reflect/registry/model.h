@@ -281,6 +281,10 @@ void alb_module_free(alb_module *module);
 /* load.c: the type that C text spells, in the names of every module. */
 const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_error *error);
 
+/* unify.c: replaces each type and function that a module refers to by what `map` gives for it. */
+typedef void *alb_redirect(const void *context, const void *item, bool is_type);
+void alb_redirect_module(alb_module *module, alb_redirect *map, const void *context);
+
 /* refresh.c: brings all that depends on the set of loaded modules up to date. */
 void alb_refresh(alb_registry *registry);
 void alb_forget_lent_docs(const alb_module *module);    /* in the types that it shares */

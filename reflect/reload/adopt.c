@@ -7,24 +7,9 @@ static void *handle_of(const alb_reload *reload, const void *next) {
   return old ? old : (void *)next;
 }
 
-static void redirect_field(const alb_reload *reload, alb_field *field) {
-  field->type = handle_of(reload, field->type);
-  field->element = handle_of(reload, field->element);
-  field->key = handle_of(reload, field->key);
-  field->release_function = handle_of(reload, field->release_function);
-  for (size_t i = 0; field->named && i < field->attributes.count; i++)
-    field->named[i] = handle_of(reload, field->named[i]);
-}
-
-static void redirect_type(const alb_reload *reload, alb_type *type) {
-  type->target = handle_of(reload, type->target);
-  type->base = handle_of(reload, type->base);
-  for (size_t i = 0; type->fields && i < type->count; i++) redirect_field(reload, &type->fields[i]);
-  if (type->result) redirect_field(reload, type->result);
-}
-
-static void redirect_list(const alb_reload *reload, alb_list *list) {
-  for (size_t i = 0; i < list->count; i++) list->items[i] = handle_of(reload, list->items[i]);
+static void *redirect(const void *reload, const void *next, bool is_type) {
+  (void)is_type;
+  return handle_of(reload, next);
 }
 
 /* Gives the handle that takes the place of `next` among the types that its module declares. */
@@ -53,18 +38,12 @@ static void make_opaque(alb_type *type) {
 
 static void adopt_types(const alb_reload *reload) {
   alb_module *next = reload->next;
-  for (size_t i = 0; i < next->declared.count; i++) {
-    redirect_type(reload, next->declared.items[i]);
+  alb_redirect_module(next, redirect, reload);
+  for (size_t i = 0; i < next->declared.count; i++)
     next->declared.items[i] = adopt_type(reload, next->declared.items[i]);
-  }
-  redirect_list(reload, &next->types);
   for (size_t i = 0; i < next->enums.count; i++) {
     alb_type *type = next->enums.items[i];
     if (type->twin && type->twin->module == next) next->enums.items[i] = type->twin;
-  }
-  for (size_t i = 0; i < next->aliases.count; i++) {
-    alb_alias *alias = next->aliases.items[i];
-    alias->type = handle_of(reload, alias->type);
   }
   for (size_t i = 0; i < reload->old->types.count; i++)
     if (alb_related(reload, reload->old->types.items[i], RELATION_REMOVED))
@@ -80,7 +59,6 @@ static void adopt_values(const alb_reload *reload) {
   }
   for (size_t i = 0; i < next->variables.count; i++) {
     alb_variable *variable = next->variables.items[i], *old = handle_of(reload, variable);
-    redirect_field(reload, &variable->field);
     *old = *variable;
     next->variables.items[i] = old;
   }
@@ -103,18 +81,6 @@ static void retype(const alb_reload *reload, alb_watch *tree) {
   }
 }
 
-/* The old module's arena stays, because handles point into it. Later refreshes skip the module. */
-static void retire(const alb_reload *reload, alb_module *old) {
-  const alb_memory *memory = &reload->registry->memory;
-  old->replaced = true;
-  if (!reload->keeps_old_types) alb_list_free(memory, &old->declared);
-  alb_list_free(memory, &old->types);
-  alb_list_free(memory, &old->aliases);
-  alb_list_free(memory, &old->enums);
-  alb_list_free(memory, &old->functions);
-  alb_list_free(memory, &old->variables);
-}
-
 void alb_adopt_module(alb_reload *reload) {
   alb_registry *registry = reload->registry;
   alb_module *old = reload->old;
@@ -134,6 +100,12 @@ void alb_adopt_module(alb_reload *reload) {
   retype(reload, registry->created);
   retype(reload, registry->loaded);
   retype(reload, registry->watches);
-  retire(reload, old);
+  /* The old module's arena stays, because handles point into it. Later refreshes skip the module.
+   */
+  old->replaced = true;
+  if (!reload->keeps_old_types) alb_list_free(&registry->memory, &old->declared);
+  alb_list *lists[] = {&old->types, &old->aliases, &old->enums, &old->functions, &old->variables};
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    alb_list_free(&registry->memory, lists[i]);
   alb_refresh(registry);
 }

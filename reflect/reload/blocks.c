@@ -64,7 +64,7 @@ static bool check_derived(alb_reload *reload, const alb_region *region) {
                       "have a known type",
                       type->name, alb_field_label(region->via, "a script", label));
   }
-  return !reload->failed;
+  return !alb_failed(reload);
 }
 
 /* C may count on spare room that no annotation mentions, so the next block has as much. */
@@ -148,7 +148,7 @@ void alb_free_dropped(alb_reload *reload) {
   }
 }
 
-static void free_blocks(alb_reload *reload, bool next) {
+void alb_free_blocks(alb_reload *reload, bool next) {
   for (size_t i = 0; i < reload->regions.count; i++) {
     const alb_region *region = reload->regions.items[i];
     void *block = next ? region->to : alb_region_start(region);
@@ -158,6 +158,3 @@ static void free_blocks(alb_reload *reload, bool next) {
       alb_free(&reload->registry->memory, block, next ? region->next_size : region->old_size);
   }
 }
-
-void alb_free_next_blocks(alb_reload *reload) { free_blocks(reload, true); }
-void alb_free_old_blocks(alb_reload *reload) { free_blocks(reload, false); }

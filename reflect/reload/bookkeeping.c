@@ -1,19 +1,15 @@
 /* A reload's bookkeeping: its failure, its warnings and its memory. */
-#include <stdio.h>
-
 #include "reflect/reload/transaction.h"
 
 bool alb_refuse(alb_reload *reload, const char *format, ...) {
-  if (reload->failed) return false;
+  if (alb_failed(reload)) return false;
   ALB_FORMAT(reload->error->message, format);
   reload->error->status = ALB_ERROR_DATA;
-  reload->failed = true;
   return false;
 }
 
 bool alb_refuse_for_memory(alb_reload *reload) {
-  if (!reload->failed) alb_out_of_memory(reload->error);
-  reload->failed = true;
+  if (!alb_failed(reload)) alb_out_of_memory(reload->error);
   return false;
 }
 
@@ -31,11 +27,6 @@ bool alb_reload_push(alb_reload *reload, alb_list *list, void *item) {
 void *alb_reload_keep(alb_reload *reload, alb_list *list, const void *item, size_t size) {
   void *copy = alb_reload_allocate(reload, 1, size);
   return alb_reload_push(reload, list, copy) ? memcpy(copy, item, size) : NULL;
-}
-
-char *alb_reload_room(alb_reload *reload, const alb_type *type, size_t count) {
-  char *room = alb_reload_allocate(reload, 1, count * type->size + type->align);
-  return room ? alb_align_up(room, type->align) : NULL;
 }
 
 bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,

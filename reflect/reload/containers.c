@@ -99,10 +99,10 @@ static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner,
   const alb_type *type = rebuild->owner->next;
   const alb_field *field = rebuild->move->next;
   static const alb_change_kind kind = {.undo = undo_build};
-  char *blank = alb_reload_room(reload, type, 2);
+  char *blank = alb_edit_allocate(&reload->edit, 2 * type->size, type->align);
   if (!blank || !alb_keep_bytes(&reload->edit, owner, type->size, false) ||
       !alb_prepare(&reload->edit))
-    return alb_refuse_for_memory(reload);
+    return false;
   alb_init_values(field->type, blank + field->offset, 1);
   if (!grow(reload, rebuild, blank + field->offset, count)) {
     undo_build(reload->registry, &(alb_change){.field = field, .at = blank + field->offset});
@@ -145,9 +145,9 @@ static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *
       return refuse_growth(reload, rebuild, "they are parts of other objects");
   }
   if (owner != rebuild->old_owner) return rebuild->elements;
-  char *copy = alb_reload_room(reload, type, 1);
+  char *copy = alb_edit_allocate(&reload->edit, type->size, type->align);
   if (copy) rebuild->old_owner = memcpy(copy, owner, type->size);
-  return !reload->failed;
+  return !alb_failed(reload);
 }
 
 static bool rebuild_one(alb_reload *reload, alb_rebuild *rebuild, char *owner) {

@@ -70,7 +70,7 @@ static bool convert_unsure(alb_reload *reload, const alb_pair_cursor *at, bool v
 /* A value that does not fit its next field is no failure if a migrate hook reads it. */
 static bool leave_to_hook(alb_reload *reload, const alb_move *move) {
   if (!move->read_by_hook || reload->error->status != ALB_ERROR_DATA) return false;
-  reload->failed = false;
+  reload->error->status = ALB_OK;
   return true;
 }
 
@@ -86,8 +86,8 @@ static bool warn_of_removed(alb_reload *reload, alb_pair *pair) {
   return true;
 }
 
-static bool convert_member(alb_reload *reload, const alb_pair_cursor *record, const alb_move *move,
-                           alb_use_state state, bool verifies) {
+static ALB_INLINE bool convert_member(alb_reload *reload, const alb_pair_cursor *record,
+                                      const alb_move *move, alb_use_state state, bool verifies) {
   alb_pair_cursor at = alb_enter_field(record, move);
   bool is_bit_field = (at.old->bit_width || at.next->bit_width) && alb_can_convert(at.pair);
   bool done = state == MEMBER_UNSURE ? convert_unsure(reload, &at, verifies)

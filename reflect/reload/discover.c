@@ -29,7 +29,7 @@ static bool add(alb_reload *reload, alb_region region, const alb_held *held) {
   size_t size = alb_held_size(region.pair, held);
   if (region.room > held->count)
     size = alb_held_size(NULL, &(alb_held){NULL, held->type, region.room, 0});
-  return !reload->failed && alb_add_region(reload, region, (uintptr_t)held->address, size);
+  return !alb_failed(reload) && alb_add_region(reload, region, (uintptr_t)held->address, size);
 }
 
 static bool add_global(alb_reload *reload, const alb_variable *old) {
@@ -161,7 +161,7 @@ static bool follow(alb_reload *reload, const alb_slot *slot) {
   region.pair = decides ? alb_pair_of(reload, target, next) : own_pair(reload, target);
   if (!slot->owned &&
       (!slot->count || (region.pair && region.pair->same && !region.pair->has_pointers)))
-    return !reload->failed;
+    return !alb_failed(reload);
   return add(reload, region, &(alb_held){slot->value, target, slot->count, 0});
 }
 

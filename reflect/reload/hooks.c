@@ -19,7 +19,7 @@ static bool copy_pointer_for_hook(alb_reload *reload, alb_slot *slot, bool follo
                                             &(alb_held){slot->value, target, slot->count, 0}, false)
                             : NULL;
   alb_store_pointer(slot->region->to + slot->to, value);
-  return !reload->failed;
+  return !alb_failed(reload);
 }
 
 /* Converts old values, by field name, into scratch memory for a hook to read. */
@@ -29,7 +29,7 @@ static char *copy_for_hook(alb_reload *reload, alb_pair *pair, const alb_held *o
     alb_refuse(reload, "a migrate hook cannot read into %s: it has a flexible array", type->name);
     return NULL;
   }
-  char *room = alb_reload_room(reload, type, old->count);
+  char *room = alb_edit_allocate(&reload->edit, old->count * type->size, type->align);
   if (!room) return NULL;
   alb_region region = {.span.address = (uintptr_t)old->address,
                        .kind = REGION_SCRATCH,
@@ -53,10 +53,8 @@ static bool run_migrate(alb_reload *reload, const alb_pair *pair, char *from, ch
   const alb_type *type = alb_hook_struct(hook);
   alb_pair *view = type ? alb_pair_of(reload, pair->old, type) : NULL;
   char *old = view ? copy_for_hook(reload, view, &(alb_held){from, pair->old, 1, 0}, true) : NULL;
-  if (reload->failed) return false;
-  reload->failed =
-      alb_run_hook(hook, to, old, alb_type_version(pair->old), reload->error) != ALB_OK;
-  return !reload->failed;
+  return !alb_failed(reload) &&
+         !alb_run_hook(hook, to, old, alb_type_version(pair->old), reload->error);
 }
 
 /* Migrates `count` values that lie side by side. Members go before what holds them. */

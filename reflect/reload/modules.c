@@ -52,27 +52,22 @@ void alb_list_version(alb_reload *reload, alb_module *module) {
   insert_module(modules, reload->place, module);
 }
 
-static bool succeeded(alb_reload *reload, alb_status status) {
-  reload->failed |= status != ALB_OK;
-  return status == ALB_OK;
-}
-
 /* The old version is taken off the list first, so that the next one shares none of its types. */
 static bool register_next(alb_reload *reload, const alb_module_desc *descriptor) {
   alb_registry *registry = reload->registry;
   alb_list_remove(&registry->modules, reload->old);
   open_completions(reload);
-  if (succeeded(reload, alb_register(registry, descriptor, reload->error)))
+  if (alb_register(registry, descriptor, reload->error) == ALB_OK)
     reload->next = (alb_module *)alb_find_module(registry, descriptor->name);
   insert_module(&registry->modules, registry->modules.count, reload->old);
-  return reload->next && succeeded(reload, alb_preload(reload->next, reload->error));
+  return reload->next && alb_preload(reload->next, reload->error) == ALB_OK;
 }
 
 /* Afterwards both versions are listed, so that each has its hooks and containers. */
 bool alb_stage_module(alb_reload *reload, const alb_module_desc *descriptor) {
   alb_registry *registry = reload->registry;
   while (registry->modules.items[reload->place] != reload->old) reload->place++;
-  if (!succeeded(reload, alb_preload(reload->old, reload->error))) return false;
+  if (alb_preload(reload->old, reload->error) != ALB_OK) return false;
   if (!alb_list_reserve(&registry->memory, &registry->modules, 1))
     return alb_refuse_for_memory(reload);
   if (!note_completions(reload)) {

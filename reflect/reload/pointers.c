@@ -187,13 +187,13 @@ static bool patch(alb_reload *reload, const alb_slot *slot) {
   char *value = NULL;
   if (region && region->absorbed) return true;
   if (!alb_resolve_slot(reload, slot, &value)) value = NULL;
-  if (reload->failed || value == slot->value) return !reload->failed;
+  if (alb_failed(reload) || value == slot->value) return !alb_failed(reload);
   uintptr_t start = region ? (uintptr_t)alb_region_target(reload, region) : 0;
   if (region && !start) return true; /* it is in a field that is removed */
   void *at = (void *)(start + slot->to);
   if (alb_load_pointer(at) != slot->value) return true; /* a new container has set it */
   if (!(region && region->to) && !alb_keep_bytes(&reload->edit, at, sizeof value, false))
-    return alb_refuse_for_memory(reload);
+    return false;
   alb_store_pointer(at, value);
   return true;
 }

@@ -73,17 +73,12 @@ static alb_status start(alb_reloader *reloader, const char *module, const char *
                     : first->error.status;
 }
 
-static const char *fault_in(const alb_reloader_options *options) {
-  bool is_known =
-      !options || alb_is_zero((const char *)options->reserved, sizeof options->reserved);
-  return is_known ? NULL : "the reserved options must be zero";
-}
-
 alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, const char *path,
                                 const alb_reloader_options *options, alb_error *error) {
-  const char *fault = registry && module && path
-                          ? fault_in(options)
-                          : "it needs a registry, a module's name and a path";
+  const char *fault = NULL;
+  if (options && !alb_is_zero((const char *)options->reserved, sizeof options->reserved))
+    fault = "the reserved options must be zero";
+  if (!registry || !module || !path) fault = "it needs a registry, a module's name and a path";
   if (fault) {
     alb_fail(error, ALB_ERROR_ARGUMENT, "alb_reloader_open: %s", fault);
     return NULL;

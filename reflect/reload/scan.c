@@ -71,7 +71,7 @@ static bool scan_container(const scanner *self, const alb_pair *owner, const alb
                       .to = at.to - next->offset};
   plan.element = alb_pair_of(reload, old->element, next->element ? next->element : old->element);
   plan.key = old->key ? alb_pair_of(reload, old->key, next->key ? next->key : old->key) : NULL;
-  if (reload->failed) return false;
+  if (alb_failed(reload)) return false;
   bool stays = plan.element->same && (!plan.key || plan.key->same);
   if (self->region->kind == REGION_SCRATCH) {
     if (!stays) memset(self->region->to + at.to, 0, next->type->size);

@@ -20,7 +20,7 @@ static bool gather(alb_reload *reload, alb_listener *listeners) {
     if (each->refusal) return alb_refuse(reload, "%s", each->refusal);
     if (each->participant && !each->participant->gather(each, reload, &helpers)) return false;
   }
-  return !reload->failed;
+  return !alb_failed(reload);
 }
 
 static bool plan(alb_reload *reload, alb_listener *listeners) {
@@ -66,13 +66,13 @@ static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
   return alb_place_regions(reload) && alb_rebuild_containers(reload) &&
          alb_patch_pointers(reload) && check_roots(reload) && alb_run_hooks(reload) &&
          alb_check_ranges(reload) && note_unreached(reload, reload->registry->watches) &&
-         plan(reload, listeners) && !reload->failed;
+         plan(reload, listeners) && !alb_failed(reload);
 }
 
 static void roll_back(alb_reload *reload) {
   alb_release_defaults(reload);
   alb_end_edit(&reload->edit, false);
-  alb_free_next_blocks(reload);
+  alb_free_blocks(reload, true);
   alb_unstage_module(reload);
 }
 
@@ -136,7 +136,7 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
     if (each->participant) each->participant->commit(each);
   invalidate_old_addresses(reload);
   alb_empty_old_containers(reload);
-  alb_free_old_blocks(reload);
+  alb_free_blocks(reload, false);
 }
 
 static void free_reload(alb_reload *reload) {

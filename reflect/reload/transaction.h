@@ -115,9 +115,8 @@ struct alb_reload {
   alb_registry *registry;
   alb_module *old, *next;
   const alb_image *old_image, *next_image;
-  size_t place; /* of the module in the registry's list */
-  alb_error *error;
-  bool failed;
+  size_t place;     /* of the module in the registry's list */
+  alb_error *error; /* its status tells whether the reload has failed */
   alb_arena arena;
   alb_edit edit; /* the writes to objects that stay where they are */
   alb_map known; /* see `alb_relation` */
@@ -136,6 +135,8 @@ typedef enum alb_relation {
   RELATION_FALLBACK, /* of a closure's code */
   RELATION_WARNED    /* a field, of its range */
 } alb_relation;
+
+static inline bool alb_failed(const alb_reload *reload) { return reload->error->status; }
 
 static inline void *alb_related(const alb_reload *reload, const void *item, alb_relation how) {
   return alb_map_find(&reload->known, item, how);
@@ -156,8 +157,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
 
 bool alb_reload_push(alb_reload *reload, alb_list *list, void *item);
 void *alb_reload_keep(alb_reload *reload, alb_list *list, const void *item,
-                      size_t size);                                            /* pushes a copy */
-char *alb_reload_room(alb_reload *reload, const alb_type *type, size_t count); /* zeroed, aligned */
+                      size_t size); /* pushes a copy */
 bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value);
 bool alb_reload_warn(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
@@ -286,8 +286,7 @@ bool alb_add_slot(alb_reload *reload, const alb_slot *slot);
 
 bool alb_place_regions(alb_reload *reload);
 void alb_free_dropped(alb_reload *reload);
-void alb_free_next_blocks(alb_reload *reload);
-void alb_free_old_blocks(alb_reload *reload);
+void alb_free_blocks(alb_reload *reload, bool next); /* the next version's, or else the old */
 
 bool alb_convert_region(alb_reload *reload, const alb_region *region);
 

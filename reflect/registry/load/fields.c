@@ -36,10 +36,7 @@ static bool load_bit_field(alb_loader *loader, alb_field *field, const alb_field
   const alb_memory *memory = &loader->registry->memory;
   size_t size = field->owner->size + field->owner->align;
   void *block = alb_allocate(memory, size);
-  if (!block) {
-    alb_out_of_memory(loader->error);
-    return false;
-  }
+  if (!block) return !alb_out_of_memory(loader->error);
   bool found = probe_bits(loader, field, desc->read_bits,
                           (unsigned char *)alb_align_up(block, field->owner->align));
   alb_free(memory, block, size);

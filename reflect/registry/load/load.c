@@ -161,7 +161,7 @@ alb_status alb_register(alb_registry *registry, const alb_module_desc *desc, alb
   module = start_module(registry, desc->name);
   if (!module) return alb_out_of_memory(error);
   module->given = desc;
-  alb_loader loader = {registry, module, &module->arena, error, NULL, "", "", false};
+  alb_loader loader = alb_loader_for(module, error);
   bool loaded = load_parts(&loader, desc) && link_types(&loader, 0) && alb_unify(&loader);
   return finish_module(module, loaded, error);
 }

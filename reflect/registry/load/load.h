@@ -26,6 +26,11 @@ typedef struct alb_loader {
   bool foreign_names;       /* spelled names may be other modules', and none may be new */
 } alb_loader;
 
+static inline alb_loader alb_loader_for(const alb_module *owner, alb_error *error) {
+  alb_module *module = (alb_module *)owner;
+  return (alb_loader){module->registry, module, &module->arena, error, module->lasting, "", "", 0};
+}
+
 /* load.c */
 bool alb_reject(alb_loader *loader, const char *format, ...) ALB_PRINTF(2);
 void alb_at(alb_loader *loader, const char *owner, const char *item);

@@ -32,10 +32,7 @@ static bool add_symbol(alb_loader *loader, const char *name, alb_symbol symbol) 
   alb_symbol other = alb_symbols_with_id(symbols, id);
   if (other.kind) return reject_clash(loader, name, alb_symbol_name(loader->module, other));
   if (is_type && !check_type_id(loader, name, id)) return false;
-  if (!alb_symbols_reserve(symbols, 1)) {
-    alb_out_of_memory(loader->error);
-    return false;
-  }
+  if (!alb_symbols_reserve(symbols, 1)) return !alb_out_of_memory(loader->error);
   alb_symbols_add(symbols, id, symbol);
   return true;
 }

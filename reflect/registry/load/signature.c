@@ -50,8 +50,7 @@ alb_type *alb_copy_signature(alb_loader *loader, const alb_type *shared, const c
    With no memory for one, the shared signature serves: only the names are missing. */
 const alb_type *alb_function_signature(const alb_function *function) {
   if (!function->params_named || !*function->params_named) return function->signature;
-  alb_module *module = (alb_module *)function->module;
-  alb_loader loader = {module->registry, module, &module->arena, NULL, NULL, "", "", false};
+  alb_loader loader = alb_loader_for(function->module, NULL);
   alb_type *copy = alb_copy_signature(&loader, function->signature, function->params_named);
   if (copy) {
     ((alb_function *)function)->signature = copy;

@@ -120,34 +120,42 @@ static void find_twin(matcher *match, alb_type *fresh) {
   }
 }
 
-static alb_type *stand_in(alb_type *type) { return type && type->twin ? type->twin : type; }
-
-static void redirect_field(alb_field *field) {
-  field->type = stand_in(field->type);
-  field->element = stand_in(field->element);
-  field->key = stand_in(field->key);
+static void redirect_field(alb_field *field, alb_redirect *map, const void *context) {
+  field->type = map(context, field->type, true);
+  field->element = map(context, field->element, true);
+  field->key = map(context, field->key, true);
+  field->release_function = map(context, field->release_function, false);
+  for (size_t i = 0; field->named && i < field->attributes.count; i++)
+    field->named[i] = map(context, field->named[i], false);
 }
 
-static void redirect_module(alb_module *module) {
+void alb_redirect_module(alb_module *module, alb_redirect *map, const void *context) {
   for (size_t i = 0; i < module->declared.count; i++) {
     alb_type *type = module->declared.items[i];
-    type->target = stand_in(type->target);
-    type->base = stand_in(type->base);
-    for (size_t f = 0; type->fields && f < type->count; f++) redirect_field(&type->fields[f]);
-    if (type->result) redirect_field(type->result);
+    type->target = map(context, type->target, true);
+    type->base = map(context, type->base, true);
+    for (size_t f = 0; type->fields && f < type->count; f++)
+      redirect_field(&type->fields[f], map, context);
+    if (type->result) redirect_field(type->result, map, context);
   }
   for (size_t i = 0; i < module->variables.count; i++) {
     alb_variable *variable = module->variables.items[i];
-    if (variable) redirect_field(&variable->field);
+    if (variable) redirect_field(&variable->field, map, context);
   }
   for (size_t i = 0; i < module->types.count; i++)
-    module->types.items[i] = stand_in(module->types.items[i]);
+    module->types.items[i] = map(context, module->types.items[i], true);
   for (size_t i = 0; i < module->aliases.count; i++) {
     alb_alias *alias = module->aliases.items[i];
-    alias->type = stand_in(alias->type);
+    alias->type = map(context, alias->type, true);
   }
   for (size_t i = 0; module->lasting && i < module->descriptor->type_count; i++)
-    module->lasting->locals[i] = stand_in(module->lasting->locals[i]);
+    module->lasting->locals[i] = map(context, module->lasting->locals[i], true);
+}
+
+static void *twin_of(const void *context, const void *item, bool is_type) {
+  const alb_type *type = is_type ? item : NULL;
+  (void)context;
+  return type && type->twin ? type->twin : (void *)item;
 }
 
 bool alb_unify(alb_loader *loader) {
@@ -155,8 +163,8 @@ bool alb_unify(alb_loader *loader) {
   const alb_list *types = &loader->module->types;
   for (size_t i = 0; i < types->count && !match.out_of_memory; i++)
     find_twin(&match, types->items[i]);
+  if (match.assumed.capacity) alb_redirect_module(loader->module, twin_of, NULL);
   alb_list_free(&loader->registry->memory, &match.assumed);
   alb_list_free(&loader->registry->memory, &match.completed);
-  redirect_module(loader->module);
   return !match.out_of_memory;
 }

@@ -1,5 +1,4 @@
 /* What surrounds the root: a binary file's header, checksum and schema, or JSON's `$` keys. */
-
 #include "reflect/object/match.h"
 #include "reflect/serial/format/data.h"
 

@@ -1,6 +1,5 @@
 /* Loads the user's own containers. Each is given its final elements before any is written, since
    that may move them. */
-
 #include "reflect/serial/read/reader.h"
 
 typedef struct entry {

@@ -1,5 +1,4 @@
 /* Loads the fields of a struct or union, by name: tags first, then the rest, and lengths last. */
-
 #include "reflect/object/match.h"
 #include "reflect/object/union.h"
 #include "reflect/serial/read/reader.h"
