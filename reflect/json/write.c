@@ -84,5 +84,6 @@ void alb_json_write_scalar(alb_text *out, const alb_type *type, const alb_field 
   else if (named)
     alb_json_write_string(out, named->name, strlen(named->name));
   else
-    alb_json_write_number(out, alb_read_number(type, field, at), 0);
+    alb_json_write_number(out, alb_integer(bits, type->is_signed || (field && field->bits_signed)),
+                          0);
 }

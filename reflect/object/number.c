@@ -52,13 +52,17 @@ bool alb_integer_limits(const alb_scalar_rules *rules, alb_number *min, alb_numb
   return alb_compare_numbers(*min, *max) <= 0;
 }
 
+static ALB_NOINLINE bool is_in_any_range(const alb_checks *checks, int64_t bits, bool has_sign) {
+  alb_number value = alb_integer(bits, has_sign);
+  return alb_compare_numbers(alb_argument(checks->min, 0), value) <= 0 &&
+         alb_compare_numbers(value, alb_argument(checks->max, 1)) <= 0;
+}
+
 bool alb_integer_in_range(const alb_checks *checks, int64_t bits, bool has_sign) {
   const alb_attribute_desc *min = checks->min, *max = checks->max;
   if (min->kinds[0] == ALB_NUMBER_INT && max->kinds[1] == ALB_NUMBER_INT)
     return bits >= min->integers[0] && bits <= max->integers[1] && (has_sign || bits >= 0);
-  alb_number value = alb_integer(bits, has_sign);
-  return alb_compare_numbers(alb_argument(min, 0), value) <= 0 &&
-         alb_compare_numbers(value, alb_argument(max, 1)) <= 0;
+  return is_in_any_range(checks, bits, has_sign);
 }
 
 /* The bounds are rounded as the value is, so that what was read can be written back. */

@@ -1,5 +1,4 @@
 /* Writes types as C spells them. */
-#include <stdio.h>
 #include <string.h>
 
 #include "reflect/registry/model.h"

@@ -1,7 +1,5 @@
 /* Gives each pointer its next value. A pointer into the old library must not dangle. So its target
    is found again by name, or its text is copied, or the reload is refused. */
-#include <stdio.h>
-
 #include "reflect/reload/transaction.h"
 
 static bool refuse(alb_reload *reload, const alb_slot *slot, const char *format, const char *name) {

@@ -1,6 +1,4 @@
 /* The functions of <albedo/reload.h>: notices that the file has changed, and loads a copy. */
-#include <stdio.h>
-
 #include "reflect/reload/transaction.h"
 
 static alb_status explain(const char *verb, const char *path, const alb_error *cause,

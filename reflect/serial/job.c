@@ -1,6 +1,5 @@
 #include "reflect/serial/job.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {

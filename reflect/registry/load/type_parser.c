@@ -1,6 +1,5 @@
 /* Reads a type written as C text, such as "const Vec3 *" or "bool (*)(Ship *ship, float)".
    Games link this without libclang, so it is a small reader of its own. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,4 @@
 /* A function pointer is saved as the name of a registered function of its type. */
-#include <stdio.h>
-
 #include "reflect/object/ffi.h"
 #include "reflect/registry/deferred.h"
 #include "reflect/serial/format/form.h"
