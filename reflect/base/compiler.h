@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 /* States a rule that only a fault in Albedo can break. It never checks a user's input. The
-   sanitized test build defines ALB_ASSERTIONS. Other builds compile the condition, and drop it. */
-#ifdef ALB_ASSERTIONS
+   sanitized test build and the linter check it. Other builds compile the condition, and drop it. */
+#if defined(ALB_ASSERTIONS) || defined(__clang_analyzer__)
 #include <assert.h>
 #define ALB_ASSERTING 1
 #define ALB_ASSERT(condition) assert(condition)
