@@ -91,8 +91,9 @@ function(_albedo_write_script path target command)
       options standard default_standard extensions kind more_flags)
     string(APPEND script "set(${name} [==[${${name}}]==])\n")
   endforeach()
-  file(GENERATE OUTPUT "${path}" CONDITION "$<COMPILE_LANGUAGE:C>" TARGET ${target}
-    CONTENT "${script}include([==[${CMAKE_CURRENT_FUNCTION_LIST_FILE}]==])\n")
+  string(APPEND script "include([==[${CMAKE_CURRENT_FUNCTION_LIST_FILE}]==])\n")
+  file(GENERATE OUTPUT "${path}" CONTENT "${script}" CONDITION "$<COMPILE_LANGUAGE:C>"
+    TARGET ${target})
 endfunction()
 
 # Reads albedo_generate's arg_* variables.

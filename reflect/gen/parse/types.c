@@ -215,8 +215,12 @@ static Ref read_typedef(Parser *parser, CXCursor cursor, Origin origin) {
 static Type *read_pointer(Parser *parser, CXType type, Origin origin) {
   if (origin.expression) origin.expression = format("(*%s)", origin.expression);
   Ref target = read_type(parser, clang_getPointeeType(type), origin);
+  /* libclang drops the qualifiers of a type that has an attribute, but not of its canonical one. */
+  CXType canonical = clang_getPointeeType(clang_getCanonicalType(type));
+  if (resolve(target).type->kind != ALB_KIND_ARRAY && !resolve(target).is_const)
+    target.is_const = clang_isConstQualifiedType(canonical);
   Type *pointer = derived_type(parser->module, ALB_KIND_POINTER, target);
-  pointer->qualifiers = qualifiers_of(clang_getPointeeType(type));
+  pointer->qualifiers = qualifiers_of(canonical);
   return pointer;
 }
 

@@ -58,6 +58,30 @@ describe("--depfile", function()
     assert.is_false(depends_on(folder, "game.so", "unused.h"))
   end)
 
+  it("works for make and Ninja in a folder whose name neither can escape", function()
+    local command = shell.quote(build.command) .. " gen game game.h --depfile game.d -- -I ../it*"
+    for _, tool in ipairs { "make", "ninja" } do
+      local root = files.temp_dir {
+        ["a=b;c&d/game.h"] = "#include <far.h>\n",
+        ["it's (50%|*)/far.h"] = "",
+        ["a=b;c&d/Makefile"] = ("./game_reflect.c:\n\t%s\n-include game.d\n"):format(command),
+        ["a=b;c&d/build.ninja"] = ("rule gen\n  command = %s\n  depfile = game.d\n"
+          .. "build game_reflect.c: gen\n"):format(command),
+      }
+      local folder = root .. "/a=b;c&d"
+      local function generates()
+        return shell.check({ tool }, { cwd = folder }).stdout:find "game.h" ~= nil
+      end
+      assert.same({ true, false }, { generates(), generates() })
+      for _, file in ipairs { folder .. "/game.h", root .. "/it's (50%|*)/far.h" } do
+        assert(lfs.touch(file, os.time() + 60))
+        assert.is_true(generates(), file)
+        assert(lfs.touch(file, os.time() - 60))
+        assert.is_false(generates(), file)
+      end
+    end
+  end)
+
   it("says so when it cannot be written", function()
     local folder = files.temp_dir { ["game.h"] = "int answer(void);\n" }
     local result = build.albedo({ "gen", "game", "game.h", "--depfile", "." }, { cwd = folder })
