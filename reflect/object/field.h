@@ -93,7 +93,7 @@ static inline const alb_field *alb_guarding_tag(const alb_field *member, const a
     *offset = (ptrdiff_t)member->tag->offset;
     return member->tag;
   }
-  if (!alb_tagged_union(via) || via->type != member->owner) return NULL;
+  if (!via || !alb_tagged_union(via) || via->type != member->owner) return NULL;
   *offset = (ptrdiff_t)via->tag->offset - (ptrdiff_t)via->offset;
   return via->tag;
 }

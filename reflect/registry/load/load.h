@@ -40,7 +40,7 @@ const char *alb_load_name(alb_loader *loader, const char *name); /* must be ther
 bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
 
 /* upgrade.c: gives the descriptor itself, or a copy if it has the layout of an older version. */
-const alb_module_desc *alb_upgrade(alb_loader *loader, const alb_module_desc *desc);
+const alb_module_desc *alb_upgrade(alb_loader *loader, const alb_module_desc *old);
 
 /* names.c */
 /* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
