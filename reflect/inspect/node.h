@@ -171,13 +171,14 @@ typedef struct alb_pointer_check {
   alb_task *task;
   alb_node *subject;       /* the list or the tag that is to change */
   alb_text ending, moving; /* ranges of bytes */
+  alb_text pending;        /* nodes yet to be scanned, since a chain may be longer than the stack */
   alb_edit *edit;          /* it sets the pointers to what is ending to NULL */
 } alb_pointer_check;
 
 alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject);
 
 /* An element ends with all that it owns. Of a union's member, only what it owns counts. */
-bool alb_will_end(alb_pointer_check *self, alb_node *value);
+void alb_will_end(alb_pointer_check *self, const alb_cursor *value);
 bool alb_will_move(alb_pointer_check *self, size_t first, size_t end);
 
 /* Unless `going` is false, clears the pointers, or refuses if one cannot be put right. */

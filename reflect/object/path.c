@@ -1,8 +1,13 @@
 #include "reflect/object/path.h"
 
-#include <string.h>
+#include "reflect/base/decimal.h"
 
 enum { MAX_INDEX_DIGITS = 9 + (SIZE_MAX > UINT32_MAX) * 9 };
+
+static void write_index(alb_text *out, size_t index) {
+  char digits[ALB_DECIMAL_SIZE];
+  alb_text_add(out, digits, alb_show_number(alb_unsigned(index), 0, digits));
+}
 
 static void write_key(alb_text *out, const alb_step *step, unsigned options) {
   alb_text_put(out, "\"");
@@ -14,14 +19,6 @@ static void write_key(alb_text *out, const alb_step *step, unsigned options) {
       alb_text_add(out, c, 1);
   }
   alb_text_put(out, "\"");
-}
-
-/* A large save writes many indices, and printf would take most of its time. */
-static void write_index(alb_text *out, size_t index) {
-  char digits[20], *first = digits + sizeof digits;
-  do *--first = (char)('0' + index % 10);
-  while (index /= 10);
-  alb_text_add(out, first, (size_t)(digits + sizeof digits - first));
 }
 
 void alb_write_path(alb_text *out, const alb_step *step, unsigned options) {

@@ -29,16 +29,11 @@ alb_file_watch *alb_watch_file(alb_registry *registry, const char *path, const a
     return alb_fail(error, ALB_ERROR_ARGUMENT, "the path, the type or the object is NULL"), NULL;
   alb_file_watch *watch = alb_allocate(&registry->memory, size_for(path));
   if (!watch) return alb_out_of_memory(error), NULL;
-  watch->object = (alb_watch){.address = (uintptr_t)object,
-                              .key = (uintptr_t)watch,
-                              .watcher = &file_watcher,
-                              .type = type,
-                              .size = (uint32_t)type->size};
   watch->registry = registry;
   watch->options = job.options;
   watch->options.flags |= ALB_SERIAL_MERGE;
   memcpy(watch->path, path, strlen(path) + 1);
-  alb_watch_insert(&registry->watches, &watch->object);
+  alb_watch_object(registry, &watch->object, &file_watcher, watch, (alb_value){type, object});
   alb_registry_hold(registry);
   return watch;
 }

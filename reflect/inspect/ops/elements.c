@@ -170,8 +170,8 @@ static bool clear_pointers(alb_task *task, alb_edit *edit, alb_node *element) {
   size_t count = alb_node_is_map(list) ? 0 : alb_element_count(&list->value);
   size_t first = count && alb_needs_new_block(&list->value, count - 1) ? 0 : element->index + 1;
   alb_pointer_check check = alb_start_pointer_check(task, edit, list);
-  return alb_finish_pointer_check(&check, alb_will_end(&check, element) &&
-                                              alb_will_move(&check, first, count));
+  alb_will_end(&check, &element->value);
+  return alb_finish_pointer_check(&check, alb_will_move(&check, first, count));
 }
 
 /* An entry of a map is destroyed when the edit is committed. */

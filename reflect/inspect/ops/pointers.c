@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "reflect/inspect/node.h"
+#include "reflect/object/release.h"
 
 enum { MAX_RECURSION = 256 };
 
@@ -13,20 +14,8 @@ typedef struct range {
   size_t size;
 } range;
 
-typedef struct scan {
-  alb_pointer_check *check;
-  bool collects;    /* what is owned, rather than checking what is not */
-  alb_text pending; /* nodes: chains of owned objects may be longer than the stack */
-} scan;
-
-static bool add_range(alb_task *task, alb_text *ranges, const void *start, size_t size) {
-  range *added = ALB_PUSH(range, *ranges);
-  if (added) *added = (range){(uintptr_t)start, size ? size : 1};
-  return added || alb_task_lacks_memory(task);
-}
-
-static bool collect(scan *self, const void *start, size_t size) {
-  return !self->collects || add_range(self->check->task, &self->check->ending, start, size);
+static void add_range(void *ranges, char *start, size_t size) {
+  alb_text_add(ranges, &(range){(uintptr_t)start, size ? size : 1}, sizeof(range));
 }
 
 static int compare_ranges(const void *a, const void *b) {
@@ -61,23 +50,21 @@ static bool covers(const alb_text *ranges, const void *address) {
          bsearch(address, ranges->bytes, ALB_COUNT(range, *ranges), sizeof(range), compare_address);
 }
 
-static bool check_pointer(scan *self, const alb_node *at) {
-  alb_pointer_check *check = self->check;
+static bool check_pointer(alb_pointer_check *self, const alb_node *at) {
   void *value = alb_load_pointer(at->value.at);
-  if (self->collects || !value) return true;
-  bool ends = covers(&check->ending, value);
-  if (!(ends || covers(&check->moving, value)) || covers(&check->ending, at->value.at)) return true;
+  bool ends = covers(&self->ending, value);
+  if (!(ends || covers(&self->moving, value)) || covers(&self->ending, at->value.at)) return true;
   if (ends && at->value.field && !at->readonly && !alb_is_list(at->value.field)) {
-    if (!alb_keep_bytes(check->edit, at->value.at, sizeof value, false))
-      return alb_task_lacks_memory(check->task);
+    if (!alb_keep_bytes(self->edit, at->value.at, sizeof value, false))
+      return alb_task_lacks_memory(self->task);
     alb_store_pointer(at->value.at, NULL);
     return true;
   }
   while (!at->value.field) at = at->outer;
   return alb_node_fail(
-      check->task, check->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
+      self->task, self->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
       at->value.field->owner->name, at->value.field->name,
-      alb_is_list(check->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
+      alb_is_list(self->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
 }
 
 /* A type that has operations keeps its own pointers right. */
@@ -88,51 +75,45 @@ static bool has_pointers(const alb_type *type) {
 }
 
 /* `in_list` says here that no more unowned lists are to be followed. */
-static bool put_off(scan *self, const alb_node *record, bool in_list) {
+static bool put_off(alb_pointer_check *self, const alb_node *record, bool in_list) {
   if (!alb_is_record(record->value.type) || !has_pointers(record->value.type)) return true;
   alb_node *later = ALB_PUSH(alb_node, self->pending);
-  if (!later) return alb_task_lacks_memory(self->check->task);
+  if (!later) return alb_task_lacks_memory(self->task);
   *later = alb_root_node("", record->value.type, record->value.at);
   later->in_list = in_list;
-  return alb_task_spend_walk(self->check->task);
+  return alb_task_spend_walk(self->task);
 }
 
-static bool scan_pointer(scan *self, alb_node *at) {
+static bool scan_pointer(alb_pointer_check *self, alb_node *at) {
   if (!alb_load_pointer(at->value.at)) return true;
   if (!at->value.owned && !check_pointer(self, at)) return false;
   bool is_element = at->kind == ALB_NODE_ELEMENT;
-  if (!at->value.owned && (self->collects || !is_element || at->outer->in_list)) return true;
-  alb_node pointee = alb_pointee_node(self->check->task->registry, at);
-  size_t size = self->collects && alb_node_is_text(at)
-                    ? alb_node_text(self->check->task->registry, at).length + 1
-                    : pointee.value.type->size;
-  return collect(self, pointee.value.at, size) &&
-         put_off(self, &pointee, at->in_list || is_element);
+  if (!at->value.owned && (!is_element || at->outer->in_list)) return true;
+  alb_node pointee = alb_pointee_node(self->task->registry, at);
+  return put_off(self, &pointee, at->in_list || is_element);
 }
 
-static bool scan_node(scan *self, alb_node *at);
+static bool scan_node(alb_pointer_check *self, alb_node *at);
 
-static bool scan_elements(scan *self, alb_node *at) {
+static bool scan_elements(alb_pointer_check *self, alb_node *at) {
   const alb_type *type = alb_element_node_at(at, 0, NULL).value.type;
   size_t count = alb_element_count(&at->value);
   bool is_container = at->value.field && at->value.field->element;
-  if (at->value.type->kind == ALB_KIND_POINTER && !is_container) {
-    if (!at->value.owned && !check_pointer(self, at)) return false;
-    if (!at->value.owned && (self->collects || at->in_list)) return true;
-    if (count && !collect(self, alb_load_pointer(at->value.at), count * type->size)) return false;
+  if (at->value.type->kind == ALB_KIND_POINTER && !is_container && !at->value.owned) {
+    if (!check_pointer(self, at)) return false;
+    if (at->in_list) return true;
   }
-  for (size_t i = 0; i < count && (has_pointers(type) || (is_container && self->collects)); i++) {
+  for (size_t i = 0; i < count && has_pointers(type); i++) {
     alb_node element = alb_element_node(at, i);
-    if (!alb_task_spend_walk(self->check->task)) return false;
+    if (!alb_task_spend_walk(self->task)) return false;
     if (!element.value.at) continue;
-    if (is_container && !collect(self, element.value.at, type->size)) return false;
     bool is_deep = element.depth > MAX_RECURSION && alb_is_record(type);
     if (!(is_deep ? put_off(self, &element, true) : scan_node(self, &element))) return false;
   }
   return true;
 }
 
-static bool scan_node(scan *self, alb_node *at) {
+static bool scan_node(alb_pointer_check *self, alb_node *at) {
   if (alb_node_has_elements(at)) return scan_elements(self, at);
   if (at->value.type->kind == ALB_KIND_POINTER) return scan_pointer(self, at);
   if (at->value.type->operations) return true;
@@ -146,60 +127,53 @@ static bool scan_node(scan *self, alb_node *at) {
   return true;
 }
 
-static bool finish(scan *self, bool going) {
-  while (going && self->pending.length) {
-    self->pending.length -= sizeof(alb_node);
-    alb_node next = ALB_ITEMS(alb_node, self->pending)[ALB_COUNT(alb_node, self->pending)];
-    going = scan_node(self, &next);
-  }
-  alb_text_free(&self->pending);
-  return going;
-}
-
 alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject) {
   alb_text empty = {.memory = &task->registry->memory};
-  return (alb_pointer_check){task, subject, empty, empty, edit};
+  return (alb_pointer_check){task, subject, empty, empty, empty, edit};
 }
 
-bool alb_will_end(alb_pointer_check *self, alb_node *value) {
-  scan owned = {self, true, {.memory = self->ending.memory}};
-  bool is_plain = value->value.type->kind == ALB_KIND_POINTER && !value->value.owned;
-  return is_plain || finish(&owned, (value->kind == ALB_NODE_FIELD ||
-                                     collect(&owned, value->value.at, value->value.type->size)) &&
-                                        scan_node(&owned, value));
+void alb_will_end(alb_pointer_check *self, const alb_cursor *value) {
+  bool is_plain_pointer = value->type->kind == ALB_KIND_POINTER && !value->owned;
+  if (!value->field && !is_plain_pointer) add_range(&self->ending, value->at, value->type->size);
+  alb_survey(self->task->registry, value, &(alb_surveyor){add_range, NULL, &self->ending});
 }
 
 /* Nothing is expected to point to a list's pointers. */
 bool alb_will_move(alb_pointer_check *self, size_t first, size_t end) {
-  if (alb_element_type(self->subject->value.field)->kind == ALB_KIND_POINTER) return true;
+  const alb_type *type = alb_element_type(self->subject->value.field);
+  if (type->kind == ALB_KIND_POINTER) return true;
   for (size_t i = first; i < end; i++) {
-    alb_node element = alb_element_node(self->subject, i);
-    if (!alb_task_spend_walk(self->task) ||
-        !add_range(self->task, &self->moving, element.value.at, element.value.type->size))
-      return false;
+    if (!alb_task_spend_walk(self->task)) return false;
+    add_range(&self->moving, alb_element_at(&self->subject->value, i), type->size);
   }
   return true;
 }
 
 static bool check_all(alb_pointer_check *self) {
+  if (self->ending.failed || self->moving.failed) return alb_task_lacks_memory(self->task);
   if (!self->ending.length && !self->moving.length) return true;
   order_ranges(&self->ending);
   order_ranges(&self->moving);
-  scan all = {self, false, {.memory = self->ending.memory}};
   const char *name;
   bool going = true;
   for (size_t i = 0; going && (name = alb_root_at(self->task->registry, i)); i++) {
     alb_node root = alb_named_root_node(self->task->registry, name);
-    going = put_off(&all, &root, false);
+    going = put_off(self, &root, false);
   }
   /* The list may lie behind an unowned pointer, where no root's scan goes. */
-  if (going && self->subject->borrowed) going = scan_node(&all, self->subject->outer);
-  return finish(&all, going);
+  if (going && self->subject->borrowed) going = scan_node(self, self->subject->outer);
+  while (going && self->pending.length) {
+    self->pending.length -= sizeof(alb_node);
+    alb_node next = ALB_ITEMS(alb_node, self->pending)[ALB_COUNT(alb_node, self->pending)];
+    going = scan_node(self, &next);
+  }
+  return going;
 }
 
 bool alb_finish_pointer_check(alb_pointer_check *self, bool going) {
   going = going && check_all(self);
   alb_text_free(&self->ending);
   alb_text_free(&self->moving);
+  alb_text_free(&self->pending);
   return going;
 }

@@ -27,21 +27,12 @@ static void *mismatch(alb_task *task, const alb_node *at, const char *wanted,
                        kinds[value->kind]);
 }
 
-/* What a member owns is freed with it, so the program's pointers to that must not be left. */
-static bool clear_pointers_into_members(setting *self, alb_node *tag, int64_t value) {
-  alb_pointer_check check = alb_start_pointer_check(self->task, &self->edit, tag);
-  bool going = true;
-  for (alb_switch each = {&tag->value, .value = value}; going && alb_next_member(&each);) {
-    bool owns = each.member.owned || each.member.field->element ||
-                (each.member.type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE));
-    alb_node member = {each.member, .outer = tag->outer, .kind = ALB_NODE_FIELD};
-    if (owns && each.was_active && !each.is_active) going = alb_will_end(&check, &member);
-  }
-  return alb_finish_pointer_check(&check, going);
-}
-
+/* What a member owns is freed with it, so the program's pointers to that are cleared first. */
 static bool apply_tag(setting *self, alb_node *tag, int64_t value) {
-  return clear_pointers_into_members(self, tag, value) &&
+  alb_pointer_check check = alb_start_pointer_check(self->task, &self->edit, tag);
+  for (alb_switch each = {&tag->value, .value = value}; alb_next_member(&each);)
+    if (each.was_active && !each.is_active) alb_will_end(&check, &each.member);
+  return alb_finish_pointer_check(&check, true) &&
          (alb_write_tag(&self->edit, &tag->value, value) || alb_edit_failed(self->task, tag));
 }
 

@@ -296,10 +296,20 @@ TEST(a_scripts_value_frees_the_lists_that_the_script_grew) {
   run(L, "kept = m.Crate { sizes = { 1 } } kept.sizes = { 5, 6, 7, 8, 9 } assert(kept.count == 5)");
 }
 
+TEST(the_inspector_clears_pointers_to_what_a_switch_frees) {
+  assert_ok(merge("{'form':'FORM_CRATE','as':{'crate':{'sizes':[1,2]}}}"));
+  bag->chosen = &bag->as.crate.sizes[1];
+  ask_inspector(&(edit){.route = "set", .body = "{'path':'bag','value':{'form':0,'level':11}}"},
+                "out of range");
+  assert_ptr_equal(bag->chosen, &bag->as.crate.sizes[1]);
+  ask_inspector(&(edit){.route = "set", .body = "{'path':'bag.form','value':0}"}, NULL);
+  assert_null(bag->chosen);
+}
+
 #define bag_test(test) cmocka_unit_test_setup_teardown(test, open_bag, close_bag)
 
 int main(void) {
-  struct CMUnitTest tests[8 + COUNT(edits)] = {
+  struct CMUnitTest tests[9 + COUNT(edits)] = {
       bag_test(a_refused_load_undoes_every_edit),
       bag_test(a_refused_load_leaves_bytes_that_went_to_a_new_block),
       bag_test(appending_moves_the_block_only_now_and_then),
@@ -308,9 +318,10 @@ int main(void) {
       bag_test(elements_follow_their_block_and_pointers_into_it_end),
       bag_test(nothing_is_freed_while_c_is_using_it),
       bag_test(a_scripts_value_frees_the_lists_that_the_script_grew),
+      bag_test(the_inspector_clears_pointers_to_what_a_switch_frees),
   };
   for (size_t i = 0; i < COUNT(edits); i++)
-    tests[8 + i] =
+    tests[9 + i] =
         (struct CMUnitTest){edits[i].name, all_ways_agree, .initial_state = (void *)&edits[i]};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
