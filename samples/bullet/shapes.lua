@@ -6,7 +6,8 @@ local vector = require "albedo.scene.vector"
 local shapes = {}
 
 -- Bullet rounds a box by its margin, 4 cm at first, and grows a hull by it. Scenes mean sharp ones.
-local MARGIN = 0
+-- With no margin at all, its sweeps go wrong twice as often.
+local MARGIN = 1e-4
 
 ---@alias bullet.Frame { pos: albedo.Vector, rot: albedo.Rotation }
 

@@ -191,6 +191,9 @@ local function judge_lateness(swept)
   if late > within
     and reference.along(swept.stage, swept.record, swept.motion * free, { slack = within }) then
     local phrase = got and "hit is late by %.3g m" or "the body goes %.3g m past its hit"
+    if wanted and wanted.fraction == 0 then
+      phrase = "the body goes %.3g m into what it starts on"
+    end
     swept.found:compare(phrase, late, within)
   end
 end
@@ -239,6 +242,17 @@ local function true_normal(swept, got, other)
 end
 
 ---@param swept albedo.Swept
+---@param other albedo.Record
+---@return boolean
+local function starts_inside(swept, other)
+  local stage, record, unmoved = swept.stage, swept.record, swept.motion * 0
+  if reference.gap(stage, record, other, unmoved) then return false end
+  if not stage.part("sandbox").exact(record.kind, other.kind) then return true end
+  local contact = reference.between(stage, record, other, unmoved)
+  return contact ~= nil and contact.depth > swept.limits.within
+end
+
+---@param swept albedo.Swept
 ---@param got albedo.SweepHit
 local function judge_hit(swept, got)
   local stage, found, limits = swept.stage, swept.found, swept.limits
@@ -248,8 +262,10 @@ local function judge_hit(swept, got)
   end
   judge_earliness(swept, got, other)
   if #found > 0 then return end
+  -- Engines differ on the normal and the point of bodies that overlap already.
+  local at_once = got.fraction * swept.motion:length() <= limits.within
+  if at_once and starts_inside(swept, other) then return end
   found:compare_normals(true_normal(swept, got, other) or got.normal, got.normal, limits.degrees)
-  if got.fraction == 0 then return end -- bodies that overlap already have no one point
   local off = math.max(reference.off_surface(stage, other, got.point),
     reference.off_surface(stage, swept.record, got.point - swept.motion * got.fraction))
   found:compare("point is %.3g m off the bodies", off, 2 * limits.within)

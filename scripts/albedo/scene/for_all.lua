@@ -77,8 +77,8 @@ end
 
 ---@class albedo.Tally
 ---@field count integer of the cases that failed
----@field first albedo.Outcome?
----@field choices albedo.Choice[]? of the first
+---@field chosen albedo.Outcome? to be shrunk: the worst, or the first if no error was measured
+---@field choices albedo.Choice[]? of that case
 ---@field worst albedo.Fault?
 ---@field errors integer of those, the ones that raised an error and failed no assertion
 
@@ -99,9 +99,11 @@ local function run_cases(property, n)
     if outcome then
       tally.count = tally.count + 1
       tally.errors = tally.errors + (is_failure(outcome.problem) and 0 or 1)
-      tally.first, tally.choices = tally.first or outcome, tally.choices or chooser.made
+      tally.chosen, tally.choices = tally.chosen or outcome, tally.choices or chooser.made
       for _, fault in ipairs(outcome.failed and outcome.failed.faults or {}) do
-        if not tally.worst or fault.excess > tally.worst.excess then tally.worst = fault end
+        if not tally.worst or fault.excess > tally.worst.excess then
+          tally.worst, tally.chosen, tally.choices = fault, outcome, chooser.made
+        end
       end
     end
   end
@@ -115,7 +117,7 @@ local function smallest_choices(property, tally)
   return shrink(tally.choices, function(given)
     local chooser = choices.chooser(property.source, given)
     local function play() property.check((property.draw(chooser))) end
-    return still_fails(property, tally.first.way, play) and chooser.made or nil
+    return still_fails(property, tally.chosen.way, play) and chooser.made or nil
   end, function(given)
     local chooser = choices.chooser(property.source, given)
     attempt(property, function() property.draw(chooser) end)
@@ -170,7 +172,7 @@ local function smallest_case(property, tally)
   local failed = outcome and outcome.failed
   stage.transcript, property.tries, property.steps = nil, 0, 0
   local calls = failed and SELF_CONTAINED[failed.name]
-    and fewest_calls(property, tally.first.way, log.calls, failed)
+    and fewest_calls(property, tally.chosen.way, log.calls, failed)
   if calls then
     return function() transcript.play(stage, calls, failed) end,
       function(since) return paste.of_calls(log, property.mark, calls, failed, since) end
@@ -204,9 +206,9 @@ end
 local function search(property, n)
   local _ <close> = unobserved(property)
   local tally = run_cases(property, n)
-  if tally.errors == n then error(tally.first.problem, 0) end -- a mistake in the check itself
+  if tally.errors == n then error(tally.chosen.problem, 0) end -- a mistake in the check itself
   property.steps = 0
-  if not tally.first then return tally end
+  if not tally.chosen then return tally end
   return tally, smallest_case(property, tally)
 end
 
@@ -223,7 +225,7 @@ local function report(tally, n, outcome, scene)
   if not outcome then
     table.insert(lines, "It passed when it was played again, so it depends on the cases before it.")
   end
-  table.insert(lines, tostring((outcome or tally.first).problem))
+  table.insert(lines, tostring((outcome or tally.chosen).problem))
   return table.concat(lines, "\n")
 end
 
@@ -248,7 +250,7 @@ function for_all.for_all(stage, n, draw, verify)
   local since = stage.uses
   local outcome = attempt(property, play)
   local message = report(tally, n | 0, outcome, write(since))
-  if is_failure(tally.first.problem) then stage.fail(message, 0) end
+  if is_failure(tally.chosen.problem) then stage.fail(message, 0) end
   error(message, 0)
 end
 

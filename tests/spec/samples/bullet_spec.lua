@@ -10,6 +10,20 @@ describe("the Bullet sample", function()
     assert.is_true(outcome.passed >= 53)
   end)
 
+  it("passes the docs' scenes", function()
+    assert.same({ passed = 11, failed = {}, lacks = {} }, sample.play(folder, sample.docs_scenes()))
+  end)
+
+  it("has a shape of its own", function()
+    local scene = files.temp_dir { ["cone.lua"] = [[scene("a cone stands", function(s)
+      s:ground {}
+      local cone = s:cone { radius = 1, height = 2, pos = { 0, 1.1, 0 }, upright = true }
+      s:run(1)
+      assert.near(1, s:state(cone).pos.y)
+    end)]] }
+    assert.same({ passed = 1, failed = {}, lacks = {} }, sample.play(folder, scene))
+  end)
+
   it("does all that its adapter lists", function()
     local outcome = sample.play(folder, files.root .. "/tests/fixtures/adapters/abilities.lua")
     assert.same({ {}, {} }, { outcome.failed, outcome.lacks })

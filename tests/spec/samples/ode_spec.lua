@@ -90,6 +90,11 @@ describe("the ODE sample", function()
     assert.is_true(outcome.passed >= 47)
   end)
 
+  it("passes the docs' scenes, but for those that sweep", function()
+    local outcome = sample.play(folder, sample.docs_scenes())
+    assert.same({ 9, {} }, { outcome.passed, outcome.failed })
+  end)
+
   it("does all that its adapter lists", function()
     local outcome = sample.play(folder, files.root .. "/tests/fixtures/adapters/abilities.lua")
     assert.same({ {}, {} }, { outcome.failed, outcome.lacks })

@@ -29,6 +29,17 @@ function sample.build_bullet()
   return folder
 end
 
+--- Returns a file of the whole scenes that the docs show.
+function sample.docs_scenes()
+  local scenes = {}
+  for _, page in ipairs { "scenes", "sweeps", "random-cases" } do
+    for code in files.read("docs/" .. page .. ".md"):gmatch "```lua\n(.-)```" do
+      scenes[#scenes + 1] = code:find '%f[%w]scene%("' and code or nil
+    end
+  end
+  return files.temp_dir { ["docs.lua"] = table.concat(scenes) } .. "/docs.lua"
+end
+
 --- Runs scenes on the adapter in a folder. Returns the number `passed`, the names of those that
 --- `failed`, and the set of reasons for skipping, `lacks`.
 function sample.play(folder, ...)

@@ -1,8 +1,10 @@
 -- Compounds, heightfields and sensors. The sample scenes have their closed forms.
 local albedo = require "albedo"
+local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
 local measure = require "albedo.scene.measure"
+local sample = require "tests.spec.samples.sample"
 local sandbox = require "sandbox"
 local scenes = require "tests.spec.support.scenes"
 local vector = require "albedo.scene.vector"
@@ -77,8 +79,15 @@ describe("a compound", function()
   end)
 end)
 
+describe("the docs' scenes", function()
+  it("pass on the sandbox", function()
+    local run = build.albedo { "test", sample.docs_scenes(), "--strict", "--out", files.temp_dir() }
+    expect.contains("11 passed, 0 failed", run.stdout)
+  end)
+end)
+
 describe("a frame", function()
-  it("shows a compound and a heightfield by their surfaces", function()
+  it("shows a compound's parts and a heightfield's surface", function()
     local bodies
     passes(function(s)
       s:compound { parts = {
@@ -87,11 +96,8 @@ describe("a frame", function()
       } }
       s:heightfield { heights = { { 0, 1, 2 }, { 3, 4, 5 } }, spacing = 2 }
     end, { observer = { ended = function(probe) bodies = probe.frame().bodies end } })
-    local low, high, top = 0, 0, 0
-    for _, v in ipairs(bodies[1].shape.vertices) do
-      low, high, top = math.min(low, v[1]), math.max(high, v[1]), math.max(top, v[2])
-    end
-    assert.same({ -6, 6, 2 }, { low, high, top })
+    local part = bodies[1].shape.parts[2]
+    assert.same({ { -5, 0, 0 }, { 2, 2, 2 } }, { part.pos, part.shape.size })
     assert.same({ { 2, 5, 1 }, 4 }, { bodies[2].shape.vertices[6], #bodies[2].shape.triangles })
   end)
 end)
