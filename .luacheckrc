@@ -9,6 +9,7 @@ files["tests/bench/pile"] = scenes
 files["tests/compat/scenes"] = scenes
 files["tests/compat/tour"] = scenes
 files["tests/compat/engine"] = scenes
+files["scripts/albedo/compare/suite"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 files["samples/ode/scenes.lua"] = scenes

@@ -13,6 +13,7 @@ static const char help[] =
     "  run SCRIPT [ARG...]   run a Lua script; - reads it from standard input\n"
     "  repl                  run Lua line by line\n"
     "  test PATH...          run physics scenes\n"
+    "  compare ADAPTER...    grade physics engines by a built-in suite\n"
     "  dump FILE             show a file that was saved in binary as JSON\n"
     "\n"
     "  -h, --help            show this, or after a command, that command's options\n"
@@ -111,6 +112,7 @@ int main(int argc, char **argv) {
   if (is(command, "gen") || is(command, "build")) return start(run_generator, argc, argv);
   if (is(command, "dump")) return run_dump(argc, argv);
   if (is(command, "run")) return start(run_script, argc, argv);
-  if (is(command, "repl") || is(command, "test")) return start(host_run_tool, argc, argv);
+  if (is(command, "repl") || is(command, "test") || is(command, "compare"))
+    return start(host_run_tool, argc, argv);
   return unknown(command, help);
 }

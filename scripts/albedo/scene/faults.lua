@@ -4,6 +4,7 @@ local faults = {}
 ---@class albedo.Fault
 ---@field kind string the same for faults that differ only in size
 ---@field text string
+---@field off number the error
 ---@field excess number the error, as a multiple of its limit
 
 ---@class albedo.Faults
@@ -21,7 +22,8 @@ function faults.new() return setmetatable({}, Faults) end
 function Faults:compare(phrase, off, limit)
   if off <= limit then return end
   local text = (phrase .. " (limit %g)"):format(off, limit)
-  self[#self + 1] = { kind = phrase, text = text, excess = off == off and off / limit or math.huge }
+  local excess = off == off and off / limit or math.huge
+  self[#self + 1] = { kind = phrase, text = text, off = off, excess = excess }
 end
 
 ---@param wanted albedo.Vector

@@ -135,6 +135,7 @@ function frame.capture(stage, quiet)
     time = stage:now(),
     bodies = bodies,
     contacts = found,
+    asked_only = quiet and stage.engine.step ~= nil,
     queries = others,
     latest = standing[1] and standing[1].kind,
     joints = joints_of(stage),

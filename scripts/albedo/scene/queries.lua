@@ -7,6 +7,8 @@ local queries = {}
 local MOST_KEPT = 256
 -- A body that is swept and then moved, as a controller's is, leaves this many sweeps behind.
 local MOST_EARLIER_SWEEPS = 8
+-- It may end this far from the sweep's line: a skin in metres, and a share of the motion.
+local SKIN, ASIDE = 0.05, 0.1
 
 ---@class albedo.Query
 ---@field kind "contact"|"distance"|"ray"|"sweep"
@@ -96,6 +98,17 @@ local function checks(later, query)
     and later.a == query.a
 end
 
+---Whether the body went on along a sweep, as opposed to being put somewhere else for a new case.
+---@param sweep albedo.Query
+---@param later string its next pose
+---@return boolean
+local function leads_to(sweep, later)
+  local motion = assert(sweep.motion)
+  local moved = vector.new(POSE:unpack(later)) - vector.new(POSE:unpack(sweep.pose_a))
+  local share = math.max(0, math.min(moved:dot(motion) / (motion:dot(motion) + 1e-300), 1))
+  return (moved - motion * share):length() <= SKIN + ASIDE * motion:length()
+end
+
 ---The queries of this step whose bodies are still where they were, the latest first.
 ---@param stage albedo.Stage
 ---@return table[]
@@ -106,12 +119,17 @@ function queries.standing(stage)
       return known[record]
     end,
   })
+  -- Each body's pose at the earliest sweep that leads to where it is; false once one does not.
+  local traced = setmetatable({}, { __index = poses })
   local standing, seen, earlier, kept = {}, {}, 0, stage.queries
   for i = #kept, math.max(#kept - MOST_KEPT + 1, 1), -1 do
     local query = kept[i]
     local a, b, key = query.a, query.b, key_of(query)
-    local moved = a and poses[a] ~= query.pose_a
-    local lingers = moved and query.kind == "sweep" and poses[a] and earlier < MOST_EARLIER_SWEEPS
+    local moved, lingers = a and poses[a] ~= query.pose_a, false
+    if a and moved and query.kind == "sweep" then
+      lingers = traced[a] and earlier < MOST_EARLIER_SWEEPS and leads_to(query, traced[a])
+      traced[a] = lingers and query.pose_a
+    end
     if not seen[key] and (not moved or lingers) and (not b or poses[b] == query.pose_b) then
       seen[key], earlier = true, earlier + (moved and 1 or 0)
       local shown = plain(query)

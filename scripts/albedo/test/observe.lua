@@ -11,6 +11,7 @@ local HOME = uv.cwd()
 ---@field stop integer? end at this moment, and picture it
 ---@field hash string? write the replay, if the scene fails with this hash again
 ---@field message string? of the failure
+---@field quiet boolean? the engine has crashed or hung, so it is asked only what the scene asks
 
 ---@class albedo.Grant
 ---@field title string
@@ -30,7 +31,6 @@ local HOME = uv.cwd()
 ---@field grant albedo.Grant
 ---@field task albedo.Task
 ---@field moments integer how many have passed
----@field quiet boolean the engine has crashed or hung here, so it is asked nothing more
 ---@field recorder table?
 ---@field left table? the frame from which the step under way began
 ---@field trace albedo.Trace?
@@ -91,7 +91,7 @@ end
 function Observer:leaving(probe)
   local take, trace = self.take, self:trace(probe)
   local compared = trace and trace.moment == "leaving" and not take.mismatch
-  local frame = (take.recorder or compared) and probe.frame(take.quiet or not take.recorder)
+  local frame = (take.recorder or compared) and probe.frame(take.task.quiet or not take.recorder)
   take.left = take.recorder and frame
   if compared then self:compare(frame) end
 end
@@ -122,17 +122,17 @@ function Observer:ended(probe, failed)
   local take = self.take
   take.hash, take.seeds = probe.hash(), probe.seeds()
   if self:trace(probe) or failed or take.recorder then
-    local pictured = not take.quiet and (failed or take.recorder)
-    take.frame = probe.frame(not pictured)
-    if pictured then probe.add_manifolds(take.frame) end
+    -- A crash in a query of ours must not replace the result of a scene's first playing.
+    local may_ask = take.recorder and not take.task.quiet
+    take.frame = probe.frame(not may_ask)
+    if may_ask then probe.add_manifolds(take.frame) end
   end
 end
 
 ---Gets ready for a scene. Watching steps has a cost, so it is done only if there is a reason.
 ---@param grant albedo.Grant
 function Observer:expect(grant)
-  local task = grant.task or {}
-  self.take = { grant = grant, task = task, moments = 0, quiet = task.count or task.stop ~= nil }
+  self.take = { grant = grant, task = grant.task or {}, moments = 0 }
   local watched = grant.task or self.settings.replay or self.settings.golden
   self.hooks.leaving = watched and function(probe) self:leaving(probe) end or nil
   self.hooks.stepped = watched and function(probe) self:stepped(probe) end or nil

@@ -177,18 +177,22 @@ local EXCLUDES = {
 ---@return string
 function options.flag(name) return "--" .. name:gsub("_", "-") end
 
----@return table
-local function new_parser()
-  local parser = argparse("albedo test"):add_help(false)
+---`albedo compare` shares some of the options.
+---@param names string[] of the options that take a value
+---@param flags string[]
+---@return table parser
+function options.parser(names, flags)
+  local parser = argparse("albedo"):add_help(false)
   parser:argument("paths"):args "*"
-  for name, value in pairs(VALUES) do
+  for _, name in ipairs(names) do
+    local value = VALUES[name]
     local option = parser:option(options.flag(name)):convert(function(word)
       local problem = ("%s takes %s, not '%s'"):format(options.flag(name), value[1], word)
       return value[2](word) or nil, problem
     end)
     if value.repeated then option:count "*" end
   end
-  for _, name in ipairs(FLAGS) do parser:flag(options.flag(name)) end
+  for _, name in ipairs(flags) do parser:flag(options.flag(name)) end
   parser:flag "-h --help"
   return parser
 end
@@ -220,7 +224,9 @@ end
 ---@return albedo.TestOptions? options
 ---@return string? problem
 function options.parse(args)
-  local ok, given = new_parser():pparse(args)
+  local names = {}
+  for name in pairs(VALUES) do table.insert(names, name) end
+  local ok, given = options.parser(names, FLAGS):pparse(args)
   if not ok then return nil, given end
   local problem = not given.help and conflict(given)
   if problem then return nil, problem end

@@ -24,6 +24,9 @@ local text = require "albedo.test.text"
 ---@field replay string?
 ---@field note string? why a picture or the replay is missing
 ---@field rerun string?
+---@field engine string? its name
+---@field findings albedo.Findings?
+---@field scene string? the scene that it was made from, if that has another name
 ---@field seed integer? under --repeat
 ---@field title string? its name, without that seed
 

@@ -79,7 +79,10 @@ local function record(plan, files, tasks, limit, last_limit)
   for result, task in pairs(tasks) do
     local second = again[result] or {}
     if task.count and second.death == result.death then
-      stops[result] = moments[result] and { stop = moments[result], message = task.message }
+      stops[result] = moments[result]
+        and { stop = moments[result], message = task.message, quiet = true }
+    elseif second.death and not task.count then -- in a query that only the recorder makes
+      stops[result] = { hash = task.hash, message = task.message, quiet = true }
     else
       result.replay = second.replay
       if not second.replay then result.note = second.note or UNREPEATED end
@@ -88,7 +91,10 @@ local function record(plan, files, tasks, limit, last_limit)
   if not next(stops) then return nil end
   local last, _, last_interrupt = play_again(plan, files, stops, last_limit)
   for result, third in pairs(last) do
-    for _, field in ipairs { "state", "svg", "replay", "note" } do result[field] = third[field] end
+    for _, field in ipairs { "state", "svg", "replay", "note" } do
+      result[field] = third[field] or result[field]
+    end
+    if not result.death and not result.replay then result.note = result.note or UNREPEATED end
   end
   return last_interrupt
 end

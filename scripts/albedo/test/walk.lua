@@ -1,6 +1,7 @@
 -- Drives busted in a worker. Blocks and hooks run as busted runs them, but the runner chooses which
 -- of a block's children come next.
 local callers = require "albedo.test.callers"
+local findings = require "albedo.test.findings"
 local observe = require "albedo.test.observe"
 local repeatable = require "albedo.test.repeatable"
 local scene = require "albedo.scene"
@@ -15,6 +16,7 @@ local LEAVES = { it = true, pending = true }
 ---@field observer albedo.SceneObserver
 ---@field execute_all fun(block: table) busted's own
 ---@field scene_options table what each scene is made with
+---@field engine_name string?
 ---@field outcome table? of the scene that is playing
 ---@field lazy_errors table<table, string> by block
 local Walk = {}
@@ -104,6 +106,7 @@ function Walk:play(block, leaf, grant)
     status = outcome.status or outcome.started and "success" or "error",
     message = outcome.message or not outcome.started and self:lazy_error(block) or nil,
   }
+  result.engine, result.findings, findings.current = self.engine_name, findings.current, nil
   self.observer:complete(result, leaf.trace)
   self.channel.tell("result", { result = result })
 end
@@ -180,7 +183,7 @@ return function(busted, channel, engine, settings)
   local observer = observe(channel, settings, busted.fail)
   local self = setmetatable({
     busted = busted, channel = channel, observer = observer, execute_all = busted.execute,
-    lazy_errors = {},
+    engine_name = engine.name, lazy_errors = {},
     scene_options = { dt = settings.dt and require("albedo.test.options").dt(settings.dt) },
   }, Walk)
   busted.export("scene", scene.define(busted.api, engine, observer.hooks, self.scene_options))

@@ -118,5 +118,6 @@ return function(picture, scale)
   local focus = not (contact and contact.asked and picture.latest == "contact")
     and query_focus(picture.marks) or contact and contact_focus(picture.contacts)
   if focus and solids.in_reach(focus.point) then return draw_focus(picture, focus, scale) end
-  return markup.text(0, 0, "note axis", contact and "c1 has no place" or "No contacts")
+  return markup.text(0, 0, "note axis", contact and "c1 has no place"
+    or picture.asked_only and "No contact was asked for" or "No contacts")
 end

@@ -18,6 +18,7 @@ local MOST_PASTS = 4
 ---@field contacts albedo.view.Contact[]
 ---@field marks albedo.view.Mark[]
 ---@field pasts albedo.view.Past[]
+---@field asked_only boolean?
 ---@field latest string? the kind of the latest query
 ---@field departed table<integer, albedo.view.Departure>? by the body's id
 ---@field bounds albedo.view.Bounds?
@@ -78,7 +79,8 @@ return function(steps)
   local frame = step.unpack(last)
   sort_by_interest(frame, last.used, departed)
   local picture = { bodies = frame.bodies, contacts = frame.contacts, pasts = {},
-    marks = marks.of(last, frame.bodies), latest = last.latest, departed = departed }
+    marks = marks.of(last, frame.bodies), latest = last.latest, departed = departed,
+    asked_only = last.asked_only }
   add_pasts(steps, picture)
   local starts = {}
   for _, past in ipairs(picture.pasts) do starts[#starts + 1] = past.start end

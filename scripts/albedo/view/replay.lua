@@ -72,7 +72,7 @@ local KEY_ORDER = { "title", "message", "place", "centre", "extents", "shapes", 
   "steps", "id", "name", "mode", "shape", "kind", "radius", "height", "size", "vertices",
   "triangles", "step", "time", "cast", "bodies", "contacts", "values", "color", "sensor", "parts",
   "pos", "rot", "used", "departures", "marks", "style", "a", "b", "faint", "details", "lines",
-  "dashes", "dots", "arrows", "axes", "ghost" }
+  "dashes", "dots", "arrows", "axes", "ghost", "asked_only" }
 
 ---@param steps albedo.view.Step[]
 ---@return albedo.view.Mark[][] marks for each step
@@ -114,7 +114,8 @@ local function data(steps, caption)
   local centre, size = framing.centre(bounds), framing.extents(bounds)
   local text = json.encode({ title = caption.title, message = caption.message,
     place = caption.place, shapes = shapes, roles = roles, casts = casts, steps = entries,
-    used = steps[#steps].used, departures = departed,
+    asked_only = steps[#steps].asked_only or false, used = steps[#steps].used,
+    departures = departed,
     centre = { centre.x, centre.y, centre.z }, extents = { size.x, size.y, size.z } },
     { keyorder = KEY_ORDER })
   -- With no "<", no text can end the script element or open a comment in it.

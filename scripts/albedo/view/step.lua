@@ -54,6 +54,7 @@ local step = {}
 ---@field queries table[] as the frame had them
 ---@field joints table[]
 ---@field used integer[] the bodies that the scene used last
+---@field asked_only boolean? the engine may have contacts that the scene did not ask for
 ---@field latest string? the kind of its latest query
 ---@field values table<string, number>
 ---@field bytes integer about how much memory it takes
@@ -160,7 +161,7 @@ function step.pack(frame, before)
   local queries, joints = frame.queries or NONE, frame.joints or NONE
   return { step = frame.step, time = frame.time, cast = cast, bodies = bodies,
     contacts = contacts, values = values, queries = queries, joints = joints,
-    used = frame.used or NONE, latest = frame.latest,
+    used = frame.used or NONE, latest = frame.latest, asked_only = frame.asked_only,
     bytes = bytes + (#queries + #joints) * MARK_BYTES }
 end
 

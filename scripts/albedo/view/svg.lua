@@ -115,7 +115,8 @@ end
 local function write_tables(sheet, picture)
   local names, numbers = {}, markup.numbers
   for _, body in ipairs(picture.bodies) do names[body.id] = markup.shorten(body.name, 40) end
-  write_list(sheet, "Contacts", picture.contacts, function(contact, i)
+  local heading = picture.asked_only and "Contacts that the scene asked for" or "Contacts"
+  write_list(sheet, heading, picture.contacts, function(contact, i)
     local source = contact.reference and " (reference)" or contact.asked and " (queried)" or ""
     write(sheet, contact.reference and "reference" or "touch", ("c%d  %s out of %s%s"):format(i,
       names[contact.a] or contact.a, names[contact.b] or contact.b, source))

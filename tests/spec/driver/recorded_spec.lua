@@ -84,6 +84,20 @@ describe("a replay", function()
     end)
   end
 
+  it("leaves a failure as it is, though the engine would crash if asked for contacts", function()
+    local engine = "local engine = {}\n"
+      .. "for key, value in pairs(require 'albedo.scene.sandbox') do engine[key] = value end\n"
+      .. "function engine.contact() " .. driver.signal "sigabrt" .. " end return engine"
+    local result, folder = driver.run({ ["e.lua"] = engine, ["a.lua"] = [[
+      scene("fails", function(s)
+        s:ground {} s:sphere { radius = 1 } s:step()
+        assert(false, "its own fault")
+      end)]] }, "a.lua", "--engine", "e.lua", "--out", "out")
+    assert.matches("FAIL fails .*its own fault.*replay:  out/", result.stdout)
+    local svg = files.read(folder .. "/out/" .. files.list(folder .. "/out", "%.svg$")[1])
+    assert.matches("Contacts that the scene asked for: 0", svg)
+  end)
+
   it("does not show the contact that a failure says is missing", function()
     local result, folder = driver.run({ ["a.lua"] = [[
       scene("leaves", function(s)

@@ -1,4 +1,5 @@
 local albedo = require "albedo"
+local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
 local sample = require "tests.spec.samples.sample"
@@ -98,5 +99,14 @@ describe("the ODE sample", function()
   it("does all that its adapter lists", function()
     local outcome = sample.play(folder, files.root .. "/tests/fixtures/adapters/abilities.lua")
     assert.same({ {}, {} }, { outcome.failed, outcome.lacks })
+  end)
+
+  it("has wrong normals between round shapes and hulls, which `albedo compare` finds", function()
+    local run = build.albedo({ "compare", "engine.lua", "--filter", "contacts: sphere-hull",
+      "--filter", "contacts: capsule-hull", "--filter", "contacts: capsule-box" }, { cwd = folder })
+    assert.equal(0, run.status)
+    assert.matches("sphere%-hull +poor +normal %d%d°", run.stdout)
+    assert.matches("capsule%-hull +poor +normal %d%d°", run.stdout)
+    assert.matches("capsule%-box +good +exact", run.stdout)
   end)
 end)

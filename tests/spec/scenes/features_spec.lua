@@ -241,7 +241,9 @@ describe("an observer", function()
     local seen = watch(function(s)
       s:compound { parts = { { shape = "box", size = { 1, 1, 1 }, pos = { 5, 0, 0 } } } }
       s:heightfield { heights = { { 0, 0 }, { 0, 1 } }, pos = { 0, -9, 0 }, sensor = true }
-      local me = s:sphere { radius = 0.5, mode = "kinematic" }
+      local me = s:sphere { radius = 0.5, mode = "kinematic", pos = { 0, 0, 7 } }
+      s:sweep(me, { 1, 0, 0 }) -- another case, since the body does not go that way
+      s:place(me, { 0, 0, 0 })
       s:place(me, { 8 * s:sweep(me, { 8, 0, 0 }).fraction - 0.5, 0, 0 })
       s:sweep(me, { 0, 1, 0 })
     end)
@@ -252,6 +254,7 @@ describe("an observer", function()
     local up, across = table.unpack(seen.frame.queries)
     assert.same({ false, true, { 0, 0, 0 } }, { up.found, across.earlier, across.from })
     assert.near({ 3.5, 0, 0 }, up.from, 1e-6)
+    assert.equal(2, #seen.frame.queries)
   end)
 
   it("sees a joint's anchor as each of its bodies carries it", function()

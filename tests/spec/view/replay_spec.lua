@@ -369,6 +369,14 @@ describe("a replay in Chromium", function()
     assert.equal(99, step())
   end)
 
+  it("leaves out its lists and its plot in a small frame", function()
+    browser:visit "about:blank"
+    browser:visit("file://" .. sinking:gsub(" ", "%%20") .. "#small")
+    assert.same({ "", "", "Play" },
+      { browser:text "#pose", browser:text "#high", browser:text "#play" })
+    assert_framed(survey().dynamic, 0.25)
+  end)
+
   it("opens with no body and no message", function()
     browser:open(write(still {}, {}))
     assert.equal("Bodies: 0", browser:text "#body-count")

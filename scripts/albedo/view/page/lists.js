@@ -75,8 +75,9 @@ function fillList(id, items, chosen, describe) {
 /**
  * @param {Frame} frame
  * @param {number} chosen an id
+ * @param {boolean} askedOnly whether the engine may have others
  */
-function listContacts({bodies, contacts}, chosen) {
+function listContacts({bodies, contacts}, chosen, askedOnly) {
   const names = new Map(bodies.map(body => [body.role.id, body.role.name]));
   const count = fillList("contacts", contacts, chosen, contact => {
     const {a, b, depth, normal, point, asked, reference} = contact;
@@ -89,7 +90,8 @@ function listContacts({bodies, contacts}, chosen) {
     ];
     return {style: reference ? "reference" : "contact", lines};
   });
-  byId("contact-count").textContent = `Contacts: ${count}`;
+  byId("contact-count").textContent =
+      `Contacts${askedOnly ? " that the scene asked for" : ""}: ${count}`;
 }
 
 /**

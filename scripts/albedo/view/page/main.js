@@ -35,7 +35,7 @@ class Player {
     const isLost = body =>
         !hasPlace(body) || recording.leftAfter(body.role.id, frame.step) !== undefined;
     listBodies(frame.bodies, isLost, chosen, input("filter").value);
-    listContacts(frame, chosen);
+    listContacts(frame, chosen, recording.data.asked_only);
     listMarks(frame.marks, chosen);
     this.plot.reveal(frame.step);
     this.plot.point(index);
@@ -255,6 +255,8 @@ function start() {
   document.title = byId("title").textContent = data.title;
   byId("place").textContent = data.place;
   byId("message").textContent = data.message;
+  document.body.classList.toggle("small", location.hash === "#small");
+  document.body.classList.toggle("still", data.steps.length === 1);
   const player = new Player(data);
   byId("no-webgl").hidden = Boolean(player.stage);
   byId("tools").hidden = byId("hint").hidden = byId("compass").hidden = !player.stage;

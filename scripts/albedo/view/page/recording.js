@@ -14,8 +14,8 @@
  * @typedef {{step: number, time: number, cast: number, bodies: string, contacts: string,
  *   values: string[][], marks: Mark[]}} Step
  * @typedef {{title: string, message: string, place: string, centre: number[], extents: number[],
- *   shapes: Shape[], roles: Role[], casts: number[][], steps: Step[], used: number[],
- *   departures: {id: number, step: number}[]}} Data
+ *   shapes: Shape[], roles: Role[], casts: number[][], steps: Step[], used: number[], asked_only:
+ * boolean, departures: {id: number, step: number}[]}} Data
  * @typedef {{role: Role, pos: number[], rot: number[], vel: number[], spin: number[]}} BodyState
  * @typedef {{a: number, b: number, point: number[], normal: number[], depth: number,
  *   asked: boolean, reference: boolean}} Contact
