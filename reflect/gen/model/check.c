@@ -70,7 +70,7 @@ void check_common(Checker *checker, Decl *decl, unsigned place) {
   foreach (Word, word, decl->words) check_word(checker, decl, word);
 }
 
-static const char *member_suggestion(const Type *owner, const char *name) {
+const char *member_suggestion(const Type *owner, const char *name) {
   List names = {0};
   foreach (Decl, member, owner->members)
     if (*member->c_name) list_add(&names, member->c_name);
@@ -78,12 +78,12 @@ static const char *member_suggestion(const Type *owner, const char *name) {
 }
 
 Decl *find_sibling(const Type *owner, const char *name) {
-  Decl *renamed = NULL;
-  foreach (Decl, member, owner->members) {
-    if (equal(member->c_name, name)) return member;
-    if (equal(member->name, name)) renamed = member;
+  Map *index = &owner->decl.type.type->members_by_name;
+  if (!index->count) {
+    foreach (Decl, member, owner->members) map_set(index, member->name, member);
+    foreach (Decl, member, owner->members) map_set(index, member->c_name, member);
   }
-  return renamed;
+  return map_get(index, name);
 }
 
 Decl *link_sibling(Word *word, const Type *owner, const Decl *decl) {
@@ -109,7 +109,7 @@ Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *o
     word->numbers[0] = NULL;
     return link_sibling(word, owner, decl);
   }
-  word->hint = member_suggestion(owner, word->argument);
+  word->scope = owner;
   list_add(&checker->module->numeric, word);
   return NULL;
 }

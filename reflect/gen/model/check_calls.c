@@ -160,8 +160,8 @@ static bool has_result(const Type *signature) {
 }
 
 static bool has_field(const Type *type, const char *name) {
-  foreach (Decl, field, type->members)
-    if (equal(field->name, name)) return true;
+  const Decl *field = find_sibling(type, name);
+  if (field && equal(field->name, name)) return true;
   return base_of(type) && has_field(base_of(type), name);
 }
 

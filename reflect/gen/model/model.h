@@ -89,8 +89,9 @@ struct Type {
   const char *qualifiers; /* " volatile" and the like, of a pointee, an element or a struct's
                              typedef; or NULL */
   bool is_variadic;
-  unsigned depth; /* of pointers, arrays and signatures within it */
-  bool is_own;    /* declared in a reflected header */
+  Map members_by_name; /* made by find_sibling */
+  unsigned depth;      /* of pointers, arrays and signatures within it */
+  bool is_own;         /* declared in a reflected header */
   bool is_partial;
   bool is_empty;                 /* a struct or union of no bytes */
   bool is_searched, has_pointer; /* what holds_pointer found */

@@ -29,7 +29,7 @@ typedef struct Word {
   const char *release;    /* the C name of an `owned` function that is not in the module */
   Ref type;               /* of `element` and `key` */
   const Decl *sibling;    /* the field or parameter that the argument names */
-  const char *hint;       /* for when the argument of `len` turns out to name nothing */
+  const Type *scope;      /* of `len`: the struct or signature, for when it names nothing */
 } Word;
 
 /* Adds words as they stand inside ALB(...), and complains of any that is malformed. */
@@ -45,6 +45,9 @@ bool is_output(const Decl *parameter); /* `out` or `inout` */
 
 /* Moves the words that may stand at `places` but not at `unless`. */
 void move_words(Decl *from, Decl *to, unsigned places, unsigned unless);
+
+/* As `suggestion`, among the members' names. */
+const char *member_suggestion(const Type *owner, const char *name);
 
 /* Finds the types that `base` and `as` name, and applies `as`. It goes first in `prune`. */
 void link_handle_types(Module *module);

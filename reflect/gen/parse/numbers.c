@@ -54,7 +54,7 @@ static void complain_of(const Number *number, const char *cause) {
   const char *text = word->numbers[number->which];
   if (word->kind->id == ALB_WORD_LEN && is_identifier(text))
     error_at(word->place, "len(%s): no field, parameter or constant has this name%s", text,
-             word->hint);
+             member_suggestion(word->scope, text));
   else
     error_at(word->place, "%s: '%s' is not a constant number: %s", word->kind->name, text, cause);
 }

@@ -85,8 +85,9 @@ static bool is_quoted(const Source *source, Unit *unit, CXCursor directive) {
 /* The C library keeps much of a header in bits/, as it does `struct stat` and all of <math.h>. The
    members of FILE are there too, but are not for programs. */
 static bool is_system_part(const Unit *unit, const Source *includer, const char *name) {
-  if (!starts_with_any(name, "bits/ asm/ asm-generic/") || ends_with(name, "struct_FILE.h"))
-    return false;
+  bool is_part = starts_with_any(name, "bits/ asm/ asm-generic/") ||
+                 (starts_with(includer->label, "bits/") && starts_with(name, "linux/"));
+  if (!is_part || ends_with(name, "struct_FILE.h")) return false;
   const char *path = real_path(includer->path);
   foreach (const char, system, unit->options->compiler->folders)
     if (path && path_within(system, path)) return true;
