@@ -12,7 +12,8 @@ local MARGIN = 1e-4
 ---@alias bullet.Frame { pos: albedo.Vector, rot: albedo.Rotation }
 
 ---@type bullet.Frame
-shapes.ORIGIN = { pos = vector.new(0, 0, 0), rot = vector.rotation(0, 0, 0, 1) }
+local ORIGIN = { pos = vector.new(0, 0, 0), rot = vector.rotation(0, 0, 0, 1) }
+shapes.ORIGIN = ORIGIN
 
 ---@param outer bullet.Frame
 ---@param inner bullet.Frame given within `outer`
@@ -93,8 +94,9 @@ local function off_centre(bt, kind, options)
   centre.rot = centre.rot:normalized()
   local shape =
     { index = bt:compound(), pieces = {}, inertia = vector.copy(inertia), centre = centre }
-  for i, part in ipairs(options.parts or { shapes.ORIGIN }) do
-    local index = make(bt, part.shape or kind, part.shape and part or options)
+  local whole = { shape = kind, points = options.points, pos = ORIGIN.pos, rot = ORIGIN.rot }
+  for i, part in ipairs(options.parts or { whole }) do
+    local index = make(bt, part.shape, part)
     local frame = { pos = part.pos, rot = part.rot }
     bt:add_child(shape.index, index, shapes.within(shapes.inverse(centre), frame))
     shape.pieces[i] = { index = index, frame = frame }
@@ -112,7 +114,7 @@ function shapes.new(bt, kind, options)
   if kind == "plane" or kind == "mesh" or kind == "heightfield" then return { index = index } end
   local inertia =
     kind == "cone" and vector.copy(bt:inertia(index, 1)) or measure(kind, options).moments
-  return { index = index, pieces = { { index = index, frame = shapes.ORIGIN } }, inertia = inertia }
+  return { index = index, pieces = { { index = index, frame = ORIGIN } }, inertia = inertia }
 end
 
 return shapes

@@ -201,8 +201,8 @@ function engine.raycast(world, from, direction, reach, ignore)
     for _, geom in ipairs(body ~= ignore and not body.sensor and body.geoms or {}) do
       for _, found in ipairs(contacts.collide(world.ray, geom)) do
         if not nearest or found.depth < nearest.distance then
-          nearest = contacts.plain(found)
-          nearest.body, nearest.distance = body, found.depth
+          local hit = contacts.plain(found)
+          nearest = { body = body, point = hit.point, normal = hit.normal, distance = found.depth }
         end
       end
     end

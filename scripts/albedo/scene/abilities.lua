@@ -49,10 +49,11 @@ end
 ---@param name string
 ---@return boolean
 local function has(engine, name)
-  local options = type(engine.options) == "function" and engine.options() or engine.options
+  local options = engine.options or {}
+  if type(options) == "function" then options = options() end
   return type(engine[name]) == "function" or (engine.methods or {})[name] ~= nil
     or abilities.shapes(engine)[name] or abilities.joints(engine)[name]
-    or set_of(options or {})[name] or false
+    or set_of(options)[name] or false
 end
 
 ---Skips the scene unless the engine has each shape, joint, option, method or function named.

@@ -22,6 +22,9 @@ local MESSAGE_AT = {
   at_rest = 3, exact_distance = 4, exact_sweep = 4,
 }
 
+---In the others, a message may stand in place of the limits.
+local NEEDS_NUMBER = { near = true, within_degrees = true, always = true }
+
 local show = faults.show
 
 ---@param name string
@@ -235,6 +238,7 @@ end
 ---@param found albedo.Faults?
 local function note_failure(stage, name, call, negated, found)
   if name == "always" and stage.failed then return end
+  ---@type any, any
   local failed, caller = call or {}, call and mistake.caller() or {}
   failed.name, failed.negated, failed.faults = name, negated, found
   failed.source, failed.line = caller.source, caller.currentline
@@ -247,8 +251,12 @@ end
 ---@param arguments table
 ---@return boolean
 function assertions.judge(name, state, arguments)
+  local at = MESSAGE_AT[name]
+  if not NEEDS_NUMBER[name] and type(arguments[at - 1]) == "string" and arguments[at] == nil then
+    arguments[at - 1], arguments[at] = nil, arguments[at - 1]
+  end
   local log = Stage.current and Stage.current.transcript
-  local call = log and log:call(name, table.unpack(arguments, 1, MESSAGE_AT[name] - 1))
+  local call = log and log:call(name, table.unpack(arguments, 1, at - 1))
   local holds, explain, found, is_nan = judges[name](arguments[1], arguments[2], arguments[3])
   if not holds and is_nan then holds = not state.mod end -- NaN is neither near nor far
   holds = holds and true or false
@@ -256,7 +264,7 @@ function assertions.judge(name, state, arguments)
     local wanted, got = explain()
     if Stage.current then note_failure(Stage.current, name, call, not state.mod, found) end
     local negated = state.mod and "" or "not "
-    state.failure_message = arguments[MESSAGE_AT[name]] or rawget(state, "failure_message")
+    state.failure_message = arguments[at] or rawget(state, "failure_message")
     arguments[1] = ("assert.%s failed\nwanted: %s%s\ngot:    %s"):format(name, negated, wanted, got)
     arguments.n, arguments.nofmt = 1, { true }
   end

@@ -21,11 +21,12 @@ local FIELDS = { "depth", "distance", "fraction", "normal", "point", "point_a", 
 ---@param none string
 ---@return string
 local function show(answer, none)
+  if not answer then return none end
   local parts = {}
-  for _, name in ipairs(answer and FIELDS or {}) do
+  for _, name in ipairs(FIELDS) do
     if answer[name] then parts[#parts + 1] = name .. " " .. faults.show(answer[name]) end
   end
-  return #parts > 0 and table.concat(parts, ", ") or answer and "a contact" or none
+  return #parts > 0 and table.concat(parts, ", ") or "a contact"
 end
 
 ---@param a albedo.Record

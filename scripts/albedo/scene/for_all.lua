@@ -43,6 +43,14 @@ local SELF_CONTAINED = {
 ---@return boolean
 local function is_failure(problem) return (getmetatable(problem) or {}).__type == "failure" end
 
+---@param property albedo.Property
+---@param case any
+local function run_check(property, case)
+  if property.check(case) == false then
+    property.stage.fail(mistake.position() .. "the check returned false", 0)
+  end
+end
+
 ---Plays `action` from the scene's state before the cases. Nil if it passes.
 ---@param property albedo.Property
 ---@param action function
@@ -92,7 +100,7 @@ local function run_cases(property, n)
     local outcome = attempt(property, function()
       local case = property.draw(chooser)
       drawn = true
-      property.check(case)
+      run_check(property, case)
     end)
     if outcome and outcome.skipped then property.stage.outcome = "skipped" end
     if outcome and (outcome.skipped or not drawn) then error(outcome.problem, 0) end
@@ -116,7 +124,7 @@ end
 local function smallest_choices(property, tally)
   return shrink(tally.choices, function(given)
     local chooser = choices.chooser(property.source, given)
-    local function play() property.check((property.draw(chooser))) end
+    local function play() run_check(property, (property.draw(chooser))) end
     return still_fails(property, tally.chosen.way, play) and chooser.made or nil
   end, function(given)
     local chooser = choices.chooser(property.source, given)
@@ -129,7 +137,7 @@ end
 ---@param property albedo.Property
 ---@param way string
 ---@param calls albedo.Call[]
----@param failed albedo.Failed|albedo.Call
+---@param failed albedo.Failed
 ---@return albedo.Call[]? calls nil if they do not fail as the case does
 local function fewest_calls(property, way, calls, failed)
   local function fails(these)
@@ -167,17 +175,17 @@ local function smallest_case(property, tally)
     stage.transcript = log
     local case = draw()
     drawn.case, drawn.calls = log:copy(case), table.move(log.calls, 1, #log.calls, 1, {})
-    property.check(case)
+    run_check(property, case)
   end)
   local failed = outcome and outcome.failed
   stage.transcript, property.tries, property.steps = nil, 0, 0
   local calls = failed and SELF_CONTAINED[failed.name]
     and fewest_calls(property, tally.chosen.way, log.calls, failed)
-  if calls then
+  if failed and calls then
     return function() transcript.play(stage, calls, failed) end,
       function(since) return paste.of_calls(log, property.mark, calls, failed, since) end
   end
-  return function() property.check(draw()) end,
+  return function() run_check(property, draw()) end,
     function() return paste.of_case(log, property.mark, drawn, property.check) end
 end
 

@@ -180,7 +180,7 @@ end
 ---@param log albedo.Transcript
 ---@param mark albedo.Mark
 ---@param calls albedo.Call[]
----@param failed albedo.Failed|albedo.Call
+---@param failed albedo.Failed
 ---@param since integer the stage's count of uses before they were last played
 ---@return string
 function paste.of_calls(log, mark, calls, failed, since)
@@ -207,7 +207,8 @@ local function source_of(fn)
   local text, found = table.concat(lines, "\n"), nil
   for start in (lines[1] or ""):gmatch "%f[%w_]function[%s%w_.]*()%(" do
     for after in text:gmatch "%f[%w_]end%f[^%w_]()" do
-      local candidate = after > #text - #lines[#lines] and text:sub(start, after - 1)
+      local candidate =
+        after > #text - #lines[#lines] and text:sub(start --[[@as integer]], after - 1)
       found = candidate and load("return function" .. candidate) and candidate or found
     end
   end
@@ -246,7 +247,7 @@ function paste.of_case(log, mark, drawn, check)
   end
   local source = source_of(check)
   if source then self:line("local function check%s", source) end
-  self:line "check(case)"
+  self:line "assert(check(case) ~= false)"
   return table.concat(self.lines, "\n") .. "\nend)"
 end
 

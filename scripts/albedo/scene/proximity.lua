@@ -74,14 +74,28 @@ function proximity.distance(stage, a, b)
   return proximity.between(stage, contacts.pair(stage, "s:distance", a, b))
 end
 
+---Other libraries sweep from one point to another, so a third argument is refused.
+---@param stage albedo.Stage
+---@param what string
+---@param body any
+---@param motion any
+---@param extra any
+---@return albedo.Record, albedo.Vector
+function proximity.check_sweep(stage, what, body, motion, extra)
+  if extra ~= nil then
+    mistake.raise("%s takes only a body and its motion: it starts where the body is", what)
+  end
+  return stage:record(what .. ": argument 1", body), check.vector(what .. ": the motion", motion)
+end
+
 ---The first hit if the body moved by `motion`, or nil. The body stays where it is.
 ---@param stage albedo.Stage
 ---@param body any
 ---@param motion any
+---@param extra nil
 ---@return albedo.SweepHit?
-function proximity.sweep(stage, body, motion)
-  local record = stage:record("s:sweep: argument 1", body)
-  return proximity.along(stage, record, check.vector("s:sweep: the motion", motion))
+function proximity.sweep(stage, body, motion, extra)
+  return proximity.along(stage, proximity.check_sweep(stage, "s:sweep", body, motion, extra))
 end
 
 return proximity

@@ -230,10 +230,11 @@ end
 ---@param stage albedo.Stage
 ---@param body any
 ---@param motion any
+---@param extra nil
 ---@return albedo.SweepHit?
-function reference.reference_sweep(stage, body, motion)
-  local record = stage:record("s:reference_sweep: argument 1", body)
-  return reference.along(stage, record, check.vector("s:reference_sweep: the motion", motion))
+function reference.reference_sweep(stage, body, motion, extra)
+  local what = "s:reference_sweep"
+  return reference.along(stage, proximity.check_sweep(stage, what, body, motion, extra))
 end
 
 return reference

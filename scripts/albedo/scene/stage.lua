@@ -29,8 +29,8 @@ local vector = require "albedo.scene.vector"
 ---@field b albedo.JointSide? nil for the world
 ---@field options table
 
----@class albedo.Failed
----@field name string
+---An assertion that failed. It has its arguments and its step only while a transcript is kept.
+---@class albedo.Failed: albedo.Call
 ---@field source string? with `line`, where it is
 ---@field line integer?
 ---@field negated boolean
@@ -95,7 +95,7 @@ end
 ---@param fields table engine, name, source, seed, dt, fail and pending
 ---@return albedo.Stage
 function Stage.new(fields)
-  local stage = setmetatable(fields, meta)
+  local stage = setmetatable(fields, meta) --[[@as albedo.Stage]]
   stage.steps, stage.seeds, stage.plots = 0, {}, {}
   stage.queries, stage.uses, stage.joints_made = {}, 0, 0
   stage.records, stage.record_of, stage.joints = {}, {}, {}

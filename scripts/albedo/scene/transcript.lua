@@ -125,7 +125,7 @@ end
 
 ---@param stage albedo.Stage
 ---@param calls albedo.Call[]
----@param failed albedo.Failed|albedo.Call the assertion that ends them
+---@param failed albedo.Failed the assertion that ends them
 function transcript.play(stage, calls, failed)
   local s = stage.scene
   for _, call in ipairs(calls) do

@@ -193,6 +193,13 @@ end)]], text)
     expect.contains("vector.new(0, -", text)
   end)
 
+  it("takes a result of false for a failure", function()
+    local report = scenes.one(function(s)
+      s:for_all(50, function(random) return random:integer(1, 9) end, function(n) return n < 5 end)
+    end).message
+    expect.contains("local case = 5\n", (pasted(report)))
+  end)
+
   it("shrinks an error too, but passes on one that every case has", function()
     local function play(limit)
       return scenes.one(function(s)

@@ -82,6 +82,11 @@ describe("a scene", function()
     end)
   end)
 
+  it("refuses a sweep from one point to another", function()
+    local function play(s) s:sweep(ball_and_wall(s), { 0, 0, 0 }, { 4, 0, 0 }) end
+    expect.contains("s:sweep takes only a body and its motion", scenes.one(play).message)
+  end)
+
   it("finds a graze of a nanometre to within 1e-6 m along the motion", function()
     passes(function(s)
       local miss = 1 - 1e-9
@@ -153,6 +158,11 @@ describe("assert.exact_sweep", function()
         assert.exact_sweep(ball, { -1, 0, 0 })
       end, engine).message)
     end
+  end)
+
+  it("takes a message in place of its limits", function()
+    local function play(s) assert.is_not.exact_sweep(ball_and_wall(s), { 4, 0, 0 }, "too good") end
+    expect.contains("too good", scenes.one(play).message)
   end)
 
   it("lets an engine miss only a graze that is within the limit", function()
