@@ -101,7 +101,7 @@ function Stage.new(fields)
   stage.records, stage.record_of, stage.joints = {}, {}, {}
   stage.followers, stage.before_step, stage.after_step = {}, {}, {}
   stage.precision = abilities.precision(stage.engine)
-  stage:set_dt(stage.dt or 1 / 240)
+  stage:set_dt(stage.dt or (1 / 240))
   stage.world = stage.engine.new_world and stage.engine.new_world() or {}
   return stage
 end
