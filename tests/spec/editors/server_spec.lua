@@ -23,7 +23,7 @@ describe("the stubs of", function()
 
   it("scenes name every method and assertion", function()
     local source, wanted = files.read "scripts/albedo/scene.lua", {}
-    local lists = source:match "METHODS = (%b{})" .. source:match "ASSERTIONS = ([^\n]*)"
+    local lists = source:match "METHODS = (%b{})" .. source:match "ASSERTIONS = (.-)\n\n"
     for list in lists:gmatch '"(.-)"' do
       for name in list:gmatch "%S+" do wanted[name] = true end
     end
