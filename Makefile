@@ -64,7 +64,8 @@ HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
 LIB_SOURCES := $(filter-out reflect/gen/% bind/cli/% bind/entry/%, \
   $(call find,reflect,*.c) $(call find,bind,*.c))
-GEN_SOURCES := $(call find,reflect/gen,*.c) $(addprefix reflect/base/,map.c memory.c text.c)
+GEN_SOURCES := $(call find,reflect/gen,*.c) $(addprefix reflect/base/,map.c memory.c text.c) \
+  reflect/registry/doubts.c
 CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))
 HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))
 SANDBOX_SOURCES := $(sort $(wildcard samples/sandbox/*.c))

@@ -127,6 +127,7 @@ link_library(LIBRARY_PACKAGES)
 
 target("generator", "ConsoleApp", "libexec/albedo", "albedo-gen")
 files { "reflect/gen/**.c", "reflect/base/map.c", "reflect/base/memory.c", "reflect/base/text.c" }
+files { "reflect/registry/doubts.c" }
 includedirs { llvm_prefix() .. "/include" }
 libdirs { llvm_prefix() .. "/lib" }
 linkoptions { "-Wl,-rpath," .. llvm_prefix() .. "/lib" }

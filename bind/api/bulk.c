@@ -95,6 +95,7 @@ static const alb_field *next_field(column *c, const char *name, size_t length) {
   char text[ALB_SPELLING_SIZE], hint[HINT_SIZE];
   const context *ctx = alb_own_context(c->L);
   suggestion search = {.wanted = lua_pushlstring(c->L, name, length), .viewer = ctx};
+  if (type->is_handle && c->writes) alb_raise_at(c->L, c->last, "read-only: it is a handle");
   const alb_field *field = alb_is_record(type) ? alb_find_field(type, search.wanted) : NULL;
   if (!field) {
     if (alb_is_record(type)) alb_consider_fields(&search, type);
@@ -123,7 +124,7 @@ static void follow_path(column *c, const char *path) {
                    c->function);
     if (c->writes && alb_is_protected(field)) alb_raise_at(c->L, c->last, "read-only");
   }
-  if (!alb_is_scalar(c->last->type))
+  if (!is_number(c->last->type))
     alb_raise_at(c->L, c->last, "%s needs a path to a number, a bool or an enum", c->function);
 }
 

@@ -111,8 +111,7 @@ static void check_type(lua_State *L, const context *ctx, const alb_type *type) {
 static void push_arg(lua_State *L, context *ctx, const alb_lua_arg *arg) {
   const alb_type *type = arg->type;
   check_type(L, ctx, type);
-  bool is_read =
-      (alb_is_scalar(type) && type->kind != ALB_KIND_CHAR) || type->kind == ALB_KIND_POINTER;
+  bool is_read = is_bare_pointee(type) && type->kind != ALB_KIND_CHAR;
   bool is_copied = (arg->flags & ALB_LUA_COPY) && type->kind != ALB_KIND_CHAR;
   if (arg->object && is_copied && !is_read) {
     alb_require_copyable(L, &(error_path){.type = type});
@@ -140,7 +139,8 @@ static int push_handle(lua_State *L) {
   const request *work = lua_touserdata(L, 1);
   const alb_type *type = work->args->type;
   check_type(L, work->ctx, type);
-  if (!alb_is_object(type)) alb_raise(L, "only a struct, a union or an opaque type can have an id");
+  if (!alb_is_object(type) || type->is_handle)
+    alb_raise(L, "only a struct, a union or an opaque type can have an id");
   if (!work->resolver || !work->resolver->resolve) alb_raise(L, "the resolver is NULL");
   alb_push_handle(L, work->ctx, type, work->resolver, work->id,
                   const_flags(work->args->flags & ALB_LUA_CONST));
@@ -161,6 +161,9 @@ static int find_address(lua_State *L) {
   error_path where = {.type = &pointer, .function = "alb_lua_to"};
   if (!alb_to_object(L, 2)) alb_raise_mismatch(L, &where, pointer.target, 2);
   if (!alb_resolve(lua_touserdata(L, 2))) work->on_error = ALB_ERROR_UNAVAILABLE;
+  if (pointer.target->is_handle)
+    alb_check_id(L, work->ctx, &(error_path){.type = pointer.target, .function = "alb_lua_to"},
+                 alb_require(L, lua_touserdata(L, 2)));
   alb_push_pointee(L, work->ctx, 2, &where, USE_PASSED);
   work->found = alb_pointer_to(L, lua_gettop(L), &where);
   return 0;

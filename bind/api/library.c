@@ -27,7 +27,7 @@ static const alb_type *spelled_type(lua_State *L, context *ctx, int index) {
     bool is_name = !text[strcspn(text, " *[(")];
     if (!is_name && ctx->policy) alb_raise(L, "mods can only name a type, not '%.200s'", text);
     type = is_name ? alb_find_type(ctx->registry, text, &error)
-                   : alb_spelled_type(ctx->registry, text, &error);
+                   : alb_spelled_type(ctx->registry, text, &(bool){false}, &error);
     if (!type && is_name && error.status == ALB_ERROR_NOT_FOUND) no_such_type(L, ctx, text);
     if (!type) alb_raise_error(L, &error);
     alb_require_shown(L, ctx, ALB_SYMBOL_TYPE, type);
@@ -112,13 +112,17 @@ static int library_array(lua_State *L) {
 static int library_valid(lua_State *L) {
   object *o = alb_to_object(L, 1);
   span elements;
-  lua_pushboolean(L, o && (is_array(o) ? alb_span(o, &elements) : alb_resolve(o) != NULL));
+  bool is_there = o && (is_array(o) ? alb_span(o, &elements) : alb_resolve(o) != NULL);
+  lua_pushboolean(L,
+                  is_there && (!is_handle(o) || alb_handle_is_valid(o->class->type, o->address)));
   return 1;
 }
 
 static int library_copy(lua_State *L) {
   context *ctx = alb_own_context(L);
   const object *o = check_object(L, "albedo.copy", 1);
+  lua_settop(L, 1);
+  if (is_handle(o)) return 1;
   error_path where = argument_of("albedo.copy", 1);
   where.type = alb_shape(o).type;
   require_size(L, "albedo.copy", where.type);
@@ -126,7 +130,8 @@ static int library_copy(lua_State *L) {
   if (is_map(o)) alb_raise(L, "albedo.copy: a map cannot be copied: use albedo.totable");
   size_t count = is_array(o) ? alb_require_span(L, (object *)o).count : 1, size = where.type->size;
   alb_charge(L, ctx, count);
-  alb_new_value(L, ctx, (shape){where.type, count, is_array(o)});
+  object *copy = alb_new_value(L, ctx, (shape){where.type, count, is_array(o)});
+  if (is_array(o) && alb_index_type(o)) extension(copy)->via = via_of(o);
   for (size_t i = 0; i < count; i++)
     alb_copy(L, (object_offset){lua_gettop(L), i * size}, (object_offset){1, i * size}, &where);
   return 1;
@@ -169,7 +174,8 @@ static int library_string(lua_State *L) {
   error_path where = argument_of("albedo.string", 1);
   if (!is_array(o) || is_map(o) || !is_bytes(extension(o)->element))
     alb_raise_expected(L, &where, "an array of bytes", 1);
-  if (o->flags & FLAG_UNSIZED) return push_unsized_string(L, alb_resolve(o));
+  if ((o->flags & FLAG_UNSIZED) && extension(o)->count)
+    return push_unsized_string(L, alb_resolve(o));
   size_t count = alb_require_span(L, o).count;
   size_t length = lua_isnoneornil(L, 2) ? count : check_count(L, "albedo.string", 2);
   if (length > count)
@@ -203,7 +209,7 @@ static int library_into(lua_State *L) {
                       .function = "albedo.into",
                       .index = 1,
                       .masked = o->flags & FLAG_MASKED};
-  if (is_array(o) || !alb_is_record(where.type) ||
+  if (is_array(o) || !is_aggregate(where.type) ||
       (via && via->tag && via->type == where.type && !alb_has(via, ALB_WORD_WHEN)))
     alb_raise_expected(L, &where, "a struct", 1);
   alb_require_writable(L, o, &where);
@@ -227,25 +233,61 @@ static void *cast_source(lua_State *L) {
   return alb_pointer_to(L, 2, NULL);
 }
 
+/* Whether the type at index 1 was spelt with `const`, itself or by a typedef. The answer is cached
+   beside the type, under a key that no spelling has. */
+static bool is_spelt_const(lua_State *L, context *ctx) {
+  if (lua_type(L, 1) != LUA_TSTRING) return false;
+  alb_push_table(L, ctx, TABLE_SPELLED);
+  const char *key = lua_pushfstring(L, "?%s", lua_tostring(L, 1));
+  bool is_known = lua_getfield(L, -2, key) == LUA_TBOOLEAN, is_const = lua_toboolean(L, -1);
+  alb_error error;
+  if (!is_known && !alb_spelled_type(ctx->registry, lua_tostring(L, 1), &is_const, &error) &&
+      error.status == ALB_ERROR_MEMORY)
+    alb_raise_memory(L);
+  lua_pushboolean(L, is_const);
+  lua_setfield(L, -4, key);
+  lua_pop(L, 3);
+  return is_const;
+}
+
+static void push_cast(lua_State *L, context *ctx, const alb_type *type, bool is_const) {
+  bool is_pointer = type->kind == ALB_KIND_POINTER;
+  for (const alb_type *inner = type; inner->kind == ALB_KIND_ARRAY; inner = inner->target)
+    is_const |= inner->target_const;
+  if (lua_isnil(L, 3)) {
+    alb_push_pointer(L, ctx, is_pointer ? type->target : type, cast_source(L),
+                     const_flags(is_pointer ? type->target_const : is_const));
+    return;
+  }
+  require_size(L, "albedo.cast", type);
+  size_t count = check_count(L, "albedo.cast", 3);
+  alb_type pointer = {.target = (alb_type *)type, .target_const = is_const};
+  alb_push_counted(L, ctx, &pointer, cast_source(L), count);
+}
+
+/* The result must not outlive an owned or borrowed source, nor let that be collected. */
+static void tie_to_source(lua_State *L, const context *ctx) {
+  object *result = alb_to_object(L, -1);
+  const object *source = alb_to_object(L, 2);
+  if (!result || !source || result->kind != KIND_REFERENCE || parent_of(result) ||
+      (result->flags & FLAG_FINALIZABLE) || alb_is_within(source, result))
+    return;
+  const alb_watch *owner = alb_owner_of(ctx->registry, (uintptr_t)result->address);
+  if (owner && !alb_set_owner(ctx->registry, watch_of(result), owner, false)) alb_raise_memory(L);
+  alb_set_parent(L, -1, 2);
+}
+
 /* `T` and `T *` both mean a pointer to T, unless a count asks for an array of pointers. */
 static int library_cast(lua_State *L) {
   context *ctx = alb_own_context(L);
   const alb_type *type = alb_check_type(L, "albedo.cast");
   lua_settop(L, 3);
-  if (lua_isnil(L, 3)) {
-    bool is_pointer = type->kind == ALB_KIND_POINTER;
-    alb_push_pointer(L, ctx, is_pointer ? type->target : type, cast_source(L),
-                     const_flags(is_pointer && type->target_const));
-  } else {
-    require_size(L, "albedo.cast", type);
-    size_t count = check_count(L, "albedo.cast", 3);
-    alb_push_counted(L, ctx, &(alb_type){.target = (alb_type *)type}, cast_source(L), count);
+  if (type->is_handle && (lua_istable(L, 2) || lua_type(L, 2) == LUA_TNUMBER)) {
+    alb_construct_id(L, ctx, 2, 1, &(error_path){.type = type});
+    return 1;
   }
-  /* It must not outlive an owned source, nor let that be collected. */
-  object *result = alb_to_object(L, -1);
-  if (result && result->kind == KIND_REFERENCE && !parent_of(result) && alb_to_object(L, 2) &&
-      !(result->flags & FLAG_FINALIZABLE) && !alb_is_within(lua_touserdata(L, 2), result))
-    alb_set_parent(L, -1, 2);
+  push_cast(L, ctx, type, is_spelt_const(L, ctx));
+  tie_to_source(L, ctx);
   return 1;
 }
 

@@ -40,7 +40,8 @@ static object *push_holder(lua_State *L, context *ctx, const alb_variable *varia
   bool is_fixed_pointer =
       field->type->kind == ALB_KIND_POINTER; /* but its target may be writable */
   unsigned flags = const_flags(is_const && !is_fixed_pointer) | FLAG_SINGLE;
-  if (is_const || field->checks.readonly) flags |= FLAG_READONLY;
+  if (is_const || field->checks.readonly || alb_has(field, ALB_WORD_TERMINATED))
+    flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
   object *holder =
       alb_push_reference(L, ctx, (shape){field->type, 1, true}, variable->address, flags);
@@ -53,7 +54,10 @@ static void push_variable(lua_State *L, context *ctx, const alb_variable *variab
   const alb_type *type = variable->field.type;
   const char *address = variable->address;
   bool is_text = type->kind == ALB_KIND_ARRAY && type->target->kind == ALB_KIND_CHAR;
-  if (address && alb_is_scalar(type)) {
+  if (address && alb_has(&variable->field, ALB_WORD_TERMINATED)) {
+    const char *list = alb_load_pointer(address);
+    alb_push_counted(L, ctx, type, list, alb_terminated_count(list));
+  } else if (address && is_number(type)) {
     alb_push_scalar(L, type, address);
   } else if (is_text && address && variable->is_constant) {
     lua_pushlstring(L, address, type->size - !address[type->size - 1]);
@@ -74,7 +78,7 @@ static bool push_item(lua_State *L, context *ctx, alb_symbol_kind kind, const vo
   case ALB_SYMBOL_VARIABLE: {
     const alb_variable *variable = item;
     push_variable(L, ctx, variable);
-    return variable->is_constant;
+    return variable->is_constant && !variable->field.type->is_handle;
   }
   default: alb_push_type(L, ctx, item); return true;
   }

@@ -41,6 +41,7 @@ static int close_context(lua_State *L) {
   if (!ctx->registry) return 0;
   alb_stop_listening(ctx->registry, &ctx->listener);
   alb_close_callbacks(ctx);
+  alb_close_copies(ctx);
   alb_close_links(ctx);
   alb_close_objects(ctx);
   unload_modules(L, ctx);
@@ -63,6 +64,7 @@ void alb_open_context(lua_State *L, alb_registry *registry, const state_features
   ctx->index_hot = alb_index_hot;
   alb_open_blocks(L, ctx);
   alb_open_links(L, ctx);
+  alb_open_copies(L, ctx);
   alb_open_callbacks(L, ctx);
   alb_open_types(L, ctx);
   ctx->array_class = alb_class_of(L, ctx, NULL);

@@ -16,6 +16,12 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
   int count = lua_gettop(L) - first + 1;
   if (type->kind == ALB_KIND_OPAQUE)
     alb_raise(L, "cannot make a %s: it is opaque, so only C functions can", type->name);
+  if (type->is_handle && !alb_can_make_id(type))
+    alb_raise(L, "cannot make a %s: nothing could check it, so only C functions can", type->name);
+  if (type->is_handle) {
+    alb_construct_id(L, ctx, first, count, &(error_path){.type = type});
+    return 1;
+  }
   if (!is_aggregate(type))
     alb_raise(L, "cannot make a %s: it is no struct, union or array",
               alb_spell(type, false, false, name));

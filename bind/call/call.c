@@ -2,6 +2,7 @@
 #include "bind/call/call.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/value.h"
 
 _Noreturn static void raise_unavailable(lua_State *L, const call_plan *how) {
   if (!how->function) alb_raise(L, "this function pointer's code was replaced by a reload");
@@ -28,7 +29,7 @@ static void start_call(call *c, lua_State *L, const call_plan *how) {
     alb_raise(L, "%s: expected %d argument%s, got %d", how->name, wanted, wanted == 1 ? "" : "s",
               lua_gettop(L) - self);
   }
-  alb_need_stack(L, 4 * (int)count + 2 * LUA_MINSTACK);
+  alb_need_stack(L, 8 * (int)count + 2 * LUA_MINSTACK);
   lua_settop(L, how->visible);
   c->L = L;
   c->plan = how;
@@ -39,7 +40,7 @@ static void start_call(call *c, lua_State *L, const call_plan *how) {
 }
 
 static object *object_argument(const call *c, size_t i) {
-  return c->args[i].source ? alb_to_object(c->L, c->args[i].source) : NULL;
+  return c->args[i].object ? alb_to_object(c->L, c->args[i].object) : NULL;
 }
 
 static bool is_destroyed(const call *c, size_t i) {
@@ -73,11 +74,28 @@ static bool is_held_by_field(const call *c, const object *o) {
                          : has_pointer_to(holder, o->address);
 }
 
+/* Only a master copy can be destroyed by value, and never as if it were a block of C's. */
+static void check_master(const call *c, const error_path *where, object *o) {
+  const char *bytes = alb_resolve(o);
+  const alb_master *master = bytes ? alb_master_at(c->plan->ctx->registry, bytes) : NULL;
+  char name[ALB_SPELLING_SIZE];
+  alb_object_name(o, name);
+  if (master && master->type != o->class->type) master = NULL;
+  if (!destroys_by_value(c, where->field) && master)
+    alb_raise_at(c->L, where, "cannot destroy a %s by its address: C gave it by value", name);
+  if (!destroys_by_value(c, where->field)) return;
+  if (!bytes) alb_raise_gone(c->L, where, o);
+  if (master ? master->is_lent : is_view(o) || (o->flags & FLAG_INNER))
+    alb_raise_at(c->L, where, "cannot destroy a %s that is part of another object", name);
+  if (!master) alb_raise_at(c->L, where, "cannot destroy a %s that no function returned", name);
+}
+
 static void check_destroyable(const call *c, size_t i) {
   object *o = object_argument(c, i);
   error_path where = alb_argument_path(c, &c->signature->fields[i]);
   char name[ALB_SPELLING_SIZE];
-  if (o->kind == KIND_VALUE || alb_room_at(c->plan->ctx, c->args[i].value.pointer))
+  check_master(c, &where, o);
+  if (o->kind == KIND_VALUE || alb_room_at(c->plan->ctx, alb_resolve(o)))
     alb_raise_at(c->L, &where, "cannot destroy a %s that Lua owns: the collector frees it",
                  alb_object_name(o, name));
   if (is_view(o) || (o->flags & FLAG_INNER))
@@ -88,7 +106,7 @@ static void check_destroyable(const call *c, size_t i) {
                  via_of(o)->owner->name, via_of(o)->name);
   alb_require_unused(c->L, &where, o, "destroy");
   for (size_t other = 0; other < i; other++)
-    if (is_destroyed(c, other) && c->args[other].value.pointer == c->args[i].value.pointer)
+    if (is_destroyed(c, other) && alb_resolve(object_argument(c, other)) == alb_resolve(o))
       alb_raise_at(c->L, &where, "cannot destroy the same %s twice", alb_object_name(o, name));
 }
 
@@ -111,24 +129,54 @@ static void finalize_explicitly(call *c) {
   if (o) alb_finalize_now(c->L, o);
 }
 
-/* The parameter that `retained` names, or else the first other pointer to an object. */
+static bool can_hold(const alb_type *type) {
+  return type->kind == ALB_KIND_POINTER ? alb_is_object(type->target) : alb_has_identity(type);
+}
+
+/* The parameter that `retained` names, or else the first other object. */
 static int holder_of(call *c, const alb_field *param) {
   for (size_t i = 0; i < c->signature->count; i++) {
     const alb_field *other = &c->signature->fields[i];
     bool is_candidate = param->holder ? other == param->holder
-                                      : other != param && other->type->kind == ALB_KIND_POINTER &&
-                                            alb_is_object(other->type->target) &&
+                                      : other != param && can_hold(other->type) &&
                                             !alb_has(other, ALB_WORD_RETAINED);
-    if (is_candidate && object_argument(c, i)) return c->args[i].source;
+    if (is_candidate && object_argument(c, i)) return c->args[i].object;
   }
   return 0;
 }
 
 static void require_keepable(call *c, const alb_field *param) {
   const context *ctx = c->plan->ctx;
-  if (!ctx->policy || alb_points_to(param->type, ALB_KIND_FUNCTION)) return;
+  bool holds_nothing = param->type->kind != ALB_KIND_POINTER && !alb_has_identity(param->type) &&
+                       !(param->type->traits & ALB_TRAIT_POINTER);
+  if (!ctx->policy || alb_points_to(param->type, ALB_KIND_FUNCTION) || holds_nothing) return;
   error_path where = alb_argument_path(c, param);
-  ctx->policy->require_keepable(c->L, ctx, argument_for(c, param)->source, &where);
+  ctx->policy->require_keepable(c->L, ctx, argument_for(c, param)->object, &where);
+}
+
+/* C keeps its own copy of a struct that is passed by value, so later writes to the script's must
+   not let go of anything. */
+static void hold_argument(call *c, size_t i, int holder, const void *key) {
+  lua_State *L = c->L;
+  context *ctx = c->plan->ctx;
+  const argument *arg = &c->args[i];
+  error_path where = alb_argument_path(c, &c->signature->fields[i]);
+  int held = arg->object ? arg->object : arg->source;
+  alb_master *master = where.type->is_resource && arg->object
+                           ? alb_master_at(ctx->registry, alb_require(L, object_argument(c, i)))
+                           : NULL;
+  int top = lua_gettop(L);
+  if (master && holder) alb_track_copy(L, holder, master);
+  if (!master && is_aggregate(where.type)) {
+    if (!(where.type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE))) return;
+    if (!alb_why_uncopyable(where.type)) {
+      alb_construct_from(L, ctx, held, &where);
+      held = lua_gettop(L);
+    }
+    alb_expose(L, held);
+  }
+  alb_hold(L, ctx, holder, held, key);
+  lua_settop(L, top);
 }
 
 /* Headers rarely say that a callback is kept, so each one lasts until the next call of the same
@@ -147,9 +195,16 @@ static void hold_arguments(call *c, int result) {
     bool waits_for_result = !holder && returns_object;
     if (waits_for_result != (result != 0)) continue;
     if (result && lua_isnil(c->L, result)) continue;
-    alb_hold(c->L, c->plan->ctx, result ? result : holder, c->args[i].source,
-             retained ? NULL : &c->plan->params[i]);
+    hold_argument(c, i, result ? result : holder, retained ? NULL : &c->plan->params[i]);
   }
+}
+
+/* C may have made the copy that was passed, and then nothing else would erase it. */
+static void end_by_value(call *c, size_t i) {
+  object *master = object_argument(c, i), *given = lua_touserdata(c->L, c->args[i].source);
+  alb_end_object(master, master->address);
+  char *copy = given == master || (given->flags & FLAG_READONLY) ? NULL : alb_resolve(given);
+  if (copy && given->kind != KIND_SEQUENCE) memset(copy, 0, alb_size(master));
 }
 
 static void run(call *c, void *result) {
@@ -166,10 +221,15 @@ static void run(call *c, void *result) {
   if (how->has_handles) alb_clear_handles(c);
   for (size_t i = 0; i < c->signature->count; i++) {
     if (!is_destroyed(c, i)) continue;
+    if (destroys_by_value(c, &c->signature->fields[i])) {
+      end_by_value(c, i);
+      continue;
+    }
     alb_end_object(object_argument(c, i), c->args[i].value.pointer);
     alb_forget_destroyed(how->ctx->registry, c->signature->fields[i].type->target,
                          c->args[i].value.pointer, mark);
   }
+  alb_update_resources(c);
   alb_secure_results(c);
   alb_check_callbacks(&running, how->ctx);
 }
@@ -178,6 +238,10 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   call c;
   how = alb_current_plan(L, how);
   check_callable(L, how);
+  if (alb_asks_of_ended_id(L, how)) {
+    alb_push_scalar(L, how->signature->target, &(cell){.integer = 0});
+    return 1;
+  }
   start_call(&c, L, how);
   alb_convert_arguments(&c);
   if (alb_has(c.signature->result, ALB_WORD_INIT)) check_init(&c);
@@ -192,6 +256,7 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   for (size_t i = 0; i < c.signature->count; i++)
     if (is_destroyed(&c, i)) check_destroyable(&c, i);
   ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */
+  alb_check_identities(&c);
   if (how->has_handles) alb_check_handles(&c);
   run(&c, result);
   if (how->has_handles) alb_move_handles(&c);

@@ -16,7 +16,9 @@ typedef enum passing {
   PASS_BOOL,
   PASS_STRING,
   PASS_POINTER,
-  PASS_STRUCT
+  PASS_STRUCT,
+  PASS_HANDLE,
+  PASS_HOSTED /* a pointer to a struct that holds ids, which are checked if a script made it */
 } passing;
 
 enum { MAX_PLAIN_PARAMS = 12 };
@@ -68,9 +70,7 @@ static inline const call_plan *alb_current_plan(lua_State *L, const call_plan *h
 }
 
 /* `T **x ALB(out, len(n))` with an `out` count: C gives back an array of its own. */
-static inline bool gives_array(const alb_field *param) {
-  return param->length && alb_has(param->length, ALB_WORD_OUT);
-}
+static inline bool gives_array(const alb_field *param) { return alb_is_counted_later(param); }
 
 /* ---- fast_call.c and call.c: the closures' C functions ---- */
 
@@ -93,6 +93,8 @@ typedef struct argument {
   cell pointee; /* what an `out` or `inout` scalar points to */
   int given;    /* the stack index of the script's argument, or 0 */
   int source;   /* of the Lua value that holds its bytes, or 0 */
+  int object;   /* of what ends, or lends, for it: `source`, or else its master copy; or 0 */
+  int live;     /* of the part of a `live` property that C writes, or 0 */
   int owned;    /* of the reference reserved for an `owned` result, or 0 */
   size_t count; /* of elements; for a length, that of its arrays */
   bool counted;
@@ -118,6 +120,32 @@ void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
 
+/* ---- by_value.c: handles and resources, as arguments and as results ---- */
+
+void alb_pass_handle(call *c, argument *arg, const error_path *where); /* pushes its source */
+
+/* For an argument that has its source: sets its `object`. */
+void alb_find_resource(call *c, const alb_field *param);
+
+/* Whether the call asks `is_valid` of nil or of an id that has ended, and so needs no call. */
+bool alb_asks_of_ended_id(lua_State *L, const call_plan *how);
+
+void alb_check_identities(call *c); /* before the call; allocates nothing in Lua */
+void alb_update_resources(call *c); /* after it; cannot fail */
+
+/* Whether the call frees a handle or a resource, and not what a pointer points to. */
+static inline bool destroys_by_value(const call *c, const alb_field *param) {
+  const alb_function *function = c->plan->function;
+  return alb_destroys(function, param) &&
+         (param->type->kind != ALB_KIND_POINTER || (function && function->unloads));
+}
+
+/* The three steps for a result, or an `out`, that is a struct or a handle. The first sets its
+   source, if it needs one. The second allocates nothing. */
+void alb_reserve_value(call *c, const alb_field *field);
+void alb_secure_value(call *c, const alb_field *field);
+void alb_push_value(call *c, const alb_field *field);
+
 /* ---- handles.c: `requires`, `clears`, `borrowed` and `detached` ---- */
 
 static inline bool alb_is_handle_param(const alb_field *param) {
@@ -128,6 +156,12 @@ static inline bool alb_is_handle_param(const alb_field *param) {
 void alb_check_handles(call *c); /* before the call; allocates nothing */
 void alb_clear_handles(call *c); /* after it; cannot fail */
 void alb_move_handles(call *c);  /* after it */
+
+/* The object that the script gave for a parameter, or NULL. */
+static inline object *object_for(call *c, const alb_field *param) {
+  int index = argument_for(c, param)->object;
+  return index ? alb_to_object(c->L, index) : NULL;
+}
 
 /* Makes the reference on top end with each argument that `field` is borrowed from. */
 void alb_borrow(call *c, const alb_field *field);

@@ -14,6 +14,17 @@ static ALB_INLINE char *plain_object(lua_State *L, int index, const param_plan *
   return o->address;
 }
 
+static char *plain_handle(lua_State *L, int index, const param_plan *how) {
+  char *id = plain_object(L, index, how);
+  return id && alb_handle_is_valid(how->class->type, id) ? id : NULL;
+}
+
+static char *plain_hosted(lua_State *L, int index, const param_plan *how) {
+  char *address = plain_object(L, index, how);
+  const object *o = address ? lua_touserdata(L, index) : NULL;
+  return o && o->kind == KIND_REFERENCE && !(o->flags & FLAG_INNER) ? address : NULL;
+}
+
 static ALB_INLINE bool plain_integer(lua_State *L, int index, const alb_type *type, cell *out) {
   if (!lua_isinteger(L, index)) return false;
   lua_Integer value = lua_tointeger(L, index);
@@ -51,6 +62,8 @@ static ALB_INLINE void *known_argument(lua_State *L, const call_plan *how, int i
   if (way == PASS_POINTER) return (out->pointer = plain_object(L, index, param)) ? out : NULL;
   if (way == PASS_INT)
     return plain_integer(L, index, how->signature->fields[i].type, out) ? out : NULL;
+  if (way == PASS_HANDLE) return plain_handle(L, index, param);
+  if (way == PASS_HOSTED) return (out->pointer = plain_hosted(L, index, param)) ? out : NULL;
   if (way == PASS_STRING) return plain_string(L, index, out) ? out : NULL;
   out->truth = lua_toboolean(L, index);
   return lua_isboolean(L, index) ? out : NULL;

@@ -12,7 +12,8 @@ static int64_t run_test(call *c, const alb_function *test, void *pointer) {
   if (!test->signature->thunk && alb_foreign_prepare(test->signature, &error) != ALB_OK)
     alb_raise_error(c->L, &error);
   cell result;
-  void *args[] = {(void *)&pointer};
+  bool by_pointer = test->signature->fields->type->kind == ALB_KIND_POINTER;
+  void *args[] = {by_pointer ? (void *)&pointer : pointer};
   alb_invoke(test->signature, test->address, &result, args, NULL);
   const alb_type *type = test->signature->target;
   return type->kind == ALB_KIND_POINTER ? result.pointer != NULL : alb_load_integer(type, &result);
@@ -27,21 +28,29 @@ static void check_requirements(call *c, const alb_field *param, void *pointer) {
     if (alb_meets(use, given)) continue;
     error_path where = alb_argument_path(c, param);
     char name[ALB_SPELLING_SIZE];
-    alb_raise_at(c->L, &where, "expected a %s for which %s is %s, got one for which it is %lld",
-                 alb_spell(param->type->target, false, false, name), test->name,
-                 use->key ? use->key : "true", (long long)given);
+    alb_raise_at(
+        c->L, &where, "expected a %s for which %s is %s, got one for which it is %lld",
+        alb_spell(param->type->target ? param->type->target : param->type, false, false, name),
+        test->name, use->key ? use->key : "true", (long long)given);
   }
 }
 
-/* The object that the script gave for a pointer, or NULL. */
+/* The object that the script gave for a parameter, or NULL. */
 static object *handle_for(call *c, const alb_field *param) {
   const argument *arg = argument_for(c, param);
-  return arg->given && arg->source ? alb_to_object(c->L, arg->source) : NULL;
+  return arg->given ? object_for(c, param) : NULL;
+}
+
+/* The address of what the script gave, or NULL. */
+static void *address_for(call *c, const alb_field *param) {
+  object *o = handle_for(c, param);
+  if (param->type->kind == ALB_KIND_POINTER) return argument_for(c, param)->value.pointer;
+  return o ? alb_resolve(o) : NULL;
 }
 
 void alb_check_handles(call *c) {
   for (const alb_field *param = c->signature->fields; param < c->signature->result; param++) {
-    void *pointer = argument_for(c, param)->value.pointer;
+    void *pointer = address_for(c, param);
     if (alb_has(param, ALB_WORD_REQUIRES) && pointer) check_requirements(c, param, pointer);
     if (!alb_has(param, ALB_WORD_CLEARS) || !handle_for(c, param)) continue;
     error_path where = alb_argument_path(c, param);
@@ -51,8 +60,8 @@ void alb_check_handles(call *c) {
 
 void alb_clear_handles(call *c) {
   for (const alb_field *param = c->signature->fields; param < c->signature->result; param++)
-    if (alb_has(param, ALB_WORD_CLEARS) && handle_for(c, param))
-      alb_end_children(c->plan->ctx->registry, (uintptr_t)argument_for(c, param)->value.pointer);
+    if (alb_has(param, ALB_WORD_CLEARS) && handle_for(c, param) && address_for(c, param))
+      alb_end_children(c->plan->ctx->registry, (uintptr_t)address_for(c, param));
 }
 
 /* The first argument that it is borrowed from is also kept alive. An earlier owner is never
@@ -65,7 +74,7 @@ void alb_borrow(call *c, const alb_field *field) {
   bool had_owner = alb_owner_of(registry, watch_of(child)->address);
   for (size_t i = 0; i < field->attributes.count; i++) {
     if (field->attributes.items[i].word != ALB_WORD_BORROWED) continue;
-    int source = argument_for(c, field->named[i])->source;
+    int source = argument_for(c, field->named[i])->object;
     object *lender = source ? alb_to_object(L, source) : NULL;
     if (!lender) continue;
     if (had_owner || !alb_owner_of(registry, watch_of(child)->address)) {
@@ -96,9 +105,9 @@ void alb_move_handles(call *c) {
     const object *o =
         is_borrowed || alb_has(param, ALB_WORD_DETACHED) ? handle_for(c, param) : NULL;
     if (!o || o->kind != KIND_REFERENCE || !o->address || (o->flags & FLAG_INNER)) continue;
-    detach(c, argument_for(c, param)->source);
+    detach(c, argument_for(c, param)->object);
     if (!is_borrowed) continue;
-    lua_pushvalue(c->L, argument_for(c, param)->source);
+    lua_pushvalue(c->L, argument_for(c, param)->object);
     alb_borrow(c, param);
     lua_pop(c->L, 1);
   }

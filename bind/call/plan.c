@@ -5,11 +5,16 @@
 static const uint64_t harmless_words = ALB_BIT(ALB_WORD_META) | ALB_BIT(ALB_WORD_WAS) |
                                        ALB_BIT(ALB_WORD_HIDDEN) | ALB_BIT(ALB_WORD_NULLABLE) |
                                        ALB_BIT(ALB_WORD_OPERATOR) | ALB_BIT(ALB_WORD_GET) |
-                                       ALB_BIT(ALB_WORD_SET) | ALB_BIT(ALB_WORD_METHOD);
+                                       ALB_BIT(ALB_WORD_SET) | ALB_BIT(ALB_WORD_METHOD) |
+                                       ALB_BIT(ALB_WORD_LIVE) | ALB_BIT(ALB_WORD_DEFAULTS);
 
 static passing passing_for(const alb_field *param) {
   const alb_type *type = param->type;
-  if (param->attributes.words & ~harmless_words) return PASS_GENERAL;
+  bool is_object = type->kind == ALB_KIND_POINTER && alb_is_object(type->target);
+  if (param->attributes.words & ~(harmless_words | (is_object ? ALB_BIT(ALB_WORD_UNOWNED) : 0)))
+    return PASS_GENERAL;
+  if (type->is_handle)
+    return type->size <= sizeof(cell) && type->align <= _Alignof(cell) ? PASS_HANDLE : PASS_GENERAL;
   switch (type->kind) {
   case ALB_KIND_VOID: return PASS_VOID;
   case ALB_KIND_BOOL: return PASS_BOOL;
@@ -19,7 +24,10 @@ static passing passing_for(const alb_field *param) {
                                           : PASS_GENERAL;
   case ALB_KIND_POINTER:
     if (type->target->kind == ALB_KIND_CHAR && type->target_const) return PASS_STRING;
-    return alb_is_object(type->target) ? PASS_POINTER : PASS_GENERAL;
+    if (!alb_is_object(type->target) || type->target->is_handle) return PASS_GENERAL;
+    return (type->target->traits & ALB_TRAIT_HANDLE) && param != param->owner->result
+               ? PASS_HOSTED
+               : PASS_POINTER;
   case ALB_KIND_ENUM: return type->is_flags ? PASS_GENERAL : PASS_INT;
   default: return alb_is_record(type) ? PASS_STRUCT : PASS_INT;
   }
@@ -28,9 +36,10 @@ static passing passing_for(const alb_field *param) {
 /* A length is filled in when the script gives the array that it counts. */
 static bool is_hidden(const alb_field *param) {
   if (alb_has(param, ALB_WORD_OUT) || alb_has(param, ALB_WORD_USERDATA)) return true;
-  const alb_type *signature = param->owner;
-  for (size_t i = 0; (param->roles & ALB_ROLE_LENGTH) && i < signature->count; i++)
-    if (signature->fields[i].length == param && !alb_has(&signature->fields[i], ALB_WORD_OUT))
+  for (const alb_field *array = param->owner->fields; param->roles && array < param->owner->result;
+       array++)
+    if ((array->formula ? array->formula->unknown : array->length) == param &&
+        !alb_has(array, ALB_WORD_OUT))
       return true;
   return false;
 }
@@ -38,8 +47,9 @@ static bool is_hidden(const alb_field *param) {
 static param_plan plan_param(lua_State *L, context *ctx, const alb_field *param) {
   param_plan how = {.passing = (uint8_t)passing_for(param), .hidden = is_hidden(param)};
   how.refused = FLAG_MISALIGNED | FLAG_MASKED;
-  if (how.passing == PASS_STRUCT) how.class = alb_class_of(L, ctx, param->type);
-  if (how.passing == PASS_POINTER) {
+  if (how.passing == PASS_STRUCT || how.passing == PASS_HANDLE)
+    how.class = alb_class_of(L, ctx, param->type);
+  if (how.passing == PASS_POINTER || how.passing == PASS_HOSTED) {
     how.class = alb_class_of(L, ctx, alb_completed(param->type->target));
     how.refused |= FLAG_UNSEEN | (param->type->target_const ? 0 : FLAG_READONLY);
   }
@@ -68,12 +78,24 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
   return how->body = is_plain ? alb_plain_body(how) : alb_call_general;
 }
 
-/* Another module may give a shared type a finalizer. */
+/* A resource needs its master copy, and a struct needs its ids checked. */
+static bool has_identities(const alb_type *signature) {
+  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
+    const alb_type *type = field->type;
+    if (type->kind == ALB_KIND_POINTER && type->target->is_resource && !type->target_const &&
+        field != signature->result)
+      return true;
+    if (is_aggregate(type) && (type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE))) return true;
+  }
+  return false;
+}
+
+/* Another module may give a shared type a finalizer, or make it a resource. */
 static void refresh_plan(call_plan *how) {
   how->address = how->ctx->registry ? how->function->address : NULL;
   unsigned delicate = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
   bool is_plain =
-      how->address && how->is_plain && !how->stale &&
+      how->address && how->is_plain && !how->stale && !has_identities(how->signature) &&
       !(how->result.passing == PASS_STRUCT && (how->signature->target->traits & delicate));
   how->plain_count = is_plain ? how->visible : -1;
 }

@@ -10,9 +10,32 @@ static const alb_type *given_pointer(const call *c, const alb_field *field) {
   return type && type->kind == ALB_KIND_POINTER ? type : NULL;
 }
 
+static bool gives_value(const alb_field *field) {
+  const alb_type *type = alb_given_type(field);
+  return type && alb_is_object(type) && !alb_has(field, ALB_WORD_INOUT);
+}
+
+/* `unowned` says that a pointer to a number is to just one. */
+static bool is_counted(const alb_field *field, const alb_type *pointer) {
+  return alb_has(field, ALB_WORD_LEN) || alb_has(field, ALB_WORD_TERMINATED) ||
+         (alb_has(field, ALB_WORD_UNOWNED) && is_bare_pointee(pointer->target) &&
+          pointer->target->kind != ALB_KIND_CHAR);
+}
+
+static size_t formula_after_call(call *c, const alb_field *field) {
+  bool has_changed = gives_array(field) || alb_formula_has(field->formula, ALB_WORD_INOUT);
+  if (!has_changed) return argument_for(c, field)->count;
+  int64_t count = alb_formula_of_arguments(field->formula, c->addresses);
+  return count > 0 ? (size_t)count : 0;
+}
+
 /* A negative count is an error code, and so no elements. */
 static size_t count_after_call(call *c, const alb_field *field) {
   const alb_field *length = field->length;
+  if (alb_has(field, ALB_WORD_TERMINATED))
+    return alb_terminated_count(argument_for(c, field)->pointee.pointer);
+  if (!alb_has(field, ALB_WORD_LEN)) return 1;
+  if (field->formula) return formula_after_call(c, field);
   if (!length) return (size_t)field->value;
   const argument *arg = argument_for(c, length);
   bool by_pointer = length->type->kind == ALB_KIND_POINTER;
@@ -23,8 +46,7 @@ static size_t count_after_call(call *c, const alb_field *field) {
 
 static void reserve_owned(call *c, const alb_field *field, const alb_type *pointer) {
   const alb_type *pointee = alb_completed(pointer->target);
-  bool counted = alb_has(field, ALB_WORD_LEN);
-  bool is_bare = !counted && (alb_is_scalar(pointee) || pointee->kind == ALB_KIND_POINTER);
+  bool counted = is_counted(field, pointer), is_bare = !counted && is_bare_pointee(pointee);
   shape of = counted || is_bare ? (shape){element_of(pointer), 1, true} : shape_of(pointee);
   alb_reserve_owned(c->L, c->plan->ctx, of,
                     const_flags(pointer->target_const) | (is_bare ? FLAG_UNSIZED : 0));
@@ -37,11 +59,9 @@ void *alb_prepare_results(call *c) {
     if (alb_has(field, ALB_WORD_OWNED) && given_pointer(c, field))
       reserve_owned(c, field, given_pointer(c, field));
   argument *arg = argument_for(c, result);
-  if (!alb_is_record(result->type)) return &arg->pointee;
-  object *value = alb_new_box(c->L, c->plan->ctx, result->type);
-  arg->source = lua_gettop(c->L);
-  if (result->type->traits & ALB_TRAIT_FINALIZE) alb_expose(c->L, arg->source);
-  return value->address;
+  if (gives_value(result)) alb_reserve_value(c, result);
+  return arg->source ? ((object *)lua_touserdata(c->L, arg->source))->address
+                     : (char *)&arg->pointee;
 }
 
 void alb_secure_results(call *c) {
@@ -49,8 +69,10 @@ void alb_secure_results(call *c) {
   for (const alb_field *field = c->signature->fields; field <= result; field++) {
     const argument *arg = argument_for(c, field);
     bool is_new = field == result || alb_has(field, ALB_WORD_OUT);
-    if (arg->owned && arg->pointee.pointer) {
-      size_t count = alb_has(field, ALB_WORD_LEN)
+    if (gives_value(field)) {
+      alb_secure_value(c, field);
+    } else if (arg->owned && arg->pointee.pointer) {
+      size_t count = is_counted(field, given_pointer(c, field))
                          ? count_after_call(c, field)
                          : alb_shape(lua_touserdata(c->L, arg->owned)).count;
       alb_fill_owned(c->L, arg->owned, arg->pointee.pointer, count, field);
@@ -85,7 +107,7 @@ static void push_given_pointer(call *c, const alb_field *field, const alb_type *
   void *address = arg->pointee.pointer;
   if (address && arg->owned && pointer->target->kind != ALB_KIND_CHAR)
     lua_pushvalue(L, arg->owned);
-  else if (alb_has(field, ALB_WORD_LEN))
+  else if (is_counted(field, pointer))
     alb_push_counted(L, c->plan->ctx, pointer, address, count_after_call(c, field));
   else if (!address || !push_part_of_argument(c, field, pointer))
     alb_push_pointer(L, c->plan->ctx, pointer->target, address, const_flags(pointer->target_const));
@@ -106,10 +128,15 @@ static void copy_to_table(lua_State *L, int table, int array, size_t count) {
 static void push_output_array(call *c, const alb_field *param, const argument *arg) {
   size_t count = count_after_call(c, param);
   if (count > arg->count) count = arg->count;
+  if (param->is_trimmed) {
+    const alb_field *result = c->signature->result;
+    int64_t written = alb_load_integer(result->type, &argument_for(c, result)->pointee);
+    if (written < (int64_t)count) count = written > 0 ? (size_t)written : 0;
+  }
   const char *bytes = arg->value.pointer;
   alb_kind kind = param->type->target->kind;
-  bool is_counted = param->length && alb_is_output(param->length);
-  if (kind == ALB_KIND_CHAR && !is_counted && memchr(bytes, '\0', count)) count = strlen(bytes);
+  bool has_count = param->is_trimmed || (param->length && alb_is_output(param->length));
+  if (kind == ALB_KIND_CHAR && !has_count && memchr(bytes, '\0', count)) count = strlen(bytes);
   if (kind == ALB_KIND_CHAR || kind == ALB_KIND_VOID) {
     lua_pushlstring(c->L, bytes, count);
     return;
@@ -123,6 +150,10 @@ static void push_output(call *c, const alb_field *field) {
   const argument *arg = argument_for(c, field);
   bool is_result = field == c->signature->result;
   const alb_type *type = is_result ? field->type : field->type->target;
+  if (gives_value(field)) {
+    alb_push_value(c, field);
+    return;
+  }
   bool is_temporary = arg->source && !(arg->given && lua_rawequal(L, arg->given, arg->source));
   if (is_temporary && alb_to_object(L, arg->source)) alb_relink(L, arg->source);
   if (given_pointer(c, field))
@@ -147,6 +178,7 @@ static void write_back(call *c, const alb_field *param) {
   if (arg->given && alb_has(param, ALB_WORD_LEN) && !param->type->target_const &&
       lua_istable(c->L, arg->given))
     copy_to_table(c->L, arg->given, arg->source, arg->count);
+  if (arg->live) alb_commit_live(c->L, arg->live);
 }
 
 int alb_push_results(call *c) {

@@ -10,8 +10,18 @@ static void *pointer_arg(const invocation *call, const alb_field *param) {
   return alb_load_pointer(call->args[param - param->owner->fields]);
 }
 
+static bool is_counted(const alb_field *param) {
+  return alb_has(param, ALB_WORD_LEN) ||
+         (alb_has(param, ALB_WORD_TERMINATED) && !alb_is_output(param));
+}
+
 static size_t count_for(const invocation *call, const alb_field *param) {
   const alb_field *length = param->length;
+  if (alb_has(param, ALB_WORD_TERMINATED)) return alb_terminated_count(pointer_arg(call, param));
+  if (param->formula) {
+    int64_t count = alb_formula_of_arguments(param->formula, call->args);
+    return count > 0 ? (size_t)count : 0;
+  }
   if (!length) return (size_t)param->value;
   bool by_pointer = length->type->kind == ALB_KIND_POINTER;
   const void *at =
@@ -29,7 +39,8 @@ static bool is_returned(const alb_field *param) {
 /* A copy of such a struct would share memory that it does not own, so the callback gets a
    reference. */
 static bool goes_by_reference(const alb_field *param) {
-  return param->type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
+  return param->type->traits &
+         (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH | ALB_TRAIT_RESOURCE);
 }
 
 /* C often calls back with the elements of a container in what the script passed to it. */
@@ -62,9 +73,9 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
   if (alb_has(param, ALB_WORD_LEN) && alb_is_output(param) && pointer_arg(call, param))
     alb_push_reference(L, call->ctx, (shape){element_of(type), count_for(call, param), true},
                        pointer_arg(call, param), 0);
-  else if (alb_has(param, ALB_WORD_LEN))
+  else if (is_counted(param))
     alb_push_counted(L, call->ctx, type, pointer_arg(call, param), count_for(call, param));
-  else if (alb_points_to(type, ALB_KIND_STRUCT))
+  else if (alb_points_to(type, ALB_KIND_STRUCT) && !type->target->is_handle)
     push_object(L, call, param);
   else if (goes_by_reference(param))
     alb_push_reference(L, call->ctx, shape_of(type), call->args[param - param->owner->fields], 0);
@@ -144,7 +155,7 @@ void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr
       alb_invalidate(registry, param->type, call->args[param - signature->fields]);
     bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
     if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
-    if (alb_has(param, ALB_WORD_LEN))
+    if (is_counted(param))
       alb_invalidate_range(registry, pointer,
                            count_for(call, param) * element_of(param->type)->size);
     else

@@ -19,7 +19,7 @@ typedef struct filler {
 } filler;
 
 static fill_round round_of(const alb_field *field) {
-  if (!field || (field->roles & ALB_ROLE_LENGTH)) return ROUND_LAST;
+  if (!field || (field->roles & ALB_ROLE_LENGTH) || field->formula) return ROUND_LAST;
   return field->roles & ALB_ROLE_TAG ? ROUND_TAGS : ROUND_FIELDS;
 }
 
@@ -146,6 +146,24 @@ static void check_shared_lengths(const filler *fill) {
   }
 }
 
+static void check_formulas(const filler *fill) {
+  const alb_field *field;
+  if (!(fill->where->type->traits & ALB_TRAIT_LENGTH)) return;
+  for (size_t i = 0; (field = alb_flat_field(fill->where->type, i)); i++) {
+    if (!field->formula) continue;
+    const char *owner = alb_require_address(fill->L, fill->at);
+    int64_t count = alb_formula_of_fields(field->formula, owner);
+    if (field->type->count && (uint64_t)count > field->type->count)
+      alb_raise_at(fill->L, fill->where, "'%s' has room for %zu elements, but %s is %lld",
+                   field->name, field->type->count, field->formula->text, (long long)count);
+    if (field->type->kind == ALB_KIND_POINTER && count && !is_named_in_table(fill, field) &&
+        !alb_load_pointer(owner + field->offset))
+      alb_raise_at(fill->L, fill->where,
+                   "'%s' is missing, though %s is not 0 (albedo.null leaves it out)", field->name,
+                   field->formula->text);
+  }
+}
+
 static void fill_record(filler *fill) {
   klass *class = alb_class_of(fill->L, context_at(fill->L, fill->at), fill->where->type);
   fill->rounds_needed = 1U << ROUND_TAGS;
@@ -155,6 +173,7 @@ static void fill_record(filler *fill) {
     if (fill->table) fill_named(fill, class, now);
   }
   check_shared_lengths(fill);
+  check_formulas(fill);
 }
 
 size_t alb_positional_count(const alb_type *type) {
@@ -188,9 +207,29 @@ static void fill_elements(lua_State *L, object_offset at, int from, shape of,
     if (lua_istable(L, from))
       lua_rawgeti(L, from, (lua_Integer)i + 1);
     else
-      lua_geti(L, from, (lua_Integer)i + 1);
+      alb_push_element(L, from, i);
     alb_store(L, (target){offset_by(at, i * of.type->size), true}, lua_gettop(L), &element);
     lua_pop(L, 1);
+  }
+}
+
+/* A global is the one element of its holder. */
+static const alb_type *index_type_at(const error_path *where) {
+  const alb_field *field = where->field;
+  if (!field && where->object && (where->object->flags & FLAG_SINGLE))
+    field = via_of(where->object);
+  return field && field->type == where->type ? field->index : NULL;
+}
+
+static void fill_indexed(lua_State *L, object_offset at, int table, const error_path *where) {
+  const alb_type *type = where->type;
+  const char *name = where->field ? where->field->name : via_of(where->object)->name;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    size_t i = alb_to_position(L, lua_gettop(L) - 1, index_type_at(where), type->count, name);
+    error_path element = alb_inner_path(L, where, type->target, NULL, i);
+    const alb_field *named = alb_enumerator(index_type_at(where), (int64_t)i);
+    element.key = named ? named->name : NULL;
+    alb_store(L, (target){offset_by(at, i * type->target->size), true}, lua_gettop(L), &element);
   }
 }
 
@@ -200,6 +239,10 @@ void alb_fill(lua_State *L, object_offset at, int table, const error_path *where
   alb_require_plain(L, context_at(L, at), where);
   if (alb_is_record(type)) {
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
+    return;
+  }
+  if (index_type_at(where)) {
+    fill_indexed(L, at, table, where);
     return;
   }
   size_t count = alb_list_length(L, context_at(L, at), table, where);
@@ -231,16 +274,18 @@ static size_t tail_size(lua_State *L, const error_path *where, int table) {
 
 static bool is_whole_value(lua_State *L, int index, const alb_type *type) {
   const object *o = alb_to_object(L, index);
-  return !alb_is_record(type) || lua_istable(L, index) || (o && o->class->type == type);
+  return !alb_is_record(type) || type->is_handle || lua_istable(L, index) ||
+         (o && o->class->type == type);
 }
 
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
   alb_require_plain(L, ctx, where);
-  object *value = alb_is_record(type) ? alb_new_struct(L, alb_class_of(L, ctx, type),
-                                                       count == 1 ? tail_size(L, where, first) : 0)
-                                      : alb_new_box(L, ctx, type);
+  object *value = alb_is_record(type) && !type->is_handle
+                      ? alb_new_struct(L, alb_class_of(L, ctx, type),
+                                       count == 1 ? tail_size(L, where, first) : 0)
+                      : alb_new_box(L, ctx, type);
   object_offset whole = {lua_gettop(L), 0};
   alb_start_value(L, value);
   if (count == 1 && is_whole_value(L, first, type))
@@ -250,9 +295,27 @@ object *alb_construct(lua_State *L, context *ctx, int first, int count, const er
   return value;
 }
 
+void alb_construct_id(lua_State *L, context *ctx, int first, int count, const error_path *where) {
+  const object *given = count == 1 ? alb_to_object(L, first) : NULL;
+  if (given && given->class->type == where->type) {
+    lua_pushvalue(L, first);
+    return;
+  }
+  alb_need_stack(L, LUA_MINSTACK);
+  const object *box = alb_new_box(L, ctx, where->type);
+  filler fill = {L, {lua_gettop(L), 0}, where, .first = first, .positional = (size_t)count};
+  if (count == 1 && lua_istable(L, first)) {
+    fill.table = first;
+    fill.positional = lua_rawlen(L, first);
+  }
+  fill_record(&fill);
+  alb_push_id(L, ctx, where->type, box->address, ID_ISSUED);
+  lua_remove(L, -2);
+}
+
 object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where) {
   const object *source = alb_to_object(L, index);
-  if (source && alb_is_record(where->type) && alb_derives_from(source->class->type, where->type)) {
+  if (source && is_aggregate(where->type) && alb_derives_from(source->class->type, where->type)) {
     object *value = alb_new_box(L, ctx, where->type);
     if (where->type->operations) alb_start_value(L, value); /* Its copy is an assignment. */
     alb_store(L, (target){{lua_gettop(L), 0}, true}, index, where);
@@ -283,7 +346,7 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
 
 const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
                              cell *scalar) {
-  if (!alb_is_scalar(where->type)) {
+  if (!is_number(where->type)) {
     alb_require_copyable(L, where);
     return alb_construct_from(L, ctx, index, where)->address;
   }

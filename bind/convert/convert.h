@@ -5,6 +5,7 @@
 #include "bind/object/frame.h"
 #include "bind/object/policy.h"
 #include "bind/object/view.h"
+#include "reflect/object/identity.h"
 #include "reflect/object/list.h"
 
 /* Room for any scalar or pointer. */
@@ -103,6 +104,104 @@ void alb_copy(lua_State *L, object_offset to, object_offset from, const error_pa
 /* Links the pointers in a value that C has just filled. */
 void alb_relink(lua_State *L, int index);
 
+/* ---- handle.c: ids that are passed by value. reflect/object/identity.h has the scheme ---- */
+
+alb_master *alb_require_new_master(lua_State *L, const context *ctx, const alb_type *type);
+
+/* Pushes this state's one reference to a master copy. */
+object *alb_push_master(lua_State *L, context *ctx, alb_master *master);
+
+typedef enum id_source {
+  ID_ISSUED, /* C gave it just now, so it is no stale copy */
+  ID_READ
+} id_source;
+
+/* Pushes the one value for these bytes; or nil for the zero id, if that is known to be invalid. */
+void alb_push_id(lua_State *L, context *ctx, const alb_type *type, const void *bytes,
+                 id_source source);
+bool alb_is_null_id(const alb_type *type, const void *bytes);
+
+/* Whether any bytes that a script can give an id are checked before C gets them. */
+static inline bool alb_can_make_id(const alb_type *type) {
+  return type->is_valid && !(type->traits & ALB_TRAIT_POINTER);
+}
+
+/* Raises unless the value at `index` is a handle of the site's type, and has not ended. */
+object *alb_require_id(lua_State *L, int index, const error_path *where);
+
+/* Raises unless C may be given this id. */
+void alb_check_id(lua_State *L, const context *ctx, const error_path *where, const void *bytes);
+
+/* Checks the ids in a struct, or in an array of `count`. A zero id there stands for none. */
+void alb_check_ids(lua_State *L, const context *ctx, const error_path *where, const char *bytes,
+                   size_t count);
+
+void alb_store_id(lua_State *L, object_offset at, int value, const error_path *where);
+
+/* Visits the handles and resources in a value, but not those within them. */
+typedef struct identity_walk {
+  void (*visit)(struct identity_walk *walk, const alb_type *type, const char *bytes);
+} identity_walk;
+void alb_walk_identities(identity_walk *walk, shape of, const char *bytes);
+
+/* ---- resource.c: copies of resources and of owned handles ---- */
+
+void alb_open_copies(lua_State *L, context *ctx);
+void alb_close_copies(context *ctx);
+
+/* The two halves of a copy that holds handles or resources. The first pushes what the second pops.
+   Afterwards the destination keeps each alive, and its copy of a resource ends with that. */
+void alb_begin_copy(lua_State *L, object_offset to, object_offset from, const error_path *where);
+void alb_end_copy(lua_State *L, object_offset to, const alb_type *type);
+
+/* The same for a value that C has just filled. Its ids are new, even if they were destroyed. */
+void alb_adopt_copies(lua_State *L, int index);
+
+/* The same for one master copy that C may copy into the object at `holder`. */
+void alb_track_copy(lua_State *L, int holder, alb_master *master);
+
+/* For after C was given the master copy to write: its other copies follow it. */
+void alb_update_copies(alb_registry *registry, alb_master *master);
+
+/* The resource that the object is, or is a copy or a part of; or NULL. */
+alb_master *alb_resource_around(object *o);
+
+/* Makes the numbers or bytes on top, which a pointer in the object at `holder` led to, end with the
+   resource or the borrowed struct that holds that pointer. */
+void alb_end_with_holder(lua_State *L, int holder);
+
+/* ---- live.c: structs that a `live` property gives ---- */
+
+/* Replaces the struct on top, which is the property at `key` of the object at `owner`. */
+void alb_make_live(lua_State *L, int owner, int key);
+
+/* False unless the object at `index` is such a struct, or a part of one. Else it gets the property
+   anew, and pushes three values, of which the last is that part of it, to write to. */
+bool alb_open_live(lua_State *L, int index);
+
+/* Sets the property. `part` is the index of the last of those three. */
+void alb_commit_live(lua_State *L, int part);
+
+/* ---- indexed.c: arrays that an enum indexes ---- */
+
+const alb_type *alb_index_type(const object *array); /* the enum, or NULL */
+
+/* The position, from 0, for the key at `key`. It raises unless that is below `count`. */
+size_t alb_to_position(lua_State *L, int key, const alb_type *index, size_t count,
+                       const char *array);
+
+/* The first position from `position` on that has a key: `position` itself if `index` is NULL. */
+size_t alb_next_position(const alb_type *index, size_t position, size_t count);
+
+/* ---- formula.c: fields whose `len` is arithmetic ---- */
+
+/* Whether a field in such arithmetic may still be set. No array that it counts has been given. */
+bool alb_is_open_operand(const alb_field *operand, const char *owner);
+
+/* For an array of `count` that is about to be stored at `to`. Gives the value that the arithmetic's
+   one field must then take, or -1 if all stay as they are. */
+int64_t alb_fit_formula(lua_State *L, object_offset to, const error_path *where, size_t count);
+
 /* ---- store.c ---- */
 
 void alb_store(lua_State *L, target to, int value, const error_path *where);
@@ -128,6 +227,9 @@ size_t alb_list_length(lua_State *L, const context *ctx, int table,
 
 /* Pushes a new value of the path's type, set from the `count` Lua values from `first`. */
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where);
+
+/* The same for a handle, whatever its bytes: pushes the one value for it. */
+void alb_construct_id(lua_State *L, context *ctx, int first, int count, const error_path *where);
 
 /* Pushes a box, as alb_new_box, that holds the value at `index`. */
 object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where);

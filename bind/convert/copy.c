@@ -20,7 +20,7 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
        alb_push_callback_at(L, copy->ctx, pointer) || alb_push_block(L, copy->ctx, pointer) ||
        alb_push_reference_at(L, copy->ctx, (uintptr_t)pointer, NULL)))
     return;
-  bool is_object = alb_is_object(type) && !found->masked;
+  bool is_object = alb_is_object(type) && !type->is_handle && !found->masked;
   if (pointer && (is_object || alb_room_at(copy->ctx, pointer)))
     alb_push_reference(L, copy->ctx,
                        shape_of(is_object ? alb_completed(type) : alb_builtin(ALB_T_VOID)), pointer,
@@ -44,8 +44,22 @@ static void check_counted(const copier *copy, const found_pointer *found, const 
                  field->owner->name, field->name);
 }
 
+/* A copy of a resource does hear of that; see resource.c. */
+static bool is_tracked(const copier *copy, const found_pointer *found) {
+  const alb_field *field = found->field;
+  if (!field->owner->is_resource) return false;
+  size_t offset = found->offset - field->offset;
+  const char *next = copy->walk.bytes + offset;
+  const char *present = alb_require_address(copy->L, offset_by(copy->to, offset));
+  const alb_registry *registry = copy->ctx->registry;
+  return (alb_key_is_zero(field->owner, next) || alb_master_of(registry, field->owner, next)) &&
+         (alb_key_is_zero(field->owner, present) || alb_master_of(registry, field->owner, present));
+}
+
 static void check_pointer(const copier *copy, const found_pointer *found, const void *pointer) {
-  if (found->field && found->field->length) check_counted(copy, found, pointer);
+  const alb_field *field = found->field;
+  if (field && (field->length || field->formula) && !is_tracked(copy, found))
+    check_counted(copy, found, pointer);
   if (!alb_is_overwritten(copy->L, offset_by(copy->from, found->offset),
                           found->masked ? NULL : found->type))
     return;
@@ -95,14 +109,18 @@ void alb_copy(lua_State *L, object_offset to, object_offset from, const error_pa
   const alb_type *type = where->type;
   alb_require_plain(L, ((object *)lua_touserdata(L, to.holder))->class->ctx, where);
   if (type->traits & ALB_TRAIT_LENGTH) alb_require_intact(L, from.holder, where);
+  bool has_identities = type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE);
+  if (has_identities) alb_begin_copy(L, to, from, where);
   if ((type->traits & ALB_TRAIT_POINTER) && !type->operations)
     copy_with_links(L, to, from, (shape){type, 1, false}, where);
   else
     alb_copy_value(type, alb_require_address(L, to), alb_require_address(L, from));
+  if (has_identities) alb_end_copy(L, to, type);
 }
 
 void alb_relink(lua_State *L, int index) {
   shape of = alb_shape(lua_touserdata(L, index));
   object_offset whole = {lua_absindex(L, index), 0};
   if (of.type->traits & ALB_TRAIT_POINTER) copy_with_links(L, whole, whole, of, NULL);
+  if (of.type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE)) alb_adopt_copies(L, whole.holder);
 }

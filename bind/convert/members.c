@@ -7,7 +7,7 @@ enum { LONGEST_INTERNED = 40 }; /* Lua makes a new string each time for a longer
 
 static access plain_access(const alb_field *field) {
   const alb_type *type = field->type;
-  if (field->bit_width || alb_has(field, ALB_WORD_WHEN)) return ACCESS_FIELD;
+  if (field->bit_width || type->is_handle || alb_has(field, ALB_WORD_WHEN)) return ACCESS_FIELD;
   if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(float)) return ACCESS_FLOAT;
   if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(double)) return ACCESS_DOUBLE;
   return type->kind == ALB_KIND_INT && type->size == sizeof(int32_t) ? ACCESS_INT : ACCESS_FIELD;
@@ -110,6 +110,7 @@ static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int
     first = search.found[AS_GETTER];
     out->get = first ? ACCESS_PROPERTY : ACCESS_NONE;
     out->set = setter ? ACCESS_PROPERTY : ACCESS_NONE;
+    out->is_live = first && alb_has(first->signature->result, ALB_WORD_LIVE);
   }
   if (!first && !setter) return false;
   push_function_or_false(L, ctx, first);

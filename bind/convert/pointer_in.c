@@ -47,6 +47,8 @@ static void push_object(lua_State *L, int index, const error_path *where, pointe
   if (!alb_resolve(o)) alb_raise_gone(L, where, o);
   if ((o->flags & FLAG_READONLY) && !where->type->target_const)
     alb_raise_at(L, where, "expected a writable object, got %s", alb_object_name(o, name));
+  if (is_handle(o) && use == USE_KEPT)
+    alb_raise_at(L, where, "cannot keep a pointer to a handle: put it in an albedo.array");
   if ((o->flags & FLAG_MOVES) && use == USE_KEPT)
     alb_raise_at(L, where, "cannot keep a pointer to this %s: %s", alb_object_name(o, name),
                  lies_in_union(o) ? "it lies in a union with a pointer" : "it can move");
@@ -137,9 +139,27 @@ size_t alb_count_of(lua_State *L, int pointee, const error_path *where) {
   return alb_same_type(element, extension(o)->element) ? count : 1;
 }
 
+/* It is always a copy, so no script can reach the NULL at its end. */
+static size_t push_terminated(lua_State *L, context *ctx, int index, const error_path *where) {
+  const alb_type *element = where->type->target;
+  size_t count = alb_shape(alb_construct_array(L, ctx, element, index, where)).count;
+  int given = lua_gettop(L);
+  alb_new_value(L, ctx, (shape){element, count + 1, true});
+  for (size_t i = 0; i < count; i++) {
+    error_path place = alb_inner_path(L, where, element, NULL, i);
+    alb_copy(L, (object_offset){given + 1, i * element->size},
+             (object_offset){given, i * element->size}, &place);
+  }
+  lua_remove(L, given);
+  alb_expose(L, given);
+  return count;
+}
+
 size_t alb_push_elements(lua_State *L, context *ctx, int index, const error_path *where,
                          pointer_use use) {
   if (push_nothing(L, index, where, true)) return 0;
+  if (where->field && alb_has(where->field, ALB_WORD_TERMINATED))
+    return push_terminated(L, ctx, index, where);
   if (takes_string(L, index, where->type)) return push_string(L, ctx, index, use);
   /* A mod's list of pointers is copied, which refuses a NULL in it. */
   bool must_copy = ctx->policy && where->type->target->kind == ALB_KIND_POINTER;

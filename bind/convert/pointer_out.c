@@ -14,7 +14,8 @@ static bool is_the_pointee(object *o, const alb_type *type, const void *address)
            (type->kind == ALB_KIND_VOID || alb_derives_from(o->class->type, type));
   span elements;
   if (!alb_span(o, &elements) || is_map(o) || !elements.count) return false;
-  if (alb_element(o, elements, 0) != address || alb_is_record(type)) return false;
+  if (alb_element(o, elements, 0) != address || (alb_is_record(type) && !type->is_handle))
+    return false;
   const alb_type *element = extension(o)->element;
   if (type->kind == ALB_KIND_ARRAY)
     return type->count == elements.count && alb_same_type(type->target, element);
@@ -105,7 +106,7 @@ static void push_string(lua_State *L, const context *ctx, const char *text) {
 void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
                       unsigned flags) {
   pointee = alb_completed(pointee);
-  bool is_bare = alb_is_scalar(pointee) || pointee->kind == ALB_KIND_POINTER;
+  bool is_bare = is_bare_pointee(pointee);
   const object *value = NULL;
   if (!pointer) {
     lua_pushnil(L);

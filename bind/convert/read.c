@@ -37,6 +37,7 @@ static void push_pointer_at(lua_State *L, object_offset at, const error_path *wh
     alb_push_pointer(L, ctx, type->target, pointer, flags);
   if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
   alb_tie_if_inside(L, at.holder);
+  if (!via || !alb_has(via, ALB_WORD_UNOWNED)) alb_end_with_holder(L, at.holder);
 }
 
 /* For all but what needs a view. */
@@ -48,7 +49,9 @@ static void push_simple(lua_State *L, object_offset at, const error_path *where,
     return;
   }
   const char *address = alb_require_address(L, at);
-  if (is_text(where->type))
+  if (where->type->is_handle)
+    alb_push_id(L, context_at(L, at), where->type, address, ID_READ);
+  else if (is_text(where->type))
     push_text(L, address, where->type->count);
   else if (field)
     alb_push_number_field(L, field, address);
@@ -113,7 +116,9 @@ const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
 
 void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void *at) {
   int top = stack_mark(L);
-  if (alb_is_scalar(type)) {
+  if (type->is_handle) {
+    alb_push_id(L, ctx, type, at, ID_ISSUED);
+  } else if (alb_is_scalar(type)) {
     alb_push_scalar(L, type, at);
   } else if (type->kind == ALB_KIND_POINTER) {
     alb_push_pointer(L, ctx, type->target, alb_load_pointer(at), const_flags(type->target_const));

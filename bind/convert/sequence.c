@@ -83,9 +83,16 @@ static void store_pointer_and_length(lua_State *L, target to, int value, const e
   require_lua_storage(L, to.at, where);
   alb_require_plain(L, holder->class->ctx, where);
   size_t count = alb_push_elements(L, holder->class->ctx, value, where, USE_KEPT);
-  bool left_out =
-      length && (length->roles & ALB_ROLE_SHARED_LENGTH) && lua_islightuserdata(L, value);
-  if (!left_out) check_count(L, to, where, count);
+  const alb_formula *formula = where->field->formula;
+  bool left_out = (formula || (length && (length->roles & ALB_ROLE_SHARED_LENGTH))) &&
+                  lua_islightuserdata(L, value);
+  if (!left_out && formula) {
+    int64_t solved = alb_fit_formula(L, to.at, where, count);
+    length = solved < 0 ? NULL : formula->unknown;
+    count = (size_t)solved;
+  } else if (!left_out) {
+    check_count(L, to, where, count);
+  }
   alb_store_link(L, to.at, lua_gettop(L), where);
   if (length && !left_out)
     alb_store_field(length, alb_require_address(L, to.at) - where->field->offset + length->offset,

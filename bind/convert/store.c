@@ -132,7 +132,9 @@ static void store_pointer(lua_State *L, target to, int value, const error_path *
 
 void alb_store(lua_State *L, target to, int value, const error_path *where) {
   int top = stack_mark(L);
-  if (alb_is_scalar(where->type)) {
+  if (where->type->is_handle) {
+    alb_store_id(L, to.at, value, where);
+  } else if (alb_is_scalar(where->type)) {
     store_scalar(L, to.at, value, where);
   } else if (where->type->kind == ALB_KIND_POINTER) {
     store_pointer(L, to, value, where);
@@ -149,7 +151,7 @@ void alb_store(lua_State *L, target to, int value, const error_path *where) {
    accepted. */
 static bool is_unchanged(lua_State *L, object_offset at, int value, const error_path *where) {
   const alb_field *field = where->field;
-  if (!alb_is_scalar(field->type)) return false;
+  if (!is_number(field->type)) return false;
   cell converted = alb_to_scalar(L, value, where);
   const char *address = alb_require_address(L, at);
   return field->type->kind == ALB_KIND_FLOAT ? alb_load_real(field->type, address) == converted.real
@@ -163,7 +165,9 @@ static bool has_variants(const alb_type *type) {
 }
 
 /* Why a script cannot write the field, or NULL. C's `const` may be initialised, as in C. */
-static const char *refusal(const alb_field *field, bool fresh) {
+static const char *refusal(const alb_field *field, bool fresh, const char *owner) {
+  if (fresh && (field->roles & ALB_ROLE_OPERAND) && alb_is_open_operand(field, owner)) return NULL;
+  if (!fresh && (field->roles & ALB_ROLE_KEY)) return "read-only: it says which resource this is";
   bool const_array = field->type->kind == ALB_KIND_ARRAY && field->type->target_const;
   bool can_grow = field->element || (field->capacity && field->type->target->kind != ALB_KIND_CHAR);
   if ((field->is_const || const_array) && !fresh) return "read-only";
@@ -179,7 +183,7 @@ void alb_store_member(lua_State *L, target record, const alb_field *via, int val
                       const error_path *where) {
   const alb_field *field = where->field;
   target to = {offset_by(record.at, field->offset), record.fresh};
-  const char *reason = refusal(field, record.fresh);
+  const char *reason = refusal(field, record.fresh, alb_require_address(L, record.at));
   if (reason && record.fresh && is_unchanged(L, to.at, value, where)) return;
   if (reason) alb_raise_at(L, where, "%s", reason);
   alb_require_active(L, where, via, alb_require_address(L, record.at));

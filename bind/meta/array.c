@@ -25,16 +25,24 @@ static size_t to_index(lua_State *L) {
   return index > 0 ? (size_t)index - 1 : SIZE_MAX;
 }
 
+static size_t to_position(lua_State *L, const object *array, size_t count) {
+  const alb_type *keys = alb_index_type(array);
+  char name[ALB_SPELLING_SIZE];
+  return keys ? alb_to_position(L, 2, keys, count, alb_array_name(array, name)) : to_index(L);
+}
+
+/* Reading just past the end gives nil, for ipairs, unless nobody knows where the end is. */
 static int index_array(lua_State *L) {
   object *array = lua_touserdata(L, 1);
   if (is_map(array)) return alb_index_map(L);
   span elements = alb_require_span(L, array);
-  size_t index = to_index(L);
+  size_t index = to_position(L, array, elements.count);
   const alb_type *element = extension(array)->element;
-  if (index > elements.count) bad_index(L, array, elements.count);
+  if (index > elements.count || (index == elements.count && (array->flags & FLAG_UNSIZED)))
+    bad_index(L, array, elements.count);
   if (index == elements.count)
     lua_pushnil(L);
-  else if (alb_is_scalar(element))
+  else if (is_number(element))
     alb_push_scalar(L, element, alb_element(array, elements, index));
   else
     alb_push_element(L, 1, index);
@@ -45,11 +53,15 @@ static int index_array(lua_State *L) {
 static int newindex_array(lua_State *L) {
   object *array = lua_touserdata(L, 1);
   if (is_map(array)) return alb_newindex_map(L);
-  size_t count = alb_require_span(L, array).count, index = to_index(L);
+  if (alb_newindex_live(L)) return 0;
+  size_t count = alb_require_span(L, array).count, index = to_position(L, array, count);
   bool resizes = (index == count || lua_isnil(L, 3)) && alb_can_resize(array, !lua_isnil(L, 3));
   if (resizes && lua_isnil(L, 3) && (index == count || (!count && index == SIZE_MAX))) return 0;
   if (index > count || (index == count && !resizes)) bad_index(L, array, count);
   error_path where = alb_element_path(array, index);
+  const alb_type *keys = alb_index_type(array);
+  const alb_field *named = keys ? alb_enumerator(keys, (int64_t)index) : NULL;
+  if (named) where.key = named->name;
   bool removes = resizes && index + 1 == count && lua_isnil(L, 3);
   (index == count || removes ? alb_require_mutable : alb_require_writable)(L, array, &where);
   if (index == count)
@@ -71,11 +83,15 @@ static int next_element(lua_State *L) {
   lua_settop(L, 0);
   lua_pushvalue(L, lua_upvalueindex(1));
   object *array = alb_to_object(L, 1);
-  lua_Integer index = lua_tointeger(L, lua_upvalueindex(2));
-  if (!array || (size_t)index >= alb_require_span(L, array).count) return 0;
-  lua_pushinteger(L, index + 1);
-  lua_copy(L, -1, lua_upvalueindex(2));
-  alb_push_element(L, 1, (size_t)index);
+  if (!array) return 0;
+  const alb_type *keys = alb_index_type(array);
+  size_t count = alb_require_span(L, array).count;
+  size_t index = alb_next_position(keys, (size_t)lua_tointeger(L, lua_upvalueindex(2)), count);
+  if (index >= count) return 0;
+  lua_pushinteger(L, (lua_Integer)index + 1);
+  lua_replace(L, lua_upvalueindex(2));
+  lua_pushinteger(L, (lua_Integer)index + !keys);
+  alb_push_element(L, 1, index);
   return 2;
 }
 

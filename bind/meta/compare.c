@@ -43,9 +43,11 @@ static bool push_next(lua_State *L, walk *parts) {
     return true;
   }
   size_t count = parts->keys ? lua_rawlen(L, parts->keys) : alb_require_span(L, o).count;
+  const alb_type *index = alb_index_type(o);
+  parts->next = alb_next_position(index, parts->next, count);
   if (parts->next >= count) return false;
   parts->by_value = is_aggregate(extension(o)->element);
-  lua_pushinteger(L, (lua_Integer)++parts->next);
+  lua_pushinteger(L, (lua_Integer)++parts->next - (index != NULL));
   if (parts->keys) lua_rawget(L, parts->keys);
   lua_pushvalue(L, -1);
   lua_gettable(L, parts->object);
@@ -86,7 +88,7 @@ static bool same_contents(lua_State *L, int a, int b, int depth) {
   go_deeper(L, depth);
   object *first = lua_touserdata(L, a), *second = lua_touserdata(L, b);
   if (!same_shape(L, first, second)) return false;
-  if (!is_array(first) && !alb_is_record(first->class->type)) return alb_same_object(first, second);
+  if (!is_array(first) && !is_aggregate(first->class->type)) return alb_same_object(first, second);
   int top = lua_gettop(L);
   walk left = start_walk(L, a), right = {.object = b, .keys = left.keys};
   bool same = true;

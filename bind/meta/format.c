@@ -60,7 +60,7 @@ static void append_value(const formatter *out, const alb_type *type, bool by_val
   const alb_field *named =
       type->kind == ALB_KIND_ENUM ? alb_enumerator(type, lua_tointeger(L, index)) : NULL;
   char number[32];
-  if (o && by_value) {
+  if (o && (by_value || (is_handle(o) && alb_resolve(o)))) {
     append_object(out, index, depth + 1);
   } else if (o) {
     append_address(out, o);
@@ -70,7 +70,7 @@ static void append_value(const formatter *out, const alb_type *type, bool by_val
     (void)snprintf(number, sizeof number, "%.*g", type->size == sizeof(float) ? 7 : 14,
                    lua_tonumber(L, index));
     append(out, number);
-  } else if (type->kind == ALB_KIND_UINT) {
+  } else if (type->kind == ALB_KIND_UINT && !type->is_handle) {
     (void)snprintf(number, sizeof number, "%llu", (unsigned long long)lua_tointeger(L, index));
     append(out, number);
   } else if (lua_type(L, index) == LUA_TSTRING) {
@@ -120,7 +120,7 @@ static void append_elements(const formatter *out, int array, int depth) {
 }
 
 static bool shows_contents(const object *o) {
-  if (!is_array(o)) return alb_is_record(o->class->type);
+  if (!is_array(o)) return alb_is_record(o->class->type) || is_handle(o);
   return !(o->flags & FLAG_UNSIZED) &&
          !((o->flags & FLAG_MASKED) && (extension(o)->element->traits & ALB_TRAIT_POINTER));
 }

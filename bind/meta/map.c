@@ -5,6 +5,10 @@
 static cell to_key(lua_State *L, const object *map) {
   error_path where = {.type = via_of(map)->key, .object = map};
   cell key = {.widest = 0};
+  if (where.type->is_handle) {
+    memcpy(&key, alb_require_id(L, 2, &where)->address, where.type->size);
+    return key;
+  }
   if (where.type->kind != ALB_KIND_POINTER) {
     error_path unchecked = {.type = where.type, .function = via_of(map)->name};
     bool has_checks = map->flags & FLAG_CHECKED; /* those are for its values */
@@ -35,7 +39,8 @@ static object *push_entry(lua_State *L, object *map, const cell *key) {
   if (entry) return entry;
   const alb_type *element = extension(map)->element;
   size_t length = lua_type(L, 2) == LUA_TSTRING ? lua_rawlen(L, 2) + 1 : 0;
-  shape of = alb_is_record(element) ? shape_of(element) : (shape){element, 1, true};
+  shape of =
+      alb_is_record(element) && !element->is_handle ? shape_of(element) : (shape){element, 1, true};
   entry =
       alb_new_view(L, (object_offset){1, 0}, of, KIND_ENTRY, via_of(map), sizeof(cell) + length);
   if (of.is_array) entry->flags |= FLAG_SINGLE;
@@ -51,7 +56,7 @@ int alb_index_map(lua_State *L) {
   const void *value = find(L, map, &key);
   if (!value)
     lua_pushnil(L);
-  else if (alb_is_scalar(extension(map)->element))
+  else if (is_number(extension(map)->element))
     alb_push_scalar(L, extension(map)->element, value);
   else if (is_array(push_entry(L, map, &key)))
     alb_push_element(L, lua_gettop(L), 0);

@@ -9,6 +9,9 @@ void alb_set_record_metamethods(lua_State *L, const klass *class);
 void alb_set_array_metamethods(lua_State *L);
 void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays);
 
+/* record.c: does the work of __newindex, if its object is from a `live` property. */
+bool alb_newindex_live(lua_State *L);
+
 int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lacks */
 
 /* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be

@@ -47,7 +47,7 @@ static int fit(lua_State *L, int index, const alb_type *type) {
   if (o) return o->class->type == record ? 3 : 2 * alb_derives_from(o->class->type, record);
   switch (lua_type(L, index)) {
   case LUA_TNUMBER:
-    if (!alb_is_scalar(type) || type->kind == ALB_KIND_BOOL) return 0;
+    if (!is_number(type) || type->kind == ALB_KIND_BOOL) return 0;
     return (type->kind == ALB_KIND_FLOAT) != lua_isinteger(L, index) ? 3 : 2;
   case LUA_TTABLE:
     return alb_is_record(record) ? 1 + (alb_entry_count(L, index) == alb_positional_count(record))

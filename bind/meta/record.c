@@ -21,6 +21,7 @@ static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
   if (member.get == ACCESS_PROPERTY) {
     lua_pushvalue(L, 1);
     lua_call(L, 1, 1);
+    if (member.is_live) alb_make_live(L, 1, 2);
   }
   return 1;
 }
@@ -99,7 +100,17 @@ int alb_index_hot(lua_State *L) {
                                                                                 : fill_cache(L, o);
 }
 
+bool alb_newindex_live(lua_State *L) {
+  if (!alb_open_live(L, 1)) return false;
+  lua_pushvalue(L, 2);
+  lua_pushvalue(L, 3);
+  lua_settable(L, -3);
+  alb_commit_live(L, lua_gettop(L));
+  return true;
+}
+
 static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
+  if (alb_newindex_live(L)) return 0;
   alb_require(L, o);
   slot member = alb_require_member(L, NULL, o->class, 2);
   if (member.field) {

@@ -14,6 +14,8 @@ void alb_begin_borrowing(alb_mods *host, borrowed_args *self) {
 const alb_watch *alb_borrow_object(alb_mods *host, const alb_type *type, const void *object) {
   borrowed_args *self = host->borrowed_args;
   if (!object || !alb_is_object(type) || self->count == MAX_BORROWED) return NULL;
+  const alb_master *master = type->is_handle ? alb_issue_id(host->registry, type, object) : NULL;
+  if (master) object = master->bytes;
   self->addresses[self->count] = object;
   alb_watch *watch = &self->watches[self->count++];
   *watch = alb_watch_game_object(host, alb_completed(type), object, &borrowed_watcher);
@@ -26,9 +28,13 @@ void alb_borrow_arguments(alb_mods *host, borrowed_args *self, const alb_type *s
   alb_begin_borrowing(host, self);
   for (size_t i = 0; i < signature->count; i++) {
     const alb_field *param = &signature->fields[i];
-    if (param->type->kind == ALB_KIND_POINTER && !alb_has(param, ALB_WORD_DESTROYS) &&
-        !alb_has(param, ALB_WORD_LEN))
-      alb_borrow_object(host, param->type->target, alb_load_pointer(args[i]));
+    const alb_type *type = param->type;
+    if (alb_has(param, ALB_WORD_DESTROYS) || alb_has(param, ALB_WORD_LEN)) continue;
+    if (type->is_handle)
+      alb_borrow_object(host, type, args[i]);
+    else if (type->kind != ALB_KIND_POINTER || !type->target->is_handle)
+      alb_borrow_object(host, type->kind == ALB_KIND_POINTER ? type->target : type,
+                        alb_object_passed(host->registry, type, args[i]));
   }
 }
 

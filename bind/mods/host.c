@@ -62,6 +62,7 @@ alb_mods *alb_mods_create(alb_registry *registry, const alb_mods_options *option
   host->registry = host->exposure.registry = registry;
   host->memory = host->saved.memory = memory;
   host->options = given;
+  host->exposure.hides_unchecked = given.hide_unchecked;
   host->guard = guard;
   host->listener.changed = registry_changed;
   alb_take_thread(host);

@@ -127,6 +127,7 @@ static void make_tables(lua_State *L, context *ctx) {
   make_weak(L, ctx, TABLE_BLOCKS, "k");
   make_weak(L, ctx, TABLE_OUTGROWN, "k");
   make_weak(L, ctx, TABLE_TRACKED, "k");
+  make_weak(L, ctx, TABLE_COPIES, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
   set_string(L, "__mode", "v");
   alb_push_table(L, ctx, TABLE_CACHES);

@@ -16,6 +16,7 @@ typedef enum context_table {
   TABLE_BLOCKS,     /* weak: a value that has no user values -> its block */
   TABLE_OUTGROWN,   /* weak: an object -> the user values that it has no room for */
   TABLE_TRACKED,    /* weak: see alb_track */
+  TABLE_COPIES,     /* weak: an anchor -> the resources that were copied into it */
   TABLE_PINS,       /* values that must live until C ends them */
   TABLE_HELD_FOR_C, /* see alb_hold_for_c */
   TABLE_CLASSES,    /* type -> class */
@@ -30,6 +31,7 @@ typedef enum context_table {
   TABLE_WEAK_VALUES,
   TABLE_BLOCK_META,
   TABLE_LINK_META,
+  TABLE_COPY_META,
   TABLE_CALLBACK_META,
   TABLE_TYPE_META,
   TABLE_TRANSFER_META,

@@ -121,7 +121,7 @@ void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...) {
 }
 
 const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {
-  bool is_const = o->flags & FLAG_READONLY;
+  bool is_const = (o->flags & FLAG_READONLY) && !is_handle(o);
   const alb_type *type = o->class->type;
   if (type && type->kind != ALB_KIND_VOID) return alb_spell(type, is_const, false, buffer);
   alb_type shape = {.kind = ALB_KIND_POINTER, .target_const = is_const};

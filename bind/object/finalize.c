@@ -2,6 +2,7 @@
 #include "albedo/serial.h"
 #include "bind/object/frame.h"
 #include "bind/object/link.h"
+#include "reflect/object/identity.h"
 #include "reflect/object/release.h"
 
 static void end_value(object *value) {
@@ -41,9 +42,9 @@ static void free_owned(object *o) {
   alb_registry *registry = o->class->ctx->registry;
   if (!from) /* it was loaded */
     alb_release(registry, NULL, address);
-  else if (!from->release)
+  else if (!from->release && (!is_handle(o) || alb_handle_is_valid(o->class->type, address)))
     alb_invoke_hook(from->release_function, address);
-  else if (from->owner->module->loads)
+  else if (from->release && from->owner->module->loads)
     from->release(address);
   alb_drop_anchor(o);
   alb_end_object(o, address);

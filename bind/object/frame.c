@@ -1,6 +1,7 @@
 /* The boundary between Lua and the user's C: no error crosses it by unwinding. */
 #include "bind/object/frame.h"
 #include "bind/object/policy.h"
+#include "reflect/object/identity.h"
 
 enum {
   MAX_OWNERS = 64,
@@ -74,11 +75,12 @@ bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, 
 bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *start,
                     size_t size) {
   for (const frame *call = innermost; call; call = call->outer) {
-    for (size_t i = 0; call->signature && i < call->signature->count; i++)
-      if (call->signature->fields[i].type->kind == ALB_KIND_POINTER &&
-          alb_depends_on(registry, (uintptr_t)alb_load_pointer(call->args[i]), (uintptr_t)start,
-                         size ? size : 1))
+    for (size_t i = 0; call->signature && i < call->signature->count; i++) {
+      const void *given =
+          alb_object_passed(registry, call->signature->fields[i].type, call->args[i]);
+      if (given && alb_depends_on(registry, (uintptr_t)given, (uintptr_t)start, size ? size : 1))
         return true;
+    }
   }
   return false;
 }

@@ -68,9 +68,11 @@ typedef struct extended {
     size_t offset; /* in the parent; an element's is its index times its size */
     size_t size;   /* of a value */
   };
-  uint32_t count; /* of an array that is no sequence */
-  uint16_t depth; /* of views within views */
-  bool is_parent; /* it is, or has been, another object's parent */
+  uint32_t count;       /* of an array that is no sequence */
+  uint16_t depth;       /* of views within views */
+  bool is_parent : 1;   /* it is, or has been, another object's parent */
+  bool is_borrowed : 1; /* a struct that was returned by value, and ends with its lender */
+  bool is_live : 1;     /* the result of a `live` property; see convert/live.c */
 } extended;
 
 typedef struct watched {
@@ -86,6 +88,7 @@ typedef struct slot {
   uint32_t offset;
   uint32_t index; /* a view's user value, or a function's place among the class's members */
   uint8_t get, set;
+  bool is_live;        /* its getter has `live` */
   uint8_t checked_set; /* how to write a number that has passed `range` and `finite`; or 0 */
 } slot;
 
@@ -152,11 +155,24 @@ static inline bool holds_owned_pointers(const object *array) {
 }
 
 static inline bool is_sequence_field(const alb_field *field) {
-  return field->attributes.words & (ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_CONTAINER));
+  return field->attributes.words &
+         (ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_CONTAINER) | ALB_BIT(ALB_WORD_TERMINATED));
 }
 
+/* A handle is none of these two. Like a number it is read and written whole, and has no views. */
 static inline bool is_aggregate(const alb_type *type) {
-  return alb_is_record(type) || type->kind == ALB_KIND_ARRAY;
+  return (alb_is_record(type) && !type->is_handle) || type->kind == ALB_KIND_ARRAY;
+}
+
+static inline bool is_number(const alb_type *type) {
+  return alb_is_scalar(type) && !type->is_handle;
+}
+
+static inline bool is_handle(const object *o) { return !is_array(o) && o->class->type->is_handle; }
+
+/* A pointer to one of these shows as an array of one. */
+static inline bool is_bare_pointee(const alb_type *type) {
+  return alb_is_scalar(type) || type->is_handle || type->kind == ALB_KIND_POINTER;
 }
 
 static inline shape shape_of(const alb_type *type) {

@@ -70,7 +70,9 @@ size_t alb_flexible_capacity(const extended *sequence) {
 
 static span counted_span(const extended *sequence, char *at) {
   const alb_type *type = sequence->via->type;
-  size_t count = alb_length_in_use(sequence->via, at);
+  size_t count = alb_has(sequence->via, ALB_WORD_TERMINATED)
+                     ? alb_terminated_count(alb_load_pointer(at))
+                     : alb_length_in_use(sequence->via, at);
   if (type->kind == ALB_KIND_POINTER) return (span){alb_load_pointer(at), count};
   size_t room = type->count ? count : alb_flexible_capacity(sequence);
   return (span){at, count < room ? count : room};

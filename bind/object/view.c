@@ -8,7 +8,8 @@ unsigned alb_view_flags(const object *parent, const alb_field *field) {
   if (!field) return flags;
   bool const_elements = field->type->target && field->type->target_const;
   flags |= const_flags(const_elements || (field->is_const && is_aggregate(field->type)));
-  if (field->checks.readonly) flags |= FLAG_READONLY;
+  bool is_fixed = (field->roles & (ALB_ROLE_OPERAND | ALB_ROLE_KEY)) && is_aggregate(field->type);
+  if (field->checks.readonly || is_fixed) flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
   if (alb_field_path(parent, field).masked) flags |= FLAG_MASKED;
   return flags;
@@ -31,6 +32,7 @@ object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
       (kind == KIND_VARIANT && (via->roles & ALB_ROLE_MASKS_POINTER)))
     view->flags |= FLAG_MOVES;
   if (kind != KIND_MEMBER) return view;
+  if (of.is_array && !of.count && !is_array(parent)) view->flags |= FLAG_UNSIZED;
   view->flags |= parent->flags & FLAG_HOSTED;
   /* Only a plain value's bytes are sure to last as long as its views. */
   if (!parent->address || (parent->flags & (FLAG_FINALIZABLE | FLAG_HOSTED))) return view;

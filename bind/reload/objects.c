@@ -75,7 +75,9 @@ static bool plan_element_view(following *self, object_update *its, const object_
   if (its->o->kind == KIND_MEMBER && index >= array->next.count) return false;
   if (its->o->kind != KIND_ENTRY) return take_shape(self, its, shape_of(next));
   return self->ask->keeps_layout(self->reload, via_of(array->o)->key, array->via->key) &&
-         take_shape(self, its, alb_is_record(next) ? shape_of(next) : (shape){next, 1, true});
+         take_shape(self, its,
+                    alb_is_record(next) && !next->is_handle ? shape_of(next)
+                                                            : (shape){next, 1, true});
 }
 
 static bool is_const_view(const object *o) {

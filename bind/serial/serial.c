@@ -224,6 +224,8 @@ static void find_target(lua_State *L, transfer *self, object *o) {
     alb_raise_expected(L, &(error_path){.function = self->function, .index = 1},
                        "a type or a struct", 1);
   alb_require_writable(L, o, &where);
+  if (alb_resource_around(o) && (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_RESOURCE)))
+    alb_raise_at(L, &where, "it holds a resource, which loading would lose");
   if (o->flags & FLAG_CHECKED)
     alb_raise_at(L, &where, "the field that holds it has checks: load a new %s, and assign that",
                  type->name);
@@ -258,7 +260,7 @@ static void push_made(lua_State *L, transfer *self) {
   if (!is_aggregate(type)) {
     if (type->kind == ALB_KIND_POINTER)
       alb_raise(L, "%s: a pointer cannot be loaded by itself", self->function);
-    alb_push_scalar(L, type, self->made);
+    alb_push_copy(L, self->ctx, type, self->made);
   } else if (!(type->traits & rooted) && !type->partial) {
     memcpy(alb_new_value(L, self->ctx, shape_of(type))->address, self->made, type->size);
   } else {

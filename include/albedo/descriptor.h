@@ -77,7 +77,7 @@ typedef enum alb_kind {
 } alb_kind;
 
 /* The annotation words, with the members of alb_attribute_desc that each one uses.
-   `skip`, `name` and `as` are not here: the generator applies them itself. */
+   `skip`, `name`, `as` and `distinct` are not here: the generator applies them itself. */
 typedef enum alb_word {
   ALB_WORD_META = 1, /* key; text, or else numbers[0] */
   ALB_WORD_WAS,      /* text */
@@ -86,7 +86,9 @@ typedef enum alb_word {
   ALB_WORD_FINITE,
   ALB_WORD_READONLY,
   ALB_WORD_RANGE, /* numbers[0] to numbers[1] */
-  ALB_WORD_LEN,   /* text names a field or parameter, or else numbers[0] is the count */
+  /* numbers[0] is the count; or text names a field or parameter, or is arithmetic on those and on
+     the numbers, as $1 and $2. An `out` array may have a second one, whose text is "result". */
+  ALB_WORD_LEN,
   ALB_WORD_OWNED, /* release; or else text names a function of the module; or neither */
   ALB_WORD_BASE,  /* on an opaque type, text spells its base */
   ALB_WORD_TAG,   /* text names a field; on a union field, or on each member of an anonymous one */
@@ -123,7 +125,13 @@ typedef enum alb_word {
   ALB_WORD_SAVE,
   ALB_WORD_LOAD,
   ALB_WORD_MIGRATE,
-  ALB_WORD_CAPACITY /* text names a field */
+  ALB_WORD_CAPACITY, /* text names a field */
+  ALB_WORD_HANDLE,   /* text names the function that says whether one is valid, or is NULL */
+  ALB_WORD_UNOWNED,
+  ALB_WORD_LIVE,
+  ALB_WORD_TERMINATED,
+  ALB_WORD_INDEXED, /* text spells an enum */
+  ALB_WORD_DEFAULTS
 } alb_word;
 
 typedef enum alb_number_kind {
@@ -185,7 +193,8 @@ enum {
   ALB_TYPE_PARTIAL = 2, /* a struct or union with members that are not listed */
 };
 
-/* Entries may refer to each other in any order. Pointers, arrays and signatures have no name. */
+/* Entries may refer to each other in any order. Pointers, arrays and signatures have no name.
+   A typedef of an integer that has `handle` is an ALB_KIND_INT, laid out as an enum is. */
 typedef struct alb_type_desc {
   const char *name;
   const char *doc;
@@ -207,7 +216,8 @@ typedef struct alb_type_desc {
 } alb_type_desc;
 
 enum {
-  ALB_FUNCTION_UNCHECKED = 1 /* the generator's report lists it so; mods are never given it */
+  ALB_FUNCTION_UNCHECKED = 1, /* the generator's report lists it so; mods are never given it */
+  ALB_FUNCTION_DOUBTFUL = 2   /* the report lists it too, but mods get it unless the host objects */
 };
 
 typedef struct alb_function_desc {

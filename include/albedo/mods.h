@@ -64,7 +64,10 @@ typedef struct alb_mods_options {
   /* For each call, the same on every machine. Time is then only a backstop. */
   uint64_t instruction_limit;
   uint64_t seed; /* with its name, seeds each mod's math.random */
-  void *reserved[8];
+  /* Version 0.1.0 gave mods some functions that the report now lists as unchecked. They still get
+     those, and `print` gets a warning in the name "albedo". Set this to hide them too. */
+  uintptr_t hide_unchecked;
+  void *reserved[7];
 } alb_mods_options;
 
 /* `options` may be NULL. It keeps the registry until it is destroyed. */

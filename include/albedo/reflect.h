@@ -225,6 +225,9 @@ ALB_API void alb_invalidate(alb_registry *registry, const alb_type *type, const 
 /* Ends every object that starts in these bytes: for pools and arenas. */
 ALB_API void alb_invalidate_range(alb_registry *registry, const void *start, size_t size);
 
+/* Ends a handle, or a resource that is passed by value, given any copy of it. */
+ALB_API void alb_invalidate_value(alb_registry *registry, const alb_type *type, const void *value);
+
 /* Finds objects that move. `resolve` gives the present address, or NULL once the id is gone.
    The resolver itself must not move; alb_invalidate(registry, NULL, resolver) ends all its ids. */
 typedef struct alb_resolver {

@@ -20,6 +20,7 @@ static Module *read_module(const Options *options) {
   rename_by_rules(module, &rules);
   exit_if_complained();
   settle_names(module);
+  add_typedef_methods(module);
   check_words(module);
   evaluate_numbers(options, module);
   exit_if_complained();

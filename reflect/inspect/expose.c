@@ -3,6 +3,7 @@
 #include "reflect/registry/annotations.h"
 
 static bool is_plain_value(const alb_type *type) {
+  if (type->traits & ALB_TRAIT_RESOURCE) return false;
   return alb_is_scalar(type) ||
          (alb_is_record(type) && !type->operations && !alb_why_uncopyable(type));
 }

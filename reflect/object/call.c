@@ -1,6 +1,7 @@
 /* Calls reflected functions from C. */
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/identity.h"
 #include "reflect/object/value.h"
 
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
@@ -25,7 +26,9 @@ static alb_status invoke_for_effect(const alb_function *function, void *const *a
 }
 
 void alb_invoke_hook(const alb_function *function, void *object) {
-  if (function && function->address) invoke_for_effect(function, (void *[]){&object}, NULL);
+  if (!function || !function->address) return;
+  bool by_pointer = function->signature->fields->type->kind == ALB_KIND_POINTER;
+  invoke_for_effect(function, (void *[]){by_pointer ? (void *)&object : object}, NULL);
 }
 
 static alb_status mismatch(const alb_function *function, const char *what, size_t number,
@@ -53,6 +56,14 @@ static bool takes_result(const alb_type *type, const alb_value *result) {
   return result->type ? alb_same_type(type, result->type) : type->kind == ALB_KIND_POINTER;
 }
 
+/* The address of the object that an argument is or points to, as scripts know it; or NULL. */
+static void *object_of(const alb_function *function, const alb_type *type, void *argument) {
+  const alb_registry *registry = function->module->registry;
+  void *address = alb_object_passed(registry, type, argument);
+  bool is_copy = address && type->kind == ALB_KIND_POINTER && function->unloads;
+  return is_copy ? alb_object_passed(registry, type->target, address) : address;
+}
+
 /* Scripts may hold what a call from C destroys. */
 static void invalidate_destroyed(const alb_function *function, void *const *pointers,
                                  uint64_t mark) {
@@ -60,8 +71,10 @@ static void invalidate_destroyed(const alb_function *function, void *const *poin
   alb_registry *registry = function->module->registry;
   for (size_t i = 0; i < signature->count; i++) {
     if (!pointers[i]) continue;
-    alb_invalidate(registry, signature->fields[i].type->target, pointers[i]);
-    alb_forget_destroyed(registry, signature->fields[i].type->target, pointers[i], mark);
+    const alb_type *type = signature->fields[i].type;
+    if (type->target) type = type->target;
+    alb_invalidate(registry, type, pointers[i]);
+    alb_forget_destroyed(registry, type, pointers[i], mark);
   }
 }
 
@@ -83,7 +96,8 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
     if (!addresses[i])
       return mismatch(function, "argument #", i + 1, signature->fields[i].type,
                       args[i].address ? args[i].type : NULL, error);
-    if (alb_destroys(function, &signature->fields[i])) destroyed[i] = *(void **)addresses[i];
+    if (alb_destroys(function, &signature->fields[i]))
+      destroyed[i] = object_of(function, signature->fields[i].type, addresses[i]);
   }
   if (result && !takes_result(signature->target, result))
     return mismatch(function, "result", 0, signature->target, result->type, error);

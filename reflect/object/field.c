@@ -17,6 +17,8 @@ const alb_field *alb_flat_field(const alb_type *record, size_t index) {
 const char *alb_why_read_only(const alb_field *field) {
   if (field->checks.readonly) return "read-only";
   if (field->roles & ALB_ROLE_LENGTH) return "read-only: it is the length of another field";
+  if (field->roles & ALB_ROLE_OPERAND)
+    return "read-only: the length of another field depends on it";
   if (field->roles & ALB_ROLE_CAPACITY) return "read-only: it is the capacity of another field";
   return NULL;
 }

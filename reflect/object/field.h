@@ -5,6 +5,7 @@
 
 #include "reflect/object/factory.h"
 #include "reflect/object/number.h"
+#include "reflect/registry/formula.h"
 
 /* A value in memory, with what the fields around it say of it. */
 typedef struct alb_cursor {
@@ -39,6 +40,7 @@ static inline const alb_type *alb_element_type(const alb_field *field) {
 /* Of a field with `len`. A negative length is huge. */
 static inline uint64_t alb_length_of(const alb_field *field, const char *owner) {
   const alb_field *length = field->length;
+  if (field->formula) return (uint64_t)alb_formula_of_fields(field->formula, owner);
   return (uint64_t)(length ? alb_load_field(length, owner + length->offset) : field->value);
 }
 
@@ -124,6 +126,13 @@ static inline size_t alb_length_in_use(const alb_field *field, const char *at) {
   if (count < 0 || (field->type->kind == ALB_KIND_POINTER && !alb_load_pointer(at))) return 0;
   size_t room = field->type->count;
   return room && (size_t)count > room ? room : (size_t)count;
+}
+
+/* How many pointers come before the NULL that ends a list, which may itself be NULL. */
+static inline size_t alb_terminated_count(const char *list) {
+  size_t count = 0;
+  while (list && alb_load_pointer(list + count * sizeof(void *))) count++;
+  return count;
 }
 
 static inline alb_cursor alb_field_cursor(const alb_cursor *record, const alb_field *field) {

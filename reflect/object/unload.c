@@ -1,6 +1,7 @@
 /* Unloading a module and destroying a registry. Both end live objects, so they belong here. */
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/identity.h"
 #include "reflect/object/roots.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/object/weak.h"
@@ -11,6 +12,7 @@ void alb_registry_destroy(alb_registry *registry) {
   ALB_ASSERT(!registry->listeners && !registry->reloaders); /* each of those holds the registry */
   alb_memory memory = registry->memory;
   alb_invalidate_range(registry, NULL, SIZE_MAX); /* frees the records of who owns whom */
+  alb_free_masters(registry);
   alb_forget_roots(registry);
   alb_forget_weak(registry);
   alb_forget_created(registry);

@@ -27,7 +27,10 @@ static void init_column(const alb_type *type, char *first, size_t stride, size_t
   }
   for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < count; i++)
     alb_init_values(type->target, first + i * stride, type->count);
-  for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
+  /* The result of `defaults` is a whole value, so its members have been started. */
+  for (size_t i = 0; type->defaults && i < count; i++)
+    alb_invoke(type->defaults->signature, type->defaults->address, first + i * stride, NULL, NULL);
+  for (size_t i = 0; alb_is_record(type) && !type->defaults && i < type->count; i++)
     if (takes_part(&type->fields[i], ALB_TRAIT_INIT))
       init_column(type->fields[i].type, first + type->fields[i].offset, stride, count);
   if (type->init) run_init_hooks(type->init, first, stride, count);

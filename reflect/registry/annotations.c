@@ -26,6 +26,8 @@ bool alb_word_needs_text(alb_word word) {
 
 bool alb_word_needs_pointer(alb_word word) { return rows[word].subject >= FOR_POINTER; }
 
+bool alb_word_needs_object(alb_word word) { return rows[word].subject == FOR_OBJECT; }
+
 int alb_word_numbers(alb_word word) {
   int count = 0;
   for (const char *at = rows[word].arguments; *at; at++) count += strchr("nvx", *at) != NULL;

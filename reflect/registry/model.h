@@ -58,6 +58,8 @@ enum {
   ALB_ROLE_OVERLAPS = 8,       /* shares bytes with another field */
   ALB_ROLE_MASKS_POINTER = 16, /* those bytes may be a pointer or its length */
   ALB_ROLE_CAPACITY = 32,      /* another's `capacity` */
+  ALB_ROLE_OPERAND = 64,       /* in the arithmetic of another's `len` */
+  ALB_ROLE_KEY = 128,          /* it tells which resource its struct is, or is one in it */
 };
 
 /* A field, a parameter, a result, an enumerator or a variable. */
@@ -68,8 +70,9 @@ struct alb_field {
   size_t offset;
   int64_t value; /* of an enumerator; or the fixed count of a `len` */
   alb_attributes attributes;
-  alb_field *length;   /* what `len` names */
-  alb_field *capacity; /* what `capacity` names */
+  alb_field *length;                 /* what `len` names */
+  alb_field *capacity;               /* what `capacity` names */
+  const struct alb_formula *formula; /* of a `len` that is arithmetic */
   alb_checks checks;
   alb_field *tag;    /* what `tag` names */
   alb_field *holder; /* what `borrowed` or `retained` names */
@@ -80,8 +83,10 @@ struct alb_field {
   void (*release)(void *object);
   const alb_container *container; /* NULL once its module is unloaded */
   alb_type *element, *key;
+  alb_type *index; /* the enum that `indexed` names */
   uint8_t bit_offset, bit_width, roles;
   bool bits_signed, is_const;
+  bool is_trimmed; /* it has len(result) */
 };
 
 /* What is true of a type or of anything that it holds by value. */
@@ -93,6 +98,8 @@ enum {
   ALB_TRAIT_INIT = 16,
   ALB_TRAIT_FINALIZE = 32,
   ALB_TRAIT_LENGTH = 64, /* a field that is the `len` of another */
+  ALB_TRAIT_HANDLE = 1024,
+  ALB_TRAIT_RESOURCE = 2048,
   ALB_TRAIT_FINITE = 128,
   ALB_TRAIT_MOVE = 256 /* copying its bytes does not move it */
 };
@@ -119,13 +126,16 @@ struct alb_type {
   const alb_module *module;  /* the first that described it; NULL for a built-in */
   alb_thunk thunk;           /* NULL once that module is unloaded */
   struct alb_foreign *ffi;   /* made when first needed */
-  const alb_function *init, *finalize, *save, *load, *migrate;
+  const alb_function *init, *finalize, *save, *load, *migrate, *defaults;
+  const alb_function *is_valid;     /* what `handle` names */
   const alb_operations *operations; /* NULL for a C type */
   uint64_t flag_bits;               /* of an enum: all its enumerators or'ed */
   unsigned traits;
   unsigned traits_epoch;
   bool target_const, is_signed, finite, is_flags, is_open, partial;
-  bool is_base;  /* of some other type */
+  bool is_base; /* of some other type */
+  /* See object/identity.h. A handle that is an integer has one field, `value`. */
+  bool is_handle, is_resource;
   bool borrowed; /* some object of this type has been given an owner */
   /* These are used while a module is registered. */
   uint8_t depth; /* 0 until measured */
@@ -144,7 +154,8 @@ struct alb_function {
      its parameters wait here. */
   const char *params_named;
   bool releases; /* an `owned` names it, so it destroys its argument */
-  bool unchecked;
+  bool unloads;  /* that `owned` is on a result by value, even if it takes a pointer */
+  bool unchecked, doubtful;
 };
 
 struct alb_variable {
@@ -182,6 +193,12 @@ typedef struct alb_listener {
   const char *refusal; /* if set, it cannot follow a native reload, and this says why */
 } alb_listener;
 
+/* See object/identity.h. */
+typedef struct alb_masters {
+  struct alb_master *first, **buckets;
+  size_t count, capacity;
+} alb_masters;
+
 struct alb_registry {
   alb_memory memory;
   size_t holders;
@@ -195,6 +212,7 @@ struct alb_registry {
   struct alb_watch *created, *loaded; /* see factory.h */
   uint64_t records_made;
   struct alb_closure *closures;
+  alb_masters masters;
   alb_list roots;
   alb_list weak_pointers;                   /* see weak.h */
   size_t reloaders;                         /* that are open */
@@ -231,9 +249,9 @@ static inline bool alb_is_record(const alb_type *type) {
   return type->kind == ALB_KIND_STRUCT || type->kind == ALB_KIND_UNION;
 }
 
-/* A struct, a union or an opaque type: what methods belong to. */
+/* A struct, a union, an opaque type or a handle: what methods belong to. */
 static inline bool alb_is_object(const alb_type *type) {
-  return alb_is_record(type) || type->kind == ALB_KIND_OPAQUE;
+  return alb_is_record(type) || type->kind == ALB_KIND_OPAQUE || type->is_handle;
 }
 
 static inline bool alb_points_to(const alb_type *type, alb_kind kind) {
@@ -244,6 +262,12 @@ static inline bool alb_is_output(const alb_field *param) {
   return param->attributes.words & (ALB_BIT(ALB_WORD_OUT) | ALB_BIT(ALB_WORD_INOUT));
 }
 
+/* The type that a result gives, or that an output does which is no array; else NULL. */
+static inline alb_type *alb_given_type(const alb_field *field) {
+  if (field == field->owner->result) return field->type;
+  return alb_is_output(field) && !alb_has(field, ALB_WORD_LEN) ? field->type->target : NULL;
+}
+
 /* `function` is NULL for a call through a pointer. */
 static inline bool alb_destroys(const alb_function *function, const alb_field *param) {
   return alb_has(param, ALB_WORD_DESTROYS) || (function && function->releases);
@@ -252,7 +276,7 @@ static inline bool alb_destroys(const alb_function *function, const alb_field *p
 /* Whether scripts may only read it. */
 static inline bool alb_is_protected(const alb_field *field) {
   return field->is_const || field->checks.readonly ||
-         (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY));
+         (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY | ALB_ROLE_OPERAND | ALB_ROLE_KEY));
 }
 
 /* The bytes that a field touches, from its offset. */
@@ -279,7 +303,8 @@ void alb_stop_listening(alb_registry *registry, alb_listener *listener);
 void alb_module_free(alb_module *module);
 
 /* load.c: the type that C text spells, in the names of every module. */
-const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_error *error);
+const alb_type *alb_spelled_type(alb_registry *registry, const char *text, bool *is_const,
+                                 alb_error *error);
 
 /* unify.c: replaces each type and function that a module refers to by what `map` gives for it. */
 typedef void *alb_redirect(const void *context, const void *item, bool is_type);
@@ -289,6 +314,7 @@ void alb_redirect_module(alb_module *module, alb_redirect *map, const void *cont
 void alb_refresh(alb_registry *registry);
 void alb_forget_lent_docs(const alb_module *module);    /* in the types that it shares */
 void alb_find_traits(alb_module *module, size_t first); /* of those declared from `first` on */
+bool alb_is_in_key(const alb_type *whole, const alb_type *part); /* see object/identity.h */
 void alb_add_checks(alb_checks *checks, const alb_attributes *attributes);
 
 /* builtin.c */
@@ -314,7 +340,8 @@ const char *alb_implied_method_name(const char *function, const alb_type *receiv
 /* call.c */
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
                       void *const *args, alb_error *error);
-/* Calls a function of one pointer and drops its result; does nothing if it is unavailable. */
+/* Calls a function of one object, by pointer or by value, and drops its result. It does nothing if
+   the function is unavailable. */
 void alb_invoke_hook(const alb_function *function, void *object);
 
 #endif

@@ -1,5 +1,7 @@
 /* Works out all that depends on which modules are loaded: a shared type takes its checks, hooks
    and containers from every module that describes it. Nothing here allocates or fails. */
+#include <string.h>
+
 #include "reflect/registry/deferred.h"
 
 typedef void (*type_step)(alb_type *declared);
@@ -31,6 +33,8 @@ static void gather_docs(alb_type *declared) {
 
 static void forget_code(alb_type *type) {
   type->init = type->finalize = type->save = type->load = type->migrate = NULL;
+  type->defaults = type->is_valid = NULL;
+  type->is_resource = false;
   if (!type->module->loads) type->thunk = NULL;
   if (!type->module->loads) forget_docs(type);
   for (size_t i = 0; i < field_count(type); i++) type->fields[i].container = NULL;
@@ -68,11 +72,32 @@ static void gather_checks(alb_type *declared) {
   }
 }
 
+/* Loading has found the function, so it does not wait. One that is missing says no to every id. */
+static void gather_validity(alb_type *declared) {
+  const alb_attribute_desc *handle = alb_attribute(&declared->attributes, ALB_WORD_HANDLE, 0);
+  if (!handle || !handle->text || canonical(declared)->is_valid) return;
+  const alb_module *module = declared->module;
+  alb_symbol symbol = alb_symbols_named(&module->value_names, handle->text, strlen(handle->text));
+  canonical(declared)->is_valid = alb_symbol_item(module, symbol, NULL);
+}
+
+static void gather_resources(const alb_type *signature) {
+  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
+    alb_type *type = alb_has(field, ALB_WORD_DESTROYS) ? field->type
+                     : alb_has(field, ALB_WORD_OWNED)  ? alb_given_type(field)
+                                                       : NULL;
+    if (type && alb_is_record(type) && !type->is_handle) type->is_resource = true;
+  }
+}
+
 static void gather_hooks(const alb_module *module) {
   const alb_function *function;
   for (size_t i = 0; (function = alb_next_annotated(module, &i));) {
     const alb_field *result = function->signature->result;
+    gather_resources(function->signature);
     if (!result->attributes.words || !function->address) continue;
+    if (alb_has(result, ALB_WORD_DEFAULTS) && !result->type->defaults)
+      result->type->defaults = function;
     alb_type *type = (alb_type *)alb_receiver(function);
     if (alb_has(result, ALB_WORD_INIT) && !type->init) type->init = function;
     if (alb_has(result, ALB_WORD_FINALIZE) && !type->finalize) type->finalize = function;
@@ -93,11 +118,30 @@ static unsigned field_traits(const alb_field *field) {
     traits &= ~(unsigned)(ALB_TRAIT_INIT | ALB_TRAIT_FINALIZE);
   }
   if (field->checks.finite) traits |= ALB_TRAIT_FINITE;
-  if (field->length) traits |= ALB_TRAIT_LENGTH;
+  if (field->length || field->formula) traits |= ALB_TRAIT_LENGTH;
+  if (alb_has(field, ALB_WORD_LEN) && field->type->target->is_handle) traits |= ALB_TRAIT_HANDLE;
   if (field->is_const || field->checks.readonly) traits |= ALB_TRAIT_PROTECTED;
   if (alb_has(field, ALB_WORD_OWNED) || alb_has(field, ALB_WORD_CONTAINER))
     traits |= ALB_TRAIT_OWNS | ALB_TRAIT_POINTER;
   return traits;
+}
+
+bool alb_is_in_key(const alb_type *whole, const alb_type *part) {
+  if (whole->is_handle) return true;
+  if (whole->traits & ALB_TRAIT_POINTER) return part->traits & ALB_TRAIT_POINTER;
+  if (part->kind == ALB_KIND_ARRAY) return alb_is_in_key(whole, part->target);
+  for (size_t i = 0; alb_is_record(part) && i < part->count; i++)
+    if (alb_is_in_key(whole, part->fields[i].type)) return true;
+  return alb_is_integer(part);
+}
+
+static void mark_keys(alb_type *type) {
+  for (alb_field *field = type->fields; field < type->fields + type->count; field++) {
+    field->roles &= (uint8_t)~ALB_ROLE_KEY;
+    if (type->is_resource &&
+        (alb_is_in_key(type, field->type) || (field->type->traits & ALB_TRAIT_RESOURCE)))
+      field->roles |= ALB_ROLE_KEY;
+  }
 }
 
 static void find_traits(alb_type *type) {
@@ -110,11 +154,14 @@ static void find_traits(alb_type *type) {
     if (type->target_const) traits |= ALB_TRAIT_PROTECTED;
   }
   for (size_t i = 0; i < field_count(type); i++) traits |= field_traits(&type->fields[i]);
-  if (type->init || type->operations) traits |= ALB_TRAIT_INIT;
+  if (type->init || type->defaults || type->operations) traits |= ALB_TRAIT_INIT;
   if (type->finalize || type->operations) traits |= ALB_TRAIT_FINALIZE;
   if (type->operations) traits &= ~(unsigned)ALB_TRAIT_MOVE;
   if (type->operations && type->operations->move) traits |= ALB_TRAIT_MOVE;
+  if (type->is_handle) traits |= ALB_TRAIT_HANDLE;
+  if (type->is_resource) traits |= ALB_TRAIT_RESOURCE;
   type->traits = traits;
+  if (field_count(type)) mark_keys(type);
   type->traits_epoch = type->module->registry->epoch;
 }
 
@@ -138,6 +185,7 @@ void alb_refresh(alb_registry *registry) {
   for_declared(&registry->modules, forget_checks);
   for_declared(&registry->modules, gather_checks);
   for_declared(&registry->modules, gather_docs);
+  for_declared(&registry->modules, gather_validity);
   for (size_t i = 0; i < registry->modules.count; i++) gather_hooks(registry->modules.items[i]);
   for_declared(&registry->everyone, find_traits);
   for (alb_listener *listener = registry->listeners; listener; listener = listener->next)

@@ -14,7 +14,7 @@ bool alb_same_type(const alb_type *a, const alb_type *b) {
   switch (a->kind) {
   case ALB_KIND_CHAR:
   case ALB_KIND_INT:
-  case ALB_KIND_UINT:
+  case ALB_KIND_UINT: return !a->is_handle && !b->is_handle;
   case ALB_KIND_FLOAT: return true;
   case ALB_KIND_ARRAY:
   case ALB_KIND_POINTER:

@@ -1,6 +1,8 @@
 /* The order of a reload's steps. */
 #include "reflect/reload/transaction.h"
 
+#include "reflect/object/identity.h"
+
 static const alb_reload_helpers helpers = {.refuse_for_memory = alb_refuse_for_memory,
                                            .allocate = alb_reload_allocate,
                                            .next_type = alb_next_type,
@@ -132,6 +134,7 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
   move_watches(reload);
   move_side_blocks(reload);
   alb_adopt_module(reload);
+  alb_relist_masters(reload->registry);
   for (alb_listener *each = listeners; each; each = each->next)
     if (each->participant) each->participant->commit(each);
   invalidate_old_addresses(reload);

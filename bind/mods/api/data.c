@@ -71,7 +71,8 @@ void alb_push_all_data(lua_State *L) {
     if (watch->has_id)
       alb_push_handle(L, self->ctx, watch->type, address, watch->id, 0);
     else
-      alb_push_reference(L, self->ctx, shape_of(watch->type), address, 0);
+      alb_push_reference(L, self->ctx, shape_of(watch->type), address,
+                         const_flags(watch->type->is_handle));
     alb_push_registration(L, each);
     replace_with_user_value(L, 1);
     lua_rawset(L, -3);

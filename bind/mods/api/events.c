@@ -83,8 +83,8 @@ static void push_argument(lua_State *L, const delivery *d, size_t index) {
   const alb_event_arg *arg = &d->args[index];
   const alb_type *type = d->types[index];
   const void *object = d->watches[index] ? alb_watched_address(d->watches[index]) : arg->object;
-  if (object && alb_is_scalar(type) && type->kind != ALB_KIND_CHAR)
-    alb_push_scalar(L, type, object);
+  if (object && (alb_is_scalar(type) || type->is_handle) && type->kind != ALB_KIND_CHAR)
+    alb_push_copy(L, instance_of(L)->ctx, type, object);
   else
     alb_push_pointer(L, instance_of(L)->ctx, type, object,
                      const_flags(arg->flags & ALB_EVENT_CONST));

@@ -152,7 +152,9 @@ alb_status alb_mods_load(alb_mods *mods, const char *folder, alb_error *error) {
   if (!folder) return alb_fail(error, ALB_ERROR_ARGUMENT, "alb_mods_load needs a folder");
   alb_status status = alb_begin_host_work(mods, "alb_mods_load", error);
   if (status) return status;
+  bool is_first = !mods->folders.count;
   status = add_folder(mods, folder, error);
+  if (!status && is_first) alb_warn_of_doubts(&mods->exposure, &mods->options);
   if (!status) alb_start_pending(mods);
   alb_end_host_work(mods);
   return status;

@@ -114,7 +114,7 @@ static alb_status look_in(request *r, const alb_module *module) {
     const alb_function *function = alb_symbol_item(module, value, r->error);
     alb_error why;
     if (!function) return ALB_ERROR_MEMORY;
-    if (alb_is_unchecked(function, &why))
+    if (alb_is_barred(r->self, alb_judge_function(function, &why)))
       return alb_fail(r->error, ALB_ERROR_ARGUMENT, "cannot expose %s, which is unchecked: %s",
                       r->word, why.message);
   }

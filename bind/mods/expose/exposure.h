@@ -2,6 +2,7 @@
 #ifndef ALBEDO_BIND_MODS_EXPOSE_EXPOSURE_H
 #define ALBEDO_BIND_MODS_EXPOSE_EXPOSURE_H
 
+#include "albedo/mods.h"
 #include "bind/object/policy.h"
 
 enum { VERDICT_SLOTS = 1024 };
@@ -14,6 +15,7 @@ typedef struct verdict {
 
 typedef struct exposure {
   alb_registry *registry;
+  bool hides_unchecked; /* the doubtful functions too */
   alb_list rules;
   alb_list modules;                /* the names of those that have something exposed */
   verdict verdicts[VERDICT_SLOTS]; /* a cache, emptied when a module comes or goes */
@@ -34,9 +36,22 @@ bool alb_shows_module(const exposure *self, const char *name);
 
 /* ---- unchecked.c ---- */
 
-/* Whether a mod's mistake in calling it could go unnoticed; `why` says what to annotate. */
-bool alb_is_unchecked(const alb_function *function, alb_error *why);
-bool alb_has_unchecked_params(const alb_type *signature, bool drops_userdata, alb_error *why);
+/* Whether a mod's mistake in a call could go unnoticed. The report lists both a doubtful and an
+   unchecked function, but version 0.1.0 gave mods the first kind, so they still get it. */
+typedef enum checkedness { CALL_CHECKED, CALL_DOUBTFUL, CALL_UNCHECKED } checkedness;
+
+/* Each sets `why` to what needs an annotation. The second is for a function pointer. */
+checkedness alb_judge_function(const alb_function *function, alb_error *why);
+checkedness alb_judge_signature(const alb_type *signature, alb_error *why);
+
+/* Tells the game of each doubtful function that mods see. */
+void alb_warn_of_doubts(exposure *self, const alb_mods_options *game);
+
+static inline bool alb_is_barred(const exposure *self, checkedness level) {
+  return level >= (self->hides_unchecked ? CALL_DOUBTFUL : CALL_UNCHECKED);
+}
+
+bool alb_is_unchecked_at(const exposure *self, const void *address);
 
 /* ---- visibility.c: what follows from the rules ---- */
 

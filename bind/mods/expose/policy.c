@@ -18,7 +18,7 @@ static void refuse_function(lua_State *L, exposure *rules, const alb_function *f
   alb_error why;
   const alb_type *unseen = alb_unseen_in(rules, alb_function_signature(function));
   bool is_named = alb_rule_on_name(rules, function->module, function->name) == RULING_SHOWN;
-  if (is_named && alb_is_unchecked(function, &why))
+  if (is_named && alb_is_barred(rules, alb_judge_function(function, &why)))
     alb_raise(L, "%s is not exposed to mods, since it is unchecked: %s", function->name,
               why.message);
   if (is_named && unseen)
@@ -44,7 +44,8 @@ static void refuse_field(lua_State *L, const context *ctx, const alb_field *fiel
   alb_error why;
   if (alb_rule_on_field(rules, field) == RULING_HIDDEN)
     alb_raise(L, "%s.%s is not exposed to mods", owner, field->name);
-  if (alb_points_to(type, ALB_KIND_FUNCTION) && alb_has_unchecked_params(type->target, false, &why))
+  if (alb_points_to(type, ALB_KIND_FUNCTION) &&
+      alb_is_barred(rules, alb_judge_signature(type->target, &why)))
     alb_raise(L, "%s.%s is not exposed to mods, since it is unchecked: %s", owner, field->name,
               why.message);
   alb_raise(L, "%s.%s is not exposed to mods, since its type %s is hidden or cannot be checked",

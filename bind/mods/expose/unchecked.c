@@ -1,108 +1,147 @@
-/* Finds what Albedo cannot check in a call. The generator has a verdict on the functions that it
-   describes; this words it, and judges those described by hand, and function pointers. */
-#include <stdio.h>
-
+/* Asks what Albedo cannot check in a call, as the generator's report does. It also judges the
+   functions that are described by hand, and function pointers. */
 #include "bind/mods/expose/exposure.h"
+#include "reflect/registry/deferred.h"
+#include "reflect/registry/doubts.h"
 
-static const uint64_t explaining_words = ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_OUT) |
-                                         ALB_BIT(ALB_WORD_INOUT) | ALB_BIT(ALB_WORD_USERDATA) |
-                                         ALB_BIT(ALB_WORD_DESTROYS);
+static bool has_word(const void *field, alb_word word) { return alb_has(field, word); }
 
-static bool is_text(const alb_type *type) {
-  return alb_points_to(type, ALB_KIND_CHAR) && type->target_const;
+static void find_callbacks(const alb_type *type, const alb_type *whole, int depth,
+                           alb_value_facts *facts) {
+  while (type->kind == ALB_KIND_ARRAY) type = type->target;
+  if (alb_points_to(type, ALB_KIND_FUNCTION)) {
+    const alb_type *first = type->target->count ? type->target->fields->type : NULL;
+    facts->holds_callback = true;
+    facts->has_behaviour |=
+        first && first->kind == ALB_KIND_POINTER && alb_derives_from(whole, first->target);
+  }
+  for (size_t i = 0; alb_is_record(type) && depth < ALB_CALLBACK_DEPTH && i < type->count; i++)
+    find_callbacks(type->fields[i].type, whole, depth + 1, facts);
 }
 
-static bool ends_with(const char *name, const char *end) {
-  size_t length = strlen(name);
-  return length >= strlen(end) && strcmp(name + length - strlen(end), end) == 0;
+static alb_value_facts describe_value(const alb_field *field) {
+  const alb_type *type = field->type,
+                 *target = type->kind == ALB_KIND_POINTER ? type->target : NULL;
+  const alb_type *object = target ? target : type;
+  alb_value_facts facts = {.name = field->name,
+                           .name_in_c = field->name,
+                           .object = alb_is_object(object) ? object->name : NULL,
+                           .source = field,
+                           .kind = type->kind,
+                           .target = target ? target->kind : ALB_KIND_VOID,
+                           .is_const = target && type->target_const,
+                           .is_handle = object->is_handle};
+  if (facts.object) find_callbacks(object, object, 0, &facts);
+  return facts;
 }
 
-static bool looks_like_count(const alb_field *param) {
-  const char *name = param->name;
-  return alb_is_integer(param->type) &&
-         (strcmp(name, "n") == 0 || strcmp(name, "len") == 0 || strcmp(name, "length") == 0 ||
-          strncmp(name, "num", 3) == 0 || ends_with(name, "count") || ends_with(name, "Count") ||
-          ends_with(name, "_len"));
+static void describe_call(const alb_function *function, const alb_type *signature,
+                          alb_call_facts *facts) {
+  facts->name = function ? function->name : "";
+  facts->is_method = function && alb_method_name(function);
+  facts->releases = function && function->releases;
+  facts->count = signature->count;
+  for (size_t i = 0; i <= signature->count; i++)
+    facts->values[i] = describe_value(&signature->fields[i]);
 }
 
-static const alb_field *count_beside(const alb_type *signature, size_t i) {
-  const alb_field *params = signature->fields;
-  if (i + 1 < signature->count && looks_like_count(&params[i + 1])) return &params[i + 1];
-  return i && looks_like_count(&params[i - 1]) ? &params[i - 1] : NULL;
+static void describe_callback(const void *param, alb_call_facts *facts) {
+  describe_call(NULL, ((const alb_field *)param)->type->target, facts);
 }
 
-static bool doubts_param(const alb_type *signature, size_t i, alb_error *why) {
-  const alb_field *param = &signature->fields[i], *count = count_beside(signature, i);
-  const alb_type *type = param->type;
-  if (type->kind != ALB_KIND_POINTER || (param->attributes.words & explaining_words) ||
-      type->target->kind == ALB_KIND_FUNCTION || type->target->kind == ALB_KIND_OPAQUE ||
-      ((alb_is_record(type->target) || is_text(type)) && !count))
-    return false;
-  char name[ALB_SPELLING_SIZE];
-  if (*param->name)
-    (void)snprintf(name, sizeof name, "'%s'", param->name);
-  else
-    (void)snprintf(name, sizeof name, "parameter %zu", i + 1);
-  const char *others = type->target->kind == ALB_KIND_VOID ? " or ALB(userdata)"
-                       : count || type->target_const       ? ""
-                                                           : ", ALB(out) or ALB(inout)";
-  alb_fail(why, ALB_ERROR_ARGUMENT, "%s needs ALB(len(%s))%s", name, count ? count->name : "n",
-           others);
-  return true;
+/* Keeps the worst doubt. */
+typedef struct finding {
+  alb_judge judge;
+  bool is_flagged;
+  checkedness level;
+  alb_error *why;
+} finding;
+
+static void note(finding *found, checkedness level, const char *need) {
+  if (level <= found->level) return;
+  found->level = level;
+  alb_fail(found->why, ALB_ERROR_ARGUMENT, "%s", need);
 }
 
-static bool has_userdata(const alb_type *signature) {
-  for (size_t i = 0; i < signature->count; i++)
-    if (alb_has(&signature->fields[i], ALB_WORD_USERDATA)) return true;
-  return false;
+static void tell(alb_judge *judge, const alb_doubt *doubt) {
+  finding *found = (finding *)judge;
+  bool bars = (doubt->origin & ALB_DOUBT_OF_MOD_HOST) || (doubt->origin && found->is_flagged);
+  note(found, bars ? CALL_UNCHECKED : CALL_DOUBTFUL, doubt->need);
 }
 
-bool alb_has_unchecked_params(const alb_type *signature, bool drops_userdata, alb_error *why) {
-  drops_userdata &= !has_userdata(signature);
-  for (size_t i = signature->count; i--;) {
-    const alb_type *type = signature->fields[i].type;
-    if (drops_userdata && alb_points_to(type, ALB_KIND_VOID) && !type->target_const)
-      drops_userdata = false;
-    else if (doubts_param(signature, i, why))
-      return true;
+static finding start_finding(bool is_flagged, alb_error *why) {
+  return (finding){{has_word, describe_callback, tell}, is_flagged, CALL_CHECKED, why};
+}
+
+checkedness alb_judge_signature(const alb_type *signature, alb_error *why) {
+  finding found = start_finding(false, why);
+  alb_call_facts facts;
+  describe_call(NULL, signature, &facts);
+  alb_doubt_parameters(&found.judge, &facts);
+  return found.level;
+}
+
+static const alb_field *callback_that_gives_pointer(const alb_type *signature) {
+  for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    const alb_type *callback = param->type->target;
+    if (alb_points_to(param->type, ALB_KIND_FUNCTION) &&
+        (!alb_returns_safely(callback) || callback->target->kind == ALB_KIND_POINTER))
+      return param;
+  }
+  return NULL;
+}
+
+checkedness alb_judge_function(const alb_function *function, alb_error *why) {
+  const alb_type *signature = alb_function_signature(function);
+  finding found = start_finding(function->unchecked, why);
+  alb_call_facts facts;
+  describe_call(function, signature, &facts);
+  alb_doubt_function(&found.judge, &facts);
+  const alb_field *giver = callback_that_gives_pointer(signature);
+  if (giver && found.level != CALL_UNCHECKED) {
+    alb_fail(why, ALB_ERROR_ARGUMENT,
+             "the callback '%s' gives a pointer, which a disabled mod could not", giver->name);
+    return CALL_UNCHECKED;
+  }
+  /* The generator has seen the names that C uses, which a rule may have changed. */
+  if (function->unchecked || function->doubtful)
+    note(&found, function->unchecked ? CALL_UNCHECKED : CALL_DOUBTFUL,
+         "the generator's report has the reason");
+  return found.level;
+}
+
+bool alb_is_unchecked_at(const exposure *self, const void *address) {
+  const alb_module *module;
+  alb_outline outline;
+  for (size_t m = 0; (module = alb_module_at(self->registry, m)); m++) {
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++) {
+      if (alb_load_pointer(&outline.address) != address) continue;
+      if (outline.unchecked) return true;
+      if (!self->hides_unchecked) continue;
+      const alb_function *function = alb_function_at(module, f);
+      if (!function || alb_judge_function(function, NULL)) return true;
+    }
   }
   return false;
 }
 
-static bool doubts_callback(const alb_type *signature, const alb_field *param, alb_error *why) {
-  const alb_type *callback = param->type->target;
-  alb_error inner;
-  if (alb_has_unchecked_params(callback, has_userdata(signature), &inner))
-    alb_fail(why, ALB_ERROR_ARGUMENT, "in the callback '%s', %s", param->name, inner.message);
-  else if (!alb_returns_safely(callback) || callback->target->kind == ALB_KIND_POINTER)
-    alb_fail(why, ALB_ERROR_ARGUMENT,
-             "the callback '%s' gives a pointer, which a disabled mod could not", param->name);
-  else
-    return false;
-  return true;
+static void warn_if_doubtful(exposure *self, const alb_mods_options *game,
+                             const alb_function *function) {
+  alb_error why, warning;
+  if (!function || !alb_sees_symbol(self, ALB_SYMBOL_FUNCTION, function) ||
+      !alb_judge_function(function, &why))
+    return;
+  alb_fail(&warning, ALB_ERROR_ARGUMENT,
+           "warning: mods can call %s, which is unchecked: %s (hide_unchecked hides it)",
+           function->name, why.message);
+  game->print(game->context, "albedo", warning.message);
 }
 
-static bool doubts_result(const alb_type *signature, alb_error *why) {
-  const alb_type *type = signature->target;
-  uint64_t words = ALB_BIT(ALB_WORD_OWNED) | ALB_BIT(ALB_WORD_BORROWED) | ALB_BIT(ALB_WORD_LEN);
-  if (type->kind != ALB_KIND_POINTER || type->target->kind == ALB_KIND_FUNCTION || is_text(type) ||
-      (signature->result->attributes.words & words))
-    return false;
-  bool is_one = alb_is_object(type->target) || type->target->kind == ALB_KIND_CHAR;
-  alb_fail(why, ALB_ERROR_ARGUMENT, "the result needs %s",
-           is_one ? "ALB(owned(free_function)) or ALB(borrowed(parameter))" : "ALB(len(n))");
-  return true;
-}
-
-bool alb_is_unchecked(const alb_function *function, alb_error *why) {
-  const alb_type *signature = alb_function_signature(function);
-  if (alb_has_unchecked_params(signature, false, why) || doubts_result(signature, why)) return true;
-  for (const alb_field *param = signature->fields; param < signature->result; param++)
-    if (alb_points_to(param->type, ALB_KIND_FUNCTION) && doubts_callback(signature, param, why))
-      return true;
-  if (function->unchecked)
-    alb_fail(why, ALB_ERROR_ARGUMENT,
-             "if it frees its argument, that needs ALB(destroys) or ALB(clears); the generator's "
-             "report has the reason");
-  return function->unchecked;
+void alb_warn_of_doubts(exposure *self, const alb_mods_options *game) {
+  const alb_module *module;
+  alb_outline outline;
+  for (size_t m = 0; game->print && (module = alb_module_at(self->registry, m)); m++)
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++)
+      if (alb_rule_on_name(self, module, outline.name) == RULING_SHOWN)
+        warn_if_doubtful(self, game, alb_function_at(module, f));
 }

@@ -4,7 +4,6 @@
 
 #include "bind/call/call.h"
 #include "bind/mods/expose/exposure.h"
-#include "reflect/registry/deferred.h"
 
 typedef enum question { SEES_TYPE, SEES_FIELD, SEES_FUNCTION, IS_PLAIN, MAY_CALL } question;
 
@@ -41,7 +40,8 @@ bool alb_sees_type(exposure *self, const alb_type *type) {
 }
 
 static bool sees_signature(exposure *self, const alb_type *signature) {
-  return !alb_has_unchecked_params(signature, false, NULL) && !alb_unseen_in(self, signature);
+  return !alb_is_barred(self, alb_judge_signature(signature, NULL)) &&
+         !alb_unseen_in(self, signature);
 }
 
 /* Nothing says which member of such a union is in use, unless a field gives it a tag. */
@@ -61,7 +61,11 @@ static bool sees_value(exposure *self, const alb_type *type) {
 static bool sees_param(exposure *self, const alb_field *param) {
   const alb_type *type = param->type;
   if (alb_has(param, ALB_WORD_USERDATA)) return true;
-  if (alb_has(param, ALB_WORD_LEN) && gives_array(param) && alb_is_output(param))
+  if (alb_has(param, ALB_WORD_TERMINATED))
+    return sees_value(self, alb_is_output(param) ? type->target->target : type->target);
+  if (alb_has(param, ALB_WORD_UNOWNED) && !alb_is_output(param) && type->target)
+    return type->target->kind != ALB_KIND_VOID && sees_value(self, type->target);
+  if (alb_has(param, ALB_WORD_LEN) && alb_is_counted_later(param) && alb_is_output(param))
     return sees_value(self, type->target->target);
   if (alb_has(param, ALB_WORD_LEN) || alb_is_output(param)) return sees_value(self, type->target);
   if (alb_points_to(type, ALB_KIND_FUNCTION)) return !alb_unseen_in(self, type->target);
@@ -80,7 +84,7 @@ const alb_type *alb_unseen_in(exposure *self, const alb_type *signature) {
 static bool sees_contents(exposure *self, const alb_field *field) {
   if (field->element)
     return sees_value(self, field->element) && (!field->key || sees_value(self, field->key));
-  if (alb_has(field, ALB_WORD_LEN)) return sees_value(self, field->type->target);
+  if (is_sequence_field(field)) return sees_value(self, field->type->target);
   if (field->tag && hides_pointer(field->type) && !alb_has(field, ALB_WORD_WHEN))
     return alb_sees_type(self, field->type);
   return sees_value(self, field->type);
@@ -107,7 +111,7 @@ static bool is_hook(const alb_function *function) {
 static bool judge_function(exposure *self, const void *item) {
   const alb_function *function = item;
   return alb_rule_on_name(self, function->module, function->name) == RULING_SHOWN &&
-         !is_hook(function) && !alb_is_unchecked(function, NULL) &&
+         !is_hook(function) && !alb_is_barred(self, alb_judge_function(function, NULL)) &&
          !alb_unseen_in(self, alb_function_signature(function));
 }
 
@@ -131,12 +135,7 @@ bool alb_sees_symbol(exposure *self, alb_symbol_kind kind, const void *item) {
 }
 
 static bool judge_address(exposure *self, const void *address) {
-  const alb_module *module;
-  alb_outline function;
-  for (size_t m = 0; (module = alb_module_at(self->registry, m)); m++)
-    for (size_t f = 0; alb_outline_at(module, f, &function); f++)
-      if (function.unchecked && alb_load_pointer(&function.address) == address) return false;
-  return true;
+  return !alb_is_unchecked_at(self, address);
 }
 
 bool alb_may_call(exposure *self, const void *address) {
@@ -147,7 +146,7 @@ bool alb_may_call(exposure *self, const void *address) {
    that only the game can write. */
 static bool judge_plain(exposure *self, const void *item) {
   const alb_type *type = item;
-  unsigned managed = ALB_TRAIT_PROTECTED | ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE;
+  unsigned managed = ALB_TRAIT_PROTECTED | ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_RESOURCE;
   if (type->base || type->is_base || type->partial || (type->traits & managed)) return false;
   for (const alb_field *field = type->fields; field < type->fields + type->count; field++)
     if (!alb_sees_field(self, field) || !alb_is_plain(self, field->type, field)) return false;
@@ -155,6 +154,7 @@ static bool judge_plain(exposure *self, const void *item) {
 }
 
 bool alb_is_plain(exposure *self, const alb_type *type, const alb_field *field) {
+  if (type->is_handle) return true;
   if (alb_is_record(type)) return ask(self, IS_PLAIN, type, judge_plain);
   if (type->kind == ALB_KIND_ARRAY) return alb_is_plain(self, type->target, field);
   if (type->kind != ALB_KIND_POINTER) return true;
@@ -166,6 +166,7 @@ bool alb_returns_safely(const alb_type *signature) {
   const alb_type *result = signature->target;
   for (const alb_field *param = signature->fields; param < signature->result; param++)
     if (alb_is_output(param) && (param->type->target->traits & ALB_TRAIT_POINTER)) return false;
-  return result->kind == ALB_KIND_POINTER ? alb_is_object(result->target)
-                                          : !(result->traits & ALB_TRAIT_POINTER);
+  if (result->kind == ALB_KIND_POINTER)
+    return alb_is_object(result->target) && !result->target->is_handle;
+  return !(result->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_RESOURCE));
 }

@@ -67,6 +67,7 @@ typedef enum form {
 
 static bool is_plain(const packer *p, const object *o) {
   const alb_type *type = o->class->type;
+  if (is_handle(o)) return alb_can_make_id(type);
   return type && alb_is_record(type) && alb_is_plain(&p->out->host->exposure, type, NULL);
 }
 
@@ -82,8 +83,18 @@ static bool goes_by_value(const packer *p, object *o) {
   return is_member && is_plain(p, o);
 }
 
+/* Unless the game has an id of its own for it, a handle is saved as its fields. */
+static form form_of_handle(const packer *p, object *o) {
+  const alb_type *type = o->class->type;
+  if (!alb_handle_is_valid(type, o->address)) return FORM_NONE;
+  if (p->mode != PACK_TO_SAVE || alb_object_id(p->out->host, type, o->address))
+    return FORM_REFERENCE;
+  return alb_can_make_id(type) ? FORM_COPY : FORM_NONE;
+}
+
 static form form_of_object(const packer *p, object *o) {
   if (!alb_resolve(o)) return FORM_NONE;
+  if (is_handle(o)) return form_of_handle(p, o);
   if (goes_by_value(p, o))
     return is_array(o) || alb_is_record(o->class->type) ? FORM_COPY : FORM_NONE;
   bool is_lost =
@@ -145,6 +156,8 @@ static key describe_key(const packer *p, int index, lua_Integer slot) {
   if (made.kind == FORM_REAL) made.real = lua_tonumber(p->L, index);
   if (made.kind == FORM_STRING) made.text = lua_tolstring(p->L, index, &made.length);
   if (made.kind == FORM_TABLE) made.integer = number_of(p, index);
+  if (made.kind == FORM_COPY && is_handle(o)) /* it has no pointer, and so the same on each run */
+    made.integer = (int64_t)alb_hash_of_key(o->class->type, o->address);
   if (made.kind == FORM_REFERENCE) {
     made.integer = (int64_t)alb_object_id(p->out->host, o->class->type, alb_resolve(o));
     made.text = o->class->type->name;

@@ -48,10 +48,12 @@ static void push_object(unpacker *u) {
   const alb_watch *watch = &held->watch;
   alb_next_token(&u->in);
   const void *address = alb_watched_address(watch);
-  if (address && alb_sees_type(&u->values->host->exposure, watch->type))
-    alb_push_pointer(u->L, instance_of(u->L)->ctx, watch->type, address, held->flags);
-  else
+  if (!address || !alb_sees_type(&u->values->host->exposure, watch->type))
     lua_pushnil(u->L);
+  else if (watch->type->is_handle)
+    alb_push_id(u->L, instance_of(u->L)->ctx, watch->type, address, ID_READ);
+  else
+    alb_push_pointer(u->L, instance_of(u->L)->ctx, watch->type, address, held->flags);
 }
 
 static int construct(lua_State *L) {

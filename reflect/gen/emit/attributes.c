@@ -52,6 +52,9 @@ static const char *attribute(Tables *tables, const Word *word, size_t parameter)
 static void add_attributes(Tables *tables, List *list, const Decl *decl, size_t parameter) {
   foreach (Word, word, decl->words)
     if (word->kind->id < WORD_SKIP) list_add(list, attribute(tables, word, parameter));
+  if (decl->is_trimmed)
+    list_add(list,
+             attribute(tables, &(Word){word_kind(ALB_WORD_LEN), .text = "result"}, parameter));
 }
 
 const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature) {

@@ -11,6 +11,6 @@ const char *emit_stubs(const Module *module);
 const char *emit_markdown(const Module *module);
 const char *emit_report(const Module *module);
 
-bool is_unchecked(const Decl *function); /* as the report has it */
+const char *flags_member(const Decl *function); /* what the report says, for its descriptor */
 
 #endif

@@ -31,8 +31,10 @@ const char *parameter_type(const Module *module, const Decl *parameter, Flow flo
   const Type *type = type_of(parameter);
   const Word *length = find_word(parameter, ALB_WORD_LEN);
   if (!is_output(parameter)) return script_type(module, parameter->type, parameter, flow);
-  if (!length) return script_type(module, type->target, NULL, flow);
+  if (!length) return script_type(module, type->target, parameter, flow);
   bool is_given_back = length->sibling && find_word(length->sibling, ALB_WORD_OUT);
+  foreach (Decl, operand, length->operands)
+    is_given_back |= find_word(operand, ALB_WORD_OUT) != NULL;
   if (is_given_back) return script_type(module, type->target, parameter, flow);
   return find_word(parameter, ALB_WORD_OUT) && is_one_of(pointee(type)->decl.name, "char void")
              ? "string"
@@ -121,15 +123,17 @@ static const char *pointer_type(const Module *module, const Type *type, const De
                                 Flow flow) {
   const Type *target = pointee(type);
   bool is_const = resolve(type->target).is_const, copies = is_const && flow == TO_C;
-  if (decl && find_word(decl, ALB_WORD_LEN)) {
+  if (decl && (find_word(decl, ALB_WORD_LEN) || find_word(decl, ALB_WORD_TERMINATED))) {
     bool is_copied = decl->role != ROLE_PARAMETER || find_word(decl, ALB_WORD_INOUT);
     return list_type(module, type->target, is_const || is_copied, flow);
   }
   if (target->kind == ALB_KIND_FUNCTION) return callback_type(module, target, decl);
   if (target->kind == ALB_KIND_VOID) return "any";
   if (target->kind == ALB_KIND_CHAR && (flow == FROM_C || is_const)) return "string";
-  if (object_of(type) || (target->kind == ALB_KIND_ARRAY && (copies || flow == FROM_C)))
+  if ((object_of(type) && !is_handle(target)) ||
+      (target->kind == ALB_KIND_ARRAY && (copies || flow == FROM_C)))
     return script_type(module, type->target, NULL, copies ? TO_C : FROM_C);
+  if (is_handle(target) && copies) return script_type(module, type->target, NULL, flow);
   const char *array =
       array_type(module, target->kind == ALB_KIND_ARRAY ? target->target : type->target);
   return copies && is_byte(target) ? format("string|%s", array) : array;
@@ -146,6 +150,11 @@ static const char *container_type(const Module *module, const Decl *field) {
 const char *script_type(const Module *module, Ref ref, const Decl *decl, Flow flow) {
   const Type *type = resolve(ref).type;
   if (decl && find_word(decl, ALB_WORD_CONTAINER)) return container_type(module, decl);
+  const Word *indexed = decl ? find_word(decl, ALB_WORD_INDEXED) : NULL;
+  if (indexed)
+    return format("table<%s, %s>", script_type(module, indexed->type, NULL, flow),
+                  script_type(module, type->target, NULL, flow));
+  if (is_handle(type)) return class_name(module, type);
   switch (type->kind) {
   case ALB_KIND_BOOL: return "boolean";
   case ALB_KIND_FLOAT: return "number";

@@ -1,12 +1,13 @@
 /* NAME.report.json: what was left out, and what Albedo cannot check without an annotation. */
-#include <ctype.h>
-#include <string.h>
-
 #include "reflect/gen/emit/emit.h"
+#include "reflect/gen/model/script.h"
+#include "reflect/registry/doubts.h"
 
 /* The doubts about one declaration, each with the annotation that would settle it. */
 typedef struct Doubts {
+  alb_judge judge;
   List reasons, suggestions;
+  bool bars_mods;
 } Doubts;
 
 static void doubt(Doubts *doubts, const char *reason, const char *advice) {
@@ -20,100 +21,138 @@ static bool has_any(const Decl *decl, const char *spaced_names) {
   return false;
 }
 
-static bool looks_like_count(const Decl *parameter) {
-  if (!parameter || !is_integer(type_of(parameter))) return false;
-  char *name = slice(parameter->c_name, strlen(parameter->c_name));
-  for (char *at = name; *at; at++) *at = (char)tolower((unsigned char)*at);
-  return is_one_of(name, "n len length") || starts_with(name, "num") || ends_with(name, "count") ||
-         ends_with(name, "_len");
+/* ---- Functions, which the mod host judges by the same code ---- */
+
+static bool has_word(const void *decl, alb_word word) { return find_word(decl, (int)word); }
+
+/* `whole` is the struct that is passed. */
+static void find_callbacks(const Type *type, const Type *whole, int depth, alb_value_facts *facts) {
+  while (type->kind == ALB_KIND_ARRAY) type = resolve(type->target).type;
+  const Type *callback = callback_of(type);
+  const Decl *first = callback ? list_at(&callback->members, 0) : NULL;
+  facts->holds_callback |= callback != NULL;
+  for (const Type *self = whole; first && self; self = base_of(self))
+    facts->has_behaviour |= pointee(type_of(first)) == self;
+  if (!is_record(type) || depth == ALB_CALLBACK_DEPTH) return;
+  foreach (Decl, field, type->members) find_callbacks(type_of(field), whole, depth + 1, facts);
 }
 
-static const Decl *count_beside(const Type *signature, size_t index) {
-  const Decl *next = list_at(&signature->members, index + 1);
-  const Decl *previous = index ? list_at(&signature->members, index - 1) : NULL;
-  if (looks_like_count(next)) return next;
-  return looks_like_count(previous) ? previous : NULL;
+static alb_value_facts describe_value(const Decl *decl, const Type *type) {
+  const Type *object = object_of(type), *target = pointee(type);
+  alb_value_facts facts = {.name = decl->name,
+                           .name_in_c = decl->c_name,
+                           .object = object ? object->decl.name : NULL,
+                           .source = decl,
+                           .kind = type->kind,
+                           .target = target ? target->kind : ALB_KIND_VOID,
+                           .is_const = target && resolve(type->target).is_const,
+                           .is_handle = object && is_handle(object)};
+  if (object) find_callbacks(object, object, 0, &facts);
+  return facts;
 }
 
-static void doubt_parameter(Doubts *doubts, const Type *signature, size_t index) {
-  const Decl *parameter = signature->members.items[index];
-  const Type *type = type_of(parameter), *target = pointee(type);
-  if (!target || callback_of(type) || has_any(parameter, "len out inout userdata destroys")) return;
-  const Decl *count = count_beside(signature, index);
-  if (target->kind == ALB_KIND_OPAQUE || ((is_record(target) || is_c_string(type)) && !count))
-    return;
-  const char *name =
-      *parameter->name ? format("'%s'", parameter->name) : format("parameter %zu", index + 1);
-  const char *length = format("ALB(len(%s))", count ? count->c_name : "n");
-  if (target->kind == ALB_KIND_VOID)
-    doubt(doubts, format("%s is a void * of unknown size", name),
-          format("%s: %s or ALB(userdata)", name, length));
-  else if (count || resolve(type->target).is_const)
-    doubt(doubts, format("%s may be an array of unknown length", name),
-          format("%s: %s", name, length));
-  else
-    doubt(doubts, format("%s may be an output or an array", name),
-          format("%s: ALB(out), ALB(inout) or %s", name, length));
+/* `decl` has the words of the result. */
+static void describe_call(const Decl *decl, const Type *signature, alb_call_facts *facts) {
+  facts->name = decl->c_name;
+  facts->is_method = decl->role == ROLE_FUNCTION && method_name(decl);
+  facts->releases = decl->is_release;
+  facts->count = signature->members.count;
+  foreach (Decl, parameter, signature->members)
+    facts->values[parameter_index] = describe_value(parameter, type_of(parameter));
+  facts->values[facts->count] = describe_value(decl, resolve(signature->target).type);
 }
 
-static void doubt_result(Doubts *doubts, const Decl *function) {
-  const Type *type = resolve(type_of(function)->target).type;
-  if (!pointee(type) || callback_of(type) || is_c_string(type) ||
-      has_any(function, "owned borrowed len"))
-    return;
-  if (object_of(type) || pointee(type)->kind == ALB_KIND_CHAR)
-    doubt(doubts, "the result's owner is unknown",
-          "result: ALB(owned(free_function)) or ALB(borrowed(parameter))");
-  else
-    doubt(doubts, "the result's length is unknown", "result: ALB(len(n))");
+static void describe_callback(const void *parameter, alb_call_facts *facts) {
+  const Type *signature = callback_of(type_of(parameter));
+  describe_call(&signature->decl, signature, facts);
 }
 
-/* Whether a word of the name, as in ship_free or SDL_FreeSurface, is one that frees. */
-static bool sounds_like_release(const char *name) {
-  for (const char *at = name; *at;) {
-    const char *start = at++;
-    while (islower((unsigned char)*at) && isalpha((unsigned char)*start)) at++;
-    if (is_one_of(slice(start, (size_t)(at - start)), "free Free destroy Destroy delete Delete"))
-      return true;
-  }
-  return false;
-}
-
-static void doubt_release(Doubts *doubts, const Decl *function) {
-  const Type *signature = type_of(function);
-  const Decl *only = signature->members.count == 1 ? signature->members.items[0] : NULL;
-  if (!only || !pointee(type_of(only)) || !object_of(type_of(only)) ||
-      resolve(type_of(only)->target).is_const ||
-      resolve(signature->target).type->kind != ALB_KIND_VOID)
-    return;
-  if (!function->is_release && !has_any(function, "finalize") &&
-      !has_any(only, "destroys clears") && sounds_like_release(function->c_name))
-    doubt(doubts, "it may free its argument",
-          "the parameter: ALB(destroys), or ALB(clears) if it frees only what that holds");
+static void tell(alb_judge *judge, const alb_doubt *found) {
+  Doubts *doubts = (Doubts *)judge;
+  doubt(doubts, format("%s", found->reason), format("%s", found->suggestion));
+  doubts->bars_mods |= (found->origin & ALB_DOUBT_OF_GENERATOR) != 0;
 }
 
 static Doubts doubts_of_function(const Decl *function) {
-  Doubts doubts = {0};
-  for (size_t i = 0; i < type_of(function)->members.count; i++)
-    doubt_parameter(&doubts, type_of(function), i);
-  doubt_result(&doubts, function);
-  doubt_release(&doubts, function);
+  Doubts doubts = {.judge = {has_word, describe_callback, tell}};
+  alb_call_facts facts;
+  describe_call(function, type_of(function), &facts);
+  alb_doubt_function(&doubts.judge, &facts);
   return doubts;
 }
 
-bool is_unchecked(const Decl *function) { return doubts_of_function(function).reasons.count; }
+const char *flags_member(const Decl *function) {
+  Doubts doubts = doubts_of_function(function);
+  if (doubts.bars_mods) return ", .flags = ALB_FUNCTION_UNCHECKED";
+  return doubts.reasons.count ? ", .flags = ALB_FUNCTION_DOUBTFUL" : "";
+}
 
-static Doubts doubts_of_record(const Type *record) {
-  Doubts doubts = {0};
+/* ---- Structs and unions ---- */
+
+static void doubt_union(Doubts *doubts, const Type *record) {
   List names = {0};
   foreach (Decl, field, record->members)
     if (field->overlaps && !has_any(field, "when") && holds_pointer(type_of(field)))
       list_add(&names, field->name);
   if (names.count && record->members.count > 1)
-    doubt(&doubts, format("a union with no tag overlaps pointers: %s", join(&names, ", ")),
+    doubt(doubts, format("a union with no tag overlaps pointers: %s", join(&names, ", ")),
           "ALB(tag(field)) on the union, and ALB(when(VALUE)) on its members");
+}
+
+/* A count that scripts may set to anything. */
+static bool is_free_count(const Decl *field) {
+  return field && is_integer(type_of(field)) && !is_handle(type_of(field)) && !field->overlaps &&
+         alb_is_count_name(field->c_name) && !is_read_only(field) && !field->is_operand &&
+         !has_any(field, "range") && !resolve(field->type).is_const;
+}
+
+static bool may_be_many(const Decl *field) {
+  const Type *type = type_of(field), *target = pointee(type);
+  if (type->kind == ALB_KIND_ARRAY) return resolve(type->target).type->kind != ALB_KIND_CHAR;
+  if (!target || target->kind == ALB_KIND_FUNCTION || target->kind == ALB_KIND_OPAQUE) return false;
+  return !(is_record(target) || is_c_string(type)) || ends_with(field->c_name, "s");
+}
+
+static void doubt_array(Doubts *doubts, const Type *record, size_t index) {
+  const Decl *field = record->members.items[index], *count = list_at(&record->members, index + 1);
+  if (has_any(field, "len terminated container userdata unowned indexed")) return;
+  if (!is_free_count(count)) count = index ? record->members.items[index - 1] : NULL;
+  if (!is_free_count(count)) count = NULL;
+  bool is_flexible = type_of(field)->kind == ALB_KIND_ARRAY && !type_of(field)->count;
+  if (is_flexible || (count && may_be_many(field)))
+    doubt(doubts, format("'%s' may be an array of unknown length", field->name),
+          format("'%s': ALB(len(%s))", field->name, count ? count->c_name : "n"));
+}
+
+static void doubt_stale_id(Doubts *doubts, const Decl *field) {
+  const Type *type = type_of(field);
+  while (type->kind == ALB_KIND_ARRAY || pointee(type)) type = resolve(type->target).type;
+  if (is_handle(type) && type->is_destroyed && !find_word(&type->decl, ALB_WORD_HANDLE)->argument)
+    doubt(doubts, format("nothing can tell whether the id in '%s' is stale", field->name),
+          format("%s: ALB(handle(is_valid_function))", type->decl.name));
+}
+
+static void doubt_part(Doubts *doubts, const Decl *field) {
+  const Type *type = type_of(field);
+  if (pointee(type) && object_of(type) && !has_any(field, "owned unowned len container"))
+    doubt(doubts, format("what '%s' points to may be freed with this struct", field->name),
+          format("'%s': ALB(owned) or ALB(len(n)) if so, and else ALB(unowned)", field->name));
+}
+
+static Doubts doubts_of_record(const Type *record) {
+  Doubts doubts = {0};
+  doubt_union(&doubts, record);
+  foreach (Decl, field, record->members) {
+    size_t before = doubts.reasons.count;
+    doubt_array(&doubts, record, field_index);
+    if (record->is_destroyed && !is_handle(record) && doubts.reasons.count == before)
+      doubt_part(&doubts, field);
+    doubt_stale_id(&doubts, field);
+  }
   return doubts;
 }
+
+/* ---- The file ---- */
 
 static const char *entry(const Decl *decl, const char *reason, const char *more) {
   return format(

@@ -22,8 +22,7 @@ static const char *function_entry(Tables *tables, const Decl *function) {
   const char *ref = bare_signature_ref(tables, signature);
   return format("    {.name = %s, .address = (alb_address)%s,\n     .signature = %s%s%s%s%s},\n",
                 quote_c(function->name), function->external->is_broken ? "0" : function->c_name,
-                ref, is_unchecked(function) ? ", .flags = ALB_FUNCTION_UNCHECKED" : "",
-                names_member(signature), doc_member(function),
+                ref, flags_member(function), names_member(signature), doc_member(function),
                 attribute_members(tables, function, signature));
 }
 

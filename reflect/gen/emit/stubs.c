@@ -61,6 +61,7 @@ static void add_members(Stubs *stubs, const Type *type) {
     map_add(&names, field->name);
     add_field(stubs, field->doc, field->name, field_type(stubs->module, field));
   }
+  if (is_integer(type) && map_add(&names, "value")) add_field(stubs, NULL, "value", "integer");
   foreach (Property, property, properties)
     if (map_add(&names, property->name))
       add_field(stubs, property->doc, property->name, property->type);
@@ -165,6 +166,9 @@ static void add_type(Stubs *stubs, const Type *named) {
   if (map_get(&stubs->values, named->decl.name)) return;
   if (is_record(type))
     add_constructor(stubs, &named->decl);
+  else if (is_handle(type))
+    add_value(stubs, &named->decl,
+              format("fun(value: integer): %s", class_name(stubs->module, type)));
   else
     add_value(stubs, &named->decl,
               type->kind == ALB_KIND_ENUM ? format("%s.constants", class_name(stubs->module, type))

@@ -127,8 +127,8 @@ static const char *members_of(Tables *tables, const Type *type, size_t index) {
 static const char *layout_of(const Type *type) {
   const char *kind = type->kind == ALB_KIND_UNION ? "UNION" : "STRUCT";
   const char *flags = type->is_partial ? ", .flags = ALB_TYPE_PARTIAL" : "";
-  if (type->kind == ALB_KIND_ENUM) {
-    kind = "ENUM";
+  if (!is_record(type)) {
+    kind = is_integer(type) ? "INT" : "ENUM";
     flags = format(", ALB_GEN_SIGN(%s)", type->spelling);
   }
   return format(".kind = ALB_KIND_%s, ALB_GEN_LAYOUT(%s)%s", kind, type->spelling, flags);

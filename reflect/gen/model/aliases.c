@@ -2,7 +2,8 @@
 #include "reflect/gen/model/words.h"
 
 /* These speak of one name, or of a place on a type that only one function can have. */
-static const char unshared_words[] = "name was operator get set method save load migrate";
+static const char unshared_words[] =
+    "name was operator get set method save load migrate live defaults";
 
 /* A type's `init` and `finalize` functions are guarded as such, which a second entry would undo. */
 static bool can_be_shared(const Decl *original) {

@@ -10,6 +10,8 @@ bool is_void_pointer(const Type *type) {
 
 bool is_data_pointer(const Type *type) { return type && pointee(type) && !callback_of(type); }
 
+bool is_by_value(const Type *type) { return type && (is_record(type) || is_handle(type)); }
+
 bool has_size(const Type *type) {
   if (type->kind == ALB_KIND_ARRAY) return type->count && has_size(resolve(type->target).type);
   return !type->is_empty && type->kind != ALB_KIND_VOID && type->kind != ALB_KIND_OPAQUE &&
@@ -26,6 +28,7 @@ static const char *places_text(unsigned places) {
     if (places & 1U << i) list_add(&list, names[i]);
   if (places & ON_GLOBAL) list_add(&list, "a global");
   if (places & ON_OPAQUE) list_add(&list, "an opaque type");
+  if (places & ON_INTEGER) list_add(&list, "a typedef of an integer");
   return join(&list, " or ");
 }
 
@@ -42,6 +45,9 @@ static bool check_subject(const Word *word, const Type *type) {
   switch (word->kind->subject) {
   case FOR_NUMBERS:
     return needs(has_numbers(type), word, "a number, or an array or struct of numbers");
+  case FOR_OBJECT:
+    return needs(is_data_pointer(type) || is_by_value(type), word,
+                 "a pointer to data, a struct or a handle");
   case FOR_POINTER: return needs(pointee(type), word, "a pointer");
   case FOR_DATA_POINTER: return needs(is_data_pointer(type), word, "a pointer to data");
   default: return needs(is_void_pointer(type), word, "a void *");
@@ -109,26 +115,62 @@ Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *o
     word->numbers[0] = NULL;
     return link_sibling(word, owner, decl);
   }
+  if (mentions_sibling(word->argument, owner)) {
+    check_formula(checker, word, owner, decl);
+    return NULL;
+  }
   word->scope = owner;
   list_add(&checker->module->numeric, word);
   return NULL;
 }
 
-static bool accepts_just(const Decl *function, const Type *object) {
-  const Type *signature = type_of(function);
-  const Type *taken =
-      signature->members.count == 1 ? pointee(type_of(signature->members.items[0])) : NULL;
+void check_contents(const Decl *decl, const Type *type) {
+  const Word *terminated = find_word(decl, ALB_WORD_TERMINATED);
+  const Word *unowned = find_word(decl, ALB_WORD_UNOWNED), *len = find_word(decl, ALB_WORD_LEN);
+  Word *indexed = find_word(decl, ALB_WORD_INDEXED);
+  bool is_container = find_word(decl, ALB_WORD_CONTAINER);
+  if (terminated)
+    needs(type && pointee(type) && pointee(pointee(type)) && !len && !is_container &&
+              !find_word(decl, ALB_WORD_INOUT),
+          terminated, "a pointer to pointers, with no 'len'");
+  if (unowned &&
+      needs(decl->role != ROLE_PARAMETER || is_output(decl), unowned, "'out' beside it") &&
+      needs(is_data_pointer(type) || is_by_value(type), unowned, "a pointer to data, or a struct"))
+    needs(!find_word(decl, ALB_WORD_OWNED) && !find_word(decl, ALB_WORD_BORROWED), unowned,
+          "no 'owned' or 'borrowed' beside it");
+  if (!indexed) return;
+  bool is_fixed = type->kind == ALB_KIND_ARRAY ? !(len && len->text) : len != NULL;
+  needs(resolve(indexed->type).type->kind == ALB_KIND_ENUM, indexed, "an enum");
+  needs(is_fixed && !is_container, indexed, "an array of fixed length, or a pointer with 'len'");
+  indexed->text = spell_in_module(indexed->type);
+}
+
+static const Type *only_parameter(const Decl *function) {
+  const List *parameters = &type_of(function)->members;
+  return parameters->count == 1 ? type_of(parameters->items[0]) : NULL;
+}
+
+/* A struct or a handle that is given by value may be taken either way. */
+static bool accepts_just(const Decl *function, const Type *given) {
+  const Type *only = only_parameter(function), *object = pointee(given);
+  const Type *taken = only ? pointee(only) : NULL;
+  if (!object) return only == given || taken == given;
   if (!taken || taken->kind == ALB_KIND_VOID) return taken != NULL;
   for (; object; object = base_of(object))
     if (equal(spell_c(object->decl.type, ""), spell_c(taken->decl.type, ""))) return true;
   return false;
 }
 
-static void check_only_destroyer(Checker *checker, const Word *word, const Type *object) {
+static const char *destroyer_key(const Type *object, bool by_value) {
+  return format("%s%s", spell_in_module(object->decl.type), by_value ? "" : " *");
+}
+
+static void check_only_destroyer(Checker *checker, const Word *word, const Type *given) {
+  const Type *object = pointee(given) ? pointee(given) : given;
   const char *name = spell_in_module(object->decl.type);
-  const List *found = map_get(&checker->destroyers, name);
-  for (const Type *type = base_of(object); type && !found; type = base_of(type))
-    found = map_get(&checker->destroyers, spell_in_module(type->decl.type));
+  const List *found = map_get(&checker->destroyers, destroyer_key(object, !pointee(given)));
+  for (const Type *type = base_of(object); pointee(given) && type && !found; type = base_of(type))
+    found = map_get(&checker->destroyers, destroyer_key(type, false));
   if (found && found->count == 1) return;
   error_at(word->place, "%s function destroys just a %s: write owned(free_function)",
            found ? "more than one" : "no", name);
@@ -153,47 +195,88 @@ static void check_unbound_release(Checker *checker, Word *word) {
   }
 }
 
-void check_release(Checker *checker, Word *word, const Type *pointer) {
+void check_release(Checker *checker, Word *word, const Type *given) {
   Decl *function = word->argument ? map_get(&checker->functions, word->argument) : NULL;
   if (function) {
     function->is_release = true;
     word->text = function->name;
-    needs(accepts_just(function, pointee(pointer)), word,
-          "a function whose only parameter is that pointer");
+    needs(
+        accepts_just(function, given) && (!is_handle(given) || only_parameter(function) == given),
+        word,
+        format("a function whose only parameter is that %s", pointee(given) ? "pointer" : "value"));
+  } else if (word->argument && !pointee(given)) {
+    error_at(word->place, "owned(%s): the module has no such function%s", word->argument,
+             function_suggestion(checker, word->argument));
   } else if (word->argument) {
     check_unbound_release(checker, word);
   } else {
-    check_only_destroyer(checker, word, pointee(pointer));
+    check_only_destroyer(checker, word, given);
   }
 }
 
-void check_requirement(Checker *checker, Word *word, const Type *pointer) {
-  const Decl *test = map_get(&checker->functions, word->argument);
-  if (!test) {
-    error_at(word->place, "requires(%s): the module has no such function%s", word->argument,
-             function_suggestion(checker, word->argument));
-    return;
-  }
+static const Decl *link_function(const Checker *checker, Word *word) {
+  const Decl *function = map_get(&checker->functions, word->argument);
+  if (function)
+    word->text = function->name;
+  else
+    error_at(word->place, "%s(%s): the module has no such function%s", word->kind->name,
+             word->argument, function_suggestion(checker, word->argument));
+  return function;
+}
+
+void check_requirement(Checker *checker, Word *word, const Type *given) {
+  const Decl *test = link_function(checker, word);
+  if (!test) return;
   const Type *result = resolve(type_of(test)->target).type;
-  word->text = test->name;
   word->key = word->numbers[0];
-  needs(accepts_just(test, pointee(pointer)) && (is_whole_number(result) || pointee(result)), word,
-        "a function of just that pointer that gives an integer or a pointer");
+  needs(accepts_just(test, given) && (is_whole_number(result) || pointee(result)), word,
+        format("a function of just that %s that gives an integer or a pointer",
+               pointee(given) ? "pointer" : "value"));
+}
+
+static bool is_plain_field(const Decl *field) {
+  foreach (Word, word, field->words)
+    if (is_one_of(word->kind->name, "owned len container base")) return false;
+  return has_size(type_of(field));
+}
+
+static void check_handle(const Checker *checker, const Type *type) {
+  Word *word = find_word(&type->decl, ALB_WORD_HANDLE);
+  bool is_plain = has_size(type);
+  foreach (Decl, field, type->members) is_plain &= is_plain_field(field);
+  needs(is_plain, word, "an integer, or a struct of plain fields");
+  const Decl *test = word->argument ? link_function(checker, word) : NULL;
+  if (test)
+    needs(accepts_just(test, type) && is_whole_number(resolve(type_of(test)->target).type), word,
+          "a function of just that id that gives a bool or an integer");
+}
+
+static void note_destroyed(const Decl *decl, Type *given) {
+  if (is_by_value(given) && find_word(decl, ALB_WORD_OWNED)) given->is_destroyed = true;
 }
 
 static void index_function(Checker *checker, Decl *function) {
   map_set(&checker->functions, function->c_name, function);
-  const List *parameters = &type_of(function)->members;
-  const Decl *only = parameters->count == 1 ? parameters->items[0] : NULL;
-  if (!only || !find_word(only, ALB_WORD_DESTROYS) || !pointee(type_of(only))) return;
-  const char *key = spell_in_module(pointee(type_of(only))->decl.type);
-  if (!map_get(&checker->destroyers, key)) map_set(&checker->destroyers, key, NEW(List));
-  list_add(map_get(&checker->destroyers, key), function);
+  const Type *signature = type_of(function);
+  note_destroyed(function, resolve(signature->target).type);
+  foreach (Decl, parameter, signature->members) {
+    Type *type = type_of(parameter);
+    note_destroyed(parameter, pointee(type));
+    if (!find_word(parameter, ALB_WORD_DESTROYS)) continue;
+    type->is_destroyed = is_by_value(type);
+    if (signature->members.count != 1) continue;
+    const char *key = destroyer_key(pointee(type) ? pointee(type) : type, !pointee(type));
+    if (!map_get(&checker->destroyers, key)) map_set(&checker->destroyers, key, NEW(List));
+    list_add(map_get(&checker->destroyers, key), function);
+  }
 }
 
 static void check_type(Checker *checker, Type *type) {
+  if (is_handle(type)) check_handle(checker, type);
   if (is_record(type)) {
     check_record(checker, type);
+  } else if (is_handle(type)) {
+    check_common(checker, &type->decl, ON_INTEGER | ON_OTHER);
   } else if (type->kind == ALB_KIND_OPAQUE) {
     check_common(checker, &type->decl, ON_OPAQUE);
     if (base_of(type)) find_word(&type->decl, ALB_WORD_BASE)->text = base_of(type)->decl.name;
@@ -212,8 +295,11 @@ void check_words(Module *module) {
       check_callback(&checker, signature);
   foreach (Decl, function, module->functions) check_function(&checker, function);
   foreach (Decl, function, module->functions) check_implied_method(&checker, function);
-  foreach (Decl, variable, module->variables)
+  foreach (Decl, function, module->functions) warn_of_lost_writes(&checker, function);
+  foreach (Decl, variable, module->variables) {
     check_common(&checker, variable, variable->role == ROLE_GLOBAL ? ON_GLOBAL : ON_OTHER);
+    check_contents(variable, type_of(variable));
+  }
 }
 
 static bool is_count(double value) {
@@ -236,7 +322,8 @@ void check_values(const Module *module) {
     case ALB_WORD_WHEN: needs(value == floor(value), word, "a whole number"); break;
     case ALB_WORD_LEN:
     case ALB_WORD_VERSION:
-      needs(is_count(value), word, "a whole number from 0 to 2147483647");
+      needs(is_count(value) && is_count(word->values[1]), word,
+            "a whole number from 0 to 2147483647");
       break;
     default: break;
     }

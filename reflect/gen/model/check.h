@@ -31,11 +31,20 @@ Decl *link_sibling(Word *word, const Type *owner, const Decl *decl);
 Decl *check_length(Checker *checker, Word *word, const Type *type, const Type *owner,
                    const Decl *decl);
 
-/* Finds the function that frees what `pointer` points to. */
-void check_release(Checker *checker, Word *word, const Type *pointer);
+/* check_formula.c: for a `len` that mentions a member of `owner`, and is more than its name. */
+bool mentions_sibling(const char *text, const Type *owner);
+void check_formula(Checker *checker, Word *word, const Type *owner, const Decl *counted);
+
+/* Checks `terminated`, `indexed` and `unowned`. `type` is what the declaration holds or gives. */
+void check_contents(const Decl *decl, const Type *type);
+
+/* Finds the function that frees a value of this type, or what it points to. */
+void check_release(Checker *checker, Word *word, const Type *given);
 
 /* Finds the function that `requires` names. */
-void check_requirement(Checker *checker, Word *word, const Type *pointer);
+void check_requirement(Checker *checker, Word *word, const Type *given);
+
+bool is_by_value(const Type *type); /* a struct, a union or a handle; false for NULL */
 
 bool is_whole_number(const Type *type);
 bool is_void_pointer(const Type *type);
@@ -48,5 +57,8 @@ void check_function(Checker *checker, Decl *function);
 
 /* After every check_function: no `method` may take a name that a function's own name gives it. */
 void check_implied_method(const Checker *checker, const Decl *function);
+
+/* Also after them: `body.vel.x = 1` would change only a copy, unless the getter is `live`. */
+void warn_of_lost_writes(const Checker *checker, const Decl *function);
 
 #endif

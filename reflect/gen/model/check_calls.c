@@ -18,11 +18,15 @@ static void check_output(const Word *word, const Decl *parameter) {
 static void check_count(Checker *checker, Word *word, const Type *signature, const Decl *counted) {
   const Type *type = counted ? type_of(counted) : resolve(signature->target).type;
   const Decl *count = check_length(checker, word, type, signature, counted);
+  bool is_given_back =
+      !counted || (find_word(counted, ALB_WORD_OUT) && pointee(type) && pointee(pointee(type)));
+  foreach (Decl, operand, word->operands)
+    needs(is_given_back || !find_word(operand, ALB_WORD_OUT), word,
+          "a count that is known before the call: use 'inout'");
   if (!count) return;
   const Type *number =
       is_output(count) && pointee(type_of(count)) ? pointee(type_of(count)) : type_of(count);
   if (!needs(is_integer(number), word, "to name an integer, or an 'inout' pointer to one")) return;
-  bool is_given_back = !counted || (find_word(counted, ALB_WORD_OUT) && pointee(pointee(type)));
   needs(is_given_back || !find_word(count, ALB_WORD_OUT), word,
         "a count that is known before the call: use 'inout'");
 }
@@ -30,8 +34,17 @@ static void check_count(Checker *checker, Word *word, const Type *signature, con
 static void check_holder(Word *word, const Type *signature, const Decl *decl) {
   const Decl *holder = link_sibling(word, signature, decl);
   if (holder)
-    needs(pointee(type_of(holder)) || is_record(type_of(holder)), word,
+    needs(pointee(type_of(holder)) || is_by_value(type_of(holder)), word,
           "to name a pointer or a struct");
+}
+
+static const char ownable[] =
+    "a pointer result, or one given back by 'out'; or a struct or a handle in its place";
+
+static bool gives_object(const Decl *parameter) {
+  const Type *given = is_output(parameter) ? pointee(type_of(parameter)) : NULL;
+  return is_data_pointer(given) || (is_by_value(given) && !find_word(parameter, ALB_WORD_INOUT) &&
+                                    !find_word(parameter, ALB_WORD_LEN) && !parameter->array_count);
 }
 
 static void check_parameter_word(Checker *checker, const Type *signature, const Decl *parameter,
@@ -41,24 +54,28 @@ static void check_parameter_word(Checker *checker, const Type *signature, const 
   case ALB_WORD_OUT:
   case ALB_WORD_INOUT: check_output(word, parameter); break;
   case ALB_WORD_LEN: check_count(checker, word, signature, parameter); break;
+  case ALB_WORD_NULLABLE:
+    needs(pointee(type) || is_handle(type) || type->is_destroyed, word,
+          "a pointer, a handle, or a struct that a function destroys");
+    break;
   case ALB_WORD_REQUIRES:
-    if (needs(is_data_pointer(type) && !is_output(parameter), word,
-              "a pointer to data that is passed"))
+    if (needs((is_data_pointer(type) || is_by_value(type)) && !is_output(parameter), word,
+              "a pointer to data that is passed, a struct or a handle"))
       check_requirement(checker, word, type);
     break;
   case ALB_WORD_BORROWED:
-    if (needs(is_data_pointer(type), word, "a pointer to data") &&
+    if (needs(is_data_pointer(type) || is_by_value(type), word,
+              "a pointer to data, a struct or a handle") &&
         needs(!find_word(parameter, ALB_WORD_OWNED), word, "no 'owned' beside it"))
       check_holder(word, signature, parameter);
     break;
   case ALB_WORD_RETAINED:
-    if (needs(pointee(type), word, "a pointer") && word->argument)
+    if (needs(pointee(type) || is_by_value(type), word, "a pointer, a struct or a handle") &&
+        word->argument)
       check_holder(word, signature, parameter);
     break;
   case ALB_WORD_OWNED:
-    if (needs(is_output(parameter) && is_data_pointer(pointee(type)), word,
-              "a pointer result, or one given back by 'out'"))
-      check_release(checker, word, pointee(type));
+    if (needs(gives_object(parameter), word, ownable)) check_release(checker, word, pointee(type));
     break;
   default: break;
   }
@@ -66,25 +83,53 @@ static void check_parameter_word(Checker *checker, const Type *signature, const 
 
 /* `float v[3]` says len(3). */
 static void add_implied_length(Decl *parameter) {
-  if (!parameter->array_count || find_word(parameter, ALB_WORD_LEN)) return;
+  if (!parameter->array_count || find_word(parameter, ALB_WORD_LEN) ||
+      find_word(parameter, ALB_WORD_TERMINATED))
+    return;
   if (pointee(type_of(parameter))->kind == ALB_KIND_OPAQUE) return;
   Word *word = NEW(Word);
   *word = (Word){.kind = word_kind(ALB_WORD_LEN), .numbers = {parameter->array_count}};
   list_add(&parameter->words, word);
 }
 
+/* Takes len(result) off the parameter, which keeps a `len` for the room in its array. */
+static void take_trimming(const Type *signature, size_t index) {
+  Decl *parameter = signature->members.items[index];
+  const Decl *next = list_at(&signature->members, index + 1);
+  List others = {0};
+  Word *trimming = NULL;
+  foreach (Word, word, parameter->words) {
+    if (!trimming && is_trimming(word) && !find_sibling(signature, "result"))
+      trimming = word;
+    else
+      list_add(&others, word);
+  }
+  if (!trimming) return;
+  parameter->words = others;
+  parameter->is_trimmed = true;
+  needs(find_word(parameter, ALB_WORD_OUT) && is_integer(resolve(signature->target).type), trimming,
+        "an 'out' array, and an integer as the result");
+  if (find_word(parameter, ALB_WORD_LEN) || parameter->array_count) return;
+  if (needs(next && *next->c_name && is_integer(type_of(next)), trimming,
+            "the room in the array: an integer parameter just after it, or a second 'len'"))
+    add_words(parameter, format("len(%s)", next->c_name), trimming->place);
+}
+
 static void check_parameters(Checker *checker, const Type *signature, unsigned place) {
+  for (size_t i = 0; i < signature->members.count; i++) take_trimming(signature, i);
   foreach (Decl, parameter, signature->members) check_common(checker, parameter, place);
   foreach (Decl, parameter, signature->members) {
     foreach (Word, word, parameter->words)
       check_parameter_word(checker, signature, parameter, word);
     add_implied_length(parameter);
+    const Type *type = type_of(parameter);
+    check_contents(parameter, is_output(parameter) ? pointee(type) : type);
   }
 }
 
 static void check_borrowed(Word *word, const Decl *decl, const Type *signature) {
   const Type *result = resolve(signature->target).type;
-  if (needs(pointee(result) || is_record(result), word, "a pointer or a struct as the result") &&
+  if (needs(pointee(result) || is_by_value(result), word, "a pointer or a struct as the result") &&
       needs(!find_word(decl, ALB_WORD_OWNED), word, "no 'owned' beside it"))
     check_holder(word, signature, NULL);
 }
@@ -95,9 +140,10 @@ static void check_result(Checker *checker, const Decl *decl, const Type *signatu
     if (word->kind->id == ALB_WORD_LEN) check_count(checker, word, signature, NULL);
     if (word->kind->id == ALB_WORD_BORROWED) check_borrowed(word, decl, signature);
     if (word->kind->id == ALB_WORD_OWNED &&
-        needs(is_data_pointer(result), word, "a pointer result, or one given back by 'out'"))
+        needs(is_data_pointer(result) || is_by_value(result), word, ownable))
       check_release(checker, word, result);
   }
+  check_contents(decl, result);
 }
 
 void check_callback(Checker *checker, Type *signature) {
@@ -174,13 +220,44 @@ static void check_property(Checker *checker, const Word *word, const Decl *funct
              is_getter ? "a function of one struct, with a result"
                        : "a function of a struct and a value"))
     return;
-  const Type *receiver = type_of(signature->members.items[0]);
+  Type *receiver = type_of(signature->members.items[0]);
+  bool leads_elsewhere = is_handle(receiver) || receiver->is_destroyed || holds_pointer(receiver);
   if (!is_getter)
-    needs(pointee(receiver) && is_writable(receiver), word, "a pointer that is not const first");
+    needs(pointee(receiver) ? is_writable(receiver) : leads_elsewhere, word,
+          "a pointer that is not const first, or a handle");
   needs(is_identifier(word->text), word, "an identifier as the property's name");
   if (has_field(object, word->text))
     error_at(word->place, "%s already has a field '%s'", object->decl.name, word->text);
   claim_role(checker, word, function, format("%s(\"%s\")", word->kind->name, word->text));
+}
+
+static bool gives_struct(const Type *signature) {
+  List outputs = script_outputs(signature);
+  const Type *type = resolve(signature->target).type;
+  if (type->kind == ALB_KIND_VOID && outputs.count && !find_word(outputs.items[0], ALB_WORD_LEN))
+    type = pointee(type_of(outputs.items[0]));
+  return type && is_record(type) && !is_handle(type) && !type->is_destroyed;
+}
+
+void warn_of_lost_writes(const Checker *checker, const Decl *function) {
+  const Word *get = find_word(function, ALB_WORD_GET);
+  if (!get || find_word(function, ALB_WORD_LIVE) || !receiver_of(function) ||
+      !gives_struct(type_of(function)) ||
+      !map_get(&checker->roles, role_key(function, format("set(\"%s\")", get->text))))
+    return;
+  warn_at(get->place, format("a write to a field of %s.%s changes only a copy: mark %s live",
+                             receiver_of(function)->decl.name, get->text, function->c_name));
+}
+
+static void check_defaults(Checker *checker, const Word *word, const Decl *function) {
+  const Type *type = resolve(type_of(function)->target).type;
+  if (!needs(!type_of(function)->members.count && is_record(type) && !is_handle(type), word,
+             "a function of nothing that gives a struct"))
+    return;
+  const char *key = format("defaults of %s", type->decl.name);
+  const Decl *other = map_get(&checker->roles, key);
+  if (other) error_at(word->place, "%s is already the %s", other->name, key);
+  map_set(&checker->roles, key, function);
 }
 
 static const char *method_role(const Decl *function) {
@@ -230,6 +307,10 @@ void check_function(Checker *checker, Decl *function) {
     if (is_one_of(word->kind->name, "save load migrate"))
       check_saving_hook(checker, word, function);
     if (is_one_of(word->kind->name, "get set")) check_property(checker, word, function);
+    if (word->kind->id == ALB_WORD_LIVE)
+      needs(find_word(function, ALB_WORD_GET) && gives_struct(signature), word,
+            "a 'get' function that gives a struct");
+    if (word->kind->id == ALB_WORD_DEFAULTS) check_defaults(checker, word, function);
     if (word->kind->id == ALB_WORD_METHOD) check_method(checker, word, function);
     if (word->kind->id == ALB_WORD_OPERATOR) check_operator(word, function);
   }

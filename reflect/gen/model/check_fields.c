@@ -58,8 +58,8 @@ static void check_field_word(Checker *checker, const Type *record, const Decl *f
   switch (word->kind->id) {
   case ALB_WORD_BASE:
     needs(!word->argument, word, "no argument on a field");
-    needs(field->is_first && !field->overlaps && type->kind == ALB_KIND_STRUCT, word,
-          "a struct that is a struct's first member");
+    needs(field->is_first && !field->overlaps && type->kind == ALB_KIND_STRUCT && !is_handle(type),
+          word, "a struct that is a struct's first member");
     break;
   case ALB_WORD_LEN:
     count = check_length(checker, word, type, record, field);
@@ -111,6 +111,7 @@ void check_record(Checker *checker, Type *record) {
   foreach (Decl, field, record->members) {
     check_common(checker, field, ON_FIELD);
     foreach (Word, word, field->words) check_field_word(checker, record, field, word);
+    check_contents(field, type_of(field));
     inherit_meta(field);
   }
   protect_untagged_members(record);

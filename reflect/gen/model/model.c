@@ -1,5 +1,7 @@
 #include "reflect/gen/model/model.h"
 
+#include <stdio.h>
+
 enum { MAX_TYPE_DEPTH = 24 };
 
 #define BUILTIN(which, spelling, kind) \
@@ -128,7 +130,8 @@ bool holds_pointer(Type *type) {
 
 Type *object_of(const Type *type) {
   Type *object = pointee(type) ? pointee(type) : type->decl.type.type;
-  return is_record(object) || object->kind == ALB_KIND_OPAQUE ? object : NULL;
+  bool is_named_integer = is_integer(object) && !object->builtin;
+  return is_record(object) || object->kind == ALB_KIND_OPAQUE || is_named_integer ? object : NULL;
 }
 
 Type *callback_of(const Type *type) {
@@ -199,4 +202,8 @@ void error_at(Place place, const char *message, ...) {
   static Map told; /* a rule's mistake is told of its first subject only */
   if (!map_add(&told, format("%p:%u:%s", (const void *)place.path, place.line, text))) return;
   complain(place.path, place.line, place.subject ? format("%s: %s", place.subject, text) : text);
+}
+
+void warn_at(Place place, const char *message) {
+  fprintf(stderr, "%s:%u: warning: %s\n", place.path, place.line, message);
 }

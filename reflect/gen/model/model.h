@@ -65,6 +65,8 @@ typedef struct Decl {
   bool is_first;            /* a field at the start of its struct */
   bool is_release;          /* a function that some `owned` names */
   bool is_protected;        /* a field that another one's annotations make read-only */
+  bool is_operand;          /* it is in the arithmetic of a `len` */
+  bool is_trimmed;          /* a parameter with len(result) */
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
   bool is_early; /* a macro that must be read before the shadowing macros are undefined */
@@ -93,6 +95,7 @@ struct Type {
   unsigned depth;      /* of pointers, arrays and signatures within it */
   bool is_own;         /* declared in a reflected header */
   bool is_partial;
+  bool is_destroyed;             /* a function destroys it, or gives it as `owned`, by value */
   bool is_empty;                 /* a struct or union of no bytes */
   bool is_searched, has_pointer; /* what holds_pointer found */
 };
@@ -146,7 +149,7 @@ bool is_derived(const Type *type);
 bool is_c_string(const Type *type); /* const char * */
 bool holds_pointer(Type *type);     /* at any depth; ask only after `prune` */
 
-/* The struct, union or opaque type that it is or points to, or NULL. */
+/* The struct, union, opaque type or handle that it is or points to, or NULL. */
 Type *object_of(const Type *type);
 /* The signature that it points to, or NULL. */
 Type *callback_of(const Type *type);
@@ -159,6 +162,7 @@ const char *spell_c(Ref ref, const char *declarator);
 const char *spell_in_module(Ref ref);
 
 void error_at(Place place, const char *message, ...) PRINTF(2, 3);
+void warn_at(Place place, const char *message);
 
 /* Leaves out what is marked `skip`, what cannot be bound, and the types that nothing needs. */
 void prune(Module *module);

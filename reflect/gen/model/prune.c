@@ -124,6 +124,7 @@ static bool is_listed(const Type *type) {
 }
 
 void prune(Module *module) {
+  promote_typedefs(module);
   link_handle_types(module);
   Pruner pruner = {.module = module, .unsupported = new_type(module, ALB_KIND_OPAQUE)};
   pruner.unsupported->decl.name = pruner.unsupported->decl.c_name = "alb_unsupported";

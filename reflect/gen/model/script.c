@@ -109,7 +109,10 @@ const char *method_name(const Decl *function) {
   const Type *type = receiver_of(function);
   if (!type) return NULL;
   const Word *given = find_word(function, ALB_WORD_METHOD);
-  if (given) return given->text;
+  return given ? given->text : name_after_type(function, type);
+}
+
+const char *name_after_type(const Decl *function, const Type *type) {
   const char *prefix = type->decl.name;
   if (ends_with(prefix, "_t") && !starts_with(function->name, format("%s_", prefix)))
     prefix = slice(prefix, strlen(prefix) - 2);

@@ -27,4 +27,7 @@ List *functions_by_type(const Module *module);
 Type *receiver_of(const Decl *function);
 const char *method_name(const Decl *function);
 
+/* The rest of the function's name after that of the type, or NULL. */
+const char *name_after_type(const Decl *function, const Type *type);
+
 #endif

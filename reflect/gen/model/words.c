@@ -10,6 +10,7 @@ static const WordKind kinds[] = {
     {"skip", WORD_SKIP, ON_ANYTHING & ~ON_PARAMETERS, "", FOR_ANY, ""},
     {"name", WORD_NAME, ON_ANYTHING, "s", FOR_ANY, "name(\"new_name\")"},
     {"as", WORD_AS, ON_FUNCTION | ON_PARAMETERS, "i", FOR_ANY, "as(type)"},
+    {"distinct", WORD_DISTINCT, ON_RECORD | ON_OPAQUE, "", FOR_ANY, ""},
 };
 
 const WordKind *word_kind(int id) {
@@ -29,6 +30,14 @@ Type *base_of(const Type *type) {
   if (given) return given->type.type;
   const Decl *first = type->kind == ALB_KIND_STRUCT ? list_at(&type->members, 0) : NULL;
   return first && find_word(first, ALB_WORD_BASE) ? type_of(first) : NULL;
+}
+
+bool is_handle(const Type *type) {
+  return (is_record(type) || is_integer(type)) && find_word(&type->decl, ALB_WORD_HANDLE);
+}
+
+bool is_trimming(const Word *word) {
+  return word->kind->id == ALB_WORD_LEN && word->argument && equal(word->argument, "result");
 }
 
 bool is_output(const Decl *parameter) {

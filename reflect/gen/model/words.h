@@ -6,7 +6,7 @@
 #include "reflect/registry/annotations.h"
 
 /* The words that the generator applies itself continue alb_word. */
-enum { WORD_SKIP = 200, WORD_NAME, WORD_AS };
+enum { WORD_SKIP = 200, WORD_NAME, WORD_AS, WORD_DISTINCT };
 
 /* A row of annotations.def. */
 typedef struct WordKind {
@@ -30,6 +30,7 @@ typedef struct Word {
   Ref type;               /* of `element` and `key` */
   const Decl *sibling;    /* the field or parameter that the argument names */
   const Type *scope;      /* of `len`: the struct or signature, for when it names nothing */
+  List operands;          /* of a `len` that is arithmetic: the Decls in it */
 } Word;
 
 /* Adds words as they stand inside ALB(...), and complains of any that is malformed. */
@@ -48,6 +49,17 @@ void move_words(Decl *from, Decl *to, unsigned places, unsigned unless);
 
 /* As `suggestion`, among the members' names. */
 const char *member_suggestion(const Type *owner, const char *name);
+
+/* Makes a type of each typedef that has `distinct`, or that makes an integer a `handle`. */
+void promote_typedefs(Module *module);
+
+/* Makes methods of the functions that are named after a typedef, and warns of each clash. */
+void add_typedef_methods(Module *module);
+
+bool is_handle(const Type *type);
+
+/* Whether it is len(result), if no parameter has that name. */
+bool is_trimming(const Word *word);
 
 /* Finds the types that `base` and `as` name, and applies `as`. It goes first in `prune`. */
 void link_handle_types(Module *module);

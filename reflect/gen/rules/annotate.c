@@ -125,7 +125,7 @@ static const char *expand(const Pass *pass, const Decl *decl, Place place) {
 
 static bool is_replaced(const Word *old, const List *words) {
   foreach (Word, word, *words) {
-    if (word->kind != old->kind) continue;
+    if (word->kind != old->kind || is_trimming(word) != is_trimming(old)) continue;
     if (word->kind->id == ALB_WORD_META ? equal(word->key, old->key) : !may_repeat(word))
       return true;
   }
@@ -182,12 +182,21 @@ static bool annotate_members(Pass *pass, const List *members) {
   return has_effect;
 }
 
+/* Such a typedef no longer stands for its struct. */
+static bool is_distinct(const Rule *rule, const Decl *decl) {
+  List words = split(rule->words, ',');
+  foreach (const char, word, words)
+    if (equal(trimmed(word, strlen(word)), "distinct")) return true;
+  return find_word(decl, WORD_DISTINCT);
+}
+
 static bool annotate_subject(Pass *pass) {
   Decl *decl = pass->subject->decl;
   if (pass->rule->kind == RULE_PARAMS) return annotate_members(pass, &signature_of(decl)->members);
   Type *object = decl->role == ROLE_TYPE ? object_of(type_of(decl)) : NULL;
   if (object && pass->rule->kind == RULE_FIELDS) return annotate_members(pass, &object->members);
-  annotate(pass, object ? &object->decl : decl, pass->subject->name);
+  annotate(pass, object && !is_distinct(pass->rule, decl) ? &object->decl : decl,
+           pass->subject->name);
   return true;
 }
 

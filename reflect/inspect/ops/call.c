@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "reflect/inspect/node.h"
+#include "reflect/object/identity.h"
 #include "reflect/object/watch.h"
 
 enum { LABEL_SIZE = 160 };
@@ -73,8 +74,9 @@ static bool meets(const invocation *self, const alb_node *pointer, const alb_att
     void *pointer;
   } result = {0};
   alb_error error = {.message = "it is missing from its library"};
-  if (!test->address || alb_invoke(test->signature, test->address, &result,
-                                   (void *[]){pointer->value.at}, &error) != ALB_OK)
+  bool needs_address = test->signature->fields->type->kind != pointer->value.type->kind;
+  void *args[] = {needs_address ? (void *)&pointer->value.at : pointer->value.at};
+  if (!test->address || alb_invoke(test->signature, test->address, &result, args, &error) != ALB_OK)
     return alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "%s: %s", test->name,
                          error.message);
   int64_t given =
@@ -82,6 +84,15 @@ static bool meets(const invocation *self, const alb_node *pointer, const alb_att
   return alb_meets(use, given) ||
          alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected one for which %s is %s",
                        test->name, use->key ? use->key : "true");
+}
+
+static bool meets_all(const invocation *self, const alb_field *param, const alb_node *argument) {
+  for (size_t i = 0; i < param->attributes.count; i++) {
+    const alb_attribute_desc *use = &param->attributes.items[i];
+    if (use->word == ALB_WORD_REQUIRES && !meets(self, argument, use, param->named[i]))
+      return false;
+  }
+  return true;
 }
 
 static bool pass_pointer(const invocation *self, size_t index, const alb_node *pointer,
@@ -93,11 +104,22 @@ static bool pass_pointer(const invocation *self, size_t index, const alb_node *p
   const void *target = find_target(self, index, pointer, given);
   if (!target) return false;
   alb_store_pointer(pointer->value.at, target);
-  for (size_t i = 0; i < param->attributes.count; i++) {
-    const alb_attribute_desc *use = &param->attributes.items[i];
-    if (use->word == ALB_WORD_REQUIRES && !meets(self, pointer, use, param->named[i])) return false;
-  }
-  return true;
+  return meets_all(self, param, pointer);
+}
+
+static bool pass_value(const invocation *self, size_t index, alb_node *value,
+                       const alb_json *given) {
+  const alb_field *param = &self->signature->fields[index];
+  const alb_type *type = param->type;
+  if (!fill(self->task, value, given)) return false;
+  if (type->is_handle && alb_has(param, ALB_WORD_NULLABLE) &&
+      alb_key_is_zero(type, value->value.at))
+    return true;
+  bool is_the_test = type->is_valid && type->is_valid->address == self->function->address;
+  if (!is_the_test && !alb_handle_is_valid(type, value->value.at))
+    return alb_node_fail(self->task, value, ALB_FAULT_REFUSED, "%s says that it is not valid",
+                         type->is_valid->name);
+  return meets_all(self, param, value);
 }
 
 static bool pass_arguments(invocation *self, const alb_json *args) {
@@ -116,7 +138,7 @@ static bool pass_arguments(invocation *self, const alb_json *args) {
     if (!value) return false;
     self->addresses[i] = value->value.at;
     if (!(value->value.type->kind == ALB_KIND_POINTER ? pass_pointer(self, i, value, given)
-                                                      : fill(self->task, value, given)))
+                                                      : pass_value(self, i, value, given)))
       return false;
   }
   return true;

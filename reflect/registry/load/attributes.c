@@ -1,4 +1,6 @@
 /* Copies annotations, and resolves what fields and parameters have in common. */
+#include <string.h>
+
 #include "reflect/registry/annotations.h"
 #include "reflect/registry/load/load.h"
 
@@ -71,14 +73,19 @@ bool alb_load_signature_attributes(alb_loader *loader, alb_type *signature,
   return true;
 }
 
-bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out) {
-  const alb_attribute_desc *attribute = alb_attribute(&field->attributes, word, 0);
-  if (!attribute || !attribute->text) return true;
+static bool find_sibling(alb_loader *loader, const alb_field *field,
+                         const alb_attribute_desc *attribute, alb_field **out) {
   *out = (alb_field *)alb_find_field(field->owner, attribute->text);
   /* An inherited field will not do: writing it through the base would bypass this type's rules. */
   if (*out && *out != field && (*out)->owner == field->owner) return true;
-  return alb_reject(loader, "'%s' names '%s', which is no other %s", alb_word_name(word),
-                    attribute->text, field->owner->result ? "parameter" : "field");
+  return alb_reject(loader, "'%s' names '%s', which is no other %s",
+                    alb_word_name((alb_word)attribute->word), attribute->text,
+                    field->owner->result ? "parameter" : "field");
+}
+
+bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out) {
+  const alb_attribute_desc *attribute = alb_attribute(&field->attributes, word, 0);
+  return !attribute || !attribute->text || find_sibling(loader, field, attribute, out);
 }
 
 /* A function may give the count back through a pointer. */
@@ -88,21 +95,67 @@ static bool can_count(const alb_field *length) {
          alb_is_integer(length->type->target) && alb_is_output(length);
 }
 
+static bool link_counter(alb_loader *loader, alb_field *field, alb_field *length) {
+  if (!can_count(length)) return alb_misplaced(loader, ALB_WORD_LEN, "to name an integer");
+  field->length = length;
+  length->roles |= length->roles & ALB_ROLE_LENGTH ? ALB_ROLE_SHARED_LENGTH : ALB_ROLE_LENGTH;
+  return true;
+}
+
+static bool names_result(const alb_field *field, const alb_attribute_desc *len) {
+  return len && len->text && strcmp(len->text, "result") == 0 && field->owner->result &&
+         !alb_find_field(field->owner, "result");
+}
+
+/* With no other `len`, the next parameter has the room in the array. */
+static bool link_trimmed(alb_loader *loader, alb_field *field, bool has_room) {
+  const alb_type *signature = field->owner;
+  if (!alb_has(field, ALB_WORD_OUT) || !alb_is_integer(signature->target))
+    return alb_reject(loader, "len(result) needs an 'out' array, and an integer as the result");
+  field->is_trimmed = true;
+  if (has_room) return true;
+  if (field + 1 < signature->result && alb_is_integer(field[1].type))
+    return link_counter(loader, field, field + 1);
+  return alb_reject(loader, "len(result) needs a second 'len' for the room in the array");
+}
+
 bool alb_link_length(alb_loader *loader, alb_field *field) {
   const alb_attribute_desc *len = alb_attribute(&field->attributes, ALB_WORD_LEN, 0);
+  const alb_attribute_desc *second = alb_attribute(&field->attributes, ALB_WORD_LEN, 1);
   if (!len) return true;
   const alb_type *element = field->type->target;
   if (!element || element->kind == ALB_KIND_OPAQUE || element->kind == ALB_KIND_FUNCTION)
     return alb_misplaced(loader, ALB_WORD_LEN, "an array, or a pointer to something with a size");
+  if (names_result(field, len) || names_result(field, second)) {
+    if (names_result(field, len)) len = second;
+    if (!link_trimmed(loader, field, len)) return false;
+    if (!len) return true;
+  }
   if (!len->text) {
     if (!(len->numbers[0] >= 0 && len->numbers[0] <= ALB_MAX_SIZE))
       return alb_misplaced(loader, ALB_WORD_LEN, "a count from 0 to 2147483647");
     field->value = (int64_t)len->numbers[0];
     return true;
   }
-  if (!alb_link_sibling(loader, field, ALB_WORD_LEN, &field->length)) return false;
-  if (!can_count(field->length)) return alb_misplaced(loader, ALB_WORD_LEN, "to name an integer");
-  bool counts_another = field->length->roles & ALB_ROLE_LENGTH;
-  field->length->roles |= counts_another ? ALB_ROLE_SHARED_LENGTH : ALB_ROLE_LENGTH;
-  return true;
+  if (strpbrk(len->text, "+-*/().")) return alb_link_formula(loader, field, len);
+  alb_field *length = NULL;
+  return find_sibling(loader, field, len, &length) && link_counter(loader, field, length);
+}
+
+bool alb_link_elements(alb_loader *loader, alb_field *field) {
+  const alb_type *type = alb_is_output(field) ? field->type->target : field->type;
+  bool is_counted = alb_has(field, ALB_WORD_LEN) || alb_has(field, ALB_WORD_CONTAINER);
+  if (alb_has(field, ALB_WORD_TERMINATED) && (!type || !alb_points_to(type, ALB_KIND_POINTER) ||
+                                              is_counted || alb_has(field, ALB_WORD_INOUT)))
+    return alb_misplaced(loader, ALB_WORD_TERMINATED, "a pointer to pointers, with no 'len'");
+  const alb_attribute_desc *indexed = alb_attribute(&field->attributes, ALB_WORD_INDEXED, 0);
+  if (!indexed) return true;
+  field->index = alb_parse_type(loader, indexed->text).type;
+  if (!field->index) return false;
+  bool is_fixed = field->type->kind == ALB_KIND_ARRAY ? !field->length && !field->formula
+                                                      : alb_has(field, ALB_WORD_LEN);
+  if (field->index->kind == ALB_KIND_ENUM && is_fixed && !alb_has(field, ALB_WORD_CONTAINER))
+    return true;
+  return alb_misplaced(loader, ALB_WORD_INDEXED,
+                       "an enum, and an array of fixed length or a pointer with 'len'");
 }

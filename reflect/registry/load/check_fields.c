@@ -4,7 +4,7 @@
 static bool link_base(alb_loader *loader, alb_field *field) {
   if (!alb_has(field, ALB_WORD_BASE)) return true;
   if (field != field->owner->fields || field->offset || field->type->kind != ALB_KIND_STRUCT ||
-      field->owner->kind != ALB_KIND_STRUCT)
+      field->owner->kind != ALB_KIND_STRUCT || field->type->is_handle)
     return alb_misplaced(loader, ALB_WORD_BASE, "a struct that is a struct's first member");
   field->owner->base = field->type;
   return true;
@@ -76,7 +76,7 @@ static void mark_overlaps(alb_type *record) {
   if (in_order(record)) return;
   alb_field *end = record->fields + record->count;
   for (alb_field *a = record->fields; a < end; a++) {
-    bool steers = steers_reads(a->type) || (a->roles & ALB_ROLE_LENGTH);
+    bool steers = steers_reads(a->type) || (a->roles & (ALB_ROLE_LENGTH | ALB_ROLE_OPERAND));
     for (alb_field *b = record->fields; b < end; b++) {
       if (a == b || !alb_fields_overlap(a, b)) continue;
       a->roles |= ALB_ROLE_OVERLAPS;
@@ -95,9 +95,13 @@ bool alb_link_record(alb_loader *loader, alb_type *record) {
         field->type->kind != ALB_KIND_ARRAY)
       return alb_misplaced(loader, ALB_WORD_OWNED, "a pointer");
     if (!link_base(loader, field) || !alb_link_length(loader, field) || !link_tag(loader, field) ||
-        !link_container(loader, field) || !link_capacity(loader, field))
+        !link_container(loader, field) || !link_capacity(loader, field) ||
+        !alb_link_elements(loader, field))
       return false;
   }
+  for (size_t i = 0; i < record->count; i++)
+    if ((record->fields[i].roles & ALB_ROLE_OPERAND) && (record->fields[i].roles & ALB_ROLE_LENGTH))
+      record->fields[i].roles |= ALB_ROLE_SHARED_LENGTH;
   mark_overlaps(record);
   return true;
 }

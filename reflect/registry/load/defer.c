@@ -20,7 +20,8 @@ static bool is_plain(const alb_module_desc *module, const alb_type_desc *type, i
 static bool is_valid(const alb_module_desc *module, alb_type_ref ref, int *budget) {
   const alb_type_desc *type = alb_local_desc(module, ref);
   if (!type) return builtin_of(ref);
-  return (type->kind >= ALB_KIND_ENUM && type->kind <= ALB_KIND_OPAQUE) ||
+  return type->kind == ALB_KIND_INT ||
+         (type->kind >= ALB_KIND_ENUM && type->kind <= ALB_KIND_OPAQUE) ||
          is_plain(module, type, budget);
 }
 

@@ -31,7 +31,7 @@ static bool probe_bits(alb_loader *loader, alb_field *field, long long (*read)(c
 }
 
 static bool load_bit_field(alb_loader *loader, alb_field *field, const alb_field_desc *desc) {
-  if (!alb_is_scalar(field->type) || field->type->kind == ALB_KIND_FLOAT)
+  if (!alb_is_scalar(field->type) || field->type->kind == ALB_KIND_FLOAT || field->type->is_handle)
     return alb_reject(loader, "a bit-field must be an integer, a bool or an enum");
   const alb_memory *memory = &loader->registry->memory;
   size_t size = field->owner->size + field->owner->align;

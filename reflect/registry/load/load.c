@@ -113,6 +113,7 @@ static bool link_types(alb_loader *loader, size_t first) {
   for (size_t i = first; i < declared->count; i++) {
     alb_type *type = declared->items[i];
     if (type->kind == ALB_KIND_FUNCTION && !alb_link_signature(loader, type)) return false;
+    if (type->is_handle && !alb_link_handle(loader, type)) return false;
   }
   return true;
 }
@@ -216,7 +217,8 @@ alb_status alb_register_function(alb_registry *registry, const char *module_name
   return finish_module(module, add_function(module, &desc, signature, error), error);
 }
 
-const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_error *error) {
+const alb_type *alb_spelled_type(alb_registry *registry, const char *text, bool *is_const,
+                                 alb_error *error) {
   if (!registry->spelled) {
     registry->spelled = start_module(registry, "");
     if (!registry->spelled) {
@@ -227,7 +229,9 @@ const alb_type *alb_spelled_type(alb_registry *registry, const char *text, alb_e
   }
   alb_loader loader;
   size_t declared = start_addition(&loader, registry->spelled, &(alb_arena){0}, error);
-  alb_type *type = alb_parse_type(&loader, text).type;
+  alb_type_use use = alb_parse_type(&loader, text);
+  alb_type *type = use.type;
+  *is_const = use.is_const;
   if (!finish_addition(&loader, declared, type && link_types(&loader, declared))) return NULL;
   alb_find_traits(registry->spelled, declared);
   return type;

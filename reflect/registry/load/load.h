@@ -103,10 +103,15 @@ bool alb_load_signature_attributes(alb_loader *loader, alb_type *signature,
 bool alb_misplaced(alb_loader *loader, alb_word word, const char *needs);
 bool alb_link_sibling(alb_loader *loader, const alb_field *field, alb_word word, alb_field **out);
 bool alb_link_length(alb_loader *loader, alb_field *field);
+bool alb_link_elements(alb_loader *loader, alb_field *field); /* `terminated` and `indexed` */
+
+/* formula.c */
+bool alb_link_formula(alb_loader *loader, alb_field *field, const alb_attribute_desc *len);
 
 /* check_fields.c and check_signature.c: resolve and check what the annotations say. */
 bool alb_link_record(alb_loader *loader, alb_type *record);
 bool alb_link_signature(alb_loader *loader, alb_type *signature);
+bool alb_link_handle(alb_loader *loader, const alb_type *type);
 
 /* unify.c: replaces each type that an earlier module has too. */
 bool alb_unify(alb_loader *loader);

@@ -124,6 +124,22 @@ static alb_type *find_type(parser *in, word name) {
   return NULL;
 }
 
+/* The name may start with a module's. */
+static bool is_const_alias(const alb_registry *registry, word name) {
+  for (size_t i = 0; i < registry->modules.count; i++) {
+    const alb_module *module = registry->modules.items[i];
+    size_t skip = strlen(module->name) + 1;
+    if (skip >= name.length || strncmp(name.start, module->name, skip - 1) != 0 ||
+        name.start[skip - 1] != '.')
+      skip = 0;
+    alb_symbol symbol =
+        alb_symbols_named(&module->type_names, name.start + skip, name.length - skip);
+    if (symbol.kind == ALB_SYMBOL_ALIAS)
+      return ((const alb_alias *)module->aliases.items[symbol.index])->ref & ALB_T_CONST;
+  }
+  return false;
+}
+
 static alb_type_use parse_specifiers(parser *in) {
   alb_type_use use = {.is_const = take_qualifiers(in)};
   int seen[KEYWORDS] = {0};
@@ -138,6 +154,8 @@ static alb_type_use parse_specifiers(parser *in) {
   in->at += name.length;
   use.is_const |= take_qualifiers(in);
   use.type = find_type(in, name);
+  if (in->loader->module == in->loader->registry->spelled)
+    use.is_const |= is_const_alias(in->loader->registry, name);
   return use;
 }
 

@@ -74,14 +74,23 @@ alb_type_use alb_load_use(alb_loader *loader, alb_type_ref ref, const char *spel
   return spelling ? alb_parse_type(loader, spelling) : resolve(loader, ref);
 }
 
+static bool has_handle(const alb_type_desc *desc) {
+  for (size_t i = 0; desc->attributes && i < desc->attribute_count; i++)
+    if (desc->attributes[i].word == ALB_WORD_HANDLE) return true;
+  return false;
+}
+
 static bool declare_type(alb_loader *loader, const alb_type_desc *desc, alb_type **out) {
   alb_kind kind = (alb_kind)desc->kind;
   alb_at(loader, desc->name, NULL);
   if (kind == ALB_KIND_ALIAS || alb_type_can_wait(loader, desc)) return true;
-  if (kind < ALB_KIND_ENUM || kind > ALB_KIND_ALIAS)
+  if (kind == ALB_KIND_INT && has_handle(desc))
+    kind = desc->flags & ALB_TYPE_SIGNED ? ALB_KIND_INT : ALB_KIND_UINT;
+  else if (kind < ALB_KIND_ENUM || kind > ALB_KIND_ALIAS)
     return alb_reject(loader, "a descriptor cannot have kind %d", (int)kind);
   bool is_named = kind <= ALB_KIND_OPAQUE;
   *out = is_named ? alb_new_named_type(loader, kind, desc->name) : alb_new_type(loader, kind);
+  if (*out && is_named) (*out)->is_handle = has_handle(desc);
   if (*out && alb_enum_can_wait(loader, desc)) (*out)->waiting = desc;
   return *out;
 }
@@ -158,6 +167,20 @@ static bool define_enum(alb_loader *loader, alb_type *type, const alb_type_desc 
          alb_list_enumerators(loader, type, desc);
 }
 
+/* Scripts read the number as the field `value`. */
+static bool define_integer(alb_loader *loader, alb_type *type) {
+  alb_type *number = NULL;
+  for (alb_type_ref ref = ALB_T_INT8; ref <= ALB_T_UINT64; ref++)
+    if (alb_builtin(ref)->size == type->size && alb_builtin(ref)->kind == type->kind)
+      number = alb_builtin(ref);
+  if (!number) return alb_reject(loader, "an integer must have 1, 2, 4 or 8 bytes");
+  type->fields = alb_load_array(loader, 1, sizeof(alb_field));
+  if (!type->fields) return false;
+  *type->fields = (alb_field){.name = "value", .doc = "", .type = number, .owner = type};
+  type->count = 1;
+  return true;
+}
+
 static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
   type->doc = alb_lent_doc(desc->doc);
   if (!alb_load_attributes(loader, &type->attributes, desc->attributes, desc->attribute_count, 0))
@@ -171,6 +194,7 @@ static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc
   type->align = desc->align;
   type->is_signed = desc->flags & ALB_TYPE_SIGNED;
   type->partial = desc->flags & ALB_TYPE_PARTIAL;
+  if (alb_is_integer(type)) return define_integer(loader, type);
   return type->kind == ALB_KIND_ENUM ? define_enum(loader, type, desc)
                                      : alb_load_fields(loader, type, desc);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "reflect/registry/deferred.h"
+#include "reflect/registry/formula.h"
 #include "reflect/registry/load/load.h"
 
 typedef struct matcher {
@@ -19,7 +20,8 @@ typedef struct matcher {
 /* These annotations say what a field's bytes mean. Others may differ between modules. */
 static const uint64_t meaning = ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_OWNED) |
                                 ALB_BIT(ALB_WORD_BASE) | ALB_BIT(ALB_WORD_TAG) |
-                                ALB_BIT(ALB_WORD_WHEN) | ALB_BIT(ALB_WORD_CONTAINER);
+                                ALB_BIT(ALB_WORD_WHEN) | ALB_BIT(ALB_WORD_CONTAINER) |
+                                ALB_BIT(ALB_WORD_TERMINATED);
 
 static bool note(matcher *match, alb_list *list, alb_type *fresh, alb_type **link,
                  alb_type *earlier) {
@@ -75,13 +77,15 @@ static bool match_field(matcher *match, const alb_field *a, const alb_field *b) 
          a->is_const == b->is_const && !((a->attributes.words ^ b->attributes.words) & meaning) &&
          same_sibling(a->length, b->length) && same_sibling(a->tag, b->tag) && same_cases(a, b) &&
          match_use(match, a->type, b->type) && match_use(match, a->element, b->element) &&
-         match_use(match, a->key, b->key);
+         match_use(match, a->key, b->key) && match_use(match, a->index, b->index) &&
+         alb_same_formula(a->formula, b->formula);
 }
 
 static bool match_shape(matcher *match, alb_type *a, alb_type *b) {
   if (a->kind != b->kind || a->size != b->size || a->align != b->align || a->count != b->count ||
       a->target_const != b->target_const || a->is_signed != b->is_signed ||
-      !match_use(match, a->target, b->target) || !match_use(match, a->base, b->base))
+      a->is_handle != b->is_handle || !match_use(match, a->target, b->target) ||
+      !match_use(match, a->base, b->base))
     return false;
   for (size_t i = 0; a->fields && i < a->count; i++)
     if (!match_field(match, &a->fields[i], &b->fields[i])) return false;
@@ -124,6 +128,7 @@ static void redirect_field(alb_field *field, alb_redirect *map, const void *cont
   field->type = map(context, field->type, true);
   field->element = map(context, field->element, true);
   field->key = map(context, field->key, true);
+  field->index = map(context, field->index, true);
   field->release_function = map(context, field->release_function, false);
   for (size_t i = 0; field->named && i < field->attributes.count; i++)
     field->named[i] = map(context, field->named[i], false);

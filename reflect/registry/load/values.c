@@ -20,6 +20,7 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   function->module = loader->module;
   function->address = desc->address;
   function->unchecked = desc->flags & ALB_FUNCTION_UNCHECKED;
+  function->doubtful = desc->flags & ALB_FUNCTION_DOUBTFUL;
   function->name = alb_load_name(loader, desc->name);
   function->doc = alb_lent_doc(desc->doc);
   if (!function->name) return NULL;
@@ -102,6 +103,7 @@ static bool define_variable(alb_loader *loader, alb_variable *variable,
     return false;
   if (alb_has(field, ALB_WORD_LEN) || alb_has(field, ALB_WORD_CONTAINER))
     return alb_reject(loader, "a variable cannot have 'len' or 'container'");
+  if (!alb_link_elements(loader, field)) return false;
   alb_add_checks(&field->checks, &field->attributes);
   if (desc->storage != ALB_STORAGE_GLOBAL) return copy_constant(loader, variable, desc);
   variable->address = (void *)desc->address;

@@ -44,7 +44,7 @@ bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_fi
 static bool steers_reads(const alb_field *field) {
   return (field->type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH | ALB_TRAIT_FLEXIBLE)) ||
          alb_is_sequence(field) ||
-         (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY | ALB_ROLE_TAG));
+         (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY | ALB_ROLE_OPERAND | ALB_ROLE_TAG));
 }
 
 static alb_use overlapping_use(const alb_job *job, const alb_field *field, const alb_field *via) {

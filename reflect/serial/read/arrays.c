@@ -96,7 +96,7 @@ static bool load_slice(alb_reader *reader, resizing *array, const alb_datum *pat
   if (!replace_block(reader, array, true, step) ||
       !alb_add_link(reader, array->place, path, &extent->count, step))
     return false;
-  return field->length || extent->count == (size_t)field->value ||
+  return field->length || field->formula || extent->count == (size_t)field->value ||
          alb_job_fail(reader->job, step, "expected %lld elements, got %zu", (long long)field->value,
                       extent->count);
 }
@@ -113,7 +113,7 @@ static bool find_count(alb_reader *reader, const resizing *array, const alb_datu
     return alb_mismatch(reader, element->kind == ALB_KIND_CHAR ? "a string" : "an array", datum,
                         step);
   extent->count = datum->kind == ALB_DATUM_NULL ? 0 : datum->count;
-  if (field->length || extent->is_null) return true;
+  if (field->length || field->formula || extent->is_null) return true;
   if (extent->count > (size_t)field->value)
     return alb_job_fail(reader->job, step, "%zu elements are too many (at most %lld)",
                         extent->count, (long long)field->value);

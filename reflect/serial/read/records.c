@@ -19,7 +19,7 @@ typedef struct record_load {
   alb_reading *reading;
   alb_step *step;
   size_t first; /* in `reader->given`, which moves as it grows */
-  bool inherits, switched, has_lengths;
+  bool inherits, switched, has_lengths, has_formulas;
 } record_load;
 
 static size_t index_of(const alb_field *field) { return (size_t)(field - field->owner->fields); }
@@ -73,8 +73,8 @@ static bool is_shared(const alb_job *job, const alb_field *field, const alb_fiel
          alb_same_type(field->type, old->type) &&
          !((field->roles | old->roles) & ALB_ROLE_OVERLAPS) &&
          alb_has(field, ALB_WORD_LEN) == alb_has(old, ALB_WORD_LEN) &&
-         !field->length == !old->length && field->value == old->value &&
-         field->container == old->container;
+         !field->length == !old->length && alb_same_formula(field->formula, old->formula) &&
+         field->value == old->value && field->container == old->container;
 }
 
 static bool share(const record_load *self, const alb_field *field, const alb_field *old) {
@@ -125,6 +125,7 @@ static bool sort_item(record_load *self, const alb_item *item, const alb_field *
 
 static bool settle(record_load *self, const alb_field *array, const alb_extent *extent,
                    const alb_step *step) {
+  if (array->formula) given_for(self, array)->settled = extent->count;
   if (!array->length) return true;
   given *length = given_for(self, array->length);
   if (extent->has_new_block && array->capacity)
@@ -184,11 +185,21 @@ static bool try_field(record_load *self, const alb_cursor *place, alb_datum *dat
   return true;
 }
 
-static bool load_given(record_load *self, bool tags) {
+/* An array whose `len` is arithmetic goes before the fields that still give its old length. */
+typedef enum turn { TURN_TAGS, TURN_FORMULAS, TURN_OTHERS } turn;
+
+static turn turn_of(const alb_field *field) {
+  return field->roles & ALB_ROLE_TAG ? TURN_TAGS : field->formula ? TURN_FORMULAS : TURN_OTHERS;
+}
+
+static bool load_given(record_load *self, turn now) {
   const alb_type *type = self->place->type;
   for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
     self->has_lengths |= field->length != NULL;
-    if (!(field->roles & ALB_ROLE_TAG) == tags || !given_for(self, field)->datum.kind ||
+    self->has_formulas |= field->formula != NULL;
+    if (field->formula && now == TURN_FORMULAS)
+      given_for(self, field)->settled = alb_length_in_use(field, self->place->at + field->offset);
+    if (turn_of(field) != now || !given_for(self, field)->datum.kind ||
         self->uses[index_of(field)] == ALB_USE_DERIVED)
       continue;
     given entry = *given_for(self, field);
@@ -267,12 +278,30 @@ static bool load_lengths(record_load *self) {
   return true;
 }
 
+static bool check_formulas(const record_load *self) {
+  const alb_type *type = self->place->type;
+  for (const alb_field *array = type->fields; array < type->fields + type->count; array++) {
+    if (!array->formula || !is_live(self, array)) continue;
+    const given *entry = given_for(self, array);
+    int64_t wanted = alb_formula_of_fields(array->formula, self->place->at);
+    bool is_null =
+        array->type->kind == ALB_KIND_POINTER && !alb_load_pointer(self->place->at + array->offset);
+    if (is_null || wanted == (int64_t)entry->settled) continue;
+    alb_step step = step_to(self, array, &entry->datum);
+    return alb_job_fail(self->reader->job, &step, "it has %zu elements, but its length is %lld",
+                        entry->settled, (long long)wanted);
+  }
+  return true;
+}
+
 static bool load_own_fields(record_load *self, const alb_datum *datum) {
   const alb_field *last = NULL;
   for (alb_item item = {0}; alb_next_item(datum, &item);)
     if (!sort_item(self, &item, &last)) return false;
-  return load_given(self, true) && load_given(self, false) &&
-         (!self->has_lengths || self->place->is_raw || load_lengths(self));
+  return load_given(self, TURN_TAGS) && (!self->has_formulas || load_given(self, TURN_FORMULAS)) &&
+         load_given(self, TURN_OTHERS) &&
+         (!self->has_lengths || self->place->is_raw || load_lengths(self)) &&
+         (!self->has_formulas || self->place->is_raw || check_formulas(self));
 }
 
 bool alb_load_members(alb_reader *reader, const alb_cursor *record, const alb_datum *datum,

@@ -8,6 +8,8 @@ local prelude = [[
 #include <albedo/container.h>
 typedef struct V { float x; } V; typedef struct Opaque Opaque; typedef union U { int i; } U;
 typedef struct Empty { int none[0]; } Empty; typedef void (*Hook)(void);
+enum Side { LEFT, RIGHT }; typedef struct Id { int id; } ALB(handle) Id;
+void id_free(Id id ALB(destroys));
 void v_free(V *v ALB(destroys)); int v_test(const V *v);
 #define v_drop v_free
 static size_t none(void *field, size_t size) { return field && size ? 0 : 1; }
@@ -20,15 +22,17 @@ static const alb_container ops = {.count = none, .get = at, .key = key_at, .find
 -- Arguments to try, by the table's letters or by the annotation's name.
 local samples = {
   [""] = { "" }, s = { '("p")' }, n = { "(1)" }, i = { "(n)", "(o)" }, c = { "(ops)" },
-  x = { "(n)", "(3)" }, t = { "(int)", "(V *)" }, kv = { "(k, 1)" },
+  t = { "(int)", "(V *)" }, kv = { "(k, 1)" },
   nn = { "(0, 1)", "(UINT64_MAX, UINT64_MAX - 1)" },
   owned = { "", "(v_free)" }, base = { "", "(Opaque)" }, retained = { "", "(o)" },
   requires = { "(v_test)", "(v_test, 1)" }, operator = { '("+")' }, capacity = { "(room)" },
+  len = { "(n)", "(3)", "(n * 2)", "(result)" }, handle = { "", "(v_test)" },
+  indexed = { "(enum Side)" },
 }
 
 -- In these, ! is the annotations, $ a declarator of each type, and @ a number of its own.
 local types = { "int %s", "V %s", "U %s", "V *%s", "V **%s", "const V *%s", "void *%s", "Hook %s",
-  "Opaque *%s", "Empty *%s", "V *%s[2]" }
+  "Opaque *%s", "Empty *%s", "V *%s[2]", "Id %s" }
 local places = {
   RECORD = { "struct S@ { int x; } !;" },
   ENUM = { "enum S@ { E@ } !;" },
@@ -44,6 +48,7 @@ local places = {
   CALLBACK = { "typedef $ !; void f@(C@ g);", name = "(*C@)(int n, V *o)" },
   FUNCTION = { "$ !;", "struct S@ { int x; }; void f@(struct S@ *o) !;",
     "struct S@ { int x; }; int f@(const struct S@ *o) !;",
+    "struct S@ { int x; }; struct S@ f@(void) !;",
     "struct S@ { int x; }; _Bool f@(struct S@ *o, int n) !;",
     "struct S@ { int x; }; void f@(const struct S@ *o, V *saved) !;", name = "f@(int n, V *o)" },
 }
@@ -154,6 +159,7 @@ describe("the generator and the registry", function()
       for _, row in ipairs(rows) do
         -- These need a partner, or else go to the typedef and not to its signature.
         local is_excused = row.name == "element" or row.name == "key" or row.name == "capacity"
+          or row.name == "live"
           or place == "CALLBACK" and row.places.OTHER
         if not is_excused then assert.equal(row.places[place], seen[row], row.name) end
       end

@@ -197,7 +197,7 @@ describe("a misused annotation", function()
       { "void f@(int a ALB(skip));", "'skip' does not apply to this parameter" },
       { "void f@(V *a ALB(scoped));", "'scoped' does not apply to this parameter" },
       { "void f@(V a ALB(nullable));", "'nullable' needs a pointer" },
-      { "void f@(V a ALB(destroys));", "'destroys' needs a pointer" },
+      { "void f@(int a ALB(destroys));", "'destroys' needs a pointer" },
       { "void f@(void (*g)(int a ALB(userdata)));", "'userdata' needs a void *" },
       { "void f@(int *a ALB(len(a)));", "len(a): no other parameter has this name" },
       { "void f@(int *a ALB(len(n)), int *n);", "'len' needs to name an integer" },

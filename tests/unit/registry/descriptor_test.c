@@ -121,7 +121,7 @@ TEST(bad_annotations_on_functions) {
            {.word = ALB_WORD_FINITE, .param = 2});
   BAD_CALL("f.x: 'out' needs a pointer", "void(int x)", {.word = ALB_WORD_OUT, .param = 1});
   BAD_CALL("something writable", "void(const int *)", {.word = ALB_WORD_INOUT, .param = 1});
-  BAD_CALL("'destroys' needs a pointer", "void(S)", {.word = ALB_WORD_DESTROYS, .param = 1});
+  BAD_CALL("'destroys' needs a pointer", "void(int)", {.word = ALB_WORD_DESTROYS, .param = 1});
   BAD_CALL("known before the call", "void(int *a, int *n)",
            {.word = ALB_WORD_LEN, .text = "n", .param = 1}, {.word = ALB_WORD_OUT, .param = 2});
   BAD_CALL("'owned' needs a pointer result", "int(void)", {.word = ALB_WORD_OWNED});
@@ -133,7 +133,7 @@ TEST(bad_annotations_on_functions) {
            {.word = ALB_WORD_BORROWED, .text = "t"});
   BAD_CALL("'requires' names 'f'", "void(S *)",
            {.word = ALB_WORD_REQUIRES, .text = "f", .param = 1});
-  BAD_CALL("'clears' needs a pointer", "void(S)", {.word = ALB_WORD_CLEARS, .param = 1});
+  BAD_CALL("'clears' needs a pointer", "void(int)", {.word = ALB_WORD_CLEARS, .param = 1});
   BAD_CALL("'method' needs", "int(int)", {.word = ALB_WORD_METHOD, .text = "x"});
   BAD_CALL("'init' needs", "void(S *, int)", {.word = ALB_WORD_INIT});
   BAD_CALL("'finalize' needs", "void(S)", {.word = ALB_WORD_FINALIZE});
