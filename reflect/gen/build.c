@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/emit/conditions.h"
 #include "reflect/gen/emit/emit.h"
+#include "reflect/gen/inlines.h"
 #include "reflect/gen/support/system.h"
 
 enum { MAX_NAMES_SHOWN = 8 };
@@ -12,7 +14,9 @@ enum { MAX_NAMES_SHOWN = 8 };
 typedef struct Build {
   const Options *options;
   const Module *module;
-  List objects; /* of the user's C files */
+  List objects;      /* of the user's C files */
+  List absent;       /* the names of the functions and globals that nothing supplies */
+  List uncompilable; /* those of inline functions */
 } Build;
 
 static const char *scratch(const Build *build, const char *name) {
@@ -31,7 +35,9 @@ static List compiler(const char *output) {
   return command;
 }
 
-static const char *compile(const Build *build, const char *source, const List *more_flags) {
+/* Gives the object file, or NULL. The messages are shown unless `messages` takes them. */
+static const char *try_compile(const Build *build, const char *source, const List *more_flags,
+                               const char **messages) {
   static unsigned count;
   const char *object = scratch(build, format("%u.o", count++));
   List command = compiler(object);
@@ -40,8 +46,13 @@ static const char *compile(const Build *build, const char *source, const List *m
   list_extend(&command, &build->options->compile_flags);
   list_add(&command, format("-I%s", installed("include")));
   if (more_flags) list_extend(&command, more_flags);
-  if (!run(&command, NULL, NULL)) die(EXIT_FAILURE, "the C compiler failed");
-  return as_operand(object);
+  return run(&command, NULL, messages) ? as_operand(object) : NULL;
+}
+
+static const char *compile(const Build *build, const char *source, const List *more_flags) {
+  const char *object = try_compile(build, source, more_flags, NULL);
+  if (!object) die(EXIT_FAILURE, "the C compiler failed");
+  return object;
 }
 
 /* The name in a message of GNU ld, gold, lld or mold about an undefined symbol, or NULL. */
@@ -144,8 +155,8 @@ static void spread_absence(const List *externals, Map *absent) {
   }
 }
 
-/* Compiles a copy of NAME_reflect.c that makes up for missing symbols. */
-static const char *compile_descriptor(const Build *build, List *absent_names) {
+/* Writes a copy of NAME_reflect.c that makes up for missing symbols, and gives its path. */
+static const char *write_descriptor(Build *build) {
   List externals = module_externals(build->module);
   Map missing = missing_symbols(build, &externals), absent = {0};
   Text before = {0}, after = {0};
@@ -154,13 +165,14 @@ static const char *compile_descriptor(const Build *build, List *absent_names) {
     if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
       text_add(&after, "extern __typeof__(%s) %s;\n", external->name, external->name);
     } else {
-      if (!external->is_weak) text_add(&before, "#pragma weak %s\n", external->name);
+      if (!external->is_weak) text_add(&before, "%s", weak_pragmas(external));
       map_add(&absent, external->name);
     }
   }
   spread_absence(&externals, &absent);
+  build->absent = (List){0};
   foreach (External, external, externals)
-    if (map_get(&absent, external->name)) list_add(absent_names, external->name);
+    if (map_get(&absent, external->name)) list_add(&build->absent, external->name);
 
   const char *name = build->module->name, *path = scratch(build, format("%s_reflect.c", name));
   const char *includes = include_lines(build->options, real_path(folder_of(path)));
@@ -168,7 +180,36 @@ static const char *compile_descriptor(const Build *build, List *absent_names) {
   write_file(scratch(build, format("%s_reflect.h", name)), emit_header(build->module));
   write_file(path, format("%s#line 1 %s\n%s%s", text_string(&before), quote_c(original),
                           emit_source(build->module, includes), text_string(&after)));
-  return compile(build, path, NULL);
+  return path;
+}
+
+static const char *compile_descriptor(Build *build) {
+  const char *messages, *object = try_compile(build, write_descriptor(build), NULL, &messages);
+  if (!object) build->uncompilable = find_uncompilable(build->options, build->module);
+  if (!object && build->uncompilable.count) return compile(build, write_descriptor(build), NULL);
+  fputs(messages, stderr);
+  if (!object) die(EXIT_FAILURE, "the C compiler failed");
+  return object;
+}
+
+/* GNU's `extern inline` has a body that never becomes code, which shows only in the link. Tells
+   whether any of the symbols is such a function. */
+static bool forget_bodies(const Module *module, const List *symbols) {
+  bool found = false;
+  foreach (const char, symbol, *symbols) {
+    External *external = map_get(&module->externals, symbol);
+    if (!external || !external->is_defined) continue;
+    external->is_defined = false;
+    external->is_broken = true;
+    found = true;
+  }
+  return found;
+}
+
+static void warn_of(const char *cause, const List *names) {
+  if (names->count)
+    fprintf(stderr, "albedo: warning: %s %s; a script's use of %s is an error\n", cause,
+            list_some(names), names->count > 1 ? "them" : "it");
 }
 
 static List lua_flags(void) {
@@ -206,19 +247,21 @@ void build_module(const Options *options, const Module *module) {
   Build build = {.options = options, .module = module};
   foreach (const char, source, options->sources)
     list_add(&build.objects, compile(&build, source, NULL));
-  List objects = {0}, absent = {0};
-  list_add(&objects, compile_descriptor(&build, &absent));
+  List objects = {0};
+  list_add(&objects, compile_descriptor(&build));
   list_add(&objects, compile_entry(&build));
 
   const char *name = format("%s.so", module->name), *linked = scratch(&build, name);
   List undefined = link_module(&build, &objects, linked, true);
+  if (forget_bodies(module, &undefined)) {
+    objects.items[0] = (void *)compile_descriptor(&build);
+    undefined = link_module(&build, &objects, linked, false);
+  }
   if (undefined.count)
     die(EXIT_FAILURE,
         "%s needs %s, which nothing defines\nAdd a .c file, a --pkg, or a -l flag after --.", name,
         list_some(&undefined));
   move_file(linked, format("%s/%s", options->folder, name));
-  if (absent.count)
-    fprintf(stderr,
-            "albedo: warning: no source or library supplies %s; a script's use of %s is an error\n",
-            list_some(&absent), absent.count > 1 ? "them" : "it");
+  warn_of("no source or library supplies", &build.absent);
+  warn_of("with these flags, the C compiler cannot make code for", &build.uncompilable);
 }

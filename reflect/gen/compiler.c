@@ -27,7 +27,7 @@ bool run_compiler(const Compiler *compiler, const char *mode, const char *code,
 bool compiler_accepts(const Compiler *compiler, const char *code, const char **messages) {
   const char *plain = compiler->is_clang
                           ? "-ferror-limit=0 -fno-caret-diagnostics -fno-spell-checking"
-                          : "-fno-diagnostics-show-caret";
+                          : "-fno-diagnostics-show-caret -ftrack-macro-expansion=0";
   return run_compiler(compiler, format("-fsyntax-only -fdiagnostics-color=never %s", plain), code,
                       messages);
 }

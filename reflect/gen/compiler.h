@@ -24,7 +24,8 @@ Compiler *ask_compiler(const List *flags);
 bool run_compiler(const Compiler *compiler, const char *mode, const char *code,
                   const char **messages);
 
-/* Checks code with no output, and gives all its errors, one to a line. */
+/* Checks code with no output, and gives all its errors, one to a line. An error in a macro is
+   placed where the macro is used. */
 bool compiler_accepts(const Compiler *compiler, const char *code, const char **messages);
 
 #endif

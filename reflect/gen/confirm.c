@@ -71,18 +71,15 @@ static const char *problem_from(const Decl *decl, const char *message) {
   return format("the C compiler refuses %s: %s", name, message);
 }
 
-/* The first error of each declaration, or NULL. gcc puts an error in a macro at the macro's
-   definition, and names our line in a note that follows. */
+/* The first error of each declaration, or NULL. */
 static const char **errors_by_line(const char *messages, size_t count) {
-  const char **errors = allocate(count * sizeof(char *)), *pending = NULL;
+  const char **errors = allocate(count * sizeof(char *));
   List lines = split(messages, '\n');
   foreach (const char, line, lines) {
     const char *error = strstr(line, ": error: ");
-    if (error || strstr(line, ": warning: ")) pending = error ? error + strlen(": error: ") : NULL;
-    if (!pending || !starts_with(line, CHECK_FILE ":")) continue;
+    if (!error || !starts_with(line, CHECK_FILE ":")) continue;
     size_t index = strtoul(line + strlen(CHECK_FILE ":"), NULL, 10) - 1;
-    if (index < count && !errors[index]) errors[index] = pending;
-    pending = NULL;
+    if (index < count && !errors[index]) errors[index] = error + strlen(": error: ");
   }
   return errors;
 }

@@ -37,9 +37,17 @@ static const char macros[] =
     "ALB_GEN_SIGNED(B)))\n"
     "#define ALB_GEN_BYTE_ORDER(T) sizeof((const volatile void *){(T *)1})\n";
 
+/* gcc ignores the pragma for a declaration that has an `asm` label, so the assembler is told too.
+ */
+const char *weak_pragmas(const External *external) {
+  const char *pragma = format("#pragma weak %s\n", external->name);
+  if (equal(external->name, external->symbol)) return pragma;
+  return format("%s__asm__(%s);\n", pragma, quote_c(format(".weak %s", external->symbol)));
+}
+
 const char *emit_prologue(const Module *module, const char *includes) {
   Text text = {0};
-  foreach (External, external, module->weak) text_add(&text, "#pragma weak %s\n", external->name);
+  foreach (External, external, module->weak) text_add(&text, "%s", weak_pragmas(external));
   foreach (const char, tag, module->early_tags) text_add(&text, "%s;\n", tag);
   text_add(&text, "%s\n%s%s\n%s", includes, pragmas, resets, macros);
   return text_string(&text);

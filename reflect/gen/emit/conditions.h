@@ -7,6 +7,8 @@
 /* The start of either file: the headers, and all that the conditions need. */
 const char *emit_prologue(const Module *module, const char *includes);
 
+const char *weak_pragmas(const External *external); /* to go before its declaration */
+
 /* For Decl.condition, before `prune` changes any type. NULL if there is nothing to ask. */
 const char *condition_of(const Decl *decl);
 

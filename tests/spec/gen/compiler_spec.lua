@@ -138,6 +138,24 @@ describe("a module", function()
     expect.contains("the C compiler refuses small", game:reasons "skipped".small)
   end)
 
+  it("does without inline functions that cannot become code", function()
+    for _, compiler in ipairs { "gcc", "clang" } do
+      local game = built([[
+        static inline int one(void) { return 1; }
+        static inline void foreign(void) { __asm__("no_such_instruction"); }
+        static inline int two(void) { return 2; }
+        static inline void caller(void) { foreign(); }
+        extern inline __attribute__((gnu_inline)) int bodiless(void) { return 3; }
+        int renamed(void) __asm__("other_name");
+        extern int moved __asm__("other_place");
+      ]], compiler)
+      expect.contains("cannot make code for foreign, caller;", game.result.stderr)
+      expect.contains("supplies bodiless, renamed, moved;", game.result.stderr)
+      assert.equal("3\tfalse\tfalse\tfalse\n", game:run [[
+        print(m.one() + m.two(), (pcall(m.caller)), (pcall(m.bodiless)), (pcall(m.renamed)))]])
+    end
+  end)
+
   it("skips structs in another byte order", function()
     local game = built([[
       typedef struct __attribute__((scalar_storage_order("big-endian"))) Peer { short port; } Peer;
