@@ -9,20 +9,36 @@ void text_add_bytes(Text *text, const char *bytes, size_t length) {
   alb_text_add(text, bytes, length);
 }
 
+enum { SHORT_TEXT = 512 };
+
+/* Most text is short. It is formatted once, into `buffer`, and needs no block that could grow. */
+PRINTF(2, 0)
+static const char *format_into(char buffer[SHORT_TEXT], const char *pattern, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  int length = vsnprintf(buffer, SHORT_TEXT, pattern, again);
+  va_end(again);
+  if (length >= 0 && length < SHORT_TEXT) return buffer;
+  Text text = {.memory = &lasting_memory};
+  alb_text_vformat(&text, pattern, arguments);
+  return text_string(&text);
+}
+
 void text_add(Text *text, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
-  text->memory = &lasting_memory;
-  alb_text_vformat(text, pattern, arguments);
+  char buffer[SHORT_TEXT];
+  const char *string = format_into(buffer, pattern, arguments);
   va_end(arguments);
+  text_add_bytes(text, string, strlen(string));
 }
 
 const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
 
 const char *format_list(const char *pattern, va_list arguments) {
-  Text text = {.memory = &lasting_memory};
-  alb_text_vformat(&text, pattern, arguments);
-  return text_string(&text);
+  char buffer[SHORT_TEXT];
+  const char *string = format_into(buffer, pattern, arguments);
+  return slice(string, strlen(string));
 }
 
 const char *format(const char *pattern, ...) {
