@@ -123,7 +123,7 @@ $(SHARED): $(LIB_INPUTS)
 	  && ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libalbedo.so)
 
 $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
-	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm \
+	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm -ldl \
 	  $(call libs,$(LUA_PKG))
 
 $(ALBEDO): $(call objects,$(CLI_SOURCES)) $(OBJ)/CLI_SOURCES.value $(LIB_INPUTS)

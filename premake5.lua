@@ -131,7 +131,7 @@ files { "reflect/registry/doubts.c" }
 includedirs { llvm_prefix() .. "/include" }
 libdirs { llvm_prefix() .. "/lib" }
 linkoptions { "-Wl,-rpath," .. llvm_prefix() .. "/lib" }
-links { "clang", "m" }
+links { "clang", "m", "dl" }
 link_packages(_OPTIONS.lua)
 
 target("command", "ConsoleApp", "bin", "albedo")

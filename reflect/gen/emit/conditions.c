@@ -166,6 +166,7 @@ const char *condition_of(const Decl *decl) {
   switch (decl->role) {
   case ROLE_TYPE:
     if (type->kind == ALB_KIND_ALIAS) return typedef_condition(type);
+    if (type->kind == ALB_KIND_ENUM) return format("ALB_GEN_CLASS(%s, int)", type->spelling);
     return is_record(type) ? format("ALB_GEN_BYTE_ORDER(%s)", type->spelling) : NULL;
   case ROLE_FIELD: return field_condition(decl);
   case ROLE_FUNCTION: return has_type(decl->c_name, decl->type);

@@ -29,6 +29,7 @@ describe("where gcc and the parser see different types,", function()
       #endif
       typedef EITHER(float, int) cell;
       typedef cell tile;
+      typedef EITHER(float, enum { OFF }) Mode;
       typedef EITHER(long long, long) alike;
       typedef EITHER(float, int) (*Getter)(void);
       typedef struct P {
@@ -56,7 +57,7 @@ describe("where gcc and the parser see different types,", function()
   it("anything else is skipped", function()
     local reasons = game:reasons "skipped"
     assert.equal("the C compiler and the parser give other different types", reasons.other)
-    for _, name in ipairs { "P.list", "P.get", "Getter", "ask" } do
+    for _, name in ipairs { "P.list", "P.get", "Getter", "ask", "Mode" } do
       expect.contains("different types", reasons[name])
     end
   end)
