@@ -162,6 +162,12 @@ bool alb_remove_entry(alb_edit *edit, alb_cursor *map, const void *key) {
   return true;
 }
 
+void alb_take_entry(alb_edit *edit, const alb_cursor *map, const void *key, void *element) {
+  char *entry = alb_find_entry(map, key);
+  alb_move_values(edit->registry, map->field->element, element, entry, 1);
+  take_out(edit, map, key, entry);
+}
+
 bool alb_copy_key(alb_edit *edit, const alb_cursor *map, size_t index, alb_key *key) {
   const alb_type *type = map->field->key;
   memcpy(key, alb_key_at(map, index), type->size);

@@ -61,6 +61,9 @@ bool alb_resize_container(alb_edit *edit, const alb_cursor *list, size_t count);
 char *alb_add_entry(alb_edit *edit, const alb_cursor *map, const void *key);
 bool alb_remove_entry(alb_edit *edit, alb_cursor *map, const void *key);
 
+/* Removes an entry at once, and moves its value to `element`. */
+void alb_take_entry(alb_edit *edit, const alb_cursor *map, const void *key, void *element);
+
 /* The functions above tell what has moved only if the elements are evenly spaced, since that takes
    constant time. A caller that can afford to visit every element uses one of the following. */
 

@@ -191,6 +191,7 @@ typedef struct alb_listener {
   struct alb_listener *next;
   const struct alb_participant *participant; /* or NULL; see reload/participant.h */
   const char *refusal; /* if set, it cannot follow a native reload, and this says why */
+  void (*before_reload)(struct alb_listener *listener); /* or NULL; the old code still runs */
 } alb_listener;
 
 /* See object/identity.h. */

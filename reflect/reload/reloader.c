@@ -111,8 +111,10 @@ static alb_status reload(alb_reloader *reloader, attempt *next) {
     return alb_fail(&next->error, ALB_ERROR_UNAVAILABLE, "its module has been unloaded");
   const alb_module_desc *descriptor =
       load(&next->image, reloader->path, reloader->module->name, &next->error);
-  return descriptor ? alb_transact(reloader, &next->image, descriptor, &next->error)
-                    : next->error.status;
+  if (!descriptor) return next->error.status;
+  for (alb_listener *each = reloader->registry->listeners; each; each = each->next)
+    if (each->before_reload) each->before_reload(each);
+  return alb_transact(reloader, &next->image, descriptor, &next->error);
 }
 
 /* A file that was only touched is tried again; one whose mode alone changed is not. */
