@@ -159,6 +159,28 @@ static bool is_count_taken(const Value *count) {
   return false;
 }
 
+/* `fread(buffer, size, count)` has as many bytes as their product. */
+static const char *product_after(const Value *pointer, const Value *first) {
+  const Value *second = next_to(first, 1);
+  if (pointer->target->kind != ALB_KIND_VOID || first->position < pointer->position ||
+      !is_plain_count(second) || second->target || !second->name.words.count)
+    return NULL;
+  Measure a = count_name(first).measure, b = count_name(second).measure;
+  bool is_product = (a == MEASURE_SIZE && (b == MEASURE_COUNT || b == MEASURE_VAGUE)) ||
+                    (b == MEASURE_SIZE && a == MEASURE_COUNT);
+  return is_product ? format("%s * %s", reference_to(first), reference_to(second)) : NULL;
+}
+
+static bool returns_count_read(const Function *function) {
+  static const char phrases[] = "number of ~ bytes ~ read";
+  if (!is_integer(function->result.type)) return false;
+  return find_saying(&function->result.sentences, phrases) ||
+         (!function->result.evidence->shares_comment &&
+          find_saying(&function->comment.body, "returns the number of ~ bytes ~ read")) ||
+         (strstr(type_names(function->result.written), "ssizet ") &&
+          find_verb(&function->name, "read recv"));
+}
+
 static void draft_counted(Value *pointer) {
   Value *count = count_beside(pointer);
   if (!count || is_count_taken(count)) return;
@@ -168,9 +190,12 @@ static void draft_counted(Value *pointer) {
       draft_counted_by_pointer(pointer, count, doubt);
     return;
   }
-  Reason reason = doubt ? doubtful(doubt, NULL) : sure(beside_count, NULL);
-  const char *words = format("len(%s)", reference_to(count));
-  if (!is_filled_with_text(pointer) || !propose(pointer, format("out, %s", words), reason))
+  const char *product = product_after(pointer, count);
+  Reason reason = doubt && !product ? doubtful(doubt, NULL) : sure(beside_count, NULL);
+  const char *words = format("len(%s)", product ? product : reference_to(count));
+  const char *trimming = !product && returns_count_read(pointer->function) ? ", len(result)" : "";
+  if (!is_filled_with_text(pointer) ||
+      !propose(pointer, format("out, %s%s", words, trimming), reason))
     propose(pointer, words, reason);
   draft_twin(pointer, words, reason);
 }

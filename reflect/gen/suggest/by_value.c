@@ -5,7 +5,8 @@
 
 /* The struct that is passed, or the typedef by which an integer is; or NULL. */
 static const Type *passed_type(const Value *value) {
-  if (value->type->kind == ALB_KIND_STRUCT) return value->type;
+  if (value->type->kind == ALB_KIND_STRUCT || has_annotation(&value->type->decl, "handle"))
+    return value->type;
   const Type *written = value->written.type;
   return is_integer(value->type) && written->kind == ALB_KIND_ALIAS ? written : NULL;
 }

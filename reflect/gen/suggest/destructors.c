@@ -257,7 +257,8 @@ const Function *destructor_for(const Value *value, const Lifetime *lifetime) {
     bool is_variant =
         best && fit == best_fitness && starts_with(destructor->decl->c_name, best->decl->c_name);
     if (fit < best_fitness || is_variant || destructor->result.target) continue;
-    is_tied = fit == best_fitness && !starts_with(best->decl->c_name, destructor->decl->c_name);
+    is_tied =
+        best && fit == best_fitness && !starts_with(best->decl->c_name, destructor->decl->c_name);
     best = destructor;
     best_fitness = fit;
   }

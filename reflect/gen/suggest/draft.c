@@ -212,9 +212,9 @@ static const char *with_out(const Value *value, const char *words) {
 bool propose(Value *value, const char *words, Reason reason) {
   List names = word_names(words);
   foreach (const char, name, names)
-    if (is_contradicted(value, name) || is_one_of(name, "unowned terminated defaults"))
-      return false;
-  if (!reason.is_doubtful && is_one_of(names.items[0], "owned borrowed unowned"))
+    if (is_contradicted(value, name)) return false;
+  if (!reason.is_doubtful &&
+      is_one_of(slice(words, identifier_length(words)), "owned borrowed unowned"))
     words = with_out(value, words);
   Draft *draft = value->function->draft;
   const Function *function = value->function;

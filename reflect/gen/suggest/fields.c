@@ -36,13 +36,13 @@ static void draft_field(Draft *draft, const Type *record, size_t index) {
                      .position = index + 1};
   const Mark *mark = counting_mark(evidence_for(&draft->evidence, field), element);
   const Decl *count = mark ? field_named(record, mark->arguments.items[0]) : NULL;
-  if (is_count(count)) {
+  if (count && is_count(count)) {
     finding.reason = sure("An attribute says so.", mark->text);
   } else {
     count = list_at(&record->members, index + 1);
     if (!is_count_of(count, field, element))
       count = index ? record->members.items[index - 1] : NULL;
-    if (!is_count_of(count, field, element)) return;
+    if (!count || !is_count_of(count, field, element)) return;
     finding.reason = sure("A field stands beside its count.", NULL);
   }
   finding.words = format("len(%s)", count->c_name);

@@ -106,9 +106,9 @@ static bool has_matching_getter(const Value *stored) {
   return false;
 }
 
-static void draft_stored(Value *stored) {
+static void draft_stored(Value *stored, const Type *object) {
   if (stored->position != stored->function->parameters.count) return;
-  if (stored->target->kind == ALB_KIND_OPAQUE && has_matching_getter(stored))
+  if (object->kind == ALB_KIND_OPAQUE && has_matching_getter(stored))
     propose(stored, "retained", sure("A setter stores an object that the collector frees.", NULL));
   else if (stored->position > 1)
     propose(stored, "retained",
@@ -122,9 +122,38 @@ static void draft_stored_userdata(Value *data) {
     propose(data, "retained", sure("A setter stores the user's pointer.", NULL));
 }
 
+/* A function pointer that takes its own struct is a method, and not the caller's callback. */
+static bool holds_callback(const Type *record) {
+  bool has_callback = false;
+  foreach (Decl, field, record->members) {
+    const Type *signature = callback_of(type_of(field));
+    const Decl *first = signature ? list_at(&signature->members, 0) : NULL;
+    if (first && object_of(type_of(first)) == record) return false;
+    has_callback |= signature != NULL;
+  }
+  return has_callback;
+}
+
+static void draft_options(Function *function, const Value *made) {
+  if (!name_has(&function->name, "new create open set register subscribe")) return;
+  foreach (Value, parameter, function->parameters) {
+    const Type *record = object_of(parameter->type);
+    bool is_receiver = parameter->position == 1 && parameter->target && !parameter->is_const &&
+                       name_has(&function->name, "set");
+    if (!record || !holds_callback(record) || is_receiver ||
+        lifetime_of(function->draft, record)->destructors.count)
+      continue;
+    propose(parameter,
+            made && made->position ? format("retained(#%zu)", made->position) : "retained",
+            sure("What the function sets up keeps the callbacks in this struct.", NULL));
+    return;
+  }
+}
+
 void draft_kept(Function *function) {
   draft_kept_buffers(function);
   const Value *made = made_object(function);
+  draft_options(function, made);
   foreach (Value, parameter, function->parameters) {
     const Type *object = object_behind(parameter);
     if (parameter->target && parameter->target->kind == ALB_KIND_VOID && !parameter->is_const)
@@ -134,6 +163,6 @@ void draft_kept(Function *function) {
     if (made)
       draft_parent(parameter, made);
     else if (name_has(&function->name, "set"))
-      draft_stored(parameter);
+      draft_stored(parameter, object);
   }
 }

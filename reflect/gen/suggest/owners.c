@@ -17,7 +17,7 @@ static void propose_not_owned(Value *value, const Value *lender, Reason reason) 
   if (lender) list_add(&lenders, lender);
   if (lender)
     propose_borrowed(value, &lenders, reason);
-  else if (!value->position)
+  else
     propose(value, "unowned", reason);
 }
 

@@ -43,11 +43,24 @@ static bool settle_count(Value *count, bool is_given_back, Reason reason) {
   return has_word(count, is_given_back ? "out inout" : "inout");
 }
 
+/* Whether it is a product of numbers and integer parameters, such as `count * 4`. */
+static bool is_product(const Function *function, const char *count) {
+  List factors = split(count, '*');
+  size_t parameters = 0;
+  foreach (const char, factor, factors) {
+    const char *name = trimmed(factor, strlen(factor));
+    const Value *parameter = *name ? parameter_named(function, name) : NULL;
+    if (parameter ? !is_integer(parameter->type) : !is_positive_number(name)) return false;
+    parameters += parameter != NULL;
+  }
+  return parameters && factors.count > 1 && factors.count <= 4;
+}
+
 /* The argument for `len` of a count that the header states, or NULL if it cannot be one. */
 static const char *stated_length(const Value *value, const char *count, bool is_given_back,
                                  Reason reason) {
   if (!count || !can_have_length(value)) return NULL;
-  if (is_positive_number(count)) return count;
+  if (is_positive_number(count) || is_product(value->function, count)) return count;
   Value *parameter = parameter_named(value->function, count + strspn(count, "* "));
   bool fits = parameter && parameter != value && settle_count(parameter, is_given_back, reason);
   return fits ? reference_to(parameter) : NULL;

@@ -78,6 +78,9 @@ describe("--suggest knows", function()
       void mesh_free(Mesh *mesh);
       void body_set_mesh(Body *body, Mesh *mesh), body_set_outline(Body *body, Mesh *mesh);
       Mesh *body_get_mesh(Body *body);
+      World *body_get_world(Body *body);
+      Body *world_get_ground(World *world);
+      Shape *shape_init(Shape *shape);
       int query_new(Query **query, Mesh *mesh);
       Mesh *query_mesh(Query *query);
       void query_free(Query *query);
@@ -92,7 +95,52 @@ describe("--suggest knows", function()
       stream_open: ? owned(stream_close)
       body_set_mesh 2 mesh: retained
       body_set_outline 2 mesh: ? retained
+      body_get_world: unowned
+      world_get_ground: ? borrowed(#1)
+      shape_init: unowned
       query_new 2 mesh: retained(#1)
+    ]]
+  end)
+
+  it("ids with a validity test, resources passed by value, and defaults", function()
+    draft.new [[
+      #include <stdbool.h>
+      typedef struct BodyId { int index; short world, generation; } BodyId;
+      typedef struct Buffer { unsigned id; } Buffer;
+      typedef unsigned Entity;
+      typedef unsigned Mask;
+      typedef struct Size { int w, h; } Size;
+      typedef struct Image { void *pixels; int width; } Image;
+      typedef struct Texture { unsigned id; int width, height; } Texture;
+      typedef struct Mesh { float *vertices; } Mesh;
+      typedef struct Model { Mesh *mesh; } Model;
+      typedef struct BodyDef { float mass; } BodyDef;
+      bool Body_IsValid(BodyId id), entity_is_alive(Entity e), mask_is_valid(Mask mask);
+      bool IsSizeValid(Size size), IsTextureValid(Texture texture);
+      void DestroyBody(BodyId id, bool wake), DestroyBodyShapes(BodyId id), destroy_buffer(Buffer b);
+      Image LoadImage(const char *path), GetScreenImage(void);
+      Texture LoadTexture(Image image), LoadDefaultTexture(void);
+      Mesh GenMesh(void);
+      Model LoadModel(Mesh mesh);
+      void UnloadImage(Image it), UnloadTexture(Texture it), UnloadMesh(Mesh it);
+      BodyDef DefaultBodyDef(void);
+    ]]:expect [[
+      BodyId: handle(Body_IsValid)
+      DestroyBody 1 id: destroys
+      DestroyBodyShapes 1 id:
+      Buffer: handle
+      destroy_buffer 1 b: destroys
+      Entity: handle(entity_is_alive)
+      Mask:
+      Size:
+      Texture:
+      LoadImage: owned(UnloadImage)
+      UnloadImage 1 it: destroys
+      GetScreenImage:
+      LoadTexture: owned(UnloadTexture)
+      LoadDefaultTexture:
+      GenMesh: ? owned(UnloadMesh)
+      DefaultBodyDef: defaults
     ]]
   end)
 
@@ -101,11 +149,14 @@ describe("--suggest knows", function()
       #include <stddef.h>
       typedef struct Point { float x, y; } Point;
       typedef struct List { struct List *next; } List;
-      typedef struct Path { int flags; Point *points; int point_count; float *colors; int count; } Path;
+      typedef struct Path { int id; Point *points; int num_points; float *colors; int count; } Path;
       void draw(const Point *points, int count, const Point *clip);
       void hull(int count, const Point *verts);
       void send(int socket, const void *, size_t);
       int file_read(void *buffer, size_t size);
+      /** @return the number of bytes read */
+      int pipe_read(void *buffer, size_t size);
+      size_t put(const void *items, size_t size, size_t count);
       void copy(void *dst, const void *src, size_t len);
       void parse(const char *text, size_t len);
       const void *contents(int file, size_t *size);
@@ -126,6 +177,8 @@ describe("--suggest knows", function()
       hull 2 verts: len(count)
       send 2 _: len(#3)
       file_read 1 buffer: out, len(size)
+      pipe_read 1 buffer: out, len(size), len(result)
+      put 1 items: len(size * count)
       copy 1 dst: len(len)
       copy 2 src: len(len)
       parse 1 text: len(len)
@@ -136,7 +189,7 @@ describe("--suggest knows", function()
       open_memory 3 used: retained
       bind 1 data: len(size), retained
       Sink 2 bytes: len(length)
-      Path 2 points: len(point_count)
+      Path 2 points: len(num_points)
       Path 4 colors:
       compare 2 b:
       compare_text 2 s2:
@@ -180,6 +233,8 @@ describe("--suggest knows", function()
       void add_callback(Db *db, void (*f)(void *key, void *user), void *key, void *user);
       void bind(Db *db, void *value, void (*free_value)(void *));
       void trace(Db *db, void (*f)(void *, void *), void *context);
+      typedef struct Options { void (*on_event)(int); } Options;
+      void subscribe(const Options *options), run_once(const Options *options);
       void sort(void *base, int flags, int (*compare)(const void *, const void *));
     ]]:expect [[
       each 2 visit:
@@ -190,6 +245,8 @@ describe("--suggest knows", function()
       add_callback 4 user: userdata
       bind 2 value:
       trace 3 context: ? userdata
+      subscribe 1 options: retained
+      run_once 1 options:
       sort 1 base:
     ]]
   end)

@@ -51,7 +51,7 @@ describe("a drafted file", function()
     end
     expect.contains("game.h exists", game:gen("--suggest", "game.h").stderr)
     expect.contains(". exists", game:gen("--suggest", ".").stderr)
-    expect.contains("cannot write game.h/rules.lua", game:gen("--suggest", "game.h/rules.lua").stderr)
+    expect.contains("cannot write game.h/x.lua", game:gen("--suggest", "game.h/x.lua").stderr)
     assert.equal(2, game:gen("--suggest").status)
   end)
 

@@ -49,7 +49,7 @@ describe("--suggest draws on", function()
       wide 1 a:
       Packet 3 body: len(used)
     ]]
-    expect.contains("-- An attribute says so.\n-- > fill: __access__(write_only, 3, 1)\n", rules.text)
+    expect.contains("-- An attribute says so.\n-- > fill: __access__(write_only, 3, 1)", rules.text)
   end)
 
   it("SAL, under its own names and under a library's", function()
@@ -69,6 +69,7 @@ describe("--suggest draws on", function()
       void c(_Out_writes_bytes_to_(*k, *k) void *p, int flags, _Inout_ unsigned *k);
       void d(_In_reads_bytes_(k) const float *p, int flags, int k);
       void e(LIB_OUT_Z_CAP(k) char *p, int flags, int k);
+      void h(_In_reads_(k * 3) const float *p, int flags, int k);
       void f(OUT float *p);
       void g(_In_reads_(missing) const float *p, _Out_ void *q);
     ]]:expect [[
@@ -81,6 +82,7 @@ describe("--suggest draws on", function()
       c 3 k: inout
       d 1 p:
       e 1 p: out, len(k)
+      h 1 p: len(k * 3)
       f 1 p:
       g 1 p:
       g 2 q:
@@ -103,10 +105,11 @@ describe("--suggest draws on", function()
                   int *b  /* IN/OUT: the total */);
       /** \param a a 16 element array
           \param b a pointer filled in with the angle
+          \param e a NULL-terminated list
           \param c the name, or NULL for none
           \param d must not be NULL, or NULL will crash it */
 
-      void prose(const float *a, float *b, const char *c, const char *d);
+      void prose(const float *a, float *b, const char *c, const char *d, char *const *e);
 
       int pack(unsigned char *dest, unsigned long *destLen);
       /* Upon entry, destLen is the size of dest. */
@@ -126,6 +129,7 @@ describe("--suggest draws on", function()
       prose 2 b: out
       prose 3 c: nullable
       prose 4 d:
+      prose 5 e: terminated
       pack 1 dest: len(destLen)
       pack 2 destLen: inout
       peek 1 dest: ? len(destLen)
