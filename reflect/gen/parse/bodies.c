@@ -10,7 +10,8 @@ enum { MAX_ELEMENTS = 64, MAX_CALL_DEPTH = 8, MAX_STEPS = 20000, MAX_DEPTH = 200
 typedef struct Search {
   Unit *unit;
   uint64_t read, written; /* a bit for each element */
-  unsigned steps, depth;
+  uint64_t filled;        /* written on every path so far, so that reading it is no input */
+  unsigned steps, depth, branches;
   bool is_lost;
 } Search;
 
@@ -134,15 +135,27 @@ static void note_element(Search *search, long long element, CXCursor parent) {
     search->is_lost = true;
     return;
   }
-  if (parent.kind != CXCursor_UnexposedExpr) search->written |= (uint64_t)1 << element;
-  if (parent.kind != CXCursor_BinaryOperator) search->read |= (uint64_t)1 << element;
+  uint64_t bit = (uint64_t)1 << element;
+  if (parent.kind != CXCursor_UnexposedExpr) search->written |= bit;
+  if (parent.kind != CXCursor_BinaryOperator)
+    search->read |= bit & ~search->filled;
+  else if (!search->branches)
+    search->filled |= bit;
 }
 
 static void visit(const Frame *frame, CXCursor cursor, CXCursor parent);
 
+/* The right side of an assignment is read before the left is written. */
 static void visit_children(const Frame *frame, CXCursor cursor, CXCursor parent) {
   List children = children_of(cursor);
-  foreach (CXCursor, child, children) visit(frame, *child, parent);
+  bool is_binary = cursor.kind == CXCursor_BinaryOperator;
+  bool branches = cursor.kind == CXCursor_ConditionalOperator ||
+                  (clang_isStatement(cursor.kind) && cursor.kind != CXCursor_CompoundStmt) ||
+                  (is_binary && operator_of(frame, cursor, child_at(cursor, 1)) != '=');
+  frame->search->branches += branches;
+  for (size_t i = 0; i < children.count; i++)
+    visit(frame, *(CXCursor *)children.items[is_binary ? children.count - 1 - i : i], parent);
+  frame->search->branches -= branches;
 }
 
 static CXType element_type(CXCursor parameter) {
@@ -150,8 +163,11 @@ static CXType element_type(CXCursor parameter) {
   return type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
 }
 
+/* A call counts as a branch: given the pointer twice, it may read by one what it writes by the
+ * other. */
 static void visit_call(const Frame *frame, CXCursor call) {
   CXCursor callee = clang_getCursorDefinition(clang_getCursorReferenced(call));
+  frame->search->branches++;
   for (int i = 0; i < clang_Cursor_getNumArguments(call); i++) {
     CXCursor argument = clang_Cursor_getArgument(call, (unsigned)i);
     Frame inner = {.search = frame->search, .function = callee, .caller = frame, .call = call};
@@ -164,6 +180,7 @@ static void visit_call(const Frame *frame, CXCursor call) {
     else
       visit(frame, argument, call);
   }
+  frame->search->branches--;
 }
 
 static void visit(const Frame *frame, CXCursor cursor, CXCursor parent) {

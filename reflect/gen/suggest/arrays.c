@@ -95,9 +95,13 @@ static const char *doubt_about(const Value *pointer, const Value *count) {
     return "Two numbers may give the length together.";
   if (pointer->target->kind == ALB_KIND_VOID && (!is_after || may_not_count_bytes(pointer, count)))
     return "The number beside a void * may not count its bytes.";
-  if (is_bytes(pointer->target) && measure == MEASURE_COUNT && *count_name(count).stem)
+  const char *stem = count_name(count).stem;
+  if (measure == MEASURE_COUNT && *stem && !is_record(pointer->target) &&
+      !ends_with_stem(&pointer->name, stem))
+    return "The count may be that of something else.";
+  if (is_bytes(pointer->target) && measure == MEASURE_COUNT && *stem)
     return "Each thing that is counted may take several bytes.";
-  if (is_bytes(pointer->target) && (is_after || *count_name(count).stem)) return NULL;
+  if (is_bytes(pointer->target) && (is_after || *stem)) return NULL;
   if (measure == MEASURE_SIZE && !is_bytes(pointer->target))
     return "The size may be in bytes, and not in elements.";
   if (!is_number(pointer->target)) return NULL;

@@ -19,6 +19,8 @@ static bool is_count_of(const Decl *count, const Decl *array, const Type *elemen
   if (name_has(&name, "capacity max") || (is_number(element) && is_compound(&array_name)))
     return false;
   if (element->kind == ALB_KIND_VOID || counted.measure != MEASURE_COUNT) return false;
+  if (*counted.stem && !is_record(element) && !ends_with_stem(&array_name, counted.stem))
+    return false;
   return is_plural(&array_name) && (!*counted.stem || has_stem(&array_name, counted.stem));
 }
 

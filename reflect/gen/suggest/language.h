@@ -42,6 +42,9 @@ typedef struct CountName {
 CountName read_count_name(const Name *name);
 bool has_stem(const Name *name, const char *stem);
 
+/* `bone_count` counts `bones` and `bone_array`, but perhaps not `bone_weights`. */
+bool ends_with_stem(const Name *name, const char *stem);
+
 /* ---- comments.c ---- */
 
 typedef struct Sentence {

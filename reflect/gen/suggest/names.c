@@ -108,6 +108,14 @@ static bool starts_alike(const char *word, const char *stem) {
   return equal(word, stem) || (strlen(stem) >= 3 && strncmp(word, stem, length) == 0);
 }
 
+bool ends_with_stem(const Name *name, const char *stem) {
+  size_t count = name->words.count;
+  while (count > 1 && is_one_of(name->words.items[count - 1], "buf buffer data array list ptr out"))
+    count--;
+  return count && (starts_alike(name->words.items[count - 1], stem) ||
+                   (starts_alike(name->joined, stem) && strlen(name->joined) <= strlen(stem) + 3));
+}
+
 bool has_stem(const Name *name, const char *stem) {
   if (!*stem) return false;
   foreach (const char, word, name->words)

@@ -11,6 +11,22 @@ static void propose_borrowed(Value *value, const List *lenders, Reason reason) {
     lifetime_of(value->function->draft, lender->target)->lends = true;
 }
 
+static bool is_ever_passed_in(const Lifetime *uses) {
+  foreach (Value, consumer, uses->consumers)
+    if (consumer->position > 1 && !consumer->is_const && name_has(&consumer->function->name, "set"))
+      return true;
+  return false;
+}
+
+/* `unowned` promises that Albedo learns when the object ends, which takes a function that
+   `destroys` it. */
+static void propose_unowned(Value *value, Reason reason) {
+  const Lifetime *uses = lifetime_of(value->function->draft, object_of(given_pointer(value)));
+  if (value->position || !(uses->destructors.count || is_ever_passed_in(uses)))
+    reason = doubtful("C owns it, but may end it without Albedo's knowing.", reason.quote);
+  propose(value, "unowned", reason);
+}
+
 /* What the caller does not own is borrowed from the object that it came from, if there is one. */
 static void propose_not_owned(Value *value, const Value *lender, Reason reason) {
   List lenders = {0};
@@ -18,7 +34,7 @@ static void propose_not_owned(Value *value, const Value *lender, Reason reason) 
   if (lender)
     propose_borrowed(value, &lenders, reason);
   else
-    propose(value, "unowned", reason);
+    propose_unowned(value, reason);
 }
 
 static void propose_owned(Value *value, const Type *target, const char *release, Reason reason) {
@@ -83,13 +99,6 @@ static void draft_created(Value *value, const Type *object) {
 static bool has_own_destructor_field(const Type *object) {
   foreach (Decl, field, object->members)
     if (is_one_of(field->c_name, "free destroy release close")) return true;
-  return false;
-}
-
-static bool is_ever_passed_in(const Lifetime *uses) {
-  foreach (Value, consumer, uses->consumers)
-    if (consumer->position > 1 && !consumer->is_const && name_has(&consumer->function->name, "set"))
-      return true;
   return false;
 }
 

@@ -8,8 +8,9 @@ static const char obliges[] =
     "must be ~ released|should be released|must be closed|should be closed|must ~ close|"
     "responsible for ... freeing|owned by ~ caller|owned by ~ user|caller owns|caller frees";
 static const char forbids[] =
-    "not ~ free|not be ~ freed|dont ~ free|never ~ free|not ~ release|not be deallocated|"
-    "not necessary to free|owned by|owned internally|valid until|will be freed when|"
+    "do not ~ free|should not ~ free|must not ~ free|need not free|dont ~ free|never ~ free|"
+    "do not ~ release|not be ~ freed|not be deallocated|not necessary to free|owned by|"
+    "owned internally|is ~ valid until|are ~ valid until|will be valid until|will be freed when|"
     "freed internally";
 
 /* The sentences that may speak of the value. Those of a shared comment must name it. */

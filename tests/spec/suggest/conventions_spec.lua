@@ -169,6 +169,7 @@ describe("--suggest knows", function()
       void resize(const char *path, long length);
       void factor(double *matrix, int n);
       void convex(const double *planes, int plane_count);
+      void skin(const float *bone_weights, int bone_count);
       void upload(const float *values, size_t size);
       List *nth(List *list, int n);
     ]]:expect [[
@@ -196,6 +197,7 @@ describe("--suggest knows", function()
       resize 1 path:
       factor 1 matrix: ? len(n)
       convex 1 planes: ? len(plane_count)
+      skin 1 bone_weights: ? len(bone_count)
       upload 1 values: ? len(size)
       nth 1 list:
     ]]

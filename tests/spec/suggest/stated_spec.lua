@@ -150,6 +150,12 @@ describe("--suggest draws on", function()
       void *aligned(int size);
       /** The caller must free the error with lib_free(). */
       Doc *doc_parse(const char *text, char **out_error);
+      /** Closing the page will not free the text, which must remain valid until then. */
+      Page *page_from_text(const char *text);
+      /** The result is owned by the library. */
+      Page *front_page(void);
+      /** The result is owned by the library. */
+      struct Error *last_error(void);
       /** The page is owned by the document, and should not be freed. */
       Page *doc_cover(Doc *doc);
       /** The page is owned by the cache, and should be closed with page_free. */
@@ -158,6 +164,9 @@ describe("--suggest draws on", function()
       doc_title: owned(lib_free)
       aligned:
       doc_parse: owned(doc_free)
+      page_from_text:
+      front_page: unowned
+      last_error: ? unowned
       doc_cover: borrowed(#1)
       doc_page: owned(page_free)
     ]]
@@ -212,6 +221,14 @@ describe("--suggest draws on", function()
         (r[1]) = dot(m + 1, v, 4);
       }
       static inline void scale(float *r, int *calls) { r[0] *= 2; r[1] = -r[1]; ++*calls; }
+      static inline int length(float *a, float *b, float *c) {
+        *a = 2;
+        *b = *b + 1;
+        if (*b) *c = 1;
+        return *a > *c;
+      }
+      static inline void twice(int *r, const int *a) { *r = 2 * *a; }
+      static inline void in_place(int *r) { twice(r, r); }
       static inline void gaps(float *r, int *done) { r[2] = 0; if (done) *done = 1; }
       static inline float walks(const float *a, const float *b, const float *c, float *d) {
         elsewhere(b);
@@ -230,6 +247,10 @@ describe("--suggest draws on", function()
       column 3 v: len(3)
       scale 1 r: len(2)
       scale 2 calls: inout
+      length 1 a: out
+      length 2 b: inout
+      length 3 c: inout
+      in_place 1 r: inout
       gaps 1 r: len(3)
       gaps 2 done: out
       walks 1 a:
