@@ -1,5 +1,4 @@
 -- What a scene has asked at its present step, and the answers, for pictures.
-local check = require "albedo.scene.check"
 local vector = require "albedo.scene.vector"
 
 local queries = {}
@@ -23,6 +22,17 @@ local SKIN, ASIDE = 0.05, 0.1
 
 local POSE = "ddddddd"
 
+---@param v albedo.XYZ?
+---@return number[]?
+local function list(v) return v and { v.x, v.y, v.z } end
+
+---@param source { pos: albedo.XYZ, rot: albedo.XYZW }
+---@return string
+local function pack_pose(source)
+  local pos, rot = source.pos, source.rot
+  return POSE:pack(pos.x, pos.y, pos.z, rot.x, rot.y, rot.z, rot.w)
+end
+
 ---A scene may write to a body's own fields, so only its pose tells that it has moved.
 ---@param stage albedo.Stage
 ---@param record albedo.Record
@@ -30,10 +40,11 @@ local POSE = "ddddddd"
 local function pose_of(stage, record)
   local engine = stage.engine
   local source = engine.state and engine.state(stage.world, record.body) or record.body
-  local pos, rot = check.field(source, "pos") or record.pos, check.field(source, "rot")
-  pos = check.any_vector("the engine's pos", pos)
-  rot = rot and check.any_rotation("the engine's rot", rot) or record.rot
-  return POSE:pack(pos.x, pos.y, pos.z, rot.x, rot.y, rot.z, rot.w)
+  -- This is several times as fast as stage:state, which also takes lists and missing fields.
+  local is_plain, packed = pcall(pack_pose, source)
+  if is_plain then return packed end
+  local has_state, state = pcall(stage.state, stage, record) -- a query itself needs none
+  return pack_pose(has_state and state or record)
 end
 
 ---Keeps a query until the next step. Its answer is copied, since the scene may change its own.
@@ -41,22 +52,18 @@ end
 ---@param query albedo.Query
 function queries.note(stage, query)
   if stage.observing then return end
-  local answer = query.answer and {}
-  for name, value in pairs(query.answer or {}) do
-    local is_vector = name == "normal" or name:find "^point"
-    answer[name] = is_vector and vector.copy(value) or type(value) == "number" and value or nil
-  end
-  query.answer = answer
+  local given = query.answer
+  query.answer = given and {
+    depth = given.depth, distance = given.distance, fraction = given.fraction,
+    normal = list(given.normal), point = list(given.point), point_a = list(given.point_a),
+    point_b = list(given.point_b),
+  }
   query.pose_a = query.a and pose_of(stage, query.a)
   query.pose_b = query.b and pose_of(stage, query.b)
   local kept = stage.queries
   if #kept == 2 * MOST_KEPT then kept = table.move(kept, MOST_KEPT + 1, #kept, 1, {}) end
   kept[#kept + 1], stage.queries = query, kept
 end
-
----@param v albedo.XYZ?
----@return number[]?
-local function list(v) return v and { v.x, v.y, v.z } end
 
 ---@param query albedo.Query
 ---@return table shown as a frame has it
@@ -66,9 +73,7 @@ local function plain(query)
     from = list(query.from), motion = list(query.motion), reference = query.reference or nil,
     found = query.answer ~= nil,
   }
-  for name, value in pairs(query.answer or {}) do
-    shown[name] = type(value) == "number" and value or list(value)
-  end
+  for name, value in pairs(query.answer or {}) do shown[name] = value end
   if query.kind == "sweep" then
     local x, y, z, i, j, k, w = POSE:unpack(query.pose_a)
     shown.from, shown.rot = { x, y, z }, { w, i, j, k }

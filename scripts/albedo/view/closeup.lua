@@ -83,6 +83,8 @@ local function draw_focus(picture, focus, scale)
       if size > 0 then smallest = math.min(smallest, size) end
     end
   end
+  local is_gap = focus.facts == "distance" -- its normal is as long as the gap, which must fit
+  if is_gap then smallest = math.max(smallest, 5 * focus.normal:length()) end
   local right, up = directions(focus)
   local camera =
     { right = right, up = up, centre = focus.point, scale = 2 * panel.HEIGHT / smallest }
