@@ -68,7 +68,7 @@ local SHAPES = {
 ---@param mode string
 ---@return any body
 function bodies.add(s, shape, name, mode)
-  local options = { name = name, mode = mode }
+  local options = { name = name, mode = mode } ---@type table<string, any>
   for key, value in pairs(SHAPES[shape]) do options[key] = value end
   return s[shape](s, options)
 end

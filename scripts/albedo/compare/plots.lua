@@ -90,7 +90,7 @@ function plots.check(row)
       points[i] = ("%.0f,%.1f"):format(area.width * (i - 0.5) / #found.series, y_of(area, score))
     end
     if points[1] then
-      axis = found.axis
+      axis = found.axis or axis
       table.insert(parts, ('<polyline stroke="%s" points="%s"/>'):format(plots.colour(index),
         table.concat(points, " ")))
     elseif cell.score then

@@ -91,7 +91,8 @@ end
 function Observer:leaving(probe)
   local take, trace = self.take, self:trace(probe)
   local compared = trace and trace.moment == "leaving" and not take.mismatch
-  local frame = (take.recorder or compared) and probe.frame(take.task.quiet or not take.recorder)
+  if not (take.recorder or compared) then return end
+  local frame = probe.frame(take.task.quiet or not take.recorder)
   take.left = take.recorder and frame
   if compared then self:compare(frame) end
 end
