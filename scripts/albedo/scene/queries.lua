@@ -58,6 +58,8 @@ function queries.note(stage, query)
     normal = list(given.normal), point = list(given.point), point_a = list(given.point_a),
     point_b = list(given.point_b),
   }
+  -- Reports show the latest used body first, and that should not be the one that was hit.
+  if query.kind == "sweep" then stage:record("", query.a.body) end
   query.pose_a = query.a and pose_of(stage, query.a)
   query.pose_b = query.b and pose_of(stage, query.b)
   local kept = stage.queries

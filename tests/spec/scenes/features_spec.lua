@@ -254,7 +254,7 @@ describe("an observer", function()
     local up, across = table.unpack(seen.frame.queries)
     assert.same({ false, true, { 0, 0, 0 } }, { up.found, across.earlier, across.from })
     assert.near({ 3.5, 0, 0 }, up.from, 1e-6)
-    assert.equal(2, #seen.frame.queries)
+    assert.same({ 2, { 3, 1 } }, { #seen.frame.queries, seen.frame.used })
   end)
 
   it("sees a joint's anchor as each of its bodies carries it", function()
