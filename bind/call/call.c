@@ -87,7 +87,7 @@ static void check_master(const call *c, const error_path *where, object *o) {
   if (!bytes) alb_raise_gone(c->L, where, o);
   if (master ? master->is_lent : is_view(o) || (o->flags & FLAG_INNER))
     alb_raise_at(c->L, where, "cannot destroy a %s that is part of another object", name);
-  if (!master) alb_raise_at(c->L, where, "cannot destroy a %s that no function returned", name);
+  if (!master) alb_raise_at(c->L, where, "cannot destroy this %s: no function returned it", name);
 }
 
 static void check_destroyable(const call *c, size_t i) {

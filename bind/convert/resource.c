@@ -11,7 +11,9 @@ typedef struct copies {
   alb_watch watch; /* on the master copy */
   object *anchor;
   const alb_master *master;
-  char bytes[]; /* the master's, as they were when last copied */
+  /* Hashes of the master's key and of all its bytes, as they were when last copied. A native reload
+     that changes their layout makes them 0. */
+  uint64_t key, contents;
 } copies;
 
 typedef struct search {
@@ -24,10 +26,8 @@ typedef struct search {
 
 static void match(identity_walk *walk, const alb_type *type, const char *bytes) {
   search *self = (search *)walk;
-  const alb_watch *watch = &self->of->watch;
-  if (type != watch->type || type->size != watch->size ||
-      !alb_same_key(type, bytes, self->of->bytes))
-    return;
+  uint64_t key = self->of->key ? self->of->key : self->of->master->hash;
+  if (type != self->of->watch.type || alb_hash_of_key(type, bytes) != key) return;
   self->found++;
   if (self->writes && self->replacement) memcpy((char *)bytes, self->replacement, type->size);
   if (self->writes && !self->replacement) memset((char *)bytes, 0, type->size);
@@ -57,17 +57,30 @@ static void erase_copies(const copies *self) {
 
 static void master_ended(alb_watch *watch) { erase_copies(ALB_OUTER(copies, watch, watch)); }
 
-static const alb_watcher copies_watcher = {.ended = master_ended, .late = true};
+static void master_moved(alb_watch *watch) {
+  copies *self = ALB_OUTER(copies, watch, watch);
+  self->key = self->contents = 0;
+}
+
+static const alb_watcher copies_watcher = {
+    .ended = master_ended, .moved = master_moved, .late = true};
+
+static uint64_t contents_of(const alb_master *master) {
+  return alb_hash(master->bytes, master->watch.size);
+}
 
 void alb_update_copies(alb_registry *registry, alb_master *master) {
   uintptr_t address = (uintptr_t)master->bytes;
+  uint64_t former_key = master->hash, contents = contents_of(master);
   if (alb_list_master(registry, master)) alb_end_children(registry, address);
   for (alb_watch *watch = alb_watch_from(registry->watches, address, 0);
        watch && watch->address == address; watch = alb_watch_after(registry->watches, watch)) {
     copies *self = watch->watcher == &copies_watcher ? ALB_OUTER(copies, watch, watch) : NULL;
-    if (!self || memcmp(self->bytes, master->bytes, watch->size) == 0) continue;
+    if (!self || self->contents == contents) continue;
+    if (!self->key) self->key = former_key;
     search_anchor((search){.of = self, .writes = true, .replacement = master->bytes});
-    memcpy(self->bytes, master->bytes, watch->size);
+    self->key = master->hash;
+    self->contents = contents;
   }
 }
 
@@ -121,13 +134,13 @@ void alb_track_copy(lua_State *L, int holder, alb_master *master) {
   object *original = alb_push_master(L, ctx, master);
   int anchor = alb_push_anchor(L, (object_offset){holder, 0}).holder;
   if (!push_copies(L, anchor, master)) {
-    size_t size = sizeof(copies) + alb_size(original);
-    copies *made = alb_new_collected(L, ctx, size, COPY_USER_VALUES, TABLE_COPY_META);
+    copies *made = alb_new_collected(L, ctx, sizeof *made, COPY_USER_VALUES, TABLE_COPY_META);
     set_user_value_from(L, COPY_ANCHOR, anchor);
     set_user_value_from(L, COPY_MASTER, top + 1);
     lua_rawsetp(L, -3, master);
     alb_pin(L, anchor);
-    memcpy(made->bytes, alb_require(L, original), alb_size(original));
+    made->key = alb_hash_of_key(master->type, alb_require(L, original));
+    made->contents = contents_of(master);
     made->watch = alb_watch_like(&master->watch, &copies_watcher);
     made->anchor = lua_touserdata(L, anchor);
     made->master = master;

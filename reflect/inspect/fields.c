@@ -70,6 +70,8 @@ static bool gives_secret_away(const alb_node *record, const alb_field *field) {
 }
 
 bool alb_field_is_withheld(const alb_node *record, const alb_field *field) {
+  for (size_t i = 0; field->formula && i < field->formula->count; i++)
+    if (gives_secret_away(record, field->formula->terms[i].field)) return true;
   for (const alb_type *type = record->value.type; type != field->owner; type = type->base)
     if (is_secret(type->fields)) return true;
   return is_secret(field) || gives_secret_away(record, field->length) ||

@@ -142,7 +142,7 @@ void *alb_object_passed(const alb_registry *registry, const alb_type *type, cons
 
 /* ---- Making and freeing ---- */
 
-static bool is_needed(const alb_registry *registry, const alb_master *master) {
+bool alb_is_master_needed(const alb_registry *registry, const alb_master *master) {
   if (master->holds || (master->is_stored && master->is_listed)) return true;
   if (alb_has_ended(master)) return false;
   alb_watch *other = alb_watch_from(registry->watches, master->watch.address, 0);
@@ -153,6 +153,7 @@ static bool is_needed(const alb_registry *registry, const alb_master *master) {
 static void free_master(alb_registry *registry, alb_master *master) {
   alb_watch_remove(&registry->watches, &master->watch);
   alb_unlist_master(registry, master);
+  alb_free(&registry->memory, master->block.start, master->block.size);
   alb_free(&registry->memory, master, master->allocated);
   registry->masters.count--;
 }
@@ -160,7 +161,7 @@ static void free_master(alb_registry *registry, alb_master *master) {
 static void sweep(alb_registry *registry) {
   for (alb_master **link = &registry->masters.first; *link;) {
     alb_master *master = *link;
-    if (is_needed(registry, master)) {
+    if (alb_is_master_needed(registry, master)) {
       link = &master->next;
     } else {
       *link = master->next;
@@ -214,6 +215,15 @@ alb_master *alb_issue_id(alb_registry *registry, const alb_type *type, const voi
   memcpy(master->bytes, bytes, type->size);
   alb_list_master(registry, master);
   return master;
+}
+
+alb_master_block alb_move_master(alb_registry *registry, alb_master *master, alb_master_block to) {
+  alb_master_block former = master->block;
+  master->block = to;
+  master->bytes = alb_align_up(to.start, master->type->align);
+  if (alb_has_ended(master)) master->watch.size = (uint32_t)master->type->size;
+  if (master->is_listed) alb_list_master(registry, master);
+  return former;
 }
 
 void alb_relist_masters(alb_registry *registry) {

@@ -11,11 +11,17 @@
 
 #include "reflect/object/watch.h"
 
+typedef struct alb_master_block {
+  char *start;
+  size_t size;
+} alb_master_block;
+
 typedef struct alb_master {
   alb_watch watch; /* on `bytes`; it is linked until the object ends */
   struct alb_master *next, *next_in_bucket;
   const alb_type *type;
-  char *bytes;
+  char *bytes; /* after this struct, or in `block` once a native reload has changed their layout */
+  alb_master_block block;
   size_t allocated;
   uint64_t hash;
   unsigned holds; /* it is not freed while this is above 0 */
@@ -65,7 +71,12 @@ bool alb_handle_is_valid(const alb_type *type, const void *id);
  */
 alb_master *alb_issue_id(alb_registry *registry, const alb_type *type, const void *bytes);
 
-/* For a native reload, which may have changed their keys. */
+/* Whether a script holds it, or it marks a stale id. */
+bool alb_is_master_needed(const alb_registry *registry, const alb_master *master);
+
+/* For a native reload. The first gives a master copy its new bytes, and returns its former block.
+   The second follows changed keys. */
+alb_master_block alb_move_master(alb_registry *registry, alb_master *master, alb_master_block to);
 void alb_relist_masters(alb_registry *registry);
 
 void alb_free_masters(alb_registry *registry);

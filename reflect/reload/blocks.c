@@ -87,6 +87,15 @@ static bool place_block(alb_reload *reload, alb_region *region) {
   return region->to || alb_refuse_for_memory(reload);
 }
 
+static bool place_master(alb_reload *reload, alb_region *region) {
+  const alb_type *type = region->pair->next;
+  size_t size = type->size + type->align;
+  region->block = (alb_master_block){alb_allocate(&reload->registry->memory, size), size};
+  if (!region->block.start) return alb_refuse_for_memory(reload);
+  region->to = alb_align_up(region->block.start, type->align);
+  return true;
+}
+
 static bool place(alb_reload *reload, alb_region *region) {
   if (region->absorbed) return true;
   bool stays = region->pair && region->pair->same;
@@ -97,6 +106,7 @@ static bool place(alb_reload *reload, alb_region *region) {
   if (!region->pair->next->size && !alb_is_record(region->pair->next))
     return alb_refuse(reload, "%s has become opaque, but objects of it exist", region->type->name);
   if (region->kind == REGION_HEAP) return place_block(reload, region);
+  if (region->kind == REGION_MASTER) return place_master(reload, region);
   region->to = alb_allocate_recorded(reload->registry, region->pair->next,
                                      next_size(region->pair, region->span.size),
                                      alb_origin_of(reload->registry, alb_region_start(region)));
@@ -123,7 +133,8 @@ static size_t leaf_size(const alb_reload *reload, const alb_dropped *note) {
   if (!block || type->is_base || (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE)) ||
       alb_region_at(reload, (uintptr_t)block) || alb_in_image(reload->old_image, (uintptr_t)block))
     return 0;
-  if (field->length) return type->size * alb_integer_member(field->length, note->owner) + 1;
+  if (field->length || field->formula)
+    return type->size * alb_length_in_use(field, note->owner + field->offset) + 1;
   return type->kind == ALB_KIND_CHAR ? strlen(block) + 1 : type->size;
 }
 
@@ -156,5 +167,6 @@ void alb_free_blocks(alb_reload *reload, bool next) {
       alb_free_object(reload->registry, alb_created_type(reload->registry, block), block);
     if (region->to && region->kind == REGION_HEAP)
       alb_free(&reload->registry->memory, block, next ? region->next_size : region->old_size);
+    alb_free(&reload->registry->memory, region->block.start, region->block.size);
   }
 }

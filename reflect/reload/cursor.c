@@ -1,4 +1,5 @@
 /* Steps through an old value and its next layout together, and tells which parts are in use. */
+#include "reflect/registry/formula.h"
 #include "reflect/reload/transaction.h"
 
 static alb_use_state tagged_state(const alb_pair_cursor *record, const alb_field *field) {
@@ -23,10 +24,19 @@ size_t alb_integer_member(const alb_field *field, const char *owner) {
   return value > 0 ? (size_t)value : 0;
 }
 
+/* A formula reads its own version's layout. */
+static size_t formula_count(const alb_pair *pair, const alb_move *move, const alb_field *field,
+                            const char *owner) {
+  if (field != move->old && !pair->same) return ALB_UNCOUNTED;
+  int64_t count = alb_formula_of_fields(field->formula, owner);
+  return count > 0 ? (size_t)count : 0;
+}
+
 /* The next version's annotation counts too, so that adding one mends a refusal with no restart. */
 size_t alb_member_count(const alb_pair *pair, const alb_move *move, const char *owner) {
   const alb_field *field = alb_has(move->old, ALB_WORD_LEN) ? move->old : move->next;
   if (!field || !alb_has(field, ALB_WORD_LEN)) return ALB_UNCOUNTED;
+  if (field->formula) return formula_count(pair, move, field, owner);
   if (!field->length) return (size_t)field->value;
   if (field == move->old) return alb_integer_member(field->length, owner);
   for (size_t i = 0; i < pair->move_count; i++)

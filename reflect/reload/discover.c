@@ -89,6 +89,21 @@ static bool add_created(alb_reload *reload, const alb_watch *tree) {
   return true;
 }
 
+/* The pointers in one that has ended lead nowhere. */
+static bool add_masters(alb_reload *reload) {
+  for (alb_master *master = reload->registry->masters.first; master; master = master->next) {
+    if (!alb_is_master_needed(reload->registry, master) ||
+        (alb_has_ended(master) && !master->is_stored))
+      continue;
+    alb_region region = {
+        .kind = REGION_MASTER, .pair = own_pair(reload, master->type), .master = master};
+    if (!region.pair) master->is_stored = false;
+    if (!region.pair || (alb_has_ended(master) && region.pair->has_pointers)) continue;
+    if (!add(reload, region, &(alb_held){master->bytes, master->type, 1, 0})) return false;
+  }
+  return !alb_failed(reload);
+}
+
 /* A closure's fallback is the function that an override replaced, and will put back. It matters
    only if a field holds the closure, so it is optional. */
 static bool add_fallbacks(alb_reload *reload) {
@@ -107,7 +122,8 @@ bool alb_discover_sources(alb_reload *reload) {
   for (size_t m = 0; (module = alb_module_at(reload->registry, m)); m++)
     if (module != reload->old && module != reload->next && !add_globals(reload, module))
       return false;
-  return add_created(reload, reload->registry->created) && add_fallbacks(reload);
+  return add_created(reload, reload->registry->created) && add_masters(reload) &&
+         add_fallbacks(reload);
 }
 
 static bool add_roots(alb_reload *reload) {

@@ -1,8 +1,6 @@
 /* The order of a reload's steps. */
 #include "reflect/reload/transaction.h"
 
-#include "reflect/object/identity.h"
-
 static const alb_reload_helpers helpers = {.refuse_for_memory = alb_refuse_for_memory,
                                            .allocate = alb_reload_allocate,
                                            .next_type = alb_next_type,
@@ -115,6 +113,15 @@ static void move_side_blocks(alb_reload *reload) {
   }
 }
 
+static void move_masters(const alb_reload *reload) {
+  for (size_t i = 0; i < reload->regions.count; i++) {
+    alb_region *region = reload->regions.items[i];
+    if (region->block.start)
+      region->block = alb_move_master(reload->registry, region->master, region->block);
+  }
+  alb_relist_masters(reload->registry);
+}
+
 /* Invalidates what is still watched at the old addresses, since it was not carried over. */
 static void invalidate_old_addresses(const alb_reload *reload) {
   const alb_image *image = reload->old_image;
@@ -134,7 +141,7 @@ static void commit(alb_reload *reload, alb_listener *listeners) {
   move_watches(reload);
   move_side_blocks(reload);
   alb_adopt_module(reload);
-  alb_relist_masters(reload->registry);
+  move_masters(reload);
   for (alb_listener *each = listeners; each; each = each->next)
     if (each->participant) each->participant->commit(each);
   invalidate_old_addresses(reload);

@@ -5,6 +5,7 @@
 #define ALBEDO_REFLECT_RELOAD_TRANSACTION_H
 
 #include "albedo/reload.h"
+#include "reflect/object/identity.h"
 #include "reflect/object/undo.h"
 #include "reflect/os/image.h"
 #include "reflect/reload/participant.h"
@@ -48,6 +49,7 @@ typedef struct alb_pair {
 typedef enum alb_region_kind {
   REGION_FIXED,    /* the host's memory, or nobody knows whose: it cannot move */
   REGION_FACTORY,  /* alb_create's */
+  REGION_MASTER,   /* a master copy; see object/identity.h */
   REGION_HEAP,     /* a block that something owns */
   REGION_GLOBAL,   /* in the old library */
   REGION_CONSTANT, /* there too, but its value is the next library's own */
@@ -69,9 +71,11 @@ typedef struct alb_region {
   size_t old_size, next_size; /* of blocks that are freed and made */
   const alb_field *via;       /* with `name`, for messages */
   const char *name;
-  bool absorbed;   /* it turned out to be a member of another region */
-  bool is_overlay; /* it lies in another region, whose type has no such member */
-  bool started;    /* it has taken values from an `init` hook */
+  alb_master *master;
+  alb_master_block block; /* the master copy's next one, and after the commit its old one */
+  bool absorbed;          /* it turned out to be a member of another region */
+  bool is_overlay;        /* it lies in another region, whose type has no such member */
+  bool started;           /* it has taken values from an `init` hook */
 } alb_region;
 
 /* A pointer that may need a new value. It is in an old object, or in a participant's variable. */

@@ -99,11 +99,15 @@ static void doubt_union(Doubts *doubts, const Type *record) {
           "ALB(tag(field)) on the union, and ALB(when(VALUE)) on its members");
 }
 
-/* A count that scripts may set to anything. */
+/* Whether scripts may set it to anything. */
+static bool is_free_integer(const Decl *field) {
+  return is_integer(type_of(field)) && !is_handle(type_of(field)) && !field->overlaps &&
+         !is_read_only(field) && !field->is_operand && !has_any(field, "range") &&
+         !resolve(field->type).is_const;
+}
+
 static bool is_free_count(const Decl *field) {
-  return field && is_integer(type_of(field)) && !is_handle(type_of(field)) && !field->overlaps &&
-         alb_is_count_name(field->c_name) && !is_read_only(field) && !field->is_operand &&
-         !has_any(field, "range") && !resolve(field->type).is_const;
+  return field && is_free_integer(field) && alb_is_count_name(field->c_name);
 }
 
 static bool may_be_many(const Decl *field) {
@@ -139,6 +143,22 @@ static void doubt_part(Doubts *doubts, const Decl *field) {
           format("'%s': ALB(owned) or ALB(len(n)) if so, and else ALB(unowned)", field->name));
 }
 
+/* C finds the size of a resource's block somewhere, and most likely in these. */
+static void doubt_sizes(Doubts *doubts, const Type *record) {
+  const Decl *block = NULL;
+  List sizes = {0};
+  foreach (Decl, field, record->members) {
+    const Type *type = type_of(field);
+    if (pointee(type) && !object_of(type) && may_be_many(field) &&
+        !has_any(field, "len terminated container userdata unowned"))
+      block = field;
+    if (is_free_integer(field)) list_add(&sizes, field->name);
+  }
+  if (block && sizes.count)
+    doubt(doubts, format("the size of '%s' may depend on %s", block->name, join(&sizes, ", ")),
+          format("'%s': ALB(len(...)), or ALB(readonly) on those fields", block->name));
+}
+
 static Doubts doubts_of_record(const Type *record) {
   Doubts doubts = {0};
   doubt_union(&doubts, record);
@@ -149,6 +169,8 @@ static Doubts doubts_of_record(const Type *record) {
       doubt_part(&doubts, field);
     doubt_stale_id(&doubts, field);
   }
+  if (record->is_destroyed && !is_handle(record) && !doubts.reasons.count)
+    doubt_sizes(&doubts, record);
   return doubts;
 }
 

@@ -47,9 +47,9 @@ describe("a resource that is passed by value", function()
 
   it("cannot be destroyed if C owns it, or if a script made it", function()
     expect.raises("cannot destroy a Image", m.image_unload, m.image_default())
-    expect.raises("that no function returned", m.image_unload,
+    expect.raises("no function returned it", m.image_unload,
       m.Image { width = 1, height = 1, pixels = { 1 } })
-    expect.raises("that no function returned", m.texture_unload, { id = 1 })
+    expect.raises("no function returned it", m.texture_unload, { id = 1 })
   end)
 
   it("ends its copies, and ends with any of them", function()
