@@ -179,6 +179,19 @@ static void hold_argument(call *c, size_t i, int holder, const void *key) {
   lua_settop(L, top);
 }
 
+/* If `retained` names an object that comes back by `out`: its place among the results, from 1. */
+static int holding_output(const call *c, const alb_field *param) {
+  const alb_field *holder = param->holder;
+  if (!holder || !alb_has(param, ALB_WORD_RETAINED) || !alb_has(holder, ALB_WORD_OUT) ||
+      alb_has(holder, ALB_WORD_LEN) || !can_hold(holder->type->target) ||
+      holder->type->target->kind != ALB_KIND_POINTER)
+    return 0;
+  int place = c->signature->target->kind != ALB_KIND_VOID;
+  for (const alb_field *other = c->signature->fields; other <= holder; other++)
+    place += alb_is_output(other);
+  return place;
+}
+
 /* Headers rarely say that a callback is kept, so each one lasts until the next call of the same
    function on the same object. */
 static void hold_arguments(call *c, int result) {
@@ -191,11 +204,12 @@ static void hold_arguments(call *c, int result) {
     if (!c->args[i].source || !(retained || alb_points_to(param->type, ALB_KIND_FUNCTION)))
       continue;
     if (retained && !result) require_keepable(c, param);
-    int holder = holder_of(c, param);
-    bool waits_for_result = !holder && returns_object;
+    int holder = holder_of(c, param), output = holding_output(c, param);
+    bool waits_for_result = output || (!holder && returns_object);
     if (waits_for_result != (result != 0)) continue;
-    if (result && lua_isnil(c->L, result)) continue;
-    hold_argument(c, i, result ? result : holder, retained ? NULL : &c->plan->params[i]);
+    if (result) holder = output ? result + output - 1 : result;
+    if (result && lua_isnil(c->L, holder)) continue;
+    hold_argument(c, i, holder, retained ? NULL : &c->plan->params[i]);
   }
 }
 

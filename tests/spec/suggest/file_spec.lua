@@ -33,6 +33,32 @@ describe("a drafted file", function()
       print(m.sum { 1, 2, 3 }, (pcall(m.ship_free, ship)))]])
   end)
 
+  it("lets a child that comes back by a pointer keep its parent, and no longer", function()
+    local game = project.new [[
+      #include <stdlib.h>
+      typedef struct Db { int rows; } Db;
+      typedef struct Query { Db *db; } Query;
+      int open_dbs;
+      static inline Db *db_new(void) { return open_dbs++, calloc(1, sizeof(Db)); }
+      static inline void db_free(Db *db) { open_dbs--, free(db); }
+      static inline int query_new(Db *db, int *out_count, Query **query) {
+        *query = malloc(sizeof(Query));
+        (*query)->db = db;
+        return *out_count = 0;
+      }
+      static inline Db *query_db(Query *query) { return query->db; }
+      static inline void query_free(Query *query) { query->db->rows++, free(query); }
+    ]]
+    game:gen("--suggest", "rules.lua")
+    assert.equal(0, game:build { "game.h", "--rules", "rules.lua" }.status)
+    assert.equal("1\n0\n", game:run [[
+      local function collect() for _ = 1, 3 do collectgarbage() end print(m.open_dbs) end
+      local query = select(3, m.query_new(m.db_new()))
+      collect()
+      query = nil
+      collect()]])
+  end)
+
   it("never replaces a file", function()
     local game = project.new(SHIP)
     game:gen("--suggest", "rules.lua")
