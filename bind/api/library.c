@@ -7,7 +7,21 @@ static error_path argument_of(const char *function, int index) {
   return (error_path){.function = function, .index = index};
 }
 
+/* The name may start with its module's. */
+static const char *why_skipped(const context *ctx, const char *name) {
+  const alb_module *module;
+  const char *reason = NULL;
+  for (size_t i = 0; !reason && !ctx->policy && (module = alb_module_at(ctx->registry, i)); i++) {
+    size_t length = strlen(module->name);
+    bool is_qualified = strncmp(name, module->name, length) == 0 && name[length] == '.';
+    reason = alb_why_skipped(module, NULL, is_qualified ? name + length + 1 : name);
+  }
+  return reason;
+}
+
 _Noreturn static void no_such_type(lua_State *L, context *ctx, const char *name) {
+  const char *reason = why_skipped(ctx, name);
+  if (reason) alb_raise(L, "no type named '%s', which was skipped: %s", name, reason);
   char hint[HINT_SIZE];
   suggestion search = {.wanted = name, .viewer = ctx};
   const alb_module *module;
@@ -169,9 +183,23 @@ static int push_unsized_string(lua_State *L, const char *text) {
   return 1;
 }
 
+/* Only memory that Lua owns has a known size. */
+static int push_untyped_bytes(lua_State *L) {
+  if (lua_isnoneornil(L, 2)) alb_raise(L, "albedo.string: a void * needs a count of bytes");
+  size_t length = check_count(L, "albedo.string", 2);
+  const char *bytes = alb_pointer_to(L, 1, NULL);
+  size_t room = alb_room_at(alb_own_context(L), bytes);
+  if (room && length > room)
+    alb_raise(L, "albedo.string: the object has %zu bytes, not %zu", room, length);
+  lua_pushlstring(L, bytes, length);
+  return 1;
+}
+
 static int library_string(lua_State *L) {
+  if (lua_islightuserdata(L, 1) && lua_touserdata(L, 1)) return push_untyped_bytes(L);
   object *o = check_object(L, "albedo.string", 1);
   error_path where = argument_of("albedo.string", 1);
+  if (o->class->type == alb_builtin(ALB_T_VOID)) return push_untyped_bytes(L);
   if (!is_array(o) || is_map(o) || !is_bytes(extension(o)->element))
     alb_raise_expected(L, &where, "an array of bytes", 1);
   if ((o->flags & FLAG_UNSIZED) && extension(o)->count)
@@ -221,6 +249,37 @@ static int library_into(lua_State *L) {
   }
   lua_settop(L, 1);
   return 1;
+}
+
+static const alb_type *signature_in(const alb_type *type) {
+  if (type->kind == ALB_KIND_POINTER) type = type->target;
+  return type->kind == ALB_KIND_FUNCTION ? type : NULL;
+}
+
+/* A Lua function becomes a callback of the type. Nothing tells for how long C keeps its address,
+   so it lasts as long as the state. */
+static void *function_address(lua_State *L, context *ctx, const alb_type *type) {
+  const call_plan *how = alb_plan_of(L, 2);
+  if (how && !how->address) alb_raise(L, "albedo.cast: %s is missing or unloaded", how->name);
+  if (how) return alb_load_pointer(&how->address);
+  alb_type pointer = {.kind = ALB_KIND_POINTER, .target = (alb_type *)signature_in(type)};
+  error_path where = argument_of("albedo.cast", 2);
+  where.type = &pointer;
+  if (!pointer.target) alb_raise_at(L, &where, "a Lua function needs a function pointer type");
+  alb_push_callback(L, ctx, 2, &where, false);
+  alb_hold(L, ctx, 0, lua_gettop(L), NULL);
+  return alb_pointer_to(L, lua_gettop(L), NULL);
+}
+
+static void cast_function(lua_State *L, context *ctx, const alb_type *type) {
+  const alb_type *pointee = type->kind == ALB_KIND_POINTER ? type->target : type;
+  if (!lua_isnil(L, 3) || !(signature_in(type) || pointee->kind == ALB_KIND_VOID))
+    alb_raise(L, "albedo.cast: a function can only become a function pointer or a void *");
+  void *address = function_address(L, ctx, type);
+  if (signature_in(type))
+    alb_push_c_pointer(L, ctx, pointee, address, 0);
+  else
+    alb_push_pointer(L, ctx, pointee, address, 0);
 }
 
 static void *cast_source(lua_State *L) {
@@ -286,20 +345,43 @@ static int library_cast(lua_State *L) {
     alb_construct_id(L, ctx, 2, 1, &(error_path){.type = type});
     return 1;
   }
+  if (lua_isfunction(L, 2)) {
+    cast_function(L, ctx, type);
+    return 1;
+  }
   push_cast(L, ctx, type, is_spelt_const(L, ctx));
   tie_to_source(L, ctx);
   return 1;
 }
 
+static int library_arg(lua_State *L) {
+  const alb_type *type = alb_check_type(L, "albedo.arg");
+  char name[ALB_SPELLING_SIZE];
+  if (!type->size || type->kind == ALB_KIND_ARRAY)
+    alb_raise(L, "albedo.arg: C cannot pass %s by value: name a pointer type",
+              alb_spell(type, false, false, name));
+  if (lua_isnone(L, 2)) alb_raise(L, "albedo.arg: expected a type and a value");
+  alb_push_typed_value(L, type, 2);
+  return 1;
+}
+
+/* Functions such as strtol report only through `errno`, so a script may set it first. */
+static int library_errno(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  lua_Integer last = ctx->last_errno;
+  if (!lua_isnoneornil(L, 1)) errno = ctx->last_errno = (int)check_count(L, "albedo.errno", 1);
+  lua_pushinteger(L, last);
+  return 1;
+}
+
 void alb_push_library(lua_State *L, context *ctx) {
-  static const luaL_Reg functions[] = {{"array", library_array},   {"cast", library_cast},
-                                       {"copy", library_copy},     {"equal", library_equal},
-                                       {"fields", library_fields}, {"gather", alb_gather},
-                                       {"into", library_into},     {"scatter", alb_scatter},
-                                       {"new", library_new},       {"resize", library_resize},
-                                       {"string", library_string}, {"totable", library_totable},
-                                       {"type", library_type},     {"typeof", library_typeof},
-                                       {"valid", library_valid},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"array", library_array},   {"cast", library_cast},     {"copy", library_copy},
+      {"equal", library_equal},   {"fields", library_fields}, {"gather", alb_gather},
+      {"into", library_into},     {"scatter", alb_scatter},   {"new", library_new},
+      {"resize", library_resize}, {"string", library_string}, {"totable", library_totable},
+      {"type", library_type},     {"typeof", library_typeof}, {"valid", library_valid},
+      {"arg", library_arg},       {"errno", library_errno},   {NULL, NULL}};
   lua_createtable(L, 0, sizeof functions / sizeof *functions + 1);
   alb_set_functions(L, ctx, functions);
   lua_pushlightuserdata(L, NULL);

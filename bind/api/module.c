@@ -25,6 +25,10 @@ static alb_symbol find_symbol(lua_State *L, const alb_module *module, int key) {
 _Noreturn static void no_symbol(lua_State *L, const alb_module *module, int key) {
   char hint[HINT_SIZE];
   suggestion search = {.wanted = luaL_tolstring(L, key, NULL), .viewer = alb_own_context(L)};
+  const char *reason = search.viewer->policy ? NULL : alb_why_skipped(module, NULL, search.wanted);
+  if (reason)
+    alb_raise(L, "module '%s' has no '%s', which was skipped: %s", module->name, search.wanted,
+              reason);
   alb_consider_symbols(&search, &module->value_names);
   alb_consider_symbols(&search, &module->type_names);
   alb_raise(L, "module '%s' has no '%.200s'%s", module->name, search.wanted,
@@ -54,7 +58,9 @@ static void push_variable(lua_State *L, context *ctx, const alb_variable *variab
   const alb_type *type = variable->field.type;
   const char *address = variable->address;
   bool is_text = type->kind == ALB_KIND_ARRAY && type->target->kind == ALB_KIND_CHAR;
-  if (address && alb_has(&variable->field, ALB_WORD_TERMINATED)) {
+  if (variable->items) {
+    alb_push_initializer(L, variable->items);
+  } else if (address && alb_has(&variable->field, ALB_WORD_TERMINATED)) {
     const char *list = alb_load_pointer(address);
     alb_push_counted(L, ctx, type, list, alb_terminated_count(list));
   } else if (address && is_number(type)) {
@@ -117,7 +123,8 @@ static int newindex_module(lua_State *L) {
   const alb_variable *variable = symbol.kind == ALB_SYMBOL_VARIABLE
                                      ? alb_loaded(L, alb_symbol_item(module, symbol, NULL))
                                      : NULL;
-  const object *holder = variable ? push_holder(L, alb_own_context(L), variable) : NULL;
+  const object *holder =
+      variable && !variable->items ? push_holder(L, alb_own_context(L), variable) : NULL;
   if (!holder || (holder->flags & FLAG_READONLY))
     alb_raise(L, "%s.%s is read-only", module->name, lua_tostring(L, 2));
   error_path where = alb_element_path(holder, 0);
@@ -131,7 +138,8 @@ static void add_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) 
     alb_symbol symbol = symbols->slots[i];
     if (!symbol.kind) continue;
     const void *item = alb_loaded(L, alb_symbol_item(symbols->module, symbol, NULL));
-    if (symbol.kind == ALB_SYMBOL_VARIABLE && !alb_variable_address(item)) continue;
+    const alb_variable *variable = symbol.kind == ALB_SYMBOL_VARIABLE ? item : NULL;
+    if (variable && !variable->address && !variable->items) continue;
     if (!alb_shows(ctx, symbol.kind, item)) continue;
     const char *name = alb_symbol_name(symbols->module, symbol); /* before any finalizer can run */
     push_item(L, ctx, symbol.kind, item);

@@ -60,6 +60,7 @@ void alb_open_context(lua_State *L, alb_registry *registry, const state_features
   ctx->listener = (alb_listener){.changed = forget_lookups, .participant = features->participant};
   if (!features->participant)
     ctx->listener.refusal = "a Lua state from alb_lua_open_minimal cannot follow a native reload";
+  ctx->errno_offset = alb_errno_offset();
   ctx->set_metamethods = set_metamethods;
   ctx->index_hot = alb_index_hot;
   alb_open_blocks(L, ctx);

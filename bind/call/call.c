@@ -24,19 +24,21 @@ static void check_callable(lua_State *L, const call_plan *how) {
 /* Missing arguments become nil, which each parameter judges for itself. */
 static void start_call(call *c, lua_State *L, const call_plan *how) {
   size_t count = how->signature->count;
-  if (lua_gettop(L) > how->visible) {
+  if (lua_gettop(L) > how->visible && !how->signature->is_variadic) {
     int self = how->visible && alb_called_as_method(L), wanted = how->visible - self;
     alb_raise(L, "%s: expected %d argument%s, got %d", how->name, wanted, wanted == 1 ? "" : "s",
               lua_gettop(L) - self);
   }
   alb_need_stack(L, 8 * (int)count + 2 * LUA_MINSTACK);
-  lua_settop(L, how->visible);
+  if (lua_gettop(L) < how->visible) lua_settop(L, how->visible);
   c->L = L;
+  c->extras = NULL;
   c->plan = how;
   c->signature = how->signature;
   memset(c->args, 0, (count + 1) * sizeof(argument));
   for (int i = 0, given = 0; i < (int)count; i++)
     if (!how->params[i].hidden) c->args[i].given = ++given;
+  if (how->signature->is_variadic) alb_start_extras(c);
 }
 
 static object *object_argument(const call *c, size_t i) {
@@ -221,17 +223,10 @@ static void end_by_value(call *c, size_t i) {
   if (copy && given->kind != KIND_SEQUENCE) memset(copy, 0, alb_size(master));
 }
 
-static void run(call *c, void *result) {
+void alb_finish_call(call *c) {
   const call_plan *how = c->plan;
-  check_callable(c->L, how);
-  uint64_t mark = how->ctx->registry->records_made;
-  frame running;
-  alb_enter(&running, c->L, how->ctx, c->signature, c->addresses);
-  if (how->intercept)
-    how->intercept(c->L, result, c->addresses);
-  else
-    alb_invoke(c->signature, how->address, result, c->addresses, NULL);
-  alb_leave(&running, how->ctx);
+  alb_leave_call(&c->running, how->ctx);
+  if (c->extras) alb_end_extras(c);
   if (how->has_handles) alb_clear_handles(c);
   for (size_t i = 0; i < c->signature->count; i++) {
     if (!is_destroyed(c, i)) continue;
@@ -241,11 +236,26 @@ static void run(call *c, void *result) {
     }
     alb_end_object(object_argument(c, i), c->args[i].value.pointer);
     alb_forget_destroyed(how->ctx->registry, c->signature->fields[i].type->target,
-                         c->args[i].value.pointer, mark);
+                         c->args[i].value.pointer, c->records_before);
   }
   alb_update_resources(c);
+}
+
+static void run(call *c, void *result) {
+  const call_plan *how = c->plan;
+  check_callable(c->L, how);
+  const alb_type *signature = c->extras ? alb_prepare_extras(c) : c->signature;
+  c->records_before = how->ctx->registry->records_made;
+  alb_enter(&c->running, c->L, how->ctx, signature, c->addresses);
+  if (how->intercept) {
+    how->intercept(c->L, result, c->addresses);
+  } else {
+    c->running.kind = FRAME_GENERAL_CALL;
+    alb_invoke(signature, how->address, result, c->addresses, NULL);
+  }
+  alb_finish_call(c);
   alb_secure_results(c);
-  alb_check_callbacks(&running, how->ctx);
+  alb_check_callbacks(&c->running, how->ctx);
 }
 
 int alb_call_plan(lua_State *L, const call_plan *how) {
@@ -258,6 +268,7 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   }
   start_call(&c, L, how);
   alb_convert_arguments(&c);
+  if (c.extras) alb_convert_extras(&c);
   if (alb_has(c.signature->result, ALB_WORD_INIT)) check_init(&c);
   if (alb_has(c.signature->result, ALB_WORD_FINALIZE)) {
     finalize_explicitly(&c);

@@ -104,8 +104,11 @@ typedef struct call {
   lua_State *L;
   const call_plan *plan;
   const alb_type *signature;
-  argument args[ALB_MAX_PARAMS + 1]; /* the result follows the parameters */
+  argument args[ALB_MAX_PARAMS + 1]; /* the result follows the parameters, and extras that */
   void *addresses[ALB_MAX_PARAMS];
+  struct extras *extras; /* NULL unless the function is variadic */
+  frame running;
+  uint64_t records_before; /* the registry's `records_made` when C was entered */
 } call;
 
 static inline argument *argument_for(call *c, const alb_field *param) {
@@ -116,9 +119,24 @@ error_path alb_argument_path(const call *c, const alb_field *param);
 void alb_convert_arguments(call *c);
 void alb_fix_addresses(call *c); /* allocates nothing */
 
+/* Leaves the call's frame, and ends what the function has destroyed. It raises nothing. */
+void alb_finish_call(call *c);
+
 void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
+
+/* ---- variadic.c: the arguments that `...` stands for ---- */
+
+void alb_push_typed_value(lua_State *L, const alb_type *type, int value); /* for albedo.arg */
+
+void alb_start_extras(call *c); /* while only the arguments are on the stack */
+void alb_convert_extras(call *c);
+
+/* Takes their addresses, and gives the signature to call by. It allocates nothing in Lua. Nothing
+   may raise between this and alb_end_extras. */
+const alb_type *alb_prepare_extras(call *c);
+void alb_end_extras(call *c);
 
 /* ---- by_value.c: handles and resources, as arguments and as results ---- */
 

@@ -38,11 +38,17 @@ static const alb_field *unmarked_userdata(const alb_type *signature) {
   return found;
 }
 
-static bool push_existing(lua_State *L, const alb_type *signature, const alb_field *dropped) {
+static alb_closure_handler handler_for(const context *ctx, const error_path *where) {
+  if (ctx->policy) return ctx->policy->run_callback;
+  return alb_unwinds(where) ? alb_run_unwinding_callback : alb_run_callback;
+}
+
+static bool push_existing(lua_State *L, const alb_type *signature, const alb_field *dropped,
+                          alb_closure_handler handler) {
   for (lua_pushvalue(L, -1); !lua_isnil(L, -1); lua_remove(L, -2)) {
     const callback *candidate = lua_touserdata(L, -1);
     if (candidate->closure && candidate->closure->signature == signature &&
-        candidate->dropped == dropped)
+        candidate->dropped == dropped && candidate->closure->handler == handler)
       return true;
     lua_getiuservalue(L, -1, CALLBACK_NEXT);
   }
@@ -62,7 +68,7 @@ static void push_new(lua_State *L, context *ctx, int function, const error_path 
   made->closure = alb_closure_acquire(where->type->target, &error);
   if (!made->closure && error.status == ALB_ERROR_MEMORY) alb_raise_memory(L);
   if (!made->closure) alb_raise_at(L, where, "%s", error.message);
-  made->closure->handler = ctx->policy ? ctx->policy->run_callback : alb_run_callback;
+  made->closure->handler = handler_for(ctx, where);
   made->closure->context = ctx;
   alb_table_set(L, ctx, TABLE_OBJECTS, made->closure->code);
 }
@@ -75,7 +81,7 @@ void alb_push_callback(lua_State *L, context *ctx, int function, const error_pat
   int table = lua_gettop(L);
   lua_pushvalue(L, function);
   lua_rawget(L, table);
-  if (!push_existing(L, signature, dropped)) {
+  if (!push_existing(L, signature, dropped, handler_for(ctx, where))) {
     push_new(L, ctx, function, where, dropped);
     lua_pushvalue(L, function);
     lua_pushvalue(L, -2);

@@ -36,6 +36,15 @@ void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr
 /* The handler that C calls. It is safe even after the Lua function has been collected. */
 void alb_run_callback(alb_closure *closure, void *result, void *const *args);
 
+/* ---- unwind.c ---- */
+
+bool alb_unwinds(const error_path *where); /* of a function pointer */
+
+/* As alb_run_callback, but after an error it does not return to C, if a script waits for that. */
+void alb_run_unwinding_callback(alb_closure *closure, void *result, void *const *args);
+
+/* ---- callback.c ---- */
+
 /* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */
 bool alb_push_dying_callback(lua_State *L, context *ctx, const void *code);
 

@@ -107,8 +107,9 @@ static ALB_INLINE bool try_call(lua_State *L, const call_plan *how, call_shape k
   context *ctx = how->ctx;
   frame running;
   alb_enter(&running, L, ctx, may_take_pointer(known) ? how->signature : NULL, args);
+  running.kind = FRAME_PLAIN_CALL;
   how->thunk(how->address, result, args);
-  alb_leave(&running, ctx);
+  alb_leave_call(&running, ctx);
   alb_check_callbacks(&running, ctx);
   return true;
 }

@@ -38,7 +38,8 @@ static void push_symbol(lua_State *L, context *ctx, const alb_module *module, al
     set_type(L, ctx, ((const alb_field *)item)->owner);
   } else if (symbol.kind == ALB_SYMBOL_VARIABLE) {
     const alb_variable *variable = item;
-    push_entry(L, variable->is_constant ? "constant" : "global", name, alb_variable_doc(variable));
+    push_entry(L, variable->is_constant || variable->items ? "constant" : "global", name,
+               alb_variable_doc(variable));
     set_type(L, ctx, alb_variable_type(variable));
   } else {
     push_entry(L, "type", name, alb_type_doc(item));

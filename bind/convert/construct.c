@@ -233,9 +233,8 @@ static void fill_indexed(lua_State *L, object_offset at, int table, const error_
   }
 }
 
-void alb_fill(lua_State *L, object_offset at, int table, const error_path *where) {
+static void fill_from(lua_State *L, object_offset at, int table, const error_path *where) {
   const alb_type *type = where->type;
-  alb_need_stack(L, LUA_MINSTACK);
   alb_require_plain(L, context_at(L, at), where);
   if (alb_is_record(type)) {
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
@@ -249,6 +248,12 @@ void alb_fill(lua_State *L, object_offset at, int table, const error_path *where
   if (count > type->count)
     alb_raise_at(L, where, "expected at most %zu elements, got %zu", type->count, count);
   fill_elements(L, at, table, (shape){type->target, count, true}, where);
+}
+
+void alb_fill(lua_State *L, object_offset at, int table, const error_path *where) {
+  int plain = alb_plain_table(L, table, where);
+  fill_from(L, at, plain, where);
+  if (plain != table) lua_remove(L, plain);
 }
 
 static size_t length_of(lua_State *L, int index) {

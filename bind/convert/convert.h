@@ -243,6 +243,14 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
 const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
                              cell *scalar);
 
+/* ---- initializer.c: macros that are brace initializers ---- */
+
+void alb_push_initializer(lua_State *L, const alb_item_desc *items);
+
+/* If the table is such a macro, pushes an ordinary one for the path's type, and gives its index.
+   Any other table's index comes back as it is. */
+int alb_plain_table(lua_State *L, int table, const error_path *where);
+
 /* ---- sequence.c ---- */
 
 void alb_store_sequence(lua_State *L, target to, int value, const error_path *where);

@@ -42,6 +42,8 @@ typedef struct context {
   alb_registry *registry;
   _Atomic(struct frame *) frame; /* the innermost call into C, or callback out of it */
   atomic_uint alarm;             /* raised by callbacks on other threads */
+  int last_errno;                /* as the script's last call of C left it */
+  intptr_t errno_offset;         /* see reflect/os/error_number.h */
   atomic_uintptr_t thread;
   lua_State *main;
   /* A thread that runs no script. Its stack always has room for work that C starts, and holds a

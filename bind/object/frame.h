@@ -3,19 +3,23 @@
 #define ALBEDO_BIND_OBJECT_FRAME_H
 
 #include "bind/object/object.h"
+#include "reflect/os/error_number.h"
 
 typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
+
+/* Only a script's own call can be left by a callback with `unwinds`. */
+typedef enum frame_kind { FRAME_OTHER, FRAME_PLAIN_CALL, FRAME_GENERAL_CALL } frame_kind;
 
 enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_HELD = 4 };
 
 /* A frame lives on the C stack while C runs for a script. One with no `L` marks Lua running for C.
-   No Lua error may pass between alb_enter and alb_leave. */
+   No Lua error may pass between alb_enter and alb_leave: call/unwind.c leaves the frame first. */
 typedef struct frame {
   struct frame *outer;
   lua_State *L;
   const alb_type *signature;
   void *const *args;
-
+  frame_kind kind;
   failure failure; /* a callback's error waits on the spare thread's stack */
 } frame;
 
@@ -28,13 +32,19 @@ static inline frame *alb_frame(context *ctx) {
 
 static inline void alb_enter(frame *call, lua_State *L, context *ctx, const alb_type *signature,
                              void *const *args) {
-  *call = (frame){alb_frame(ctx), L, signature, args, FAILURE_NONE};
+  *call = (frame){alb_frame(ctx), L, signature, args, FRAME_OTHER, FAILURE_NONE};
   atomic_store_explicit(&ctx->frame, call, memory_order_relaxed);
 }
 
 static inline void alb_leave(const frame *call, context *ctx) {
   ALB_ASSERT(alb_frame(ctx) == call); /* else a Lua error has skipped an inner alb_leave */
   atomic_store_explicit(&ctx->frame, call->outer, memory_order_relaxed);
+}
+
+/* As alb_leave, after a function that the script itself called. */
+static inline void alb_leave_call(const frame *call, context *ctx) {
+  ctx->last_errno = alb_errno_at(ctx->errno_offset);
+  alb_leave(call, ctx);
 }
 
 void alb_deliver_failure(const frame *call, context *ctx);

@@ -131,7 +131,9 @@ typedef enum alb_word {
   ALB_WORD_LIVE,
   ALB_WORD_TERMINATED,
   ALB_WORD_INDEXED, /* text spells an enum */
-  ALB_WORD_DEFAULTS
+  ALB_WORD_DEFAULTS,
+  ALB_WORD_FORMAT, /* text names a parameter */
+  ALB_WORD_UNWINDS
 } alb_word;
 
 typedef enum alb_number_kind {
@@ -189,8 +191,9 @@ typedef struct alb_enumerator_desc {
 } alb_enumerator_desc;
 
 enum {
-  ALB_TYPE_SIGNED = 1,  /* an enum whose integer type is signed */
-  ALB_TYPE_PARTIAL = 2, /* a struct or union with members that are not listed */
+  ALB_TYPE_SIGNED = 1,   /* an enum whose integer type is signed */
+  ALB_TYPE_PARTIAL = 2,  /* a struct or union with members that are not listed */
+  ALB_TYPE_VARIADIC = 4, /* a signature that ends with `...`; its thunk is not used */
 };
 
 /* Entries may refer to each other in any order. Pointers, arrays and signatures have no name.
@@ -242,8 +245,30 @@ typedef enum alb_storage {
   ALB_STORAGE_GLOBAL,  /* a variable at `address`, which is NULL if the library lacks it */
   ALB_STORAGE_INTEGER, /* a constant in `integer`: any integer, bool or enum type */
   ALB_STORAGE_REAL,    /* a constant in `real` */
-  ALB_STORAGE_BYTES    /* a constant to be copied from `address`; a string is a char[N] */
+  ALB_STORAGE_BYTES,   /* a constant to be copied from `address`; a string is a char[N] */
+  ALB_STORAGE_ITEMS /* a brace initializer: `address` has its items. It needs ALB_MODULE_LASTING */
 } alb_storage;
+
+/* ALB_ITEM_LIST opens inner braces. ALB_ITEM_END closes those, or the whole initializer. */
+typedef enum alb_item_kind {
+  ALB_ITEM_END,
+  ALB_ITEM_LIST,
+  ALB_ITEM_INTEGER,
+  ALB_ITEM_REAL,
+  ALB_ITEM_TEXT,   /* `length` bytes at `pointer` */
+  ALB_ITEM_POINTER /* a constant such as NULL */
+} alb_item_kind;
+
+typedef struct alb_item_desc {
+  const char *key; /* the designated field, or NULL */
+  union {
+    long long integer;
+    double real;
+    const void *pointer;
+  };
+  uint32_t length;
+  uint8_t kind;
+} alb_item_desc;
 
 typedef struct alb_variable_desc {
   const char *name;
@@ -290,6 +315,10 @@ typedef struct alb_module_desc {
      indices, and reaches the others' types by spelling. */
   const struct alb_module_desc *const *parts;
   size_t part_count;
+  /* Since version 2. What the generator left out, for error messages: a name, such as "f" or
+     "Ship.hull", and then its reason, each ended by a zero. An empty name ends the list. It is read
+     only with ALB_MODULE_LASTING. */
+  const char *skipped;
 } alb_module_desc;
 
 #endif

@@ -20,6 +20,8 @@ typedef struct alb_foreign {
 typedef struct describer {
   alb_arena arena;
   const alb_type *unsupported;
+  size_t extras; /* how many of the last parameters stand for `...` */
+  bool is_variadic;
 } describer;
 
 static ffi_type *integer_type(const alb_type *type) {
@@ -131,6 +133,14 @@ static size_t split_parameter(const alb_type *signature) {
   return signature->count;
 }
 
+static bool describe_call(const describer *out, ffi_cif *cif, size_t count, size_t extras,
+                          ffi_type *result, ffi_type **types) {
+  return (out->is_variadic
+              ? ffi_prep_cif_var(cif, FFI_DEFAULT_ABI, (unsigned)(count - extras), (unsigned)count,
+                                 result, types)
+              : ffi_prep_cif(cif, FFI_DEFAULT_ABI, (unsigned)count, result, types)) == FFI_OK;
+}
+
 /* The two halves take the same registers as two parameters would. */
 static bool describe_split(describer *out, alb_foreign *foreign) {
   size_t count = foreign->cif.nargs, split = foreign->split;
@@ -140,8 +150,8 @@ static bool describe_split(describer *out, alb_foreign *foreign) {
   for (size_t i = 0; i < count; i++) types[i + (i > split)] = foreign->cif.arg_types[i];
   types[split] = &ffi_type_uint64;
   types[split + 1] = &ffi_type_double;
-  return ffi_prep_cif(foreign->split_cif, FFI_DEFAULT_ABI, (unsigned)count + 1, foreign->cif.rtype,
-                      types) == FFI_OK;
+  size_t extras = out->extras + (split >= count - out->extras);
+  return describe_call(out, foreign->split_cif, count + 1, extras, foreign->cif.rtype, types);
 }
 
 static alb_foreign *describe_signature(describer *out, const alb_type *signature) {
@@ -155,19 +165,17 @@ static alb_foreign *describe_signature(describer *out, const alb_type *signature
   }
   if (returns_as_long_double(signature->target)) types[count] = &ffi_type_longdouble;
   foreign->split = split_parameter(signature);
-  if (ffi_prep_cif(&foreign->cif, FFI_DEFAULT_ABI, (unsigned)count, types[count], types) == FFI_OK)
+  if (describe_call(out, &foreign->cif, count, out->extras, types[count], types))
     return foreign->split == count || describe_split(out, foreign) ? foreign : NULL;
   out->unsupported = signature;
   return NULL;
 }
 
-alb_status alb_foreign_prepare(const alb_type *signature, alb_error *error) {
-  if (signature->ffi) return ALB_OK;
-  alb_module *module = (alb_module *)signature->module;
-  describer out = {.arena = {.memory = module->arena.memory}};
-  ((alb_type *)signature)->ffi = describe_signature(&out, signature);
+static alb_status prepare(describer out, alb_type *signature, alb_arena *arena, alb_error *error) {
+  out.arena.memory = arena->memory;
+  signature->ffi = describe_signature(&out, signature);
   if (signature->ffi) {
-    alb_arena_absorb(&module->arena, &out.arena);
+    alb_arena_absorb(arena, &out.arena);
     return ALB_OK;
   }
   alb_arena_free(&out.arena);
@@ -179,6 +187,18 @@ alb_status alb_foreign_prepare(const alb_type *signature, alb_error *error) {
                   alb_spell(out.unsupported, false, false, name));
 }
 
+alb_status alb_foreign_prepare(const alb_type *signature, alb_error *error) {
+  if (signature->ffi) return ALB_OK;
+  return prepare((describer){.is_variadic = signature->is_variadic}, (alb_type *)signature,
+                 &((alb_module *)signature->module)->arena, error);
+}
+
+alb_status alb_foreign_prepare_variadic(alb_type *whole, size_t fixed, alb_arena *arena,
+                                        alb_error *error) {
+  return prepare((describer){.extras = whole->count - fixed, .is_variadic = true}, whole, arena,
+                 error);
+}
+
 /* libffi passes a small integer result as a whole register. */
 static bool is_widened(const alb_type *type) {
   return alb_is_scalar(type) && type->kind != ALB_KIND_FLOAT && type->size < sizeof(ffi_arg);
@@ -186,6 +206,8 @@ static bool is_widened(const alb_type *type) {
 
 alb_status alb_foreign_call(const alb_type *signature, alb_address address, void *result,
                             void *const *args, alb_error *error) {
+  if (signature->is_variadic)
+    return alb_fail(error, ALB_ERROR_UNSUPPORTED, "only a script can call a variadic function");
   alb_status status = alb_foreign_prepare(signature, error);
   if (status != ALB_OK) return status;
   alb_foreign *foreign = signature->ffi;

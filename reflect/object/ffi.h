@@ -10,6 +10,11 @@ alb_status alb_foreign_prepare(const alb_type *signature, alb_error *error);
 alb_status alb_foreign_call(const alb_type *signature, alb_address address, void *result,
                             void *const *args, alb_error *error);
 
+/* Prepares one call of a variadic function. `whole` has a parameter for each argument, and the
+   first `fixed` are the function's own. It can be called until the arena is freed. */
+alb_status alb_foreign_prepare_variadic(alb_type *whole, size_t fixed, alb_arena *arena,
+                                        alb_error *error);
+
 typedef struct alb_closure alb_closure;
 
 /* `result` is zeroed first. */

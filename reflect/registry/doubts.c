@@ -185,10 +185,22 @@ static bool doubt_length(const alb_judge *judge, const alb_call_facts *call,
   return true;
 }
 
+static void doubt_extras(alb_judge *judge, const alb_call_facts *call) {
+  if (!call->is_variadic || has(judge, &call->values[call->count], ALB_WORD_FORMAT)) return;
+  const alb_value_facts *last = &call->values[call->count ? call->count - 1 : 0];
+  const char *text = is_text(last) && *last->name_in_c ? last->name_in_c : "parameter";
+  alb_doubt doubt = {ALB_DOUBT_OF_BOTH, "it is variadic, and has no format", "", ""};
+  PRINT(doubt.suggestion, "ALB(format(%.100s)) if it follows printf's rules, or else a C wrapper",
+        text);
+  PRINT(doubt.need, "it is variadic, so it needs ALB(format(%.100s))", text);
+  judge->tell(judge, &doubt);
+}
+
 void alb_doubt_parameters(alb_judge *judge, const alb_call_facts *signature) {
   alb_doubt doubt;
   for (size_t i = 0; i < signature->count; i++)
     if (doubt_length(judge, signature, &signature->values[i], &doubt)) judge->tell(judge, &doubt);
+  doubt_extras(judge, signature);
 }
 
 /* ---- Callbacks ---- */

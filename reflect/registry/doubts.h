@@ -23,6 +23,7 @@ typedef struct alb_call_facts {
   const char *name; /* "" for a callback */
   bool is_method;   /* of its first parameter's type */
   bool releases;    /* some `owned` names it */
+  bool is_variadic;
   size_t count;
   alb_value_facts values[65]; /* the parameters, and then the result */
 } alb_call_facts;

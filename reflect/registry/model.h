@@ -76,6 +76,7 @@ struct alb_field {
   alb_checks checks;
   alb_field *tag;    /* what `tag` names */
   alb_field *holder; /* what `borrowed` or `retained` names */
+  alb_field *format; /* of a result: the parameter that `format` names */
   /* For each attribute: the function that `requires` names, or the parameter that `borrowed` does.
    */
   const void **named;
@@ -133,7 +134,8 @@ struct alb_type {
   unsigned traits;
   unsigned traits_epoch;
   bool target_const, is_signed, finite, is_flags, is_open, partial;
-  bool is_base; /* of some other type */
+  bool is_base;     /* of some other type */
+  bool is_variadic; /* such a signature has no thunk */
   /* See object/identity.h. A handle that is an integer has one field, `value`. */
   bool is_handle, is_resource;
   bool borrowed; /* some object of this type has been given an owner */
@@ -162,7 +164,8 @@ struct alb_variable {
   alb_field field;
   void *address; /* NULL if missing or unloaded */
   const alb_module *module;
-  bool is_constant; /* the registry holds a copy */
+  bool is_constant;           /* the registry holds a copy */
+  const alb_item_desc *items; /* of a brace initializer, which has no address */
 };
 
 typedef struct alb_alias {
@@ -324,6 +327,9 @@ alb_type *alb_builtin(alb_type_ref ref);
 alb_type *alb_builtin_in(const alb_module_desc *module, alb_type *type);
 alb_type *alb_builtin_named(const char *name, size_t length);
 alb_type *alb_builtin_with_id(uint64_t id);
+
+/* skipped.c: the generator's reason for leaving out a name, or a member of `owner`; or NULL. */
+const char *alb_why_skipped(const alb_module *module, const char *owner, const char *name);
 
 /* same_type.c */
 bool alb_same_type(const alb_type *a, const alb_type *b);

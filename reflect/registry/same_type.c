@@ -2,7 +2,9 @@
 #include "reflect/registry/model.h"
 
 static bool same_signature(const alb_type *a, const alb_type *b) {
-  if (a->count != b->count || !alb_same_type(a->target, b->target)) return false;
+  if (a->count != b->count || a->is_variadic != b->is_variadic ||
+      !alb_same_type(a->target, b->target))
+    return false;
   for (size_t i = 0; i < a->count; i++)
     if (!alb_same_type(a->fields[i].type, b->fields[i].type)) return false;
   return true;

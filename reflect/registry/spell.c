@@ -53,7 +53,7 @@ static void put_params(writer *out, const alb_type *signature) {
     put_left(out, signature->fields[i].type, false);
     put_right(out, signature->fields[i].type);
   }
-  put(out, ")");
+  put(out, signature->is_variadic ? ", ...)" : ")");
 }
 
 static void put_right(writer *out, const alb_type *type) {

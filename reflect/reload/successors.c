@@ -28,7 +28,7 @@ bool alb_corresponds(const alb_reload *reload, const alb_type *a, const alb_type
     return alb_lasting_type(reload, a) == alb_lasting_type(reload, b) ||
            alb_lasting_type(reload, alb_completed(a)) == alb_lasting_type(reload, alb_completed(b));
   if (*a->name || *b->name) return alb_same_type(a, b);
-  if (a->kind != b->kind || a->count != b->count) return false;
+  if (a->kind != b->kind || a->count != b->count || a->is_variadic != b->is_variadic) return false;
   for (size_t i = 0; a->kind == ALB_KIND_FUNCTION && i < a->count; i++)
     if (!alb_corresponds(reload, a->fields[i].type, b->fields[i].type)) return false;
   return alb_corresponds(reload, a->target, b->target);

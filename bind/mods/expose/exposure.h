@@ -41,6 +41,9 @@ bool alb_shows_module(const exposure *self, const char *name);
 typedef enum checkedness { CALL_CHECKED, CALL_DOUBTFUL, CALL_UNCHECKED } checkedness;
 
 /* Each sets `why` to what needs an annotation. The second is for a function pointer. */
+/* C may not survive it if such a callback returns, and a mod's errors never leave its jail. */
+bool alb_takes_unwinding(const alb_field *field);
+
 checkedness alb_judge_function(const alb_function *function, alb_error *why);
 checkedness alb_judge_signature(const alb_type *signature, alb_error *why);
 

@@ -1,5 +1,6 @@
 /* Asks what Albedo cannot check in a call, as the generator's report does. It also judges the
    functions that are described by hand, and function pointers. */
+#include "bind/call/callback.h"
 #include "bind/mods/expose/exposure.h"
 #include "reflect/registry/deferred.h"
 #include "reflect/registry/doubts.h"
@@ -40,6 +41,7 @@ static void describe_call(const alb_function *function, const alb_type *signatur
   facts->name = function ? function->name : "";
   facts->is_method = function && alb_method_name(function);
   facts->releases = function && function->releases;
+  facts->is_variadic = signature->is_variadic;
   facts->count = signature->count;
   for (size_t i = 0; i <= signature->count; i++)
     facts->values[i] = describe_value(&signature->fields[i]);
@@ -91,6 +93,11 @@ static const alb_field *callback_that_gives_pointer(const alb_type *signature) {
   return NULL;
 }
 
+bool alb_takes_unwinding(const alb_field *field) {
+  return alb_points_to(field->type, ALB_KIND_FUNCTION) &&
+         alb_unwinds(&(error_path){.type = field->type, .field = field});
+}
+
 checkedness alb_judge_function(const alb_function *function, alb_error *why) {
   const alb_type *signature = alb_function_signature(function);
   finding found = start_finding(function->unchecked, why);
@@ -103,6 +110,9 @@ checkedness alb_judge_function(const alb_function *function, alb_error *why) {
              "the callback '%s' gives a pointer, which a disabled mod could not", giver->name);
     return CALL_UNCHECKED;
   }
+  for (const alb_field *param = signature->fields; param < signature->result; param++)
+    if (alb_takes_unwinding(param))
+      note(&found, CALL_UNCHECKED, "it takes a callback that unwinds, which a mod's cannot");
   /* The generator has seen the names that C uses, which a rule may have changed. */
   if (function->unchecked || function->doubtful)
     note(&found, function->unchecked ? CALL_UNCHECKED : CALL_DOUBTFUL,

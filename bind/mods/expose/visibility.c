@@ -93,6 +93,7 @@ static bool sees_contents(exposure *self, const alb_field *field) {
 static bool judge_field(exposure *self, const void *item) {
   const alb_field *field = item;
   if (field->owner && field->owner->kind == ALB_KIND_ENUM) return true;
+  if (alb_takes_unwinding(field)) return false;
   if ((field->roles & ALB_ROLE_MASKS_POINTER) && !alb_has(field, ALB_WORD_WHEN)) return false;
   return alb_rule_on_field(self, field) != RULING_HIDDEN && sees_contents(self, field);
 }

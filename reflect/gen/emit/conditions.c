@@ -10,7 +10,8 @@ static const char pragmas[] = "#pragma GCC diagnostic push\n"
                               "#pragma GCC diagnostic ignored \"-Wmultichar\"\n"
                               "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
                               "#pragma GCC diagnostic ignored \"-Wparentheses\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wpedantic\"\n";
+                              "#pragma GCC diagnostic ignored \"-Wpedantic\"\n"
+                              "#pragma GCC diagnostic ignored \"-Wunused-value\"\n";
 
 /* A header may leave these set, and they would change the layout of Albedo's own structs. */
 static const char resets[] = "#pragma pack()\n"
@@ -49,7 +50,7 @@ const char *emit_prologue(const Module *module, const char *includes) {
   Text text = {0};
   foreach (External, external, module->weak) text_add(&text, "%s", weak_pragmas(external));
   foreach (const char, tag, module->early_tags) text_add(&text, "%s;\n", tag);
-  text_add(&text, "%s\n%s%s\n%s", includes, pragmas, resets, macros);
+  text_add(&text, "%s\n%s%s%s\n%s", includes, pragmas, module->wrappers, resets, macros);
   return text_string(&text);
 }
 
@@ -102,7 +103,7 @@ static const char *written(Ref ref, const char *qualifiers) {
   const Type *type = ref.type;
   if (ref.is_const || qualifiers) return operand(ref, qualifiers);
   if (!is_derived(type)) return type->qualifiers && type->tag ? type->tag : type->spelling;
-  if (type->decl.problem && !type->is_variadic) return NULL;
+  if (type->decl.problem) return NULL;
   if (type->kind == ALB_KIND_FUNCTION) return written_signature(type);
   if (type->kind == ALB_KIND_ARRAY) return written_array(type);
   const char *target = operand(type->target, type->qualifiers);
@@ -149,7 +150,26 @@ static const char *global_condition(const Decl *global) {
   return format("%s && !ALB_GEN_IS(&%s, const __typeof__(%s) *)", condition, name, name);
 }
 
+static const char *items_condition(const Decl *macro) {
+  List parts = {0};
+  list_add(&parts, "1");
+  foreach (Item, item, macro->items)
+    if (item->kind == ALB_ITEM_INTEGER)
+      list_add(&parts, format("ALB_GEN_CLASS(__typeof__(%s), int)", item->value));
+  return join(&parts, " && ");
+}
+
+static const char *use_of_items(const Decl *macro, const char *variable) {
+  Text text = {0};
+  foreach (Item, item, macro->items)
+    if (item->value)
+      text_add(&text, "const __typeof__(%s) %s_%zu = %s; ", item->value, variable, item_index,
+               item->value);
+  return text_string(&text);
+}
+
 static const char *constant_condition(const Decl *constant) {
+  if (constant->items.count) return items_condition(constant);
   const Type *type = type_of(constant);
   const char *value = format("(%s)", constant->c_name);
   if (is_number(type))
@@ -169,7 +189,7 @@ const char *condition_of(const Decl *decl) {
     if (type->kind == ALB_KIND_ENUM) return format("ALB_GEN_CLASS(%s, int)", type->spelling);
     return is_record(type) ? format("ALB_GEN_BYTE_ORDER(%s)", type->spelling) : NULL;
   case ROLE_FIELD: return field_condition(decl);
-  case ROLE_FUNCTION: return has_type(decl->c_name, decl->type);
+  case ROLE_FUNCTION: return has_type(decl->external->name, decl->type);
   case ROLE_GLOBAL: return global_condition(decl);
   case ROLE_CONSTANT:
   case ROLE_MACRO: return constant_condition(decl);
@@ -190,7 +210,8 @@ const char *use_of(const Decl *decl, const char *variable) {
                            : format("extern char %s[sizeof(((void)((%s *)0)->%s, 0))];", variable,
                                     decl->owner->type.type->spelling, name);
   if (decl->role == ROLE_FUNCTION)
-    return format("void (*%s)(void) = (void (*)(void))%s;", variable, name);
+    return format("void (*%s)(void) = (void (*)(void))%s;", variable, decl->external->name);
+  if (decl->items.count) return use_of_items(decl, variable);
   if (decl->external) return format("const volatile void *%s = &%s;", variable, name);
   return format("const __typeof__(%s) %s = %s;", name, variable, name);
 }

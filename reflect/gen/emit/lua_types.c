@@ -69,6 +69,7 @@ List typed_parameters(const Module *module, const Decl *function) {
   List parts = {0}, parameters = script_parameters(signature);
   foreach (Decl, parameter, parameters)
     list_add(&parts, typed(signature, parameter, parameter_type(module, parameter, TO_C)));
+  if (signature->is_variadic) list_add(&parts, "...: any");
   return parts;
 }
 
@@ -97,6 +98,7 @@ static const char *callback_type(const Module *module, const Type *signature, co
   List parts = {0}, parameters = callback_parameters(signature, holder);
   foreach (Decl, parameter, parameters)
     list_add(&parts, typed(signature, parameter, callback_argument(module, parameter)));
+  if (signature->is_variadic) list_add(&parts, "...: any");
   List results = types_of_results(module, &signature->decl, callback_outputs(signature), TO_C);
   return format("(%s)", fun(parts, results));
 }
@@ -170,6 +172,7 @@ const char *script_type(const Module *module, Ref ref, const Decl *decl, Flow fl
 }
 
 const char *field_type(const Module *module, const Decl *field) {
+  if (field->items.count) return "table";
   const char *type = script_type(module, field->type, field, FROM_C);
   return callback_of(type_of(field)) ? format("%s?", type) : type;
 }

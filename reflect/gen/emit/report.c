@@ -56,6 +56,7 @@ static void describe_call(const Decl *decl, const Type *signature, alb_call_fact
   facts->name = decl->c_name;
   facts->is_method = decl->role == ROLE_FUNCTION && method_name(decl);
   facts->releases = decl->is_release;
+  facts->is_variadic = signature->is_variadic;
   facts->count = signature->members.count;
   foreach (Decl, parameter, signature->members)
     facts->values[parameter_index] = describe_value(parameter, type_of(parameter));

@@ -21,8 +21,9 @@ static const char *function_entry(Tables *tables, const Decl *function) {
   const Type *signature = type_of(function);
   const char *ref = bare_signature_ref(tables, signature);
   return format("    {.name = %s, .address = (alb_address)%s,\n     .signature = %s%s%s%s%s},\n",
-                quote_c(function->name), function->external->is_broken ? "0" : function->c_name,
-                ref, flags_member(function), names_member(signature), doc_member(function),
+                quote_c(function->name),
+                function->external->is_broken ? "0" : function->external->name, ref,
+                flags_member(function), names_member(signature), doc_member(function),
                 attribute_members(tables, function, signature));
 }
 
@@ -30,9 +31,33 @@ static const char *early_name(const Tables *tables, const Decl *macro) {
   return format("%s_early_%s", tables->prefix, macro->c_name);
 }
 
+static const char *item_entry(const Item *item) {
+  const char *key = item->key ? format(".key = %s, ", quote_c(item->key)) : "",
+             *value = item->value;
+  switch (item->kind) {
+  case ALB_ITEM_END: return "{0}";
+  case ALB_ITEM_LIST: return format("{%s.kind = ALB_ITEM_LIST}", key);
+  case ALB_ITEM_INTEGER:
+    return format("{%s.kind = ALB_ITEM_INTEGER, .integer = (long long)(%s)}", key, value);
+  case ALB_ITEM_REAL: return format("{%s.kind = ALB_ITEM_REAL, .real = (double)(%s)}", key, value);
+  case ALB_ITEM_TEXT:
+    return format("{%s.kind = ALB_ITEM_TEXT, .pointer = %s, .length = sizeof(%s) - 1}", key, value,
+                  value);
+  default: return format("{%s.kind = ALB_ITEM_POINTER, .pointer = (const void *)(%s)}", key, value);
+  }
+}
+
+static const char *items_storage(const Decl *macro) {
+  List entries = {0};
+  foreach (Item, item, macro->items) list_add(&entries, item_entry(item));
+  return format(".storage = ALB_STORAGE_ITEMS, .address = (const alb_item_desc[]){\n         %s}",
+                join(&entries, ",\n         "));
+}
+
 static const char *storage_of(const Tables *tables, const Decl *variable) {
   const Type *type = type_of(variable);
   const char *name = variable->c_name;
+  if (variable->items.count) return items_storage(variable);
   if (variable->role == ROLE_GLOBAL) return format(".address = &%s", name);
   if (variable->is_early)
     return format(".storage = ALB_STORAGE_BYTES, .address = &%s", early_name(tables, variable));
@@ -163,6 +188,27 @@ static void add_table(Text *file, Text *members, const char *prefix, const char 
            name, may_be_empty ? " - 1" : "");
 }
 
+static void add_skipped(Text *list, const char *name, const Omission *omission) {
+  const Decl *decl = omission->decl;
+  const char *advice =
+      decl->takes_arguments && !find_word(decl, WORD_SKIP) ? "; a macro() rule binds it" : "";
+  text_add(list, "\n        %s \"\\0\" %s \"\\0\"", quote_c(name),
+           quote_c(format("%s%s", omission->reason, advice)));
+}
+
+/* It is one string, so loading the module has no pointers in it to relocate. */
+static const char *skipped_member(const Module *module) {
+  Text list = {0};
+  foreach (Omission, omission, module->omissions) {
+    const Decl *decl = omission->decl;
+    const char *owner = decl->role == ROLE_FIELD ? format("%s.", decl->owner->name) : "";
+    if (*decl->c_name) add_skipped(&list, format("%s%s", owner, decl->c_name), omission);
+    if (omission->renamed && !equal(omission->renamed, decl->c_name))
+      add_skipped(&list, format("%s%s", owner, omission->renamed), omission);
+  }
+  return list.length ? format("    .skipped = ALB_GEN_DOC(%s),\n", text_string(&list)) : "";
+}
+
 const char *emit_source(const Module *module, const char *includes) {
   Tables tables = {.prefix = format("%s_reflect", module->name)};
   Text types = {0}, functions = {0}, variables = {0}, members = {0}, file = {0};
@@ -185,6 +231,7 @@ const char *emit_source(const Module *module, const char *includes) {
   add_table(&file, &members, tables.prefix, "type", &types, true);
   add_table(&file, &members, tables.prefix, "function", &functions, !*checks);
   add_table(&file, &members, tables.prefix, "variable", &variables, true);
+  text_add(&members, "%s", skipped_member(module));
   text_add(&file, "%s", checks);
   text_add(&file,
            "const alb_module_desc %s = {\n    .version = ALB_DESCRIPTOR_VERSION,\n"

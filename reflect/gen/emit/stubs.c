@@ -186,6 +186,10 @@ static void add_function(Stubs *stubs, const Decl *function) {
     text_add(&stubs->file, "---@param %s%s %s\n", name, optional_mark(parameter),
              parameter_type(stubs->module, parameter, TO_C));
   }
+  if (signature->is_variadic) {
+    list_add(&names, "...");
+    text_add(&stubs->file, "---@param ... any\n");
+  }
   foreach (const char, result, results) text_add(&stubs->file, "---@return %s\n", result);
   text_add(&stubs->file, "%s = function(%s) end\n\n", member_of_module(function->name),
            join(&names, ", "));

@@ -51,9 +51,10 @@ static const char *signature_ref(Tables *tables, const Type *signature, const ch
   const char *result = type_ref(tables, unqualified(signature->target));
   const char *parameters = format(",\n     .count = %zu, .params = (const alb_type_ref[]){%s}",
                                   refs.count, join(&refs, ", "));
-  return shared_entry(tables,
-                      format(".kind = ALB_KIND_FUNCTION, .target = %s, .thunk = %s%s%s", result,
-                             thunk(tables, signature), refs.count ? parameters : "", extra));
+  const char *way = signature->is_variadic ? ".flags = ALB_TYPE_VARIADIC"
+                                           : format(".thunk = %s", thunk(tables, signature));
+  return shared_entry(tables, format(".kind = ALB_KIND_FUNCTION, .target = %s, %s%s%s", result, way,
+                                     refs.count ? parameters : "", extra));
 }
 
 const char *bare_signature_ref(Tables *tables, const Type *signature) {

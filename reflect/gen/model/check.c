@@ -59,6 +59,8 @@ static void check_word(Checker *checker, const Decl *decl, Word *word) {
   if (!may_repeat(word) && find_word(decl, word->kind->id) != word)
     error_at(word->place, "'%s' is given twice", name);
   if (*word->kind->arguments == 's') needs(*word->text, word, "text that is not empty");
+  if (word->kind->id == ALB_WORD_UNWINDS && decl->role != ROLE_TYPE)
+    needs(callback_of(type_of(decl)), word, "a function pointer");
   if (word->kind->subject != FOR_ANY) check_subject(word, type_of(decl));
   if (word->numbers[0] && word->kind->id != ALB_WORD_LEN) list_add(&checker->module->numeric, word);
 }
@@ -147,7 +149,8 @@ void check_contents(const Decl *decl, const Type *type) {
 
 static const Type *only_parameter(const Decl *function) {
   const List *parameters = &type_of(function)->members;
-  return parameters->count == 1 ? type_of(parameters->items[0]) : NULL;
+  return parameters->count == 1 && !type_of(function)->is_variadic ? type_of(parameters->items[0])
+                                                                   : NULL;
 }
 
 /* A struct or a handle that is given by value may be taken either way. */
@@ -197,7 +200,7 @@ static void check_unbound_release(Checker *checker, Word *word) {
 
 void check_release(Checker *checker, Word *word, const Type *given) {
   Decl *function = word->argument ? map_get(&checker->functions, word->argument) : NULL;
-  if (function) {
+  if (function && !type_of(function)->is_variadic) {
     function->is_release = true;
     word->text = function->name;
     needs(
@@ -264,7 +267,7 @@ static void index_function(Checker *checker, Decl *function) {
     note_destroyed(parameter, pointee(type));
     if (!find_word(parameter, ALB_WORD_DESTROYS)) continue;
     type->is_destroyed = is_by_value(type);
-    if (signature->members.count != 1) continue;
+    if (signature->members.count != 1 || signature->is_variadic) continue;
     const char *key = destroyer_key(pointee(type) ? pointee(type) : type, !pointee(type));
     if (!map_get(&checker->destroyers, key)) map_set(&checker->destroyers, key, NEW(List));
     list_add(map_get(&checker->destroyers, key), function);

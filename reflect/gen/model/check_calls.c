@@ -297,12 +297,24 @@ static void check_operator(const Word *word, const Decl *function) {
   needs(has_result(signature), word, "a function with a result");
 }
 
+static void check_format(Word *word, const Type *signature) {
+  const Decl *text = needs(signature->is_variadic, word, "a variadic function")
+                         ? link_sibling(word, signature, NULL)
+                         : NULL;
+  if (text)
+    needs(is_c_string(type_of(text)) && !find_word(text, ALB_WORD_LEN), word,
+          "to name a const char * with no 'len'");
+}
+
 void check_function(Checker *checker, Decl *function) {
   const Type *signature = type_of(function);
   check_common(checker, function, ON_FUNCTION);
   if (signature->decl.owner == function) check_parameters(checker, signature, ON_PARAMETER);
   check_result(checker, function, signature);
   foreach (Word, word, function->words) {
+    if (word->kind->id == ALB_WORD_FORMAT) check_format(word, signature);
+    if (is_one_of(word->kind->name, "init finalize save load migrate"))
+      needs(!signature->is_variadic, word, "a function that is not variadic");
     if (is_one_of(word->kind->name, "init finalize")) check_hook(checker, word, function);
     if (is_one_of(word->kind->name, "save load migrate"))
       check_saving_hook(checker, word, function);

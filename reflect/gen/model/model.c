@@ -74,7 +74,7 @@ Type *find_builtin(Module *module, const char *spelling) {
 
 void omit(Module *module, const Decl *decl, const char *reason) {
   Omission *omission = NEW(Omission);
-  *omission = (Omission){decl, reason};
+  *omission = (Omission){.decl = decl, .reason = reason};
   list_add(&module->omissions, omission);
 }
 
@@ -82,7 +82,8 @@ List reachable_externals(const Module *module, const List *decls) {
   List externals = {0};
   Map seen = {0};
   foreach (Decl, decl, *decls)
-    if (decl->external && map_add(&seen, decl->c_name)) list_add(&externals, decl->external);
+    if (decl->external && map_add(&seen, decl->external->name))
+      list_add(&externals, decl->external);
   foreach (External, external, externals)
     foreach (const char, name, external->uses) {
       const External *used = map_get(&module->externals, name);
@@ -166,6 +167,7 @@ static const char *spell_parameters(const Type *signature, bool in_c) {
   List parameters = {0};
   foreach (Decl, parameter, signature->members)
     list_add(&parameters, spell(unqualified(parameter->type), "", in_c));
+  if (signature->is_variadic) list_add(&parameters, "...");
   return parameters.count ? join(&parameters, ", ") : "void";
 }
 

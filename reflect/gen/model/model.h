@@ -44,6 +44,13 @@ typedef struct External {
   bool is_container;  /* an alb_container */
 } External;
 
+/* A step through a brace initializer, as in alb_item_desc. */
+typedef struct Item {
+  alb_item_kind kind;
+  const char *key;
+  const char *value; /* a C expression; NULL for a brace */
+} Item;
+
 /* Anything that has a name, and can be annotated. */
 typedef struct Decl {
   Role role;
@@ -62,11 +69,13 @@ typedef struct Decl {
   Ref written;              /* of the same: the array, where `type` is a pointer */
   const External *external; /* of a function or global */
   const char *stands_for;   /* of a macro: the C name of the function or global that it means */
-  bool is_first;            /* a field at the start of its struct */
-  bool is_release;          /* a function that some `owned` names */
-  bool is_protected;        /* a field that another one's annotations make read-only */
-  bool is_operand;          /* it is in the arithmetic of a `len` */
-  bool is_trimmed;          /* a parameter with len(result) */
+  List items; /* of a macro that is a brace initializer: its Items. Its type is then `int` */
+  bool takes_arguments; /* a macro with parameters */
+  bool is_first;        /* a field at the start of its struct */
+  bool is_release;      /* a function that some `owned` names */
+  bool is_protected;    /* a field that another one's annotations make read-only */
+  bool is_operand;      /* it is in the arithmetic of a `len` */
+  bool is_trimmed;      /* a parameter with len(result) */
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
   bool is_early; /* a macro that must be read before the shadowing macros are undefined */
@@ -104,6 +113,7 @@ struct Type {
 typedef struct Omission {
   const Decl *decl;
   const char *reason;
+  const char *renamed; /* what `strip` and `snake_case` would have called it, or NULL */
 } Omission;
 
 typedef struct Module {
@@ -123,6 +133,7 @@ typedef struct Module {
   bool has_own_std_names;  /* the headers declare a name of the standard headers themselves */
   Map externals;           /* by name */
   const char *passed_over; /* a header with functions that is included but not reflected, or NULL */
+  const char *wrappers;    /* C that defines the functions of `macro` rules */
   size_t function_total;
   bool needs_free; /* for a `free` that the headers do not declare */
   Type *builtins[ALB_T_LOCAL];

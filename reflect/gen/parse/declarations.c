@@ -61,7 +61,7 @@ static void note_external(Parser *parser, CXCursor cursor) {
   bool is_tentative =
       cursor.kind == CXCursor_VarDecl && clang_Cursor_getStorageClass(cursor) == CX_SC_None;
   if (!(clang_isCursorDefinition(cursor) || is_tentative) ||
-      source_of(parser->unit, cursor)->is_external)
+      (source_of(parser->unit, cursor)->is_external && !is_wrapper(cursor)))
     return;
   external->is_defined = true;
   clang_visitChildren(cursor, add_use, &external->uses);
@@ -115,6 +115,7 @@ static void read_value(Parser *parser, const List *declarations) {
     if (!decl->external->symbol && !decl->external->is_defined)
       decl->problem = "it is static, and has no body in the headers";
     module->function_total++;
+    read_format(decl, declarations);
   } else {
     point_to_unsized_string(parser, decl);
     decl->problem = global_problem(decl, cursor);
@@ -129,7 +130,7 @@ static void read_values(Parser *parser) {
     if (cursor->kind != CXCursor_FunctionDecl && cursor->kind != CXCursor_VarDecl) continue;
     note_external(parser, *cursor);
     if (!is_reflected(parser, *cursor)) {
-      if (cursor->kind == CXCursor_FunctionDecl)
+      if (cursor->kind == CXCursor_FunctionDecl && !is_wrapper(*cursor))
         parser->module->passed_over = source_of(parser->unit, *cursor)->path;
       continue;
     }
@@ -257,7 +258,8 @@ Module *parse_headers(const Options *options, const List *rules) {
   parser.module->early_tags = tags_of_parameters(parser.unit);
   parser.module->has_own_std_names = has_std_name(parser.unit, &parser.unit->cursors);
   Macros *macros = find_macros(parser.unit);
-  const char *probes = probe_lines(macros);
+  List wrappers = find_wrappers(parser.module, options, macros, rules);
+  const char *probes = format("%s%s", probe_lines(macros), wrapper_lines(&wrappers));
   if (*probes) {
     close_unit(parser.unit);
     parser.unit = open_unit(options, probes);
@@ -265,6 +267,7 @@ Module *parse_headers(const Options *options, const List *rules) {
   parser.module->inputs = included_files(parser.unit);
   read_declarations(&parser);
   read_macros(&parser, macros);
+  read_wrappers(&parser, &wrappers);
   read_queued_members(&parser);
   parser.words = annotate_by_rules(parser.module, rules);
   read_type_arguments(&parser);

@@ -6,7 +6,7 @@
 
 #define PROBE_PREFIX "alb_probe_"
 
-enum { LINES_PER_PROBE = 3, MAX_MACRO_DEPTH = 500 };
+enum { MAX_MACRO_DEPTH = 500 };
 
 /* Every member in <albedo/descriptor.h> and <albedo/container.h>, and their parameters. */
 static const char descriptor_names[] =
@@ -15,19 +15,21 @@ static const char descriptor_names[] =
     "attribute_count type offset size value fields enumerators params thunk count align target "
     "kind flags params_named address signature function integer real storage version types "
     "type_count functions function_count spelled_functions spelled_function_count variables "
-    "variable_count parts part_count get resize find insert remove field index result args object";
+    "skipped pointer length variable_count parts part_count get resize find insert remove field "
+    "index result args object";
 
 typedef struct Macro {
   Decl decl;
   CXCursor cursor; /* valid only while the first unit is open */
   List tokens;     /* of its body */
-  bool is_function_like, is_read, is_visited;
+  bool is_read, is_visited;
   bool is_safe;               /* its expansion cannot disturb the probes that follow it */
   bool has_value, is_defined; /* an integer, in its Decl; and still so at the end of the headers */
   bool is_shadow;             /* it is undefined in the generated C */
 } Macro;
 
 struct Macros {
+  Unit *unit; /* the first */
   Map by_name;
   List reflected; /* in order */
   List probed;
@@ -69,6 +71,38 @@ static bool is_safe(Unit *unit, Macros *macros, Macro *macro, unsigned depth) {
   return macro->is_safe;
 }
 
+static void describe_macro(Unit *unit, Macro *macro) {
+  macro->decl.place = place_of(unit, macro->cursor);
+  macro->decl.doc = doc_of(unit, macro->cursor);
+}
+
+Decl *macro_named(const Macros *macros, const char *name) {
+  Macro *macro = map_get(&macros->by_name, name);
+  if (macro && !macro->decl.place.path) describe_macro(macros->unit, macro);
+  return macro ? &macro->decl : NULL;
+}
+
+const List *macro_tokens(Macros *macros, const char *name) {
+  Macro *macro = map_get(&macros->by_name, name);
+  if (!macro) return NULL;
+  is_safe(macros->unit, macros, macro, 0); /* which reads them */
+  return &macro->tokens;
+}
+
+List macro_names(const Macros *macros) {
+  List names = {0};
+  foreach (Macro, macro, macros->reflected) list_add(&names, macro->decl.name);
+  return names;
+}
+
+bool is_expression(Macros *macros, const List *tokens) {
+  foreach (const char, token, *tokens) {
+    Macro *used = map_get(&macros->by_name, token);
+    if (used && !is_safe(macros->unit, macros, used, 0)) return false;
+  }
+  return is_balanced(tokens);
+}
+
 /* clang_Cursor_isMacroFunctionLike looks at the last definition, and knows no undefined macro. */
 static bool has_parameters(Unit *unit, const Macro *macro) {
   unsigned offset;
@@ -93,6 +127,7 @@ Macros *find_macros(Unit *unit) {
   Map declared = {0}; /* A macro of any header may replace one of these. */
   add_declared_names(unit, &unit->cursors, &declared);
   Macros *macros = NEW(Macros);
+  macros->unit = unit;
   List all = {0};
   foreach (CXCursor, cursor, unit->cursors) {
     if (cursor->kind != CXCursor_MacroDefinition) continue;
@@ -100,19 +135,18 @@ Macros *find_macros(Unit *unit) {
     macro->cursor = *cursor;
     macro->decl.role = ROLE_MACRO;
     macro->decl.name = macro->decl.c_name = name_of(*cursor);
-    macro->is_function_like = has_parameters(unit, macro);
+    macro->decl.takes_arguments = has_parameters(unit, macro);
     map_set(&macros->by_name, macro->decl.name, macro);
-    bool may_replace = !macro->is_function_like && map_get(&declared, macro->decl.name);
+    bool may_replace = !macro->decl.takes_arguments && map_get(&declared, macro->decl.name);
     if (may_replace || source_of(unit, *cursor)->is_reflected) list_add(&all, macro);
   }
   foreach (Macro, macro, all) {
     if (map_get(&macros->by_name, macro->decl.name) != macro) continue;
-    bool may_probe = is_safe(unit, macros, macro, 0) && !macro->is_function_like;
+    bool may_probe = is_safe(unit, macros, macro, 0) && !macro->decl.takes_arguments;
     if (!macro->tokens.count) continue;
-    macro->decl.place = place_of(unit, macro->cursor);
-    macro->decl.doc = doc_of(unit, macro->cursor);
+    describe_macro(unit, macro);
     list_add(&macros->reflected, macro);
-    if (may_probe) list_add(&macros->probed, macro);
+    if (!read_initializer(macros, &macro->decl) && may_probe) list_add(&macros->probed, macro);
   }
   return macros;
 }
@@ -122,11 +156,11 @@ const char *probe_lines(const Macros *macros) {
   foreach (Macro, macro, macros->probed)
     text_add(&text, "#ifdef %s\nstatic const __auto_type " PROBE_PREFIX "%s = (%s);\n#endif\n",
              macro->decl.name, macro->decl.name, macro->decl.name);
+  foreach (Macro, macro, macros->reflected) add_item_probes(&text, &macro->decl);
   return text_string(&text);
 }
 
-/* Looks through parentheses and implicit conversions. */
-static CXCursor innermost(CXCursor cursor) {
+CXCursor innermost(CXCursor cursor) {
   do {
     List children = children_of(cursor);
     if (!children.count) break;
@@ -143,6 +177,8 @@ static enum CXChildVisitResult find_symbol(CXCursor cursor, CXCursor parent, CXC
   return is_symbol ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
+bool uses_symbol(CXCursor cursor) { return clang_visitChildren(cursor, find_symbol, NULL); }
+
 static const char *stand_for(Decl *macro, const char *name) {
   macro->stands_for = name;
   return format("it stands for %s", name);
@@ -155,8 +191,7 @@ static const char *read_probe(Parser *parser, Decl *decl, CXCursor probe) {
   enum CXTypeKind kind = clang_getCanonicalType(type).kind;
   bool is_string = value.kind == CXCursor_StringLiteral;
   bool is_array = kind == CXType_ConstantArray || kind == CXType_IncompleteArray;
-  if (clang_visitChildren(probe, find_symbol, NULL) &&
-      (kind < CXType_Bool || kind > CXType_LongDouble))
+  if (uses_symbol(probe) && (kind < CXType_Bool || kind > CXType_LongDouble))
     return value.kind == CXCursor_DeclRefExpr ? stand_for(decl, name_of(value))
                                               : "it stands for a function or variable";
   if ((is_array && !is_string) ||
@@ -186,7 +221,7 @@ static const char *variable_meant(const Module *module, Macros *macros, const Ma
   for (unsigned depth = 0; macro && depth < MAX_MACRO_DEPTH; depth++) {
     const List *tokens = &macro->tokens;
     bool is_wrapped = tokens->count == 3 && equal(tokens->items[0], "(");
-    if ((tokens->count != 1 && !is_wrapped) || macro->is_function_like) return NULL;
+    if ((tokens->count != 1 && !is_wrapped) || macro->decl.takes_arguments) return NULL;
     name = tokens->items[is_wrapped];
     macro = map_get(&macros->by_name, name);
   }
@@ -204,8 +239,15 @@ static bool integer_value(CXCursor probe, long long *value) {
 
 static void read_probes(Parser *parser, Macros *macros) {
   Map probes = variables_by_name(parser->unit);
-  const char **complaints =
-      complaints_by_line(parser->unit, macros->probed.count * LINES_PER_PROBE);
+  size_t count = macros->probed.count;
+  foreach (Macro, macro, macros->reflected) count += macro->decl.items.count;
+  const char **complaints = complaints_by_line(parser->unit, count * LINES_PER_PROBE);
+  const char **of_items = complaints + macros->probed.count * LINES_PER_PROBE;
+  foreach (Macro, macro, macros->reflected) {
+    if (!macro->decl.items.count) continue;
+    macro->decl.problem = read_item_probes(&macro->decl, &probes, &of_items);
+    macro->decl.type.type = builtin_type(parser->module, ALB_T_INT);
+  }
   foreach (Macro, macro, macros->probed) {
     const CXCursor *probe = map_get(&probes, format(PROBE_PREFIX "%s", macro->decl.name));
     Decl *decl = &macro->decl;
@@ -245,7 +287,7 @@ void read_macros(Parser *parser, Macros *macros) {
       declared->problem = "a macro replaces it";
       declared = NULL;
     }
-    if (macro->is_function_like)
+    if (macro->decl.takes_arguments)
       decl->problem = "it takes arguments";
     else if (declared)
       decl->problem = "a declaration has this name";
@@ -257,7 +299,7 @@ void read_macros(Parser *parser, Macros *macros) {
 
 static void note_name(Module *module, Macros *macros, const char *name) {
   Macro *macro = map_get(&macros->by_name, name);
-  if (!macro || macro->is_function_like || macro->is_shadow) return;
+  if (!macro || macro->decl.takes_arguments || macro->is_shadow) return;
   macro->is_shadow = macro->decl.is_early = true;
   list_add(&module->shadows, macro->decl.name);
 }
@@ -289,4 +331,7 @@ void find_shadows(Module *module, Macros *macros) {
     note_names(module, macros, &type->members);
   }
   foreach (Macro, macro, macros->probed) is_early(macros, macro);
+  foreach (Macro, macro, macros->reflected)
+    if (macro->decl.items.count && is_early(macros, macro))
+      macro->decl.problem = "it needs a macro that the generated C must undefine";
 }

@@ -113,15 +113,54 @@ void read_queued_members(Parser *parser);
 
 /* ---- macros.c ---- */
 
+enum { LINES_PER_PROBE = 3 }; /* the second is the declaration */
+
 typedef struct Macros Macros;
 
 Macros *find_macros(Unit *unit);
 const char *probe_lines(const Macros *macros); /* "" if there is nothing to probe */
+
+/* These serve only while the first unit is open. The first two give NULL if there is no such
+   macro. Its tokens start with its parameters. */
+Decl *macro_named(const Macros *macros, const char *name);
+const List *macro_tokens(Macros *macros, const char *name);
+List macro_names(const Macros *macros);
+
+/* Whether the tokens, once expanded, cannot disturb the probes that follow theirs. */
+bool is_expression(Macros *macros, const List *tokens);
+
+CXCursor innermost(CXCursor cursor); /* looks through parentheses and implicit conversions */
+bool uses_symbol(CXCursor cursor);   /* a function or a variable */
 
 /* Adds the constants. The parser's unit must have been opened with the probe lines. */
 void read_macros(Parser *parser, Macros *macros);
 
 /* Once the model is whole: notes the macros that would replace a name in the generated C. */
 void find_shadows(Module *module, Macros *macros);
+
+/* ---- initializers.c ---- */
+
+/* If the macro is a list in braces, gives it its items or its problem, and returns true. */
+bool read_initializer(Macros *macros, Decl *macro);
+
+/* The second finds each item's kind, or gives a problem. It moves `complaints` past the probes. */
+void add_item_probes(Text *lines, const Decl *macro);
+const char *read_item_probes(const Decl *macro, const Map *probes, const char ***complaints);
+
+/* ---- wrappers.c ---- */
+
+typedef struct Wrapper Wrapper;
+
+/* Gives a Wrapper for each `macro` rule, and the module their C. It exits if a rule is faulty. */
+List find_wrappers(Module *module, const Options *options, const Macros *macros, const List *rules);
+
+/* The parser's unit must have been opened with these lines, before read_wrappers. */
+const char *wrapper_lines(const List *wrappers);
+void read_wrappers(Parser *parser, const List *wrappers);
+bool is_wrapper(CXCursor function);
+
+/* ---- formats.c ---- */
+
+void read_format(Decl *function, const List *declarations);
 
 #endif

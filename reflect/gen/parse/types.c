@@ -299,8 +299,8 @@ static Type *read_signature(Parser *parser, CXType type, Origin origin) {
       signature->depth = type_of(parameter)->depth + 1;
   }
   signature->is_variadic = has_prototype && clang_isFunctionTypeVariadic(type);
-  if (signature->is_variadic)
-    signature->decl.problem = "it is variadic";
+  if (signature->is_variadic && !count)
+    signature->decl.problem = "it is variadic, with no parameter before the '...'";
   else if (clang_getFunctionTypeCallingConv(type) != CXCallingConv_C)
     signature->decl.problem = "its calling convention is not C's";
   return signature;

@@ -18,7 +18,7 @@ enum {
 
 #define CHUNK "rules"
 
-/* Each letter is an argument: s a selector, m one of members, w words. */
+/* Each letter is an argument: s a selector, m one of members, w words, t other text. */
 static const struct {
   const char *name, *arguments, *usage;
 } verbs[] = {
@@ -31,6 +31,7 @@ static const struct {
     [RULE_METHODS] = {"methods", "s", "(\"prefixes\")"},
     [RULE_STRIP] = {"strip", "s", "(\"prefixes\")"},
     [RULE_SNAKE_CASE] = {"snake_case", "", "()"},
+    [RULE_MACRO] = {"macro", "tt", "(\"NAME\", \"int(int hi, int lo)\")"},
 };
 
 /* Makes the environment. `pairs` is sorted, so that the output is the same in every run. */
@@ -130,6 +131,13 @@ static Selector selector_at(lua_State *lua, int index, RuleKind kind) {
   return selector;
 }
 
+static void read_macro(lua_State *lua, Rule *rule) {
+  const char *name = text_at(lua, 1, RULE_MACRO), *signature = text_at(lua, 2, RULE_MACRO);
+  rule->macro = trimmed(name, strlen(name));
+  rule->signature = trimmed(signature, strlen(signature));
+  if (!is_identifier(rule->macro)) fail_at_usage(lua, RULE_MACRO);
+}
+
 static int add_rule(lua_State *lua) {
   RuleKind kind = (RuleKind)lua_tointeger(lua, lua_upvalueindex(1));
   const char *arguments = verbs[kind].arguments;
@@ -137,7 +145,8 @@ static int add_rule(lua_State *lua) {
   if (lua_gettop(lua) != count) fail_at_usage(lua, kind);
   Rule *rule = NEW(Rule);
   *rule = (Rule){.kind = kind, .place = current_place(lua)};
-  if (count) rule->subjects = selector_at(lua, 1, kind);
+  if (*arguments == 's') rule->subjects = selector_at(lua, 1, kind);
+  if (kind == RULE_MACRO) read_macro(lua, rule);
   if (kind == RULE_PARAMS && lua_isinteger(lua, 2)) rule->position = lua_tointeger(lua, 2);
   if (strchr(arguments, 'm') && !rule->position) rule->members = selector_at(lua, 2, kind);
   if (strchr(arguments, 'w')) rule->words = text_at(lua, count, kind);

@@ -203,6 +203,12 @@ static void rename_module(Renamer *renamer, Module *module) {
     if (omission->decl->stands_for) rename_decl(renamer, (Decl *)omission->decl);
   foreach (Rule, rule, renamer->strips)
     report_idle_names(&rule->subjects, &renamer->prefixes, "prefix of a name", rule->place);
+  foreach (Omission, omission, module->omissions) {
+    Decl copy = *omission->decl;
+    copy.words = (List){0};
+    rename_decl(renamer, &copy);
+    omission->renamed = copy.name;
+  }
 }
 
 static bool has_field(const Type *type, const char *name) {

@@ -29,7 +29,8 @@ typedef enum RuleKind {
   RULE_GLOBALS,
   RULE_METHODS,
   RULE_STRIP,
-  RULE_SNAKE_CASE
+  RULE_SNAKE_CASE,
+  RULE_MACRO
 } RuleKind;
 
 typedef struct Rule {
@@ -39,6 +40,7 @@ typedef struct Rule {
   Selector members;   /* of `params` and `fields` */
   long long position; /* of a parameter, in place of `members`: from 1, or back from -1 */
   const char *words;
+  const char *macro, *signature; /* of `macro` */
 } Rule;
 
 /* Each gives what is wrong with the text, or NULL. */

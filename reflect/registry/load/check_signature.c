@@ -7,13 +7,14 @@
 #include "reflect/registry/load/load.h"
 
 static bool takes_one_pointer(const alb_type *signature) {
-  return signature->count == 1 && signature->fields[0].type->kind == ALB_KIND_POINTER;
+  return signature->count == 1 && !signature->is_variadic &&
+         signature->fields[0].type->kind == ALB_KIND_POINTER;
 }
 
 /* Whether the function's only parameter takes what `given` is or points to. A struct or a handle
    that is given by value may be taken either way. */
 static bool accepts_just(const alb_function *function, const alb_type *given) {
-  if (function->signature->count != 1) return false;
+  if (function->signature->count != 1 || function->signature->is_variadic) return false;
   const alb_type *taken = function->signature->fields[0].type;
   if (given->kind != ALB_KIND_POINTER)
     return alb_is_object(given) &&
@@ -31,7 +32,8 @@ static const alb_function *only_destroyer(const alb_module *module, const alb_ty
        type = by_pointer ? type->base : NULL) {
     for (size_t i = 0; (function = alb_next_annotated(module, &i));) {
       const alb_field *param = function->signature->fields;
-      if (function->signature->count != 1 || !alb_has(param, ALB_WORD_DESTROYS) ||
+      if (function->signature->count != 1 || function->signature->is_variadic ||
+          !alb_has(param, ALB_WORD_DESTROYS) ||
           takes_one_pointer(function->signature) != by_pointer ||
           !alb_same_type(by_pointer ? param->type->target : param->type, type))
         continue;
@@ -195,8 +197,8 @@ static bool takes_record(const alb_type *signature, size_t index) {
 static bool is_saving_hook(const alb_type *signature, alb_word word) {
   size_t structs = signature->count - (word == ALB_WORD_MIGRATE);
   alb_kind result = signature->target->kind;
-  return (structs == 2 || (structs == 1 && word != ALB_WORD_SAVE)) && takes_record(signature, 0) &&
-         takes_record(signature, structs - 1) &&
+  return !signature->is_variadic && (structs == 2 || (structs == 1 && word != ALB_WORD_SAVE)) &&
+         takes_record(signature, 0) && takes_record(signature, structs - 1) &&
          (word != ALB_WORD_MIGRATE || signature->fields[structs].type->kind == ALB_KIND_INT) &&
          (result == ALB_KIND_VOID || result == ALB_KIND_BOOL);
 }
@@ -223,6 +225,16 @@ static bool check_shape(alb_loader *loader, const alb_type *signature) {
   return true;
 }
 
+static bool link_format(alb_loader *loader, alb_field *result) {
+  if (!alb_link_sibling(loader, result, ALB_WORD_FORMAT, &result->format)) return false;
+  const alb_field *text = result->format;
+  return !text ||
+         (result->owner->is_variadic && alb_points_to(text->type, ALB_KIND_CHAR) &&
+          text->type->target_const && !alb_has(text, ALB_WORD_LEN)) ||
+         alb_misplaced(loader, ALB_WORD_FORMAT,
+                       "a variadic function, and to name a const char * with no 'len'");
+}
+
 bool alb_link_signature(alb_loader *loader, alb_type *signature) {
   alb_field *result = signature->result;
   for (size_t i = 0; i < signature->count; i++) {
@@ -235,5 +247,5 @@ bool alb_link_signature(alb_loader *loader, alb_type *signature) {
          (alb_link_length(loader, result) && alb_link_elements(loader, result) &&
           link_owned(loader, result, result->type) &&
           link_holder(loader, result, ALB_WORD_BORROWED) && link_named(loader, result) &&
-          check_shape(loader, signature));
+          link_format(loader, result) && check_shape(loader, signature));
 }

@@ -199,15 +199,22 @@ static alb_type_use parse_params(parser *in, alb_type_use result) {
   alb_type *types[ALB_MAX_PARAMS];
   word names[ALB_MAX_PARAMS];
   size_t count = 0;
+  bool is_variadic = false;
   while (!take(in, ')')) {
     if (count && !take(in, ',')) return reject(in, "expected ',' or ')'");
-    if (peek(in) == '.') return reject(in, "a variadic function cannot be called");
+    if (peek(in) == '.') {
+      is_variadic = count && take(in, '.') && take(in, '.') && take(in, '.') && take(in, ')');
+      if (is_variadic) break;
+      return reject(in, "a variadic function needs a parameter, and then '...' as the last");
+    }
     if (count == ALB_MAX_PARAMS) return reject(in, "too many parameters");
     types[count] = parse_param(in, &names[count]);
     if (!types[count++]) return failed;
   }
-  if (count == 1 && types[0]->kind == ALB_KIND_VOID) count = 0;
-  return make_signature(in, result.type, types, names, count);
+  if (count == 1 && types[0]->kind == ALB_KIND_VOID && !is_variadic) count = 0;
+  alb_type_use made = make_signature(in, result.type, types, names, count);
+  if (made.type) made.type->is_variadic = is_variadic;
+  return made;
 }
 
 static alb_type_use parse_suffixes(parser *in, alb_type_use base);

@@ -129,7 +129,8 @@ bool alb_declare_aliases(alb_loader *loader) {
 static bool define_signature(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {
   alb_type *result = resolve(loader, desc->target).type;
   if (!result || !alb_make_signature(loader, type, result, desc->count)) return false;
-  type->thunk = desc->thunk;
+  type->is_variadic = desc->flags & ALB_TYPE_VARIADIC;
+  type->thunk = type->is_variadic ? NULL : desc->thunk;
   for (size_t i = 0; i < desc->count; i++) {
     type->fields[i].type = resolve(loader, desc->params[i]).type;
     if (!type->fields[i].type) return false;

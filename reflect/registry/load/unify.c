@@ -84,8 +84,8 @@ static bool match_field(matcher *match, const alb_field *a, const alb_field *b) 
 static bool match_shape(matcher *match, alb_type *a, alb_type *b) {
   if (a->kind != b->kind || a->size != b->size || a->align != b->align || a->count != b->count ||
       a->target_const != b->target_const || a->is_signed != b->is_signed ||
-      a->is_handle != b->is_handle || !match_use(match, a->target, b->target) ||
-      !match_use(match, a->base, b->base))
+      a->is_handle != b->is_handle || a->is_variadic != b->is_variadic ||
+      !match_use(match, a->target, b->target) || !match_use(match, a->base, b->base))
     return false;
   for (size_t i = 0; a->fields && i < a->count; i++)
     if (!match_field(match, &a->fields[i], &b->fields[i])) return false;

@@ -41,7 +41,7 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   function->signature = type;
   if (desc->attribute_count || spelling) {
     if (!own_signature(loader, function, desc)) return NULL;
-    if (thunk) function->signature->thunk = thunk;
+    if (thunk && !type->is_variadic) function->signature->thunk = thunk;
     return function;
   }
   function->params_named = alb_load_text(loader, desc->params_named);
@@ -105,6 +105,11 @@ static bool define_variable(alb_loader *loader, alb_variable *variable,
     return alb_reject(loader, "a variable cannot have 'len' or 'container'");
   if (!alb_link_elements(loader, field)) return false;
   alb_add_checks(&field->checks, &field->attributes);
+  if (desc->storage == ALB_STORAGE_ITEMS) {
+    variable->items = (const alb_item_desc *)desc->address;
+    return (variable->items && loader->module->lasting) ||
+           alb_reject(loader, "an initializer needs items, and ALB_MODULE_LASTING");
+  }
   if (desc->storage != ALB_STORAGE_GLOBAL) return copy_constant(loader, variable, desc);
   variable->address = (void *)desc->address;
   return true;

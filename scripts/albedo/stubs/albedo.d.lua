@@ -69,8 +69,9 @@ function albedo.array(T, count_or_list) end
 ---@param length integer
 function albedo.resize(container, length) end
 
----An array of bytes as a string. One of `char` ends at a zero, unless `length` is given.
----@param bytes table
+---An array of bytes as a string. One of `char` ends at a zero, unless `length` is given. A
+---`void *` needs `length`.
+---@param bytes any
 ---@param length integer?
 ---@return string
 function albedo.string(bytes, length) end
@@ -124,6 +125,17 @@ function albedo.totable(x) end
 ---@param count integer?
 ---@return any
 function albedo.cast(T, pointer, count) end
+
+---An argument for the `...` of a C function, which passes as a `T`.
+---@param T albedo.TypeOrName
+---@param value any
+---@return userdata
+function albedo.arg(T, value) end
+
+---`errno` as the last call of a C function left it. With `new`, it also sets it.
+---@param new integer?
+---@return integer
+function albedo.errno(new) end
 
 ---@alias albedo.Format "json"|"binary"
 

@@ -112,7 +112,7 @@ describe("the generator, with no annotation,", function()
     ]]:expect [[
       Hooks.compare: (left: const void *, right: const void *) int @0
       Hooks.find: (key: int) void (*)(float) @8
-      Hooks.print: alb_unsupported * @16
+      Hooks.print: (format: const char *) int @16
       arrays(v: float * len(3), t: const double * len(4), m: int (*)[5] len(2), argv: char **) void
       by_age(left: const void *, right: const void *) int
       again(count: int) int -- The first comment.
@@ -159,7 +159,6 @@ describe("the generator, with no annotation,", function()
       Four = "a SIMD vector is not supported",
       ["Mixed.counter"] = "an _Atomic type is not supported",
       ["Mixed.z"] = "_Complex double is not supported",
-      say = "it is variadic",
       say_list = "parameter 2: va_list is not supported",
       splat = "result: a SIMD vector is not supported",
       reveal = "result: Hidden is incomplete",
@@ -167,7 +166,7 @@ describe("the generator, with no annotation,", function()
       table = "the array's length is unknown",
       mine = "it is static, so each C file has its own copy",
     }, game:reasons "skipped")
-    assert.same({ total = 6, bound = 2 }, game:report().functions)
+    assert.same({ total = 6, bound = 3 }, game:report().functions)
     expect.contains("ALB_TYPE_PARTIAL", game:read "game_reflect.c")
   end)
 

@@ -20,7 +20,7 @@ describe("a library's header", function()
     local game = built [[
       static inline void real_split(int n, int *half ALB(out)) { *half = n / 2; }
       int real_score = 3;
-      int real_say(const char *format, ...);
+      _Complex double real_say(void);
       #define PASTE(name) real_##name
       #define split PASTE(split)
       #define divide split
@@ -29,7 +29,8 @@ describe("a library's header", function()
     ]]
     assert.equal("4\t5\t9\n",
       game:run "m.score = 9; print(m.split(8), m.divide(10), m.real_score)")
-    assert.same({ PASTE = "it takes arguments", real_say = "it is variadic",
+    assert.same({ PASTE = "it takes arguments",
+      real_say = "result: _Complex double is not supported",
       say = "it stands for real_say" }, game:reasons "skipped")
   end)
 

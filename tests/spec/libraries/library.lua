@@ -5,8 +5,7 @@ local files = require "tests.spec.support.files"
 local shell = require "tests.spec.support.shell"
 
 local function is_allowed(reason)
-  return reason == "it is variadic" or reason:find "va_list is not supported$"
-    or reason:find "SIMD vector is not supported$"
+  return reason:find "va_list is not supported$" or reason:find "SIMD vector is not supported$"
 end
 
 -- The functions in the headers whose path has `part` in it, according to gcc.

@@ -123,6 +123,7 @@ TEST(reads_c_declarations) {
        "void(const float (*)[4], int *, int *)"},
       {"void(int (*rows)[0x10u])", "void(int (*)[16])"},
       {"void(int compare(void *, void *))", "void(int (*)(void *, void *))"},
+      {"int(const char *text, ...)", "int(const char *, ...)"},
       {"void (*(*pick)(int))(float)", "void (*(int))(float)"},
   };
   add_module(shapes);
@@ -142,7 +143,8 @@ TEST(refuses_bad_text) {
       {"int(int,)", "expected a type's name at column 9"},
       {"int(int a b)", "expected ',' or ')'"},
       {"int(int) x", "unexpected text at column 10"},
-      {"int(const char *, ...)", "variadic"},
+      {"int(...)", "variadic"},
+      {"int(int, ..., int)", "variadic"},
       {"int(int, void)", "void has no size"},
       {"int(int a[3)", "expected ']'"},
       {"int(int (*a)[N])", "count as a number"},
