@@ -48,7 +48,7 @@ end
 function Browser:start_driver(folder)
   local log = files.write(folder .. "/log", "")
   -- `timeout` ends the browser too, and does so even if the suite is killed.
-  self.pid = shell.check({ "sh", "-c", 'timeout 300 "$0" --port=0 >"$1" 2>&1 & printf $!',
+  self.pid = shell.check({ "sh", "-c", 'timeout 900 "$0" --port=0 >"$1" 2>&1 & printf $!',
     program "chromedriver", log }, { env = { XDG_CONFIG_HOME = folder } }).stdout
   self.address = "http://127.0.0.1:"
     .. wait_for("chromedriver", function() return files.read(log):match "lly on port (%d+)%." end)

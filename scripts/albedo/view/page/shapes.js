@@ -9,19 +9,21 @@ const MODE_COLOURS = {
   static: 0xaab3c0
 };
 const GRID_CELLS = 128;
+const MANY_BODIES = 300;
 
 /**
  * @param {number} radius
  * @param {number} half of the straight part
+ * @param {number} sides a multiple of 4
  */
-function capsuleGeometry(radius, half) {
-  const profile = [];
-  for (let i = -8; i <= 8; i++) {
-    const x = radius * Math.cos(i * Math.PI / 16), y = radius * Math.sin(i * Math.PI / 16);
+function capsuleGeometry(radius, half, sides) {
+  const profile = [], turn = 2 * Math.PI / sides;
+  for (let i = -sides / 4; i <= sides / 4; i++) {
+    const x = radius * Math.cos(i * turn), y = radius * Math.sin(i * turn);
     if (i <= 0) profile.push(new THREE.Vector2(x, y - half));
     if (i >= 0) profile.push(new THREE.Vector2(x, y + half));
   }
-  return new THREE.LatheBufferGeometry(profile, 32);
+  return new THREE.LatheBufferGeometry(profile, sides);
 }
 
 /** @param {number[][]} points */
@@ -34,8 +36,10 @@ function pointGeometry(points) {
  * Rings that show how a round body has turned.
  * @param {number} radius
  * @param {number} half
+ * @param {number} sides
  */
-function ringGeometry(radius, half) {
+function ringGeometry(radius, half, sides) {
+  const turn = 2 * Math.PI / sides;
   /** @type {((c: number, s: number, side: number) => number[])[]} */
   const rings = [
     (c, s) => [c, half, s],
@@ -44,9 +48,10 @@ function ringGeometry(radius, half) {
   ];
   const points = [[radius, -half, 0], [radius, half, 0], [-radius, -half, 0], [-radius, half, 0]];
   for (const ring of rings) {
-    for (let i = 0; i < 32; i++) {
-      for (const angle of [i * Math.PI / 16, (i + 1) * Math.PI / 16]) {
-        points.push(ring(radius * Math.cos(angle), radius * Math.sin(angle), i < 16 ? 1 : -1));
+    for (let i = 0; i < sides; i++) {
+      for (const angle of [i * turn, (i + 1) * turn]) {
+        points.push(
+            ring(radius * Math.cos(angle), radius * Math.sin(angle), i < sides / 2 ? 1 : -1));
       }
     }
   }
@@ -76,18 +81,22 @@ function facetedGeometry(shape) {
 
 /**
  * @param {Shape} shape
+ * @param {number} sides of a sphere or a capsule
  * @returns {{surface: THREE.BufferGeometry, lines: THREE.BufferGeometry} | undefined}
  */
-function shapeGeometry(shape) {
+function shapeGeometry(shape, sides) {
   switch (shape.kind) {
   case "sphere":
     return {
-      surface: new THREE.SphereBufferGeometry(shape.radius, 32, 16),
-      lines: ringGeometry(shape.radius, 0),
+      surface: new THREE.SphereBufferGeometry(shape.radius, sides, sides / 2),
+      lines: ringGeometry(shape.radius, 0, sides),
     };
   case "capsule": {
     const half = shape.height / 2 - shape.radius;
-    return {surface: capsuleGeometry(shape.radius, half), lines: ringGeometry(shape.radius, half)};
+    return {
+      surface: capsuleGeometry(shape.radius, half, sides),
+      lines: ringGeometry(shape.radius, half, sides),
+    };
   }
   case "box": return withEdges(new THREE.BoxBufferGeometry(1, 1, 1), shape.size, 15);
   case "cylinder":
@@ -124,19 +133,20 @@ function planeObject() {
 /**
  * A compound has a piece for each part, and an unknown kind has none.
  * @param {Shape} shape
+ * @param {number} sides
  * @returns {Piece[]} in the body's axes
  */
-function piecesOf(shape) {
-  if (shape.kind !== "compound") return [shapeGeometry(shape) ?? []].flat();
+function piecesOf(shape, sides) {
+  if (shape.kind !== "compound") return [shapeGeometry(shape, sides) ?? []].flat();
   return shape.parts.flatMap(({shape, pos, rot: [w, x, y, z]}) => {
     const pose = new THREE.Object3D();
     pose.position.fromArray(pos);
     pose.quaternion.fromArray([x, y, z, w]);
     pose.updateMatrix();
-    return piecesOf(shape).map(({surface, lines}) => ({
-                                 surface: surface.applyMatrix(pose.matrix),
-                                 lines: lines.applyMatrix(pose.matrix),
-                               }));
+    return piecesOf(shape, sides).map(({surface, lines}) => ({
+                                        surface: surface.applyMatrix(pose.matrix),
+                                        lines: lines.applyMatrix(pose.matrix),
+                                      }));
   });
 }
 
@@ -144,9 +154,11 @@ function piecesOf(shape) {
 
 /** Makes bodies' objects, which share their geometry and materials. */
 class BodyMaker {
-  /** @param {Shape[]} shapes */
-  constructor(shapes) {
+  /** @param {Data} data */
+  constructor({shapes, casts}) {
     this.shapes = shapes;
+    // A crowd's bodies are drawn small, and a machine with no GPU is slow to draw them finely.
+    this.sides = casts.some(cast => cast.length > MANY_BODIES) ? 12 : 32;
     /** @type {Piece[][]} */
     this.known = [];
     /** @type {Record<string, THREE.Material>} */
@@ -168,7 +180,7 @@ class BodyMaker {
   }
 
   /** @param {Role} role */
-  pieces(role) { return this.known[role.shape] ??= piecesOf(this.shapes[role.shape]); }
+  pieces(role) { return this.known[role.shape] ??= piecesOf(this.shapes[role.shape], this.sides); }
 
   /**
    * How far the body reaches from its position, or 0 if it is a plane or has no known shape.

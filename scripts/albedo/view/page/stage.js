@@ -18,7 +18,7 @@ class Stage {
   constructor(data, renderer) {
     this.data = data;
     this.renderer = renderer;
-    this.maker = new BodyMaker(data.shapes);
+    this.maker = new BodyMaker(data);
     this.marks = new Marks();
     this.bodies = new THREE.Group();
     this.ghosts = new THREE.Group();
