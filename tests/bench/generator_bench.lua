@@ -119,3 +119,18 @@ for _, row in ipairs { { "gen time", generating }, { "build time", building },
   { "memory", peaks }, { "size", sizes } } do
   report.at_most(row[1] .. ", for 10 times the declarations", row[2][2] / row[2][1], 10)
 end
+
+-- One struct, in which each member of a tagged union names a field of its own.
+local function wide(count)
+  local path = ("%s/wide%d.h"):format(folder, count)
+  local header <close> = assert(io.open(path, "w"))
+  header:write "#include <albedo/annotate.h>\ntypedef struct Wide { union {\n"
+  for i = 1, count do header:write((("int *m@ ALB(when(@), len(n@));\n"):gsub("@", i))) end
+  header:write "} ALB(tag(kind));\n"
+  for i = 1, count do header:write(("int n%d;\n"):format(i)) end
+  header:write "int kind; } Wide;\n"
+  return { albedo, "gen", "wide", path, "-o", folder }
+end
+
+local narrower, wider = least_cost(wide(COUNTS[1])), least_cost(wide(COUNTS[2]))
+report.at_most("gen time, for a struct with 10 times the members", wider / narrower, 12)
