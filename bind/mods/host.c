@@ -4,6 +4,7 @@
 #include "bind/mods/api/api.h"
 #include "bind/mods/catalog/catalog.h"
 #include "bind/mods/override/hook.h"
+#include "bind/mods/settings/store.h"
 #include "bind/mods/state/snapshot.h"
 
 void alb_take_thread(alb_mods *host) {
@@ -60,7 +61,7 @@ alb_mods *alb_mods_create(alb_registry *registry, const alb_mods_options *option
   }
   if (!given.memory_limit) given.memory_limit = ALB_JAIL_DEFAULT_MEMORY;
   host->registry = host->exposure.registry = registry;
-  host->memory = host->saved.memory = memory;
+  host->memory = host->saved.memory = host->saved_settings.memory = host->answer.memory = memory;
   host->options = given;
   host->exposure.hides_unchecked = given.hide_unchecked;
   host->guard = guard;
@@ -79,10 +80,15 @@ void alb_mods_destroy(alb_mods *mods) {
     alb_free(mods->memory, mods->folders.items[i], strlen(mods->folders.items[i]) + 1);
   alb_list_free(mods->memory, &mods->folders);
   alb_list_free(mods->memory, &mods->mods);
+  alb_list_free(mods->memory, &mods->by_folder);
+  alb_list_free(mods->memory, &mods->by_name);
   alb_free_all_kept(mods, &mods->kept);
   alb_free_hooks(mods);
   alb_free_rules(&mods->exposure);
+  alb_free_chosen(mods, &mods->chosen);
   alb_text_free(&mods->saved);
+  alb_text_free(&mods->saved_settings);
+  alb_text_free(&mods->answer);
   alb_guard_destroy(mods->guard);
   alb_registry *registry = mods->registry;
   alb_stop_listening(registry, &mods->listener);
@@ -111,8 +117,7 @@ void alb_mods_tick(alb_mods *mods, double dt) {
   alb_end_host_work(mods);
 }
 
-/* If two mods have the name, it returns the one that is running. */
-static mod *find_mod(const alb_mods *host, const char *name, alb_error *error) {
+mod *alb_find_mod(const alb_mods *host, const char *name, alb_error *error) {
   mod *found = NULL;
   for (size_t i = 0; name && i < host->mods.count; i++) {
     mod *m = host->mods.items[i];
@@ -123,7 +128,7 @@ static mod *find_mod(const alb_mods *host, const char *name, alb_error *error) {
 }
 
 alb_status alb_mods_reload(alb_mods *mods, const char *name, alb_error *error) {
-  mod *m = find_mod(mods, name, error);
+  mod *m = alb_find_mod(mods, name, error);
   alb_status status = m ? alb_begin_host_work(mods, "alb_mods_reload", error) : ALB_ERROR_NOT_FOUND;
   if (status) return status;
   m->changed = true;
@@ -134,7 +139,7 @@ alb_status alb_mods_reload(alb_mods *mods, const char *name, alb_error *error) {
 
 alb_status alb_mods_disable(alb_mods *mods, const char *name, const char *reason,
                             alb_error *error) {
-  mod *m = find_mod(mods, name, error);
+  mod *m = alb_find_mod(mods, name, error);
   if (!m) return ALB_ERROR_NOT_FOUND;
   m->pending = false;
   if (!reason) reason = "the game disabled it";

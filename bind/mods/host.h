@@ -9,6 +9,17 @@
 #include "bind/mods/catalog/manifest.h"
 #include "bind/mods/expose/exposure.h"
 #include "bind/mods/jail/jail.h"
+#include "bind/mods/meter.h"
+
+/* What order.c keeps for each mod. */
+typedef struct mod_sorting {
+  alb_watch by_name;   /* in the tree of those that wait for no other */
+  dependency *waiters; /* the dependencies that name this mod */
+  size_t awaited;      /* how many of its own have not been placed */
+  size_t seen_by;      /* the last search that came to it */
+  struct mod *via, *next_found;
+  bool may_be_in_cycle;
+} mod_sorting;
 
 typedef struct mod {
   alb_mods *host;
@@ -18,10 +29,10 @@ typedef struct mod {
   struct source *sources;  /* the files whose change reloads it */
   struct instance *running;
   size_t order;
-  struct mod *via; /* for order.c */
-  bool changed;    /* its manifest is to be read again */
-  bool pending;    /* it is to be started as soon as nothing blocks it */
-  bool quiet;      /* the game is not told of that start */
+  mod_sorting sorting;
+  bool changed; /* its manifest is to be read again */
+  bool pending; /* it is to be started as soon as nothing blocks it */
+  bool quiet;   /* the game is not told of that start */
   alb_mod_info info;
   char reason[1024], file[256], traceback[2048];
 } mod;
@@ -35,6 +46,7 @@ typedef struct instance {
   bool loading;
   bool holds_layers; /* it has read an overridden field, and so may call any layer of it */
   size_t printed_lines, printed_bytes; /* in this call */
+  meter meter;
   struct registration *registrations;
   alb_watch *timers;
   struct timer *task;                  /* the one that is running */
@@ -52,8 +64,12 @@ struct alb_mods {
   atomic_uintptr_t thread;
   exposure exposure;
   alb_list folders, mods; /* the mods are in their order */
-  alb_list kept;          /* see state/snapshot.h */
-  instance *stopped;      /* waiting to be closed */
+  alb_list by_folder;
+  alb_list by_name;  /* as of the last ordering */
+  size_t searches;   /* for order.c */
+  alb_list chosen;   /* see settings/store.h */
+  alb_list kept;     /* see state/snapshot.h */
+  instance *stopped; /* waiting to be closed */
   alb_watch *handlers, *hooks, *spare_hooks;
   struct mod_call *mod_call; /* the innermost call into a mod */
   struct borrowed_args *borrowed_args;
@@ -61,7 +77,7 @@ struct alb_mods {
   size_t hooks_retired, frames;
   unsigned busy; /* calls in progress, in which mods may not come or go */
   double time;
-  alb_text saved;
+  alb_text saved, saved_settings, answer; /* what the game was last given */
 };
 
 /* ---- host.c ---- */
@@ -72,11 +88,15 @@ void alb_end_host_work(alb_mods *host);
 
 void alb_take_thread(alb_mods *host);
 
+/* If two mods have the name, it returns the one that is running. */
+mod *alb_find_mod(const alb_mods *host, const char *name, alb_error *error);
+
 /* ---- instance.c ---- */
 
 typedef struct mod_call {
   instance *callee;
   struct mod_call *outer;
+  timing timing;
 } mod_call;
 
 static inline instance *instance_of(lua_State *L) { return alb_jail_owner(alb_jail_of(L)); }

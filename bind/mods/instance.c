@@ -160,7 +160,8 @@ bool alb_call_mod(instance *self, lua_CFunction body, void *request) {
   alb_mods *host = self->host;
   if (stop_endless_calls(self)) return false;
   if (!alb_jail_is_busy(self->jail)) self->printed_lines = self->printed_bytes = 0;
-  mod_call call = {self, host->mod_call};
+  timing *outer = host->mod_call ? &host->mod_call->timing : NULL;
+  mod_call call = {self, host->mod_call, alb_start_timing(&self->meter, outer)};
   frame running;
   host->mod_call = &call;
   host->busy++;
@@ -170,6 +171,8 @@ bool alb_call_mod(instance *self, lua_CFunction body, void *request) {
   alb_leave(&running, self->ctx);
   host->busy--;
   host->mod_call = call.outer;
+  double seconds = call.timing.start ? alb_end_timing(&self->meter, &call.timing, outer) : 0;
+  if (seconds > 0 && self->mod) self->mod->info.seconds += seconds;
   if (!done) alb_check_instance(self);
   return done;
 }

@@ -32,6 +32,11 @@ typedef struct alb_mod_info {
   /* Unless it is running, the failure. `reason` has the place too, if that is known. */
   const char *reason, *file, *traceback;
   int line;
+  const char *warnings; /* lines that `print` was given, such as for an unknown key */
+  /* The time spent in its calls so far, over all its versions, without the mods that they call. It
+     is an estimate from samples while the calls are very short. */
+  double seconds;
+  size_t memory; /* bytes that it holds now, with garbage that is not yet collected */
 } alb_mod_info;
 
 /* Zero means default. */
@@ -103,6 +108,46 @@ ALB_API alb_status alb_mods_disable(alb_mods *mods, const char *name, const char
 
 /* The mods in their order; NULL past the end. Valid until mods next run, load or are restored. */
 ALB_API const alb_mod_info *alb_mod_at(const alb_mods *mods, size_t index);
+
+/* Runs Lua code in a running mod, under its budget, and gives the values as text that is valid
+   until the next such call. An error gives NULL, and leaves the mod running. Between calls. */
+ALB_API const char *alb_mods_eval(alb_mods *mods, const char *name, const char *line,
+                                  alb_error *error);
+
+/* ---- Settings ---- */
+
+typedef enum alb_setting_type {
+  ALB_SETTING_BOOLEAN = 1,
+  ALB_SETTING_INTEGER,
+  ALB_SETTING_NUMBER,
+  ALB_SETTING_STRING,
+  ALB_SETTING_CHOICE
+} alb_setting_type;
+
+/* No pointer is NULL. Members may be added at the end. */
+typedef struct alb_mod_setting {
+  const char *name, *description;
+  alb_setting_type type;
+  double min, max;                   /* infinite if it has no range */
+  const char *const *choices;        /* ends at NULL */
+  const char *value, *default_value; /* such as "true", "12", "0.5" or "hard" */
+} alb_mod_setting;
+
+/* The settings that a mod declares, in their order; NULL past the end. Valid as alb_mod_at's. */
+ALB_API const alb_mod_setting *alb_mod_setting_at(const alb_mods *mods, const char *name,
+                                                  size_t index);
+
+/* NULL means the default. A new value reloads the mod, if it is running. Between calls. */
+ALB_API alb_status alb_mods_set_setting(alb_mods *mods, const char *name, const char *setting,
+                                        const char *value, alb_error *error);
+
+/* The values that were set, as text that a player can edit, or NULL. Valid until the next such
+   call. */
+ALB_API const char *alb_mods_save_settings(alb_mods *mods, alb_error *error);
+
+/* Replaces those values from such a text. Call it before alb_mods_load, or else the mods whose
+   values change are reloaded. A failure changes nothing. Between calls. */
+ALB_API alb_status alb_mods_restore_settings(alb_mods *mods, const char *text, alb_error *error);
 
 /* ---- Events ---- */
 

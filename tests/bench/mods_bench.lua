@@ -50,3 +50,10 @@ report.row("event, no handler", { idle.unheard })
 report.row("event, one handler", { idle.heard })
 report.row("wrapped function", { idle.think })
 report.row("poll, no change", { idle.poll }, nil, "at its worst: files that are new are read")
+
+report.table("Accounting for the time of a call", { "ns", "% of the call" })
+local shortest = 100 * idle.accounting / (ticking.tick / COUNT)
+local always_timed = 100 * (2 * idle.clock + idle.accounting) / idle.short_call
+report.row("an empty tick handler", { idle.accounting, shortest })
+report.row("the shortest call that is always timed", { 2 * idle.clock + idle.accounting, always_timed })
+report.at_most("% of a call that accounting takes", math.max(shortest, always_timed), 3)

@@ -1,6 +1,7 @@
 /* The globals that the host gives a mod: `mod` and `print`. */
 #include "bind/mods/api/api.h"
 #include "bind/mods/override/hook.h"
+#include "bind/mods/settings/store.h"
 
 static const char mod_key;
 
@@ -56,6 +57,8 @@ void alb_open_mod_api(lua_State *L, instance *self) {
   set_string(L, "version", self->version);
   lua_newtable(L);
   lua_setfield(L, -2, "state");
+  alb_push_settings(L, self->mod->manifest);
+  lua_setfield(L, -2, "settings");
   lua_pushvalue(L, -1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &mod_key);
   lua_setglobal(L, "mod");

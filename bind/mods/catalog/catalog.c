@@ -5,6 +5,8 @@
 
 #include "bind/mods/catalog/catalog.h"
 #include "bind/mods/catalog/source.h"
+#include "bind/mods/settings/store.h"
+#include "bind/mods/sorted.h"
 #include "bind/mods/state/snapshot.h"
 
 static const char manifest_file[] = "mod.conf";
@@ -12,6 +14,10 @@ static const char manifest_file[] = "mod.conf";
 static char *copy_text(const alb_memory *memory, const char *text, size_t length) {
   char *copy = alb_allocate(memory, length + 1);
   return copy ? memcpy(copy, text, length) : NULL;
+}
+
+static int has_folder(const void *folder, const void *m) {
+  return strcmp(folder, ((const mod *)m)->folder);
 }
 
 void alb_free_mod(mod *m) {
@@ -24,8 +30,10 @@ void alb_free_mod(mod *m) {
 }
 
 static bool add_mod(alb_mods *host, const char *folder, bool quiet) {
-  mod *m =
-      alb_list_reserve(host->memory, &host->mods, 1) ? alb_allocate(host->memory, sizeof *m) : NULL;
+  bool has_room = alb_list_reserve(host->memory, &host->mods, 1) &&
+                  alb_list_reserve(host->memory, &host->by_folder, 1) &&
+                  alb_list_reserve(host->memory, &host->by_name, host->mods.count + 1);
+  mod *m = has_room ? alb_allocate(host->memory, sizeof *m) : NULL;
   if (!m) return false;
   m->host = host;
   m->folder = copy_text(host->memory, folder, strlen(folder));
@@ -38,13 +46,12 @@ static bool add_mod(alb_mods *host, const char *folder, bool quiet) {
   m->changed = true;
   m->quiet = quiet;
   alb_update_info(m);
+  alb_insert_at(&host->by_folder, alb_sorted_place(&host->by_folder, folder, has_folder), m);
   return alb_list_push(host->memory, &host->mods, m);
 }
 
 static bool is_known(const alb_mods *host, const char *folder) {
-  for (size_t i = 0; i < host->mods.count; i++)
-    if (strcmp(((const mod *)host->mods.items[i])->folder, folder) == 0) return true;
-  return false;
+  return alb_find_sorted(&host->by_folder, folder, has_folder);
 }
 
 static bool has_file(const char *folder, const char *name) {
@@ -99,21 +106,19 @@ static void read_manifest(mod *m) {
     alb_note_failure(m, file, line, error.message, "");
     return;
   }
+  alb_apply_chosen(m->host, read);
+  bool warns_anew = strcmp(read->warnings, m->manifest->warnings) != 0;
   alb_free_manifest(memory, m->manifest);
   m->manifest = read;
   alb_update_info(m);
-}
-
-static int by_folder(const void *a, const void *b) {
-  return strcmp((*(mod *const *)a)->folder, (*(mod *const *)b)->folder);
+  if (warns_anew) alb_warn(m->host, read->warnings);
 }
 
 /* A mod that is blocked stays pending, and is reported again only for another reason. */
 void alb_start_pending(alb_mods *host) {
   alb_list *mods = &host->mods;
-  if (mods->count) qsort(mods->items, mods->count, sizeof *mods->items, by_folder);
   for (size_t i = 0; i < mods->count; i++)
-    if (((mod *)mods->items[i])->changed) read_manifest(mods->items[i]);
+    if (((mod *)host->by_folder.items[i])->changed) read_manifest(host->by_folder.items[i]);
   alb_order_mods(host);
   for (size_t i = 0; i < mods->count; i++) {
     mod *m = mods->items[i];
@@ -128,6 +133,17 @@ void alb_start_pending(alb_mods *host) {
   }
 }
 
+/* Its state is kept, in case it comes back. */
+static void remove_mod(mod *m) {
+  if (m->running) {
+    alb_jail_fail(m->running->jail, ALB_JAIL_ERROR, "its folder is gone");
+    alb_check_instance(m->running);
+  }
+  alb_list_remove(&m->host->mods, m);
+  alb_list_remove(&m->host->by_folder, m);
+  alb_free_mod(m);
+}
+
 static alb_status add_folder(alb_mods *host, const char *path, alb_error *error) {
   size_t length = strlen(path);
   while (length > 1 && path[length - 1] == '/') length--;
@@ -137,7 +153,7 @@ static alb_status add_folder(alb_mods *host, const char *path, alb_error *error)
   if (!folder) return alb_out_of_memory(error);
   size_t known = host->mods.count;
   alb_status status = scan(host, folder, true, error);
-  while (status && host->mods.count > known) alb_free_mod(host->mods.items[--host->mods.count]);
+  while (status && host->mods.count > known) remove_mod(host->mods.items[host->mods.count - 1]);
   bool is_new = !status;
   for (size_t i = 0; i < host->folders.count; i++)
     is_new &= strcmp(host->folders.items[i], folder) != 0;
@@ -158,16 +174,6 @@ alb_status alb_mods_load(alb_mods *mods, const char *folder, alb_error *error) {
   if (!status) alb_start_pending(mods);
   alb_end_host_work(mods);
   return status;
-}
-
-/* Its state is kept, in case it comes back. */
-static void remove_mod(mod *m) {
-  if (m->running) {
-    alb_jail_fail(m->running->jail, ALB_JAIL_ERROR, "its folder is gone");
-    alb_check_instance(m->running);
-  }
-  alb_list_remove(&m->host->mods, m);
-  alb_free_mod(m);
 }
 
 static bool note_changes(alb_mods *host) {

@@ -7,6 +7,7 @@
 /* ---- status.c ---- */
 
 void alb_update_info(mod *m);
+void alb_warn(const alb_mods *host, const char *lines); /* through the option `print` */
 void alb_note_running(mod *m);
 
 /* Each records why the mod is not running, or not in its latest version, and tells the game. */

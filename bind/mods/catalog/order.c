@@ -4,6 +4,7 @@
 
 #include "bind/mods/api/api.h"
 #include "bind/mods/catalog/catalog.h"
+#include "bind/mods/sorted.h"
 
 static bool holds_name(const mod *m) {
   return m->running && strcmp(m->running->name, m->manifest->name) == 0;
@@ -17,86 +18,122 @@ static int by_name(const void *first, const void *second) {
   return order ? order : strcmp(a->folder, b->folder);
 }
 
+static int has_name(const void *name, const void *m) {
+  return strcmp(name, ((const mod *)m)->manifest->name);
+}
+
 static mod *mod_named(const alb_mods *host, const char *name) {
-  mod *best = NULL;
-  for (size_t i = 0; i < host->mods.count; i++) {
-    mod *m = host->mods.items[i];
-    if (strcmp(m->manifest->name, name) == 0 && (!best || by_name(&m, &best) < 0)) best = m;
-  }
+  mod *best = NULL, *m;
+  size_t i = alb_sorted_place(&host->by_name, name, has_name);
+  for (; (m = alb_list_at(&host->by_name, i)) && has_name(name, m) == 0; i++)
+    if (!best || by_name(&m, &best) < 0) best = m;
   return best;
 }
 
 static const size_t unplaced = SIZE_MAX;
 
-/* The mod's first dependency that has not been placed before it. */
+static void find_dependencies(mod *m) {
+  for (dependency *need = m->manifest->needs; need < m->manifest->needs + m->manifest->count;
+       need++) {
+    if (!(need->found = mod_named(m->host, need->name))) continue;
+    need->waiter = m;
+    need->next_on_found = need->found->sorting.waiters;
+    need->found->sorting.waiters = need;
+    m->sorting.awaited++;
+  }
+}
+
+/* The mod's first dependency that has not been placed. */
 static mod *awaited_by(const mod *m) {
-  for (size_t i = 0; i < m->manifest->count; i++) {
-    mod *needed = mod_named(m->host, m->manifest->needs[i].name);
-    if (needed && needed->order >= m->order) return needed;
-  }
-  return NULL;
+  const dependency *need = m->manifest->needs;
+  while (!need->found || need->found->order != unplaced) need++;
+  return need->found;
 }
 
-static mod *first_unplaced(const alb_list *mods, size_t from, bool must_be_ready) {
-  for (size_t i = from; i < mods->count; i++) {
-    mod *m = mods->items[i];
-    if (m->order == unplaced && !(must_be_ready && awaited_by(m))) return m;
-  }
-  return NULL;
-}
-
-/* When each waits for another, a long enough walk from any of them ends in a cycle. */
+/* When each waits for another, a walk from any of them comes to a mod twice. */
 static mod *in_cycle(mod *m) {
-  for (size_t i = 0; i < m->host->mods.count; i++) m = awaited_by(m);
+  size_t walk = ++m->host->searches;
+  for (; m->sorting.seen_by != walk; m = awaited_by(m)) m->sorting.seen_by = walk;
   return m;
 }
 
-static int by_order(const void *first, const void *second) {
-  const mod *a = *(mod *const *)first, *b = *(mod *const *)second;
-  return (a->order > b->order) - (a->order < b->order);
+static void place_next(alb_list *mods, mod *m, alb_watch **ready) {
+  alb_watch_remove(ready, &m->sorting.by_name);
+  m->order = mods->count;
+  mods->items[mods->count++] = m;
+  for (const dependency *need = m->sorting.waiters; need; need = need->next_on_found)
+    if (!--need->waiter->sorting.awaited && need->waiter->order == unplaced)
+      alb_watch_insert(ready, &need->waiter->sorting.by_name);
+}
+
+/* Each step places the first mod by name that waits for no other. */
+static void place_all(alb_mods *host) {
+  mod **named = (mod **)host->by_name.items;
+  alb_watch *ready = NULL;
+  for (size_t i = 0; i < host->by_name.count; i++)
+    if (!named[i]->sorting.awaited) alb_watch_insert(&ready, &named[i]->sorting.by_name);
+  host->mods.count = 0;
+  for (size_t from = 0; host->mods.count < host->by_name.count;) {
+    while (named[from]->order != unplaced) from++;
+    const alb_watch *first = alb_watch_from(ready, 0, 0);
+    place_next(&host->mods, first ? named[first->id] : in_cycle(named[from]), &ready);
+  }
+}
+
+/* A cycle lies within stretches that run from a mod to a dependency that was placed after it. */
+static void mark_possible_cycles(const alb_list *mods) {
+  for (size_t i = 0, end = 0; i < mods->count; i++) {
+    mod *m = mods->items[i];
+    for (size_t j = 0; j < m->manifest->count; j++) {
+      const mod *needed = m->manifest->needs[j].found;
+      if (needed && needed->order >= end) end = needed->order + 1;
+    }
+    m->sorting.may_be_in_cycle = i < end;
+  }
 }
 
 void alb_order_mods(alb_mods *host) {
-  alb_list *mods = &host->mods;
-  if (!mods->count) return;
-  qsort(mods->items, mods->count, sizeof *mods->items, by_name);
-  for (size_t i = 0; i < mods->count; i++) ((mod *)mods->items[i])->order = unplaced;
-  for (size_t place = 0, from = 0; place < mods->count; place++) {
-    while (((mod *)mods->items[from])->order != unplaced) from++;
-    mod *next = first_unplaced(mods, from, true);
-    (next ? next : in_cycle(mods->items[from]))->order = place;
+  size_t count = host->by_name.count = host->mods.count;
+  if (!count) return;
+  mod **named = memcpy(host->by_name.items, host->by_folder.items, count * sizeof(void *));
+  qsort(named, count, sizeof(void *), by_name);
+  for (size_t i = 0; i < count; i++) {
+    named[i]->order = unplaced;
+    named[i]->sorting = (mod_sorting){.by_name.id = i};
   }
-  qsort(mods->items, mods->count, sizeof *mods->items, by_order);
-  for (size_t i = 0; i < mods->count; i++) {
-    const mod *m = mods->items[i];
-    if (m->running) alb_reorder_handlers(m->running);
-  }
+  for (size_t i = 0; i < count; i++) find_dependencies(named[i]);
+  place_all(host);
+  mark_possible_cycles(&host->mods);
+  for (size_t i = 0; i < count; i++)
+    if (named[i]->running) alb_reorder_handlers(named[i]->running);
 }
 
-/* A breadth-first search. It leaves in `via` the next step from each mod back to `start`. */
+/* A breadth-first search through the mods that wait for `start`. It leaves in `via` the next step
+   from each of them back to `start`. */
 static bool find_cycle(mod *start) {
-  const alb_list *mods = &start->host->mods;
-  for (size_t i = 0; i < mods->count; i++) ((mod *)mods->items[i])->via = NULL;
-  for (bool grew = true; grew && !start->via;) {
-    grew = false;
-    for (size_t i = 0; i < mods->count; i++) {
-      mod *m = mods->items[i];
-      for (size_t j = 0; !m->via && j < m->manifest->count; j++) {
-        mod *needed = mod_named(m->host, m->manifest->needs[j].name);
-        if (needed == start || (needed && needed->via)) grew = (m->via = needed);
-      }
+  size_t search = ++start->host->searches;
+  start->sorting.next_found = NULL;
+  for (mod *m = start, *last = start; m; m = m->sorting.next_found)
+    for (const dependency *need = m->sorting.waiters; need; need = need->next_on_found) {
+      mod_sorting *waiter = &need->waiter->sorting;
+      if (waiter->seen_by == search || !waiter->may_be_in_cycle) continue;
+      waiter->seen_by = search;
+      waiter->via = m;
+      if (need->waiter == start) return true;
+      waiter->next_found = NULL;
+      last = last->sorting.next_found = need->waiter;
     }
-  }
-  return start->via;
+  return false;
 }
 
 static bool is_in_cycle(mod *m, alb_error *why) {
-  if (!m->manifest->count || !find_cycle(m)) return false;
+  if (!m->sorting.may_be_in_cycle || !find_cycle(m)) return false;
   alb_fail(why, ALB_ERROR_DATA, "its dependencies form a cycle: %s", m->manifest->name);
   const mod *step = m;
   do {
-    step = step->via;
+    step = step->sorting.via;
     size_t used = strlen(why->message);
+    if (used + 1 == sizeof why->message) break;
     (void)snprintf(why->message + used, sizeof why->message - used, " -> %s", step->manifest->name);
   } while (step != m);
   return true;

@@ -14,7 +14,18 @@ void alb_update_info(mod *m) {
                            .reason = m->reason,
                            .file = m->file,
                            .traceback = m->traceback,
-                           .line = m->info.line};
+                           .line = m->info.line,
+                           .warnings = m->manifest->warnings,
+                           .seconds = m->info.seconds,
+                           .memory = running ? alb_jail_memory(running->jail) : 0};
+}
+
+void alb_warn(const alb_mods *host, const char *lines) {
+  const alb_mods_options *game = &host->options;
+  char line[1024];
+  for (slice rest = slice_of(lines); game->print && length_of(rest);)
+    if (alb_copy_slice(line, sizeof line, alb_split(&rest, "\n")))
+      game->print(game->context, "albedo", line);
 }
 
 static void report(mod *m) {
@@ -52,6 +63,7 @@ void alb_note_jail_failure(mod *m, const alb_jail_failure *failure) {
 }
 
 const alb_mod_info *alb_mod_at(const alb_mods *mods, size_t index) {
-  const mod *m = alb_list_at(&mods->mods, index);
+  mod *m = alb_list_at(&mods->mods, index);
+  if (m && m->running) m->info.memory = alb_jail_memory(m->running->jail);
   return m ? &m->info : NULL;
 }

@@ -1,5 +1,6 @@
 /* Takes a mod's state out of its instance, and gives it to the next. */
 #include "bind/mods/api/api.h"
+#include "bind/mods/sorted.h"
 #include "bind/mods/state/snapshot.h"
 
 kept_state *alb_new_kept(alb_mods *host) {
@@ -19,12 +20,12 @@ void alb_free_all_kept(alb_mods *host, alb_list *list) {
   alb_list_free(host->memory, list);
 }
 
+static int has_name(const void *name, const void *kept) {
+  return strcmp(name, ((const kept_state *)kept)->name);
+}
+
 kept_state *alb_find_kept(const alb_list *list, const char *name) {
-  for (size_t i = 0; i < list->count; i++) {
-    kept_state *kept = list->items[i];
-    if (strcmp(kept->name, name) == 0) return kept;
-  }
-  return NULL;
+  return alb_find_sorted(list, name, has_name);
 }
 
 typedef struct request {
@@ -75,9 +76,12 @@ alb_status alb_keep_state(instance *self, pack_mode mode, alb_error *error) {
   memcpy(made->name, self->name, sizeof made->name);
   memcpy(made->random, alb_jail_random(self->jail), sizeof made->random);
   kept_state *earlier = alb_find_kept(&host->kept, self->name);
-  if (earlier) alb_list_remove(&host->kept, earlier);
+  size_t place = alb_sorted_place(&host->kept, self->name, has_name);
+  if (earlier)
+    host->kept.items[place] = made;
+  else
+    alb_insert_at(&host->kept, place, made);
   free_kept(earlier);
-  alb_list_push(host->memory, &host->kept, made);
   return ALB_OK;
 }
 

@@ -7,7 +7,6 @@
      ...
      end */
 #include <math.h>
-#include <stdlib.h>
 
 #include "bind/mods/catalog/catalog.h"
 #include "bind/mods/state/snapshot.h"
@@ -45,10 +44,6 @@ static void put_mod(alb_text *out, const alb_mods *host, const kept_state *kept)
   alb_text_put(out, "\n");
 }
 
-static int by_name(const void *a, const void *b) {
-  return strcmp((*(kept_state *const *)a)->name, (*(kept_state *const *)b)->name);
-}
-
 /* A mod whose state is too large is disabled, and does not keep the game from being saved. */
 static alb_status keep_running(alb_mods *host, alb_error *error) {
   for (size_t i = 0; i < host->mods.count; i++) {
@@ -70,7 +65,6 @@ static alb_status write_all(alb_mods *host, alb_error *error) {
   alb_text_put(out, " time");
   alb_put_real_token(out, host->time);
   alb_text_put(out, "\n");
-  if (host->kept.count) qsort(host->kept.items, host->kept.count, sizeof(void *), by_name);
   for (size_t i = 0; i < host->kept.count; i++) put_mod(out, host, host->kept.items[i]);
   alb_text_add(out, "end\n", sizeof "end\n");
   return out->failed ? alb_out_of_memory(error) : ALB_OK;

@@ -42,7 +42,7 @@ void alb_pack(lua_State *L, snapshot *out, int first, pack_mode mode);
 
 void alb_unpack(lua_State *L, const snapshot *values); /* pushes them */
 
-/* ---- kept.c: each mod's state by its name, as it was when last put aside ---- */
+/* ---- kept.c: each mod's state, in the order of their names, as it was when last put aside ---- */
 
 typedef struct kept_state {
   snapshot values; /* mod.state, and the data of objects */

@@ -13,6 +13,7 @@ function handle:cancel() end
 ---@field name string from the manifest, or else the folder
 ---@field version string from the manifest, or else ""
 ---@field state table kept over a reload, and saved with the game
+---@field settings table<string, any> the values of the settings that the manifest declares
 mod = {}
 
 ---Calls `handler` with the arguments of each such event. "tick" comes each frame, with its length.

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "bind/mods/meter.h"
+
 extern const alb_module_desc large_reflect;
 
 typedef int (*think_function)(void *self, int input);
@@ -40,6 +42,18 @@ static void emit_unheard(const game *g) {
 
 static void emit_heard(const game *g) {
   alb_mods_emit(g->mods, "hit", &(alb_event_arg){"Thing1x", g->hero, 0}, 1, NULL);
+}
+
+/* All that alb_call_mod does to account for one call. */
+static void account(const game *g) {
+  static meter counter;
+  static volatile double total;
+  timing call = alb_start_timing(&counter, NULL);
+  if (g->mods && call.start) total += alb_end_timing(&counter, &call, NULL);
+}
+
+static void read_clock(const game *g) {
+  if (g->mods) alb_nanoseconds();
 }
 
 /* The best of several rounds, in nanoseconds of CPU time. */
@@ -84,6 +98,9 @@ int main(int argc, char **argv) {
   measure("unheard", emit_unheard, &g, 200000);
   measure("heard", emit_heard, &g, 20000);
   measure("think", think, &g, 20000);
+  measure("accounting", account, &g, 2000000);
+  measure("clock", read_clock, &g, 200000);
+  printf("short_call = %d, ", SHORT_CALL);
   measure("poll", poll, &g, 5);
   puts("}");
   alb_mods_destroy(g.mods);

@@ -128,9 +128,7 @@ TEST(a_manifest_may_be_written_many_ways) {
 
 TEST(a_bad_manifest_names_its_line_and_cause) {
   static const char *const cases[][2] = {
-      {"name = a\r\n\r\ndepend = b",
-       "a/mod.conf:3: unknown key 'depend' (did you mean 'depends'?)"},
-      {"colour = red", "unknown key 'colour': use name, version"},
+      {"name = a\r\n\r\n[b", "a/mod.conf:3: expected '[section]'"},
       {"os.exit()", "a/mod.conf:1: expected 'key = value', got 'os.exit()'"},
       {"name =", "expected a name"},
       {"name = a\nname = b", "a/mod.conf:2: a key is given twice"},
