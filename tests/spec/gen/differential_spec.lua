@@ -82,7 +82,7 @@ describe("C and Lua see the same values", function()
       it(("under %s, with seed %d"):format(compiler, seed), function()
         local header, cases = random_header(2 * seed + offset, RECORDS, SIGNATURES)
         local game = project.new(header)
-        game.strict = { "-w", "-Wno-psabi", "-O1" }
+        game.strict = { "-w", "-Wno-psabi", "-Wno-packed-bitfield-compat", "-O1" }
         local result = game:build(nil, { CC = compiler })
         assert.same({ 0, "" }, { result.status, result.stderr })
         assert.same({}, game:reasons "skipped")
