@@ -3,8 +3,10 @@
 #include "bind/call/callback.h"
 
 bool alb_unwinds(const error_path *where) {
+  bool is_global = where->object && (where->object->flags & FLAG_SINGLE);
+  const alb_field *field = !where->field && is_global ? via_of(where->object) : where->field;
   return alb_has(where->type->target->result, ALB_WORD_UNWINDS) ||
-         (where->field && alb_has(where->field, ALB_WORD_UNWINDS));
+         (field && alb_has(field, ALB_WORD_UNWINDS));
 }
 
 /* Whether another state of the registry, such as a mod's, runs between here and the waiting call.

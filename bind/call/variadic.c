@@ -124,8 +124,11 @@ static void pass_typed(call *c, const alb_type *type) {
   int index = next_index(c), holder = first_object(c);
   bool is_kept =
       alb_points_to(type, ALB_KIND_FUNCTION) || (holder && type->kind == ALB_KIND_POINTER);
-  if (is_kept && lua_type(c->L, index) == LUA_TSTRING) {
-    error_path where = next_path(c, type);
+  /* A copy can outlive the call, and C may write to it. */
+  if (lua_type(c->L, index) == LUA_TSTRING && type->kind == ALB_KIND_POINTER &&
+      is_bytes(type->target)) {
+    error_path where =
+        next_path(c, type->target->kind == ALB_KIND_CHAR ? &c->extras->text : &c->extras->any);
     alb_push_pointee(c->L, c->plan->ctx, index, &where, USE_KEPT);
     lua_replace(c->L, index);
     type = &c->extras->any;

@@ -233,14 +233,16 @@ static void fill_indexed(lua_State *L, object_offset at, int table, const error_
   }
 }
 
-static void fill_from(lua_State *L, object_offset at, int table, const error_path *where) {
+/* C's list for an `indexed` array has positions, and not the enum's values, as its keys. */
+static void fill_from(lua_State *L, object_offset at, int table, const error_path *where,
+                      bool is_from_c) {
   const alb_type *type = where->type;
   alb_require_plain(L, context_at(L, at), where);
   if (alb_is_record(type)) {
     fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;
   }
-  if (index_type_at(where)) {
+  if (index_type_at(where) && !is_from_c) {
     fill_indexed(L, at, table, where);
     return;
   }
@@ -252,7 +254,7 @@ static void fill_from(lua_State *L, object_offset at, int table, const error_pat
 
 void alb_fill(lua_State *L, object_offset at, int table, const error_path *where) {
   int plain = alb_plain_table(L, table, where);
-  fill_from(L, at, plain, where);
+  fill_from(L, at, plain, where, plain != table);
   if (plain != table) lua_remove(L, plain);
 }
 

@@ -74,7 +74,7 @@ static void adapt(lua_State *L, const alb_type *type) {
 static void set_field(lua_State *L, int result, const alb_type *type, const alb_field *field) {
   if (is_zero(L, -1) && (!(type->traits & ALB_TRAIT_INIT) || alb_is_protected(field))) {
     lua_pop(L, 1);
-    return;
+    lua_pushnil(L);
   }
   adapt(L, field->type);
   lua_setfield(L, result, field->name);
@@ -110,7 +110,10 @@ static void copy_names(lua_State *L, int table, int result, const alb_type *type
     const alb_field *field = lua_type(L, -2) == LUA_TSTRING && alb_is_record(type)
                                  ? alb_find_field(type, lua_tostring(L, -2))
                                  : NULL;
-    if (field) adapt(L, field->type);
+    if (field) {
+      set_field(L, result, type, field);
+      continue;
+    }
     lua_pushvalue(L, -2);
     lua_insert(L, -2);
     lua_rawset(L, result);
@@ -119,6 +122,9 @@ static void copy_names(lua_State *L, int table, int result, const alb_type *type
 
 static void copy_elements(lua_State *L, int table, int result, const alb_type *array) {
   size_t count = lua_rawlen(L, table);
+  lua_rawgeti(L, table, 1);
+  if (count == 1 && is_zero(L, -1)) count = 0; /* `{0}` suits any element, even an enum with no 0 */
+  lua_pop(L, 1);
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, table, (lua_Integer)i + 1);
     adapt(L, array->target);

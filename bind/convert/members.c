@@ -201,7 +201,7 @@ void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class,
                  luaL_tolstring(L, key, NULL));
   suggestion search = {.wanted = lua_tostring(L, key), .viewer = class->ctx};
   for (const alb_type *owner = type; owner && !class->ctx->policy; owner = owner->base) {
-    const char *reason = alb_why_skipped(owner->module, owner->name, search.wanted);
+    const char *reason = alb_why_skipped(owner->module, owner, search.wanted);
     if (reason)
       alb_raise_at(L, at, "%s has no field '%s', which was skipped: %s", type->name, search.wanted,
                    reason);

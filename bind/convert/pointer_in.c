@@ -136,7 +136,9 @@ size_t alb_count_of(lua_State *L, int pointee, const error_path *where) {
   if (!is_array(o)) return element->kind == ALB_KIND_VOID ? alb_size(o) : 1;
   size_t count = alb_require_span(L, o).count;
   if (element->kind == ALB_KIND_VOID) return count * extension(o)->element->size;
-  return alb_same_type(element, extension(o)->element) ? count : 1;
+  /* A string that C keeps was copied to `char`, whatever bytes C takes it for. */
+  bool is_text = is_bytes(element) && extension(o)->element->kind == ALB_KIND_CHAR;
+  return is_text || alb_same_type(element, extension(o)->element) ? count : 1;
 }
 
 /* It is always a copy, so no script can reach the NULL at its end. */

@@ -329,7 +329,7 @@ alb_type *alb_builtin_named(const char *name, size_t length);
 alb_type *alb_builtin_with_id(uint64_t id);
 
 /* skipped.c: the generator's reason for leaving out a name, or a member of `owner`; or NULL. */
-const char *alb_why_skipped(const alb_module *module, const char *owner, const char *name);
+const char *alb_why_skipped(const alb_module *module, const alb_type *owner, const char *name);
 
 /* same_type.c */
 bool alb_same_type(const alb_type *a, const alb_type *b);

@@ -4,17 +4,18 @@
 
 #include "reflect/registry/model.h"
 
-static bool is_named(const char *entry, const char *owner, const char *name) {
-  size_t length = owner ? strlen(owner) : 0;
-  if (owner && (strncmp(entry, owner, length) != 0 || entry[length++] != '.')) return false;
-  return strcmp(entry + length, name) == 0;
+static bool is_member(const char *entry, const alb_type *owner, const char *name) {
+  size_t length = strlen(owner->name);
+  bool is_field = strncmp(entry, owner->name, length) == 0 && entry[length] == '.';
+  const char *member = is_field ? entry + length + 1 : alb_implied_method_name(entry, owner);
+  return member && strcmp(member, name) == 0;
 }
 
-const char *alb_why_skipped(const alb_module *module, const char *owner, const char *name) {
+const char *alb_why_skipped(const alb_module *module, const alb_type *owner, const char *name) {
   const char *entry = module && module->lasting ? module->descriptor->skipped : NULL;
   while (entry && *entry) {
     const char *reason = entry + strlen(entry) + 1;
-    if (is_named(entry, owner, name)) return reason;
+    if (owner ? is_member(entry, owner, name) : strcmp(entry, name) == 0) return reason;
     entry = reason + strlen(reason) + 1;
   }
   return NULL;

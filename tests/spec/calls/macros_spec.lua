@@ -13,6 +13,7 @@ local HEADER = [[
     Vec size; int list[3]; union { int whole; char bytes[8]; }; unsigned mask;
   } Opts;
   typedef struct Odd { _Complex double skipped; int n; } Odd;
+  typedef struct Tally { int counts[3] ALB(indexed(Mode)); Mode modes[2], last; } Tally;
   static int depth_of(const Opts *opts) { return opts->list[1]; }
   static int scale(int n, int by) { return n * by; }
   static int level = 4;
@@ -36,6 +37,7 @@ local HEADER = [[
   #define OPTS_NAMED { 2, .size.x = 1, .size.y = 2, .on = 1, .data = NULL, .list = {0, 5} }
   #define OPTS_LITERAL { .size = (Vec){3, 4} }
   #define ZERO {0}
+  #define TALLY_INIT { {0, 10, 20}, {0}, .last = 0 }
   #define UNBRACED { 1, MODE_A, 0, 0, 0, 0, 0, 0, 5 }
   #define NAMES { "x", "y" }
   #define HOOKED { .hook = lib_absent }
@@ -99,9 +101,10 @@ for _, cc in ipairs { "gcc", "clang" } do
       assert.equal(5, m.depth_of(m.OPTS_NAMED))
       assert.equal(4, m.Opts(m.OPTS_LITERAL).size.y)
       assert.is_true(albedo.equal(m.Opts(), m.Opts(m.ZERO)))
+      assert.equal(10, m.Tally(m.TALLY_INIT).counts.MODE_A)
       local changed = m.OPTS_INIT
-      changed.version = 8
-      assert.equal(8, m.Opts(changed).version)
+      changed.version, changed.mask = 8, 0
+      assert.same({ 8, 0 }, { m.Opts(changed).version, m.Opts(changed).mask })
       expect.raises("no braces around 'size'", m.Opts, m.UNBRACED)
       expect.raises("Odd has skipped fields", m.Odd, m.VEC_INIT)
       expect.raises("at most 2 values, got 10", m.Vec, m.OPTS_INIT)

@@ -13,6 +13,10 @@ local HEADER = [[
   static int hidden_add(int a, int b) { return a + b; }
   static Proc find_proc(int is_there) { return is_there ? (Proc)hidden_add : 0; }
   static int call_as_add(Proc proc) { return ((Add)proc)(6, 7); }
+  void value_print(Value *value) ALB(skip);
+  static void value_keep(Value *value, const unsigned char *bytes ALB(len(n), retained), int n) {
+    value->fixed = bytes, value->size = n;
+  }
   static Value fetch(void) { static char bytes[] = "a\0b"; return (Value){3, bytes, bytes}; }
 
   static int fail_with(int code) { errno = code; return -1; }
@@ -32,6 +36,8 @@ local HEADER = [[
   static Job *job_new(void) { return calloc(1, sizeof(Job)); }
   static void job_free(Job *job) { free(job); }
   static void job_drop(Job *job ALB(destroys), Fatal fatal) { free(job); fatal(0); }
+  void (*on_fatal)(void) ALB(unwinds);
+  static void job_fail(Job *job) { on_fatal(); job->steps++; }
   typedef struct Last { void (*fatal)(void) ALB(unwinds); int *done; } Last;
   static void last_finalize(Last *last) ALB(finalize);
   static void last_finalize(Last *last) { last->fatal(); *last->done = 1; }
@@ -68,6 +74,13 @@ describe("albedo.string", function()
     expect.raises("albedo.string", albedo.string, albedo.null, 1)
   end)
 
+  it("reads back a string that C has kept as unsigned bytes", function()
+    local value = m.Value()
+    value:keep("a\0bc")
+    collectgarbage()
+    assert.equal("a\0bc", albedo.string(value.fixed, value.size))
+  end)
+
   it("does not read past what Lua owns", function()
     local bytes = albedo.array("uint8_t", 4)
     expect.raises("has 4 bytes, not 5", albedo.string, albedo.cast("void *", bytes), 5)
@@ -79,6 +92,7 @@ describe("a skipped type or function", function()
     expect.raises("which was skipped: it is marked skip", albedo.type, "Secret")
     expect.raises("which was skipped: it is marked skip", albedo.type, "pointers.Secret")
     expect.raises("which was skipped: it is marked skip", function() return m.hidden_add end)
+    expect.raises("which was skipped: it is marked skip", function() return m.fetch():print() end)
   end)
 end)
 
@@ -111,6 +125,8 @@ describe("a callback that unwinds", function()
     expect.raises("fatal", m.guarded, job, fail)
     expect.raises("fatal", m.job_run, job)
     expect.raises("fatal", m.job_with, job, fail, 1, 2.5, "x")
+    m.on_fatal = fail
+    expect.raises("fatal", m.job_fail, job)
     assert.equal(0, job.steps)
   end)
 

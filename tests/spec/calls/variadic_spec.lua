@@ -153,6 +153,8 @@ describe("a variadic function", function()
       assert.equal("0.5 " .. ("1 "):rep(count) .. "3/4.5 ",
         m.show("d" .. ("i"):rep(count) .. "P", table.unpack(values)))
     end
+    assert.equal("writable ", m.show("s", arg("char *", "writable")))
+    expect.raises("zero byte", m.show, "s", arg("char *", "a\0b"))
     expect.raises("#2", m.show, "i", arg("uint8_t", 256))
     expect.raises("C cannot pass void by value", arg, "void", 1)
     expect.raises("C cannot pass int[2] by value", arg, "int[2]", {})
