@@ -48,14 +48,24 @@ static void check_writable_copy(call *c, const alb_field *param, alb_master *mas
   alb_invalidate(ctx->registry, master->type, master->bytes);
 }
 
+/* C may free what a script has put in it, or put in what nothing would track. */
+static void check_writable_value(call *c, const alb_field *param, const char *bytes) {
+  const alb_type *type = param->type->target;
+  error_path where = alb_argument_path(c, param);
+  if (!(type->traits & ALB_TRAIT_FINALIZE) && alb_room_at(c->plan->ctx, bytes))
+    alb_raise_at(c->L, &where, "C cannot change this %s: no function returned it", type->name);
+}
+
 void alb_find_resource(call *c, const alb_field *param) {
   argument *arg = argument_for(c, param);
   const alb_type *type = resource_taken(param);
   object *o = type ? object_for(c, param) : NULL;
   const char *bytes = o ? alb_pointer_to(c->L, arg->source, NULL) : NULL;
   alb_master *master = bytes ? alb_master_of(c->plan->ctx->registry, type, bytes) : NULL;
+  bool is_changed = bytes && is_writable_pointer(param) && !destroys_by_value(c, param);
+  if (is_changed && !master) check_writable_value(c, param, bytes);
   if (!master || master->bytes == bytes) return;
-  if (is_writable_pointer(param) && !destroys_by_value(c, param)) {
+  if (is_changed) {
     check_writable_copy(c, param, master, o);
     return;
   }

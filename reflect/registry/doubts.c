@@ -66,7 +66,7 @@ bool alb_is_count_name(const char *name) {
                           "nelem nelems nbytes");
 }
 
-static bool sounds_like_many(const char *name) {
+bool alb_sounds_like_many(const char *name) {
   return (ends_with(name, "s") && !ends_with(name, "ss")) ||
          word_among(name, "array arr list buffer buf out");
 }
@@ -118,7 +118,7 @@ static bool may_count(const alb_call_facts *call, const alb_value_facts *param,
   if (is_text(param))
     return is_near && (word_among(count->name_in_c, "len length nbytes") ||
                        is_listed(count->name_in_c, strlen(count->name_in_c), "size sz"));
-  return sounds_like_many(param->name_in_c) || (is_near && !is_receiver(call, param));
+  return alb_sounds_like_many(param->name_in_c) || (is_near && !is_receiver(call, param));
 }
 
 static counter counter_of(const alb_call_facts *call, const alb_value_facts *param) {
@@ -158,7 +158,7 @@ static bool find_length_doubt(const alb_judge *judge, const alb_call_facts *call
   if (is_output) count->origin = ALB_DOUBT_NEW;
   if (!is_output && !is_one) count->origin = ALB_DOUBT_OF_BOTH;
   if (count->origin) return true;
-  bool is_many = sounds_like_many(param->name_in_c) && !alb_is_count_name(param->name_in_c);
+  bool is_many = alb_sounds_like_many(param->name_in_c) && !alb_is_count_name(param->name_in_c);
   if (is_output) return count->value && is_many && !has_counted_parameter(judge, call);
   return count->value && (is_many || !has_counted_parameter(judge, call));
 }
@@ -264,16 +264,22 @@ static void doubt_options(alb_judge *judge, const alb_call_facts *call,
 
 /* ---- The whole function ---- */
 
+#define OWNER_ADVICE                                                                          \
+  "ALB(owned(free_function)) or ALB(borrowed(parameter)), or ALB(unowned) if C keeps it and " \
+  "invalidates it"
+
 static void doubt_result(alb_judge *judge, const alb_value_facts *result) {
   static const alb_word answers[] = {ALB_WORD_OWNED, ALB_WORD_BORROWED, ALB_WORD_UNOWNED,
                                      ALB_WORD_LEN, ALB_WORD_TERMINATED};
-  if (result->kind != ALB_KIND_POINTER || result->target == ALB_KIND_FUNCTION || is_text(result))
-    return;
   for (size_t i = 0; i < sizeof answers / sizeof *answers; i++)
     if (has(judge, result, answers[i])) return;
+  if (is_record(result->kind) && result->holds_array && !has(judge, result, ALB_WORD_DEFAULTS))
+    judge->tell(judge, &(alb_doubt){ALB_DOUBT_NEW, "the owner of the result's array is unknown",
+                                    "result: " OWNER_ADVICE, "the result needs " OWNER_ADVICE});
+  if (result->kind != ALB_KIND_POINTER || result->target == ALB_KIND_FUNCTION || is_text(result))
+    return;
   bool is_one = result->object || result->target == ALB_KIND_CHAR;
-  const char *advice = is_one ? "ALB(owned(free_function)) or ALB(borrowed(parameter)), or "
-                                "ALB(unowned) if C keeps it and invalidates it"
+  const char *advice = is_one                               ? OWNER_ADVICE
                        : result->target == ALB_KIND_POINTER ? "ALB(len(n)) or ALB(terminated)"
                                                             : "ALB(len(n))";
   alb_doubt doubt = {.origin = ALB_DOUBT_OF_BOTH};

@@ -15,6 +15,7 @@ typedef struct alb_value_facts {
   alb_kind kind, target; /* `target` is for a pointer */
   bool is_const;         /* what it points to */
   bool is_handle;
+  bool holds_array; /* the struct has a pointer with `len` that it does not own, and no finalizer */
   bool holds_callback; /* its struct has a function pointer */
   bool has_behaviour;  /* that function takes the struct itself, as a method does */
 } alb_value_facts;
@@ -59,5 +60,6 @@ void alb_doubt_parameters(alb_judge *judge, const alb_call_facts *signature);
 
 /* Whether an integer of this name seems to count the elements of an array beside it. */
 bool alb_is_count_name(const char *name);
+bool alb_sounds_like_many(const char *name);
 
 #endif

@@ -20,6 +20,16 @@ static void find_callbacks(const alb_type *type, const alb_type *whole, int dept
     find_callbacks(type->fields[i].type, whole, depth + 1, facts);
 }
 
+static bool holds_array(const alb_type *type) {
+  for (size_t i = 0; alb_is_record(type) && !type->finalize && i < type->count; i++) {
+    const alb_field *field = &type->fields[i];
+    if (field->type->kind == ALB_KIND_POINTER && alb_has(field, ALB_WORD_LEN) &&
+        !alb_has(field, ALB_WORD_OWNED) && !alb_has(field, ALB_WORD_UNOWNED))
+      return true;
+  }
+  return false;
+}
+
 static alb_value_facts describe_value(const alb_field *field) {
   const alb_type *type = field->type,
                  *target = type->kind == ALB_KIND_POINTER ? type->target : NULL;
@@ -31,7 +41,8 @@ static alb_value_facts describe_value(const alb_field *field) {
                            .kind = type->kind,
                            .target = target ? target->kind : ALB_KIND_VOID,
                            .is_const = target && type->target_const,
-                           .is_handle = object->is_handle};
+                           .is_handle = object->is_handle,
+                           .holds_array = holds_array(type)};
   if (facts.object) find_callbacks(object, object, 0, &facts);
   return facts;
 }

@@ -37,6 +37,14 @@ static void find_callbacks(const Type *type, const Type *whole, int depth, alb_v
   foreach (Decl, field, type->members) find_callbacks(type_of(field), whole, depth + 1, facts);
 }
 
+static bool holds_array(const Type *type) {
+  if (!is_record(type) || type->has_finalizer) return false;
+  foreach (Decl, field, type->members)
+    if (pointee(type_of(field)) && has_any(field, "len") && !has_any(field, "owned unowned"))
+      return true;
+  return false;
+}
+
 static alb_value_facts describe_value(const Decl *decl, const Type *type) {
   const Type *object = object_of(type), *target = pointee(type);
   alb_value_facts facts = {.name = decl->name,
@@ -46,7 +54,8 @@ static alb_value_facts describe_value(const Decl *decl, const Type *type) {
                            .kind = type->kind,
                            .target = target ? target->kind : ALB_KIND_VOID,
                            .is_const = target && resolve(type->target).is_const,
-                           .is_handle = object && is_handle(object)};
+                           .is_handle = object && is_handle(object),
+                           .holds_array = holds_array(type)};
   if (object) find_callbacks(object, object, 0, &facts);
   return facts;
 }
@@ -115,7 +124,7 @@ static bool may_be_many(const Decl *field) {
   const Type *type = type_of(field), *target = pointee(type);
   if (type->kind == ALB_KIND_ARRAY) return resolve(type->target).type->kind != ALB_KIND_CHAR;
   if (!target || target->kind == ALB_KIND_FUNCTION || target->kind == ALB_KIND_OPAQUE) return false;
-  return !(is_record(target) || is_c_string(type)) || ends_with(field->c_name, "s");
+  return !(is_record(target) || is_c_string(type)) || alb_sounds_like_many(field->c_name);
 }
 
 static void doubt_array(Doubts *doubts, const Type *record, size_t index) {

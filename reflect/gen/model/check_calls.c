@@ -171,9 +171,11 @@ static void claim_role(Checker *checker, const Word *word, const Decl *function,
 static void check_hook(Checker *checker, const Word *word, const Decl *function) {
   const Type *signature = type_of(function);
   const Type *type = signature->members.count == 1 ? type_of(signature->members.items[0]) : NULL;
-  if (needs(type && pointee(type) && is_record(pointee(type)) && is_writable(type), word,
-            "a function of one pointer to a struct that is not const"))
-    claim_role(checker, word, function, word->kind->name);
+  if (!needs(type && pointee(type) && is_record(pointee(type)) && is_writable(type), word,
+             "a function of one pointer to a struct that is not const"))
+    return;
+  claim_role(checker, word, function, word->kind->name);
+  if (is_one_of(word->kind->name, "finalize")) pointee(type)->has_finalizer = true;
 }
 
 static bool is_struct_pointer(const Decl *parameter, bool writable) {

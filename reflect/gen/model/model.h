@@ -104,6 +104,7 @@ struct Type {
   unsigned depth;      /* of pointers, arrays and signatures within it */
   bool is_own;         /* declared in a reflected header */
   bool is_partial;
+  bool has_finalizer;
   bool is_destroyed;             /* a function destroys it, or gives it as `owned`, by value */
   bool is_empty;                 /* a struct or union of no bytes */
   bool is_searched, has_pointer; /* what holds_pointer found */

@@ -49,6 +49,8 @@ describe("a resource that is passed by value", function()
     expect.raises("cannot destroy a Image", m.image_unload, m.image_default())
     expect.raises("no function returned it", m.image_unload,
       m.Image { width = 1, height = 1, pixels = { 1 } })
+    expect.raises("C cannot change this Image: no function returned it", m.image_resize,
+      m.Image { width = 1, height = 1, pixels = { 1 } }, 2)
     expect.raises("no function returned it", m.texture_unload, { id = 1 })
   end)
 

@@ -4,6 +4,8 @@
 #include "tests/unit/support/client.h"
 #include "tests/unit/support/script.h"
 
+#include <albedo/describe.h>
+
 #include "studio_reflect.h"
 #include "tests/fixtures/bind/studio/studio.h"
 
@@ -99,6 +101,29 @@ TEST(the_inspector_checks_ids_and_takes_no_resource) {
   stop_client();
 }
 
+typedef struct Ticket {
+  int number;
+} Ticket;
+
+static bool ticket_is_valid(Ticket ticket) { return ticket.number == 1; }
+
+static int ticket_last(Ticket ticket, const int *pairs, int count) {
+  return ticket.number * pairs[2 * count - 1];
+}
+
+ALB_STRUCT((Ticket, handle(ticket_is_valid)), (int, number));
+ALB_FUNCTION((bool, ticket_is_valid), (Ticket, ticket));
+ALB_FUNCTION((int, ticket_last), (Ticket, ticket), (const int *, pairs, len(count * 2)),
+             (int, count));
+ALB_MODULE(tickets, Ticket, ticket_is_valid, ticket_last);
+
+TEST(the_words_work_when_described_by_hand) {
+  add_module(&tickets_reflect);
+  run(L, "Ticket = require 'tickets'.Ticket");
+  assert_lua(L, "Ticket(1) == Ticket(1) and Ticket(1):last{1, 2, 3, 4} == 4");
+  assert_raises(L, "Ticket(2):last{1, 2}", "ticket_is_valid says that it is not valid");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       studio_test(an_id_ends_in_every_state),
@@ -107,6 +132,7 @@ int main(void) {
       studio_test(the_host_can_end_a_value),
       studio_test(a_call_from_the_host_ends_what_it_destroys),
       studio_test(the_inspector_checks_ids_and_takes_no_resource),
+      studio_test(the_words_work_when_described_by_hand),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,8 +13,9 @@
 #include "studio_reflect.h"
 #include "tests/fixtures/bind/studio/studio.h"
 
-static const char exposed[] = "World Body Vec2 Timer Entity Image Texture Sprite Stage stage "
-                              "body_* timer_* entity_* image_* texture_* sprite_* stage_sprite";
+static const char exposed[] =
+    "World Body Vec2 Timer Entity Image Texture Sprite Stage stage "
+    "body_* timer_* entity_* image_* -image_raw -image_same texture_* sprite_* stage_sprite";
 static char folder[256], mod_folder[300], script[320], said[2048];
 static alb_mods_options options;
 static alb_mods *mods;
