@@ -29,12 +29,14 @@ static void propose_unowned(Value *value, Reason reason) {
 
 /* What the caller does not own is borrowed from the object that it came from, if there is one. */
 static void propose_not_owned(Value *value, const Value *lender, Reason reason) {
-  List lenders = {0};
-  if (lender) list_add(&lenders, lender);
-  if (lender)
-    propose_borrowed(value, &lenders, reason);
-  else
+  if (!lender) {
     propose_unowned(value, reason);
+    return;
+  }
+  List lenders = {0};
+  list_add(&lenders, lender);
+  Reason doubt = why_it_may_end_sooner(value, lender);
+  propose_borrowed(value, &lenders, doubt.text && !reason.is_doubtful ? doubt : reason);
 }
 
 static void propose_owned(Value *value, const Type *target, const char *release, Reason reason) {

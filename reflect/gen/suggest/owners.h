@@ -34,6 +34,9 @@ const Sentence *says_it_frees_children(const Value *parent, const Type *child);
 /* A parent that can give such an object back knows of it, and so may free it. */
 bool may_have_parent(const Value *value, const Type *object);
 
+/* Why a borrowed object may not last as long as its lender; the `text` is NULL if it should. */
+Reason why_it_may_end_sooner(const Value *value, const Value *lender);
+
 /* A `diff_delta` that a list gives may still belong to a diff. */
 bool is_named_after_another(const Value *source, const Type *object);
 

@@ -105,3 +105,25 @@ bool is_named_after_another(const Value *source, const Type *object) {
   }
   return false;
 }
+
+static bool removes_by_key(const Value *container) {
+  const Function *function = container->function;
+  if (container->position != 1 || function->parameters.count < 2 ||
+      !name_has(&function->name, "remove drop erase"))
+    return false;
+  return !object_behind(parameter_at(function, 2));
+}
+
+Reason why_it_may_end_sooner(const Value *value, const Value *lender) {
+  const Function *function = value->function;
+  const Sentence *stated =
+      function->result.evidence->shares_comment
+          ? NULL
+          : find_saying(&function->comment.body, "invalidated|becomes invalid|until the next");
+  if (stated) return doubtful("It may end before the object that it comes from.", stated->text);
+  bool is_looked_up = function->parameters.count > (value->position ? 2U : 1U);
+  foreach (Value, consumer, lifetime_of(function->draft, lender->target)->consumers)
+    if (is_looked_up && removes_by_key(consumer))
+      return doubtful("It may be an element that another function removes.", NULL);
+  return (Reason){0};
+}

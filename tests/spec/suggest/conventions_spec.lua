@@ -65,6 +65,10 @@ describe("--suggest knows", function()
       const Stats *world_stats(World *world);
       typedef struct WorldEvent { int kind; } WorldEvent;
       const WorldEvent *group_event(Group *group);
+      const Stats *group_at(Group *group, int index);
+      void group_remove(Group *group, int index);
+      /** The result is invalidated by a resize. */
+      const Stats *world_view(World *world);
       Group *group_create(void);
       void group_empty(Group *group);
       Body *body_create(World *world, Group *group);
@@ -90,6 +94,8 @@ describe("--suggest knows", function()
       group_empty 1 group: clears
       world_clear 1 world: ? clears
       world_stats: borrowed(#1)
+      group_at: ? borrowed(#1)
+      world_view: ? borrowed(#1)
       group_event: ? borrowed(#1)
       shape_new: ? owned(shape_free)
       stream_open: ? owned(stream_close)
