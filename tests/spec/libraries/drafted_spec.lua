@@ -231,6 +231,7 @@ describe("with drafted rules,", function()
       local author = given(m.git_signature_new("Ada", "ada@example.com", 0, 0))
       given(m.git_commit_create(commit_id, repository, "HEAD", author, author, null, "First",
         given(m.git_tree_lookup(repository, tree_id)), {}))
+      collect() -- or the same tree would come back with a second reference, which Lua never frees
 
       local commit = given(m.git_commit_lookup(repository, commit_id))
       local tree = given(m.git_commit_tree(commit))

@@ -123,7 +123,8 @@ describe("--suggest knows", function()
       typedef struct BodyDef { float mass; } BodyDef;
       bool Body_IsValid(BodyId id), entity_is_alive(Entity e), mask_is_valid(Mask mask);
       bool IsSizeValid(Size size), IsTextureValid(Texture texture);
-      void DestroyBody(BodyId id, bool wake), DestroyBodyShapes(BodyId id), destroy_buffer(Buffer b);
+      void DestroyBody(BodyId id, bool wake), DestroyBodyShapes(BodyId id);
+      void destroy_buffer(Buffer b);
       Image LoadImage(const char *path), GetScreenImage(void);
       Texture LoadTexture(Image image), LoadDefaultTexture(void);
       Mesh GenMesh(void);
