@@ -115,7 +115,10 @@ static const char *after_comma(const char *comma) {
 }
 
 static void read_parameters(Evidence *function, const char *text, const Map *macros) {
-  if (split_list(text).count != function->parameters.count) return;
+  List parts = split_list(text);
+  bool is_variadic = parts.count && strstr(parts.items[parts.count - 1], "...") &&
+                     parts.count > function->parameters.count;
+  if (parts.count - is_variadic != function->parameters.count) return;
   foreach (Evidence, parameter, function->parameters) {
     const char *end = find_unnested(text, ","), *next = *end ? after_comma(end) : end;
     read_marks(parameter, slice(text, (size_t)(end - text)), macros);

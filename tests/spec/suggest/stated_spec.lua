@@ -68,7 +68,7 @@ describe("--suggest draws on", function()
       void b(int k, int flags, _In_reads_(k) const float *p, _Out_writes_(4) float *q);
       void c(_Out_writes_bytes_to_(*k, *k) void *p, int flags, _Inout_ unsigned *k);
       void d(_In_reads_bytes_(k) const float *p, int flags, int k);
-      void e(LIB_OUT_Z_CAP(k) char *p, int flags, int k);
+      void e(LIB_OUT_Z_CAP(k) char *p, int flags, int k, ...);
       void h(_In_reads_(k * 3) const float *p, int flags, int k);
       void f(OUT float *p);
       void g(_In_reads_(missing) const float *p, _Out_ void *q);
