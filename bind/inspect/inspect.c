@@ -10,6 +10,8 @@ enum { SESSION_ROOTS = 1, SESSION_URL, SESSION_USER_VALUES = SESSION_URL };
 typedef struct session {
   alb_inspector *inspector; /* NULL once it has stopped */
   context *ctx;
+  bool pausable, paused;
+  size_t steps; /* frames to play although it is paused */
 } session;
 
 static session *check_running(lua_State *L) {
@@ -71,10 +73,10 @@ static int session_expose(lua_State *L) {
 }
 
 /* Hooks and exposed functions may call back into Lua, and even stop the inspector. */
-static size_t poll_once(lua_State *L, const session *self) {
+static size_t poll_once(lua_State *L, const session *self, size_t (*poll)(alb_inspector *)) {
   frame call;
   alb_enter(&call, L, self->ctx, NULL, NULL);
-  size_t count = alb_inspector_poll(self->inspector);
+  size_t count = poll(self->inspector);
   alb_leave(&call, self->ctx);
   alb_check_callbacks(&call, self->ctx);
   return count;
@@ -86,12 +88,29 @@ static int session_poll(lua_State *L) {
   luaL_argcheck(L, seconds >= 0, 2, "expected seconds, from 0");
   uint64_t deadline =
       seconds ? alb_nanoseconds() + (uint64_t)(1e9 * (seconds < 1e9 ? seconds : 1e9)) : 0;
-  size_t count = poll_once(L, self);
+  size_t count = poll_once(L, self, alb_inspector_poll);
   while (deadline && self->inspector && alb_nanoseconds() < deadline) {
     alb_inspector_await(self->inspector, deadline);
-    count += poll_once(L, self);
+    count += poll_once(L, self, alb_inspector_answer);
   }
   lua_pushinteger(L, (lua_Integer)count);
+  return 1;
+}
+
+static bool note_pause(void *owner, alb_pause_request request) {
+  session *self = owner;
+  if (request == ALB_PAUSE_ASK) return self->paused;
+  self->steps = request == ALB_PAUSE_STEP ? self->steps + 1 : 0;
+  return self->paused = request != ALB_PAUSE_RESUME;
+}
+
+/* The first call shows that the script can be paused. */
+static int session_playing(lua_State *L) {
+  session *self = check_running(L);
+  if (!self->pausable) alb_inspector_set_pause(self->inspector, note_pause, self);
+  self->pausable = true;
+  lua_pushboolean(L, !self->paused || self->steps);
+  if (self->steps) self->steps--;
   return 1;
 }
 
@@ -111,8 +130,16 @@ static int session_stop(lua_State *L) {
   session *self = luaL_checkudata(L, 1, SESSION);
   alb_inspector *inspector = self->inspector;
   self->inspector = NULL;
-  if (inspector && self->ctx->registry) remove_roots(L, self->ctx->registry);
+  if (!inspector || !self->ctx->registry) {
+    alb_inspector_stop(inspector);
+    return 0;
+  }
+  frame call; /* Stopping runs the hooks of removed elements. */
+  alb_enter(&call, L, self->ctx, NULL, NULL);
   alb_inspector_stop(inspector);
+  alb_leave(&call, self->ctx);
+  remove_roots(L, self->ctx->registry);
+  alb_check_callbacks(&call, self->ctx);
   return 0;
 }
 
@@ -206,11 +233,9 @@ static int inspect_start(lua_State *L) {
 }
 
 int luaopen_albedo_inspect(lua_State *L) {
-  static const luaL_Reg methods[] = {{"root", session_root},
-                                     {"expose", session_expose},
-                                     {"poll", session_poll},
-                                     {"stop", session_stop},
-                                     {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"root", session_root}, {"expose", session_expose},
+                                     {"poll", session_poll}, {"playing", session_playing},
+                                     {"stop", session_stop}, {NULL, NULL}};
   static const luaL_Reg metamethods[] = {
       {"__gc", session_stop}, {"__close", session_stop}, {NULL, NULL}};
   luaL_requiref(L, "albedo", luaopen_albedo, false);

@@ -44,13 +44,28 @@ ALB_API const char *alb_inspector_url(const alb_inspector *inspector);
 ALB_API alb_status alb_inspector_expose(alb_inspector *inspector, const char *function,
                                         alb_error *error);
 
+typedef enum alb_pause_request {
+  ALB_PAUSE_ASK,   /* change nothing */
+  ALB_PAUSE_PAUSE, /* play no more frames, but go on polling */
+  ALB_PAUSE_STEP,  /* play one more frame, and be paused then */
+  ALB_PAUSE_RESUME
+} alb_pause_request;
+
+/* Notes the request, and returns whether the program is paused now. It runs inside
+   alb_inspector_poll, so it must leave the playing of a frame to the main loop. */
+typedef bool (*alb_pause_hook)(void *context, alb_pause_request request);
+
+/* Gives the page its Pause and Step buttons. A NULL hook takes them away. */
+ALB_API void alb_inspector_set_pause(alb_inspector *inspector, alb_pause_hook hook, void *context);
+
 /* Answers the requests that are waiting, and returns how many. Call it once a frame, at a moment
    when objects may be changed, added and removed. It never waits for a client, and with no request
-   it reads one flag. It does nothing for NULL, or from within an exposed function. */
+   and no plot it reads two flags. It does nothing for NULL, or from within an exposed function. */
 ALB_API size_t alb_inspector_poll(alb_inspector *inspector);
 
 /* Closes the port, drops the requests that are waiting, and frees the inspector. It takes NULL.
-   From within an exposed function, it takes effect as alb_inspector_poll returns. */
+   It destroys the elements that it kept for an undo, so call it while their `finalize` hooks can
+   run. From within an exposed function, it takes effect as alb_inspector_poll returns. */
 ALB_API void alb_inspector_stop(alb_inspector *inspector);
 
 #ifdef __cplusplus

@@ -10,6 +10,9 @@ alb_inspector *alb_inspector_start_with(alb_registry *registry,
                                         const alb_inspector_options *options, unsigned patience,
                                         alb_error *error);
 
+/* As alb_inspector_poll, for a further call in the same frame: it takes no sample for plots. */
+size_t alb_inspector_answer(alb_inspector *inspector);
+
 /* Sleeps until a request is waiting, or until alb_nanoseconds reaches the deadline. */
 void alb_inspector_await(alb_inspector *inspector, uint64_t deadline);
 

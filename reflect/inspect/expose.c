@@ -30,7 +30,7 @@ static const char *lifetime_word(const alb_field *field) {
   return NULL;
 }
 
-static alb_status check_callable(const alb_function *function, alb_error *error) {
+alb_status alb_check_callable(const alb_function *function, alb_error *error) {
   const char *name = function->name;
   if (!function->address)
     return alb_fail(error, ALB_ERROR_UNAVAILABLE, "%s is missing from its library", name);
@@ -64,7 +64,7 @@ const alb_function *alb_find_callable(const alb_registry *registry, const char *
   if (!function) return NULL;
   alb_function_signature(function); /* so that its parameters have their names */
   if (!function->params_named || !*function->params_named)
-    return check_callable(function, error) == ALB_OK ? function : NULL;
+    return alb_check_callable(function, error) == ALB_OK ? function : NULL;
   alb_out_of_memory(error);
   return NULL;
 }

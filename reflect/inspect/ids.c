@@ -3,6 +3,7 @@
    to point to anything: each use finds the object again from a root. The way that last led there
    makes that quick, and a walk is the fallback. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "reflect/inspect/node.h"
@@ -16,6 +17,7 @@ typedef struct alb_id {
   uint64_t owner; /* the id that `route` starts from; 0 for a root */
   char *route;
   int64_t stamp; /* its own `id` field */
+  size_t holds;
   bool stamped;
   bool borrowed; /* as a node is */
   bool keyed;    /* it is a map's entry, so its key is part of what it is */
@@ -63,7 +65,7 @@ void alb_sweep_ids(alb_inspector *inspector) {
   size_t kept = 0;
   for (size_t i = 0; i < inspector->ids.count; i++) {
     alb_id *id = inspector->ids.items[i];
-    bool stays = id->used && id->watch.linked;
+    bool stays = id->holds || (id->used && id->watch.linked);
     id->used = false;
     if (stays)
       inspector->ids.items[kept++] = id;
@@ -102,12 +104,6 @@ static alb_id *new_id(alb_task *task, const alb_node *object) {
                    (alb_value){object->value.type, object->value.at});
   alb_list_push(memory, ids, id);
   return id;
-}
-
-static alb_node *owner_of(const alb_node *object) {
-  alb_node *owner = object->outer;
-  while (owner && !alb_node_is_object(owner)) owner = owner->outer;
-  return owner;
 }
 
 static bool is_entry(const alb_node *object) {
@@ -154,7 +150,7 @@ static alb_node *first_visit(alb_node *object) {
 
 static alb_id *identify(alb_task *task, alb_node *object) {
   if (object->id) return object->id;
-  alb_node *first = first_visit(object), *owner = owner_of(object);
+  alb_node *first = first_visit(object), *owner = alb_nearest_object(object->outer);
   if (first != object) return object->id = identify(task, first);
   if (owner && !identify(task, owner)) return NULL;
   alb_id *id = note_route(task, object, owner);
@@ -169,6 +165,59 @@ const char *alb_node_id(alb_task *task, alb_node *object, char buffer[ALB_ID_SIZ
   if (!id) return alb_task_lacks_memory(task);
   (void)snprintf(buffer, ALB_ID_SIZE, "@%" PRIx64, id->number);
   return buffer;
+}
+
+bool alb_id_ends_with(alb_task *task, const alb_node *object, const char *digits) {
+  const alb_id *id = known_id(task, object);
+  if (!id) return false;
+  char text[ALB_ID_SIZE];
+  size_t length = (size_t)snprintf(text, sizeof text, "%" PRIx64, id->number);
+  return strlen(digits) <= length && strcmp(text + length - strlen(digits), digits) == 0;
+}
+
+/* ---- Holding ids, and moving them ---- */
+
+alb_id *alb_hold_id(alb_task *task, alb_node *object) {
+  alb_id *id = identify(task, object);
+  if (!id) return alb_task_lacks_memory(task);
+  id->holds++;
+  return id;
+}
+
+alb_node *alb_find_held(alb_task *task, const alb_id *id, bool by_owners) {
+  return alb_find_id(task, id->number, by_owners);
+}
+
+void alb_release_id(alb_id *id) {
+  if (id) id->holds--;
+}
+
+char *alb_id_address(const alb_id *id) {
+  return id && id->watch.linked ? (char *)id->watch.address : NULL;
+}
+
+bool alb_lift_ids(alb_task *task, alb_text *lifted, const char *start, size_t size,
+                  size_t element) {
+  alb_registry *registry = task->registry;
+  for (alb_watch *watch = alb_watch_from(registry->watches, (uintptr_t)start, 0);
+       watch && watch->address - (uintptr_t)start < size;
+       watch = alb_watch_after(registry->watches, watch)) {
+    if (watch->watcher != &id_watcher || watch->key != (uintptr_t)task->inspector) continue;
+    alb_lifted_id *record = ALB_PUSH(alb_lifted_id, *lifted);
+    if (!record) return alb_task_lacks_memory(task);
+    *record = (alb_lifted_id){ALB_OUTER(alb_id, watch, watch), element,
+                              watch->address - (uintptr_t)start};
+    record->id->holds++;
+    end_id(registry, record->id);
+  }
+  return true;
+}
+
+void alb_lower_id(alb_registry *registry, const alb_lifted_id *lifted, const char *start) {
+  lifted->id->holds--;
+  if (!start) return;
+  lifted->id->watch.address = (uintptr_t)start + lifted->offset;
+  alb_watch_insert(&registry->watches, &lifted->id->watch);
 }
 
 /* ---- Finding their objects ---- */

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "reflect/inspect/control.h"
-#include "reflect/inspect/node.h"
+#include "reflect/inspect/history/history.h"
 #include "reflect/object/watch.h"
 #include "reflect/os/socket.h"
 
@@ -42,8 +42,8 @@ static alb_status draw_secrets(alb_inspector *inspector, const char *token, alb_
   for (size_t i = 0; i < sizeof drawn.token; i++)
     (void)snprintf(inspector->site.token + 2 * i, 3, "%02x", drawn.token[i]);
   if (token) memcpy(inspector->site.token, token, strlen(token) + 1);
-  inspector->swept_at = inspector->last_id = drawn.id >> 20;
-  inspector->generation = drawn.generation;
+  inspector->run = inspector->swept_at = inspector->last_id = drawn.id >> 20;
+  inspector->history.revision = inspector->generation = drawn.generation;
   return ALB_OK;
 }
 
@@ -57,11 +57,20 @@ static void types_changed(alb_listener *listener) {
   ALB_OUTER(alb_inspector, listener, listener)->generation++;
 }
 
+/* A reload does not reach what is kept for an undo, so that ends while its code is still there. */
+static void before_reload(alb_listener *listener) {
+  alb_task task = alb_start_task(ALB_OUTER(alb_inspector, listener, listener));
+  alb_purge_history(&task, "the code has been reloaded since");
+  alb_end_task(&task);
+}
+
 static void end(alb_inspector *inspector) {
   alb_registry *registry = inspector->registry;
   if (inspector->server) alb_server_stop(&registry->memory, inspector->server);
   alb_monitor_end(&inspector->mailbox.monitor);
   alb_stop_listening(registry, &inspector->listener);
+  alb_forget_history(inspector);
+  alb_forget_plots(inspector);
   alb_forget_ids(inspector);
   alb_forget_exposed(inspector);
   alb_free_string(&registry->memory, inspector->site.widgets.bytes);
@@ -79,6 +88,7 @@ static alb_inspector *new_inspector(alb_registry *registry, alb_error *error) {
   inspector->registry = registry;
   inspector->site.mailbox = &inspector->mailbox;
   inspector->listener.changed = types_changed;
+  inspector->listener.before_reload = before_reload;
   alb_listen(registry, &inspector->listener);
   alb_registry_hold(registry);
   return inspector;
@@ -116,9 +126,10 @@ alb_inspector *alb_inspector_start(alb_registry *registry, const alb_inspector_o
 
 const char *alb_inspector_url(const alb_inspector *inspector) { return inspector->url; }
 
-static ALB_NOINLINE size_t answer_letters(alb_inspector *inspector) {
+static ALB_NOINLINE size_t work(alb_inspector *inspector, bool is_frame) {
   if (inspector->polling) return 0;
   inspector->polling = true;
+  if (is_frame && inspector->plots.count) alb_sample_plots(inspector);
   uint64_t deadline = alb_nanoseconds() + POLL_MILLISECONDS * ALB_MILLISECOND;
   size_t count = 0;
   for (alb_letter *letter; (letter = alb_mailbox_take(&inspector->mailbox));) {
@@ -132,10 +143,16 @@ static ALB_NOINLINE size_t answer_letters(alb_inspector *inspector) {
   return count;
 }
 
+static bool has_mail(const alb_inspector *inspector) {
+  return atomic_load_explicit(&inspector->mailbox.has_mail, memory_order_relaxed);
+}
+
 size_t alb_inspector_poll(alb_inspector *inspector) {
-  if (!inspector || !atomic_load_explicit(&inspector->mailbox.has_mail, memory_order_relaxed))
-    return 0;
-  return answer_letters(inspector);
+  return inspector && (has_mail(inspector) || inspector->plots.count) ? work(inspector, true) : 0;
+}
+
+size_t alb_inspector_answer(alb_inspector *inspector) {
+  return has_mail(inspector) ? work(inspector, false) : 0;
 }
 
 void alb_inspector_await(alb_inspector *inspector, uint64_t deadline) {

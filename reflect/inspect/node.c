@@ -117,7 +117,8 @@ bool alb_node_has_elements(const alb_node *at) {
 }
 
 bool alb_node_is_object(const alb_node *at) {
-  if (at->kind == ALB_NODE_FIELD || !alb_is_record(at->value.type)) return false;
+  if (at->value.field && (at->kind == ALB_NODE_FIELD || alb_is_list(at->value.field))) return false;
+  if (at->property || !alb_is_record(at->value.type)) return false;
   return at->kind != ALB_NODE_ELEMENT || !alb_is_vector(at->value.type);
 }
 
@@ -137,6 +138,19 @@ alb_chars alb_node_text(const alb_registry *registry, const alb_node *at) {
   if (most > MAX_TEXT) most = MAX_TEXT;
   const char *end = is_counted ? NULL : memchr(start, '\0', most);
   return (alb_chars){start, end ? (size_t)(end - start) : most};
+}
+
+bool alb_node_serial(const alb_node *object, alb_number *serial) {
+  const alb_field *field = alb_find_field(object->value.type, "id");
+  if (!field || !alb_is_integer(field->type) || alb_field_sight(object, field) != ALB_SIGHT_SHOWN)
+    return false;
+  *serial = alb_read_number(field->type, field, object->value.at + field->offset);
+  return true;
+}
+
+alb_node *alb_nearest_object(const alb_node *at) {
+  while (at && !alb_node_is_object(at)) at = at->outer;
+  return (alb_node *)at;
 }
 
 alb_chars alb_node_name(const alb_registry *registry, alb_node *object) {

@@ -25,7 +25,8 @@ typedef struct alb_node {
   };
   const void *key; /* of a map's entry that was found by it, in place of `index` */
   struct alb_id *id;
-  const char *readonly; /* why, or NULL */
+  const char *readonly;          /* why, or NULL */
+  struct alb_property *property; /* if this is part of a property's value */
   uint16_t depth;
   uint8_t kind;
   bool is_const; /* so is all that it points to */
@@ -96,6 +97,41 @@ typedef struct alb_chars {
 alb_chars alb_node_text(const alb_registry *registry, const alb_node *at);
 alb_chars alb_node_name(const alb_registry *registry, alb_node *object); /* may be empty */
 
+/* The object's own integer field `id`, if it has one that is shown. */
+bool alb_node_serial(const alb_node *object, alb_number *serial);
+
+/* The node itself if it is an object, or else the nearest object around it; or NULL. */
+alb_node *alb_nearest_object(const alb_node *at);
+
+/* ---- globals.c: a global's path is `::module.name` ---- */
+
+typedef struct alb_global_walk {
+  const alb_registry *registry;
+  size_t module, index;
+} alb_global_walk;
+
+const alb_variable *alb_next_global(alb_global_walk *walk); /* of those that may be sent */
+alb_node *alb_global_node(alb_task *task, const alb_variable *variable);
+alb_node *alb_find_global(alb_task *task, const char *module, const char *name);
+
+/* ---- properties.c ---- */
+
+/* What a property is as a field. False if the function is no getter that the inspector can use. */
+bool alb_describe_property(const alb_registry *registry, const alb_function *getter,
+                           alb_field *field);
+
+/* Calls the getter. NULL with no fault if the record has no such property. */
+alb_node *alb_find_property(alb_task *task, alb_node *record, const char *name);
+
+/* Gives the property's value, of which `part` is a part, to its setter, and reads it anew. */
+bool alb_store_property(alb_task *task, const alb_node *part);
+
+/* ---- ranges.c: `ranges` is an alb_text ---- */
+
+void alb_add_range(void *ranges, char *start, size_t size);
+void alb_order_ranges(alb_text *ranges); /* sorts them, and joins those that touch */
+bool alb_covers(const alb_text *ranges, const void *address); /* once they are in order */
+
 /* ---- path.c ---- */
 
 /* Each gives a node in the task's arena, or NULL with its fault set. */
@@ -146,12 +182,35 @@ alb_node *alb_find_object(alb_task *task, const alb_node *object);
 /* Finds the object, by the way through its owners if there is one and that is asked for. */
 alb_node *alb_find_id(alb_task *task, uint64_t number, bool by_owners);
 
+/* An id that is held is never freed, though its object may end. Both of the last two take NULL. */
+struct alb_id *alb_hold_id(alb_task *task, alb_node *object);
+alb_node *alb_find_held(alb_task *task, const struct alb_id *id, bool by_owners);
+void alb_release_id(struct alb_id *id);
+char *alb_id_address(const struct alb_id *id); /* as last known; NULL if it was invalidated */
+
+/* Whether the object has been given an id whose digits end with these. */
+bool alb_id_ends_with(alb_task *task, const alb_node *object, const char *digits);
+
+/* An id that is out of use while its object moves, or waits for an undo. */
+typedef struct alb_lifted_id {
+  struct alb_id *id;
+  size_t element; /* for the caller */
+  size_t offset;  /* from the start of the range */
+} alb_lifted_id;
+
+/* Adds the ids in a range of bytes to `lifted`, and holds them. Each is dead until it is lowered.
+ */
+bool alb_lift_ids(alb_task *task, alb_text *lifted, const char *start, size_t size, size_t element);
+void alb_lower_id(alb_registry *registry, const alb_lifted_id *lifted, const char *start);
+
 void alb_sweep_ids(alb_inspector *inspector); /* between requests */
 void alb_forget_ids(alb_inspector *inspector);
 
 /* ---- ops/get.c ---- */
 
 bool alb_put_id(alb_task *task, const char *key, alb_node *object);
+void alb_put_serial(alb_task *task, const alb_node *object); /* as a member, if it has one */
+bool alb_put_value(alb_task *task, alb_node *at);
 
 /* These describe what an operation has done. They give null if the reply has no room for it. */
 void alb_put_outcome(alb_task *task, alb_node *at); /* as `get` does */
@@ -162,8 +221,25 @@ void alb_put_outcome_value(alb_task *task, alb_node *at);
 /* Writes the value, whole or not at all. */
 bool alb_apply(alb_task *task, alb_node *at, const alb_json *value);
 
+/* The same for a value that was there before, so that it need not be within its range. */
+bool alb_restore(alb_task *task, alb_node *at, const alb_json *value);
+
+/* The same as alb_apply, with an entry in the history if the request's body has `record`. */
+bool alb_set(alb_task *task, alb_node *at, const alb_json *value, const alb_json *body);
+
+/* Points a pointer back to what it pointed to before that was removed. */
+void alb_point_back(alb_task *task, const alb_node *pointer, void *target);
+
 /* The object that a link names, if the pointer could point to it. */
 alb_node *alb_find_pointee(alb_task *task, const alb_node *pointer, const alb_json *link);
+
+/* ---- ops/call.c ---- */
+
+/* Fails unless the argument meets each `requires` of the parameter. */
+bool alb_check_requirements(alb_task *task, const alb_field *param, const alb_node *argument);
+
+/* Calls a function, and has its failure as the task's fault. */
+bool alb_task_invoke(alb_task *task, const alb_function *function, void *result, void *const *args);
 
 /* ---- ops/pointers.c: keeps the program's pointers from dangling when values end or move ---- */
 
@@ -173,6 +249,7 @@ typedef struct alb_pointer_check {
   alb_text ending, moving; /* ranges of bytes */
   alb_text pending;        /* nodes yet to be scanned, since a chain may be longer than the stack */
   alb_edit *edit;          /* it sets the pointers to what is ending to NULL */
+  struct alb_removed *kept; /* or NULL; it notes those pointers, for an undo */
 } alb_pointer_check;
 
 alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject);

@@ -64,8 +64,19 @@ static alb_node *read_id(reader *in, bool by_owners) {
   return alb_find_id(in->task, number, by_owners && !*in->path.next);
 }
 
+static alb_node *read_global(reader *in) {
+  const char *module = in->path.next += 2, *dot = strchr(module, '.');
+  size_t length = dot ? alb_name_length(dot + 1) : 0;
+  if (!length) return misspelt(in, "a global, as ::module.name,");
+  in->path.next = dot + 1 + length;
+  module = alb_arena_text(&in->task->arena, module, (size_t)(dot - module));
+  const char *name = alb_arena_text(&in->task->arena, dot + 1, length);
+  return module && name ? alb_find_global(in->task, module, name) : alb_task_lacks_memory(in->task);
+}
+
 static alb_node *read_root(reader *in) {
   alb_step step;
+  if (strncmp(in->path.next, "::", 2) == 0) return read_global(in);
   if (!read_step(in, &step)) return NULL;
   const char *name = step.name;
   if (step.kind != ALB_STEP_FIELD) {
@@ -106,6 +117,10 @@ const alb_field *alb_shown_field(alb_task *task, alb_node *record, const char *n
 
 static alb_node *find_field(alb_task *task, alb_node *from, const char *name) {
   alb_node *record = alb_dereference(task, from);
+  if (record && alb_is_record(record->value.type) && !alb_find_field(record->value.type, name)) {
+    alb_node *property = alb_find_property(task, record, name);
+    if (property || task->fault) return property;
+  }
   const alb_field *field = record ? alb_shown_field(task, record, name, ALB_FAULT_NOT_FOUND) : NULL;
   return field ? alb_node_keep(task, alb_field_node(record, field)) : NULL;
 }

@@ -32,7 +32,7 @@ static ALB_NOINLINE void write_step(alb_text *out, const alb_node *at) {
     alb_text_put(out, "."); /* A path from an owner starts with one too. */
     step = (alb_step){.name = at->value.field->name, .kind = ALB_STEP_FIELD};
   } else if (at->kind == ALB_NODE_ROOT) {
-    bool is_name = at->loose || !at->root[alb_name_length(at->root)];
+    bool is_name = at->loose || at->value.field || !at->root[alb_name_length(at->root)];
     step = (alb_step){.name = at->root,
                       .index = strlen(at->root),
                       .kind = is_name ? ALB_STEP_FIELD : ALB_STEP_KEY};

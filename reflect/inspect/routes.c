@@ -26,15 +26,31 @@ unsigned alb_fault_status(alb_fault fault) { return faults[fault].status; }
 
 static alb_operation run_batch;
 
+static bool run_mods(alb_task *task, const alb_json *body) {
+  alb_operation *run = task->inspector->mods_page.run;
+  if (run) return run(task, body);
+  return alb_task_fail(task, ALB_FAULT_NOT_FOUND, "the program does not show its mods");
+}
+
 static const alb_route routes[] = {
     {"types", "GET", alb_run_types, {NULL}, 0},
     {"batch", "POST", run_batch, {NULL}, 0},
-    {"list", "POST", alb_run_list, {"search", "offset", "limit"}, 0},
+    {"list", "POST", alb_run_list, {"search", "offset", "limit", "wide"}, 0},
     {"get", "POST", alb_run_get, {"path", "depth", "offset", "limit"}, 1},
-    {"set", "POST", alb_run_set, {"path", "value"}, 2},
-    {"insert", "POST", alb_run_insert, {"path", "index", "key", "type", "value"}, 1},
-    {"remove", "POST", alb_run_remove, {"path", "type"}, 1},
-    {"call", "POST", alb_run_call, {"name", "args"}, 1}};
+    {"set", "POST", alb_run_set, {"path", "value", "record"}, 2},
+    {"nudge", "POST", alb_run_nudge, {"path", "by", "record"}, 2},
+    {"insert", "POST", alb_run_insert, {"path", "index", "key", "type", "value", "record"}, 1},
+    {"remove", "POST", alb_run_remove, {"path", "type", "record"}, 1},
+    {"call", "POST", alb_run_call, {"name", "args"}, 1},
+    {"check", "POST", alb_run_check, {"name", "index", "value"}, 3},
+    {"history", "POST", alb_run_history, {"since"}, 0},
+    {"undo", "POST", alb_run_undo, {"cancel"}, 0},
+    {"redo", "POST", alb_run_redo, {NULL}, 0},
+    {"purge", "POST", alb_run_purge, {NULL}, 0},
+    {"edits", "POST", alb_run_edits, {"lists"}, 0},
+    {"pause", "POST", alb_run_pause, {"request"}, 0},
+    {"samples", "POST", alb_run_samples, {"path", "since", "stop"}, 1},
+    {"mods", "POST", run_mods, {"mod", "reload", "evaluate", "setting", "value"}, 0}};
 
 const alb_route *alb_find_route(const char *name) {
   for (size_t i = 0; name && i < sizeof routes / sizeof *routes; i++)
@@ -42,7 +58,9 @@ const alb_route *alb_find_route(const char *name) {
   return NULL;
 }
 
-static bool is_operation(const alb_route *route) { return route && route->members[0]; }
+static bool is_operation(const alb_route *route) {
+  return route && route->run != run_batch && route->run != alb_run_types;
+}
 
 static bool takes_member(const alb_route *route, const char *key) {
   for (const char *const *member = route->members; *member; member++)
@@ -70,7 +88,7 @@ static bool check_body(alb_task *task, const alb_route *route, const alb_json *b
 static bool run(alb_task *task, const alb_route *route, const alb_json *body, bool batched) {
   if (batched && !is_operation(route))
     return alb_task_fail(task, ALB_FAULT_BAD_REQUEST,
-                         "'op' must be list, get, set, insert, remove or call");
+                         "'op' must be the name of a route, other than types and batch");
   return (!is_operation(route) || check_body(task, route, body, batched)) && route->run(task, body);
 }
 
@@ -84,9 +102,7 @@ static void put_error(alb_task *task) {
 static alb_fault put_outcome(alb_task *task, const alb_route *route, const alb_json *body,
                              bool batched) {
   size_t start = task->out.length;
-  task->fault = ALB_FAULT_NONE;
-  task->values_left = ALB_MAX_RESULT_VALUES;
-  task->walk_left = ALB_MAX_WALKED;
+  alb_start_operation(task);
   alb_task_put(task, "\"result\":");
   bool done = !task->out.failed && run(task, route, body, batched);
   alb_arena_free(&task->arena);
@@ -134,9 +150,7 @@ static bool run_batch(alb_task *task, const alb_json *body) {
 
 /* The generation goes last: an exposed function may change it. */
 void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
-  const alb_memory *memory = &inspector->registry->memory;
-  alb_task task = {inspector, inspector->registry, .arena = {.memory = memory},
-                   .out = {.memory = memory}};
+  alb_task task = alb_start_task(inspector);
   alb_sweep_ids(inspector);
   alb_task_put(&task, "{");
   letter->status = alb_fault_status(put_outcome(&task, letter->route, letter->body, false));
@@ -145,5 +159,5 @@ void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
   /* Another thread frees the reply, and may not use the registry's allocator. */
   letter->reply = task.out.failed ? NULL : malloc(task.out.length);
   if (letter->reply) memcpy(letter->reply, task.out.bytes, letter->reply_size = task.out.length);
-  alb_text_free(&task.out);
+  alb_end_task(&task);
 }

@@ -29,12 +29,13 @@ struct alb_letter;
 /* Writes one JSON value, the result, unless it fails. */
 typedef bool alb_operation(struct alb_task *task, const struct alb_json *body);
 alb_operation alb_run_types, alb_run_list, alb_run_get, alb_run_set, alb_run_insert, alb_run_remove,
-    alb_run_call;
+    alb_run_call, alb_run_check, alb_run_nudge, alb_run_history, alb_run_undo, alb_run_redo,
+    alb_run_purge, alb_run_edits, alb_run_pause, alb_run_samples;
 
 typedef struct alb_route {
   const char *name, *method;
   alb_operation *run;
-  const char *members[6]; /* that its body may have */
+  const char *members[7]; /* that its body may have */
   int required;           /* the first so many */
 } alb_route;
 

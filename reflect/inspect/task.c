@@ -1,6 +1,25 @@
 /* What every operation needs: errors, memory, limits, the body's members and pieces of JSON. */
 #include "reflect/inspect/task.h"
 
+alb_task alb_start_task(alb_inspector *inspector) {
+  const alb_memory *memory = &inspector->registry->memory;
+  alb_task task = {inspector, inspector->registry, .arena = {.memory = memory},
+                   .out = {.memory = memory}};
+  alb_start_operation(&task);
+  return task;
+}
+
+void alb_start_operation(alb_task *task) {
+  task->fault = ALB_FAULT_NONE;
+  task->values_left = ALB_MAX_RESULT_VALUES;
+  task->walk_left = ALB_MAX_WALKED;
+}
+
+void alb_end_task(alb_task *task) {
+  alb_arena_free(&task->arena);
+  alb_text_free(&task->out);
+}
+
 void *alb_task_fail(alb_task *task, alb_fault fault, const char *format, ...) {
   ALB_FORMAT(task->message, format);
   task->fault = fault;
@@ -47,6 +66,22 @@ bool alb_task_count(alb_task *task, const alb_json *body, const char *name, size
     return true;
   return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'%s' must be an integer from 0 to %zu", name,
                        most);
+}
+
+bool alb_task_flag(alb_task *task, const alb_json *body, const char *name, bool *out) {
+  const alb_json *value = alb_json_get(body, name);
+  if (!value) return true;
+  *out = value->kind == ALB_JSON_TRUE;
+  return *out || value->kind == ALB_JSON_FALSE ||
+         alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'%s' must be true or false", name);
+}
+
+const alb_json *alb_task_parse(alb_task *task, const char *text) {
+  const alb_json *value =
+      alb_json_parse(&task->arena, text, strlen(text), ALB_MAX_DEPTH + 1, &task->error);
+  if (value) return value;
+  if (task->error.status == ALB_ERROR_MEMORY) return alb_task_lacks_memory(task);
+  return alb_task_fail(task, ALB_FAULT_REFUSED, "%s", task->error.message);
 }
 
 const char *alb_json_c_string(const alb_json *value) {

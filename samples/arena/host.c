@@ -15,8 +15,11 @@ static alb_registry *registry;
 static alb_reloader *library;
 static alb_mods *mods;
 static alb_inspector *inspector; /* NULL without --inspect */
+static alb_file_watch *tuning;   /* NULL without --tuning */
 static World world;
 static alb_error error;
+static bool paused;    /* by the inspector */
+static unsigned steps; /* frames to play although it is paused */
 
 static void say(void *context, const char *message) {
   (void)context;
@@ -118,6 +121,13 @@ static void open_library(const char *path) {
   check(alb_set_root(registry, "game", NULL, first, &error));
 }
 
+static bool note_pause(void *context, alb_pause_request request) {
+  (void)context;
+  if (request == ALB_PAUSE_ASK) return paused;
+  steps = request == ALB_PAUSE_STEP ? steps + 1 : 0;
+  return paused = request != ALB_PAUSE_RESUME;
+}
+
 static void start_inspector(unsigned port) {
   static const char *const functions[] = {"game_spawn", "game_blast", "entity_hurt", "entity_push",
                                           "entity_dismiss"};
@@ -125,8 +135,15 @@ static void start_inspector(unsigned port) {
   host_check(inspector, &error);
   for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
     check(alb_inspector_expose(inspector, functions[i], &error));
+  alb_inspector_set_pause(inspector, note_pause, NULL);
   puts(alb_inspector_url(inspector));
   fflush(stdout);
+}
+
+static void watch_tuning(const char *path) {
+  tuning = alb_watch_file(registry, path, game().type, game().address, NULL, &error);
+  host_check(tuning, &error);
+  check(alb_poll_file(tuning, NULL, &error));
 }
 
 void host_open(const Options *options) {
@@ -143,14 +160,18 @@ void host_open(const Options *options) {
     load(options->load);
   else
     host_call("game_start", host_value("uint64_t", &seed), NO_VALUE);
+  if (options->tuning) watch_tuning(options->tuning);
   if (options->mods) check(alb_mods_load(mods, options->mods, &error));
 }
 
-void host_frame(void) {
+bool host_frame(void) {
   double seconds = 0;
   alb_inspector_poll(inspector);
+  if (paused && !steps) return false;
+  if (steps) steps--;
   host_call("game_step", NO_VALUE, host_value("double", &seconds));
   alb_mods_tick(mods, seconds);
+  return true;
 }
 
 void host_reload(void) {
@@ -158,6 +179,8 @@ void host_reload(void) {
   if (alb_reloader_poll(library, &reloaded, &error) != ALB_OK)
     fprintf(stderr, "library not reloaded: %s\n", error.message);
   if (reloaded) fputs("library reloaded\n", stderr);
+
+  if (tuning && alb_poll_file(tuning, NULL, &error) != ALB_OK) say(NULL, error.message);
 
   static bool was_failing; /* a folder that is gone fails every poll */
   bool is_failing = alb_mods_poll(mods, &error) != ALB_OK;
@@ -167,11 +190,13 @@ void host_reload(void) {
 
 void host_close(void) {
   alb_inspector_stop(inspector);
+  alb_unwatch_file(tuning);
   alb_mods_destroy(mods);
   alb_destroy(registry, NULL, game().address);
   alb_reloader_close(library);
   world_finalize(&world);
   alb_registry_destroy(registry);
   inspector = NULL;
+  tuning = NULL;
   mods = NULL;
 }

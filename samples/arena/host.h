@@ -15,10 +15,10 @@
 void host_open(const Options *options);
 void host_close(void);
 
-/* Plays one frame, and answers the inspector. */
-void host_frame(void);
+/* Answers the inspector, and plays one frame unless that has paused the game. Tells if it did. */
+bool host_frame(void);
 
-/* Takes up changes to the library and to the mods. */
+/* Takes up changes to the library, the mods and the tuning file. */
 void host_reload(void);
 
 /* Of all that a saved game holds, but for the mods' own state. */

@@ -29,12 +29,13 @@ static uint64_t play(const Options *options) {
   double due = platform_now() + FRAME_SECONDS;
   if (options->replay) draw(frame);
   while (frame < options->frames && !platform_interrupted()) {
-    host_frame();
-    frame++;
-    if (options->replay) draw(frame);
+    bool played = host_frame();
+    frame += played;
+    if (played && options->replay) draw(frame);
     if (!options->inspect) continue;
-    if (!options->fast) due = keep_pace(due);
-    if (!options->fast || frame % FAST_FRAMES_BETWEEN_RELOADS == 0) host_reload();
+    bool is_paced = !options->fast || !played;
+    if (is_paced) due = keep_pace(due);
+    if (is_paced || frame % FAST_FRAMES_BETWEEN_RELOADS == 0) host_reload();
   }
   return frame;
 }

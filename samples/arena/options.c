@@ -27,15 +27,22 @@ static const char help[] =
     "  --port N          the inspector's port (default: any that is free)\n"
     "  --fast            with --inspect, do not wait for real time\n"
     "  --library FILE    take the gameplay from this library\n"
+    "  --tuning FILE     merge this JSON into the game, and with --inspect again when it changes\n"
     "  --help            show this\n";
 
-static const struct option known[] = {
-    {"frames", required_argument, NULL, 'n'}, {"seed", required_argument, NULL, 's'},
-    {"mods", required_argument, NULL, 'm'},   {"load", required_argument, NULL, 'l'},
-    {"save", required_argument, NULL, 'w'},   {"replay", required_argument, NULL, 'r'},
-    {"inspect", no_argument, NULL, 'i'},      {"port", required_argument, NULL, 'p'},
-    {"fast", no_argument, NULL, 'f'},         {"library", required_argument, NULL, 'g'},
-    {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
+static const struct option known[] = {{"frames", required_argument, NULL, 'n'},
+                                      {"seed", required_argument, NULL, 's'},
+                                      {"mods", required_argument, NULL, 'm'},
+                                      {"load", required_argument, NULL, 'l'},
+                                      {"save", required_argument, NULL, 'w'},
+                                      {"replay", required_argument, NULL, 'r'},
+                                      {"inspect", no_argument, NULL, 'i'},
+                                      {"port", required_argument, NULL, 'p'},
+                                      {"fast", no_argument, NULL, 'f'},
+                                      {"library", required_argument, NULL, 'g'},
+                                      {"tuning", required_argument, NULL, 't'},
+                                      {"help", no_argument, NULL, 'h'},
+                                      {NULL, 0, NULL, 0}};
 
 static _Noreturn void refuse(const char *format, ...) {
   va_list arguments;
@@ -72,6 +79,7 @@ static void take(Options *options, const struct option *option) {
   case 'w': options->save = path(name); break;
   case 'r': options->replay = path(name); break;
   case 'g': options->library = path(name); break;
+  case 't': options->tuning = path(name); break;
   case 'i': options->inspect = true; break;
   case 'f': options->fast = true; break;
   default: fputs(help, stdout); exit(EXIT_SUCCESS);

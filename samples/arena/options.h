@@ -10,7 +10,7 @@ enum { EXIT_USAGE = 2 };
 /* A file that was not named is NULL. */
 typedef struct Options {
   uint64_t frames, seed, port;
-  const char *mods, *load, *save, *replay, *library;
+  const char *mods, *load, *save, *replay, *library, *tuning;
   bool inspect, fast;
 } Options;
 

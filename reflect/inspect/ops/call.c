@@ -1,4 +1,4 @@
-/* The operation `call`. */
+/* The operations `call` and `check`. */
 #include <stdio.h>
 
 #include "reflect/inspect/node.h"
@@ -66,7 +66,7 @@ static const void *find_target(const invocation *self, size_t index, const alb_n
   return text;
 }
 
-static bool meets(const invocation *self, const alb_node *pointer, const alb_attribute_desc *use,
+static bool meets(alb_task *task, const alb_node *pointer, const alb_attribute_desc *use,
                   const alb_function *test) {
   const alb_type *type = test->signature->target;
   union {
@@ -77,19 +77,18 @@ static bool meets(const invocation *self, const alb_node *pointer, const alb_att
   bool needs_address = test->signature->fields->type->kind != pointer->value.type->kind;
   void *args[] = {needs_address ? (void *)&pointer->value.at : pointer->value.at};
   if (!test->address || alb_invoke(test->signature, test->address, &result, args, &error) != ALB_OK)
-    return alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "%s: %s", test->name,
-                         error.message);
+    return alb_node_fail(task, pointer, ALB_FAULT_REFUSED, "%s: %s", test->name, error.message);
   int64_t given =
       type->kind == ALB_KIND_POINTER ? result.pointer != NULL : alb_load_integer(type, &result);
   return alb_meets(use, given) ||
-         alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, "expected one for which %s is %s",
+         alb_node_fail(task, pointer, ALB_FAULT_REFUSED, "expected one for which %s is %s",
                        test->name, use->key ? use->key : "true");
 }
 
-static bool meets_all(const invocation *self, const alb_field *param, const alb_node *argument) {
+bool alb_check_requirements(alb_task *task, const alb_field *param, const alb_node *argument) {
   for (size_t i = 0; i < param->attributes.count; i++) {
     const alb_attribute_desc *use = &param->attributes.items[i];
-    if (use->word == ALB_WORD_REQUIRES && !meets(self, argument, use, param->named[i]))
+    if (use->word == ALB_WORD_REQUIRES && !meets(task, argument, use, param->named[i]))
       return false;
   }
   return true;
@@ -104,7 +103,7 @@ static bool pass_pointer(const invocation *self, size_t index, const alb_node *p
   const void *target = find_target(self, index, pointer, given);
   if (!target) return false;
   alb_store_pointer(pointer->value.at, target);
-  return meets_all(self, param, pointer);
+  return alb_check_requirements(self->task, param, pointer);
 }
 
 static bool pass_value(const invocation *self, size_t index, alb_node *value,
@@ -119,7 +118,16 @@ static bool pass_value(const invocation *self, size_t index, alb_node *value,
   if (!is_the_test && !alb_handle_is_valid(type, value->value.at))
     return alb_node_fail(self->task, value, ALB_FAULT_REFUSED, "%s says that it is not valid",
                          type->is_valid->name);
-  return meets_all(self, param, value);
+  return alb_check_requirements(self->task, param, value);
+}
+
+/* `given` is NULL for a parameter that is `out`. */
+static bool pass_argument(invocation *self, size_t index, const alb_json *given) {
+  alb_node *value = new_value(self, index, self->signature->fields[index].type);
+  if (!value) return false;
+  self->addresses[index] = value->value.at;
+  return value->value.type->kind == ALB_KIND_POINTER ? pass_pointer(self, index, value, given)
+                                                     : pass_value(self, index, value, given);
 }
 
 static bool pass_arguments(invocation *self, const alb_json *args) {
@@ -134,12 +142,7 @@ static bool pass_arguments(invocation *self, const alb_json *args) {
   for (size_t i = 0; i < signature->count; i++) {
     const alb_json *given = alb_has(&signature->fields[i], ALB_WORD_OUT) ? NULL : next;
     if (given) next = given->next;
-    alb_node *value = new_value(self, i, signature->fields[i].type);
-    if (!value) return false;
-    self->addresses[i] = value->value.at;
-    if (!(value->value.type->kind == ALB_KIND_POINTER ? pass_pointer(self, i, value, given)
-                                                      : pass_value(self, i, value, given)))
-      return false;
+    if (!pass_argument(self, i, given)) return false;
   }
   return true;
 }
@@ -180,6 +183,31 @@ static const alb_function *find_exposed(alb_task *task, const char *name) {
   return function;
 }
 
+bool alb_task_invoke(alb_task *task, const alb_function *function, void *result,
+                     void *const *args) {
+  alb_error error;
+  return alb_invoke(function->signature, function->address, result, args, &error) == ALB_OK ||
+         alb_task_fail(task,
+                       error.status == ALB_ERROR_MEMORY ? ALB_FAULT_NO_MEMORY : ALB_FAULT_REFUSED,
+                       "%s", error.message);
+}
+
+bool alb_run_check(alb_task *task, const alb_json *body) {
+  const char *name = "";
+  size_t left = 0;
+  if (!alb_task_text(task, body, "name", &name) ||
+      !alb_task_count(task, body, "index", ALB_MAX_PARAMS, &left))
+    return false;
+  invocation self = {task, .function = find_exposed(task, name)};
+  if (!self.function) return false;
+  self.signature = self.function->signature;
+  alb_task_put(task, "null");
+  for (size_t i = 0; i < self.signature->count; i++)
+    if (!alb_has(&self.signature->fields[i], ALB_WORD_OUT) && !left--)
+      return pass_argument(&self, i, alb_json_get(body, "value"));
+  return alb_task_fail(task, ALB_FAULT_NOT_FOUND, "%s takes no such argument", name);
+}
+
 bool alb_run_call(alb_task *task, const alb_json *body) {
   const char *name = "";
   const alb_json *args = alb_json_get(body, "args");
@@ -191,11 +219,7 @@ bool alb_run_call(alb_task *task, const alb_json *body) {
   const alb_type *signature = self.signature = self.function->signature;
   void *result = alb_task_allocate_value(task, signature->target);
   if (!result || !pass_arguments(&self, args)) return false;
-  alb_error error;
-  if (alb_invoke(signature, self.function->address, result, self.addresses, &error) != ALB_OK)
-    return alb_task_fail(task,
-                         error.status == ALB_ERROR_MEMORY ? ALB_FAULT_NO_MEMORY : ALB_FAULT_REFUSED,
-                         "%s", error.message);
+  if (!alb_task_invoke(task, self.function, result, self.addresses)) return false;
   for (size_t i = 0; i < signature->count; i++)
     if (alb_has(&signature->fields[i], ALB_WORD_CLEARS))
       alb_end_children(task->registry, (uintptr_t)alb_load_pointer(self.addresses[i]));

@@ -1,6 +1,6 @@
 /* The operations `insert` and `remove`. An element is made and filled in beside its list, and is
    ended once it is out of it, so that a failure leaves the list as it was. */
-#include "reflect/inspect/node.h"
+#include "reflect/inspect/history/history.h"
 #include "reflect/object/release.h"
 
 static bool refuse(alb_task *task, const alb_node *at, const char *reason) {
@@ -45,6 +45,38 @@ static void end_element(alb_task *task, const alb_node *list, void *element) {
   alb_invalidate_range(task->registry, element, type->size);
 }
 
+/* The ids of a list's elements, which follow them through a change that can be undone. */
+typedef struct id_shift {
+  alb_positions *before;
+  alb_text lifted;
+} id_shift;
+
+static bool lift_ids(alb_task *task, const alb_node *list, id_shift *shift) {
+  const alb_type *type = alb_element_type(list->value.field);
+  alb_edit edit = alb_task_edit(task);
+  shift->lifted.memory = &task->registry->memory;
+  if (type->kind == ALB_KIND_POINTER || alb_is_scalar(type)) return true;
+  if (!(shift->before = alb_note_positions(&edit, &list->value)))
+    return alb_task_lacks_memory(task);
+  for (size_t i = 0; i < shift->before->count; i++)
+    if (!alb_lift_ids(task, &shift->lifted, shift->before->all[i].was, type->size, i)) return false;
+  return true;
+}
+
+/* The elements of a sequence have moved by `places`, from the index `first` on. */
+static void lower_ids(alb_task *task, id_shift *shift, size_t first, int places) {
+  if (shift->before && shift->before->list.field->key) alb_update_positions(shift->before);
+  for (size_t i = 0; shift->before && i < ALB_COUNT(alb_lifted_id, shift->lifted); i++) {
+    const alb_lifted_id *lifted = &ALB_ITEMS(alb_lifted_id, shift->lifted)[i];
+    const alb_cursor *list = &shift->before->list;
+    size_t index = lifted->element + (lifted->element < first ? 0 : (size_t)places);
+    alb_lower_id(task->registry, lifted,
+                 list->field->key ? shift->before->all[lifted->element].is
+                                  : alb_element_at(list, index));
+  }
+  if (shift->lifted.bytes) alb_text_free(&shift->lifted);
+}
+
 typedef struct insertion {
   alb_task *task;
   alb_node *list;
@@ -52,6 +84,7 @@ typedef struct insertion {
   const void *key;
   const alb_type *made; /* by the factory, for an `owned` pointer */
   const alb_json *value;
+  bool keeps_ids;
 } insertion;
 
 static bool read_place(insertion *self, const alb_json *body) {
@@ -127,7 +160,7 @@ static bool fill_element(const insertion *self, void *bytes) {
   return !self->value || alb_apply(self->task, &object, self->value);
 }
 
-static bool put_in(const insertion *self, void *bytes) {
+static bool move_in(const insertion *self, void *bytes) {
   alb_task *task = self->task;
   const alb_cursor *list = &self->list->value;
   alb_edit edit = {task->registry, .error = &task->error};
@@ -141,35 +174,70 @@ static bool put_in(const insertion *self, void *bytes) {
   return true;
 }
 
-static void put_new_element(const insertion *self) {
-  alb_node element =
-      self->key ? alb_entry_node(self->list, self->key) : alb_element_node(self->list, self->index);
-  alb_node object = self->made ? alb_pointee_node(self->task->registry, &element) : element;
-  alb_put_outcome(self->task, &object);
+static bool put_in(const insertion *self, void *bytes) {
+  id_shift shift = {0};
+  bool done =
+      (!self->keeps_ids || lift_ids(self->task, self->list, &shift)) && move_in(self, bytes);
+  lower_ids(self->task, &shift, self->index, done);
+  return done;
+}
+
+static alb_node new_element(const insertion *self) {
+  return self->key ? alb_entry_node(self->list, self->key)
+                   : alb_element_node(self->list, self->index);
+}
+
+static bool insert(const insertion *self) {
+  void *bytes = alb_task_allocate_value(self->task, alb_element_type(self->list->value.field));
+  if (!bytes || !start_element(self, bytes)) return false;
+  if (fill_element(self, bytes) && put_in(self, bytes)) return true;
+  end_element(self->task, self->list, bytes);
+  return false;
 }
 
 bool alb_run_insert(alb_task *task, const alb_json *body) {
   insertion self = {task, alb_find_path(task, alb_json_get(body, "path"), false),
-                    .value = alb_json_get(body, "value")};
+                    .value = alb_json_get(body, "value"),
+                    .keeps_ids = alb_json_get(body, "record")};
   if (!self.list || !require_resizable(task, self.list, true) || !read_place(&self, body) ||
       !read_type(&self, body) || !(self.key || may_shift(task, self.list, self.index)))
     return false;
-  void *bytes = alb_task_allocate_value(task, alb_element_type(self.list->value.field));
-  if (!bytes || !start_element(&self, bytes)) return false;
-  if (!fill_element(&self, bytes) || !put_in(&self, bytes)) {
-    end_element(task, self.list, bytes);
+  alb_entry *entry =
+      self.keeps_ids ? alb_start_entry(task, ALB_ENTRY_INSERT, self.list, body) : NULL;
+  if ((self.keeps_ids && !entry) || !insert(&self)) {
+    alb_free_entry(task, entry);
     return false;
   }
-  put_new_element(&self);
+  alb_node element = new_element(&self);
+  alb_node object = self.made ? alb_pointee_node(task->registry, &element) : element;
+  if (entry) alb_record_insertion(task, entry, &element);
+  alb_put_outcome(task, &object);
+  return true;
+}
+
+bool alb_put_back(alb_task *task, alb_node *list, size_t index, const void *key,
+                  alb_removed *kept) {
+  insertion self = {task, list, index, key, .keeps_ids = true};
+  if (!alb_is_list(list->value.field)) return require_resizable(task, list, true);
+  size_t count = alb_element_count(&list->value);
+  if (index > count) self.index = count;
+  if (!alb_left_room(kept, list) && !require_resizable(task, list, true)) return false;
+  if (key && alb_find_entry(&list->value, key))
+    return refuse(task, list, "it has another entry with that key by now");
+  if (!(key || may_shift(task, list, self.index)) || !alb_mend_pointers(task, kept) ||
+      !put_in(&self, alb_removed_bytes(kept)))
+    return false;
+  alb_finish_return(task, kept, new_element(&self).value.at);
   return true;
 }
 
 /* The pointers to the element are cleared first, since some of them are about to move. */
-static bool clear_pointers(alb_task *task, alb_edit *edit, alb_node *element) {
+static bool clear_pointers(alb_task *task, alb_edit *edit, alb_node *element, alb_removed *kept) {
   alb_node *list = element->outer;
   size_t count = alb_node_is_map(list) ? 0 : alb_element_count(&list->value);
   size_t first = count && alb_needs_new_block(&list->value, count - 1) ? 0 : element->index + 1;
   alb_pointer_check check = alb_start_pointer_check(task, edit, list);
+  check.kept = kept;
   alb_will_end(&check, &element->value);
   return alb_finish_pointer_check(&check, alb_will_move(&check, first, count));
 }
@@ -188,6 +256,36 @@ static bool take_out(alb_task *task, alb_edit *edit, alb_node *element) {
   if (!bytes || !alb_take_element(&at_once, &list->value, element->index, bytes)) return false;
   end_element(task, list, bytes);
   return true;
+}
+
+/* Moves the element to where it waits for an undo. */
+static bool set_aside(alb_task *task, alb_node *element, alb_removed *kept) {
+  alb_node *list = element->outer;
+  alb_edit edit = alb_task_edit(task), at_once = {task->registry, .error = &task->error};
+  if (!alb_node_is_map(list))
+    return alb_take_element(&at_once, &list->value, element->index, alb_removed_bytes(kept));
+  alb_key key;
+  if (!element->key && !alb_copy_key(&edit, &list->value, element->index, &key)) return false;
+  alb_take_entry(&at_once, &list->value, element->key ? element->key : &key,
+                 alb_removed_bytes(kept));
+  return true;
+}
+
+bool alb_take_out(alb_task *task, alb_node *element, alb_removed *kept) {
+  alb_node *list = element->outer;
+  alb_edit edit = alb_task_edit(task);
+  alb_positions *positions = NULL;
+  id_shift shift = {0};
+  bool done =
+      require_resizable(task, list, false) && note_positions(task, list, &positions) &&
+      clear_pointers(task, &edit, element, kept) &&
+      (!kept || (alb_prepare_removal(task, kept, element) && lift_ids(task, list, &shift))) &&
+      ((kept ? set_aside(task, element, kept) : take_out(task, &edit, element)) ||
+       alb_edit_failed(task, list));
+  if (done) invalidate_moved(task, positions);
+  if (kept) alb_finish_removal(task, kept, list, done);
+  lower_ids(task, &shift, element->index, done ? -1 : 0);
+  return alb_end_edit(&edit, done);
 }
 
 static bool holds(const alb_task *task, alb_node *element, const alb_type *type) {
@@ -222,14 +320,10 @@ bool alb_run_remove(alb_task *task, const alb_json *body) {
   if (!element) return false;
   if (element->kind == ALB_NODE_POINTEE) element = element->outer;
   if (element->kind != ALB_NODE_ELEMENT) return refuse(task, element, "it is no element of a list");
-  alb_node *list = element->outer;
-  if (!require_resizable(task, list, false)) return false;
-  alb_edit edit = alb_task_edit(task);
-  alb_positions *positions = NULL;
-  bool done = note_positions(task, list, &positions) && clear_pointers(task, &edit, element) &&
-              (take_out(task, &edit, element) || alb_edit_failed(task, list));
-  if (done) invalidate_moved(task, positions);
-  if (!alb_end_edit(&edit, done)) return false;
+  if (!require_resizable(task, element->outer, false) ||
+      !(alb_json_get(body, "record") ? alb_record_removal(task, element, body)
+                                     : alb_take_out(task, element, NULL)))
+    return false;
   alb_task_put(task, "null");
   return true;
 }

@@ -37,11 +37,17 @@ bool alb_put_id(alb_task *task, const char *key, alb_node *object) {
   return true;
 }
 
+void alb_put_serial(alb_task *task, const alb_node *object) {
+  alb_number serial;
+  if (alb_node_serial(object, &serial)) alb_task_put_number(task, ",\"serial\":", serial);
+}
+
 static bool put_identity(alb_task *task, alb_node *object) {
   if (object->loose && !(object = alb_find_object(task, object))) return !task->fault;
   if (!alb_put_id(task, "id", object)) return false;
-  alb_chars name =
-      alb_node_is_alive(task, object) ? alb_node_name(task->registry, object) : (alb_chars){0};
+  if (!alb_node_is_alive(task, object)) return true;
+  alb_put_serial(task, object);
+  alb_chars name = alb_node_name(task->registry, object);
   if (!name.length) return true;
   alb_task_put_key(task, "name");
   put_chars(task, name);
@@ -139,6 +145,8 @@ static bool put_value(alb_task *task, alb_node *at, window view) {
     alb_task_put(task, "null");
   return true;
 }
+
+bool alb_put_value(alb_task *task, alb_node *at) { return put_value(task, at, default_window); }
 
 static bool put_described(alb_task *task, alb_node *at, window view) {
   alb_task_put(task, "{\"type\":");

@@ -9,6 +9,7 @@ typedef struct listing {
   size_t offset, limit, total;
   const alb_type *last_type; /* and whether its name matches */
   bool type_matches;
+  bool wide; /* ids and components are searched too */
 } listing;
 
 static int folded(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
@@ -35,6 +36,46 @@ static alb_chars display_name(const alb_task *task, alb_node *object, char buffe
   return chars_of(alb_node_path(object, field->outer, buffer) + 1);
 }
 
+/* "12" and "#12" find the object whose field `id` is 12, and "@e07" one whose id ends so. */
+static bool matches_id(const listing *self, const alb_node *object) {
+  const char *text = self->search + (*self->search == '#');
+  if (*self->search == '@') return text[1] && alb_id_ends_with(self->walk.task, object, text + 1);
+  alb_number serial;
+  if (text[strspn(text, "-0123456789")] || !alb_node_serial(object, &serial)) return false;
+  char digits[ALB_DECIMAL_SIZE] = "";
+  alb_text out = {.limit = sizeof digits - 1, .bytes = digits, .capacity = sizeof digits};
+  alb_json_write_number(&out, serial, 0);
+  return alb_spells(digits, out.length, text);
+}
+
+/* A component is an owned object that has no name. */
+static bool is_matching_component(const listing *self, alb_node *pointer) {
+  if (!pointer->value.at || pointer->value.type->kind != ALB_KIND_POINTER ||
+      !alb_load_pointer(pointer->value.at))
+    return false;
+  const alb_type *type = alb_pointee_node(self->walk.task->registry, pointer).value.type;
+  return alb_is_record(type) && contains(chars_of(type->name), self->search) &&
+         !alb_find_field(type, "name");
+}
+
+static bool matches_component(const listing *self, alb_node *object) {
+  const alb_field *field;
+  for (size_t i = 0; (field = alb_flat_field(object->value.type, i)); i++) {
+    if (!alb_owning(field) || alb_has(field, ALB_WORD_HIDDEN) ||
+        alb_field_sight(object, field) != ALB_SIGHT_SHOWN)
+      continue;
+    alb_node part = alb_field_node(object, field);
+    bool has_elements = alb_node_has_elements(&part);
+    if (!has_elements && is_matching_component(self, &part)) return true;
+    if (!has_elements || alb_element_type(field)->kind != ALB_KIND_POINTER) continue;
+    for (size_t e = alb_element_count(&part.value); e--;) {
+      alb_node element = alb_element_node(&part, e);
+      if (is_matching_component(self, &element)) return true;
+    }
+  }
+  return false;
+}
+
 static bool matches(listing *self, alb_node *object) {
   if (!*self->search) return true;
   if (object->value.type != self->last_type) {
@@ -43,7 +84,8 @@ static bool matches(listing *self, alb_node *object) {
   }
   char buffer[ALB_MAX_PATH];
   return self->type_matches ||
-         contains(display_name(self->walk.task, object, buffer), self->search);
+         contains(display_name(self->walk.task, object, buffer), self->search) ||
+         (self->wide && (matches_id(self, object) || matches_component(self, object)));
 }
 
 static bool put_object(alb_task *task, alb_node *object, unsigned level) {
@@ -51,6 +93,7 @@ static bool put_object(alb_task *task, alb_node *object, unsigned level) {
   alb_task_separate(task);
   alb_task_put(task, "{");
   if (!alb_task_spend_value(task) || !alb_put_id(task, "id", object)) return false;
+  alb_put_serial(task, object);
   alb_task_put_key(task, "name");
   alb_chars name = display_name(task, object, buffer);
   alb_json_write_string(&task->out, name.start, name.length);
@@ -75,6 +118,7 @@ bool alb_run_list(alb_task *task, const alb_json *body) {
                   .search = "",
                   .limit = ALB_DEFAULT_LIMIT};
   if (!alb_task_text(task, body, "search", &self.search) ||
+      !alb_task_flag(task, body, "wide", &self.wide) ||
       !alb_task_count(task, body, "offset", ALB_MAX_SIZE, &self.offset) ||
       !alb_task_count(task, body, "limit", ALB_MAX_LIMIT, &self.limit))
     return false;

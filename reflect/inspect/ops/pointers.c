@@ -2,68 +2,27 @@
    field that points to what ends becomes NULL, as one that a script stored does. Any other such
    pointer makes the change unsafe. This looks at withheld fields too, and says nothing of their
    values. */
-#include <stdlib.h>
-
-#include "reflect/inspect/node.h"
+#include "reflect/inspect/history/history.h"
 #include "reflect/object/release.h"
 
 enum { MAX_RECURSION = 256 };
 
-typedef struct range {
-  uintptr_t start;
-  size_t size;
-} range;
-
-static void add_range(void *ranges, char *start, size_t size) {
-  alb_text_add(ranges, &(range){(uintptr_t)start, size ? size : 1}, sizeof(range));
-}
-
-static int compare_ranges(const void *a, const void *b) {
-  uintptr_t first = ((const range *)a)->start, second = ((const range *)b)->start;
-  return (first > second) - (first < second);
-}
-
-/* Sorts them, and joins those that touch. */
-static void order_ranges(alb_text *text) {
-  range *ranges = ALB_ITEMS(range, *text);
-  size_t count = ALB_COUNT(range, *text), last = 0;
-  if (!count) return;
-  qsort(ranges, count, sizeof *ranges, compare_ranges);
-  for (size_t i = 1; i < count; i++) {
-    size_t offset = ranges[i].start - ranges[last].start;
-    if (offset > ranges[last].size)
-      ranges[++last] = ranges[i];
-    else if (offset + ranges[i].size > ranges[last].size)
-      ranges[last].size = offset + ranges[i].size;
-  }
-  text->length = (last + 1) * sizeof *ranges;
-}
-
-static int compare_address(const void *address, const void *item) {
-  const range *bytes = item;
-  if ((uintptr_t)address < bytes->start) return -1;
-  return (uintptr_t)address - bytes->start >= bytes->size;
-}
-
-static bool covers(const alb_text *ranges, const void *address) {
-  return ranges->length &&
-         bsearch(address, ranges->bytes, ALB_COUNT(range, *ranges), sizeof(range), compare_address);
-}
-
 static bool check_pointer(alb_pointer_check *self, const alb_node *at) {
   void *value = alb_load_pointer(at->value.at);
-  bool ends = covers(&self->ending, value);
-  if (!(ends || covers(&self->moving, value)) || covers(&self->ending, at->value.at)) return true;
+  bool ends = alb_covers(&self->ending, value);
+  if (!(ends || alb_covers(&self->moving, value)) || alb_covers(&self->ending, at->value.at))
+    return true;
   if (ends && at->value.field && !at->readonly && !alb_is_list(at->value.field)) {
     if (!alb_keep_bytes(self->edit, at->value.at, sizeof value, false))
       return alb_task_lacks_memory(self->task);
+    if (self->kept && !alb_note_cleared(self->task, self->kept, at)) return false;
     alb_store_pointer(at->value.at, NULL);
     return true;
   }
   while (!at->value.field) at = at->outer;
   return alb_node_fail(
       self->task, self->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
-      at->value.field->owner->name, at->value.field->name,
+      at->value.field->owner ? at->value.field->owner->name : "globals", at->value.field->name,
       alb_is_list(self->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
 }
 
@@ -129,13 +88,14 @@ static bool scan_node(alb_pointer_check *self, alb_node *at) {
 
 alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject) {
   alb_text empty = {.memory = &task->registry->memory};
-  return (alb_pointer_check){task, subject, empty, empty, empty, edit};
+  return (alb_pointer_check){task, subject, empty, empty, empty, edit, NULL};
 }
 
 void alb_will_end(alb_pointer_check *self, const alb_cursor *value) {
   bool is_plain_pointer = value->type->kind == ALB_KIND_POINTER && !value->owned;
-  if (!value->field && !is_plain_pointer) add_range(&self->ending, value->at, value->type->size);
-  alb_survey(self->task->registry, value, &(alb_surveyor){add_range, NULL, &self->ending});
+  if (!value->field && !is_plain_pointer)
+    alb_add_range(&self->ending, value->at, value->type->size);
+  alb_survey(self->task->registry, value, &(alb_surveyor){alb_add_range, NULL, &self->ending});
 }
 
 /* Nothing is expected to point to a list's pointers. */
@@ -144,7 +104,21 @@ bool alb_will_move(alb_pointer_check *self, size_t first, size_t end) {
   if (type->kind == ALB_KIND_POINTER) return true;
   for (size_t i = first; i < end; i++) {
     if (!alb_task_spend_walk(self->task)) return false;
-    add_range(&self->moving, alb_element_at(&self->subject->value, i), type->size);
+    alb_add_range(&self->moving, alb_element_at(&self->subject->value, i), type->size);
+  }
+  return true;
+}
+
+/* Of the globals, only a plain pointer that can be cleared is looked at. */
+static bool check_globals(alb_pointer_check *self) {
+  alb_global_walk each = {.registry = self->task->registry};
+  for (const alb_variable *variable; (variable = alb_next_global(&each));) {
+    if (variable->field.type->kind != ALB_KIND_POINTER || alb_is_list(&variable->field) ||
+        alb_why_unwritable(&variable->field) ||
+        !alb_covers(&self->ending, alb_load_pointer(variable->address)))
+      continue;
+    const alb_node *pointer = alb_global_node(self->task, variable);
+    if (!pointer || !check_pointer(self, pointer)) return false;
   }
   return true;
 }
@@ -152,16 +126,17 @@ bool alb_will_move(alb_pointer_check *self, size_t first, size_t end) {
 static bool check_all(alb_pointer_check *self) {
   if (self->ending.failed || self->moving.failed) return alb_task_lacks_memory(self->task);
   if (!self->ending.length && !self->moving.length) return true;
-  order_ranges(&self->ending);
-  order_ranges(&self->moving);
+  alb_order_ranges(&self->ending);
+  alb_order_ranges(&self->moving);
   const char *name;
-  bool going = true;
+  bool going = check_globals(self);
   for (size_t i = 0; going && (name = alb_root_at(self->task->registry, i)); i++) {
     alb_node root = alb_named_root_node(self->task->registry, name);
     going = put_off(self, &root, false);
   }
   /* The list may lie behind an unowned pointer, where no root's scan goes. */
-  if (going && self->subject->borrowed) going = scan_node(self, self->subject->outer);
+  if (going && self->subject->borrowed)
+    going = scan_node(self, self->subject->outer ? self->subject->outer : self->subject);
   while (going && self->pending.length) {
     self->pending.length -= sizeof(alb_node);
     alb_node next = ALB_ITEMS(alb_node, self->pending)[ALB_COUNT(alb_node, self->pending)];

@@ -1,5 +1,5 @@
 /* Writes JSON into objects, with the checks that a script's write has. */
-#include "reflect/inspect/node.h"
+#include "reflect/inspect/history/history.h"
 #include "reflect/object/union.h"
 #include "reflect/object/weak.h"
 
@@ -7,6 +7,7 @@
 typedef struct setting {
   alb_task *task;
   alb_edit edit;
+  bool fit_only; /* no annotation limits a number */
 } setting;
 
 static bool apply(setting *self, alb_node *at, const alb_json *value);
@@ -39,7 +40,7 @@ static bool apply_tag(setting *self, alb_node *tag, int64_t value) {
 static bool apply_scalar(setting *self, alb_node *at, const alb_json *value) {
   size_t size = at->value.field ? alb_field_extent(at->value.field) : at->value.type->size;
   alb_scalar_rules rules = {at->value.type, at->value.field, at->value.checks,
-                            at->readonly ? ALB_FIT_ONLY : 0};
+                            at->readonly || self->fit_only ? ALB_FIT_ONLY : 0};
   char next[sizeof(long double) + 1];
   memcpy(next, at->value.at, size);
   alb_error error;
@@ -191,16 +192,37 @@ static bool apply(setting *self, alb_node *at, const alb_json *value) {
                                        : refuse(self, at, "its type is opaque");
 }
 
-bool alb_apply(alb_task *task, alb_node *at, const alb_json *value) {
-  setting self = {task, alb_task_edit(task)};
+static bool write_whole(alb_task *task, alb_node *at, const alb_json *value, bool fit_only) {
+  setting self = {task, alb_task_edit(task), fit_only};
   if (at->readonly) return refuse(&self, at, at->readonly);
-  return alb_end_edit(&self.edit, apply(&self, at, value));
+  return alb_end_edit(&self.edit, apply(&self, at, value)) &&
+         (!at->property || alb_store_property(task, at));
+}
+
+bool alb_apply(alb_task *task, alb_node *at, const alb_json *value) {
+  return write_whole(task, at, value, false);
+}
+
+/* A setter may count on its parameter's range. */
+bool alb_restore(alb_task *task, alb_node *at, const alb_json *value) {
+  return write_whole(task, at, value, !at->property);
+}
+
+void alb_point_back(alb_task *task, const alb_node *pointer, void *target) {
+  setting self = {.task = task};
+  alb_node object = alb_loose_node("", alb_pointee(pointer->value.type), target);
+  if (keep_pointer(&self, pointer, &object)) alb_store_pointer(pointer->value.at, target);
+}
+
+bool alb_set(alb_task *task, alb_node *at, const alb_json *value, const alb_json *body) {
+  if (!alb_json_get(body, "record")) return alb_apply(task, at, value);
+  return alb_record_write(task, at, value, body);
 }
 
 bool alb_run_set(alb_task *task, const alb_json *body) {
   alb_sweep_weak(task->registry);
   alb_node *at = alb_find_path(task, alb_json_get(body, "path"), false);
-  if (!at || !alb_apply(task, at, alb_json_get(body, "value"))) return false;
+  if (!at || !alb_set(task, at, alb_json_get(body, "value"), body)) return false;
   alb_put_outcome(task, at);
   return true;
 }

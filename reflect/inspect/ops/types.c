@@ -1,4 +1,5 @@
 /* The route /api/types. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "reflect/inspect/node.h"
@@ -105,17 +106,21 @@ static void put_list(alb_task *task, const alb_field *field) {
   alb_task_put(task, "}");
 }
 
+static void open_field(alb_task *task, const alb_field *field) {
+  open_item(task, field);
+  put_use(task, "type", field->type);
+  put_bool(task, "writable", !alb_why_unwritable(field));
+  if (field->bit_width) alb_task_put_number(task, ",\"bits\":", alb_unsigned(field->bit_width));
+  if (alb_is_list(field)) put_list(task, field);
+}
+
 static void put_fields(alb_task *task, const alb_type *record) {
   if (record->base) put_use(task, "base", record->base);
   alb_task_put(task, ",\"fields\":[");
   const alb_field *field;
   for (size_t i = 0; (field = alb_flat_field(record, i)); i++) {
     if (alb_is_shadowed(record, field)) continue;
-    open_item(task, field);
-    put_use(task, "type", field->type);
-    put_bool(task, "writable", !alb_why_unwritable(field));
-    if (field->bit_width) alb_task_put_number(task, ",\"bits\":", alb_unsigned(field->bit_width));
-    if (alb_is_list(field)) put_list(task, field);
+    open_field(task, field);
     alb_task_put(task, "}");
   }
   alb_task_put(task, "]");
@@ -186,6 +191,26 @@ static bool put_functions(alb_task *task) {
   return true;
 }
 
+static void put_globals(alb_task *task) {
+  alb_global_walk each = {.registry = task->registry};
+  for (const alb_variable *variable; (variable = alb_next_global(&each));) {
+    open_field(task, &variable->field);
+    alb_task_put_string(task, ",\"module\":", variable->module->name);
+    alb_task_put(task, "}");
+  }
+}
+
+static void put_properties(alb_task *task, const alb_module *module) {
+  size_t index = 0;
+  alb_field field;
+  for (const alb_function *getter; (getter = alb_next_annotated(module, &index));) {
+    if (!alb_describe_property(task->registry, getter, &field)) continue;
+    open_field(task, &field);
+    put_use(task, "owner", field.owner);
+    alb_task_put(task, "}");
+  }
+}
+
 bool alb_run_types(alb_task *task, const alb_json *body) {
   (void)body;
   alb_task_put(task, "{\"types\":{");
@@ -201,6 +226,14 @@ bool alb_run_types(alb_task *task, const alb_json *body) {
   }
   alb_task_put(task, "},\"functions\":[");
   if (!put_functions(task)) return false;
-  alb_task_put(task, "]}");
+  alb_task_put(task, "],\"globals\":[");
+  put_globals(task);
+  alb_task_put(task, "],\"properties\":[");
+  for (size_t m = 0; (module = alb_module_at(task->registry, m)); m++) put_properties(task, module);
+  alb_task_put(task, "]");
+  alb_text_format(&task->out, ",\"run\":\"%" PRIx64 "\"", task->inspector->run);
+  put_bool(task, "pause", task->inspector->pause);
+  put_bool(task, "mods", task->inspector->mods_page.run);
+  alb_task_put(task, "}");
   return true;
 }

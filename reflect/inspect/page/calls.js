@@ -51,7 +51,12 @@ function makeCall(outer, exposed, self) {
     setText(status, `called at ${new Date().toLocaleTimeString()}`);
     fillResults(slot, exposed, outcome.result, results);
   };
-  fillPageValue(slot, inputs, draft, form);
+  /** @param {string} input */
+  const check = input => {
+    const index = inputs.findIndex(({name}) => name === input) + (self ? 1 : 0);
+    return sheet.send({op: "check", name, index, value: new Literal(encode(draft[input]))});
+  };
+  fillPageValue(slot, inputs, draft, form, check);
   form.append(results);
   row.label.title = [doc, signatureOf(database, exposed)].filter(Boolean).join("\n");
   row.cell.append(status);
@@ -133,8 +138,9 @@ function fillResults(slot, exposed, {value, out}, parent) {
  * @param {Field[]} fields
  * @param {object} value has a member for each, and takes the user's changes
  * @param {HTMLElement} parent
+ * @param {(name: string) => Promise<Outcome>} [check]
  */
-function fillPageValue(slot, fields, value, parent) {
-  const place = new PagePlace(slot.sheet, () => [value], 0);
+function fillPageValue(slot, fields, value, parent, check) {
+  const place = new PagePlace(slot.sheet, () => [value], 0, check);
   if (fields.length) fillFields({...slot, place, type: {kind: "struct", fields}}, parent);
 }

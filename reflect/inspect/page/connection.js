@@ -13,6 +13,7 @@ const MAX_BATCH = 256;
  * @property {() => Watch[]} watches
  * @property {(state: State, reason: string) => void} state
  * @property {(database: Database) => void} types called when they have changed
+ * @property {() => void} restarted called when another run of the game has answered
  * @property {() => void} turned called after each turn's replies
  */
 
@@ -37,7 +38,8 @@ class Connection {
     this.generation = undefined;
     /** @type {{request: Record<string, unknown>, answer: ((outcome: Outcome) => void)[]}[]} */
     this.commands = [];
-    this.life = ""; // The first root's id, which a reload keeps and a restart does not.
+    this.life = "";   // It names this run of the game.
+    this.takings = 0; // It counts the commands that may take an element out.
     this.hurried = false;
     this.wake = () => {};
   }
@@ -54,11 +56,12 @@ class Connection {
    * @returns {Promise<Outcome>}
    */
   send(request) {
+    if (request.op === "remove" || request.op === "undo") this.takings++;
     return new Promise(resolve => {
       const last = this.commands[this.commands.length - 1];
       const whole = typeof request.value !== "object" || request.value instanceof Literal;
       if (whole && request.op === "set" && last?.request.op === "set" &&
-          last.request.path === request.path) {
+          last.request.path === request.path && last.request.record === request.record) {
         last.request = request;
         last.answer.push(resolve);
       } else {
@@ -138,10 +141,12 @@ class Connection {
 
   async loadTypes() {
     const {generation, result} = await this.fetch("api/types");
-    const database = new Database(result), first = await this.fetch("api/list", `{"limit":1}`);
-    this.life = first.result.objects[0]?.id ?? "";
+    const database = new Database(result), restarted = this.life !== "" && this.life !== result.run;
+    this.life = result.run;
     this.generation = generation;
-    if (database.text !== this.database.text) this.listener.types(this.database = database);
+    if (restarted) this.listener.restarted();
+    if (restarted || database.text !== this.database.text)
+      this.listener.types(this.database = database);
   }
 
   /**

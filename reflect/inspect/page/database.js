@@ -1,10 +1,14 @@
 // The game's types and exposed functions, as /api/types gives them.
 
 class Database {
-  /** @param {{types: Record<string, Type>, functions: Exposed[]}} result */
+  /** @param {Types} result */
   constructor(result) {
     this.text = JSON.stringify(result);
     this.functions = result.functions;
+    this.globals = (result.globals ?? []).filter(({attributes}) => !attributes?.hidden);
+    this.properties = result.properties ?? [];
+    this.canPause = Boolean(result.pause);
+    this.hasMods = Boolean(result.mods);
     this.types =
         new Map(Object.entries(result.types).map(([name, type]) => [name, {...type, name}]));
   }

@@ -31,7 +31,8 @@ function make(tag, attributes = {}, ...children) {
 function makeButton(text, label, action) {
   const button = make("button", {type: "button", "aria-label": label, title: label}, text);
   button.classList.toggle("icon", text.length === 1);
-  button.addEventListener("click", action);
+  // After the first click of two, another × may be under the pointer.
+  button.addEventListener("click", ({detail}) => (text === "×" && detail > 1) || action());
   return button;
 }
 

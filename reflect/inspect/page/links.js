@@ -6,7 +6,7 @@ const MAX_CHOICE_TYPES = 8;
 /** @param {Row} row */
 function addLink(row) {
   const {slot} = row, {sheet} = slot;
-  const anchor = make("a", {href: location.href}), note = makeNote();
+  const anchor = make("a"), note = makeNote();
   /** @type {Link | null} */
   let link = null;
   const fold = new Fold(row, children => {
@@ -15,6 +15,7 @@ function addLink(row) {
     fillObject({...object, readonly: slot.type.const === true}, children);
   });
   anchor.addEventListener("click", event => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // The browser opens a new tab.
     event.preventDefault();
     if (link) sheet.visit(link);
   });
@@ -27,8 +28,9 @@ function addLink(row) {
       return;
     link = value?.id ? value : null;
     anchor.hidden = fold.button.disabled = !link;
+    anchor.href = addressOf(sheet.connection, link?.id);
     setText(anchor, slot.component ? "open" : value?.name || value?.type || "");
-    setText(note, !value ? "NULL" : value.name || !link ? value.type : "");
+    setText(note, !value ? "NULL" : !link ? value.type : value.name ? `${value.type} ${tagOf(value)}` : "");
     if (!changed) return;
     const isPart = slot.component || (Boolean(slot.attributes.owned) && !slot.name.startsWith("["));
     link ? fold.restore(isPart && slot.depth <= OPEN_DEPTH) : fold.setOpen(false);
@@ -47,7 +49,7 @@ function makePointing(row) {
     choose.focus();
     write(null);
   });
-  row.showers.push(value => clear.hidden = !value);
+  row.showers.push(value => clear.style.visibility = value ? "" : "hidden");
   return [choose, clear];
 }
 
@@ -93,18 +95,20 @@ function makeChooser({sheet, type, label}, finish) {
   const update = async () => {
     const text = search.value;
     const wanted = text ? [text] : database.family(target).slice(-MAX_CHOICE_TYPES);
-    const outcomes =
-        await Promise.all(wanted.map(search => sheet.send({op: "list", search, limit: 200})));
+    const outcomes = await Promise.all(
+        wanted.map(search => sheet.send({op: "list", search, limit: 200, wide: text !== ""})));
     if (text !== search.value) return;
     /** @type {Link[]} */
     const all = outcomes.flatMap(outcome => outcome.result?.objects ?? []);
     const fit = new Map(
         all.filter(link => database.derives(link.type, target)).map(link => [link.id, link]));
-    found.replaceChildren(...[...fit.values()].slice(0, MAX_CHOICES).map(({id, name, type}) => {
-      const button = make("button", {type: "button"}, make("span", {}, name ?? ""), makeNote(type));
-      button.addEventListener("click", () => finish({id, name, type}));
-      return button;
-    }));
+    found.replaceChildren(
+        ...[...fit.values()].slice(0, MAX_CHOICES).map(({id, name, type, serial}) => {
+          const button = make("button", {type: "button"}, make("span", {}, name ?? ""),
+                              makeNote(`${type} ${tagOf({id, type, serial})}`));
+          button.addEventListener("click", () => finish({id, name, type, serial}));
+          return button;
+        }));
     if (fit.size === 0 || fit.size > MAX_CHOICES)
       found.append(makeNote(fit.size ? "Type to find others." : "Nothing fits."));
   };

@@ -2,6 +2,7 @@
 
 const PAGE_SIZE = 20;
 const SHORT_LIST = 8; // Longer ones start folded.
+const DROP_DELAY_MS = 150;
 
 /** @param {Row} row */
 function addList(row) {
@@ -44,11 +45,14 @@ class Pager {
   /** @param {number} count */
   goToEnd(count) { this.go(Math.max(0, count - 1) - Math.max(0, count - 1) % PAGE_SIZE); }
 
-  /** @param {number} count */
-  show(count) {
+  /**
+   * @param {number} count
+   * @param {boolean} held true if it must not come or go
+   */
+  show(count, held) {
     if (this.offset && this.offset >= count) this.goToEnd(count);
     const end = Math.min(count, this.offset + PAGE_SIZE);
-    this.element.hidden = this.offset === 0 && count <= PAGE_SIZE;
+    if (!held) this.element.hidden = this.offset === 0 && count <= PAGE_SIZE;
     this.previous.disabled = this.offset === 0;
     this.next.disabled = end === count;
     if (document.activeElement !== this.first) this.first.value = String(this.offset);
@@ -64,11 +68,15 @@ class Pager {
 function fillList(row, pager, parent) {
   const {slot} = row, rows = new Rows(make("div"));
   const editable = !slot.readonly && slot.place instanceof GamePlace;
-  let count = 0;
+  let count = 0, shownOffset = -1; // The rows are not held if the user has asked for others.
+  const added = () => {
+    shownOffset = -1;
+    slot.list?.key ? slot.sheet.connection.hurry() : pager.goToEnd(count);
+  };
   pager.element.hidden = true;
+  // The controls are above the rows, so that they stay where they are as the list grows.
+  if (editable && slot.list?.insert) parent.append(makeAdder(slot, () => count, added));
   parent.append(pager.element, rows.parent);
-  if (editable && slot.list?.insert)
-    parent.append(makeAdder(slot, () => slot.list?.key || pager.goToEnd(count + 1)));
 
   watchInto(slot, parent, () => ({depth: 2, offset: pager.offset, limit: PAGE_SIZE}), ({value}) => {
     const entries = entriesOf(slot, value, pager.offset);
@@ -79,11 +87,17 @@ function fillList(row, pager, parent) {
       return element;
     };
     // An object's row follows the object, when those before it come and go.
-    rows.update(entries.map(({id, key}) => id ?? String(key)), create).forEach((element, i) => {
+    const keys = entries.map(({id, key}) => id ?? String(key));
+    const held = shownOffset === pager.offset && slot.sheet.steady.holds(rows.parent);
+    const shown = held ? rows.hold(keys) : rows.update(keys, create);
+    shownOffset = pager.offset;
+    row.element.classList.toggle("held", shown.some(element => !element));
+    shown.forEach((element, i) => {
+      if (!element) return;
       if (!element.slot.component) setText(element.label, `[${entries[i].key}]`);
       element.show(entries[i].item);
     });
-    pager.show(count = countOf(slot, value));
+    pager.show(count = countOf(slot, value), held);
   });
 }
 
@@ -140,8 +154,18 @@ function makeElementRow(list, key, item) {
 function addRemover(row, id, list) {
   const {sheet, place, label} = row.slot;
   const what = label.startsWith("[") ? `from ${list.slot.label}` : label;
+  let pending = false;
   row.line.append(makeButton("×", `Remove ${what}`, async () => {
-    const removed = row.answer(await sheet.send({op: "remove", path: id ?? place.path}));
+    if (pending) return;
+    pending = true;
+    const request = {op: "remove", path: id ?? place.path, record: newRecord()};
+    const removed = row.answer(await sheet.send(request));
+    pending = false;
+    // A row that goes by its index has the next element now, so it makes way for a gap.
+    if (removed && row.element.isConnected && !id && sheet.steady.holds(row.element)) {
+      row.element.before(makeGap(row.element));
+      sheet.steady.mark();
+    }
     if (removed && document.activeElement === document.body)
       list.label.focus({preventScroll: true});
   }));
@@ -151,9 +175,10 @@ function addRemover(row, id, list) {
  * The controls that add an element: with its key for a map, its type if there is a choice, and
  * its object if the list does not own it.
  * @param {Slot} slot
+ * @param {() => number} count of its elements
  * @param {() => void} added
  */
-function makeAdder(slot, added) {
+function makeAdder(slot, count, added) {
   const {sheet, place, label} = slot, {database} = sheet, list = /** @type {List} */ (slot.list);
   const element = database.resolve(list.element), keyType = database.resolve(list.key);
   const row = new Row({...slot, key: `${slot.key}/add`, type: element});
@@ -165,7 +190,13 @@ function makeAdder(slot, added) {
   const add = async value => {
     const key = !list.key ? undefined : isNumber(keyType) ? parseNumber(keys.value) : keys.value;
     const type = types.value || undefined;
-    if (row.answer(await sheet.send({op: "insert", path: place.path, key, type, value}))) added();
+    const before = count();
+    const outcome =
+        await sheet.send({op: "insert", path: place.path, key, type, value, record: newRecord()});
+    if (!row.answer(outcome)) return;
+    added();
+    if (await isDropped(slot, outcome.result?.id, before))
+      row.report("Nothing was added: the game dropped the new element at once.");
   };
   const button = database.isLink(element) && !ownsObjects(slot)
                      ? makeChoosing(row, "Add…", `Add to ${label}`, add)
@@ -178,6 +209,20 @@ function makeAdder(slot, added) {
   row.line.replaceChildren(...(list.key ? [keys] : []), ...(family.length > 1 ? [types] : []),
                            button);
   return row.element;
+}
+
+/**
+ * Whether a new element is gone again after a few frames, as when the game has a limit of its own.
+ * @param {Slot} list
+ * @param {string | undefined} id of the element, if it is an object
+ * @param {number} before the number of elements without it
+ */
+async function isDropped(list, id, before) {
+  const {sheet, place} = list, {takings} = sheet.connection;
+  await new Promise(resolve => setTimeout(resolve, DROP_DELAY_MS));
+  const {result, error} = await sheet.send({op: "get", path: id ?? place.path, depth: 0});
+  if (sheet.connection.takings !== takings) return false; // The user may have taken it out.
+  return id ? error?.code === "dead" : Boolean(result) && countOf(list, result.value) <= before;
 }
 
 /**

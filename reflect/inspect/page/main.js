@@ -8,13 +8,25 @@ const STATE_NAMES = {
   refused: "No access"
 };
 
-function readToken() {
-  return new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token") ?? "";
+/** @param {string} name */
+function readAddress(name) {
+  return new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get(name) ?? "";
+}
+
+/**
+ * @param {Connection} connection
+ * @param {string} [id] of the object that the address opens
+ */
+function addressOf({token}, id) {
+  return `#token=${encodeURIComponent(token)}${id ? `&object=${id}` : ""}`;
 }
 
 function start() {
+  const linked = readAddress("object"); // by a pointer's link that was opened in this tab
+  /** @type {Connection} */
   const connection = new Connection({
-    watches: () => [list.watch, ...(view.sheet?.liveWatches() ?? [])],
+    watches: () => [list.watch, changes.watch, ...(connection.database.canPause ? [pausing] : []),
+                    ...plots.watches(), ...view.watches()],
     state(state, reason) {
       if (state === "live" && document.body.dataset.state === state) return;
       document.body.dataset.state = state;
@@ -25,20 +37,33 @@ function start() {
     },
     types(database) {
       byId("functions").hidden = database.functions.length === 0;
+      byId("globals").hidden = database.globals.length === 0;
+      byId("mods").hidden = !database.hasMods;
+      byId("pausing").hidden = !database.canPause;
       list.refresh();
       view.rebuild();
     },
+    restarted() {
+      view.memory.drafts.clear();
+      plots.clear();
+      list.forget();
+      say("The game has restarted.");
+    },
     turned() {
+      if (!view.visit && linked) view.open({id: linked, type: ""});
       if (!view.visit && list.loaded.objects.length) view.open(list.loaded.objects[0]);
       view.update();
     },
   });
   /** @type {ObjectList} */
   const list = new ObjectList(connection, (link, replace) => view.open(link, replace));
+  const steady = new Steady(byId("sheet"), byId("fields")), plots = new Plots(connection);
+  const changes = new ChangeHistory(connection, steady), pausing = startPausing(connection);
   /** @type {View} */
-  const view = new View(connection, id => list.choose(id));
+  const view = new View({connection, steady, plots}, id => list.choose(id));
 
-  byId("functions").addEventListener("click", () => view.open(undefined));
+  for (const page of Object.keys(PAGE_NAMES))
+    byId(page).addEventListener("click", () => view.open(page));
   addEventListener("keydown", event => {
     const typing = /** @type {Element} */ (event.target).matches(`${TEXT_BOXES}, [type=search]`);
     if (event.key !== "/" || typing) return;
@@ -48,14 +73,15 @@ function start() {
   });
   addEventListener("popstate", ({state}) => {
     // An entry from before the token changed gets the new one.
-    if (state)
-      return history.replaceState(state, "", `#token=${encodeURIComponent(connection.token)}`);
-    connection.token = readToken();
+    if (state) return history.replaceState(state, "", addressOf(connection));
+    connection.token = readAddress("token");
     connection.hurry();
   });
   document.addEventListener("visibilitychange", () => connection.hurry());
   startSplitter();
-  connection.token = readToken();
+  startEditsDialog(connection);
+  connection.token = readAddress("token");
+  if (linked) history.replaceState(history.state, "", addressOf(connection));
   connection.run();
 }
 

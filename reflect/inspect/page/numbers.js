@@ -1,6 +1,7 @@
 // Widgets for one number: a box that can be typed in, stepped and dragged, and a slider.
 
 const DRAG_SLACK = 4; // pixels that a click may move
+const REST_MS = 700;  // A number that changes again within this time is rounded.
 
 /**
  * `step(0.1f)` arrives as 0.10000000149.
@@ -52,9 +53,9 @@ function stepped(slot, text, steps, usual) {
 }
 
 /** @type {WidgetMaker} */
-function numberWidget(slot, set) {
+function numberWidget(slot, set, tools) {
   const box = makeBox(slot.label, "number", slot.readonly);
-  const widget = {element: box, show: (/** @type {unknown} */ value) => showNumber(box, value)};
+  const widget = {element: box, pin: makePin(slot, box), show: numberShower(box)};
   if (slot.readonly) return widget;
   /** @param {number | bigint | undefined} value */
   const change = value => {
@@ -63,17 +64,63 @@ function numberWidget(slot, set) {
     set(value);
   };
   onCommit(box, () => set(parseNumber(box.value)));
+  box.addEventListener("input", () => tools.check(parseNumber(box.value)));
   box.addEventListener("keydown", event => {
-    const steps = {ArrowUp: 1, ArrowDown: -1}[event.key];
+    const steps = ({ArrowUp: 1, ArrowDown: -1}[event.key] ?? 0) * (event.shiftKey ? 10 : 1);
     if (!steps) return;
     event.preventDefault();
-    change(stepped(slot, box.value, steps * (event.shiftKey ? 10 : 1), 0.1));
+    if (slot.place instanceof GamePlace && !isTypedIn(box)) {
+      return tools.nudge(isInteger(slot.type) ? BigInt(steps) * BigInt(stepOf(slot) ?? 1)
+                                              : steps * (stepOf(slot) ?? 0.1));
+    }
+    const next = stepped(slot, box.value, steps, 0.1);
+    if (next !== undefined) forgetTyping(box);
+    change(next);
   });
-  scrub(box, (text, pixels) => {
+  scrub(box, () => formatNumber(tools.newest()), (text, pixels) => {
     const coarse = isInteger(slot.type) || stepOf(slot);
     change(stepped(slot, text, Math.round(coarse ? pixels / DRAG_SLACK : pixels), 0.01));
   });
   return widget;
+}
+
+/**
+ * Keeps the digits that can be read as they go by, and all of an integer's.
+ * @param {number} value
+ */
+function roundForReading(value) {
+  const size = Math.abs(value), exact = formatNumber(value);
+  if (Number.isSafeInteger(value)) return exact;
+  const rounded = size < 0.001 || size >= 1e15 ? value.toExponential(2)
+                                               : value.toFixed(size < 10     ? 3
+                                                               : size < 1000 ? 2
+                                                                             : 1);
+  return rounded.length < exact.length ? rounded : exact;
+}
+
+/**
+ * Shows a number rounded while it keeps changing, and whole once it rests or its box has the focus.
+ * @param {HTMLInputElement} box
+ */
+function numberShower(box) {
+  /** @type {unknown} */
+  let newest;
+  let changedAt = -Infinity, resting = 0;
+  const showWhole = () => {
+    if (box.classList.contains("rounded")) showNumber(box, newest);
+  };
+  box.addEventListener("focus", showWhole);
+  return (/** @type {unknown} */ value) => {
+    const now = performance.now(), changed = newest !== undefined && value !== newest;
+    const isFast = changed && now - changedAt < REST_MS && document.activeElement !== box;
+    if (changed) changedAt = now;
+    newest = value;
+    clearTimeout(resting);
+    const text = isFast && typeof value === "number" ? roundForReading(value) : formatNumber(value);
+    showNumber(box, text);
+    if (!box.classList.toggle("rounded", text !== formatNumber(value))) return;
+    resting = setTimeout(showWhole, REST_MS);
+  };
 }
 
 /**
@@ -83,6 +130,7 @@ function numberWidget(slot, set) {
 function showNumber(box, value) {
   const text = formatNumber(value), [, exponent] = /^[-\d.]{9,}(e[-+]?\d+)$/.exec(text) ?? [];
   setBox(box, text);
+  box.classList.remove("rounded");
   if (exponent)
     box.parentElement?.setAttribute("data-exponent", exponent);
   else
@@ -92,13 +140,16 @@ function showNumber(box, value) {
 /**
  * Until a box has the focus, dragging sideways changes its number, and a click selects it.
  * @param {HTMLInputElement} box
+ * @param {() => string} exact gives the number, which the box may show rounded
  * @param {(start: string, pixels: number) => void} move
  */
-function scrub(box, move) {
+function scrub(box, exact, move) {
   box.addEventListener("pointerdown", down => {
     if (down.button || down.pointerType === "touch" || document.activeElement === box) return;
     down.preventDefault();
-    const start = box.value;
+    /** @type {HTMLElement | null} */ (document.activeElement)
+        ?.blur(); // That box is written first.
+    const start = exact();
     let moved = false;
     followDrag(down,
                ({clientX}) => {

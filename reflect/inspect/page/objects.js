@@ -22,7 +22,9 @@ class ObjectList {
     /** @type {string | undefined} */
     this.chosen = undefined;
     this.cursor = -1;
-    this.wanted = false;  // Open the row at the cursor once it is here.
+    this.wanted = false;   // Open the row at the cursor once it is here.
+    this.entering = false; // Open the first match once the search is answered, if it has one.
+    this.hovered = false;
     this.walking = false; // A run of arrow keys makes one entry in the history.
     this.asked = "";
     /** @type {Watch} */
@@ -39,14 +41,19 @@ class ObjectList {
     this.search.addEventListener("input", () => {
       this.box.scrollTop = 0;
       this.cursor = -1;
-      this.wanted = false;
+      this.wanted = this.entering = false;
       this.fetchIfMoved();
     });
     this.search.addEventListener("keydown", event => {
       if (event.key !== "ArrowDown" && !isEnter(event)) return;
       event.preventDefault();
-      this.box.focus();
-      this.moveTo(0);
+      this.entering = true;
+      this.refresh();
+    });
+    this.box.addEventListener("pointermove", () => this.hovered = true);
+    this.box.addEventListener("pointerleave", () => {
+      this.hovered = false;
+      this.refresh();
     });
     this.box.addEventListener("scroll", () => this.fetchIfMoved());
     new ResizeObserver(() => this.fetchIfMoved()).observe(this.box);
@@ -67,7 +74,13 @@ class ObjectList {
     const block = Math.floor(this.box.scrollTop / ROW_HEIGHT / ROW_BLOCK);
     const blocks = Math.ceil(this.box.clientHeight / ROW_HEIGHT / ROW_BLOCK) + 2;
     const offset = Math.max(0, block - 1) * ROW_BLOCK;
-    return {op: "list", search: this.search.value.trim(), offset, limit: blocks * ROW_BLOCK};
+    return {
+      op: "list",
+      search: this.search.value.trim(),
+      offset,
+      limit: blocks * ROW_BLOCK,
+      wide: true
+    };
   }
 
   fetchIfMoved() {
@@ -81,18 +94,44 @@ class ObjectList {
 
   /** @param {Outcome} outcome */
   receive({result, error}) {
-    const {search, offset} = this.request();
+    const {search, offset, limit} = this.request(), old = this.loaded;
+    const held = this.hovered && !this.entering && !this.wanted && old.search === search &&
+                 old.offset === offset;
     this.loaded = {search, offset, total: 0, objects: [], ...result};
-    const {total, objects} = this.loaded,
-                  noun = search ? counted(total, "match", "matches") : counted(total, "object");
+    const {total} = this.loaded;
+    if (held) this.keepPlaces(old, limit);
+    const {objects} = this.loaded,
+          noun = search ? counted(total, "match", "matches") : counted(total, "object");
     setText(byId("count"),
             error?.message ?? (total > MAX_ROWS ? `${noun}; search to reach the last` : noun));
     if (!search) this.watch.period = Math.max(LIST_PERIOD_MS, total / OBJECTS_PER_MS);
     const chosenAt = objects.findIndex(({id}) => id === this.chosen);
     if (chosenAt >= 0 && !this.wanted) this.cursor = offset + chosenAt;
+    if (this.entering && total && document.activeElement === this.search) {
+      this.box.focus();
+      this.moveTo(0);
+    }
+    this.entering = false;
     this.openIfWanted();
     this.draw();
   }
+
+  /**
+   * Under the pointer, each object keeps its row, even if it has gone. New ones go at the end.
+   * @param {ObjectList["loaded"]} old
+   * @param {number} limit
+   */
+  keepPlaces(old, limit) {
+    const {loaded} = this, fresh = new Map(loaded.objects.map(link => [link.id, link]));
+    const isWhole = loaded.objects.length === loaded.total,
+          known = new Set(old.objects.map(({id}) => id));
+    const kept = old.objects.map(link => fresh.get(link.id) ?? {...link, gone: isWhole});
+    loaded.objects = [...kept, ...loaded.objects.filter(({id}) => !known.has(id))].slice(0, limit);
+    loaded.total = Math.max(loaded.total, old.total, loaded.offset + loaded.objects.length);
+  }
+
+  /** The rows of an earlier run are not worth holding. */
+  forget() { this.loaded = {...this.loaded, total: 0, objects: []}; }
 
   /** @param {KeyboardEvent} event */
   press(event) {
@@ -142,14 +181,16 @@ class ObjectList {
     rows.style.height = `${Math.min(total, MAX_ROWS) * ROW_HEIGHT}px`;
     while (rows.children.length > objects.length) rows.lastElementChild?.remove();
     while (rows.children.length < objects.length) {
-      rows.append(make("div", {role: "option"}, make("span", {class: "name"}), makeNote()));
+      rows.append(make("div", {role: "option"}, make("span", {class: "name"}),
+                       make("span", {class: "tag"}), makeNote()));
     }
-    objects.forEach(({id, name = "", type, path = "", depth = 0}, i) => {
+    objects.forEach((link, i) => {
+      const {id, name = "", type, path = "", depth = 0, gone} = link;
       const row = /** @type {HTMLElement} */ (rows.children[i]), index = offset + i;
       Object.assign(row, {
         id: `object-${index}`,
         title: `${name}\n${path}`,
-        className: index === this.cursor ? "cursor" : ""
+        className: `${index === this.cursor ? "cursor" : ""} ${gone ? "gone" : ""}`.trim()
       });
       Object.assign(row.style, {
         top: `${index * ROW_HEIGHT}px`,
@@ -159,7 +200,8 @@ class ObjectList {
       row.setAttribute("aria-posinset", String(index + 1));
       row.setAttribute("aria-setsize", String(total));
       setText(row.children[0], name);
-      setText(row.children[1], type);
+      setText(row.children[1], depth ? tagOf(link) : "");
+      setText(row.children[2], type);
     });
     this.box.setAttribute("aria-activedescendant",
                           objects[this.cursor - offset] ? `object-${this.cursor}` : "");

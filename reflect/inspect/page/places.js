@@ -24,7 +24,24 @@ class GamePlace {
   }
 
   /** @param {unknown} value */
-  write(value) { return this.sheet.send({op: "set", path: this.path, value}); }
+  write(value, record = newRecord()) {
+    return this.sheet.send({op: "set", path: this.path, value, record});
+  }
+
+  /**
+   * @param {number | bigint} by
+   * @param {string} record
+   */
+  nudge(by, record) { return this.sheet.send({op: "nudge", path: this.path, by, record}); }
+
+  /**
+   * A drag that changed nothing has no entry to take back.
+   * @param {string} record
+   */
+  async cancel(record) {
+    const outcome = await this.sheet.send({op: "undo", cancel: record});
+    return outcome.error?.code === "not_found" ? {} : outcome;
+  }
 }
 
 /** @implements {Place} */
@@ -33,8 +50,12 @@ class PagePlace {
    * @param {Sheet} sheet
    * @param {() => any} holder gives the object or array that has the value
    * @param {number | string} key
+   * @param {(name: string) => Promise<Outcome>} [checkMember] asks the game about a whole argument
    */
-  constructor(sheet, holder, key) {
+  constructor(sheet, holder, key, checkMember) {
+    this.checkMember = checkMember;
+    /** @type {(() => Promise<Outcome>) | undefined} */
+    this.checkArgument = undefined;
     this.sheet = sheet;
     this.holder = holder;
     this.key = key;
@@ -44,13 +65,20 @@ class PagePlace {
   read() { return this.holder()?.[this.key]; }
 
   /** @param {string} name */
-  member(name) { return new PagePlace(this.sheet, () => this.read(), name); }
+  member(name) {
+    const {checkMember, checkArgument} = this,
+                        part = new PagePlace(this.sheet, () => this.read(), name);
+    part.checkArgument = checkMember ? () => checkMember(name) : checkArgument;
+    return part;
+  }
 
   /** @param {number | string} key */
   element(key) {
     const value = this.read();
     const index = value.keys instanceof Array ? value.keys.map(encode).indexOf(key) : key;
-    return new PagePlace(this.sheet, () => this.read().items ?? this.read(), index);
+    const part = new PagePlace(this.sheet, () => this.read().items ?? this.read(), index);
+    part.checkArgument = this.checkArgument;
+    return part;
   }
 
   /** @type {Place["watch"]} */
@@ -69,6 +97,21 @@ class PagePlace {
   async write(value) {
     this.holder()[this.key] = value?.constructor === Object ? {...this.read(), ...value} : value;
     this.sheet.redraw();
-    return {};
+    return this.checkArgument?.() ?? {};
   }
+
+  /**
+   * Tells what would come of writing a value.
+   * @param {unknown} value
+   */
+  check(value) {
+    const old = this.read();
+    this.holder()[this.key] = value;
+    const outcome = this.checkArgument?.();
+    this.holder()[this.key] = old;
+    return outcome;
+  }
+
+  /** @type {Place["cancel"]} */
+  cancel(_, start) { return this.write(start); }
 }

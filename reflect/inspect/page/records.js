@@ -12,6 +12,22 @@ const RECORD_READ = {
 /** @param {any} value of a struct */
 function nameIn(value) { return typeof value?.name === "string" ? value.name : ""; }
 
+/** @param {any} value of a struct */
+function serialIn(value) { return exactInteger(value?.id) === undefined ? undefined : value.id; }
+
+/**
+ * What tells an object from its namesakes: its field `id`, or else the end of the inspector's id.
+ * @param {Link} link
+ */
+function tagOf({serial, id = ""}) {
+  return serial === undefined ? `@${id.slice(-4)}` : `#${serial}`;
+}
+
+/** @param {Link} link */
+function titleOf(link) {
+  return (link.name || link.type) + (link.serial === undefined ? "" : ` ${tagOf(link)}`);
+}
+
 /** @param {Row} row */
 function addRecord(row) {
   const {slot} = row, note = row.cell.appendChild(makeNote());
@@ -55,10 +71,13 @@ function fillFields(slot, parent) {
     if (group) return groupRows(slot, group, members, parent, create);
     return fieldRows(members, parent.appendChild(make("div")), create);
   });
+  const properties = parent.appendChild(make("div"));
+  if (slot.place instanceof GamePlace) fillProperties(slot, properties);
   watchInto(slot, parent, () => RECORD_READ, ({value, writable}) => {
     readonly = slot.readonly || writable === false;
     parts.forEach(show => show(value));
-    fields.some(field => isSent(value, field)) ? empty.remove() : parent.append(empty);
+    const hasRows = properties.hasChildNodes() || fields.some(field => isSent(value, field));
+    hasRows ? empty.remove() : parent.append(empty);
   });
 }
 

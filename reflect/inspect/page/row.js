@@ -24,39 +24,15 @@ class Row {
   show(value) { this.showers.forEach(show => show(value)); }
 
   /**
-   * Adds a widget, and returns the function that gives it values. It is shown none while the user
-   * is at work in it or its write is under way, and the newest as soon as that is over.
+   * Adds a widget, and returns the function that gives it values.
    * @param {WidgetMaker} maker
    */
   mount(maker, slot = this.slot, parent = this.cell.appendChild(make("div", {class: "widget"}))) {
-    /** @type {unknown} */
-    let newest;
-    let shown = "", writes = 0;
-    const refresh = () => {
-      if (writes || guard.isBusy())
-        shown = "";
-      else if (newest !== undefined && shown !== (shown = encode(newest)))
-        widget.show(newest);
-    };
-    const guard = new Guard(parent, () => {
-      shown = "";
-      refresh();
-    });
-    const widget = maker(slot, async value => {
-      writes++;
-      this.answer(await slot.place.write(value));
-      writes--;
-      shown = "";
-      refresh();
-    });
-    parent.append(widget.element);
+    const binding = new Binding(this, slot, parent, maker);
     for (const control of slot.doc ? parent.querySelectorAll("input, select, textarea") : []) {
       control.setAttribute("aria-description", slot.doc);
     }
-    return (/** @type {unknown} */ value) => {
-      newest = value;
-      refresh();
-    };
+    return (/** @type {unknown} */ value) => binding.receive(value);
   }
 
   /** @param {WidgetMaker} maker */
@@ -159,6 +135,7 @@ class Rows {
    * @param {(index: number) => Row} create
    */
   update(keys, create) {
+    for (const gap of this.parent.querySelectorAll(":scope > .gap")) gap.remove();
     const old = this.byKey, rows = keys.map((key, i) => old.get(key) ?? create(i));
     this.byKey = new Map(keys.map((key, i) => [key, rows[i]]));
     old.forEach((row, key) => this.byKey.has(key) || row.element.remove());
@@ -172,5 +149,18 @@ class Rows {
         this.parent.insertBefore(element, next);
     }
     return rows;
+  }
+
+  /**
+   * Moves no row: one that has gone leaves a gap, and a new one waits.
+   * @param {string[]} keys
+   */
+  hold(keys) {
+    for (const [key, {element}] of this.byKey) {
+      if (keys.includes(key)) continue;
+      element.replaceWith(makeGap(element));
+      this.byKey.delete(key);
+    }
+    return keys.map(key => this.byKey.get(key));
   }
 }

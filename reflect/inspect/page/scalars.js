@@ -11,10 +11,11 @@ function checkboxWidget(slot, set) {
  * A text area, as an input would drop line breaks.
  * @type {WidgetMaker}
  */
-function textWidget(slot, set) {
+function textWidget(slot, set, tools) {
   const box = make("textarea", {rows: 1, spellcheck: "false", "aria-label": slot.label});
   box.readOnly = slot.readonly;
   onCommit(box, () => set(box.value));
+  box.addEventListener("input", () => tools.check(box.value));
   return {
     element: box,
     show(value) {

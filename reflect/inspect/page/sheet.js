@@ -8,14 +8,19 @@
  * @property {Map<string, Record<string, any>>} drafts the arguments of calls
  */
 
+/** @typedef {{connection: Connection, steady: Steady, plots: Plots}} Services */
+
 class Sheet {
   /**
-   * @param {Connection} connection
+   * @param {Services} services
    * @param {Memory} memory
    * @param {(link: Link) => void} visit
    */
-  constructor(connection, {folds, pages, drafts}, visit) {
+  constructor({connection, steady, plots}, {folds, pages, drafts}, visit) {
     this.connection = connection;
+    this.steady = steady;
+    this.plots = plots;
+    this.title = "";
     this.database = connection.database;
     this.folds = folds;
     this.pages = pages;
@@ -41,8 +46,12 @@ class Sheet {
     section.restore(true);
   }
 
-  showFunctions() {
-    fillCalls(objectSlot(this, {type: ""}), this.database.functions, this.element);
+  /** @param {string} page */
+  showPage(page) {
+    const slot = objectSlot(this, {type: ""});
+    this.title = PAGE_NAMES[page];
+    if (page === "functions") fillCalls(slot, this.database.functions, this.element);
+    if (page === "globals") fillGlobals(slot, this.element);
   }
 
   /** @param {Watch} watch */

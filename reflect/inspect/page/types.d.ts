@@ -56,6 +56,27 @@ interface Field {
   list?: List;
 }
 
+interface Types {
+  types: Record<string, Type>;
+  functions: Exposed[];
+  globals?: (Field&{module: string})[];
+  properties?: (Field&{owner: string})[];
+  pause?: boolean;
+  mods?: boolean;
+}
+
+interface HistoryEntry {
+  op: string;
+  object: string;
+  part: string;
+  element?: string;
+  before?: unknown;
+  after?: unknown;
+  lossy?: true;
+  kept?: true;
+  problem?: string;
+}
+
 interface Exposed {
   name: string;
   doc: string;
@@ -69,9 +90,11 @@ interface Link {
   id?: string;
   type: string;
   name?: string;
+  serial?: number|string;
   path?: string;
   depth?: number;
-  life?: string; // of the game in which the page last saw it
+  gone?: boolean; // from the object list, which holds its row
+  life?: string;  // of the game in which the page last saw it
 }
 
 interface Outcome {
@@ -100,7 +123,9 @@ interface Place {
   member(name: string): Place;
   element(key: number|string): Place;
   watch(element: Element, options: () => ReadOptions, receive: Watch["receive"]): void;
-  write(value: unknown): Promise<Outcome>;
+  write(value: unknown, record?: string): Promise<Outcome>;
+  /** Takes back the writes of a drag, which started from `start`. */
+  cancel(record: string, start: unknown): Promise<Outcome>;
 }
 
 /** A value's place, and all that decides how it is shown. */
@@ -122,8 +147,16 @@ interface Slot {
 
 interface Widget {
   element: Element;
+  pin?: Element;
   show(value: any): void;
 }
 
+/** What the built-in widgets may do besides writing. */
+interface WidgetTools {
+  newest(): unknown;
+  nudge(by: number|bigint): void; // adds to a number in the game
+  check(value: unknown): void;    // shows why an argument would be refused
+}
+
 /** Makes a widget, which writes by calling `set`. */
-type WidgetMaker = (slot: Slot, set: (value: unknown) => void) => Widget;
+type WidgetMaker = (slot: Slot, set: (value: unknown) => void, tools: WidgetTools) => Widget;

@@ -67,7 +67,11 @@ function addDirection(row, parts) {
     const boxes =
         parts.map(part => makeBox(`${slot.label} ${part.name}`, "number typed", slot.readonly));
     const cells = parts.map(partCell), note = makeNote();
-    cells.forEach((cell, i) => cell.append(boxes[i]));
+    const showers = boxes.map(numberShower);
+    cells.forEach(
+        (cell, i) => cell.append(
+            boxes[i],
+            makePin({...parts[i], label: `${slot.label} ${parts[i].name}`}, boxes[i]) ?? ""));
     note.title = "What you enter is scaled to length 1.";
     const element = make("div", {class: "parts"}, ...cells, note);
     onCommit(element, () => {
@@ -82,7 +86,7 @@ function addDirection(row, parts) {
       show(value) {
         const numbers = splitParts(slot, value);
         const length = tidy(Math.hypot(...numbers.map(toNumber)), 4);
-        numbers.forEach((number, i) => showNumber(boxes[i], number));
+        numbers.forEach((number, i) => showers[i](number));
         setText(note, length === 1 ? "unit" : `length ${length}`);
       },
     };

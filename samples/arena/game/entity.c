@@ -5,6 +5,8 @@
 
 #include "systems.h"
 
+double knockback_scale = 1;
+
 void entity_init(Entity *entity) {
   *entity = (Entity){.name = "entity",
                      .traits = TRAIT_SOLID,
@@ -72,7 +74,16 @@ void entity_remove(Entity *entity, const char *type) {
 void entity_dismiss(Entity *entity) { entity->dead = true; }
 
 void entity_push(Entity *entity, Vec3 impulse) {
-  entity->vel = clamp_each(vec3_add(entity->vel, vec3_divide(impulse, entity->mass)), MAX_SPEED);
+  Vec3 change = vec3_divide(vec3_scale(impulse, knockback_scale), entity->mass);
+  entity->vel = clamp_each(vec3_add(entity->vel, change), MAX_SPEED);
+}
+
+double entity_get_pace(const Entity *entity) { return vec3_length(entity->vel); }
+
+void entity_set_pace(Entity *entity, double pace) {
+  double now = entity_get_pace(entity);
+  Vec3 direction = now > 0 ? vec3_divide(entity->vel, now) : (Vec3){0, 1, 0};
+  entity->vel = clamp_each(vec3_scale(direction, pace), MAX_SPEED);
 }
 
 double entity_gap(const Entity *entity, const Entity *other) {

@@ -55,6 +55,9 @@ struct Entity {
   bool dead ALB(readonly, hidden);                     ///< It goes at the end of the frame.
 };
 
+/// Scales every blow. It is not saved.
+extern double knockback_scale ALB(range(0, 10), step(0.1));
+
 void entity_init(Entity *entity) ALB(init);
 void entity_finalize(Entity *entity) ALB(finalize);
 
@@ -75,6 +78,10 @@ void entity_hurt(Entity *entity, double damage ALB(range(0, MAX_HP)));
 
 /// Gives it a blow, in N s.
 void entity_push(Entity *entity, Vec3 impulse);
+
+/// How fast it moves, in m/s. Setting it keeps the direction.
+double entity_get_pace(const Entity *entity) ALB(get("pace"));
+void entity_set_pace(Entity *entity, double pace ALB(range(0, MAX_SPEED))) ALB(set("pace"));
 
 /// Has it run this way for one frame, if it has a Brain.
 void entity_steer(Entity *entity, Vec3 direction);

@@ -1,6 +1,7 @@
 -- The inspector's page on the running arena. A mod, not the inspector, tells what the game has.
 local Page = require "tests.spec.page.page"
 local arena = require "tests.spec.arena.arena"
+local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
 
@@ -18,7 +19,7 @@ local WITNESS = [[
     local hero = game:hero()
     local health, spikes = hero:get "Health", hero:get "Spikes"
     local has_armor, armor = pcall(function() return health.armor end)
-    tell("speed", ("%g"):format(hero:get "Brain".speed))
+    tell("speed", ("%g"):format(hero:get "Brain" and hero:get "Brain".speed or 0))
     tell("color", ("%.1f %.1f %.1f"):format(hero.color[1], hero.color[2], hero.color[3]))
     tell("spikes", spikes and spikes.damage or false)
     tell("body", ("%g %g"):format(hero.mass, hero.bounciness))
@@ -27,6 +28,7 @@ local WITNESS = [[
 
 describe("the inspector's page on the arena", function()
   local page, game, source
+  local session = {} -- for the tests in other files
 
   local function witnessed(name, expected)
     Page.eventually(expected, function()
@@ -37,7 +39,10 @@ describe("the inspector's page on the arena", function()
   setup(function()
     source = arena.copy_game()
     local library = files.write(source .. "/out/game.so", files.read(arena.library))
-    game = arena.start { "--library", library, "--mods", arena.mods { witness = WITNESS } }
+    session.tuning = files.write(source .. "/tuning.json", "{}")
+    game = arena.start { "--library", library, "--mods", arena.mods { witness = WITNESS },
+      "--tuning", session.tuning }
+    session.game = game
     game:set("game.rules.crowd", 0) -- The hero must live, however long this takes.
     page = Page.new()
     page:load(game.url, "game")
@@ -93,7 +98,15 @@ describe("the inspector's page on the arena", function()
     witnessed("body", "55 0.25")
   end)
 
+  -- The page is the same from either build.
+  for _, part in ipairs(build.sanitized and {} or { "editing", "tuning" }) do
+    require("tests.spec.page." .. part)(function(name, test)
+      it(name, function() test(page, game) end)
+    end, session)
+  end
+
   it("gains a field that is added to a component, as does Lua, while all else stays", function()
+    page:show "hero"
     local id, speed = page:value "id", page:value "speed"
     page:enter("Most hit points", "4321")
     witnessed("health", id .. " 4321 false")

@@ -524,14 +524,27 @@ describe("the inspector's page", function()
     end)
 
     it("when the game goes away, and finds the object again when it returns", function()
+      page:enter("damage", "7")
       game:stop()
       page:expect("#status", "Disconnected")
       page:expect("#fields", true, "disabled")
       game = Gallery.start(game)
       page:expect_value("hull", "100")
       page:expect("#status, #name", { "Live", "unit 4444" })
+      page:expect("#fate", "The game has restarted. This is the new run's unit 4444.")
+      page:expect_value("damage", "0")
       page:enter("hull", "45")
       in_game(45, "g:find 'unit 4444'.hull")
+      assert.same({}, page:script_errors())
+    end)
+
+    it("when a namesake in the new run is another object", function()
+      game:run "g.units[2].name = 'unit 9000' g.units[9001].name = 'nobody'"
+      page:show "unit 9000"
+      game:stop()
+      game = Gallery.start(game)
+      page:expect("#fate", "unit 9000 was in an earlier run of the game.")
+      page:show "unit 4444"
       assert.same({}, page:script_errors())
     end)
 

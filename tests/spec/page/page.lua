@@ -78,6 +78,18 @@ end
 
 function Page:width(selector) return self:element("GET", selector, "/rect").width end
 
+--- How far an element is from the top of the window.
+function Page:top(selector)
+  return self:eval("return document.querySelector(arguments[0]).getBoundingClientRect().top", selector)
+end
+
+--- Clicks twice at one point, slowly enough for the game to answer the first click.
+function Page:click_twice(selector)
+  local down, up = { type = "pointerDown", button = 0 }, { type = "pointerUp", button = 0 }
+  self:act("pointer", { { type = "pointerMove", origin = self:find(selector), x = 0, y = 0 },
+    down, up, { type = "pause", duration = 250 }, down, up })
+end
+
 --- Drags a slider's thumb from its place to a fraction of the way along.
 function Page:slide(selector, to)
   local travel = self:width(self:reveal(selector)) - 16 -- less the thumb
