@@ -3,9 +3,8 @@
 
 #include "reflect/inspect/node.h"
 
-static bool may_be_sent(const alb_variable *variable) {
-  return variable && variable->address && !variable->is_constant &&
-         !alb_has(&variable->field, ALB_WORD_NET_TRANSIENT);
+static bool is_global(const alb_variable *variable) {
+  return variable && variable->address && !variable->is_constant;
 }
 
 /* An entry of a module's list is NULL only for a constant that has not been used yet. */
@@ -13,7 +12,7 @@ const alb_variable *alb_next_global(alb_global_walk *walk) {
   for (const alb_module *module; (module = alb_module_at(walk->registry, walk->module));) {
     while (walk->index < module->variables.count) {
       const alb_variable *variable = module->variables.items[walk->index++];
-      if (may_be_sent(variable)) return variable;
+      if (is_global(variable)) return variable;
     }
     walk->module++;
     walk->index = 0;
@@ -47,6 +46,6 @@ alb_node *alb_find_global(alb_task *task, const char *module, const char *name) 
   const char *path = spell_path(task, module, name);
   if (!path) return NULL;
   const alb_variable *variable = alb_find_variable(task->registry, path + 2, NULL);
-  if (may_be_sent(variable)) return alb_global_node(task, variable);
+  if (is_global(variable)) return alb_global_node(task, variable);
   return alb_task_fail(task, ALB_FAULT_NOT_FOUND, "there is no global '%.200s'", path);
 }

@@ -110,7 +110,7 @@ typedef struct alb_global_walk {
   size_t module, index;
 } alb_global_walk;
 
-const alb_variable *alb_next_global(alb_global_walk *walk); /* of those that may be sent */
+const alb_variable *alb_next_global(alb_global_walk *walk); /* it passes over constants */
 alb_node *alb_global_node(alb_task *task, const alb_variable *variable);
 alb_node *alb_find_global(alb_task *task, const char *module, const char *name);
 
@@ -210,7 +210,7 @@ void alb_forget_ids(alb_inspector *inspector);
 
 bool alb_put_id(alb_task *task, const char *key, alb_node *object);
 void alb_put_serial(alb_task *task, const alb_node *object); /* as a member, if it has one */
-bool alb_put_value(alb_task *task, alb_node *at);
+bool alb_put_node(alb_task *task, alb_node *at);
 
 /* These describe what an operation has done. They give null if the reply has no room for it. */
 void alb_put_outcome(alb_task *task, alb_node *at); /* as `get` does */

@@ -146,7 +146,7 @@ static bool put_value(alb_task *task, alb_node *at, window view) {
   return true;
 }
 
-bool alb_put_value(alb_task *task, alb_node *at) { return put_value(task, at, default_window); }
+bool alb_put_node(alb_task *task, alb_node *at) { return put_value(task, at, default_window); }
 
 static bool put_described(alb_task *task, alb_node *at, window view) {
   alb_task_put(task, "{\"type\":");

@@ -56,7 +56,7 @@ struct Entity {
 };
 
 /// Scales every blow. It is not saved.
-extern double knockback_scale ALB(range(0, 10), step(0.1));
+extern double knockback_scale ALB(range(0, 10));
 
 void entity_init(Entity *entity) ALB(init);
 void entity_finalize(Entity *entity) ALB(finalize);

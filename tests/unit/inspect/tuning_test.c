@@ -8,8 +8,10 @@
   assert_answers("nudge", "{'path':'" path "','by':" by "}", "'value':" json "}")
 
 TEST(a_nudge_adds_to_the_programs_value_within_its_limits) {
-  world->numbers =
-      (Numbers){.wide = INT64_MIN + 1, .wider = UINT64_MAX - 2, .real = 100.1F, .precise = 0.2};
+  world->numbers.wide = INT64_MIN + 1;
+  world->numbers.wider = UINT64_MAX - 2;
+  world->numbers.real = 100.1F;
+  world->numbers.precise = 0.2;
   assert_nudges("world.numbers.wide", "-10", "'-9223372036854775808'");
   assert_nudges("world.numbers.wider", "1", "'18446744073709551614'");
   assert_nudges("world.numbers.wider", "10", "'18446744073709551615'");
@@ -27,14 +29,13 @@ TEST(a_nudge_adds_to_the_programs_value_within_its_limits) {
 
 TEST(globals_are_read_and_written) {
   assert_answers("types", NULL, "'globals':[{'name':");
-  assert_lacks("cipher");
   assert_sets("::inspect.tide", "2");
   assert_sets("::inspect.harbour.width", "3");
   assert_true(tide == 2 && harbour.width == 3);
   assert_reads(under(id_of("::inspect.harbour"), ".width"), "3.0");
   assert_not_set("::inspect.tide", "4", "::inspect.tide: 4");
   assert_not_set("::inspect.keels", "4", "read-only");
-  assert_reply("get", at("::inspect.cipher"), 404, "there is no global");
+  assert_reply("get", at("::inspect.nothing"), 404, "there is no global");
   assert_reply("get", at("::tide"), 400, "::module.name");
 }
 
