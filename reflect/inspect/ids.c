@@ -19,6 +19,7 @@ typedef struct alb_id {
   int64_t stamp; /* its own `id` field */
   size_t holds;
   bool stamped;
+  bool unnumbered; /* it was inserted with a stamp of 0, and the program may yet give it one */
   bool borrowed; /* as a node is */
   bool keyed;    /* it is a map's entry, so its key is part of what it is */
   bool used;     /* since the last sweep */
@@ -43,10 +44,16 @@ static bool is_at(const alb_watch *watch, const alb_node *object) {
   return watch->address == (uintptr_t)object->value.at && watch->type == object->value.type;
 }
 
-static bool is_object_of(const alb_id *id, const alb_node *object) {
+static bool is_object_of(alb_id *id, const alb_node *object) {
   int64_t stamp = 0;
-  return is_at(&id->watch, object) &&
-         (!id->stamped || !read_stamp(object, &stamp) || stamp == id->stamp);
+  if (!is_at(&id->watch, object)) return false;
+  if (!id->stamped || !read_stamp(object, &stamp)) return true;
+  if (id->unnumbered && !id->stamp) id->stamp = stamp;
+  return stamp == id->stamp;
+}
+
+void alb_note_inserted(const alb_node *object) {
+  if (object->id) object->id->unnumbered = true;
 }
 
 static void end_id(alb_registry *registry, alb_id *id) {

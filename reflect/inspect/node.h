@@ -188,6 +188,9 @@ alb_node *alb_find_held(alb_task *task, const struct alb_id *id, bool by_owners)
 void alb_release_id(struct alb_id *id);
 char *alb_id_address(const struct alb_id *id); /* as last known; NULL if it was invalidated */
 
+/* Lets a new object keep its id when the program first sets its field `id`. */
+void alb_note_inserted(const alb_node *object);
+
 /* Whether the object has been given an id whose digits end with these. */
 bool alb_id_ends_with(alb_task *task, const alb_node *object, const char *digits);
 

@@ -212,6 +212,7 @@ bool alb_run_insert(alb_task *task, const alb_json *body) {
   alb_node object = self.made ? alb_pointee_node(task->registry, &element) : element;
   if (entry) alb_record_insertion(task, entry, &element);
   alb_put_outcome(task, &object);
+  alb_note_inserted(&object);
   return true;
 }
 

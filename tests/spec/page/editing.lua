@@ -2,6 +2,7 @@
 local Page = require "tests.spec.page.page"
 local assert = require "luassert"
 local expect = require "tests.spec.support.expect"
+local socket = require "socket"
 
 local control, row, eventually = Page.control, Page.row, Page.eventually
 local COMPONENTS = ".card:not(.call) > .line > .label"
@@ -10,9 +11,13 @@ local HERO = "game.entities[0]"
 return function(it, session)
   local function in_game(expected, path) eventually(expected, session.game.get, session.game, path) end
 
-  local function spawn(kind)
-    local args = { { path = "game" }, kind, { x = 8, y = 1, z = 8 } }
-    return assert(session.game:api("call", { name = "game_spawn", args = args })).value
+  -- The hero leaves such an entity alone.
+  local function spawn(name)
+    local game = session.game
+    local made = assert(game:api("insert", { path = "game.entities", value = { name = name, traits = { "flying" } } }))
+    assert(game:api("insert", { path = made.id .. ".components", type = "Bounty" }))
+    eventually(true, function() return game:get(made.id .. ".id") > 0 end)
+    return { id = made.id, serial = game:get(made.id .. ".id") }
   end
 
   local function despawn(entity) assert(session.game:api("remove", { path = entity.id })) end
@@ -47,7 +52,7 @@ return function(it, session)
 
   it("cancels a drag on Escape", function(page, game)
     for _, target in ipairs { control "mass" .. "[type=range]", control "mass" .. ".number" } do
-      local entries = game:api("history", {}).position
+      local entries = game:api("history", { since = 0 }).position
       page:point(page:reveal(target), 0, 0, "pointerDown")
       page:point(target, 30, 0)
       eventually(true, function() return game:get(HERO .. ".mass") ~= 42 end)
@@ -55,7 +60,7 @@ return function(it, session)
       in_game(42, HERO .. ".mass")
       page:point(target, 50, 0, "pointerUp")
       page:expect(control "mass", { "42", "42" }, "value")
-      assert.same({ 42, entries }, { game:get(HERO .. ".mass"), game:api("history", {}).position })
+      assert.same({ 42, entries }, { game:get(HERO .. ".mass"), game:api("history", { since = 0 }).position })
     end
   end)
 
@@ -74,7 +79,7 @@ return function(it, session)
 
   it("shows ids, searches by id and component, and undoes an entity's removal", function(page, game)
     local crate = spawn "crate"
-    page:search "pickup"
+    page:search "bounty"
     page:expect("[role=option] :is(.name, .tag)", { "crate", "#" .. crate.serial })
     page:search "#1"
     page:expect("[role=option] .name", "hero")
@@ -86,7 +91,7 @@ return function(it, session)
     page:expect("#fate", "crate has ended, and can no longer be changed.")
     page:click "#undo"
     page:expect("#fate", true, "hidden")
-    page:expect(COMPONENTS, { parts.items[1].type, parts.items[2].type })
+    page:expect(COMPONENTS, "Bounty")
     assert.same(parts, game:get(crate.id .. ".components"))
     despawn(crate)
   end)
@@ -163,6 +168,12 @@ return function(it, session)
 
   it("says so when an Add adds nothing", function(page, game)
     local inserts, removals = {}, {}
+    page:click(control "Add to entities")
+    page:expect(row(".entities", ".note"), "2 elements")
+    socket.sleep(0.5)
+    assert.same({}, page:all ".error")
+    page:click "#undo"
+    page:expect(row(".entities", ".note"), "1 element")
     for i = 1, 127 do
       inserts[i] = { op = "insert", path = "game.entities", value = { traits = { "flying" } } }
       removals[i] = { op = "remove", path = "game.entities[1]" }

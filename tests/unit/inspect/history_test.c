@@ -113,6 +113,13 @@ TEST(a_removed_object_comes_back_whole) {
   assert_refuses("undo", "{}", "has been destroyed");
 }
 
+TEST(an_insertion_is_undone_after_the_program_has_numbered_it) {
+  record("insert", "'path':'world.ships'");
+  world->ships[3]->id = 8;
+  undo();
+  assert_int_equal(world->ship_count, 3);
+}
+
 TEST(what_ended_meanwhile_is_not_pointed_to) {
   Ship *ship = world->ships[0];
   ship->target = world->focus = world->ships[2];
@@ -248,6 +255,7 @@ int main(void) {
       world_test(undoing_a_tag_brings_back_its_member),
       world_test(an_entry_that_fails_is_passed_over),
       world_test(a_removed_object_comes_back_whole),
+      world_test(an_insertion_is_undone_after_the_program_has_numbered_it),
       world_test(what_ended_meanwhile_is_not_pointed_to),
       world_test(elements_by_value_keep_their_ids_and_their_edits),
       world_test(a_full_list_refuses_an_undo_until_it_has_room),
