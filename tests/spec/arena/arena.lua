@@ -149,7 +149,8 @@ function arena.start(args)
   local errors = assert(uv.fs_open(self.folder .. "/stderr", "w", 384))
   -- `timeout` passes signals on, and ends the game even if the suite is killed.
   self.process = assert(uv.spawn("timeout", { stdio = { nil, out, errors },
-    args = shell.join({ "--foreground", "300", arena.command, "--inspect" }, args or {}) },
+    args = shell.join({ "--foreground", os.getenv "SUITE_TIMEOUT" or "300", arena.command,
+      "--inspect" }, args or {}) },
     function(code, signal)
       self.status = signal ~= 0 and 128 + signal or code
       self.process:close()
