@@ -58,6 +58,12 @@ typedef bool (*alb_pause_hook)(void *context, alb_pause_request request);
 /* Gives the page its Pause and Step buttons. A NULL hook takes them away. */
 ALB_API void alb_inspector_set_pause(alb_inspector *inspector, alb_pause_hook hook, void *context);
 
+struct alb_mods;
+
+/* Gives the page a Mods page, where a client can reload a mod, change its settings and run code in
+   it. Call it with NULL before alb_mods_destroy, unless the inspector has stopped. */
+ALB_API void alb_inspector_show_mods(alb_inspector *inspector, struct alb_mods *mods);
+
 /* Answers the requests that are waiting, and returns how many. Call it once a frame, at a moment
    when objects may be changed, added and removed. It never waits for a client, and with no request
    and no plot it reads two flags. It does nothing for NULL, or from within an exposed function. */

@@ -20,9 +20,9 @@ typedef struct alb_id {
   size_t holds;
   bool stamped;
   bool unnumbered; /* it was inserted with a stamp of 0, and the program may yet give it one */
-  bool borrowed; /* as a node is */
-  bool keyed;    /* it is a map's entry, so its key is part of what it is */
-  bool used;     /* since the last sweep */
+  bool borrowed;   /* as a node is */
+  bool keyed;      /* it is a map's entry, so its key is part of what it is */
+  bool used;       /* since the last sweep */
 } alb_id;
 
 static const alb_watcher id_watcher = {0};

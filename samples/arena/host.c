@@ -156,6 +156,7 @@ void host_open(const Options *options) {
 
   uint64_t seed = options->seed;
   mods = modding_create(seed);
+  alb_inspector_show_mods(inspector, mods);
   if (options->load)
     load(options->load);
   else

@@ -51,6 +51,7 @@ class Sheet {
     const slot = objectSlot(this, {type: ""});
     this.title = PAGE_NAMES[page];
     if (page === "functions") fillCalls(slot, this.database.functions, this.element);
+    if (page === "mods") fillMods(slot, this.element);
     if (page === "globals") fillGlobals(slot, this.element);
   }
 

@@ -77,6 +77,29 @@ interface HistoryEntry {
   problem?: string;
 }
 
+interface ModSetting {
+  name: string;
+  description: string;
+  type: string;
+  value: string;
+  default: string;
+  min?: number;
+  max?: number;
+  choices: string[];
+}
+
+interface Mod {
+  name: string;
+  version: string;
+  state: string;
+  reason: string;
+  traceback: string;
+  warnings: string;
+  seconds: number;
+  memory: number;
+  settings: ModSetting[];
+}
+
 interface Exposed {
   name: string;
   doc: string;

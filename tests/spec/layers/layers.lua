@@ -21,6 +21,7 @@ local ORDER = {
   { "bind/standard", optional = true, uses = { "bind/serial", "bind/reload" } },
   { "bind/inspect", optional = true, uses = { "reflect/inspect", "bind/standard" } },
   { "bind/mods", optional = true, uses = { "bind/standard" } },
+  { "bind/inspect_mods", optional = true, uses = { "reflect/inspect", "bind/mods" } },
   { "bind/cli", optional = true, uses = { "reflect/serial", "bind/standard", "bind/inspect" } },
   { "bind/entry", optional = true },
 }

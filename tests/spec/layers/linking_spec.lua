@@ -26,8 +26,8 @@ int main(void) {
 ]]
 
 -- Builds and runs the host. Returns its output, and the set of the symbols that it has or imports.
-local function run_host(opener)
-  local folder = files.temp_dir { ["host.c"] = HOST }
+local function run_host(opener, source)
+  local folder = files.temp_dir { ["host.c"] = source or HOST }
   local packages = shell.check { "pkg-config", "--cflags", "--libs", "lua5.4", "libffi" }.stdout
   local command = { "gcc", "-DOPEN=" .. opener, "-I" .. files.root .. "/include", "host.c",
     build.dir .. "/lib/libalbedo.a", "-o", "host", "-lm" }
@@ -72,6 +72,23 @@ describe("a host that only binds", function()
     assert.equal("7\tfunction\n", output)
     assert.same({ "bind/reload", "bind/serial", "reflect/serial" }, taken_from(linked, OPTIONAL))
     assert.is_nil(linked.pthread_create)
+  end)
+end)
+
+describe("a host links the inspector and the mod host", function()
+  local function parts_for(name)
+    local _, linked = run_host(name, [[
+      #include <albedo/inspect.h>
+      #include <albedo/mods.h>
+      void (*volatile used)(void) = (void (*)(void))OPEN;
+      int main(void) { return !used; }]])
+    return taken_from(linked, { "bind/mods", "reflect/inspect" })
+  end
+
+  it("together only if it connects them", function()
+    assert.same({ "reflect/inspect" }, parts_for "alb_inspector_start")
+    assert.same({ "bind/mods" }, parts_for "alb_mods_create")
+    assert.same({ "bind/mods", "reflect/inspect" }, parts_for "alb_inspector_show_mods")
   end)
 end)
 

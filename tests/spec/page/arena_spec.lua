@@ -40,8 +40,8 @@ describe("the inspector's page on the arena", function()
     source = arena.copy_game()
     local library = files.write(source .. "/out/game.so", files.read(arena.library))
     session.tuning = files.write(source .. "/tuning.json", "{}")
-    game = arena.start { "--library", library, "--mods", arena.mods { witness = WITNESS },
-      "--tuning", session.tuning }
+    session.mods = arena.mods { witness = WITNESS }
+    game = arena.start { "--library", library, "--mods", session.mods, "--tuning", session.tuning }
     session.game = game
     game:set("game.rules.crowd", 0) -- The hero must live, however long this takes.
     page = Page.new()
@@ -49,7 +49,7 @@ describe("the inspector's page on the arena", function()
   end)
   teardown(function()
     page:close()
-    assert.is_nil(game:stop().stderr:find "disabled")
+    assert.is_nil(game:stop().stderr:find "witness disabled")
   end)
   after_each(function() assert.same({}, page:errors()) end)
 
@@ -99,7 +99,7 @@ describe("the inspector's page on the arena", function()
   end)
 
   -- The page is the same from either build.
-  for _, part in ipairs(build.sanitized and {} or { "editing", "tuning" }) do
+  for _, part in ipairs(build.sanitized and {} or { "editing", "tuning", "mods" }) do
     require("tests.spec.page." .. part)(function(name, test)
       it(name, function() test(page, game) end)
     end, session)
