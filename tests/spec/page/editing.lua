@@ -9,12 +9,15 @@ local COMPONENTS = ".card:not(.call) > .line > .label"
 local HERO = "game.entities[0]"
 
 return function(it, session)
-  local function in_game(expected, path) eventually(expected, session.game.get, session.game, path) end
+  local function in_game(expected, path)
+    eventually(expected, session.game.get, session.game, path)
+  end
 
   -- The hero leaves such an entity alone.
   local function spawn(name)
     local game = session.game
-    local made = assert(game:api("insert", { path = "game.entities", value = { name = name, traits = { "flying" } } }))
+    local made = assert(game:api("insert",
+      { path = "game.entities", value = { name = name, traits = { "flying" } } }))
     assert(game:api("insert", { path = made.id .. ".components", type = "Bounty" }))
     eventually(true, function() return game:get(made.id .. ".id") > 0 end)
     return { id = made.id, serial = game:get(made.id .. ".id") }
@@ -41,7 +44,8 @@ return function(it, session)
 
   it("lists the changes, and goes back to the one that is clicked", function(page)
     page:click "#show-history"
-    page:expect("#changes > :nth-last-child(-n+2) .change", { "mass: 55 → 42", "radius: 0.5 → 1.6" })
+    page:expect("#changes > :nth-last-child(-n+2) .change",
+      { "mass: 55 → 42", "radius: 0.5 → 1.6" })
     page:click "#changes > :nth-last-child(3)"
     page:expect("#changes .undone .change", { "mass: 55 → 42", "radius: 0.5 → 1.6" })
     in_game(55, HERO .. ".mass")
@@ -60,7 +64,8 @@ return function(it, session)
       in_game(42, HERO .. ".mass")
       page:point(target, 50, 0, "pointerUp")
       page:expect(control "mass", { "42", "42" }, "value")
-      assert.same({ 42, entries }, { game:get(HERO .. ".mass"), game:api("history", { since = 0 }).position })
+      assert.same({ 42, entries },
+        { game:get(HERO .. ".mass"), game:api("history", { since = 0 }).position })
     end
   end)
 
@@ -74,7 +79,8 @@ return function(it, session)
     assert.equal(2, game:get(HERO .. ".components").count)
     page:press("Control", "z")
     page:expect(COMPONENTS, { "Health", "Brain", "Weapon" })
-    assert.same({ before, brain }, { game:get(HERO .. ".components"), game:get(before.items[2].id) })
+    assert.same({ before, brain },
+      { game:get(HERO .. ".components"), game:get(before.items[2].id) })
   end)
 
   it("shows ids, searches by id and component, and undoes an entity's removal", function(page, game)
@@ -188,7 +194,8 @@ return function(it, session)
   it("opens a pointer's link in a new tab", function(page)
     page:load(session.game.url, "game")
     local first = page:request("GET", "/window")
-    page:act("pointer", { { type = "pointerMove", origin = page:find(page:reveal(row(".entities.[0]", "a"))), x = 0, y = 0 },
+    local link = page:find(page:reveal(row(".entities.[0]", "a")))
+    page:act("pointer", { { type = "pointerMove", origin = link, x = 0, y = 0 },
       { type = "pointerDown", button = 1 }, { type = "pointerUp", button = 1 } })
     eventually(2, function() return #page:request("GET", "/window/handles") end)
     assert.equal("game", page:text "#name")

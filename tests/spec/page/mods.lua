@@ -42,7 +42,9 @@ return function(it, session)
     shell.check { "mv", folder .. "/dial", session.mods }
     page:click "#mods"
     page:expect(".mod > .line :is(.label, .state)", { "dial", "running", "witness", "running" })
-    Page.eventually(true, function() return page:text(CARD .. " .time"):match "(.*) ms/s" + 0 > 0 end)
+    Page.eventually(true, function()
+      return tonumber(page:text(CARD .. " .time"):match "(.*) ms/s") > 0
+    end)
     page:enter("rate", "12")
     expect.contains("12 is out of range (1 to 9)", page:refusal "dial.rate")
     page:enter("rate", "7")
@@ -57,7 +59,9 @@ return function(it, session)
   it("runs lines in a mod, shows its failure, and reloads it", function(page, game)
     run(page, "big = ('x'):rep(3 << 20) return #big, mod.settings.mode")
     Page.eventually("MB", function() return page:text(CARD .. " .memory"):sub(-2) end)
-    Page.eventually(true, function() return page:text(CARD .. " .values"):find "^3145728.*hard" ~= nil end)
+    Page.eventually(true, function()
+      return page:text(CARD .. " .values"):find "^3145728.*hard" ~= nil
+    end)
     run(page, "nothing()")
     expect.contains("nothing", page:text(CARD .. " .failed"))
     run(page, "broken = true")

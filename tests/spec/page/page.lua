@@ -80,7 +80,8 @@ function Page:width(selector) return self:element("GET", selector, "/rect").widt
 
 --- How far an element is from the top of the window.
 function Page:top(selector)
-  return self:eval("return document.querySelector(arguments[0]).getBoundingClientRect().top", selector)
+  return self:eval("return document.querySelector(arguments[0]).getBoundingClientRect().top",
+    selector)
 end
 
 --- Clicks twice at one point, slowly enough for the game to answer the first click.

@@ -1,5 +1,6 @@
 -- Part of arena_spec.lua, which shares its browser: what the page has for tuning.
 local Page = require "tests.spec.page.page"
+local arena = require "tests.spec.arena.arena"
 local assert = require "luassert"
 local json = require "dkjson"
 
@@ -7,7 +8,9 @@ local control, eventually = Page.control, Page.eventually
 local HERO = "game.entities[0]"
 
 return function(it, session)
-  local function in_game(expected, path) eventually(expected, session.game.get, session.game, path) end
+  local function in_game(expected, path)
+    eventually(expected, session.game.get, session.game, path)
+  end
 
   it("pauses, steps, and plots every frame with the least and the greatest", function(page, game)
     page:click "#pause"
@@ -34,7 +37,7 @@ return function(it, session)
 
   it("rounds a number while it changes, and shows all of it at rest", function(page, game)
     page:show "hero"
-    game:set(HERO .. ".components[0]" .. ".hp", 1)
+    game:set(HERO .. ".components[0].hp", 1)
     game:set(HERO .. ".components[0].regeneration", 7)
     eventually(true, function()
       local text = page:all(control "Hit points" .. ".rounded", "value")[1]
@@ -63,7 +66,8 @@ return function(it, session)
   it("copies the edits as a file that the game takes up", function(page, game)
     page:show "game"
     page:enter("gravity", "4.5")
-    page:devtools("Browser.grantPermissions", { permissions = { "clipboardReadWrite", "clipboardSanitizedWrite" } })
+    page:devtools("Browser.grantPermissions",
+      { permissions = { "clipboardReadWrite", "clipboardSanitizedWrite" } })
     page:click "#copy-edits"
     page:expect("#edits [role=status]", "copied")
     local text = page:eval "return navigator.clipboard.readText()"
@@ -71,7 +75,7 @@ return function(it, session)
     page:click "#close-edits"
     game:set("game.rules.gravity", 9)
     game:set(HERO .. ".mass", 1)
-    require "tests.spec.arena.arena".replace(session.tuning, text)
+    arena.replace(session.tuning, text)
     in_game(4.5, "game.rules.gravity")
     assert.equal(42, game:get(HERO .. ".mass"))
   end)
