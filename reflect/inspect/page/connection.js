@@ -14,6 +14,7 @@ const MAX_BATCH = 256;
  * @property {(state: State, reason: string) => void} state
  * @property {(database: Database) => void} types called when they have changed
  * @property {() => void} restarted called when another run of the game has answered
+ * @property {(change: () => void) => void} show calls `change`, which shows what was read
  * @property {() => void} turned called after each turn's replies
  */
 
@@ -131,11 +132,11 @@ class Connection {
 
     const reads = outcomes.splice(commands.length);
     if (this.generation === undefined) return outcomes; // The page does not know these types yet.
-    watches.forEach((watch, i) => {
+    this.listener.show(() => watches.forEach((watch, i) => {
       if (encode(watch.request()) !== asked[i]) return; // The user has moved on.
       watch.due = now + (watch.period ?? 0);
       watch.receive(reads[i]);
-    });
+    }));
     return outcomes;
   }
 

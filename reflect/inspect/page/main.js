@@ -49,6 +49,7 @@ function start() {
       list.forget();
       say("The game has restarted.");
     },
+    show: change => steady.during(change),
     turned() {
       if (!view.visit && linked) view.open({id: linked, type: ""});
       if (!view.visit && list.loaded.objects.length) view.open(list.loaded.objects[0]);

@@ -15,11 +15,11 @@ class Steady {
     this.active = false;
     /** @type {Element | null} */
     this.anchor = null;
-    this.top = this.above = this.below = 0;
+    this.top = this.scrollTop = this.above = this.below = 0;
     scroller.addEventListener("pointermove", event => this.follow(event));
     scroller.addEventListener("pointerdown", event => this.follow(event));
     scroller.addEventListener("pointerleave", () => this.release());
-    scroller.addEventListener("scroll", () => this.mark());
+    scroller.addEventListener("scroll", () => this.settle());
     // A choice from a menu is meant to change the rows, and leaves the pointer anywhere.
     scroller.addEventListener("change", ({target}) => {
       if (target instanceof HTMLSelectElement) this.release();
@@ -30,10 +30,23 @@ class Steady {
   /** @param {PointerEvent} event */
   follow({type, clientX: x, clientY: y}) {
     if (type === "pointermove" && x === this.pointer.x && y === this.pointer.y) return;
-    this.correct();
+    this.settle();
     this.pointer = {x, y, movedAt: performance.now()};
     this.active = true;
     this.mark();
+  }
+
+  /** Follows a scroll by the user, or else makes up for what has changed. */
+  settle() { this.scroller.scrollTop === this.scrollTop ? this.correct() : this.mark(); }
+
+  /**
+   * Makes up for a change at once, so that no click can come in between.
+   * @param {() => void} change
+   */
+  during(change) {
+    this.settle();
+    change();
+    this.correct();
   }
 
   /** Lets all move, until the pointer does. */
@@ -52,6 +65,7 @@ class Steady {
   /** Notes where the line under the pointer is, or the last one above it. */
   mark() {
     if (!this.active) return;
+    this.scrollTop = this.scroller.scrollTop;
     this.anchor = null;
     for (const line of this.content.querySelectorAll(".line, .tools, .gap")) {
       const {top, height} = line.getBoundingClientRect();
@@ -71,6 +85,7 @@ class Steady {
     const filled = this.content.offsetHeight;
     this.pad(this.above, wanted > 0 ? Math.max(0, wanted + scroller.clientHeight - filled) : 0);
     scroller.scrollTop = Math.max(0, wanted);
+    this.scrollTop = scroller.scrollTop;
   }
 
   /**
