@@ -152,9 +152,12 @@ function undoDirection({key, code, ctrlKey, metaKey, altKey, shiftKey}) {
 }
 
 /**
- * Tells of something that has no row of its own, in the header.
+ * Tells for a few seconds of something that has no row of its own.
  * @param {string} text
  */
 function say(text, bad = false) {
-  Object.assign(byId("said"), {textContent: text, title: text}).classList.toggle("bad", bad);
+  const toast = byId("said");
+  toast.textContent = text;
+  toast.classList.toggle("bad", bad);
+  toast.animate({opacity: [1, 1]}, bad ? 8000 : 3000);
 }
