@@ -11,7 +11,7 @@ static int64_t operand(const alb_term *term, const char *owner, void *const *arg
   if (!field) return term->number;
   const char *at = args ? args[field - field->owner->fields] : owner + field->offset;
   bool is_pointer = field->type->kind == ALB_KIND_POINTER;
-  if (is_pointer) at = alb_load_pointer(at);
+  if (is_pointer && at) at = alb_load_pointer(at);
   if (!at) return 0;
   if (term->member) return alb_load_field(term->member, at + term->member->offset);
   return is_pointer ? alb_load_integer(field->type->target, at) : alb_load_field(field, at);

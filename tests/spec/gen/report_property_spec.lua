@@ -1,12 +1,12 @@
 -- The property behind the report: when `unchecked` is empty, no script reaches a memory error.
 -- A header starts with most annotations left out, and gets back only those of the declarations
--- that the report lists. ALBEDO_SEEDS=100 tries more headers.
+-- that the report lists. ALBEDO_SEEDS=3-20 tries other headers.
 local build = require "tests.spec.support.build"
 local families = require "tests.spec.gen.families"
 local files = require "tests.spec.support.files"
 local project = require "tests.spec.gen.project"
 
-local SEEDS = tonumber(os.getenv "ALBEDO_SEEDS") or 2
+local FIRST, LAST = (os.getenv "ALBEDO_SEEDS" or "1-2"):match "(%d+)%-(%d+)"
 
 local function pick(list) return list[math.random(#list)] end
 
@@ -75,7 +75,7 @@ local function signatures(lines)
 end
 
 describe("a header with nothing unchecked", function()
-  for seed = 1, SEEDS do
+  for seed = tonumber(FIRST), tonumber(LAST) do
     it("lets no random script reach a memory error, with seed " .. seed, function()
       math.randomseed(seed)
       local game, lines = project.new "", make_lines()
