@@ -7,8 +7,7 @@ typedef pointer_link link;
 
 static void write_pointer(char *at, const alb_field *field, void *value) {
   alb_store_pointer(at, value);
-  if (!value && field && field->length)
-    alb_store_field(field->length, at - field->offset + field->length->offset, 0);
+  if (!value && field) alb_zero_length(field, at);
 }
 
 /* Counts the places that hold the pointer, and writes `replacement` there unless that is NULL. It

@@ -128,6 +128,16 @@ static inline size_t alb_length_in_use(const alb_field *field, const char *at) {
   return room && (size_t)count > room ? room : (size_t)count;
 }
 
+/* Zeroes the fields in a pointer's `len`, for when that has become NULL. `at` is the pointer. */
+static inline void alb_zero_length(const alb_field *field, char *at) {
+  char *owner = at - field->offset;
+  if (field->length) alb_store_field(field->length, owner + field->length->offset, 0);
+  for (size_t i = 0; field->formula && i < field->formula->count; i++) {
+    const alb_term *term = &field->formula->terms[i];
+    if (term->field && !term->member) alb_store_field(term->field, owner + term->field->offset, 0);
+  }
+}
+
 /* How many pointers come before the NULL that ends a list, which may itself be NULL. */
 static inline size_t alb_terminated_count(const char *list) {
   size_t count = 0;

@@ -49,6 +49,8 @@ local m = modules.from_text([[
   typedef struct Strip { int n; int ends[4] ALB(len(n * 2)); } Strip;
   Grid *grid_new(int w, int h) ALB(owned(grid_free));
   void grid_free(Grid *grid);
+  float *points_new(void) ALB(owned(points_free), len(6));
+  void points_free(float *xyz);
   float sum_points(const float *xyz ALB(len(count * 3)), int count);
   int sum_cells(int w, int h, const int *cells ALB(len(w * h)));
   void count_up(Size size, int *cells ALB(out, len(size.w * size.h)));
@@ -88,6 +90,8 @@ local m = modules.from_text([[
     *grid = (Grid){w, h, calloc((size_t)((w + 1) * h), sizeof(short))};
     return grid;
   }
+  float *points_new(void) { return calloc(6, sizeof(float)); }
+  void points_free(float *xyz) { free(xyz); }
   void grid_free(Grid *grid) { free(grid->cells); free(grid); }
   float sum_points(const float *xyz, int count) {
     float sum = 100.0f * (float)count;
@@ -259,6 +263,14 @@ describe("len with arithmetic", function()
     local count
     m.with_points(function(xyz) count = #xyz end)
     assert.equal(6, count)
+  end)
+
+  it("becomes zero when the array that a script stored ends", function()
+    local points = m.points_new()
+    local mesh = m.Mesh { xyz = points }
+    assert.equal(2, mesh.count)
+    m.points_free(points)
+    assert.equal(0, mesh.count)
   end)
 
   it("is saved and loaded, and must agree with the data", function()
