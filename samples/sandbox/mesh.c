@@ -136,6 +136,18 @@ Mesh *mesh_new(const Vec3 *vertices, size_t vertex_count, const Triangle *triang
                                            .triangle_count = triangle_count});
 }
 
+/* The bytes are copied before they are read, so their alignment does not matter. */
+Mesh *mesh_new_packed(const uint8_t *vertices, size_t vertex_bytes, const uint8_t *triangles,
+                      size_t triangle_bytes, char *error) {
+  if (vertex_bytes % sizeof(Vec3) || triangle_bytes % sizeof(Triangle)) {
+    sandbox_fail(error, "a vertex must take %zu bytes, and a triangle %zu", sizeof(Vec3),
+                 sizeof(Triangle));
+    return NULL;
+  }
+  return mesh_new((const void *)vertices, vertex_bytes / sizeof(Vec3), (const void *)triangles,
+                  triangle_bytes / sizeof(Triangle), error);
+}
+
 void mesh_free(Mesh *mesh) {
   if (mesh) sandbox_mesh_release(mesh);
   free(mesh);

@@ -40,6 +40,12 @@ Mesh *mesh_new(const Vec3 *vertices ALB(len(vertex_count)), size_t vertex_count,
                                   char *error ALB(out, len(SANDBOX_ERROR_SIZE)))
                                       ALB(owned(mesh_free));
 
+/// The same from the bytes of those two arrays, which a script can pass as strings.
+Mesh *mesh_new_packed(const uint8_t *vertices ALB(len(vertex_bytes)), size_t vertex_bytes,
+    const uint8_t *triangles ALB(len(triangle_bytes)), size_t triangle_bytes,
+                                 char *error ALB(out, len(SANDBOX_ERROR_SIZE)))
+                                     ALB(owned(mesh_free));
+
 /// A surface over a grid of heights, which is centred on the origin. Each row has `columns` heights
 /// along X, and the rows follow each other along Z. NULL with the reason in `error`.
 Mesh *mesh_new_heightfield(const double *heights ALB(len(count)), size_t count, size_t columns,

@@ -97,6 +97,7 @@ report.at_most("memory, for 10 times the scenes", peaks[2] / peaks[1], 10)
 -- A level of 90,000 vertices. Each round reads a new file, since a worker parses one only once.
 local READ_OBJ = [[
 local read_obj, folder = require "albedo.scene.obj", ...
+local engine = require "albedo.scene.sandbox"
 local WIDTH, lines, rates = 300, {}, {}
 for i = 0, WIDTH * WIDTH - 1 do
   table.insert(lines, ("v %f %f %f\n"):format(i // WIDTH, math.sin(i), i % WIDTH))
@@ -110,12 +111,15 @@ local text = table.concat(lines)
 for round = 1, 3 do
   local path = ("%s/%d.obj"):format(folder, round)
   assert(assert(io.open(path, "w")):write(text)):close()
-  local start = os.clock()
-  assert(read_obj(path))
+  local world, start = engine.new_world(), os.clock()
+  local options = assert(read_obj(path))
+  options.mode = "static"
+  engine.add(world, "mesh", options)
   rates[round] = #text / 1e6 / (os.clock() - start)
+  engine.free_world(world)
 end
 table.sort(rates)
 print(rates[2])
 ]]
 local rate = tonumber(shell.check { albedo, "run", write("obj.lua", READ_OBJ), folder }.stdout)
-report.at_least("an OBJ file into Lua tables, MB a CPU second", rate, 20)
+report.at_least("an OBJ file into a body of the sandbox, MB a CPU second", rate, 20)

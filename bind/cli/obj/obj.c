@@ -33,7 +33,7 @@ typedef struct {
   lua_Integer line;
   buffer vertices;  /* points */
   buffer faces;     /* lua_Integers: for each face its line, its count and its corners */
-  buffer triangles; /* three uint32_t each, counted from 1 */
+  buffer triangles; /* three uint32_t each, counted from 0 */
 } parser;
 
 /* Raises { line, message }. */
@@ -212,7 +212,7 @@ static double dot(point a, point b) { return a.x * b.x + a.y * b.y + a.z * b.z; 
 
 /* The normal of a triangle, whose length is twice its area. */
 static point normal_of(const polygon *face, uint32_t a, uint32_t b, uint32_t c) {
-  point p = face->vertices[a - 1], q = face->vertices[b - 1], r = face->vertices[c - 1];
+  point p = face->vertices[a], q = face->vertices[b], r = face->vertices[c];
   point u = {q.x - p.x, q.y - p.y, q.z - p.z}, v = {r.x - p.x, r.y - p.y, r.z - p.z};
   return (point){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
@@ -266,7 +266,7 @@ static void triangulate_all(parser *self) {
     for (int i = 0; i < face.count; i++, at++) {
       if (numbers[at] > vertex_count(self))
         refuse(self, "there is no vertex %I, only %I", numbers[at], vertex_count(self));
-      face.corners[i] = (uint32_t)numbers[at];
+      face.corners[i] = (uint32_t)(numbers[at] - 1);
     }
     triangulate(self, &face);
   }
@@ -308,7 +308,7 @@ static int vertices(lua_State *L) {
   return 1;
 }
 
-/* triangles(packed) gives a list of { a, b, c }. */
+/* triangles(packed) gives a list of { a, b, c }, counted from 1. */
 static int triangles(lua_State *L) {
   size_t size;
   const char *bytes = luaL_checklstring(L, 1, &size);
@@ -319,7 +319,7 @@ static int triangles(lua_State *L) {
     memcpy(corners, bytes + (size_t)i * sizeof corners, sizeof corners);
     lua_createtable(L, 3, 0);
     for (int k = 0; k < 3; k++) {
-      lua_pushinteger(L, corners[k]);
+      lua_pushinteger(L, (lua_Integer)corners[k] + 1);
       lua_rawseti(L, -2, k + 1);
     }
     lua_rawseti(L, -2, i + 1);

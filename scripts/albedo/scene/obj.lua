@@ -8,8 +8,8 @@ local VECTOR = getmetatable(vector.new(0, 0, 0))
 
 ---@class albedo.ParsedObj
 ---@field text string
----@field vertices string packed
----@field triangles string packed
+---@field vertices string three doubles each
+---@field triangles string three 32-bit corners each, counted from 0
 
 ---@type table<string, albedo.ParsedObj>
 local cache, cached_bytes = {}, 0

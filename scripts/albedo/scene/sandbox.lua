@@ -60,10 +60,13 @@ end
 
 ---@param kind "hull"|"mesh"|"heightfield"
 ---@param options albedo.Geometry
+---@param file albedo.ParsedObj?
 ---@return any mesh
-local function new_mesh(kind, options)
+local function new_mesh(kind, options, file)
   local mesh, problem
-  if kind == "hull" then
+  if file then
+    mesh, problem = sandbox.mesh_new_packed(file.vertices, file.triangles)
+  elseif kind == "hull" then
     mesh, problem = sandbox.mesh_new_hull(options.points)
   elseif kind == "heightfield" then
     local heights, columns = {}, #options.heights[1]
@@ -88,7 +91,7 @@ local file_meshes = setmetatable({}, { __mode = "k" })
 local function add_mesh(world, kind, options)
   local file = kind == "mesh" and (getmetatable(options.vertices) or {}).parsed
   if file then
-    file_meshes[file] = file_meshes[file] or new_mesh(kind, options)
+    file_meshes[file] = file_meshes[file] or new_mesh(kind, options, file)
     return world:add_mesh(file_meshes[file])
   end
   local mesh <close> = new_mesh(kind, options)

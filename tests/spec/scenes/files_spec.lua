@@ -129,6 +129,26 @@ describe("an OBJ file", function()
     assert.equal(getmetatable(first.vertices).parsed, getmetatable(second.vertices).parsed)
   end)
 
+  it("makes the same mesh as its tables do, and every triangle of it is found", function()
+    local sandbox, lines = require "sandbox", {}
+    for i = 0, 20 * 20 - 1 do
+      table.insert(lines, ("v %d %d %d"):format(i // 20, i * i % 3, i % 20))
+      if i > 20 and i % 20 > 0 then table.insert(lines, "f -1 -2 -22\nf -1 -22 -21") end
+    end
+    local engine, options = require "albedo.scene.sandbox", read(table.concat(lines, "\n"))
+    local world, at = engine.new_world(), options.vertices
+    finally(function() engine.free_world(world) end)
+    options.mode = "static"
+    local _, made = engine.geometry(world, engine.add(world, "mesh", options))
+    assert.same(options, { mode = "static", vertices = made.vertices, triangles = made.triangles })
+    for _, t in ipairs(options.triangles) do
+      local centre = (at[t[1]] + at[t[2]] + at[t[3]]) / 3
+      local hit = engine.raycast(world, centre + { 0, 5, 0 }, { 0, -1, 0 }, 10)
+      assert.near(5, hit.distance, 1e-9)
+    end
+    expect.contains("a vertex must take 24 bytes", select(2, sandbox.mesh_new_packed("abc", "")))
+  end)
+
   it("is read or refused, however it is damaged", function()
     local random, marks = require("albedo.scene.random").hash, " \n\\#/-.9fve"
     for i = 1, 300 do
