@@ -10,9 +10,41 @@ local MOST_SAMPLES = 60
 ---@return albedo.Stage
 function measure.stage() return (assert(Stage.current)) end
 
+---The latest scene that was moved into the plane.
+---@type albedo.Stage?
+local flattened
+
+---Calls `in_space`. If the engine declines, as a 2D one does, it calls `in_plane` instead.
+---@generic T
+---@param in_space fun(): T
+---@param in_plane fun(): T
+---@return T
+function measure.in_space_or_plane(in_space, in_plane)
+  local stage = measure.stage()
+  local ok, result = pcall(in_space)
+  if ok then return result end
+  if stage.outcome ~= "skipped" then error(result, 0) end
+  stage.outcome, flattened = nil, stage
+  return in_plane()
+end
+
+---Makes a body. A 2D engine gets it with the options in `flat`.
+---@param s table
+---@param shape string
+---@param options table
+---@param flat table
+---@return any body
+function measure.add(s, shape, options, flat)
+  return measure.in_space_or_plane(function() return s[shape](s, options) end, function()
+    for name, value in pairs(flat) do options[name] = value end
+    return s[shape](s, options)
+  end)
+end
+
 ---Fails the scene if the grade is poor, so that it gets its pictures.
 ---@param found albedo.Findings
 function measure.report(found)
+  if found.brief and flattened == measure.stage() then found.brief = found.brief .. " (2D)" end
   findings.current = found
   if found.score and found.score > grades.FAIR then measure.stage().fail(found.detail, 0) end
 end

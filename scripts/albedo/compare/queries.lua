@@ -30,6 +30,7 @@ local TOPICS = {
 ---@field a any
 ---@field b any
 ---@field on_scenery boolean
+---@field is_flat boolean? the engine takes only poses in the plane z = 0
 
 ---@param pair albedo.Pair
 ---@param case albedo.QueryCase
@@ -38,17 +39,25 @@ local function pose(pair, case)
   if not pair.on_scenery then pair.s:place(pair.b, nil, case.other_rot) end
 end
 
+---@param random albedo.Random
+---@return albedo.Rotation
+local function turn_in_plane(random)
+  return vector.turn({ 0, 0, 1 }, random:number(0, 2 * math.pi))
+end
+
 ---A motion from well outside the second body to a point near it. Some miss, and some graze.
 ---@param pair albedo.Pair
 ---@param random albedo.Random
 ---@return albedo.QueryCase
 local function approach(pair, random)
-  local from = random:direction()
+  local turn = pair.is_flat and turn_in_plane or random.rotation
+  local from = pair.is_flat and turn(random) * vector.new(1, 0, 0) or random:direction()
   if pair.on_scenery then from = vector.new(from.x, 1 + math.abs(from.y), from.z):normalized() end
   local target = random:point(pair.on_scenery and { 0.8, 0, 0.8 } or 0.7)
+  if pair.is_flat then target.z = 0 end
   return {
-    pos = target + from * START, motion = from * -START, rot = random:rotation(),
-    other_rot = pair.on_scenery and UPRIGHT or random:rotation(),
+    pos = target + from * START, motion = from * -START, rot = turn(random),
+    other_rot = pair.on_scenery and UPRIGHT or turn(random),
   }
 end
 
@@ -65,6 +74,7 @@ local function near_contact(pair, random, gap)
     local hit = Stage.part("reference").along(stage, stage.record_of[pair.a], case.motion, {})
     if hit then
       case.pos = case.pos + case.motion * hit.fraction + hit.normal * gap
+      if pair.is_flat then case.pos.z = 0 end
       return case
     end
   end
@@ -166,6 +176,19 @@ local function check(pair, kind)
     axis = ("%d cases, sorted"):format(CASES) }
 end
 
+-- These shapes are their own mirror images in z, so their answers in the plane are those of 2D.
+local MIRRORED = { sphere = true, capsule = true, box = true, cylinder = true, plane = true }
+
+---@param s table
+---@param body any
+---@return boolean
+local function declines_depth(s, body)
+  return measure.in_space_or_plane(function()
+    s:place(body, { 0, 0, 1 }, { axis = { 1, 0, 0 }, degrees = 30 })
+    return false
+  end, function() return true end)
+end
+
 ---Defines a scene for each pair of shapes.
 ---@param scene function
 ---@param kind "contact"|"distance"|"sweep"
@@ -174,7 +197,9 @@ return function(scene, kind)
     scene(("%ss: %s-%s"):format(kind, first, second), function(s)
       local a = bodies.add(s, first, first, "dynamic")
       local b = bodies.add(s, second, first == second and "other " .. second or second, "static")
-      check({ s = s, stage = measure.stage(), a = a, b = b, on_scenery = on_scenery }, kind)
+      local is_flat = MIRRORED[first] and MIRRORED[second] and declines_depth(s, a)
+      check({ s = s, stage = measure.stage(), a = a, b = b, on_scenery = on_scenery,
+        is_flat = is_flat }, kind)
     end)
   end
   for i, first in ipairs(bodies.MOVERS) do

@@ -104,6 +104,29 @@ describe("albedo compare", function()
     expect.contains("e.lua has nothing that these checks need", result.stdout)
   end)
 
+  it("grades a 2D engine in its plane", function()
+    local result = compare({ ["e.lua"] = changed [[
+      local function is_off(pos, rot)
+        return pos and pos.z ~= 0 or rot and (rot.x ~= 0 or rot.y ~= 0)
+      end
+      function engine.add(world, shape, options)
+        local declines = is_off(options.pos, options.rot) or is_off(options.vel)
+        if declines then return nil, "unsupported" end
+        return sandbox.add(world, shape, options)
+      end
+      function engine.place(world, body, pos, rot)
+        if is_off(pos, rot) then return nil, "unsupported" end
+        return sandbox.place(world, body, pos, rot)
+      end
+      tilt(5)]] }, "e.lua", "--filter", "contacts: capsule-box", "--filter", "sweeps: box-plane",
+      "--filter", "contacts: sphere-hull", "--filter", "slide", "--filter", "plate")
+    assert.same({ "poor normal 5° (2D)" }, row(result, "capsule-box"))
+    assert.same({ "good exact (2D)" }, row(result, "box-plane"))
+    assert.same({ "n/a" }, row(result, "sphere-hull"))
+    assert.matches("^good .* %(2D%)$", row(result, "length of a slide")[1])
+    assert.same({ "poor passes at 20 m/s (2D)" }, row(result, "a 2 cm plate"))
+  end)
+
   it("takes the length of a step", function()
     local result = compare({}, "sandbox", "--filter", "free fall", "--dt", "1/60")
     assert.same({ "fair 1.7%" }, row(result, "free fall"))

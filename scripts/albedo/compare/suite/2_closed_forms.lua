@@ -53,8 +53,8 @@ end)
 -- The slide is along a diagonal, where friction that acts on two fixed axes is too strong.
 scene("closed forms: length of a slide", function(s)
   s:ground { friction = 0.5 }
-  local crate = s:box { name = "crate", size = { 1, 0.2, 1 }, pos = { 0, 0.1, 0 },
-    vel = { 4, 0, 3 }, friction = 0.5 }
+  local crate = measure.add(s, "box", { name = "crate", size = { 1, 0.2, 1 }, pos = { 0, 0.1, 0 },
+    vel = { 4, 0, 3 }, friction = 0.5 }, { vel = { 5, 0, 0 } })
   s:run(1.5)
   local pos = s:state(crate).pos
   local slid = math.sqrt(pos.x ^ 2 + pos.z ^ 2)

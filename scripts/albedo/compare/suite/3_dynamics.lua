@@ -50,11 +50,12 @@ local function check_stack(s, places, top_mass)
   local boxes = {}
   s:ground {}
   for i, pos in ipairs(places) do
-    boxes[i] = s:box { name = "box " .. i, size = { 0.5, 0.5, 0.5 }, pos = pos,
-      mass = i == #places and top_mass or nil }
+    boxes[i] = measure.add(s, "box", { name = "box " .. i, size = { 0.5, 0.5, 0.5 }, pos = pos,
+      mass = i == #places and top_mass or nil }, { pos = { pos[1], pos[2], 0 } })
   end
+  local start = s:state(boxes[#boxes]).pos
   measure.over_time(s, { what = "the top box's drift", unit = "m", limit = 0.05, seconds = 3 },
-    function() return (s:state(boxes[#boxes]).pos - places[#places]):length() end)
+    function() return (s:state(boxes[#boxes]).pos - start):length() end)
 end
 
 scene("stacking: a tower of 10", function(s)
@@ -115,8 +116,10 @@ local function check_tunnelling(s)
   for row, speed in ipairs(SPEEDS) do
     for i = 1, 3 do
       local pos = { 0.4 * row - 1.83, 0.1 + speed * s.dt * (2 + i / 3), 0.4 * i - 0.77 }
-      table.insert(balls, { speed = speed, body = s:sphere { name = ("%d m/s"):format(speed),
-        radius = 0.05, pos = pos, vel = { 0, -speed, 0 } } })
+      local body = measure.add(s, "sphere",
+        { name = ("%d m/s"):format(speed), radius = 0.05, pos = pos, vel = { 0, -speed, 0 } },
+        { pos = { pos[1] + 0.13 * i, pos[2], 0 } })
+      table.insert(balls, { speed = speed, body = body })
     end
   end
   s:run(0.25)

@@ -7,7 +7,9 @@ scene("repeatability: a pile", function(s)
   s:ground {}
   for i = 1, 8 do
     local pos, rot = random:pose { 0.2, 0, 0.2 }
-    pile[i] = s:box { size = { 0.5, 0.3, 0.4 }, pos = pos + { 0, 0.75 * i - 0.25, 0 }, rot = rot }
+    pos.y = 0.75 * i - 0.25
+    pile[i] = measure.add(s, "box", { size = { 0.5, 0.3, 0.4 }, pos = pos, rot = rot },
+      { pos = { pos.x, pos.y, 0 }, rot = { axis = { 0, 0, 1 }, degrees = 37 * i } })
   end
   for _ = 1, 20 do
     s:run(0.1)
