@@ -215,6 +215,15 @@ local function header_problem(header, dt)
   return difference and "the length of a step differs: " .. difference
 end
 
+---@param line string the first
+---@return string? problem
+local function saving_problem(line)
+  if line:find "^\xFF\xFE" or line:find "^\xFE\xFF" then
+    return "this golden trace is in UTF-16; save it as UTF-8"
+  end
+  return line:find "}\r+{" and "this golden trace's lines end in CR; save it with LF or CRLF"
+end
+
 ---@class albedo.Comparer: albedo.Trace
 ---@field path string
 ---@field limits albedo.Tolerances
@@ -287,9 +296,10 @@ function golden.open(path, title, dt, settings)
   local self = setmetatable({ path = path, limits = settings.limits, file = file, line = 0 },
     Comparer)
   if file then
-    local header = decode(self:read() or "") or {}
+    local first = self:read() or ""
+    local header = decode(first) or {}
     self.end_only = settings.end_only or header.end_only == true
-    problem = header_problem(header, not self.end_only and dt or nil)
+    problem = saving_problem(first) or header_problem(header, not self.end_only and dt or nil)
     self.problem = problem and self:placed(problem)
     self.moment = not (problem or self.end_only) and MOMENTS[header.version] or nil
   else

@@ -122,6 +122,8 @@ describe("a golden trace", function()
     for message, trace in pairs {
       [":1: this trace is of version 3, and"] = recorded:gsub('"version":2', '"version":3'),
       [":1: this is not a golden trace"] = "step,x\n",
+      [":1: this golden trace is in UTF-16"] = "\xFF\xFE" .. recorded:gsub(".", "%0\0"),
+      [":1: this golden trace's lines end in CR"] = recorded:gsub("\n", "\r"),
       [":5: the golden trace is cut short"] = recorded:gsub("[^\n]*\n$", ""),
       [":6: this line of the golden trace is not a JSON object"] = recorded:sub(1, -9),
       [":7: the golden trace has more after its end"] = recorded .. recorded,
