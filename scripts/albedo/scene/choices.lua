@@ -102,6 +102,8 @@ local Chooser = {}
 
 local meta = {}
 
+---@param key any
+---@return function
 function meta.__index(_, key)
   return Chooser[key]
     or mistake.raise("a generator has no '%s'%s", key, mistake.suggestion(key, Chooser))
@@ -132,21 +134,29 @@ local function choose(chooser, kind, value, low, high)
   return value
 end
 
+---@param low number?
+---@param high number?
+---@return number
 function Chooser:number(low, high)
   local value = source_of(self):number(low, high)
   low, high = low or 0, high or 1
   return choose(self, "number", value, math.min(low, high), math.max(low, high))
 end
 
+---@param low integer
+---@param high integer
+---@return integer
 function Chooser:integer(low, high)
   local value = source_of(self):integer(low, high)
   return choose(self, "integer", value, low | 0, high | 0)
 end
 
+---@return albedo.Vector
 function Chooser:direction()
   return check.direction("", choose(self, "direction", source_of(self):direction()))
 end
 
+---@return albedo.Rotation
 function Chooser:rotation()
   local written = choose(self, "rotation", source_of(self):rotation())
   local rotation = check.rotation("", written)
@@ -154,6 +164,8 @@ function Chooser:rotation()
   return rotation
 end
 
+---@param reach any a number or a vector
+---@return albedo.Vector
 function Chooser:point(reach)
   local drawn = source_of(self):point(reach)
   reach = check.vector("", type(reach) == "number" and { reach, reach, reach } or reach)
@@ -163,6 +175,8 @@ function Chooser:point(reach)
   return vector.new(part "x", part "y", part "z")
 end
 
+---@param reach any
+---@return albedo.Vector, albedo.Rotation
 function Chooser:pose(reach) return Chooser.point(self, reach), Chooser.rotation(self) end
 
 ---@param source albedo.Random
