@@ -246,13 +246,12 @@ static void run(call *c, void *result) {
   check_callable(c->L, how);
   const alb_type *signature = c->extras ? alb_prepare_extras(c) : c->signature;
   c->records_before = how->ctx->registry->records_made;
-  alb_enter(&c->running, c->L, how->ctx, signature, c->addresses);
-  if (how->intercept) {
+  alb_enter_as(how->intercept ? FRAME_OTHER : FRAME_GENERAL_CALL, &c->running, c->L, how->ctx,
+               signature, c->addresses);
+  if (how->intercept)
     how->intercept(c->L, result, c->addresses);
-  } else {
-    c->running.kind = FRAME_GENERAL_CALL;
+  else
     alb_invoke(signature, how->address, result, c->addresses, NULL);
-  }
   alb_finish_call(c);
   alb_secure_results(c);
   alb_check_callbacks(&c->running, how->ctx);

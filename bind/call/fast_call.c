@@ -106,8 +106,8 @@ static ALB_INLINE bool try_call(lua_State *L, const call_plan *how, call_shape k
       return false;
   context *ctx = how->ctx;
   frame running;
-  alb_enter(&running, L, ctx, may_take_pointer(known) ? how->signature : NULL, args);
-  running.kind = FRAME_PLAIN_CALL;
+  alb_enter_as(FRAME_PLAIN_CALL, &running, L, ctx, may_take_pointer(known) ? how->signature : NULL,
+               args);
   how->thunk(how->address, result, args);
   alb_leave_call(&running, ctx);
   alb_check_callbacks(&running, ctx);

@@ -7,8 +7,9 @@
 
 typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
 
-/* Only a script's own call can be left by a callback with `unwinds`. */
-typedef enum frame_kind { FRAME_OTHER, FRAME_PLAIN_CALL, FRAME_GENERAL_CALL } frame_kind;
+/* Only a script's own call can be left by a callback with `unwinds`. The hot path's kind is
+   zero, so that one instruction sets it and `failure`. */
+typedef enum frame_kind { FRAME_PLAIN_CALL, FRAME_GENERAL_CALL, FRAME_OTHER } frame_kind;
 
 enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_HELD = 4 };
 
@@ -30,10 +31,15 @@ static inline frame *alb_frame(context *ctx) {
   return atomic_load_explicit(&ctx->frame, memory_order_relaxed);
 }
 
+static inline void alb_enter_as(frame_kind kind, frame *call, lua_State *L, context *ctx,
+                                const alb_type *signature, void *const *args) {
+  *call = (frame){alb_frame(ctx), L, signature, args, kind, FAILURE_NONE};
+  atomic_store_explicit(&ctx->frame, call, memory_order_relaxed);
+}
+
 static inline void alb_enter(frame *call, lua_State *L, context *ctx, const alb_type *signature,
                              void *const *args) {
-  *call = (frame){alb_frame(ctx), L, signature, args, FRAME_OTHER, FAILURE_NONE};
-  atomic_store_explicit(&ctx->frame, call, memory_order_relaxed);
+  alb_enter_as(FRAME_OTHER, call, L, ctx, signature, args);
 }
 
 static inline void alb_leave(const frame *call, context *ctx) {
