@@ -39,6 +39,6 @@ static int compare_address(const void *address, const void *item) {
 }
 
 bool alb_covers(const alb_text *ranges, const void *address) {
-  return ranges->length &&
+  return address && ranges->length &&
          bsearch(address, ranges->bytes, ALB_COUNT(range, *ranges), sizeof(range), compare_address);
 }
