@@ -11,6 +11,7 @@ static bool has_metatable(lua_State *L, const context *ctx, context_table metata
 
 static void *list_userdata(lua_State *L, following *self) {
   object *o = alb_to_object(L, -1);
+  self->ask->keep_tables(self->reload, lua_touserdata(L, -1), lua_rawlen(L, -1));
   if (o) {
     object_update *its = alb_follow_new(L, self, &self->objects, sizeof *its);
     *its = (object_update){o, .index = self->kept_count + 1};
@@ -39,6 +40,8 @@ static void reach(lua_State *L, following *self) {
   const void *address = type == LUA_TUSERDATA ? lua_touserdata(L, -1)
                         : type >= LUA_TTABLE  ? lua_topointer(L, -1)
                                               : NULL;
+  if (type == LUA_TLIGHTUSERDATA)
+    self->ask->keep_tables(self->reload, (void *[]){lua_touserdata(L, -1)}, sizeof(void *));
   if (!address || alb_update_of(self, address)) {
     lua_pop(L, 1);
     return;

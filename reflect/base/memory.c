@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/base/chunks.h"
+
 enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 16 * 1024 };
 
 typedef struct alb_chunk {
@@ -54,6 +56,12 @@ static alb_chunk *add_chunk(alb_arena *arena, size_t needed) {
   alb_chunk **link = is_large ? &arena->chunks->next : &arena->chunks;
   chunk->next = *link;
   return *link = chunk;
+}
+
+bool alb_next_chunk(alb_chunk_walk *walk) {
+  const alb_chunk *chunk = walk->next;
+  if (chunk) *walk = (alb_chunk_walk){chunk->next, chunk->bytes, chunk->used};
+  return chunk;
 }
 
 static void *take(alb_arena *arena, size_t size, size_t align) {

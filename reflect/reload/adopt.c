@@ -100,7 +100,7 @@ void alb_adopt_module(alb_reload *reload) {
   retype(reload, registry->created);
   retype(reload, registry->loaded);
   retype(reload, registry->watches);
-  /* The old module's arena stays, because handles point into it. Later refreshes skip the module.
+  /* The old module's arena stays until retire.c finds it unused. Later refreshes skip the module.
    */
   old->replaced = true;
   if (!reload->keeps_old_types) alb_list_free(&registry->memory, &old->declared);

@@ -88,6 +88,9 @@ bool alb_carry_reference(alb_reload *reload, const alb_held *object, bool owned)
 /* Reports a variable that points to a `target`. It becomes NULL if that is not carried over. */
 bool alb_carry_pointer(alb_reload *reload, void *variable, const alb_type *target);
 
+/* Reports bytes that may point to an earlier version's types, fields or names, which then stay. */
+void alb_keep_tables(alb_reload *reload, const void *bytes, size_t size);
+
 /* The functions above, for a participant to call. If it named them, every host that has a Lua state
    would link all of native reload. */
 struct alb_reload_helpers {
@@ -105,6 +108,7 @@ struct alb_reload_helpers {
   bool (*carry_value)(alb_reload *, const alb_held *, void *);
   bool (*carry_reference)(alb_reload *, const alb_held *, bool);
   bool (*carry_pointer)(alb_reload *, void *, const alb_type *);
+  void (*keep_tables)(alb_reload *, const void *, size_t);
 };
 
 #endif

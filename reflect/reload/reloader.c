@@ -93,7 +93,7 @@ alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, cons
   }
   note(reloader, &first);
   reloader->image = first.image;
-  reloader->module = (alb_module *)alb_find_module(registry, module);
+  reloader->first = reloader->module = (alb_module *)alb_find_module(registry, module);
   if (options) reloader->options = *options;
   registry->reloaders++;
   alb_registry_hold(registry);
@@ -157,6 +157,7 @@ void alb_reloader_close(alb_reloader *reloader) {
   if (alb_is_on_stack(image)) reloader->image.handle = NULL; /* a leak, in place of a crash */
   alb_close_image(&reloader->image);
   alb_list_free(&registry->memory, &reloader->lost_functions);
+  alb_list_free(&registry->memory, &reloader->retired);
   alb_free(&registry->memory, reloader, sizeof *reloader);
   registry->reloaders--;
   alb_registry_destroy(registry);

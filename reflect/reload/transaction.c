@@ -13,7 +13,8 @@ static const alb_reload_helpers helpers = {.refuse_for_memory = alb_refuse_for_m
                                            .next_size = alb_next_size,
                                            .carry_value = alb_carry_value,
                                            .carry_reference = alb_carry_reference,
-                                           .carry_pointer = alb_carry_pointer};
+                                           .carry_pointer = alb_carry_pointer,
+                                           .keep_tables = alb_keep_tables};
 
 static bool gather(alb_reload *reload, alb_listener *listeners) {
   for (alb_listener *each = listeners; each; each = each->next) {
@@ -59,14 +60,16 @@ static bool note_unreached(alb_reload *reload, const alb_watch *tree) {
 
 static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
                     alb_listener *listeners) {
-  if (!alb_stage_module(reload, descriptor) || !alb_match_modules(reload)) return false;
+  if (!alb_stage_module(reload, descriptor) || !alb_match_modules(reload) ||
+      !alb_list_retirees(reload))
+    return false;
   if (!alb_discover_sources(reload) || !gather(reload, listeners) || !alb_discover_rest(reload))
     return false;
   alb_list_version(reload, reload->next); /* its code may look names up */
   return alb_place_regions(reload) && alb_rebuild_containers(reload) &&
          alb_patch_pointers(reload) && check_roots(reload) && alb_run_hooks(reload) &&
          alb_check_ranges(reload) && note_unreached(reload, reload->registry->watches) &&
-         plan(reload, listeners) && !alb_failed(reload);
+         plan(reload, listeners) && alb_make_new_handles(reload) && !alb_failed(reload);
 }
 
 static void roll_back(alb_reload *reload) {
@@ -190,6 +193,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
     reloader->module = reload.next;
   }
   alb_refresh(registry);
+  if (prepared) alb_free_retirees(&reload);
   if (prepared) report_warnings(&reload);
   free_reload(&reload);
   return prepared ? ALB_OK : error->status;

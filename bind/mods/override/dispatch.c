@@ -101,10 +101,23 @@ static void intercept(lua_State *L, void *result, void *const *args) {
   memcpy(turn->call.result, result, size);
 }
 
+/* A native reload replaces the field, and its old plan would keep the old tables in memory. */
+static void forget_earlier_plan(lua_State *L, const alb_field *field) {
+  const char *key = lua_pushfstring(L, "albedo.plan %p %s", (void *)field->owner, field->name);
+  if (lua_getfield(L, LUA_REGISTRYINDEX, key) != LUA_TNIL) {
+    lua_pushnil(L);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, lua_touserdata(L, -2));
+  }
+  lua_pop(L, 1);
+  lua_pushlightuserdata(L, (void *)field);
+  lua_rawset(L, LUA_REGISTRYINDEX);
+}
+
 /* One plan serves every override of a field. */
 static const call_plan *plan_for(lua_State *L, const alb_field *field) {
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, field) == LUA_TNIL) {
     lua_pop(L, 1);
+    forget_earlier_plan(L, field);
     alb_push_field_plan(L, instance_of(L)->ctx, field, intercept);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, field);

@@ -46,6 +46,19 @@ TEST(ids_follow_objects_that_move) {
   stop_client();
 }
 
+TEST(a_write_is_undone_after_a_reload_but_a_removal_is_final) {
+  make("ship", "Ship");
+  attach_client(alb_inspector_start(the.registry, NULL, &the.error));
+  assert_answers("insert", "{'path':'ship.parts','type':'Engine'}", "");
+  assert_answers("set", "{'path':'ship.pos','value':{'x':4},'record':''}", "");
+  assert_answers("remove", "{'path':'ship.parts[0]','record':''}", "");
+  reload_to("TWO");
+  assert_refuses("undo", "{}", "the code has been reloaded since");
+  assert_answers("undo", "{}", "");
+  assert_lua(L, "ship.pos.x == 0 and #ship.parts == 0");
+  stop_client();
+}
+
 TEST(exposed_functions_are_the_new_ones) {
   attach_client(alb_inspector_start(the.registry, NULL, &the.error));
   assert_ok(alb_inspector_expose(web.inspector, "game_version", &the.error));
@@ -72,8 +85,9 @@ TEST(a_stored_pointer_stays_weak) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {game_test(ids_follow_objects_that_move),
-                                     game_test(exposed_functions_are_the_new_ones),
-                                     game_test(a_stored_pointer_stays_weak)};
+  const struct CMUnitTest tests[] = {
+      game_test(ids_follow_objects_that_move),
+      game_test(a_write_is_undone_after_a_reload_but_a_removal_is_final),
+      game_test(exposed_functions_are_the_new_ones), game_test(a_stored_pointer_stays_weak)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

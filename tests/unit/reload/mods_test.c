@@ -80,8 +80,37 @@ TEST(an_override_that_is_gone_holds_no_reload_up) {
   end_mod();
 }
 
+static int open_counted_game(void **state) {
+  (void)state;
+  open_game_with(ledger_allocate, NULL);
+  return 0;
+}
+
+/* Each reload is followed by a use of what was kept. */
+TEST(reloads_keep_no_old_tables) {
+  make("ship", "Ship");
+  run(L, "ship:equip() ship.score = 3 ship:add_item(1) slots, items = ship.slots, ship.items");
+  start_mod("mod.override(mod.root 'ship', 'think', function(f, self) return f(self) + 1000 end)");
+  reload_to("TWO");
+  const alb_type *drone = type_named("Drone");
+  run(L, "ship.slots[4] = 0"); /* or it would not fit */
+  size_t settled = 0;
+  for (int i = 0; i < 24; i++) {
+    if (i == 8) settled = the.memory.bytes;
+    reload_to(i % 2 ? "ONE" : "ONE-TUNED");
+    assert_true(think() > 1100);
+    assert_lua(
+        L,
+        "m.game_version() > 0 and slots[1] == 0 and items[1].weight == 1 and m.Vec{x = 1}.x == 1");
+  }
+  assert_in_range(the.memory.bytes, 0, settled + 4096);
+  assert_ptr_equal(type_named("Probe"), drone);
+  end_mod();
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test_setup_teardown(reloads_keep_no_old_tables, open_counted_game, close_game),
       game_test(overrides_data_and_exposure_follow),
       game_test(an_override_that_is_gone_holds_no_reload_up),
   };
