@@ -3,6 +3,7 @@
 
 #include "bind/mods/api/api.h"
 #include "bind/mods/catalog/catalog.h"
+#include "bind/mods/catalog/files.h"
 #include "bind/mods/override/hook.h"
 #include "bind/mods/settings/store.h"
 #include "bind/mods/state/snapshot.h"
@@ -24,7 +25,9 @@ alb_status alb_begin_host_work(alb_mods *host, const char *function, alb_error *
 
 void alb_end_host_work(alb_mods *host) {
   ALB_ASSERT(host->busy == 1 && !host->mod_call && !host->borrowed_args);
+  if (host->marked_patches) alb_settle_patches(host);
   alb_close_stopped(host);
+  if (host->zip) alb_close_zip(host);
   host->busy--;
 }
 
@@ -32,6 +35,7 @@ static void registry_changed(alb_listener *listener) {
   alb_mods *host = ALB_OUTER(alb_mods, listener, listener);
   memset(host->exposure.verdicts, 0, sizeof host->exposure.verdicts);
   alb_refresh_hooks(host);
+  alb_refresh_patches(host);
 }
 
 static const char *fault_in(const alb_registry *registry, const alb_mods_options *options) {
@@ -66,6 +70,7 @@ alb_mods *alb_mods_create(alb_registry *registry, const alb_mods_options *option
   host->exposure.hides_unchecked = given.hide_unchecked;
   host->guard = guard;
   host->listener.changed = registry_changed;
+  host->listener.lift_patches = alb_lift_patches;
   alb_take_thread(host);
   alb_registry_hold(registry);
   alb_listen(registry, &host->listener);
@@ -76,8 +81,8 @@ void alb_mods_destroy(alb_mods *mods) {
   if (!mods || alb_begin_host_work(mods, "alb_mods_destroy", NULL)) return;
   while (mods->mods.count) alb_free_mod(mods->mods.items[--mods->mods.count]);
   alb_close_stopped(mods);
-  for (size_t i = 0; i < mods->folders.count; i++)
-    alb_free(mods->memory, mods->folders.items[i], strlen(mods->folders.items[i]) + 1);
+  alb_settle_patches(mods);
+  for (size_t i = 0; i < mods->folders.count; i++) alb_free_origin(mods, mods->folders.items[i]);
   alb_list_free(mods->memory, &mods->folders);
   alb_list_free(mods->memory, &mods->mods);
   alb_list_free(mods->memory, &mods->by_folder);

@@ -1,6 +1,6 @@
-/* The mod host. A *mod* is a folder. An *instance* is one run of it, in a jail of its own. Each
-   handler, timer, override and data table of an instance is a *registration*, which is undone when
-   the instance stops. */
+/* The mod host. A *mod* is a folder or a zip. An *instance* is one run of it, in a jail of its own.
+   Each handler, timer, override and data table of an instance is a *registration*, which is undone
+   when the instance stops. */
 #ifndef ALBEDO_BIND_MODS_HOST_H
 #define ALBEDO_BIND_MODS_HOST_H
 
@@ -23,7 +23,9 @@ typedef struct mod_sorting {
 
 typedef struct mod {
   alb_mods *host;
-  char *folder;
+  const struct origin *origin;
+  char *folder; /* or zip */
+  bool is_zip;
   const char *folder_name; /* the end of `folder` */
   manifest *manifest;      /* the last one that could be read */
   struct source *sources;  /* the files whose change reloads it */
@@ -63,7 +65,9 @@ struct alb_mods {
   alb_guard *guard;
   atomic_uintptr_t thread;
   exposure exposure;
-  alb_list folders, mods; /* the mods are in their order */
+  alb_list folders; /* each is an origin; see catalog/files.h */
+  alb_list mods;    /* in their order */
+  struct open_zip *zip;
   alb_list by_folder;
   alb_list by_name;  /* as of the last ordering */
   size_t searches;   /* for order.c */
@@ -71,6 +75,12 @@ struct alb_mods {
   alb_list kept;     /* see state/snapshot.h */
   instance *stopped; /* waiting to be closed */
   alb_watch *handlers, *hooks, *spare_hooks;
+  /* For api/patch.c: */
+  alb_watch *patches, *marked_patches;
+  const instance *starting; /* the one whose init.lua is running */
+  size_t patchers;          /* no mod from this place on has a patch */
+  unsigned lifts;           /* saves and loads in progress */
+  bool settles_patches;
   struct mod_call *mod_call; /* the innermost call into a mod */
   struct borrowed_args *borrowed_args;
   uint64_t serial; /* of the latest registration */

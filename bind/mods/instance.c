@@ -21,6 +21,7 @@ static alb_status open_jail(instance *self, alb_error *error) {
   const alb_mods_options *game = &self->host->options;
   alb_jail_limits limits = {.memory = game->memory_limit,
                             .seconds = game->time_limit,
+                            .is_debugged = game->develop,
                             .instructions = game->instruction_limit,
                             .seed = game->seed ^ alb_hash(self->name, strlen(self->name))};
   alb_status status = alb_jail_open(self->host->guard, &limits, self, &self->jail, error);
@@ -51,6 +52,7 @@ static bool run_init(instance *self) {
   mod *m = self->mod;
   if (m->running) m->running->live = false;
   self->live = self->loading = true;
+  alb_set_starting(self->host, m, self);
   bool loaded = alb_call_mod(self, alb_run_init_file, NULL);
   self->loading = false;
   if (m->running) m->running->live = true;
@@ -89,6 +91,7 @@ void alb_start_mod(mod *m) {
     alb_stop_instance(self);
     alb_note_jail_failure(m, alb_jail_failed(self->jail));
   }
+  alb_set_starting(m->host, m, NULL);
 }
 
 /* The instance's links restore what they replaced. Ending its values then clears the pointers to
@@ -131,6 +134,7 @@ void alb_check_instance(instance *self) {
   self->host->busy++;
   alb_keep_state(self, PACK_TO_KEEP, NULL);
   alb_stop_instance(self);
+  alb_settle_patches(self->host);
   alb_note_jail_failure(m, alb_jail_failed(self->jail));
   self->host->busy--;
 }

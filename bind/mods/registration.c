@@ -1,6 +1,6 @@
 /* Registrations are userdata, so that they count against the mod's memory. Mods hold them as
    handles. */
-#include "bind/mods/host.h"
+#include "bind/mods/api/api.h"
 
 static const char handle_name[] = "handle";
 
@@ -67,6 +67,7 @@ void alb_check_handler(lua_State *L, int index) {
 
 static int cancel(lua_State *L) {
   alb_undo_registration(luaL_checkudata(L, 1, handle_name));
+  alb_settle_patches(instance_of(L)->host);
   return 0;
 }
 

@@ -72,7 +72,9 @@ typedef struct alb_mods_options {
   /* Version 0.1.0 gave mods some functions that the report now lists as unchecked. They still get
      those, and `print` gets a warning in the name "albedo". Set this to hide them too. */
   uintptr_t hide_unchecked;
-  void *reserved[7];
+  /* For modders, never for players: mods get the `debug` library, and calls have no budget. */
+  uintptr_t develop;
+  void *reserved[6];
 } alb_mods_options;
 
 /* `options` may be NULL. It keeps the registry until it is destroyed. */
@@ -91,9 +93,29 @@ ALB_API void alb_mods_destroy(alb_mods *mods);
      Enemy.target                                  mods may write this pointer, and NULL to it */
 ALB_API alb_status alb_mods_expose(alb_mods *mods, const char *names, alb_error *error);
 
-/* Starts every mod in the folder: each subfolder that has an init.lua. It may be called for several
-   folders. Between calls. */
+/* Starts every mod in the folder: each subfolder that has an init.lua, and each zip. It may be
+   called for several folders. Between calls. */
 ALB_API alb_status alb_mods_load(alb_mods *mods, const char *folder, alb_error *error);
+
+/* Takes bytes from a reader, and gives 0 if the reader may stop. */
+typedef int (*alb_mod_sink)(void *out, const void *bytes, size_t size);
+
+/* The game's own files, such as a pak. A path is the folder, then "/" and names. */
+typedef struct alb_mod_reader {
+  void *context;
+  /* Calls `add(out, name, length)` for each file and folder that is directly in the folder. */
+  alb_status (*list)(void *context, const char *folder, alb_mod_sink add, void *out,
+                     alb_error *error);
+  /* Gives the file to `add`, in any number of pieces; or returns ALB_ERROR_NOT_FOUND. */
+  alb_status (*read)(void *context, const char *path, alb_mod_sink add, void *out,
+                     alb_error *error);
+  /* A number that changes when the file changes, comes or goes. NULL if none ever does. */
+  uint64_t (*version)(void *context, const char *path);
+} alb_mod_reader;
+
+/* As alb_mods_load, through a reader. That is copied, and must work until `mods` is destroyed. */
+ALB_API alb_status alb_mods_load_from(alb_mods *mods, const char *folder,
+                                      const alb_mod_reader *reader, alb_error *error);
 
 /* Reloads the mods whose files have changed, starts new ones and unloads those that are gone.
    Between calls. */

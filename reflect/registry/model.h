@@ -195,6 +195,8 @@ typedef struct alb_listener {
   const struct alb_participant *participant; /* or NULL; see reload/participant.h */
   const char *refusal; /* if set, it cannot follow a native reload, and this says why */
   void (*before_reload)(struct alb_listener *listener); /* or NULL; the old code still runs */
+  /* Or NULL. It goes around a save or a load, which must see no value that a mod has patched. */
+  void (*lift_patches)(struct alb_listener *listener, bool lifts);
 } alb_listener;
 
 /* See object/identity.h. */

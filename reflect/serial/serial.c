@@ -48,12 +48,19 @@ static bool write_json(alb_job *job, const alb_type *type, const void *object, a
   return written;
 }
 
+static void lift_patches(const alb_registry *registry, bool lifts) {
+  for (alb_listener *each = registry->listeners; each; each = each->next)
+    if (each->lift_patches) each->lift_patches(each, lifts);
+}
+
 static bool encode(alb_job *job, const alb_type *type, const void *object, alb_text *out) {
   *out = new_text(job);
-  if (!find_type(job, &type, object) ||
-      !(job->options.format == ALB_FORMAT_JSON ? write_json : alb_write_binary)(job, type, object,
-                                                                                out))
-    return false;
+  if (!find_type(job, &type, object)) return false;
+  bool is_json = job->options.format == ALB_FORMAT_JSON;
+  lift_patches(job->registry, true);
+  bool written = (is_json ? write_json : alb_write_binary)(job, type, object, out);
+  lift_patches(job->registry, false);
+  if (!written) return false;
   size_t limit = alb_job_memory_limit(job, out->length);
   return job->memory_used <= limit ||
          alb_job_fail(job, NULL,
@@ -134,8 +141,11 @@ static bool start_reading(alb_job *job, alb_registry *registry, const alb_source
 alb_status alb_read_into(alb_registry *registry, const alb_source *source, const alb_type *type,
                          void *object, alb_error *error) {
   alb_job job;
-  if (start_reading(&job, registry, source) && find_type(&job, &type, object))
+  if (start_reading(&job, registry, source) && find_type(&job, &type, object)) {
+    lift_patches(registry, true);
     read_source(&job, source, type, object);
+    lift_patches(registry, false);
+  }
   return alb_job_end(&job, error);
 }
 

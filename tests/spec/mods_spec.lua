@@ -47,6 +47,11 @@ describe("the manual's game", function()
     assert.equal(1, select(2, result.stderr:gsub("stack traceback", "")))
   end)
 
+  it("runs the patch", function()
+    local patch = files.read("docs/mods.md"):match "## Patches.-```lua\n(.-)```"
+    assert.equal("hp 10, x 2\n", play { ["mods/a/init.lua"] = patch }.stdout)
+  end)
+
   it("has the functions that the stubs and the manual name", function()
     local result = play { ["mods/a/init.lua"] = [[
       for name, value in pairs(mod) do if type(value) == "function" then print(name) end end]] }

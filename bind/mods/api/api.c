@@ -43,11 +43,13 @@ static int mod_root(lua_State *L) {
 }
 
 void alb_open_mod_api(lua_State *L, instance *self) {
-  static const luaL_Reg functions[] = {
-      {"after", alb_mod_after}, {"data", alb_mod_data},   {"emit", alb_mod_emit},
-      {"every", alb_mod_every}, {"on", alb_mod_on},       {"override", alb_mod_override},
-      {"root", mod_root},       {"spawn", alb_mod_spawn}, {"start", alb_mod_start},
-      {"time", mod_time},       {"wait", alb_mod_wait},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"after", alb_mod_after}, {"data", alb_mod_data},
+                                       {"emit", alb_mod_emit},   {"every", alb_mod_every},
+                                       {"on", alb_mod_on},       {"override", alb_mod_override},
+                                       {"patch", alb_mod_patch}, {"read", alb_mod_read},
+                                       {"root", mod_root},       {"spawn", alb_mod_spawn},
+                                       {"start", alb_mod_start}, {"time", mod_time},
+                                       {"wait", alb_mod_wait},   {NULL, NULL}};
   alb_open_registrations(L);
   alb_open_require(L);
   lua_register(L, "print", alb_mod_print);

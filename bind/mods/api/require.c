@@ -1,10 +1,13 @@
-/* A mod's `require`: the allowed libraries, the game's modules, and the files of its own folder. */
+/* A mod's `require`: the allowed libraries, the game's modules, and its own files. Also `mod.read`.
+ */
 #include <stdio.h>
 
 #include "bind/mods/api/api.h"
 #include "bind/mods/catalog/source.h"
 
 enum { MAX_MODULE_NAME = 200, FILE_NAME_SIZE = MAX_MODULE_NAME + 16 };
+
+enum { MAX_FILE_NAME = 1000, READ_COST = 1000 /* instructions */ };
 
 static const char loaded_key, unfinished;
 
@@ -99,6 +102,42 @@ static int require(lua_State *L) {
   return 1;
 }
 
+static int push_text(lua_State *L) {
+  const alb_text *text = lua_touserdata(L, 1);
+  lua_pushlstring(L, text->bytes ? text->bytes : "", text->length);
+  return 1;
+}
+
+/* Each file has one such name, which means the same in a folder and in a zip on any system. */
+static bool is_plain_path(const char *path, size_t length) {
+  if (!length || length > MAX_FILE_NAME || strcspn(path, "\\:") != length) return false;
+  for (slice rest = slice_of(path), part; length_of(rest);)
+    if (!length_of(part = alb_split(&rest, "/")) || alb_is_word(part, ".")) return false;
+  return path[length - 1] != '/' && alb_stays_inside(path);
+}
+
+int alb_mod_read(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TSTRING);
+  const char *given = lua_tostring(L, 1), *path = given + (strncmp(given, "./", 2) == 0 ? 2 : 0);
+  if (!is_plain_path(path, lua_rawlen(L, 1) - (size_t)(path - given)))
+    alb_raise(L,
+              "mod.read: cannot read '%.200s': name a file of the mod's own, as in 'data/map.txt'",
+              given);
+  alb_text text;
+  alb_error error;
+  alb_status status = alb_read_source(instance_of(L)->mod, path, &text, &error);
+  size_t work = READ_COST + text.length / 16;
+  int pushed = status ? LUA_OK : alb_protect(L, push_text, &text, 0, 1, false);
+  alb_text_free(&text);
+  if (pushed != LUA_OK) lua_error(L);
+  if (status == ALB_ERROR_MEMORY) alb_raise_memory(L);
+  alb_jail_charge(L, work);
+  if (!status) return 1;
+  lua_pushnil(L);
+  lua_pushfstring(L, "cannot read %s: %s", path, error.message);
+  return 2;
+}
+
 static void copy_fields(lua_State *L, int from, const char *const *names) {
   for (; *names; names++) {
     lua_getfield(L, from, *names);
@@ -108,7 +147,8 @@ static void copy_fields(lua_State *L, int from, const char *const *names) {
 
 /* It lists what is allowed, so that nothing that `albedo` gains later reaches mods unseen. */
 void alb_open_require(lua_State *L) {
-  static const char *const libraries[] = {"coroutine", "math", "string", "table", "utf8", NULL};
+  static const char *const libraries[] = {"coroutine", "debug", "math", "string",
+                                          "table",     "utf8",  NULL};
   static const char *const of_albedo[] = {"copy",   "equal",  "fields",  "gather",  "into",
                                           "new",    "resize", "scatter", "totable", "type",
                                           "typeof", "valid",  "version", NULL};

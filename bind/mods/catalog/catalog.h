@@ -18,8 +18,12 @@ void alb_note_jail_failure(mod *m, const alb_jail_failure *failure);
 /* ---- catalog.c and order.c ---- */
 
 void alb_free_mod(mod *m);
+void alb_free_origin(const alb_mods *host, struct origin *self);
 void alb_start_pending(alb_mods *host);
 void alb_order_mods(alb_mods *host);
+
+/* The mod in a folder that has the name of this one in a zip, or NULL. */
+const mod *alb_unzipped_twin(const mod *m);
 
 /* Whether something keeps the mod from starting; `why` says what. */
 bool alb_is_blocked(mod *m, alb_error *why);

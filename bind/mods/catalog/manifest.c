@@ -158,15 +158,15 @@ static void free_settings(const alb_memory *memory, manifest *self) {
   alb_arena_free(&self->arena);
 }
 
-manifest *alb_parse_manifest(const alb_memory *memory, const char *name, const char *text,
-                             size_t length, int *line, alb_error *error) {
+manifest *alb_parse_manifest(const alb_memory *memory, const char *name, bool is_zip,
+                             const char *text, size_t length, int *line, alb_error *error) {
   *line = 0;
   parser p = {.folder = name, .line = line, .error = error};
   if (!(p.out = alb_allocate(memory, manifest_size(MAX_DEPENDENCIES)))) {
     alb_out_of_memory(error);
     return NULL;
   }
-  (void)snprintf(p.out->name, MOD_NAME_SIZE, "%s", name);
+  (void)snprintf(p.out->name, MOD_NAME_SIZE, "%.*s", (int)strlen(name) - (is_zip ? 4 : 0), name);
   p.out->arena.memory = memory;
   manifest *made = NULL;
   if (!length ||

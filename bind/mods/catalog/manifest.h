@@ -24,9 +24,9 @@ typedef struct manifest {
   dependency needs[];
 } manifest;
 
-/* `name` is the default. On failure `line` is the line at fault, or 0. */
-manifest *alb_parse_manifest(const alb_memory *memory, const char *name, const char *text,
-                             size_t length, int *line, alb_error *error);
+/* `name` is that of the mod's folder or zip. On failure `line` is the line at fault, or 0. */
+manifest *alb_parse_manifest(const alb_memory *memory, const char *name, bool is_zip,
+                             const char *text, size_t length, int *line, alb_error *error);
 void alb_free_manifest(const alb_memory *memory, manifest *self);
 void alb_add_warning(manifest *self, const char *format, ...) ALB_PRINTF(2);
 

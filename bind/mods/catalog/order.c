@@ -10,10 +10,12 @@ static bool holds_name(const mod *m) {
   return m->running && strcmp(m->running->name, m->manifest->name) == 0;
 }
 
-/* Of two mods with one name, one that is running keeps it, and else the first by folder. */
+/* Of two mods with one name, a folder comes before a zip, then one that is running, and then the
+   first by its path. */
 static int by_name(const void *first, const void *second) {
   const mod *a = *(mod *const *)first, *b = *(mod *const *)second;
   int order = strcmp(a->manifest->name, b->manifest->name);
+  if (!order) order = a->is_zip - b->is_zip;
   if (!order) order = holds_name(b) - holds_name(a);
   return order ? order : strcmp(a->folder, b->folder);
 }
@@ -28,6 +30,11 @@ static mod *mod_named(const alb_mods *host, const char *name) {
   for (; (m = alb_list_at(&host->by_name, i)) && has_name(name, m) == 0; i++)
     if (!best || by_name(&m, &best) < 0) best = m;
   return best;
+}
+
+const mod *alb_unzipped_twin(const mod *m) {
+  const mod *first = m->is_zip ? mod_named(m->host, m->manifest->name) : NULL;
+  return first && !first->is_zip ? first : NULL;
 }
 
 static const size_t unplaced = SIZE_MAX;
@@ -104,6 +111,7 @@ void alb_order_mods(alb_mods *host) {
   for (size_t i = 0; i < count; i++) find_dependencies(named[i]);
   place_all(host);
   mark_possible_cycles(&host->mods);
+  alb_reorder_patches(host);
   for (size_t i = 0; i < count; i++)
     if (named[i]->running) alb_reorder_handlers(named[i]->running);
 }

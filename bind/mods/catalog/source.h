@@ -2,17 +2,13 @@
 #ifndef ALBEDO_BIND_MODS_CATALOG_SOURCE_H
 #define ALBEDO_BIND_MODS_CATALOG_SOURCE_H
 
-#include "bind/mods/host.h"
-#include "reflect/os/file.h"
+#include "bind/mods/catalog/files.h"
 
-/* Reads a file of the mod's folder into `out`, which the caller frees, and watches it. Gives
+/* Reads a file of the mod's into `out`, which the caller frees, and watches it. Gives
    ALB_ERROR_NOT_FOUND if there is none. */
 alb_status alb_read_source(mod *m, const char *name, alb_text *out, alb_error *error);
 
 bool alb_sources_changed(mod *m);
 void alb_forget_sources(mod *m);
-
-/* False if the path would be too long. */
-bool alb_join_path(char path[ALB_PATH_ROOM], const char *folder, const char *name);
 
 #endif

@@ -5,6 +5,7 @@
 
 void alb_jail_interrupt(alb_jail *jail) {
   lua_State *thread = PEEK(jail->thread);
+  if (jail->is_debugged && !jail->failure.kind) return;
   if (thread) lua_sethook(thread, alb_jail_hook, LUA_MASKCOUNT, 1);
 }
 

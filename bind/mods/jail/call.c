@@ -60,12 +60,13 @@ static int64_t nanoseconds(const alb_guard *guard) {
 
 static void begin_call(alb_jail *jail, lua_State *L) {
   POKE(jail->call, PEEK(jail->call) + 1);
-  jail->fuel = jail->counted_fuel = is_lockstep(jail) ? jail->instruction_budget : INT64_MAX;
+  jail->fuel = jail->counted_fuel =
+      counts_instructions(jail) ? jail->instruction_budget : INT64_MAX;
   jail->claimed = 0;
   jail->failure.traceback[0] = '\0';
   jail->began_nanoseconds = nanoseconds(jail->guard);
   jail->began_instructions = jail->guard->instructions;
-  if (is_lockstep(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
+  if (counts_instructions(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
 }
 
 /* A call that has finished does not fail, even if the watchdog has just found it overdue. */

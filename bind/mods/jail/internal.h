@@ -68,7 +68,8 @@ struct alb_jail {
   atomic_uint call;                        /* counts the outermost calls */
   int64_t time_budget, instruction_budget; /* 0 for none */
   int64_t began_nanoseconds, began_instructions, counted_fuel;
-  bool exempt;     /* from the budget and the cap, while the host works on the state or closes it */
+  bool exempt; /* from the budget and the cap, while the host works on the state or closes it */
+  bool is_debugged;
   bool in_handler; /* the innermost frame is that of alb_jail_on_error */
   bool is_deep;    /* at the noted place, calls nest as only endless recursion makes them */
   refusal refused;
@@ -83,6 +84,10 @@ struct alb_jail {
 };
 
 static inline bool is_lockstep(const alb_jail *jail) { return jail->instruction_budget; }
+
+static inline bool counts_instructions(const alb_jail *jail) {
+  return is_lockstep(jail) && !jail->is_debugged;
+}
 
 static inline size_t room_left(const alb_jail *jail) {
   return jail->used < jail->cap ? jail->cap - jail->used : 0;

@@ -11,7 +11,7 @@ static int64_t time_budget(const alb_jail_limits *limits) {
   if (seconds == 0 && limits->instructions)
     seconds = backstop_seconds + backstop_per_instruction * (double)limits->instructions;
   if (seconds == 0) seconds = ALB_JAIL_DEFAULT_MILLISECONDS / 1e3;
-  if (seconds < 0 || seconds > longest_seconds) return 0;
+  if (limits->is_debugged || seconds < 0 || seconds > longest_seconds) return 0;
   return seconds < 1e-9 ? 1 : (int64_t)(seconds * 1e9 + 0.5);
 }
 
@@ -22,6 +22,8 @@ static void set_limits(alb_jail *jail, const alb_jail_limits *limits) {
   jail->instruction_budget =
       (int64_t)(limits->instructions < most_instructions ? limits->instructions
                                                          : most_instructions);
+  jail->is_debugged = limits->is_debugged;
+  if (jail->is_debugged && is_lockstep(jail)) jail->instruction_budget = (int64_t)most_instructions;
   jail->fuel = INT64_MAX;
   alb_jail_seed(jail, limits->seed, 0);
 }
@@ -30,7 +32,7 @@ static alb_status open_state(alb_jail *jail, alb_error *error) {
   lua_State *L = jail->main = lua_newstate(alb_jail_allocate, jail);
   if (L) {
     *(alb_jail **)lua_getextraspace(L) = jail;
-    if (is_lockstep(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
+    if (counts_instructions(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
     lua_pushcfunction(L, alb_jail_open_libraries);
     if (lua_pcall(L, 0, 0, 0) == LUA_OK && !alb_jail_must_stop(jail)) return ALB_OK;
   }

@@ -35,6 +35,7 @@ typedef struct alb_jail_limits {
   double seconds;
   uint64_t instructions; /* for a call. It also fixes the order of `pairs`, and printed addresses */
   uint64_t seed;         /* of math.random */
+  bool is_debugged;      /* it has `debug` and no budget, and its hook is left to the debugger */
 } alb_jail_limits;
 
 /* The globals are base, coroutine, math, string, table and utf8, without print or require.

@@ -2,7 +2,7 @@
 -- A mod's `mod` table, as lua-language-server sees it.
 -- luacheck: no unused, globals mod
 
----What `mod.on`, `mod.override`, a timer or a task gives.
+---What `mod.on`, `mod.patch`, `mod.override`, a timer or a task gives.
 ---@class albedo.ModHandle
 local handle = {}
 
@@ -46,10 +46,23 @@ function mod.spawn(type, fields) end
 ---@return albedo.ModHandle
 function mod.override(object, field, wrapper) end
 
+---Writes a number, a boolean or an enum, until the mod ends. Saves hold the unpatched value.
+---@param object any
+---@param field string
+---@param value number|boolean|string|fun(beneath: any): any
+---@return albedo.ModHandle
+function mod.patch(object, field, value) end
+
 ---This mod's own table for a game object. It is kept as `mod.state` is, and goes with the object.
 ---@param object any
 ---@return table
 function mod.data(object) end
+
+---The bytes of one of the mod's own files.
+---@param path string such as "data/map.txt"
+---@return string? bytes nil if it cannot be read
+---@return string? why
+function mod.read(path) end
 
 ---The game time, in seconds.
 ---@return number

@@ -34,7 +34,7 @@ describe("the modding tutorial", function()
 
   it("shows the error that its bad value gives", function()
     local first, second = page:match "```lua\n(.-)```.-```lua\n(.-)```"
-    local code = first .. "\n" .. second:gsub("game.rules.crowd = 8", page:match "Try `(.-)`")
+    local code = first .. "\n" .. second:gsub('[^\n]*"crowd", 8%)', page:match "Try `(.-)`")
     local folder = files.temp_dir { ["my-mods/vampire/init.lua"] = code }
     local result = arena.run({ "--mods", "my-mods", "--frames", "1" }, { cwd = folder })
     expect.contains(page:match "```text\n(.-)```", result.stderr)

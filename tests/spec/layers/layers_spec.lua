@@ -42,7 +42,8 @@ describe("the layers", function()
 
   it("leave the system's headers to reflect/os/, and Lua's to lua_compat.h", function()
     local anywhere = [[ assert ctype errno float inttypes limits math setjmp stdalign stdarg
-      stdatomic stdbool stddef stdint stdio stdlib string ffi microhttpd xxhash yajl/yajl_parse ]]
+      stdatomic stdbool stddef stdint stdio stdlib string ffi microhttpd xxhash yajl/yajl_parse
+      zip ]]
     local faults = {}
     for _, file in ipairs(sources "*.[ch]") do
       for name in files.read(file):gmatch "#%s*include%s*<(.-)%.h>" do

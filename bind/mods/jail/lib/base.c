@@ -124,5 +124,6 @@ int alb_jail_open_libraries(lua_State *L) {
     libraries[i].guard(L);
     lua_pop(L, 1);
   }
+  if (alb_jail_of(L)->is_debugged) luaL_requiref(L, LUA_DBLIBNAME, luaopen_debug, true);
   return 0;
 }

@@ -3,7 +3,7 @@ local defs = require "game"
 local game = mod.root "game"
 
 for name, figures in pairs(require "guns") do
-  for field, value in pairs(figures) do game.armory[name][field] = value end
+  for field, value in pairs(figures) do mod.patch(game.armory[name], field, value) end
 end
 
 mod.on("hit", function(hit)

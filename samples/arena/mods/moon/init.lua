@@ -3,13 +3,18 @@ local game = mod.root "game"
 
 local EARTH, MOON, FADE_SECONDS = 9.81, 1.62, 3
 
+local function weaken(to)
+  return mod.patch(game.rules, "gravity", function(gravity) return gravity / EARTH * to end)
+end
+
 -- It goes by the game's clock, so it carries on from the right place in a saved game.
 mod.start(function()
   while mod.time() < FADE_SECONDS do
-    game.rules.gravity = EARTH + (MOON - EARTH) * mod.time() / FADE_SECONDS
+    local patch = weaken(EARTH + (MOON - EARTH) * mod.time() / FADE_SECONDS)
     mod.wait()
+    patch:cancel()
   end
-  game.rules.gravity = MOON
+  weaken(MOON)
 end)
 
 mod.on("spawn", function(entity)
