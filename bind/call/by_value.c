@@ -56,6 +56,18 @@ static void check_writable_value(call *c, const alb_field *param, const char *by
     alb_raise_at(c->L, &where, "C cannot change this %s: no function returned it", type->name);
 }
 
+/* A call that took the resource by value has a copy of its own, which could not follow. */
+static void check_not_passed(call *c, const alb_field *param, const alb_master *master) {
+  context *ctx = c->plan->ctx;
+  error_path where = alb_argument_path(c, param);
+  for (const frame *outer = alb_frame(ctx); outer; outer = outer->outer)
+    for (size_t i = 0; outer->signature && i < outer->signature->count; i++)
+      if (outer->signature->fields[i].type == master->type &&
+          alb_master_of(ctx->registry, master->type, outer->args[i]) == master)
+        alb_raise_at(c->L, &where, "C cannot change this %s: a C call in progress is using it",
+                     master->type->name);
+}
+
 void alb_find_resource(call *c, const alb_field *param) {
   argument *arg = argument_for(c, param);
   const alb_type *type = resource_taken(param);
@@ -64,6 +76,7 @@ void alb_find_resource(call *c, const alb_field *param) {
   alb_master *master = bytes ? alb_master_of(c->plan->ctx->registry, type, bytes) : NULL;
   bool is_changed = bytes && is_writable_pointer(param) && !destroys_by_value(c, param);
   if (is_changed && !master) check_writable_value(c, param, bytes);
+  if (is_changed && master) check_not_passed(c, param, master);
   if (!master || master->bytes == bytes) return;
   if (is_changed) {
     check_writable_copy(c, param, master, o);
@@ -117,7 +130,7 @@ void alb_update_resources(call *c) {
     const argument *arg = argument_for(c, param);
     if (!arg->given || !is_writable_pointer(param) || !param->type->target->is_resource) continue;
     alb_master *master = alb_master_at(registry, arg->value.pointer);
-    if (master && master->type->is_resource) alb_update_copies(registry, master);
+    if (master && master->type->is_resource) alb_update_copies(registry, master, true);
   }
 }
 
@@ -129,8 +142,14 @@ static bool needs_master(const alb_field *field, const alb_type *type) {
          (type->is_resource && !(type->traits & ALB_TRAIT_FINALIZE));
 }
 
-/* Numbers alone stay good, whatever becomes of the lender. */
+static bool is_lent(const alb_field *field) {
+  return alb_has(field, ALB_WORD_BORROWED) || alb_has(field, ALB_WORD_UNOWNED);
+}
+
+/* Numbers alone stay good, whatever becomes of the lender. An `unowned` struct has no lender, but
+   what it owns is not the script's either. */
 static bool ends_with_lender(const alb_field *field, const alb_type *type) {
+  if (is_lent(field) && (type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE))) return true;
   return alb_has(field, ALB_WORD_BORROWED) && !type->is_handle &&
          (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_RESOURCE));
 }
@@ -179,7 +198,7 @@ void alb_secure_value(call *c, const alb_field *field) {
   const argument *arg = argument_for(c, field);
   const alb_type *type = alb_given_type(field);
   if (!needs_master(field, type)) {
-    if (arg->source && !alb_has(field, ALB_WORD_BORROWED)) alb_make_finalizable(c->L, arg->source);
+    if (arg->source && !is_lent(field)) alb_make_finalizable(c->L, arg->source);
     return;
   }
   alb_master *made = alb_master_at(registry, bytes_of(c, arg));
@@ -189,7 +208,7 @@ void alb_secure_value(call *c, const alb_field *field) {
     master->is_owned = true;
     alb_fill_owned(c->L, arg->owned, master->bytes, 1, field);
   } else if (!alb_find_master(registry, type, made->bytes)) {
-    made->is_lent = alb_has(field, ALB_WORD_BORROWED) || alb_has(field, ALB_WORD_UNOWNED);
+    made->is_lent = is_lent(field);
     alb_list_master(registry, made);
   }
 }

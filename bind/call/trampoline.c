@@ -43,6 +43,11 @@ static bool goes_by_reference(const alb_field *param) {
          (ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH | ALB_TRAIT_RESOURCE);
 }
 
+static void push_by_reference(lua_State *L, const invocation *call, const alb_field *param) {
+  const void *bytes = call->args[param - param->owner->fields];
+  extension(alb_push_reference(L, call->ctx, shape_of(param->type), bytes, 0))->is_argument = true;
+}
+
 /* C often calls back with the elements of a container in what the script passed to it. */
 static void tie_to_waiting_call(lua_State *L, const invocation *call) {
   const alb_type *signature = call->waiting ? call->waiting->signature : NULL;
@@ -78,7 +83,7 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
   else if (alb_points_to(type, ALB_KIND_STRUCT) && !type->target->is_handle)
     push_object(L, call, param);
   else if (goes_by_reference(param))
-    alb_push_reference(L, call->ctx, shape_of(type), call->args[param - param->owner->fields], 0);
+    push_by_reference(L, call, param);
   else if (is_returned(param) && pointer_arg(call, param))
     alb_push_copy(L, call->ctx, type->target, pointer_arg(call, param));
   else

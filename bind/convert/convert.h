@@ -161,7 +161,13 @@ void alb_adopt_copies(lua_State *L, int index);
 void alb_track_copy(lua_State *L, int holder, alb_master *master);
 
 /* For after C was given the master copy to write: its other copies follow it. */
-void alb_update_copies(alb_registry *registry, alb_master *master);
+void alb_update_copies(alb_registry *registry, alb_master *master, bool by_c);
+
+/* These go around a script's edit that may free what the field at `at` owns. The field is `o`, or
+   is in it. The first raises if the field is in a copy of a struct, as the original would not know.
+ */
+void alb_require_original(lua_State *L, object *o, const char *at, const error_path *where);
+void alb_follow_edit(object *o);
 
 /* The resource that the object is, or is a copy or a part of; or NULL. */
 alb_master *alb_resource_around(object *o);
@@ -214,7 +220,7 @@ void alb_assign_field(lua_State *L, int record, const alb_field *field, int valu
 
 /* ---- tag.c ---- */
 
-void alb_store_tag(lua_State *L, context *ctx, const error_path *where, char *at, int64_t value);
+void alb_store_tag(lua_State *L, object *holder, const error_path *where, char *at, int64_t value);
 
 /* ---- construct.c ---- */
 

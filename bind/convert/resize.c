@@ -29,12 +29,17 @@ bool alb_owns_memory_in_use(context *ctx, const alb_cursor *value) {
   return search.found;
 }
 
+static bool may_free(const object *sequence, const alb_cursor *list) {
+  return list->field->element || list->owned ||
+         (extension(sequence)->element->traits & ALB_TRAIT_OWNS);
+}
+
 /* C may be looping over the list of any struct that it was given. That is safe only if the elements
    stay where they are, and own nothing. */
 static bool is_in_use(object *sequence, const alb_cursor *list) {
   context *ctx = sequence->class->ctx;
   const alb_type *type = extension(sequence)->element;
-  bool frees = list->field->element || list->owned || (type->traits & ALB_TRAIT_OWNS);
+  bool frees = may_free(sequence, list);
   for (object *holder = sequence; frees && holder; holder = parent_of(holder)) {
     if (alb_resolve(holder) && alb_in_use(ctx, alb_resolve(holder), 1)) return true;
     if (!is_view(holder) && !(holder->flags & FLAG_INNER)) break;
@@ -64,6 +69,9 @@ void alb_start_list_edit(lua_State *L, object *sequence, list_edit *out) {
   if (alb_frame(ctx) && is_in_use(sequence, &out->list))
     alb_raise(L, "cannot resize %s: a C call in progress is using its elements",
               alb_array_name(sequence, name));
+  error_path where = alb_element_path(sequence, 0);
+  where.index = 0;
+  if (may_free(sequence, &out->list)) alb_require_original(L, sequence, out->list.at, &where);
 }
 
 /* A list whose elements own memory counts as in use, or a hook could have that freed twice. */
@@ -115,6 +123,7 @@ static void resize(lua_State *L, int array, size_t count) {
   alb_enter_list_edit(&call, L, &self);
   bool resized = alb_resize_list(&self.edit, &self.list, count);
   alb_leave(&call, ctx);
+  alb_follow_edit(sequence);
   alb_check_callbacks(&call, ctx);
   char name[ALB_SPELLING_SIZE];
   if (!resized && self.error.status == ALB_ERROR_MEMORY) alb_raise_memory(L);

@@ -69,10 +69,10 @@ static uint64_t contents_of(const alb_master *master) {
   return alb_hash(master->bytes, master->watch.size);
 }
 
-void alb_update_copies(alb_registry *registry, alb_master *master) {
+void alb_update_copies(alb_registry *registry, alb_master *master, bool by_c) {
   uintptr_t address = (uintptr_t)master->bytes;
   uint64_t former_key = master->hash, contents = contents_of(master);
-  if (alb_list_master(registry, master)) alb_end_children(registry, address);
+  if (alb_list_master(registry, master) && by_c) alb_end_children(registry, address);
   for (alb_watch *watch = alb_watch_from(registry->watches, address, 0);
        watch && watch->address == address; watch = alb_watch_after(registry->watches, watch)) {
     copies *self = watch->watcher == &copies_watcher ? ALB_OUTER(copies, watch, watch) : NULL;
@@ -189,6 +189,46 @@ void alb_end_with_holder(lua_State *L, int holder) {
       !alb_set_owner(ctx->registry, watch_of(part), lender, true))
     alb_raise_memory(L);
   alb_set_parent(L, -1, holder);
+}
+
+/* ---- A script's edits that free memory ---- */
+
+/* The address of a struct that has `at` among its own bytes; NULL for any other object. */
+static const char *struct_around(object *o, const char *at) {
+  const char *bytes = is_array(o) ? NULL : alb_resolve(o);
+  return bytes && (uintptr_t)at - (uintptr_t)bytes < o->class->type->size ? bytes : NULL;
+}
+
+/* A resource in C's own memory is the original, unless a script owns one with its key. */
+static bool is_shallow_copy(const object *o, const char *bytes, const alb_master *master) {
+  if ((o->flags & FLAG_EXTENDED) && (extension(o)->is_borrowed || extension(o)->is_argument))
+    return true;
+  if (!master) return false;
+  if (master->bytes == bytes) return master->is_lent;
+  return master->is_owned || alb_room_at(o->class->ctx, bytes);
+}
+
+void alb_require_original(lua_State *L, object *o, const char *at, const error_path *where) {
+  alb_registry *registry = o->class->ctx->registry;
+  for (; o; o = parent_of(o)) {
+    const char *bytes = struct_around(o, at);
+    if (!bytes) continue;
+    const alb_type *type = o->class->type;
+    const alb_master *master = type->is_resource ? alb_master_of(registry, type, bytes) : NULL;
+    if (is_shallow_copy(o, bytes, master))
+      alb_raise_at(L, where, "this %s is a copy that shares memory with another: change that one",
+                   type->name);
+    if (master && master->bytes != bytes) alb_invalidate(registry, type, master->bytes);
+  }
+}
+
+void alb_follow_edit(object *o) {
+  alb_registry *registry = o->class->ctx->registry;
+  for (; o && registry->masters.count; o = parent_of(o)) {
+    const char *bytes = !is_array(o) && o->class->type->is_resource ? alb_resolve(o) : NULL;
+    alb_master *master = bytes ? alb_master_at(registry, bytes) : NULL;
+    if (master) alb_update_copies(registry, master, false);
+  }
 }
 
 /* ---- Copying ---- */

@@ -6,7 +6,7 @@ static void store_scalar(lua_State *L, object_offset at, int value, const error_
   cell converted = alb_to_scalar(L, value, where);
   char *address = alb_require_address(L, at);
   if (where->field && (where->field->roles & ALB_ROLE_TAG))
-    alb_store_tag(L, context_at(L, at), where, address, converted.integer);
+    alb_store_tag(L, lua_touserdata(L, at.holder), where, address, converted.integer);
   else
     alb_write_scalar(where, address, converted);
 }

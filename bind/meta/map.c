@@ -77,6 +77,7 @@ static void remove_entry(lua_State *L, object *map, const cell *key, const error
   alb_enter_list_edit(&call, L, &self);
   alb_remove_entry(&self.edit, &self.list, key);
   alb_leave(&call, ctx);
+  alb_follow_edit(map);
   entry->flags |= FLAG_DEAD;
   alb_unpin(L, lua_gettop(L));
   alb_check_callbacks(&call, ctx);
@@ -95,6 +96,7 @@ static void insert_entry(lua_State *L, object *map, const cell *key, const error
   alb_start_list_edit(L, map, &self);
   if (!find(L, map, key)) { /* A finalizer may have made the entry meanwhile. */
     char *value = alb_add_entry(&self.edit, &self.list, key);
+    alb_follow_edit(map);
     if (!value) alb_raise_at(L, where, "%s", self.error.message);
     if (element->operations) alb_construct_values(element, value, 1); /* Copying assigns to it. */
   }

@@ -76,8 +76,11 @@ bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *
                     size_t size) {
   for (const frame *call = innermost; call; call = call->outer) {
     for (size_t i = 0; call->signature && i < call->signature->count; i++) {
-      const void *given =
-          alb_object_passed(registry, call->signature->fields[i].type, call->args[i]);
+      const alb_type *type = call->signature->fields[i].type;
+      const void *given = alb_object_passed(registry, type, call->args[i]);
+      /* C's copy of a struct shares what the struct owns. */
+      if (!given && alb_is_record(type) && (type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE)))
+        given = call->args[i];
       if (given && alb_depends_on(registry, (uintptr_t)given, (uintptr_t)start, size ? size : 1))
         return true;
     }

@@ -72,6 +72,7 @@ typedef struct extended {
   uint16_t depth;       /* of views within views */
   bool is_parent : 1;   /* it is, or has been, another object's parent */
   bool is_borrowed : 1; /* a struct that was returned by value, and ends with its lender */
+  bool is_argument : 1; /* a struct that C passed to a callback by value */
   bool is_live : 1;     /* the result of a `live` property; see convert/live.c */
 } extended;
 

@@ -15,7 +15,7 @@ typedef struct alb_value_facts {
   alb_kind kind, target; /* `target` is for a pointer */
   bool is_const;         /* what it points to */
   bool is_handle;
-  bool holds_array; /* the struct has a pointer with `len` that it does not own, and no finalizer */
+  bool holds_array;    /* the struct or a member has a pointer with `len`, and no finalizer */
   bool holds_callback; /* its struct has a function pointer */
   bool has_behaviour;  /* that function takes the struct itself, as a method does */
 } alb_value_facts;

@@ -21,11 +21,12 @@ static void find_callbacks(const alb_type *type, const alb_type *whole, int dept
 }
 
 static bool holds_array(const alb_type *type) {
+  while (type->kind == ALB_KIND_ARRAY) type = type->target;
   for (size_t i = 0; alb_is_record(type) && !type->finalize && i < type->count; i++) {
     const alb_field *field = &type->fields[i];
-    if (field->type->kind == ALB_KIND_POINTER && alb_has(field, ALB_WORD_LEN) &&
-        !alb_has(field, ALB_WORD_OWNED) && !alb_has(field, ALB_WORD_UNOWNED))
-      return true;
+    bool is_list = field->type->kind == ALB_KIND_POINTER && alb_has(field, ALB_WORD_LEN) &&
+                   !alb_has(field, ALB_WORD_UNOWNED);
+    if (is_list || holds_array(field->type)) return true;
   }
   return false;
 }

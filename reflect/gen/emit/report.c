@@ -38,10 +38,12 @@ static void find_callbacks(const Type *type, const Type *whole, int depth, alb_v
 }
 
 static bool holds_array(const Type *type) {
+  while (type->kind == ALB_KIND_ARRAY) type = resolve(type->target).type;
   if (!is_record(type) || type->has_finalizer) return false;
-  foreach (Decl, field, type->members)
-    if (pointee(type_of(field)) && has_any(field, "len") && !has_any(field, "owned unowned"))
-      return true;
+  foreach (Decl, field, type->members) {
+    bool is_list = pointee(type_of(field)) && has_any(field, "len") && !has_any(field, "unowned");
+    if (is_list || holds_array(type_of(field))) return true;
+  }
   return false;
 }
 

@@ -41,6 +41,18 @@ describe("the generator", function()
     refuses { { "typedef float F ALB(distinct);", "'distinct' needs a typedef of a struct" } }
   end)
 
+  it("asks who owns a list in a struct result, also in a member", function()
+    local reasons = unchecked [[
+      typedef struct Bag { int *items ALB(owned, len(n)); int n; } Bag;
+      typedef struct Pack { Bag bags[2]; } Pack;
+      Bag bag_get(void);
+      Pack pack_get(void);
+      Pack pack_peek(void) ALB(unowned);
+    ]]
+    local unknown = "the owner of the result's array is unknown"
+    assert.same({ bag_get = unknown, pack_get = unknown }, reasons)
+  end)
+
   it("warns of a struct property that would lose a write", function()
     local header = 'V id_vel(Id id) ALB(get("vel")%s); void id_set(Id id, V v) ALB(set("vel"));'
     expect.contains("game.h:1: warning: a write to a field of Id.vel changes only a copy",
