@@ -66,6 +66,7 @@ alb_mods *alb_mods_create(alb_registry *registry, const alb_mods_options *option
   if (!given.memory_limit) given.memory_limit = ALB_JAIL_DEFAULT_MEMORY;
   host->registry = host->exposure.registry = registry;
   host->memory = host->saved.memory = host->saved_settings.memory = host->answer.memory = memory;
+  host->event_arena.memory = memory;
   host->options = given;
   host->exposure.hides_unchecked = given.hide_unchecked;
   host->guard = guard;
@@ -90,6 +91,8 @@ void alb_mods_destroy(alb_mods *mods) {
   alb_free_all_kept(mods, &mods->kept);
   alb_free_hooks(mods);
   alb_free_rules(&mods->exposure);
+  alb_list_free(mods->memory, &mods->events);
+  alb_arena_free(&mods->event_arena);
   alb_free_chosen(mods, &mods->chosen);
   alb_text_free(&mods->saved);
   alb_text_free(&mods->saved_settings);

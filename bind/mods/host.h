@@ -69,8 +69,10 @@ struct alb_mods {
   alb_list mods;    /* in their order */
   struct open_zip *zip;
   alb_list by_folder;
-  alb_list by_name;  /* as of the last ordering */
-  size_t searches;   /* for order.c */
+  alb_list by_name; /* as of the last ordering */
+  size_t searches;  /* for order.c */
+  alb_list events;  /* see describe/describe.h */
+  alb_arena event_arena;
   alb_list chosen;   /* see settings/store.h */
   alb_list kept;     /* see state/snapshot.h */
   instance *stopped; /* waiting to be closed */

@@ -195,6 +195,16 @@ typedef struct alb_event_arg {
 ALB_API alb_status alb_mods_emit(alb_mods *mods, const char *event, const alb_event_arg *args,
                                  size_t count, alb_error *error);
 
+/* Names an event that the game sends, after alb_mods_expose and before any load. Once there is one,
+   mod.on refuses all others. `parameters` is as "Enemy victim, int damage", with the types of
+   alb_event_arg. It and `doc` may be NULL. */
+ALB_API alb_status alb_mods_declare_event(alb_mods *mods, const char *name, const char *parameters,
+                                          const char *doc, alb_error *error);
+
+/* Describes exactly what mods see, in a folder that exists: MODULE.d.lua and mod-host.d.lua for
+   lua-language-server, and reference.md. */
+ALB_API alb_status alb_mods_write_stubs(alb_mods *mods, const char *folder, alb_error *error);
+
 /* ---- Saving ---- */
 
 /* The game time and each mod's state, as ASCII text, or NULL. The same state gives the same text,

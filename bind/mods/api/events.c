@@ -2,6 +2,7 @@
    mod's order, then by age. A dispatch keeps only its place in that order, so handlers may come and
    go meanwhile. */
 #include "bind/mods/api/api.h"
+#include "bind/mods/describe/describe.h"
 #include "bind/mods/state/snapshot.h"
 
 enum { MAX_EVENT_NAME = 200 };
@@ -58,6 +59,7 @@ static const char *check_event(lua_State *L) {
 
 int alb_mod_on(lua_State *L) {
   const char *event = check_event(L);
+  alb_require_event(L, event);
   alb_check_handler(L, 2);
   subscription *made = alb_new_registration(L, sizeof *made + strlen(event) + 1, 1, 2);
   memcpy(made->event, event, strlen(event) + 1);
