@@ -115,7 +115,7 @@ static void note_block(void *context, char *start, size_t size) {
   alb_lift_ids(work->walk.task, &work->self->ids, start, size, IN_BLOCK);
   for (size_t i = first; i < ALB_COUNT(alb_lifted_id, work->self->ids); i++)
     ALB_ITEMS(alb_lifted_id, work->self->ids)
-    [i].offset += (uintptr_t)start - (uintptr_t)work->self->was;
+  [i].offset += (uintptr_t)start - (uintptr_t)work->self->was;
 }
 
 static void note_pointer(void *context, const alb_field *field, char *at) {

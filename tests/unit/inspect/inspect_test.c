@@ -156,7 +156,8 @@ TEST(a_root_may_have_any_name) {
 TEST(pointers_are_links) {
   world->focus = world->ships[1];
   id ship = id_of("world.ships[1]");
-  assert_reads("world.focus", text_of("{'type':'Ship','id':'%s','serial':1,'name':'Ship 1'}", ship.text));
+  assert_reads("world.focus",
+               text_of("{'type':'Ship','id':'%s','serial':1,'name':'Ship 1'}", ship.text));
   assert_reads("world.focus.id", "1");
   assert_reads("world.ships[1].target", "null");
   assert_answers("insert", "{'path':'world.focus.parts','type':'Health'}", "");
