@@ -103,7 +103,7 @@ local Chooser = {}
 local meta = {}
 
 ---@param key any
----@return function
+---@return any
 function meta.__index(_, key)
   return Chooser[key]
     or mistake.raise("a generator has no '%s'%s", key, mistake.suggestion(key, Chooser))
