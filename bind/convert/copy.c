@@ -45,15 +45,18 @@ static void check_counted(const copier *copy, const found_pointer *found, const 
 }
 
 /* A copy of a resource does hear of that; see resource.c. */
-static bool is_tracked(const copier *copy, const found_pointer *found) {
-  const alb_field *field = found->field;
-  if (!field->owner->is_resource) return false;
-  size_t offset = found->offset - field->offset;
+static bool is_tracked_at(const copier *copy, const alb_type *type, size_t offset) {
+  if (!type->is_resource) return false;
   const char *next = copy->walk.bytes + offset;
   const char *present = alb_require_address(copy->L, offset_by(copy->to, offset));
   const alb_registry *registry = copy->ctx->registry;
-  return (alb_key_is_zero(field->owner, next) || alb_master_of(registry, field->owner, next)) &&
-         (alb_key_is_zero(field->owner, present) || alb_master_of(registry, field->owner, present));
+  return (alb_key_is_zero(type, next) || alb_master_of(registry, type, next)) &&
+         (alb_key_is_zero(type, present) || alb_master_of(registry, type, present));
+}
+
+static bool is_tracked(const copier *copy, const found_pointer *found) {
+  return is_tracked_at(copy, copy->where->type, 0) ||
+         is_tracked_at(copy, found->field->owner, found->offset - found->field->offset);
 }
 
 static void check_pointer(const copier *copy, const found_pointer *found, const void *pointer) {
