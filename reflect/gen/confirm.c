@@ -59,9 +59,11 @@ static bool is_mismatch(const char *message) {
   return message && mentions_any(message, "static assertion failed|static_assert failed");
 }
 
+static bool is_reversed(const char *message) { return strstr(message, "storage order") != NULL; }
+
 static const char *problem_from(const Decl *decl, const char *message) {
   const char *name = *decl->c_name ? decl->c_name : "its type";
-  if (strstr(message, "storage order")) return format("%s has a reversed byte order", name);
+  if (is_reversed(message)) return format("%s has a reversed byte order", name);
   if (is_mismatch(message))
     return format("the C compiler and the parser give %s different types", name);
   if (mentions_any(message,
@@ -102,9 +104,9 @@ static bool is_number(const Decl *decl) {
   return decl->role != ROLE_FUNCTION && type->builtin && type->kind != ALB_KIND_VOID;
 }
 
-static void retype(Decl *decl, Type *number) {
+static void retype(Decl *decl, Type *type) {
   Type *alias = decl->type.type;
-  Ref ref = {number, resolve(decl->type).is_const};
+  Ref ref = {type, resolve(decl->type).is_const};
   if (is_typedef(decl))
     alias->target = alias->resolved = ref;
   else
@@ -140,6 +142,13 @@ static void adopt_numbers(const Options *options, Module *module, const List *wr
   }
 }
 
+/* What is declared with the typedef must not be taken for the struct that it names. */
+static void detach(Module *module, Decl *alias) {
+  Type *unusable = new_type(module, ALB_KIND_OPAQUE);
+  unusable->decl.problem = alias->problem;
+  retype(alias, unusable);
+}
+
 /* Tells whether any was wrong. While a typedef is wrong, the errors of other declarations may only
    be that typedef's, so they wait for the next round. */
 static bool settle(const Options *options, Module *module, const List *decls, const char **errors) {
@@ -151,13 +160,23 @@ static bool settle(const Options *options, Module *module, const List *decls, co
     if (!error || (has_wrong_typedef && !is_typedef(decl))) continue;
     decl->problem = problem_from(decl, error);
     if (is_mismatch(error) && is_number(decl)) list_add(&numbers, decl);
+    if (is_reversed(error) && is_typedef(decl)) detach(module, decl);
     found = true;
   }
   adopt_numbers(options, module, &numbers);
   return found;
 }
 
+/* The library reads the target's usual `long double`. */
+static void confirm_long_double(const Compiler *compiler, Module *module) {
+  foreach (const char, flag, compiler->flags)
+    if (is_one_of(flag, "-mlong-double-64 -mlong-double-128"))
+      builtin_type(module, ALB_T_LDOUBLE)->decl.problem =
+          format("long double is not supported with %s", flag);
+}
+
 void confirm_declarations(const Options *options, Module *module) {
+  confirm_long_double(options->compiler, module);
   for (int round = 1;; round++) {
     List decls = open_declarations(module);
     foreach (Decl, decl, decls) decl->condition = condition_of(decl);

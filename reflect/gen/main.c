@@ -6,6 +6,7 @@
 #include "reflect/gen/confirm.h"
 #include "reflect/gen/depfile.h"
 #include "reflect/gen/emit/emit.h"
+#include "reflect/gen/expansions.h"
 #include "reflect/gen/parse/parse.h"
 #include "reflect/gen/rules/rules.h"
 #include "reflect/gen/suggest/suggest.h"
@@ -15,6 +16,7 @@ static Module *read_module(const Options *options) {
   List rules = read_rules(&options->rules);
   Module *module = parse_headers(options, &rules);
   exit_if_complained();
+  confirm_expansions(options, module);
   confirm_declarations(options, module);
   prune(module);
   rename_by_rules(module, &rules);

@@ -128,7 +128,10 @@ static const char *typedef_condition(const Type *alias) {
   if (!is_number(type) || (equal(type->spelling, "long double") && !equal(name, "_Float64x"))) {
     if (callback_of(type)) return has_type(format("(%s)0", name), alias->target);
     const char *target = written((Ref){alias->target.type, false}, NULL);
-    return target ? format("ALB_GEN_SAME(%s, %s)", name, target) : NULL;
+    if (!target) return NULL;
+    /* A typedef can reverse the bytes of a struct, and still counts as the same type. */
+    return format("ALB_GEN_SAME(%s, %s)%s", name, target,
+                  is_record(type) ? format(" && ALB_GEN_BYTE_ORDER(%s)", name) : "");
   }
   return format("ALB_GEN_%s(%s, %s)", type->kind == ALB_KIND_FLOAT ? "REAL" : "INTEGER", name,
                 type->spelling);

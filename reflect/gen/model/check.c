@@ -141,7 +141,7 @@ void check_contents(const Decl *decl, const Type *type) {
     needs(!find_word(decl, ALB_WORD_OWNED) && !find_word(decl, ALB_WORD_BORROWED), unowned,
           "no 'owned' or 'borrowed' beside it");
   if (!indexed) return;
-  bool is_fixed = type->kind == ALB_KIND_ARRAY ? !(len && len->text) : len != NULL;
+  bool is_fixed = type && type->kind == ALB_KIND_ARRAY ? !(len && len->text) : len != NULL;
   needs(resolve(indexed->type).type->kind == ALB_KIND_ENUM, indexed, "an enum");
   needs(is_fixed && !is_container, indexed, "an array of fixed length, or a pointer with 'len'");
   indexed->text = spell_in_module(indexed->type);

@@ -51,6 +51,11 @@ typedef struct Item {
   const char *value; /* a C expression; NULL for a brace */
 } Item;
 
+/* A use of a macro, and the C text that the parser took it for. */
+typedef struct Expansion {
+  const char *use, *text;
+} Expansion;
+
 /* Anything that has a name, and can be annotated. */
 typedef struct Decl {
   Role role;
@@ -69,7 +74,8 @@ typedef struct Decl {
   Ref written;              /* of the same: the array, where `type` is a pointer */
   const External *external; /* of a function or global */
   const char *stands_for;   /* of a macro: the C name of the function or global that it means */
-  List items; /* of a macro that is a brace initializer: its Items. Its type is then `int` */
+  List items;      /* of a macro that is a brace initializer: its Items. Its type is then `int` */
+  List expansions; /* of the same: the Expansions that gave its braces */
   bool takes_arguments; /* a macro with parameters */
   bool is_first;        /* a field at the start of its struct */
   bool is_release;      /* a function that some `owned` names */

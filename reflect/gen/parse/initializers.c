@@ -10,7 +10,7 @@ enum { MAX_DEPTH = 32, MAX_ITEMS = 4096, MAX_TOKENS = 1 << 16 };
 
 typedef struct Reader {
   Macros *macros;
-  List items;
+  List items, expansions;
   const char *problem;
 } Reader;
 
@@ -68,18 +68,25 @@ static bool expand(Macros *macros, List *tokens) {
   return true;
 }
 
+static void note_expansion(Reader *reader, const List *use, const List *tokens) {
+  Expansion *expansion = NEW(Expansion);
+  *expansion = (Expansion){join(use, " "), join(tokens, " ")};
+  list_add(&reader->expansions, expansion);
+}
+
 /* Expands the tokens if that makes them a list in braces. Inside a list, `(T){...}` is one too. */
-static bool to_braces(Macros *macros, List *tokens, bool is_inner) {
+static bool to_braces(Reader *reader, List *tokens, bool is_inner) {
   List tried = *tokens;
   for (int depth = 0; depth < MAX_DEPTH; depth++) {
     bool is_wrapped = has_at(&tried, 0, "(") && after_group(&tried, 0) == tried.count;
     if (is_inner && is_wrapped) tried = part_of(&tried, 1, tried.count - 1);
     size_t first = is_inner && has_at(&tried, 0, "(") ? after_group(&tried, 0) : 0;
     if (has_at(&tried, first, "{") && after_group(&tried, first) == tried.count) {
+      if (depth) note_expansion(reader, tokens, &tried);
       *tokens = part_of(&tried, first, tried.count);
       return true;
     }
-    if (!expand(macros, &tried)) break;
+    if (!expand(reader->macros, &tried)) break;
   }
   return false;
 }
@@ -105,7 +112,7 @@ static void read_value(Reader *reader, List tokens, const char *key, int depth) 
     add_item(reader, ALB_ITEM_END, NULL);
   } else if (has_at(&tokens, 0, "[")) {
     reader->problem = "it has an array designator";
-  } else if (to_braces(reader->macros, &tokens, true)) {
+  } else if (to_braces(reader, &tokens, true)) {
     add_item(reader, ALB_ITEM_LIST, key);
     read_list(reader, &tokens, depth + 1);
   } else if (tokens.count && is_expression(reader->macros, &tokens)) {
@@ -130,13 +137,15 @@ static void read_list(Reader *reader, const List *braces, int depth) {
 }
 
 bool read_initializer(Macros *macros, Decl *macro) {
-  List tokens = *macro_tokens(macros, macro->c_name);
-  if (macro->takes_arguments || !to_braces(macros, &tokens, false)) return false;
+  Reader reader = {.macros = macros};
+  List tokens = {0};
+  list_add(&tokens, macro->c_name);
+  if (macro->takes_arguments || !to_braces(&reader, &tokens, false)) return false;
   foreach (const char, token, tokens)
     if (equal(token, ";")) return false; /* a block of statements */
-  Reader reader = {.macros = macros};
   read_list(&reader, &tokens, 0);
   macro->problem = reader.problem;
+  macro->expansions = reader.expansions;
   if (!reader.problem) macro->items = reader.items;
   return true;
 }

@@ -45,6 +45,18 @@ describe("where gcc and the parser see different types,", function()
       static inline EITHER(float, int) other(void) { return 1; }
       static inline int ask(Getter get) { return get(); }
       #define RATE EITHER(1.5, 1)
+      static inline int draw_new(void) { return 2; }
+      static inline int draw_old(void) { return 1; }
+      #define draw EITHER(draw_new, draw_old)
+      #define paint EITHER(7, draw_old)
+      #if __GNUC__ >= 5
+      #define CORNER {1, 2}
+      #else
+      #define CORNER {3, 4}
+      #endif
+      #define BOX {CORNER, 5}
+      #define PAIR(a) {a, RATE}
+      #define PAIRS {PAIR(1), PAIR((2))}
     ]], "gcc")
   end)
 
@@ -59,6 +71,14 @@ describe("where gcc and the parser see different types,", function()
     assert.equal("the C compiler and the parser give other different types", reasons.other)
     for _, name in ipairs { "P.list", "P.get", "Getter", "ask", "Mode" } do
       expect.contains("different types", reasons[name])
+    end
+  end)
+
+  it("a macro means what the compiler takes it for, or is skipped", function()
+    assert.equal("2\t2\t1.5\n", game:run "print(m.draw(), m.PAIRS[2][1], m.PAIRS[2][2])")
+    local reasons = game:reasons "skipped"
+    for _, name in ipairs { "paint", "CORNER", "BOX" } do
+      assert.equal("the C compiler and the parser expand it differently", reasons[name])
     end
   end)
 
@@ -162,6 +182,13 @@ describe("a module", function()
       typedef struct __attribute__((scalar_storage_order("big-endian"))) Peer { short port; } Peer;
       typedef struct Host { Peer peer; int id; } Host;
       static inline int id_of(Host host) { return host.id; }
+      typedef Host __attribute__((scalar_storage_order("big-endian"))) Wire;
+      typedef Wire Again;
+      typedef struct Tag { int n; } Tag __attribute__((scalar_storage_order("big-endian")));
+      typedef struct Frame { Again head; int id; } Frame;
+      static inline int wire_id(Wire wire) { return wire.id; }
+      static inline int tag_n(Tag tag) { return tag.n; }
+      static inline int through(const Wire *wire) { return wire->id; }
       #pragma scalar_storage_order big-endian
       typedef struct Bits { unsigned low : 3, high : 9; } Bits;
     ]], "gcc")
@@ -169,6 +196,24 @@ describe("a module", function()
     local reasons = game:reasons "skipped"
     assert.equal("Peer has a reversed byte order", reasons.Peer)
     assert.truthy(reasons.Bits and reasons["Host.peer"])
+    for _, name in ipairs { "Wire", "Again", "Tag", "Frame.head", "wire_id", "tag_n" } do
+      expect.contains("reversed byte order", reasons[name])
+    end
+    assert.equal("false\n", game:run "print((pcall(m.through, m.Host { id = 3 })))")
+  end)
+
+  it("skips a long double in another format than the library's", function()
+    local game = built([[
+      typedef long double wide;
+      typedef struct Sum { wide total; int count; } Sum;
+      static inline long double half(long double v) { return v / 2; }
+      #define THIRD (1.0L / 3)
+    ]], "gcc", { "-mlong-double-64" })
+    assert.equal("2\n", game:run "print(m.Sum { count = 2 }.count)")
+    local reasons = game:reasons "skipped"
+    for _, name in ipairs { "Sum.total", "half", "THIRD" } do
+      expect.contains("long double is not supported with -mlong-double-64", reasons[name])
+    end
   end)
 
   it("keeps qualifiers and attributes from looking like differences", function()
