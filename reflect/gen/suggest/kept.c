@@ -4,6 +4,9 @@
 #include "reflect/gen/model/check.h"
 #include "reflect/gen/suggest/draft.h"
 
+static const char not_copied[] = "is not copied|no copy is made|must remain valid|must stay valid|"
+                                 "must be valid while|must be valid until|must outlive";
+
 static bool is_buffer(const Value *value) {
   return value->target && is_bytes(value->target) && !is_c_string(value->type);
 }
@@ -12,13 +15,15 @@ Reason why_buffer_is_kept(const Function *function) {
   bool has_buffer = false;
   foreach (Value, parameter, function->parameters) has_buffer |= is_buffer(parameter);
   if (!has_buffer) return (Reason){0};
-  const Sentence *stated =
-      function->result.evidence->shares_comment
-          ? NULL
-          : find_saying(&function->comment.body, "is not copied|must remain valid|no copy is made");
+  const Sentence *stated = function->result.evidence->shares_comment
+                               ? NULL
+                               : find_saying(&function->comment.body, not_copied);
   if (stated) return sure("The comment says that the memory is not copied.", stated->text);
   if (name_has(&function->name, "open") && name_has(&function->name, "memory mem"))
     return sure("What is opened on memory goes on using that memory.", NULL);
+  if (name_has(&function->name, "set") && name_has(&function->name, "input output") &&
+      object_behind(parameter_at(function, 1)))
+    return sure("An object goes on using the memory that is set as its input or output.", NULL);
   if (is_creator(function) && name_has(&function->name, "static"))
     return sure("What is made from static memory goes on using that memory.", NULL);
   return (Reason){0};
@@ -136,10 +141,12 @@ static bool holds_callback(const Type *record) {
 
 static void draft_options(Function *function, const Value *made) {
   if (!name_has(&function->name, "new create open set register subscribe")) return;
+  bool opens_its_argument =
+      !made && function->parameters.count == 1 && name_has(&function->name, "open");
   foreach (Value, parameter, function->parameters) {
     const Type *record = object_of(parameter->type);
     bool is_receiver = parameter->position == 1 && parameter->target && !parameter->is_const &&
-                       name_has(&function->name, "set");
+                       (name_has(&function->name, "set") || opens_its_argument);
     if (!record || !holds_callback(record) || is_receiver ||
         lifetime_of(function->draft, record)->destructors.count)
       continue;

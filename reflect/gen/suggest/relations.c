@@ -16,14 +16,18 @@ bool takes(const Function *function, const Type *object) {
   return false;
 }
 
+static bool is_added(const Value *consumer) {
+  return consumer->position == 2 && !consumer->is_const &&
+         name_has(&consumer->function->name, "add insert attach append push");
+}
+
 /* The type of the container that functions add such objects to and remove them from, or NULL. */
 static const Type *container_of(const Lifetime *uses) {
   const Type *added = NULL;
   bool is_removed = false;
   foreach (Value, consumer, uses->consumers) {
     if (consumer->position != 2 || consumer->is_const) continue;
-    if (name_has(&consumer->function->name, "add insert attach append push"))
-      added = object_behind(next_to(consumer, -1));
+    if (is_added(consumer)) added = object_behind(next_to(consumer, -1));
     is_removed |= name_has(&consumer->function->name, "remove detach");
   }
   return is_removed ? added : NULL;
@@ -54,6 +58,8 @@ const char *risk_in_collecting(const Value *value, const Type *object) {
       is_given_to_callbacks_caller(value->function->draft, object))
     return "A callback may hand such an object over to the library.";
   foreach (Value, consumer, uses->consumers) {
+    if (is_added(consumer) && next_to(consumer, -1)->target == object)
+      return "Such objects form a tree, and a parent may free its children.";
     const Value *flag = next_to(consumer, 1);
     bool frees = flag && !flag->target &&
                  (strstr(flag->name.joined, "free") || strstr(flag->name.joined, "close"));
@@ -81,7 +87,16 @@ const Sentence *says_it_frees_children(const Value *parent, const Type *child) {
   return NULL;
 }
 
+static bool can_hold(const Value *parameter, const Type *object) {
+  if (!parameter->target || parameter->is_const || parameter->target == object) return false;
+  foreach (Decl, field, parameter->target->members)
+    if (field->role == ROLE_FIELD && pointee(type_of(field)) == object) return true;
+  return false;
+}
+
 bool may_have_parent(const Value *value, const Type *object) {
+  foreach (Value, parameter, value->function->parameters)
+    if (can_hold(parameter, object)) return true;
   if (takes(value->function, object) && !find_verb(&value->function->name, "dup duplicate clone"))
     return true;
   foreach (Value, producer, lifetime_of(value->function->draft, object)->producers) {

@@ -46,6 +46,31 @@ describe("--suggest knows", function()
     ]]
   end)
 
+  it("trees, and the memory that a parser or a writer is given", function()
+    draft.new [[
+      #include <stddef.h>
+      typedef struct Label Label;
+      typedef struct Node { Label *label; } Node;
+      typedef struct Writer { int (*write)(void *data); } Writer;
+      Node *node_new(void);
+      void node_free(Node *node);
+      void node_add_child(Node *parent, Node *child);
+      Label *label_new(Node *node);
+      void label_free(Label *label);
+      int writer_open(Writer *writer);
+      void writer_set_output(Writer *writer, unsigned char *bytes, size_t size, size_t *written);
+      /** The bytes must be valid while the writer exists. */
+      void writer_prefix(Writer *writer, const unsigned char *bytes, size_t size);
+    ]]:expect [[
+      node_new: ? owned(node_free)
+      label_new: ? owned(label_free)
+      writer_open 1 writer:
+      writer_set_output 2 bytes: len(size), retained
+      writer_set_output 4 written: retained
+      writer_prefix 2 bytes: len(size), retained
+    ]]
+  end)
+
   it("that the collector must not free what something else may free or use", function()
     draft.new [[
       typedef struct World World;
