@@ -6,6 +6,11 @@ local PREFIX = path.getabsolute "../.."
 local GENERATOR = PREFIX .. "/libexec/albedo/albedo-gen"
 local LUA_PKG = assert(io.readfile(PREFIX .. "/lib/pkgconfig/albedo.pc")):match "Requires: (%S+)"
 
+-- What the makefile compiles a C file with. The precompiled header does not exist yet, so its
+-- source stands in for it.
+local MAKE_FLAGS = "$(filter-out -MD -MMD -MP,$(ALL_CFLAGS)) $(if $(PCH),-include $(PCH) "
+  .. "$(subst -include $(OBJDIR)/$(notdir $(PCH)),,$(FORCE_INCLUDE)),$(FORCE_INCLUDE))"
+
 local albedo = {}
 
 ---One word of a command in a makefile.
@@ -61,6 +66,7 @@ end
 ---@field rules (string|string[])?
 ---@field folder string? where the files go; by default, generated/PROJECT
 ---@field flags (string|string[])?
+---@field allow_undefined boolean?
 
 ---The makefile's text that generates the bindings before anything is compiled.
 ---@param options albedo.PremakeBindings with absolute paths
@@ -82,14 +88,15 @@ local function make_rules(options, project)
   for _, rules in ipairs(table.flatten { options.rules }) do
     words = table.join(words, "--rules", relative(rules))
   end
+  if options.allow_undefined then table.insert(words, "--allow-undefined") end
   local function command(list) return table.concat(table.translate(list, quoted), " ") end
   return table.concat({
     ".DEFAULT_GOAL := all",
     ("prebuild: %s_reflect.c"):format(stem),
     ("%s_reflect.h: | %s_reflect.c"):format(stem, stem),
     ("%s_reflect.c: $(firstword $(MAKEFILE_LIST)) %s"):format(stem, prerequisite(GENERATOR)),
-    ("\t$(SILENT) %s -- $(DEFINES) $(INCLUDES) %s"):format(
-      command(words), command(table.flatten { options.flags })),
+    ('\t$(SILENT) CC="$(CC)" %s -- %s %s'):format(
+      command(words), MAKE_FLAGS, command(table.flatten { options.flags })),
     ("%s_reflect.c: %s"):format(stem, stamp),
     stamp .. ":",
     ('\t$(SILENT) rm -f %s.*.stamp && touch "$@"'):format(quoted(own)),
@@ -103,7 +110,8 @@ premake.albedo_rules = premake.albedo_rules or {}
 ---Generates a module and compiles it into the project, which can include "NAME_reflect.h".
 ---@param options albedo.PremakeBindings
 function albedo.generate(options)
-  check_keys("albedo.generate", options, { "name", "headers", "rules", "folder", "flags" })
+  check_keys("albedo.generate", options,
+    { "name", "headers", "rules", "folder", "flags", "allow_undefined" })
   if not options.name or not options.headers then
     error("albedo.generate: name and headers are required", 2)
   end
