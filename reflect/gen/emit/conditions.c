@@ -38,11 +38,11 @@ static const char macros[] =
     "ALB_GEN_SIGNED(B)))\n"
     "#define ALB_GEN_BYTE_ORDER(T) sizeof((const volatile void *){(T *)1})\n";
 
-/* gcc ignores the pragma for a declaration that has an `asm` label, so the assembler is told too.
- */
+/* gcc ignores the pragma for a function that has an `asm` label or only an inline body, so the
+   assembler is told too. */
 const char *weak_pragmas(const External *external) {
   const char *pragma = format("#pragma weak %s\n", external->name);
-  if (equal(external->name, external->symbol)) return pragma;
+  if (equal(external->name, external->symbol) && !external->is_defined) return pragma;
   return format("%s__asm__(%s);\n", pragma, quote_c(format(".weak %s", external->symbol)));
 }
 

@@ -106,6 +106,13 @@ static void add_shadows(Text *file, const Tables *tables, const Module *module) 
   text_add(file, "\n");
 }
 
+/* C99's `inline` needs one file to ask for the code. This copy is weak, so the host's wins. */
+static void add_weak_bodies(Text *file, const Module *module) {
+  foreach (External, external, module->weak)
+    if (external->is_defined)
+      text_add(file, "extern __typeof__(%s) %s;\n", external->name, external->name);
+}
+
 /* A tag that the headers first mention in a parameter list is unknown outside it. */
 static void add_tags(Text *file, const Module *module) {
   size_t length = file->length;
@@ -225,6 +232,7 @@ const char *emit_source(const Module *module, const char *includes) {
   add_descriptor_header(&file, module, tables.prefix);
   text_add(&file, "%s\n%s", shorthands, module->needs_free ? "void(free)(void *);\n\n" : "");
   add_tags(&file, module);
+  add_weak_bodies(&file, module);
   add_all_assertions(&file, module);
   const char *checks = weak_checks(module, tables.prefix);
   text_add(&file, "%s%s", text_string(&tables.code), text_string(&tables.members));

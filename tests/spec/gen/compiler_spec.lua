@@ -55,7 +55,7 @@ describe("where gcc and the parser see different types,", function()
       #define CORNER {3, 4}
       #endif
       #define BOX {CORNER, 5}
-      #define PAIR(a) {a, RATE}
+      #define PAIR(a) {a, EITHER(8, 9)}
       #define PAIRS {PAIR(1), PAIR((2))}
     ]], "gcc")
   end)
@@ -75,7 +75,7 @@ describe("where gcc and the parser see different types,", function()
   end)
 
   it("a macro means what the compiler takes it for, or is skipped", function()
-    assert.equal("2\t2\t1.5\n", game:run "print(m.draw(), m.PAIRS[2][1], m.PAIRS[2][2])")
+    assert.equal("2\t2\t8\n", game:run "print(m.draw(), m.PAIRS[2][1], m.PAIRS[2][2])")
     local reasons = game:reasons "skipped"
     for _, name in ipairs { "paint", "CORNER", "BOX" } do
       assert.equal("the C compiler and the parser expand it differently", reasons[name])

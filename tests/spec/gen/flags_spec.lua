@@ -65,6 +65,7 @@ describe("--allow-undefined", function()
     local game = project.new([[
       int here(void), gone(void), archived(void);
       extern int lost;
+      inline int bodied(void) { return 1; }
       static inline int through_here(void) { return here(); }
       static inline int through_gone(void) { return gone(); }
       static inline int further(void) { return through_here() + lost; }
@@ -82,7 +83,7 @@ describe("--allow-undefined", function()
     assert.equal(0, game:gen("--allow-undefined", "--", "libpart.a").status)
     for _, compiler in ipairs { "gcc", not build.sanitized and "clang" or nil } do
       assert.equal("", link(compiler).stderr)
-      assert.equal("111000", run { "./host", "here", "archived", "through_here",
+      assert.equal("1111000", run { "./host", "bodied", "here", "archived", "through_here",
         "gone", "through_gone", "further" }.stdout)
     end
   end)
