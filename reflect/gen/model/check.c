@@ -249,9 +249,14 @@ static void check_handle(const Checker *checker, const Type *type) {
   foreach (Decl, field, type->members) is_plain &= is_plain_field(field);
   needs(is_plain, word, "an integer, or a struct of plain fields");
   const Decl *test = word->argument ? link_function(checker, word) : NULL;
-  if (test)
-    needs(accepts_just(test, type) && is_whole_number(resolve(type_of(test)->target).type), word,
-          "a function of just that id that gives a bool or an integer");
+  if (!test) return;
+  const Type *answer = resolve(type_of(test)->target).type;
+  if (!needs(accepts_just(test, type) && is_whole_number(answer), word,
+             "a function of just that id that gives a bool or an integer"))
+    return;
+  /* Among several states, the one for a stale id is seldom 0, and all others count as valid. */
+  needs(answer->kind != ALB_KIND_ENUM || answer->members.count <= 2, word,
+        "a function that gives true or false, not one of several states");
 }
 
 static void note_destroyed(const Decl *decl, Type *given) {

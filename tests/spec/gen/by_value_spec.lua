@@ -38,6 +38,10 @@ describe("the generator", function()
       { "void f@(int *a ALB(len(v.y * 2)), V v);", "len(v.y * 2): " },
       { "void f@(int *a ALB(len(n << 1)), int n);", "len(n << 1): " },
     }
+    refuses { {
+      "typedef struct S { int n; } ALB(handle(state)) S; enum St { NEW, OK, GONE } state(S s);",
+      "'handle' needs a function that gives true or false",
+    } }
     refuses { { "typedef float F ALB(distinct);", "'distinct' needs a typedef of a struct" } }
   end)
 
