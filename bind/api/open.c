@@ -43,6 +43,7 @@ static int close_context(lua_State *L) {
   alb_close_callbacks(ctx);
   alb_close_copies(ctx);
   alb_close_links(ctx);
+  alb_close_holds(ctx);
   alb_close_objects(ctx);
   unload_modules(L, ctx);
   /* A finalizer older than the context may yet use an object: leave it nothing to work with. */
@@ -66,6 +67,7 @@ void alb_open_context(lua_State *L, alb_registry *registry, const state_features
   alb_open_blocks(L, ctx);
   alb_open_links(L, ctx);
   alb_open_copies(L, ctx);
+  alb_open_holds(L, ctx);
   alb_open_callbacks(L, ctx);
   alb_open_types(L, ctx);
   ctx->array_class = alb_class_of(L, ctx, NULL);
@@ -79,5 +81,6 @@ void alb_open_context(lua_State *L, alb_registry *registry, const state_features
   if (registry) alb_registry_hold(registry);
   ctx->registry = registry ? registry : alb_registry_create(NULL, NULL);
   if (!ctx->registry) alb_raise_memory(L);
+  ctx->author.registry = ctx->registry;
   alb_listen(ctx->registry, &ctx->listener);
 }

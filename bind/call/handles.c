@@ -93,6 +93,7 @@ static void detach(call *c, int index) {
   alb_unpin(c->L, index);
   alb_cool(o);
   alb_cool(parent_of(o));
+  alb_forget_owner(o);
   extension(o)->parent = NULL;
   lua_pushnil(c->L);
   lua_setiuservalue(c->L, index, USER_PARENT);

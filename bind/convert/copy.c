@@ -5,7 +5,7 @@ typedef struct copier {
   pointer_walk walk; /* its bytes are what the destination will hold */
   lua_State *L;
   context *ctx;
-  object_offset to, from;  /* `to` is in its anchor's terms */
+  object_offset to, from;
   int links;               /* a table: offset -> link or false */
   const error_path *where; /* NULL when C made the copy, and only links are missing */
 } copier;
@@ -33,8 +33,9 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
    once C moved the elements, and overwriting C's own pointer would lose them. */
 static void check_counted(const copier *copy, const found_pointer *found, const void *pointer) {
   const alb_field *field = found->field;
-  const object *anchor = lua_touserdata(copy->L, copy->to.holder);
+  const object *anchor = lua_touserdata(copy->L, alb_push_anchor(copy->L, copy->to).holder);
   bool is_value = anchor->kind == KIND_VALUE;
+  lua_pop(copy->L, 1);
   if (pointer && !(is_value && alb_room_at(copy->ctx, pointer)))
     alb_raise_at(copy->L, copy->where, "cannot copy %s.%s: C may move or free its elements",
                  field->owner->name, field->name);
@@ -81,11 +82,12 @@ static void prepare(const pointer_walk *walk, const found_pointer *found) {
   lua_pop(L, 1);
 }
 
-static void commit(const copier *copy) {
+static void commit(const copier *copy, char *destination) {
   lua_State *L = copy->L;
   for (lua_pushnil(L); lua_next(L, copy->links);) {
     size_t offset = (size_t)lua_tointeger(L, -2);
-    alb_commit_link(L, offset_by(copy->to, offset), alb_load_pointer(copy->walk.bytes + offset));
+    alb_commit_link(L, offset_by(copy->to, offset), destination + offset,
+                    alb_load_pointer(copy->walk.bytes + offset));
   }
 }
 
@@ -99,11 +101,10 @@ static void copy_with_links(lua_State *L, object_offset to, object_offset from, 
   memcpy(bytes, alb_require_address(L, from), size);
   lua_newtable(L);
   const object *holder = lua_touserdata(L, to.holder);
-  copier copy = {{prepare, bytes}, L,    holder->class->ctx, alb_push_anchor(L, to), from,
-                 top + 2,          where};
+  copier copy = {{prepare, bytes}, L, holder->class->ctx, to, from, top + 2, where};
   alb_walk_pointers(&copy.walk, of);
   char *destination = alb_require_address(L, to);
-  commit(&copy);
+  commit(&copy, destination);
   memcpy(destination, bytes, size);
   lua_settop(L, top);
 }

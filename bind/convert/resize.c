@@ -119,6 +119,9 @@ static void resize(lua_State *L, int array, size_t count) {
   alb_start_list_edit(L, sequence, &self);
   require_removable(L, &self, count);
   if (count > old && self.list.owned) alb_note_owned_memory(sequence);
+  bool drops = count < old && ctx->author.holders;
+  const char *removed = drops ? alb_contiguous_elements(&self.list, count, old) : NULL;
+  if (drops) alb_expect_removal(L, array, removed, old - count);
   frame call;
   alb_enter_list_edit(&call, L, &self);
   bool resized = alb_resize_list(&self.edit, &self.list, count);
@@ -130,8 +133,7 @@ static void resize(lua_State *L, int array, size_t count) {
   if (!resized)
     alb_raise(L, "%s could not be resized to %zu", alb_array_name(sequence, name), count);
   alb_drop_element_views(L, array, count, old);
-  if (count < old && (extension(sequence)->element->traits & ALB_TRAIT_POINTER))
-    alb_drop_links(L, (object_offset){array, count * size}, (old - count) * size);
+  if (drops) alb_drop_links(L, array, removed, old - count);
 }
 
 /* C expects an owned pointer in a list to have an object, so only alb_append adds one. */

@@ -73,6 +73,7 @@ static void remove_entry(lua_State *L, object *map, const cell *key, const error
   alb_cursor value = alb_element_cursor(&self.list, where->type, alb_require(L, entry));
   if (alb_frame(ctx) && alb_owns_memory_in_use(ctx, &value))
     alb_raise_at(L, where, "cannot remove it: a C call in progress is using what it owns");
+  alb_expect_removal(L, 1, value.at, 1);
   frame call;
   alb_enter_list_edit(&call, L, &self);
   alb_remove_entry(&self.edit, &self.list, key);
@@ -81,6 +82,7 @@ static void remove_entry(lua_State *L, object *map, const cell *key, const error
   entry->flags |= FLAG_DEAD;
   alb_unpin(L, lua_gettop(L));
   alb_check_callbacks(&call, ctx);
+  alb_drop_links(L, 1, value.at, 1);
 }
 
 static void insert_entry(lua_State *L, object *map, const cell *key, const error_path *where) {

@@ -83,7 +83,9 @@ struct alb_mods {
   size_t patchers;          /* no mod from this place on has a patch */
   unsigned lifts;           /* saves and loads in progress */
   bool settles_patches;
-  struct mod_call *mod_call; /* the innermost call into a mod */
+  alb_watch *field_calls;         /* see override/reuse.c */
+  struct hook_link *unused_links; /* see override/hook.c */
+  struct mod_call *mod_call;      /* the innermost call into a mod */
   struct borrowed_args *borrowed_args;
   uint64_t serial; /* of the latest registration */
   size_t hooks_retired, frames;

@@ -11,6 +11,7 @@ static int set_up(lua_State *L) {
   self->ctx = alb_context(L);
   self->ctx->policy = &alb_mod_policy;
   self->ctx->policy_owner = self;
+  self->ctx->author.is_unsaved = true;
   alb_open_mod_api(L, self);
   const kept_state *kept = alb_find_kept(&self->host->kept, self->name);
   if (kept) alb_give_state(L, kept);
@@ -98,6 +99,7 @@ void alb_start_mod(mod *m) {
    them that other mods have stored. */
 static void unexpose_values(context *ctx) {
   alb_close_links(ctx);
+  alb_close_holds(ctx);
   alb_watch *blocks = ctx->registry->blocks;
   for (alb_watch *block = alb_watch_from(blocks, 0, 0); block;
        block = alb_watch_after(blocks, block))

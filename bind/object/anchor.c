@@ -49,6 +49,29 @@ bool alb_push_anchor_table(lua_State *L, int index, bool make) {
   return true;
 }
 
+static bool is_top(const object *o) {
+  return o->kind == KIND_VALUE || (o->flags & (FLAG_FINALIZABLE | FLAG_DEAD)) || !parent_of(o);
+}
+
+static object *known_top(const object *o) {
+  const watched *cache = is_watched(o) ? (const watched *)o : NULL;
+  return cache && cache->top_epoch == o->class->ctx->owners_epoch ? cache->top : NULL;
+}
+
+/* A chain of owners may be as long as a list, so each object on the way remembers the answer. */
+object *alb_outermost_owner(object *o) {
+  object *last = o;
+  while (!is_top(last) && !known_top(last)) last = parent_of(last);
+  object *top = is_top(last) ? last : known_top(last);
+  if (top->flags & FLAG_DEAD) return NULL;
+  for (; o != last; o = parent_of(o)) {
+    if (!is_watched(o)) continue;
+    ((watched *)o)->top = top;
+    ((watched *)o)->top_epoch = o->class->ctx->owners_epoch;
+  }
+  return top;
+}
+
 static bool needs_pin(const object *o) {
   return o && o->kind != KIND_VALUE && !(o->flags & (FLAG_FINALIZABLE | FLAG_PINNED | FLAG_DEAD));
 }

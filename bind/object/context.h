@@ -6,7 +6,7 @@
 
 #include "albedo/bind.h"
 #include "bind/object/stack.h"
-#include "reflect/object/watch.h"
+#include "reflect/object/links.h"
 #include "reflect/registry/scalar.h"
 
 typedef enum context_table {
@@ -32,6 +32,7 @@ typedef enum context_table {
   TABLE_BLOCK_META,
   TABLE_LINK_META,
   TABLE_COPY_META,
+  TABLE_HOLD_META,
   TABLE_CALLBACK_META,
   TABLE_TYPE_META,
   TABLE_TRANSFER_META,
@@ -58,6 +59,8 @@ typedef struct context {
   void (*set_metamethods)(lua_State *L, const struct klass *class); /* in the table on top */
   lua_CFunction index_hot;
   alb_listener listener;
+  alb_author author;           /* of its links */
+  size_t owners_epoch;         /* see alb_forget_owner */
   struct following *following; /* NULL but during a native reload */
   alb_lua_error_handler on_error;
   void *on_error_context;

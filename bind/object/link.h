@@ -1,9 +1,7 @@
-/* Links: the pointers that scripts store in objects.
+/* The pointers that scripts store in objects, and what C retains.
 
-   A link keeps the pointer's target alive. It sets the pointer to NULL if the target is destroyed
-   anyway, and restores a host object's field when the state closes.
-
-   A link lives in the table of its *anchor*: the outermost object of which the pointer is a fixed
+   Each stored pointer has a link (reflect/object/links.h), in a userdata that keeps its target
+   alive. That lives in the table of an *anchor*: the outermost object of which the pointer is a
    part. The collector can therefore follow pointers, and collects their cycles. An anchor that Lua
    does not own is *pinned*: its owner, or the state, holds it until it ends. */
 #ifndef ALBEDO_BIND_OBJECT_LINK_H
@@ -54,12 +52,16 @@ void alb_walk_pointers(const pointer_walk *how, shape of);
 
 char *alb_require_address(lua_State *L, object_offset at);
 
-/* Pushes the anchor, and returns the same place as an offset in the anchor. */
+/* Pushes the outermost object of which the place is a fixed part, which may be a list. Returns the
+   same place as an offset in that. */
 object_offset alb_push_anchor(lua_State *L, object_offset at);
 
 /* Pushes the object's anchor table. Returns false, with nothing pushed, if it has none and `make`
    is false, or if it can have none. */
 bool alb_push_anchor_table(lua_State *L, int index, bool make);
+
+/* The object whose end also ends this one, or NULL if it has ended already. */
+object *alb_outermost_owner(object *o);
 
 void alb_pin(lua_State *L, int index);
 void alb_unpin(lua_State *L, int index);
@@ -81,39 +83,69 @@ void *alb_callback_code(lua_State *L, int index);
  * nothing, so call it last. */
 void *alb_pointer_to(lua_State *L, int pointee, const error_path *where);
 
+/* ---- link_route.c ---- */
+
+/* Pushes the outermost object that holds the place, through members, lists and maps alike, and
+   gives the route from it. It sets the hops only as far as `route->room`, and allocates nothing. */
+object *alb_push_outermost(lua_State *L, object_offset at, alb_route *route);
+
+/* C may hand a script an element of a list as a plain pointer, and move it later. If the reference
+   on top is such an element of a root or of an argument of a call in progress, this replaces it
+   with the struct that has the list, and starts the route there. The route must have no hops. */
+void alb_find_list_around(lua_State *L, alb_route *route);
+
 /* ---- link.c ---- */
 
+typedef struct link_holder {
+  alb_holder holder;
+  object *anchor;
+} link_holder;
+
 typedef struct pointer_link {
-  alb_watch pointee, earlier;
-  context *ctx;
-  object *anchor;       /* NULL if the state holds it */
-  const alb_type *type; /* of the pointer; NULL for a link from alb_hold */
-  const alb_field *field;
-  const alb_type *holder_type; /* for alb_hold: the struct at `offset` that retains it */
-  size_t offset;
-  void *value, *previous;
-  bool active, points_to_lua;
+  alb_link link;
+  const alb_type *type; /* of the pointer */
+  alb_hop hops[];
 } pointer_link;
+
+static inline object *anchor_of(const alb_link *link) {
+  return ((const link_holder *)link->holder)->anchor;
+}
 
 void alb_open_links(lua_State *L, context *ctx);
 void alb_close_links(context *ctx);
-void alb_deactivate_link(pointer_link *pointer);
 
 /* Stores the pointer for which alb_push_pointee pushed `pointee`. */
 void alb_store_link(lua_State *L, object_offset at, int pointee, const error_path *where);
 
-/* The two halves of alb_store_link, for several pointers at once. `at` is an offset in an anchor.
-   Preparing may raise. It pushes a link, or false if `pointee` needs none. Committing cannot fail.
-   It pops that, and goes just before the caller writes `value`. */
+/* The two halves of alb_store_link, for several pointers at once. Preparing may raise. It pushes a
+   link, or false if `pointee` needs none. Committing cannot fail. It pops that, and writes `value`
+   in `slot`, which is the address of `at`. */
 void alb_prepare_link(lua_State *L, object_offset at, int pointee, const alb_type *type,
                       const alb_field *field);
-void alb_commit_link(lua_State *L, object_offset at, void *value);
+void alb_commit_link(lua_State *L, object_offset at, char *slot, void *value);
 
-/* Drops the links of the pointers in these bytes, which no longer exist. */
-void alb_drop_links(lua_State *L, object_offset at, size_t size);
+/* These go before and after a script removes elements from a list or a map. `first` is NULL unless
+   they lie side by side. Only the second may raise. */
+void alb_expect_removal(lua_State *L, int list, const char *first, size_t count);
+void alb_drop_links(lua_State *L, int list, const char *first, size_t count);
 
 /* Pushes what a script stored here, if the pointer is still that one. A NULL type matches any. */
 bool alb_push_linked(lua_State *L, object_offset at, const void *pointer, const alb_type *type);
+
+/* ---- hold.c: what C retains ---- */
+
+typedef struct hold {
+  alb_watch pointee;
+  context *ctx;         /* NULL once it holds nothing */
+  object *anchor;       /* NULL if the state holds it */
+  const alb_type *type; /* of the struct at `offset` that retains it */
+  size_t offset;
+  void *value;
+} hold;
+
+void alb_open_holds(lua_State *L, context *ctx);
+void alb_close_holds(context *ctx);
+void alb_end_hold(hold *held);
 
 /* Keeps the pointee alive as long as the object at `holder`, or as the state for 0. With a key, it
    takes the place of what was held under that key. */

@@ -82,6 +82,7 @@ void alb_set_parent(lua_State *L, int child, int parent) {
   child = lua_absindex(L, child);
   alb_cool(parent_of(lua_touserdata(L, child))); /* the old parent's cache would keep the child */
   object *holder = lua_touserdata(L, parent);
+  alb_forget_owner(lua_touserdata(L, child));
   extension(lua_touserdata(L, child))->parent = holder;
   if (holder && (holder->flags & FLAG_EXTENDED)) extension(holder)->is_parent = true;
   lua_pushvalue(L, parent);

@@ -80,6 +80,8 @@ typedef struct watched {
   extended base;
   alb_watch watch;
   const alb_field *release; /* the `owned` result that it came from; NULL if it was loaded */
+  object *top;              /* a cache for alb_outermost_owner */
+  size_t top_epoch;
 } watched;
 
 /* What a field's name means for one type. */
@@ -142,6 +144,13 @@ static inline alb_watch *watch_of(const object *o) {
 
 static inline object *parent_of(const object *o) {
   return o->flags & FLAG_EXTENDED ? extension(o)->parent : NULL;
+}
+
+/* Call it when an object's parent changes, or when Lua comes to own it. */
+static inline void alb_forget_owner(object *o) {
+  if (!is_watched(o)) return;
+  ((watched *)o)->top = NULL;
+  if (extension(o)->is_parent) o->class->ctx->owners_epoch++;
 }
 
 static inline const alb_field *via_of(const object *o) {

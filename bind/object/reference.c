@@ -197,6 +197,7 @@ object *alb_fill_owned(lua_State *L, int index, void *address, size_t count,
     alb_unpin(L, index);
     o = known;
     o->kind = KIND_REFERENCE;
+    alb_forget_owner(o);
     o->address = address;
   } else {
     start_watching(o, &watch, address);

@@ -138,7 +138,7 @@ void alb_commit_state(lua_State *L, following *self) {
   }
   commit_classes(L, self);
   for (size_t i = 0; i < objects->count; i++) commit_object(L, self, objects->items[i]);
-  for (size_t i = 0; i < self->links.count; i++) alb_commit_link_update(self->links.items[i]);
+  alb_commit_links(self);
   for (size_t i = 0; i < self->array_types.count; i++)
     measure_again(*(alb_type **)self->array_types.items[i]);
   commit_closures(self);

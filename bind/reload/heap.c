@@ -22,6 +22,11 @@ static void *list_userdata(lua_State *L, following *self) {
     its->link = lua_touserdata(L, -1);
     return its;
   }
+  if (has_metatable(L, self->ctx, TABLE_HOLD_META)) {
+    hold_update *its = alb_follow_new(L, self, &self->holds, sizeof *its);
+    its->held = lua_touserdata(L, -1);
+    return its;
+  }
   const alb_type *type = alb_to_type(L, self->ctx, -1);
   if (type && type->kind == ALB_KIND_ARRAY)
     *(const alb_type **)alb_follow_new(L, self, &self->array_types, sizeof(alb_type *)) = type;

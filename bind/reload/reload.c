@@ -65,7 +65,7 @@ static void gather_all(lua_State *L, following *self) {
   alb_walk_heap(L, self);
   for (size_t i = 0; i < self->objects.count; i++)
     alb_gather_object(L, self, self->objects.items[i]);
-  for (size_t i = 0; i < self->links.count; i++) alb_gather_link(self, self->links.items[i]);
+  alb_gather_links(self);
   for (size_t i = 0; i < self->pointers.count; i++) {
     call_plan *how = ((pointer_update *)self->pointers.items[i])->how;
     self->ask->carry_pointer(self->reload, &how->address, how->signature);
@@ -105,7 +105,7 @@ static void plan_pointer(following *self, pointer_update *its) {
 static void plan_all(lua_State *L, following *self) {
   alb_plan_classes(L, self);
   for (size_t i = 0; i < self->objects.count; i++) alb_plan_object(self, self->objects.items[i]);
-  for (size_t i = 0; i < self->links.count; i++) alb_plan_link(self, self->links.items[i]);
+  alb_plan_links(L, self);
   for (size_t i = 0; i < self->objects.count; i++)
     alb_plan_anchor_table(L, self, self->objects.items[i]);
   for (size_t i = 0; i < self->pointers.count; i++) plan_pointer(self, self->pointers.items[i]);
@@ -130,8 +130,8 @@ static void finish(alb_listener *listener) {
   if (!self) return;
   if (self->committed) alb_settle_objects(self);
   if (self->committed) protect(self, alb_cache_views_again); /* a cache: it may fail */
-  alb_list *lists[] = {&self->objects, &self->links, &self->pointers, &self->classes,
-                       &self->array_types};
+  alb_list *lists[] = {&self->objects,  &self->links,   &self->holds,
+                       &self->pointers, &self->classes, &self->array_types};
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
     alb_list_free(memory_of(self), lists[i]);
   alb_map_free(memory_of(self), &self->seen);

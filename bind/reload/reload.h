@@ -26,10 +26,16 @@ typedef struct object_update {
 typedef struct link_update {
   pointer_link *link;
   const alb_field *field;
-  size_t offset;
+  alb_route route;
   bool ends;
   bool repoints; /* its target is found again by name, which no watch can follow */
 } link_update;
+
+typedef struct hold_update {
+  hold *held;
+  size_t offset;
+  bool ends, repoints;
+} hold_update;
 
 typedef struct pointer_update {
   call_plan *how;
@@ -49,7 +55,7 @@ typedef struct following {
   const alb_reload_helpers *ask;
   int kept, kept_count; /* all that the walk found, and that the plan made; on the spare stack */
   alb_map seen;         /* a Lua value's address -> its update, or any pointer */
-  alb_list objects, links, pointers, classes, array_types;
+  alb_list objects, links, holds, pointers, classes, array_types;
   bool was_collecting, was_exempt, committed;
 } following;
 
@@ -72,10 +78,10 @@ void alb_gather_object(lua_State *L, following *self, object_update *its);
 void alb_plan_object(following *self, object_update *its);
 
 /* links.c */
-void alb_gather_link(following *self, const link_update *its);
-void alb_plan_link(following *self, link_update *its);
+void alb_gather_links(following *self);
+void alb_plan_links(lua_State *L, following *self);
 void alb_plan_anchor_table(lua_State *L, following *self, object_update *its);
-void alb_commit_link_update(const link_update *its);
+void alb_commit_links(const following *self);
 
 /* commit.c */
 void alb_plan_classes(lua_State *L, following *self);

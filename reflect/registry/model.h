@@ -220,10 +220,11 @@ struct alb_registry {
   struct alb_closure *closures;
   alb_masters masters;
   alb_list roots;
-  alb_list weak_pointers;                   /* see weak.h */
-  size_t reloaders;                         /* that are open */
-  struct alb_reload *reloading;             /* NULL but during a native reload */
-  struct alb_watch *side_blocks, *interned; /* see object/side_blocks.h */
+  struct alb_watch *links_by_slot, *links_by_value; /* see object/links.h */
+  struct alb_weak *weak_pointers;                   /* see object/weak.h */
+  size_t reloaders;                                 /* that are open */
+  struct alb_reload *reloading;                     /* NULL but during a native reload */
+  struct alb_watch *side_blocks, *interned;         /* see object/side_blocks.h */
   size_t interned_size;
 };
 

@@ -77,7 +77,8 @@ static void call_layers(const hook *self, uint64_t rank, void *result, void *con
 void alb_enter_hook(alb_closure *closure, void *result, void *const *args) {
   hook *self = closure->context;
   alb_mods *host = self->host;
-  if (alb_thread_id() != atomic_load(&host->thread) || !self->layers) {
+  if (alb_thread_id() != atomic_load(&host->thread) || !self->layers ||
+      !alb_accepts_call(self, args)) {
     atomic_store_explicit(&self->was_called, true, memory_order_relaxed);
     alb_closure_fall_back(closure, result, args);
     return;

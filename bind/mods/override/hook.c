@@ -1,12 +1,16 @@
 /* Puts hooks into fields, and takes them out. */
 #include "bind/mods/override/hook.h"
 
-/* This many other hooks retire before one is reused. LONG_REST applies if no whole frame has
-   passed. */
-enum { REST = 256, LONG_REST = 16384 };
 enum { RANK_GAP = 1 << 20 }; /* room for the layers that go in between */
 
-static void *fallback_of(const hook *self) { return alb_load_pointer(&self->closure->fallback); }
+/* The link by which a hook is in its field. The host keeps those that are not in use. */
+typedef struct hook_link {
+  alb_author author;
+  alb_holder holder;
+  alb_link link;
+  hook *hook;
+  struct hook_link *next_unused;
+} hook_link;
 
 hook *alb_hook_with_code(const alb_mods *host, const void *code) {
   alb_watch *found = alb_watch_find(host->hooks, (uintptr_t)code, 0, 0);
@@ -15,7 +19,7 @@ hook *alb_hook_with_code(const alb_mods *host, const void *code) {
 
 void *alb_original(const alb_mods *host, const void *pointer) {
   const hook *found = alb_hook_with_code(host, pointer);
-  return found ? fallback_of(found) : (void *)pointer;
+  return found ? alb_fallback_of(found) : (void *)pointer;
 }
 
 const layer *alb_live_layer(const hook *self, uint64_t rank) {
@@ -24,37 +28,67 @@ const layer *alb_live_layer(const hook *self, uint64_t rank) {
   return found;
 }
 
-static uint64_t field_id(const alb_field *field) {
-  return alb_hash(field->name, strlen(field->name)) ^ alb_type_id(field->owner);
+static alb_values find_record(const alb_holder *holder) {
+  const hook *self = ALB_OUTER(hook_link, holder, holder)->hook;
+  char *record = self->loose ? NULL : alb_watched_address(&self->object);
+  return (alb_values){self->record, record, 1, SIZE_MAX};
 }
 
-static void list_as_spare(hook *self, size_t since) {
-  alb_watch_remove(&self->host->spare_hooks, &self->spare);
-  if (!self->field) return;
-  self->spare = (alb_watch){
-      .address = (uintptr_t)fallback_of(self), .id = field_id(self->field), .key = since};
-  alb_watch_insert(&self->host->spare_hooks, &self->spare);
+/* A Lua state's own callback may lie under the hook, and go first. */
+static void fall_back_on_beneath(alb_link *link) {
+  void *beneath = alb_beneath(link);
+  ALB_OUTER(hook_link, link, link)->hook->closure->fallback = ALB_LOAD(alb_address, &beneath);
+}
+
+static void link_hook(hook *self, char *record) {
+  hook_link *its = self->link;
+  self->host->unused_links = its->next_unused;
+  *its = (hook_link){.author.registry = self->host->registry, .hook = self};
+  its->holder =
+      (alb_holder){.author = &its->author, .find = find_record, .moves = self->object.has_id};
+  its->link = (alb_link){.holder = &its->holder,
+                         .value = self->closure->code,
+                         .field = self->field,
+                         .route.offset = self->field->offset,
+                         .on_new_beneath = fall_back_on_beneath,
+                         .is_temporary = true};
+  char *slot = record + self->field->offset;
+  alb_store_pointer(slot, alb_fallback_of(self));
+  alb_add_link_at(&its->link, slot, NULL);
+  alb_store_pointer(slot, self->closure->code);
 }
 
 /* If the game has written the field since, that stands. */
-static void put_back(hook *self) {
-  char *record = alb_watched_address(&self->object);
-  if (!record) return;
-  char *slot = record + self->field->offset;
-  if (alb_load_pointer(slot) == self->closure->code) alb_store_pointer(slot, fallback_of(self));
+static void unlink_hook(hook *self, bool puts_back) {
+  hook_link *its = self->link;
+  if (!its) return;
+  if (puts_back) alb_undo_link(&its->link);
+  alb_forget_link(&its->link);
+  its->next_unused = self->host->unused_links;
+  self->host->unused_links = its;
+  self->link = NULL;
 }
 
-static void start_rest(hook *self) {
-  atomic_store_explicit(&self->was_called, false, memory_order_relaxed);
-  self->retired_in = self->host->frames;
-  list_as_spare(self, self->host->hooks_retired++);
+/* A hook is found by its struct and its field. One that has no layers is found by its fallback too,
+   and waits for the next override there. */
+static uintptr_t key_for(const alb_mods *host, const alb_field *field, const void *fallback,
+                         bool is_idle) {
+  uintptr_t key = (uintptr_t)&host->hooks ^ (uintptr_t)alb_field_id(field);
+  return is_idle ? ~key ^ (uintptr_t)fallback : key;
+}
+
+static void list_under_struct(hook *self) {
+  alb_watch **tree = &self->host->registry->watches;
+  alb_watch_remove(tree, &self->object);
+  if (!self->field) return;
+  self->object.key = key_for(self->host, self->field, alb_fallback_of(self), !self->link);
+  alb_watch_insert(tree, &self->object);
 }
 
 static void retire(hook *self) {
-  if (self->field && !self->loose) put_back(self);
-  alb_watch_remove(&self->host->registry->watches, &self->object);
+  unlink_hook(self, true);
+  if (self->object.linked) list_under_struct(self);
   self->closure->idle = true; /* so that a native reload may remove its fallback */
-  start_rest(self);
 }
 
 static void remove_layer(registration *undone) {
@@ -97,20 +131,23 @@ static void strip(hook *self) {
   while (self->layers) alb_undo_registration(&self->layers->registration);
 }
 
-static void object_ended(alb_watch *watch) { strip(ALB_OUTER(hook, object, watch)); }
+static void object_ended(alb_watch *watch) {
+  hook *self = ALB_OUTER(hook, object, watch);
+  strip(self);
+  alb_make_spare(self);
+}
 
 static const alb_watcher hook_watcher = {.ended = object_ended};
 
-static alb_watch watch_for(const alb_mods *host, const char *record, const alb_field *field) {
-  alb_watch watch = alb_watch_game_object(host, field->owner, record, &hook_watcher);
-  watch.key = (uintptr_t)&host->hooks ^ (uintptr_t)field_id(field);
-  return watch;
+static hook *hook_under(const alb_mods *host, const char *record, const alb_field *field,
+                        uintptr_t key) {
+  alb_watch wanted = alb_watch_game_object(host, field->owner, record, &hook_watcher);
+  alb_watch *found = alb_watch_find(host->registry->watches, wanted.address, wanted.id, key);
+  return found && found->watcher == &hook_watcher ? ALB_OUTER(hook, object, found) : NULL;
 }
 
 static hook *hook_of(const alb_mods *host, const char *record, const alb_field *field) {
-  alb_watch wanted = watch_for(host, record, field);
-  alb_watch *found = alb_watch_find(host->registry->watches, wanted.address, wanted.id, wanted.key);
-  return found ? ALB_OUTER(hook, object, found) : NULL;
+  return hook_under(host, record, field, key_for(host, field, NULL, false));
 }
 
 hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field) {
@@ -118,26 +155,10 @@ hook *alb_hook_in(const alb_mods *host, char *record, const alb_field *field) {
   return found && alb_load_pointer(record + field->offset) == found->closure->code ? found : NULL;
 }
 
-static hook *rested_spare(const alb_mods *host, const alb_field *field, const void *fallback) {
-  alb_watch *oldest = alb_watch_from(host->spare_hooks, (uintptr_t)fallback, field_id(field));
-  hook *found = oldest ? ALB_OUTER(hook, spare, oldest) : NULL;
-  if (!found || found->field != field || fallback_of(found) != fallback) return NULL;
-  size_t rest = host->frames - found->retired_in > 1 ? REST : LONG_REST;
-  return host->hooks_retired - oldest->key < rest ? NULL : found;
-}
-
-static hook *take_spare(alb_mods *host, const alb_field *field, const void *fallback) {
-  hook *found;
-  while ((found = rested_spare(host, field, fallback)) && atomic_load(&found->was_called))
-    start_rest(found);
-  if (!found) return NULL;
-  alb_watch_remove(&host->spare_hooks, &found->spare);
-  found->closure->idle = false;
-  return found;
-}
-
 static hook *new_hook(alb_mods *host, const alb_field *field, void *fallback, alb_error *error) {
-  hook *made = alb_allocate(host->memory, sizeof *made);
+  field_calls *calls = NULL;
+  hook *made =
+      alb_find_field_calls(host, field, &calls) ? alb_allocate(host->memory, sizeof *made) : NULL;
   if (!made) alb_out_of_memory(error);
   alb_closure *closure = made ? alb_closure_acquire(field->type->target, error) : NULL;
   if (!closure) {
@@ -147,24 +168,37 @@ static hook *new_hook(alb_mods *host, const alb_field *field, void *fallback, al
   closure->handler = alb_enter_hook;
   closure->context = made;
   closure->fallback = ALB_LOAD(alb_address, &fallback);
-  *made = (hook){.host = host, .closure = closure, .record = field->owner, .field = field};
+  *made = (hook){
+      .host = host, .closure = closure, .record = field->owner, .field = field, .calls = calls};
   made->by_code.address = (uintptr_t)closure->code;
   alb_watch_insert(&host->hooks, &made->by_code);
   return made;
 }
 
+static hook *idle_hook(alb_mods *host, char *record, const alb_field *field, void *fallback,
+                       alb_error *error) {
+  hook *found = hook_under(host, record, field, key_for(host, field, fallback, true));
+  if (found && found->field == field && alb_fallback_of(found) == fallback) return found;
+  found = alb_take_spare(host, field, fallback);
+  if (!found && !(found = new_hook(host, field, fallback, error))) return NULL;
+  found->object = alb_watch_game_object(host, field->owner, record, &hook_watcher);
+  return found;
+}
+
 hook *alb_install_hook(alb_mods *host, char *record, const alb_field *field, alb_error *error) {
   hook *self = alb_hook_in(host, record, field);
   if (self) return self;
+  if (!host->unused_links && !(host->unused_links = alb_allocate(host->memory, sizeof(hook_link))))
+    return alb_out_of_memory(error), NULL;
   void *present = alb_original(host, alb_load_pointer(record + field->offset));
-  self = take_spare(host, field, present);
-  if (!self && !(self = new_hook(host, field, present, error))) return NULL;
+  if (!(self = idle_hook(host, record, field, present, error))) return NULL;
   hook *displaced = hook_of(host, record, field);
   if (displaced) strip(displaced);
+  self->closure->idle = self->loose = false;
   self->floor = host->serial * RANK_GAP;
-  self->object = watch_for(host, record, field);
-  alb_watch_insert(&host->registry->watches, &self->object);
-  alb_store_pointer(record + field->offset, self->closure->code);
+  self->link = host->unused_links;
+  list_under_struct(self);
+  link_hook(self, record);
   return self;
 }
 
@@ -182,13 +216,19 @@ static void refresh(hook *self) {
   bool fits = now && alb_points_to(now->type, ALB_KIND_FUNCTION) &&
               alb_same_type(now->type->target, self->closure->signature) &&
               (self->layers || !passes_struct(self->closure->signature));
-  self->field = now;
-  if (!fits && now && now->type->kind == ALB_KIND_POINTER) put_back(self);
-  if (!fits) {
-    self->field = NULL;
-    strip(self);
+  bool is_pointer = now && now->type->kind == ALB_KIND_POINTER;
+  if (self->link && is_pointer) {
+    alb_link *link = &self->link->link;
+    link->field = now;
+    link->route.offset = now->offset;
+    alb_set_previous(link, alb_fallback_of(self));
+    alb_relist_link(link, false);
   }
-  if (self->spare.linked) list_as_spare(self, self->spare.key);
+  self->field = fits ? now : NULL;
+  if (!fits) unlink_hook(self, is_pointer);
+  if (!fits) strip(self);
+  if (self->object.linked) list_under_struct(self);
+  alb_relist_spare(self);
 }
 
 void alb_refresh_hooks(alb_mods *host) {
@@ -204,9 +244,15 @@ void alb_free_hooks(alb_mods *host) {
   while (host->hooks) {
     hook *self = ALB_OUTER(hook, by_code, host->hooks);
     alb_watch_remove(&host->hooks, &self->by_code);
+    alb_watch_remove(&host->registry->watches, &self->object);
     self->closure->handler = NULL;
     self->closure->context = NULL;
     alb_closure_release(self->closure);
     alb_free(host->memory, self, sizeof *self);
   }
+  for (hook_link *its; (its = host->unused_links);) {
+    host->unused_links = its->next_unused;
+    alb_free(host->memory, its, sizeof *its);
+  }
+  alb_free_field_calls(host);
 }

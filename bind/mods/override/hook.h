@@ -3,7 +3,7 @@
    closure's fallback.
 
    The game may have copied the pointer, so a hook is never freed while the host lives. With no
-   layers it only calls its fallback. Much later it is reused, for that same fallback. */
+   layers it only calls its fallback. reuse.c says when it can have layers again. */
 #ifndef ALBEDO_BIND_MODS_OVERRIDE_HOOK_H
 #define ALBEDO_BIND_MODS_OVERRIDE_HOOK_H
 
@@ -12,16 +12,19 @@
 typedef struct hook {
   alb_watch object;  /* in the registry: the struct that declares the field */
   alb_watch by_code; /* in `hooks` */
-  alb_watch spare;   /* in `spare_hooks`, while it has no layers */
+  alb_watch spare;   /* in `spare_hooks`, once its struct has ended */
   alb_mods *host;
   alb_closure *closure;
   const alb_type *record;
-  const alb_field *field; /* NULL if a native reload took it away */
-  struct layer *layers;   /* highest first */
-  uint64_t floor;         /* below the rank of each */
-  size_t retired_in;      /* the frame */
-  atomic_bool was_called; /* since then, so the game has a copy */
-  bool loose;             /* the struct may move unannounced, so its field is not restored */
+  const alb_field *field;    /* NULL if a native reload took it away */
+  struct hook_link *link;    /* while it is in its field */
+  struct field_calls *calls; /* NULL if no call says which struct it is for */
+  struct layer *layers;      /* highest first */
+  uint64_t floor;            /* below the rank of each */
+  size_t retired_in;         /* the frame */
+  atomic_bool was_called;    /* since then, so the game has a copy */
+  bool loose;                /* the struct may move unannounced, so its field is not restored */
+  bool is_reused;            /* it has been another struct's */
 } hook;
 
 typedef struct layer {
@@ -51,6 +54,27 @@ void alb_add_layer(hook *self, layer *added);
 
 void alb_refresh_hooks(alb_mods *host); /* after a native reload */
 void alb_free_hooks(alb_mods *host);
+
+/* ---- reuse.c ---- */
+
+uint64_t alb_field_id(const alb_field *field); /* it stays the same over a native reload */
+
+typedef struct field_calls field_calls;
+
+/* Gives what a new hook's `calls` is. False if out of memory. */
+bool alb_find_field_calls(alb_mods *host, const alb_field *field, field_calls **out);
+
+/* Whether the hook's layers may take this call. Another struct's stale copy may have made it. */
+bool alb_accepts_call(const hook *self, void *const *args);
+
+void alb_make_spare(hook *self);
+void alb_relist_spare(hook *self); /* its field or its fallback has changed */
+hook *alb_take_spare(alb_mods *host, const alb_field *field, const void *fallback);
+void alb_free_field_calls(alb_mods *host);
+
+static inline void *alb_fallback_of(const hook *self) {
+  return alb_load_pointer(&self->closure->fallback);
+}
 
 /* ---- override.c ---- */
 

@@ -1,4 +1,5 @@
 /* Writes pointers, and arrays that have a `len`. */
+#include "reflect/object/links.h"
 #include "reflect/serial/write/writer.h"
 
 static bool put_function(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
@@ -44,9 +45,12 @@ static bool put_owned(alb_writer *writer, const alb_cursor *place, char *object,
 
 bool alb_put_pointer(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const alb_type *target = alb_pointee(place->type);
-  char *pointer = alb_load_pointer(place->at);
+  char *pointer = place->owned ? alb_load_pointer(place->at)
+                               : alb_pointer_to_save(writer->job->registry, place->at);
   if (!pointer) return true;
-  if (target->kind == ALB_KIND_FUNCTION) return put_function(writer, place, out, step);
+  if (target->kind == ALB_KIND_FUNCTION)
+    return put_function(writer, &(alb_cursor){place->type, (char *)&pointer, .field = NULL}, out,
+                        step);
   if (target->kind == ALB_KIND_CHAR && (place->owned || place->type->target_const))
     return put_string(writer, place, pointer, out, step);
   if (place->owned) return put_owned(writer, place, pointer, out, step);
