@@ -238,6 +238,7 @@ void alb_finish_call(call *c) {
     alb_forget_destroyed(how->ctx->registry, c->signature->fields[i].type->target,
                          c->args[i].value.pointer, c->records_before);
   }
+  if (how->may_free) alb_end_argument_parts(c);
   alb_update_resources(c);
 }
 
@@ -245,6 +246,7 @@ static void run(call *c, void *result) {
   const call_plan *how = c->plan;
   check_callable(c->L, how);
   const alb_type *signature = c->extras ? alb_prepare_extras(c) : c->signature;
+  if (how->may_free) alb_note_argument_parts(c);
   c->records_before = how->ctx->registry->records_made;
   alb_enter_as(how->intercept ? FRAME_OTHER : FRAME_GENERAL_CALL, &c->running, c->L, how->ctx,
                signature, c->addresses);

@@ -3,6 +3,7 @@
 #define ALBEDO_BIND_CALL_CALL_H
 
 #include "bind/convert/convert.h"
+#include "reflect/object/parts.h"
 
 /* ---- plan.c ---- */
 
@@ -50,8 +51,10 @@ typedef struct call_plan {
   int plain_count; /* `visible` while a plain call is possible; else -1 */
   bool is_plain;
   bool has_handles;   /* some parameter is for handles.c */
+  bool may_free;      /* it destroys or clears an argument, or seems to */
   lua_CFunction body; /* of its closure */
   interceptor intercept;
+  alb_release_guess guess;
   param_plan result, params[];
 } call_plan;
 
@@ -108,7 +111,8 @@ typedef struct call {
   void *addresses[ALB_MAX_PARAMS];
   struct extras *extras; /* NULL unless the function is variadic */
   frame running;
-  uint64_t records_before; /* the registry's `records_made` when C was entered */
+  uint64_t records_before;      /* the registry's `records_made` when C was entered */
+  alb_parts destroyed, cleared; /* only if the plan `may_free` */
 } call;
 
 static inline argument *argument_for(call *c, const alb_field *param) {
@@ -125,6 +129,11 @@ void alb_finish_call(call *c);
 void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
+
+/* ---- parts.c: these go just before and after the function runs, and raise nothing ---- */
+
+void alb_note_argument_parts(call *c);
+void alb_end_argument_parts(call *c);
 
 /* ---- variadic.c: the arguments that `...` stands for ---- */
 

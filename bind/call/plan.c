@@ -65,12 +65,15 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
       .ctx = ctx, .thunk = signature->thunk, .signature = signature, .function = function};
   how->room = (uint8_t)count;
   how->result = plan_param(L, ctx, signature->result);
+  if (function) how->guess = alb_guess_release(function);
   bool is_plain = how->thunk && how->result.passing != PASS_GENERAL && count <= MAX_PLAIN_PARAMS &&
-                  function && !function->releases;
+                  function && !function->releases && !how->guess.empties;
   for (size_t i = 0; i < count; i++) {
     how->params[i] = plan_param(L, ctx, &signature->fields[i]);
     how->visible += !how->params[i].hidden;
     how->has_handles |= alb_is_handle_param(&signature->fields[i]);
+    how->may_free |= how->guess.empties || alb_destroys(function, &signature->fields[i]) ||
+                     alb_has(&signature->fields[i], ALB_WORD_CLEARS);
     is_plain &= how->params[i].passing != PASS_GENERAL;
   }
   how->is_plain = is_plain;

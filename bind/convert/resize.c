@@ -25,7 +25,7 @@ static void check_block(void *context, char *start, size_t size) {
 
 bool alb_owns_memory_in_use(context *ctx, const alb_cursor *value) {
   use_search search = {ctx, false};
-  alb_survey(ctx->registry, value, &(alb_surveyor){check_block, NULL, &search});
+  alb_survey(ctx->registry, value, &(alb_surveyor){check_block, NULL, &search, NULL});
   return search.found;
 }
 

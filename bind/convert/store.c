@@ -141,7 +141,9 @@ void alb_store(lua_State *L, target to, int value, const error_path *where) {
   } else {
     store_aggregate(L, to, value, where);
   }
-  if (where->masked)
+  /* A mod's override never makes a function pointer anything else. */
+  if (where->masked &&
+      !(context_at(L, to.at)->policy && where->field && alb_is_function_variant(where->field)))
     alb_note_masked_write(L, to.at,
                           where->field ? alb_field_extent(where->field) : where->type->size);
   ALB_ASSERT(lua_gettop(L) == top);

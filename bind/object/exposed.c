@@ -84,11 +84,14 @@ void alb_unexpose(object *value) {
   if (block) unexpose_block(&block->watch);
 }
 
-void alb_note_owned_memory(const object *o) {
+static void set_frees_owned(const object *o, bool frees_owned) {
   while (is_view(o)) o = parent_of(o);
   exposed_block *block = o->kind == KIND_VALUE ? block_of(o) : NULL;
-  if (block) block->frees_owned = true;
+  if (block) block->frees_owned = frees_owned;
 }
+
+void alb_note_owned_memory(const object *o) { set_frees_owned(o, true); }
+void alb_disown_memory(const object *o) { set_frees_owned(o, false); }
 
 bool alb_frees_owned_memory(const object *value) {
   const exposed_block *block = block_of(value);

@@ -3,6 +3,7 @@
 #include "bind/object/frame.h"
 #include "bind/object/link.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/parts.h"
 #include "reflect/object/release.h"
 
 static void end_value(object *value) {
@@ -31,7 +32,10 @@ static void finalize_value(object *value) {
     alb_release_values(value->class->ctx->registry, of.type, value->address, of.count);
     memset(value->address, 0, alb_size(value)); /* A finalizer may still hold a view of it. */
   } else {
+    alb_parts parts = {value->class->ctx->registry, {0}};
+    alb_note_parts(&parts, of.type, value->address, of.count, NULL);
     alb_finalize_values(of.type, value->address, of.count);
+    alb_end_parts(&parts);
   }
   end_value(value);
 }
@@ -40,6 +44,8 @@ static void free_owned(object *o) {
   const alb_field *from = ((watched *)o)->release;
   void *address = o->address;
   alb_registry *registry = o->class->ctx->registry;
+  alb_parts parts = {registry, {0}};
+  if (from) alb_note_parts(&parts, alb_shape(o).type, address, alb_shape(o).count, NULL);
   if (!from) /* it was loaded */
     alb_release(registry, NULL, address);
   else if (!from->release && (!is_handle(o) || alb_handle_is_valid(o->class->type, address)))
@@ -48,6 +54,19 @@ static void free_owned(object *o) {
     from->release(address);
   alb_drop_anchor(o);
   alb_end_object(o, address);
+  alb_end_parts(&parts);
+}
+
+/* What Albedo itself would free is left alone: a leak is better than a second free. */
+void alb_doubt_argument(object *o, bool is_freed) {
+  char *address = is_freed && !is_array(o) ? alb_resolve(o) : NULL;
+  if (address) alb_doubt_object(o->class->ctx->registry, o->class->type, address);
+  alb_disown_memory(o);
+  bool is_loaded =
+      o->kind == KIND_REFERENCE && (o->flags & FLAG_FINALIZABLE) && !((watched *)o)->release;
+  if (!address || !is_loaded) return;
+  alb_forget_owner(o);
+  o->flags &= (uint16_t)~FLAG_FINALIZABLE;
 }
 
 void alb_finalize(object *o) {

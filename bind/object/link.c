@@ -41,6 +41,7 @@ static link_holder *push_holder(lua_State *L, int anchor) {
   lua_remove(L, -2);
   link_holder *holder = lua_touserdata(L, -1);
   if (!holder) lua_pop(L, 1);
+  if (holder) holder->holder.is_doubted = false; /* A script is using the object after all. */
   return holder;
 }
 

@@ -373,6 +373,7 @@ void alb_open_blocks(lua_State *L, context *ctx);
 /* A script has put memory in the `owned` fields of this exposed object, or of a part of it. If the
    object is a value, all that it owns is now freed when it ends. */
 void alb_note_owned_memory(const object *o);
+void alb_disown_memory(const object *o); /* takes that back, since C may have freed it */
 bool alb_frees_owned_memory(const object *value);
 
 /* The bytes, from `address` to the end of the Lua value that it points into; 0 for any other. */
@@ -385,7 +386,8 @@ object *alb_push_block(lua_State *L, context *ctx, const void *address);
 
 /* Frees or finalizes an object that has FLAG_FINALIZABLE, and ends it. It does so only once. */
 void alb_finalize(object *o);
-void alb_finalize_now(lua_State *L, object *o); /* for a script; it may raise */
+void alb_finalize_now(lua_State *L, object *o);    /* for a script; it may raise */
+void alb_doubt_argument(object *o, bool is_freed); /* of a call that may free it, or what it owns */
 void alb_end_object(object *o, const void *address);
 void alb_collect(object *o); /* once nothing reaches it */
 int alb_collect_object(lua_State *L);

@@ -248,7 +248,7 @@ static void add_size(void *total, char *start, size_t size) {
 static void tell_collector(lua_State *L, const transfer *self, const alb_type *type) {
   size_t size = type->size;
   alb_survey(self->ctx->registry, &(alb_cursor){type, .at = self->made},
-             &(alb_surveyor){add_size, NULL, &size});
+             &(alb_surveyor){add_size, NULL, &size, NULL});
   alb_pace_collector(L, self->ctx, size);
 }
 

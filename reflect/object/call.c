@@ -1,7 +1,9 @@
 /* Calls reflected functions from C. */
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/field.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/parts.h"
 #include "reflect/object/value.h"
 
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
@@ -78,6 +80,19 @@ static void invalidate_destroyed(const alb_function *function, void *const *poin
   }
 }
 
+static void note_parts(const alb_function *function, void *const *addresses, alb_parts *parts) {
+  const alb_type *signature = function->signature;
+  uint64_t doubted = parts->registry->links_by_value ? alb_guess_release(function).frees : 0;
+  for (size_t i = 0; parts->registry->watches && i < signature->count; i++) {
+    const alb_field *param = &signature->fields[i];
+    void *object = param->type->kind == ALB_KIND_POINTER ? alb_load_pointer(addresses[i]) : NULL;
+    if (object && alb_destroys(function, param))
+      alb_note_parts(parts, alb_pointee(param->type), object, 1, signature);
+    if (object && (doubted >> i & 1))
+      alb_doubt_object(parts->registry, alb_pointee(param->type), object);
+  }
+}
+
 alb_status alb_call(const alb_registry *registry, const char *name, const alb_value *args,
                     size_t count, const alb_value *result, alb_error *error) {
   alb_error unread;
@@ -102,9 +117,13 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
   if (result && !takes_result(signature->target, result))
     return mismatch(function, "result", 0, signature->target, result->type, error);
   uint64_t mark = registry->records_made;
+  alb_parts parts = {function->module->registry, {0}};
+  note_parts(function, addresses, &parts);
   alb_status status =
       result ? alb_invoke(signature, function->address, result->address, addresses, error)
              : invoke_for_effect(function, addresses, error);
   if (status == ALB_OK) invalidate_destroyed(function, destroyed, mark);
+  if (status != ALB_OK) parts.blocks.length = 0;
+  alb_end_parts(&parts);
   return status;
 }

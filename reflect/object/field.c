@@ -64,3 +64,13 @@ char *alb_find_entry(const alb_cursor *map, const void *key) {
 const void *alb_key_at(const alb_cursor *map, size_t index) {
   return map->field->container->key(map->at, map->field->element->size, index);
 }
+
+bool alb_is_function_variant(const alb_field *field) {
+  if (!(field->roles & ALB_ROLE_OVERLAPS) || alb_has(field, ALB_WORD_WHEN)) return false;
+  const alb_type *record = field->owner;
+  for (const alb_field *other = record->fields; other < record->fields + record->count; other++)
+    if (alb_fields_overlap(field, other) &&
+        (!alb_points_to(other->type, ALB_KIND_FUNCTION) || other->offset != field->offset))
+      return false;
+  return true;
+}

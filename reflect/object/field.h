@@ -57,6 +57,19 @@ static inline size_t alb_block_size(const alb_field *field, size_t count) {
   return size ? size : 1;
 }
 
+/* As alb_room_of, but it believes a field that only seems to be the capacity. */
+static inline uint64_t alb_likely_room_of(const alb_field *field, const char *owner) {
+  const alb_field *likely = field->likely_capacity;
+  uint64_t room = alb_room_of(field, owner);
+  int64_t claimed = likely ? alb_load_field(likely, owner + likely->offset) : 0;
+  return claimed > 0 && (uint64_t)claimed > room ? (uint64_t)claimed : room;
+}
+
+/* The bytes that surely belong to a block of `count` elements, whose `size` may be a guess. */
+static inline size_t alb_sure_size(const alb_field *field, size_t count, size_t size) {
+  return field && field->likely_capacity ? alb_block_size(field, count) : size;
+}
+
 /* The flexible array member that ends a struct and has a `len`, or NULL. */
 static inline const alb_field *alb_flexible_field(const alb_type *type) {
   if (!(type->traits & ALB_TRAIT_FLEXIBLE) || type->kind != ALB_KIND_STRUCT) return NULL;
@@ -174,6 +187,9 @@ static inline const alb_type *alb_true_type(const alb_registry *registry, const 
 }
 
 /* ---- field.c ---- */
+
+/* Whether it is a function pointer that shares its bytes, and only with function pointers. */
+bool alb_is_function_variant(const alb_field *field);
 
 /* A record's fields in order, with its base's in place of the base. NULL past the end. */
 const alb_field *alb_flat_field(const alb_type *record, size_t index);

@@ -140,6 +140,10 @@ const alb_watch *alb_owner_of(alb_registry *registry, uintptr_t address) {
   return pair ? &pair->owner : NULL;
 }
 
+const alb_watch *alb_owned_through(const alb_watch *watch) {
+  return watch->watcher == &owner_half ? &ALB_OUTER(ownership, owner, watch)->child : NULL;
+}
+
 void alb_clear_owners(alb_registry *registry, uintptr_t child) {
   for (ownership *pair; (pair = find_ownership(registry, child));) {
     alb_watch_remove(&registry->watches, &pair->child);

@@ -144,10 +144,22 @@ static alb_link *link_for(const alb_holder *holder, const char *slot) {
   return link && !has_link(holder, slot) ? link : NULL;
 }
 
+/* Of the lost links with one value, prefers one whose route can lead this deep. */
+static alb_link *best_lost(const alb_search *search, alb_link *first) {
+  enum { MOST_TRIED = 16 };
+  alb_link *link = first;
+  for (int i = 0; i < MOST_TRIED && link && link->holder == first->holder && link->is_lost; i++) {
+    if (alb_can_reroute(search, &link->route)) return link;
+    link = next_with(link);
+  }
+  return first;
+}
+
 static bool claim(alb_search *search, char *slot, const alb_field *field) {
   alb_link *link = link_for(((link_search *)search)->holder, slot);
   if (link && !link->is_lost) link->is_copied = true;
   if (!link || !link->is_lost) return true;
+  link = best_lost(search, link);
   if (link->field) link->field = field;
   alb_reroute(search, slot, &link->route);
   alb_seat_link(link, slot);

@@ -214,7 +214,7 @@ static void vacate(alb_link *link, const char *slot, bool was_there) {
   const char *found = alb_check_link(link);
   bool is_short = link->holder->cost <= SHORT_SEARCH;
   bool searches = was_there ? may_have_copies(link) || has_copies(link) : is_short;
-  unstack(link, link->value);
+  if (was_there) unstack(link, link->value);
   if (found && found != slot) {
     alb_seat_link(link, found);
   } else if (!searches && link->route.in_array && (link->can_linger || !was_there)) {

@@ -60,7 +60,7 @@ static bool move_to_new_block(alb_edit *edit, const alb_cursor *list, size_t cou
   if (!can_hold(capacity, room))
     return !alb_fail(edit->error, ALB_ERROR_DATA, "%zu elements are out of range for %s", count,
                      capacity->name);
-  if (!alb_replace_block(edit, list, room ? room : SIZE_MAX)) return false;
+  if (!alb_replace_block(edit, list, room ? room : SIZE_MAX, 0)) return false;
   alb_store_field(capacity, list->at - field->offset + capacity->offset, (int64_t)room);
   return true;
 }

@@ -36,8 +36,9 @@ alb_list_storage alb_storage_of(const alb_registry *registry, const alb_cursor *
 
 /* Gives a `len` pointer a block with this much room, or NULL if `room` is SIZE_MAX, and moves there
    as many of its elements as fit. The rest end with the old block. The caller constructs any new
-   elements, sets the length and the capacity, and must fill the room if the edit can be undone. */
-bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room);
+   elements, sets the length and the capacity, and must fill the room if the edit can be undone.
+   `spare` more elements follow, which only C will use. */
+bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room, size_t spare);
 
 /* ---- container.c ---- */
 

@@ -30,7 +30,7 @@ static void end_block(alb_registry *registry, const alb_change *change, char *bl
   alb_release_elements(registry, change->type, owned, block + kept * change->type->size,
                        count - kept);
   alb_forget_side_block(registry, block, change->at);
-  alb_invalidate_range(registry, block, size);
+  alb_invalidate_range(registry, block, alb_sure_size(change->field, count, size));
   alb_free_elements(registry, owned, block, size);
 }
 
@@ -44,9 +44,7 @@ static void commit_block(alb_registry *registry, const alb_change *change) {
 static void undo_block(alb_registry *registry, const alb_change *change) {
   alb_store_pointer(change->at, change->old);
   alb_move_values(registry, change->type, change->old, change->made, kept_count(change));
-  if (change->made)
-    end_block(registry, change, change->made, change->count,
-              alb_block_size(change->field, change->count));
+  if (change->made) end_block(registry, change, change->made, change->count, change->made_size);
 }
 
 static char *allocate(alb_edit *edit, const alb_cursor *list, size_t room) {
@@ -61,15 +59,16 @@ static char *allocate(alb_edit *edit, const alb_cursor *list, size_t room) {
   return NULL;
 }
 
-bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room) {
+bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room, size_t spare) {
   static const alb_change_kind kind = {commit_block, undo_block};
   alb_list_storage old = alb_storage_of(edit->registry, list);
   char *block = NULL;
-  if (!alb_prepare(edit) || (room != SIZE_MAX && !(block = allocate(edit, list, room))))
+  if (!alb_prepare(edit) || (room != SIZE_MAX && !(block = allocate(edit, list, room + spare))))
     return false;
   /* Outside a load, the elements that do not fit have already ended or been taken out. */
   if (!block) room = 0;
   if (!edit->is_load) old.count = alb_element_count(list) < room ? alb_element_count(list) : room;
+  if (old.is_ours) old.room = alb_likely_room_of(list->field, list->at - list->field->offset);
   alb_change change = {&kind,
                        alb_element_type(list->field),
                        list->field,
@@ -79,7 +78,8 @@ bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room) {
                        (uint32_t)old.count,
                        (uint32_t)room,
                        old.is_ours ? alb_block_size(list->field, old.room) : 0,
-                       list->is_fresh};
+                       list->is_fresh,
+                       alb_block_size(list->field, room + spare)};
   alb_move_values(edit->registry, change.type, block, old.first, kept_count(&change));
   alb_store_pointer(list->at, block);
   alb_note(edit, change);

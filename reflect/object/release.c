@@ -85,7 +85,9 @@ static void dispose(const sweep *self, const block *ended) {
     return;
   }
   if (registry->watches || registry->listeners)
-    alb_invalidate_range(registry, ended->address, ended->size);
+    alb_invalidate_range(
+        registry, ended->address,
+        alb_sure_size(ended->is_object ? NULL : ended->owned, ended->count, ended->size));
   if (self->surveys) return;
   if (ended->is_object && (alb_created_type(registry, ended->address) == ended->type ||
                            alb_origin_of(registry, ended->address) != ALB_ORIGIN_OWNED)) {
@@ -187,7 +189,8 @@ static bool call_release(const sweep *self, const alb_field *owned, const block 
 
 static void visit_object(sweep *self, const alb_field *owned, const alb_type *declared,
                          char *object) {
-  if (!object) return;
+  const alb_surveyor *asks = self->surveyor && self->surveyor->enters ? self->surveyor : NULL;
+  if (!object || (asks && !asks->enters(asks->context, declared, object))) return;
   const alb_type *type = alb_true_type(self->registry, declared, object);
   size_t size = type->kind == ALB_KIND_CHAR ? strlen(object) + 1 : alb_object_size(type, object);
   block found = {object, type, type->kind == ALB_KIND_POINTER ? owned : NULL, 1, size, true};
@@ -198,6 +201,10 @@ static void visit_object(sweep *self, const alb_field *owned, const alb_type *de
 
 static void visit_container(sweep *self, const alb_field *field, const alb_field *owned, char *at) {
   const alb_container *container = field->container;
+  /* A container that cannot grow may only show another object's elements. */
+  if (self->surveyor && self->surveyor->enters && container && !container->resize &&
+      !container->insert)
+    return;
   size_t size = field->element->size, count = container ? container->count(at, size) : 0;
   for (size_t i = 0; i < count; i++) {
     char *element = container->get(at, size, i);
@@ -233,7 +240,7 @@ static void visit_field(sweep *self, const alb_field *field, char *owner) {
     if (!first || !is_held) return;
     if (!self->surveyor) alb_forget_side_block(self->registry, first, at);
     enqueue(self, (block){first, alb_element_type(field), owned, alb_length_of(field, owner),
-                          alb_block_size(field, alb_room_of(field, owner)), false});
+                          alb_block_size(field, alb_likely_room_of(field, owner)), false});
   }
 }
 

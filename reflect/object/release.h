@@ -24,11 +24,12 @@ void alb_release_object(alb_registry *registry, const alb_field *field, const al
 void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size);
 
 /* Hears of each block in a graph, as far as it is in use, and of each pointer that owns nothing.
-   Either function may be NULL. */
+   Any function may be NULL. */
 typedef struct alb_surveyor {
   void (*block)(void *context, char *start, size_t size);
   void (*pointer)(void *context, const alb_field *field, char *at);
   void *context;
+  bool (*enters)(void *context, const alb_type *type, char *object); /* an `owned` pointer's */
 } alb_surveyor;
 
 /* Walks all that the object owns, and changes nothing. */

@@ -55,7 +55,8 @@ typedef struct alb_search {
 void alb_seek(alb_search *search, const alb_field *field, const alb_route *route);
 void alb_run_search(alb_search *search, alb_values values);
 
-/* During a visit, makes the route lead to the slot. */
+/* During a visit, makes the route lead to the slot. It is made void if it has too few hops. */
+bool alb_can_reroute(const alb_search *search, const alb_route *route);
 void alb_reroute(const alb_search *search, const char *slot, alb_route *route);
 
 #endif

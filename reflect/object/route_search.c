@@ -2,7 +2,10 @@
    does not own may dangle. */
 #include "reflect/object/route.h"
 
-enum { MORE_DEPTH = 8 }; /* how much deeper than any route the search goes, in owned lists */
+enum {
+  MORE_DEPTH = 8, /* how much deeper than any route the search goes, in owned lists */
+  MORE_LISTS = 2  /* how many lists deep it looks into a type for the one that it seeks */
+};
 
 /* The element that is being searched. */
 typedef struct alb_search_step {
@@ -31,12 +34,25 @@ void alb_seek(alb_search *search, const alb_field *field, const alb_route *route
   if (route->offset > search->last_offset) search->last_offset = route->offset;
 }
 
-/* C may have moved an element to another list of its type. */
-static bool may_have_gained(const alb_search *search, const alb_field *list) {
-  const alb_type *element = alb_element_type(list);
+static bool is_sought_type(const alb_search *search, const alb_type *type) {
   for (size_t i = 0; i < search->sought_count; i++) {
     const alb_field *field = search->sought[i];
-    if (alb_same_type(element, alb_is_sequence(field) ? alb_element_type(field) : field->owner))
+    if (alb_same_type(type, alb_is_sequence(field) ? alb_element_type(field) : field->owner))
+      return true;
+  }
+  return false;
+}
+
+/* C may have moved an element to any list of its type, and so to one within this type. */
+static bool may_have_gained(const alb_search *search, const alb_type *type, int lists) {
+  while (type->kind == ALB_KIND_ARRAY) type = type->target;
+  if (!(type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_OWNS))) return false;
+  if (is_sought_type(search, type)) return true;
+  for (size_t i = 0; alb_is_record(type) && i < type->count; i++) {
+    const alb_field *field = &type->fields[i];
+    if (!alb_is_sequence(field)
+            ? may_have_gained(search, field->type, lists)
+            : lists && may_have_gained(search, alb_element_type(field), lists - 1))
       return true;
   }
   return false;
@@ -46,7 +62,7 @@ static bool enters(const alb_search *search, const alb_field *list) {
   size_t depth = search->step ? search->step->depth : 0;
   if (!list->element && !alb_owning(list)) return depth < search->depth && is_sought(search, list);
   return depth < search->depth + MORE_DEPTH &&
-         (is_sought(search, list) || may_have_gained(search, list));
+         (is_sought(search, list) || may_have_gained(search, alb_element_type(list), MORE_LISTS));
 }
 
 static bool has_pointers(const alb_type *type) {
@@ -123,6 +139,10 @@ void alb_run_search(alb_search *search, alb_values values) {
   search->values = values;
   search->cost = 0;
   if (values.first) search_array(search, values.type, values.first, values.count, false);
+}
+
+bool alb_can_reroute(const alb_search *search, const alb_route *route) {
+  return !search->step || search->step->depth <= route->room;
 }
 
 /* A route through a union cannot be followed blindly, since the union may be switched. */

@@ -24,6 +24,7 @@ struct alb_change {
   uint32_t old_count, count; /* of values */
   size_t size;
   bool is_fresh;
+  size_t made_size; /* of a list's new block */
 };
 
 /* A function that takes an edit and gives false or NULL has set `error`, which names no place. */

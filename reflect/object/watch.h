@@ -65,6 +65,9 @@ bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_wat
 void alb_clear_owners(alb_registry *registry, uintptr_t child);
 void alb_end_children(alb_registry *registry, uintptr_t owner);
 
+/* If this watch marks an owner, describes the one child that it stands for. */
+const alb_watch *alb_owned_through(const alb_watch *watch);
+
 /* Describes the owner of the object at this address, if it has one. */
 const alb_watch *alb_owner_of(alb_registry *registry, uintptr_t address);
 

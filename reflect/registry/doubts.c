@@ -71,6 +71,77 @@ bool alb_sounds_like_many(const char *name) {
          word_among(name, "array arr list buffer buf out");
 }
 
+static const char *next_word(const char *at) {
+  at += word_length(at);
+  return at + strspn(at, "_0123456789");
+}
+
+/* `is_free` and `get_free_count` free nothing. */
+static const char *release_verb(const char *name, const char *verbs) {
+  const char *verb = word_among(name, verbs);
+  const char *question = word_among(name, "is has can get should count num");
+  return question && next_word(question) == verb ? NULL : verb;
+}
+
+#define RELEASE_VERBS \
+  "free destroy delete unload release dispose close deinit dealloc deallocate unref fini"
+
+bool alb_read_release_name(const char *function, alb_release_name *out) {
+  const char *verb = release_verb(function, RELEASE_VERBS " del cleanup");
+  if (!verb) return false;
+  const char *thing = next_word(verb);
+  if (!*thing || word_among(thing, "now ex v impl internal full deep recursive") == thing)
+    thing = NULL;
+  *out = (alb_release_name){thing, verb == function,
+                            thing && (alb_sounds_like_many(thing) || word_among(thing, "all"))};
+  return true;
+}
+
+/* A type's `_t` does not count. */
+static size_t last_word(const char *name, const char **word) {
+  *word = name;
+  for (const char *at = name; *at; at = next_word(at))
+    if (word_length(at) > 1) *word = at;
+  return **word ? word_length(*word) : 0;
+}
+
+bool alb_names_thing(const alb_release_name *function, const char *name) {
+  const char *own, *given;
+  size_t length = function->thing && name ? last_word(name, &own) : 0, same = 0;
+  if (!length || last_word(function->thing, &given) != length) return false;
+  while (same < length && lower(own[same]) == lower(given[same])) same++;
+  return same == length;
+}
+
+bool alb_is_option_name(const char *parameter) {
+  return parameter &&
+         word_among(parameter, "flags flag mode options opts force deep recursive size line file");
+}
+
+static bool sounds_like_capacity(const alb_capacity_facts *field) {
+  const char *name = field->name;
+  if (word_among(name, "capacity cap ncap room alloc nalloc allocated alloced allocd reserved "
+                       "slots avail maxlen maxsize maxcount nmax"))
+    return true;
+  if (is_listed(name, strlen(name), "size sz"))
+    return word_among(field->length_name, "used len length fill top");
+  return word_among(name, "max") &&
+         (word_length(name) == strlen(name) ||
+          word_among(name, "count len length size num n items elements entries") ||
+          alb_names_thing(&(alb_release_name){.thing = field->list_name}, name));
+}
+
+int alb_capacity_score(const alb_capacity_facts *field) {
+  if (!sounds_like_capacity(field)) return 0;
+  size_t stem = strlen(field->list_name) - ends_with(field->list_name, "s");
+  if (stem > 2 && strncmp(field->name, field->list_name, stem) == 0) return 7;
+  if (field->from_length == 1) return 6;
+  if (field->from_list == 1) return 5;
+  if (field->from_length == 2 || field->from_length == -1) return 4;
+  if (field->from_list == -1) return 3;
+  return is_listed(field->name, strlen(field->name), "capacity cap");
+}
+
 /* ---- Parameters ---- */
 
 static bool has(const alb_judge *judge, const alb_value_facts *value, alb_word word) {
@@ -289,12 +360,9 @@ static void doubt_result(alb_judge *judge, const alb_value_facts *result) {
   judge->tell(judge, &doubt);
 }
 
-/* `is_free` and `get_free_count` free nothing, and `delete_row(table, row)` leaves the table. */
+/* `delete_row(table, row)` leaves the table. */
 static bool sounds_like_release(const alb_call_facts *call) {
-  const char *name = call->name;
-  const char *verb = word_among(name, "free destroy delete unload release dispose close deinit "
-                                      "dealloc deallocate unref fini");
-  const char *question = word_among(name, "is has can get should count num");
+  const char *verb = release_verb(call->name, RELEASE_VERBS);
   for (size_t i = 0; verb && i < call->count; i++) {
     const char *thing = verb + word_length(verb), *own = call->values[i].name_in_c;
     thing += strspn(thing, "_");
@@ -302,9 +370,7 @@ static bool sounds_like_release(const alb_call_facts *call) {
         is_listed(thing, strlen(thing), own))
       return false;
   }
-  if (!verb || !question) return verb;
-  question += word_length(question);
-  return question + strspn(question, "_") != verb;
+  return verb;
 }
 
 static bool can_be_freed(const alb_value_facts *param) {

@@ -72,6 +72,7 @@ struct alb_field {
   alb_attributes attributes;
   alb_field *length;                 /* what `len` names */
   alb_field *capacity;               /* what `capacity` names */
+  alb_field *likely_capacity;        /* with no such word: the field that seems to be it */
   const struct alb_formula *formula; /* of a `len` that is arithmetic */
   alb_checks checks;
   alb_field *tag;    /* what `tag` names */

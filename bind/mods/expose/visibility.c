@@ -44,9 +44,11 @@ static bool sees_signature(exposure *self, const alb_type *signature) {
          !alb_unseen_in(self, signature);
 }
 
-/* Nothing says which member of such a union is in use, unless a field gives it a tag. */
+/* Nothing says which member of such a union is in use, unless a field gives it a tag. Any member of
+   a union of function pointers holds a function. */
 static bool hides_pointer(const alb_type *type) {
-  return type->kind == ALB_KIND_UNION && (type->traits & ALB_TRAIT_POINTER);
+  return type->kind == ALB_KIND_UNION && (type->traits & ALB_TRAIT_POINTER) &&
+         !(type->count && alb_is_function_variant(type->fields));
 }
 
 static bool sees_value(exposure *self, const alb_type *type) {
@@ -94,7 +96,9 @@ static bool judge_field(exposure *self, const void *item) {
   const alb_field *field = item;
   if (field->owner && field->owner->kind == ALB_KIND_ENUM) return true;
   if (alb_takes_unwinding(field)) return false;
-  if ((field->roles & ALB_ROLE_MASKS_POINTER) && !alb_has(field, ALB_WORD_WHEN)) return false;
+  if ((field->roles & ALB_ROLE_MASKS_POINTER) && !alb_has(field, ALB_WORD_WHEN) &&
+      !alb_is_function_variant(field))
+    return false;
   return alb_rule_on_field(self, field) != RULING_HIDDEN && sees_contents(self, field);
 }
 

@@ -1,6 +1,7 @@
 /* What a mod does with a function pointer field: reads it, assigns it, or wraps it. */
 #include "bind/call/callback.h"
 #include "bind/mods/override/hook.h"
+#include "reflect/registry/deferred.h"
 
 static bool is_contained(const object *o) {
   while (o && o->kind != KIND_CONTAINED) o = parent_of(o);
@@ -9,6 +10,49 @@ static bool is_contained(const object *o) {
 
 static char *record_at(lua_State *L, object_offset at, const alb_field *field) {
   return alb_require_address(L, at) - field->offset;
+}
+
+/* The signature of a hook or of a reflected function; NULL for any other. */
+static const alb_type *signature_at(const alb_mods *host, const void *pointer) {
+  const hook *found = alb_hook_with_code(host, pointer);
+  if (found && found->layers) return found->closure->signature;
+  const void *original = alb_original(host, pointer);
+  const alb_module *module;
+  alb_outline outline;
+  for (size_t m = 0; original && (module = alb_module_at(host->registry, m)); m++) {
+    for (size_t f = 0; alb_outline_at(module, f, &outline); f++) {
+      if (alb_load_pointer(&outline.address) != original) continue;
+      const alb_function *function = alb_function_at(module, f);
+      return function ? function->signature : NULL;
+    }
+  }
+  return NULL;
+}
+
+/* The first of the record's function variants that has the signature, or NULL. An offset of
+   SIZE_MAX matches any. */
+static const alb_field *variant_for(const alb_type *record, size_t offset,
+                                    const alb_type *signature) {
+  for (const alb_field *field = record->fields; field < record->fields + record->count; field++)
+    if ((offset == SIZE_MAX || field->offset == offset) && alb_is_function_variant(field) &&
+        alb_same_type(field->type->target, signature))
+      return field;
+  return NULL;
+}
+
+/* Members of one union that have the same type share their overrides. */
+static const alb_field *hooked_field(const alb_field *field) {
+  return alb_is_function_variant(field)
+             ? variant_for(field->owner, field->offset, field->type->target)
+             : field;
+}
+
+/* C often casts a function to fit a member, so a signature that merely differs proves nothing. */
+static bool holds_other_member(const alb_mods *host, const alb_field *field, const void *pointer) {
+  const alb_type *own = field->type->target;
+  const alb_type *held = alb_is_function_variant(field) ? signature_at(host, pointer) : NULL;
+  return held && !alb_same_type(held, own) &&
+         (held->count != own->count || variant_for(field->owner, field->offset, held));
 }
 
 static void check_overridable(lua_State *L, object_offset at, const error_path *where) {
@@ -24,6 +68,9 @@ static void check_overridable(lua_State *L, object_offset at, const error_path *
     alb_raise_at(L, where, "cannot override it: its result would point into the mod");
   const void *present =
       alb_original(instance_of(L)->host, alb_load_pointer(alb_require_address(L, at)));
+  if (holds_other_member(instance_of(L)->host, where->field,
+                         alb_load_pointer(alb_require_address(L, at))))
+    alb_raise_at(L, where, "cannot override it: the union holds another member");
   if (!alb_may_call(rules, present))
     alb_raise_at(L, where, "cannot override it: it holds a function that is unchecked");
   if (!present && signature->target->kind == ALB_KIND_POINTER &&
@@ -43,7 +90,7 @@ static layer *add_layer(lua_State *L, object_offset at, int function, const erro
   layer *made = alb_new_registration(L, sizeof *made, CALLBACK_USER_VALUES, function);
   alb_error error;
   hook *self = alb_install_hook(made->registration.owner->host, record_at(L, at, where->field),
-                                where->field, &error);
+                                hooked_field(where->field), &error);
   if (!self) alb_raise_error(L, &error);
   self->loose = is_contained(lua_touserdata(L, at.holder));
   made->wraps = wraps;
@@ -68,7 +115,8 @@ void alb_assign_override(lua_State *L, object_offset at, int value, const error_
     lua_pop(L, 3);
     return;
   }
-  const hook *self = alb_hook_in(owner->host, record_at(L, at, where->field), where->field);
+  const hook *self =
+      alb_hook_in(owner->host, record_at(L, at, where->field), hooked_field(where->field));
   layer *old = self ? own_assignment(self->layers, owner) : NULL;
   if (old)
     alb_undo_registration(&old->registration);
@@ -106,6 +154,8 @@ static int refuse_call(lua_State *L) {
   alb_raise(L, "this function pointer is not exposed to mods, since it is unchecked");
 }
 
+static int refuse_member(lua_State *L) { alb_raise(L, "the union holds another member"); }
+
 /* What is read is the field as it is now, whatever layers are added later. */
 bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                          int holder) {
@@ -113,7 +163,11 @@ bool alb_push_overridden(lua_State *L, context *ctx, const alb_type *signature, 
   hook *self = alb_hook_with_code(reader->host, pointer);
   const layer *top = self ? alb_live_layer(self, UINT64_MAX) : NULL;
   const void *original = alb_original(reader->host, pointer);
-  if (top && top->registration.owner == reader && !top->wraps) {
+  const alb_type *record = holder ? ((object *)lua_touserdata(L, holder))->class->type : NULL;
+  const alb_field *variant = record ? variant_for(record, SIZE_MAX, signature) : NULL;
+  if (variant && holds_other_member(reader->host, variant, pointer)) {
+    lua_pushcfunction(L, refuse_member);
+  } else if (top && top->registration.owner == reader && !top->wraps) {
     alb_push_registration(L, &top->registration);
     replace_with_user_value(L, LAYER_ASSIGNED);
   } else if (top) {

@@ -140,6 +140,36 @@ static void doubt_array(Doubts *doubts, const Type *record, size_t index) {
           format("'%s': ALB(len(%s))", field->name, count ? count->c_name : "n"));
 }
 
+static bool is_length_or_capacity(const Type *record, const Decl *field) {
+  foreach (Decl, other, record->members)
+    foreach (Word, word, other->words)
+      if (word->sibling == field) return true;
+  return false;
+}
+
+static void doubt_capacity(Doubts *doubts, const Type *record, size_t index) {
+  const Decl *list = record->members.items[index], *best = NULL;
+  const Word *length = find_word(list, ALB_WORD_LEN);
+  if (!pointee(type_of(list)) || !length || !length->sibling || !has_any(list, "owned") ||
+      has_any(list, "capacity"))
+    return;
+  ptrdiff_t length_index = 0;
+  foreach (Decl, field, record->members)
+    if (field == length->sibling) length_index = (ptrdiff_t)field_index;
+  int best_score = 0;
+  foreach (Decl, field, record->members) {
+    if (!is_integer(type_of(field)) || is_length_or_capacity(record, field)) continue;
+    ptrdiff_t at = (ptrdiff_t)field_index;
+    int score = alb_capacity_score(&(alb_capacity_facts){
+        field->name, list->name, length->sibling->name, at - (ptrdiff_t)index, at - length_index});
+    if (score > best_score) best_score = score, best = field;
+  }
+  if (best)
+    doubt(doubts, format("'%s' may be the capacity of '%s'", best->name, list->name),
+          format("'%s': ALB(capacity(%s)), or ALB(capacity(%s)) if it has no spare room",
+                 list->name, best->c_name, length->sibling->c_name));
+}
+
 static void doubt_stale_id(Doubts *doubts, const Decl *field) {
   const Type *type = type_of(field);
   while (type->kind == ALB_KIND_ARRAY || pointee(type)) type = resolve(type->target).type;
@@ -179,6 +209,7 @@ static Doubts doubts_of_record(const Type *record) {
     doubt_array(&doubts, record, field_index);
     if (record->is_destroyed && !is_handle(record) && doubts.reasons.count == before)
       doubt_part(&doubts, field);
+    doubt_capacity(&doubts, record, field_index);
     doubt_stale_id(&doubts, field);
   }
   if (record->is_destroyed && !is_handle(record) && !doubts.reasons.count)

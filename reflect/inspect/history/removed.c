@@ -58,7 +58,7 @@ static alb_text survey_roots(alb_task *task) {
   const char *name;
   for (size_t i = 0; (name = alb_root_at(task->registry, i)); i++) {
     alb_node root = alb_named_root_node(task->registry, name);
-    alb_survey(task->registry, &root.value, &(alb_surveyor){alb_add_range, NULL, &ranges});
+    alb_survey(task->registry, &root.value, &(alb_surveyor){alb_add_range, NULL, &ranges, NULL});
   }
   alb_order_ranges(&ranges);
   return ranges;
@@ -176,7 +176,8 @@ bool alb_prepare_removal(alb_task *task, alb_removed *self, const alb_node *elem
   preparation work = {{.task = task, .visit = attach_links}, self};
   alb_add_range(&self->blocks, self->was, self->type->size);
   alb_lift_ids(task, &self->ids, self->was, self->type->size, IN_ELEMENT);
-  alb_survey(task->registry, &element->value, &(alb_surveyor){note_block, note_pointer, &work});
+  alb_survey(task->registry, &element->value,
+             &(alb_surveyor){note_block, note_pointer, &work, NULL});
   if (self->blocks.failed || self->links.failed || self->ids.failed)
     return alb_task_lacks_memory(task);
   if (!self->links.length) return true;
@@ -211,8 +212,9 @@ void alb_finish_removal(alb_task *task, alb_removed *self, const alb_node *list,
     return;
   }
   alb_cursor element = {self->type, self->bytes, .owned = self->owned};
-  alb_survey(task->registry, &element, &(alb_surveyor){NULL, drop_override, task->registry});
-  alb_survey(task->registry, &element, &(alb_surveyor){invalidate_block, NULL, task->registry});
+  alb_survey(task->registry, &element, &(alb_surveyor){NULL, drop_override, task->registry, NULL});
+  alb_survey(task->registry, &element,
+             &(alb_surveyor){invalidate_block, NULL, task->registry, NULL});
   self->is_out = true;
   self->list_count = alb_element_count(&list->value);
   self->list_block = list->value.field->element ? NULL : alb_element_at(&list->value, 0);

@@ -95,7 +95,8 @@ void alb_will_end(alb_pointer_check *self, const alb_cursor *value) {
   bool is_plain_pointer = value->type->kind == ALB_KIND_POINTER && !value->owned;
   if (!value->field && !is_plain_pointer)
     alb_add_range(&self->ending, value->at, value->type->size);
-  alb_survey(self->task->registry, value, &(alb_surveyor){alb_add_range, NULL, &self->ending});
+  alb_survey(self->task->registry, value,
+             &(alb_surveyor){alb_add_range, NULL, &self->ending, NULL});
 }
 
 /* Nothing is expected to point to a list's pointers. */

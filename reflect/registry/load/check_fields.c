@@ -1,4 +1,5 @@
 /* Resolves and checks the annotations on a struct's or union's fields. */
+#include "reflect/registry/doubts.h"
 #include "reflect/registry/load/load.h"
 
 static bool link_base(alb_loader *loader, alb_field *field) {
@@ -87,6 +88,20 @@ static void mark_overlaps(alb_type *record) {
   }
 }
 
+static void guess_capacity(alb_field *list) {
+  if (list->type->kind != ALB_KIND_POINTER || !alb_has(list, ALB_WORD_OWNED) || !list->length ||
+      list->capacity || list->formula || list->element)
+    return;
+  int best = 0;
+  for (alb_field *field = list->owner->fields; field < list->owner->fields + list->owner->count;
+       field++) {
+    alb_capacity_facts facts = {field->name, list->name, list->length->name, field - list,
+                                field - list->length};
+    int score = alb_is_integer(field->type) && !field->roles ? alb_capacity_score(&facts) : 0;
+    if (score > best) best = score, list->likely_capacity = field;
+  }
+}
+
 bool alb_link_record(alb_loader *loader, alb_type *record) {
   for (size_t i = 0; i < record->count; i++) {
     alb_field *field = &record->fields[i];
@@ -103,5 +118,6 @@ bool alb_link_record(alb_loader *loader, alb_type *record) {
     if ((record->fields[i].roles & ALB_ROLE_OPERAND) && (record->fields[i].roles & ALB_ROLE_LENGTH))
       record->fields[i].roles |= ALB_ROLE_SHARED_LENGTH;
   mark_overlaps(record);
+  for (size_t i = 0; i < record->count; i++) guess_capacity(&record->fields[i]);
   return true;
 }

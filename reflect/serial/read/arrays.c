@@ -7,6 +7,7 @@ typedef struct resizing {
   alb_filling filling;
   alb_list_storage old;
   bool is_within; /* its struct */
+  size_t spare;   /* elements that a new block has room for beyond those loaded */
 } resizing;
 
 static bool replace_block(alb_reader *reader, resizing *array, bool is_null, const alb_step *step) {
@@ -14,8 +15,9 @@ static bool replace_block(alb_reader *reader, resizing *array, bool is_null, con
   const alb_type *type = filling->first.type;
   size_t count = filling->count, kept = array->old.count < count ? array->old.count : count;
   if (!alb_charge(reader, count, type->size, step) ||
-      !alb_edited(reader, step,
-                  alb_replace_block(&reader->edit, array->place, is_null ? SIZE_MAX : count)))
+      !alb_edited(
+          reader, step,
+          alb_replace_block(&reader->edit, array->place, is_null ? SIZE_MAX : count, array->spare)))
     return false;
   char *block = alb_load_pointer(array->place->at);
   if (block && kept) {
@@ -49,7 +51,26 @@ static resizing look_at(const alb_reader *reader, const alb_cursor *place) {
       place,
       {alb_element_cursor(place, alb_element_type(place->field), old.first), .is_list = true},
       old,
-      place->type->kind == ALB_KIND_ARRAY};
+      place->type->kind == ALB_KIND_ARRAY,
+      0};
+}
+
+/* The field may not be a capacity after all. So it keeps its value, and the block is made to fit.
+ */
+static void plan_spare_room(alb_reader *reader, resizing *array, alb_extent *extent) {
+  const alb_type *element = array->filling.first.type;
+  bool stays_null =
+      extent->is_null && (element->kind == ALB_KIND_CHAR ||
+                          (array->place->field->length->roles & ALB_ROLE_SHARED_LENGTH));
+  if (extent->claimed <= extent->count || stays_null || !element->size) return;
+  size_t spare = extent->claimed - extent->count;
+  if (extent->claimed > ALB_MAX_SIZE / element->size ||
+      spare > (reader->memory_limit - reader->spare_bytes) / element->size) {
+    extent->claimed = 0;
+    return;
+  }
+  reader->spare_bytes += spare * element->size;
+  array->spare = spare;
 }
 
 static bool make_room(alb_reader *reader, resizing *array, alb_extent *extent,
@@ -60,13 +81,17 @@ static bool make_room(alb_reader *reader, resizing *array, alb_extent *extent,
   if (array->is_within && count > array->old.room)
     return alb_job_fail(reader->job, step, "%zu elements are too many (at most %zu)", count,
                         array->old.room);
-  if (array->old.is_ours && !extent->is_null &&
+  if (field->likely_capacity) plan_spare_room(reader, array, extent);
+  bool lacks_room =
+      array->spare && extent->claimed > alb_likely_room_of(field, array->place->at - field->offset);
+  if (array->old.is_ours && !extent->is_null && !lacks_room &&
       (has_spare ? count <= array->old.room : count == array->old.count))
     return resize_in_place(reader, array);
   bool is_null = extent->is_null || (!count && array->filling.first.type->kind != ALB_KIND_CHAR);
+  is_null &= !array->spare;
   if (is_null && !array->filling.first.at) return true;
   if (!array->place->is_fresh && field->owner->partial && field->length && !field->capacity &&
-      array->old.is_ours)
+      array->old.is_ours && (count != array->old.count || !array->spare))
     return alb_job_fail(reader->job, step,
                         "its length cannot change in a running object, as a member that is skipped "
                         "may be its capacity: "

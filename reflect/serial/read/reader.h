@@ -39,7 +39,8 @@ typedef struct alb_reader {
   alb_edit edit;
   alb_cursor root;
   size_t memory_limit;
-  size_t kept_text; /* what the registry had before */
+  size_t spare_bytes; /* of room for likely capacities, which has that limit to itself */
+  size_t kept_text;   /* what the registry had before */
   alb_far_object *far;
   size_t waiting_done;
   alb_text waiting; /* the fillings of far objects */
@@ -144,6 +145,7 @@ char *alb_reader_allocate(alb_reader *reader, size_t size, size_t align, const a
 /* What loading an array asks of the fields beside it, which are written last. */
 typedef struct alb_extent {
   size_t count;
+  size_t claimed; /* the room that its likely capacity will claim; made 0 if that is too much */
   bool is_null, has_new_block;
 } alb_extent;
 

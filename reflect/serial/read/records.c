@@ -9,6 +9,7 @@ typedef struct given {
   size_t settled;           /* for a length or a capacity: what the arrays have made it */
   const alb_field *settler; /* NULL if none has */
   bool may_fail;            /* a migration reads it too, and sees to it if it does not fit here */
+  bool is_late;             /* a likely capacity, which is loaded after its arrays */
 } given;
 
 typedef struct record_load {
@@ -123,6 +124,37 @@ static bool sort_item(record_load *self, const alb_item *item, const alb_field *
   return true;
 }
 
+/* Finds what an array's likely capacity will be once it is loaded. */
+static bool read_claim(record_load *self, const alb_field *array, alb_extent *extent) {
+  const alb_field *field = array->likely_capacity;
+  if (!field) return true;
+  given entry = *given_for(self, field);
+  alb_cursor place = place_of(self, field);
+  alb_step step = step_to(self, field, &entry.datum);
+  char next[2 * sizeof(int64_t)] = {0};
+  bool is_given = entry.datum.kind && !entry.may_fail;
+  if (is_given && !(alb_open_datum(&self->reader->document, &entry.datum, &step) &&
+                    alb_read_scalar(self->reader, &place, &entry.datum, next, &step)))
+    return false;
+  int64_t claimed = alb_load_field(field, is_given ? next : place.at);
+  extent->claimed = claimed > 0 ? (size_t)claimed : 0;
+  return true;
+}
+
+/* The claim must be cut if the block has not that room. One that the data does not give must grow
+   with the array. */
+static bool settle_claim(record_load *self, const alb_field *array, size_t claimed,
+                         const alb_extent *extent, const alb_step *step) {
+  given *entry = claimed ? given_for(self, array->likely_capacity) : NULL;
+  if (!entry || (extent->claimed && (entry->datum.kind || claimed >= extent->count))) return true;
+  entry->settler = array;
+  entry->settled = extent->count;
+  return extent->claimed ||
+         alb_job_warn(self->reader->job, step, array, 0,
+                      "%s seems to be its capacity, and %zu is too large: it is now %zu",
+                      array->likely_capacity->name, claimed, extent->count);
+}
+
 static bool settle(record_load *self, const alb_field *array, const alb_extent *extent,
                    const alb_step *step) {
   if (array->formula) given_for(self, array)->settled = extent->count;
@@ -130,7 +162,7 @@ static bool settle(record_load *self, const alb_field *array, const alb_extent *
   given *length = given_for(self, array->length);
   if (extent->has_new_block && array->capacity)
     *given_for(self, array->capacity) =
-        (given){given_for(self, array->capacity)->datum, extent->count, array, false};
+        (given){given_for(self, array->capacity)->datum, extent->count, array, false, false};
   if (extent->is_null && (array->length->roles & ALB_ROLE_SHARED_LENGTH)) return true;
   if (length->settler && length->settled != extent->count)
     return alb_job_fail(self->reader->job, step,
@@ -139,6 +171,14 @@ static bool settle(record_load *self, const alb_field *array, const alb_extent *
   length->settler = array;
   length->settled = extent->count;
   return true;
+}
+
+static bool load_array(record_load *self, const alb_cursor *place, alb_datum *datum,
+                       alb_extent *extent, alb_step *step) {
+  size_t claimed = extent->claimed;
+  return alb_load_counted(self->reader, place, datum, extent, step) &&
+         settle(self, place->field, extent, step) &&
+         settle_claim(self, place->field, claimed, extent, step);
 }
 
 static bool load_tag(record_load *self, const alb_cursor *tag, alb_datum *datum, alb_step *step) {
@@ -163,8 +203,7 @@ static bool load_field(record_load *self, const alb_cursor *place, alb_datum *da
   if ((field->roles & ALB_ROLE_TAG) && !place->is_raw) return load_tag(self, place, datum, step);
   if (!alb_has(field, ALB_WORD_LEN) || field->element)
     return alb_load_value(self->reader, place, datum, step);
-  return alb_load_counted(self->reader, place, datum, &extent, step) &&
-         settle(self, field, &extent, step);
+  return read_claim(self, field, &extent) && load_array(self, place, datum, &extent, step);
 }
 
 static bool try_field(record_load *self, const alb_cursor *place, alb_datum *datum,
@@ -192,20 +231,26 @@ static turn turn_of(const alb_field *field) {
   return field->roles & ALB_ROLE_TAG ? TURN_TAGS : field->formula ? TURN_FORMULAS : TURN_OTHERS;
 }
 
+static bool load_entry(record_load *self, const alb_field *field) {
+  given entry = *given_for(self, field);
+  alb_cursor place = place_of(self, field);
+  alb_step step = step_to(self, field, &entry.datum);
+  return (entry.may_fail ? try_field : load_field)(self, &place, &entry.datum, &step);
+}
+
 static bool load_given(record_load *self, turn now) {
   const alb_type *type = self->place->type;
   for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
     self->has_lengths |= field->length != NULL;
+    if (field->likely_capacity && !self->place->is_raw)
+      given_for(self, field->likely_capacity)->is_late = true;
     self->has_formulas |= field->formula != NULL;
     if (field->formula && now == TURN_FORMULAS)
       given_for(self, field)->settled = alb_length_in_use(field, self->place->at + field->offset);
     if (turn_of(field) != now || !given_for(self, field)->datum.kind ||
-        self->uses[index_of(field)] == ALB_USE_DERIVED)
+        self->uses[index_of(field)] == ALB_USE_DERIVED || given_for(self, field)->is_late)
       continue;
-    given entry = *given_for(self, field);
-    alb_cursor place = place_of(self, field);
-    alb_step step = step_to(self, field, &entry.datum);
-    if (!(entry.may_fail ? try_field : load_field)(self, &place, &entry.datum, &step)) return false;
+    if (!load_entry(self, field)) return false;
   }
   return true;
 }
@@ -219,12 +264,15 @@ static bool follow_length(record_load *self, const alb_field *array) {
   uint64_t old = alb_length_of(array, self->place->at);
   alb_extent extent = {.count = length->settler ? length->settled : old};
   bool is_null = array->type->kind == ALB_KIND_POINTER && !alb_load_pointer(place.at);
-  if (is_null ? !extent.count || !(length->settler || self->switched) ||
-                    self->uses[index_of(array)] != ALB_USE_SAVED
-              : extent.count == old)
+  if (!read_claim(self, array, &extent)) return false;
+  bool claims_more = extent.claimed &&
+                     extent.claimed > alb_likely_room_of(array, self->place->at) &&
+                     (!is_null || self->uses[index_of(array)] == ALB_USE_SAVED);
+  if (!claims_more && (is_null ? !extent.count || !(length->settler || self->switched) ||
+                                     self->uses[index_of(array)] != ALB_USE_SAVED
+                               : extent.count == old))
     return true;
-  return alb_load_counted(self->reader, &place, &absent, &extent, &step) &&
-         settle(self, array, &extent, &step);
+  return load_array(self, &place, &absent, &extent, &step);
 }
 
 static bool has_elements(const record_load *self, const alb_field *length) {
@@ -275,6 +323,12 @@ static bool load_lengths(record_load *self) {
     if ((field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY)) && is_live(self, field) &&
         !write_derived(self, field))
       return false;
+  for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
+    const given *entry = given_for(self, field);
+    if (entry->is_late && (entry->settler ? !write_derived(self, field)
+                                          : entry->datum.kind && !load_entry(self, field)))
+      return false;
+  }
   return true;
 }
 

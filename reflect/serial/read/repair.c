@@ -42,7 +42,8 @@ static region *region_at(const alb_text *regions, uintptr_t address) {
 
 static bool list_regions(alb_reader *reader, alb_text *regions) {
   regions->memory = &reader->job->registry->memory;
-  alb_survey(reader->job->registry, &reader->root, &(alb_surveyor){note_region, NULL, regions});
+  alb_survey(reader->job->registry, &reader->root,
+             &(alb_surveyor){note_region, NULL, regions, NULL});
   sort(regions);
   return !regions->failed || alb_job_out_of_memory(reader->job);
 }
@@ -145,7 +146,8 @@ void alb_repair_after_undoing(alb_reader *reader) {
     ALB_ITEMS(region, reader->regions)[i].has_moved = false;
   for (const alb_positions *positions = reader->positions; positions; positions = positions->next)
     note_moves(reader, positions);
-  alb_survey(reader->job->registry, &reader->root, &(alb_surveyor){NULL, follow_back, reader});
+  alb_survey(reader->job->registry, &reader->root,
+             &(alb_surveyor){NULL, follow_back, reader, NULL});
 }
 
 typedef struct repair {
@@ -188,7 +190,8 @@ static void repair_pointer(void *context, const alb_field *field, char *at) {
 bool alb_repair_pointers(alb_reader *reader) {
   repair self = {reader, {0}};
   if (reader->regions.length && list_regions(reader, &self.present))
-    alb_survey(reader->job->registry, &reader->root, &(alb_surveyor){NULL, repair_pointer, &self});
+    alb_survey(reader->job->registry, &reader->root,
+               &(alb_surveyor){NULL, repair_pointer, &self, NULL});
   alb_text_free(&self.present);
   return !reader->job->error.status;
 }

@@ -116,6 +116,20 @@ describe("albedo gen", function()
     }, game:report().unchecked[3])
   end)
 
+  it("reports a field that seems to be the capacity of a list", function()
+    local game = project.new [[
+      typedef struct A { int *items ALB(owned, len(count)); int count, capacity; } A;
+      typedef struct B { int max_ships, count; int *ships ALB(owned, len(count)); } B;
+      typedef struct C { int *items ALB(owned, len(count), capacity(cap)); int count, cap; } C;
+      typedef struct D { int *items ALB(owned, len(count)); int count, max_speed, escape; } D;
+    ]]
+    assert.equal(0, game:gen().status)
+    assert.same({
+      A = "'capacity' may be the capacity of 'items'",
+      B = "'max_ships' may be the capacity of 'ships'",
+    }, game:reasons "unchecked")
+  end)
+
   it("reports functions that seem to free an object without saying so", function()
     local game = project.new [[
       typedef struct V { float x; } V;
