@@ -261,10 +261,9 @@ alb_link *alb_link_in(alb_registry *registry, const alb_author *asker, const cha
   alb_link *any = found || !value ? NULL : alb_temporary_link(registry, value);
   for (alb_link *link = any ? first_with(registry, value, 0) : NULL; link;) {
     alb_holder *holder = link->holder;
-    if (!link->above && !link->route.in_array && alb_check_link(link))
-      alb_seat_link(link, alb_check_link(link));
-    else if (needs_search(link, asker, slot))
-      alb_find_links(holder);
+    const char *moved_to = link->above || link->route.in_array ? NULL : alb_check_link(link);
+    if (moved_to) alb_seat_link(link, moved_to);
+    if (needs_search(link, asker, slot)) alb_find_links(holder);
     link = first_with(registry, value, (uintptr_t)holder + 1);
   }
   if (any) found = alb_link_seen_at(registry, NULL, slot, value);
