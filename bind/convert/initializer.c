@@ -80,16 +80,22 @@ static void set_field(lua_State *L, int result, const alb_type *type, const alb_
   lua_setfield(L, result, field->name);
 }
 
-/* A base is one member here, as it is in C. A union takes a value for its first member only. */
+/* A base is one member here, as it is in C. A union takes a value for its first member only. Where
+   an anonymous union ends is not known, so only zeros may follow it. */
 static void name_positions(lua_State *L, int table, int result, const error_path *where) {
   const alb_type *type = where->type;
   size_t count = lua_rawlen(L, table), used = 0, end = 0;
+  bool follows_union = false;
   for (const alb_field *field = type->fields; used < count && field < type->fields + type->count;
        field++) {
     bool is_covered = (field->roles & ALB_ROLE_OVERLAPS) && alb_first_bit(field) < end;
     if (alb_end_bit(field) > end) end = alb_end_bit(field);
+    follows_union |= is_covered;
     if (is_covered) continue;
     lua_rawgeti(L, table, (lua_Integer)++used);
+    if (follows_union && !is_zero(L, -1))
+      alb_raise_at(L, where, "a list cannot fill '%s', which follows a union's members",
+                   field->name);
     if (type->partial && !is_zero(L, -1))
       alb_raise_at(L, where, "%s has skipped fields, so a list cannot fill it", type->name);
     if (is_aggregate(field->type) && used < count && is_zero(L, -1))

@@ -60,8 +60,8 @@ static bool expand(Macros *macros, List *tokens) {
   for (size_t i = head.count; i < body->count && result.count < MAX_TOKENS; i++) {
     List replacement = part_of(body, i, i + 1);
     if (is_one_of(body->items[i], "# ## __VA_ARGS__")) return false;
-    foreach (List, name, names)
-      if (has_at(name, 0, body->items[i])) replacement = *(List *)values.items[name_index];
+    foreach (List, value, values)
+      if (has_at(list_at(&names, value_index), 0, body->items[i])) replacement = *value;
     list_extend(&result, &replacement);
   }
   *tokens = result;

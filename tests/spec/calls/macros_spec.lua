@@ -10,7 +10,7 @@ local HEADER = [[
   typedef enum Mode { MODE_A = 1, MODE_B } Mode;
   typedef struct Opts {
     unsigned version; Mode mode; bool on; const char *name; void *data; int (*hook)(int);
-    Vec size; int list[3]; union { int whole; char bytes[8]; }; unsigned mask;
+    Vec size; int list[3]; unsigned mask; union { int whole; char bytes[8]; };
   } Opts;
   typedef struct Odd { _Complex double skipped; int n; } Odd;
   typedef struct Tally { int counts[3] ALB(indexed(Mode)); Mode modes[2], last; } Tally;
@@ -33,7 +33,7 @@ local HEADER = [[
   #define VERSION 7
   #define VEC_OF(x, y) { x, (y) * 2 }
   #define VEC_INIT VEC_OF(1.5f, 1 + 1)
-  #define OPTS_INIT { VERSION, MODE_B, true, "a" "b", NULL, 0, VEC_INIT, {1, sizeof(char)}, 9, -1, }
+  #define OPTS_INIT { VERSION, MODE_B, true, "a" "b", NULL, 0, VEC_INIT, {1, sizeof(char)}, -1, 9, }
   #define OPTS_NAMED { 2, .size.x = 1, .size.y = 2, .on = 1, .data = NULL, .list = {0, 5} }
   #define OPTS_LITERAL { .size = (Vec){3, 4} }
   #define ZERO {0}
