@@ -21,13 +21,16 @@ static Module *read_module(const Options *options) {
   prune(module);
   rename_by_rules(module, &rules);
   exit_if_complained();
+  omit_unfit_functions(module);
   settle_names(module);
+  omit_unfit_functions(module);
   add_typedef_methods(module);
   check_words(module);
   evaluate_numbers(options, module);
   exit_if_complained();
   check_values(module);
   exit_if_complained();
+  omit_unfit_functions(module);
   add_aliases(module);
   return module;
 }

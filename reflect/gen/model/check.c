@@ -301,7 +301,10 @@ void check_words(Module *module) {
   foreach (Type, signature, module->signatures)
     if (signature->decl.owner->role != ROLE_FUNCTION || type_of(signature->decl.owner) != signature)
       check_callback(&checker, signature);
-  foreach (Decl, function, module->functions) check_function(&checker, function);
+  foreach (Decl, function, module->functions)
+    if (!is_variadic(function)) check_function(&checker, function);
+  foreach (Decl, function, module->functions)
+    if (is_variadic(function)) check_function(&checker, function);
   foreach (Decl, function, module->functions) check_implied_method(&checker, function);
   foreach (Decl, function, module->functions) warn_of_lost_writes(&checker, function);
   foreach (Decl, variable, module->variables) {

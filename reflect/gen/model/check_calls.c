@@ -278,7 +278,7 @@ static void check_method(Checker *checker, const Word *word, const Decl *functio
 void check_implied_method(const Checker *checker, const Decl *function) {
   if (find_word(function, ALB_WORD_METHOD) || !method_name(function)) return;
   const Decl *other = map_get(&checker->roles, role_key(function, method_role(function)));
-  if (other)
+  if (other && !variadic_gives_way(function, other))
     error_at(find_word(other, ALB_WORD_METHOD)->place, "%s is already %s's method '%s'",
              function->name, receiver_of(function)->decl.name, method_name(function));
 }
@@ -315,8 +315,9 @@ void check_function(Checker *checker, Decl *function) {
   check_result(checker, function, signature);
   foreach (Word, word, function->words) {
     if (word->kind->id == ALB_WORD_FORMAT) check_format(word, signature);
-    if (is_one_of(word->kind->name, "init finalize save load migrate"))
-      needs(!signature->is_variadic, word, "a function that is not variadic");
+    if (is_one_of(word->kind->name, "init finalize save load migrate") &&
+        !needs(!signature->is_variadic, word, "a function that is not variadic"))
+      continue;
     if (is_one_of(word->kind->name, "init finalize")) check_hook(checker, word, function);
     if (is_one_of(word->kind->name, "save load migrate"))
       check_saving_hook(checker, word, function);

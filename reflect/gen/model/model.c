@@ -196,11 +196,39 @@ const char *spell_c(Ref ref, const char *declarator) { return spell(ref, declara
 
 const char *spell_in_module(Ref ref) { return spell(ref, "", false); }
 
+bool is_variadic(const Decl *decl) {
+  return decl->role == ROLE_FUNCTION && type_of(decl)->is_variadic;
+}
+
+bool variadic_gives_way(const Decl *a, const Decl *b) {
+  const Decl *loser = is_variadic(a) ? a : b;
+  if (is_variadic(loser)) ((Decl *)loser)->problem = "another declaration has its name";
+  return is_variadic(loser);
+}
+
+void omit_unfit_functions(Module *module) {
+  List kept = {0};
+  foreach (Decl, function, module->functions) {
+    if (!function->problem) {
+      list_add(&kept, function);
+      continue;
+    }
+    omit(module, function, function->problem);
+    ((Omission *)module->omissions.items[module->omissions.count - 1])->renamed = function->name;
+    function->name = function->c_name;
+  }
+  module->functions = kept;
+}
+
 void error_at(Place place, const char *message, ...) {
   va_list arguments;
   va_start(arguments, message);
   const char *text = format_list(message, arguments);
   va_end(arguments);
+  if (place.variadic) {
+    if (!place.variadic->problem) place.variadic->problem = format("a rule does not fit: %s", text);
+    return;
+  }
   static Map told; /* a rule's mistake is told of its first subject only */
   if (!map_add(&told, format("%p:%u:%s", (const void *)place.path, place.line, text))) return;
   complain(place.path, place.line, place.subject ? format("%s: %s", place.subject, text) : text);

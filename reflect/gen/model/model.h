@@ -18,7 +18,8 @@ typedef struct Place {
   const char *path;  /* as the user would open it */
   const char *label; /* the same on every machine */
   unsigned line;
-  const char *subject; /* of a rule, which stands for many: the declaration in hand */
+  const char *subject;   /* of a rule, which stands for many: the declaration in hand */
+  struct Decl *variadic; /* of a rule: the function that is skipped if the rule does not fit it */
 } Place;
 
 typedef enum Role {
@@ -184,6 +185,12 @@ void warn_at(Place place, const char *message);
 
 /* Leaves out what is marked `skip`, what cannot be bound, and the types that nothing needs. */
 void prune(Module *module);
+
+/* A rules file that was written when variadic functions were not bound must still work. So such a
+   function gives way to any other declaration, and is skipped where a rule does not fit it. */
+bool is_variadic(const Decl *decl);
+bool variadic_gives_way(const Decl *a, const Decl *b); /* of two with one name */
+void omit_unfit_functions(Module *module);
 
 /* Applies `name`, and makes the names unique. */
 void settle_names(Module *module);

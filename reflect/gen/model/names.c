@@ -14,13 +14,13 @@ static void rename_decl(Decl *decl) {
 
 static void claim(Map *names, const Decl *decl) {
   const Decl *other = map_get(names, decl->name);
-  if (other && *decl->name) {
+  if (other && *decl->name && !variadic_gives_way(decl, other)) {
     const Decl *renamed = find_word(decl, WORD_NAME) ? decl : other;
     const Decl *holder = renamed == decl ? other : decl;
     error_at(renamed->place, "the name '%s' is taken by the %s at %s:%u", decl->name,
              role_name(holder), holder->place.path, holder->place.line);
   }
-  map_set(names, decl->name, decl);
+  if (!decl->problem) map_set(names, decl->name, decl);
 }
 
 static void settle_list(Map *names, const List *decls) {

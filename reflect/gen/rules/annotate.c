@@ -148,6 +148,9 @@ static void annotate(Pass *pass, Decl *decl, const char *label) {
   if (!source) return;
   Decl written = {0}, result = {0};
   add_words(&written, source, place);
+  foreach (Word, word, written.words)
+    if (is_variadic(pass->subject->decl) && word->kind->id != ALB_WORD_FORMAT)
+      word->place.variadic = pass->subject->decl;
   list_extend(&pass->annotator->added, &written.words);
   if (decl->role == ROLE_TYPE && signature_of(decl)) {
     move_words(&written, &result, ON_CALLBACK, 0);

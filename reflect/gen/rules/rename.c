@@ -64,7 +64,11 @@ static void elect_receiver(Group *group) {
   Map votes = {0};
   size_t most = 0;
   const Type *rival = NULL;
-  foreach (Decl, function, group->functions) {
+  List voters = {0};
+  foreach (Decl, function, group->functions)
+    if (!is_variadic(function)) list_add(&voters, function);
+  if (!voters.count) list_add(&voters, group->functions.items[0]);
+  foreach (Decl, function, voters) {
     const Type *type = receiver_of(function);
     const char *key = format("%zu", type->id);
     if (!map_get(&votes, key)) map_set(&votes, key, NEW(size_t));
@@ -112,6 +116,7 @@ static void make_method(const Map *by_prefix, Decl *function) {
     credit_type(selector, first_parameter(function));
     Place place = group->rule->place;
     place.subject = function->c_name;
+    if (is_variadic(function)) place.variadic = function;
     if (!find_word(function, ALB_WORD_METHOD))
       add_words(function, format("method(\"%s\")", rest_after_prefix(function->c_name, prefix)),
                 place);
@@ -176,11 +181,11 @@ static void rename_all(Renamer *renamer, const List *decls) {
       map_set(&causes, decl->name, rule);
     else
       rule = map_get(&causes, decl->name);
-    if (holder && rule && !equal(holder->c_name, decl->c_name))
+    if (holder && rule && !equal(holder->c_name, decl->c_name) && !variadic_gives_way(decl, holder))
       error_at(rule->place,
                "the %s '%s' and the %s '%s' would both be '%s': give one a name(\"...\")",
                role_name(holder), holder->c_name, role_name(decl), decl->c_name, decl->name);
-    map_set(&holders, decl->name, decl);
+    if (!decl->problem) map_set(&holders, decl->name, decl);
   }
 }
 
@@ -227,8 +232,10 @@ static void rename_keeping_methods(Renamer *renamer, Module *module, const Rule 
     const char *name = map_get(&before, function->c_name);
     if (!name || method_name(function) || !is_identifier(name)) continue;
     if (renamer->snake_case) name = in_snake_case(name);
+    Place place = cause->place;
+    if (is_variadic(function)) place.variadic = function;
     if (!has_field(receiver_of(function), name))
-      add_words(function, format("method(\"%s\")", name), cause->place);
+      add_words(function, format("method(\"%s\")", name), place);
   }
 }
 
