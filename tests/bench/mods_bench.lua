@@ -55,5 +55,6 @@ report.table("Accounting for the time of a call", { "ns", "% of the call" })
 local shortest = 100 * idle.accounting / (ticking.tick / COUNT)
 local always_timed = 100 * (2 * idle.clock + idle.accounting) / idle.short_call
 report.row("an empty tick handler", { idle.accounting, shortest })
-report.row("the shortest call that is always timed", { 2 * idle.clock + idle.accounting, always_timed })
+report.row("the shortest call that is always timed",
+  { 2 * idle.clock + idle.accounting, always_timed })
 report.at_most("% of a call that accounting takes", math.max(shortest, always_timed), 3)

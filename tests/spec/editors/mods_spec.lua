@@ -63,7 +63,9 @@ describe("a host that declares its events", function()
     expect.contains('`"hit": fun(victim: game.Enemy, damage: integer)`\n\n  A \\<b\\>', reference)
     expect.contains("- `hp: integer` (from 0 to 100)", reference)
     expect.contains('- `"world": game.World`', reference)
-    for _, hidden in ipairs { "secret", "ault", "cheat" } do assert.is_nil(reference:find(hidden)) end
+    for _, hidden in ipairs { "secret", "ault", "cheat" } do
+      assert.is_nil(reference:find(hidden))
+    end
   end)
 
   if build.sanitized then return end
