@@ -129,7 +129,7 @@ bool alb_store_property(alb_task *task, const alb_node *part);
 /* ---- ranges.c: `ranges` is an alb_text ---- */
 
 void alb_add_range(void *ranges, char *start, size_t size);
-void alb_order_ranges(alb_text *ranges); /* sorts them, and joins those that touch */
+void alb_order_ranges(alb_text *text); /* sorts them, and joins those that touch */
 bool alb_covers(const alb_text *ranges, const void *address); /* once they are in order */
 
 /* ---- path.c ---- */

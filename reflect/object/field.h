@@ -160,7 +160,7 @@ static inline size_t alb_terminated_count(const char *list) {
 
 static inline alb_cursor alb_field_cursor(const alb_cursor *record, const alb_field *field) {
   return (alb_cursor){.type = field->type,
-                      .at = record->at ? record->at + field->offset : NULL,
+                      .at = (char *)((uintptr_t)record->at + field->offset),
                       .field = field,
                       .owned = alb_owning(field),
                       .checks = alb_checks_within(record->checks, &field->checks),

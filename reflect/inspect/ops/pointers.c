@@ -19,7 +19,7 @@ static bool check_pointer(alb_pointer_check *self, const alb_node *at) {
     alb_store_pointer(at->value.at, NULL);
     return true;
   }
-  while (!at->value.field) at = at->outer;
+  for (; !at->value.field; at = at->outer) ALB_ASSERT(at->outer);
   return alb_node_fail(
       self->task, self->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
       at->value.field->owner ? at->value.field->owner->name : "globals", at->value.field->name,
@@ -47,6 +47,7 @@ static bool scan_pointer(alb_pointer_check *self, alb_node *at) {
   if (!alb_load_pointer(at->value.at)) return true;
   if (!at->value.owned && !check_pointer(self, at)) return false;
   bool is_element = at->kind == ALB_NODE_ELEMENT;
+  ALB_ASSERT(at->outer || !is_element);
   if (!at->value.owned && (!is_element || at->outer->in_list)) return true;
   alb_node pointee = alb_pointee_node(self->task->registry, at);
   return put_off(self, &pointee, at->in_list || is_element);

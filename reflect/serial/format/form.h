@@ -93,6 +93,7 @@ typedef struct alb_form {
 static inline alb_cursor alb_member_cursor(const alb_cursor *record, const alb_field *field,
                                            alb_use use) {
   alb_cursor member = alb_field_cursor(record, field);
+  if (!record->at) member.at = NULL; /* A form is worked out with no value at hand. */
   member.is_raw = use == ALB_USE_RAW || use == ALB_USE_ALIAS;
   return member;
 }
