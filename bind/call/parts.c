@@ -13,12 +13,13 @@ void alb_note_argument_parts(call *c) {
     const alb_field *param = &c->signature->fields[i];
     object *o = given_object(c, i);
     if (o && (how->guess.empties >> i & 1)) alb_doubt_argument(o, how->guess.frees >> i & 1);
-    if (!o || param->type->kind != ALB_KIND_POINTER) continue;
+    if (!o) continue;
+    bool by_pointer = param->type->kind == ALB_KIND_POINTER;
     shape of = alb_shape(o);
-    void *address = c->args[i].value.pointer;
+    void *address = by_pointer ? c->args[i].value.pointer : alb_resolve(o);
     if (alb_destroys(how->function, param))
       alb_note_parts(&c->destroyed, of.type, address, of.count, c->signature);
-    else if (alb_has(param, ALB_WORD_CLEARS))
+    else if (by_pointer && alb_has(param, ALB_WORD_CLEARS))
       alb_note_parts(&c->cleared, o->class->type, address, 1, NULL);
   }
 }

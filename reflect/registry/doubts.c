@@ -121,7 +121,7 @@ bool alb_is_option_name(const char *parameter) {
 static bool sounds_like_capacity(const alb_capacity_facts *field) {
   const char *name = field->name;
   if (word_among(name, "capacity cap ncap room alloc nalloc allocated alloced allocd reserved "
-                       "slots avail maxlen maxsize maxcount nmax"))
+                       "slots avail limit maxlen maxsize maxcount nmax"))
     return true;
   if (is_listed(name, strlen(name), "size sz"))
     return word_among(field->length_name, "used len length fill top");

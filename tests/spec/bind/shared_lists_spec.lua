@@ -58,6 +58,13 @@ describe("a resource that owns a list", function()
     expect.raises("destroyed Rig", m.rig_unload, after)
   end)
 
+  it("ends an element that a plain pointer led to", function()
+    local rig = m.rig_load()
+    local parent = rig.bones[2].parent
+    rig:unload()
+    expect.raises("destroyed Bone", function() return parent.id end)
+  end)
+
   it("cannot be changed while C has a copy", function()
     local rig = m.rig_load()
     expect.raises("a C call in progress", m.rig_with, rig, function() rig:trim() end)

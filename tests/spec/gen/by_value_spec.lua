@@ -57,6 +57,11 @@ describe("the generator", function()
     assert.same({ bag_get = unknown, pack_get = unknown }, reasons)
   end)
 
+  it("takes a list's limit for its capacity", function()
+    assert.same({ List = "'limit' may be the capacity of 'items'" },
+      unchecked "typedef struct List { int *items ALB(owned, len(n)); int n, limit; } List;")
+  end)
+
   it("warns of a struct property that would lose a write", function()
     local header = 'V id_vel(Id id) ALB(get("vel")%s); void id_set(Id id, V v) ALB(set("vel"));'
     expect.contains("game.h:1: warning: a write to a field of Id.vel changes only a copy",
