@@ -8,13 +8,15 @@
 enum { LARGEST_ZIP = 256 << 20, MOST_ENTRIES = 20000, PREFIX_SIZE = 512 };
 enum { UNIX_KIND = 0170000, UNIX_LINK = 0120000 };
 
-#define FUNCTIONS(X)                                                                               \
-  X(zip_source_file_create)                                                                        \
-  X(zip_source_buffer_create)                                                                      \
-  X(zip_source_free) X(zip_open_from_source) X(zip_discard) X(zip_get_num_entries) X(zip_get_name) \
-      X(zip_name_locate) X(zip_file_get_external_attributes) X(zip_fopen_index) X(zip_fread)       \
-          X(zip_fclose) X(zip_strerror) X(zip_file_strerror) X(zip_error_strerror)                 \
-              X(zip_error_fini)
+/* clang-format off */
+#define FUNCTIONS(X) \
+  X(zip_source_file_create) X(zip_source_buffer_create) X(zip_source_free) \
+  X(zip_open_from_source) X(zip_discard) X(zip_get_num_entries) \
+  X(zip_get_name) X(zip_name_locate) X(zip_file_get_external_attributes) \
+  X(zip_fopen_index) X(zip_fread) X(zip_fclose) \
+  X(zip_strerror) X(zip_file_strerror) X(zip_error_strerror) \
+  X(zip_error_fini)
+/* clang-format on */
 
 typedef struct libzip {
 #define DECLARE(name) __typeof__(name) *(name);

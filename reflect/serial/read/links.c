@@ -97,7 +97,8 @@ static bool enter_entry(target *self, const alb_step *quoted) {
 /* A pointer may be to the place just past the last element. */
 static bool enter_range(target *self, size_t first, size_t last) {
   const alb_cursor *list = &self->value;
-  bool is_counted = alb_is_sequence(list->field), is_container = is_counted && list->field->element;
+  bool is_counted = alb_is_sequence(list->field);
+  bool is_container = list->field && list->field->element;
   if (!self->is_list && !is_counted && list->type->kind != ALB_KIND_ARRAY) return false;
   if (is_counted && !is_container && !alb_storage_of(self->reader->job->registry, list).is_ours)
     return false;

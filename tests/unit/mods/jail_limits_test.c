@@ -13,7 +13,8 @@
 
 TEST(garbage_is_no_breach) {
   for (uint64_t lockstep = 0; lockstep < 2; lockstep++) {
-    alb_jail *jail = open_mod((alb_jail_limits){1 << 20, -1, lockstep << 40, 0});
+    alb_jail *jail = open_mod(
+        (alb_jail_limits){.memory = 1 << 20, .seconds = -1, .instructions = lockstep << 40});
     assert_runs(jail, "kept = {} for i = 1, 70 do kept[i] = ('x'):rep(10000) end");
     assert_runs(jail, "for i = 1, 5000 do resource(1000) end");
     assert_runs(jail, "for i = 1, 20000 do local t = {i} end");
