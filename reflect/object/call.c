@@ -80,10 +80,11 @@ static void invalidate_destroyed(const alb_function *function, void *const *poin
   }
 }
 
-static void note_parts(const alb_function *function, void *const *addresses, alb_parts *parts) {
+static void note_parts(const alb_function *function, void *const *addresses, size_t count,
+                       alb_parts *parts) {
   const alb_type *signature = function->signature;
   uint64_t doubted = parts->registry->links_by_value ? alb_guess_release(function).frees : 0;
-  for (size_t i = 0; parts->registry->watches && i < signature->count; i++) {
+  for (size_t i = 0; parts->registry->watches && i < count; i++) {
     const alb_field *param = &signature->fields[i];
     void *object = param->type->kind == ALB_KIND_POINTER ? alb_load_pointer(addresses[i]) : NULL;
     if (object && alb_destroys(function, param))
@@ -118,7 +119,7 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
     return mismatch(function, "result", 0, signature->target, result->type, error);
   uint64_t mark = registry->records_made;
   alb_parts parts = {function->module->registry, {0}};
-  note_parts(function, addresses, &parts);
+  note_parts(function, addresses, count, &parts);
   alb_status status =
       result ? alb_invoke(signature, function->address, result->address, addresses, error)
              : invoke_for_effect(function, addresses, error);

@@ -1,4 +1,5 @@
 /* Findings for pointers that C keeps, so that the collector does not free them too early. */
+#include <assert.h>
 #include <string.h>
 
 #include "reflect/gen/model/check.h"
@@ -140,6 +141,7 @@ static bool holds_callback(const Type *record) {
 }
 
 static void draft_options(Function *function, const Value *made) {
+  assert(function);
   if (!name_has(&function->name, "new create open set register subscribe")) return;
   bool opens_its_argument =
       !made && function->parameters.count == 1 && name_has(&function->name, "open");
