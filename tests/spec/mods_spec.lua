@@ -11,8 +11,16 @@ local function blocks(page, language)
   return found
 end
 
+--- The first Lua example of docs/mods.md that contains `text`.
+local function example(text)
+  for _, code in ipairs(blocks("docs/mods.md", "lua")) do
+    if code:find(text, 1, true) then return code end
+  end
+  error("docs/mods.md has no example with " .. text)
+end
+
 describe("the manual's game", function()
-  local examples, program = blocks("docs/mods.md", "lua")
+  local program
 
   local function play(mods)
     local folder = files.temp_dir(mods)
@@ -32,13 +40,14 @@ describe("the manual's game", function()
   it("runs the first mod", function()
     assert.same({ status = 0, stderr = "",
       stdout = "[easy] hits so far:\t1\n[easy] hits so far:\t3\nhp 80, x 4\n",
-    }, play { ["mods/easy/init.lua"] = examples[1] })
+    }, play { ["mods/easy/init.lua"] = example "mod.override" })
   end)
 
   it("runs the other examples, and goes on without the one that spawns", function()
     local result = play {
-      ["mods/a/init.lua"] = examples[2], ["mods/b/init.lua"] = examples[3],
-      ["mods/c/init.lua"] = examples[4], ["mods/c/mod.conf"] = blocks("docs/mods.md", "ini")[1],
+      ["mods/a/init.lua"] = example "boss.think = nil", ["mods/b/init.lua"] = example "mod.spawn",
+      ["mods/c/init.lua"] = example "mod.state.due",
+      ["mods/c/mod.conf"] = blocks("docs/mods.md", "ini")[1],
       ["mods/effects/init.lua"] = "", ["mods/weapons/init.lua"] = "",
       ["mods/weapons/mod.conf"] = "version = 2",
     }
@@ -48,8 +57,7 @@ describe("the manual's game", function()
   end)
 
   it("runs the patch", function()
-    local patch = files.read("docs/mods.md"):match "## Patches.-```lua\n(.-)```"
-    assert.equal("hp 10, x 2\n", play { ["mods/a/init.lua"] = patch }.stdout)
+    assert.equal("hp 10, x 2\n", play { ["mods/a/init.lua"] = example "mod.patch" }.stdout)
   end)
 
   it("has the functions that the stubs and the manual name", function()

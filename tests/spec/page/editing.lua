@@ -57,8 +57,7 @@ return function(it, session)
   it("cancels a drag on Escape", function(page, game)
     for _, target in ipairs { control "mass" .. "[type=range]", control "mass" .. ".number" } do
       local entries = game:api("history", { since = 0 }).position
-      page:point(page:reveal(target), 0, 0, "pointerDown")
-      page:point(target, 30, 0)
+      page:begin_drag(page:reveal(target), 30)
       eventually(true, function() return game:get(HERO .. ".mass") ~= 42 end)
       page:press "Escape"
       in_game(42, HERO .. ".mass")

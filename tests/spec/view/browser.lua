@@ -139,6 +139,14 @@ function Browser:point(selector, x, y, button)
     button and { type = button, button = 0 } })
 end
 
+--- Presses at the element's centre and moves right, without letting go. Both go in one request,
+--- because the driver's move in a later request ends the element's capture of the pointer.
+function Browser:begin_drag(selector, x)
+  local origin = self:find(selector)
+  self:act("pointer", { { type = "pointerMove", origin = origin, x = 0, y = 0 },
+    { type = "pointerDown", button = 0 }, { type = "pointerMove", origin = origin, x = x, y = 0 } })
+end
+
 --- Sends a command of the DevTools protocol.
 function Browser:devtools(command, params)
   return self:request("POST", "/goog/cdp/execute", { cmd = command, params = params })
