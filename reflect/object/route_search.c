@@ -127,7 +127,7 @@ static bool search_value(alb_search *search, const alb_cursor *value, bool in_un
   if (kind == ALB_KIND_POINTER && (!field || is_sought(search, field)) &&
       !search->visit(search, value->at, field))
     return false;
-  if (alb_is_sequence(field) && (field->element || kind == ALB_KIND_POINTER))
+  if (field && alb_is_sequence(field) && (field->element || kind == ALB_KIND_POINTER))
     return value->is_raw || search_list(search, value, in_union);
   if (kind == ALB_KIND_ARRAY)
     return search_array(search, value->type->target, value->at, count_in_array(search, value),
