@@ -62,14 +62,15 @@ static bool sees_value(exposure *self, const alb_type *type) {
 
 static bool sees_param(exposure *self, const alb_field *param) {
   const alb_type *type = param->type;
+  bool is_output = alb_is_output(param);
   if (alb_has(param, ALB_WORD_USERDATA)) return true;
   if (alb_has(param, ALB_WORD_TERMINATED))
-    return sees_value(self, alb_is_output(param) ? type->target->target : type->target);
-  if (alb_has(param, ALB_WORD_UNOWNED) && !alb_is_output(param) && type->target)
+    return sees_value(self, is_output ? type->target->target : type->target);
+  if (alb_has(param, ALB_WORD_UNOWNED) && !is_output && type->target)
     return type->target->kind != ALB_KIND_VOID && sees_value(self, type->target);
-  if (alb_has(param, ALB_WORD_LEN) && alb_is_counted_later(param) && alb_is_output(param))
+  if (alb_has(param, ALB_WORD_LEN) && alb_is_counted_later(param) && is_output)
     return sees_value(self, type->target->target);
-  if (alb_has(param, ALB_WORD_LEN) || alb_is_output(param)) return sees_value(self, type->target);
+  if (alb_has(param, ALB_WORD_LEN) || is_output) return sees_value(self, type->target);
   if (alb_points_to(type, ALB_KIND_FUNCTION)) return !alb_unseen_in(self, type->target);
   /* A `void *` that has passed as checked is a callback's user data, which mods are not given. */
   return sees_value(self, type) ||

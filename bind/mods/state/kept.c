@@ -75,8 +75,8 @@ alb_status alb_keep_state(instance *self, pack_mode mode, alb_error *error) {
   }
   memcpy(made->name, self->name, sizeof made->name);
   memcpy(made->random, alb_jail_random(self->jail), sizeof made->random);
-  kept_state *earlier = alb_find_kept(&host->kept, self->name);
   size_t place = alb_sorted_place(&host->kept, self->name, has_name);
+  kept_state *earlier = alb_find_kept(&host->kept, self->name);
   if (earlier)
     host->kept.items[place] = made;
   else

@@ -49,7 +49,7 @@ static void account(const game *g) {
   static meter counter;
   static volatile double total;
   timing call = alb_start_timing(&counter, NULL);
-  if (g->mods && call.start) total += alb_end_timing(&counter, &call, NULL);
+  if (g->mods && call.start) total = total + alb_end_timing(&counter, &call, NULL);
 }
 
 static void read_clock(const game *g) {
