@@ -60,6 +60,8 @@ static bool register_next(alb_reload *reload, const alb_module_desc *descriptor)
   if (alb_register(registry, descriptor, reload->error) == ALB_OK)
     reload->next = (alb_module *)alb_find_module(registry, descriptor->name);
   insert_module(&registry->modules, registry->modules.count, reload->old);
+  /* All versions share the first one's name, since listeners keep it and later tables are freed. */
+  if (reload->next) reload->next->name = reload->old->name;
   return reload->next && alb_preload(reload->next, reload->error) == ALB_OK;
 }
 

@@ -26,7 +26,8 @@ static void start_mod(const char *code) {
   write_file(mod_file, code, strlen(code));
   alb_mods_options options = {.print = hear, .report = report, .time_limit = 20};
   mods = alb_mods_create(the.registry, &options, &the.error);
-  assert_ok(alb_mods_expose(mods, "Ship Vec ship game_version -Ship.kind", &the.error));
+  assert_ok(alb_mods_expose(mods, "Ship Vec ship game.game_version -Ship.kind", &the.error));
+  assert_ok(alb_mods_declare_event(mods, "look", "Ship seen", NULL, &the.error));
   assert_ok(alb_mods_load(mods, folder, &the.error));
 }
 
@@ -80,6 +81,23 @@ TEST(an_override_that_is_gone_holds_no_reload_up) {
   end_mod();
 }
 
+/* The version that was there when the host began is freed by the later reloads. */
+TEST(a_host_outlives_the_version_that_it_began_with) {
+  make("ship", "Ship");
+  run(L, "ship.score = 3");
+  reload_to("ONE-TUNED");
+  start_mod("local m = require 'game'\n"
+            "mod.patch(mod.root 'ship', 'score', function(score) return 2 * score end)\n"
+            "mod.on('look', function(seen) print(seen.score, m.game_version() > 0) end)");
+  for (int i = 0; i < 6; i++) reload_to(i % 2 ? "ONE-TUNED" : "ONE");
+  assert_ok(alb_mods_reload(mods, "a", &the.error));
+  *heard = '\0';
+  assert_ok(alb_mods_emit(mods, "look", &(alb_event_arg){"Ship", root("ship"), 0}, 1, &the.error));
+  assert_string_equal(heard, "6\ttrue|");
+  end_mod();
+  assert_lua(L, "ship.score == 3");
+}
+
 static int open_counted_game(void **state) {
   (void)state;
   open_game_with(ledger_allocate, NULL);
@@ -113,6 +131,7 @@ int main(void) {
       cmocka_unit_test_setup_teardown(reloads_keep_no_old_tables, open_counted_game, close_game),
       game_test(overrides_data_and_exposure_follow),
       game_test(an_override_that_is_gone_holds_no_reload_up),
+      game_test(a_host_outlives_the_version_that_it_began_with),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
