@@ -62,7 +62,7 @@ HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
-LIB_SOURCES := $(filter-out reflect/gen/% bind/cli/% bind/entry/%, \
+LIB_SOURCES := $(filter-out reflect/gen/% reflect/os/windows/% bind/cli/% bind/entry/%, \
   $(call find,reflect,*.c) $(call find,bind,*.c))
 GEN_SOURCES := $(call find,reflect/gen,*.c) $(addprefix reflect/base/,map.c memory.c text.c) \
   reflect/registry/doubts.c

@@ -111,7 +111,7 @@ target("static", "StaticLib", "lib", "albedo")
 dependson { "page" }
 files { OUT .. "/generated/inspect/files.c" }
 files { "reflect/**.c", "bind/**.c" }
-removefiles { "reflect/gen/**", "bind/cli/**", "bind/entry/**" }
+removefiles { "reflect/gen/**", "reflect/os/windows/**", "bind/cli/**", "bind/entry/**" }
 
 target("shared", "SharedLib", "lib", "albedo")
 targetextension(".so." .. VERSION)

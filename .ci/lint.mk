@@ -3,7 +3,9 @@
 C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(folder),*.[ch]))
 C_FILES := $(filter-out tests/compat/generated/%,$(C_FILES))
 FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect/page,*.[jt]s)
-TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# Code for Windows needs that system's headers.
+WINDOWS_FILES := reflect/os/windows/% tests/ports/windows/%
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out $(WINDOWS_FILES),$(filter %.c,$(C_FILES))))
 LUA_LANGUAGE_SERVER ?= lua-language-server
 
 # The analyzer gives up on a function after so many states. Its default of 225,000 takes half of CI.

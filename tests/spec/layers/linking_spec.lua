@@ -56,8 +56,8 @@ local function taken_from(linked, places)
 end
 
 local OPTIONAL = { "bind/inspect", "bind/mods", "bind/reload", "bind/serial", "reflect/inspect",
-  "reflect/os/image.c", "reflect/os/image_elf.c", "reflect/os/thread.c", "reflect/reload",
-  "reflect/serial" }
+  "reflect/os/posix/image.c", "reflect/os/posix/image_elf.c", "reflect/os/posix/thread.c",
+  "reflect/reload", "reflect/serial" }
 
 describe("a host that only binds", function()
   it("links no optional feature with alb_lua_open_minimal", function()
