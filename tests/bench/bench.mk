@@ -13,7 +13,7 @@ BENCH_MODULE = $(COMPILE) -fvisibility=default -shared $(filter %.c,$^) -o $@
 swig_module = swig -lua -w201,314,451 $1 -o $(@:.so=_wrap.c) $< && \
   $(CC) -fPIC -shared -w $(INCLUDES) $(CFLAGS) $(@:.so=_wrap.c) $(filter %.c,$^) -o $@ $2
 
-.PHONY: bench bench-programs $(BENCH_NAMES:%=bench-needs/%)
+.PHONY: bench bench-profile bench-programs $(BENCH_NAMES:%=bench-needs/%)
 bench-programs: $(BUILD)/lib/albedo.so $(BENCH)/meter.so $(BENCH_NAMES:%=bench-needs/%)
 bench-needs/binding: $(addprefix $(BENCH)/,Albedo.so floor.so hand.so swig.so)
 bench-needs/allocation: $(addprefix $(BENCH)/,Albedo.so hand.so swig.so)
@@ -21,9 +21,14 @@ bench-needs/bulk: $(addprefix $(BENCH)/,Albedo.so floor.so)
 bench-needs/cold bench-needs/scale: $(addprefix $(BENCH)/,Albedo.so hand.so)
 bench-needs/objects bench-needs/checked: $(BENCH)/Albedo.so
 
+BENCH_PATHS := LUA_PATH_5_4='./?.lua;tests/bench/peers/?.lua;;' \
+  LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;'
+
+bench-profile: bench-programs
+	@$(BENCH_PATHS) lua5.4 tests/bench/profile.lua $(or $(TOP),0) $(TASKS)
+
 bench: bench-programs
-	@export LUA_PATH_5_4='./?.lua;tests/bench/peers/?.lua;;' \
-	  LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;'; \
+	@export $(BENCH_PATHS); \
 	lua5.4 tests/bench/header.lua $(call quote,$(CC)) $(call quote,$(CFLAGS)); status=$$?; \
 	for suite in $(BENCH_NAMES); do lua5.4 tests/bench/$${suite}_bench.lua || status=1; done; \
 	exit $$status

@@ -6,19 +6,13 @@ local workload = require "tests.bench.workload"
 local PEERS = { "floor", "Albedo", "hand", "swig", "tables" }
 local FASTER_THAN_SWIG = { get = 2.5, set = 2.5, method = 2.5, nested = 5, frame = 5 }
 
-local function geometric_mean(values)
-  local product = 1
-  for _, value in ipairs(values) do product = product * value end
-  return product ^ (1 / #values)
-end
-
 local function show(title, figures, format)
   report.table(title, cases)
   for _, peer in ipairs(PEERS) do
     report.row(peer, figures[peer], format)
     if peer ~= "floor" then
       local ratios = report.ratios(figures[peer], figures.floor)
-      local mean = ("geometric mean %.2f"):format(geometric_mean(ratios))
+      local mean = ("geometric mean %.2f"):format(report.geometric_mean(ratios))
       report.row("  / floor", ratios, "%.2f", mean)
     end
   end
@@ -27,7 +21,7 @@ end
 local counts = workload.instructions(PEERS, "core", cases)
 local over_floor = report.ratios(counts.Albedo, counts.floor)
 show("The seven cases: instructions per iteration", counts)
-report.at_most("Albedo / floor, geometric mean", geometric_mean(over_floor), 1.15)
+report.at_most("Albedo / floor, geometric mean", report.geometric_mean(over_floor), 1.10)
 report.each_at_most("Albedo / floor", over_floor, cases, 1.40)
 
 local times = workload.nanoseconds(PEERS, "core", cases)

@@ -26,6 +26,8 @@ end
 
 function jobs.seconds(script, args) return run("seconds", script, args) end
 
+function jobs.cpu_seconds(script, args) return run("cpu_seconds", script, args) end
+
 function jobs.allocations(script, args)
   local meter = assert(package.searchpath("meter", package.cpath))
   return run("allocations", script, args, "LD_PRELOAD=" .. meter)

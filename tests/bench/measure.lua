@@ -14,6 +14,8 @@ function measure.instructions(step) meter.counted(step) end
 
 function measure.seconds(step) print(growth(meter.now, step)) end
 
+function measure.cpu_seconds(step) print(growth(os.clock, step)) end
+
 --- Runs the step twice: the first time, Lua's own stack may have to grow.
 function measure.allocations(step)
   growth(meter.allocations, step)

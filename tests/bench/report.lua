@@ -31,6 +31,12 @@ function report.ratios(values, bases)
   return ratios
 end
 
+function report.geometric_mean(values)
+  local product = 1
+  for _, value in ipairs(values) do product = product * value end
+  return product ^ (1 / #values)
+end
+
 local function print_target(label, value, bound, target, met)
   io.write(("%-6s  %-52s %7.4g  (%s %g)\n"):format(
     met and "met" or "MISSED", label, value, bound, target)):flush()

@@ -1,6 +1,5 @@
 -- Runs cases on peers. A group of cases is cases/GROUP.lua, and a task is "PEER:GROUP:CASE".
 local jobs = require "tests.bench.jobs"
-local meter = require "meter"
 
 local workload = {}
 
@@ -49,9 +48,28 @@ local function best_nanoseconds(tasks, n)
   for _ = 1, ROUNDS do
     for i, run in ipairs(runs) do
       collectgarbage()
-      local start = meter.now()
+      local start = os.clock()
       run()
-      best[i] = math.min(best[i], (meter.now() - start) * 1e9)
+      best[i] = math.min(best[i], (os.clock() - start) * 1e9)
+    end
+  end
+  return best
+end
+
+-- Gives each task a process of its own, so that its collector meets no other task's objects.
+local function apart(measure)
+  return function(tasks, n)
+    local figures = {}
+    for i, task in ipairs(tasks) do figures[i] = in_job(measure)({ task }, n)[1] end
+    return figures
+  end
+end
+
+local function best_nanoseconds_apart(tasks, n)
+  local best = {}
+  for _ = 1, ROUNDS do
+    for i, seconds in ipairs(apart(jobs.cpu_seconds)(tasks, n)) do
+      best[i] = math.min(best[i] or math.huge, seconds * 1e9)
     end
   end
   return best
@@ -67,5 +85,13 @@ function workload.allocations(...)
 end
 
 function workload.nanoseconds(...) return per_iteration(best_nanoseconds, TIMED_ITERATIONS, ...) end
+
+function workload.instructions_apart(...)
+  return per_iteration(apart(jobs.instructions), COUNTED_ITERATIONS, ...)
+end
+
+function workload.nanoseconds_apart(...)
+  return per_iteration(best_nanoseconds_apart, TIMED_ITERATIONS, ...)
+end
 
 return workload
