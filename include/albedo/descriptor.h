@@ -194,6 +194,7 @@ enum {
   ALB_TYPE_SIGNED = 1,   /* an enum whose integer type is signed */
   ALB_TYPE_PARTIAL = 2,  /* a struct or union with members that are not listed */
   ALB_TYPE_VARIADIC = 4, /* a signature that ends with `...`; its thunk is not used */
+  ALB_TYPE_REFERENCE = 8 /* a pointer that stands for `T &` or `T &&` */
 };
 
 /* Entries may refer to each other in any order. Pointers, arrays and signatures have no name.
@@ -220,7 +221,13 @@ typedef struct alb_type_desc {
 
 enum {
   ALB_FUNCTION_UNCHECKED = 1, /* the generator's report lists it so; mods are never given it */
-  ALB_FUNCTION_DOUBTFUL = 2   /* the report lists it too, but mods get it unless the host objects */
+  ALB_FUNCTION_DOUBTFUL = 2,  /* the report lists it too, but mods get it unless the host objects */
+  /* The rest are for C++: see alb_cxx_desc. */
+  ALB_FUNCTION_THUNK = 4,        /* `address` is an alb_thunk that makes the call itself */
+  ALB_FUNCTION_METHOD = 8,       /* its first parameter is `this` */
+  ALB_FUNCTION_CONSTRUCTOR = 16, /* it has its class's name */
+  ALB_FUNCTION_NOEXCEPT = 32,    /* its thunk needs no guard */
+  ALB_FUNCTION_PROTECTED = 64    /* a virtual method that scripts may override, but not call */
 };
 
 typedef struct alb_function_desc {
@@ -285,6 +292,107 @@ typedef struct alb_variable_desc {
   alb_type_ref type;
 } alb_variable_desc;
 
+/* ---- C++ ----
+
+   A class is an ALB_KIND_STRUCT or ALB_KIND_UNION that lists its own public fields. It also has an
+   alb_class_desc, unless C could have declared it.
+
+   Names are qualified: "phys::Body", "phys::World::count", "phys::Vec::operator+". So are those
+   of enumerators: "phys::Mode::Static" in an enum class, and "phys::Static" in a plain enum. A
+   static member is a function or a variable with such a name. Functions that have one name are
+   overloads. A class lists only the methods that it declares or names with `using`. As in C++,
+   those hide its bases' methods of the same name.
+
+   A function with ALB_FUNCTION_THUNK ignores its thunk's first argument, and its signature needs
+   no thunk.
+
+   C++                      Type in the signature   The thunk
+   `this`                   T * or const T *        reads *(T **)args[0]
+   a reference to a class   a flagged pointer       reads **(T **)args[i]; stores the address
+   const int &              int                     reads *(int *)args[i]; stores the number
+   int &                    a flagged pointer       as for a class; a parameter has `inout`
+   a class by value         T                       copies *(T *)args[i]; constructs in `result`
+
+   A parameter has a default argument if its name in `params_named` ends with `=`, as in
+   "self,name,mass=". args[i] is NULL for the first one that the caller leaves out, and the later
+   entries must not be read.
+
+   A constructor's result is T, which it constructs in `result`. If C++ may come to delete the
+   object, the result is instead a T * from `new`, and has `owned` with a `release`.
+
+   A function that cannot be called has no address. `skipped` may give the reason under its name. */
+
+/* One call under a module's guard. */
+typedef struct alb_guarded {
+  alb_thunk thunk;
+  /* The guard calls this while it handles an exception. `type` is demangled. Either text is NULL
+     if it is not known. */
+  void (*caught)(struct alb_guarded *self, const char *type, const char *what);
+} alb_guarded;
+
+/* A public, direct base. */
+typedef struct alb_base_desc {
+  /* Converts a pointer to the class into one to this base. With `down` it converts the other way,
+     by dynamic_cast, which is asked for only if the base has ALB_CLASS_DYNAMIC. */
+  void *(*cast)(void *object, bool down);
+  alb_type_ref type;
+  bool is_virtual; /* if not, casting up must not read the object */
+} alb_base_desc;
+
+enum {
+  ALB_SLOT_PURE = 1 << 30,      /* or'ed into an entry of `slots` */
+  ALB_SLOT_DESTRUCTOR = 1 << 29 /* the slot that a subclass's destructor calls, with no arguments */
+};
+
+/* Each object of a generated subclass holds one of these. It starts zeroed, and Albedo fills it. */
+typedef struct alb_overrider {
+  /* Runs the script's function for a slot. The arguments are as a thunk gets them, `this` first.
+     Gives true if it has constructed the result. Otherwise the base's version must run. */
+  bool (*call)(struct alb_overrider *self, uint32_t slot, void *result, void *const *args);
+  void *state;
+} alb_overrider;
+
+/* A generated subclass, whose virtual methods ask its alb_overrider first. It has no type of its
+   own. Its constructors are functions such as "phys::Listener::<subclass>", which have
+   ALB_FUNCTION_CONSTRUCTOR. Each gives a pointer to the base from `new`, and has no `owned`. */
+typedef struct alb_subclass_desc {
+  alb_overrider *(*overrider)(void *object);
+  void (*release)(void *object);
+  const uint32_t *slots; /* for each virtual method, its index in the descriptor's `functions` */
+  uint32_t slot_count;
+} alb_subclass_desc;
+
+enum {
+  ALB_CLASS_TRIVIAL_CONSTRUCT = 1, /* zeroed bytes are a new object */
+  ALB_CLASS_TRIVIAL_DESTROY = 2,
+  ALB_CLASS_TRIVIAL_COPY = 4, /* its bytes copy, assign and move it */
+  ALB_CLASS_ABSTRACT = 8,
+  ALB_CLASS_DYNAMIC = 16 /* it is polymorphic, and there is RTTI */
+};
+
+typedef struct alb_class_desc {
+  alb_type_ref type;
+  uint16_t flags;
+  uint16_t base_count;
+  const alb_base_desc *bases;
+  /* These are thunks, so that the guard can run them. The object is `result`, and the source is
+     args[0]. One that is NULL is trivial if a flag says so. If not, the class cannot do it. */
+  alb_thunk construct; /* by default */
+  alb_thunk destroy;
+  alb_thunk copy; /* constructs */
+  alb_thunk move; /* constructs; the source must still be destroyed */
+  alb_thunk assign;
+  const alb_subclass_desc *subclass; /* NULL if scripts cannot derive from it */
+} alb_class_desc;
+
+typedef struct alb_cxx_desc {
+  /* Its first argument is really an alb_guarded *. It calls that thunk with the other two, and
+     catches every exception. It is NULL in a module that was built without exceptions. */
+  alb_thunk guard;
+  const alb_class_desc *classes;
+  size_t class_count;
+} alb_cxx_desc;
+
 enum {
   /* The descriptor, and all that it points to, stays in place and unchanged until the module is
      unloaded. The registry may then read an entry when it is first used. Ignored in a part. */
@@ -319,6 +427,7 @@ typedef struct alb_module_desc {
      "Ship.hull", and then its reason, each ended by a zero. An empty name ends the list. It is read
      only with ALB_MODULE_LASTING. */
   const char *skipped;
+  const alb_cxx_desc *cxx; /* NULL for C. It needs ALB_MODULE_LASTING, and is ignored in a part. */
 } alb_module_desc;
 
 #endif
