@@ -19,6 +19,7 @@ files["samples/*/rules.lua"] = {
   read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
 }
 files["tests/compat/mods"] = { globals = { "mod" } }
+files["tests/ports/game/mods"] = { globals = { "mod" } }
 files["tests/compat/game/rules.lua"] = {
   read_globals = {
     "constants", "fields", "functions", "globals", "methods", "params", "snake_case", "strip",
@@ -32,7 +33,7 @@ local premake = {
     "cdialect", "configurations", "dependson", "disablewarnings", "files", "filter", "includedirs",
     "kind", "language", "libdirs", "linkoptions", "links", "location", "newoption", "objdir",
     "optimize", "os.matchdirs", "os.matchfiles", "os.outputof", "path", "pic", "project", "symbols",
-    "removefiles",
+    "table.keys",
     "table.translate", "targetdir", "targetname", "targetprefix", "visibility", "warnings",
     "workspace", "io.readfile", "makesettings", "os.isfile", "postbuildcommands", "table.contains",
     "table.flatten", "table.join", "table.merge", "targetextension",

@@ -62,11 +62,17 @@ HELLO := $(BUILD)/bin/hello
 ENTRY := $(BUILD)/share/albedo/module_entry.c
 HEADERS := $(addprefix $(BUILD)/,$(wildcard include/albedo/*.h))
 
-LIB_SOURCES := $(filter-out reflect/gen/% reflect/os/windows/% bind/cli/% bind/entry/%, \
-  $(call find,reflect,*.c) $(call find,bind,*.c))
-GEN_SOURCES := $(call find,reflect/gen,*.c) $(addprefix reflect/base/,map.c memory.c text.c) \
-  reflect/registry/doubts.c
-CLI_SOURCES := $(sort $(wildcard bind/cli/*.c))
+include packaging/sources.mk
+files_of = $(foreach word,$1,$(if $(filter %.c,$(word)),$(word),$(call find,$(word),*.c)))
+for_posix = $(foreach file,$1,$(if $(findstring /windows/,$(file)),,$(file)))
+# $(call sources,PART): the C files of a part of packaging/sources.mk.
+sources = $(strip $(call for_posix,$(filter-out \
+  $(call files_of,$(patsubst -%,%,$(filter -%,$(sources.$1)))), \
+  $(call files_of,$(filter-out -%,$(sources.$1))))))
+
+LIB_SOURCES := $(call sources,library)
+GEN_SOURCES := $(call sources,generator) $(call sources,generator_base)
+CLI_SOURCES := $(call sources,command)
 HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))
 SANDBOX_SOURCES := $(sort $(wildcard samples/sandbox/*.c))
 SANDBOX_HEADERS := $(sort $(wildcard samples/sandbox/*.h))
@@ -129,7 +135,7 @@ $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
 $(ALBEDO): $(call objects,$(CLI_SOURCES)) $(OBJ)/CLI_SOURCES.value $(LIB_INPUTS)
 	$(call step,LINK) $(LINK) -rdynamic $(HOST_LIBS)
 
-$(OBJ_PARSER): $(OBJ)/bind/cli/obj/obj.o
+$(OBJ_PARSER): $(call objects,$(call sources,obj_parser))
 	$(call step,LINK) $(LINK) -shared
 
 $(BUILD)/include/%.h: include/%.h

@@ -16,6 +16,23 @@ local function matches(pattern)
   return found
 end
 
+local PARTS = io.readfile "packaging/sources.mk"
+
+--- The C files of a part of packaging/sources.mk.
+---@param part string
+---@return string[]
+local function sources(part)
+  local chosen = {}
+  for sign, word in PARTS:match("\nsources%." .. part .. " = ([^\n]*)"):gmatch "(%-?)(%S+)" do
+    for _, file in ipairs(matches(word:find "%.c$" and word or word .. "/**.c")) do
+      chosen[file] = sign == "" and not file:find "/windows/" or nil
+    end
+  end
+  local found = table.keys(chosen)
+  table.sort(found)
+  return found
+end
+
 local function words(pattern)
   return table.concat(table.translate(matches(pattern), relative), " ")
 end
@@ -110,8 +127,7 @@ step("reflect/inspect/page/index.html", { "generated/inspect/files.c" },
 target("static", "StaticLib", "lib", "albedo")
 dependson { "page" }
 files { OUT .. "/generated/inspect/files.c" }
-files { "reflect/**.c", "bind/**.c" }
-removefiles { "reflect/gen/**", "reflect/os/windows/**", "bind/cli/**", "bind/entry/**" }
+files(sources "library")
 
 target("shared", "SharedLib", "lib", "albedo")
 targetextension(".so." .. VERSION)
@@ -126,28 +142,33 @@ linkoptions { "-static-libgcc" }
 link_library(LIBRARY_PACKAGES)
 
 target("generator", "ConsoleApp", "libexec/albedo", "albedo-gen")
-files { "reflect/gen/**.c", "reflect/base/map.c", "reflect/base/memory.c", "reflect/base/text.c" }
-files { "reflect/registry/doubts.c" }
+files { sources "generator", sources "generator_base" }
 includedirs { llvm_prefix() .. "/include" }
 libdirs { llvm_prefix() .. "/lib" }
 linkoptions { "-Wl,-rpath," .. llvm_prefix() .. "/lib" }
 links { "clang", "m", "dl" }
 link_packages(_OPTIONS.lua)
 
+if #sources "dwarf" > 0 and select(2, os.outputof "pkg-config --exists libdw") == 0 then
+  target("dwarf", "ConsoleApp", "libexec/albedo", "albedo-dwarf")
+  files { sources "dwarf", sources "dwarf_base" }
+  links { "dw", "elf", "m", "dl" }
+end
+
 target("command", "ConsoleApp", "bin", "albedo")
-files { "bind/cli/*.c" }
+files(sources "command")
 linkoptions { "-rdynamic" }
 link_library(HOST_PACKAGES)
 
 target("obj-parser", "SharedLib", "lib/albedo", "albedo_obj")
 targetprefix ""
-files { "bind/cli/obj/obj.c" }
+files(sources "obj_parser")
 
 target("data", "Utility", "share")
 copy("bind/entry/module_entry.c", "share/albedo/module_entry.c")
 package_file "lib/pkgconfig/albedo.pc"
 package_file "share/albedo/premake.lua"
-for _, name in ipairs { "config", "config-version", "generate" } do
+for _, name in ipairs { "config", "config-version", "find", "generate" } do
   package_file(("lib/cmake/albedo/albedo-%s.cmake"):format(name))
 end
 for _, header in ipairs(matches "include/albedo/*.h") do copy(header, header) end

@@ -113,16 +113,16 @@ function(_albedo_add_command target stem work)
   if(arg_ALLOW_UNDEFINED)
     list(APPEND arguments --allow-undefined)
   endif()
-  get_target_property(generator albedo::command _albedo_generator)
+  get_property(generator GLOBAL PROPERTY _albedo_generator)
+  get_property(generator_target GLOBAL PROPERTY _albedo_generator_target)
   get_filename_component(folder "${stem}" DIRECTORY)
   set(script "${work}-$<CONFIG>.cmake")
-  set(command "$<TARGET_FILE:albedo::command>" gen ${arg_NAME} ${arguments} -o "${folder}"
-    --depfile "${work}.d")
+  set(command "${generator}" gen ${arg_NAME} ${arguments} -o "${folder}" --depfile "${work}.d")
   _albedo_write_script("${script}" ${target} "${command}")
   add_custom_command(
     OUTPUT "${stem}_reflect.c" "${stem}_reflect.h"
     COMMAND "${CMAKE_COMMAND}" -P "${script}"
-    DEPENDS "${generator}" "${script}"
+    DEPENDS ${generator_target} "${generator}" "${script}"
     DEPFILE "${work}.d"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMENT "Generating the bindings of ${arg_NAME}"
@@ -151,7 +151,8 @@ function(albedo_generate target)
     get_filename_component(folder "${arg_OUTPUT_DIR}" ABSOLUTE)
   endif()
   set(stem "${folder}/${arg_NAME}")
-  if(ALBEDO_GENERATE AND TARGET albedo::command)
+  get_property(generator GLOBAL PROPERTY _albedo_generator)
+  if(ALBEDO_GENERATE AND generator)
     _albedo_add_command(${target} "${stem}" "${work}/${arg_NAME}")
   elseif(NOT EXISTS "${stem}_reflect.c")
     message(FATAL_ERROR "albedo_generate: there is no ${stem}_reflect.c, and ALBEDO_GENERATE is "

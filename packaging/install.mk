@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 # ---- pkg-config, CMake and premake ----
 
 PACKAGE_FILES := lib/pkgconfig/albedo.pc share/albedo/premake.lua \
-  $(patsubst %,lib/cmake/albedo/albedo-%.cmake,config config-version generate)
+  $(patsubst %,lib/cmake/albedo/albedo-%.cmake,config config-version find generate)
 SUBSTITUTIONS := s/@VERSION@/$(VERSION)/g; s/@SONAME@/$(SONAME)/g; s/@LUA_PKG@/$(LUA_PKG)/g
 
 define package_file
@@ -59,7 +59,7 @@ uninstall: check-prefix
 # ---- The source tarball ----
 
 RELEASE := albedo-$(VERSION)
-SHIPPED := Makefile premake5.lua bootstrap LICENSE jsconfig.json .gitignore \
+SHIPPED := Makefile CMakeLists.txt premake5.lua bootstrap LICENSE jsconfig.json .gitignore \
   $(sort $(wildcard *.md .clang-* .lua*)) .ci bind docs include packaging reflect samples scripts tests
 
 # It needs no git, so an unpacked tarball can make one too.

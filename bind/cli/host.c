@@ -60,9 +60,11 @@ static void open_state(lua_State *L, const Invocation *invocation) {
   add_host_module(L, invocation->executable);
   luaL_requiref(L, "albedo", luaopen_albedo, true);
   lua_pop(L, 1);
+#ifndef ALB_NO_INSPECTOR
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   set_function(L, "albedo.inspect", luaopen_albedo_inspect);
   lua_pop(L, 1);
+#endif
   alb_lua_on_error(L, report, NULL);
 }
 

@@ -1,9 +1,13 @@
 #include "bind/standard/standard.h"
 
-#include "bind/reload/reload.h"
 #include "bind/serial/serial.h"
 
+#ifdef ALB_NO_RELOAD
+const state_features alb_standard_features = {alb_add_saving, NULL};
+#else
+#include "bind/reload/reload.h"
 const state_features alb_standard_features = {alb_add_saving, &alb_lua_participant};
+#endif
 
 alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) {
   return alb_open_state(L, registry, &alb_standard_features, error);

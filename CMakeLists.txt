@@ -1,0 +1,36 @@
+# Builds Albedo, alone or inside another project. docs/cmake.md lists the targets and the options.
+cmake_minimum_required(VERSION 3.20...3.25)
+
+file(STRINGS include/albedo/reflect.h version REGEX "^#define ALB_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(albedo VERSION ${version} LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+if(PROJECT_SOURCE_DIR STREQUAL PROJECT_BINARY_DIR)
+  message(FATAL_ERROR "That would replace Albedo's Makefile: build in another folder, with -B")
+endif()
+
+include(CMakeDependentOption)
+option(ALBEDO_MODS "Build the mod host" ON)
+option(ALBEDO_RELOAD "Build native reload" ON)
+option(ALBEDO_IMAGES "Build images, which are saves that are mapped" ON)
+option(ALBEDO_JSON "Build saving and loading as JSON" ON)
+cmake_dependent_option(ALBEDO_INSPECTOR "Build the inspector, which needs JSON" ON ALBEDO_JSON OFF)
+string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Linux needs_linking)
+option(ALBEDO_LINK_LIBRARIES "Link yajl, libmicrohttpd and libzip, rather than open them at first use"
+  ${needs_linking})
+option(ALBEDO_INSTALL "Add Albedo's files to the install" ${is_top_level})
+set(ALBEDO_LUA_VERSION 5.4 CACHE STRING "The system's Lua to look for: 5.4 or 5.5")
+set(ALBEDO_HOST_GENERATOR "" CACHE FILEPATH "An albedo-gen to run, in place of building one")
+set(ALBEDO_HOST_CMAKE_ARGS "" CACHE STRING "Arguments for the build of a cross build's generator")
+
+include(packaging/albedo-find.cmake)
+include(packaging/albedo-generate.cmake)
+include(packaging/cmake/sources.cmake)
+include(packaging/cmake/layout.cmake)
+include(packaging/cmake/dependencies.cmake)
+include(packaging/cmake/library.cmake)
+include(packaging/cmake/generator.cmake)
+if(NOT EMSCRIPTEN)
+  include(packaging/cmake/command.cmake)
+endif()

@@ -1,0 +1,57 @@
+# Finds the libraries that Albedo uses, with no pkg-config. CMakeLists.txt and the installed package
+# both include this file.
+
+# _albedo_find(NAME HEADER header [LIBRARY name...] [SUFFIXES folder...] [HINTS folder...])
+# Makes the target albedo::NAME if the library is there. The cache has its files, as
+# NAME_INCLUDE_DIR and NAME_LIBRARY in capitals, so a project can give them itself.
+function(_albedo_find name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARY;SUFFIXES;HINTS")
+  string(TOUPPER "${name}" stem)
+  if(TARGET albedo::${name})
+    return()
+  endif()
+  find_path(${stem}_INCLUDE_DIR "${arg_HEADER}" HINTS ${arg_HINTS} PATH_SUFFIXES ${arg_SUFFIXES})
+  if(arg_LIBRARY)
+    find_library(${stem}_LIBRARY NAMES ${arg_LIBRARY} NAMES_PER_DIR HINTS ${arg_HINTS})
+  endif()
+  mark_as_advanced(${stem}_INCLUDE_DIR ${stem}_LIBRARY)
+  if(NOT ${stem}_INCLUDE_DIR OR (arg_LIBRARY AND NOT ${stem}_LIBRARY))
+    return()
+  endif()
+  add_library(albedo::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(albedo::${name} INTERFACE "${${stem}_INCLUDE_DIR}")
+  if(arg_LIBRARY)
+    target_link_libraries(albedo::${name} INTERFACE "${${stem}_LIBRARY}")
+  endif()
+endfunction()
+
+# Makes the target albedo::lua from ALBEDO_LUA_TARGET, or else from the system's Lua of `version`.
+# More arguments are folders to look in first.
+function(_albedo_find_lua version)
+  if(TARGET albedo::lua)
+    return()
+  elseif(ALBEDO_LUA_TARGET)
+    add_library(albedo::lua INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(albedo::lua INTERFACE ${ALBEDO_LUA_TARGET})
+    return()
+  endif()
+  string(REPLACE "." "" digits "${version}")
+  set(names lua${version} lua-${version} lua${digits} lua)
+  _albedo_find(lua HEADER lua.h LIBRARY ${names} SUFFIXES ${names} HINTS ${ARGN})
+  if(TARGET albedo::lua AND UNIX)
+    target_link_libraries(albedo::lua INTERFACE m ${CMAKE_DL_LIBS})
+  endif()
+endfunction()
+
+# Makes the target albedo::system, with what the library needs of the operating system.
+function(_albedo_find_system)
+  if(TARGET albedo::system)
+    return()
+  endif()
+  add_library(albedo::system INTERFACE IMPORTED GLOBAL)
+  if(WIN32)
+    target_link_libraries(albedo::system INTERFACE ws2_32 bcrypt)
+  elseif(NOT EMSCRIPTEN)
+    target_link_libraries(albedo::system INTERFACE m pthread ${CMAKE_DL_LIBS})
+  endif()
+endfunction()

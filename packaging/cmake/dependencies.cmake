@@ -1,0 +1,57 @@
+# Finds what the library needs, and gathers it in `needed` and `definitions`.
+
+_albedo_find_lua(${ALBEDO_LUA_VERSION})
+if(NOT TARGET albedo::lua)
+  message(FATAL_ERROR "Albedo needs Lua ${ALBEDO_LUA_VERSION}. Install it, or set ALBEDO_LUA_TARGET "
+    "to your own target of it, or set LUA_INCLUDE_DIR and LUA_LIBRARY.")
+endif()
+
+_albedo_find(xxhash HEADER xxhash.h)
+if(NOT TARGET albedo::xxhash)
+  message(FATAL_ERROR "Albedo needs the header xxhash.h. Install it, or set XXHASH_INCLUDE_DIR.")
+endif()
+
+_albedo_find_system()
+set(needed albedo::system)
+set(definitions "")
+
+if(NOT EMSCRIPTEN)
+  _albedo_find(ffi HEADER ffi.h LIBRARY ffi libffi SUFFIXES ffi)
+  if(NOT TARGET albedo::ffi)
+    message(FATAL_ERROR "Albedo needs libffi. Install it, or set FFI_INCLUDE_DIR and FFI_LIBRARY.")
+  endif()
+  list(APPEND needed albedo::ffi)
+endif()
+
+# A library that one feature needs. It is opened by name at its first use, unless it is linked.
+# Without it, using the feature is an error.
+set(optional_headers "")
+macro(_albedo_find_optional name header)
+  string(TOUPPER ${name} upper)
+  if(ALBEDO_LINK_LIBRARIES)
+    _albedo_find(${name} HEADER ${header} LIBRARY ${ARGN})
+  else()
+    _albedo_find(${name} HEADER ${header})
+  endif()
+  if(NOT TARGET albedo::${name})
+    message(STATUS "Albedo is built without ${name}, which was not found")
+    list(APPEND definitions ALB_NO_${upper})
+  elseif(ALBEDO_LINK_LIBRARIES)
+    list(APPEND needed albedo::${name})
+  else()
+    list(APPEND optional_headers albedo::${name})
+  endif()
+endmacro()
+
+if(ALBEDO_LINK_LIBRARIES)
+  list(APPEND definitions ALB_LINK_LIBRARIES)
+endif()
+if(ALBEDO_JSON)
+  _albedo_find_optional(yajl yajl/yajl_parse.h yajl yajl_s)
+endif()
+if(ALBEDO_INSPECTOR)
+  _albedo_find_optional(microhttpd microhttpd.h microhttpd libmicrohttpd)
+endif()
+if(ALBEDO_MODS)
+  _albedo_find_optional(zip zip.h zip)
+endif()

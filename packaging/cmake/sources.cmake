@@ -1,0 +1,36 @@
+# Reads packaging/sources.mk.
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packaging/sources.mk)
+
+# Sets `result` to the C files of the parts that follow it, relative to the source folder.
+function(_albedo_sources result)
+  set(chosen "")
+  foreach(part IN LISTS ARGN)
+    file(STRINGS "${PROJECT_SOURCE_DIR}/packaging/sources.mk" line REGEX "^sources\\.${part} = ")
+    string(REGEX REPLACE "^[^=]*= " "" line "${line}")
+    string(REPLACE " " ";" words "${line}")
+    foreach(word IN LISTS words)
+      if(word MATCHES "^-(.*)")
+        list(FILTER chosen EXCLUDE REGEX "^${CMAKE_MATCH_1}(/|$)")
+      elseif(word MATCHES "\\.c$")
+        list(APPEND chosen "${word}")
+      else()
+        _albedo_glob(found "${word}/*.c")
+        list(APPEND chosen ${found})
+      endif()
+    endforeach()
+  endforeach()
+  if(WIN32)
+    list(FILTER chosen EXCLUDE REGEX "/posix/")
+  else()
+    list(FILTER chosen EXCLUDE REGEX "/windows/")
+  endif()
+  set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the files that match at any depth, relative to the source folder.
+function(_albedo_glob result pattern)
+  string(REGEX REPLACE "([[*?])" "[\\1]" root "${PROJECT_SOURCE_DIR}")
+  file(GLOB_RECURSE found RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS "${root}/${pattern}")
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
