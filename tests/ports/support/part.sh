@@ -160,7 +160,7 @@ unpack_packages() {
 }
 
 # Builds the generator for this machine as GENERATOR, once for all parts.
-GENERATOR=$ROOT/build/ports/host/libexec/albedo/albedo-gen
+export GENERATOR=$ROOT/build/ports/host/libexec/albedo/albedo-gen
 host_generator() { make -j"$JOBS" BUILD=build/ports/host CFLAGS='-O0 -g1' gen; }
 
 # Usage: git_origin FOLDER
