@@ -124,18 +124,18 @@ debian_release() {
 # Runs apt-get with lists of its own, so that the machine's packages and settings stay as they are.
 # KIND is `source` or a Debian architecture.
 private_apt() {
-  local kind=$1 lists=$CACHE/apt-$1 line="deb [arch=$1]"
+  local kind=$1 state=$CACHE/apt-$1 line="deb [arch=$1]"
   shift
-  local options=(-qq -o "Dir::Etc::SourceList=$lists/sources.list" -o Dir::Etc::SourceParts=-
-    -o "Dir::State::Lists=$lists" -o "Dir::Cache=$lists" -o Dir::State::Status=/dev/null
+  local options=(-qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o Dir::State::Status=/dev/null
     -o "APT::Sandbox::User=$(id -un)" -o Acquire::Languages=none)
   if [[ $kind == source ]]; then
     line=deb-src
   else
     options+=(-o "APT::Architecture=$kind" -o "APT::Architectures=$kind")
   fi
-  mkdir -p "$lists/partial"
-  echo "$line $(debian_release) main" >"$lists/sources.list"
+  mkdir -p "$state/lists/partial"
+  echo "$line $(debian_release) main" >"$state/sources.list"
   apt-get "${options[@]}" update
   apt-get "${options[@]}" "$@"
 }
