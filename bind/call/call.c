@@ -2,6 +2,7 @@
 #include "bind/call/call.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/value.h"
 
 _Noreturn static void raise_unavailable(lua_State *L, const call_plan *how) {
@@ -110,6 +111,16 @@ static void check_destroyable(const call *c, size_t i) {
   for (size_t other = 0; other < i; other++)
     if (is_destroyed(c, other) && alb_resolve(object_argument(c, other)) == alb_resolve(o))
       alb_raise_at(c->L, &where, "cannot destroy the same %s twice", alb_object_name(o, name));
+}
+
+static void check_unmapped(const call *c) {
+  for (size_t i = 0; i < c->signature->count; i++) {
+    const alb_field *param = &c->signature->fields[i];
+    if (!alb_would_free_mapped(c->plan->ctx->registry, c->plan->function, param, c->addresses[i]))
+      continue;
+    error_path where = alb_argument_path(c, param);
+    alb_raise_at(c->L, &where, ALB_MAPPED_REFUSAL);
+  }
 }
 
 /* A second `init` would leak what the first one took, or wipe what scripts may not write. */
@@ -279,6 +290,7 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   void *result = alb_prepare_results(&c);
   int heap = heap_mark(L);
   alb_fix_addresses(&c);
+  if (how->ctx->registry->mappings) check_unmapped(&c);
   for (size_t i = 0; i < c.signature->count; i++)
     if (is_destroyed(&c, i)) check_destroyable(&c, i);
   ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */

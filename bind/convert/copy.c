@@ -1,5 +1,6 @@
 /* Copies structs and arrays. Where they hold pointers, the copy gets links of its own. */
 #include "bind/convert/convert.h"
+#include "reflect/object/mapped.h"
 
 typedef struct copier {
   pointer_walk walk; /* its bytes are what the destination will hold */
@@ -21,7 +22,8 @@ static void push_pointee(const copier *copy, const found_pointer *found, const v
        alb_push_reference_at(L, copy->ctx, (uintptr_t)pointer, NULL)))
     return;
   bool is_object = alb_is_object(type) && !type->is_handle && !found->masked;
-  if (pointer && (is_object || alb_room_at(copy->ctx, pointer)))
+  if (pointer &&
+      (is_object || alb_room_at(copy->ctx, pointer) || alb_is_mapped(copy->ctx->registry, pointer)))
     alb_push_reference(L, copy->ctx,
                        shape_of(is_object ? alb_completed(type) : alb_builtin(ALB_T_VOID)), pointer,
                        0);

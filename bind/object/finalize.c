@@ -3,6 +3,7 @@
 #include "bind/object/frame.h"
 #include "bind/object/link.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/parts.h"
 #include "reflect/object/release.h"
 
@@ -28,7 +29,9 @@ void alb_end_object(object *o, const void *address) {
 
 static void finalize_value(object *value) {
   shape of = alb_shape(value);
-  if ((of.type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE)) && alb_frees_owned_memory(value)) {
+  if ((of.type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE)) &&
+      (alb_frees_owned_memory(value) ||
+       alb_holds_mapped(value->class->ctx->registry, of.type, value->address, of.count))) {
     alb_release_values(value->class->ctx->registry, of.type, value->address, of.count);
     memset(value->address, 0, alb_size(value)); /* A finalizer may still hold a view of it. */
   } else {
@@ -48,6 +51,8 @@ static void free_owned(object *o) {
   if (from) alb_note_parts(&parts, alb_shape(o).type, address, alb_shape(o).count, NULL);
   if (!from) /* it was loaded */
     alb_release(registry, NULL, address);
+  else if (alb_holds_mapped(registry, alb_shape(o).type, address, alb_shape(o).count))
+    alb_release_values(registry, alb_shape(o).type, address, alb_shape(o).count);
   else if (!from->release && (!is_handle(o) || alb_handle_is_valid(o->class->type, address)))
     alb_invoke_hook(from->release_function, address);
   else if (from->release && from->owner->module->loads)

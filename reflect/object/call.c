@@ -3,6 +3,7 @@
 #include "reflect/object/ffi.h"
 #include "reflect/object/field.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/parts.h"
 #include "reflect/object/value.h"
 
@@ -112,6 +113,10 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
     if (!addresses[i])
       return mismatch(function, "argument #", i + 1, signature->fields[i].type,
                       args[i].address ? args[i].type : NULL, error);
+    if (alb_would_free_mapped(function->module->registry, function, &signature->fields[i],
+                              addresses[i]))
+      return alb_fail(error, ALB_ERROR_ARGUMENT, "%s: argument #%zu: " ALB_MAPPED_REFUSAL, name,
+                      i + 1);
     if (alb_destroys(function, &signature->fields[i]))
       destroyed[i] = object_of(function, signature->fields[i].type, addresses[i]);
   }

@@ -1,6 +1,8 @@
 /* Makes and ends objects, with their `init` and `finalize` hooks. */
 #include "reflect/object/factory.h"
 
+#include "reflect/object/mapped.h"
+#include "reflect/object/release.h"
 #include "reflect/object/value.h"
 
 void *alb_make_owned(alb_registry *registry, const alb_type *type) {
@@ -33,7 +35,10 @@ void alb_destroy(alb_registry *registry, const alb_type *type, void *object) {
   if (created_as && !(may_be_stale && type && !alb_derives_from(created_as, type)))
     type = created_as;
   if (!object || !type) return;
-  alb_finalize_values(type, object, 1);
+  if (alb_holds_mapped(registry, type, object, 1))
+    alb_release_values(registry, type, object, 1);
+  else
+    alb_finalize_values(type, object, 1);
   alb_invalidate_range(registry, object, type->size ? type->size : 1);
   alb_free_object(registry, type, object);
 }

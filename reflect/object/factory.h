@@ -30,6 +30,12 @@ static inline void *alb_allocate_object(alb_registry *registry, const alb_type *
   return alb_allocate_recorded(registry, type, type->size, ALB_ORIGIN_CREATED);
 }
 
+/* Records an object that lies in an image. Gives false if there is no memory. */
+bool alb_record_mapped(alb_registry *registry, alb_value object, size_t size, alb_origin origin);
+
+/* Drops the records of objects and side blocks in these bytes, which hold nothing any more. */
+void alb_forget_within(alb_registry *registry, const void *block, size_t size);
+
 /* Constructs an object for an `owned` pointer, or gives NULL if there is no memory. */
 void *alb_make_owned(alb_registry *registry, const alb_type *type);
 

@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "reflect/object/factory.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/side_blocks.h"
 
 typedef struct record {
   alb_watch watch;
-  void *block;
+  void *block; /* NULL in an image */
   size_t block_size;
   uint64_t number; /* how many were made before it */
   alb_origin origin;
@@ -47,7 +48,7 @@ static record *overlapping(alb_watch *tree, uintptr_t start, size_t size) {
 
 /* What is known of a new block's bytes is of something that C has freed. So stale records never
    pile up: there are no more than fit in the heap side by side. */
-static void forget_within(alb_registry *registry, const void *block, size_t size) {
+void alb_forget_within(alb_registry *registry, const void *block, size_t size) {
   for (record *stale; (stale = overlapping(registry->loaded, (uintptr_t)block, size)) ||
                       (stale = overlapping(registry->created, (uintptr_t)block, size));)
     drop(registry, stale);
@@ -59,7 +60,7 @@ void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align) {
   void *block = align > alignof(max_align_t) && uses_malloc(registry)
                     ? aligned_alloc(align, alb_round_up(size, align))
                     : memory->allocator(memory->context, NULL, 0, size);
-  if (block) forget_within(registry, block, size);
+  if (block) alb_forget_within(registry, block, size);
   return block;
 }
 
@@ -94,8 +95,25 @@ void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t
   return object;
 }
 
+bool alb_record_mapped(alb_registry *registry, alb_value object, size_t size, alb_origin origin) {
+  record *made = alb_allocate(&registry->memory, sizeof *made);
+  if (!made) return false;
+  *made =
+      (record){{.address = (uintptr_t)object.address, .type = object.type, .size = (uint32_t)size},
+               .number = registry->records_made++,
+               origin};
+  alb_watch_insert(tree_for(registry, origin), &made->watch);
+  return true;
+}
+
 void alb_free_object(alb_registry *registry, const alb_type *type, void *object) {
   record *known = record_at(registry, object);
+  alb_mapping *mapping = registry->mappings ? alb_mapping_at(registry, object) : NULL;
+  if (mapping) {
+    drop(registry, known);
+    if (mapping->root == object) alb_end_mapping(registry, mapping);
+    return;
+  }
   if (known && (known->origin != ALB_ORIGIN_OWNED || known->watch.type == type))
     alb_free(&registry->memory, known->block, known->block_size);
   else
@@ -120,7 +138,8 @@ const alb_type *alb_owned_type(const alb_registry *registry, const alb_type *dec
   const record *known = record_at(registry, object);
   if (!known || !alb_derives_from(known->watch.type, declared)) return NULL;
   bool is_too_small = known->origin == ALB_ORIGIN_OWNED && known->watch.type != declared &&
-                      uses_malloc(registry) && alb_malloc_room(known->block) < known->watch.size;
+                      known->block && uses_malloc(registry) &&
+                      alb_malloc_room(known->block) < known->watch.size;
   return is_too_small ? NULL : known->watch.type;
 }
 

@@ -7,6 +7,7 @@
 #include "reflect/base/text.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/field.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/object/value.h"
 
@@ -56,10 +57,12 @@ static bool call_releaser(releaser function, void *pointer) {
 }
 
 void alb_free_elements(alb_registry *registry, const alb_field *owned, void *first, size_t size) {
+  if (alb_is_mapped(registry, first)) return;
   if (!call_releaser(releaser_of(registry, owned), first)) alb_free(&registry->memory, first, size);
 }
 
 static void start(sweep *self, alb_registry *registry, bool surveys) {
+  alb_hold_mappings(registry);
   self->registry = registry;
   self->surveys = surveys;
   self->surveyor = NULL;
@@ -68,8 +71,10 @@ static void start(sweep *self, alb_registry *registry, bool surveys) {
   self->capacity = FIRST_BLOCKS;
 }
 
+/* An emptied list still counts if its block is in an image, which must not be freed. */
 static void tell_block(const sweep *self, char *start, size_t size) {
-  if (self->surveyor->block && size) self->surveyor->block(self->surveyor->context, start, size);
+  if (self->surveyor->block && (size || alb_is_mapped(self->registry, start)))
+    self->surveyor->block(self->surveyor->context, start, size);
 }
 
 static void tell_pointer(const sweep *self, const alb_field *field, char *at) {
@@ -154,6 +159,7 @@ static void finish(sweep *self) {
   for (size_t i = 0; i < self->count; i++) dispose(self, &self->blocks[i]);
   if (self->blocks != self->first)
     alb_free(&self->registry->memory, self->blocks, self->capacity * sizeof(block));
+  alb_drop_mapping_hold(self->registry);
 }
 
 /* Tells scripts of the end of all that the user's code is about to free. */
@@ -176,7 +182,8 @@ static void forget(sweep *survey, uint64_t mark) {
 static bool call_release(const sweep *self, const alb_field *owned, const block *object) {
   releaser function = releaser_of(self->registry, self->surveys ? NULL : owned);
   if (!(function.direct || function.reflected) ||
-      (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER))
+      (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER) ||
+      alb_holds_mapped(self->registry, object->type, object->address, 1))
     return false;
   sweep survey;
   start(&survey, self->registry, true);
@@ -272,7 +279,8 @@ static void visit(sweep *self, const alb_type *type, const alb_field *field, con
       tell_pointer(self, field, at);
   } else if (type->kind == ALB_KIND_ARRAY) {
     visit_all(self, type->target, owned, at, type->count);
-  } else if ((type->finalize || type->operations) && !self->surveys) {
+  } else if ((type->finalize || type->operations) && !self->surveys &&
+             (type->operations || !alb_holds_mapped(self->registry, type, at, 1))) {
     finalize(self, type, alb_tagged_union(field), at);
   } else {
     visit_members(self, type, alb_tagged_union(field), at);

@@ -1,6 +1,6 @@
 /* Frees graphs of owned objects, of any length, with no recursion along pointers. None of this can
    fail. Hooks are run, and all that is freed is invalidated. A struct that has a `finalize` hook is
-   trusted to free its own `owned` fields. */
+   trusted to free its own `owned` fields, unless it holds part of an image; see mapped.h. */
 #ifndef ALBEDO_REFLECT_OBJECT_RELEASE_H
 #define ALBEDO_REFLECT_OBJECT_RELEASE_H
 

@@ -2,6 +2,7 @@
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/roots.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/object/weak.h"
@@ -11,6 +12,7 @@ void alb_registry_destroy(alb_registry *registry) {
   if (!registry || --registry->holders) return;
   ALB_ASSERT(!registry->listeners && !registry->reloaders); /* each of those holds the registry */
   alb_memory memory = registry->memory;
+  alb_release_mappings(registry);
   alb_invalidate_range(registry, NULL, SIZE_MAX); /* frees the records of who owns whom */
   alb_free_masters(registry);
   alb_forget_roots(registry);

@@ -227,6 +227,9 @@ struct alb_registry {
   struct alb_reload *reloading;                     /* NULL but during a native reload */
   struct alb_watch *side_blocks, *interned;         /* see object/side_blocks.h */
   size_t interned_size;
+  struct alb_watch *mappings; /* for these three, see object/mapped.h */
+  struct alb_mapping *ended_mappings;
+  size_t mapping_holds;
 };
 
 static inline const alb_type *alb_completed(const alb_type *type) {

@@ -2,6 +2,7 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
+#include "reflect/object/mapped.h"
 #include "reflect/object/release.h"
 #include "reflect/reload/transaction.h"
 
@@ -47,6 +48,13 @@ static bool refuse_fixed(alb_reload *reload, const alb_region *region) {
                     "%s %s, but %s points to one that cannot move: mark its owner's pointer "
                     "`owned`, or make it with alb_create",
                     type, how, alb_field_label(region->via, "", label));
+}
+
+static bool refuse_mapped(alb_reload *reload, const alb_region *region) {
+  char type[ALB_SPELLING_SIZE];
+  return alb_refuse(reload, "%s %s, but a mapped image holds one: unmap it first",
+                    alb_spell(region->type, false, false, type),
+                    region->pair ? "has changed" : "is removed");
 }
 
 /* Only the factory knows the true type behind a pointer to a base. */
@@ -99,6 +107,8 @@ static bool place_master(alb_reload *reload, alb_region *region) {
 static bool place(alb_reload *reload, alb_region *region) {
   if (region->absorbed) return true;
   bool stays = region->pair && region->pair->same;
+  if (alb_is_mapped(reload->registry, alb_region_start(region)))
+    return stays || refuse_mapped(reload, region);
   if (region->is_overlay) return stays || refuse_fixed(reload, region);
   if (region->kind == REGION_HEAP && !check_derived(reload, region)) return false;
   if (stays || region->kind > REGION_HEAP) return true;

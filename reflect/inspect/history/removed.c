@@ -7,6 +7,7 @@
 
 #include "reflect/inspect/history/history.h"
 #include "reflect/object/ffi.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/release.h"
 
 typedef struct reference {
@@ -33,6 +34,7 @@ struct alb_removed {
   const void *list_block; /* of its list afterwards */
   size_t list_count;
   bool is_out;
+  bool holds_mappings; /* it owns part of an image, which may end while it is out */
 };
 
 enum { IN_ELEMENT, IN_BLOCK }; /* where a lifted id is; one in a block keeps its address */
@@ -216,6 +218,9 @@ void alb_finish_removal(alb_task *task, alb_removed *self, const alb_node *list,
   alb_survey(task->registry, &element,
              &(alb_surveyor){invalidate_block, NULL, task->registry, NULL});
   self->is_out = true;
+  self->holds_mappings =
+      task->registry->mappings && alb_reaches_mapped(task->registry, &element, 1);
+  if (self->holds_mappings) alb_hold_mappings(task->registry);
   self->list_count = alb_element_count(&list->value);
   self->list_block = list->value.field->element ? NULL : alb_element_at(&list->value, 0);
 }
@@ -261,9 +266,15 @@ static void point_within(const alb_removed *self, char *element) {
       alb_store_pointer(moved(self, each->slot, element), moved(self, each->address, element));
 }
 
+static void drop_hold(const alb_task *task, alb_removed *self) {
+  if (self->holds_mappings) alb_drop_mapping_hold(task->registry);
+  self->holds_mappings = false;
+}
+
 /* A pointer that the program has set since, or whose holder has ended, is left alone. */
 void alb_finish_return(alb_task *task, alb_removed *self, char *element) {
   self->is_out = false;
+  drop_hold(task, self);
   lower_ids(task, self, element);
   point_within(self, element);
   for (reference *each = links_start(self); each != links_end(self); each++) {
@@ -287,6 +298,7 @@ static void destroy_element(alb_inspector *inspector, alb_removed *self) {
 void alb_free_removed(alb_task *task, alb_removed *self) {
   if (!self) return;
   if (self->is_out) destroy_element(task->inspector, self);
+  drop_hold(task, self);
   lower_ids(task, self, NULL);
   for (reference *each = links_start(self); each != links_end(self); each++)
     alb_release_id(each->id);

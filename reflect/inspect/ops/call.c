@@ -3,6 +3,7 @@
 
 #include "reflect/inspect/node.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/watch.h"
 
 enum { LABEL_SIZE = 160 };
@@ -103,6 +104,8 @@ static bool pass_pointer(const invocation *self, size_t index, const alb_node *p
   const void *target = find_target(self, index, pointer, given);
   if (!target) return false;
   alb_store_pointer(pointer->value.at, target);
+  if (alb_would_free_mapped(self->task->registry, self->function, param, pointer->value.at))
+    return alb_node_fail(self->task, pointer, ALB_FAULT_REFUSED, ALB_MAPPED_REFUSAL);
   return alb_check_requirements(self->task, param, pointer);
 }
 
