@@ -191,10 +191,11 @@ typedef struct alb_enumerator_desc {
 } alb_enumerator_desc;
 
 enum {
-  ALB_TYPE_SIGNED = 1,   /* an enum whose integer type is signed */
-  ALB_TYPE_PARTIAL = 2,  /* a struct or union with members that are not listed */
-  ALB_TYPE_VARIADIC = 4, /* a signature that ends with `...`; its thunk is not used */
-  ALB_TYPE_REFERENCE = 8 /* a pointer that stands for `T &` or `T &&` */
+  ALB_TYPE_SIGNED = 1,    /* an enum whose integer type is signed */
+  ALB_TYPE_PARTIAL = 2,   /* a struct or union with members that are not listed */
+  ALB_TYPE_VARIADIC = 4,  /* a signature that ends with `...`; its thunk is not used */
+  ALB_TYPE_REFERENCE = 8, /* a pointer that stands for `T &` or `T &&` */
+  ALB_TYPE_RVALUE = 16    /* that reference is `T &&`, so an overload that copies is preferred */
 };
 
 /* Entries may refer to each other in any order. Pointers, arrays and signatures have no name.

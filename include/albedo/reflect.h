@@ -45,7 +45,8 @@ typedef enum alb_status {
   ALB_ERROR_UNSUPPORTED, /* libffi cannot make this call */
   ALB_ERROR_SCRIPT,      /* Lua code raised an error */
   ALB_ERROR_DATA,        /* it cannot be saved or loaded: it is damaged, wrong, or past a limit */
-  ALB_ERROR_FILE         /* the system could not read or write a file */
+  ALB_ERROR_FILE,        /* the system could not read or write a file */
+  ALB_ERROR_EXCEPTION    /* C++ threw; the message has the exception's type and its what() */
 } alb_status;
 
 typedef struct alb_error {
@@ -157,7 +158,8 @@ ALB_API const alb_attributes *alb_field_attributes(const alb_field *field);
 
 ALB_API const char *alb_function_name(const alb_function *function);
 ALB_API const char *alb_function_doc(const alb_function *function);
-ALB_API alb_address alb_function_address(const alb_function *function); /* NULL if unavailable */
+/* NULL if it is unavailable, or is a C++ function, which only alb_call can call. */
+ALB_API alb_address alb_function_address(const alb_function *function);
 /* Its parameters carry this function's names and attributes; its own attributes are the
    function's. */
 ALB_API const alb_type *alb_function_signature(const alb_function *function);
@@ -194,9 +196,17 @@ typedef struct alb_value {
   void *address;
 } alb_value;
 
+/* A direct base of the object's type, and the address of that part of it; all zero past the last.
+   Only a C++ class can have several. With a NULL address this gives just the type. */
+ALB_API alb_value alb_base_at(alb_value object, size_t index);
+
 /* Calls the named function after checking the types. A parameter `T *` takes a value of type T,
    or of a type derived from it, and is passed its address. `result` may be NULL, and its `type`
-   may be NULL for a pointer result, which has no name to look up. */
+   may be NULL for a pointer result, which has no name to look up.
+
+   C++ overloads have one name, and alb_function_at lists them all. The one that fits the arguments
+   best is called, and default arguments may be left out. A class that is the result is constructed
+   at `result`, which must hold no object yet. A constructor has its class's name. */
 ALB_API alb_status alb_call(const alb_registry *registry, const char *name, const alb_value *args,
                             size_t count, const alb_value *result, alb_error *error);
 

@@ -1,4 +1,6 @@
 /* Calls reflected functions from C. */
+#include <limits.h>
+
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 #include "reflect/object/field.h"
@@ -6,10 +8,15 @@
 #include "reflect/object/mapped.h"
 #include "reflect/object/parts.h"
 #include "reflect/object/value.h"
+#include "reflect/registry/deferred.h"
 
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
                       void *const *args, alb_error *error) {
   if (!signature->thunk) return alb_foreign_call(signature, address, result, args, error);
+  if (signature->guard)
+    return alb_run_guarded(signature->guard, signature->thunk, result, args, error)
+               ? ALB_OK
+               : ALB_ERROR_EXCEPTION;
   signature->thunk(address, result, args);
   return ALB_OK;
 }
@@ -24,6 +31,8 @@ static alb_status invoke_for_effect(const alb_function *function, void *const *a
   if (!block) return alb_out_of_memory(error);
   alb_status status = alb_invoke(function->signature, function->address,
                                  alb_align_up(block, result->align), args, error);
+  if (status == ALB_OK && alb_is_cxx(result))
+    alb_finalize_values(result, alb_align_up(block, result->align), 1);
   if (block != small) alb_free(memory, block, size);
   return status;
 }
@@ -95,16 +104,63 @@ static void note_parts(const alb_function *function, void *const *addresses, siz
   }
 }
 
+static size_t required_count(const alb_type *signature) {
+  size_t count = signature->count;
+  while (count && signature->fields[count - 1].has_default) count--;
+  return count;
+}
+
+/* Lower is better: a nearer base, and then a pointer that is not const. -1 if they do not fit. */
+static int misfit(const alb_type *signature, const alb_value *args, size_t count) {
+  if (count > signature->count || count < required_count(signature)) return -1;
+  int total = 0;
+  for (size_t i = 0; i < count; i++) {
+    const alb_type *type = signature->fields[i].type;
+    if (!pass(&signature->fields[i], &args[i], &(void *){NULL})) return -1;
+    if (type->kind != ALB_KIND_POINTER || (args[i].type && alb_same_type(type, args[i].type)))
+      continue;
+    int distance = alb_base_distance(args[i].type, type->target);
+    total +=
+        4 * (distance < 0 ? ALB_MAX_DEPTH : distance) + type->target_const + 2 * type->is_rvalue;
+  }
+  return total;
+}
+
+/* A function that has no overloads is given as it is, for the caller to check. */
+static const alb_function *choose(const alb_function *first, const alb_value *args, size_t count,
+                                  alb_error *error) {
+  const alb_module *module = first->module;
+  size_t index = alb_symbols_named(&module->value_names, first->name, strlen(first->name)).index;
+  if (!alb_next_overload(module, index)) return first;
+  const alb_function *best = NULL;
+  int least = INT_MAX;
+  bool is_tie = false;
+  do {
+    const alb_function *function = alb_require_function(module, index, error);
+    if (!function) return NULL;
+    int cost = misfit(function->signature, args, count);
+    if (cost < 0 || cost > least || (function->flags & ALB_FUNCTION_PROTECTED)) continue;
+    is_tie = cost == least;
+    least = cost;
+    best = function;
+  } while ((index = alb_next_overload(module, index)));
+  if (best && !is_tie) return best;
+  alb_fail(error, best ? ALB_ERROR_AMBIGUOUS : ALB_ERROR_ARGUMENT, "%s: %s these arguments",
+           first->name, best ? "several overloads fit" : "no overload takes");
+  return NULL;
+}
+
 alb_status alb_call(const alb_registry *registry, const char *name, const alb_value *args,
                     size_t count, const alb_value *result, alb_error *error) {
   alb_error unread;
   if (!error) error = &unread;
   const alb_function *function = alb_find_function(registry, name, error);
+  if (function) function = choose(function, args, count, error);
   if (!function) return error->status;
   if (!function->address)
     return alb_fail(error, ALB_ERROR_UNAVAILABLE, "%s is missing from its library", name);
   const alb_type *signature = function->signature;
-  if (count != signature->count)
+  if (count > signature->count || count < required_count(signature))
     return alb_fail(error, ALB_ERROR_ARGUMENT, "%s: expected %zu arguments, got %zu", name,
                     signature->count, count);
   void *addresses[ALB_MAX_PARAMS], *pointers[ALB_MAX_PARAMS], *destroyed[ALB_MAX_PARAMS] = {0};
@@ -120,6 +176,7 @@ alb_status alb_call(const alb_registry *registry, const char *name, const alb_va
     if (alb_destroys(function, &signature->fields[i]))
       destroyed[i] = object_of(function, signature->fields[i].type, addresses[i]);
   }
+  if (count < signature->count) addresses[count] = NULL;
   if (result && !takes_result(signature->target, result))
     return mismatch(function, "result", 0, signature->target, result->type, error);
   uint64_t mark = registry->records_made;

@@ -1,6 +1,8 @@
 /* Ends objects: takes their watches out of the tree, follows ownership, and tells the watchers. */
 #include "reflect/object/watch.h"
 
+#include "reflect/registry/class.h"
+
 /* `child` ends with `owner`. It lasts as long as both objects, whoever is looking at them. */
 typedef struct ownership {
   alb_watch child, owner;
@@ -58,7 +60,30 @@ static size_t extent(alb_watch *tree, const alb_type *type, uintptr_t address) {
   return size;
 }
 
+/* The object may have been destroyed already, so a virtual base counts wherever it lies. */
+static bool has_base_at(const alb_watch *whole, const alb_type *base, uintptr_t address) {
+  size_t offset = 0, distance = address - whole->address;
+  if (whole->has_id || distance >= whole->size || !alb_inherits(whole->type, base)) return false;
+  return !alb_base_offset(whole->type, base, &offset) || offset == distance;
+}
+
+alb_watch *alb_next_whole(alb_watch *tree, const alb_type *base, uintptr_t address,
+                          const alb_watch *after) {
+  uintptr_t start = address > base->derived_size ? address - base->derived_size : 0;
+  alb_watch *watch = after ? alb_watch_after(tree, after) : alb_watch_from(tree, start, 0);
+  while (watch && watch->address <= address && !has_base_at(watch, base, address))
+    watch = alb_watch_after(tree, watch);
+  return watch && watch->address <= address ? watch : NULL;
+}
+
 static void take_object(ending *end, const alb_type *type, uintptr_t address) {
+  const alb_watch *whole = type && type->derived_size
+                               ? alb_next_whole(end->registry->watches, type, address, NULL)
+                               : NULL;
+  if (whole && whole->address != address) {
+    type = whole->type;
+    address = whole->address;
+  }
   take_bytes(end, address, extent(end->registry->watches, type, address), true, type);
 }
 

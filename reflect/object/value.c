@@ -103,12 +103,3 @@ void alb_move_values(alb_registry *registry, const alb_type *type, void *to, voi
   if (type->traits & ALB_TRAIT_MOVE) run_moves(type, to, from, count);
   alb_move_side_blocks(registry, from, to, count * type->size);
 }
-
-void *alb_upcast(const alb_type *type, const alb_type *base, void *object) {
-  size_t offset = 0;
-  for (type = type ? alb_completed(type) : NULL; type && object; type = type->base) {
-    if (alb_same_type(type, base)) return (char *)object + offset;
-    if (type->base && alb_is_record(type)) offset += type->fields[0].offset;
-  }
-  return NULL;
-}

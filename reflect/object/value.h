@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "reflect/registry/model.h"
+#include "reflect/registry/class.h"
 
 enum { ALB_BATCH_BYTES = 12 * 1024 };
 
@@ -47,8 +47,5 @@ static inline bool alb_duplicate_values(const alb_type *type, void *to, const vo
   memcpy(to, from, count * type->size);
   return true;
 }
-
-/* Gives the address of the object's part that is a `base`, or NULL if it has none. */
-void *alb_upcast(const alb_type *type, const alb_type *base, void *object);
 
 #endif

@@ -58,6 +58,11 @@ static inline alb_watch alb_watch_like(const alb_watch *other, const alb_watcher
 
 /* lifetime.c */
 
+/* Goes through the watches on C++ objects whose `base` is at this address, which need not be their
+   start. `after` is NULL for the first. */
+alb_watch *alb_next_whole(alb_watch *tree, const alb_type *base, uintptr_t address,
+                          const alb_watch *after);
+
 /* Makes `child` end when `owner` does, beside or in place of earlier owners. False if out of
  * memory. */
 bool alb_set_owner(alb_registry *registry, const alb_watch *child, const alb_watch *owner,

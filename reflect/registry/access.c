@@ -53,7 +53,10 @@ const alb_attributes *alb_field_attributes(const alb_field *field) { return &fie
 
 const char *alb_function_name(const alb_function *function) { return function->name; }
 const char *alb_function_doc(const alb_function *function) { return function->doc; }
-alb_address alb_function_address(const alb_function *function) { return function->address; }
+
+alb_address alb_function_address(const alb_function *function) {
+  return function->flags & ALB_FUNCTION_THUNK ? NULL : function->address;
+}
 
 const char *alb_variable_name(const alb_variable *variable) { return variable->field.name; }
 const alb_type *alb_variable_type(const alb_variable *variable) { return variable->field.type; }

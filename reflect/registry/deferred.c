@@ -67,14 +67,22 @@ bool alb_outline_at(const alb_module *module, size_t index, alb_outline *out) {
   if (index >= module->functions.count) return false;
   const alb_function *function = module->functions.items[index];
   if (function) {
-    *out = (alb_outline){function, function->name, function->address, alb_receiver(function),
-                         function->unchecked};
+    *out = (alb_outline){function,
+                         function->name,
+                         function->address,
+                         alb_receiver(function),
+                         function->unchecked,
+                         function->flags};
     return true;
   }
   const alb_function_desc *desc = &module->descriptor->functions[index];
-  *out = (alb_outline){NULL, desc->name, desc->address,
-                       waiting_receiver(module->lasting, desc->signature),
-                       desc->flags & ALB_FUNCTION_UNCHECKED};
+  *out = (alb_outline){
+      NULL,
+      desc->name,
+      desc->address,
+      desc->flags & ALB_NO_RECEIVER ? NULL : waiting_receiver(module->lasting, desc->signature),
+      desc->flags & ALB_FUNCTION_UNCHECKED,
+      desc->flags};
   return true;
 }
 

@@ -29,6 +29,7 @@ typedef struct alb_outline {
   alb_address address;
   const alb_type *receiver; /* as alb_receiver */
   bool unchecked;
+  uint8_t flags; /* as in its descriptor */
 } alb_outline;
 
 /* Gives false past the end. It allocates nothing. */

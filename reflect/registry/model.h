@@ -85,10 +85,12 @@ struct alb_field {
   void (*release)(void *object);
   const alb_container *container; /* NULL once its module is unloaded */
   alb_type *element, *key;
-  alb_type *index; /* the enum that `indexed` names */
+  alb_type *index;      /* the enum that `indexed` names */
+  const char *declarer; /* the name of the base that the field was copied from, or NULL */
   uint8_t bit_offset, bit_width, roles;
   bool bits_signed, is_const;
-  bool is_trimmed; /* it has len(result) */
+  bool is_trimmed;  /* it has len(result) */
+  bool has_default; /* a C++ parameter */
 };
 
 /* What is true of a type or of anything that it holds by value. */
@@ -127,6 +129,9 @@ struct alb_type {
   alb_attributes attributes; /* of a named type */
   const alb_module *module;  /* the first that described it; NULL for a built-in */
   alb_thunk thunk;           /* NULL once that module is unloaded */
+  alb_thunk guard;           /* if the thunk may throw */
+  struct alb_class *cxx;     /* NULL unless it is a C++ class; see class.h */
+  size_t derived_size;       /* of the largest C++ class that derives from it, or 0 */
   struct alb_foreign *ffi;   /* made when first needed */
   const alb_function *init, *finalize, *save, *load, *migrate, *defaults;
   const alb_function *is_valid;     /* what `handle` names */
@@ -135,8 +140,9 @@ struct alb_type {
   unsigned traits;
   unsigned traits_epoch;
   bool target_const, is_signed, finite, is_flags, is_open, partial;
-  bool is_base;     /* of some other type */
-  bool is_variadic; /* such a signature has no thunk */
+  bool is_base;                 /* of some other type */
+  bool is_variadic;             /* such a signature has no thunk */
+  bool is_reference, is_rvalue; /* a pointer that stands for C++'s `T &` or `T &&` */
   /* See object/identity.h. A handle that is an integer has one field, `value`. */
   bool is_handle, is_resource;
   bool borrowed; /* some object of this type has been given an owner */
@@ -159,6 +165,7 @@ struct alb_function {
   bool releases; /* an `owned` names it, so it destroys its argument */
   bool unloads;  /* that `owned` is on a result by value, even if it takes a pointer */
   bool unchecked, doubtful;
+  uint8_t flags; /* as in its descriptor */
 };
 
 struct alb_variable {
@@ -175,6 +182,16 @@ typedef struct alb_alias {
   alb_type_ref ref; /* in the descriptor */
 } alb_alias;
 
+/* What alb_dynamic_type found for one table of virtual methods. */
+typedef struct alb_downcast {
+  const void *table;
+  const alb_type *from, *to;
+  int distance; /* in bytes */
+  unsigned epoch;
+} alb_downcast;
+
+enum { ALB_DOWNCASTS = 256 };
+
 struct alb_module {
   const char *name;
   alb_registry *registry;
@@ -187,6 +204,9 @@ struct alb_module {
   alb_list declared;        /* every type that it has loaded, twinned or not */
   alb_list types, aliases, enums, functions, variables;
   alb_symbols type_names, value_names;
+  bool is_cxx;
+  uint32_t *overloads; /* these two are only for C++; see class.h */
+  alb_downcast *downcasts;
 };
 
 typedef struct alb_listener {
@@ -234,6 +254,11 @@ struct alb_registry {
 
 static inline const alb_type *alb_completed(const alb_type *type) {
   return type->completion ? type->completion : type;
+}
+
+/* A C++ enumerator's `name` is the last part of this. */
+static inline const char *alb_qualified_name(const alb_field *enumerator) {
+  return enumerator->name - enumerator->offset;
 }
 
 static inline bool alb_has(const alb_field *field, alb_word word) {
@@ -347,6 +372,7 @@ const char *alb_spell(const alb_type *type, bool is_const, bool qualified,
                       char buffer[ALB_SPELLING_SIZE]);
 
 /* methods.c */
+enum { ALB_NO_RECEIVER = ALB_FUNCTION_CONSTRUCTOR | ALB_FUNCTION_PROTECTED };
 const alb_type *alb_receiver(const alb_function *function); /* the T of a first `T` or `T *` */
 const char *alb_method_name(const alb_function *function);  /* NULL if it is no method */
 const char *alb_implied_method_name(const char *function, const alb_type *receiver);

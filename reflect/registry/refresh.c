@@ -2,6 +2,7 @@
    and containers from every module that describes it. Nothing here allocates or fails. */
 #include <string.h>
 
+#include "reflect/registry/class.h"
 #include "reflect/registry/deferred.h"
 
 typedef void (*type_step)(alb_type *declared);
@@ -35,7 +36,8 @@ static void forget_code(alb_type *type) {
   type->init = type->finalize = type->save = type->load = type->migrate = NULL;
   type->defaults = type->is_valid = NULL;
   type->is_resource = false;
-  if (!type->module->loads) type->thunk = NULL;
+  alb_forget_class(type);
+  if (!type->module->loads) type->thunk = type->guard = NULL;
   if (!type->module->loads) forget_docs(type);
   for (size_t i = 0; i < field_count(type); i++) type->fields[i].container = NULL;
 }
@@ -185,6 +187,7 @@ void alb_refresh(alb_registry *registry) {
   for_declared(&registry->modules, forget_checks);
   for_declared(&registry->modules, gather_checks);
   for_declared(&registry->modules, gather_docs);
+  for_declared(&registry->modules, alb_gather_class);
   for_declared(&registry->modules, gather_validity);
   for (size_t i = 0; i < registry->modules.count; i++) gather_hooks(registry->modules.items[i]);
   for_declared(&registry->everyone, find_traits);

@@ -15,7 +15,7 @@ static void put(writer *out, const char *text) {
 }
 
 static void put_space(writer *out) {
-  if (out->length && !strchr("*( ", out->text[out->length - 1])) put(out, " ");
+  if (out->length && !strchr("*&( ", out->text[out->length - 1])) put(out, " ");
 }
 
 static bool needs_parentheses(const alb_type *type) {
@@ -40,7 +40,8 @@ static void put_left(writer *out, const alb_type *type, bool is_const) {
   put_left(out, type->target, type->target_const || (is_const && type->kind == ALB_KIND_ARRAY));
   if (type->kind != ALB_KIND_POINTER) return;
   put_space(out);
-  put(out, needs_parentheses(type) ? "(*" : "*");
+  if (needs_parentheses(type)) put(out, "(");
+  put(out, type->is_rvalue ? "&&" : type->is_reference ? "&" : "*");
   if (is_const) put(out, "const");
 }
 

@@ -74,7 +74,7 @@ const char *alb_symbol_name(const alb_module *module, alb_symbol symbol) {
   default: {
     const alb_type *type = module->enums.items[index];
     return type->waiting ? type->waiting->enumerators[symbol.member].name
-                         : type->fields[symbol.member].name;
+                         : alb_qualified_name(&type->fields[symbol.member]);
   }
   }
 }

@@ -66,6 +66,13 @@ static bool steers_reads(const alb_type *type) {
   return type->kind == ALB_KIND_POINTER;
 }
 
+/* C++ may put other members in an empty class, and in the padding at the end of a base. */
+static bool may_share_bytes(const alb_field *field) {
+  const alb_type *type = field->type;
+  return (field->owner->cxx && alb_has(field, ALB_WORD_BASE)) ||
+         (alb_is_record(type) && type->size == 1 && !type->count && !type->partial);
+}
+
 static bool in_order(const alb_type *record) {
   for (size_t i = 1; i < record->count; i++)
     if (alb_first_bit(&record->fields[i]) < alb_end_bit(&record->fields[i - 1])) return false;
@@ -79,7 +86,7 @@ static void mark_overlaps(alb_type *record) {
   for (alb_field *a = record->fields; a < end; a++) {
     bool steers = steers_reads(a->type) || (a->roles & (ALB_ROLE_LENGTH | ALB_ROLE_OPERAND));
     for (alb_field *b = record->fields; b < end; b++) {
-      if (a == b || !alb_fields_overlap(a, b)) continue;
+      if (a == b || !alb_fields_overlap(a, b) || may_share_bytes(a) || may_share_bytes(b)) continue;
       a->roles |= ALB_ROLE_OVERLAPS;
       if (!steers) continue;
       a->roles |= ALB_ROLE_MASKS_POINTER;

@@ -65,10 +65,27 @@ bool alb_enum_can_wait(const alb_loader *loader, const alb_type_desc *desc) {
   return true;
 }
 
+static bool is_class(const alb_module_desc *module, alb_type_ref ref, bool needs_pointer) {
+  const alb_type_desc *type = alb_local_desc(module, ref);
+  bool is_pointer = type && type->kind == ALB_KIND_POINTER;
+  if (is_pointer) type = alb_local_desc(module, type->target);
+  return type && (is_pointer || !needs_pointer) &&
+         (type->kind == ALB_KIND_STRUCT || type->kind == ALB_KIND_UNION);
+}
+
+static bool suits_flags(const alb_loader *loader, const alb_type_desc *signature, unsigned flags) {
+  const alb_module_desc *module = loader->part->desc;
+  if (!loader->module->is_cxx || (signature->flags & ALB_TYPE_VARIADIC)) return false;
+  if (flags & ALB_FUNCTION_CONSTRUCTOR) return is_class(module, signature->target, false);
+  return !(flags & ALB_FUNCTION_METHOD) ||
+         (signature->count && signature->params && is_class(module, *signature->params, true));
+}
+
 bool alb_function_can_wait(const alb_loader *loader, const alb_function_desc *desc) {
   if (!is_lasting(loader) || !is_name(desc->name) || desc->attribute_count) return false;
   const alb_type_desc *type = alb_local_desc(loader->part->desc, desc->signature);
   if (!type || type->kind != ALB_KIND_FUNCTION) return false;
+  if ((desc->flags & ALB_CXX_FLAGS) && !suits_flags(loader, type, desc->flags)) return false;
   bool waits = !loader->part->locals[type - loader->part->desc->types];
   return waits || alb_type_can_wait(loader, type);
 }

@@ -1,6 +1,7 @@
 /* Loads the fields of structs and unions, and the enumerators of enums. */
 #include <string.h>
 
+#include "reflect/registry/class.h"
 #include "reflect/registry/load/load.h"
 
 /* Sets each bit of a blank object in turn, to see which ones the compiler's code reads. */
@@ -50,7 +51,7 @@ static bool load_member(alb_loader *loader, alb_field *member, const char *name,
   return member->name;
 }
 
-static bool load_field(alb_loader *loader, alb_field *field, const alb_field_desc *desc) {
+bool alb_load_field_desc(alb_loader *loader, alb_field *field, const alb_field_desc *desc) {
   if (!load_member(loader, field, desc->name, desc->doc)) return false;
   alb_type_use use = alb_load_use(loader, desc->type, desc->spelling);
   if (!use.type) return false;
@@ -72,12 +73,18 @@ static bool make_members(alb_loader *loader, alb_type *type, size_t count) {
 }
 
 bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *desc) {
-  if (!make_members(loader, record, desc->count)) return false;
+  size_t inherited = alb_count_base_fields(loader, record);
+  if (!make_members(loader, record, inherited + desc->count)) return false;
+  if (inherited && !alb_load_base_fields(loader, record)) return false;
   for (size_t i = 0; i < record->count; i++) {
-    if (!load_field(loader, &record->fields[i], &desc->fields[i])) return false;
-    for (size_t earlier = 0; earlier < i; earlier++)
-      if (strcmp(record->fields[earlier].name, record->fields[i].name) == 0)
-        return alb_reject(loader, "it is described twice");
+    alb_field *field = &record->fields[i];
+    if (i >= inherited && !alb_load_field_desc(loader, field, &desc->fields[i - inherited]))
+      return false;
+    for (alb_field *earlier = record->fields; earlier < field; earlier++) {
+      if (strcmp(earlier->name, field->name) != 0) continue;
+      if (!earlier->declarer) return alb_reject(loader, "it is described twice");
+      if (!alb_qualify_field(loader, earlier)) return false;
+    }
   }
   return true;
 }
@@ -94,6 +101,9 @@ bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_des
         !alb_load_attributes(loader, &enumerator->attributes, entry->attributes,
                              entry->attribute_count, 0))
       return false;
+    if (!loader->module->is_cxx) continue;
+    enumerator->offset = (size_t)(alb_last_part(enumerator->name) - enumerator->name);
+    enumerator->name += enumerator->offset;
   }
   return true;
 }

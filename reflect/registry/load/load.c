@@ -79,8 +79,8 @@ static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
 }
 
 static bool load_parts(alb_loader *loader, const alb_module_desc *desc) {
-  static const part_step steps[] = {alb_declare_types, alb_declare_aliases, alb_define_types,
-                                    alb_load_values};
+  static const part_step steps[] = {alb_declare_types, alb_declare_classes, alb_declare_aliases,
+                                    alb_define_types, alb_load_values};
   loader->module->descriptor = desc = alb_upgrade(loader, desc);
   if (!desc || !check_part(loader, desc, true) || !make_room(loader, desc)) return false;
   size_t count = 1 + desc->part_count;

@@ -74,8 +74,20 @@ bool alb_declare_aliases(alb_loader *loader);
 bool alb_define_types(alb_loader *loader);
 
 /* fields.c */
+bool alb_load_field_desc(alb_loader *loader, alb_field *field, const alb_field_desc *desc);
 bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *desc);
 bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
+
+/* classes.c */
+bool alb_declare_classes(alb_loader *loader);
+size_t alb_count_base_fields(const alb_loader *loader, const alb_type *record);
+bool alb_load_base_fields(alb_loader *loader, alb_type *record); /* they come first */
+bool alb_qualify_field(alb_loader *loader, alb_field *field); /* an inherited one that is hidden */
+bool alb_add_overload(alb_loader *loader, alb_symbol first,
+                      alb_symbol next); /* false if it is none */
+bool alb_finish_cxx_function(alb_loader *loader, alb_function *function);
+
+enum { ALB_CXX_FLAGS = 0xFF & ~(ALB_FUNCTION_UNCHECKED | ALB_FUNCTION_DOUBTFUL) };
 
 /* values.c */
 alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,

@@ -30,6 +30,9 @@ static bool add_symbol(alb_loader *loader, const char *name, alb_symbol symbol) 
   alb_symbols *symbols = is_type ? &loader->module->type_names : &loader->module->value_names;
   uint64_t id = alb_hash(name, strlen(name));
   alb_symbol other = alb_symbols_with_id(symbols, id);
+  if (other.kind && strcmp(name, alb_symbol_name(loader->module, other)) == 0 &&
+      alb_add_overload(loader, other, symbol))
+    return true;
   if (other.kind) return reject_clash(loader, name, alb_symbol_name(loader->module, other));
   if (is_type && !check_type_id(loader, name, id)) return false;
   if (!alb_symbols_reserve(symbols, 1)) return !alb_out_of_memory(loader->error);

@@ -24,7 +24,9 @@ bool alb_name_params(alb_loader *loader, alb_type *signature, const char *names)
   for (size_t i = 0; i < signature->count; i++) {
     name += strspn(name, " ");
     signature->fields[i].name = name;
-    name += strcspn(name, ",");
+    name += strcspn(name, ",=");
+    signature->fields[i].has_default = *name == '=';
+    if (*name == '=') *name++ = '\0';
     if (*name) *name++ = '\0';
   }
   return true;

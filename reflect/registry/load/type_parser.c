@@ -42,12 +42,26 @@ static bool is_name_char(char c) {
          (unsigned char)c >= 0x80;
 }
 
+/* The length of the `::` or the template arguments that go on with a C++ name, or 0. */
+static size_t cxx_part_length(const char *at) {
+  if (at[0] == ':' && at[1] == ':') return 2;
+  int depth = 0;
+  for (size_t i = 0; *at == '<' && at[i]; i++) {
+    depth += (at[i] == '<') - (at[i] == '>');
+    if (!depth) return i + 1;
+  }
+  return 0;
+}
+
 /* Dots join the parts of `game.Vec3` and `Owner.field`. */
 static word peek_word(parser *in) {
   peek(in);
   word found = {in->at, 0};
-  while (is_name_char(in->at[found.length]) || (found.length && in->at[found.length] == '.'))
-    found.length++;
+  for (size_t more = 1; more; found.length += more) {
+    const char *next = in->at + found.length;
+    more = is_name_char(*next) || (found.length && *next == '.');
+    if (!more && found.length) more = cxx_part_length(next);
+  }
   return found;
 }
 

@@ -143,6 +143,8 @@ static bool define_derived(alb_loader *loader, alb_type *type, const alb_type_de
   alb_type_use target = resolve(loader, desc->target);
   type->target = target.type;
   type->target_const = target.is_const;
+  type->is_reference = desc->flags & ALB_TYPE_REFERENCE;
+  type->is_rvalue = desc->flags & ALB_TYPE_RVALUE;
   if (type->kind == ALB_KIND_ARRAY) type->count = desc->count;
   return target.type;
 }

@@ -6,6 +6,7 @@
    structs that are otherwise the same point to them, which shows a shared header. */
 #include <string.h>
 
+#include "reflect/registry/class.h"
 #include "reflect/registry/deferred.h"
 #include "reflect/registry/formula.h"
 #include "reflect/registry/load/load.h"
@@ -81,7 +82,20 @@ static bool match_field(matcher *match, const alb_field *a, const alb_field *b) 
          alb_same_formula(a->formula, b->formula);
 }
 
+static bool match_class(matcher *match, const alb_class *a, const alb_class *b) {
+  if (!a || !b) return a == b;
+  if (a->base_count != b->base_count || ((a->flags ^ b->flags) & ~(unsigned)ALB_CLASS_DYNAMIC))
+    return false;
+  for (size_t i = 0; i < a->base_count; i++)
+    if (a->bases[i].offset != b->bases[i].offset ||
+        a->bases[i].is_virtual != b->bases[i].is_virtual ||
+        !match_use(match, a->bases[i].type, b->bases[i].type))
+      return false;
+  return true;
+}
+
 static bool match_shape(matcher *match, alb_type *a, alb_type *b) {
+  if (!match_class(match, a->cxx, b->cxx)) return false;
   if (a->kind != b->kind || a->size != b->size || a->align != b->align || a->count != b->count ||
       a->target_const != b->target_const || a->is_signed != b->is_signed ||
       a->is_handle != b->is_handle || a->is_variadic != b->is_variadic ||
@@ -139,6 +153,8 @@ void alb_redirect_module(alb_module *module, alb_redirect *map, const void *cont
     alb_type *type = module->declared.items[i];
     type->target = map(context, type->target, true);
     type->base = map(context, type->base, true);
+    for (size_t b = 0; type->cxx && b < type->cxx->base_count; b++)
+      type->cxx->bases[b].type = map(context, type->cxx->bases[b].type, true);
     for (size_t f = 0; type->fields && f < type->count; f++)
       redirect_field(&type->fields[f], map, context);
     if (type->result) redirect_field(type->result, map, context);

@@ -12,8 +12,8 @@ static bool own_signature(alb_loader *loader, alb_function *function,
   return alb_load_signature_attributes(loader, signature, desc->attributes, desc->attribute_count);
 }
 
-alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,
-                                const char *spelling, alb_thunk thunk) {
+static alb_function *load_function(alb_loader *loader, const alb_function_desc *desc,
+                                   const char *spelling, alb_thunk thunk) {
   alb_at(loader, desc->name, NULL);
   alb_function *function = alb_load_array(loader, 1, sizeof *function);
   if (!function) return NULL;
@@ -21,6 +21,7 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
   function->address = desc->address;
   function->unchecked = desc->flags & ALB_FUNCTION_UNCHECKED;
   function->doubtful = desc->flags & ALB_FUNCTION_DOUBTFUL;
+  function->flags = desc->flags;
   function->name = alb_load_name(loader, desc->name);
   function->doc = alb_lent_doc(desc->doc);
   if (!function->name) return NULL;
@@ -39,13 +40,20 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
     return NULL;
   }
   function->signature = type;
-  if (desc->attribute_count || spelling) {
+  if (desc->attribute_count || spelling || (desc->flags & ALB_CXX_FLAGS)) {
     if (!own_signature(loader, function, desc)) return NULL;
     if (thunk && !type->is_variadic) function->signature->thunk = thunk;
     return function;
   }
   function->params_named = alb_load_text(loader, desc->params_named);
   return function->params_named ? function : NULL;
+}
+
+alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *desc,
+                                const char *spelling, alb_thunk thunk) {
+  alb_function *function = load_function(loader, desc, spelling, thunk);
+  bool is_cxx = function && (desc->flags & ALB_CXX_FLAGS);
+  return !is_cxx || alb_finish_cxx_function(loader, function) ? function : NULL;
 }
 
 static bool list_function(alb_loader *loader, alb_function *function) {
