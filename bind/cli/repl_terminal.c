@@ -29,7 +29,7 @@ static lua_State *state;
 static volatile sig_atomic_t interrupted;
 
 #define IMPORT(name) \
-  { #name, offsetof(struct editor, name) }
+  { #name, offsetof(struct editor, name), NULL }
 static const alb_import imports[] = {IMPORT(readline),
                                      IMPORT(add_history),
                                      IMPORT(stifle_history),

@@ -1,4 +1,4 @@
-/* Builds a tree from yajl's events. yajl is opened at first use. */
+/* Builds a tree from yajl's events. yajl is linked, or opened at first use. */
 #include "reflect/json/json.h"
 
 const alb_json *alb_json_get(const alb_json *object, const char *key) {
@@ -8,7 +8,7 @@ const alb_json *alb_json_get(const alb_json *object, const char *key) {
   return value;
 }
 
-#if __has_include(<yajl/yajl_parse.h>)
+#if !defined(ALB_NO_JSON) && !defined(ALB_NO_YAJL) && __has_include(<yajl/yajl_parse.h>)
 
 #include <setjmp.h>
 #include <stdalign.h>
@@ -23,8 +23,7 @@ typedef struct yajl_library {
   size_t (*get_bytes_consumed)(yajl_handle);
 } yajl_library;
 
-#define IMPORT(name) \
-  { "yajl_" #name, offsetof(yajl_library, name) }
+#define IMPORT(name) ALB_IMPORT(yajl_library, name, yajl_##name)
 static const alb_import imports[] = {IMPORT(alloc),     IMPORT(config),
                                      IMPORT(parse),     IMPORT(complete_parse),
                                      IMPORT(get_error), IMPORT(get_bytes_consumed)};
@@ -224,8 +223,8 @@ const alb_json *alb_json_parse(alb_arena *arena, const char *text, size_t size, 
   else if (size > INT32_MAX)
     status = alb_fail(error, ALB_ERROR_DATA, "JSON text is limited to 2 GiB");
   else
-    status = alb_open_library("libyajl.so.2", "reading JSON", imports,
-                              sizeof imports / sizeof *imports, &self.yajl, error);
+    status = alb_use_library("libyajl.so.2", "reading JSON", imports,
+                             sizeof imports / sizeof *imports, &self.yajl, error);
   if (!status) status = run(&self, error);
   alb_arena_free(&self.scratch);
   alb_text_free(&self.open);

@@ -2,17 +2,16 @@
 #ifndef ALBEDO_REFLECT_OS_SOCKET_H
 #define ALBEDO_REFLECT_OS_SOCKET_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdint.h>
 
-/* Room for a `struct sockaddr`. */
-typedef union alb_socket_address {
-  max_align_t alignment;
-  char bytes[32];
-} alb_socket_address;
+#include "reflect/base/error.h"
 
-alb_socket_address alb_loopback_address(unsigned port);
-void alb_hang_up(int socket);                    /* it stays open, for its owner to close */
+typedef intptr_t alb_socket;
+
+/* Listens on 127.0.0.1. A `port` of 0 is set to a free one. The error has only the cause. */
+alb_status alb_listen_on_loopback(unsigned *port, int backlog, alb_socket *out, alb_error *error);
+
+void alb_hang_up(alb_socket socket);             /* it stays open, for its owner to close */
 bool alb_random_bytes(void *bytes, size_t size); /* fit for a secret */
 
 #endif

@@ -2,29 +2,41 @@
 #include "bind/mods/catalog/files.h"
 #include "reflect/os/library.h"
 
-#if __has_include(<zip.h>)
+#if !defined(ALB_NO_ZIP) && __has_include(<zip.h>)
 #include <zip.h>
 
 enum { LARGEST_ZIP = 256 << 20, MOST_ENTRIES = 20000, PREFIX_SIZE = 512 };
 enum { UNIX_KIND = 0170000, UNIX_LINK = 0120000 };
 
-/* clang-format off */
-#define FUNCTIONS(X) \
-  X(zip_source_file_create) X(zip_source_buffer_create) X(zip_source_free) \
-  X(zip_open_from_source) X(zip_discard) X(zip_get_num_entries) \
-  X(zip_get_name) X(zip_name_locate) X(zip_file_get_external_attributes) \
-  X(zip_fopen_index) X(zip_fread) X(zip_fclose) \
-  X(zip_strerror) X(zip_file_strerror) X(zip_error_strerror) \
-  X(zip_error_fini)
-/* clang-format on */
-
 typedef struct libzip {
-#define DECLARE(name) __typeof__(name) *(name);
-  FUNCTIONS(DECLARE)
+  zip_source_t *(*zip_source_file_create)(const char *, zip_uint64_t, zip_int64_t, zip_error_t *);
+  zip_source_t *(*zip_source_buffer_create)(const void *, zip_uint64_t, int, zip_error_t *);
+  void (*zip_source_free)(zip_source_t *);
+  zip_t *(*zip_open_from_source)(zip_source_t *, int, zip_error_t *);
+  void (*zip_discard)(zip_t *);
+  zip_int64_t (*zip_get_num_entries)(zip_t *, zip_flags_t);
+  const char *(*zip_get_name)(zip_t *, zip_uint64_t, zip_flags_t);
+  zip_int64_t (*zip_name_locate)(zip_t *, const char *, zip_flags_t);
+  int (*zip_file_get_external_attributes)(zip_t *, zip_uint64_t, zip_flags_t, zip_uint8_t *,
+                                          zip_uint32_t *);
+  zip_file_t *(*zip_fopen_index)(zip_t *, zip_uint64_t, zip_flags_t);
+  zip_int64_t (*zip_fread)(zip_file_t *, void *, zip_uint64_t);
+  int (*zip_fclose)(zip_file_t *);
+  const char *(*zip_strerror)(zip_t *);
+  const char *(*zip_file_strerror)(zip_file_t *);
+  const char *(*zip_error_strerror)(zip_error_t *);
+  void (*zip_error_fini)(zip_error_t *);
 } libzip;
 
-#define IMPORT(name) {#name, offsetof(libzip, name)},
-static const alb_import imports[] = {FUNCTIONS(IMPORT)};
+/* clang-format off */
+#define IMPORT(name) ALB_IMPORT(libzip, name, name)
+static const alb_import imports[] = {
+  IMPORT(zip_source_file_create), IMPORT(zip_source_buffer_create), IMPORT(zip_source_free),
+  IMPORT(zip_open_from_source), IMPORT(zip_discard), IMPORT(zip_get_num_entries),
+  IMPORT(zip_get_name), IMPORT(zip_name_locate), IMPORT(zip_file_get_external_attributes),
+  IMPORT(zip_fopen_index), IMPORT(zip_fread), IMPORT(zip_fclose), IMPORT(zip_strerror),
+  IMPORT(zip_file_strerror), IMPORT(zip_error_strerror), IMPORT(zip_error_fini)};
+/* clang-format on */
 
 typedef struct open_zip {
   libzip lib;
@@ -46,8 +58,8 @@ void alb_close_zip(alb_mods *host) {
 /* Debian 12 gives the same interface another number than all other systems do. */
 static alb_status open_library(libzip *lib, alb_error *error) {
   size_t count = sizeof imports / sizeof *imports;
-  if (!alb_open_library("libzip.so.4", "a zip", imports, count, lib, NULL)) return ALB_OK;
-  return alb_open_library("libzip.so.5", "a zip", imports, count, lib, error);
+  if (!alb_use_library("libzip.so.4", "a zip", imports, count, lib, NULL)) return ALB_OK;
+  return alb_use_library("libzip.so.5", "a zip", imports, count, lib, error);
 }
 
 static alb_status open_archive(open_zip *self, alb_error *error) {

@@ -1,5 +1,4 @@
 #include "reflect/inspect/http/clients.h"
-#include "reflect/os/socket.h"
 
 static bool goes_before(const alb_client *a, const alb_client *b) {
   return a->state != b->state ? a->state < b->state : a->since < b->since;
@@ -25,7 +24,7 @@ static alb_client *any_in(alb_clients *clients, alb_client_state state) {
   return NULL;
 }
 
-alb_client *alb_clients_admit(alb_clients *clients, int socket) {
+alb_client *alb_clients_admit(alb_clients *clients, alb_socket socket) {
   alb_monitor_lock(&clients->monitor);
   make_room(clients);
   alb_client *client = any_in(clients, ALB_CLIENT_NONE);

@@ -3,6 +3,7 @@
 #ifndef ALBEDO_REFLECT_INSPECT_HTTP_CLIENTS_H
 #define ALBEDO_REFLECT_INSPECT_HTTP_CLIENTS_H
 
+#include "reflect/os/socket.h"
 #include "reflect/os/thread.h"
 
 enum {
@@ -21,7 +22,7 @@ typedef enum alb_client_state {
 
 typedef struct alb_client {
   alb_client_state state;
-  int socket;
+  alb_socket socket;
   uint64_t since; /* it came to this state */
 } alb_client;
 
@@ -30,7 +31,8 @@ typedef struct alb_clients {
   alb_client places[ALB_CLIENT_PLACES];
 } alb_clients;
 
-alb_client *alb_clients_admit(alb_clients *clients, int socket); /* NULL if there is no place */
+alb_client *alb_clients_admit(alb_clients *clients,
+                              alb_socket socket); /* NULL if there is no place */
 
 /* `client` may be NULL. Set ALB_CLIENT_NONE before its socket is closed. */
 void alb_clients_set(alb_clients *clients, alb_client *client, alb_client_state state);

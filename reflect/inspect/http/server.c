@@ -1,9 +1,8 @@
-/* All that speaks to libmicrohttpd, which is opened at first use. */
+/* All that speaks to libmicrohttpd, which is linked, or opened at first use. */
 #define _DEFAULT_SOURCE
 #include "reflect/inspect/http/server.h"
 
-#if __has_include(<microhttpd.h>)
-#include <errno.h>
+#if !defined(ALB_NO_MICROHTTPD) && __has_include(<microhttpd.h>)
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,32 +18,40 @@ enum {
   DRAIN_MILLISECONDS = 100
 };
 
-#define FUNCTIONS(X)             \
-  X(start_daemon)                \
-  X(stop_daemon)                 \
-  X(get_daemon_info)             \
-  X(get_connection_info)         \
-  X(set_connection_option)       \
-  X(lookup_connection_value)     \
-  X(create_response_from_buffer) \
-  X(add_response_header)         \
-  X(queue_response)              \
-  X(destroy_response)
+typedef struct MHD_Connection mhd_connection;
+typedef struct MHD_Response mhd_response;
 
-#define POINTER(name) __typeof__(MHD_##name) *name;
 typedef struct library {
-  FUNCTIONS(POINTER)
+  struct MHD_Daemon *(*start_daemon)(unsigned, uint16_t, MHD_AcceptPolicyCallback, void *,
+                                     MHD_AccessHandlerCallback, void *, ...);
+  void (*stop_daemon)(struct MHD_Daemon *);
+  const union MHD_ConnectionInfo *(*get_connection_info)(mhd_connection *,
+                                                         enum MHD_ConnectionInfoType, ...);
+  enum MHD_Result (*set_connection_option)(mhd_connection *, enum MHD_CONNECTION_OPTION, ...);
+  const char *(*lookup_connection_value)(mhd_connection *, enum MHD_ValueKind, const char *);
+  mhd_response *(*create_response_from_buffer)(size_t, void *, enum MHD_ResponseMemoryMode);
+  enum MHD_Result (*add_response_header)(mhd_response *, const char *, const char *);
+  enum MHD_Result (*queue_response)(mhd_connection *, unsigned, mhd_response *);
+  void (*destroy_response)(mhd_response *);
 } library;
 
-#define IMPORT(name) {"MHD_" #name, offsetof(library, name)},
-static const alb_import imports[] = {FUNCTIONS(IMPORT)};
+#define IMPORT(name) ALB_IMPORT(library, name, MHD_##name)
+static const alb_import imports[] = {IMPORT(start_daemon),
+                                     IMPORT(stop_daemon),
+                                     IMPORT(get_connection_info),
+                                     IMPORT(set_connection_option),
+                                     IMPORT(lookup_connection_value),
+                                     IMPORT(create_response_from_buffer),
+                                     IMPORT(add_response_header),
+                                     IMPORT(queue_response),
+                                     IMPORT(destroy_response)};
 
 struct alb_server {
   library mhd;
   alb_site *site;
   alb_clients clients;
   struct MHD_Daemon *daemon;
-  int failure; /* errno, if it did not start */
+  alb_socket listener; /* the daemon closes it */
 };
 
 static const char *const safety_headers[][2] = {
@@ -155,16 +162,13 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
   }
   const union MHD_ConnectionInfo *info =
       server->mhd.get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-  *client = alb_clients_admit(&server->clients, info->connect_fd);
+  *client = alb_clients_admit(&server->clients, (alb_socket)info->connect_fd);
 }
 
 static void start_daemon(void *context) {
   alb_server *server = context;
-  unsigned port = server->site->port;
-  alb_socket_address address = alb_loopback_address(port);
   const struct MHD_OptionItem options[] = {
-      {MHD_OPTION_SOCK_ADDR, 0, &address},
-      {MHD_OPTION_LISTEN_BACKLOG_SIZE, BACKLOG, NULL},
+      {MHD_OPTION_LISTEN_SOCKET, server->listener, NULL},
       {MHD_OPTION_CONNECTION_LIMIT, ALB_CLIENT_PLACES, NULL},
       {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY, NULL},
       {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)server->site->patience, NULL},
@@ -172,27 +176,32 @@ static void start_daemon(void *context) {
       {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)end_request, server},
       {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)note_connection, server},
       {MHD_OPTION_END, 0, NULL}};
-  errno = 0;
   server->daemon = server->mhd.start_daemon(
-      MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, (uint16_t)port,
-      NULL, NULL, serve, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-  server->failure = errno;
+      MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+      serve, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+}
+
+/* The socket is ours, since libmicrohttpd does not say why it could not make one. */
+static alb_status listen_and_serve(alb_server *server, alb_error *error) {
+  alb_error why;
+  unsigned port = server->site->port;
+  if (alb_listen_on_loopback(&port, BACKLOG, &server->listener, &why))
+    return alb_fail(error, why.status, "the inspector cannot listen on 127.0.0.1:%u: %s", port,
+                    why.message);
+  server->site->port = port;
+  alb_without_signals(start_daemon, server);
+  if (server->daemon) return ALB_OK;
+  return alb_fail(error, ALB_ERROR_UNAVAILABLE, "the inspector cannot start its server's thread");
 }
 
 static alb_status start(alb_server *server, alb_error *error) {
-  alb_status status = alb_open_library("libmicrohttpd.so.12", "the inspector", imports,
-                                       sizeof imports / sizeof *imports, &server->mhd, error);
+  alb_status status = alb_use_library("libmicrohttpd.so.12", "the inspector", imports,
+                                      sizeof imports / sizeof *imports, &server->mhd, error);
   if (status != ALB_OK) return status;
   if (!alb_monitor_start(&server->clients.monitor)) return alb_out_of_memory(error);
-  alb_without_signals(start_daemon, server);
-  if (server->daemon) {
-    server->site->port =
-        server->mhd.get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
-    return ALB_OK;
-  }
-  alb_monitor_end(&server->clients.monitor);
-  return alb_fail(error, ALB_ERROR_UNAVAILABLE, "the inspector cannot listen on 127.0.0.1:%u: %s",
-                  server->site->port, strerror(server->failure));
+  status = listen_and_serve(server, error);
+  if (status != ALB_OK) alb_monitor_end(&server->clients.monitor);
+  return status;
 }
 
 alb_server *alb_server_start(const alb_memory *memory, alb_site *site, alb_error *error) {
@@ -222,7 +231,7 @@ alb_server *alb_server_start(const alb_memory *memory, alb_site *site, alb_error
   (void)memory;
   (void)site;
   alb_fail(error, ALB_ERROR_UNAVAILABLE,
-           "the inspector needs libmicrohttpd, whose header was missing when Albedo was built");
+           "the inspector needs libmicrohttpd, which was missing when Albedo was built");
   return NULL;
 }
 
