@@ -16,7 +16,9 @@ extern "C" {
 
 #define ALB_VERSION "0.1.0"
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(ALB_BUILDING_DLL)
+#define ALB_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define ALB_API __attribute__((visibility("default")))
 #else
 #define ALB_API

@@ -22,7 +22,11 @@
 #define ALB_PREFETCH(address) __builtin_prefetch(address)
 #define ALB_NOINLINE __attribute__((noinline))
 #define ALB_INLINE inline __attribute__((always_inline))
-#define ALB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#if defined(__MINGW32__) && !defined(__clang__) /* there `printf` means Microsoft's, of C89 */
+#define ALB_PRINTF(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#else
+#define ALB_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#endif
 #else
 #define ALB_STACK_POSITION() ((uintptr_t)0)
 #define ALB_LIKELY(condition) (condition)

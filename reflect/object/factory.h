@@ -15,14 +15,17 @@ typedef enum alb_origin {
   ALB_ORIGIN_OWNED    /* loaded or inserted for an `owned` pointer, whose owner may just free it */
 } alb_origin;
 
-/* A block that is not zeroed, or NULL. Only the default allocator heeds an unusual `align`. */
+/* Only the default allocator heeds an unusual `align`, and on Windows not even that. */
+bool alb_can_align(const alb_registry *registry, size_t align);
+
+/* A block that is not zeroed, or NULL. */
 void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align);
 
 /* The same, but it refuses a block that the host's allocator has not aligned. */
 void *alb_allocate_block(alb_registry *registry, size_t size, size_t align, alb_error *error);
 
-/* Zeroed, with no hook run, or NULL. Unless the type is over-aligned and the allocator is the
-   host's, the object is a plain block. `size` takes in any flexible array. */
+/* Zeroed, with no hook run, or NULL. Where the allocator can align the type, the object is a plain
+   block. `size` takes in any flexible array. */
 void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t size,
                             alb_origin origin);
 

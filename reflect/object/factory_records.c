@@ -55,11 +55,21 @@ void alb_forget_within(alb_registry *registry, const void *block, size_t size) {
   if (registry->side_blocks) alb_forget_side_blocks_within(registry, block, size);
 }
 
+bool alb_can_align(const alb_registry *registry, size_t align) {
+  return align <= alignof(max_align_t) || (ALB_HAS_ALIGNED_ALLOC && uses_malloc(registry));
+}
+
+static void *allocate(alb_registry *registry, size_t size, size_t align) {
+#if ALB_HAS_ALIGNED_ALLOC
+  if (align > alignof(max_align_t) && uses_malloc(registry))
+    return aligned_alloc(align, alb_round_up(size, align));
+#endif
+  (void)align;
+  return registry->memory.allocator(registry->memory.context, NULL, 0, size);
+}
+
 void *alb_allocate_plain(alb_registry *registry, size_t size, size_t align) {
-  const alb_memory *memory = &registry->memory;
-  void *block = align > alignof(max_align_t) && uses_malloc(registry)
-                    ? aligned_alloc(align, alb_round_up(size, align))
-                    : memory->allocator(memory->context, NULL, 0, size);
+  void *block = allocate(registry, size, align);
   if (block) alb_forget_within(registry, block, size);
   return block;
 }
@@ -76,7 +86,7 @@ void *alb_allocate_block(alb_registry *registry, size_t size, size_t align, alb_
 
 void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t size,
                             alb_origin origin) {
-  bool has_slack = type->align > alignof(max_align_t) && !uses_malloc(registry);
+  bool has_slack = !alb_can_align(registry, type->align);
   size_t block_size = (size ? size : 1) + (has_slack ? type->align - 1 : 0);
   void *block = alb_allocate_plain(registry, block_size, type->align);
   record *made = block ? alb_allocate_plain(registry, sizeof *made, alignof(record)) : NULL;

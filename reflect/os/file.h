@@ -1,4 +1,4 @@
-/* Files and folders. */
+/* Files and folders. Paths are UTF-8. */
 #ifndef ALBEDO_REFLECT_OS_FILE_H
 #define ALBEDO_REFLECT_OS_FILE_H
 
@@ -29,8 +29,6 @@ int alb_read_within(const char *folder, const char *path, alb_text *out);
 /* Adds each name that does not start with a dot to `out`, with a zero after it. */
 int alb_list_folder(const char *path, alb_text *out);
 
-int alb_write_all(int file, const char *bytes, size_t size); /* for this folder's own use */
-
 /* ---- Whether a file has changed ---- */
 
 /* What a file's directory entry says. All zero if there is no file. Times are in nanoseconds. */
@@ -48,5 +46,18 @@ static inline bool alb_is_same_version(alb_file_version a, alb_file_version b) {
 /* Whether the file could be written again now and keep this version. Ask before reading it. If it
    could, only its contents will tell of the next change. */
 bool alb_is_too_recent(const alb_file_version *version);
+
+/* ---- For this folder's own use ---- */
+
+int alb_write_all(int file, const char *bytes, size_t size); /* on POSIX; 0 or an errno value */
+
+/* What alb_slurp_file gives once the system has read without a failure. */
+static inline alb_status alb_check_slurped(const char *path, const alb_text *out,
+                                           alb_error *error) {
+  if (out->too_long)
+    return alb_fail(error, ALB_ERROR_DATA, "%s: the data is over the limit of %zu bytes (max_size)",
+                    path, out->limit);
+  return out->failed ? alb_out_of_memory(error) : ALB_OK;
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* What native reload needs from the operating system: Linux, with ELF libraries. */
+/* What native reload needs from the operating system: ELF libraries, or Windows's DLLs. */
 #ifndef ALBEDO_REFLECT_OS_IMAGE_H
 #define ALBEDO_REFLECT_OS_IMAGE_H
 
@@ -8,7 +8,8 @@
 typedef struct alb_image {
   char *bytes;
   size_t size;
-  int file;
+  int file;      /* with ELF */
+  void *symbols; /* with a DLL */
   void *handle;
   uintptr_t base;       /* what the file's addresses are relative to */
   uintptr_t start, end; /* of all that is loaded */
@@ -18,7 +19,7 @@ static inline bool alb_in_image(const alb_image *image, uintptr_t address) {
   return address >= image->start && address < image->end;
 }
 
-/* ---- image.c ---- */
+/* ---- Copying and loading ---- */
 
 /* Sets `busy`, and copies nothing, if a process is known to have the file open for writing. */
 alb_status alb_copy_image(alb_image *image, const char *path, bool *busy, alb_error *error);
@@ -27,19 +28,12 @@ void alb_close_image(alb_image *image);
 
 bool alb_is_on_stack(const alb_image *image); /* of this thread */
 
-/* ---- image_elf.c ---- */
+/* ---- Reading ---- */
 
 /* Refuses a file that the system's loader would crash on because it is not all there. */
 alb_status alb_check_image(const alb_image *image, alb_error *error);
 
-bool alb_image_uses_origin(const alb_image *image);
 bool alb_is_stripped(const alb_image *image);
-
-/* As -Bsymbolic does. Else its `step` or `index` would be the C library's, or the host's. */
-void alb_prefer_own_symbols(alb_image *image);
-
-void alb_excuse_lua_entry(alb_image *image); /* lets it load in a host that has no Lua */
-void alb_measure_image(alb_image *image);    /* sets `start` and `end` from `base` */
 
 /* The bytes from `address` to the end of its segment, if they are constants; else 0. */
 size_t alb_constant_room(const alb_image *image, uintptr_t address);
@@ -51,12 +45,21 @@ typedef struct alb_image_symbol {
   uintptr_t address;
   size_t size;
   bool is_function;
-  bool has_namesake; /* in another file, so its name alone does not tell which it is */
+  bool may_be_smaller; /* `size` takes in padding, and any nameless data that follows */
+  bool has_namesake;   /* in another file, so its name alone does not tell which it is */
 } alb_image_symbol;
 
-bool alb_symbol_around(const alb_image *image, uintptr_t address, alb_image_symbol *out);
+typedef void alb_image_visitor(const alb_image_symbol *symbol, void *context);
+void alb_visit_image_symbols(const alb_image *image, alb_image_visitor *visit, void *context);
 
-/* Finds the one symbol that has the name and kind of `like`, preferring its source. */
-bool alb_symbol_like(const alb_image *image, const alb_image_symbol *like, alb_image_symbol *out);
+/* ---- Only with ELF, for this folder's own use ---- */
+
+bool alb_image_uses_origin(const alb_image *image);
+
+/* As -Bsymbolic does. Else its `step` or `index` would be the C library's, or the host's. */
+void alb_prefer_own_symbols(alb_image *image);
+
+void alb_excuse_lua_entry(alb_image *image); /* lets it load in a host that has no Lua */
+void alb_measure_image(alb_image *image);    /* sets `start` and `end` from `base` */
 
 #endif

@@ -2,23 +2,32 @@
 #ifndef ALBEDO_REFLECT_OS_THREAD_H
 #define ALBEDO_REFLECT_OS_THREAD_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#ifdef _WIN32 /* each is a pointer's size, so this header need not bring in <windows.h> */
+typedef void *alb_system_mutex, *alb_system_condition, *alb_system_thread;
+#else
+#include <pthread.h>
+typedef pthread_mutex_t alb_system_mutex;
+typedef pthread_cond_t alb_system_condition;
+typedef pthread_t alb_system_thread;
+#endif
 
 #define ALB_MILLISECOND UINT64_C(1000000)
 #define ALB_NEVER UINT64_MAX /* as a deadline */
 
 uint64_t alb_nanoseconds(void); /* never goes back */
 
-/* The clock of the calling thread's CPU time. Getting it takes no system call. */
+/* The clock of the calling thread's CPU time. Getting it takes no system call. On Windows it
+   advances in steps of about 16 ms. */
 intptr_t alb_own_cpu_clock(void);
 int64_t alb_read_clock(intptr_t clock); /* from any thread; negative if it cannot be read */
 
 /* A lock, and a way to wait for a change in what it guards. */
 typedef struct alb_monitor {
-  pthread_mutex_t mutex;
-  pthread_cond_t changed;
+  alb_system_mutex mutex;
+  alb_system_condition changed;
 } alb_monitor;
 
 bool alb_monitor_start(alb_monitor *monitor);
@@ -32,7 +41,7 @@ bool alb_monitor_wait(alb_monitor *monitor, uint64_t deadline); /* false once th
 void alb_without_signals(void (*body)(void *context), void *context);
 
 typedef struct alb_thread {
-  pthread_t handle;
+  alb_system_thread handle;
   void (*body)(void *argument);
   void *argument;
   int failure;

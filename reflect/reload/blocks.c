@@ -1,5 +1,4 @@
 /* Allocates new blocks for the objects that move. In the end it frees the old or the new ones. */
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "reflect/object/mapped.h"
@@ -87,7 +86,7 @@ static bool place_block(alb_reload *reload, alb_region *region) {
   if (region->old_size < region->span.size) region->old_size = region->span.size;
   size_t size = next_size(pair, region->old_size), align = pair->next->align;
   region->next_size = size ? size : align;
-  if (align > alignof(max_align_t) && !uses_malloc(reload))
+  if (!alb_can_align(reload->registry, align))
     return alb_refuse(reload, "%s needs an alignment that the registry's allocator does not give",
                       pair->next->name);
   region->to = alb_allocate_plain(reload->registry, region->next_size, align);

@@ -50,7 +50,7 @@ static bool resolve_constant(alb_reload *reload, const alb_slot *slot, const alb
   size_t offset = (uintptr_t)slot->value - old->address,
          size = slot->target ? slot->target->size : 0;
   const alb_type *type = size ? alb_next_type(reload, alb_completed(slot->next_target)) : NULL;
-  bool is_element = type && offset % size == 0 && old->size % size == 0;
+  bool is_element = type && offset % size == 0 && (old->may_be_smaller || old->size % size == 0);
   if (is_element) offset = offset / size * type->size;
   size_t needed = is_element ? slot->count * type->size : 1;
   *out = (char *)next->address + offset;

@@ -7,8 +7,8 @@
 #include "albedo/reload.h"
 #include "reflect/object/identity.h"
 #include "reflect/object/undo.h"
-#include "reflect/os/image.h"
 #include "reflect/reload/participant.h"
+#include "reflect/reload/symbols.h"
 
 struct alb_reloader {
   alb_registry *registry;

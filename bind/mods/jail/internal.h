@@ -78,6 +78,7 @@ struct alb_jail {
   void *owner;
   /* Under the watchdog's lock: */
   unsigned sampled_call;
+  uint64_t first_sampled; /* when that call was, by the wall clock */
   int64_t spent;
   bool found_overdue;
   alb_jail_failure failure;

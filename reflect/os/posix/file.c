@@ -44,11 +44,7 @@ alb_status alb_slurp_file(const char *path, alb_text *out, alb_error *error) {
                  ? errno
                  : read_all(file, S_ISREG(status.st_mode) ? (size_t)status.st_size : 0, out);
   close(file);
-  if (code) return failure("read", path, code, error);
-  if (out->too_long)
-    return alb_fail(error, ALB_ERROR_DATA, "%s: the data is over the limit of %zu bytes (max_size)",
-                    path, out->limit);
-  return out->failed ? alb_out_of_memory(error) : ALB_OK;
+  return code ? failure("read", path, code, error) : alb_check_slurped(path, out, error);
 }
 
 int alb_read_within(const char *folder, const char *path, alb_text *out) {

@@ -121,7 +121,7 @@ bool alb_is_code(const alb_image *image, uintptr_t address) {
 /* A walk through one table of symbols. */
 typedef struct listing {
   symbol *next, *end;
-  const char *names, *source;
+  const char *names;
   size_t names_size;
 } listing;
 
@@ -132,7 +132,7 @@ static listing list_symbols(const alb_image *image, unsigned type) {
     const section *names = section_at(image, part->sh_link);
     symbol *first = (symbol *)(image->bytes + part->sh_offset);
     return (listing){first, first + part->sh_size / sizeof *first, image->bytes + names->sh_offset,
-                     NULL, names->sh_size};
+                     names->sh_size};
   }
   return (listing){0};
 }
@@ -151,60 +151,19 @@ static const char *file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-static bool next_symbol(const alb_image *image, listing *list, alb_image_symbol *out) {
-  while (list->next != list->end) {
-    const symbol *entry = list->next++;
+void alb_visit_image_symbols(const alb_image *image, alb_image_visitor *visit, void *context) {
+  const char *source = NULL;
+  for (listing list = list_all_symbols(image); list.next != list.end; list.next++) {
+    const symbol *entry = list.next;
     unsigned type = ELF64_ST_TYPE(entry->st_info);
-    if (type == STT_FILE) list->source = file_name(name_of(list, entry));
+    if (type == STT_FILE) source = file_name(name_of(&list, entry));
     if ((type != STT_FUNC && type != STT_OBJECT) || entry->st_shndx == SHN_UNDEF) continue;
     bool is_static = ELF64_ST_BIND(entry->st_info) == STB_LOCAL;
-    *out = (alb_image_symbol){name_of(list, entry), is_static ? list->source : NULL,
+    visit(&(alb_image_symbol){name_of(&list, entry), is_static ? source : NULL,
                               image->base + entry->st_value, entry->st_size,
-                              .is_function = type == STT_FUNC};
-    return true;
+                              .is_function = type == STT_FUNC},
+          context);
   }
-  return false;
-}
-
-/* A static variable in a function gets a number, which the next build may change. */
-static size_t stem_length(const char *name) {
-  const char *dot = strrchr(name, '.');
-  return dot && !dot[1 + strspn(dot + 1, "0123456789")] ? (size_t)(dot - name) : strlen(name);
-}
-
-static size_t count_like(const alb_image *image, const alb_image_symbol *like, bool by_source,
-                         alb_image_symbol *out) {
-  size_t count = 0, length = stem_length(like->name);
-  alb_image_symbol each;
-  for (listing list = list_all_symbols(image); next_symbol(image, &list, &each);) {
-    if (each.is_function != like->is_function || strncmp(each.name, like->name, length) != 0 ||
-        stem_length(each.name) != length)
-      continue;
-    bool same_source = each.source && like->source ? strcmp(each.source, like->source) == 0
-                                                   : each.source == like->source;
-    if (by_source && !same_source) continue;
-    *out = each;
-    count++;
-  }
-  return count;
-}
-
-/* GCC names its own aliases and pieces of a function "name.something". */
-bool alb_symbol_around(const alb_image *image, uintptr_t address, alb_image_symbol *out) {
-  alb_image_symbol each;
-  bool found = false;
-  for (listing list = list_all_symbols(image); next_symbol(image, &list, &each);) {
-    if (address - each.address >= each.size || (found && !strchr(out->name, '.'))) continue;
-    *out = each;
-    found = true;
-  }
-  if (found) out->has_namesake = count_like(image, out, false, &each) > 1;
-  return found;
-}
-
-bool alb_symbol_like(const alb_image *image, const alb_image_symbol *like, alb_image_symbol *out) {
-  return count_like(image, like, true, out) == 1 ||
-         (!like->has_namesake && count_like(image, like, false, out) == 1);
 }
 
 bool alb_image_uses_origin(const alb_image *image) {
