@@ -1,6 +1,8 @@
-/* albedo.encode, decode, save and load. */
+/* albedo.encode, decode, save, load, map and unmap. */
 #include "bind/serial/serial.h"
 
+#include "albedo/image.h"
+#include "reflect/object/mapped.h"
 #include "reflect/object/release.h"
 #include "reflect/serial/job.h"
 
@@ -9,6 +11,7 @@ typedef struct transfer {
   context *ctx;
   const char *function;
   alb_serial_options options;
+  bool is_image;
   const char *path, *data;
   size_t size;
   alb_value value;
@@ -64,17 +67,22 @@ static const char *check_path(lua_State *L, const transfer *self, int index) {
 static void read_format(lua_State *L, transfer *self, int index) {
   const char *name =
       lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : luaL_typename(L, index);
-  if (strcmp(name, "json") != 0 && strcmp(name, "binary") != 0)
-    alb_raise(L, "%s: the format must be \"json\" or \"binary\", not '%.100s'", self->function,
-              name);
+  self->is_image = strcmp(name, "image") == 0;
+  if (!self->is_image && strcmp(name, "json") != 0 && strcmp(name, "binary") != 0)
+    alb_raise(L, "%s: the format must be \"json\"%s, not '%.100s'", self->function,
+              self->path ? ", \"binary\" or \"image\"" : " or \"binary\"", name);
+  if (self->is_image && strcmp(self->function, "albedo.save") != 0)
+    alb_raise(L, "%s: only albedo.save writes an image, and only albedo.map opens one",
+              self->function);
   self->options.format = *name == 'j' ? ALB_FORMAT_JSON : ALB_FORMAT_BINARY;
 }
 
 /* The key and the value are on top. */
 static void read_option(lua_State *L, transfer *self) {
-  static const char *const names[] = {"max_size",      "max_depth", "max_count", "max_memory",
-                                      "max_kept_text", "network",   "merge",     "format"};
-  enum { NETWORK = 5, MERGE, FORMAT, COUNT };
+  static const char *const names[] = {"max_size",   "max_depth",     "max_count",
+                                      "max_memory", "max_kept_text", "network",
+                                      "merge",      "verify",        "format"};
+  enum { NETWORK = 5, MERGE, VERIFY, FORMAT, COUNT };
   alb_serial_options *options = &self->options;
   size_t *limits[] = {&options->max_size, &options->max_depth, &options->max_count,
                       &options->max_memory, &options->max_kept_text},
@@ -92,8 +100,10 @@ static void read_option(lua_State *L, transfer *self) {
   } else if (which >= NETWORK) {
     if (!lua_isboolean(L, -1))
       alb_raise(L, "%s: %s must be true or false", self->function, names[which]);
-    if (lua_toboolean(L, -1))
-      options->flags |= which == MERGE ? ALB_SERIAL_MERGE : ALB_SERIAL_NETWORK;
+    static const unsigned flags[] = {ALB_SERIAL_NETWORK, ALB_SERIAL_MERGE, ALB_IMAGE_VERIFY};
+    if (which == VERIFY && strcmp(self->function, "albedo.map") != 0)
+      alb_raise(L, "%s: only albedo.map has the option verify", self->function);
+    if (lua_toboolean(L, -1)) options->flags |= flags[which - NETWORK];
   } else {
     if (lua_type(L, -1) != LUA_TNUMBER || lua_tointeger(L, -1) <= 0)
       alb_raise(L, "%s: %s must be a positive integer", self->function, names[which]);
@@ -166,7 +176,9 @@ static void find_source(lua_State *L, transfer *self, int index, alb_type *array
 
 static void write_out(alb_registry *registry, transfer *self) {
   const alb_value *value = &self->value;
-  if (self->path)
+  if (self->is_image)
+    alb_save_image(registry, self->path, value->type, value->address, &self->options, &self->error);
+  else if (self->path)
     alb_save(registry, self->path, value->type, value->address, &self->options, &self->error);
   else
     alb_encode(registry, value->type, value->address, &self->options, &self->bytes, &self->error);
@@ -252,6 +264,12 @@ static void tell_collector(lua_State *L, const transfer *self, const alb_type *t
   alb_pace_collector(L, self->ctx, size);
 }
 
+static void push_root(lua_State *L, transfer *self, const alb_type *type) {
+  alb_reserve_owned(L, self->ctx, shape_of(type), 0);
+  alb_fill_owned(L, lua_gettop(L), self->made, shape_of(type).count, NULL);
+  self->made = NULL;
+}
+
 /* An object with no pointer is copied into a Lua value. Any other stays where it was loaded. */
 static void push_made(lua_State *L, transfer *self) {
   alb_registry *registry = self->ctx->registry;
@@ -265,9 +283,7 @@ static void push_made(lua_State *L, transfer *self) {
     memcpy(alb_new_value(L, self->ctx, shape_of(type))->address, self->made, type->size);
   } else {
     tell_collector(L, self, type);
-    alb_reserve_owned(L, self->ctx, shape_of(type), 0);
-    alb_fill_owned(L, lua_gettop(L), self->made, shape_of(type).count, NULL);
-    self->made = NULL;
+    push_root(L, self, type);
   }
 }
 
@@ -298,11 +314,47 @@ static int library_load(lua_State *L) {
   return read_for(L, self);
 }
 
+static void map_in(alb_registry *registry, transfer *self) {
+  self->made = alb_map_image(registry, self->path, self->value.type, &self->options, &self->error);
+}
+
+/* Most of an image takes no memory until it is used, but the collector must still come to it. */
+static int library_map(lua_State *L) {
+  enum { MOST_CHARGED = 1 << 20 };
+  transfer *self = start(L, "albedo.map", 3);
+  self->path = check_path(L, self, 2);
+  read_options(L, self, 3);
+  if (!lua_isnil(L, 1)) self->value.type = alb_check_type(L, self->function);
+  run(L, self, map_in);
+  const alb_type *type = alb_created_type(self->ctx->registry, self->made);
+  size_t size = alb_mapping_at(self->ctx->registry, self->made)->size;
+  if (!is_aggregate(type)) alb_raise(L, "albedo.map: the root must be a struct or an array");
+  alb_pace_collector(L, self->ctx, size < MOST_CHARGED ? size : MOST_CHARGED);
+  push_root(L, self, type);
+  return finish(L, self);
+}
+
+static int library_unmap(lua_State *L) {
+  const context *ctx = alb_own_context(L);
+  object *o = alb_to_object(L, 1);
+  error_path where = {.function = "albedo.unmap", .index = 1};
+  if (o && !alb_resolve(o)) alb_raise_gone(L, &where, o);
+  const alb_mapping *mapping = o ? alb_mapping_at(ctx->registry, alb_resolve(o)) : NULL;
+  if (!mapping || mapping->root != alb_resolve(o) || !(o->flags & FLAG_FINALIZABLE))
+    alb_raise_expected(L, &where, "a result of albedo.map", 1);
+  if (alb_in_use(o->class->ctx, mapping->start, mapping->size))
+    alb_raise(L, "albedo.unmap: a C call in progress is using the image");
+  alb_finalize_now(L, o);
+  return 0;
+}
+
 void alb_add_saving(lua_State *L, context *ctx) {
   static const luaL_Reg functions[] = {{"encode", library_encode},
                                        {"decode", library_decode},
                                        {"save", library_save},
                                        {"load", library_load},
+                                       {"map", library_map},
+                                       {"unmap", library_unmap},
                                        {NULL, NULL}};
   alb_set_collector(L, ctx, TABLE_TRANSFER_META, collect);
   alb_set_functions(L, ctx, functions);

@@ -4,7 +4,7 @@
 
 #include "bind/api/api.h"
 
-/* Adds encode, decode, save and load to the `albedo` table on top. */
+/* Adds encode, decode, save, load, map and unmap to the `albedo` table on top. */
 void alb_add_saving(lua_State *L, context *ctx);
 
 #endif

@@ -40,6 +40,24 @@ alb_status alb_job_end(alb_job *job, alb_error *error) {
   return job->error.status;
 }
 
+bool alb_job_refuse_null(alb_job *job, const char *what) {
+  return !alb_fail(&job->error, ALB_ERROR_ARGUMENT, "%s is NULL", what);
+}
+
+bool alb_job_find_type(alb_job *job, const alb_type **type, const void *object) {
+  const alb_type *made = alb_created_type(job->registry, object);
+  if (made && (!*type || ((*type)->is_base && alb_derives_from(made, *type)))) *type = made;
+  if (!object || !*type) return alb_job_refuse_null(job, object ? "the type" : "the object");
+  *type = alb_completed(*type);
+  return (*type)->size || alb_is_record(*type) ||
+         !alb_fail(&job->error, ALB_ERROR_ARGUMENT, "the size of %s is unknown", (*type)->name);
+}
+
+void alb_job_lift_patches(const alb_job *job, bool lifts) {
+  for (alb_listener *each = job->registry->listeners; each; each = each->next)
+    if (each->lift_patches) each->lift_patches(each, lifts);
+}
+
 /* A long path loses its start. */
 static void place_message(const alb_job *job, const alb_step *step, alb_error *message) {
   alb_text path = {.memory = &job->registry->memory};

@@ -23,6 +23,13 @@ typedef struct alb_job {
 bool alb_job_start(alb_job *job, alb_registry *registry, const alb_serial_options *options);
 alb_status alb_job_end(alb_job *job, alb_error *error);
 
+/* Settles the type of the caller's object. If the factory made that, it knows the true type. */
+bool alb_job_find_type(alb_job *job, const alb_type **type, const void *object);
+
+/* These go around work that must see no value that a mod has patched. */
+void alb_job_lift_patches(const alb_job *job, bool lifts);
+
+bool alb_job_refuse_null(alb_job *job, const char *what);
 bool alb_job_fail(alb_job *job, const alb_step *step, const char *format, ...) ALB_PRINTF(3);
 bool alb_job_out_of_memory(alb_job *job);
 

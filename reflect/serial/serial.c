@@ -11,20 +11,6 @@ void alb_bytes_free(alb_registry *registry, alb_bytes *bytes) {
   *bytes = (alb_bytes){0};
 }
 
-static bool refuse(alb_job *job, const char *what) {
-  return !alb_fail(&job->error, ALB_ERROR_ARGUMENT, "%s is NULL", what);
-}
-
-/* If the factory made the object, it knows the true type. */
-static bool find_type(alb_job *job, const alb_type **type, const void *object) {
-  const alb_type *made = alb_created_type(job->registry, object);
-  if (made && (!*type || ((*type)->is_base && alb_derives_from(made, *type)))) *type = made;
-  if (!object || !*type) return refuse(job, object ? "the type" : "the object");
-  *type = alb_completed(*type);
-  return (*type)->size || alb_is_record(*type) ||
-         !alb_fail(&job->error, ALB_ERROR_ARGUMENT, "the size of %s is unknown", (*type)->name);
-}
-
 static alb_text new_text(const alb_job *job) {
   return (alb_text){.memory = &job->registry->memory, .limit = job->options.max_size};
 }
@@ -48,18 +34,13 @@ static bool write_json(alb_job *job, const alb_type *type, const void *object, a
   return written;
 }
 
-static void lift_patches(const alb_registry *registry, bool lifts) {
-  for (alb_listener *each = registry->listeners; each; each = each->next)
-    if (each->lift_patches) each->lift_patches(each, lifts);
-}
-
 static bool encode(alb_job *job, const alb_type *type, const void *object, alb_text *out) {
   *out = new_text(job);
-  if (!find_type(job, &type, object)) return false;
+  if (!alb_job_find_type(job, &type, object)) return false;
   bool is_json = job->options.format == ALB_FORMAT_JSON;
-  lift_patches(job->registry, true);
+  alb_job_lift_patches(job, true);
   bool written = (is_json ? write_json : alb_write_binary)(job, type, object, out);
-  lift_patches(job->registry, false);
+  alb_job_lift_patches(job, false);
   if (!written) return false;
   size_t limit = alb_job_memory_limit(job, out->length);
   return job->memory_used <= limit ||
@@ -78,7 +59,7 @@ alb_status alb_encode(alb_registry *registry, const alb_type *type, const void *
                       const alb_serial_options *options, alb_bytes *out, alb_error *error) {
   alb_job job;
   alb_text text = {0};
-  if (alb_job_start(&job, registry, options) && (out || refuse(&job, "out")))
+  if (alb_job_start(&job, registry, options) && (out || alb_job_refuse_null(&job, "out")))
     encode(&job, type, object, &text);
   return hand_over(&job, &text, out, error);
 }
@@ -87,7 +68,7 @@ alb_status alb_save(alb_registry *registry, const char *path, const alb_type *ty
                     const void *object, const alb_serial_options *options, alb_error *error) {
   alb_job job;
   alb_text text = {0};
-  if (alb_job_start(&job, registry, options) && (path || refuse(&job, "the path")) &&
+  if (alb_job_start(&job, registry, options) && (path || alb_job_refuse_null(&job, "the path")) &&
       encode(&job, type, object, &text))
     alb_replace_file(path, text.bytes, text.length, &job.error);
   alb_text_free(&text);
@@ -98,7 +79,7 @@ alb_status alb_dump(alb_registry *registry, const void *data, size_t size,
                     const alb_serial_options *options, alb_bytes *out, alb_error *error) {
   alb_job job;
   bool is_ready = alb_job_start(&job, registry, options) &&
-                  ((out && (data || !size)) || refuse(&job, out ? "the data" : "out"));
+                  ((out && (data || !size)) || alb_job_refuse_null(&job, out ? "the data" : "out"));
   alb_text text = new_text(&job);
   size_t memory_limit = alb_job_memory_limit(&job, size);
   if (memory_limit < text.limit) text.limit = memory_limit;
@@ -135,16 +116,16 @@ static void *read_source(alb_job *job, const alb_source *source, const alb_type 
 
 static bool start_reading(alb_job *job, alb_registry *registry, const alb_source *source) {
   return alb_job_start(job, registry, source->options) &&
-         (source->path || source->data || refuse(job, "the path or the data"));
+         (source->path || source->data || alb_job_refuse_null(job, "the path or the data"));
 }
 
 alb_status alb_read_into(alb_registry *registry, const alb_source *source, const alb_type *type,
                          void *object, alb_error *error) {
   alb_job job;
-  if (start_reading(&job, registry, source) && find_type(&job, &type, object)) {
-    lift_patches(registry, true);
+  if (start_reading(&job, registry, source) && alb_job_find_type(&job, &type, object)) {
+    alb_job_lift_patches(&job, true);
     read_source(&job, source, type, object);
-    lift_patches(registry, false);
+    alb_job_lift_patches(&job, false);
   }
   return alb_job_end(&job, error);
 }

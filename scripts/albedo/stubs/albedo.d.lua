@@ -137,7 +137,7 @@ function albedo.arg(T, value) end
 ---@return integer
 function albedo.errno(new) end
 
----@alias albedo.Format "json"|"binary"
+---@alias albedo.Format "json"|"binary"|"image"
 
 ---@class albedo.SaveOptions
 ---@field format albedo.Format?
@@ -182,5 +182,17 @@ function albedo.save(path, x, format, options) end
 ---@return any value
 ---@return string[]? warnings
 function albedo.load(T, path, options) end
+
+---Maps a file that `albedo.save` wrote as an `"image"`, and gives its root, which is used in place.
+---With `verify`, it also reads the whole file, and checks every value and the checksum.
+---@param T any
+---@param path string
+---@param options { verify: boolean?, max_size: integer? }?
+---@return any root
+function albedo.map(T, path, options) end
+
+---Ends an image and all its objects now, as `<close>` does. Else the collector does so.
+---@param root any
+function albedo.unmap(root) end
 
 return albedo

@@ -55,7 +55,8 @@ local function taken_from(linked, places)
   return taken
 end
 
-local OPTIONAL = { "bind/inspect", "bind/mods", "bind/reload", "bind/serial", "reflect/inspect",
+local OPTIONAL = { "bind/inspect", "bind/mods", "bind/reload", "bind/serial", "reflect/image",
+  "reflect/inspect", "reflect/os/posix/mapping.c",
   "reflect/os/posix/image.c", "reflect/os/posix/image_elf.c", "reflect/os/posix/thread.c",
   "reflect/reload", "reflect/serial" }
 
@@ -70,7 +71,8 @@ describe("a host that only binds", function()
   it("links only saving, and a state's part in a reload, with alb_lua_open", function()
     local output, linked = run_host "alb_lua_open"
     assert.equal("7\tfunction\n", output)
-    assert.same({ "bind/reload", "bind/serial", "reflect/serial" }, taken_from(linked, OPTIONAL))
+    assert.same({ "bind/reload", "bind/serial", "reflect/image", "reflect/os/posix/mapping.c",
+      "reflect/serial" }, taken_from(linked, OPTIONAL))
     assert.is_nil(linked.pthread_create)
   end)
 end)
@@ -90,6 +92,18 @@ describe("a host links the inspector and the mod host", function()
     assert.same({ "bind/mods" }, parts_for "alb_mods_create")
     assert.same({ "bind/mods", "reflect/inspect" }, parts_for "alb_inspector_show_mods")
   end)
+end)
+
+it("a host that saves from C links images only if it uses them", function()
+  local function parts_for(name)
+    local _, linked = run_host(name, [[
+      #include <albedo/image.h>
+      void (*volatile used)(void) = (void (*)(void))OPEN;
+      int main(void) { return !used; }]])
+    return taken_from(linked, { "reflect/image", "reflect/serial/read", "reflect/serial/write" })
+  end
+  assert.same({ "reflect/serial/read", "reflect/serial/write" }, parts_for "alb_save")
+  assert.same({ "reflect/image" }, parts_for "alb_map_image")
 end)
 
 describe("assertions", function()
