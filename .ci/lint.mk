@@ -4,7 +4,7 @@ C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(fol
 C_FILES := $(filter-out tests/compat/generated/%,$(C_FILES))
 FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect/page,*.[jt]s)
 # Code for Windows needs that system's headers.
-WINDOWS_FILES := reflect/os/windows/% tests/ports/windows/%
+WINDOWS_FILES := $(foreach file,$(C_FILES),$(if $(findstring /windows/,$(file)),$(file)))
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out $(WINDOWS_FILES),$(filter %.c,$(C_FILES))))
 LUA_LANGUAGE_SERVER ?= lua-language-server
 

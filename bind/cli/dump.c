@@ -47,6 +47,7 @@ static int show(const char *path, const alb_bytes *input) {
 int dump_file(const char *path) {
   FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
   if (!file) return fail(path, strerror(errno));
+  platform_read_bytes(file);
   alb_bytes input = {0};
   int status = read_all(file, &input) ? show(path, &input) : fail(path, strerror(errno));
   if (file != stdin) fclose(file);

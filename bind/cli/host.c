@@ -35,7 +35,7 @@ static void extend_path(lua_State *L, const char *key, const char *before, const
 static void add_own_paths(lua_State *L, const char *prefix) {
   const char *scripts = lua_pushfstring(L, "%s/share/albedo/lua", prefix);
   extend_path(L, "path", lua_pushfstring(L, "%s/?.lua;%s/?/init.lua;", scripts, scripts), "");
-  extend_path(L, "cpath", "", lua_pushfstring(L, ";%s/lib/albedo/?.so", prefix));
+  extend_path(L, "cpath", "", lua_pushfstring(L, ";%s/lib/albedo/?" PLATFORM_MODULE, prefix));
   lua_pop(L, 3);
 }
 

@@ -64,7 +64,8 @@ static int missing(const char *what, const char *usage) {
 /* The generator is a program of its own, so that nothing else loads LLVM. */
 static int run_generator(const Invocation *invocation) {
   char program[PLATFORM_PATH_MAX + 32];
-  snprintf(program, sizeof program, "%s/libexec/albedo/albedo-gen", invocation->prefix);
+  snprintf(program, sizeof program, "%s/libexec/albedo/albedo-gen" PLATFORM_PROGRAM,
+           invocation->prefix);
   platform_replace_process(program, invocation->argv);
   fprintf(stderr, "albedo: cannot start %s: %s\n", program, strerror(errno));
   return STATUS_FAILED;
@@ -105,6 +106,7 @@ static int start(int (*subcommand)(const Invocation *), int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  platform_start();
   if (argc < 2) return missing("command", help);
   const char *command = argv[1];
   if (asks_for_help(command)) return show(help);

@@ -7,10 +7,22 @@
 
 enum { PLATFORM_PATH_MAX = 4096 };
 
-/* The running executable's absolute path, with no symbolic link in it. */
+#ifdef _WIN32
+#define PLATFORM_PROGRAM ".exe"
+#define PLATFORM_MODULE ".dll"
+#else
+#define PLATFORM_PROGRAM ""
+#define PLATFORM_MODULE ".so"
+#endif
+
+void platform_start(void);            /* makes the terminal show UTF-8 */
+void platform_read_bytes(FILE *file); /* with no translation of line ends */
+
+/* The running executable's absolute path, with no symbolic link in it, and `/` between folders. */
 bool platform_executable(char path[PLATFORM_PATH_MAX]);
 
-/* Replaces this process with another program. Returns only on failure. */
+/* Replaces this process with another program, which gets the same arguments. Returns only on
+ * failure. */
 void platform_replace_process(const char *program, char *const argv[]);
 
 bool platform_is_terminal(FILE *file);

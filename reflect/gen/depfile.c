@@ -33,7 +33,7 @@ static bool is_readable(const char *path) {
 /* A name for the file that they can read: its path, or else a link to it beside the depfile. */
 static const char *readable_name(const Options *options, const char *path, size_t number) {
   if (is_readable(path)) return path;
-  const char *relative = *options->depfile == '/' ? NULL : path_within(real_path("."), path);
+  const char *relative = is_absolute(options->depfile) ? NULL : path_within(real_path("."), path);
   if (relative && is_readable(relative))
     return format("%s%s", *relative == '~' ? "./" : "", relative);
   const char *link = format("%s.links/%zu", options->depfile, number);

@@ -15,8 +15,9 @@
 enum { IS_NAMED = 1 << 24, IS_C = 1 << 22, HAS_SAME_STEM = 1 << 20 };
 
 static const char *absolute(CXCompileCommand command, const char *path) {
-  return *path == '/' ? path
-                      : format("%s/%s", take(clang_CompileCommand_getDirectory(command)), path);
+  return is_absolute(path)
+             ? path
+             : format("%s/%s", take(clang_CompileCommand_getDirectory(command)), path);
 }
 
 static const char *source_of_command(CXCompileCommand command) {
@@ -86,8 +87,8 @@ static void add_flags_of(List *flags, CXCompileCommand command) {
 
 /* libclang takes a folder and looks for the usual name, so it is given a copy under that name. */
 static CXCompilationDatabase open_database(const char *path) {
-  const char *folder = getenv("TMPDIR"), *text = read_text(path);
-  const char *copy = scratch_path(folder && *folder ? folder : "/tmp", FILE_NAME);
+  const char *text = read_text(path);
+  const char *copy = scratch_path(temporary_folder(), FILE_NAME);
   write_file(copy, text);
   CXCompilationDatabase_Error error;
   CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(folder_of(copy), &error);

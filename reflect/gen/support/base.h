@@ -5,7 +5,11 @@
 
 #include "reflect/base/map.h"
 
+#if defined(__MINGW32__) && !defined(__clang__) /* there `printf` means Microsoft's, of C89 */
+#define PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
 #define PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { EXIT_USAGE = 2 };

@@ -4,7 +4,10 @@
 
 #include "reflect/gen/support/base.h"
 
-const char *real_path(const char *path); /* NULL if there is no such file */
+/* NULL if there is no such file. On every system, it has `/` between folders. */
+const char *real_path(const char *path);
+
+bool is_absolute(const char *path);
 bool is_file(const char *path);
 const char *folder_of(const char *path);
 
@@ -14,6 +17,8 @@ const char *path_from(const char *folder, const char *path);
 
 /* A path under the prefix that holds libexec/albedo/albedo-gen. */
 const char *installed(const char *path);
+
+const char *temporary_folder(void);
 
 /* The real path of the loaded library that defines the symbol, or NULL. */
 const char *library_with(const char *symbol);
@@ -40,7 +45,8 @@ bool run(const List *command, const char **output, const char **errors);
 /* The same, with text on its standard input. `messages` receives both streams. */
 bool run_on(const List *command, const char *input, const char **messages);
 
-/* Splits at white space, honouring quotes and backslashes as a shell does, but expands nothing. */
+/* Splits at white space, honouring quotes and backslashes as a shell does, but expands nothing.
+   On Windows a backslash is an ordinary character. */
 List split_command(const char *line);
 
 /* The words of the command in an environment variable, such as CC="ccache gcc". */

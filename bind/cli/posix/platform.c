@@ -1,6 +1,6 @@
 #define _XOPEN_SOURCE 700
 
-#include "platform.h"
+#include "bind/cli/platform.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -8,6 +8,10 @@
 #include <unistd.h>
 
 _Static_assert(PLATFORM_PATH_MAX >= PATH_MAX, "realpath needs PATH_MAX bytes");
+
+void platform_start(void) {}
+
+void platform_read_bytes(FILE *file) { (void)file; }
 
 bool platform_executable(char path[PLATFORM_PATH_MAX]) {
   return realpath("/proc/self/exe", path) != NULL;
