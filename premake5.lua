@@ -220,7 +220,8 @@ step("samples/sandbox/sandbox.h", { "generated/arena/sandbox_reflect.c" },
 -- It holds the sandbox, and exports it to the gameplay library.
 target("arena", "ConsoleApp", "bin")
 dependson { "arena-bindings", "arena-game" }
-files { "samples/arena/*.c", "samples/sandbox/*.c", OUT .. "/generated/arena/sandbox_reflect.c" }
+files { "samples/arena/*.c", "samples/arena/posix/*.c",
+  "samples/sandbox/*.c", OUT .. "/generated/arena/sandbox_reflect.c" }
 includedirs { "samples/sandbox", OUT .. "/generated/arena" }
 visibility "Default"
 buildoptions { pkg_config("--cflags", "ode") }

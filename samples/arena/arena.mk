@@ -4,7 +4,7 @@
 ARENA := $(BUILD)/bin/arena
 ARENA_GAME := $(BUILD)/lib/arena/game.so
 ARENA_REPLAY := $(BUILD)/lib/arena/replay.lua
-ARENA_OBJECTS := $(call objects,$(sort $(wildcard samples/arena/*.c)))
+ARENA_OBJECTS := $(call objects,$(sort $(wildcard samples/arena/*.c samples/arena/posix/*.c)))
 ARENA_GAME_FILES := $(sort $(wildcard samples/arena/game/*.[ch]))
 ARENA_INCLUDES := -Isamples/arena -Isamples/sandbox -isystem $(GENERATED)/arena
 SANDBOX_DESCRIPTOR := $(GENERATED)/arena/sandbox_reflect.c

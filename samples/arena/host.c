@@ -112,7 +112,7 @@ uint64_t host_hash(void) {
 /* ---- Running ---- */
 
 static void open_library(const char *path) {
-  Path own = platform_own_file("lib/arena/game.so");
+  Path own = platform_own_file("lib/arena/game" PLATFORM_LIBRARY);
   alb_reloader_options options = {.on_warning = say};
   library = alb_reloader_open(registry, "game", path ? path : own.text, &options, &error);
   host_check(library, &error);

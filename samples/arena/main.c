@@ -42,7 +42,7 @@ static uint64_t play(const Options *options) {
 
 int main(int argc, char **argv) {
   Options options = options_parse(argc, argv);
-  if (options.inspect) setvbuf(stdout, NULL, _IOLBF, BUFSIZ); /* someone is watching */
+  if (options.inspect) platform_print_at_once(); /* someone is watching */
   platform_catch_interrupts();
   if (options.replay && !replay_start(options.replay)) return EXIT_FAILURE;
   host_open(&options);

@@ -40,7 +40,8 @@ void engine_plot(const char *name, double value) { send((Record){"plot", .value 
 void replay_end_frame(double seconds) { send((Record){"frame", .value = seconds}, ""); }
 
 bool replay_start(const char *path) {
-  Path albedo = platform_own_file("bin/albedo"), script = platform_own_file("lib/arena/replay.lua");
+  Path albedo = platform_own_file("bin/albedo" PLATFORM_PROGRAM),
+       script = platform_own_file("lib/arena/replay.lua");
   const char *argv[] = {albedo.text, "run", script.text, path, NULL};
   if (platform_start(&writer, argv)) return true;
   fprintf(stderr, "arena: cannot run %s to write the replay: %s\n", albedo.text, strerror(errno));

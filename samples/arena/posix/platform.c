@@ -1,6 +1,6 @@
 #define _GNU_SOURCE
 
-#include "platform.h"
+#include "../platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +29,8 @@ void platform_catch_interrupts(void) {
 }
 
 bool platform_interrupted(void) { return interrupted != 0; }
+
+void platform_print_at_once(void) { setvbuf(stdout, NULL, _IOLBF, BUFSIZ); }
 
 double platform_now(void) {
   struct timespec now;
