@@ -25,7 +25,7 @@ describe("the layers", function()
   it("use no symbol of a higher layer or of another optional feature", function()
     local objects = {}
     for _, file in ipairs(sources "*.c") do
-      local is_built = not file:find "^reflect/os/windows/"
+      local is_built = not file:find "/windows/"
       if is_built and (is_in_library(file) or file:find "^bind/cli/") then
         table.insert(objects, (file:gsub("c$", "o")))
       end
