@@ -6,6 +6,7 @@
 
 #include "reflect/gen/emit/conditions.h"
 #include "reflect/gen/emit/emit.h"
+#include "reflect/gen/flags.h"
 #include "reflect/gen/inlines.h"
 #include "reflect/gen/support/system.h"
 
@@ -14,7 +15,8 @@ enum { MAX_NAMES_SHOWN = 8 };
 typedef struct Build {
   const Options *options;
   const Module *module;
-  List objects;      /* of the user's C files */
+  bool links_cxx;
+  List objects;      /* of the user's sources */
   List absent;       /* the names of the functions and globals that nothing supplies */
   List uncompilable; /* those of inline functions */
 } Build;
@@ -28,8 +30,8 @@ static const char *as_operand(const char *path) {
   return strchr("-@", *path) ? format("./%s", path) : path;
 }
 
-static List compiler(const char *output) {
-  List command = command_from("CC", "cc");
+static List compiler(bool is_cxx, const char *output) {
+  List command = is_cxx ? command_from("CXX", "c++") : command_from("CC", "cc");
   list_add(&command, "-o");
   list_add(&command, as_operand(output));
   return command;
@@ -40,10 +42,12 @@ static const char *try_compile(const Build *build, const char *source, const Lis
                                const char **messages) {
   static unsigned count;
   const char *object = scratch(build, format("%u.o", count++));
-  List command = compiler(object);
+  bool is_cxx = is_cxx_source(source);
+  List command = compiler(is_cxx, object), flags = build->options->compile_flags;
+  if (build->links_cxx && !is_cxx) flags = select_flags(&flags, is_for_c_too);
   list_add(&command, "-c");
   list_add(&command, as_operand(source));
-  list_extend(&command, &build->options->compile_flags);
+  list_extend(&command, &flags);
   list_add(&command, format("-I%s", installed("include")));
   if (more_flags) list_extend(&command, more_flags);
   return run(&command, NULL, messages) ? as_operand(object) : NULL;
@@ -51,7 +55,7 @@ static const char *try_compile(const Build *build, const char *source, const Lis
 
 static const char *compile(const Build *build, const char *source, const List *more_flags) {
   const char *object = try_compile(build, source, more_flags, NULL);
-  if (!object) die(EXIT_FAILURE, "the C compiler failed");
+  if (!object) die(EXIT_FAILURE, "the C%s compiler failed", is_cxx_source(source) ? "++" : "");
   return object;
 }
 
@@ -85,8 +89,9 @@ static bool is_about_symbols(const char *line) {
 /* Links, and gives the symbols that nothing defines. */
 static List link_module(const Build *build, const List *objects, const char *output,
                         bool shows_warnings) {
-  List command = compiler(output);
+  List command = compiler(build->links_cxx, output);
   list_add_words(&command, "-shared -Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
+  if (build->links_cxx) list_add(&command, "-Wl,--no-demangle");
   list_extend(&command, objects);
   list_extend(&command, &build->objects);
   list_extend(&command, &build->options->link_flags);
@@ -162,7 +167,10 @@ static const char *write_descriptor(Build *build) {
   Text before = {0}, after = {0};
   foreach (External, external, externals) {
     if (!external->symbol || !map_get(&missing, external->symbol)) continue;
-    if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
+    if (build->module->is_cxx) {
+      external->is_broken = true;
+      map_add(&absent, external->name);
+    } else if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
       text_add(&after, "extern __typeof__(%s) %s;\n", external->name, external->name);
     } else {
       if (!external->is_weak) text_add(&before, "%s", weak_pragmas(external));
@@ -174,9 +182,10 @@ static const char *write_descriptor(Build *build) {
   foreach (External, external, externals)
     if (map_get(&absent, external->name)) list_add(&build->absent, external->name);
 
-  const char *name = build->module->name, *path = scratch(build, format("%s_reflect.c", name));
+  const char *name = build->module->name, *suffix = source_suffix(build->module);
+  const char *path = scratch(build, format("%s%s", name, suffix));
   const char *includes = include_lines(build->options, real_path(folder_of(path)));
-  const char *original = format("%s/%s_reflect.c", build->options->folder, name);
+  const char *original = format("%s/%s%s", build->options->folder, name, suffix);
   write_file(scratch(build, format("%s_reflect.h", name)), emit_header(build->module));
   write_file(path, format("%s#line 1 %s\n%s%s", text_string(&before), quote_c(original),
                           emit_source(build->module, includes), text_string(&after)));
@@ -185,10 +194,10 @@ static const char *write_descriptor(Build *build) {
 
 static const char *compile_descriptor(Build *build) {
   const char *messages, *object = try_compile(build, write_descriptor(build), NULL, &messages);
-  if (!object) build->uncompilable = find_uncompilable(build->options, build->module);
+  if (!object && !build->module->is_cxx) build->uncompilable = find_uncompilable(build->options, build->module);
   if (!object && build->uncompilable.count) return compile(build, write_descriptor(build), NULL);
   fputs(messages, stderr);
-  if (!object) die(EXIT_FAILURE, "the C compiler failed");
+  if (!object) die(EXIT_FAILURE, "the C%s compiler failed", build->module->is_cxx ? "++" : "");
   return object;
 }
 
@@ -229,13 +238,21 @@ static const char *compile_entry(const Build *build) {
   list_add(&flags, format("-DALB_ENTRY_OPEN=luaopen_%s", build->module->name));
   list_add(&flags, format("-DALB_ENTRY_DESCRIPTOR=%s_reflect", build->module->name));
   list_add(&flags, format("-DALB_ENTRY_LIBRARY=%s", quote_c(installed("lib/albedo.so"))));
+  if (build->links_cxx) list_add(&flags, "-w"); /* Some of the user's warnings are not for C. */
   return compile(build, installed("share/albedo/module_entry.c"), &flags);
+}
+
+static Build start_build(const Options *options, const Module *module) {
+  Build build = {.options = options, .module = module, .links_cxx = module->is_cxx};
+  foreach (const char, source, options->sources) build.links_cxx |= is_cxx_source(source);
+  return build;
 }
 
 void weaken_undefined(const Options *options, Module *module) {
   make_folders(options->folder);
   List externals = module_externals(module);
-  Map missing = missing_symbols(&(Build){.options = options, .module = module}, &externals);
+  Build build = start_build(options, module);
+  Map missing = missing_symbols(&build, &externals);
   foreach (External, external, externals) {
     external->is_weak = external->symbol && map_get(&missing, external->symbol) &&
                         !(options->builds && external->is_defined);
@@ -244,7 +261,7 @@ void weaken_undefined(const Options *options, Module *module) {
 }
 
 void build_module(const Options *options, const Module *module) {
-  Build build = {.options = options, .module = module};
+  Build build = start_build(options, module);
   foreach (const char, source, options->sources)
     list_add(&build.objects, compile(&build, source, NULL));
   List objects = {0};

@@ -28,7 +28,7 @@ bool compiler_accepts(const Compiler *compiler, const char *code, const char **m
   const char *plain = compiler->is_clang
                           ? "-ferror-limit=0 -fno-caret-diagnostics -fno-spell-checking"
                           : "-fno-diagnostics-show-caret -ftrack-macro-expansion=0";
-  return run_compiler(compiler, format("-fsyntax-only -fdiagnostics-color=never %s", plain), code,
+  return run_compiler(compiler, format("-fsyntax-only -fdiagnostics-color=never %s%s", plain, compiler->is_cxx ? " -w" : ""), code,
                       messages);
 }
 
@@ -74,10 +74,11 @@ static void add_usual_folders(Compiler *compiler) {
   }
 }
 
-Compiler *ask_compiler(const List *flags) {
+Compiler *ask_compiler(const List *flags, bool is_cxx) {
   Compiler *compiler = NEW(Compiler);
-  compiler->language = "c";
-  compiler->program = command_from("CC", "cc");
+  compiler->is_cxx = is_cxx;
+  compiler->language = is_cxx ? "c++" : "c";
+  compiler->program = is_cxx ? command_from("CXX", "c++") : command_from("CC", "cc");
   compiler->flags = select_flags(flags, affects_meaning);
   List asked = select_flags(&compiler->flags, is_about_target);
   const char *answer;

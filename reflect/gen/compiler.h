@@ -1,4 +1,4 @@
-/* The user's compiler, which CC names: what it knows before it reads a header, and what it makes
+/* The user's compiler, which CC or CXX names: what it knows before it reads a header, and what it makes
    of some code. */
 #ifndef GEN_COMPILER_H
 #define GEN_COMPILER_H
@@ -7,7 +7,8 @@
 
 typedef struct Compiler {
   const char *language; /* as -x takes it */
-  List program;         /* the words of CC */
+  bool is_cxx;
+  List program;         /* the words of CC or CXX */
   List flags;           /* those of the user's that may change what headers mean */
   List folders;         /* the real paths that it searches for headers without being told */
 
@@ -18,7 +19,7 @@ typedef struct Compiler {
   List macros;            /* the predefined ones that take no arguments, as "NAME=value" */
 } Compiler;
 
-Compiler *ask_compiler(const List *flags);
+Compiler *ask_compiler(const List *flags, bool is_cxx);
 
 /* Runs it on code whose quoted includes start from the current folder. `mode` has further flags. */
 bool run_compiler(const Compiler *compiler, const char *mode, const char *code,

@@ -4,47 +4,55 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/blame.h"
 #include "reflect/gen/emit/conditions.h"
-
-#define CHECK_FILE "albedo-check"
+#include "reflect/gen/model/cxx.h"
 
 /* Whatever is still wrong after these fails by name when the generated C is compiled. */
-enum { MAX_ROUNDS = 12 };
+enum { MAX_ROUNDS = 32 };
 
 static void add_open(List *open, const List *decls) {
   foreach (Decl, decl, *decls)
-    if (!decl->problem && (decl->role != ROLE_FUNCTION || decl->external)) list_add(open, decl);
+    if (!decl->problem && (decl->role != ROLE_FUNCTION || decl->external) &&
+        (!decl->callable || can_be_spelt(decl->type)))
+      list_add(open, decl);
 }
 
-/* The declarations that may still be bound. */
-static List open_declarations(const Module *module) {
+static void add_open_class(List *open, Class *class) {
+  add_open(open, &class->bases);
+  for (int i = 0; i < OPERATION_COUNT && !class->is_plain; i++)
+    if (!class->operations[i].problem) list_add(open, &class->operations[i]);
+}
+
+List open_declarations(const Module *module) {
   List open = {0};
   foreach (Type, type, module->types) {
     if (type->builtin || is_derived(type) || type->decl.problem || !type->spelling) continue;
     list_add(&open, &type->decl);
     add_open(&open, &type->members);
+    if (type->cxx) add_open_class(&open, type->cxx);
   }
   add_open(&open, &module->functions);
   add_open(&open, &module->variables);
   return open;
 }
 
-static void add_check(Text *file, const Decl *decl, size_t line) {
+static void add_check(Text *file, const Module *module, const Decl *decl, size_t line) {
   bool is_optional = decl->role == ROLE_MACRO && !decl->is_early;
   if (is_optional) text_add(file, "#ifdef %s\n", decl->c_name);
   text_add(file, "#line %zu \"" CHECK_FILE "\"\n%s %s\n%s", line,
-           use_of(decl, format("alb_use_%zu", line)), assertion_of(decl),
+           use_of(module, decl, format(USE_PREFIX "%zu", line)), assertion_of(decl),
            is_optional ? "#endif\n" : "");
 }
 
-static const char *check_file(const Options *options, const Module *module, const List *decls) {
+const char *check_file(const Options *options, const Module *module, const List *decls) {
   Text file = {0};
   text_add(&file, "%s", emit_prologue(module, include_lines(options, NULL)));
   foreach (Decl, decl, *decls)
-    if (decl->is_early) add_check(&file, decl, decl_index + 1);
+    if (decl->is_early) add_check(&file, module, decl, decl_index + 1);
   foreach (const char, name, module->shadows) text_add(&file, "#undef %s\n", name);
   foreach (Decl, decl, *decls)
-    if (!decl->is_early) add_check(&file, decl, decl_index + 1);
+    if (!decl->is_early) add_check(&file, module, decl, decl_index + 1);
   return text_string(&file);
 }
 
@@ -56,16 +64,17 @@ static bool mentions_any(const char *message, const char *phrases) {
 }
 
 static bool is_mismatch(const char *message) {
-  return message && mentions_any(message, "static assertion failed|static_assert failed");
+  return message && strstr(message, "another type than albedo gen saw");
 }
 
 static bool is_reversed(const char *message) { return strstr(message, "storage order") != NULL; }
 
-static const char *problem_from(const Decl *decl, const char *message) {
+static const char *problem_from(const Module *module, const Decl *decl, const char *message) {
+  if (module->is_cxx && !is_mismatch(message)) return format("it does not compile: %s", message);
   const char *name = *decl->c_name ? decl->c_name : "its type";
   if (is_reversed(message)) return format("%s has a reversed byte order", name);
   if (is_mismatch(message))
-    return format("the C compiler and the parser give %s different types", name);
+    return format("the C%s compiler and the parser give %s different types", module->is_cxx ? "++" : "", name);
   if (mentions_any(message,
                    "undeclared|no member named|undefined type|incomplete type|unknown type"))
     return format("the headers hide %s from the C compiler", name);
@@ -73,30 +82,17 @@ static const char *problem_from(const Decl *decl, const char *message) {
   return format("the C compiler refuses %s: %s", name, message);
 }
 
-/* The first error of each declaration, or NULL. */
-static const char **errors_by_line(const char *messages, size_t count) {
-  const char **errors = allocate(count * sizeof(char *));
-  List lines = split(messages, '\n');
-  foreach (const char, line, lines) {
-    const char *error = strstr(line, ": error: ");
-    if (!error || !starts_with(line, CHECK_FILE ":")) continue;
-    size_t index = strtoul(line + strlen(CHECK_FILE ":"), NULL, 10) - 1;
-    if (index < count && !errors[index]) errors[index] = error + strlen(": error: ");
-  }
-  return errors;
-}
-
 static bool is_typedef(const Decl *decl) {
   return decl->role == ROLE_TYPE && decl->type.type->kind == ALB_KIND_ALIAS;
 }
 
-/* The error of each declaration, or NULL if there is none at all. */
-static const char **ask(const Options *options, const Module *module, const List *decls) {
+/* The Blame of each declaration, or NULL if there is no error at all. */
+static const Blame *ask(const Options *options, const Module *module, const List *decls) {
   const char *messages;
   if (!decls->count ||
       compiler_accepts(options->compiler, check_file(options, module, decls), &messages))
     return NULL;
-  return errors_by_line(messages, decls->count);
+  return blame_lines(messages, decls->count);
 }
 
 static bool is_number(const Decl *decl) {
@@ -114,11 +110,11 @@ static void retype(Decl *decl, Type *type) {
 }
 
 /* A copy of the declaration, as if its type were this number. */
-static Decl *guess(const Decl *decl, Type *number) {
+static Decl *guess(const Module *module, const Decl *decl, Type *number) {
   Decl *copy = memcpy(NEW(Decl), decl, sizeof *decl);
   if (is_typedef(decl)) copy->type.type = memcpy(NEW(Type), decl->type.type, sizeof(Type));
   retype(copy, number);
-  copy->condition = condition_of(copy);
+  copy->condition = condition_of(module, copy);
   return copy;
 }
 
@@ -132,11 +128,11 @@ static void adopt_numbers(const Options *options, Module *module, const List *wr
   List guesses = {0};
   foreach (Decl, decl, *wrong)
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-      list_add(&guesses, guess(decl, builtin_type(module, numbers[i])));
-  const char **errors = ask(options, module, &guesses);
+      list_add(&guesses, guess(module, decl, builtin_type(module, numbers[i])));
+  const Blame *errors = ask(options, module, &guesses);
   for (size_t i = 0; errors && i < guesses.count; i++) {
     Decl *decl = wrong->items[i / COUNT_OF(numbers)];
-    if (errors[i] || !decl->problem) continue;
+    if (errors[i].error || !decl->problem) continue;
     retype(decl, builtin_type(module, numbers[i % COUNT_OF(numbers)]));
     decl->problem = NULL;
   }
@@ -149,16 +145,23 @@ static void detach(Module *module, Decl *alias) {
   retype(alias, unusable);
 }
 
+/* With f(int) beside f(int, int = 0), a call picks one only by its address or by all arguments. */
+static bool tell_from_overloads(Decl *decl, const char *error) {
+  if (!decl->callable || decl->callable->is_ambiguous || !strstr(error, "ambiguous")) return false;
+  foreach (Decl, parameter, type_of(decl)->members) parameter->has_default = false;
+  return decl->callable->is_ambiguous = true;
+}
+
 /* Tells whether any was wrong. While a typedef is wrong, the errors of other declarations may only
    be that typedef's, so they wait for the next round. */
-static bool settle(const Options *options, Module *module, const List *decls, const char **errors) {
+static bool settle(const Options *options, Module *module, const List *decls, const Blame *errors) {
   bool has_wrong_typedef = false, found = false;
   List numbers = {0};
-  foreach (Decl, decl, *decls) has_wrong_typedef |= errors[decl_index] && is_typedef(decl);
+  foreach (Decl, decl, *decls) has_wrong_typedef |= errors[decl_index].error && is_typedef(decl);
   foreach (Decl, decl, *decls) {
-    const char *error = errors[decl_index];
+    const char *error = errors[decl_index].error;
     if (!error || (has_wrong_typedef && !is_typedef(decl))) continue;
-    decl->problem = problem_from(decl, error);
+    if (!tell_from_overloads(decl, error)) decl->problem = problem_from(module, decl, error);
     if (is_mismatch(error) && is_number(decl)) list_add(&numbers, decl);
     if (is_reversed(error) && is_typedef(decl)) detach(module, decl);
     found = true;
@@ -175,13 +178,39 @@ static void confirm_long_double(const Compiler *compiler, Module *module) {
           format("long double is not supported with %s", flag);
 }
 
+static bool copies_class(Ref ref) {
+  const Type *type = resolve(ref).type;
+  return is_record(type) && !(type->cxx && type->cxx->is_pod);
+}
+
+/* Whether it may need a template in which the compiler has already reported an error. */
+static bool may_need_template(const Decl *decl) {
+  const Callable *callable = decl->callable;
+  if (!callable) return decl->role == ROLE_OPERATION;
+  foreach (Decl, parameter, type_of(decl)->members)
+    if (copies_class(parameter->type)) return true;
+  return callable->is_instantiated || callable->is_implicit || copies_class(callable->result);
+}
+
+/* A round of C++ is slow, so the next has only what this one may have got wrong. */
+static List still_in_doubt(const List *decls, const Blame *errors) {
+  bool is_indirect = false;
+  foreach (Decl, decl, *decls) is_indirect |= errors[decl_index].is_indirect;
+  List doubtful = {0};
+  foreach (Decl, decl, *decls)
+    if (!decl->problem && (errors[decl_index].error || (is_indirect && may_need_template(decl))))
+      list_add(&doubtful, decl);
+  return doubtful;
+}
+
 void confirm_declarations(const Options *options, Module *module) {
   confirm_long_double(options->compiler, module);
+  List decls = open_declarations(module);
   for (int round = 1;; round++) {
-    List decls = open_declarations(module);
-    foreach (Decl, decl, decls) decl->condition = condition_of(decl);
+    foreach (Decl, decl, decls) decl->condition = condition_of(module, decl);
     if (round > MAX_ROUNDS || !options->compiler->answers) return;
-    const char **errors = ask(options, module, &decls);
+    const Blame *errors = ask(options, module, &decls);
     if (!errors || !settle(options, module, &decls, errors)) return;
+    decls = module->is_cxx ? still_in_doubt(&decls, errors) : open_declarations(module);
   }
 }

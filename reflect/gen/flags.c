@@ -36,9 +36,22 @@ List expand_flag_files(const List *flags) {
   return expanded;
 }
 
+static const char *suffix_of(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return dot ? dot : "";
+}
+
+bool is_cxx_source(const char *path) { return is_one_of(suffix_of(path), ".cpp .cc .cxx .c++ .C"); }
+bool is_cxx_header(const char *path) { return is_one_of(suffix_of(path), ".hpp .hh .hxx .h++ .H"); }
+
+bool is_for_c_too(const char *flag) {
+  return !(starts_with(flag, "-std=") && strstr(flag, "++")) &&
+         !starts_with_any(flag, "-stdlib= -include -frtti -fno-rtti -fpermissive -nostdinc++");
+}
+
 bool is_for_linker(const char *flag) {
   if (flag[0] != '-')
-    return ends_with(flag, ".a") || ends_with(flag, ".o") || ends_with(flag, ".c") ||
+    return ends_with(flag, ".a") || ends_with(flag, ".o") || ends_with(flag, ".c") || is_cxx_source(flag) ||
            ends_with(flag, ".so") || strstr(flag, ".so.");
   return starts_with_any(flag, "-l -L -Wl, -fuse-ld -static") ||
          is_one_of(flag, "-s -shared -rdynamic -Xlinker -z");

@@ -11,16 +11,16 @@
 
 static const char gen_help[] = "Usage: albedo gen NAME HEADER... [OPTION...] [-- FLAGS]\n"
                                "\n"
-                               "Reflects C headers as the module NAME, and writes:\n";
+                               "Reflects C or C++ headers as the module NAME, and writes:\n";
 
 static const char build_help[] =
     "Usage: albedo build NAME FILE... [OPTION...] [-- FLAGS]\n"
     "\n"
-    "Reflects the .h files as the module NAME, compiles the .c files in, and writes:\n"
+    "Reflects the headers as the module NAME, compiles the C and C++ sources in, and writes:\n"
     "  NAME.so           the module, for require \"NAME\"\n";
 
 static const char common_help[] =
-    "  NAME_reflect.c    the descriptor NAME_reflect, for alb_register\n"
+    "  NAME_reflect.c    the descriptor NAME_reflect, for alb_register; .cpp for C++\n"
     "  NAME_reflect.h    its declaration\n"
     "  NAME.d.lua        stubs for lua-language-server\n"
     "  NAME.report.json  what was skipped or is unchecked, and why\n"
@@ -31,6 +31,7 @@ static const char common_help[] =
     "Options:\n"
     "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
     "  --suggest FILE also draft a new rules file, from what the headers say and from convention\n"
+    "  --lang LANG    c or c++ (default: c++ if a file ends as .hpp or .cpp does, or else c)\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
     "  --compile-commands FILE\n"
     "                 add the flags that this compile_commands.json has for the nearest source\n"
@@ -39,11 +40,12 @@ static const char common_help[] =
     "  --markdown     also write NAME.md, a reference for those who write scripts\n"
     "  -o DIR         write into DIR, which is created if need be (default: .)\n"
     "  --depfile FILE also write the files that were read, as a rule for make or Ninja\n"
-    "  -- FLAGS       pass the rest, such as -I, -D and -l, to the C tools\n"
+    "  -- FLAGS       pass the rest, such as -I, -D and -l, to the compiler and the linker\n"
     "  -h, --help     show this help\n"
     "\n"
     "Environment:\n"
     "  CC             the compiler that confirms types, and that albedo build runs (default: cc)\n"
+    "  CXX            the same for C++ (default: c++)\n"
     "  PKG_CONFIG     the pkg-config program (default: pkg-config)\n"
     "\n"
     "Exit status: 0 success, 1 a header or source failed, 2 wrong usage.\n";
@@ -133,19 +135,20 @@ const char *include_lines(const Options *options, const char *folder) {
 /* A second `albedo build game *.h *.c` names the files that the first one wrote. */
 static bool is_own_output(const Options *options, const char *file) {
   const char *path = format("/%s", file), *stem = format("/%s_reflect", options->name);
-  return ends_with(path, format("%s.c", stem)) || ends_with(path, format("%s.h", stem));
+  return ends_with(path, format("%s.c", stem)) || ends_with(path, format("%s.cpp", stem)) || ends_with(path, format("%s.h", stem));
 }
 
 static void add_files(Options *options, const List *files) {
   List headers = {0};
   foreach (const char, file, *files) {
     if (is_own_output(options, file)) continue;
-    if (options->builds && ends_with(file, ".c"))
+    bool is_source = ends_with(file, ".c") || is_cxx_source(file);
+    if (options->builds && is_source)
       list_add(&options->sources, file);
-    else if (ends_with(file, ".c"))
-      wrong_usage(options, format("%s is not a header; albedo build takes .c files", file));
-    else if (options->builds && !ends_with(file, ".h"))
-      wrong_usage(options, format("%s is neither a .h nor a .c file; libraries go after --", file));
+    else if (is_source)
+      wrong_usage(options, format("%s is not a header; albedo build takes sources", file));
+    else if (options->builds && !ends_with(file, ".h") && !is_cxx_header(file))
+      wrong_usage(options, format("%s is neither a header nor a source; libraries go after --", file));
     else
       list_add(&headers, file);
   }
@@ -154,6 +157,16 @@ static void add_files(Options *options, const List *files) {
   foreach (const char, header, headers) list_add(&options->headers, find_header(&folders, header));
   foreach (const char, source, options->sources)
     if (!is_file(source)) die(EXIT_FAILURE, "%s: no such file", source);
+}
+
+/* `language` is that of --lang, or NULL. */
+static bool is_cxx(const Options *options, const char *language, const List *files) {
+  if (language && !is_one_of(language, "c c++"))
+    wrong_usage(options, format("--lang takes c or c++, not '%s'", language));
+  if (language) return equal(language, "c++");
+  foreach (const char, file, *files)
+    if (is_cxx_header(file) || (is_cxx_source(file) && !is_own_output(options, file))) return true;
+  return false;
 }
 
 static void check_name(const Options *options) {
@@ -175,6 +188,7 @@ Options read_options(int argc, char **argv) {
     die(EXIT_USAGE, "run this program as 'albedo gen' or 'albedo build'");
   Options options = {.builds = equal(argv[1], "build"), .folder = "."};
   List files = {0}, packages = {0}, flags = {0};
+  const char *language = NULL;
   char **at = argv + 2;
   for (; *at && !equal(*at, "--"); at++) {
     if (is_one_of(*at, "-h --help")) {
@@ -189,6 +203,8 @@ Options read_options(int argc, char **argv) {
       options.suggest = value_of(&options, at++);
     else if (equal(*at, "--depfile"))
       options.depfile = value_of(&options, at++);
+    else if (equal(*at, "--lang"))
+      language = value_of(&options, at++);
     else if (equal(*at, "--pkg"))
       list_add(&packages, value_of(&options, at++));
     else if (equal(*at, "--compile-commands"))
@@ -214,7 +230,7 @@ Options read_options(int argc, char **argv) {
   list_extend(&options.link_flags, &flags);
   foreach (const char, package, packages) add_package(&options, package);
   options.compile_flags = select_flags(&options.link_flags, is_for_compiler);
-  options.compiler = ask_compiler(&options.compile_flags);
+  options.compiler = ask_compiler(&options.compile_flags, is_cxx(&options, language, &files));
   add_files(&options, &files);
   return options;
 }

@@ -21,7 +21,7 @@ typedef struct Options {
   const char *suggest; /* the rules file to draft, or NULL */
   List headers;        /* of Header */
   List rules;          /* the paths of rules files */
-  List sources;        /* C files */
+  List sources;        /* C and C++ files */
   List compile_flags;  /* the flags, less those that only a linker takes */
   List link_flags;     /* all the flags */
   const Compiler *compiler;

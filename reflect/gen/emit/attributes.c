@@ -10,21 +10,24 @@ const char *doc_member(const Decl *decl) {
   foreach (const char, line, lines)
     text_add(&text, "%s%s", line_index ? "\n         " : "",
              quote_c(line_index + 1 < lines.count ? format("%s\n", line) : line));
-  return format(",\n     .doc = ALB_GEN_DOC(%s)", text_string(&text));
+  return format(".doc = ALB_GEN_DOC(%s),\n     ", text_string(&text));
 }
 
 const char *names_member(const Type *signature) {
   List names = {0};
-  foreach (Decl, parameter, signature->members) list_add(&names, parameter->name);
+  foreach (Decl, parameter, signature->members) 
+    list_add(&names, format("%s%s", parameter->name, parameter->has_default ? "=" : ""));
   if (!*join(&names, "")) return "";
-  return format(", .params_named = %s", quote_c(join(&names, ",")));
+  return format(".params_named = %s, ", quote_c(join(&names, ",")));
 }
 
 static const char *release_wrapper(Tables *tables, const char *function) {
-  const char *name = format("%s_release_%s", tables->prefix, function);
-  if (map_add(&tables->shared_code, name))
-    text_add(&tables->code, "static void %s(void *alb_object) { %s(alb_object); }\n\n", name,
-             function);
+  const char *key = format("release %s", function), *name = map_get(&tables->shared_code, key);
+  if (name) return name;
+  name = format("%s_release_%zu", tables->prefix, tables->shared_code.count);
+  map_set(&tables->shared_code, key, name);
+  text_add(&tables->code, "static void %s(void *alb_object) { %s(%s); }\n\n", name, function,
+           tables->is_cxx ? "alb_cxx::any_pointer{alb_object}" : "alb_object");
   return name;
 }
 
@@ -36,15 +39,17 @@ static const char *word_constant(const Word *word) {
 
 static const char *attribute(Tables *tables, const Word *word, size_t parameter) {
   Text text = {0};
-  text_add(&text, "{.word = %s", word_constant(word));
+  const char *first = word->numbers[0], *second = word->numbers[1] ? word->numbers[1] : "0";
+  text_add(&text, "{");
+  if (first) text_add(&text, "ALB_GEN_NUMBERS((%s), (%s)), ", first, second);
+  if (word->text) text_add(&text, ".text = %s, ", quote_c(word->text));
+  if (word->key) text_add(&text, ".key = %s, ", quote_c(word->key));
+  if (word->release) text_add(&text, ".release = %s, ", release_wrapper(tables, word->release));
+  if (word->deleted) text_add(&text, ".release = alb_cxx::release<%s>, ", word->deleted->spelling);
+  if (word->kind->id == ALB_WORD_CONTAINER) text_add(&text, ".container = &%s, ", word->argument);
+  text_add(&text, ".word = %s", word_constant(word));
   if (parameter) text_add(&text, ", .param = %zu", parameter);
-  if (word->key) text_add(&text, ", .key = %s", quote_c(word->key));
-  if (word->text) text_add(&text, ", .text = %s", quote_c(word->text));
-  if (word->numbers[0])
-    text_add(&text, ", ALB_NUMBERS(%s, %s)", word->numbers[0],
-             word->numbers[1] ? word->numbers[1] : "0");
-  if (word->release) text_add(&text, ", .release = %s", release_wrapper(tables, word->release));
-  if (word->kind->id == ALB_WORD_CONTAINER) text_add(&text, ", .container = &%s", word->argument);
+  if (first) text_add(&text, ", ALB_GEN_INTEGERS((%s), (%s))", first, second);
   text_add(&text, "}");
   return text_string(&text);
 }
@@ -66,7 +71,6 @@ const char *attribute_members(Tables *tables, const Decl *decl, const Type *sign
       add_attributes(tables, &list, parameter, parameter_index + 1);
   }
   if (!list.count) return "";
-  return format(",\n     .attribute_count = %zu, .attributes = (const alb_attribute_desc[]){\n"
-                "         %s}",
-                list.count, join(&list, ",\n         "));
+  return format(".attributes = %s,\n     .attribute_count = %zu, ",
+                constant_array(tables, "alb_attribute_desc", &list), list.count);
 }

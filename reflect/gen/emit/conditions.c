@@ -2,6 +2,8 @@
    spelt with its typedefs, and each typedef has a condition of its own. */
 #include "reflect/gen/emit/conditions.h"
 
+#include "reflect/gen/emit/cxx/cxx.h"
+
 /* These warn about things in the user's headers that only this file makes use of. */
 static const char pragmas[] = "#pragma GCC diagnostic push\n"
                               "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
@@ -47,6 +49,7 @@ const char *weak_pragmas(const External *external) {
 }
 
 const char *emit_prologue(const Module *module, const char *includes) {
+  if (module->is_cxx) return cxx_prologue(module, includes);
   Text text = {0};
   foreach (External, external, module->weak) text_add(&text, "%s", weak_pragmas(external));
   foreach (const char, tag, module->early_tags) text_add(&text, "%s;\n", tag);
@@ -162,7 +165,7 @@ static const char *items_condition(const Decl *macro) {
   return join(&parts, " && ");
 }
 
-static const char *use_of_items(const Decl *macro, const char *variable) {
+const char *use_of_items(const Decl *macro, const char *variable) {
   Text text = {0};
   foreach (Item, item, macro->items)
     if (item->value)
@@ -184,7 +187,8 @@ static const char *constant_condition(const Decl *constant) {
   return type->kind == ALB_KIND_ENUM || constant->is_early ? NULL : has_type(value, constant->type);
 }
 
-const char *condition_of(const Decl *decl) {
+const char *condition_of(const Module *module, const Decl *decl) {
+  if (module->is_cxx) return cxx_condition_of(decl);
   const Type *type = decl->type.type;
   switch (decl->role) {
   case ROLE_TYPE:
@@ -200,7 +204,8 @@ const char *condition_of(const Decl *decl) {
   }
 }
 
-const char *use_of(const Decl *decl, const char *variable) {
+const char *use_of(const Module *module, const Decl *decl, const char *variable) {
+  if (module->is_cxx) return cxx_use_of(decl, variable);
   const char *name = decl->c_name;
   const Type *type = decl->type.type;
   if (decl->role == ROLE_TYPE) {

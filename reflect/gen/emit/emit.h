@@ -11,6 +11,6 @@ const char *emit_stubs(const Module *module);
 const char *emit_markdown(const Module *module);
 const char *emit_report(const Module *module);
 
-const char *flags_member(const Decl *function); /* what the report says, for its descriptor */
+const char *doubt_flag(const Decl *function); /* what the report says, as a flag; or NULL */
 
 #endif

@@ -93,10 +93,10 @@ static Doubts doubts_of_function(const Decl *function) {
   return doubts;
 }
 
-const char *flags_member(const Decl *function) {
+const char *doubt_flag(const Decl *function) {
   Doubts doubts = doubts_of_function(function);
-  if (doubts.bars_mods) return ", .flags = ALB_FUNCTION_UNCHECKED";
-  return doubts.reasons.count ? ", .flags = ALB_FUNCTION_DOUBTFUL" : "";
+  if (doubts.bars_mods) return "ALB_FUNCTION_UNCHECKED";
+  return doubts.reasons.count ? "ALB_FUNCTION_DOUBTFUL" : NULL;
 }
 
 /* ---- Structs and unions ---- */

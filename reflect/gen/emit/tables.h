@@ -1,4 +1,5 @@
-/* What the two halves of the C emitter share. */
+/* What the parts of the descriptor's emitter share. C++ wants the members of an initialiser in the
+   order of their declaration, so each entry keeps to that. */
 #ifndef GEN_TABLES_H
 #define GEN_TABLES_H
 
@@ -6,6 +7,7 @@
 
 typedef struct Tables {
   const char *prefix; /* of every name that the file defines */
+  bool is_cxx;
   Text code;          /* thunks, getters and wrappers */
   Text members;       /* the arrays of fields and enumerators */
   List entries;       /* the text of each entry in the table of types */
@@ -22,7 +24,10 @@ const char *type_ref(Tables *tables, Ref ref);
 const char *bare_signature_ref(Tables *tables, const Type *signature);
 const char *array_ref(Tables *tables, Ref element, const char *count_member);
 
-/* These give members of an initialiser, each after a comma, or "". */
+/* The address of a constant array of these items. */
+const char *constant_array(Tables *tables, const char *type, const List *items);
+
+/* These give members of an initialiser, each before a comma, or "". */
 const char *doc_member(const Decl *decl);
 const char *names_member(const Type *signature);
 const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature);

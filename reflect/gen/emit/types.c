@@ -1,5 +1,18 @@
 /* The table of types in NAME_reflect.c, with the thunks and getters that it points to. */
-#include "reflect/gen/emit/tables.h"
+#include <string.h>
+
+#include "reflect/gen/emit/cxx/cxx.h"
+
+const char *constant_array(Tables *tables, const char *type, const List *items) {
+  bool is_long = strchr(items->items[0], '{');
+  const char *text = format("%s%s", is_long ? "\n    " : "", join(items, is_long ? ",\n    " : ", "));
+  const char *key = format("%s %s", type, text), *name = map_get(&tables->shared_code, key);
+  if (name) return name;
+  name = format("%s_list_%zu", tables->prefix, tables->shared_code.count);
+  map_set(&tables->shared_code, key, name);
+  text_add(&tables->code, "static const %s %s[] = {%s};\n\n", type, name, text);
+  return name;
+}
 
 static const char *add_entry(Tables *tables, const char *entry) {
   list_add(&tables->entries, entry);
@@ -22,7 +35,8 @@ static const char *call_text(const Type *signature) {
   return text_string(&text);
 }
 
-static const char *thunk_body(const Type *signature) {
+static const char *thunk_body(const Tables *tables, const Type *signature) {
+  if (tables->is_cxx) return format("  %s\n", pointer_call(signature));
   Ref result = unqualified(signature->target);
   const char *call = call_text(signature);
   if (result.type->kind == ALB_KIND_VOID) return format("  (void)alb_result;\n  %s;\n", call);
@@ -40,40 +54,44 @@ static const char *thunk(Tables *tables, const Type *signature) {
   name = format("%s_thunk_%zu", tables->prefix, tables->shared_code.count);
   map_set(&tables->shared_code, key, name);
   text_add(&tables->code, "ALB_GEN_THUNK(%s) {\n%s%s}\n\n", name,
-           signature->members.count ? "" : "  (void)alb_args;\n", thunk_body(signature));
+           signature->members.count ? "" : "  (void)alb_args;\n", thunk_body(tables, signature));
   return name;
 }
 
-static const char *signature_ref(Tables *tables, const Type *signature, const char *extra) {
+/* The signature of a function has no words, and in C++ it needs no thunk. */
+static const char *signature_ref(Tables *tables, const Type *signature, bool is_callback) {
   List refs = {0};
+  Text entry = {0};
   foreach (Decl, parameter, signature->members)
     list_add(&refs, type_ref(tables, unqualified(parameter->type)));
-  const char *result = type_ref(tables, unqualified(signature->target));
-  const char *parameters = format(",\n     .count = %zu, .params = (const alb_type_ref[]){%s}",
-                                  refs.count, join(&refs, ", "));
-  const char *way = signature->is_variadic ? ".flags = ALB_TYPE_VARIADIC"
-                                           : format(".thunk = %s", thunk(tables, signature));
-  return shared_entry(tables, format(".kind = ALB_KIND_FUNCTION, .target = %s, %s%s%s", result, way,
-                                     refs.count ? parameters : "", extra));
+  if (refs.count)
+    text_add(&entry, ".params = %s, ", constant_array(tables, "alb_type_ref", &refs));
+  if (!signature->is_variadic && (is_callback || !signature->decl.owner->callable))
+    text_add(&entry, ".thunk = %s, ", thunk(tables, signature));
+  if (is_callback) text_add(&entry, "%s", attribute_members(tables, NULL, signature));
+  text_add(&entry, ".count = %zu,\n     .target = %s, .kind = ALB_KIND_FUNCTION, %s%s", refs.count,
+           type_ref(tables, unqualified(signature->target)),
+           signature->is_variadic ? ".flags = ALB_TYPE_VARIADIC, " : "",
+           is_callback ? names_member(signature) : "");
+  return shared_entry(tables, text_string(&entry));
 }
 
 const char *bare_signature_ref(Tables *tables, const Type *signature) {
-  return signature_ref(tables, signature, "");
+  return signature_ref(tables, signature, false);
 }
 
 const char *array_ref(Tables *tables, Ref element, const char *count_member) {
-  return shared_entry(tables, format(".kind = ALB_KIND_ARRAY, .target = %s,%s",
-                                     type_ref(tables, element), count_member));
+  return shared_entry(tables, format("%s.target = %s, .kind = ALB_KIND_ARRAY", count_member,
+                                     type_ref(tables, element)));
 }
 
 static const char *derived_ref(Tables *tables, const Type *type) {
   if (type->kind == ALB_KIND_ARRAY)
-    return array_ref(tables, type->target, type->count ? format(" .count = %s", type->count) : "");
-  if (type->kind == ALB_KIND_POINTER)
-    return shared_entry(
-        tables, format(".kind = ALB_KIND_POINTER, .target = %s", type_ref(tables, type->target)));
-  const char *attributes = attribute_members(tables, NULL, type);
-  return signature_ref(tables, type, format("%s%s", names_member(type), attributes));
+    return array_ref(tables, type->target, type->count ? format(".count = %s, ", type->count) : "");
+  if (type->kind == ALB_KIND_FUNCTION) return signature_ref(tables, type, true);
+  return shared_entry(tables, format(".target = %s, .kind = ALB_KIND_POINTER%s",
+                                     type_ref(tables, type->target),
+                                     type->is_reference ? ", .flags = ALB_TYPE_REFERENCE" : ""));
 }
 
 const char *type_ref(Tables *tables, Ref ref) {
@@ -85,44 +103,46 @@ const char *type_ref(Tables *tables, Ref ref) {
   return format(ref.type->builtin ? "ALB_T_CONST | %s" : "ALB_T_CONST | (%s)", *known);
 }
 
-static const char *field_place(Tables *tables, const Type *owner, const Decl *field) {
-  if (field->is_bit_field) {
-    const char *name = format("%s_bits_%zu", tables->prefix, tables->shared_code.count);
-    map_add(&tables->shared_code, name);
-    text_add(&tables->code,
-             "static long long %s(const void *alb_object) {\n"
-             "  return (long long)((const %s *)alb_object)->%s;\n}\n\n",
-             name, owner->spelling, field->c_name);
-    return format(".read_bits = %s", name);
-  }
+static const char *bits_member(Tables *tables, const Type *owner, const Decl *field) {
+  const char *name = format("%s_bits_%zu", tables->prefix, tables->shared_code.count);
+  map_add(&tables->shared_code, name);
+  text_add(&tables->code,
+           "static long long %s(const void *alb_object) {\n"
+           "  return (long long)((const %s *)alb_object)->%s;\n}\n\n",
+           name, owner->spelling, field->c_name);
+  return format(".read_bits = %s, ", name);
+}
+
+static const char *field_place(const Type *owner, const Decl *field) {
+  if (field->is_bit_field) return "";
   bool is_flexible = type_of(field)->kind == ALB_KIND_ARRAY && !type_of(field)->count;
-  return format(is_flexible ? ".offset = __builtin_offsetof(%s, %s)" : "ALB_GEN_FIELD(%s, %s)",
-                owner->spelling, field->c_name);
+  return format(", ALB_GEN_%s(%s, %s)", is_flexible ? "OFFSET" : "FIELD", field->c_name,
+                owner->spelling);
 }
 
 static const char *member_entry(Tables *tables, const Type *owner, const Decl *member) {
+  bool is_field = owner->kind != ALB_KIND_ENUM;
   Text text = {0};
   text_add(&text, "    {.name = %s, ", quote_c(member->name));
-  if (owner->kind == ALB_KIND_ENUM) {
-    text_add(&text, ".value = (long long)%s", member->c_name);
-  } else {
-    text_add(&text, ".type = %s, ", type_ref(tables, member->type));
-    text_add(&text, "%s", field_place(tables, owner, member));
-  }
-  text_add(&text, "%s%s},\n", doc_member(member), attribute_members(tables, member, NULL));
-  return text_string(&text);
+  if (!is_field) text_add(&text, ".value = (long long)%s, ", member->c_name);
+  text_add(&text, "%s", doc_member(member));
+  if (member->is_bit_field) text_add(&text, "%s", bits_member(tables, owner, member));
+  text_add(&text, "%s", attribute_members(tables, member, NULL));
+  if (is_field)
+    text_add(&text, ".type = %s%s", type_ref(tables, member->type), field_place(owner, member));
+  return format("%s},\n", text_string(&text));
 }
 
 static const char *members_of(Tables *tables, const Type *type, size_t index) {
   if (!type->members.count) return "";
   const char *what = type->kind == ALB_KIND_ENUM ? "enumerator" : "field";
   const char *name = format("%s_%ss_%zu", tables->prefix, what, index);
-  text_add(&tables->members, "/* %s */\nstatic const alb_%s_desc %s[] = {\n", type->decl.name, what,
+  text_add(&tables->members, "// %s\nstatic const alb_%s_desc %s[] = {\n", type->decl.name, what,
            name);
   foreach (Decl, member, type->members)
     text_add(&tables->members, "%s", member_entry(tables, type, member));
   text_add(&tables->members, "};\n\n");
-  return format(",\n     .count = %zu, .%ss = %s", type->members.count, what, name);
+  return format(".%ss = %s, ", what, name);
 }
 
 static const char *layout_of(const Type *type) {
@@ -132,19 +152,19 @@ static const char *layout_of(const Type *type) {
     kind = is_integer(type) ? "INT" : "ENUM";
     flags = format(", ALB_GEN_SIGN(%s)", type->spelling);
   }
-  return format(".kind = ALB_KIND_%s, ALB_GEN_LAYOUT(%s)%s", kind, type->spelling, flags);
+  return format(".count = %zu,\n     ALB_GEN_LAYOUT(%s), .kind = ALB_KIND_%s%s",
+                type->members.count, type->spelling, kind, flags);
 }
 
 static const char *named_entry(Tables *tables, const Type *type, size_t index) {
   Text text = {0};
-  text_add(&text, ".name = %s, ", quote_c(type->decl.name));
+  text_add(&text, ".name = %s, %s", quote_c(type->decl.name), doc_member(&type->decl));
+  text_add(&text, "%s", members_of(tables, type, index));
+  text_add(&text, "%s", attribute_members(tables, &type->decl, NULL));
   if (type->kind == ALB_KIND_ALIAS)
-    text_add(&text, ".kind = ALB_KIND_ALIAS, .target = %s", type_ref(tables, type->target));
-  else if (type->kind == ALB_KIND_OPAQUE)
-    text_add(&text, ".kind = ALB_KIND_OPAQUE");
+    text_add(&text, ".target = %s, .kind = ALB_KIND_ALIAS", type_ref(tables, type->target));
   else
-    text_add(&text, "%s%s", layout_of(type), members_of(tables, type, index));
-  text_add(&text, "%s%s", doc_member(&type->decl), attribute_members(tables, &type->decl, NULL));
+    text_add(&text, "%s", type->kind == ALB_KIND_OPAQUE ? ".kind = ALB_KIND_OPAQUE" : layout_of(type));
   return text_string(&text);
 }
 

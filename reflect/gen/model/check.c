@@ -198,6 +198,12 @@ static void check_unbound_release(Checker *checker, Word *word) {
   }
 }
 
+/* In C++, an object that no function destroys goes by `delete`. */
+static bool is_deleted(const Checker *checker, const Type *given) {
+  const Type *object = pointee(given);
+  return object && object->cxx && !map_get(&checker->destroyers, destroyer_key(object, false));
+}
+
 void check_release(Checker *checker, Word *word, const Type *given) {
   Decl *function = word->argument ? map_get(&checker->functions, word->argument) : NULL;
   if (function && !type_of(function)->is_variadic) {
@@ -212,6 +218,8 @@ void check_release(Checker *checker, Word *word, const Type *given) {
              function_suggestion(checker, word->argument));
   } else if (word->argument) {
     check_unbound_release(checker, word);
+  } else if (is_deleted(checker, given)) {
+    word->deleted = pointee(given);
   } else {
     check_only_destroyer(checker, word, given);
   }

@@ -17,7 +17,8 @@ static void check_tag(Word *word, const Type *record, const Decl *field) {
 
 static void check_owned(Checker *checker, Word *word, const Type *type) {
   while (type->kind == ALB_KIND_ARRAY) type = resolve(type->target).type;
-  if (needs(is_data_pointer(type), word, "a pointer to data") && word->argument)
+  if (needs(is_data_pointer(type), word, "a pointer to data") &&
+      (word->argument || pointee(type)->cxx))
     check_release(checker, word, type);
 }
 

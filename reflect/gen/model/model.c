@@ -61,7 +61,7 @@ Type *builtin_type(Module *module, alb_type_ref which) {
     Type *type = module->builtins[which] = new_type(module, builtins[which].kind);
     type->builtin = &builtins[which];
     type->decl.name = type->builtin->spelling;
-    type->spelling = which == ALB_T_BOOL ? "_Bool" : type->decl.name;
+    type->spelling = which == ALB_T_BOOL && !module->is_cxx ? "_Bool" : type->decl.name;
   }
   return module->builtins[which];
 }
@@ -147,8 +147,12 @@ const char *qualified_name(const Decl *decl) {
 
 const char *role_name(const Decl *decl) {
   static const char *const names[] = {"type",     "field",  "enumerator", "parameter",
-                                      "function", "global", "constant",   "macro"};
+                                      "function", "global", "constant",   "macro", "base", "operation"};
   return names[decl->role];
+}
+
+const char *source_suffix(const Module *module) {
+  return module->is_cxx ? "_reflect.cpp" : "_reflect.c";
 }
 
 /* Spelling a callback in full at each use could take exponential room. */
@@ -178,12 +182,14 @@ static const char *spell(Ref ref, const char *declarator, bool in_c) {
   if (!keeps_name) ref = resolve(ref);
   const Type *type = ref.type;
   const char *qualifier = ref.is_const ? "const " : "";
+  if (type->is_reference && in_c)
+    return spell(type->target, format("%s%s", type->is_rvalue ? "&&" : "&", declarator), in_c);
   if (type->kind == ALB_KIND_POINTER)
     return spell(type->target, format("*%s%s", qualifier, declarator), in_c);
   if (!is_derived(type))
     return format("%s%s%s%s", qualifier, in_c ? type->spelling : type->decl.name,
                   *declarator ? " " : "", declarator);
-  if (*declarator == '*') declarator = format("(%s)", declarator);
+  if (*declarator == '*' || *declarator == '&') declarator = format("(%s)", declarator);
   Ref target = type->target;
   if (type->kind == ALB_KIND_FUNCTION)
     return spell(unqualified(target), format("%s(%s)", declarator, spell_parameters(type, in_c)),

@@ -30,7 +30,9 @@ typedef enum Role {
   ROLE_FUNCTION,
   ROLE_GLOBAL,
   ROLE_CONSTANT, /* an enumerator of a nameless enum, or the address of a string */
-  ROLE_MACRO
+  ROLE_MACRO,
+  ROLE_BASE,     /* of a class */
+  ROLE_OPERATION /* of a class: how it is copied, for one */
 } Role;
 
 /* A function or variable of any header, reflected or not, as C code and the linker see it. */
@@ -72,7 +74,7 @@ typedef struct Decl {
   const char *condition;    /* C that holds if the compiler sees the same type, or NULL */
   long long value;          /* of an enumerator, as the parser sees it */
   const char *array_count;  /* of a parameter declared as an array: a C expression */
-  Ref written;              /* of the same: the array, where `type` is a pointer */
+  Ref written;              /* of the same: the array. Of a reference: that, as declared */
   const External *external; /* of a function or global */
   const char *stands_for;   /* of a macro: the C name of the function or global that it means */
   List items;      /* of a macro that is a brace initializer: its Items. Its type is then `int` */
@@ -86,6 +88,12 @@ typedef struct Decl {
   bool is_bit_field;
   bool overlaps; /* a field of a union, anonymous or not */
   bool is_early; /* a macro that must be read before the shadowing macros are undefined */
+
+  /* For C++, whose names are qualified: see cxx.h. */
+  Type *scope;               /* the class or enum class that has it, unless it is a field */
+  struct Callable *callable; /* of a function */
+  bool is_this, has_default; /* of a parameter */
+  bool is_virtual;           /* of a base */
 } Decl;
 
 typedef struct Builtin {
@@ -115,6 +123,10 @@ struct Type {
   bool is_destroyed;             /* a function destroys it, or gives it as `owned`, by value */
   bool is_empty;                 /* a struct or union of no bytes */
   bool is_searched, has_pointer; /* what holds_pointer found */
+
+  struct Class *cxx;            /* of a struct or union of C++ */
+  bool is_reference, is_rvalue; /* of a pointer: it is `T &`, or with both `T &&` */
+  bool is_standard;             /* of the standard library of C++ */
 };
 
 /* Something that is left out. */
@@ -143,6 +155,8 @@ typedef struct Module {
   const char *passed_over; /* a header with functions that is included but not reflected, or NULL */
   const char *wrappers;    /* C that defines the functions of `macro` rules */
   size_t function_total;
+  bool is_cxx;
+  List support_headers; /* those that generated C++ needs besides <albedo/cxx_internal.h> */
   bool needs_free; /* for a `free` that the headers do not declare */
   Type *builtins[ALB_T_LOCAL];
 } Module;
@@ -175,6 +189,7 @@ Type *callback_of(const Type *type);
 
 const char *qualified_name(const Decl *decl); /* "Ship.hull" */
 const char *role_name(const Decl *decl);
+const char *source_suffix(const Module *module); /* "_reflect.c" or "_reflect.cpp" */
 
 /* A type as C text around `declarator`, with the header's names or with the module's. */
 const char *spell_c(Ref ref, const char *declarator);

@@ -1,20 +1,32 @@
 /* Gives everything its name in the module. C keeps tags apart from other names; a module cannot. */
 #include <string.h>
 
-#include "reflect/gen/model/words.h"
+#include "reflect/gen/model/cxx.h"
+
+/* A member of a class follows the class's name, which a constructor also takes. */
+static void follow_scope(Decl *decl) {
+  if (!decl->scope || !*decl->name) return;
+  Decl *scope = &decl->scope->decl;
+  follow_scope(scope);
+  decl->name = is_call(decl, CALL_CONSTRUCTOR)
+                   ? scope->name
+                   : format("%s::%s", scope->name, own_name(decl->name));
+}
 
 static void rename_decl(Decl *decl) {
   const Word *word = find_word(decl, WORD_NAME);
   if (!word) return;
-  if (is_identifier(word->text))
-    decl->name = word->text;
+  if (is_call(decl, CALL_CONSTRUCTOR))
+    error_at(word->place, "name(%s): a constructor has its class's name", quote_c(word->text));
+  else if (is_identifier(word->text))
+    decl->name = format("%s%s", scope_prefix(decl->name), word->text);
   else
     error_at(word->place, "name(%s): a name must be an identifier", quote_c(word->text));
 }
 
 static void claim(Map *names, const Decl *decl) {
   const Decl *other = map_get(names, decl->name);
-  if (other && *decl->name && !variadic_gives_way(decl, other)) {
+  if (other && *decl->name && !are_overloads(decl, other) && !variadic_gives_way(decl, other)) {
     const Decl *renamed = find_word(decl, WORD_NAME) ? decl : other;
     const Decl *holder = renamed == decl ? other : decl;
     error_at(renamed->place, "the name '%s' is taken by the %s at %s:%u", decl->name,
@@ -26,6 +38,7 @@ static void claim(Map *names, const Decl *decl) {
 static void settle_list(Map *names, const List *decls) {
   foreach (Decl, decl, *decls) {
     rename_decl(decl);
+    follow_scope(decl);
     claim(names, decl);
   }
 }
@@ -44,6 +57,7 @@ static int rank(const Type *type) {
 /* False if the type is an alias that has to give way. */
 static bool settle_type(Module *module, Map *names, Type *type) {
   Decl *decl = &type->decl;
+  follow_scope(decl);
   if (!*decl->name) decl->name = qualified_name(decl);
   const Word *renamed = find_word(decl, WORD_NAME);
   const Decl *other = map_get(names, decl->name);
@@ -81,7 +95,6 @@ static void add_tag_alias(Module *module, Map *names, Type *type, List *named) {
 static void settle_types(Module *module) {
   Map names = {0};
   bool *gives_way = allocate(module->named_types.count * sizeof(bool));
-  foreach (Type, type, module->named_types) rename_decl(&type->decl);
   for (int turn = 0; turn <= 2; turn++)
     foreach (Type, type, module->named_types)
       if (rank(type) == turn) gives_way[type_index] = !settle_type(module, &names, type);
@@ -95,6 +108,7 @@ static void settle_types(Module *module) {
 
 void settle_names(Module *module) {
   Map values = {0};
+  foreach (Type, type, module->named_types) rename_decl(&type->decl);
   foreach (Type, type, module->named_types) {
     Map fields = {0};
     settle_list(type->kind == ALB_KIND_ENUM ? &values : &fields, &type->members);

@@ -1,5 +1,5 @@
 /* Decides what the module holds, and records why the rest is left out. */
-#include "reflect/gen/model/words.h"
+#include "reflect/gen/model/cxx.h"
 
 enum { MAX_PARAMETERS = 64, MAX_NESTING = 64 };
 
@@ -17,24 +17,36 @@ static bool is_skipped(const Decl *decl) { return find_word(decl, WORD_SKIP) != 
 static const char *value_problem(Ref ref) {
   const Type *type = resolve(ref).type;
   if (type->decl.problem) return type->decl.problem;
-  if (type->kind == ALB_KIND_OPAQUE) return format("%s is incomplete", type->decl.name);
-  return NULL;
+  if (type->kind != ALB_KIND_OPAQUE) return NULL;
+  return format("%s is %s", type->decl.name, type->is_standard ? "not supported" : "incomplete");
+}
+
+/* Only a thunk can pass an object that has a constructor. */
+static const char *passing_problem(const Type *signature, Ref ref) {
+  const Type *type = resolve(ref).type;
+  const Decl *owner = signature->decl.owner;
+  bool has_thunk = owner && owner->callable && type_of(owner) == signature && !is_variadic(owner);
+  if (!has_thunk && is_record(type) && (type->cxx ? !type->cxx->is_pod : type->is_standard))
+    return format("a callback cannot pass a %s by value", type->decl.name);
+  return value_problem(ref);
 }
 
 static const char *signature_problem(const Type *signature) {
   if (signature->members.count > MAX_PARAMETERS)
     return format("it has more than %d parameters", MAX_PARAMETERS);
   foreach (Decl, parameter, signature->members) {
-    const char *problem = value_problem(parameter->type);
-    if (problem) return format("parameter %zu: %s", parameter_index + 1, problem);
+    const char *problem = passing_problem(signature, parameter->type);
+    if (problem && parameter->is_this) return problem;
+    if (problem) return format("parameter %zu: %s", parameter_index + !has_this(signature), problem);
   }
-  const char *problem = value_problem(signature->target);
+  const char *problem = passing_problem(signature, signature->target);
   return problem ? format("result: %s", problem) : NULL;
 }
 
 static const char *pointer_problem(const Pruner *pruner, Type *pointer) {
   const Type *target = pointee(pointer);
-  if (!target->decl.problem || is_skipped(&target->decl)) return target->decl.problem;
+  /* C++ converts no `void *` to a pointer that a thunk cannot name. */
+  if (!target->decl.problem || is_skipped(&target->decl) || pruner->module->is_cxx) return target->decl.problem;
   pointer->target.type = pruner->unsupported;
   return NULL;
 }
@@ -52,6 +64,8 @@ static unsigned nesting(const Pruner *pruner, const Type *type) {
 
 static const char *named_problem(const Pruner *pruner, const Type *type) {
   if (is_skipped(&type->decl)) return format("%s is marked skip", qualified_name(&type->decl));
+  for (const Type *scope = type->decl.scope; scope; scope = scope->decl.scope)
+    if (is_skipped(&scope->decl)) return named_problem(pruner, scope);
   if (nesting(pruner, type) <= MAX_NESTING) return NULL;
   return format("structs and arrays nest more than %d deep", MAX_NESTING);
 }
@@ -75,12 +89,14 @@ static void need(Pruner *pruner, Type *type) {
 
 static const char *decl_problem(const Decl *decl) {
   if (is_skipped(decl)) return "it is marked skip";
+  if (decl->scope && decl->scope->decl.problem) return decl->scope->decl.problem;
   if (decl->problem || decl->role == ROLE_ENUMERATOR) return decl->problem;
   return value_problem(decl->type);
 }
 
 static void need_types_of(Pruner *pruner, const Decl *decl) {
   need(pruner, decl->type.type);
+  need(pruner, decl->scope);
   foreach (Word, word, decl->words) {
     if (!word->type.type) continue;
     const char *problem = value_problem(word->type);
@@ -94,11 +110,11 @@ static bool filter(Pruner *pruner, List *decls) {
   List kept = {0};
   foreach (Decl, decl, *decls) {
     const char *problem = decl_problem(decl);
-    if (problem) {
-      omit(pruner->module, decl, problem);
-    } else {
+    if (!problem) {
       list_add(&kept, decl);
       need_types_of(pruner, decl);
+    } else if (!decl->callable || !decl->callable->is_implicit) {
+      omit(pruner->module, decl, problem);
     }
   }
   bool is_whole = kept.count == decls->count;
@@ -106,8 +122,19 @@ static bool filter(Pruner *pruner, List *decls) {
   return is_whole;
 }
 
+static void omit_operations(Module *module, const Class *class) {
+  for (int i = 0; i < OPERATION_COUNT; i++)
+    if (class->operations[i].problem)
+      omit(module, &class->operations[i], class->operations[i].problem);
+}
+
 static void need_parts(Pruner *pruner, Type *type) {
   need(pruner, type->target.type);
+  need(pruner, type->decl.scope);
+  if (type->cxx) {
+    filter(pruner, &type->cxx->bases);
+    omit_operations(pruner->module, type->cxx);
+  }
   if (type->kind == ALB_KIND_OPAQUE) need(pruner, base_of(type));
   if (type->kind == ALB_KIND_FUNCTION) {
     list_add(&pruner->module->signatures, type);
@@ -124,6 +151,7 @@ static bool is_listed(const Type *type) {
 }
 
 void prune(Module *module) {
+  lower_cxx(module);
   promote_typedefs(module);
   link_handle_types(module);
   Pruner pruner = {.module = module, .unsupported = new_type(module, ALB_KIND_OPAQUE)};

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
+
 static bool is_counted_by(const Decl *decl, const Decl *count) {
   const Word *length = find_word(decl, ALB_WORD_LEN);
   return length && length->sibling == count;
@@ -109,7 +111,11 @@ const char *method_name(const Decl *function) {
   const Type *type = receiver_of(function);
   if (!type) return NULL;
   const Word *given = find_word(function, ALB_WORD_METHOD);
-  return given ? given->text : name_after_type(function, type);
+  if (given) return given->text;
+  if (!function->callable) return name_after_type(function, type);
+  const char *own = own_name(function->name);
+  if (is_call(function, CALL_METHOD)) return is_operator_name(own) ? NULL : own;
+  return own == function->name && !function->scope ? name_after_type(function, type) : NULL;
 }
 
 const char *name_after_type(const Decl *function, const Type *type) {
@@ -125,6 +131,8 @@ List *functions_by_type(const Module *module) {
     const Type *type = receiver_of(function);
     if (!type && find_word(function, ALB_WORD_OPERATOR))
       type = object_of(type_of(type_of(function)->members.items[1]));
+    if (is_member_function(function) && !has_this(type_of(function)) && !method_name(function))
+      continue;
     if (type) list_add(&lists[type->id], function);
   }
   return lists;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reflect/gen/model/check.h"
+#include "reflect/gen/model/cxx.h"
 #include "reflect/gen/model/script.h"
 
 static Word *copy_word(const Word *word) { return memcpy(NEW(Word), word, sizeof *word); }
@@ -35,7 +36,8 @@ static void promote(Type *alias) {
   bool is_struct = is_record(original) || original->kind == ALB_KIND_OPAQUE;
   if (find_word(&alias->decl, ALB_WORD_HANDLE) && is_integer(original))
     take_kind(alias);
-  else if (distinct && needs(is_struct, distinct, "a typedef of a struct"))
+  else if (distinct && needs(is_struct && !(original->cxx && !original->cxx->is_plain), distinct,
+                             "a typedef of a struct"))
     take_kind(alias);
   else if (is_record(original))
     move_words(&alias->decl, &original->decl, ON_INTEGER, ON_OTHER);
@@ -98,7 +100,7 @@ static void note_method(Methods *all, const Decl *function, const char *name) {
   const Decl *holder = map_get(&all->taken, key);
   if (!holder)
     map_set(&all->taken, key, function);
-  else if (!find_word(holder, ALB_WORD_METHOD) && !find_word(function, ALB_WORD_METHOD))
+  else if (!are_overloads(holder, function) && !find_word(holder, ALB_WORD_METHOD) && !find_word(function, ALB_WORD_METHOD))
     warn_of_clash(function, holder, name, "");
 }
 
@@ -122,7 +124,7 @@ void add_typedef_methods(Module *module) {
     const char *name = method_name(function);
     if (name && (is_identifier(name) || find_word(function, ALB_WORD_METHOD)))
       note_method(&all, function, name);
-    else if (receiver_of(function))
+    else if (receiver_of(function) && is_identifier(function->name))
       list_add(&others, function);
   }
   foreach (Decl, function, others) {

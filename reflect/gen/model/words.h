@@ -27,6 +27,7 @@ typedef struct Word {
   double values[2];       /* theirs, as the parser sees them */
   uint64_t bits[2];       /* of an integer, which `values` may have rounded; else 0 */
   const char *release;    /* the C name of an `owned` function that is not in the module */
+  const Type *deleted;    /* of `owned`: the class for `delete`, in place of a function */
   Ref type;               /* of `element` and `key` */
   const Decl *sibling;    /* the field or parameter that the argument names */
   const Type *scope;      /* of `len`: the struct or signature, for when it names nothing */

@@ -40,11 +40,24 @@ static const char *resource_folder(void) {
   return NULL;
 }
 
+/* Compilers differ in the C++ that they take by default. Older clang has only the name 2b. */
+static void add_standard(List *arguments, const char *version) {
+  long year = strtol(version, NULL, 10) / 100;
+  const char *name = year > 2020   ? "2b"
+                     : year > 2017 ? "20"
+                     : year > 2014 ? "17"
+                     : year > 2011 ? "14"
+                                   : "11";
+  list_add(arguments, format("-std=gnu++%s", name));
+}
+
 static void add_compiler_setup(List *arguments, const Compiler *compiler) {
   if (compiler->target) list_add(arguments, format("--target=%s", compiler->target));
   list_add_words(arguments, default_macros);
-  foreach (const char, macro, compiler->macros)
+  foreach (const char, macro, compiler->macros) {
+    if (starts_with(macro, "__cplusplus=")) add_standard(arguments, strchr(macro, '=') + 1);
     if (!starts_with_any(macro, identity_macros)) list_add(arguments, format("-D%s", macro));
+  }
 }
 
 /* Only the compiler that made a precompiled header can read it. Its source is read instead, in a
@@ -74,6 +87,8 @@ static void add_user_flags(List *arguments, const List *all) {
       const char *option = path_option(flag);
       const char *path = takes_value(flag) ? list_at(&flags, ++flag_index) : flag + strlen(option);
       if (path) add_forced_header(arguments, option, path);
+    } else if (starts_with_any(flag, "-std=c++2 -std=gnu++2")) {
+      continue; /* add_standard has a name that this clang knows. */
     } else if (is_one_of(flag,
                          "-std=c23 -std=gnu23")) { /* Older clang has only the draft's name. */
       list_add(arguments, format("%.*s2x", (int)strlen(flag) - 2, flag));
@@ -87,21 +102,23 @@ static void add_user_flags(List *arguments, const List *all) {
 List parser_arguments(const Compiler *compiler) {
   List arguments = split(own_flags, ' ');
   const char *resources = resource_folder();
+  if (compiler->is_cxx) list_add_words(&arguments, "-Wno-auto-type -fsized-deallocation");
   if (resources) list_add(&arguments, format("-resource-dir=%s", resources));
   if (compiler->answers) add_compiler_setup(&arguments, compiler);
   add_user_flags(&arguments, &compiler->program);
   add_user_flags(&arguments, &compiler->flags);
   list_add(&arguments, format("-I%s", installed("include")));
   if (!compiler->answers) return arguments;
-  list_add(&arguments, "-nostdlibinc");
+  list_add_words(&arguments, compiler->is_cxx ? "-nostdlibinc -nostdinc++" : "-nostdlibinc");
   foreach (const char, folder, compiler->folders)
-    list_add(&arguments, format("-idirafter%s", folder));
+    /* The library of C++ has its own <stddef.h>, which must be found before clang's. */
+    list_add(&arguments, format(strstr(folder, "/c++/") ? "-isystem%s" : "-idirafter%s", folder));
   return arguments;
 }
 
 static bool parser_takes(const char *flag) {
   if (!starts_with_any(flag, "-f -m -O -g -std --") || equal(flag, "--sysroot")) return true;
-  struct CXUnsavedFile file = {"empty.c", "", 0};
+  struct CXUnsavedFile file = {strstr(flag, "++") ? "empty.cpp" : "empty.c", "", 0};
   CXIndex index = clang_createIndex(0, 0);
   CXTranslationUnit unit = clang_parseTranslationUnit(index, file.Filename, &flag, 1, &file, 1, 0);
   bool takes = unit != NULL;

@@ -1,7 +1,7 @@
 /* Walks the top level of the headers. */
 #include <string.h>
 
-#include "reflect/gen/parse/parser.h"
+#include "reflect/gen/parse/cxx/cxx.h"
 #include "reflect/gen/rules/rules.h"
 
 static bool declares_type(CXCursor cursor) {
@@ -67,6 +67,13 @@ static void note_external(Parser *parser, CXCursor cursor) {
   clang_visitChildren(cursor, add_use, &external->uses);
 }
 
+void note_releaser(Parser *parser, CXCursor function, const char *name) {
+  if (!takes_just_a_pointer(function)) return;
+  External *external = NEW(External);
+  *external = (External){.name = name, .is_releaser = true};
+  map_set(&parser->module->externals, name, external);
+}
+
 /* A later declaration inherits annotations, but not the comment or the names of parameters. */
 static void merge_earlier(Parser *parser, Decl *decl, CXCursor earlier) {
   const char *doc = doc_of(parser->unit, earlier);
@@ -98,6 +105,11 @@ static void point_to_unsized_string(Parser *parser, Decl *global) {
   global->role = ROLE_CONSTANT;
 }
 
+void settle_global(Parser *parser, Decl *global, CXCursor cursor) {
+  point_to_unsized_string(parser, global);
+  global->problem = global_problem(global, cursor);
+}
+
 static void read_value(Parser *parser, const List *declarations) {
   Module *module = parser->module;
   CXCursor cursor = *(CXCursor *)declarations->items[declarations->count - 1];
@@ -117,8 +129,7 @@ static void read_value(Parser *parser, const List *declarations) {
     module->function_total++;
     read_format(decl, declarations);
   } else {
-    point_to_unsized_string(parser, decl);
-    decl->problem = global_problem(decl, cursor);
+    settle_global(parser, decl, cursor);
   }
   list_add(is_function ? &module->functions : &module->variables, decl);
 }
@@ -144,7 +155,7 @@ static void read_values(Parser *parser) {
   foreach (List, declarations, in_order) read_value(parser, declarations);
 }
 
-static void read_constants(Parser *parser, CXCursor nameless_enum) {
+void read_constants(Parser *parser, CXCursor nameless_enum) {
   Decl shared = {0};
   read_words(parser, &shared, nameless_enum);
   List children = children_of(nameless_enum);
@@ -252,20 +263,28 @@ static bool has_std_name(Unit *unit, const List *cursors) {
 }
 
 Module *parse_headers(const Options *options, const List *rules) {
-  Parser parser = {.module = NEW(Module), .unit = open_unit(options, "")};
+  Parser parser = {.module = NEW(Module), .unit = open_unit(options, ""), .rules = rules};
+  bool is_cxx = parser.module->is_cxx = options->compiler->is_cxx;
   parser.module->name = options->name;
   settle_errors(parser.unit);
   parser.module->early_tags = tags_of_parameters(parser.unit);
-  parser.module->has_own_std_names = has_std_name(parser.unit, &parser.unit->cursors);
+  parser.module->has_own_std_names = !is_cxx && has_std_name(parser.unit, &parser.unit->cursors);
   Macros *macros = find_macros(parser.unit);
   List wrappers = find_wrappers(parser.module, options, macros, rules);
   const char *probes = format("%s%s", probe_lines(macros), wrapper_lines(&wrappers));
-  if (*probes) {
+  if (is_cxx) {
+    parser.unit = open_with_probes(&parser, probes);
+  } else if (*probes) {
     close_unit(parser.unit);
     parser.unit = open_unit(options, probes);
   }
   parser.module->inputs = included_files(parser.unit);
-  read_declarations(&parser);
+  if (is_cxx) {
+    read_cxx_declarations(&parser);
+    read_type_arguments(&parser);
+  } else {
+    read_declarations(&parser);
+  }
   read_macros(&parser, macros);
   read_wrappers(&parser, &wrappers);
   read_queued_members(&parser);

@@ -63,9 +63,10 @@ static void name_the_cause(Unit *unit) {
   exit_if_wide(&errors);
   if (first && equal(first->message, "'stddef.h' file not found"))
     complain(NULL, 0, "libclang lacks its own headers: install clang of the same version");
-  if (first && !equal(first->place.path, MAIN_FILE) && is_cpp(unit))
+  if (first && !equal(first->place.path, MAIN_FILE) && !unit->options->compiler->is_cxx &&
+      is_cpp(unit))
     complain(first->place.path, first->place.line,
-             "this looks like C++, and Albedo reads C; put what only C++ has under "
+             "this looks like C++: give --lang c++, or put what only C++ has under "
              "#ifdef __cplusplus");
 }
 
@@ -77,7 +78,7 @@ static bool are_only_the_parsers(Unit *unit, const List *errors) {
   if (!options->compiler->answers || diagnostics(unit, CXDiagnostic_Fatal).count ||
       !compiler_accepts(options->compiler, include_lines(options, NULL), &messages))
     return false;
-  Unit *plain = open_unit_as("-xc", options, "");
+  Unit *plain = open_unit_as(format("-x%s", options->compiler->language), options, "");
   bool remain = errors_in_files(plain).count >= errors->count;
   close_unit(plain);
   return remain;

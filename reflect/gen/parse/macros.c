@@ -16,7 +16,8 @@ static const char descriptor_names[] =
     "kind flags params_named address signature function integer real storage version types "
     "type_count functions function_count spelled_functions spelled_function_count variables "
     "skipped pointer length variable_count parts part_count get resize find insert remove field "
-    "index result args object";
+    "index result args object cxx bases base_count construct destroy copy "
+    "move assign subclass guard cast";
 
 typedef struct Macro {
   Decl decl;
@@ -33,6 +34,7 @@ struct Macros {
   Map by_name;
   List reflected; /* in order */
   List probed;
+  bool is_cxx;
 };
 
 static void read_tokens(Unit *unit, Macro *macro) {
@@ -128,6 +130,7 @@ Macros *find_macros(Unit *unit) {
   add_declared_names(unit, &unit->cursors, &declared);
   Macros *macros = NEW(Macros);
   macros->unit = unit;
+  macros->is_cxx = unit->options->compiler->is_cxx;
   List all = {0};
   foreach (CXCursor, cursor, unit->cursors) {
     if (cursor->kind != CXCursor_MacroDefinition) continue;
@@ -154,8 +157,8 @@ Macros *find_macros(Unit *unit) {
 const char *probe_lines(const Macros *macros) {
   Text text = {0};
   foreach (Macro, macro, macros->probed)
-    text_add(&text, "#ifdef %s\nstatic const __auto_type " PROBE_PREFIX "%s = (%s);\n#endif\n",
-             macro->decl.name, macro->decl.name, macro->decl.name);
+    text_add(&text, "#ifdef %s\nstatic %s " PROBE_PREFIX "%s = (%s);\n#endif\n",
+             macro->decl.name, macros->is_cxx ? "constexpr auto" : "const __auto_type", macro->decl.name, macro->decl.name);
   foreach (Macro, macro, macros->reflected) add_item_probes(&text, &macro->decl);
   return text_string(&text);
 }

@@ -1,7 +1,7 @@
 /* Declarations with their annotations, and the members of structs, unions and enums. */
 #include <string.h>
 
-#include "reflect/gen/parse/parser.h"
+#include "reflect/gen/parse/cxx/cxx.h"
 
 #define ANNOTATION_PREFIX "albedo:"
 
@@ -34,9 +34,12 @@ void describe(Parser *parser, Decl *decl, CXCursor cursor) {
   if (decl->role != ROLE_PARAMETER) decl->doc = doc_of(parser->unit, cursor);
   if (clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable)
     decl->problem = format("%s is marked unavailable", decl->c_name);
-  if (clang_isInvalidDeclaration(cursor) && cursor.kind != CXCursor_StructDecl &&
-      cursor.kind != CXCursor_UnionDecl)
+  if (clang_isInvalidDeclaration(cursor) && !is_class(cursor))
     decl->problem = format("the parser cannot read %s", decl->c_name);
+  if (cursor.kind == CXCursor_EnumConstantDecl && parser->module->is_cxx) {
+    decl->name = decl->c_name = cxx_name(cursor);
+    decl->scope = read_scope(parser, cursor);
+  }
   if (cursor.kind == CXCursor_EnumConstantDecl)
     decl->value = clang_getEnumConstantDeclValue(cursor);
   read_words(parser, decl, cursor);
@@ -86,6 +89,7 @@ static void read_field(Parser *parser, Type *owner, CXCursor cursor, Enclosure e
   const char *expression = format("((%s *)0)->%s", owner->spelling, field->c_name);
   field->type = read_value_type(parser, clang_getCursorType(cursor), field, cursor,
                                 field->is_bit_field ? NULL : expression);
+  if (type_of(field)->is_reference) field->problem = "it is a reference";
   list_add(&owner->members, field);
 }
 
@@ -95,7 +99,9 @@ static void read_fields(Parser *parser, Type *owner, CXType record, Enclosure en
   foreach (CXCursor, field, fields) {
     CXType type = clang_getCanonicalType(clang_getCursorType(*field));
     const char *name = name_of(*field);
-    if (*name && !strchr(name, '('))
+    if (clang_getCXXAccessSpecifier(*field) > CX_CXXPublic)
+      owner->is_partial = true;
+    else if (*name && !strchr(name, '('))
       read_field(parser, owner, *field, enclosure);
     else if (type.kind == CXType_Record)
       flatten(parser, owner, type, enclosure);
@@ -127,6 +133,7 @@ void read_queued_members(Parser *parser) {
     else
       read_fields(parser, unread->type, clang_getCursorType(unread->definition),
                   (Enclosure){.is_first = true});
+    if (unread->type->cxx) read_class(parser, unread->type, unread->definition);
   }
   parser->unread = (List){0};
 }

@@ -34,6 +34,8 @@ typedef struct Diagnostic {
   const char *message;
 } Diagnostic;
 
+typedef struct Probes Probes;
+
 typedef struct Parser {
   Module *module;
   Unit *unit;
@@ -42,7 +44,23 @@ typedef struct Parser {
   Map named_types;    /* by C text, such as "Ship" or "struct Ship": CXCursor */
   List unread;        /* of Unread */
   List words;         /* every Word read so far */
+  const List *rules;
+
+  /* For C++. */
+  Probes *probes;
+  Map read;              /* the declarations that have been read */
+  Map value_names;       /* those of functions and variables outside classes */
+  Map last_declarations; /* of each function outside classes, by its first: CXCursor */
+  bool is_using;         /* a public `using` names the member in hand */
 } Parser;
+
+/* Where a type is written. */
+typedef struct Origin {
+  Decl *decl;
+  const char *expression; /* as in read_value_type */
+  List *parameters;       /* the declarator's ParmDecls; the outermost signature's are last */
+  unsigned depth;
+} Origin;
 
 /* ---- arguments.c ---- */
 
@@ -99,6 +117,22 @@ Ref read_type_declaration(Parser *parser, CXCursor declaration);
    which the generated C can reach a type that has no name; or NULL. */
 Ref read_value_type(Parser *parser, CXType type, Decl *decl, CXCursor cursor,
                     const char *expression);
+
+/* The parser for C++ builds on these. */
+Ref read_type(Parser *parser, CXType written, Origin origin);
+Type *unsupported_type(Parser *parser, const char *problem);
+const char *keyword_of(CXCursor declaration);
+void complete_type(Parser *parser, Type *type, CXCursor declaration);
+void name_after_origin(Type *type, CXCursor declaration, Origin origin);
+Type *standard_number(Parser *parser, CXCursor typedef_cursor); /* as size_t is; or NULL */
+Type *read_alias(Parser *parser, CXCursor cursor, const char *name, unsigned depth);
+Type *read_declared_signature(Parser *parser, Decl *function, CXCursor cursor);
+
+/* ---- declarations.c ---- */
+
+void read_constants(Parser *parser, CXCursor nameless_enum);
+void settle_global(Parser *parser, Decl *global, CXCursor cursor); /* finds any problem */
+void note_releaser(Parser *parser, CXCursor function, const char *name); /* for `owned` */
 
 /* ---- members.c ---- */
 

@@ -1,21 +1,11 @@
 /* Turns clang's types into the model's. */
 #include <stdint.h>
 
-#include "reflect/gen/parse/parser.h"
+#include "reflect/gen/parse/cxx/cxx.h"
 
 enum { MAX_RECURSION = 1000, MAX_ALIGNMENT = 1 << 16 };
 
-/* Where a type is written. */
-typedef struct Origin {
-  Decl *decl;
-  const char *expression; /* as in read_value_type */
-  List *parameters;       /* the declarator's ParmDecls; the outermost signature's are last */
-  unsigned depth;
-} Origin;
-
-static Ref read_type(Parser *parser, CXType written, Origin origin);
-
-static Type *unsupported(Parser *parser, const char *problem) {
+Type *unsupported_type(Parser *parser, const char *problem) {
   Type *type = new_type(parser->module, ALB_KIND_OPAQUE);
   type->decl.problem = problem;
   return type;
@@ -29,7 +19,7 @@ static const char *qualifiers_of(CXType type) {
   return clang_isVolatileQualifiedType(canonical) ? " volatile" : NULL;
 }
 
-static const char *keyword_of(CXCursor declaration) {
+const char *keyword_of(CXCursor declaration) {
   if (declaration.kind == CXCursor_EnumDecl) return "enum";
   return declaration.kind == CXCursor_UnionDecl ? "union" : "struct";
 }
@@ -88,7 +78,7 @@ static Type *read_builtin(Parser *parser, enum CXTypeKind kind) {
 }
 
 /* Gives members to a type that was opaque so far, if the headers define it. */
-static void complete(Parser *parser, Type *type, CXCursor declaration) {
+void complete_type(Parser *parser, Type *type, CXCursor declaration) {
   CXCursor definition = clang_getCursorDefinition(declaration);
   if (type->kind != ALB_KIND_OPAQUE || type->decl.problem || clang_Cursor_isNull(definition))
     return;
@@ -114,7 +104,7 @@ static void name_after_typedef(Parser *parser, Type *type, CXCursor cursor) {
   read_words(parser, &type->decl, cursor);
 }
 
-static void name_after_origin(Type *type, CXCursor declaration, Origin origin) {
+void name_after_origin(Type *type, CXCursor declaration, Origin origin) {
   type->decl.name = type->decl.c_name = "";
   type->decl.owner = origin.decl;
   type->decl.doc = NULL;
@@ -129,12 +119,12 @@ static void name_after_origin(Type *type, CXCursor declaration, Origin origin) {
 static Type *read_tagged(Parser *parser, CXCursor declaration, Origin origin) {
   const char *key = type_key(declaration), *tag = tag_of(declaration);
   if (map_get(&parser->types, key)) return map_get(&parser->types, key);
-  if (equal(key, "struct __va_list_tag")) return unsupported(parser, "va_list is not supported");
+  if (equal(key, "struct __va_list_tag")) return unsupported_type(parser, "va_list is not supported");
   const CXCursor *first_typedef = map_get(&parser->first_typedefs, key);
   bool is_enum = declaration.kind == CXCursor_EnumDecl;
   if (!tag && !first_typedef && !origin.expression && !(origin.decl && origin.decl->is_bit_field))
     return is_enum ? read_type(parser, clang_getEnumDeclIntegerType(declaration), origin).type
-                   : unsupported(parser, "C has no name for its type");
+                   : unsupported_type(parser, "C has no name for its type");
 
   CXCursor definition = clang_getCursorDefinition(declaration);
   if (!clang_Cursor_isNull(definition)) declaration = definition;
@@ -148,7 +138,7 @@ static Type *read_tagged(Parser *parser, CXCursor declaration, Origin origin) {
     name_after_typedef(parser, type, *first_typedef);
   else if (!tag)
     name_after_origin(type, declaration, origin);
-  if (!source->is_external || is_enum || !tag) complete(parser, type, declaration);
+  if (!source->is_external || is_enum || !tag) complete_type(parser, type, declaration);
   return type;
 }
 
@@ -156,8 +146,10 @@ static Type *read_tagged(Parser *parser, CXCursor declaration, Origin origin) {
 static Ref read_held_type(Parser *parser, CXType type, Origin origin) {
   Ref ref = read_type(parser, type, origin);
   CXType canonical = clang_getCanonicalType(type);
-  if (canonical.kind == CXType_Record)
-    complete(parser, resolve(ref).type, clang_getTypeDeclaration(canonical));
+  if (canonical.kind == CXType_Record && parser->module->is_cxx)
+    complete_class(parser, resolve(ref).type, canonical);
+  else if (canonical.kind == CXType_Record)
+    complete_type(parser, resolve(ref).type, clang_getTypeDeclaration(canonical));
   return ref;
 }
 
@@ -181,8 +173,9 @@ static void move_result_words(Decl *decl, Type *type) {
   if (signature->kind == ALB_KIND_FUNCTION) move_words(decl, &signature->decl, ON_CALLBACK, 0);
 }
 
-static Type *read_alias(Parser *parser, CXCursor cursor, unsigned depth) {
+Type *read_alias(Parser *parser, CXCursor cursor, const char *name, unsigned depth) {
   Decl *decl = read_decl(parser, ROLE_TYPE, cursor);
+  decl->name = decl->c_name = name;
   Origin origin = origin_at(decl, cursor, format("(*(%s *)0)", decl->c_name), depth);
   Ref target = read_type(parser, clang_getTypedefDeclUnderlyingType(cursor), origin);
   move_result_words(decl, target.type);
@@ -197,30 +190,42 @@ static Type *read_alias(Parser *parser, CXCursor cursor, unsigned depth) {
   return alias;
 }
 
+/* A project's own `size_t` or `int64_t` may be any type. */
+Type *standard_number(Parser *parser, CXCursor typedef_cursor) {
+  const char *name = name_of(typedef_cursor);
+  CXType underlying = clang_getCanonicalType(clang_getTypedefDeclUnderlyingType(typedef_cursor));
+  bool is_standard = ends_with(name, "_t") &&
+                     clang_Location_isInSystemHeader(clang_getCursorLocation(typedef_cursor)) &&
+                     read_builtin(parser, underlying.kind);
+  return is_standard ? find_builtin(parser->module, name) : NULL;
+}
+
 static Ref read_typedef(Parser *parser, CXCursor cursor, Origin origin) {
+  if (parser->module->is_cxx) return read_cxx_typedef(parser, cursor, origin);
   const char *name = name_of(cursor);
   CXType underlying = clang_getTypedefDeclUnderlyingType(cursor);
   Type *type = map_get(&parser->types, name);
   if (type) return (Ref){type, false};
   if (equal(name, "__builtin_va_list"))
-    return (Ref){unsupported(parser, "va_list is not supported"), false};
+    return (Ref){unsupported_type(parser, "va_list is not supported"), false};
   if (is_canonical_typedef(parser, cursor)) return read_type(parser, underlying, origin);
-  /* A project's own `size_t` or `int64_t` may be any type. */
-  if (ends_with(name, "_t") && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) &&
-      read_builtin(parser, clang_getCanonicalType(underlying).kind))
-    type = find_builtin(parser->module, name);
-  return (Ref){type ? type : read_alias(parser, cursor, origin.depth), false};
+  type = standard_number(parser, cursor);
+  return (Ref){type ? type : read_alias(parser, cursor, name, origin.depth), false};
 }
 
 static Type *read_pointer(Parser *parser, CXType type, Origin origin) {
   if (origin.expression) origin.expression = format("(*%s)", origin.expression);
-  Ref target = read_type(parser, clang_getPointeeType(type), origin);
+  bool is_reference = type.kind != CXType_Pointer;
+  if (is_reference) origin.expression = NULL;
+  Ref target = (is_reference ? read_held_type : read_type)(parser, clang_getPointeeType(type), origin);
   /* libclang drops the qualifiers of a type that has an attribute, but not of its canonical one. */
   CXType canonical = clang_getPointeeType(clang_getCanonicalType(type));
   if (resolve(target).type->kind != ALB_KIND_ARRAY && !resolve(target).is_const)
     target.is_const = clang_isConstQualifiedType(canonical);
   Type *pointer = derived_type(parser->module, ALB_KIND_POINTER, target);
   pointer->qualifiers = qualifiers_of(canonical);
+  pointer->is_reference = is_reference;
+  pointer->is_rvalue = clang_getCanonicalType(type).kind == CXType_RValueReference;
   return pointer;
 }
 
@@ -306,28 +311,43 @@ static Type *read_signature(Parser *parser, CXType type, Origin origin) {
   return signature;
 }
 
+Type *read_declared_signature(Parser *parser, Decl *function, CXCursor cursor) {
+  Origin origin = {.decl = function, .parameters = NEW(List)};
+  for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
+    list_add(origin.parameters, keep(clang_Cursor_getArgument(cursor, (unsigned)i)));
+  CXType type = clang_getCursorType(cursor);
+  return read_signature(
+      parser, type.kind == CXType_FunctionProto ? type : clang_getCanonicalType(type), origin);
+}
+
 static Ref read_other(Parser *parser, CXType type, Origin origin) {
   CXType canonical = clang_getCanonicalType(type);
   if (canonical.kind != type.kind) return read_type(parser, canonical, origin);
   Type *builtin = read_builtin(parser, type.kind);
+  if (!builtin) builtin = read_character(parser, type);
   if (builtin) return (Ref){builtin, false};
   bool is_simd = type.kind == CXType_Vector || type.kind == CXType_ExtVector;
   const char *name = is_simd ? "a SIMD vector" : take(clang_getTypeSpelling(type));
   if (type.kind == CXType_Atomic) name = "an _Atomic type";
-  Type *other = unsupported(parser, format("%s is not supported", name));
+  Type *other = unsupported_type(parser, format("%s is not supported", name));
   if (!is_simd && type.kind != CXType_Atomic) other->spelling = name;
   return (Ref){other, false};
 }
 
-static Ref read_type(Parser *parser, CXType written, Origin origin) {
+Ref read_type(Parser *parser, CXType written, Origin origin) {
   CXType type = without_keyword(written);
   Ref ref = {0};
   if (++origin.depth > MAX_RECURSION)
-    return (Ref){unsupported(parser, "its typedefs nest too deep"), false};
+    return (Ref){unsupported_type(parser, "its typedefs nest too deep"), false};
   switch (type.kind) {
   case CXType_Typedef: ref = read_typedef(parser, clang_getTypeDeclaration(type), origin); break;
   case CXType_Record:
-  case CXType_Enum: ref.type = read_tagged(parser, clang_getTypeDeclaration(type), origin); break;
+  case CXType_Enum:
+    ref.type = parser->module->is_cxx ? read_cxx_tagged(parser, type, origin)
+                                      : read_tagged(parser, clang_getTypeDeclaration(type), origin);
+    break;
+  case CXType_LValueReference:
+  case CXType_RValueReference:
   case CXType_Pointer: ref.type = read_pointer(parser, type, origin); break;
   case CXType_ConstantArray:
   case CXType_IncompleteArray:

@@ -60,10 +60,11 @@ static bool needs_compilers_folder(const Unit *unit) {
   return false;
 }
 
-static List with_mode(const char *mode, const List *arguments) {
+static List with_mode(const Compiler *compiler, const char *mode, const List *arguments) {
+  bool keeps_standard = compiler->is_cxx || !strstr(mode, "c++");
   List all = split(mode, ' ');
   foreach (const char, argument, *arguments)
-    if (!strstr(mode, "c++") || !starts_with(argument, "-std=")) list_add(&all, argument);
+    if (keeps_standard || !starts_with(argument, "-std=")) list_add(&all, argument);
   return all;
 }
 
@@ -74,16 +75,16 @@ Unit *open_unit_as(const char *mode, const Options *options, const char *extra_l
   if (is_first) arguments = parser_arguments(compiler);
   Unit *unit = NEW(Unit);
   *unit = (Unit){.options = options, .index = clang_createIndex(0, 0)};
-  List all = with_mode(mode, &arguments);
+  List all = with_mode(compiler, mode, &arguments);
   bool parsed = parse(unit, &all, extra_lines);
   if (is_first && compiler->answers && (!parsed || has_refused_flag(unit))) {
     arguments = without_refused_flags(&arguments);
-    all = with_mode(mode, &arguments);
+    all = with_mode(compiler, mode, &arguments);
     parsed = parse(unit, &all, extra_lines);
   }
   if (is_first && needs_compilers_folder(unit)) {
     list_add(&arguments, format("-idirafter%s", compiler->own_folder));
-    all = with_mode(mode, &arguments);
+    all = with_mode(compiler, mode, &arguments);
     parsed = parse(unit, &all, extra_lines);
   }
   if (!parsed)
@@ -93,7 +94,7 @@ Unit *open_unit_as(const char *mode, const Options *options, const char *extra_l
 }
 
 Unit *open_unit(const Options *options, const char *extra_lines) {
-  return open_unit_as("-xc -DALB_GENERATING", options, extra_lines);
+  return open_unit_as(format("-x%s -DALB_GENERATING", options->compiler->language), options, extra_lines);
 }
 
 void close_unit(Unit *unit) {

@@ -1,0 +1,48 @@
+/* The table of classes. The templates of <albedo/cxx_internal.h> find what each class can do. */
+#include "reflect/gen/emit/cxx/cxx.h"
+
+static const char *const operation_names[] = {"construct", "destroy", "copy", "move", "assign"};
+
+const char *operation_thunk(const Decl *operation) {
+  return format("alb_cxx::%s<%s>::thunk", operation_names[operation->value],
+                operation->scope->spelling);
+}
+
+const char *base_cast(const Decl *base) {
+  return format("alb_cxx::cast<%s, %s>", base->scope->spelling, type_of(base)->spelling);
+}
+
+static const char *bases_members(Tables *tables, const Class *class) {
+  List entries = {0};
+  foreach (Decl, base, class->bases)
+    if (!base->problem)
+      list_add(&entries, format("{%s, %s, %s}", base_cast(base), type_ref(tables, base->type),
+                                base->is_virtual ? "true" : "false"));
+  if (!entries.count) return "";
+  return format("\n     .base_count = %zu, .bases = %s,", entries.count,
+                constant_array(tables, "alb_base_desc", &entries));
+}
+
+static const char *class_entry(Tables *tables, const Type *type) {
+  const Class *class = type->cxx;
+  Text text = {0};
+  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>(),", type_ref(tables, type->decl.type),
+           type->spelling);
+  text_add(&text, "%s", bases_members(tables, class));
+  for (int i = 0; i < OPERATION_COUNT; i++)
+    if (!class->operations[i].problem)
+      text_add(&text, "\n     .%s = %s,", operation_names[i],
+               operation_thunk(&class->operations[i]));
+  return format("%s}", text_string(&text));
+}
+
+const char *add_classes(Tables *tables, const Module *module) {
+  List entries = {0};
+  foreach (Type, type, module->named_types)
+    if (type->cxx && !type->cxx->is_plain) list_add(&entries, class_entry(tables, type));
+  const char *classes = entries.count ? constant_array(tables, "alb_class_desc", &entries) : "0";
+  const char *name = format("%s_cxx", tables->prefix);
+  text_add(&tables->members, "static const alb_cxx_desc %s = {alb_cxx::guard, %s, %zu};\n\n", name,
+           classes, entries.count);
+  return name;
+}

@@ -1,0 +1,83 @@
+/* What C++ adds to the model. A class is a struct that has a Class. A method is a function whose
+   first parameter is `this`. A reference is a pointer that has `is_reference`. */
+#ifndef GEN_CXX_H
+#define GEN_CXX_H
+
+#include "reflect/gen/model/words.h"
+
+typedef enum CallKind {
+  CALL_FREE,
+  CALL_FRIEND, /* only its arguments' types can find it */
+  CALL_STATIC,
+  CALL_METHOD,
+  CALL_CONSTRUCTOR
+} CallKind;
+
+typedef enum Access { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } Access;
+
+/* A function of C++. Its class is its Decl's `scope`. */
+typedef struct Callable {
+  CallKind kind;
+  Access access;
+  const char *own_name;   /* "add", "operator+" or "operator bool" */
+  const char *parameters; /* with the header's typedefs: "(const Vec &, real) const" */
+  const char *canonical;  /* the same without them */
+  const char *qualifier;  /* of a method: "", "&" or "&&" */
+  Ref result;             /* as declared, where the signature has `int` for `const int &` */
+  bool is_const, is_noexcept, is_virtual, is_pure, is_final;
+  bool is_implicit;     /* a constructor that the header does not declare, and C++ may lack */
+  bool is_ambiguous;    /* its arguments do not tell it from another overload */
+  bool is_instantiated; /* from a template, so its body may not compile */
+} Callable;
+
+/* In the order of alb_class_desc. */
+typedef enum Operation {
+  OPERATION_CONSTRUCT,
+  OPERATION_DESTROY,
+  OPERATION_COPY,
+  OPERATION_MOVE,
+  OPERATION_ASSIGN,
+  OPERATION_COUNT
+} Operation;
+
+typedef struct Class {
+  List bases; /* of Decl: the public, direct ones */
+  /* Each Decl has its Operation in `value`. One that has a problem must not be compiled. The
+     compiler finds by itself those that are deleted or private. */
+  Decl operations[OPERATION_COUNT];
+  /* Functions that only a subclass can use: virtual ones that are not public, protected
+     constructors, and all constructors of an abstract class. The module does not list them. */
+  List for_subclasses;
+  bool is_abstract, is_final;
+  bool is_plain;   /* C could have declared it */
+  bool is_pod;     /* it can be passed to a callback */
+  bool is_on_heap; /* C++ may delete an object, so constructors use `new` */
+} Class;
+
+Class *new_class(Type *type);
+
+/* What follows the last `::`, outside any template's arguments; and what goes before that. */
+const char *own_name(const char *qualified);
+const char *scope_prefix(const char *qualified); /* "phys::", or "" */
+
+bool is_operator_name(const char *own);
+bool is_call(const Decl *decl, CallKind kind);
+bool is_member_function(const Decl *decl); /* a method, a static function or a constructor */
+bool has_this(const Type *signature);
+bool are_overloads(const Decl *a, const Decl *b);
+
+/* "phys::World::add(int) const" for a function of C++, or else the name in the header. */
+const char *full_name(const Decl *decl);
+
+/* Whether a thunk can name the type and all that it is derived from. */
+bool can_be_spelt(Ref ref);
+
+/* The parameter's type as the header has it, which may be a reference to a number. */
+Ref declared_type(const Decl *parameter);
+
+/* ---- lower.c ---- */
+
+/* The first step of `prune`: adds the words that C++'s own declarations imply. */
+void lower_cxx(Module *module);
+
+#endif

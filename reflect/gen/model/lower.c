@@ -1,0 +1,93 @@
+/* Says in the words of C what a declaration of C++ implies. */
+#include "reflect/gen/model/cxx.h"
+
+static bool has_any(const Decl *decl, const char *spaced_names) {
+  foreach (Word, word, decl->words)
+    if (is_one_of(word->kind->name, spaced_names)) return true;
+  return false;
+}
+
+/* A script has no object to pass for `int &`, so it gets the new value back. */
+static void mark_outputs(const Type *signature) {
+  foreach (Decl, parameter, signature->members) {
+    const Type *type = type_of(parameter), *target = pointee(type);
+    if (!type->is_reference || resolve(type->target).is_const) continue;
+    bool is_scalar = !is_record(target) && target->kind != ALB_KIND_OPAQUE &&
+                     target->kind != ALB_KIND_ARRAY && target->kind != ALB_KIND_FUNCTION;
+    if (is_scalar && !has_any(parameter, "out inout len"))
+      add_words(parameter, "inout", parameter->place);
+  }
+}
+
+/* ---- Objects that C++ deletes ---- */
+
+static void note_deleted(const Decl *decl, const char *words) {
+  const Type *type = type_of(decl);
+  if (pointee(type) && pointee(type)->cxx && has_any(decl, words))
+    pointee(type)->cxx->is_on_heap = true;
+}
+
+static bool is_on_heap(const Type *type) {
+  if (!type->cxx) return false;
+  foreach (Decl, base, type->cxx->bases)
+    if (is_on_heap(type_of(base))) return true;
+  return type->cxx->is_on_heap;
+}
+
+static void construct_on_heap(Module *module, Decl *constructor) {
+  Type *signature = type_of(constructor);
+  signature->target = (Ref){derived_type(module, ALB_KIND_POINTER, signature->target), false};
+  if (!find_word(constructor, ALB_WORD_OWNED)) add_words(constructor, "owned", constructor->place);
+}
+
+static void choose_storage(Module *module) {
+  foreach (Type, type, module->types)
+    foreach (Decl, member, type->members)
+      note_deleted(member, member->role == ROLE_FIELD ? "owned" : "destroys");
+  foreach (Decl, function, module->functions)
+    if (is_call(function, CALL_CONSTRUCTOR) &&
+        (is_on_heap(function->scope) || find_word(function, ALB_WORD_OWNED)))
+      construct_on_heap(module, function);
+}
+
+/* ---- Overloads that a script cannot tell apart ---- */
+
+/* The same for f(const T &), f(T &&) and f(T). */
+static const char *key_without_references(const Decl *function, bool *moves) {
+  Text key = {0};
+  text_add(&key, "%s", function->c_name);
+  *moves = equal(function->callable->qualifier, "&&");
+  foreach (Decl, parameter, type_of(function)->members) {
+    const Type *type = resolve(declared_type(parameter)).type;
+    *moves |= type->is_rvalue;
+    if (type->is_reference || parameter->is_this) type = pointee(type);
+    for (; pointee(type); type = pointee(type)) text_add(&key, "*");
+    text_add(&key, " %zu", is_derived(type) ? 0 : type->id);
+  }
+  return text_string(&key);
+}
+
+static void drop_moving_twins(const Module *module) {
+  Map copying = {0};
+  for (int turn = 0; turn < 2; turn++)
+    foreach (Decl, function, module->functions) {
+      if (!function->callable || function->problem) continue;
+      bool moves;
+      const char *key = key_without_references(function, &moves);
+      if (!moves) map_add(&copying, key);
+      if (moves && turn && map_get(&copying, key))
+        function->problem = "a script's call goes to the overload that does not move";
+    }
+}
+
+void lower_cxx(Module *module) {
+  if (!module->is_cxx) return;
+  foreach (Decl, function, module->functions) {
+    Decl *self = is_call(function, CALL_METHOD) ? type_of(function)->members.items[0] : NULL;
+    if (self) move_words(function, self, ON_PARAMETER, ON_FUNCTION);
+  }
+  foreach (Type, type, module->types)
+    if (type->kind == ALB_KIND_FUNCTION) mark_outputs(type);
+  choose_storage(module);
+  drop_moving_twins(module);
+}

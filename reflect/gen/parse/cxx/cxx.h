@@ -1,0 +1,85 @@
+/* What the parts of the parser for C++ share. */
+#ifndef GEN_PARSE_CXX_H
+#define GEN_PARSE_CXX_H
+
+#include "reflect/gen/model/cxx.h"
+#include "reflect/gen/parse/parser.h"
+
+/* ---- names.c ---- */
+
+/* As code outside every namespace writes it. It is NULL if the type has no name. */
+const char *type_name(CXType type);
+const char *cxx_name(CXCursor cursor); /* "phys::World::add" */
+const char *parameter_list(CXType function); /* "(const Vec &, real)" */
+
+CXCursor scope_of(CXCursor cursor); /* the class or namespace that has it, or the whole unit */
+bool is_class(CXCursor cursor);     /* a struct, a class or a union */
+bool is_public(CXCursor cursor);    /* and so are the classes around it */
+bool is_standard(CXCursor cursor);  /* of the standard library */
+bool has_child(CXCursor cursor, enum CXCursorKind kind);
+
+/* ---- scopes.c ---- */
+
+/* Reads what the reflected headers declare. */
+void read_cxx_declarations(Parser *parser);
+
+/* Reads one declaration of a namespace, or one public member of `scope`, unless it is a field. */
+void read_member(Parser *parser, CXCursor cursor, Type *scope);
+
+/* Records a declaration that is never bound, so that the report has it. */
+void leave_out(Parser *parser, Role role, CXCursor cursor, const char *reason);
+
+/* ---- types.c ---- */
+
+Type *read_cxx_tagged(Parser *parser, CXType type, Origin origin); /* a class or an enum */
+Ref read_cxx_typedef(Parser *parser, CXCursor cursor, Origin origin);
+Type *read_character(Parser *parser, CXType type); /* wchar_t and the like, or NULL */
+
+/* Gives members to a class of the system that was opaque so far. */
+void complete_class(Parser *parser, Type *type, CXType canonical);
+
+/* The class that declares it, or NULL. */
+Type *read_scope(Parser *parser, CXCursor cursor);
+
+/* ---- standard.c ---- */
+
+/* A class of the standard library as a type that Albedo knows, or NULL. */
+Type *read_standard_type(Parser *parser, CXType canonical, Origin origin);
+
+/* ---- classes.c ---- */
+
+/* Reads the bases and all members but the fields. */
+void read_class(Parser *parser, Type *type, CXCursor definition);
+
+/* ---- functions.c ---- */
+
+/* `scope` is the class that has it, which with `using` is not the one that declares it. */
+void read_callable(Parser *parser, CXCursor cursor, Type *scope);
+void add_implicit_constructor(Parser *parser, Type *type, bool copies);
+
+/* ---- templates.c ---- */
+
+/* libclang shows no members of an instantiation. A *probe* is a class of our own that derives from
+   it, and names each member with `using`. */
+struct Probes {
+  Text lines;
+  Map numbers; /* from a probe's text to its number, as text */
+  Map cursors; /* of the open unit, by name */
+  bool has_grown;
+};
+
+bool is_instantiated(CXCursor cursor); /* from a template */
+
+/* What a class declares, as cursors. It is empty until the unit has the class's probe. */
+List members_of_class(Parser *parser, const Type *type, CXCursor definition);
+
+/* Asks for a probe of an instantiation that has no definition yet. */
+void ask_to_instantiate(Parser *parser, const Type *type, CXCursor declaration);
+
+/* Reads what `instantiate` rules name. */
+void read_instantiations(Parser *parser);
+
+/* Gives a unit that has `extra_lines`, and then every probe that the headers need. */
+Unit *open_with_probes(Parser *parser, const char *extra_lines);
+
+#endif

@@ -1,0 +1,153 @@
+/* Finds the members of instantiations, through probes. */
+#include <string.h>
+
+#include "reflect/gen/parse/cxx/cxx.h"
+#include "reflect/gen/rules/rule.h"
+
+#define PROBE_PREFIX "alb_instance_"
+
+/* Each round parses the headers again. What is first used after these stays opaque. */
+enum { MAX_ROUNDS = 5 };
+
+bool is_instantiated(CXCursor cursor) {
+  return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
+}
+
+/* The probe that has this text, in which @ stands for its name. If the unit lacks it, it is asked
+   for, and the result is NULL. */
+static const CXCursor *probe(Parser *parser, const char *text) {
+  Probes *probes = parser->probes;
+  const char *name = map_get(&probes->numbers, text);
+  if (name) return map_get(&probes->cursors, name);
+  name = format(PROBE_PREFIX "%zu", probes->numbers.count);
+  map_set(&probes->numbers, text, name);
+  List parts = split(text, '@');
+  text_add(&probes->lines, "%s\n", join(&parts, name));
+  probes->has_grown = true;
+  return NULL;
+}
+
+/* The definition that it is made from, or the null cursor. */
+static CXCursor pattern_of(CXCursor cursor) {
+  for (;;) {
+    cursor = clang_getSpecializedCursorTemplate(cursor);
+    CXCursor definition = clang_getCursorDefinition(cursor);
+    if (clang_Cursor_isNull(cursor) || !clang_Cursor_isNull(definition)) return definition;
+  }
+}
+
+static bool is_member(CXCursor cursor) {
+  return cursor.kind == CXCursor_CXXBaseSpecifier ||
+         (clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_TemplateTypeParameter &&
+          cursor.kind != CXCursor_NonTypeTemplateParameter &&
+          cursor.kind != CXCursor_TemplateTemplateParameter);
+}
+
+static List own_members(CXCursor cursor) {
+  List members = {0}, children = children_of(cursor);
+  foreach (CXCursor, child, children)
+    if (is_member(*child)) list_add(&members, child);
+  return members;
+}
+
+static bool can_be_named(CXCursor member) {
+  if (member.kind == CXCursor_CXXMethod || member.kind == CXCursor_VarDecl ||
+      member.kind == CXCursor_UsingDeclaration)
+    return true;
+  if (member.kind == CXCursor_ConversionFunction) return equal(name_of(member), "operator bool");
+  return member.kind == CXCursor_EnumDecl && is_identifier(name_of(member));
+}
+
+/* A class has each base's name as a member, even if the base depends on the arguments. */
+static const char *base_in_probe(CXCursor base, CXCursor pattern, CXCursor instance) {
+  const char *text = take(clang_getTypeSpelling(clang_getCursorType(base)));
+  List parameters = children_of(pattern);
+  foreach (CXCursor, parameter, parameters) {
+    if (parameter->kind != CXCursor_TemplateTypeParameter || !equal(name_of(*parameter), text))
+      continue;
+    const char *name = type_name(
+        clang_Type_getTemplateArgumentAsType(clang_getCursorType(instance), parameter_index));
+    if (name && pattern.kind == CXCursor_ClassTemplate) return name;
+  }
+  const char *own = own_name(text);
+  return format("alb_base::%.*s", (int)identifier_length(own), own);
+}
+
+static const char *probe_text(const Type *type, CXCursor instance) {
+  CXCursor pattern = pattern_of(instance);
+  Text text = {0};
+  if (instance.kind == CXCursor_UnionDecl || has_child(pattern, CXCursor_CXXFinalAttr))
+    return format("struct @ { char size[sizeof(%s)]; };", type->spelling);
+  text_add(&text, "struct @ : %s { typedef %s alb_base; using alb_base::alb_base;",
+           type->decl.c_name, type->spelling);
+  Map named = {0};
+  List members = own_members(pattern);
+  foreach (CXCursor, member, members) {
+    if (clang_getCXXAccessSpecifier(*member) != CX_CXXPublic && !clang_CXXMethod_isVirtual(*member))
+      continue;
+    if (member->kind == CXCursor_CXXBaseSpecifier)
+      text_add(&text, " typedef %s alb_base_%zu%s;", base_in_probe(*member, pattern, instance),
+               member_index, clang_isVirtualBase(*member) ? "_virtual" : "");
+    else if (can_be_named(*member) && map_add(&named, name_of(*member)))
+      text_add(&text, " using alb_base::%s;", name_of(*member));
+  }
+  return format("%s };", text_string(&text));
+}
+
+void ask_to_instantiate(Parser *parser, const Type *type, CXCursor declaration) {
+  if (!clang_Cursor_isNull(pattern_of(declaration))) probe(parser, probe_text(type, declaration));
+}
+
+static void add_used(List *members, CXCursor using) {
+  CXCursor set = clang_getCursorReferenced(using);
+  for (unsigned i = 0; i < clang_getNumOverloadedDecls(set); i++) {
+    CXCursor used = clang_getOverloadedDecl(set, i);
+    /* A constructor that C++ supplies has its class's place, and not one of its own. */
+    if (used.kind != CXCursor_Constructor ||
+        !clang_equalLocations(clang_getCursorLocation(used),
+                              clang_getCursorLocation(clang_getCursorSemanticParent(used))))
+      list_add(members, keep(used));
+  }
+}
+
+List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
+  List members = own_members(definition);
+  if (members.count || !*type->decl.c_name || clang_Cursor_isNull(pattern_of(definition)))
+    return members;
+  const CXCursor *found = probe(parser, probe_text(type, definition));
+  List lines = found ? children_of(*found) : (List){0};
+  foreach (CXCursor, line, lines) {
+    if (line->kind == CXCursor_UsingDeclaration) add_used(&members, *line);
+    if (line->kind == CXCursor_TypedefDecl && starts_with(name_of(*line), "alb_base_") &&
+        !clang_isInvalidDeclaration(*line))
+      list_add(&members, line);
+  }
+  return members;
+}
+
+void read_instantiations(Parser *parser) { (void)parser; }
+
+static void reopen(Parser *parser, const char *extra_lines) {
+  Probes *probes = parser->probes;
+  const Options *options = parser->unit->options;
+  close_unit(parser->unit);
+  parser->unit = open_unit(options, format("%s%s", extra_lines, text_string(&probes->lines)));
+  probes->cursors = (Map){0};
+  foreach (CXCursor, cursor, parser->unit->cursors)
+    if (clang_isDeclaration(cursor->kind) && starts_with(name_of(*cursor), PROBE_PREFIX))
+      map_set(&probes->cursors, name_of(*cursor), cursor);
+}
+
+Unit *open_with_probes(Parser *parser, const char *extra_lines) {
+  Probes *probes = parser->probes = NEW(Probes);
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    Parser trial = {.module = NEW(Module), .unit = parser->unit, .probes = probes};
+    trial.module->is_cxx = true;
+    trial.rules = parser->rules;
+    probes->has_grown = false;
+    read_cxx_declarations(&trial);
+    if (!probes->has_grown && (round || !*extra_lines)) break;
+    reopen(parser, extra_lines);
+  }
+  return parser->unit;
+}
