@@ -194,7 +194,8 @@ static const char *write_descriptor(Build *build) {
 
 static const char *compile_descriptor(Build *build) {
   const char *messages, *object = try_compile(build, write_descriptor(build), NULL, &messages);
-  if (!object && !build->module->is_cxx) build->uncompilable = find_uncompilable(build->options, build->module);
+  if (!object && !build->module->is_cxx)
+    build->uncompilable = find_uncompilable(build->options, build->module);
   if (!object && build->uncompilable.count) return compile(build, write_descriptor(build), NULL);
   fputs(messages, stderr);
   if (!object) die(EXIT_FAILURE, "the C%s compiler failed", build->module->is_cxx ? "++" : "");

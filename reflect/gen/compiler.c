@@ -28,8 +28,10 @@ bool compiler_accepts(const Compiler *compiler, const char *code, const char **m
   const char *plain = compiler->is_clang
                           ? "-ferror-limit=0 -fno-caret-diagnostics -fno-spell-checking"
                           : "-fno-diagnostics-show-caret -ftrack-macro-expansion=0";
-  return run_compiler(compiler, format("-fsyntax-only -fdiagnostics-color=never %s%s", plain, compiler->is_cxx ? " -w" : ""), code,
-                      messages);
+  return run_compiler(
+      compiler,
+      format("-fsyntax-only -fdiagnostics-color=never %s%s", plain, compiler->is_cxx ? " -w" : ""),
+      code, messages);
 }
 
 /* The others would mix the project's own macros and folders into the answer. */

@@ -1,5 +1,5 @@
-/* The user's compiler, which CC or CXX names: what it knows before it reads a header, and what it makes
-   of some code. */
+/* The user's compiler, which CC or CXX names: what it knows before it reads a header, and what it
+   makes of some code. */
 #ifndef GEN_COMPILER_H
 #define GEN_COMPILER_H
 
@@ -8,9 +8,9 @@
 typedef struct Compiler {
   const char *language; /* as -x takes it */
   bool is_cxx;
-  List program;         /* the words of CC or CXX */
-  List flags;           /* those of the user's that may change what headers mean */
-  List folders;         /* the real paths that it searches for headers without being told */
+  List program; /* the words of CC or CXX */
+  List flags;   /* those of the user's that may change what headers mean */
+  List folders; /* the real paths that it searches for headers without being told */
 
   /* If it cannot be run, or refuses the flags, the rest is empty and `folders` are the usual. */
   bool answers, is_clang;

@@ -74,7 +74,8 @@ static const char *problem_from(const Module *module, const Decl *decl, const ch
   const char *name = *decl->c_name ? decl->c_name : "its type";
   if (is_reversed(message)) return format("%s has a reversed byte order", name);
   if (is_mismatch(message))
-    return format("the C%s compiler and the parser give %s different types", module->is_cxx ? "++" : "", name);
+    return format("the C%s compiler and the parser give %s different types",
+                  module->is_cxx ? "++" : "", name);
   if (mentions_any(message,
                    "undeclared|no member named|undefined type|incomplete type|unknown type"))
     return format("the headers hide %s from the C compiler", name);

@@ -41,7 +41,8 @@ static void write_outputs(const Options *options, const Module *module) {
   struct {
     const char *suffix, *text, *draft;
   } outputs[] = {
-      {source_suffix(module), emit_source(module, include_lines(options, real_path(options->folder))), NULL},
+      {source_suffix(module),
+       emit_source(module, include_lines(options, real_path(options->folder))), NULL},
       {"_reflect.h", emit_header(module), NULL},
       {".d.lua", emit_stubs(module), NULL},
       {".report.json", emit_report(module), NULL},

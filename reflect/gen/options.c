@@ -135,7 +135,8 @@ const char *include_lines(const Options *options, const char *folder) {
 /* A second `albedo build game *.h *.c` names the files that the first one wrote. */
 static bool is_own_output(const Options *options, const char *file) {
   const char *path = format("/%s", file), *stem = format("/%s_reflect", options->name);
-  return ends_with(path, format("%s.c", stem)) || ends_with(path, format("%s.cpp", stem)) || ends_with(path, format("%s.h", stem));
+  return ends_with(path, format("%s.c", stem)) || ends_with(path, format("%s.cpp", stem)) ||
+         ends_with(path, format("%s.h", stem));
 }
 
 static void add_files(Options *options, const List *files) {
@@ -148,7 +149,8 @@ static void add_files(Options *options, const List *files) {
     else if (is_source)
       wrong_usage(options, format("%s is not a header; albedo build takes sources", file));
     else if (options->builds && !ends_with(file, ".h") && !is_cxx_header(file))
-      wrong_usage(options, format("%s is neither a header nor a source; libraries go after --", file));
+      wrong_usage(options,
+                  format("%s is neither a header nor a source; libraries go after --", file));
     else
       list_add(&headers, file);
   }

@@ -15,7 +15,7 @@ const char *doc_member(const Decl *decl) {
 
 const char *names_member(const Type *signature) {
   List names = {0};
-  foreach (Decl, parameter, signature->members) 
+  foreach (Decl, parameter, signature->members)
     list_add(&names, format("%s%s", parameter->name, parameter->has_default ? "=" : ""));
   if (!*join(&names, "")) return "";
   return format(".params_named = %s, ", quote_c(join(&names, ",")));

@@ -129,10 +129,10 @@ static const char *variable_ref(Tables *tables, const Decl *variable) {
 static const char *variable_entry(Tables *tables, const Decl *variable) {
   const char *ref = variable_ref(tables, variable), *storage;
   const char *value = value_member(tables, variable, &storage);
-  return if_defined(variable,
-                    format("    {.name = %s, %s,\n     %s%s.storage = ALB_STORAGE_%s, .type = %s},\n",
-                           quote_c(variable->name), value, doc_member(variable),
-                           attribute_members(tables, variable, NULL), storage, ref));
+  return if_defined(
+      variable, format("    {.name = %s, %s,\n     %s%s.storage = ALB_STORAGE_%s, .type = %s},\n",
+                       quote_c(variable->name), value, doc_member(variable),
+                       attribute_members(tables, variable, NULL), storage, ref));
 }
 
 static void add_shadows(Text *file, const Tables *tables, const Module *module) {

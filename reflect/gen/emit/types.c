@@ -5,7 +5,8 @@
 
 const char *constant_array(Tables *tables, const char *type, const List *items) {
   bool is_long = strchr(items->items[0], '{');
-  const char *text = format("%s%s", is_long ? "\n    " : "", join(items, is_long ? ",\n    " : ", "));
+  const char *text =
+      format("%s%s", is_long ? "\n    " : "", join(items, is_long ? ",\n    " : ", "));
   const char *key = format("%s %s", type, text), *name = map_get(&tables->shared_code, key);
   if (name) return name;
   name = format("%s_list_%zu", tables->prefix, tables->shared_code.count);
@@ -64,8 +65,7 @@ static const char *signature_ref(Tables *tables, const Type *signature, bool is_
   Text entry = {0};
   foreach (Decl, parameter, signature->members)
     list_add(&refs, type_ref(tables, unqualified(parameter->type)));
-  if (refs.count)
-    text_add(&entry, ".params = %s, ", constant_array(tables, "alb_type_ref", &refs));
+  if (refs.count) text_add(&entry, ".params = %s, ", constant_array(tables, "alb_type_ref", &refs));
   if (!signature->is_variadic && (is_callback || !signature->decl.owner->callable))
     text_add(&entry, ".thunk = %s, ", thunk(tables, signature));
   if (is_callback) text_add(&entry, "%s", attribute_members(tables, NULL, signature));
@@ -89,9 +89,11 @@ static const char *derived_ref(Tables *tables, const Type *type) {
   if (type->kind == ALB_KIND_ARRAY)
     return array_ref(tables, type->target, type->count ? format(".count = %s, ", type->count) : "");
   if (type->kind == ALB_KIND_FUNCTION) return signature_ref(tables, type, true);
+  const char *flags = type->is_rvalue      ? ", .flags = ALB_TYPE_REFERENCE | ALB_TYPE_RVALUE"
+                      : type->is_reference ? ", .flags = ALB_TYPE_REFERENCE"
+                                           : "";
   return shared_entry(tables, format(".target = %s, .kind = ALB_KIND_POINTER%s",
-                                     type_ref(tables, type->target),
-                                     type->is_reference ? ", .flags = ALB_TYPE_REFERENCE" : ""));
+                                     type_ref(tables, type->target), flags));
 }
 
 const char *type_ref(Tables *tables, Ref ref) {
@@ -164,7 +166,8 @@ static const char *named_entry(Tables *tables, const Type *type, size_t index) {
   if (type->kind == ALB_KIND_ALIAS)
     text_add(&text, ".target = %s, .kind = ALB_KIND_ALIAS", type_ref(tables, type->target));
   else
-    text_add(&text, "%s", type->kind == ALB_KIND_OPAQUE ? ".kind = ALB_KIND_OPAQUE" : layout_of(type));
+    text_add(&text, "%s",
+             type->kind == ALB_KIND_OPAQUE ? ".kind = ALB_KIND_OPAQUE" : layout_of(type));
   return text_string(&text);
 }
 

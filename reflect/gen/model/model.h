@@ -157,7 +157,7 @@ typedef struct Module {
   size_t function_total;
   bool is_cxx;
   List support_headers; /* those that generated C++ needs besides <albedo/cxx_internal.h> */
-  bool needs_free; /* for a `free` that the headers do not declare */
+  bool needs_free;      /* for a `free` that the headers do not declare */
   Type *builtins[ALB_T_LOCAL];
 } Module;
 

@@ -37,7 +37,8 @@ static const char *signature_problem(const Type *signature) {
   foreach (Decl, parameter, signature->members) {
     const char *problem = passing_problem(signature, parameter->type);
     if (problem && parameter->is_this) return problem;
-    if (problem) return format("parameter %zu: %s", parameter_index + !has_this(signature), problem);
+    if (problem)
+      return format("parameter %zu: %s", parameter_index + !has_this(signature), problem);
   }
   const char *problem = passing_problem(signature, signature->target);
   return problem ? format("result: %s", problem) : NULL;
@@ -46,7 +47,8 @@ static const char *signature_problem(const Type *signature) {
 static const char *pointer_problem(const Pruner *pruner, Type *pointer) {
   const Type *target = pointee(pointer);
   /* C++ converts no `void *` to a pointer that a thunk cannot name. */
-  if (!target->decl.problem || is_skipped(&target->decl) || pruner->module->is_cxx) return target->decl.problem;
+  if (!target->decl.problem || is_skipped(&target->decl) || pruner->module->is_cxx)
+    return target->decl.problem;
   pointer->target.type = pruner->unsupported;
   return NULL;
 }
@@ -168,6 +170,8 @@ void prune(Module *module) {
       need(&pruner, type);
   }
   filter(&pruner, &module->functions);
+  foreach (Decl, function, module->functions) /* Only now is it known that C++ supplies these. */
+    module->function_total += function->callable && function->callable->is_implicit;
   filter(&pruner, &module->variables);
   foreach (Type, type, pruner.pending) need_parts(&pruner, type);
   foreach (Type, type, module->types) {

@@ -100,7 +100,8 @@ static void note_method(Methods *all, const Decl *function, const char *name) {
   const Decl *holder = map_get(&all->taken, key);
   if (!holder)
     map_set(&all->taken, key, function);
-  else if (!are_overloads(holder, function) && !find_word(holder, ALB_WORD_METHOD) && !find_word(function, ALB_WORD_METHOD))
+  else if (!are_overloads(holder, function) && !find_word(holder, ALB_WORD_METHOD) &&
+           !find_word(function, ALB_WORD_METHOD))
     warn_of_clash(function, holder, name, "");
 }
 

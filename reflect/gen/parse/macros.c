@@ -157,8 +157,9 @@ Macros *find_macros(Unit *unit) {
 const char *probe_lines(const Macros *macros) {
   Text text = {0};
   foreach (Macro, macro, macros->probed)
-    text_add(&text, "#ifdef %s\nstatic %s " PROBE_PREFIX "%s = (%s);\n#endif\n",
-             macro->decl.name, macros->is_cxx ? "constexpr auto" : "const __auto_type", macro->decl.name, macro->decl.name);
+    text_add(&text, "#ifdef %s\nstatic %s " PROBE_PREFIX "%s = (%s);\n#endif\n", macro->decl.name,
+             macros->is_cxx ? "constexpr auto" : "const __auto_type", macro->decl.name,
+             macro->decl.name);
   foreach (Macro, macro, macros->reflected) add_item_probes(&text, &macro->decl);
   return text_string(&text);
 }

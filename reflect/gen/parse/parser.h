@@ -131,7 +131,7 @@ Type *read_declared_signature(Parser *parser, Decl *function, CXCursor cursor);
 /* ---- declarations.c ---- */
 
 void read_constants(Parser *parser, CXCursor nameless_enum);
-void settle_global(Parser *parser, Decl *global, CXCursor cursor); /* finds any problem */
+void settle_global(Parser *parser, Decl *global, CXCursor cursor);       /* finds any problem */
 void note_releaser(Parser *parser, CXCursor function, const char *name); /* for `owned` */
 
 /* ---- members.c ---- */

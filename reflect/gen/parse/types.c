@@ -119,7 +119,8 @@ void name_after_origin(Type *type, CXCursor declaration, Origin origin) {
 static Type *read_tagged(Parser *parser, CXCursor declaration, Origin origin) {
   const char *key = type_key(declaration), *tag = tag_of(declaration);
   if (map_get(&parser->types, key)) return map_get(&parser->types, key);
-  if (equal(key, "struct __va_list_tag")) return unsupported_type(parser, "va_list is not supported");
+  if (equal(key, "struct __va_list_tag"))
+    return unsupported_type(parser, "va_list is not supported");
   const CXCursor *first_typedef = map_get(&parser->first_typedefs, key);
   bool is_enum = declaration.kind == CXCursor_EnumDecl;
   if (!tag && !first_typedef && !origin.expression && !(origin.decl && origin.decl->is_bit_field))
@@ -217,7 +218,8 @@ static Type *read_pointer(Parser *parser, CXType type, Origin origin) {
   if (origin.expression) origin.expression = format("(*%s)", origin.expression);
   bool is_reference = type.kind != CXType_Pointer;
   if (is_reference) origin.expression = NULL;
-  Ref target = (is_reference ? read_held_type : read_type)(parser, clang_getPointeeType(type), origin);
+  Ref target =
+      (is_reference ? read_held_type : read_type)(parser, clang_getPointeeType(type), origin);
   /* libclang drops the qualifiers of a type that has an attribute, but not of its canonical one. */
   CXType canonical = clang_getPointeeType(clang_getCanonicalType(type));
   if (resolve(target).type->kind != ALB_KIND_ARRAY && !resolve(target).is_const)

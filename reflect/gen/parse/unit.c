@@ -94,7 +94,8 @@ Unit *open_unit_as(const char *mode, const Options *options, const char *extra_l
 }
 
 Unit *open_unit(const Options *options, const char *extra_lines) {
-  return open_unit_as(format("-x%s -DALB_GENERATING", options->compiler->language), options, extra_lines);
+  return open_unit_as(format("-x%s -DALB_GENERATING", options->compiler->language), options,
+                      extra_lines);
 }
 
 void close_unit(Unit *unit) {

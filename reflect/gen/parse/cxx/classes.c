@@ -11,7 +11,8 @@ static void add_base(Parser *parser, Type *type, CXCursor cursor) {
     return;
   Decl *base = NEW(Decl);
   *base = (Decl){.role = ROLE_BASE, .place = type->decl.place, .scope = type};
-  base->type = read_value_type(parser, clang_getCanonicalType(clang_getCursorType(cursor)), base, cursor, NULL);
+  base->type = read_value_type(parser, clang_getCanonicalType(clang_getCursorType(cursor)), base,
+                               cursor, NULL);
   if (!type_of(base)->cxx) return;
   base->name = base->c_name =
       format("the base %s of %s", type_of(base)->decl.c_name, type->decl.c_name);

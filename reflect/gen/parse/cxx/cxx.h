@@ -9,7 +9,7 @@
 
 /* As code outside every namespace writes it. It is NULL if the type has no name. */
 const char *type_name(CXType type);
-const char *cxx_name(CXCursor cursor); /* "phys::World::add" */
+const char *cxx_name(CXCursor cursor);       /* "phys::World::add" */
 const char *parameter_list(CXType function); /* "(const Vec &, real)" */
 
 CXCursor scope_of(CXCursor cursor); /* the class or namespace that has it, or the whole unit */

@@ -111,8 +111,8 @@ static Type *with_receiver(Module *module, const Decl *function, const Type *dec
     Decl *self = NEW(Decl);
     *self = (Decl){.role = ROLE_PARAMETER, .name = "self", .c_name = "this", .is_this = true};
     self->place = function->place;
-    self->type.type =
-        derived_type(module, ALB_KIND_POINTER, (Ref){function->scope, function->callable->is_const});
+    self->type.type = derived_type(module, ALB_KIND_POINTER,
+                                   (Ref){function->scope, function->callable->is_const});
     list_add(&parameters, self);
     foreach (Decl, parameter, declared->members)
       if (equal(parameter->name, "self")) parameter->name = "self_";
@@ -187,8 +187,8 @@ static bool is_wanted(const Callable *callable, CXCursor cursor) {
 
 void read_callable(Parser *parser, CXCursor cursor, Type *scope) {
   /* The last declaration has the annotations and default arguments of all. */
-  const CXCursor *last = map_get(&parser->last_declarations,
-                                 format("%p", clang_getCanonicalCursor(cursor).data[0]));
+  const CXCursor *last =
+      map_get(&parser->last_declarations, format("%p", clang_getCanonicalCursor(cursor).data[0]));
   CXCursor first = cursor;
   if (last) cursor = *last;
   Callable *callable = describe_callable(parser, cursor, scope);

@@ -50,7 +50,8 @@ static Type *read_named(Parser *parser, CXCursor declaration, const char *name) 
   type->decl.name = type->decl.c_name = name;
   type->spelling = spelling_for(parser, declaration, name);
   type->is_standard = is_standard(declaration);
-  type->is_own = source_of(parser->unit, declaration)->is_reflected && !is_instantiated(declaration);
+  type->is_own =
+      source_of(parser->unit, declaration)->is_reflected && !is_instantiated(declaration);
   if (is_public(declaration)) {
     type->decl.scope = read_scope(parser, declaration);
   } else {
@@ -123,9 +124,9 @@ Ref read_cxx_typedef(Parser *parser, CXCursor cursor, Origin origin) {
   type = standard_number(parser, cursor);
   if (type) return (Ref){type, false};
   CXCursor scope = scope_of(cursor);
-  bool is_in_template = is_class(scope) ? is_instantiated(scope)
-                                        : scope.kind != CXCursor_Namespace &&
-                                              scope.kind != CXCursor_TranslationUnit;
+  bool is_in_template =
+      is_class(scope) ? is_instantiated(scope)
+                      : scope.kind != CXCursor_Namespace && scope.kind != CXCursor_TranslationUnit;
   if (is_in_template || is_standard(cursor) || !is_public(cursor) || starts_with(name, "__"))
     return read_type(parser, underlying, origin);
   type = read_alias(parser, cursor, name, origin.depth);
