@@ -25,7 +25,9 @@ for _, compiler in ipairs { "gcc", "clang" } do
     for _, header in ipairs(files.list "include/albedo") do
       it(header .. " compiles alone, as C11 and as C++17", function()
         local source = ("#include <albedo/%s>\nint main(void) { return 0; }\n"):format(header)
-        assert_compiles(shell.join(c11, { "-Wpedantic" }), source)
+        if not header:find "^cxx" then -- Those are for generated C++ alone.
+          assert_compiles(shell.join(c11, { "-Wpedantic" }), source)
+        end
         assert_compiles({ compiler, "-xc++", "-std=c++17", "-Wpedantic" }, source)
       end)
     end
