@@ -53,6 +53,7 @@ OBJ := $(BUILD)/obj
 GENERATED := $(BUILD)/generated
 ALBEDO := $(BUILD)/bin/albedo
 GEN := $(BUILD)/libexec/albedo/albedo-gen
+DWARF := $(BUILD)/libexec/albedo/albedo-dwarf
 ARCHIVE := $(BUILD)/lib/libalbedo.a
 VERSIONED := $(BUILD)/lib/libalbedo.so.$(VERSION)
 SHARED := $(VERSIONED) $(BUILD)/lib/albedo.so
@@ -72,6 +73,7 @@ sources = $(strip $(call for_posix,$(filter-out \
 
 LIB_SOURCES := $(call sources,library)
 GEN_SOURCES := $(call sources,generator) $(call sources,generator_base)
+DWARF_SOURCES := $(call sources,dwarf) $(call sources,dwarf_base)
 CLI_SOURCES := $(call sources,command)
 HELLO_SOURCES := $(sort $(wildcard samples/hello/*.c))
 SANDBOX_SOURCES := $(sort $(wildcard samples/sandbox/*.c))
@@ -83,7 +85,8 @@ SCRIPTS := $(call find,scripts,*.*)
 .PHONY: all lib gen cli scripts sandbox hello demo clean FORCE
 all: lib gen cli $(if $(SANDBOX_SOURCES),sandbox) $(if $(HELLO_SOURCES),hello)
 lib: $(ARCHIVE) $(SHARED) $(HEADERS)
-gen: $(GEN) $(HEADERS) $(if $(wildcard bind/entry/*.c),$(ENTRY))
+gen: $(GEN) $(HEADERS) $(if $(wildcard bind/entry/*.c),$(ENTRY)) \
+  $(shell $(PKG_CONFIG) --exists libdw && echo $(DWARF))
 cli: $(ALBEDO) $(OBJ_PARSER) scripts
 scripts: $(OBJ)/scripts.copied
 sandbox: $(SANDBOX)
@@ -131,6 +134,9 @@ $(SHARED): $(LIB_INPUTS)
 $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
 	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm -ldl \
 	  $(call libs,$(LUA_PKG))
+
+$(DWARF): $(call objects,$(DWARF_SOURCES)) $(OBJ)/DWARF_SOURCES.value
+	$(call step,LINK) $(LINK) $(call libs,libdw) -ldl
 
 $(ALBEDO): $(call objects,$(CLI_SOURCES)) $(OBJ)/CLI_SOURCES.value $(LIB_INPUTS)
 	$(call step,LINK) $(LINK) -rdynamic $(HOST_LIBS)

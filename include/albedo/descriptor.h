@@ -429,6 +429,9 @@ typedef struct alb_module_desc {
      only with ALB_MODULE_LASTING. */
   const char *skipped;
   const alb_cxx_desc *cxx; /* NULL for C. It needs ALB_MODULE_LASTING, and is ignored in a part. */
+  /* For a module from debug information: its library's file name, and that library's build id in
+     hexadecimal. The module is refused unless a library with this id is loaded. */
+  const char *library, *build_id;
 } alb_module_desc;
 
 #endif

@@ -74,7 +74,10 @@ static List included_by(const Options *options, const char *source) {
 
 static List all_inputs(const Options *options, const List *headers) {
   List paths = {0}, names = {0};
-  list_extend(&paths, headers);
+  if (options->library)
+    list_add(&paths, options->library);
+  else
+    list_extend(&paths, headers);
   list_extend(&paths, &options->rules);
   if (options->database) list_add(&paths, options->database);
   foreach (const char, source, options->sources) {

@@ -38,12 +38,14 @@ static Module *read_module(const Options *options) {
 /* No file is replaced until all are written. */
 static void write_outputs(const Options *options, const Module *module) {
   make_folders(options->folder);
+  const Header *header = options->headers.items[0];
   struct {
     const char *suffix, *text, *draft;
   } outputs[] = {
       {source_suffix(module),
        emit_source(module, include_lines(options, real_path(options->folder))), NULL},
       {"_reflect.h", emit_header(module), NULL},
+      {RECOVERED_SUFFIX, options->library ? read_text(header->path) : NULL, NULL},
       {".d.lua", emit_stubs(module), NULL},
       {".report.json", emit_report(module), NULL},
       {".md", options->writes_markdown ? emit_markdown(module) : NULL, NULL},

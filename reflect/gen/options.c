@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/debug_info.h"
 #include "reflect/gen/flags.h"
 #include "reflect/gen/parse/database.h"
 #include "reflect/gen/support/system.h"
@@ -35,6 +36,8 @@ static const char common_help[] =
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
     "  --compile-commands FILE\n"
     "                 add the flags that this compile_commands.json has for the nearest source\n"
+    "  --debug-info LIBRARY\n"
+    "                 reflect a shared library that was built with -g, in place of headers\n"
     "  --allow-undefined\n"
     "                 let a host link although the headers declare what nothing defines\n"
     "  --markdown     also write NAME.md, a reference for those who write scripts\n"
@@ -119,6 +122,7 @@ static Header *find_header(const List *folders, const char *given) {
 }
 
 static const char *include_line(const Header *header, const char *folder) {
+  if (folder && header->output) return format("#include \"%s\"\n", header->output);
   const char *path = folder ? path_from(folder, header->path) : header->given;
   const char *name = header->searched ? header->searched : path;
   if (strpbrk(name, header->searched ? ">\r\n" : "\"\r\n"))
@@ -154,7 +158,10 @@ static void add_files(Options *options, const List *files) {
     else
       list_add(&headers, file);
   }
-  if (!headers.count) wrong_usage(options, "no header is named");
+  if (options->library && headers.count)
+    wrong_usage(options, "--debug-info stands in place of headers, so name none");
+  if (options->library) recover_header(options);
+  if (!options->library && !headers.count) wrong_usage(options, "no header is named");
   List folders = include_folders(options);
   foreach (const char, header, headers) list_add(&options->headers, find_header(&folders, header));
   foreach (const char, source, options->sources)
@@ -211,6 +218,8 @@ Options read_options(int argc, char **argv) {
       list_add(&packages, value_of(&options, at++));
     else if (equal(*at, "--compile-commands"))
       options.database = value_of(&options, at++);
+    else if (equal(*at, "--debug-info"))
+      options.library = value_of(&options, at++);
     else if (equal(*at, "--allow-undefined"))
       options.allows_undefined = true;
     else if (equal(*at, "--markdown"))

@@ -8,13 +8,18 @@ typedef struct Header {
   const char *given;    /* as on the command line */
   const char *path;     /* real */
   const char *searched; /* its name on the include path, or NULL to reach it by its path */
+  const char *output;   /* its name among the outputs, if the generator writes it; or NULL */
 } Header;
+
+#define RECOVERED_SUFFIX "_library.h" /* of the header that --debug-info writes */
 
 typedef struct Options {
   bool builds;
   bool writes_markdown;
   bool allows_undefined;
   const char *database; /* of compile commands, or NULL */
+  const char *library;  /* of --debug-info, or NULL */
+  const char *build_id; /* of that: "" if it has none */
   const char *name;
   const char *folder;
   const char *depfile; /* or NULL */

@@ -154,6 +154,7 @@ typedef struct Module {
   Map externals;           /* by name */
   const char *passed_over; /* a header with functions that is included but not reflected, or NULL */
   const char *wrappers;    /* C that defines the functions of `macro` rules */
+  const char *library, *build_id; /* as in Options */
   size_t function_total;
   bool is_cxx;
   List support_headers; /* those that generated C++ needs besides <albedo/cxx_internal.h> */

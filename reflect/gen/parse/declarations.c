@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "reflect/gen/parse/cxx/cxx.h"
+#include "reflect/gen/recovered.h"
 #include "reflect/gen/rules/rules.h"
 
 static bool declares_type(CXCursor cursor) {
@@ -160,7 +161,7 @@ void read_constants(Parser *parser, CXCursor nameless_enum) {
   read_words(parser, &shared, nameless_enum);
   List children = children_of(nameless_enum);
   foreach (CXCursor, child, children) {
-    if (child->kind != CXCursor_EnumConstantDecl) continue;
+    if (child->kind != CXCursor_EnumConstantDecl || starts_with(name_of(*child), FILLER)) continue;
     Decl *constant = read_decl(parser, ROLE_CONSTANT, *child);
     list_extend(&constant->words, &shared.words);
     constant->type = read_value_type(parser, clang_getCursorType(*child), constant, *child, NULL);
@@ -266,6 +267,8 @@ Module *parse_headers(const Options *options, const List *rules) {
   Parser parser = {.module = NEW(Module), .unit = open_unit(options, ""), .rules = rules};
   bool is_cxx = parser.module->is_cxx = options->compiler->is_cxx;
   parser.module->name = options->name;
+  parser.module->library = options->library;
+  parser.module->build_id = options->build_id;
   settle_errors(parser.unit);
   parser.module->early_tags = tags_of_parameters(parser.unit);
   parser.module->has_own_std_names = !is_cxx && has_std_name(parser.unit, &parser.unit->cursors);
@@ -288,8 +291,10 @@ Module *parse_headers(const Options *options, const List *rules) {
   read_macros(&parser, macros);
   read_wrappers(&parser, &wrappers);
   read_queued_members(&parser);
+  apply_notes(&parser);
   parser.words = annotate_by_rules(parser.module, rules);
   read_type_arguments(&parser);
+  apply_notes(&parser);
   find_shadows(parser.module, macros);
   close_unit(parser.unit);
   return parser.module;

@@ -17,7 +17,7 @@ static const char descriptor_names[] =
     "type_count functions function_count spelled_functions spelled_function_count variables "
     "skipped pointer length variable_count parts part_count get resize find insert remove field "
     "index result args object cxx bases base_count construct destroy copy "
-    "move assign subclass guard cast";
+    "move assign subclass guard cast library build_id";
 
 typedef struct Macro {
   Decl decl;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "reflect/gen/parse/cxx/cxx.h"
+#include "reflect/gen/recovered.h"
 
 #define ANNOTATION_PREFIX "albedo:"
 
@@ -22,6 +23,7 @@ void read_words(Parser *parser, Decl *decl, CXCursor cursor) {
   List children = children_of(cursor);
   foreach (CXCursor, child, children) {
     const char *text = child->kind == CXCursor_AnnotateAttr ? name_of(*child) : "";
+    if (starts_with(text, NOTE)) add_note(parser, decl, text + strlen(NOTE));
     if (starts_with(text, ANNOTATION_PREFIX))
       add_words(decl, text + strlen(ANNOTATION_PREFIX), place_of(parser->unit, *child));
   }
@@ -99,7 +101,7 @@ static void read_fields(Parser *parser, Type *owner, CXType record, Enclosure en
   foreach (CXCursor, field, fields) {
     CXType type = clang_getCanonicalType(clang_getCursorType(*field));
     const char *name = name_of(*field);
-    if (clang_getCXXAccessSpecifier(*field) > CX_CXXPublic)
+    if (clang_getCXXAccessSpecifier(*field) > CX_CXXPublic || starts_with(name, FILLER))
       owner->is_partial = true;
     else if (*name && !strchr(name, '('))
       read_field(parser, owner, *field, enclosure);
@@ -112,7 +114,7 @@ static void read_fields(Parser *parser, Type *owner, CXType record, Enclosure en
 static void read_enumerators(Parser *parser, Type *owner, CXCursor definition) {
   List children = children_of(definition);
   foreach (CXCursor, child, children) {
-    if (child->kind != CXCursor_EnumConstantDecl) continue;
+    if (child->kind != CXCursor_EnumConstantDecl || starts_with(name_of(*child), FILLER)) continue;
     Decl *enumerator = read_decl(parser, ROLE_ENUMERATOR, *child);
     enumerator->owner = &owner->decl;
     enumerator->type = owner->decl.type;

@@ -44,6 +44,7 @@ typedef struct Parser {
   Map named_types;    /* by C text, such as "Ship" or "struct Ship": CXCursor */
   List unread;        /* of Unread */
   List words;         /* every Word read so far */
+  List notes;         /* those that notes.c has yet to apply */
   const List *rules;
 
   /* For C++. */
@@ -192,6 +193,13 @@ List find_wrappers(Module *module, const Options *options, const Macros *macros,
 const char *wrapper_lines(const List *wrappers);
 void read_wrappers(Parser *parser, const List *wrappers);
 bool is_wrapper(CXCursor function);
+
+/* ---- notes.c ---- */
+
+/* The file that a place in the header of --debug-info stands for. */
+Source *recovered_source(Unit *unit, const Source *header, CXSourceLocation location);
+void add_note(Parser *parser, Decl *decl, const char *text);
+void apply_notes(Parser *parser);
 
 /* ---- formats.c ---- */
 

@@ -58,7 +58,10 @@ Source *source_at(Unit *unit, CXSourceLocation location, unsigned *offset) {
   clang_getExpansionLocation(location, &file, NULL, NULL, offset);
   const char *name = take(clang_getFileName(file));
   if (!map_get(&unit->sources, name)) map_set(&unit->sources, name, read_source(unit, file, name));
-  return map_get(&unit->sources, name);
+  Source *source = map_get(&unit->sources, name);
+  if (unit->options->library && source->is_reflected)
+    return recovered_source(unit, source, location);
+  return source;
 }
 
 Source *source_of(Unit *unit, CXCursor cursor) {

@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "reflect/gen/parse/cxx/cxx.h"
+#include "reflect/gen/recovered.h"
 
 enum { MAX_RECURSION = 1000, MAX_ALIGNMENT = 1 << 16 };
 
@@ -26,6 +27,7 @@ const char *keyword_of(CXCursor declaration) {
 
 /* Versions of clang differ in how they spell a type that has no tag, but none spells it so. */
 const char *tag_of(CXCursor declaration) {
+  if (starts_with(name_of(declaration), NO_TAG)) return NULL;
   const char *tag = format("%s %s", keyword_of(declaration), name_of(declaration));
   const char *spelling = take(clang_getTypeSpelling(clang_getCursorType(declaration)));
   return equal(tag, spelling) && !ends_with(tag, ")") ? tag : NULL;

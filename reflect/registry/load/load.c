@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "reflect/os/lookup.h"
 #include "reflect/registry/deferred.h"
 
 typedef bool (*part_step)(alb_loader *loader);
@@ -57,6 +58,11 @@ static bool check_part(alb_loader *loader, const alb_module_desc *desc, bool is_
     loader->error->status = ALB_ERROR_VERSION;
     return false;
   }
+  if (desc->build_id && !alb_is_build_loaded(desc->build_id))
+    return alb_reject(loader,
+                      "%s has changed since the module was made from its debug information, "
+                      "so make the module again",
+                      desc->library ? desc->library : "its library");
   if (!is_root && desc->part_count) return alb_reject(loader, "a part has parts of its own");
   if ((desc->type_count && !desc->types) || (desc->function_count && !desc->functions) ||
       (desc->spelled_function_count && !desc->spelled_functions) ||

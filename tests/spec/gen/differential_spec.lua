@@ -90,6 +90,16 @@ describe("C and Lua see the same values", function()
         build_without_thunks(game, compiler)
         check(game, cases, true)
       end)
+
+      it(("from %s's debug information, with seed %d"):format(compiler, seed), function()
+        local header, cases = random_header(2 * seed + offset, RECORDS, SIGNATURES)
+        local game = project.new((header:gsub("static inline ", "")))
+        game:library({ compiler, "-gdwarf-" .. 4 + seed % 2 }, { "-xc", "game.h" })
+        game.strict = { "-w", "-Wno-psabi", "-Wno-packed-bitfield-compat" }
+        local result = game:recover()
+        assert.same({ 0, "" }, { result.status, result.stderr })
+        check(game, cases, false)
+      end)
     end
   end
 end)

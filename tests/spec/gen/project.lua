@@ -52,13 +52,32 @@ function project:reasons(list)
   return reasons
 end
 
+--- What the registry makes of the module `name` in the folder.
+function project:registered(name)
+  local path = ("%s/%s.so"):format(self.folder, name)
+  return "\n" .. shell.check { dumper(), path, name .. "_reflect" }.stdout
+end
+
+--- Builds libgame.so from `sources` by `command`, which is a compiler and its flags.
+function project:library(command, sources)
+  shell.check(shell.join(command, { "-w", "-shared", "-fPIC", "-I" .. build.dir .. "/include", "-o",
+    "libgame.so" }, sources), { cwd = self.folder })
+  return self
+end
+
+--- Builds game.so from the debug information of libgame.so.
+function project:recover(...)
+  self.flags = { "-O0" }
+  return self:build { "--debug-info", "libgame.so", ... }
+end
+
 --- Builds the module with gcc and with clang, and returns what the registry makes of it.
 function project:dump(args)
   local dumps = {}
   for i, compiler in ipairs { "clang", "gcc" } do
     local result = self:build(args, { CC = compiler })
     assert(result.status == 0, result.stderr)
-    dumps[i] = "\n" .. shell.check { dumper(), self.folder .. "/game.so", "game_reflect" }.stdout
+    dumps[i] = self:registered "game"
   end
   return dumps[2], dumps[1]
 end
