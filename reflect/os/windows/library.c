@@ -15,6 +15,12 @@ size_t alb_malloc_room(void *block) {
 /* Each import of a DLL names the DLL that it comes from, so no other can be taken by mistake. */
 void alb_prefer_dependencies(const void *address) { (void)address; }
 
+/* Only an ELF library has a build id. */
+bool alb_is_build_loaded(const char *build_id) {
+  (void)build_id;
+  return false;
+}
+
 /* Windows has no common place or name for a library, so those that are wanted are linked. */
 alb_status alb_open_library(const char *file, const char *feature, const alb_import *imports,
                             size_t count, void *table, alb_error *error) {
