@@ -48,4 +48,4 @@ endef
 $(foreach name,$(FIXTURES),$(eval $(if $(wildcard tests/fixtures/$(name)/fixture.mk), \
   include tests/fixtures/$(name)/fixture.mk,$(call bound_fixture,$(name)))))
 
-include tests/fuzz/fuzz.mk
+include tests/fuzz/fuzz.mk tests/fuzz/image.mk

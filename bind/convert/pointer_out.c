@@ -1,5 +1,6 @@
 /* Gives a script what a C pointer points to. */
 #include "bind/convert/convert.h"
+#include "reflect/object/mapped.h"
 
 enum { MAX_HOPS = 2 }; /* how many containers deep a part is looked for */
 
@@ -163,6 +164,16 @@ static void attach_to_container(lua_State *L, object *part, int whole) {
   lua_pop(L, 1);
 }
 
+/* However a script comes by a part of an image, that keeps the image mapped. */
+static void tie_to_image(lua_State *L, const object *part) {
+  context *ctx = part->class->ctx;
+  const alb_mapping *mapping = alb_mapping_at(ctx->registry, part->address);
+  if (!mapping || !alb_push_reference_at(L, ctx, (uintptr_t)mapping->root, NULL)) return;
+  const object *root = lua_touserdata(L, -1);
+  if ((root->flags & FLAG_FINALIZABLE) && !alb_is_within(root, part)) alb_set_parent(L, -2, -1);
+  lua_pop(L, 1);
+}
+
 void alb_tie_if_inside(lua_State *L, int index) {
   object *part = alb_to_object(L, -1);
   if (!part || part->kind != KIND_REFERENCE || parent_of(part) || (part->flags & FLAG_FINALIZABLE))
@@ -175,4 +186,5 @@ void alb_tie_if_inside(lua_State *L, int index) {
   } else if (!is_array(whole) && alb_may_hold_elements(whole->class->type)) {
     attach_to_container(L, part, index);
   }
+  if (part->class->ctx->registry->mappings && !parent_of(part)) tie_to_image(L, part);
 }

@@ -2,6 +2,7 @@
 #include "bind/object/frame.h"
 #include "bind/object/policy.h"
 #include "reflect/object/identity.h"
+#include "reflect/object/mapped.h"
 
 enum {
   MAX_OWNERS = 64,
@@ -95,7 +96,12 @@ bool alb_in_use(context *ctx, const void *start, size_t size) {
 
 void alb_require_unused(lua_State *L, const error_path *where, object *o, const char *verb) {
   char name[ALB_SPELLING_SIZE];
-  if (alb_in_use(o->class->ctx, alb_require(L, o), alb_size(o)))
+  context *ctx = o->class->ctx;
+  const char *address = alb_require(L, o);
+  const alb_mapping *image =
+      ctx->registry->mappings ? alb_mapping_at(ctx->registry, address) : NULL;
+  bool is_root = image && image->root == address && (o->flags & FLAG_FINALIZABLE);
+  if (is_root ? alb_in_use(ctx, image->start, image->size) : alb_in_use(ctx, address, alb_size(o)))
     alb_raise_at(L, where, "cannot %s a %s that a C call in progress is using", verb,
                  alb_object_name(o, name));
 }

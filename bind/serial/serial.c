@@ -342,8 +342,7 @@ static int library_unmap(lua_State *L) {
   const alb_mapping *mapping = o ? alb_mapping_at(ctx->registry, alb_resolve(o)) : NULL;
   if (!mapping || mapping->root != alb_resolve(o) || !(o->flags & FLAG_FINALIZABLE))
     alb_raise_expected(L, &where, "a result of albedo.map", 1);
-  if (alb_in_use(o->class->ctx, mapping->start, mapping->size))
-    alb_raise(L, "albedo.unmap: a C call in progress is using the image");
+  alb_require_unused(L, &where, o, "unmap");
   alb_finalize_now(L, o);
   return 0;
 }

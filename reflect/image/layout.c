@@ -33,14 +33,15 @@ static void put_name(alb_text *out, const alb_type *type, const alb_field *by) {
     alb_text_put(out, type->name);
 }
 
-/* The name of a `long double`, or of a handle that is an integer, does not give its form. */
+/* The name of a number gives its width only if it has 16, 32 or 64 in it. */
 static void put_spelling(alb_text *out, const alb_type *type) {
   char spelling[ALB_SPELLING_SIZE];
   alb_text_put(out, alb_spell(type, false, false, spelling));
   while (type->kind == ALB_KIND_POINTER || type->kind == ALB_KIND_ARRAY) type = type->target;
   if (alb_is_long_double(type))
     alb_text_format(out, " (%d bits in %zu bytes)", LDBL_MANT_DIG, type->size);
-  else if (type->is_handle && alb_is_scalar(type))
+  else if (alb_is_integer(type) && type->size > 1 &&
+           (type->is_handle || !strpbrk(type->name, "136")))
     alb_text_format(out, " (%zu bytes)", type->size);
 }
 
@@ -107,7 +108,8 @@ static bool describe_type(describer *self, const alb_type *type, const alb_field
   for (const alb_field *field = type->fields; field && field < type->fields + type->count;
        field++) {
     if (!is_enum && !describe_field(self, field, by)) return false;
-    if (is_enum) alb_text_format(self->out, "%s: %" PRId64 "\n", field->name, field->value);
+    if (is_enum)
+      alb_text_format(self->out, "%s.%s: %" PRId64 "\n", type->name, field->name, field->value);
   }
   put_name(self->out, type, by);
   alb_text_format(self->out, ": %zu bytes, aligned to %zu, version %" PRIu32 "\n", type->size,

@@ -72,8 +72,7 @@ static bool write_image(alb_image_writer *writer, const alb_type *type, const vo
 
 static void free_writer(alb_image_writer *writer) {
   const alb_memory *memory = writer->out.memory;
-  alb_text *texts[] = {&writer->out, &writer->pointers, &writer->functions, &writer->slices,
-                       &writer->links};
+  alb_text *texts[] = {&writer->pointers, &writer->functions, &writer->slices, &writer->links};
   for (size_t i = 0; i < sizeof texts / sizeof(alb_text *); i++)
     if (texts[i]->memory) alb_text_free(texts[i]);
   alb_list_free(memory, &writer->blocks);
@@ -81,15 +80,22 @@ static void free_writer(alb_image_writer *writer) {
   alb_map_free(memory, &writer->known);
 }
 
+bool alb_write_image(alb_job *job, const alb_type *type, const void *object, alb_text *out) {
+  alb_image_writer writer = {job, .out = {&job->registry->memory, .limit = job->options.max_size}};
+  bool written = write_image(&writer, type, object);
+  *out = writer.out;
+  free_writer(&writer);
+  return written;
+}
+
 alb_status alb_save_image(alb_registry *registry, const char *path, const alb_type *type,
                           const void *object, const alb_serial_options *options, alb_error *error) {
   alb_job job;
-  bool is_ready = alb_start_image_job(&job, registry, options) &&
-                  (path || alb_job_refuse_null(&job, "the path")) &&
-                  alb_job_find_type(&job, &type, object);
-  alb_image_writer writer = {&job, .out = {&registry->memory, .limit = job.options.max_size}};
-  if (is_ready && write_image(&writer, type, object))
-    alb_replace_file(path, writer.out.bytes, writer.out.length, &job.error);
-  free_writer(&writer);
+  alb_text out = {.memory = &registry->memory};
+  if (alb_start_image_job(&job, registry, options) &&
+      (path || alb_job_refuse_null(&job, "the path")) && alb_job_find_type(&job, &type, object) &&
+      alb_write_image(&job, type, object, &out))
+    alb_replace_file(path, out.bytes, out.length, &job.error);
+  alb_text_free(&out);
   return alb_job_end(&job, error);
 }

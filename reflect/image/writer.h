@@ -26,6 +26,11 @@ typedef struct alb_image_writer {
   alb_map known;          /* borrowed blocks, and the names of functions */
 } alb_image_writer;
 
+/* ---- write.c ---- */
+
+/* Gives the file's bytes in `out`, which the caller frees even after a failure. */
+bool alb_write_image(alb_job *job, const alb_type *type, const void *object, alb_text *out);
+
 /* ---- write_values.c ---- */
 
 /* Writes the blocks that wait, and all that those own. */

@@ -98,6 +98,8 @@ bool alb_open_document(alb_job *job, const char *bytes, size_t size, alb_documen
     return alb_job_fail(job, NULL, "the data is over the limit of %zu bytes (max_size)",
                         job->options.max_size);
   if (!size) return alb_job_fail(job, NULL, "the data is empty");
+  if (size >= 4 && memcmp(bytes, "\211ALI", 4) == 0)
+    return alb_job_fail(job, NULL, "it is an image, which can only be mapped");
   return (alb_is_binary(bytes, size) ? open_binary : open_json)(document, bytes, size);
 }
 
