@@ -88,7 +88,7 @@ describe("the generator, with no annotation,", function()
       visit(ghost: Ghost *) void
     ]]
     for _, alias in ipairs { "vec_s", "Point", "Position", "Other" } do
-      expect.contains(('.name = "%s", .kind = ALB_KIND_ALIAS'):format(alias),
+      expect.contains(('.name = "%s", .target = '):format(alias),
         game:read "game_reflect.c")
     end
     assert.same({ Node = "another type has this name" }, game:reasons "skipped")
