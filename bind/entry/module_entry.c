@@ -11,7 +11,18 @@
 #define ALB_NO_INSTALL_PATH
 #endif
 
-#ifdef ALB_NO_INSTALL_PATH /* for a module that is shipped to other machines */
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#elif defined(__GNUC__)
+#define EXPORTED __attribute__((visibility("default")))
+#else
+#define EXPORTED
+#endif
+
+#if defined(_WIN32) /* it searches for a DLL beside the program, and on PATH */
+#undef ALB_ENTRY_LIBRARY
+#define ALB_ENTRY_LIBRARY "albedo.dll"
+#elif defined(ALB_NO_INSTALL_PATH) /* for a module that is shipped to other machines */
 #undef ALB_ENTRY_LIBRARY
 #define ALB_ENTRY_LIBRARY "albedo.so"
 #endif
@@ -29,7 +40,7 @@ static const char find_albedo[] =
     "if not open then error(('%s\\n\\t%s'):format(problem, reason), 0) end\n"
     "package.loaded.albedo = open('albedo', path)\n";
 
-__attribute__((visibility("default"))) int ALB_ENTRY_OPEN(lua_State *state);
+EXPORTED int ALB_ENTRY_OPEN(lua_State *state);
 
 int ALB_ENTRY_OPEN(lua_State *state) {
   luaL_checkversion(state);

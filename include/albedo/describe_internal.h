@@ -8,6 +8,13 @@
 
 /* clang-format off */
 
+#if defined __GNUC__ || defined __clang__ || defined __TINYC__ || \
+  (defined _MSC_VER && _MSC_VER >= 1939)
+#define ALB_TYPEOF_ __typeof__
+#elif defined __STDC_VERSION__ && __STDC_VERSION__ >= 202311L
+#define ALB_TYPEOF_ typeof
+#endif
+
 /* ---- Tokens ---- */
 
 #define ALB_CAT_(a, b) ALB_PASTE_(a, b)
@@ -186,15 +193,28 @@
 
 #define ALB_COUNT_(...) (sizeof(__VA_ARGS__) / sizeof((__VA_ARGS__)[0]))
 
-/* The type of a value: arrays and functions become pointers. */
-#define ALB_DECAYED_(value) __typeof__(((void)0, value))
-
+/* These need the type of an expression. A compiler that cannot give it checks only sizes, and needs
+   a typedef for a parameter that is an array or a function pointer. */
+#ifdef ALB_TYPEOF_
 #define ALB_CHECK_TYPE_(object, type, name) _Static_assert( \
-  __builtin_types_compatible_p(__typeof__(object) *, __typeof__(type) *), \
+  _Generic((ALB_TYPEOF_(object) *)0, ALB_TYPEOF_(type) *: 1, default: 0), \
   name " does not have the type " ALB_TEXT_(type));
+#define ALB_AS_PARAM_(type) ALB_TYPEOF_(((void)0, *(ALB_TYPEOF_(type) *)0))
+/* As sizeof, but 0 for a flexible array. It settles counts such as [N + 1] for the registry. */
+#define ALB_SIZE_(type) (sizeof(ALB_AFTER_A_BYTE_(type)) - _Alignof(ALB_AFTER_A_BYTE_(type)))
+#define ALB_AFTER_A_BYTE_(type) struct { char byte; ALB_TYPEOF_(type) member; }
+#else
+#define ALB_CHECK_TYPE_(object, type, name)
+#define ALB_AS_PARAM_(type) type
+#define ALB_SIZE_(type) sizeof(type)
+#endif
 
 /* Hidden, so that two libraries may each have a part named Vec3. */
+#if defined __GNUC__ && !defined _WIN32
 #define ALB_PART_(id) __attribute__((visibility("hidden"))) const alb_module_desc ALB_PART_NAME_(id)
+#else
+#define ALB_PART_(id) const alb_module_desc ALB_PART_NAME_(id)
+#endif
 #define ALB_PART_NAME_(id) ALB_CAT_(alb_part_, id)
 #define ALB_DEFINE_PART_(id, ...) extern ALB_PART_(id); \
   ALB_PART_(id) = {.version = ALB_DESCRIPTOR_VERSION, .flags = ALB_MODULE_CHAR_, __VA_ARGS__}
@@ -217,10 +237,6 @@
   ALB_CHECK_TYPE_(((owner *)0)->field, type, #owner "." #field)
 #define ALB_PREPARE_FIELD_(owner, i, type, field, ...) \
   ALB_IF_BITS_(ALB_READER_, ALB_CHECK_FIELD_, __VA_ARGS__)(owner, type, field)
-
-/* As sizeof, but 0 for a flexible array. It settles counts such as [N + 1] for the registry. */
-#define ALB_SIZE_(type) (sizeof(ALB_AFTER_A_BYTE_(type)) - _Alignof(ALB_AFTER_A_BYTE_(type)))
-#define ALB_AFTER_A_BYTE_(type) struct { char byte; __typeof__(type) member; }
 
 #define ALB_AT_BITS_(owner, type, field) .read_bits = ALB_READER_NAME_(owner, field)
 #define ALB_AT_OFFSET_(owner, type, field) .offset = offsetof(owner, field), .size = ALB_SIZE_(type)
@@ -247,7 +263,7 @@
 #define ALB_PARAM_TYPE_(x, i, type, ...) , type
 #define ALB_PARAM_NAME_(x, i, type, id, ...) "," #id
 #define ALB_PARAM_WORDS_(x, i, type, id, ...) ALB_WORDS_(ALB_1ST_, i + 1, __VA_ARGS__)
-#define ALB_PARAM_VALUE_(x, i, type, ...) , *(ALB_DECAYED_(*(__typeof__(type) *)0) *)alb_args[i]
+#define ALB_PARAM_VALUE_(x, i, type, ...) , *(ALB_AS_PARAM_(type) *)alb_args[i]
 #define ALB_JOINED_(m, ...) (ALB_REST_(ALB_EACH_PARAM_(m, __VA_ARGS__)))
 #define ALB_PARAMS_(m, none, ...) \
   ALB_IF_EMPTY_(ALB_1ST_(__VA_ARGS__), none ALB_NOTHING_, ALB_JOINED_)(m, __VA_ARGS__)
@@ -286,16 +302,21 @@
   ALB_VARIABLE_(id, .name = #id, .spelling = #type, .storage = ALB_STORAGE_GLOBAL, \
                 .address = &id, ALB_ANNOTATED_(__VA_ARGS__))
 
-#define ALB_SPELL_(type) type: #type
-#define ALB_SPELLING_OF_(value) _Generic(value, char *: "const char *", ALB_SPELL_(const char *), \
-  ALB_SPELL_(bool), ALB_SPELL_(char), ALB_SPELL_(signed char), ALB_SPELL_(unsigned char), \
-  ALB_SPELL_(short), ALB_SPELL_(unsigned short), ALB_SPELL_(int), ALB_SPELL_(unsigned int), \
-  ALB_SPELL_(long), ALB_SPELL_(unsigned long), ALB_SPELL_(long long), \
-  ALB_SPELL_(unsigned long long), ALB_SPELL_(float), ALB_SPELL_(double), ALB_SPELL_(long double))
-#define ALB_CONSTANT_(part, string, value, ...) \
-  static const ALB_DECAYED_(value) alb_##part = value; \
-  ALB_VARIABLE_(part, .name = string, .spelling = ALB_SPELLING_OF_(value), \
-                .storage = ALB_STORAGE_BYTES, .address = &alb_##part, ALB_ANNOTATED_(__VA_ARGS__))
+/* Gives m(type, value) for the type that the value has. */
+#define ALB_BY_TYPE_(m, value) _Generic(value, char *: m(char *, value), \
+  const char *: m(const char *, value), bool: m(bool, value), char: m(char, value), \
+  signed char: m(signed char, value), unsigned char: m(unsigned char, value), \
+  short: m(short, value), unsigned short: m(unsigned short, value), int: m(int, value), \
+  unsigned int: m(unsigned int, value), long: m(long, value), \
+  unsigned long: m(unsigned long, value), long long: m(long long, value), \
+  unsigned long long: m(unsigned long long, value), float: m(float, value), \
+  double: m(double, value), long double: m(long double, value))
+#define ALB_SPELL_(type, value) #type
+#define ALB_COPY_(type, value) &(type const){_Generic(value, type: value, default: 0)}
+#define ALB_CONSTANT_(part, string, value, ...) ALB_VARIABLE_(part, .name = string, \
+  .spelling = _Generic(value, char *: "const char *", default: ALB_BY_TYPE_(ALB_SPELL_, value)), \
+  .storage = ALB_STORAGE_BYTES, .address = ALB_BY_TYPE_(ALB_COPY_, value), \
+  ALB_ANNOTATED_(__VA_ARGS__))
 
 /* ---- Modules ---- */
 
@@ -309,10 +330,28 @@
   const alb_module_desc id = {.version = ALB_DESCRIPTOR_VERSION, .name = string, \
                               .parts = alb_parts_##id, .part_count = ALB_COUNT_(alb_parts_##id)}
 
+/* C11 has no way to run a function before main. glibc's headers erase __attribute__ under tcc. */
+#if defined __GNUC__ || defined __clang__ || defined __TINYC__
+#define ALB_BEFORE_MAIN_(name) __attribute((constructor)) static void name(void)
+#elif defined _MSC_VER
+#define ALB_BEFORE_MAIN_(name) static void name(void); \
+  __pragma(section(".CRT$XCU", read)) __pragma(comment(linker, "/include:" ALB_C_PREFIX_ #name "_")) \
+  __declspec(allocate(".CRT$XCU")) void (*name##_)(void) = name; \
+  static void name(void)
+#ifdef _M_IX86
+#define ALB_C_PREFIX_ "_"
+#else
+#define ALB_C_PREFIX_ ""
+#endif
+#else
+#define ALB_BEFORE_MAIN_(name) \
+  _Static_assert(0, "this compiler cannot do ALB_QUEUE: call alb_register"); static void name(void)
+#endif
+
 #define ALB_QUEUE_(id) \
   extern const alb_module_desc id; \
   static alb_queued alb_queued_##id; \
-  __attribute__((constructor)) static void alb_queue_##id(void) { alb_queue(&alb_queued_##id); } \
+  ALB_BEFORE_MAIN_(alb_queue_##id) { alb_queue(&alb_queued_##id); } \
   static alb_queued alb_queued_##id = {.module = &id}
 
 /* clang-format on */

@@ -28,7 +28,7 @@
 #define ALB_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 #endif
 #else
-#define ALB_STACK_POSITION() ((uintptr_t)0)
+#define ALB_STACK_POSITION() ((uintptr_t) & (volatile char){0})
 #define ALB_LIKELY(condition) (condition)
 #define ALB_PREFETCH(address) ((void)(address))
 #define ALB_NOINLINE
