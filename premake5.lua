@@ -3,7 +3,7 @@
 local OUT = path.getabsolute "build-premake"
 
 newoption { trigger = "lua", value = "NAME", default = "lua5.4",
-  description = "Lua 5.4's name for pkg-config" }
+  description = "Lua's name for pkg-config" }
 newoption { trigger = "llvm", value = "PREFIX",
   description = "The folder with libclang's include/ and lib/" }
 
@@ -89,12 +89,14 @@ end
 
 local VERSION = io.readfile("include/albedo/reflect.h"):match '#define ALB_VERSION "(.-)"'
 local SONAME = "libalbedo.so." .. VERSION:match "%d+"
+local LUA_VERSION = pkg_config("--modversion", _OPTIONS.lua):match "%d+%.%d+"
 
 local function package_file(output)
   local source = matches("packaging/" .. path.getname(output) .. "*")[1]
   step(source, { output }, { "include/albedo/reflect.h" }, {
-    ("sed 's/@VERSION@/%s/g; s/@SONAME@/%s/g; s/@LUA_PKG@/%s/g' %s >%s"):format(
-      VERSION, SONAME, _OPTIONS.lua, relative(source), output),
+    ("sed 's/@VERSION@/%s/g; s/@SONAME@/%s/g; s/@LUA_PKG@/%s/g; s/@LUA_VERSION@/%s/g; "
+      .. "s/@LINKED@/ffi/g' %s >%s"):format(
+      VERSION, SONAME, _OPTIONS.lua, LUA_VERSION, relative(source), output),
   })
 end
 

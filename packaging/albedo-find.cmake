@@ -1,18 +1,18 @@
 # Finds the libraries that Albedo uses, with no pkg-config. CMakeLists.txt and the installed package
 # both include this file.
 
-# _albedo_find(NAME HEADER header [LIBRARY name...] [SUFFIXES folder...] [HINTS folder...])
+# _albedo_find(NAME HEADER header [LIBRARY name...] [SUFFIXES folder...])
 # Makes the target albedo::NAME if the library is there. The cache has its files, as
 # NAME_INCLUDE_DIR and NAME_LIBRARY in capitals, so a project can give them itself.
 function(_albedo_find name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARY;SUFFIXES;HINTS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARY;SUFFIXES")
   string(TOUPPER "${name}" stem)
   if(TARGET albedo::${name})
     return()
   endif()
-  find_path(${stem}_INCLUDE_DIR "${arg_HEADER}" HINTS ${arg_HINTS} PATH_SUFFIXES ${arg_SUFFIXES})
+  find_path(${stem}_INCLUDE_DIR "${arg_HEADER}" PATH_SUFFIXES ${arg_SUFFIXES})
   if(arg_LIBRARY)
-    find_library(${stem}_LIBRARY NAMES ${arg_LIBRARY} NAMES_PER_DIR HINTS ${arg_HINTS})
+    find_library(${stem}_LIBRARY NAMES ${arg_LIBRARY} NAMES_PER_DIR)
   endif()
   mark_as_advanced(${stem}_INCLUDE_DIR ${stem}_LIBRARY)
   if(NOT ${stem}_INCLUDE_DIR OR (arg_LIBRARY AND NOT ${stem}_LIBRARY))
@@ -25,8 +25,22 @@ function(_albedo_find name)
   endif()
 endfunction()
 
+# Makes the target albedo::NAME for a library that Albedo may link. With HEADER_ONLY after its name,
+# the target has only its header.
+function(_albedo_find_library name)
+  set(ffi ffi.h ffi libffi)
+  set(yajl yajl/yajl_parse.h yajl yajl_s)
+  set(microhttpd microhttpd.h microhttpd libmicrohttpd)
+  set(zip zip.h zip)
+  list(POP_FRONT ${name} header)
+  if(ARGN STREQUAL "HEADER_ONLY")
+    _albedo_find(${name} HEADER ${header})
+  else()
+    _albedo_find(${name} HEADER ${header} LIBRARY ${${name}} SUFFIXES ${name})
+  endif()
+endfunction()
+
 # Makes the target albedo::lua from ALBEDO_LUA_TARGET, or else from the system's Lua of `version`.
-# More arguments are folders to look in first.
 function(_albedo_find_lua version)
   if(TARGET albedo::lua)
     return()
@@ -37,7 +51,7 @@ function(_albedo_find_lua version)
   endif()
   string(REPLACE "." "" digits "${version}")
   set(names lua${version} lua-${version} lua${digits} lua)
-  _albedo_find(lua HEADER lua.h LIBRARY ${names} SUFFIXES ${names} HINTS ${ARGN})
+  _albedo_find(lua HEADER lua.h LIBRARY ${names} SUFFIXES ${names})
   if(TARGET albedo::lua AND UNIX)
     target_link_libraries(albedo::lua INTERFACE m ${CMAKE_DL_LIBS})
   endif()

@@ -2,13 +2,16 @@
 
 PREFIX ?= /usr/local
 
-.PHONY: install install-lib uninstall check-prefix dist
+.PHONY: install install-lib uninstall check-prefix rock install-rock dist
 
 # ---- pkg-config, CMake and premake ----
 
 PACKAGE_FILES := lib/pkgconfig/albedo.pc share/albedo/premake.lua \
   $(patsubst %,lib/cmake/albedo/albedo-%.cmake,config config-version find generate)
-SUBSTITUTIONS := s/@VERSION@/$(VERSION)/g; s/@SONAME@/$(SONAME)/g; s/@LUA_PKG@/$(LUA_PKG)/g
+LUA_VERSION := $(shell $(PKG_CONFIG) --modversion $(LUA_PKG) 2>/dev/null | cut -d . -f 1,2)
+LUA_MODULES := lib/lua/$(or $(LUA_VERSION),5.4)
+SUBSTITUTIONS := s/@VERSION@/$(VERSION)/g; s/@SONAME@/$(SONAME)/g; s/@LUA_PKG@/$(LUA_PKG)/g; \
+  s/@LUA_VERSION@/$(LUA_VERSION)/g; s/@LINKED@/ffi/g
 
 define package_file
 $(BUILD)/$1: $(wildcard packaging/$(notdir $1) packaging/$(notdir $1).in) $(OBJ)/SUBSTITUTIONS.value
@@ -39,8 +42,8 @@ check-prefix:
 
 install-lib: check-prefix lib
 	$(call install_files,$(LIBRARY_FILES))
-	@install -d -- $(ROOT)/lib/lua/5.4
-	@ln -sf -- ../../albedo.so $(ROOT)/lib/lua/5.4/albedo.so
+	@install -d -- $(ROOT)/$(LUA_MODULES)
+	@ln -sf -- ../../albedo.so $(ROOT)/$(LUA_MODULES)/albedo.so
 	@ln -sf -- libalbedo.so.$(VERSION) $(ROOT)/lib/$(SONAME)
 	@ln -sf -- $(SONAME) $(ROOT)/lib/libalbedo.so
 	@install -D -m 644 -- LICENSE $(ROOT)/share/doc/albedo/LICENSE
@@ -54,13 +57,26 @@ install: install-lib gen cli sandbox
 
 uninstall: check-prefix
 	@root=$(ROOT); for file in $(LIBRARY_FILES) $(COMMAND_FILES) lib/cmake/albedo lib/$(SONAME) \
-	  lib/libalbedo.so lib/lua/5.4/albedo.so share/doc/albedo; do rm -rf -- "$$root/$$file"; done
+	  lib/libalbedo.so $(LUA_MODULES)/albedo.so share/doc/albedo; do rm -rf -- "$$root/$$file"; done
+
+# ---- LuaRocks ----
+
+# A rock has the sandbox only where ODE and Qhull are installed.
+rock: lib gen cli $(shell $(PKG_CONFIG) --exists ode qhull_r 2>/dev/null && echo sandbox)
+
+# LuaRocks moves a command away from its files, so it gets a script that starts the real one.
+install-rock: rock
+	$(call install_files,$(LIBRARY_FILES) $(COMMAND_FILES))
+	@install -D -- $(BUILD)/lib/albedo.so $(call quote,$(ROCK_LIB))/albedo.so
+	@printf '#!/bin/sh\nexec %s/bin/albedo "$$@"\n' $(call quote,$(ROOT)) | \
+	  install -D -- /dev/stdin $(call quote,$(ROCK_BIN))/albedo
 
 # ---- The source tarball ----
 
 RELEASE := albedo-$(VERSION)
 SHIPPED := Makefile CMakeLists.txt premake5.lua bootstrap LICENSE jsconfig.json .gitignore \
-  $(sort $(wildcard *.md .clang-* .lua*)) .ci bind docs include packaging reflect samples scripts tests
+  $(sort $(wildcard *.md *.rockspec .clang-* .lua*)) .ci .github \
+  bind docs include packaging reflect samples scripts tests
 
 # It needs no git, so an unpacked tarball can make one too.
 dist:

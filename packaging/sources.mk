@@ -17,3 +17,4 @@ sources.mods = bind/mods bind/inspect_mods
 sources.inspector = reflect/inspect bind/inspect bind/inspect_mods
 sources.reload = reflect/reload bind/reload
 sources.images = reflect/image bind/image
+sources.json = reflect/serial/dump.c

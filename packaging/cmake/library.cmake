@@ -1,7 +1,7 @@
 # albedo::static, albedo::shared, and the module for stock Lua.
 
 _albedo_sources(sources library)
-foreach(part mods inspector reload images)
+foreach(part mods inspector reload images json)
   string(TOUPPER ${part} upper)
   if(NOT ALBEDO_${upper})
     _albedo_sources(left_out ${part})

@@ -15,6 +15,13 @@ static alb_text new_text(const alb_job *job) {
   return (alb_text){.memory = &job->registry->memory, .limit = job->options.max_size};
 }
 
+#ifdef ALB_NO_JSON
+static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out,
+                 const char *limit_name) {
+  (void)bytes, (void)size, (void)out, (void)limit_name;
+  return !alb_fail(&job->error, ALB_ERROR_UNAVAILABLE, "this Albedo was built without JSON");
+}
+#else
 static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out,
                  const char *limit_name) {
   alb_document document;
@@ -24,6 +31,7 @@ static bool dump(alb_job *job, const char *bytes, size_t size, alb_text *out,
   alb_close_document(&document);
   return dumped;
 }
+#endif
 
 static bool write_json(alb_job *job, const alb_type *type, const void *object, alb_text *out) {
   alb_text binary = {.memory = out->memory, .limit = out->limit > 1U << 30 ? out->limit : 1U << 30};

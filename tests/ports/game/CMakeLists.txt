@@ -1,6 +1,7 @@
 # A game outside Albedo's tree. It gets Albedo from FROM_GIT, from FROM_FOLDER, or as installed.
 cmake_minimum_required(VERSION 3.20)
 project(game C)
+set(CMAKE_C_STANDARD 11)
 
 if(LUA_SOURCE)
   file(GLOB lua_files "${LUA_SOURCE}/*.c")
@@ -25,5 +26,9 @@ set(KINDS static CACHE STRING "For each of these libraries, there is a program g
 foreach(kind IN LISTS KINDS)
   add_executable(game-${kind} main.c)
   target_link_libraries(game-${kind} PRIVATE albedo::${kind})
-  albedo_generate(game-${kind} NAME game HEADERS game.h)
+  if(BY_HAND)
+    target_sources(game-${kind} PRIVATE described.c)
+  else()
+    albedo_generate(game-${kind} NAME game HEADERS game.h)
+  endif()
 endforeach()

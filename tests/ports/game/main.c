@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 #include "game.h"
-#include "game_reflect.h"
+
+extern const alb_module_desc game_reflect;
 
 static void report(void *context, const alb_mod_info *mod) {
   (void)context;
