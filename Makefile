@@ -131,9 +131,15 @@ $(SHARED): $(LIB_INPUTS)
 	  $(if $(filter $@,$(VERSIONED)),-Xlinker -soname=$(SONAME) \
 	  && ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libalbedo.so)
 
+# A cross build runs a generator that was built for this machine. That learns the target from CC.
+ifdef HOST_GENERATOR
+$(GEN): $(HOST_GENERATOR)
+	$(call step,COPY) cp $< $@
+else
 $(GEN): $(call objects,$(GEN_SOURCES)) $(OBJ)/GEN_SOURCES.value
 	$(call step,LINK) $(LINK) -L$(LLVM_PREFIX)/lib -Wl,-rpath,$(LLVM_PREFIX)/lib -lclang -lm -ldl \
 	  $(call libs,$(LUA_PKG))
+endif
 
 $(DWARF): $(call objects,$(DWARF_SOURCES)) $(OBJ)/DWARF_SOURCES.value
 	$(call step,LINK) $(LINK) $(call libs,libdw) -ldl

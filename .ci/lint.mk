@@ -48,4 +48,5 @@ lint-js:
 	@tsc --project reflect/inspect/page/jsconfig.json
 
 lint-shell:
-	@shellcheck $(wildcard bootstrap .ci/run .ci/canary tests/run reflect/inspect/embed)
+	@shellcheck --external-sources $(wildcard bootstrap .ci/run .ci/canary tests/run \
+	  reflect/inspect/embed tests/ports/run tests/ports/*.sh tests/ports/*/*.sh)

@@ -149,19 +149,50 @@ unpack_source() {
   dpkg-source --no-check --extract ./*.dsc source
 }
 
+# Unpacks Lua 5.4's source in LUA_SOURCE. Debian's changes to it need one more header.
+export LUA_SOURCE=$CACHE/source-lua5.4/source/src
+lua_source() {
+  debian_source lua5.4
+  [[ -f $LUA_SOURCE/lua5.4-deb-multiarch.h ]] ||
+    echo "#define DEB_HOST_MULTIARCH \"$(cc -dumpmachine)\"" >"$LUA_SOURCE/lua5.4-deb-multiarch.h"
+}
+
+# Usage: with_lua_library COMMAND...
+# Runs a compiler, with the C files of Lua's library as its last arguments.
+with_lua_library() { find "$LUA_SOURCE" -name '*.c' ! -name lua.c ! -name luac.c -exec "$@" {} +; }
+
 # Usage: debian_unpack NAME ARCHITECTURE PACKAGE...
-# Unpacks packages of any architecture in CACHE/NAME, and installs nothing.
+# Unpacks packages of any architecture in CACHE/NAME, and installs nothing. What they depend on
+# comes too, except for those named *-dev.
 debian_unpack() { cached "$1" unpack_packages "${@:2}"; }
 
 unpack_packages() {
-  private_apt "$1" download "${@:2}"
+  local package alone=() whole=()
+  for package in "${@:2}"; do
+    if [[ $package == *-dev ]]; then alone+=("$package"); else whole+=("$package"); fi
+  done
+  ((${#alone[@]} == 0)) || private_apt "$1" download "${alone[@]}"
+  private_apt "$1" -o "Dir::Cache::Archives=$PWD" -o Debug::NoLocking=true install --download-only \
+    --no-install-recommends "${whole[@]}"
   for package in ./*.deb; do dpkg-deb --extract "$package" .; done
   rm ./*.deb
 }
 
+# Usage: make_in NAME ARGUMENT...
+# Runs make with the build folder build/ports/NAME. It does not optimize, which is quickest overall.
+make_in() { make -j"$JOBS" JOBS="$JOBS" BUILD="build/ports/$1" CFLAGS='-O0 -g1' "${@:2}"; }
+
 # Builds the generator for this machine as GENERATOR, once for all parts.
 export GENERATOR=$ROOT/build/ports/host/libexec/albedo/albedo-gen
-host_generator() { make -j"$JOBS" BUILD=build/ports/host CFLAGS='-O0 -g1' gen; }
+host_generator() { make_in host gen; }
+
+# Usage: suites_in PATH...
+# Prints the suites under these paths on one line, or those that match the pattern PORTS_ONLY. The
+# specs of installing are left out, since they make builds of their own.
+suites_in() {
+  find "$@" -name '*_test.c' -o -name '*_spec.lua' | grep -v ^tests/spec/install/ |
+    grep -E "${PORTS_ONLY:-.}" | sort | xargs
+}
 
 # Usage: git_origin FOLDER
 # Makes FOLDER a git repository whose branch `main` has the working tree's source.

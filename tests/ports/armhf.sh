@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# The unit suites on 32-bit ARM, under qemu. Its `long double` is a `double`, as under MSVC.
+# Packages: gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user
+source tests/ports/support/part.sh
+source tests/ports/support/cross.sh
+
+test_target armhf
