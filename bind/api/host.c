@@ -62,6 +62,7 @@ static int open_state(lua_State *L) {
 alb_status alb_open_state(lua_State *L, alb_registry *registry, const state_features *features,
                           alb_error *error) {
   if (!registry) return alb_fail(error, ALB_ERROR_ARGUMENT, "alb_lua_open needs a registry");
+  if (alb_is_other_lua(L)) return alb_fail(error, ALB_ERROR_UNSUPPORTED, ALB_OTHER_LUA);
   return run(L, open_state, &(request){.registry = registry, .features = features}, 0, 0, error);
 }
 

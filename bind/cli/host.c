@@ -39,6 +39,22 @@ static void add_own_paths(lua_State *L, const char *prefix) {
   lua_pop(L, 3);
 }
 
+/* The tools' own libraries, such as busted, stay in reach when LUA_PATH leaves them out. Lua is
+   asked for its defaults, since its headers may lack them, as conda-forge's do. */
+static void add_default_paths(lua_State *L) {
+  static const char *const keys[] = {"path", "cpath"};
+  lua_State *bare = luaL_newstate();
+  if (!bare) return;
+  lua_pushboolean(bare, true);
+  lua_setfield(bare, LUA_REGISTRYINDEX, "LUA_NOENV");
+  luaL_requiref(bare, LUA_LOADLIBNAME, luaopen_package, false);
+  for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    lua_getfield(bare, 1, keys[i]);
+    extend_path(L, keys[i], "", lua_pushfstring(bare, ";%s", lua_tostring(bare, -1)));
+  }
+  lua_close(bare);
+}
+
 static int is_terminal(lua_State *L) {
   const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
   lua_pushboolean(L, stream->closef && platform_is_terminal(stream->f));
@@ -104,9 +120,7 @@ static int tool_main(lua_State *L) {
   const Invocation *invocation = lua_touserdata(L, 1);
   const char *tool = invocation->argv[1];
   open_state(L, invocation);
-  /* The tools' own libraries, such as busted, stay in reach when LUA_PATH leaves them out. */
-  extend_path(L, "path", "", ";" LUA_PATH_DEFAULT);
-  extend_path(L, "cpath", "", ";" LUA_CPATH_DEFAULT);
+  add_default_paths(L);
 
   if (strcmp(tool, "repl") == 0) {
     luaL_requiref(L, "albedo.repl.registry", repl_open_registry, false);

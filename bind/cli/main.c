@@ -24,7 +24,7 @@ static const char help[] =
 static const char run_help[] =
     "usage: albedo run SCRIPT [ARG...]\n"
     "\n"
-    "Runs a Lua 5.4 script with `albedo` at hand. A SCRIPT of - is standard input.\n"
+    "Runs a " LUA_VERSION " script with `albedo` at hand. A SCRIPT of - is standard input.\n"
     "The script gets each ARG in `arg` and `...`. LUA_PATH and LUA_CPATH work as in stock Lua.\n"
     "\n"
     "  -h, --help   show this\n"

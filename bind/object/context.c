@@ -48,7 +48,7 @@ void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
   if (ctx->unpaid < STEP) return;
   int kilobytes = (int)(ctx->unpaid / 1024);
   ctx->unpaid = 0;
-  if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, kilobytes);
+  if (lua_gc(L, LUA_GCISRUNNING) == 1) alb_step_collector(L, kilobytes);
 }
 
 void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect) {

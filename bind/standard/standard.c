@@ -14,6 +14,7 @@ alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) 
 }
 
 int luaopen_albedo(lua_State *L) {
+  if (alb_is_other_lua(L)) return luaL_error(L, ALB_OTHER_LUA);
   context *ctx = alb_context(L);
   if (ctx) {
     alb_push_library(L, ctx);

@@ -1,4 +1,4 @@
-/* The Lua layer: gives a Lua 5.4 state all that a registry holds.
+/* The Lua layer: gives a Lua state all that a registry holds.
 
    No function here raises a Lua error, so all are safe outside a protected call. Each has its
    stack effect noted as in Lua's manual, [-popped, +pushed]; on failure nothing is pushed. */

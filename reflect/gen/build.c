@@ -1,5 +1,6 @@
 #include "reflect/gen/build.h"
 
+#include <lua.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -223,7 +224,8 @@ static void warn_of(const char *cause, const List *names) {
 }
 
 static List lua_flags(void) {
-  List packages = split("lua5.4 lua-5.4 lua54 lua", ' ');
+  List packages =
+      split(LUA_VERSION_NUM == 504 ? "lua5.4 lua-5.4 lua54 lua" : "lua5.5 lua-5.5 lua55 lua", ' ');
   foreach (const char, package, packages) {
     List command = command_from("PKG_CONFIG", "pkg-config");
     list_add_words(&command, "--silence-errors --cflags");

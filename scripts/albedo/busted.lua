@@ -1,7 +1,7 @@
 -- A helper that lets stock busted run scene files: busted --helper=PATH/TO/THIS/FILE SCENES.
 -- ALBEDO_ENGINE names an adapter, and ALBEDO_SEED a seed.
 local root = debug.getinfo(1, "S").source:match "^@(.-)albedo/busted%.lua$" or ""
-if _VERSION ~= "Lua 5.4" then
+if _VERSION ~= "Lua 5.4" and _VERSION ~= "Lua 5.5" then
   error("Albedo needs Lua 5.4, not " .. _VERSION .. ': run lua5.4 "$(command -v busted)"', 0)
 end
 local lib = root .. "../../../lib/"

@@ -7,7 +7,7 @@ local repl = {}
 local USAGE = [[
 usage: albedo repl
 
-Runs Lua 5.4 line by line, with `albedo` at hand, and prints the value of each expression.
+Runs Lua line by line, with `albedo` at hand, and prints the value of each expression.
 On a terminal, Tab completes names. help(x) describes a module, a type, an object or a function.
 
 Environment:

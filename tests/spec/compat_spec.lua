@@ -46,7 +46,7 @@ describe("release 0.1.0:", function()
   local function link(name, inputs)
     local libraries = { "-L" .. build.dir .. "/lib", "-Wl,-rpath," .. build.dir .. "/lib" }
     cc({ "-o", folder .. "/" .. name }, inputs, libraries, { "-lalbedo", "-lm" },
-      words(run { "pkg-config", "--libs", "lua5.4" }))
+      words(run { "pkg-config", "--libs", build.lua }))
   end
 
   setup(function()
@@ -57,7 +57,7 @@ describe("release 0.1.0:", function()
     end
     -- One unit compiles several times as fast as ten.
     local source = files.write(folder .. "/host.c", table.concat(includes, "\n"))
-    local lua_flags = words(run { "pkg-config", "--cflags", "lua5.4" })
+    local lua_flags = words(run { "pkg-config", "--cflags", build.lua })
     cc({ "-c", "-I.", source, "-o", folder .. "/host.o" }, lua_flags)
     link("host", { folder .. "/host.o", "game/described.c", "generated/game_reflect.c" })
   end)

@@ -33,8 +33,8 @@ describe("the manual's game", function()
     assert.equal(0, build.albedo({ "gen", "game", "game.h" }, { cwd = folder }).status)
     program = folder .. "/game"
     shell.check(shell.join({ "cc", "-std=c11", "-Wall", "-Werror", "-Iinclude", folder .. "/main.c",
-      folder .. "/game_reflect.c", "-o", program, build.dir .. "/lib/libalbedo.a", "-llua5.4",
-      "-lffi", "-lxxhash", "-lm", "-ldl", "-pthread" }, build.flags))
+      folder .. "/game_reflect.c", "-o", program, build.dir .. "/lib/libalbedo.a",
+      "-lffi", "-lxxhash", "-lm", "-ldl", "-pthread" }, build.lua_flags(), build.flags))
   end)
 
   it("runs the first mod", function()

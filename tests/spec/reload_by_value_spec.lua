@@ -70,9 +70,9 @@ describe("native reload", function()
   }
 
   setup(function()
-    shell.check(shell.join({ "cc", "-I" .. build.dir .. "/include", "-I/usr/include/lua5.4",
-      "host.c", build.dir .. "/lib/libalbedo.a", "-o", "host", "-llua5.4", "-lffi", "-lxxhash",
-      "-lm" }, build.flags), { cwd = folder })
+    shell.check(shell.join({ "cc", "-I" .. build.dir .. "/include",
+      "host.c", build.dir .. "/lib/libalbedo.a", "-o", "host", "-lffi", "-lxxhash",
+      "-lm" }, build.lua_flags(), build.flags), { cwd = folder })
     for version, new in pairs { first = "", wider = "double added;" } do
       files.write(folder .. "/game.h", (HEADER:gsub("NEW", new)))
       shell.check(shell.join({ build.command, "build", "game", "game.h", "game.c", "-o", version,

@@ -23,11 +23,12 @@ bool alb_jail_must_stop(alb_jail *jail) {
   return jail->failure.kind;
 }
 
-/* The record has the message. This error needs no memory, and nothing in the jail can catch it. */
+/* The record has the message. This error needs no memory, and nothing in the jail can catch it.
+   A function's results may have filled the stack, and one of them then gives up its slot. */
 void alb_jail_unwind(lua_State *L) {
+  if (!lua_checkstack(L, 1)) lua_pop(L, 1);
   lua_pushlightuserdata(L, NULL);
-  lua_error(L);
-  __builtin_unreachable();
+  for (;;) lua_error(L); /* Lua does not declare that it never returns */
 }
 
 void alb_jail_attend(lua_State *L, alb_jail *jail) {

@@ -29,9 +29,10 @@ static void set_limits(alb_jail *jail, const alb_jail_limits *limits) {
 }
 
 static alb_status open_state(alb_jail *jail, alb_error *error) {
-  lua_State *L = jail->main = lua_newstate(alb_jail_allocate, jail);
+  lua_State *L = jail->main = alb_new_lua_state(alb_jail_allocate, jail);
   if (L) {
     *(alb_jail **)lua_getextraspace(L) = jail;
+    if (alb_is_other_lua(L)) return alb_fail(error, ALB_ERROR_UNSUPPORTED, ALB_OTHER_LUA);
     if (counts_instructions(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
     lua_pushcfunction(L, alb_jail_open_libraries);
     if (lua_pcall(L, 0, 0, 0) == LUA_OK && !alb_jail_must_stop(jail)) return ALB_OK;

@@ -131,7 +131,7 @@ void alb_jail_urge_collector(lua_State *L, alb_jail *jail) {
   if (room_left(jail) < jail->cap / TIGHT_SHARE)
     collect_all(L, jail);
   else
-    lua_gc(L, LUA_GCSTEP, 0);
+    alb_step_collector(L, 0);
   jail->least_used = room_left(jail) < jail->cap / FULL_SHARE ? jail->cap : jail->used;
   atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_CROWDED);
 }

@@ -202,7 +202,11 @@ static void run_file(Reader *reader) {
   Text text = read_source(reader->path);
   const char *source = text_string(&text);
   if (starts_with(source, byte_order_mark)) source += strlen(byte_order_mark);
+#if LUA_VERSION_NUM < 505
   lua_State *lua = lua_newstate(reallocate, reader);
+#else
+  lua_State *lua = lua_newstate(reallocate, reader, 0);
+#endif
   if (!lua) die(EXIT_FAILURE, "out of memory");
   push_environment(lua);
   lua_pushcfunction(lua, fail_at_error);

@@ -69,7 +69,8 @@ end
 ---@param message string
 local function write_message(sheet, message)
   local count = 0
-  for line in message:gsub("\t", "  "):gmatch "[^\r\n]+" do
+  for whole in message:gsub("\t", "  "):gmatch "[^\r\n]+" do
+    local line = whole
     while line ~= "" do
       count = count + 1
       if count > MAX_MESSAGE_LINES then return write(sheet, "bad", "…") end

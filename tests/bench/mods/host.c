@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "bind/mods/meter.h"
+#include "bind/object/lua_compat.h"
 
 extern const alb_module_desc large_reflect;
 
@@ -71,7 +72,7 @@ static void measure(const char *name, void (*step)(const game *), const game *g,
 /* With no library at all. */
 static size_t bare_state_bytes(void) {
   size_t bytes = 0;
-  lua_State *L = lua_newstate(count_bytes, &bytes);
+  lua_State *L = alb_new_lua_state(count_bytes, &bytes);
   size_t size = bytes;
   lua_close(L);
   return size;

@@ -90,9 +90,9 @@ describe("a host with mods", function()
       ["mods/a/init.lua"] = MOD })
     assert.equal(0, game:gen().status)
     local folder = game.folder
-    shell.check(shell.join({ "cc", "-Iinclude", "-I/usr/include/lua5.4", folder .. "/main.c",
+    shell.check(shell.join({ "cc", "-Iinclude", folder .. "/main.c",
       folder .. "/game_reflect.c", "-o", folder .. "/game", build.dir .. "/lib/libalbedo.a",
-      "-llua5.4", "-lffi", "-lm", "-ldl", "-pthread" }, build.flags))
+      "-lffi", "-lm", "-ldl", "-pthread" }, build.lua_flags(), build.flags))
     output = shell.check({ folder .. "/game" }, { cwd = folder }).stdout
   end)
 

@@ -22,7 +22,8 @@ describe("the albedo command", function()
 
   it("shows the version of its headers", function()
     local version = files.read("include/albedo/reflect.h"):match 'ALB_VERSION "(.-)"'
-    expect.contains("albedo " .. version .. " (Lua 5.4.", build.albedo { "--version" }.stdout)
+    expect.contains("albedo " .. version .. " (" .. _VERSION .. ".",
+      build.albedo { "--version" }.stdout)
   end)
 
   for message, args in pairs {

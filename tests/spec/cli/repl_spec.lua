@@ -22,7 +22,7 @@ describe("albedo repl", function()
   it("reports errors and goes on", function()
     local result = repl "error 'first'\nx y\nsetmetatable({}, { __tostring = error })\n5\n"
     assert.same({ "5\n", 0 }, { result.stdout, result.status })
-    expect.contains("stdin:1: first\nstack traceback:\n\t[C]: in function 'error'", result.stderr)
+    assert.matches("stdin:1: first\nstack traceback:\n\t%[C%]: in %a+ 'error'", result.stderr)
     expect.contains("stdin:1: syntax error near 'y'", result.stderr)
   end)
 

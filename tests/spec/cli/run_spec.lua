@@ -61,7 +61,7 @@ describe("albedo run", function()
     assert.equal("closed\n", run(script .. " error()").stdout)
   end)
 
-  for _, suffix in ipairs { "", "_5_4" } do
+  for _, suffix in ipairs { "", (_VERSION:gsub("Lua", ""):gsub("%W", "_")) } do
     it(("honours LUA_PATH%s and LUA_CPATH%s, and keeps its own"):format(suffix, suffix), function()
       local _, folder = modules.from_text("enum { ANSWER = 42 };", nil, { name = "answer" })
       local result = run([[

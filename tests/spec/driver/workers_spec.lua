@@ -1,4 +1,5 @@
 -- Worker processes: sharing out scenes, and surviving them.
+local build = require "tests.spec.support.build"
 local driver = require "tests.spec.driver.driver"
 local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
@@ -132,7 +133,8 @@ describe("workers", function()
     local printed = ""
     for words in result.stdout:gmatch "| ([^\n]*)" do printed = printed .. words end
     files.write(folder .. "/quiet.lua", "return function() return { subscribe = type } end")
-    local stock = driver.script(folder, 'lua5.4 "$(command -v busted)" -o ./quiet.lua a.lua')
+    local stock = driver.script(folder,
+      build.lua .. ' "$(command -v busted)" -o ./quiet.lua a.lua')
     expect.contains("setup lazy before made finally after", stock.stdout)
     assert.equal(stock.stdout, printed)
   end)

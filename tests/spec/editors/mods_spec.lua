@@ -46,8 +46,8 @@ describe("a host that declares its events", function()
     local source = files.temp_dir { ["game.h"] = HEADER, ["main.c"] = HOST }
     assert.equal(0, build.albedo({ "gen", "game", "game.h" }, { cwd = source }).status)
     shell.check(shell.join({ "cc", "-Iinclude", source .. "/main.c", source .. "/game_reflect.c",
-      "-o", source .. "/game", build.dir .. "/lib/libalbedo.a", "-llua5.4", "-lffi", "-lxxhash",
-      "-lm", "-ldl", "-pthread" }, build.flags))
+      "-o", source .. "/game", build.dir .. "/lib/libalbedo.a", "-lffi", "-lxxhash",
+      "-lm", "-ldl", "-pthread" }, build.lua_flags(), build.flags))
     folder = files.temp_dir { ["mod.d.lua"] = files.read "scripts/albedo/stubs/mod.d.lua",
       ["mods/a/init.lua"] = "mod.on('hit', print) mod.on('b:x', print) mod.on('tik', print)" }
     output = shell.run({ source .. "/game" }, { cwd = folder }).stdout

@@ -72,7 +72,7 @@ local function build_without_thunks(game, compiler)
   shell.check(shell.join({ compiler, "-w", "-shared", "-fPIC", "bare.c", "-o", "game.so",
     build.dir .. "/share/albedo/module_entry.c", "-I" .. build.dir .. "/include",
     "-DALB_ENTRY_OPEN=luaopen_game", "-DALB_ENTRY_DESCRIPTOR=game_reflect", "-DALB_NO_INSTALL_PATH",
-    shell.check { "pkg-config", "--cflags-only-I", "lua5.4" }.stdout:match "%S+" }),
+    shell.check { "pkg-config", "--cflags-only-I", build.lua }.stdout:match "%S+" }),
     { cwd = game.folder })
 end
 

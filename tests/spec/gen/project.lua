@@ -16,8 +16,8 @@ local function dumper()
   if not dump_program then
     local path = files.temp_dir() .. "/dump"
     shell.check(shell.join({ "cc", "-Iinclude", "-I.", "tests/fixtures/gen/dump.c", "-o", path,
-      build.dir .. "/lib/libalbedo.a", "-Wl,--no-as-needed", "-llua5.4", "-lffi", "-lxxhash",
-      "-lm" }, build.flags))
+      build.dir .. "/lib/libalbedo.a", "-Wl,--no-as-needed", "-lffi", "-lxxhash",
+      "-lm" }, build.lua_flags(), build.flags))
     dump_program = path
   end
   return dump_program

@@ -28,7 +28,7 @@ int main(void) {
 -- Builds and runs the host. Returns its output, and the set of the symbols that it has or imports.
 local function run_host(opener, source)
   local folder = files.temp_dir { ["host.c"] = source or HOST }
-  local packages = shell.check { "pkg-config", "--cflags", "--libs", "lua5.4", "libffi" }.stdout
+  local packages = shell.check { "pkg-config", "--cflags", "--libs", build.lua, "libffi" }.stdout
   local command = { "gcc", "-DOPEN=" .. opener, "-I" .. files.root .. "/include", "host.c",
     build.dir .. "/lib/libalbedo.a", "-o", "host", "-lm" }
   for flag in packages:gmatch "%S+" do table.insert(command, flag) end

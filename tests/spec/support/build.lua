@@ -18,12 +18,24 @@ end
 
 build.sanitized = #build.flags > 0
 
+--- The stock interpreter of the build's Lua, such as "lua5.4". It is also its name for pkg-config.
+build.lua = "lua" .. _VERSION:match "[%d.]+"
+
+--- What a host needs, after its sources and Albedo, to compile and link with that Lua.
+function build.lua_flags()
+  local flags = {}
+  for flag in shell.check { "pkg-config", "--cflags", "--libs", build.lua }.stdout:gmatch "%S+" do
+    table.insert(flags, flag)
+  end
+  return flags
+end
+
 --- Runs `albedo ARGS`. Options and result are those of shell.run.
 function build.albedo(args, options)
   return shell.run(shell.join({ build.command }, args), options)
 end
 
---- Runs stock `lua5.4 ARGS`, in which `require` finds this build's albedo.so, the sandbox, and
+--- Runs stock Lua with ARGS, in which `require` finds this build's albedo.so, the sandbox, and
 --- modules in the current folder. Options and result are those of shell.run.
 function build.stock_lua(args, options)
   local cpath = ("%s/lib/?.so;%s/lib/albedo/?.so;;"):format(build.dir, build.dir)
@@ -32,7 +44,7 @@ function build.stock_lua(args, options)
     local runtime = shell.check { "gcc", "-print-file-name=libasan.so" }.stdout:sub(1, -2)
     table.insert(argv, "LD_PRELOAD=" .. runtime)
   end
-  return shell.run(shell.join(argv, { "lua5.4" }, args), options)
+  return shell.run(shell.join(argv, { build.lua }, args), options)
 end
 
 return build

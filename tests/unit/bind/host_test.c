@@ -2,6 +2,7 @@
 /* Fixtures: bind/host */
 #include "tests/unit/support/script.h"
 
+#include "bind/object/lua_compat.h"
 #include "host_reflect.h"
 #include "town.h"
 
@@ -89,7 +90,7 @@ TEST(luaopen_makes_a_registry_if_there_is_none) {
 }
 
 TEST(pushes_a_module_without_require) {
-  lua_State *bare = lua_newstate(ledger_allocate, &lua_memory);
+  lua_State *bare = alb_new_lua_state(ledger_allocate, &lua_memory);
   assert_ok(alb_lua_open(bare, the.registry, &the.error));
   assert_fails(alb_lua_push_module(bare, "hots", &the.error), ALB_ERROR_NOT_FOUND, "'hots'");
   assert_int_equal(alb_lua_push_module(bare, NULL, NULL), ALB_ERROR_NOT_FOUND);
@@ -149,7 +150,9 @@ TEST(a_refused_push_pushes_nothing) {
 }
 
 TEST(a_full_stack_is_an_error) {
-  while (lua_checkstack(L, 1)) lua_pushnil(L);
+  /* From Lua 5.4.5, the first refusal adds room in which to report it. */
+  for (int refusals = 0; refusals < 2; refusals++)
+    while (lua_checkstack(L, 1)) lua_pushnil(L);
   int top = lua_gettop(L);
   assert_fails(push("Person", &person, 0), ALB_ERROR_MEMORY, "memory");
   assert_gives_null(address_of(1, "Person", 0), ALB_ERROR_MEMORY, "memory");

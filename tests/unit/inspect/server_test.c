@@ -90,12 +90,14 @@ TEST(every_route_needs_the_token) {
 /* These are only headers: every connection is to the test's own server. */
 TEST(host_and_origin_must_be_its_own) {
   static const char *const hosts[] = {"Host: other.invalid:%u\r\n", "Host: 127.0.0.1\r\nX: %u\r\n",
-                                      "Host: localhost.invalid:%u\r\n", "Host: 127.0.0.1:%u0\r\n",
-                                      "X: %u\r\n"};
+                                      "Host: localhost.invalid:%u\r\n", "Host: 127.0.0.1:%u0\r\n"};
   for (size_t i = 0; i < COUNT(hosts); i++) {
     assert_int_equal(raw("GET /api/types", text_of(hosts[i], web.port), own_token()), 403);
     assert_int_equal(raw("GET /", text_of(hosts[i], web.port), ""), 403);
   }
+  /* From version 1.0, libmicrohttpd itself refuses a request that has no Host. */
+  int without_host = raw("GET /api/types", "", own_token());
+  assert_true(without_host == 403 || without_host == 400);
   assert_int_equal(raw("GET /api/types", text_of("Host: LocalHost:%u\r\n", web.port), own_token()),
                    200);
   static const char *const origins[] = {"http://127.0.0.1:%u", "null%.0u", "https://127.0.0.1:%u",

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "bind/mods/jail/internal.h"
+#include "bind/object/lua_compat.h"
 #include "jail_mod.h"
 
 /* ---- Memory ---- */
@@ -96,7 +97,7 @@ TEST(any_allocation_may_fail) {
 
 TEST(a_jail_is_little_more_than_a_bare_state) {
   ledger bare = {0};
-  lua_State *L = lua_newstate(ledger_allocate, &bare);
+  lua_State *L = alb_new_lua_state(ledger_allocate, &bare);
   luaL_openlibs(L);
   alb_jail *jail = open_jail(tight[1]);
   assert_in_range(books.bytes, 1, bare.bytes + 12 * 1024);

@@ -85,7 +85,9 @@ TEST(thirty_thousand_nested_closes_do_not_crash) {
 TEST(one_endless_instruction_is_stopped) {
   alb_jail *jail = open_jail((alb_jail_limits){.seconds = 0.005});
   assert_false(run_in(jail, "local t = {} setmetatable(t, {__call = t})()"));
-  assert_int_equal(alb_jail_failed(jail)->kind, ALB_JAIL_TIME);
+  /* Lua 5.5 ends a chain of __call by itself. */
+  assert_int_equal(alb_jail_failed(jail)->kind,
+                   LUA_VERSION_NUM == 504 ? ALB_JAIL_TIME : ALB_JAIL_ERROR);
   alb_jail_close(jail);
 }
 

@@ -151,6 +151,13 @@ static const runaway other_runaways[] = {
     {RAISES, ENDLESS "table.sort(t)", "array too big"},
     {RAISES, ENDLESS "table.unpack(t)", "too many results"},
     {NO_MEMORY, "table.sort(setmetatable({}, {__len = function() return 1 << 30 end}))", 0},
+#if LUA_VERSION_NUM >= 505
+    {OVERRUN, FOREVER("table.create(100000)"), 0},
+    {OVERRUN, FOREVER("table.create(0, 50000)"), 0},
+#endif
+    /* results that fill the stack */
+    {OVERRUN, "local s = ('x'):rep(5000) " FOREVER("s:byte(1, -1)"), 0},
+    {OVERRUN, "local s = ('x'):rep(5000) " FOREVER("utf8.codepoint(s, 1, -1)"), 0},
     /* the compiler */
     {OVERRUN, "load('return ' .. ('a or '):rep(200000) .. 'a')", 0},
     {OVERRUN, "load(collectgarbage)", 0},

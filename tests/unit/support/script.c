@@ -1,10 +1,11 @@
 #include "script.h"
+#include "bind/object/lua_compat.h"
 
 lua_State *L, *other;
 ledger lua_memory;
 
 lua_State *new_plain_state(void) {
-  lua_State *state = lua_newstate(ledger_allocate, &lua_memory);
+  lua_State *state = alb_new_lua_state(ledger_allocate, &lua_memory);
   luaL_openlibs(state);
   return state;
 }

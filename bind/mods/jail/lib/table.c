@@ -113,10 +113,23 @@ static int unpack(lua_State *L) {
   return (int)span + 1;
 }
 
+#if LUA_VERSION_NUM >= 505
+/* Lua clears each slot that it reserves. */
+static int create(lua_State *L) {
+  call_stock(L);
+  alb_jail_charge(L, (size_t)lua_tointeger(L, 1));
+  if (lua_gettop(L) > 2) alb_jail_charge(L, (size_t)lua_tointeger(L, 2));
+  return 1;
+}
+#endif
+
 void alb_jail_open_table(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"concat", concat},      {"insert", insert}, {"move", move}, {"remove", remove_element},
       {"sort", alb_jail_sort}, {"unpack", unpack}, {NULL, NULL}};
   luaL_setfuncs(L, functions, 0);
   if (is_lockstep(alb_jail_of(L))) alb_jail_wrap(L, "pack", alb_jail_counts_arguments);
+#if LUA_VERSION_NUM >= 505
+  alb_jail_wrap(L, "create", create);
+#endif
 }
