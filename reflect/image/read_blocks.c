@@ -72,7 +72,7 @@ static bool claim_list(alb_image_reader *reader, const alb_cursor *place, size_t
   if (!type->size || !is_aligned(&block, type) || room < count || room >= block.size / type->size)
     return refuse(reader, step, "its length or capacity is more than its block holds");
   reader->claims[number] = (alb_block_claim){type, field, (uint32_t)count, .is_list = true};
-  return place->owned || !(type->traits & ALB_TRAIT_OWNS) ||
+  return place->owned || !(type->traits & ALB_TRAIT_POINTER) ||
          alb_add_side_block(reader->job->registry, block.at, place->at) ||
          alb_job_out_of_memory(reader->job);
 }
@@ -217,6 +217,7 @@ static bool check_value(alb_image_reader *reader, const alb_cursor *place, alb_s
   const alb_type *type = place->type;
   if (alb_is_sequence(place->field)) return check_sequence(reader, place, step);
   if (type->kind == ALB_KIND_POINTER) return check_pointer(reader, place, 1, step);
+  if (!type->size && !alb_is_record(type)) return refuse(reader, step, "its length is unknown");
   for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
     if (!check_member(reader, place, &type->fields[i], step)) return false;
   if (type->kind != ALB_KIND_ARRAY || alb_is_text_array(place))

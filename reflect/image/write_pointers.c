@@ -2,7 +2,7 @@
 #include "reflect/image/writer.h"
 #include "reflect/object/links.h"
 
-enum { MAX_SPARE_BYTES = 16 << 20 };
+enum { MAX_SPARE_BYTES = 16 << 20, MAX_PATH_DEPTH = 24 };
 
 /* A pointer that is not owned. It waits until all that is owned is known. */
 typedef struct waiting {
@@ -10,6 +10,7 @@ typedef struct waiting {
   const alb_type *pointer;
   size_t count, entry;
   alb_step *step;
+  unsigned depth;
   bool is_terminated;
 } waiting;
 
@@ -65,7 +66,10 @@ static alb_source_block *add_block(alb_image_writer *writer, alb_source_block ma
     return alb_job_fail(job, made.step,
                         "something else owns what it points to: only one pointer may be `owned`"),
            NULL;
-  made.step = alb_keep_step(job, made.step);
+  /* Along a chain, the path for messages starts again now and then, at the name of a type. */
+  alb_step restart = {.name = made.first.type->name, .kind = ALB_STEP_FIELD};
+  made.depth = (writer->depth + 1) % MAX_PATH_DEPTH;
+  made.step = alb_keep_step(job, made.depth ? made.step : &restart);
   alb_source_block *block = made.step ? alb_job_allocate(job, sizeof made, 1) : NULL;
   if (!block) return NULL;
   *block = made;
@@ -148,6 +152,7 @@ static bool put_function(alb_image_writer *writer, const alb_cursor *place, size
 }
 
 static bool postpone(alb_image_writer *writer, alb_text *queue, waiting pointer, size_t out) {
+  pointer.depth = writer->depth;
   pointer.step = alb_keep_step(writer->job, pointer.step);
   return pointer.step && add_entry(writer, out, &pointer.entry) &&
          alb_job_push(writer->job, queue, &pointer, sizeof pointer);
@@ -222,6 +227,7 @@ static bool refuse_link(alb_image_writer *writer, const waiting *link, bool is_w
 
 static bool hold_borrowed(alb_image_writer *writer, const waiting *list, size_t room,
                           const void *key, uint64_t more) {
+  writer->depth = list->depth;
   alb_source_block *block = add_list(writer, list, room, true);
   return block && alb_job_put(writer->job, &writer->known, key, more, block) &&
          fill_entry(writer, list->entry, POINTER_HOLDS, block, 0) && alb_write_blocks(writer);

@@ -145,6 +145,7 @@ static size_t block_align(const alb_source_block *block) {
 bool alb_write_blocks(alb_image_writer *writer) {
   for (; writer->written < writer->blocks.count; writer->written++) {
     alb_source_block *block = writer->blocks.items[writer->written];
+    writer->depth = block->depth;
     block->out = alb_round_up(writer->out.length, block_align(block));
     size_t added = block->out - writer->out.length + block->size;
     char *room = alb_text_extend(&writer->out, added);

@@ -13,6 +13,7 @@ typedef struct alb_source_block {
   size_t count;
   size_t number, out, size; /* in the image */
   alb_step *step;
+  unsigned depth; /* of the pointers in `step` */
   bool is_list, is_borrowed;
 } alb_source_block;
 
@@ -21,6 +22,7 @@ typedef struct alb_image_writer {
   alb_text out, pointers, functions;
   alb_list blocks, types;
   size_t written;         /* how many of the blocks are */
+  unsigned depth;         /* of the block whose pointers are being followed */
   alb_watch *spans;       /* of the blocks that do not overlap */
   alb_text slices, links; /* pointers that are not owned, with and without a length */
   alb_map known;          /* borrowed blocks, and the names of functions */

@@ -188,6 +188,19 @@ TEST(refuses_by_name_what_it_cannot_hold) {
   assert_int_equal(((Bag *)map(VERIFYING))->items, 0);
 }
 
+TEST(takes_a_long_chain_with_no_recursion) {
+  enum { LENGTH = 100000 };
+  Node *nodes = calloc(LENGTH, sizeof *nodes);
+  for (int i = 1; i < LENGTH; i++) nodes[i - 1].next = &nodes[i], nodes[i].value = i;
+  assert_ok(save("Node", nodes));
+  const Node *last = map(NULL);
+  while (last->next) last = last->next;
+  assert_int_equal(last->value, LENGTH - 1);
+  nodes[LENGTH - 1].previous = (Node *)(void *)path;
+  assert_fails(save("Node", nodes), ALB_ERROR_DATA, "next.previous: it points outside");
+  free(nodes);
+}
+
 TEST(refuses_a_class_that_manages_itself) {
   static const alb_operations operations = {0};
   ((alb_type *)type_named("Vertex"))->operations = &operations;
@@ -304,6 +317,7 @@ int main(int argc, char **argv) {
       image_test(gives_room_to_what_seems_a_capacity),
       image_test(leaves_out_a_transient_list_with_its_length),
       image_test(refuses_by_name_what_it_cannot_hold),
+      image_test(takes_a_long_chain_with_no_recursion),
       image_test(refuses_a_class_that_manages_itself),
       image_test(saves_no_patched_value),
       image_test(names_what_the_file_is_not),
