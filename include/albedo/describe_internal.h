@@ -299,8 +299,9 @@
   .variables = &(const alb_variable_desc){__VA_ARGS__})
 
 #define ALB_GLOBAL_(type, id, ...) ALB_CHECK_TYPE_(id, type, #id) \
-  ALB_VARIABLE_(id, .name = #id, .spelling = #type, .storage = ALB_STORAGE_GLOBAL, \
-                .address = &id, ALB_ANNOTATED_(__VA_ARGS__))
+  ALB_LOCATOR_(alb_locate_##id, id) \
+  ALB_VARIABLE_(id, .name = #id, .spelling = #type, .storage = ALB_STORAGE_OF_GLOBALS_, \
+                ALB_GLOBAL_AT_(alb_locate_##id, id), ALB_ANNOTATED_(__VA_ARGS__))
 
 /* Gives m(type, value) for the type that the value has. */
 #define ALB_BY_TYPE_(m, value) _Generic(value, char *: m(char *, value), \

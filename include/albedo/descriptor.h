@@ -254,8 +254,22 @@ typedef enum alb_storage {
   ALB_STORAGE_INTEGER, /* a constant in `integer`: any integer, bool or enum type */
   ALB_STORAGE_REAL,    /* a constant in `real` */
   ALB_STORAGE_BYTES,   /* a constant to be copied from `address`; a string is a char[N] */
-  ALB_STORAGE_ITEMS /* a brace initializer: `address` has its items. It needs ALB_MODULE_LASTING */
+  ALB_STORAGE_ITEMS, /* a brace initializer: `address` has its items. It needs ALB_MODULE_LASTING */
+  ALB_STORAGE_LOCATED /* a variable at the address that `locate` returns */
 } alb_storage;
+
+/* On Windows the address of a `dllimport` variable is no constant, so a function has to give it.
+   ALB_LOCATOR_ defines that function, and ALB_GLOBAL_AT_ is the member that has the place. */
+#ifdef _WIN32
+#define ALB_LOCATOR_(function, variable) \
+  static const volatile void *function(void) { return &variable; }
+#define ALB_GLOBAL_AT_(function, variable) .locate = function
+#define ALB_STORAGE_OF_GLOBALS_ ALB_STORAGE_LOCATED
+#else
+#define ALB_LOCATOR_(function, variable)
+#define ALB_GLOBAL_AT_(function, variable) .address = &variable
+#define ALB_STORAGE_OF_GLOBALS_ ALB_STORAGE_GLOBAL
+#endif
 
 /* ALB_ITEM_LIST opens inner braces. ALB_ITEM_END closes those, or the whole initializer. */
 typedef enum alb_item_kind {
@@ -282,6 +296,7 @@ typedef struct alb_variable_desc {
   const char *name;
   union {
     const volatile void *address;
+    const volatile void *(*locate)(void);
     long long integer;
     double real;
   };

@@ -105,14 +105,24 @@ static const char *bytes_address(Tables *tables, const Decl *variable) {
               variable->role == ROLE_MACRO ? format("__typeof__(%s)", name) : "const char *", name);
 }
 
+/* C++ needs no constant address, even for a `dllimport` global. */
+static const char *global_member(Tables *tables, const Decl *global, const char **storage) {
+  const char *name = global->c_name;
+  *storage = "GLOBAL";
+  if (global->external->is_broken) return ".address = 0";
+  if (tables->is_cxx) return format(".address = __builtin_addressof(%s)", name);
+  const char *locator = format("%s_locate_%s", tables->prefix, name);
+  text_add(&tables->code, "ALB_LOCATOR_(%s, %s)\n", locator, name);
+  *storage = "OF_GLOBALS_";
+  return format("ALB_GLOBAL_AT_(%s, %s)", locator, name);
+}
+
 /* Gives the member that has the value, and the rest of the name of its alb_storage. */
 static const char *value_member(Tables *tables, const Decl *variable, const char **storage) {
   const char *name = variable->c_name, *bytes;
-  *storage = variable->items.count ? "ITEMS" : variable->role == ROLE_GLOBAL ? "GLOBAL" : "BYTES";
+  *storage = variable->items.count ? "ITEMS" : "BYTES";
   if (variable->items.count) return format(".address = %s", items_address(tables, variable));
-  if (variable->role == ROLE_GLOBAL && variable->external->is_broken) return ".address = 0";
-  if (variable->role == ROLE_GLOBAL)
-    return format(tables->is_cxx ? ".address = __builtin_addressof(%s)" : ".address = &%s", name);
+  if (variable->role == ROLE_GLOBAL) return global_member(tables, variable, storage);
   if ((bytes = bytes_address(tables, variable)) != NULL) return format(".address = %s", bytes);
   bool is_real = type_of(variable)->kind == ALB_KIND_FLOAT;
   *storage = is_real ? "REAL" : "INTEGER";

@@ -118,6 +118,10 @@ static bool define_variable(alb_loader *loader, alb_variable *variable,
     return (variable->items && loader->module->lasting) ||
            alb_reject(loader, "an initializer needs items, and ALB_MODULE_LASTING");
   }
+  if (desc->storage == ALB_STORAGE_LOCATED) {
+    variable->address = desc->locate ? (void *)desc->locate() : NULL;
+    return true;
+  }
   if (desc->storage != ALB_STORAGE_GLOBAL) return copy_constant(loader, variable, desc);
   variable->address = (void *)desc->address;
   return true;
