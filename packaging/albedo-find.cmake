@@ -69,3 +69,14 @@ function(_albedo_find_system)
     target_link_libraries(albedo::system INTERFACE m pthread ${CMAKE_DL_LIBS})
   endif()
 endfunction()
+
+# albedo::utf8 gives a Windows program a manifest that makes UTF-8 its code page. Its arguments, and
+# the paths that Lua's own functions take, are then UTF-8 as Albedo's are. Elsewhere it does nothing.
+if(NOT TARGET albedo::utf8)
+  add_library(albedo::utf8 INTERFACE IMPORTED GLOBAL)
+  if(MINGW)
+    target_sources(albedo::utf8 INTERFACE "${CMAKE_CURRENT_LIST_DIR}/albedo-utf8.rc")
+  elseif(WIN32)
+    target_sources(albedo::utf8 INTERFACE "${CMAKE_CURRENT_LIST_DIR}/albedo-utf8.manifest")
+  endif()
+endif()

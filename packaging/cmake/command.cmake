@@ -8,7 +8,7 @@ _albedo_set_up(albedo_command)
 _albedo_place(albedo_command bin albedo)
 set_target_properties(albedo_command PROPERTIES ENABLE_EXPORTS ON INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(albedo_command PRIVATE ${definitions})
-target_link_libraries(albedo_command PRIVATE albedo::lua ${needed})
+target_link_libraries(albedo_command PRIVATE albedo::lua albedo::utf8 ${needed})
 
 _albedo_sources(sources obj_parser)
 add_library(albedo_obj_parser MODULE ${sources})

@@ -36,7 +36,7 @@ function(_albedo_add_generator)
   _albedo_place(albedo_generator libexec/albedo albedo-gen)
   set_property(TARGET albedo_generator PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_libraries(albedo_generator PRIVATE
-    albedo::clang albedo::lua albedo::xxhash albedo::system)
+    albedo::clang albedo::lua albedo::xxhash albedo::system albedo::utf8)
   _albedo_add_dwarf_reader()
   _albedo_use_generator("$<TARGET_FILE:albedo_generator>" albedo_generator)
 endfunction()
