@@ -128,8 +128,7 @@ static bool check_pointer(alb_image_reader *reader, const alb_cursor *place, siz
   if (alb_load_pointer(place->at)) return refuse(reader, step, "it holds an address");
   if (entry == reader->end ||
       alb_word_at(entry, POINTER_SLOT) != (uint64_t)(place->at - reader->bytes))
-    return !alb_is_sequence(field) || !count || !field->length ||
-           (field->length->roles & ALB_ROLE_SHARED_LENGTH) ||
+    return !field || !field->length || !count || (field->length->roles & ALB_ROLE_SHARED_LENGTH) ||
            refuse(reader, step, "it is NULL, but has a length");
   reader->next_pointer += POINTER_BYTES;
   unsigned kind = alb_word_at(entry, POINTER_TARGET) & 0xFF;

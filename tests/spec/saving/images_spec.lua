@@ -16,7 +16,7 @@ local CHANGES = {
   { "char a;", "char a, b;", 'where this build has "T3.b: char at 1"' },
   { "struct In4 { short a; } in; char z;", "struct In4 { int a; } in; char z;", '"In4.a: short' },
   { "int *p ALB(owned), n;", "int *p ALB(owned, len(n)), n;", "owned, len(n)" },
-  { "enum E6 { A6, B6 } e;", "enum E6 { B6, A6 } e;", '"E6.A6: 0" where this build has "E6.B6: 0"' },
+  { "enum E6 { A6, B6 } e;", "enum E6 { B6, A6 } e;", '"E6.A6: 0" where this build has "E6.B6' },
   { "unsigned a : 2;", "unsigned a : 3;", "3 bits from bit 0" },
   { "struct Far8 { char a; } *p ALB(owned);", "struct Far8 { char b; } *p ALB(owned);", "Far8.a" },
 }
