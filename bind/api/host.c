@@ -116,12 +116,13 @@ static void push_arg(lua_State *L, context *ctx, const alb_lua_arg *arg) {
   bool is_copied = (arg->flags & ALB_LUA_COPY) && type->kind != ALB_KIND_CHAR;
   if (arg->object && is_copied && !is_read) {
     alb_require_copyable(L, &(error_path){.type = type});
-    if (!is_aggregate(type)) alb_raise(L, "cannot copy a %s: its size is unknown", type->name);
+    if (!has_views(type)) alb_raise(L, "cannot copy a %s: its size is unknown", type->name);
   }
   if (arg->object && (is_read || is_copied))
     alb_push_copy(L, ctx, type, arg->object);
   else
     alb_push_pointer(L, ctx, type, arg->object, const_flags(arg->flags & ALB_LUA_CONST));
+  alb_unwrap(L);
 }
 
 static int push_object(lua_State *L) {

@@ -22,12 +22,13 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
     alb_construct_id(L, ctx, first, count, &(error_path){.type = type});
     return 1;
   }
-  if (!is_aggregate(type))
+  if (!has_views(type))
     alb_raise(L, "cannot make a %s: it is no struct, union or array",
               alb_spell(type, false, false, name));
-  if (count > 1 && !alb_is_record(type))
+  if (count > 1 && (!alb_is_record(type) || type->standard))
     alb_raise(L, "%s: expected one table", alb_spell(type, false, false, name));
   alb_construct(L, ctx, first, count, &(error_path){.type = type});
+  alb_unwrap(L);
   return 1;
 }
 

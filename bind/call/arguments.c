@@ -131,6 +131,8 @@ static void convert_given(call *c, const alb_field *param, argument *arg) {
   error_path where = alb_argument_path(c, param);
   if (is_number(param->type)) {
     pass_scalar(c, &where, &arg->value);
+  } else if (alb_takes_standard(param)) {
+    alb_pass_standard(c, param);
   } else if (param->type->kind == ALB_KIND_POINTER) {
     pass_pointer(c, param, arg);
   } else {

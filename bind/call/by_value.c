@@ -174,6 +174,9 @@ void alb_reserve_value(call *c, const alb_field *field) {
   arg->source = lua_gettop(L);
   unsigned delicate = ALB_TRAIT_FINALIZE | (field == c->signature->result ? 0 : ALB_TRAIT_POINTER);
   if (type->traits & delicate) alb_expose(L, arg->source);
+  /* C++ assigns to an output, so that must have been constructed. */
+  if (field != c->signature->result && alb_runs_operations(type))
+    alb_start_value(L, lua_touserdata(L, arg->source));
 }
 
 static char *bytes_of(call *c, const argument *arg) {

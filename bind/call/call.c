@@ -104,6 +104,9 @@ static void check_destroyable(const call *c, size_t i) {
   if (is_view(o) || (o->flags & FLAG_INNER))
     alb_raise_at(c->L, &where, "cannot destroy a %s that is part of another object",
                  alb_object_name(o, name));
+  if (parent_of(o) && !is_array(parent_of(o)) && alb_is_smart_pointer(parent_of(o)->class->type))
+    alb_raise_at(c->L, &where, "cannot destroy a %s that a %s owns", alb_object_name(o, name),
+                 parent_of(o)->class->type->name);
   if (is_held_by_field(c, o))
     alb_raise_at(c->L, &where, "cannot destroy a %s that %s.%s owns", alb_object_name(o, name),
                  via_of(o)->owner->name, via_of(o)->name);
@@ -239,6 +242,7 @@ void alb_finish_call(call *c) {
   alb_leave_call(&c->running, how->ctx);
   if (c->extras) alb_end_extras(c);
   if (how->has_handles) alb_clear_handles(c);
+  if (how->has_standard) alb_end_moved_arguments(c);
   for (size_t i = 0; i < c->signature->count; i++) {
     if (!is_destroyed(c, i)) continue;
     if (destroys_by_value(c, &c->signature->fields[i])) {
@@ -300,6 +304,7 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   if (how->has_handles) alb_move_handles(&c);
   int count = alb_push_results(&c);
   if (count) hold_arguments(&c, lua_gettop(L) - count + 1);
+  if (how->has_standard) alb_finish_standard_arguments(&c);
   return count;
 }
 

@@ -50,6 +50,7 @@ typedef struct call_plan {
   int visible;
   int plain_count; /* `visible` while a plain call is possible; else -1 */
   bool is_plain;
+  bool has_standard;  /* some parameter is for standard.c */
   bool has_handles;   /* some parameter is for handles.c */
   bool may_free;      /* it destroys or clears an argument, or seems to */
   lua_CFunction body; /* of its closure */
@@ -172,6 +173,18 @@ static inline bool destroys_by_value(const call *c, const alb_field *param) {
 void alb_reserve_value(call *c, const alb_field *field);
 void alb_secure_value(call *c, const alb_field *field);
 void alb_push_value(call *c, const alb_field *field);
+
+/* ---- standard.c: the types of C++'s standard library ---- */
+
+static inline bool alb_takes_standard(const alb_field *param) {
+  const alb_type *type = param->type;
+  return type->standard || (type->kind == ALB_KIND_POINTER && type->target->standard &&
+                            !alb_has(param, ALB_WORD_LEN));
+}
+
+void alb_pass_standard(call *c, const alb_field *param);
+void alb_end_moved_arguments(call *c);       /* just after the call; it raises nothing */
+void alb_finish_standard_arguments(call *c); /* once the results have been pushed */
 
 /* ---- handles.c: `requires`, `clears`, `borrowed` and `detached` ---- */
 

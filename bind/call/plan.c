@@ -13,6 +13,7 @@ static passing passing_for(const alb_field *param) {
   bool is_object = type->kind == ALB_KIND_POINTER && alb_is_object(type->target);
   if (param->attributes.words & ~(harmless_words | (is_object ? ALB_BIT(ALB_WORD_UNOWNED) : 0)))
     return PASS_GENERAL;
+  if (alb_takes_standard(param) || type->is_tuple) return PASS_GENERAL;
   if (type->is_handle)
     return type->size <= sizeof(cell) && type->align <= _Alignof(cell) ? PASS_HANDLE : PASS_GENERAL;
   switch (type->kind) {
@@ -71,6 +72,7 @@ static lua_CFunction push_plan(lua_State *L, context *ctx, const alb_type *signa
   for (size_t i = 0; i < count; i++) {
     how->params[i] = plan_param(L, ctx, &signature->fields[i]);
     how->visible += !how->params[i].hidden;
+    how->has_standard |= alb_takes_standard(&signature->fields[i]);
     how->has_handles |= alb_is_handle_param(&signature->fields[i]);
     how->may_free |= how->guess.empties || alb_destroys(function, &signature->fields[i]) ||
                      alb_has(&signature->fields[i], ALB_WORD_CLEARS);

@@ -85,7 +85,7 @@ void alb_secure_results(call *c) {
 /* A pointer into something that can move is safe only as a view of it. */
 static bool push_part_of_argument(call *c, const alb_field *field, const alb_type *pointer) {
   const void *address = argument_for(c, field)->pointee.pointer;
-  if (!is_aggregate(pointer->target)) return false;
+  if (!has_views(pointer->target)) return false;
   for (size_t i = 0; i < c->signature->count; i++) {
     int source = c->args[i].source;
     const object *o = source ? alb_to_object(c->L, source) : NULL;
@@ -145,7 +145,7 @@ static void push_output_array(call *c, const alb_field *param, const argument *a
   copy_to_table(c->L, lua_gettop(c->L), arg->source, count);
 }
 
-static void push_output(call *c, const alb_field *field) {
+static void push_as_it_is(call *c, const alb_field *field) {
   lua_State *L = c->L;
   const argument *arg = argument_for(c, field);
   bool is_result = field == c->signature->result;
@@ -162,7 +162,7 @@ static void push_output(call *c, const alb_field *field) {
     lua_pushnil(L);
   else if (!arg->source)
     alb_push_scalar(L, type, &arg->pointee);
-  else if (!alb_has(field, ALB_WORD_LEN) && !is_aggregate(type))
+  else if (!alb_has(field, ALB_WORD_LEN) && !has_views(type))
     alb_push_element(L, arg->source, 0);
   else if (!alb_has(field, ALB_WORD_LEN) || !is_temporary)
     lua_pushvalue(L, arg->source);
@@ -170,6 +170,12 @@ static void push_output(call *c, const alb_field *field) {
     lua_pushvalue(L, arg->given);
   else
     push_output_array(c, field, arg);
+}
+
+static void push_output(call *c, const alb_field *field) {
+  push_as_it_is(c, field);
+  const alb_type *type = field->type->kind == ALB_KIND_POINTER ? field->type->target : field->type;
+  if (type->standard || type->is_tuple) alb_unwrap_result(c->L);
 }
 
 /* C may have written to the array that stood in for a table. */

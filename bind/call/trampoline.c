@@ -33,7 +33,7 @@ static size_t count_for(const invocation *call, const alb_field *param) {
 /* Such a parameter comes back as a further result. Structs and arrays are written in place. */
 static bool is_returned(const alb_field *param) {
   return alb_is_output(param) && !alb_has(param, ALB_WORD_LEN) &&
-         !is_aggregate(param->type->target);
+         !is_aggregate(param->type->target) && !alb_is_std_list(param->type->target);
 }
 
 /* A copy of such a struct would share memory that it does not own, so the callback gets a
@@ -90,6 +90,11 @@ static void push_argument(lua_State *L, const invocation *call, const alb_field 
     alb_push_copy(L, call->ctx, type, call->args[param - param->owner->fields]);
 }
 
+static void push_unwrapped(lua_State *L, const invocation *call, const alb_field *param) {
+  push_argument(L, call, param);
+  if (alb_takes_standard(param)) alb_unwrap(L);
+}
+
 /* What the results point into stays alive until the callback's next call. */
 static void give(lua_State *L, const invocation *call, const alb_type *type, int index, void *to) {
   error_path where = {.type = type, .function = "the callback's result"};
@@ -131,7 +136,7 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
     results += is_returned(param);
     if (param != dropped && !alb_has(param, ALB_WORD_USERDATA) &&
         !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
-      push_argument(L, call, param);
+      push_unwrapped(L, call, param);
   }
   return results;
 }

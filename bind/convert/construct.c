@@ -1,5 +1,5 @@
 /* Makes values, and fills them from tables and lists of arguments. */
-#include "bind/convert/convert.h"
+#include "bind/convert/standard.h"
 
 /* Tables have no order, so fields go in rounds: a tag before its union, and a length or a property
    after what it depends on. */
@@ -281,7 +281,7 @@ static size_t tail_size(lua_State *L, const error_path *where, int table) {
 
 static bool is_whole_value(lua_State *L, int index, const alb_type *type) {
   const object *o = alb_to_object(L, index);
-  return !alb_is_record(type) || type->is_handle || lua_istable(L, index) ||
+  return !alb_is_record(type) || type->is_handle || type->standard || lua_istable(L, index) ||
          (o && o->class->type == type);
 }
 
@@ -322,9 +322,14 @@ void alb_construct_id(lua_State *L, context *ctx, int first, int count, const er
 
 object *alb_construct_from(lua_State *L, context *ctx, int index, const error_path *where) {
   const object *source = alb_to_object(L, index);
+  if (where->type->standard) return alb_stage_standard(L, ctx, index, where);
+  if (source && (where->type->traits & ALB_TRAIT_MOVE) &&
+      alb_inherits(source->class->type, where->type)) {
+    alb_require_plain(L, ctx, where);
+    return alb_push_clone(L, ctx, index, NULL, where);
+  }
   if (source && is_aggregate(where->type) && alb_derives_from(source->class->type, where->type)) {
     object *value = alb_new_box(L, ctx, where->type);
-    if (where->type->operations) alb_start_value(L, value); /* Its copy is an assignment. */
     alb_store(L, (target){{lua_gettop(L), 0}, true}, index, where);
     return value;
   }

@@ -104,6 +104,50 @@ void alb_copy(lua_State *L, object_offset to, object_offset from, const error_pa
 /* Links the pointers in a value that C has just filled. */
 void alb_relink(lua_State *L, int index);
 
+/* The same for a part of an object. */
+void alb_relink_at(lua_State *L, object_offset at, const alb_type *type);
+
+/* ---- replace.c: C++ objects ---- */
+
+/* Whether a list takes a new element by moving it in. If not, it is copied over a default one. */
+static inline bool alb_is_moved_in(const alb_type *element) {
+  return alb_runs_operations(element) || element->standard;
+}
+
+void alb_assign_class(lua_State *L, object_offset to, object_offset from, const error_path *where);
+
+/* Pushes a copy that a copy constructor makes: of the object at `source`, or for 0 of `bytes`. */
+object *alb_push_clone(lua_State *L, context *ctx, int source, const void *bytes,
+                       const error_path *where);
+
+/* Pops a value that no script has seen, and moves it to a place, whose old value ends. */
+void alb_replace_with_staged(lua_State *L, object_offset at, const error_path *where);
+void alb_require_replaceable(lua_State *L, object_offset at, const error_path *where);
+
+/* Links the pointers in the standard containers that a value holds. */
+void alb_relink_lists(lua_State *L, object_offset at, const alb_type *type);
+
+/* ---- standard.c: standard.h has the rest ---- */
+
+/* If the value on top is of a standard type, replaces it with what scripts have in its place. */
+void alb_unwrap(lua_State *L);
+
+/* The same for a value that C++ has returned. A tuple then becomes a table. */
+void alb_unwrap_result(lua_State *L);
+
+/* ---- entry.c: the entries of a map. `name` is the stack index of a script's key. ---- */
+
+/* Checks the key, and leaves it in one form for each C value. */
+cell alb_to_key(lua_State *L, const object *map, int name);
+void *alb_find_value(lua_State *L, object *map, const cell *key); /* or NULL */
+
+/* An entry that is no struct is held as an array of one. */
+object *alb_push_entry(lua_State *L, int map, int name, const cell *key);
+
+void alb_set_entry(lua_State *L, int map, int name, int value,
+                   const error_path *where);   /* nil removes */
+void alb_push_map_keys(lua_State *L, int map); /* as a list */
+
 /* ---- handle.c: ids that are passed by value. reflect/object/identity.h has the scheme ---- */
 
 alb_master *alb_require_new_master(lua_State *L, const context *ctx, const alb_type *type);
@@ -281,6 +325,9 @@ typedef struct list_edit {
 void alb_start_list_edit(lua_State *L, object *sequence, list_edit *out);
 
 void alb_enter_list_edit(struct frame *call, lua_State *L, list_edit *self);
+
+/* Whether a C call in progress was given the object, or one of which it is a part. */
+bool alb_is_held_in_use(object *o);
 
 /* Whether a C call in progress is using any memory that the value owns. */
 bool alb_owns_memory_in_use(context *ctx, const alb_cursor *value);

@@ -107,7 +107,7 @@ static void copy_with_links(lua_State *L, object_offset to, object_offset from, 
   alb_walk_pointers(&copy.walk, of);
   char *destination = alb_require_address(L, to);
   commit(&copy, destination);
-  memcpy(destination, bytes, size);
+  if (where) memcpy(destination, bytes, size);
   lua_settop(L, top);
 }
 
@@ -117,10 +117,14 @@ void alb_copy(lua_State *L, object_offset to, object_offset from, const error_pa
   if (type->traits & ALB_TRAIT_LENGTH) alb_require_intact(L, from.holder, where);
   bool has_identities = type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE);
   if (has_identities) alb_begin_copy(L, to, from, where);
-  if ((type->traits & ALB_TRAIT_POINTER) && !type->operations)
+  if (type->traits & ALB_TRAIT_MOVE) {
+    alb_assign_class(L, to, from, where);
+  } else if (type->traits & ALB_TRAIT_POINTER) {
     copy_with_links(L, to, from, (shape){type, 1, false}, where);
-  else
-    alb_copy_value(type, alb_require_address(L, to), alb_require_address(L, from));
+    alb_relink_lists(L, to, type);
+  } else {
+    memmove(alb_require_address(L, to), alb_require_address(L, from), type->size);
+  }
   if (has_identities) alb_end_copy(L, to, type);
 }
 
@@ -129,4 +133,12 @@ void alb_relink(lua_State *L, int index) {
   object_offset whole = {lua_absindex(L, index), 0};
   if (of.type->traits & ALB_TRAIT_POINTER) copy_with_links(L, whole, whole, of, NULL);
   if (of.type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE)) alb_adopt_copies(L, whole.holder);
+  for (size_t i = 0; of.type->cxx && i < of.count; i++)
+    alb_relink_lists(L, offset_by(whole, i * of.type->size), of.type);
+}
+
+void alb_relink_at(lua_State *L, object_offset at, const alb_type *type) {
+  if (!(type->traits & ALB_TRAIT_POINTER) || !context_at(L, at)->author.holders) return;
+  copy_with_links(L, at, at, (shape){type, 1, false}, NULL);
+  alb_relink_lists(L, at, type);
 }

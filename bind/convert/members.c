@@ -24,7 +24,8 @@ static void describe_field(const klass *class, const alb_field *field, slot *out
   out->index = class->view_values[alb_field_position(field)];
   const alb_type *element = field->type->target;
   bool is_text = element && element->kind == ALB_KIND_CHAR;
-  if (out->index && !is_text && !alb_has(field, ALB_WORD_WHEN)) out->get = ACCESS_VIEW;
+  if (out->index && !is_text && !field->type->standard && !alb_has(field, ALB_WORD_WHEN))
+    out->get = ACCESS_VIEW;
 }
 
 static const char *property_name(const alb_function *function, alb_word word) {
@@ -149,8 +150,15 @@ static bool describe_functions(lua_State *L, klass *class, int key, slot *out) {
   return true;
 }
 
+static bool find_in_tuple(lua_State *L, const alb_type *type, int key, slot *out) {
+  lua_Unsigned index = lua_isinteger(L, key) ? (lua_Unsigned)lua_tointeger(L, key) - 1 : SIZE_MAX;
+  if (!type->is_tuple || index >= type->count) return false;
+  *out = (slot){.field = &type->fields[index], .get = ACCESS_FIELD, .set = ACCESS_FIELD};
+  return true;
+}
+
 bool alb_find_member(lua_State *L, klass *class, int key, slot *out) {
-  if (lua_type(L, key) != LUA_TSTRING) return false;
+  if (lua_type(L, key) != LUA_TSTRING) return find_in_tuple(L, class->type, key, out);
   *out = *alb_find_slot(class, lua_topointer(L, key));
   if (out->key) return true;
   size_t length = 0;

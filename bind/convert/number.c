@@ -118,6 +118,7 @@ void alb_push_number_field(lua_State *L, const alb_field *field, const void *at)
 static void check_part(lua_State *L, const error_path *part, const char *bytes,
                        const alb_checks *checks) {
   const alb_type *type = part->type;
+  if (type->standard) return;
   if ((checks->finite || checks->ranged) &&
       (type->kind == ALB_KIND_FLOAT || alb_is_integer(type))) {
     alb_scalar_rules rules = {type, part->field, *checks, ALB_AS_LUA};

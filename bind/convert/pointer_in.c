@@ -1,7 +1,7 @@
 /* Turns a script's value into a C pointer. */
 #include <stdio.h>
 
-#include "bind/convert/convert.h"
+#include "bind/convert/standard.h"
 
 static bool is_null(lua_State *L, int index) {
   return lua_islightuserdata(L, index) && !lua_touserdata(L, index);
@@ -109,6 +109,12 @@ void alb_push_pointee(lua_State *L, context *ctx, int index, const error_path *w
                       pointer_use use) {
   const alb_type *type = where->type, *pointee = type->target;
   if (push_nothing(L, index, where, false)) return;
+  if (pointee->standard && alb_wrapper_of(L, index, pointee)) {
+    lua_getiuservalue(L, index, USER_PARENT);
+    push_object(L, lua_gettop(L), where, use, false);
+    lua_remove(L, -2);
+    return;
+  }
   object *o = alb_to_object(L, index);
   if (o && pointee->kind != ALB_KIND_FUNCTION) {
     push_object(L, index, where, use, false);

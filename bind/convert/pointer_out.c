@@ -34,7 +34,7 @@ static bool descend_elements(lua_State *L, const alb_type *type, const void *add
   object *array = lua_touserdata(L, -1);
   const alb_type *element = extension(array)->element;
   span elements;
-  if (!is_aggregate(element) || is_map(array) || !alb_span(array, &elements)) return false;
+  if (!has_views(element) || is_map(array) || !alb_span(array, &elements)) return false;
   if (!elements.count || !element->size) return false;
   size_t index = ((uintptr_t)address - (uintptr_t)alb_element(array, elements, 0)) / element->size;
   if (index >= elements.count ||
@@ -54,7 +54,7 @@ static bool descend_fields(lua_State *L, const alb_type *type, const void *addre
     bool may_lead_there =
         hops &&
         (is_sequence || (alb_is_record(field->type) && (field->type->traits & ALB_TRAIT_POINTER)));
-    if (!may_lead_there && !((is_sequence || is_aggregate(field->type)) &&
+    if (!may_lead_there && !((is_sequence || has_views(field->type)) &&
                              contains(start + field->offset, field->type->size, address)))
       continue;
     if (!alb_is_active(field, via_of(record), start)) continue;
@@ -149,12 +149,21 @@ bool alb_may_hold_elements(const alb_type *type) {
   return type->traits & (ALB_TRAIT_LENGTH | ALB_TRAIT_OWNS);
 }
 
-/* The part stays a reference, which C can invalidate or destroy, as such an array is often a
-   pool. */
+static bool lies_in_std_list(const object *view) {
+  while (is_view(view) && view->kind != KIND_SEQUENCE) view = parent_of(view);
+  return view->kind == KIND_SEQUENCE && alb_contents_kind(via_of(view));
+}
+
+/* The part stays a reference, which C can invalidate or destroy, as such an array is often a pool.
+   In a standard container it gives way to a view, which follows the container's growth. */
 static void attach_to_container(lua_State *L, object *part, int whole) {
   if (is_array(part) || !alb_is_record(part->class->type) || (part->flags & FLAG_PINNED)) return;
   if (!alb_push_part(L, whole, part->class->type, part->address)) return;
-  if ((((object *)lua_touserdata(L, -1))->flags & FLAG_MOVES) && part->address) {
+  const object *view = lua_touserdata(L, -1);
+  if (lies_in_std_list(view) && part->address) {
+    if (part->flags & FLAG_READONLY) alb_make_const_view(L);
+    lua_copy(L, -1, -2);
+  } else if ((view->flags & FLAG_MOVES) && part->address) {
     alb_cool(part);
     alb_set_parent(L, -2, -1);
     part->kind = KIND_CONTAINED;

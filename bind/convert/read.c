@@ -1,5 +1,5 @@
 /* Reads fields and elements: the general way. */
-#include "bind/convert/convert.h"
+#include "bind/convert/standard.h"
 
 static void push_text(lua_State *L, const char *start, size_t capacity) {
   const char *end = memchr(start, '\0', capacity);
@@ -38,6 +38,7 @@ static void push_pointer_at(lua_State *L, object_offset at, const error_path *wh
   if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
   alb_tie_if_inside(L, at.holder);
   if (!via || !alb_has(via, ALB_WORD_UNOWNED)) alb_end_with_holder(L, at.holder);
+  if (type->target->standard) alb_unwrap(L);
 }
 
 /* For all but what needs a view. */
@@ -49,7 +50,9 @@ static void push_simple(lua_State *L, object_offset at, const error_path *where,
     return;
   }
   const char *address = alb_require_address(L, at);
-  if (where->type->is_handle)
+  if (where->type->standard)
+    alb_push_std_text(L, at, where->type);
+  else if (where->type->is_handle)
     alb_push_id(L, context_at(L, at), where->type, address, ID_READ);
   else if (is_text(where->type))
     push_text(L, address, where->type->count);
@@ -57,6 +60,10 @@ static void push_simple(lua_State *L, object_offset at, const error_path *where,
     alb_push_number_field(L, field, address);
   else
     alb_push_scalar(L, where->type, address);
+}
+
+static bool needs_view(const alb_type *type) {
+  return has_views(type) && !is_text(type) && !alb_is_std_text(type);
 }
 
 static void push_sequence(lua_State *L, int record, const error_path *where) {
@@ -76,22 +83,25 @@ void alb_push_field(lua_State *L, int record, const alb_field *field) {
   object *o = lua_touserdata(L, record);
   error_path where = alb_field_path(o, field);
   alb_require_active(L, &where, via_of(o), alb_require(L, o));
+  if (field->type->standard && where.masked) alb_raise_untagged(L, &where);
   if (is_sequence_field(field))
     push_sequence(L, record, &where);
-  else if (is_aggregate(field->type) && !is_text(field->type))
+  else if (needs_view(field->type))
     alb_push_field_view(L, record, field);
   else
     push_simple(L, (object_offset){record, field->offset}, &where, field);
+  if (field->type->standard) alb_unwrap(L);
   ALB_ASSERT(lua_gettop(L) == top + 1);
 }
 
 void alb_push_element(lua_State *L, int array, size_t index) {
   const object *o = lua_touserdata(L, array);
   error_path where = alb_element_path(o, index);
-  if (is_aggregate(where.type) && !is_text(where.type))
+  if (needs_view(where.type))
     alb_push_element_view(L, array, index);
   else
     push_simple(L, (object_offset){array, index * where.type->size}, &where, via_of(o));
+  if (where.type->standard) alb_unwrap(L);
 }
 
 const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
@@ -102,8 +112,9 @@ const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index) {
     bool is_pointer = field->type->kind == ALB_KIND_POINTER;
     bool masked = alb_field_path(o, field).masked;
     if (!alb_is_active(field, via_of(o), alb_require(L, o))) continue;
-    if (masked && (is_sequence_field(field) || (field->type->kind == ALB_KIND_ARRAY &&
-                                                (field->type->traits & ALB_TRAIT_POINTER))))
+    if (masked &&
+        (is_sequence_field(field) || field->type->standard ||
+         (field->type->kind == ALB_KIND_ARRAY && (field->type->traits & ALB_TRAIT_POINTER))))
       continue;
     if (masked && is_pointer)
       lua_pushlightuserdata(L, alb_load_pointer(alb_require(L, o) + field->offset));
@@ -122,9 +133,16 @@ void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void 
     alb_push_scalar(L, type, at);
   } else if (type->kind == ALB_KIND_POINTER) {
     alb_push_pointer(L, ctx, type->target, alb_load_pointer(at), const_flags(type->target_const));
+  } else if (alb_is_std_text(type)) {
+    size_t length = 0;
+    const char *text = alb_std_text(type, at, &length);
+    lua_pushlstring(L, text, length);
+  } else if (type->traits & ALB_TRAIT_MOVE) {
+    alb_push_clone(L, ctx, 0, at, &(error_path){.type = type});
   } else {
     memcpy(alb_new_box(L, ctx, type)->address, at, type->size);
     alb_relink(L, -1);
   }
+  if (type->standard || type->is_tuple) alb_unwrap_result(L);
   ALB_ASSERT(lua_gettop(L) == top + 1);
 }

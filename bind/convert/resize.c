@@ -34,18 +34,22 @@ static bool may_free(const object *sequence, const alb_cursor *list) {
          (extension(sequence)->element->traits & ALB_TRAIT_OWNS);
 }
 
+bool alb_is_held_in_use(object *o) {
+  for (; o; o = parent_of(o)) {
+    if (alb_resolve(o) && alb_in_use(o->class->ctx, alb_resolve(o), 1)) return true;
+    if (!is_view(o) && !(o->flags & FLAG_INNER)) break;
+  }
+  return false;
+}
+
 /* C may be looping over the list of any struct that it was given. That is safe only if the elements
    stay where they are, and own nothing. */
 static bool is_in_use(object *sequence, const alb_cursor *list) {
   context *ctx = sequence->class->ctx;
   const alb_type *type = extension(sequence)->element;
-  bool frees = may_free(sequence, list);
-  for (object *holder = sequence; frees && holder; holder = parent_of(holder)) {
-    if (alb_resolve(holder) && alb_in_use(ctx, alb_resolve(holder), 1)) return true;
-    if (!is_view(holder) && !(holder->flags & FLAG_INNER)) break;
-  }
+  if (may_free(sequence, list) && alb_is_held_in_use(sequence)) return true;
   size_t count = alb_element_count(list);
-  if (!count) return false;
+  if (!count || alb_contents_kind(list->field) == ALB_STD_MAP) return false; /* That moves none. */
   char *first = alb_element_at(list, 0); /* One test serves elements that lie side by side. */
   if ((uintptr_t)alb_element_at(list, count - 1) == (uintptr_t)first + (count - 1) * type->size)
     return alb_in_use(ctx, first, count * type->size);
@@ -76,7 +80,8 @@ void alb_start_list_edit(lua_State *L, object *sequence, list_edit *out) {
 
 /* A list whose elements own memory counts as in use, or a hook could have that freed twice. */
 void alb_enter_list_edit(frame *call, lua_State *L, list_edit *self) {
-  bool owns = self->list.owned || (extension(self->sequence)->element->traits & ALB_TRAIT_OWNS);
+  bool owns = self->list.owned || (extension(self->sequence)->element->traits &
+                                   (ALB_TRAIT_OWNS | ALB_TRAIT_OPERATIONS));
   self->args[0] = (void *)&self->list.at;
   alb_enter(call, L, self->sequence->class->ctx, owns ? &alb_takes_pointer : NULL, self->args);
 }
@@ -130,6 +135,8 @@ static void resize(lua_State *L, int array, size_t count) {
   alb_check_callbacks(&call, ctx);
   char name[ALB_SPELLING_SIZE];
   if (!resized && self.error.status == ALB_ERROR_MEMORY) alb_raise_memory(L);
+  if (!resized && alb_runs_operations(extension(sequence)->element))
+    alb_raise(L, "%s: %s", alb_array_name(sequence, name), self.error.message);
   if (!resized)
     alb_raise(L, "%s could not be resized to %zu", alb_array_name(sequence, name), count);
   alb_drop_element_views(L, array, count, old);
@@ -153,8 +160,9 @@ typedef struct appended {
 
 static void make_pointee(lua_State *L, object *sequence, size_t offset, const alb_type *type) {
   alb_registry *registry = sequence->class->ctx->registry;
-  void *made = alb_make_owned(registry, type);
-  if (!made) alb_raise_memory(L);
+  alb_error error;
+  void *made = alb_make_owned(registry, type, &error);
+  if (!made) alb_raise_error(L, &error);
   char *at = alb_locate(sequence, offset); /* An `init` hook may have changed the sequence. */
   if (at)
     alb_store_pointer(at, made);
@@ -192,10 +200,40 @@ static bool is_made_in_place(lua_State *L, const object *sequence, int value) {
          (is_pointer || alb_why_uncopyable(type));
 }
 
+static void move_in(lua_State *L, int array, int value, const error_path *where) {
+  object *sequence = lua_touserdata(L, array);
+  context *ctx = sequence->class->ctx;
+  size_t count = alb_require_span(L, sequence).count, size = where->type->size;
+  check_resize(L, sequence, count, count + 1);
+  alb_claim_growth(L, ctx, count * size, (count + 1) * size);
+  list_edit self;
+  alb_start_list_edit(L, sequence, &self); /* It must refuse before an object changes its owner. */
+  object *staged = alb_construct_from(L, ctx, value, where);
+  alb_expose(L, array);
+  alb_start_list_edit(L, sequence, &self);
+  count = alb_element_count(&self.list);
+  frame call;
+  alb_enter_list_edit(&call, L, &self);
+  bool is_in = alb_check_count(self.list.field, count + 1, count + 1, &self.error) &&
+               alb_insert_element(&self.edit, &self.list, count, staged->address);
+  alb_leave(&call, ctx);
+  if (is_in) staged->flags &= (uint16_t)~FLAG_FINALIZABLE;
+  alb_follow_edit(sequence);
+  alb_check_callbacks(&call, ctx);
+  if (!is_in) alb_raise_at(L, where, "%s", self.error.message);
+  alb_relink_at(L, (object_offset){array, count * size}, where->type);
+  alb_end_moved_value(staged, false);
+  lua_pop(L, 1);
+}
+
 /* Any other value is checked before the sequence grows. It shrinks again if the element cannot be
    filled. */
 void alb_append(lua_State *L, int array, int value, const error_path *where) {
   object *sequence = lua_touserdata(L, array);
+  if (alb_is_moved_in(where->type) && via_of(sequence)->element) {
+    move_in(L, array, value, where);
+    return;
+  }
   appended last = {*where, .is_staged = !is_made_in_place(L, sequence, value)};
   if (last.is_staged) alb_require_writable(L, sequence, where);
   if (last.is_staged) alb_require_copyable(L, where);

@@ -1,6 +1,6 @@
 /* Writes a script's value into an object: the general way. Values are converted before the
    address is asked for, since converting may allocate. */
-#include "bind/convert/convert.h"
+#include "bind/convert/standard.h"
 
 static void store_scalar(lua_State *L, object_offset at, int value, const error_path *where) {
   cell converted = alb_to_scalar(L, value, where);
@@ -25,6 +25,20 @@ static void store_text(lua_State *L, object_offset at, int value, const error_pa
   memset(address + length, 0, capacity - length);
 }
 
+/* Of the classes, only a string can be compared. */
+static void carry_protected_class(lua_State *L, const alb_field *field, char *next,
+                                  const char *present, const error_path *check) {
+  size_t length = 0, next_length = 0;
+  if (!check) alb_copy_value(field->type, next, present, NULL);
+  if (!check) return;
+  bool is_text = alb_is_std_text(field->type);
+  const char *text = is_text ? alb_std_text(field->type, present, &length) : "";
+  const char *next_text = is_text ? alb_std_text(field->type, next, &next_length) : "";
+  if (!is_text || length != next_length || memcmp(text, next_text, length) != 0)
+    alb_raise_at(L, check, "that would replace %s.%s, which is read-only", field->owner->name,
+                 field->name);
+}
+
 /* Copies each read-only field from `present` to `next`. With `check`, it raises if one differs
    instead. */
 static void carry_protected(lua_State *L, const alb_type *type, char *next, const char *present,
@@ -40,6 +54,8 @@ static void carry_protected(lua_State *L, const alb_type *type, char *next, cons
     if (field->roles & ALB_ROLE_OVERLAPS) continue;
     if (!field->is_const && !field->checks.readonly)
       carry_protected(L, field->type, to, from, check);
+    else if (field->type->traits & ALB_TRAIT_MOVE)
+      carry_protected_class(L, field, to, from, check);
     else if (check && (field->bit_width ? alb_load_field(field, to) != alb_load_field(field, from)
                                         : memcmp(to, from, field->type->size) != 0))
       alb_raise_at(L, check, "that would change %s.%s, which is read-only", type->name,
@@ -62,6 +78,11 @@ static void refuse_short_vector(lua_State *L, int table, const error_path *where
                alb_positional_count(type), count);
 }
 
+static bool is_only_movable(const alb_type *type) {
+  return (type->traits & ALB_TRAIT_MOVE) && alb_why_uncopyable(type) && !alb_why_immovable(type) &&
+         !type->is_base;
+}
+
 /* Fills a new value from the table, and copies that in. A tagged union needs its tag beside it. */
 static void replace_from_table(lua_State *L, object_offset at, int table, const error_path *where) {
   const alb_field *field = alb_tagged_union(where->field);
@@ -79,7 +100,12 @@ static void replace_from_table(lua_State *L, object_offset at, int table, const 
   alb_fill(L, staged, table, where);
   carry_protected(L, where->type, scratch->address + staged.offset, alb_require_address(L, at),
                   where);
+  if (!field && is_only_movable(where->type)) {
+    alb_replace_with_staged(L, at, where);
+    return;
+  }
   alb_copy(L, at, staged, where);
+  if (where->type->operations) alb_finalize_now(L, scratch);
   lua_pop(L, 1);
 }
 
@@ -116,7 +142,7 @@ static void store_aggregate(lua_State *L, target to, int value, const error_path
   } else if (to.fresh) {
     alb_fill(L, to.at, value, where);
   } else {
-    alb_require_copyable(L, where);
+    if (!is_only_movable(type)) alb_require_copyable(L, where);
     refuse_short_vector(L, value, where);
     replace_from_table(L, to.at, value, where);
   }
@@ -138,6 +164,8 @@ void alb_store(lua_State *L, target to, int value, const error_path *where) {
     store_scalar(L, to.at, value, where);
   } else if (where->type->kind == ALB_KIND_POINTER) {
     store_pointer(L, to, value, where);
+  } else if (where->type->standard) {
+    alb_store_standard(L, to, value, where);
   } else {
     store_aggregate(L, to, value, where);
   }

@@ -37,7 +37,7 @@ static bool push_next(lua_State *L, walk *parts) {
   if (!is_array(o)) {
     const alb_field *field = alb_push_next_field(L, parts->object, &parts->next);
     if (!field) return false;
-    parts->by_value = is_aggregate(field->type) || is_sequence_field(field);
+    parts->by_value = is_held_by_value(field->type) || is_sequence_field(field);
     lua_pushstring(L, field->name);
     lua_insert(L, -2);
     return true;
@@ -46,7 +46,7 @@ static bool push_next(lua_State *L, walk *parts) {
   const alb_type *index = alb_index_type(o);
   parts->next = alb_next_position(index, parts->next, count);
   if (parts->next >= count) return false;
-  parts->by_value = is_aggregate(extension(o)->element);
+  parts->by_value = is_held_by_value(extension(o)->element);
   lua_pushinteger(L, (lua_Integer)++parts->next - (index != NULL));
   if (parts->keys) lua_rawget(L, parts->keys);
   lua_pushvalue(L, -1);

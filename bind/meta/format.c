@@ -57,6 +57,7 @@ static void append_value(const formatter *out, const alb_type *type, bool by_val
   int index = lua_gettop(L);
   alb_charge(L, out->ctx, 4 * (size_t)VALUE_WORK);
   object *o = alb_to_object(L, index);
+  while (type->standard == ALB_STD_OPTIONAL && !lua_isnil(L, index)) type = type->fields->element;
   const alb_field *named =
       type->kind == ALB_KIND_ENUM ? alb_enumerator(type, lua_tointeger(L, index)) : NULL;
   char number[32];
@@ -88,7 +89,8 @@ static void append_fields(const formatter *out, int record, int depth) {
   for (size_t i = 0; !is_full(out) && (field = alb_push_next_field(out->L, record, &i));) {
     lua_pushfstring(out->L, "%s%s = ", separator, field->name);
     append_top(out);
-    append_value(out, field->type, is_aggregate(field->type) || is_sequence_field(field), depth);
+    append_value(out, field->type, is_held_by_value(field->type) || is_sequence_field(field),
+                 depth);
     separator = ", ";
   }
   if (is_full(out)) append(out, "...");
@@ -115,7 +117,7 @@ static void append_elements(const formatter *out, int array, int depth) {
     } else {
       alb_push_element(L, array, i);
     }
-    append_value(out, element, is_aggregate(element), depth);
+    append_value(out, element, is_held_by_value(element), depth);
   }
 }
 

@@ -12,7 +12,8 @@ void alb_set_operator_metamethods(lua_State *L, context *ctx, bool for_arrays);
 /* record.c: does the work of __newindex, if its object is from a `live` property. */
 bool alb_newindex_live(lua_State *L);
 
-int alb_index_hot(lua_State *L); /* record.c: for what a hot object's cache lacks */
+int alb_tuple_length(lua_State *L); /* record.c: __len of a pair or a tuple */
+int alb_index_hot(lua_State *L);    /* record.c: for what a hot object's cache lacks */
 
 /* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be
    allowed. */
@@ -23,7 +24,6 @@ bool alb_store_checked(lua_State *L, object *o, const slot *member);
 int alb_index_map(lua_State *L);
 int alb_newindex_map(lua_State *L);
 int alb_pairs_map(lua_State *L);
-void alb_push_map_keys(lua_State *L, int index); /* as a list */
 
 /* ---- format.c and compare.c ---- */
 

@@ -9,6 +9,7 @@ static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
   slot member;
   if (!alb_find_member(L, o->class, 2, &member)) {
     alb_require(L, o);
+    if (o->class->type->is_tuple && lua_isinteger(L, 2)) return 0;
     alb_raise_no_member(L, NULL, o->class, 2);
   }
   if (member.field) {
@@ -190,6 +191,11 @@ static int pairs_record(lua_State *L) {
   lua_settop(L, 1);
   lua_pushinteger(L, 0);
   lua_pushcclosure(L, next_field, 2);
+  return 1;
+}
+
+int alb_tuple_length(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)((const object *)lua_touserdata(L, 1))->class->type->count);
   return 1;
 }
 

@@ -20,7 +20,7 @@ static void lay_out_views(klass *class) {
   int views = 0;
   for (const alb_type *type = class->type; type; type = type->base) {
     for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
-      if (!is_aggregate(field->type) && !is_sequence_field(field)) continue;
+      if (!has_views(field->type) && !is_sequence_field(field)) continue;
       if (views < MAX_USER_VIEWS)
         class->view_values[alb_field_position(field)] = (uint8_t)(USER_VIEWS + views);
       views++;

@@ -136,6 +136,7 @@ const char *alb_object_name(const object *o, char buffer[ALB_SPELLING_SIZE]) {
 const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) {
   const alb_field *via = via_of(array); /* a path may start at a plain struct value */
   const object *outer = is_view(array) && array->kind != KIND_ENTRY ? parent_of(array) : NULL;
+  if (array->kind == KIND_SEQUENCE && alb_contents_kind(via)) return alb_array_name(outer, buffer);
   if (outer && is_array(outer) && alb_size(array)) {
     size_t length = strlen(alb_array_name(outer, buffer));
     if (!(outer->flags & FLAG_SINGLE))
@@ -143,6 +144,8 @@ const char *alb_array_name(const object *array, char buffer[ALB_SPELLING_SIZE]) 
                      extension(array)->offset / alb_size(array) + 1);
     return buffer;
   }
+  if (array->kind == KIND_ENTRY && alb_contents_kind(via))
+    return alb_array_name(parent_of(array), buffer);
   if (!via || !*via->name) return alb_object_name(array, buffer);
   (void)snprintf(buffer, ALB_SPELLING_SIZE, "%s%s%s", via->owner ? via->owner->name : "",
                  via->owner ? "." : "", via->name);
@@ -217,6 +220,10 @@ void alb_raise_gone(lua_State *L, const error_path *at, object *o) {
   char name[ALB_SPELLING_SIZE], cause_name[ALB_SPELLING_SIZE];
   object *cause = first_gone(o);
   alb_object_name(o, name);
+  if (cause->kind == KIND_CONTAINED && !(cause->flags & FLAG_DEAD) && !is_array(parent_of(cause)) &&
+      parent_of(cause)->class->type->standard)
+    alb_raise_at(L, at, "attempt to use %s %s that its %s no longer owns", article(name), name,
+                 parent_of(cause)->class->type->name);
   if (cause->kind == KIND_CONTAINED && !(cause->flags & FLAG_DEAD))
     alb_raise_at(L, at, "attempt to use %s %s whose container has moved or dropped it",
                  article(name), name);

@@ -6,6 +6,7 @@
 #include "reflect/object/mapped.h"
 #include "reflect/object/parts.h"
 #include "reflect/object/release.h"
+#include "reflect/object/standard.h"
 
 static void end_value(object *value) {
   alb_cool(value);
@@ -13,6 +14,13 @@ static void end_value(object *value) {
   alb_unexpose(value);
   value->address = NULL;
   value->flags |= FLAG_DEAD;
+}
+
+void alb_end_moved_value(object *value, bool needs_destructor) {
+  value->flags &= (uint16_t)~FLAG_FINALIZABLE;
+  if (needs_destructor) alb_destroy_sources(value->class->type, value->address, 1);
+  alb_disown_memory(value);
+  end_value(value);
 }
 
 void alb_end_object(object *o, const void *address) {
@@ -120,7 +128,12 @@ int alb_collect_object(lua_State *L) {
 }
 
 int alb_close_object(lua_State *L) {
-  alb_finalize_now(L, lua_touserdata(L, 1));
+  object *o = lua_touserdata(L, 1), *owner = is_watched(o) ? parent_of(o) : NULL;
+  const alb_type *type = owner && owner->kind == KIND_VALUE ? owner->class->type : NULL;
+  bool is_only = type && alb_is_smart_pointer(type) && owner->address &&
+                 alb_is_sole_owner(type, owner->address);
+  if (is_only) alb_require_unused(L, NULL, o, "finalize");
+  alb_finalize_now(L, is_only ? owner : o);
   return 0;
 }
 

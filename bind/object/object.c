@@ -43,7 +43,7 @@ object *alb_new_value(lua_State *L, context *ctx, shape of) {
 }
 
 object *alb_new_box(lua_State *L, context *ctx, const alb_type *type) {
-  return alb_new_value(L, ctx, is_aggregate(type) ? shape_of(type) : (shape){type, 1, true});
+  return alb_new_value(L, ctx, has_views(type) ? shape_of(type) : (shape){type, 1, true});
 }
 
 shape alb_shape(const object *o) {
@@ -71,11 +71,13 @@ void alb_start_value(lua_State *L, object *value) {
   /* Such a hook may well keep the address. */
   if (traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE)) alb_expose(L, lua_gettop(L));
   frame call;
+  alb_error error;
   alb_enter(&call, L, value->class->ctx, NULL, NULL);
-  alb_init_values(of.type, value->address, of.count);
+  bool is_made = alb_init_values(of.type, value->address, of.count, &error);
   alb_leave(&call, value->class->ctx);
-  alb_make_finalizable(L, -1);
+  if (is_made) alb_make_finalizable(L, -1);
   alb_check_callbacks(&call, value->class->ctx);
+  if (!is_made) alb_raise_error(L, &error);
 }
 
 void alb_set_parent(lua_State *L, int child, int parent) {

@@ -169,9 +169,18 @@ static inline bool is_sequence_field(const alb_field *field) {
          (ALB_BIT(ALB_WORD_LEN) | ALB_BIT(ALB_WORD_CONTAINER) | ALB_BIT(ALB_WORD_TERMINATED));
 }
 
-/* A handle is none of these two. Like a number it is read and written whole, and has no views. */
-static inline bool is_aggregate(const alb_type *type) {
+/* A handle has no views. Like a number it is read and written whole. */
+static inline bool has_views(const alb_type *type) {
   return (alb_is_record(type) && !type->is_handle) || type->kind == ALB_KIND_ARRAY;
+}
+
+/* Scripts get no view of a standard type either: see convert/standard.h. */
+static inline bool is_aggregate(const alb_type *type) { return has_views(type) && !type->standard; }
+
+/* Whether an object that a script reads from a place of this type is a part, and no pointee. */
+static inline bool is_held_by_value(const alb_type *type) {
+  while (type->standard == ALB_STD_OPTIONAL) type = type->fields->element;
+  return has_views(type) && !alb_is_smart_pointer(type);
 }
 
 static inline bool is_number(const alb_type *type) {
@@ -282,6 +291,9 @@ size_t alb_flexible_capacity(const extended *sequence);
    count as if its elements were contiguous. */
 char *alb_locate(object *holder, size_t offset);
 
+/* Where the unique pointer lies that owns a KIND_CONTAINED object, or NULL if none does. */
+char *alb_owning_slot(const object *o);
+
 /* ---- class.c ---- */
 
 klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type);
@@ -389,7 +401,8 @@ void alb_finalize(object *o);
 void alb_finalize_now(lua_State *L, object *o);    /* for a script; it may raise */
 void alb_doubt_argument(object *o, bool is_freed); /* of a call that may free it, or what it owns */
 void alb_end_object(object *o, const void *address);
-void alb_collect(object *o); /* once nothing reaches it */
+void alb_end_moved_value(object *value, bool needs_destructor); /* no `finalize` hook runs */
+void alb_collect(object *o);                                    /* once nothing reaches it */
 int alb_collect_object(lua_State *L);
 int alb_close_object(lua_State *L);
 void alb_close_objects(context *ctx); /* ends all that are left when the state closes */

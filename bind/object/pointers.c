@@ -3,7 +3,7 @@
 
 static void walk(const pointer_walk *how, const alb_type *type, const alb_field *field,
                  size_t offset, bool masked) {
-  if (!(type->traits & ALB_TRAIT_POINTER)) return;
+  if (!(type->traits & ALB_TRAIT_POINTER) || type->standard) return;
   if (type->kind == ALB_KIND_POINTER)
     how->visit(how, &(found_pointer){type, field, offset, masked});
   for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < type->count; i++)

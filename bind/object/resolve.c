@@ -1,5 +1,6 @@
 /* Finds where an object is now, and what an array holds now. */
 #include "bind/object/object.h"
+#include "reflect/object/standard.h"
 
 static char *resolve_field(const extended *view, bool guarded) {
   char *parent = alb_resolve(view->parent);
@@ -28,7 +29,27 @@ static char *resolve_handle(const object *handle) {
   return resolver->resolve(resolver->context, watch->id);
 }
 
+static bool owns(const alb_type *pointer, const char *at, const alb_watch *object) {
+  return at &&
+         (uintptr_t)alb_held_object(pointer, at) - object->address < object->size + !object->size;
+}
+
+/* The pointer may have moved within its list. */
+char *alb_owning_slot(const object *o) {
+  object *owner = parent_of(o), *list = owner->kind == KIND_ELEMENT ? parent_of(owner) : NULL;
+  const alb_type *type = owner->class->type;
+  char *at = alb_resolve(owner);
+  span elements = {0};
+  if (owns(type, at, watch_of(o))) return at;
+  for (size_t i = 0; list && alb_span(list, &elements) && i < elements.count; i++)
+    if (owns(type, at = alb_element(list, elements, i), watch_of(o))) return at;
+  return NULL;
+}
+
 static char *resolve_contained(const object *reference) {
+  const alb_type *holder = parent_of(reference)->class->type;
+  if (holder && holder->standard == ALB_STD_UNIQUE)
+    return alb_owning_slot(reference) ? (char *)watch_of(reference)->address : NULL;
   char *address = alb_resolve(parent_of(reference));
   return (uintptr_t)address == watch_of(reference)->address ? address : NULL;
 }

@@ -7,7 +7,7 @@ unsigned alb_view_flags(const object *parent, const alb_field *field) {
   unsigned flags = parent->flags & FLAGS_INHERITED;
   if (!field) return flags;
   bool const_elements = field->type->target && field->type->target_const;
-  flags |= const_flags(const_elements || (field->is_const && is_aggregate(field->type)));
+  flags |= const_flags(const_elements || (field->is_const && has_views(field->type)));
   bool is_fixed = (field->roles & (ALB_ROLE_OPERAND | ALB_ROLE_KEY)) && is_aggregate(field->type);
   if (field->checks.readonly || is_fixed) flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
@@ -47,8 +47,8 @@ static object *push_member(lua_State *L, object_offset at, const alb_type *type,
                            const alb_field *via) {
   object *parent = lua_touserdata(L, at.holder);
   unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
-  if (!(parent->flags & FLAG_HOSTED) || !alb_is_record(type) || (flags & FLAG_MASKED) ||
-      (via && via->tag))
+  if (!(parent->flags & FLAG_HOSTED) || !alb_is_record(type) || type->standard ||
+      (flags & FLAG_MASKED) || (via && via->tag))
     return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
   object *member =
       alb_push_reference(L, parent->class->ctx, shape_of(type), alb_require_address(L, at),

@@ -274,8 +274,8 @@ static void push_root(lua_State *L, transfer *self, const alb_type *type) {
 static void push_made(lua_State *L, transfer *self) {
   alb_registry *registry = self->ctx->registry;
   const alb_type *type = alb_created_type(registry, self->made);
-  unsigned rooted = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE;
-  if (!is_aggregate(type)) {
+  unsigned rooted = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE | ALB_TRAIT_MOVE;
+  if (!has_views(type)) {
     if (type->kind == ALB_KIND_POINTER)
       alb_raise(L, "%s: a pointer cannot be loaded by itself", self->function);
     alb_push_copy(L, self->ctx, type, self->made);
@@ -284,6 +284,7 @@ static void push_made(lua_State *L, transfer *self) {
   } else {
     tell_collector(L, self, type);
     push_root(L, self, type);
+    alb_unwrap(L);
   }
 }
 

@@ -383,8 +383,13 @@ enum {
   ALB_CLASS_TRIVIAL_DESTROY = 2,
   ALB_CLASS_TRIVIAL_COPY = 4, /* its bytes copy, assign and move it */
   ALB_CLASS_ABSTRACT = 8,
-  ALB_CLASS_DYNAMIC = 16 /* it is polymorphic, and there is RTTI */
+  ALB_CLASS_DYNAMIC = 16,         /* it is polymorphic, and there is RTTI */
+  ALB_CLASS_IMPLICIT_DESTROY = 32 /* its destructor is known only to destroy its members */
 };
+
+/* <albedo/descriptor_std.h> has these two. */
+typedef struct alb_std_desc alb_std_desc;
+typedef struct alb_heap_desc alb_heap_desc;
 
 typedef struct alb_class_desc {
   alb_type_ref type;
@@ -399,6 +404,8 @@ typedef struct alb_class_desc {
   alb_thunk move; /* constructs; the source must still be destroyed */
   alb_thunk assign;
   const alb_subclass_desc *subclass; /* NULL if scripts cannot derive from it */
+  const alb_std_desc *standard;      /* NULL unless it is of the standard library */
+  const alb_heap_desc *heap;         /* NULL unless Albedo may have to make one with `new` */
 } alb_class_desc;
 
 typedef struct alb_cxx_desc {

@@ -6,7 +6,7 @@
 
 #include "reflect/gen/blame.h"
 #include "reflect/gen/emit/conditions.h"
-#include "reflect/gen/model/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 /* Whatever is still wrong after these fails by name when the generated C is compiled. */
 enum { MAX_ROUNDS = 32 };
@@ -29,7 +29,8 @@ List open_declarations(const Module *module) {
   foreach (Type, type, module->types) {
     if (type->builtin || is_derived(type) || type->decl.problem || !type->spelling) continue;
     list_add(&open, &type->decl);
-    add_open(&open, &type->members);
+    if (!type->standard) add_open(&open, &type->members);
+    if (type->standard && !type->standard->code.problem) list_add(&open, &type->standard->code);
     if (type->cxx) add_open_class(&open, type->cxx);
   }
   add_open(&open, &module->functions);

@@ -5,7 +5,7 @@
 static bool is_plain_value(const alb_type *type) {
   if (type->traits & ALB_TRAIT_RESOURCE) return false;
   return alb_is_scalar(type) ||
-         (alb_is_record(type) && !type->operations && !alb_why_uncopyable(type));
+         (alb_has_fields(type) && !(type->traits & ALB_TRAIT_MOVE) && !alb_why_uncopyable(type));
 }
 
 static bool is_carried(const alb_field *param) {
@@ -14,7 +14,7 @@ static bool is_carried(const alb_field *param) {
   const alb_type *target = alb_completed(type->target);
   if (alb_has(param, ALB_WORD_OUT) && target->kind == ALB_KIND_POINTER) return true;
   if (alb_is_output(param)) return is_plain_value(target);
-  return alb_is_record(target) || (target->kind == ALB_KIND_CHAR && type->target_const);
+  return alb_has_fields(target) || (target->kind == ALB_KIND_CHAR && type->target_const);
 }
 
 /* The first of its words that only a script's call can honour, or NULL. */

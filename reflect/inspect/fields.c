@@ -18,10 +18,18 @@ static bool has_const_elements(const alb_field *field) {
   return field->type->target_const && (field->type->kind == ALB_KIND_ARRAY || alb_is_list(field));
 }
 
+const char *alb_why_fixed_value(const alb_type *type) {
+  if (alb_is_smart_pointer(type)) return "read-only: C++ owns what it points to";
+  if (type->standard == ALB_STD_TEXT_VIEW) return "read-only: C++ manages this text";
+  if (type->standard == ALB_STD_FUNCTION) return "read-only: it is a function";
+  return alb_contents(type) && type->fields->type->target_const ? "read-only" : NULL;
+}
+
 const char *alb_why_unwritable(const alb_field *field) {
   if (field->is_const || has_const_elements(field)) return "read-only";
   if (alb_why_read_only(field)) return alb_why_read_only(field);
   if (alb_is_list(field)) return NULL;
+  if (field->type->standard) return alb_why_fixed_value(field->type);
   if (alb_has(field, ALB_WORD_LEN) || alb_points_to(field->type, ALB_KIND_CHAR))
     return "read-only: C manages this text";
   if (field->type->kind == ALB_KIND_POINTER && alb_has(field, ALB_WORD_OWNED))
@@ -82,7 +90,8 @@ bool alb_field_is_withheld(const alb_node *record, const alb_field *field) {
 static bool holds_an_address(const alb_field *field) {
   const alb_type *type = field->type;
   while (type->kind == ALB_KIND_ARRAY) type = type->target;
-  return type->kind == ALB_KIND_POINTER || field->element || alb_has(field, ALB_WORD_LEN);
+  return type->kind == ALB_KIND_POINTER || type->standard || field->element ||
+         alb_has(field, ALB_WORD_LEN);
 }
 
 bool alb_field_is_usable(const alb_node *record, const alb_field *field) {

@@ -33,9 +33,9 @@ alb_node *alb_global_node(alb_task *task, const alb_variable *variable) {
   const char *path = spell_path(task, variable->module->name, field->name);
   if (!path) return NULL;
   alb_node global = alb_root_node(path, field->type, variable->address);
-  global.value.field = field;
-  global.value.owned = alb_owning(field);
-  global.value.checks = field->checks;
+  global.declared = (alb_cursor){field->type, variable->address, field, alb_owning(field),
+                                 .checks = field->checks};
+  global.value = alb_open_standard(&global.declared);
   global.readonly = alb_why_unwritable(field);
   global.is_const = field->is_const && field->type->kind != ALB_KIND_POINTER;
   global.borrowed = true;

@@ -8,7 +8,9 @@ enum { MAX_TEXT = 1 << 16 };
 static const char part_of_const[] = "read-only, as part of a const object";
 
 alb_node alb_root_node(const char *name, const alb_type *type, void *address) {
-  return (alb_node){{type, .at = address}, .root = name, .kind = ALB_NODE_ROOT};
+  alb_node root = {.declared = {type, .at = address}, .root = name, .kind = ALB_NODE_ROOT};
+  root.value = type ? alb_open_standard(&root.declared) : root.declared;
+  return root;
 }
 
 alb_node alb_loose_node(const char *name, const alb_type *type, void *address) {
@@ -26,7 +28,8 @@ alb_node alb_named_root_node(const alb_registry *registry, const char *name) {
 static alb_node part_of(alb_node *outer, alb_node_kind kind, alb_cursor value) {
   alb_node part = *outer;
   part.outer = outer;
-  part.value = value;
+  part.declared = value;
+  part.value = alb_open_standard(&value);
   part.key = NULL;
   part.id = NULL;
   part.depth++;
@@ -68,6 +71,8 @@ alb_node alb_element_node_at(alb_node *elements, size_t index, void *address) {
     part.readonly = part_of_const;
   else if (type->kind == ALB_KIND_POINTER && part.value.owned)
     part.readonly = "read-only: C owns what it points to";
+  else
+    part.readonly = alb_why_fixed_value(type);
   return part;
 }
 
@@ -88,7 +93,9 @@ const void *alb_node_key(const alb_node *entry) {
 alb_node alb_pointee_node(const alb_registry *registry, alb_node *pointer) {
 
   bool is_const = pointer->is_const || pointer->value.type->target_const;
-  return (alb_node){.value = alb_pointee_cursor(registry, &pointer->value),
+  alb_cursor pointee = alb_pointee_cursor(registry, &pointer->value);
+  return (alb_node){.value = alb_open_standard(&pointee),
+                    .declared = pointee,
                     .outer = pointer,
                     .readonly = is_const ? part_of_const : NULL,
                     .depth = (uint16_t)(pointer->depth + 1),
@@ -107,6 +114,7 @@ static bool points_to_text(const alb_node *at) {
 
 bool alb_node_is_text(const alb_node *at) {
   if (alb_is_list(at->value.field)) return false;
+  if (alb_is_std_text(at->value.type)) return true;
   if (at->value.type->kind == ALB_KIND_ARRAY) return at->value.type->target->kind == ALB_KIND_CHAR;
   return alb_points_to(at->value.type, ALB_KIND_CHAR) && points_to_text(at);
 }
@@ -118,7 +126,7 @@ bool alb_node_has_elements(const alb_node *at) {
 
 bool alb_node_is_object(const alb_node *at) {
   if (at->value.field && (at->kind == ALB_NODE_FIELD || alb_is_list(at->value.field))) return false;
-  if (at->property || !alb_is_record(at->value.type)) return false;
+  if (at->property || !alb_has_fields(at->value.type)) return false;
   return at->kind != ALB_NODE_ELEMENT || !alb_is_vector(at->value.type);
 }
 
@@ -129,6 +137,11 @@ static size_t room_at(const alb_registry *registry, const char *text) {
 }
 
 alb_chars alb_node_text(const alb_registry *registry, const alb_node *at) {
+  alb_chars text;
+  if (alb_is_std_text(at->value.type)) {
+    text.start = alb_std_text(at->value.type, at->value.at, &text.length);
+    return text;
+  }
   bool is_pointer = at->value.type->kind == ALB_KIND_POINTER;
   bool is_counted = at->value.field && alb_has(at->value.field, ALB_WORD_LEN);
   const char *start = is_pointer ? alb_load_pointer(at->value.at) : at->value.at;

@@ -7,6 +7,7 @@
 #include "reflect/base/map.h"
 #include "reflect/inspect/task.h"
 #include "reflect/object/list.h"
+#include "reflect/object/standard.h"
 #include "reflect/object/value.h"
 
 typedef enum alb_node_kind {
@@ -17,7 +18,8 @@ typedef enum alb_node_kind {
 } alb_node_kind;
 
 typedef struct alb_node {
-  alb_cursor value;
+  alb_cursor value;    /* the contents, if it is a C++ container or smart pointer */
+  alb_cursor declared; /* the value itself in any case */
   struct alb_node *outer;
   union {
     const char *root; /* its name */
@@ -54,7 +56,18 @@ static inline bool alb_is_shadowed(const alb_type *record, const alb_field *fiel
 /* Whether it has `len` or `container`, and is no text. `field` may be NULL. */
 bool alb_is_list(const alb_field *field);
 
+/* The field that holds a value's elements or its pointer: its contents, or else `field` itself. */
+static inline const alb_field *alb_holding_field(const alb_field *field) {
+  return alb_contents(field->type) ? alb_contents(field->type) : field;
+}
+
+/* A struct or a union that shows as one. */
+static inline bool alb_has_fields(const alb_type *type) {
+  return alb_is_record(type) && !type->standard;
+}
+
 const char *alb_why_unwritable(const alb_field *field); /* or NULL */
+const char *alb_why_fixed_value(const alb_type *type);  /* of a standard type; or NULL */
 const char *alb_why_fixed(const alb_field *list, bool growing);
 bool alb_is_vector(const alb_type *type); /* a struct of nothing but floats */
 
@@ -250,6 +263,7 @@ typedef struct alb_pointer_check {
   alb_task *task;
   alb_node *subject;       /* the list or the tag that is to change */
   alb_text ending, moving; /* ranges of bytes */
+  alb_map shared;          /* the objects of shared pointers that have been put off */
   alb_text pending;        /* nodes yet to be scanned, since a chain may be longer than the stack */
   alb_edit *edit;          /* it sets the pointers to what is ending to NULL */
   struct alb_removed *kept; /* or NULL; it notes those pointers, for an undo */

@@ -104,14 +104,14 @@ alb_node *alb_dereference(alb_task *task, alb_node *at) {
 
 const alb_field *alb_shown_field(alb_task *task, alb_node *record, const char *name,
                                  alb_fault fault) {
-  bool has_fields = alb_is_record(record->value.type) && !alb_is_list(record->value.field);
+  bool has_fields = alb_has_fields(record->value.type) && !alb_is_list(record->value.field);
   const alb_field *field = has_fields ? alb_find_field(record->value.type, name) : NULL;
   if (field) return alb_require_sight(task, record, field) ? field : NULL;
   char type[ALB_SPELLING_SIZE];
   return alb_node_fail(task, record, fault, "%s has no field '%.200s'",
                        alb_is_list(record->value.field)
                            ? "a list"
-                           : alb_spell(record->value.type, false, false, type),
+                           : alb_spell(record->declared.type, false, false, type),
                        name);
 }
 

@@ -30,9 +30,9 @@ static ALB_NOINLINE void write_step(alb_text *out, const alb_node *at) {
   alb_step step = {.index = at->index, .kind = ALB_STEP_INDEX};
   if (at->kind == ALB_NODE_FIELD) {
     alb_text_put(out, "."); /* A path from an owner starts with one too. */
-    step = (alb_step){.name = at->value.field->name, .kind = ALB_STEP_FIELD};
+    step = (alb_step){.name = at->declared.field->name, .kind = ALB_STEP_FIELD};
   } else if (at->kind == ALB_NODE_ROOT) {
-    bool is_name = at->loose || at->value.field || !at->root[alb_name_length(at->root)];
+    bool is_name = at->loose || at->declared.field || !at->root[alb_name_length(at->root)];
     step = (alb_step){.name = at->root,
                       .index = strlen(at->root),
                       .kind = is_name ? ALB_STEP_FIELD : ALB_STEP_KEY};

@@ -88,7 +88,7 @@ static alb_node *read_property(alb_task *task, alb_property *self) {
   self->value = alb_task_allocate_value(task, self->field.type);
   if (!self->value || !call_accessor(task, self, self->getter, self->value, NULL)) return NULL;
   alb_node value = alb_field_node(self->receiver, &self->field);
-  value.value.at = self->value;
+  value.value.at = value.declared.at = self->value;
   value.value.checks = self->field.checks;
   value.property = self;
   value.loose = value.moves = true;

@@ -17,7 +17,7 @@ static bool mark_seen(alb_walk *walk, const alb_node *object) {
 }
 
 static bool is_wanted(const alb_walk *walk, const alb_type *type, way by) {
-  if (!alb_is_record(type)) return false;
+  if (!alb_has_fields(type)) return false;
   return !walk->listed_only || !by.in_element || alb_find_field(type, "name");
 }
 
@@ -26,6 +26,7 @@ static bool fields_lead_on(const alb_walk *walk, const alb_type *record, way by)
 /* Whether an element of this type may be, or point to, an object that the walk wants. */
 static bool elements_lead_on(const alb_walk *walk, const alb_type *type, bool owns, way by) {
   while (type->kind == ALB_KIND_ARRAY) type = type->target;
+  if (alb_contents(type)) return fields_lead_on(walk, type, by);
   if (type->kind != ALB_KIND_POINTER) return is_wanted(walk, type, by) && !alb_is_vector(type);
   return (owns || !(walk->owned_only || by.in_element)) &&
          is_wanted(walk, alb_completed(type->target), by);
@@ -58,7 +59,7 @@ static bool walk_fields(alb_walk *walk, alb_node *record, way by) {
   for (int owned = 1; owned >= 0; owned--) {
     const alb_field *field;
     for (size_t i = 0; (field = alb_flat_field(record->value.type, i)); i++) {
-      if (borrows(field) == owned || !field_leads_on(walk, field, by)) continue;
+      if (borrows(alb_holding_field(field)) == owned || !field_leads_on(walk, field, by)) continue;
       if (alb_field_sight(record, field) != ALB_SIGHT_SHOWN) continue;
       alb_node part = alb_field_node(record, field);
       if (!walk_node(walk, &part, by, NULL)) return false;
@@ -108,6 +109,7 @@ static bool walk_node(alb_walk *walk, alb_node *at, way by, const alb_type *leaf
   if (at->depth >= ALB_MAX_STEPS) return true;
   if (alb_node_has_elements(at)) return walk_elements(walk, at, by);
   if (at->value.type->kind == ALB_KIND_POINTER) return walk_pointee(walk, at, by, leaf);
+  if (at->value.type->standard) return true;
   if (at->kind == ALB_NODE_FIELD) return walk_fields(walk, at, by);
   if (alb_map_find(&walk->seen, at->value.at, (uintptr_t)at->value.type)) return true;
   return mark_seen(walk, at) && walk_object(walk, at, by, leaf);

@@ -33,14 +33,19 @@ static inline void *alb_allocate_object(alb_registry *registry, const alb_type *
   return alb_allocate_recorded(registry, type, type->size, ALB_ORIGIN_CREATED);
 }
 
-/* Records an object that lies in an image. Gives false if there is no memory. */
+/* Records an object that lies in an image, or that C++'s `new` made. Gives false if there is no
+ * memory. */
 bool alb_record_mapped(alb_registry *registry, alb_value object, size_t size, alb_origin origin);
 
 /* Drops the records of objects and side blocks in these bytes, which hold nothing any more. */
 void alb_forget_within(alb_registry *registry, const void *block, size_t size);
 
-/* Constructs an object for an `owned` pointer, or gives NULL if there is no memory. */
-void *alb_make_owned(alb_registry *registry, const alb_type *type);
+/* Each constructs an object, or gives NULL. alb_make_new uses C++'s `new`, as a smart pointer
+   needs. alb_make_owned is for an `owned` pointer, and picks between the other two. */
+void *alb_make_recorded(alb_registry *registry, const alb_type *type, alb_origin origin,
+                        alb_error *error);
+void *alb_make_new(alb_registry *registry, const alb_type *type, alb_error *error);
+void *alb_make_owned(alb_registry *registry, const alb_type *type, alb_error *error);
 
 /* Frees an object and any record of it, with no hook run and nothing invalidated. An object that
    has no record is a plain block of the type's size. */

@@ -9,7 +9,7 @@
 
 typedef struct record {
   alb_watch watch;
-  void *block; /* NULL in an image */
+  void *block; /* NULL in an image, and if C++ made it */
   size_t block_size;
   uint64_t number; /* how many were made before it */
   alb_origin origin;
@@ -124,7 +124,7 @@ void alb_free_object(alb_registry *registry, const alb_type *type, void *object)
     if (mapping->root == object) alb_end_mapping(registry, mapping);
     return;
   }
-  if (known && (known->origin != ALB_ORIGIN_OWNED || known->watch.type == type))
+  if (known && known->block && (known->origin != ALB_ORIGIN_OWNED || known->watch.type == type))
     alb_free(&registry->memory, known->block, known->block_size);
   else
     alb_free(&registry->memory, object, type->size ? type->size : 1);

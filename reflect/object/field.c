@@ -25,8 +25,10 @@ const char *alb_why_read_only(const alb_field *field) {
 
 alb_cursor alb_pointee_cursor(const alb_registry *registry, const alb_cursor *pointer) {
   char *object = alb_load_pointer(pointer->at);
-  return (alb_cursor){alb_true_type(registry, alb_pointee(pointer->type), object), object,
-                      .field = NULL};
+  const alb_type *declared = alb_pointee(pointer->type);
+  alb_value whole = pointer->owned ? alb_true_object(registry, declared, object)
+                                   : (alb_value){alb_true_type(registry, declared, object), object};
+  return (alb_cursor){whole.type, whole.address, .field = NULL};
 }
 
 size_t alb_element_count(const alb_cursor *elements) {

@@ -5,7 +5,9 @@
 
 #include "reflect/object/factory.h"
 #include "reflect/object/number.h"
+#include "reflect/registry/class.h"
 #include "reflect/registry/formula.h"
+#include "reflect/registry/standard.h"
 
 /* A value in memory, with what the fields around it say of it. */
 typedef struct alb_cursor {
@@ -184,6 +186,14 @@ static inline const alb_type *alb_true_type(const alb_registry *registry, const 
                                             const void *object) {
   const alb_type *made = declared->is_base ? alb_owned_type(registry, declared, object) : NULL;
   return made ? made : declared;
+}
+
+/* The same, and a C++ object's address as that. The object must be alive. */
+static inline alb_value alb_true_object(const alb_registry *registry, const alb_type *declared,
+                                        void *object) {
+  alb_value whole = alb_dynamic_type(declared, object);
+  return whole.type != declared ? whole
+                                : (alb_value){alb_true_type(registry, declared, object), object};
 }
 
 /* ---- field.c ---- */

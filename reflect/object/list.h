@@ -37,6 +37,7 @@ alb_list_storage alb_storage_of(const alb_registry *registry, const alb_cursor *
 /* Gives a `len` pointer a block with this much room, or NULL if `room` is SIZE_MAX, and moves there
    as many of its elements as fit. The rest end with the old block. The caller constructs any new
    elements, sets the length and the capacity, and must fill the room if the edit can be undone.
+   It does that with alb_start_values if a constructor could fail.
    `spare` more elements follow, which only C will use. */
 bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room, size_t spare);
 
@@ -57,13 +58,13 @@ bool alb_set_container_count(alb_edit *edit, const alb_cursor *list, size_t coun
 /* Resizes a sequence in a way that can be undone. The edit needs an arena. */
 bool alb_resize_container(alb_edit *edit, const alb_cursor *list, size_t count);
 
-/* Gives the zeroed element of a new entry, which the caller must construct or move a value to. In
-   both of these, `key` must last as long as the edit. */
-char *alb_add_entry(alb_edit *edit, const alb_cursor *map, const void *key);
+/* The new entry's value is moved from `value`, or constructed if that is NULL. In both of these,
+   `key` must last as long as the edit. */
+bool alb_add_entry(alb_edit *edit, const alb_cursor *map, const void *key, void *value);
 bool alb_remove_entry(alb_edit *edit, alb_cursor *map, const void *key);
 
 /* Removes an entry at once, and moves its value to `element`. */
-void alb_take_entry(alb_edit *edit, const alb_cursor *map, const void *key, void *element);
+bool alb_take_entry(alb_edit *edit, const alb_cursor *map, const void *key, void *element);
 
 /* The functions above tell what has moved only if the elements are evenly spaced, since that takes
    constant time. A caller that can afford to visit every element uses one of the following. */
@@ -75,9 +76,9 @@ void alb_invalidate_elements(alb_registry *registry, const alb_field *field, cha
 typedef struct alb_positions {
   alb_cursor list;
   size_t count;
-  struct alb_positions *next; /* this and the next two are for the caller */
-  char *stand_ins;
+  struct alb_positions *next; /* this and `mark` are for the caller */
   size_t mark;
+  char *stand_ins;
   struct alb_position {
     alb_key key;
     char *was, *is; /* `is` is NULL if the element has gone */
@@ -87,5 +88,10 @@ typedef struct alb_positions {
 
 alb_positions *alb_note_positions(alb_edit *edit, const alb_cursor *list); /* in its arena */
 void alb_update_positions(alb_positions *positions);
+
+/* The first sets aside the elements' side blocks, before the container's code moves them. The
+   second lists those where the elements now are, or with `away`, sets them aside again. */
+bool alb_park_side_blocks(alb_edit *edit, alb_positions *positions);
+void alb_shift_side_blocks(alb_registry *registry, const alb_positions *positions, bool away);
 
 #endif

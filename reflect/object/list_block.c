@@ -43,7 +43,7 @@ static void commit_block(alb_registry *registry, const alb_change *change) {
    the old block's own copy of the element will not do. */
 static void undo_block(alb_registry *registry, const alb_change *change) {
   alb_store_pointer(change->at, change->old);
-  alb_move_values(registry, change->type, change->old, change->made, kept_count(change));
+  alb_force_move(registry, change->type, change->old, change->made, kept_count(change));
   if (change->made) end_block(registry, change, change->made, change->count, change->made_size);
 }
 
@@ -80,7 +80,12 @@ bool alb_replace_block(alb_edit *edit, const alb_cursor *list, size_t room, size
                        old.is_ours ? alb_block_size(list->field, old.room) : 0,
                        list->is_fresh,
                        alb_block_size(list->field, room + spare)};
-  alb_move_values(edit->registry, change.type, block, old.first, kept_count(&change));
+  if (alb_runs_operations(change.type)) change.count = (uint32_t)kept_count(&change);
+  if (!alb_move_values(edit->registry, change.type, block, old.first, kept_count(&change),
+                       edit->error)) {
+    end_block(edit->registry, &change, block, change.count, change.made_size);
+    return false;
+  }
   alb_store_pointer(list->at, block);
   alb_note(edit, change);
   return true;

@@ -1,6 +1,7 @@
 #include "reflect/object/match.h"
 
 #include "reflect/base/text.h"
+#include "reflect/registry/class.h"
 #include "reflect/registry/deferred.h"
 #include "reflect/registry/scalar.h"
 
@@ -32,8 +33,7 @@ static const alb_type *match_in(const alb_module *module, const alb_type *base, 
   const alb_type *type, *renamed = NULL;
   for (size_t i = 0; (type = alb_peek_type(module, i)); i++) {
     type = alb_completed(type);
-    if (!alb_type_answers_to(type, name, length) || (base && !alb_derives_from(type, base)))
-      continue;
+    if (!alb_type_answers_to(type, name, length) || (base && !alb_inherits(type, base))) continue;
     if (alb_spells(name, length, type->name)) return alb_require_type((alb_type *)type, NULL);
     if (!renamed) renamed = type;
   }
@@ -52,7 +52,7 @@ const alb_type *alb_match_subtype(const alb_registry *registry, const alb_type *
   bool is_name = length < sizeof copy && !memchr(name, 0, length);
   const alb_type *named =
       is_name ? alb_find_type(registry, memcpy(copy, name, length), &lookup) : NULL;
-  if (named && (!base || alb_derives_from(named, base))) return named;
+  if (named && (!base || alb_inherits(named, base))) return named;
   if (!named &&
       (lookup.status == ALB_ERROR_MEMORY || (!base && lookup.status == ALB_ERROR_AMBIGUOUS))) {
     if (error) *error = lookup;

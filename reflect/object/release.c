@@ -9,6 +9,7 @@
 #include "reflect/object/field.h"
 #include "reflect/object/mapped.h"
 #include "reflect/object/side_blocks.h"
+#include "reflect/object/standard.h"
 #include "reflect/object/value.h"
 
 typedef struct block {
@@ -27,6 +28,7 @@ typedef struct sweep {
   alb_registry *registry;
   bool surveys;
   const alb_surveyor *surveyor; /* if it is only to look */
+  const char *root;             /* where it began, to which a shared pointer may lead back */
   block first[FIRST_BLOCKS], *blocks;
   size_t done, count, capacity;
 } sweep;
@@ -66,6 +68,7 @@ static void start(sweep *self, alb_registry *registry, bool surveys) {
   self->registry = registry;
   self->surveys = surveys;
   self->surveyor = NULL;
+  self->root = NULL;
   self->blocks = self->first;
   self->done = self->count = 0;
   self->capacity = FIRST_BLOCKS;
@@ -129,6 +132,7 @@ static void enqueue(sweep *self, block found) {
   sweep inner;
   start(&inner, self->registry, self->surveys);
   inner.surveyor = self->surveyor;
+  inner.root = self->root;
   enqueue(&inner, found);
   finish(&inner);
 }
@@ -179,17 +183,23 @@ static void forget(sweep *survey, uint64_t mark) {
 }
 
 /* The function frees the object and all in it. That of a `len` pointer is for the block instead. */
-static bool call_release(const sweep *self, const alb_field *owned, const block *object) {
+static bool call_release(const sweep *self, const alb_field *owned, const block *object,
+                         char *pointer) {
   releaser function = releaser_of(self->registry, self->surveys ? NULL : owned);
+  if (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER) function = (releaser){0};
+  if (!function.direct && !function.reflected && !self->surveys &&
+      alb_origin_of(self->registry, object->address) == ALB_ORIGIN_OWNED) {
+    function.direct = alb_deleter_of(object->type);
+    pointer = object->address;
+  }
   if (!(function.direct || function.reflected) ||
-      (alb_is_sequence(owned) && owned->type->kind == ALB_KIND_POINTER) ||
       alb_holds_mapped(self->registry, object->type, object->address, 1))
     return false;
   sweep survey;
   start(&survey, self->registry, true);
   enqueue(&survey, *object);
   uint64_t mark = announce(&survey);
-  call_releaser(function, object->address);
+  call_releaser(function, pointer);
   forget(&survey, mark);
   return true;
 }
@@ -198,27 +208,33 @@ static void visit_object(sweep *self, const alb_field *owned, const alb_type *de
                          char *object) {
   const alb_surveyor *asks = self->surveyor && self->surveyor->enters ? self->surveyor : NULL;
   if (!object || (asks && !asks->enters(asks->context, declared, object))) return;
-  const alb_type *type = alb_true_type(self->registry, declared, object);
+  alb_value whole = alb_true_object(self->registry, declared, object);
+  const alb_type *type = whole.type;
+  char *pointer = object;
+  object = whole.address;
   size_t size = type->kind == ALB_KIND_CHAR ? strlen(object) + 1 : alb_object_size(type, object);
   block found = {object, type, type->kind == ALB_KIND_POINTER ? owned : NULL, 1, size, true};
   /* Nobody has said how to free what has no size. */
-  if (!call_release(self, owned, &found) && (type->size || alb_is_record(type)))
+  if (!call_release(self, owned, &found, pointer) && (type->size || alb_is_record(type)))
     enqueue(self, found);
 }
 
 static void visit_container(sweep *self, const alb_field *field, const alb_field *owned, char *at) {
   const alb_container *container = field->container;
   /* A container that cannot grow may only show another object's elements. */
-  if (self->surveyor && self->surveyor->enters && container && !container->resize &&
-      !container->insert)
+  int standard = alb_contents_kind(field);
+  if (standard ? standard == ALB_STD_SPAN
+               : self->surveyor && self->surveyor->enters && container && !container->resize &&
+                     !container->insert)
     return;
   size_t size = field->element->size, count = container ? container->count(at, size) : 0;
+  bool is_within = standard && alb_holds_elements_within(field->owner);
   for (size_t i = 0; i < count; i++) {
     char *element = container->get(at, size, i);
     visit_all(self, field->element, owned, element, 1);
-    if (self->surveyor)
+    if (self->surveyor && !is_within)
       tell_block(self, element, size);
-    else
+    else if (!is_within)
       alb_invalidate_range(self->registry, element, size);
   }
   if (self->surveys) return;
@@ -263,15 +279,25 @@ static void visit_members(sweep *self, const alb_type *type, const alb_field *vi
 static void finalize(const sweep *outer, const alb_type *type, const alb_field *via, char *at) {
   sweep survey;
   start(&survey, outer->registry, true);
-  visit_members(&survey, type, via, at);
+  visit(&survey, type, via, NULL, at);
   uint64_t mark = announce(&survey);
   alb_finalize_values(type, at, 1);
   forget(&survey, mark);
 }
 
+/* A ring of shared pointers can be entered only by starting in it. */
+static bool ends_its_object(const sweep *self, const alb_type *pointer, char *at) {
+  alb_value held =
+      alb_true_object(self->registry, alb_held_type(pointer), alb_held_object(pointer, at));
+  return held.address && alb_is_sole_owner(pointer, at) &&
+         (uintptr_t)self->root - (uintptr_t)held.address >= held.type->size;
+}
+
 static void visit(sweep *self, const alb_type *type, const alb_field *field, const alb_field *owned,
                   char *at) {
   if (!holds_anything(self, type, owned)) return;
+  if (!self->root) self->root = at;
+  if (self->surveys && alb_is_smart_pointer(type) && !ends_its_object(self, type, at)) return;
   if (type->kind == ALB_KIND_POINTER) {
     if (owned)
       visit_object(self, owned, alb_pointee(type), alb_load_pointer(at));
@@ -279,8 +305,9 @@ static void visit(sweep *self, const alb_type *type, const alb_field *field, con
       tell_pointer(self, field, at);
   } else if (type->kind == ALB_KIND_ARRAY) {
     visit_all(self, type->target, owned, at, type->count);
-  } else if ((type->finalize || type->operations) && !self->surveys &&
-             (type->operations || !alb_holds_mapped(self->registry, type, at, 1))) {
+  } else if (!self->surveys &&
+             (alb_has_destructor(type) ||
+              (type->finalize && !alb_holds_mapped(self->registry, type, at, 1)))) {
     finalize(self, type, alb_tagged_union(field), at);
   } else {
     visit_members(self, type, alb_tagged_union(field), at);
@@ -297,6 +324,13 @@ void alb_release_elements(alb_registry *registry, const alb_type *type, const al
 
 void alb_release_values(alb_registry *registry, const alb_type *type, void *first, size_t count) {
   alb_release_elements(registry, type, NULL, first, count);
+}
+
+void alb_announce_end(alb_registry *registry, const alb_type *type, void *object) {
+  sweep survey;
+  start(&survey, registry, true);
+  visit(&survey, type, NULL, NULL, object);
+  forget(&survey, announce(&survey));
 }
 
 void alb_release_field(alb_registry *registry, const alb_field *field, void *owner) {

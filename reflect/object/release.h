@@ -13,6 +13,9 @@ void alb_release_values(alb_registry *registry, const alb_type *type, void *firs
 void alb_release_elements(alb_registry *registry, const alb_type *type, const alb_field *owned,
                           void *first, size_t count);
 
+/* Invalidates all that the object owns, just before C++ destroys it. */
+void alb_announce_end(alb_registry *registry, const alb_type *type, void *object);
+
 /* Ends one field of the struct at `owner`, as its annotations say. */
 void alb_release_field(alb_registry *registry, const alb_field *field, void *owner);
 

@@ -41,11 +41,23 @@ void alb_forget_side_blocks_within(alb_registry *registry, const void *slots, si
     drop(registry, &registry->side_blocks, record);
 }
 
+bool alb_has_side_blocks(const alb_registry *registry, const void *slots, size_t size) {
+  const alb_watch *record = alb_watch_from(registry->side_blocks, (uintptr_t)slots, 0);
+  return record && record->address - (uintptr_t)slots < size;
+}
+
+/* All are taken out before any is put back, since the two ranges may overlap. */
 void alb_move_side_blocks(alb_registry *registry, const void *from, const void *to, size_t size) {
-  alb_watch *record;
-  while (from != to && (record = alb_watch_from(registry->side_blocks, (uintptr_t)from, 0)) &&
-         record->address - (uintptr_t)from < size) {
+  alb_watch *moving = NULL;
+  while (registry->side_blocks && alb_has_side_blocks(registry, from, size)) {
+    alb_watch *record = alb_watch_from(registry->side_blocks, (uintptr_t)from, 0);
     alb_watch_remove(&registry->side_blocks, record);
+    record->left = moving;
+    moving = record;
+  }
+  for (alb_watch *record = moving; record; record = moving) {
+    moving = record->left;
+    record->left = NULL;
     record->address += (uintptr_t)to - (uintptr_t)from;
     alb_watch_insert(&registry->side_blocks, record);
   }

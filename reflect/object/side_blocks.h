@@ -8,6 +8,7 @@
 bool alb_add_side_block(alb_registry *registry, const void *block, const void *slot);
 bool alb_is_side_block(const alb_registry *registry, const void *block, const void *slot);
 void alb_forget_side_block(alb_registry *registry, const void *block, const void *slot);
+bool alb_has_side_blocks(const alb_registry *registry, const void *slots, size_t size);
 void alb_forget_side_blocks_within(alb_registry *registry, const void *slots, size_t size);
 
 /* For pointers that now lie `size` bytes from `to`, and did from `from`. */

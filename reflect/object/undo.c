@@ -84,7 +84,7 @@ bool alb_start_values(alb_edit *edit, const alb_cursor *first, size_t count) {
   if (!alb_keep_bytes(edit, first->at, count * first->type->size, first->is_fresh) ||
       !alb_prepare(edit))
     return false;
-  alb_construct_values(first->type, first->at, count);
+  if (!alb_construct_values(first->type, first->at, count, edit->error)) return false;
   alb_note(edit, (alb_change){&kind, first->type, first->owned, first->at, .count = (uint32_t)count,
                               .is_fresh = first->is_fresh});
   return true;
@@ -97,7 +97,7 @@ static void commit_end(alb_registry *registry, const alb_change *change) {
 }
 
 static void undo_end(alb_registry *registry, const alb_change *change) {
-  alb_move_values(registry, change->type, change->at, change->old, change->count);
+  alb_force_move(registry, change->type, change->at, change->old, change->count);
 }
 
 bool alb_end_values(alb_edit *edit, const alb_cursor *first, size_t count) {
@@ -105,15 +105,37 @@ bool alb_end_values(alb_edit *edit, const alb_cursor *first, size_t count) {
   size_t size = count * first->type->size;
   char *old = edit->arena ? prepare_room(edit, size, first->type->align) : first->at;
   if (!old) return false;
-  if (edit->arena) alb_move_values(edit->registry, first->type, old, first->at, count);
+  if (edit->arena &&
+      !alb_move_values(edit->registry, first->type, old, first->at, count, edit->error))
+    return false;
   alb_note(edit, (alb_change){&kind, first->type, first->owned, first->at, old,
                               .count = (uint32_t)count, .is_fresh = first->is_fresh});
   memset(first->at, 0, size);
   return true;
 }
 
-/* The old bytes are used only at the address that they came from, so copying them is right even for
-   a type that moves itself. */
+static void commit_exchange(alb_registry *registry, const alb_change *change) {
+  alb_release_values(registry, change->type, change->old, 1);
+}
+
+static void undo_exchange(alb_registry *registry, const alb_change *change) {
+  alb_release_values(registry, change->type, change->at, 1);
+  alb_force_move(registry, change->type, change->at, change->old, 1);
+}
+
+bool alb_replace_value(alb_edit *edit, const alb_cursor *place, void *value) {
+  static const alb_change_kind kind = {commit_exchange, undo_exchange};
+  const alb_type *type = place->type;
+  char *old = prepare_room(edit, type->size, type->align);
+  if (!old || !alb_move_values(edit->registry, type, old, place->at, 1, edit->error)) return false;
+  if (!alb_move_values(edit->registry, type, place->at, value, 1, edit->error)) {
+    alb_force_move(edit->registry, type, place->at, old, 1);
+    return false;
+  }
+  alb_note(edit, (alb_change){&kind, type, .at = place->at, old, .is_fresh = place->is_fresh});
+  return true;
+}
+
 static void bring_back(alb_registry *registry, const alb_change *change) {
   memcpy(change->at, change->old, change->size);
   alb_move_side_blocks(registry, change->old, change->at, change->size);
@@ -136,6 +158,7 @@ static void undo_renewal(alb_registry *registry, const alb_change *change) {
 
 bool alb_renew(alb_edit *edit, const alb_cursor *object, size_t tail_count) {
   static const alb_change_kind kind = {commit_renewal, undo_renewal};
+  ALB_ASSERT(!alb_runs_operations(object->type));
   const alb_field *tail = alb_flexible_field(object->type);
   size_t size = object->type->size, room = tail ? alb_length_of(tail, object->at) : 0;
   if (room) size = alb_size_with_tail(object->type, room);
@@ -146,7 +169,7 @@ bool alb_renew(alb_edit *edit, const alb_cursor *object, size_t tail_count) {
   memcpy(old, object->at, size);
   alb_move_side_blocks(edit->registry, object->at, old, size);
   memset(object->at, 0, size);
-  alb_init_object(object->type, object->at, tail_count < room ? tail_count : room);
+  alb_init_object(object->type, object->at, tail_count < room ? tail_count : room, NULL);
   alb_note(edit, (alb_change){&kind, object->type, NULL, object->at, old, spare, .size = size});
   return true;
 }

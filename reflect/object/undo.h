@@ -63,7 +63,11 @@ bool alb_start_values(alb_edit *edit, const alb_cursor *first, size_t count);
 /* Destroys and invalidates values, and leaves zeros. Until the commit they wait elsewhere. */
 bool alb_end_values(alb_edit *edit, const alb_cursor *first, size_t count);
 
-/* Does both to one object, whose hooks all see it at its own address. The edit needs an arena. */
+/* Moves a value to a place that holds one. The edit needs an arena. */
+bool alb_replace_value(alb_edit *edit, const alb_cursor *place, void *value);
+
+/* Ends one object and starts it again, and its hooks all see it at its own address. The edit needs
+   an arena. It is not for a class, which may be a part of another that nothing tells of. */
 bool alb_renew(alb_edit *edit, const alb_cursor *object, size_t tail_count);
 
 /* Gives an `owned` pointer another object or string, or NULL. It needs alb_prepare. */

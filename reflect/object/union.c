@@ -33,14 +33,15 @@ static void commit_end(alb_registry *registry, const alb_change *change) {
 
 static void undo_end(alb_registry *registry, const alb_change *change) {
   size_t offset = change->field->offset;
-  alb_move_values(registry, change->field->type, change->at + offset, change->old + offset, 1);
+  alb_force_move(registry, change->field->type, change->at + offset, change->old + offset, 1);
 }
 
 /* A script's zeroed union has never had its first member started, so that has nothing to end. */
 static bool holds_anything(const alb_edit *edit, const alb_cursor *member) {
   unsigned traits = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_OWNS;
   return ((member->type->traits & traits) || member->field->element) &&
-         (edit->is_load || !alb_is_zero(member->at, member->type->size));
+         (edit->is_load || alb_has_destructor(member->type) ||
+          !alb_is_zero(member->at, member->type->size));
 }
 
 /* The member waits for the commit in a copy of its whole struct, since its length may lie there. */
@@ -53,7 +54,9 @@ static bool end_member(alb_edit *edit, const alb_cursor *member) {
     old = alb_edit_allocate(edit, field->owner->size, field->owner->align);
     if (!old || !alb_prepare(edit)) return false;
     memcpy(old, owner, field->owner->size);
-    alb_move_values(edit->registry, field->type, old + field->offset, member->at, 1);
+    if (!alb_move_values(edit->registry, field->type, old + field->offset, member->at, 1,
+                         edit->error))
+      return false;
   }
   alb_note(edit, (alb_change){&kind, .field = field, owner, old, .is_fresh = member->is_fresh});
   return true;
@@ -76,8 +79,8 @@ static void undo_start(alb_registry *registry, const alb_change *change) {
 static bool start_member(alb_edit *edit, const alb_cursor *member) {
   static const alb_change_kind kind = {.undo = undo_start};
   if (!(member->type->traits & (ALB_TRAIT_INIT | ALB_TRAIT_FINALIZE))) return true;
-  if (!alb_prepare(edit)) return false;
-  alb_init_values(member->type, member->at, 1);
+  if (!alb_prepare(edit) || !alb_init_values(member->type, member->at, 1, edit->error))
+    return false;
   alb_note(edit,
            (alb_change){&kind, .field = member->field, member->at, .is_fresh = member->is_fresh});
   return true;
@@ -95,6 +98,10 @@ static bool end_members(alb_edit *edit, const alb_switch *start) {
                        "only C can start %s: nothing would finalize it in a union",
                        each.member.field->name);
   }
+  for (alb_switch each = *start; alb_next_member(&each);)
+    if (each.is_active && !each.was_active && alb_why_unconstructible(each.member.type))
+      return !alb_fail(edit->error, ALB_ERROR_DATA, "cannot start %s: it %s",
+                       each.member.field->name, alb_why_unconstructible(each.member.type));
   for (alb_switch each = *start; alb_next_member(&each);)
     if (each.was_active && !each.is_active && !end_member(edit, &each.member)) return false;
   for (alb_switch each = *start; alb_next_member(&each);)

@@ -105,17 +105,9 @@ enum {
   ALB_TRAIT_HANDLE = 1024,
   ALB_TRAIT_RESOURCE = 2048,
   ALB_TRAIT_FINITE = 128,
-  ALB_TRAIT_MOVE = 256 /* copying its bytes does not move it */
+  ALB_TRAIT_MOVE = 256,      /* copying its bytes neither copies nor moves it */
+  ALB_TRAIT_OPERATIONS = 512 /* a C++ class that constructs, destroys or copies itself */
 };
-
-/* The code of a type that manages itself, as a C++ class does. It takes the place of the type's
-   hooks and of its members'. Only reflect/object/value.c calls it. */
-typedef struct alb_operations {
-  void (*construct)(void *at);
-  void (*destroy)(void *at);
-  void (*copy)(void *to, const void *from); /* assigns; NULL if the type cannot be copied */
-  void (*move)(void *to, void *from); /* constructs `to` and destroys `from`; NULL if bytes do */
-} alb_operations;
 
 struct alb_type {
   const char *name, *doc;
@@ -134,9 +126,12 @@ struct alb_type {
   size_t derived_size;       /* of the largest C++ class that derives from it, or 0 */
   struct alb_foreign *ffi;   /* made when first needed */
   const alb_function *init, *finalize, *save, *load, *migrate, *defaults;
-  const alb_function *is_valid;     /* what `handle` names */
-  const alb_operations *operations; /* NULL for a C type */
-  uint64_t flag_bits;               /* of an enum: all its enumerators or'ed */
+  const alb_function *is_valid; /* what `handle` names */
+  /* NULL unless some of a class's operations are not trivial. Only reflect/object/ runs them. */
+  const alb_class_desc *operations;
+  const struct alb_std_code *std_code; /* of a standard type; NULL once its module is unloaded */
+  alb_type *callable;                  /* of a std::function: a pointer to its signature */
+  uint64_t flag_bits;                  /* of an enum: all its enumerators or'ed */
   unsigned traits;
   unsigned traits_epoch;
   bool target_const, is_signed, finite, is_flags, is_open, partial;
@@ -145,6 +140,8 @@ struct alb_type {
   bool is_reference, is_rvalue; /* a pointer that stands for C++'s `T &` or `T &&` */
   /* See object/identity.h. A handle that is an integer has one field, `value`. */
   bool is_handle, is_resource;
+  uint8_t standard; /* its alb_std_kind, or 0; see standard.h */
+  bool is_tuple;
   bool borrowed; /* some object of this type has been given an owner */
   /* These are used while a module is registered. */
   uint8_t depth; /* 0 until measured */

@@ -4,6 +4,7 @@
 
 #include "reflect/registry/class.h"
 #include "reflect/registry/deferred.h"
+#include "reflect/registry/standard.h"
 
 typedef void (*type_step)(alb_type *declared);
 
@@ -146,6 +147,37 @@ static void mark_keys(alb_type *type) {
   }
 }
 
+/* A class whose module has gone can do nothing that is not trivial. */
+static void find_operations(alb_type *type) {
+  enum {
+    TRIVIAL = ALB_CLASS_TRIVIAL_CONSTRUCT | ALB_CLASS_TRIVIAL_DESTROY | ALB_CLASS_TRIVIAL_COPY
+  };
+  static const alb_class_desc gone[TRIVIAL] = {{.flags = 0}, {.flags = 1}, {.flags = 2},
+                                               {.flags = 3}, {.flags = 4}, {.flags = 5},
+                                               {.flags = 6}};
+  const alb_class_desc *desc = type->cxx->desc;
+  unsigned flags = type->cxx->flags & TRIVIAL;
+  type->operations = flags == TRIVIAL ? NULL : desc ? desc : &gone[flags];
+  type->std_code = desc && desc->standard ? desc->standard->code : NULL;
+}
+
+/* `traits` are those of its fields. A container owns only the elements that lie outside it. */
+static unsigned class_traits(alb_type *type, unsigned traits) {
+  unsigned flags = type->cxx->flags;
+  find_operations(type);
+  if (alb_holds_elements_within(type)) {
+    find_traits(type->fields->element);
+    traits =
+        type->fields->element->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH);
+  }
+  if (type->standard == ALB_STD_SPAN) traits = 0;
+  if (type->operations) traits |= ALB_TRAIT_OPERATIONS;
+  if (!(flags & ALB_CLASS_TRIVIAL_CONSTRUCT)) traits |= ALB_TRAIT_INIT;
+  if (!(flags & ALB_CLASS_TRIVIAL_DESTROY)) traits |= ALB_TRAIT_FINALIZE;
+  return flags & ALB_CLASS_TRIVIAL_COPY ? traits & ~(unsigned)ALB_TRAIT_MOVE
+                                        : traits | ALB_TRAIT_MOVE;
+}
+
 static void find_traits(alb_type *type) {
   if (!type->module || type->traits_epoch == type->module->registry->epoch) return;
   unsigned traits = type->kind == ALB_KIND_POINTER ? ALB_TRAIT_POINTER : 0;
@@ -156,10 +188,9 @@ static void find_traits(alb_type *type) {
     if (type->target_const) traits |= ALB_TRAIT_PROTECTED;
   }
   for (size_t i = 0; i < field_count(type); i++) traits |= field_traits(&type->fields[i]);
-  if (type->init || type->defaults || type->operations) traits |= ALB_TRAIT_INIT;
-  if (type->finalize || type->operations) traits |= ALB_TRAIT_FINALIZE;
-  if (type->operations) traits &= ~(unsigned)ALB_TRAIT_MOVE;
-  if (type->operations && type->operations->move) traits |= ALB_TRAIT_MOVE;
+  if (type->cxx) traits = class_traits(type, traits);
+  if (type->init || type->defaults) traits |= ALB_TRAIT_INIT;
+  if (type->finalize) traits |= ALB_TRAIT_FINALIZE;
   if (type->is_handle) traits |= ALB_TRAIT_HANDLE;
   if (type->is_resource) traits |= ALB_TRAIT_RESOURCE;
   type->traits = traits;

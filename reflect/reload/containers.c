@@ -103,7 +103,7 @@ static bool install(alb_reload *reload, const alb_rebuild *rebuild, char *owner,
   if (!blank || !alb_keep_bytes(&reload->edit, owner, type->size, false) ||
       !alb_prepare(&reload->edit))
     return false;
-  alb_init_values(field->type, blank + field->offset, 1);
+  alb_init_values(field->type, blank + field->offset, 1, NULL);
   if (!grow(reload, rebuild, blank + field->offset, count)) {
     undo_build(reload->registry, &(alb_change){.field = field, .at = blank + field->offset});
     return false;

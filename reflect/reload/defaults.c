@@ -65,7 +65,7 @@ bool alb_give_defaults(alb_reload *reload, alb_region *region) {
   if (!pair->scratch) pair->scratch = alb_edit_allocate(&reload->edit, type->size, type->align);
   char *scratch = pair->scratch;
   for (size_t i = 0; scratch && i < region->count; i++) {
-    alb_construct_values(type, scratch, 1);
+    if (!alb_construct_values(type, scratch, 1, reload->error)) return false;
     take_added(&(transfer){scratch, region->to + i * type->size, type->size}, pair, 0);
     alb_release_values(reload->registry, type, scratch, 1);
     region->started = true;

@@ -71,9 +71,9 @@ static int fill(lua_State *L) {
 /* Leaves its reference at MADE. */
 static void make(lua_State *L, alb_registry *registry, const alb_type *type) {
   alb_jail_claim_growth(L, 0, type->size);
-  alb_value made = {type, alb_allocate_object(registry, type)};
-  if (!made.address) alb_raise_memory(L);
-  alb_init_values(type, made.address, 1);
+  alb_error error;
+  alb_value made = {type, alb_make_recorded(registry, type, ALB_ORIGIN_CREATED, &error)};
+  if (!made.address) alb_raise_error(L, &error);
   lua_pushvalue(L, FIELDS);
   if (alb_protect(L, fill, &made, 1, 1, false) == LUA_OK) return;
   alb_destroy(registry, type, made.address);

@@ -13,11 +13,17 @@ typedef struct verdict {
   bool answer;
 } verdict;
 
+typedef struct judged_type {
+  const alb_type *type;
+  const struct judged_type *outer;
+} judged_type;
+
 typedef struct exposure {
   alb_registry *registry;
   bool hides_unchecked; /* the doubtful functions too */
   alb_list rules;
   alb_list modules;                /* the names of those that have something exposed */
+  const judged_type *judging;      /* those whose plainness is being worked out */
   verdict verdicts[VERDICT_SLOTS]; /* a cache, emptied when a module comes or goes */
 } exposure;
 

@@ -28,7 +28,22 @@ static const alb_type *owner_of(const exposure *self, const alb_type *type) {
   return alb_find_type(self->registry, name, NULL);
 }
 
+static bool sees_value(exposure *self, const alb_type *type);
+
+/* A standard type has no rule of its own, and goes with what it holds. */
+static bool sees_standard(exposure *self, const alb_type *type) {
+  for (size_t i = 0; i < type->count; i++) {
+    const alb_field *part = &type->fields[i];
+    if (!sees_value(self, part->element ? part->element : part->type) ||
+        (part->key && !sees_value(self, part->key)))
+      return false;
+  }
+  return !type->callable || !alb_unseen_in(self, type->callable->target);
+}
+
 static bool judge_type(exposure *self, const void *item) {
+  const alb_type *type = item;
+  if (type->standard || type->is_tuple) return sees_standard(self, type);
   const alb_type *owner = owner_of(self, item);
   if (!owner) return alb_rule_on_type(self, item) == RULING_SHOWN;
   const alb_field *field = alb_find_field(owner, strrchr(alb_type_name(item), '.') + 1);
@@ -153,14 +168,27 @@ bool alb_may_call(exposure *self, const void *address) {
 static bool judge_plain(exposure *self, const void *item) {
   const alb_type *type = item;
   unsigned managed = ALB_TRAIT_PROTECTED | ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_RESOURCE;
+  /* A class that leaves its end to its members is judged by those. */
+  if (type->cxx && (type->cxx->flags & ALB_CLASS_IMPLICIT_DESTROY) && !type->finalize)
+    managed &= ~(unsigned)(ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE);
   if (type->base || type->is_base || type->partial || (type->traits & managed)) return false;
-  for (const alb_field *field = type->fields; field < type->fields + type->count; field++)
-    if (!alb_sees_field(self, field) || !alb_is_plain(self, field->type, field)) return false;
-  return true;
+  for (const judged_type *outer = self->judging; outer; outer = outer->outer)
+    if (outer->type == type) return true; /* It holds a container of itself. */
+  judged_type current = {type, self->judging};
+  self->judging = &current;
+  bool is_plain = true;
+  for (const alb_field *field = type->fields; is_plain && field < type->fields + type->count;
+       field++)
+    is_plain = alb_sees_field(self, field) && !alb_owning(field) && !field->element &&
+               alb_is_plain(self, field->type, field);
+  self->judging = current.outer;
+  return is_plain;
 }
 
 bool alb_is_plain(exposure *self, const alb_type *type, const alb_field *field) {
-  if (type->is_handle) return true;
+  if (type->is_handle || alb_is_std_text(type)) return true;
+  if (alb_is_std_list(type)) return alb_is_plain(self, type->fields->element, field);
+  if (type->standard) return field && alb_rule_on_field(self, field) == RULING_SHOWN;
   if (alb_is_record(type)) return ask(self, IS_PLAIN, type, judge_plain);
   if (type->kind == ALB_KIND_ARRAY) return alb_is_plain(self, type->target, field);
   if (type->kind != ALB_KIND_POINTER) return true;

@@ -1,7 +1,7 @@
 /* Annotations and comments as members of a descriptor. */
 #include <ctype.h>
 
-#include "reflect/gen/emit/tables.h"
+#include "reflect/gen/emit/cxx/cxx.h"
 
 const char *doc_member(const Decl *decl) {
   if (!decl->doc) return "";
@@ -37,7 +37,7 @@ static const char *word_constant(const Word *word) {
   return name;
 }
 
-static const char *attribute(Tables *tables, const Word *word, size_t parameter) {
+static const char *attribute(Tables *tables, const Decl *decl, const Word *word, size_t parameter) {
   Text text = {0};
   const char *first = word->numbers[0], *second = word->numbers[1] ? word->numbers[1] : "0";
   text_add(&text, "{");
@@ -45,7 +45,7 @@ static const char *attribute(Tables *tables, const Word *word, size_t parameter)
   if (word->text) text_add(&text, ".text = %s, ", quote_c(word->text));
   if (word->key) text_add(&text, ".key = %s, ", quote_c(word->key));
   if (word->release) text_add(&text, ".release = %s, ", release_wrapper(tables, word->release));
-  if (word->deleted) text_add(&text, ".release = alb_cxx::release<%s>, ", word->deleted->spelling);
+  if (word->deleted) text_add(&text, ".release = %s, ", release_of(word->deleted, decl));
   if (word->kind->id == ALB_WORD_CONTAINER) text_add(&text, ".container = &%s, ", word->argument);
   text_add(&text, ".word = %s", word_constant(word));
   if (parameter) text_add(&text, ", .param = %zu", parameter);
@@ -56,10 +56,10 @@ static const char *attribute(Tables *tables, const Word *word, size_t parameter)
 
 static void add_attributes(Tables *tables, List *list, const Decl *decl, size_t parameter) {
   foreach (Word, word, decl->words)
-    if (word->kind->id < WORD_SKIP) list_add(list, attribute(tables, word, parameter));
+    if (word->kind->id < WORD_SKIP) list_add(list, attribute(tables, decl, word, parameter));
   if (decl->is_trimmed)
-    list_add(list,
-             attribute(tables, &(Word){word_kind(ALB_WORD_LEN), .text = "result"}, parameter));
+    list_add(list, attribute(tables, decl, &(Word){word_kind(ALB_WORD_LEN), .text = "result"},
+                             parameter));
 }
 
 const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature) {

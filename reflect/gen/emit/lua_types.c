@@ -11,7 +11,7 @@ const char *class_name(const Module *module, const Type *type) {
   return format("%s.%s", module->name, type->decl.name);
 }
 
-static const char *grouped(const char *type) {
+const char *grouped_type(const char *type) {
   return strpbrk(type, "|(?") ? format("(%s)", type) : type;
 }
 
@@ -114,7 +114,7 @@ static const char *list_type(const Module *module, Ref element, bool takes_text,
   if (type->kind == ALB_KIND_CHAR && flow == FROM_C) return "string";
   const char *list = type->kind == ALB_KIND_VOID
                          ? "integer[]"
-                         : format("%s[]", grouped(script_type(module, element, NULL, flow)));
+                         : format("%s[]", grouped_type(script_type(module, element, NULL, flow)));
   if (flow == FROM_C) return list;
   if (type->kind == ALB_KIND_VOID) return takes_text ? "string|table|userdata" : "table|userdata";
   return takes_text && is_byte(type) ? format("string|%s", list) : list;
@@ -145,7 +145,7 @@ static const char *container_type(const Module *module, const Decl *field) {
   const Word *key = find_word(field, ALB_WORD_KEY), *given = find_word(field, ALB_WORD_ELEMENT);
   const char *element =
       script_type(module, given ? given->type : type_of(field)->target, NULL, FROM_C);
-  if (!key) return format("%s[]", grouped(element));
+  if (!key) return format("%s[]", grouped_type(element));
   return format("table<%s, %s>", script_type(module, key->type, NULL, FROM_C), element);
 }
 
@@ -157,6 +157,7 @@ const char *script_type(const Module *module, Ref ref, const Decl *decl, Flow fl
     return format("table<%s, %s>", script_type(module, indexed->type, NULL, flow),
                   script_type(module, type->target, NULL, flow));
   if (is_handle(type)) return class_name(module, type);
+  if (type->standard) return standard_script_type(module, type, flow);
   switch (type->kind) {
   case ALB_KIND_BOOL: return "boolean";
   case ALB_KIND_FLOAT: return "number";

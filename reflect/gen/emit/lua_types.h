@@ -13,6 +13,7 @@ typedef struct Property {
 } Property;
 
 bool is_lua_name(const char *name);
+const char *grouped_type(const char *type); /* in parentheses, if `[]` would need them */
 const char *class_name(const Module *module, const Type *type);
 
 /* A name that Lua accepts for one of these parameters or fields. */
@@ -22,6 +23,9 @@ const char *optional_mark(const Decl *parameter);
 /* `decl` has the annotations, or is NULL. */
 const char *script_type(const Module *module, Ref ref, const Decl *decl, Flow flow);
 const char *field_type(const Module *module, const Decl *field); /* or a variable's */
+
+/* lua_standard.c: the same for a type of C++'s standard library. */
+const char *standard_script_type(const Module *module, const Type *type, Flow flow);
 
 /* The type of an `out` or `inout` parameter's value, or else of the parameter. */
 const char *parameter_type(const Module *module, const Decl *parameter, Flow flow);

@@ -128,6 +128,7 @@ static void add_members(Page *page, const Type *type) {
 }
 
 static void add_type(Page *page, const Type *type) {
+  if (type->standard) return;
   add_paragraph(page, format("### %s", escaped(type->decl.name)));
   add_doc(page, type->decl.doc, "");
   if (type->kind == ALB_KIND_ALIAS) {

@@ -159,6 +159,7 @@ static void add_enum(Stubs *stubs, const Type *type) {
 
 static void add_type(Stubs *stubs, const Type *named) {
   const Type *type = type_of(&named->decl);
+  if (named->standard) return;
   if (named->kind == ALB_KIND_ENUM)
     add_enum(stubs, named);
   else if (named->kind != ALB_KIND_ALIAS)

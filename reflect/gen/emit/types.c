@@ -66,7 +66,8 @@ static const char *signature_ref(Tables *tables, const Type *signature, bool is_
   foreach (Decl, parameter, signature->members)
     list_add(&refs, type_ref(tables, unqualified(parameter->type)));
   if (refs.count) text_add(&entry, ".params = %s, ", constant_array(tables, "alb_type_ref", &refs));
-  if (!signature->is_variadic && (is_callback || !signature->decl.owner->callable))
+  if (!signature->is_variadic && !signature->is_standard &&
+      (is_callback || !signature->decl.owner->callable))
     text_add(&entry, ".thunk = %s, ", thunk(tables, signature));
   if (is_callback) text_add(&entry, "%s", attribute_members(tables, NULL, signature));
   text_add(&entry, ".count = %zu,\n     .target = %s, .kind = ALB_KIND_FUNCTION, %s%s", refs.count,
@@ -116,7 +117,7 @@ static const char *bits_member(Tables *tables, const Type *owner, const Decl *fi
 }
 
 static const char *field_place(const Type *owner, const Decl *field) {
-  if (field->is_bit_field) return "";
+  if (field->is_bit_field || owner->standard) return "";
   bool is_flexible = type_of(field)->kind == ALB_KIND_ARRAY && !type_of(field)->count;
   return format(", ALB_GEN_%s(%s, %s)", is_flexible ? "OFFSET" : "FIELD", field->c_name,
                 owner->spelling);

@@ -49,9 +49,11 @@ typedef struct Class {
      constructors, and all constructors of an abstract class. The module does not list them. */
   List for_subclasses;
   bool is_abstract, is_final;
-  bool is_plain;   /* C could have declared it */
-  bool is_pod;     /* it can be passed to a callback */
-  bool is_on_heap; /* C++ may delete an object, so constructors use `new` */
+  bool is_plain; /* C could have declared it */
+  bool has_implicit_destructor;
+  bool is_pod;            /* it can be passed to a callback */
+  bool is_on_heap;        /* C++ may delete an object, so constructors use `new` */
+  const Type *counted_by; /* a counted pointer to just this class, or NULL */
 } Class;
 
 Class *new_class(Type *type);

@@ -1,5 +1,5 @@
 /* Says in the words of C what a declaration of C++ implies. */
-#include "reflect/gen/model/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 static bool has_any(const Decl *decl, const char *spaced_names) {
   foreach (Word, word, decl->words)
@@ -7,11 +7,16 @@ static bool has_any(const Decl *decl, const char *spaced_names) {
   return false;
 }
 
-/* A script has no object to pass for `int &`, so it gets the new value back. */
+/* A script has no object to pass for `int &` or `std::string &`, so it gets the new value back. */
 static void mark_outputs(const Type *signature) {
   foreach (Decl, parameter, signature->members) {
     const Type *type = type_of(parameter), *target = pointee(type);
-    if (!type->is_reference || resolve(type->target).is_const) continue;
+    if (!target || resolve(type->target).is_const) continue;
+    bool is_whole = target->standard && !type->is_rvalue &&
+                    (!is_standard_list(target) || standard_kind(target) == ALB_STD_OPTIONAL);
+    if (is_whole && !parameter->is_this && !has_any(parameter, "out inout len"))
+      add_words(parameter, "inout", parameter->place);
+    if (!type->is_reference) continue;
     bool is_scalar = !is_record(target) && target->kind != ALB_KIND_OPAQUE &&
                      target->kind != ALB_KIND_ARRAY && target->kind != ALB_KIND_FUNCTION;
     if (is_scalar && !has_any(parameter, "out inout len"))
@@ -27,13 +32,6 @@ static void note_deleted(const Decl *decl, const char *words) {
     pointee(type)->cxx->is_on_heap = true;
 }
 
-static bool is_on_heap(const Type *type) {
-  if (!type->cxx) return false;
-  foreach (Decl, base, type->cxx->bases)
-    if (is_on_heap(type_of(base))) return true;
-  return type->cxx->is_on_heap;
-}
-
 static void construct_on_heap(Module *module, Decl *constructor) {
   Type *signature = type_of(constructor);
   signature->target = (Ref){derived_type(module, ALB_KIND_POINTER, signature->target), false};
@@ -44,9 +42,10 @@ static void choose_storage(Module *module) {
   foreach (Type, type, module->types)
     foreach (Decl, member, type->members)
       note_deleted(member, member->role == ROLE_FIELD ? "owned" : "destroys");
+  mark_held_classes(module);
   foreach (Decl, function, module->functions)
     if (is_call(function, CALL_CONSTRUCTOR) &&
-        (is_on_heap(function->scope) || find_word(function, ALB_WORD_OWNED)))
+        (is_made_with_new(function->scope) || find_word(function, ALB_WORD_OWNED)))
       construct_on_heap(module, function);
 }
 

@@ -126,6 +126,7 @@ struct Type {
 
   struct Class *cxx;            /* of a struct or union of C++ */
   bool is_reference, is_rvalue; /* of a pointer: it is `T &`, or with both `T &&` */
+  struct Standard *standard;    /* see standard.h */
   bool is_standard;             /* of the standard library of C++ */
 };
 

@@ -1,5 +1,5 @@
 /* Decides what the module holds, and records why the rest is left out. */
-#include "reflect/gen/model/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 enum { MAX_PARAMETERS = 64, MAX_NESTING = 64 };
 
@@ -26,7 +26,8 @@ static const char *passing_problem(const Type *signature, Ref ref) {
   const Type *type = resolve(ref).type;
   const Decl *owner = signature->decl.owner;
   bool has_thunk = owner && owner->callable && type_of(owner) == signature && !is_variadic(owner);
-  if (!has_thunk && is_record(type) && (type->cxx ? !type->cxx->is_pod : type->is_standard))
+  if (!has_thunk && !signature->is_standard && is_record(type) &&
+      (type->cxx ? !type->cxx->is_pod : type->is_standard))
     return format("a callback cannot pass a %s by value", type->decl.name);
   return value_problem(ref);
 }
@@ -79,7 +80,7 @@ static const char *type_problem(const Pruner *pruner, Type *type) {
   case ALB_KIND_ARRAY: return value_problem(type->target);
   case ALB_KIND_FUNCTION: return signature_problem(type);
   case ALB_KIND_ALIAS: return type->resolved.type->decl.problem;
-  default: return named_problem(pruner, type);
+  default: return type->standard ? standard_problem(type) : named_problem(pruner, type);
   }
 }
 
@@ -133,7 +134,10 @@ static void omit_operations(Module *module, const Class *class) {
 static void need_parts(Pruner *pruner, Type *type) {
   need(pruner, type->target.type);
   need(pruner, type->decl.scope);
-  if (type->cxx) {
+  if (type->standard) {
+    need(pruner, type->standard->target.type);
+    need(pruner, type->standard->key.type);
+  } else if (type->cxx) {
     filter(pruner, &type->cxx->bases);
     omit_operations(pruner->module, type->cxx);
   }

@@ -192,6 +192,7 @@ static void rename_all(Renamer *renamer, const List *decls) {
 static void rename_module(Renamer *renamer, Module *module) {
   List values = {0}, types = {0};
   foreach (Type, type, module->named_types) {
+    if (type->standard) continue;
     if (*type->decl.c_name) list_add(&types, &type->decl);
     if (is_foreign(&type->decl)) continue;
     if (type->kind == ALB_KIND_ENUM)

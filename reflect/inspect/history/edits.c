@@ -36,15 +36,20 @@ static void add_note(exporter *self, const char *first, const char *second, cons
 
 /* ---- Marking ---- */
 
+static bool is_optional(const alb_node *at) {
+  return at->declared.type->standard == ALB_STD_OPTIONAL;
+}
+
 static const char *why_left_out(const exporter *self, const alb_node *at) {
   for (const alb_node *step = at; step; step = step->outer) {
     if (step->property) return "left out, as a file cannot set a property";
     if (step->kind == ALB_NODE_POINTEE && !step->outer->value.owned)
       return "left out, as no root owns it";
-    if (step->value.field && alb_has(step->value.field, ALB_WORD_TRANSIENT))
+    if (step->declared.field && alb_has(step->declared.field, ALB_WORD_TRANSIENT))
       return "left out, as it is transient";
     if (step->value.type->save) return "left out, as its type is saved through a hook";
-    if (!self->with_lists && alb_is_list(step->value.field)) return "left out, as it is in a list";
+    if (!self->with_lists && alb_is_list(step->value.field) && !is_optional(step))
+      return "left out, as it is in a list";
   }
   return NULL;
 }
@@ -62,7 +67,7 @@ static mark *mark_way(exporter *self, alb_node *at) {
 
 static bool mark_value(exporter *self, alb_node *at, const alb_json *value) {
   bool has_elements = alb_node_has_elements(at),
-       has_parts = has_elements || alb_is_record(at->value.type);
+       has_parts = has_elements || alb_has_fields(at->value.type);
   mark *own = mark_way(self, at);
   if (!own) return false;
   if (!has_parts && at->value.type->kind != ALB_KIND_POINTER) own->value = value;
@@ -168,6 +173,7 @@ static bool is_saved(const alb_field *field) {
   const alb_type *type = field->type;
   if (alb_has(field, ALB_WORD_TRANSIENT) || (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY)))
     return false;
+  if (type->standard == ALB_STD_FUNCTION || type->standard == ALB_STD_SPAN) return false;
   return type->kind != ALB_KIND_POINTER || alb_owning(field) || field->element ||
          (alb_is_record(alb_pointee(type)) && !alb_is_list(field));
 }
@@ -237,6 +243,15 @@ static bool put_elements(exporter *self, alb_node *at, bool whole, unsigned dept
   return true;
 }
 
+static bool put_optional(exporter *self, alb_node *at, bool whole, unsigned depth) {
+  if (!alb_element_count(&at->value)) {
+    alb_text_put(&self->text, "null");
+    return true;
+  }
+  alb_node value = alb_element_node(at, 0);
+  return put_node(self, &value, whole, depth);
+}
+
 static bool put_pointer(exporter *self, alb_node *at, bool whole, unsigned depth) {
   if (!alb_load_pointer(at->value.at)) {
     alb_text_put(&self->text, "null");
@@ -256,6 +271,8 @@ static bool put_node(exporter *self, alb_node *at, bool whole, unsigned depth) {
   const mark *own = whole ? NULL : find_mark(self, at);
   if (own && own->value) {
     put_written(&self->text, own->value);
+  } else if (is_optional(at)) {
+    return put_optional(self, at, whole || (own && own->is_whole), depth);
   } else if (alb_node_has_elements(at)) {
     if (own && alb_is_list(at->value.field)) note_length(self, at);
     return put_elements(self, at, whole || (own && own->is_whole), depth);

@@ -76,14 +76,14 @@ static bool is_known_memory(const alb_task *task, const alb_text *owned, const c
 
 alb_removed *alb_start_removal(alb_task *task, const alb_node *element) {
   const alb_memory *memory = &task->registry->memory;
-  const alb_type *type = element->value.type;
+  const alb_type *type = element->declared.type;
   alb_removed *self = alb_allocate(memory, sizeof *self);
   if (!self) return alb_task_lacks_memory(task);
   alb_text empty = {.memory = memory};
   *self = (alb_removed){{.memory = memory},
                         type,
-                        element->value.owned,
-                        element->value.at,
+                        element->declared.owned,
+                        element->declared.at,
                         .blocks = empty,
                         empty,
                         empty};
@@ -178,7 +178,7 @@ bool alb_prepare_removal(alb_task *task, alb_removed *self, const alb_node *elem
   preparation work = {{.task = task, .visit = attach_links}, self};
   alb_add_range(&self->blocks, self->was, self->type->size);
   alb_lift_ids(task, &self->ids, self->was, self->type->size, IN_ELEMENT);
-  alb_survey(task->registry, &element->value,
+  alb_survey(task->registry, &element->declared,
              &(alb_surveyor){note_block, note_pointer, &work, NULL});
   if (self->blocks.failed || self->links.failed || self->ids.failed)
     return alb_task_lacks_memory(task);

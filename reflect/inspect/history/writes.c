@@ -63,7 +63,8 @@ static bool put_elements(snapshot *self, alb_node *at, const alb_json *shape) {
 
 static bool put_parts(snapshot *self, alb_node *at, const alb_json *shape) {
   if (alb_node_has_elements(at)) return put_elements(self, at, shape);
-  return alb_is_record(at->value.type) ? put_record(self, at, shape) : alb_put_node(self->task, at);
+  return alb_has_fields(at->value.type) ? put_record(self, at, shape)
+                                        : alb_put_node(self->task, at);
 }
 
 /* The JSON is made at the end of the reply, and then taken off it. */

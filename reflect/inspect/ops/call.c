@@ -31,7 +31,8 @@ static alb_node *new_value(const invocation *self, size_t index, const alb_type 
 }
 
 static bool fill(alb_task *task, alb_node *value, const alb_json *given) {
-  alb_init_values(value->value.type, value->value.at, 1);
+  if (!alb_init_values(value->value.type, value->value.at, 1, &task->error))
+    return alb_edit_failed(task, value);
   return !given || alb_apply(task, value, given);
 }
 
@@ -59,7 +60,7 @@ static const void *find_target(const invocation *self, size_t index, const alb_n
   }
   if (param->type->target->kind != ALB_KIND_CHAR) {
     const alb_node *object = alb_find_pointee(self->task, pointer, given);
-    return object ? object->value.at : NULL;
+    return object ? alb_upcast(object->value.type, param->type->target, object->value.at) : NULL;
   }
   const char *text = alb_json_c_string(given);
   if (!text)

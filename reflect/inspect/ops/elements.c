@@ -55,7 +55,8 @@ static bool lift_ids(alb_task *task, const alb_node *list, id_shift *shift) {
   const alb_type *type = alb_element_type(list->value.field);
   alb_edit edit = alb_task_edit(task);
   shift->lifted.memory = &task->registry->memory;
-  if (type->kind == ALB_KIND_POINTER || alb_is_scalar(type)) return true;
+  if (type->kind == ALB_KIND_POINTER || alb_is_scalar(type) || alb_is_smart_pointer(type))
+    return true;
   if (!(shift->before = alb_note_positions(&edit, &list->value)))
     return alb_task_lacks_memory(task);
   for (size_t i = 0; i < shift->before->count; i++)
@@ -117,11 +118,15 @@ static bool find_named_type(alb_task *task, const alb_node *list, const alb_json
 static bool read_type(insertion *self, const alb_json *body) {
   alb_task *task = self->task;
   const alb_type *element = alb_element_type(self->list->value.field);
-  bool makes = element->kind == ALB_KIND_POINTER && self->list->value.owned;
-  const alb_type *wanted = makes ? alb_completed(element->target) : element, *type = wanted;
+  bool is_smart = alb_is_smart_pointer(element);
+  bool makes = is_smart || (element->kind == ALB_KIND_POINTER && self->list->value.owned);
+  const alb_type *wanted = is_smart ? alb_held_type(element)
+                           : makes  ? alb_pointee(element)
+                                    : element;
+  const alb_type *type = wanted;
   if (!find_named_type(task, self->list, body, &type)) return false;
   char spelling[ALB_SPELLING_SIZE];
-  if (makes ? !alb_derives_from(type, wanted) : !alb_same_type(type, wanted))
+  if (makes ? !alb_inherits(type, wanted) : !alb_same_type(type, wanted))
     return alb_node_fail(task, self->list, ALB_FAULT_REFUSED, "expected %s%s, got %s",
                          alb_spell(wanted, false, false, spelling),
                          makes ? " or a type derived from it" : "", type->name);
@@ -130,6 +135,8 @@ static bool read_type(insertion *self, const alb_json *body) {
   if (!makes && type->kind == ALB_KIND_POINTER &&
       (!self->value || self->value->kind == ALB_JSON_NULL))
     return refuse(task, self->list, "a new pointer needs a link as its 'value'");
+  if (is_smart && !alb_check_deletable(element, type, &task->error))
+    return alb_edit_failed(task, self->list);
   self->made = makes ? type : NULL;
   return true;
 }
@@ -137,19 +144,22 @@ static bool read_type(insertion *self, const alb_json *body) {
 static bool may_shift(alb_task *task, alb_node *list, size_t index) {
   size_t count = alb_element_count(&list->value);
   alb_pointer_check check = alb_start_pointer_check(task, NULL, list);
-  return alb_finish_pointer_check(
-      &check,
-      alb_will_move(&check, alb_needs_new_block(&list->value, count + 1) ? 0 : index, count));
+  bool all_move =
+      alb_contents_kind(list->value.field) || alb_needs_new_block(&list->value, count + 1);
+  return alb_finish_pointer_check(&check, alb_will_move(&check, all_move ? 0 : index, count));
 }
 
 static bool start_element(const insertion *self, void *bytes) {
-  if (!self->made) {
-    alb_init_values(alb_element_type(self->list->value.field), bytes, 1);
-    return true;
-  }
-  void *object = alb_make_owned(self->task->registry, self->made);
-  if (!object) return alb_task_lacks_memory(self->task);
-  alb_store_pointer(bytes, object);
+  alb_registry *registry = self->task->registry;
+  alb_error *error = &self->task->error;
+  const alb_type *type = alb_element_type(self->list->value.field), *made = self->made;
+  if (!made) return alb_init_values(type, bytes, 1, error);
+  void *object = (type->standard ? alb_make_new : alb_make_owned)(registry, made, error);
+  if (!object) return false;
+  if (type->standard)
+    return alb_construct_pointer(type, bytes, alb_upcast(made, alb_held_type(type), object),
+                                 (alb_value){0}, error);
+  alb_store_pointer(bytes, alb_upcast(made, alb_pointee(type), object));
   return true;
 }
 
@@ -166,9 +176,8 @@ static bool move_in(const insertion *self, void *bytes) {
   alb_edit edit = {task->registry, .error = &task->error};
   alb_positions *positions = NULL;
   if (!note_positions(task, self->list, &positions)) return false;
-  char *entry = self->key ? alb_add_entry(&edit, list, self->key) : NULL;
-  if (entry) alb_move_values(task->registry, list->field->element, entry, bytes, 1);
-  if (self->key ? !entry : !alb_insert_element(&edit, list, self->index, bytes))
+  if (self->key ? !alb_add_entry(&edit, list, self->key, bytes)
+                : !alb_insert_element(&edit, list, self->index, bytes))
     return alb_edit_failed(task, self->list);
   invalidate_moved(task, positions);
   return true;
@@ -189,7 +198,8 @@ static alb_node new_element(const insertion *self) {
 
 static bool insert(const insertion *self) {
   void *bytes = alb_task_allocate_value(self->task, alb_element_type(self->list->value.field));
-  if (!bytes || !start_element(self, bytes)) return false;
+  if (!bytes) return false;
+  if (!start_element(self, bytes)) return alb_edit_failed(self->task, self->list);
   if (fill_element(self, bytes) && put_in(self, bytes)) return true;
   end_element(self->task, self->list, bytes);
   return false;
@@ -228,7 +238,7 @@ bool alb_put_back(alb_task *task, alb_node *list, size_t index, const void *key,
   if (!(key || may_shift(task, list, self.index)) || !alb_mend_pointers(task, kept) ||
       !put_in(&self, alb_removed_bytes(kept)))
     return false;
-  alb_finish_return(task, kept, new_element(&self).value.at);
+  alb_finish_return(task, kept, new_element(&self).declared.at);
   return true;
 }
 
@@ -239,7 +249,7 @@ static bool clear_pointers(alb_task *task, alb_edit *edit, alb_node *element, al
   size_t first = count && alb_needs_new_block(&list->value, count - 1) ? 0 : element->index + 1;
   alb_pointer_check check = alb_start_pointer_check(task, edit, list);
   check.kept = kept;
-  alb_will_end(&check, &element->value);
+  alb_will_end(&check, &element->declared);
   return alb_finish_pointer_check(&check, alb_will_move(&check, first, count));
 }
 
@@ -252,7 +262,8 @@ static bool take_out(alb_task *task, alb_edit *edit, alb_node *element) {
     return (element->key || alb_copy_key(edit, &list->value, element->index, &key)) &&
            alb_remove_entry(edit, &list->value, &key);
   }
-  void *bytes = alb_edit_allocate(edit, element->value.type->size, element->value.type->align);
+  void *bytes =
+      alb_edit_allocate(edit, element->declared.type->size, element->declared.type->align);
   alb_edit at_once = {task->registry, .error = &task->error};
   if (!bytes || !alb_take_element(&at_once, &list->value, element->index, bytes)) return false;
   end_element(task, list, bytes);
@@ -267,9 +278,8 @@ static bool set_aside(alb_task *task, alb_node *element, alb_removed *kept) {
     return alb_take_element(&at_once, &list->value, element->index, alb_removed_bytes(kept));
   alb_key key;
   if (!element->key && !alb_copy_key(&edit, &list->value, element->index, &key)) return false;
-  alb_take_entry(&at_once, &list->value, element->key ? element->key : &key,
-                 alb_removed_bytes(kept));
-  return true;
+  return alb_take_entry(&at_once, &list->value, element->key ? element->key : &key,
+                        alb_removed_bytes(kept));
 }
 
 bool alb_take_out(alb_task *task, alb_node *element, alb_removed *kept) {

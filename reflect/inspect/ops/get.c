@@ -61,12 +61,18 @@ static bool put_link(alb_task *task, alb_node *pointer) {
   }
   alb_node pointee = alb_pointee_node(task->registry, pointer);
   alb_task_put(task, "{\"type\":");
-  alb_task_put_type(task, pointee.value.type);
+  alb_task_put_type(task, pointee.declared.type);
   bool leads_on =
-      alb_is_record(pointee.value.type) && !alb_points_to_withheld(task->registry, pointer);
+      alb_has_fields(pointee.value.type) && !alb_points_to_withheld(task->registry, pointer);
   if (leads_on && !put_identity(task, &pointee)) return false;
   alb_task_put(task, "}");
   return true;
+}
+
+static void put_function(alb_task *task, const alb_node *at) {
+  const alb_std_code *code = at->value.type->std_code;
+  bool is_set = code && code->container.count(at->value.at, 0);
+  alb_task_put(task, is_set ? "{\"type\":{\"kind\":\"function\"}}" : "null");
 }
 
 static window within(window view) { return (window){view.depth - 1, 0, view.limit}; }
@@ -139,6 +145,8 @@ static bool put_value(alb_task *task, alb_node *at, window view) {
     return put_array(task, at, view, put_value);
   else if (at->value.type->kind == ALB_KIND_POINTER)
     return put_link(task, at);
+  else if (at->value.type->standard)
+    put_function(task, at);
   else if (alb_is_record(at->value.type))
     return put_record(task, at, view);
   else
@@ -150,7 +158,7 @@ bool alb_put_node(alb_task *task, alb_node *at) { return put_value(task, at, def
 
 static bool put_described(alb_task *task, alb_node *at, window view) {
   alb_task_put(task, "{\"type\":");
-  alb_task_put_type(task, at->value.type);
+  alb_task_put_type(task, at->declared.type);
   if (alb_node_is_object(at) && !alb_put_id(task, "id", at)) return false;
   if (at->readonly) alb_task_put(task, ",\"writable\":false");
   alb_task_put_key(task, "value");

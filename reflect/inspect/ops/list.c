@@ -32,7 +32,7 @@ static alb_chars display_name(const alb_task *task, alb_node *object, char buffe
   if (name.length) return name;
   if (!object->outer) return chars_of(object->root);
   const alb_node *field = object;
-  while (!field->value.field) field = field->outer;
+  while (!field->declared.field && field->outer->outer) field = field->outer;
   return chars_of(alb_node_path(object, field->outer, buffer) + 1);
 }
 

@@ -7,8 +7,18 @@
 
 enum { MAX_RECURSION = 256 };
 
+/* A class that moves itself keeps its pointers to its own parts right. */
+static bool follows_its_class(const alb_node *at, const void *value) {
+  for (const alb_node *outer = at->outer; outer; outer = outer->outer)
+    if (outer->value.type->operations && (outer->value.type->traits & ALB_TRAIT_MOVE) &&
+        (uintptr_t)value - (uintptr_t)outer->value.at < outer->value.type->size)
+      return true;
+  return false;
+}
+
 static bool check_pointer(alb_pointer_check *self, const alb_node *at) {
   void *value = alb_load_pointer(at->value.at);
+  if (follows_its_class(at, value) && !alb_covers(&self->ending, value)) return true;
   bool ends = alb_covers(&self->ending, value);
   if (!(ends || alb_covers(&self->moving, value)) || alb_covers(&self->ending, at->value.at))
     return true;
@@ -19,26 +29,25 @@ static bool check_pointer(alb_pointer_check *self, const alb_node *at) {
     alb_store_pointer(at->value.at, NULL);
     return true;
   }
-  for (; !at->value.field; at = at->outer) ALB_ASSERT(at->outer);
+  for (; !at->declared.field && at->outer; at = at->outer) continue;
+  const alb_field *field = at->declared.field ? at->declared.field : at->value.field;
   return alb_node_fail(
       self->task, self->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
-      at->value.field->owner ? at->value.field->owner->name : "globals", at->value.field->name,
+      field->owner ? field->owner->name : "globals", field->name,
       alb_is_list(self->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
 }
 
-/* A type that has operations keeps its own pointers right. */
 static bool has_pointers(const alb_type *type) {
   while (type->kind == ALB_KIND_ARRAY) type = type->target;
-  if (type->operations) return false;
   return type->kind == ALB_KIND_POINTER || (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH));
 }
 
 /* `in_list` says here that no more unowned lists are to be followed. */
 static bool put_off(alb_pointer_check *self, const alb_node *record, bool in_list) {
-  if (!alb_is_record(record->value.type) || !has_pointers(record->value.type)) return true;
+  if (!alb_is_record(record->declared.type) || !has_pointers(record->declared.type)) return true;
   alb_node *later = ALB_PUSH(alb_node, self->pending);
   if (!later) return alb_task_lacks_memory(self->task);
-  *later = alb_root_node("", record->value.type, record->value.at);
+  *later = alb_root_node("", record->declared.type, record->declared.at);
   later->in_list = in_list;
   return alb_task_spend_walk(self->task);
 }
@@ -50,6 +59,11 @@ static bool scan_pointer(alb_pointer_check *self, alb_node *at) {
   ALB_ASSERT(at->outer || !is_element);
   if (!at->value.owned && (!is_element || at->outer->in_list)) return true;
   alb_node pointee = alb_pointee_node(self->task->registry, at);
+  if (alb_contents_kind(at->value.field) > ALB_STD_UNIQUE) {
+    if (alb_map_find(&self->shared, pointee.value.at, 0)) return true;
+    if (!alb_map_put(&self->task->registry->memory, &self->shared, pointee.value.at, 0, self))
+      return alb_task_lacks_memory(self->task);
+  }
   return put_off(self, &pointee, at->in_list || is_element);
 }
 
@@ -76,7 +90,6 @@ static bool scan_elements(alb_pointer_check *self, alb_node *at) {
 static bool scan_node(alb_pointer_check *self, alb_node *at) {
   if (alb_node_has_elements(at)) return scan_elements(self, at);
   if (at->value.type->kind == ALB_KIND_POINTER) return scan_pointer(self, at);
-  if (at->value.type->operations) return true;
   const alb_field *field;
   for (size_t i = 0; alb_is_record(at->value.type) && (field = alb_flat_field(at->value.type, i));
        i++) {
@@ -89,7 +102,7 @@ static bool scan_node(alb_pointer_check *self, alb_node *at) {
 
 alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_node *subject) {
   alb_text empty = {.memory = &task->registry->memory};
-  return (alb_pointer_check){task, subject, empty, empty, empty, edit, NULL};
+  return (alb_pointer_check){task, subject, empty, empty, {0}, empty, edit, NULL};
 }
 
 void alb_will_end(alb_pointer_check *self, const alb_cursor *value) {
@@ -103,7 +116,7 @@ void alb_will_end(alb_pointer_check *self, const alb_cursor *value) {
 /* Nothing is expected to point to a list's pointers. */
 bool alb_will_move(alb_pointer_check *self, size_t first, size_t end) {
   const alb_type *type = alb_element_type(self->subject->value.field);
-  if (type->kind == ALB_KIND_POINTER) return true;
+  if (type->kind == ALB_KIND_POINTER || type->standard) return true;
   for (size_t i = first; i < end; i++) {
     if (!alb_task_spend_walk(self->task)) return false;
     alb_add_range(&self->moving, alb_element_at(&self->subject->value, i), type->size);
@@ -152,5 +165,6 @@ bool alb_finish_pointer_check(alb_pointer_check *self, bool going) {
   alb_text_free(&self->ending);
   alb_text_free(&self->moving);
   alb_text_free(&self->pending);
+  alb_map_free(&self->task->registry->memory, &self->shared);
   return going;
 }

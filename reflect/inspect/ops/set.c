@@ -68,8 +68,16 @@ static bool is_same_text(const setting *self, const alb_node *at, const alb_json
          memcmp(value->text, text.start, text.length) == 0;
 }
 
+static bool apply_string(setting *self, alb_node *at, const alb_json *value) {
+  if (value->kind != ALB_JSON_STRING) return mismatch(self->task, at, "a string", value);
+  return alb_set_std_text(&self->edit, &at->value, value->text, value->count) ||
+         alb_edit_failed(self->task, at);
+}
+
 static bool apply_text(setting *self, alb_node *at, const alb_json *value) {
   size_t capacity = at->value.type->count;
+  if (at->value.type->standard == ALB_STD_STRING && !at->readonly)
+    return apply_string(self, at, value);
   if (at->readonly || at->value.type->kind == ALB_KIND_POINTER || !capacity)
     return is_same_text(self, at, value) ||
            refuse(self, at, at->readonly ? at->readonly : "read-only: C manages this text");
@@ -95,7 +103,7 @@ alb_node *alb_find_pointee(alb_task *task, const alb_node *pointer, const alb_js
   const alb_type *wanted = pointer->value.type->target;
   char wanted_name[ALB_SPELLING_SIZE], given_name[ALB_SPELLING_SIZE];
   if (!alb_is_record(object->value.type) || object->masked ||
-      !alb_derives_from(object->value.type, wanted))
+      !alb_inherits(object->value.type, wanted))
     alb_node_fail(task, pointer, ALB_FAULT_REFUSED, "expected %s, got %s",
                   alb_spell(wanted, false, false, wanted_name),
                   alb_spell(object->value.type, false, false, given_name));
@@ -188,6 +196,7 @@ static bool apply(setting *self, alb_node *at, const alb_json *value) {
   if (alb_is_scalar(at->value.type)) return apply_scalar(self, at, value);
   if (alb_node_is_text(at)) return apply_text(self, at, value);
   if (at->value.type->kind == ALB_KIND_POINTER) return apply_pointer(self, at, value);
+  if (at->value.type->standard) return true; /* A function stays as `get` showed it. */
   return alb_is_record(at->value.type) ? apply_record(self, at, value)
                                        : refuse(self, at, "its type is opaque");
 }

@@ -28,9 +28,36 @@ static void put_use(alb_task *task, const char *key, const alb_type *type) {
   alb_task_put_type(task, type);
 }
 
+static void put_list(alb_task *task, const alb_field *field) {
+  alb_task_put(task, ",\"list\":{");
+  put_use(task, "element", alb_element_type(field));
+  if (field->key) put_use(task, "key", field->key);
+  put_bool(task, "insert", !alb_why_fixed(field, true));
+  put_bool(task, "remove", !alb_why_fixed(field, false));
+  alb_task_put(task, "}");
+}
+
+static void put_standard(alb_task *task, const alb_type *type) {
+  const char *kind = alb_is_std_text(type)        ? "string"
+                     : alb_is_std_list(type)      ? "list"
+                     : alb_is_smart_pointer(type) ? "pointer"
+                                                  : "function";
+  alb_task_put_string(task, "{\"kind\":", kind);
+  alb_task_put_string(task, ",\"name\":", type->name);
+  if (alb_is_std_list(type)) put_list(task, type->fields);
+  if (alb_is_smart_pointer(type)) {
+    put_use(task, "target", type->fields->type->target);
+    put_bool(task, "const", type->fields->type->target_const);
+    put_bool(task, "owned", true);
+  }
+  alb_task_put(task, "}");
+}
+
 void alb_task_put_type(alb_task *task, const alb_type *type) {
   char key[KEY_SIZE];
-  if (type->kind == ALB_KIND_POINTER) {
+  if (type->standard) {
+    put_standard(task, type);
+  } else if (type->kind == ALB_KIND_POINTER) {
     alb_task_put(task, "{\"kind\":\"pointer\"");
     put_use(task, "target", type->target);
     put_bool(task, "const", type->target_const);
@@ -97,15 +124,6 @@ static void open_item(alb_task *task, const alb_field *field) {
   put_notes(task, field->doc, &field->attributes);
 }
 
-static void put_list(alb_task *task, const alb_field *field) {
-  alb_task_put(task, ",\"list\":{");
-  put_use(task, "element", alb_element_type(field));
-  if (field->key) put_use(task, "key", field->key);
-  put_bool(task, "insert", !alb_why_fixed(field, true));
-  put_bool(task, "remove", !alb_why_fixed(field, false));
-  alb_task_put(task, "}");
-}
-
 static void open_field(alb_task *task, const alb_field *field) {
   open_item(task, field);
   put_use(task, "type", field->type);
@@ -141,7 +159,7 @@ static void put_constants(alb_task *task, const alb_type *type) {
 static void put_definition(alb_task *task, const alb_type *type) {
   static const char *const kinds[] = {"void",  "bool", "char",   "int",   "uint",
                                       "float", "enum", "struct", "union", "opaque"};
-  if (type->kind > ALB_KIND_OPAQUE || type->completion) return;
+  if (type->kind > ALB_KIND_OPAQUE || type->completion || type->standard) return;
   char key[KEY_SIZE];
   alb_task_put_key(task, key_of(task, type, key));
   alb_task_put_string(task, "{\"kind\":", kinds[type->kind]);

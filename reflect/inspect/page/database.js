@@ -47,13 +47,15 @@ class Database {
   spell(use, bounds = "") {
     const type = this.resolve(use);
     if (type.kind === "array") return this.spell(type.element, `${bounds}[${type.count}]`);
-    if (type.kind !== "pointer") return (type.name ?? type.kind) + bounds;
+    if (type.kind !== "pointer" || type.name) return (type.name ?? type.kind) + bounds;
     return `${type.const ? "const " : ""}${this.spell(type.target)} *${bounds}`.replace("* *",
                                                                                         "**");
   }
 
   /** @param {Type} type */
-  isText(type) { return this.resolve(type.element ?? type.target).kind === "char"; }
+  isText(type) {
+    return type.kind === "string" || this.resolve(type.element ?? type.target).kind === "char";
+  }
 
   /**
    * True of floats, and of structs and arrays of nothing else. The game lists none as an object.

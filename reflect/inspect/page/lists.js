@@ -125,8 +125,8 @@ function entriesOf(slot, value, offset) {
 
 /** @param {Slot} slot an array or list */
 function ownsObjects({sheet: {database}, list, type, attributes}) {
-  return Boolean(attributes.owned) &&
-         database.isLink(database.resolve(list?.element ?? type.element));
+  const element = database.resolve(list?.element ?? type.element);
+  return Boolean(attributes.owned || element.owned) && database.isLink(element);
 }
 
 /**

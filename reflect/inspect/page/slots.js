@@ -18,11 +18,11 @@ function innerSlot(outer, field, place) {
     label: own.label ?? field.name,
     doc: field.doc || (isRecord(type) || type.constants ? type.doc ?? "" : ""),
     type,
-    attributes: {range, step, ...own, meta},
+    attributes: {range, step, ...own, ...(type.owned && {owned: true}), meta},
     readonly: outer.readonly || field.writable === false,
     depth: outer.depth + 1,
     bits: field.bits,
-    list: field.list,
+    list: field.list ?? type.list,
   };
 }
 

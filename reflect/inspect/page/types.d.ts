@@ -37,6 +37,8 @@ interface Type {
   const ?: boolean;
   element?: TypeUse;
   count?: number;
+  list?: List;     // of a C++ container
+  owned?: boolean; // of a smart pointer
 }
 
 interface List {

@@ -1,4 +1,5 @@
 /* Resolves and checks the annotations on a struct's or union's fields. */
+#include "reflect/registry/class.h"
 #include "reflect/registry/doubts.h"
 #include "reflect/registry/load/load.h"
 
@@ -59,6 +60,7 @@ static bool link_container(alb_loader *loader, alb_field *field) {
 /* Whether wrong bytes in it could lead a reader outside the object. */
 static bool steers_reads(const alb_type *type) {
   if (type->kind == ALB_KIND_ARRAY) return steers_reads(type->target);
+  if (type->standard || (type->cxx && !(type->cxx->flags & ALB_CLASS_TRIVIAL_COPY))) return true;
   for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
     if (alb_has(&type->fields[i], ALB_WORD_CONTAINER) || alb_has(&type->fields[i], ALB_WORD_LEN) ||
         steers_reads(type->fields[i].type))

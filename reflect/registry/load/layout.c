@@ -1,6 +1,7 @@
 /* Measures loaded types, and refuses those that no C compiler could have described: later code
    may then walk any type by recursion, and trust every offset. */
 #include "reflect/registry/load/load.h"
+#include "reflect/registry/standard.h"
 
 static bool measure(alb_loader *loader, alb_type *type, int depth);
 
@@ -84,7 +85,8 @@ static bool measure_parts(alb_loader *loader, alb_type *type, int depth) {
   if (type->kind == ALB_KIND_POINTER) return measure_pointer(loader, type, depth);
   for (size_t i = 0; alb_is_record(type) && i < type->count; i++)
     if (!measure_field(loader, &type->fields[i], depth)) return false;
-  return true;
+  return !alb_holds_elements_within(type) ||
+         measure_held(loader, type, type->fields->element, depth);
 }
 
 static bool measure(alb_loader *loader, alb_type *type, int depth) {

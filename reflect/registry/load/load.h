@@ -78,6 +78,9 @@ bool alb_load_field_desc(alb_loader *loader, alb_field *field, const alb_field_d
 bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *desc);
 bool alb_load_enumerators(alb_loader *loader, alb_type *type, const alb_type_desc *desc);
 
+/* standard.c: after the type's own fields have been loaded. */
+bool alb_define_standard(alb_loader *loader, alb_type *type);
+
 /* classes.c */
 bool alb_declare_classes(alb_loader *loader);
 size_t alb_count_base_fields(const alb_loader *loader, const alb_type *record);

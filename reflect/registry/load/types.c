@@ -198,8 +198,8 @@ static bool define_named(alb_loader *loader, alb_type *type, const alb_type_desc
   type->is_signed = desc->flags & ALB_TYPE_SIGNED;
   type->partial = desc->flags & ALB_TYPE_PARTIAL;
   if (alb_is_integer(type)) return define_integer(loader, type);
-  return type->kind == ALB_KIND_ENUM ? define_enum(loader, type, desc)
-                                     : alb_load_fields(loader, type, desc);
+  if (type->kind == ALB_KIND_ENUM) return define_enum(loader, type, desc);
+  return alb_load_fields(loader, type, desc) && alb_define_standard(loader, type);
 }
 
 static bool define_type(alb_loader *loader, alb_type *type, const alb_type_desc *desc) {

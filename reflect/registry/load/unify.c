@@ -98,7 +98,8 @@ static bool match_shape(matcher *match, alb_type *a, alb_type *b) {
   if (!match_class(match, a->cxx, b->cxx)) return false;
   if (a->kind != b->kind || a->size != b->size || a->align != b->align || a->count != b->count ||
       a->target_const != b->target_const || a->is_signed != b->is_signed ||
-      a->is_handle != b->is_handle || a->is_variadic != b->is_variadic ||
+      a->is_handle != b->is_handle || a->standard != b->standard ||
+      !match_use(match, a->callable, b->callable) || a->is_variadic != b->is_variadic ||
       !match_use(match, a->target, b->target) || !match_use(match, a->base, b->base))
     return false;
   for (size_t i = 0; a->fields && i < a->count; i++)
@@ -153,6 +154,7 @@ void alb_redirect_module(alb_module *module, alb_redirect *map, const void *cont
     alb_type *type = module->declared.items[i];
     type->target = map(context, type->target, true);
     type->base = map(context, type->base, true);
+    type->callable = map(context, type->callable, true);
     for (size_t b = 0; type->cxx && b < type->cxx->base_count; b++)
       type->cxx->bases[b].type = map(context, type->cxx->bases[b].type, true);
     for (size_t f = 0; type->fields && f < type->count; f++)

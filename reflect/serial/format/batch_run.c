@@ -269,7 +269,7 @@ size_t alb_batch_load(const alb_batch *batch, const alb_type *start, char *memor
     char *values = memory + done * batch->memory_stride;
     some = alb_batch_check(batch, file + done * batch->file_stride, count - done);
     if (!some) return done;
-    if (start) alb_construct_values(start, values, some);
+    if (start) alb_construct_values(start, values, some, NULL);
     alb_batch_copy(batch, values, batch->memory_stride, file + done * batch->file_stride, some);
   }
   return count;

@@ -124,7 +124,7 @@ alb_form *alb_fields_form(alb_job *job, const alb_type *type, const alb_field *v
                    .depth = 1,
                    .name = type->name,
                    .type = type,
-                   .is_plain = is_raw || !type->load};
+                   .is_plain = (is_raw || !type->load) && !alb_runs_operations(type)};
   made.uses = alb_job_allocate(job, type->count, 1);
   made.members = made.uses ? alb_job_allocate(job, type->count * sizeof(alb_member), 1) : NULL;
   if (!made.members || !alb_find_uses(job, type, via, is_raw, made.uses) ||
@@ -159,7 +159,7 @@ alb_form *alb_form_of(alb_job *job, const alb_cursor *place) {
   if (alb_is_scalar(type) && !alb_is_long_double(type))
     return scalar_form(job, type, place->is_raw);
   if (type->kind == ALB_KIND_ARRAY && type->count) return array_form(job, type, place->is_raw);
-  if (!alb_is_record(type)) return alb_slot_form(job);
+  if (!alb_is_record(type) || type->standard) return alb_slot_form(job);
   if (!place->is_raw && (type->save || alb_hook_struct(type->load))) return hooked_form(job, type);
   return alb_fields_form(job, type, alb_tagged_union(place->field), place->is_raw);
 }

@@ -42,8 +42,9 @@ bool alb_exclude_each_other(const alb_field *a, const alb_field *b, const alb_fi
 
 /* Tells whether another member's bytes in this one could make a reader leave the object. */
 static bool steers_reads(const alb_field *field) {
-  return (field->type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH | ALB_TRAIT_FLEXIBLE)) ||
-         alb_is_sequence(field) ||
+  return (field->type->traits &
+          (ALB_TRAIT_POINTER | ALB_TRAIT_LENGTH | ALB_TRAIT_FLEXIBLE | ALB_TRAIT_MOVE)) ||
+         alb_is_sequence(field) || field->type->standard ||
          (field->roles & (ALB_ROLE_LENGTH | ALB_ROLE_CAPACITY | ALB_ROLE_OPERAND | ALB_ROLE_TAG));
 }
 

@@ -20,13 +20,15 @@ static bool replace_block(alb_reader *reader, resizing *array, bool is_null, con
           alb_replace_block(&reader->edit, array->place, is_null ? SIZE_MAX : count, array->spare)))
     return false;
   char *block = alb_load_pointer(array->place->at);
-  if (block && kept) {
-    alb_note_move(reader, array->old.first, block, kept * type->size);
-    alb_construct_values(type, block + kept * type->size, count - kept);
-  }
+  if (block && kept) alb_note_move(reader, array->old.first, block, kept * type->size);
   filling->first.at = block, filling->first.is_fresh = true;
-  filling->kept = kept, filling->is_blank = block && !kept;
-  return true;
+  filling->kept = kept, filling->is_blank = block && !kept && !alb_runs_operations(type);
+  if (!block || filling->is_blank) return true;
+  alb_cursor added = alb_element_cursor(&filling->first, type, block + kept * type->size);
+  return alb_edited(reader, step,
+                    alb_runs_operations(type)
+                        ? alb_start_values(&reader->edit, &added, count - kept)
+                        : alb_construct_values(type, added.at, count - kept, NULL));
 }
 
 /* Hooks run on every element of an array within a struct, in use or not. Otherwise those past the
@@ -161,6 +163,6 @@ bool alb_load_counted(alb_reader *reader, const alb_cursor *place, alb_datum *da
   if (datum->kind == ALB_DATUM_LIST && filling->count)
     return alb_fill_block(reader, filling, far, step);
   if (filling->is_blank)
-    alb_construct_values(filling->first.type, filling->first.at, filling->count);
+    alb_construct_values(filling->first.type, filling->first.at, filling->count, NULL);
   return true;
 }

@@ -12,13 +12,23 @@ typedef struct entry {
 static bool set_count(alb_reader *reader, const alb_cursor *place, size_t old, size_t count,
                       const alb_step *step) {
   const alb_field *field = place->field;
-  if (!field->container->resize)
-    return count < old ||
-           alb_job_fail(reader->job, step, "%zu elements are too many: it has %zu, and no `resize`",
-                        count, old);
+  if (alb_why_unresizable(field, count > old))
+    return count < old || alb_job_fail(reader->job, step,
+                                       "%zu elements are too many: it has %zu, and %s", count, old,
+                                       alb_contents_kind(field) ? alb_why_unresizable(field, true)
+                                                                : "no `resize`");
   if (count > old && !alb_charge(reader, count - old, field->element->size, step)) return false;
   alb_invalidate_elements(reader->job->registry, field, place->at);
   return alb_edited(reader, step, alb_resize_container(&reader->edit, place, count));
+}
+
+bool alb_set_loaded_count(alb_reader *reader, const alb_cursor *place, size_t count,
+                          const alb_step *step) {
+  size_t old = alb_element_count(place);
+  alb_positions *positions = NULL;
+  return count == old ||
+         (alb_remember_elements(reader, place, &positions) &&
+          set_count(reader, place, old, count, step) && alb_follow_elements(reader, positions));
 }
 
 static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb_datum *list,
@@ -26,11 +36,7 @@ static bool load_sequence(alb_reader *reader, const alb_cursor *place, const alb
   const alb_field *field = place->field;
   size_t old = alb_element_count(place), count = list->count;
   if (list->kind != ALB_DATUM_LIST) return alb_mismatch(reader, "an array", list, step);
-  alb_positions *positions = NULL;
-  if (count != old &&
-      !(alb_remember_elements(reader, place, &positions) &&
-        set_count(reader, place, old, count, step) && alb_follow_elements(reader, positions)))
-    return false;
+  if (!alb_set_loaded_count(reader, place, count, step)) return false;
   alb_filling filling = {
       alb_element_cursor(place, field->element,
                          count ? alb_contiguous_elements(place, 0, count) : NULL),
@@ -100,21 +106,19 @@ static bool read_entries(alb_reader *reader, const alb_field *map, const alb_dat
 
 static bool insert(alb_reader *reader, const alb_cursor *place, entry *added) {
   const alb_field *map = place->field;
-  if (!map->container->insert)
+  if (!map->container->insert && !alb_contents_kind(map))
     return alb_job_fail(reader->job, &added->step, "the map has no such key, and no `insert`");
   if (!alb_charge(reader, 1, map->element->size, &added->step)) return false;
-  char *element = alb_add_entry(&reader->edit, place, &added->key);
-  if (element) alb_construct_values(map->element, element, 1);
   added->is_new = true;
-  return alb_edited(reader, &added->step, element);
+  return alb_edited(reader, &added->step, alb_add_entry(&reader->edit, place, &added->key, NULL));
 }
 
 /* `kept` has the addresses of the elements that the data names. A removal may move any entry, so
    the others are known by the keys of their `positions`, which a fresh map does not have yet. */
 static bool remove_others(alb_reader *reader, alb_cursor place, const alb_map *kept,
                           alb_positions *positions) {
-  const alb_container *container = place.field->container;
-  if (alb_element_count(&place) <= kept->count || !container->remove || !container->insert)
+  if (alb_element_count(&place) <= kept->count || alb_why_unresizable(place.field, false) ||
+      alb_why_unresizable(place.field, true))
     return true;
   if (!positions && !(positions = alb_note_positions(&reader->edit, &place))) return false;
   alb_update_positions(positions);

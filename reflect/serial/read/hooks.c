@@ -1,6 +1,7 @@
 /* Versions, and the `load` and `migrate` hooks. Hooks wait until the whole graph is there, and then
    run on what an object holds before the object itself. */
 #include "reflect/object/match.h"
+#include "reflect/object/release.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/read/reader.h"
 
@@ -21,22 +22,24 @@ static bool postpone(alb_reader *reader, pending_hook hook, alb_step *step) {
   return hook.step && alb_job_push(reader->job, &reader->hooks, &hook, sizeof hook);
 }
 
-static bool make_stand_in(alb_reader *reader, const alb_type *type, alb_cursor *place,
-                          const alb_step *step) {
+bool alb_make_stand_in(alb_reader *reader, const alb_type *type, alb_cursor *place,
+                       const alb_step *step) {
   if (!alb_charge(reader, 1, type->size, step)) return false;
   alb_value made = {type, alb_job_allocate(reader->job, type->size, type->align)};
-  if (!made.address || !alb_job_push(reader->job, &reader->stand_ins, &made, sizeof made))
+  if (!made.address ||
+      !alb_edited(reader, step, alb_construct_values(type, made.address, 1, &reader->job->error)))
     return false;
-  alb_construct_values(type, made.address, 1);
+  if (!alb_job_push(reader->job, &reader->stand_ins, &made, sizeof made))
+    return alb_release_values(reader->job->registry, type, made.address, 1), false;
   *place = (alb_cursor){.type = type, .at = made.address, .is_fresh = true};
   return true;
 }
 
 /* What a hook does to a running object cannot be undone, unless that is only bytes. Any other is
-   made anew. */
+   made anew, except a class, which cannot be. */
 static bool protect(alb_reader *reader, alb_cursor *object) {
   const alb_type *type = object->type;
-  if (object->is_fresh) return true;
+  if (object->is_fresh || alb_runs_operations(type)) return true;
   if (!type->partial &&
       !(type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE)))
     return alb_touch(reader, object, type->size);
@@ -51,7 +54,7 @@ static bool load_fields(alb_reader *reader, const alb_cursor *record, const alb_
   if (!old_type) return true;
   alb_cursor old;
   reading.is_for_old = true;
-  if (!make_stand_in(reader, old_type, &old, step) ||
+  if (!alb_make_stand_in(reader, old_type, &old, step) ||
       !alb_load_members(reader, &old, datum, &reading, step))
     return false;
   migration->other = old.at;
@@ -63,7 +66,7 @@ static bool load_fields(alb_reader *reader, const alb_cursor *record, const alb_
 /* An edit may be partial, so the stand-in of a running object starts as that would be saved. */
 static bool prepare_saved(alb_reader *reader, const alb_type *type, const alb_cursor *record,
                           alb_cursor *saved, alb_step *step) {
-  return make_stand_in(reader, type, saved, step) &&
+  return alb_make_stand_in(reader, type, saved, step) &&
          (record->is_fresh || (type->traits & ALB_TRAIT_POINTER) ||
           alb_job_check(
               reader->job, step,
@@ -108,6 +111,7 @@ static bool run_hook(alb_reader *reader, const pending_hook *hook) {
   char *other = hook->other;
   if (hook->shared) {
     const alb_type *type = alb_hook_struct(hook->function);
+    ALB_ASSERT(!(type->traits & ALB_TRAIT_MOVE));
     other = alb_job_allocate(reader->job, type->size, type->align);
     if (!other) return false;
     memcpy(other, hook->other, type->size);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reflect/object/match.h"
+#include "reflect/object/standard.h"
 #include "reflect/serial/read/reader.h"
 
 /* Where a path has led so far. */
@@ -46,12 +47,21 @@ bool alb_add_link(alb_reader *reader, const alb_cursor *pointer, const alb_datum
                    *count,
                    alb_keep_step(reader->job, step),
                    pointer->is_fresh,
-                   alb_is_sequence(pointer->field)};
+                   alb_is_sequence(pointer->field),
+                   alb_contents_kind(pointer->field) ? pointer->field->owner : NULL};
   return link.step && alb_job_push(reader->job, &reader->links, &link, sizeof link);
 }
 
 static bool enter_object(target *self) {
   alb_cursor *value = &self->value;
+  if (!self->is_list && alb_contents(value->type)) {
+    *value = alb_open_standard(value);
+    return true;
+  }
+  if (alb_contents_kind(value->field) == ALB_STD_OPTIONAL && alb_element_count(value)) {
+    *value = alb_element_cursor(value, value->field->element, alb_element_at(value, 0));
+    return true;
+  }
   if (self->is_list || value->type->kind != ALB_KIND_POINTER || !value->owned ||
       alb_is_sequence(value->field) || !alb_load_pointer(value->at))
     return false;
@@ -154,7 +164,7 @@ static char *pointer_to(target *self, const alb_link *link) {
     bool fits = wanted->kind == ALB_KIND_VOID || alb_same_type(value->type, wanted);
     return fits && self->is_slice == link->is_counted ? value->at : NULL;
   }
-  while (!alb_derives_from(value->type, wanted) && enter_object(self)) continue;
+  while (!alb_inherits(value->type, wanted) && enter_object(self)) continue;
   if (link->count != 1) return NULL;
   if (wanted->kind == ALB_KIND_VOID) return value->at;
   return self->is_list ? NULL : alb_upcast(value->type, wanted, value->at);
@@ -172,6 +182,8 @@ static bool resolve(alb_reader *reader, const alb_link *link) {
   if (!pointer)
     return alb_job_fail(reader->job, link->step, "it points to '%.*s', which is no %s", shown,
                         link->path, alb_spell(link->type->target, false, false, wanted));
+  if (link->smart)
+    return alb_share_loaded(reader, link, (alb_value){self.value.type, self.value.at}, pointer);
   /* Undoing frees objects one by one, and their hooks must find no pointer to another. */
   if (!alb_keep_bytes(&reader->edit, link->at, sizeof(void *), link->is_fresh)) return false;
   alb_store_pointer(link->at, pointer);

@@ -1,6 +1,7 @@
 /* Loads pointers to single things: owned objects, strings, functions and links. */
 #include "reflect/object/match.h"
 #include "reflect/object/side_blocks.h"
+#include "reflect/object/standard.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/read/reader.h"
 
@@ -64,46 +65,48 @@ bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin
   const alb_type *type = filling->first.type;
   const alb_field *tail = alb_flexible_field(type);
   if (tail && !alb_charge(reader, filling->room, tail->type->target->size, step)) return false;
-  size_t size = alb_size_with_tail(type, filling->room);
-  char *object = allocate_zeroed(reader, type, size, origin, step);
-  if (!object) return false;
-  alb_init_object(type, object, filling->room);
-  filling->first.at = object;
+  alb_job *job = reader->job;
   filling->first.is_fresh = true;
-  return true;
+  if (origin == ALB_ORIGIN_OWNED && alb_needs_new(type)) {
+    filling->first.at = alb_make_new(job->registry, type, &job->error);
+    return alb_edited(reader, step, filling->first.at);
+  }
+  size_t size = alb_size_with_tail(type, filling->room);
+  char *object = filling->first.at = allocate_zeroed(reader, type, size, origin, step);
+  if (!object) return false;
+  if (alb_init_object(type, object, filling->room, &job->error)) return true;
+  alb_free_object(job->registry, type, object);
+  return alb_edited(reader, step, false);
 }
 
-static bool can_be_kept(const alb_reader *reader, const alb_type *declared, const char *object,
-                        const alb_filling *wanted) {
+static bool can_be_kept(alb_value present, const alb_filling *wanted) {
   const alb_type *type = wanted->first.type;
   const alb_field *tail = alb_flexible_field(type);
-  return object && alb_true_type(reader->job->registry, declared, object) == type &&
-         (!tail || alb_length_of(tail, object) == wanted->room);
+  return present.address && present.type == type &&
+         (!tail || alb_length_of(tail, present.address) == wanted->room);
 }
 
 static bool load_owned(alb_reader *reader, const alb_cursor *place, const alb_datum *datum,
                        alb_far_object *far, alb_step *step) {
   const alb_type *declared = alb_pointee(place->type);
-  char *present = alb_load_pointer(place->at);
+  alb_value present = alb_true_object(reader->job->registry, declared, alb_load_pointer(place->at));
   size_t length;
   alb_filling filling = {.first.owned = declared->kind == ALB_KIND_POINTER ? place->owned : NULL,
                          .count = 1,
                          .datum = *datum};
   /* An edit that names no type is for the object that is there. */
-  bool is_unnamed = present && !place->is_fresh && !alb_datum_type_name(datum, &length);
-  if (!alb_choose_type(
-          reader, is_unnamed ? alb_true_type(reader->job->registry, declared, present) : declared,
-          &filling, step))
-    return false;
-  if (can_be_kept(reader, declared, present, &filling)) {
-    filling.first.at = present;
+  bool is_unnamed = present.address && !place->is_fresh && !alb_datum_type_name(datum, &length);
+  if (!alb_choose_type(reader, is_unnamed ? present.type : declared, &filling, step)) return false;
+  if (can_be_kept(present, &filling)) {
+    filling.first.at = present.address;
     filling.first.is_fresh = place->is_fresh;
     return alb_fill_block(reader, &filling, far, step);
   }
   if (!alb_charge(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->edit) ||
       !alb_make_object(reader, &filling, ALB_ORIGIN_OWNED, step))
     return false;
-  alb_replace_object(&reader->edit, place, filling.first.at);
+  alb_replace_object(&reader->edit, place,
+                     alb_upcast(filling.first.type, declared, filling.first.at));
   return alb_fill_block(reader, &filling, far, step);
 }
 
@@ -114,21 +117,20 @@ static bool store(alb_reader *reader, const alb_cursor *place, const void *point
   return true;
 }
 
-static bool load_constant_string(alb_reader *reader, const alb_cursor *place, const alb_datum *text,
-                                 const alb_step *step) {
+const char *alb_keep_text(alb_reader *reader, const alb_datum *text, const char *advice,
+                          const alb_step *step) {
   size_t limit = reader->job->options.max_kept_text;
   bool is_new;
   const char *interned = alb_intern(reader->job->registry, text->at, text->count, &is_new);
-  if (!interned) return alb_job_out_of_memory(reader->job);
-  if (!is_new) return store(reader, place, interned);
+  if (!interned) return alb_job_out_of_memory(reader->job), NULL;
+  if (!is_new) return interned;
   if (!alb_job_push(reader->job, &reader->interned, (const void *)&interned, sizeof interned))
-    return alb_unintern(reader->job->registry, interned), false;
-  return reader->kept_text <= limit
-             ? store(reader, place, interned)
-             : alb_job_fail(reader->job, step,
-                            "the registry keeps over %zu bytes of text from earlier loads "
-                            "(max_kept_text): make the field a `char *` that is `owned`",
-                            limit);
+    return alb_unintern(reader->job->registry, interned), NULL;
+  if (reader->kept_text <= limit) return interned;
+  alb_job_fail(reader->job, step,
+               "the registry keeps over %zu bytes of text from earlier loads (max_kept_text): %s",
+               limit, advice);
+  return NULL;
 }
 
 static bool load_string(alb_reader *reader, const alb_cursor *place, const alb_datum *text,
@@ -140,7 +142,11 @@ static bool load_string(alb_reader *reader, const alb_cursor *place, const alb_d
     return alb_job_fail(reader->job, step, "to hold a string, the field must be `owned` or const");
   if (place->owned && present && alb_spells(text->at, text->count, present)) return true;
   if (!alb_charge(reader, text->count + 1, 1, step)) return false;
-  if (!place->owned) return load_constant_string(reader, place, text, step);
+  if (!place->owned) {
+    const char *kept =
+        alb_keep_text(reader, text, "make the field a `char *` that is `owned`", step);
+    return kept && store(reader, place, kept);
+  }
   char *copy =
       alb_prepare(&reader->edit) ? alb_reader_allocate(reader, text->count + 1, 1, step) : NULL;
   if (!copy) return false;

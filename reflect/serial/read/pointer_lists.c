@@ -1,6 +1,7 @@
 /* The fast way for a new list of `owned` pointers to plain objects that lie side by side in the
    data. Each is started at its own address, and then a batch fills many of them at once. */
 #include "reflect/object/release.h"
+#include "reflect/object/standard.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/read/reader.h"
 
@@ -80,7 +81,7 @@ static bool make_objects(alb_reader *reader, pointer_list *list, size_t count, c
   for (size_t i = 0; i < count; i++) {
     char *object = alb_reader_allocate(reader, list->type->size, list->type->align, step);
     if (!object) return false;
-    alb_construct_values(list->type, object, 1);
+    alb_construct_values(list->type, object, 1, NULL);
     alb_store_pointer(list->pointers + list->made++ * sizeof object, object);
   }
   if (count) fill_objects(list, list->made - count, count, room);
@@ -97,7 +98,8 @@ bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const
   static const alb_change_kind kind = {.undo = undo_list};
   const alb_cursor *first = &filling->first;
   pointer_list list = {first->at, .type = alb_listed_type(first, filling->datum.count)};
-  if (!list.type || filling->datum.json || !filling->is_blank) return true;
+  if (!list.type || alb_needs_new(list.type) || filling->datum.json || !filling->is_blank)
+    return true;
   if (!find_objects(reader, &filling->datum, &list, step)) return false;
   if (!list.count) return true;
   char *room = alb_batch_room(reader->job);

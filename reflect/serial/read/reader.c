@@ -36,7 +36,7 @@ typedef struct waiting {
 bool alb_fill_block(alb_reader *reader, alb_filling *filling, alb_far_object *far, alb_step *step) {
   if (!far) return alb_fill_values(reader, filling, step);
   const alb_cursor *first = &filling->first;
-  if (filling->is_blank) alb_construct_values(first->type, first->at, filling->count);
+  if (filling->is_blank) alb_construct_values(first->type, first->at, filling->count, NULL);
   filling->is_blank = false;
   *far = (alb_far_object){first->type,    first->owned,     first->at,
                           filling->count, filling->is_list, true};
@@ -66,6 +66,8 @@ static bool prepare_target(alb_reader *reader, alb_filling *root, const alb_type
   root->first.at = object;
   reader->root = (alb_cursor){type, .at = object};
   if (job->options.flags & ALB_SERIAL_MERGE) return alb_note_graph(reader);
+  if (alb_runs_operations(type))
+    return alb_note_graph(reader) && alb_reset_class(reader, &reader->root, step);
   root->first.is_fresh = true;
   return alb_renew(&reader->edit, &root->first, root->room);
 }

@@ -12,7 +12,7 @@ typedef struct alb_filling {
   size_t count;
   size_t kept; /* so many of the first are not fresh */
   size_t room; /* of a single struct: the elements that its flexible array has room for */
-  bool is_list, is_blank; /* blank values are yet to be zeroed and given to `init` */
+  bool is_list, is_blank; /* blank values are yet to be zeroed and started, which cannot fail */
   alb_datum datum;
 } alb_filling;
 
@@ -31,6 +31,7 @@ typedef struct alb_link {
   size_t length, count; /* `count` is of the elements that it must point to */
   alb_step *step;
   bool is_fresh, is_counted;
+  const alb_type *smart; /* the smart pointer that this is in, or NULL */
 } alb_link;
 
 typedef struct alb_reader {
@@ -124,6 +125,10 @@ bool alb_load_record(alb_reader *reader, const alb_cursor *record, const alb_dat
                      alb_step *step);
 bool alb_run_pending_hooks(alb_reader *reader);
 
+/* Constructs a value that lasts until the load ends. */
+bool alb_make_stand_in(alb_reader *reader, const alb_type *type, alb_cursor *place,
+                       const alb_step *step);
+
 /* ---- objects.c ---- */
 
 bool alb_load_pointer_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
@@ -136,6 +141,10 @@ bool alb_choose_type(alb_reader *reader, const alb_type *declared, alb_filling *
 /* Allocates `filling->first.at`, and starts it. */
 bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin,
                      const alb_step *step);
+
+/* Gives the registry's own copy of a string, or NULL. `advice` is for when it keeps too many. */
+const char *alb_keep_text(alb_reader *reader, const alb_datum *text, const char *advice,
+                          const alb_step *step);
 
 /* A plain block, not zeroed, or NULL. */
 char *alb_reader_allocate(alb_reader *reader, size_t size, size_t align, const alb_step *step);
@@ -164,8 +173,23 @@ bool alb_load_pointer_list(alb_reader *reader, const alb_filling *filling, const
 bool alb_load_container(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
                         alb_step *step);
 
+/* Gives a sequence this many elements, if it has another number. */
+bool alb_set_loaded_count(alb_reader *reader, const alb_cursor *place, size_t count,
+                          const alb_step *step);
+
 bool alb_key_from_text(alb_reader *reader, const alb_field *map, const char *text, size_t length,
                        alb_key *key, const alb_step *step);
+
+/* ---- standard.c ---- */
+
+bool alb_load_standard(alb_reader *reader, const alb_cursor *place, alb_datum *datum,
+                       alb_step *step);
+
+/* Makes a link's smart pointer one more owner of the object. `pointer` is to its base. */
+bool alb_share_loaded(alb_reader *reader, const alb_link *link, alb_value object, void *pointer);
+
+/* Gives a running class's saved fields the values of a new one's. It stands in for alb_renew. */
+bool alb_reset_class(alb_reader *reader, const alb_cursor *object, const alb_step *step);
 
 /* ---- links.c ---- */
 

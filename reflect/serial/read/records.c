@@ -70,12 +70,17 @@ static bool is_heavy(const alb_field *field) {
 }
 
 static bool is_shared(const alb_job *job, const alb_field *field, const alb_field *old) {
-  return field && old && is_heavy(field) && !alb_is_left_out(job, field) &&
-         alb_same_type(field->type, old->type) &&
+  return field && old && is_heavy(field) && !(old->owner->traits & ALB_TRAIT_MOVE) &&
+         !alb_is_left_out(job, field) && alb_same_type(field->type, old->type) &&
          !((field->roles | old->roles) & ALB_ROLE_OVERLAPS) &&
          alb_has(field, ALB_WORD_LEN) == alb_has(old, ALB_WORD_LEN) &&
          !field->length == !old->length && alb_same_formula(field->formula, old->formula) &&
          field->value == old->value && field->container == old->container;
+}
+
+/* A class cannot lend a member by its bytes. */
+static bool is_loaded_twice(const alb_field *field, const alb_field *old) {
+  return (old->owner->traits & ALB_TRAIT_MOVE) && alb_same_type(field->type, old->type);
 }
 
 static bool share(const record_load *self, const alb_field *field, const alb_field *old) {
@@ -111,7 +116,8 @@ static bool sort_item(record_load *self, const alb_item *item, const alb_field *
   if (use == ALB_USE_LEFT_OUT) return older || pass_over(self, item, "does not save this field");
   if (reading->is_for_old && is_shared(job, newer, older)) return share(self, newer, older);
   if (!reading->is_for_old && older &&
-      (use == ALB_USE_DERIVED || (is_heavy(field) && !is_shared(job, newer, older))))
+      (use == ALB_USE_DERIVED ||
+       (is_heavy(field) && !is_shared(job, newer, older) && !is_loaded_twice(newer, older))))
     return true;
   given *entry = given_for(self, field);
   alb_step step = step_to(self, field, &item->value);
@@ -120,7 +126,8 @@ static bool sort_item(record_load *self, const alb_item *item, const alb_field *
     return alb_job_fail(job, &step,
                         "it is in a union with a pointer or a length, which needs `tag(field)`");
   entry->datum = item->value;
-  entry->may_fail = !reading->is_for_old && older && !is_heavy(field);
+  entry->may_fail =
+      !reading->is_for_old && older && (!is_heavy(field) || is_loaded_twice(field, older));
   return true;
 }
 
@@ -211,7 +218,8 @@ static bool try_field(record_load *self, const alb_cursor *place, alb_datum *dat
   alb_reader *reader = self->reader;
   alb_reader before = *reader;
   size_t depth = reader->job->depth;
-  if (!alb_keep_bytes(&reader->edit, place->at, alb_field_extent(place->field), place->is_fresh))
+  if (!(place->type->traits & ALB_TRAIT_MOVE) &&
+      !alb_keep_bytes(&reader->edit, place->at, alb_field_extent(place->field), place->is_fresh))
     return false;
   bool loaded = load_field(self, place, datum, step);
   reader->document.budget = before.document.budget;

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "reflect/object/release.h"
-#include "reflect/object/side_blocks.h"
 #include "reflect/serial/read/reader.h"
 
 /* Bytes that were in the graph. If they have moved, the first `kept` of them are now at `to`. */
@@ -56,41 +55,23 @@ void alb_note_move(alb_reader *reader, const char *from, char *to, size_t size) 
     *moved = (region){moved->start, moved->size, size, to, true};
 }
 
-/* Side blocks are listed by the address of their pointer. While a container's code moves the
-   elements, they are listed at stand-ins, since one element may take another's place. */
-static void move_side_blocks(alb_registry *registry, const alb_positions *positions, bool away) {
-  size_t size = positions->list.field->element->size;
-  for (size_t i = 0; positions->stand_ins && i < positions->count; i++) {
-    const struct alb_position *each = &positions->all[i];
-    char *element = each->is ? each->is : each->taken, *stand_in = positions->stand_ins + i * size;
-    if (element)
-      alb_move_side_blocks(registry, away ? element : stand_in, away ? stand_in : element, size);
-  }
-}
-
 static void prepare_undoing(alb_registry *registry, const alb_change *change) {
-  move_side_blocks(registry, (alb_positions *)(void *)change->made, true);
+  alb_shift_side_blocks(registry, (alb_positions *)(void *)change->made, true);
 }
 
 static void find_after_undoing(alb_registry *registry, const alb_change *change) {
   alb_positions *positions = (alb_positions *)(void *)change->made;
   alb_update_positions(positions);
-  move_side_blocks(registry, positions, false);
+  alb_shift_side_blocks(registry, positions, false);
 }
 
 bool alb_remember_elements(alb_reader *reader, const alb_cursor *container, alb_positions **out) {
   static const alb_change_kind kind = {.undo = find_after_undoing};
-  const alb_type *element = container->field->element;
   *out = NULL;
   if (container->is_fresh) return true;
   alb_positions *positions = alb_note_positions(&reader->edit, container);
-  if (!positions || !alb_prepare(&reader->edit)) return false;
-  if (reader->job->registry->side_blocks && (element->traits & ALB_TRAIT_POINTER)) {
-    positions->stand_ins = alb_job_allocate(reader->job, positions->count * element->size, 1);
-    if (!positions->stand_ins) return false;
-    alb_update_positions(positions);
-    move_side_blocks(reader->job->registry, positions, true);
-  }
+  if (!positions || !alb_prepare(&reader->edit) || !alb_park_side_blocks(&reader->edit, positions))
+    return false;
   positions->next = reader->positions;
   *out = reader->positions = positions;
   alb_note(&reader->edit, (alb_change){&kind, .made = (char *)positions});
@@ -126,7 +107,7 @@ bool alb_follow_elements(alb_reader *reader, alb_positions *positions) {
   if (!positions->stand_ins) return true;
   if (!alb_prepare(&reader->edit)) return false;
   find_taken(&reader->edit, positions);
-  move_side_blocks(reader->job->registry, positions, false);
+  alb_shift_side_blocks(reader->job->registry, positions, false);
   alb_note(&reader->edit, (alb_change){&kind, .made = (char *)positions});
   return true;
 }

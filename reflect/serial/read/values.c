@@ -63,6 +63,7 @@ static bool load_array(alb_reader *reader, const alb_cursor *place, const alb_ty
 bool alb_load_value(alb_reader *reader, const alb_cursor *place, alb_datum *datum, alb_step *step) {
   const alb_type *type = place->type;
   if (place->field && place->field->element) return alb_load_container(reader, place, datum, step);
+  if (type->standard) return alb_load_standard(reader, place, datum, step);
   if (type->kind == ALB_KIND_POINTER) return alb_load_pointer_value(reader, place, datum, step);
   alb_far_object *far;
   if (!alb_take_datum(reader, datum, step, &far)) return false;
@@ -117,7 +118,8 @@ bool alb_fill_values(alb_reader *reader, const alb_filling *filling, alb_step *s
                                        filling->datum.at, given)
                       : 0;
   if (filling->is_blank)
-    alb_construct_values(first->type, first->at + done * first->type->size, filling->count - done);
+    alb_construct_values(first->type, first->at + done * first->type->size, filling->count - done,
+                         NULL);
   if (!is_ready) return false;
   if (filling->is_list) {
     bool filled = alb_load_pointer_list(reader, filling, step, &done) &&

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "reflect/json/json.h"
+#include "reflect/object/list.h"
 #include "reflect/object/release.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/write/writer.h"
@@ -118,13 +119,20 @@ static bool check_loadable(alb_writer *writer, const alb_field *field, size_t co
                            alb_step *step) {
   alb_job *job = writer->job;
   const alb_container *container = field->container;
+  if (alb_contents_kind(field) == ALB_STD_ARRAY) return true;
+  if (count && !alb_check_constructible(writer, field->element, step)) return false;
+  if (alb_contents_kind(field))
+    return !count || !alb_why_unresizable(field, true) ||
+           alb_job_fail(job, step, "it could not be loaded, as %s: mark the field `transient`",
+                        alb_why_unresizable(field, true));
   if (field->key ? container->insert != NULL : container->resize != NULL) return true;
   size_t *initial = alb_map_find(&job->known, field, 1);
   if (!initial) {
     char *made = alb_job_allocate(job, field->owner->size, field->owner->align);
     initial = made ? alb_job_allocate(job, sizeof *initial, 1) : NULL;
     if (!initial || !alb_job_put(job, &job->known, field, 1, initial)) return false;
-    alb_construct_values(field->owner, made, 1);
+    if (!alb_construct_values(field->owner, made, 1, &job->error))
+      return alb_job_check(job, step, job->error.status);
     *initial = container->count(made + field->offset, field->element->size);
     alb_release_values(job->registry, field->owner, made, 1);
   }
@@ -149,6 +157,7 @@ bool alb_put_container(alb_writer *writer, const alb_cursor *place, size_t out, 
                  .out = out,
                  .kind = ALB_SLOT_LIST,
                  .step = step};
+  if (first && alb_contents_kind(field) == ALB_STD_ARRAY) return alb_put_run(writer, &run);
   if (first) return alb_add_block(writer, &run, ALB_HELD_IN_CONTAINER) && alb_put_run(writer, &run);
   alb_form *form = alb_form_of(job, &run.first);
   if (!form || !alb_job_enter(job, step)) return false;

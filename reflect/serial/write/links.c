@@ -98,12 +98,27 @@ static bool descend_members(const search *wanted, const alb_type *type, const al
   return false;
 }
 
+/* Any other standard type keeps its elements in blocks of their own. */
+static bool descend_standard(const search *wanted, const alb_type *type, const char *at,
+                             alb_step *step) {
+  if (!alb_holds_elements_within(type)) return false;
+  alb_cursor list = {type->fields->type, (char *)at, type->fields, .owned = NULL};
+  size_t count = alb_element_count(&list);
+  const char *first = count ? alb_element_at(&list, 0) : NULL;
+  if (!first) return false;
+  return type->standard == ALB_STD_ARRAY
+             ? descend_elements(wanted, list.field->element, first, count, step)
+             : descend(wanted, list.field->element, NULL, first, step);
+}
+
 static bool descend(const search *wanted, const alb_type *type, const alb_field *field,
                     const char *at, alb_step *step) {
   const alb_run *link = wanted->link;
-  bool fits = link->first.type->kind == ALB_KIND_VOID ? type->kind != ALB_KIND_POINTER
-                                                      : alb_derives_from(type, link->first.type);
-  if (at == link->first.at && fits && link->count == 1) return arrive(wanted, step);
+  bool fits = link->first.type->kind == ALB_KIND_VOID
+                  ? type->kind != ALB_KIND_POINTER && at == link->first.at
+                  : alb_upcast(type, link->first.type, (char *)at) == link->first.at;
+  if (fits && link->count == 1) return arrive(wanted, step);
+  if (type->standard) return descend_standard(wanted, type, at, step);
   if (field && field->element) return false;
   if (type->kind == ALB_KIND_ARRAY)
     return descend_elements(wanted, type->target, at, type->count, step);

@@ -22,18 +22,21 @@ static bool put_string(alb_writer *writer, const alb_cursor *place, char *text, 
 static bool put_owned(alb_writer *writer, const alb_cursor *place, char *object, size_t out,
                       alb_step *step) {
   alb_job *job = writer->job;
-  const alb_type *declared = alb_pointee(place->type),
-                 *type = alb_true_type(job->registry, declared, object);
+  const alb_type *declared = alb_pointee(place->type);
+  alb_value whole = alb_true_object(job->registry, declared, object);
+  const alb_type *type = whole.type;
+  bool is_dynamic = declared->cxx && (declared->cxx->flags & ALB_CLASS_DYNAMIC);
+  if (!alb_check_constructible(writer, type, step)) return false;
   if (!type->size && !alb_is_record(type))
     return alb_job_fail(job, step,
                         "the size of what it points to is unknown: mark the field `transient`, or "
                         "give its struct `save` and `load` hooks");
-  if (declared->is_base && !alb_owned_type(job->registry, declared, object) &&
+  if (declared->is_base && !is_dynamic && !alb_owned_type(job->registry, declared, object) &&
       !alb_job_warn(job, step, place->owned, 0,
                     "alb_create did not make it, so it is saved as a plain %s", type->name))
     return false;
   alb_run run = {.first = {.type = type,
-                           .at = object,
+                           .at = whole.address,
                            .owned = type->kind == ALB_KIND_POINTER ? place->owned : NULL},
                  .count = 1,
                  .out = out,

@@ -3,6 +3,7 @@
 
 #include "reflect/base/decimal.h"
 #include "reflect/object/match.h"
+#include "reflect/object/release.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/write/writer.h"
 
@@ -106,9 +107,12 @@ static bool put_through_hook(alb_writer *writer, const alb_cursor *place, const 
                              size_t out, alb_step *step) {
   alb_job *job = writer->job;
   alb_value saved = {form->type, alb_job_allocate(job, form->type->size, form->type->align)};
-  if (!saved.address || !alb_job_push(job, &writer->stand_ins, &saved, sizeof saved)) return false;
+  if (!saved.address) return false;
+  if (!alb_construct_values(form->type, saved.address, 1, &job->error))
+    return alb_job_check(job, step, job->error.status);
+  if (!alb_job_push(job, &writer->stand_ins, &saved, sizeof saved))
+    return alb_release_values(job->registry, saved.type, saved.address, 1), false;
   job->memory_used += form->type->size;
-  alb_construct_values(form->type, saved.address, 1);
   if (!alb_job_check(job, step,
                      alb_run_hook(place->type->save, place->at, saved.address, 0, &job->error)))
     return false;
@@ -125,6 +129,7 @@ bool alb_put_value(alb_writer *writer, const alb_cursor *place, const alb_form *
   const alb_type *type = place->type;
   if (place->field && alb_is_sequence(place->field))
     return (place->field->element ? alb_put_container : alb_put_counted)(writer, place, out, step);
+  if (type->standard) return alb_put_standard(writer, place, out, step);
   if (form->kind == ALB_FORM_ARRAY) {
     const alb_type *array = alb_is_long_double(type) ? alb_long_double_bytes() : type;
     alb_cursor first = alb_element_cursor(place, array->target, place->at);

@@ -29,7 +29,7 @@ typedef struct alb_writer {
   alb_text far, borrowed, links; /* runs that wait; a link's `first` is its target */
   alb_text far_slots;
   alb_text stand_ins; /* the alb_values that `save` hooks filled */
-  alb_map starts;     /* blocks by their first byte */
+  alb_map starts;     /* blocks by their first byte; with 1, those that are shared */
   alb_text blocks;
   alb_text pointer_lists;         /* whose objects are not yet among the blocks */
   size_t indexed;                 /* how many blocks are in the trees, which only links need */
@@ -75,6 +75,13 @@ bool alb_put_array(alb_writer *writer, const alb_run *run, alb_holding holding);
 /* ---- containers.c ---- */
 
 bool alb_put_container(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
+
+/* ---- standard.c ---- */
+
+bool alb_put_standard(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step);
+
+/* Refuses an object that a load would have to make, but could not. */
+bool alb_check_constructible(alb_writer *writer, const alb_type *type, alb_step *step);
 
 /* ---- pointer_lists.c ---- */
 

@@ -125,27 +125,30 @@ static const edit edits[] = {
 
 static int anchors_alive;
 
-static void construct_anchor(void *at) {
+static void construct_anchor(alb_address unused, void *at, void *const *args) {
+  (void)unused, (void)args;
   *(Anchor *)at = (Anchor){at, 0};
   anchors_alive++;
 }
 
-static void destroy_anchor(void *at) {
+static void destroy_anchor(alb_address unused, void *at, void *const *args) {
+  (void)unused, (void)args;
   assert_ptr_equal(((Anchor *)at)->self, at);
   ((Anchor *)at)->self = NULL;
   anchors_alive--;
 }
 
-static void copy_anchor(void *to, const void *from) {
+static void assign_anchor(alb_address unused, void *to, void *const *args) {
+  const Anchor *from = args[0];
+  (void)unused;
   assert_ptr_equal(((Anchor *)to)->self, to);
-  assert_ptr_equal(((const Anchor *)from)->self, from);
-  ((Anchor *)to)->id = ((const Anchor *)from)->id;
+  assert_ptr_equal(from->self, from);
+  ((Anchor *)to)->id = from->id;
 }
 
-static void move_anchor(void *to, void *from) {
-  construct_anchor(to);
-  copy_anchor(to, from);
-  destroy_anchor(from);
+static void copy_anchor(alb_address unused, void *to, void *const *args) {
+  construct_anchor(unused, to, args);
+  assign_anchor(unused, to, args);
 }
 
 /* ---- The three ways ---- */
@@ -170,12 +173,19 @@ static char *contents(void) {
 }
 
 static int open_bag(void **state) {
-  static const alb_operations operations = {construct_anchor, destroy_anchor, copy_anchor,
-                                            move_anchor};
+  static const alb_class_desc operations = {.construct = construct_anchor,
+                                            .destroy = destroy_anchor,
+                                            .copy = copy_anchor,
+                                            .assign = assign_anchor};
+  static alb_class class = {.own_desc = &operations};
   (void)state;
   anchors_alive = 0;
-  open_states(&edits_reflect);
-  ((alb_type *)type_named("Anchor"))->operations = &operations;
+  static const alb_cxx_desc cxx = {0};
+  static alb_module_desc module;
+  module = edits_reflect;
+  module.cxx = &cxx;
+  open_states(&module);
+  ((alb_type *)type_named("Anchor"))->cxx = &class;
   alb_refresh(the.registry);
   bag = alb_create(the.registry, "Bag", NULL, NULL);
   set_global(L, "bag", "Bag", bag);

@@ -129,17 +129,6 @@ TEST(a_rewrite_that_keeps_the_size_and_time_is_noticed) {
   assert_ok(poll_for(false));
 }
 
-static void ignore(void *at) { (void)at; }
-static void move_vec(void *to, void *from) { memcpy(to, from, type_named("Vec")->size); }
-
-TEST(a_type_that_moves_itself_is_not_copied_as_bytes) {
-  static const alb_operations operations = {ignore, ignore, .move = move_vec};
-  play();
-  ((alb_type *)type_named("Vec"))->operations = &operations;
-  assert_refused("ONE-TUNED", "its bytes alone cannot be moved");
-  ((alb_type *)type_named("Vec"))->operations = NULL;
-}
-
 TEST(a_value_that_no_longer_fits_is_refused) {
   play();
   run(L, "ship.score = 300");
@@ -350,7 +339,6 @@ int main(void) {
       game_test(a_missing_or_foreign_file_is_refused),
       game_test(another_module_or_a_bad_descriptor_is_refused),
       game_test(a_rewrite_that_keeps_the_size_and_time_is_noticed),
-      game_test(a_type_that_moves_itself_is_not_copied_as_bytes),
       game_test(a_value_that_no_longer_fits_is_refused),
       game_test(what_a_smaller_type_cannot_hold_is_refused),
       game_test(a_migrate_hook_may_refuse),

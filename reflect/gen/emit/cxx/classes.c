@@ -1,5 +1,6 @@
 /* The table of classes. The templates of <albedo/cxx_internal.h> find what each class can do. */
 #include "reflect/gen/emit/cxx/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 static const char *const operation_names[] = {"construct", "destroy", "copy", "move", "assign"};
 
@@ -26,20 +27,22 @@ static const char *bases_members(Tables *tables, const Class *class) {
 static const char *class_entry(Tables *tables, const Type *type) {
   const Class *class = type->cxx;
   Text text = {0};
-  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>(),", type_ref(tables, type->decl.type),
-           type->spelling);
+  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s,",
+           type_ref(tables, type->decl.type), type->spelling,
+           class->has_implicit_destructor ? " | ALB_CLASS_IMPLICIT_DESTROY" : "");
   text_add(&text, "%s", bases_members(tables, class));
   for (int i = 0; i < OPERATION_COUNT; i++)
     if (!class->operations[i].problem)
       text_add(&text, "\n     .%s = %s,", operation_names[i],
                operation_thunk(&class->operations[i]));
-  return format("%s}", text_string(&text));
+  return format("%s%s}", text_string(&text), standard_members(tables, type));
 }
 
 const char *add_classes(Tables *tables, const Module *module) {
   List entries = {0};
   foreach (Type, type, module->named_types)
-    if (type->cxx && !type->cxx->is_plain) list_add(&entries, class_entry(tables, type));
+    if (type->cxx && (!type->cxx->is_plain || is_made_with_new(type)))
+      list_add(&entries, class_entry(tables, type));
   const char *classes = entries.count ? constant_array(tables, "alb_class_desc", &entries) : "0";
   const char *name = format("%s_cxx", tables->prefix);
   text_add(&tables->members, "static const alb_cxx_desc %s = {alb_cxx::guard, %s, %zu};\n\n", name,

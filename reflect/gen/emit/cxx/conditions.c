@@ -89,7 +89,10 @@ const char *cxx_use_of(const Decl *decl, const char *variable) {
                : format("extern char %s[sizeof(((void)%s, 0))];", variable, field_of(decl));
   case ROLE_FUNCTION: return use_of_function(decl, variable);
   case ROLE_BASE: return format("auto %s = &%s;", variable, base_cast(decl));
-  case ROLE_OPERATION: return format("alb_thunk %s = %s;", variable, operation_thunk(decl));
+  case ROLE_OPERATION:
+    if (decl->value == OPERATION_COUNT)
+      return format("auto %s = %s;", variable, standard_code(type));
+    return format("alb_thunk %s = %s;", variable, operation_thunk(decl));
   case ROLE_GLOBAL:
     return format("const volatile void *%s = __builtin_addressof(%s);", variable, decl->c_name);
   default:

@@ -27,6 +27,16 @@ const char *base_cast(const Decl *base);
 /* Adds the alb_cxx_desc and all that it points to, and gives its name. */
 const char *add_classes(Tables *tables, const Module *module);
 
+/* ---- standard.c ---- */
+
+const char *standard_code(const Type *type); /* the address of its alb_std_code */
+const char *standard_members(Tables *tables, const Type *type); /* of its alb_class_desc */
+
+/* A script's object of a counted class has one count. These add it to the expression `made`, and
+   name the function that ends an object which `giver` gave. */
+const char *with_count(const Type *class, const char *made);
+const char *release_of(const Type *class, const Decl *giver);
+
 /* ---- conditions.c: as emit/conditions.h, for C++ ---- */
 
 const char *cxx_prologue(const Module *module, const char *includes);

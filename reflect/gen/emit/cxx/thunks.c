@@ -1,6 +1,7 @@
 /* The thunks that call functions of C++. The compiler picks each overload by its arguments' types,
    so a type that the parser saw wrongly is converted or refused, and is never misread. */
 #include "reflect/gen/emit/cxx/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 /* A pointer to the place where a thunk has a value of this type. */
 static const char *pointer_to_stored(Ref ref, bool is_const) {
@@ -18,6 +19,8 @@ static const char *argument(const Decl *parameter, size_t index) {
   if (declared->is_rvalue)
     return format("static_cast<%s>(%s)", spell_c(declared->target, "&&"), value);
   if (!is_record(type) || (type->cxx && type->cxx->is_plain)) return value;
+  if (type->standard && standard_kind(type) != ALB_STD_TUPLE)
+    return format("static_cast<%s &&>(%s)", type->spelling, value);
   return format("static_cast<alb_cxx::passed<%s>>(%s)", type->spelling, value);
 }
 
@@ -74,7 +77,8 @@ static const char *statement(const Decl *function, size_t count) {
     return store_result(signature->target, format("%s(%s)", callee(function), passed));
   const char *class = function->scope->spelling;
   return pointee(resolve(signature->target).type)
-             ? store_result(signature->target, format("new %s(%s)", class, passed))
+             ? store_result(signature->target,
+                            with_count(function->scope, format("new %s(%s)", class, passed)))
              : format("::new (alb_result) %s(%s);", class, passed);
 }
 

@@ -95,6 +95,7 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   Survey survey = {0};
   List members = members_of_class(parser, type, definition);
   read_members(parser, type, &members, &survey);
+  class->has_implicit_destructor = !survey.has_special_members && !is_instantiated(definition);
   bool is_aggregate =
       !survey.has_constructor && !survey.has_bases && !survey.has_virtuals && !type->is_partial;
   class->is_plain = is_aggregate && class->is_pod && !survey.has_special_members;

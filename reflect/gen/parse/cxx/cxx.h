@@ -55,6 +55,7 @@ void read_class(Parser *parser, Type *type, CXCursor definition);
 
 /* `scope` is the class that has it, which with `using` is not the one that declares it. */
 void read_callable(Parser *parser, CXCursor cursor, Type *scope);
+void lower_references(Type *signature); /* makes `const int &` an `int` */
 void add_implicit_constructor(Parser *parser, Type *type, bool copies);
 
 /* ---- templates.c ---- */

@@ -95,7 +95,7 @@ static Ref as_passed(Ref ref) {
   return is_scalar ? (Ref){unqualified(type->target).type, false} : ref;
 }
 
-static void lower_references(Type *signature) {
+void lower_references(Type *signature) {
   signature->target = as_passed(signature->target);
   foreach (Decl, parameter, signature->members) {
     if (!type_of(parameter)->is_reference) continue;
