@@ -87,11 +87,14 @@ static bool is_about_symbols(const char *line) {
          strstr(line, ": in function `");
 }
 
-/* Links, and gives the symbols that nothing defines. */
+/* Links, and gives the symbols that nothing defines. A DLL may leave none to its host, and is not
+   written if any is missing. */
 static List link_module(const Build *build, const List *objects, const char *output,
                         bool shows_warnings) {
   List command = compiler(build->links_cxx, output);
-  list_add_words(&command, "-shared -Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
+  bool is_dll = build->options->compiler->is_for_windows;
+  list_add(&command, "-shared");
+  if (!is_dll) list_add_words(&command, "-Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
   if (build->links_cxx) list_add(&command, "-Wl,--no-demangle");
   list_extend(&command, objects);
   list_extend(&command, &build->objects);
@@ -104,10 +107,13 @@ static List link_module(const Build *build, const List *objects, const char *out
   List missing = {0}, lines = split(messages, '\n');
   foreach (const char, line, lines) {
     const char *symbol = undefined_symbol(line);
-    if (symbol && !is_the_hosts(symbol) && map_add(&seen, symbol)) list_add(&missing, symbol);
+    if (symbol && (is_dll || !is_the_hosts(symbol)) && map_add(&seen, symbol))
+      list_add(&missing, symbol);
+  }
+  succeeded |= is_dll && missing.count;
+  foreach (const char, line, lines)
     if (*line && (!succeeded || (shows_warnings && !is_about_symbols(line))))
       fprintf(stderr, "%s\n", line);
-  }
   if (!succeeded) die(EXIT_FAILURE, "the linker failed");
   return missing;
 }
@@ -271,7 +277,8 @@ void build_module(const Options *options, const Module *module) {
   list_add(&objects, compile_descriptor(&build));
   list_add(&objects, compile_entry(&build));
 
-  const char *name = format("%s.so", module->name), *linked = scratch(&build, name);
+  const char *name = format("%s%s", module->name, module_suffix(options->compiler));
+  const char *linked = scratch(&build, name);
   List undefined = link_module(&build, &objects, linked, true);
   if (forget_bodies(module, &undefined)) {
     objects.items[0] = (void *)compile_descriptor(&build);

@@ -54,6 +54,7 @@ static void add_macro(Compiler *compiler, const char *definition) {
   if (definition[length] == '(') return;
   const char *value = definition + length + (definition[length] == ' ');
   list_add(&compiler->macros, format("%.*s=%s", (int)length, definition, value));
+  compiler->is_for_windows |= starts_with(definition, "_WIN32 ");
   compiler->is_clang |= starts_with(definition, "__clang__ ");
 }
 

@@ -13,13 +13,17 @@ typedef struct Compiler {
   List folders; /* the real paths that it searches for headers without being told */
 
   /* If it cannot be run, or refuses the flags, the rest is empty and `folders` are the usual. */
-  bool answers, is_clang;
+  bool answers, is_clang, is_for_windows;
   const char *target;     /* its triple, or NULL */
   const char *own_folder; /* where its <stddef.h> is, or NULL; it is not among `folders` */
   List macros;            /* the predefined ones that take no arguments, as "NAME=value" */
 } Compiler;
 
 Compiler *ask_compiler(const List *flags, bool is_cxx);
+
+static inline const char *module_suffix(const Compiler *compiler) {
+  return compiler->is_for_windows ? ".dll" : ".so";
+}
 
 /* Runs it on code whose quoted includes start from the current folder. `mode` has further flags. */
 bool run_compiler(const Compiler *compiler, const char *mode, const char *code,

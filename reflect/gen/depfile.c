@@ -94,7 +94,7 @@ static List all_inputs(const Options *options, const List *headers) {
 void write_depfile(const Options *options, const List *headers) {
   const char *slash = ends_with(options->folder, "/") ? "" : "/";
   const char *target = format("%s%s%s%s", options->folder, slash, options->name,
-                              options->builds             ? ".so"
+                              options->builds             ? module_suffix(options->compiler)
                               : options->compiler->is_cxx ? "_reflect.cpp"
                                                           : "_reflect.c");
   List inputs = all_inputs(options, headers);

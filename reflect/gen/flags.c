@@ -52,7 +52,8 @@ bool is_for_c_too(const char *flag) {
 bool is_for_linker(const char *flag) {
   if (flag[0] != '-')
     return ends_with(flag, ".a") || ends_with(flag, ".o") || ends_with(flag, ".c") ||
-           is_cxx_source(flag) || ends_with(flag, ".so") || strstr(flag, ".so.");
+           is_cxx_source(flag) || ends_with(flag, ".dll") || ends_with(flag, ".lib") ||
+           ends_with(flag, ".so") || strstr(flag, ".so.");
   return starts_with_any(flag, "-l -L -Wl, -fuse-ld -static") ||
          is_one_of(flag, "-s -shared -rdynamic -Xlinker -z");
 }
