@@ -36,23 +36,26 @@ static bool reserve(Polytope *p) {
 static Facet make_facet(const Polytope *p, size_t first, size_t second, size_t third) {
   const int64_t *a = p->corners[first].at, *b = p->corners[second].at, *c = p->corners[third].at;
   Facet facet = {.corners = {first, second, third}};
-  __int128 *n = facet.exact_normal;
+  Wide *n = facet.exact_normal;
   for (int i = 0; i < 3; i++) {
     int j = (i + 1) % 3, k = (i + 2) % 3;
-    n[i] = (__int128)(b[j] - a[j]) * (c[k] - a[k]) - (__int128)(b[k] - a[k]) * (c[j] - a[j]);
+    n[i] = wide_add(wide_times(wide_of(b[j] - a[j]), c[k] - a[k]),
+                    wide_times(wide_of(a[k] - b[k]), c[j] - a[j]));
   }
-  facet.normal = vec3_normalized((Vec3){(double)n[0], (double)n[1], (double)n[2]});
+  facet.normal =
+      vec3_normalized((Vec3){wide_to_double(n[0]), wide_to_double(n[1]), wide_to_double(n[2])});
   facet.distance =
       p->grid * vec3_dot(facet.normal, (Vec3){(double)a[0], (double)a[1], (double)a[2]});
   return facet;
 }
 
-/* Positive if `corner` is in front of the facet. */
-static __int128 height(const Polytope *p, const Facet *facet, const Corner *corner) {
+/* 1 if `corner` is in front of the facet, -1 if it is behind, and 0 if it is in its plane. */
+static int side_of(const Polytope *p, const Facet *facet, const Corner *corner) {
   const int64_t *base = p->corners[facet->corners[0]].at;
-  __int128 sum = 0;
-  for (int i = 0; i < 3; i++) sum += facet->exact_normal[i] * (corner->at[i] - base[i]);
-  return sum;
+  Wide sum = {0};
+  for (int i = 0; i < 3; i++)
+    sum = wide_add(sum, wide_times(facet->exact_normal[i], corner->at[i] - base[i]));
+  return wide_sign(sum);
 }
 
 bool sandbox_polytope_init(Polytope *p, const Vec3 points[4], double bound) {
@@ -60,7 +63,7 @@ bool sandbox_polytope_init(Polytope *p, const Vec3 points[4], double bound) {
   if (!reserve(p)) return false;
   for (int i = 0; i < 4; i++) p->corners[p->corner_count++] = on_grid(p, points[i]);
   Facet base = make_facet(p, 0, 1, 2);
-  __int128 apex = height(p, &base, &p->corners[3]);
+  int apex = side_of(p, &base, &p->corners[3]);
   size_t left = apex < 0 ? 1 : 2, right = 3 - left;
   p->facets[p->facet_count++] = make_facet(p, 0, left, right);
   p->facets[p->facet_count++] = make_facet(p, left, 0, 3);
@@ -92,7 +95,7 @@ bool sandbox_polytope_add(Polytope *p, Vec3 point) {
   p->rim_count = 0;
   for (size_t i = p->facet_count; i-- > 0;) {
     Facet *facet = &p->facets[i];
-    if (height(p, facet, &p->corners[added]) <= 0) continue;
+    if (side_of(p, facet, &p->corners[added]) <= 0) continue;
     for (int k = 0; k < 3; k++) toggle_edge(p, facet->corners[k], facet->corners[(k + 1) % 3]);
     *facet = p->facets[--p->facet_count];
   }

@@ -4,6 +4,7 @@
 #define SANDBOX_POLYTOPE_H
 
 #include "algebra.h"
+#include "wide.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,7 +12,7 @@
 
 typedef struct Facet {
   size_t corners[3];
-  __int128 exact_normal[3];
+  Wide exact_normal[3];
   Vec3 normal;     /* outward */
   double distance; /* of its plane from the origin; negative if the origin is outside */
 } Facet;
