@@ -38,7 +38,7 @@ struct alb_guard {
   atomic_intptr_t cpu_clock;
   atomic_bool parked;
   /* Two clocks that run while any jail does. They leave out what failed calls have used. */
-  _Atomic int64_t nanoseconds;
+  _Atomic(int64_t) nanoseconds;
   int64_t excused_nanoseconds, instructions;
   int depth;
   uintptr_t stack_base;

@@ -5,33 +5,54 @@
 #include "reflect/gen/emit/cxx/cxx.h"
 
 /* These warn about things in the user's headers that only this file makes use of. */
-static const char pragmas[] = "#pragma GCC diagnostic push\n"
-                              "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wmissing-braces\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wmultichar\"\n"
-                              "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wparentheses\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wpedantic\"\n"
-                              "#pragma GCC diagnostic ignored \"-Wunused-value\"\n";
+static const char pragmas[] =
+    IF_GNU "#pragma GCC diagnostic push\n"
+           "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
+           "#pragma GCC diagnostic ignored \"-Wmissing-braces\"\n"
+           "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"\n"
+           "#pragma GCC diagnostic ignored \"-Wmultichar\"\n"
+           "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+           "#pragma GCC diagnostic ignored \"-Wparentheses\"\n"
+           "#pragma GCC diagnostic ignored \"-Wpedantic\"\n"
+           "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
+           "#pragma GCC diagnostic ignored \"-Wunused-value\"\n"
+           "#endif\n";
 
 /* A header may leave these set, and they would change the layout of Albedo's own structs. */
 static const char resets[] = "#pragma pack()\n"
-                             "#if __GNUC__ >= 6 && !defined __clang__\n"
+                             "#if defined __GNUC__ && __GNUC__ >= 6 && !defined __clang__\n"
                              "#pragma scalar_storage_order default\n"
                              "#pragma GCC diagnostic error \"-Wscalar-storage-order\"\n"
                              "#endif\n";
 
-static const char macros[] =
+/* What depends on the compiler. Any C11 compiler builds the tables, but confirming a declaration
+   takes the type of an expression. A parameter list lets _Generic compare any two types. */
+static const char dialects[] = IF_GNU
+    "#define ALB_GEN_SAME __builtin_types_compatible_p\n"
+    "#define ALB_GEN_KIND(T) __builtin_classify_type(+(T)0)\n"
+    "#define ALB_GEN_COPY __builtin_memcpy\n"
+    "#else\n"
+    "#define ALB_GEN_SAME(A, B) _Generic((void (*)(A))0, void (*)(B): 1, default: 0)\n"
+    "#define ALB_GEN_KIND(T) _Generic(+(T)0, float: 1, double: 1, long double: 1, default: 0)\n"
+    "#define ALB_GEN_COPY(to, from, size) for (unsigned alb_i = 0; alb_i < size; alb_i++) \\\n"
+    "  ((char *)to)[alb_i] = ((const char *)from)[alb_i]\n"
+    "#endif\n"
     "#undef _Static_assert\n"
+    "#if defined __GNUC__ || defined __clang__ || defined __TINYC__ || \\\n"
+    "  (defined _MSC_VER && _MSC_VER >= 1939)\n"
+    "#define ALB_GEN_TYPE(value, T) __typeof__(value)\n"
     "#define ALB_GEN_CHECK(name, condition) _Static_assert(condition, name \\\n"
     "  \" has another type than albedo gen saw: give that the same CC and flags\")\n"
+    "#else\n"
+    "#define ALB_GEN_TYPE(value, T) T\n"
+    "#define ALB_GEN_CHECK(name, condition) _Static_assert(1, name)\n"
+    "#endif\n";
+
+static const char macros[] =
     "#define ALB_GEN_COUNT(array) (sizeof(array) / sizeof((array)[0]))\n"
-    "#define ALB_GEN_SAME __builtin_types_compatible_p\n"
     "#define ALB_GEN_IS(value, T) ALB_GEN_SAME(__typeof__(value), T)\n"
     "#define ALB_GEN_SIGNED(T) ((T)-1 < (T)1)\n"
-    "#define ALB_GEN_CLASS(A, B) (__builtin_classify_type(+(A)0) == "
-    "__builtin_classify_type(+(B)0))\n"
+    "#define ALB_GEN_CLASS(A, B) (ALB_GEN_KIND(A) == ALB_GEN_KIND(B))\n"
     "#define ALB_GEN_REAL(A, B) (ALB_GEN_CLASS(A, B) && sizeof(A) == sizeof(B))\n"
     "#define ALB_GEN_INTEGER(A, B) \\\n"
     "  (ALB_GEN_REAL(A, B) && ALB_GEN_SIGNED(A) == ALB_GEN_SIGNED(B) && (A)2 == (B)2)\n"
@@ -48,12 +69,18 @@ const char *weak_pragmas(const External *external) {
   return format("%s__asm__(%s);\n", pragma, quote_c(format(".weak %s", external->symbol)));
 }
 
+const char *only_for_gnu(const Text *lines) {
+  return lines->length ? format(IF_GNU "%s#endif\n", text_string(lines)) : "";
+}
+
 const char *emit_prologue(const Module *module, const char *includes) {
   if (module->is_cxx) return cxx_prologue(module, includes);
-  Text text = {0};
-  foreach (External, external, module->weak) text_add(&text, "%s", weak_pragmas(external));
+  Text text = {0}, weak = {0};
+  foreach (External, external, module->weak) text_add(&weak, "%s", weak_pragmas(external));
+  text_add(&text, "%s", only_for_gnu(&weak));
   foreach (const char, tag, module->early_tags) text_add(&text, "%s;\n", tag);
-  text_add(&text, "%s\n%s%s%s\n%s", includes, pragmas, module->wrappers, resets, macros);
+  text_add(&text, "%s\n%s%s%s\n%s%s", includes, pragmas, module->wrappers, resets, dialects,
+           macros);
   return text_string(&text);
 }
 

@@ -4,6 +4,10 @@
 
 #include "reflect/gen/model/model.h"
 
+/* These guard the lines that only gcc and clang understand. */
+#define IF_GNU "#if defined __GNUC__ || defined __clang__\n"
+const char *only_for_gnu(const Text *lines);
+
 /* The start of either file: the headers, and all that the conditions need. */
 const char *emit_prologue(const Module *module, const char *includes);
 

@@ -13,8 +13,13 @@ static const char shorthands[] =
     "#define ALB_GEN_DOC(text) text\n"
     "#endif\n"
     "#define ALB_GEN_LAYOUT(...) .size = sizeof(__VA_ARGS__), .align = ALB_GEN_ALIGN(__VA_ARGS__)\n"
-    "#define ALB_GEN_SIGN(...) .flags = ALB_GEN_SIGNED(__VA_ARGS__) ? ALB_TYPE_SIGNED : 0\n"
+    "#define ALB_GEN_SIGN(...) .flags = ALB_GEN_SIGNED(__VA_ARGS__) ? ALB_TYPE_SIGNED : 0\n" IF_GNU
     "#define ALB_GEN_OFFSET(member, ...) .offset = __builtin_offsetof(__VA_ARGS__, member)\n"
+    "#elif defined offsetof\n"
+    "#define ALB_GEN_OFFSET(member, T) .offset = offsetof(T, member)\n"
+    "#else\n"
+    "#define ALB_GEN_OFFSET(member, T) .offset = (char *)&((T *)0)->member - (char *)0\n"
+    "#endif\n"
     "#define ALB_GEN_FIELD(member, ...) \\\n"
     "  ALB_GEN_OFFSET(member, __VA_ARGS__), .size = sizeof(((__VA_ARGS__ *)0)->member)\n"
     "#define ALB_GEN_NUMBERS(a, b) .numbers = {(long double)a, (long double)b}\n"
@@ -101,8 +106,8 @@ static const char *bytes_address(Tables *tables, const Decl *variable) {
   if (type->builtin && equal(type->spelling, "long double"))
     return hold(tables, variable, "long double", name);
   if (type->kind != ALB_KIND_POINTER) return NULL;
-  return hold(tables, variable,
-              variable->role == ROLE_MACRO ? format("__typeof__(%s)", name) : "const char *", name);
+  const char *pointer = callback_of(type) ? "alb_address" : "const volatile void *";
+  return hold(tables, variable, pointer, format("(%s)(%s)", pointer, name));
 }
 
 /* C++ needs no constant address, even for a `dllimport` global. */
@@ -147,22 +152,34 @@ static const char *variable_entry(Tables *tables, const Decl *variable) {
                        attribute_members(tables, variable, NULL), storage, ref));
 }
 
+/* Other macros may still hide the names of types, so the compiler gives the type if it can. */
+static const char *early_declaration(const Tables *tables, const Decl *macro) {
+  const Type *type = type_of(macro);
+  const char *name = early_name(tables, macro);
+  if (type->kind == ALB_KIND_ARRAY) return format("const char %s[]", name);
+  if (tables->is_cxx) return format("const __typeof__(%s) %s", macro->c_name, name);
+  const char *seen = type->kind == ALB_KIND_POINTER ? "const volatile void *" : type->spelling;
+  return format("ALB_GEN_TYPE(%s, %s) const %s", macro->c_name, seen ? seen : "int", name);
+}
+
 static void add_shadows(Text *file, const Tables *tables, const Module *module) {
   if (!module->shadows.count) return;
   text_add(file, "/* These macros would replace names that this file needs. */\n");
   foreach (Decl, macro, module->variables)
     if (macro->is_early)
-      text_add(file, "static const __typeof__(%s) %s = %s;\n%s", macro->c_name,
-               early_name(tables, macro), macro->c_name, assertion_of(macro));
+      text_add(file, "static %s = %s;\n%s", early_declaration(tables, macro), macro->c_name,
+               assertion_of(macro));
   foreach (const char, name, module->shadows) text_add(file, "#undef %s\n", name);
   text_add(file, "\n");
 }
 
 /* C99's `inline` needs one file to ask for the code. This copy is weak, so the host's wins. */
 static void add_weak_bodies(Text *file, const Module *module) {
+  Text lines = {0};
   foreach (External, external, module->weak)
     if (external->is_defined)
-      text_add(file, "extern __typeof__(%s) %s;\n", external->name, external->name);
+      text_add(&lines, "extern __typeof__(%s) %s;\n", external->name, external->name);
+  text_add(file, "%s", only_for_gnu(&lines));
 }
 
 /* A tag that the headers first mention in a parameter list is unknown outside it. */
@@ -178,13 +195,17 @@ static void add_tags(Text *file, const Module *module) {
    is read without them, with the compiler's types under their names. */
 static void add_descriptor_header(Text *file, const Module *module, const char *prefix) {
   static const char *const types[][2] = {{"bool", "_Bool"},
-                                         {"size_t", "__SIZE_TYPE__"},
-                                         {"int64_t", "__INT64_TYPE__"},
-                                         {"uint8_t", "__UINT8_TYPE__"},
-                                         {"uint16_t", "__UINT16_TYPE__"},
-                                         {"uint32_t", "__UINT32_TYPE__"},
-                                         {"uint64_t", "__UINT64_TYPE__"}};
+                                         {"size_t", "ALB_GEN_SIZE"},
+                                         {"int64_t", "long long"},
+                                         {"uint8_t", "unsigned char"},
+                                         {"uint16_t", "unsigned short"},
+                                         {"uint32_t", "unsigned"},
+                                         {"uint64_t", "unsigned long long"}};
   size_t count = module->has_own_std_names ? COUNT_OF(types) : 0;
+  if (count)
+    text_add(file, "#ifdef __SIZE_TYPE__\n#define ALB_GEN_SIZE __SIZE_TYPE__\n"
+                   "#elif defined _WIN64\n#define ALB_GEN_SIZE unsigned long long\n"
+                   "#else\n#define ALB_GEN_SIZE unsigned long\n#endif\n");
   for (size_t i = 0; i < count; i++)
     text_add(file, "#pragma push_macro(\"%s\")\n#undef %s\n#define %s %s\n", types[i][0],
              types[i][0], types[i][0], types[i][1]);
@@ -233,8 +254,10 @@ static const char *weak_checks(const Module *module, const char *prefix) {
                function_index);
   }
   if (!text.length) return "";
-  return format("__attribute__((constructor(101))) static void %s_find_missing(void) {\n%s}\n\n",
-                prefix, text_string(&text));
+  return format(
+      IF_GNU
+      "__attribute__((constructor(101))) static void %s_find_missing(void) {\n%s}\n#endif\n\n",
+      prefix, text_string(&text));
 }
 
 static void add_table(Text *file, Text *members, const char *prefix, const char *what,
@@ -311,7 +334,7 @@ const char *emit_source(const Module *module, const char *includes) {
            "const alb_module_desc %s = {\n    .version = ALB_DESCRIPTOR_VERSION,\n"
            "    .flags = ALB_MODULE_LASTING | ALB_MODULE_CHAR_,\n    .name = \"%s\",\n%s};\n",
            tables.prefix, module->name, text_string(&members));
-  text_add(&file, "\n#pragma GCC diagnostic pop\n");
+  text_add(&file, "\n" IF_GNU "#pragma GCC diagnostic pop\n#endif\n");
   return text_string(&file);
 }
 

@@ -44,7 +44,7 @@ static const char *thunk_body(const Tables *tables, const Type *signature) {
   if (!is_record(result.type))
     return format("  *(%s)alb_result = %s;\n", spell_c(result, "*"), call);
   /* A struct with a const member cannot be assigned. */
-  return format("  %s = %s;\n  __builtin_memcpy(alb_result, &alb_made, sizeof alb_made);\n",
+  return format("  %s = %s;\n  ALB_GEN_COPY(alb_result, &alb_made, sizeof alb_made);\n",
                 spell_c(result, "alb_made"), call);
 }
 

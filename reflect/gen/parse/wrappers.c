@@ -34,8 +34,7 @@ static const char *head_of(const Rule *rule) {
   const char *result =
       slice(rule->signature, (size_t)(parameter_list(rule->signature) - rule->signature));
   if (strchr(result, '(')) result = format("__typeof__(%s)", result);
-  return format("__attribute__((unused)) static %s " WRAPPER_PREFIX "%s",
-                trimmed(result, strlen(result)), rule->macro);
+  return format("static %s " WRAPPER_PREFIX "%s", trimmed(result, strlen(result)), rule->macro);
 }
 
 static void refuse(const Wrapper *wrapper, const char *problem) {
@@ -59,20 +58,31 @@ static void add_wrapper(List *wrappers, const Macros *macros, const Rule *rule) 
   }
 }
 
+/* Standard C for all but rare types, whose spelling hides where the name goes. */
+static const char *parameter_of(const char *type, const char *name) {
+  const char *pointer = strstr(type, "(*"), *open = strchr(type, '(');
+  if (open != pointer || strchr(type, '<')) return format("__typeof__(%s) %s", type, name);
+  size_t before = strcspn(type, ")[");
+  return format("%.*s %s%s", (int)before, type, name, type + before);
+}
+
 /* Its parameters have names of its own, so that none hides a name that the macro uses. */
 static const char *definition_of(const Wrapper *wrapper, CXCursor declared) {
   List parameters = {0}, names = {0};
+  Text uses = {0};
   for (int i = 0; i < clang_Cursor_getNumArguments(declared); i++) {
     CXType type = clang_getCursorType(clang_Cursor_getArgument(declared, (unsigned)i));
-    list_add(&names, format("alb_%d", i + 1));
-    list_add(&parameters, format("__attribute__((unused)) __typeof__(%s) alb_%d",
-                                 take(clang_getTypeSpelling(type)), i + 1));
+    const char *name = format("alb_%d", i + 1);
+    list_add(&names, name);
+    list_add(&parameters, parameter_of(take(clang_getTypeSpelling(type)), name));
+    text_add(&uses, "(void)%s; ", name);
   }
   bool is_void = clang_getCanonicalType(clang_getCursorResultType(declared)).kind == CXType_Void;
   bool is_called = wrapper->macro->takes_arguments || names.count || is_void;
-  return format("%s(%s) { %s%s%s; }\n", head_of(wrapper->rule),
-                names.count ? join(&parameters, ", ") : "void", is_void ? "" : "return ",
-                wrapper->rule->macro, is_called ? format("(%s)", join(&names, ", ")) : "");
+  return format("%s(%s) { %s%s%s%s; }\n", head_of(wrapper->rule),
+                names.count ? join(&parameters, ", ") : "void", text_string(&uses),
+                is_void ? "" : "return ", wrapper->rule->macro,
+                is_called ? format("(%s)", join(&names, ", ")) : "");
 }
 
 static CXCursor *last_declaration(const Unit *unit, const Wrapper *wrapper) {

@@ -1,0 +1,35 @@
+/* A header with each kind of thing for which the generator writes its own kind of C. */
+#include <albedo/annotate.h>
+#include <stddef.h>
+
+typedef struct Point {
+  const int id;
+  float at[2] ALB(range(-1, 1));
+} Point;
+
+typedef struct Path {
+  unsigned is_closed : 1;
+  int (*measure)(const struct Path *path, int grid[2][3]);
+  size_t count;
+  Point points[] ALB(len(count));
+} Path;
+
+#define NOWHERE ((Point *)0)
+#define NO_MEASURE ((int (*)(int))0)
+#define THIRD (1 / 3.0L)
+#define TITLE "shapes"
+#define UNIT           \
+  {                    \
+    1, { 0.5f, 0.25f } \
+  }
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define CALL(function, unused) function(2)
+
+/* These have the names of members of descriptors. */
+#define align 16
+#define doc "none"
+
+static const int sides = 4;
+
+static inline Point point_at(int id, float x) { return (Point){id, {x, -x}}; }
+static inline int apply(int (*function)(int), int n) { return function(n); }

@@ -1,0 +1,8 @@
+local m = require "shapes"
+local point = m.point_at(7, 0.5)
+assert(point.id == 7 and point.at[2] == -0.5)
+assert(m.NOWHERE == nil and m.TITLE == "shapes" and m.THIRD == 1 / 3)
+assert(m.align == 16 and m.doc == "none" and m.sides == 4)
+assert(m.LARGER(2, 9) == 9 and m.CALL(function(n) return n + 1 end, "") == 3)
+assert(m.apply(function(n) return n * n end, 5) == 25)
+print "all is bound"
