@@ -19,7 +19,7 @@ files["samples/*/rules.lua"] = {
   read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
 }
 files["tests/compat/mods"] = { globals = { "mod" } }
-files["tests/ports/game/mods"] = { globals = { "mod" } }
+files["tests/ports/*/mods"] = { globals = { "mod" } }
 files["tests/compat/game/rules.lua"] = {
   read_globals = {
     "constants", "fields", "functions", "globals", "methods", "params", "snake_case", "strip",

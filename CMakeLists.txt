@@ -12,10 +12,11 @@ endif()
 
 include(CMakeDependentOption)
 option(ALBEDO_MODS "Build the mod host" ON)
-option(ALBEDO_RELOAD "Build native reload" ON)
+cmake_dependent_option(ALBEDO_RELOAD "Build native reload" ON "NOT EMSCRIPTEN" OFF)
 option(ALBEDO_IMAGES "Build images, which are saves that are mapped" ON)
 option(ALBEDO_JSON "Build saving and loading as JSON" ON)
-cmake_dependent_option(ALBEDO_INSPECTOR "Build the inspector, which needs JSON" ON ALBEDO_JSON OFF)
+cmake_dependent_option(ALBEDO_INSPECTOR "Build the inspector, which needs JSON" ON
+  "ALBEDO_JSON;NOT EMSCRIPTEN" OFF)
 string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Linux needs_linking)
 option(ALBEDO_LINK_LIBRARIES "Link yajl, libmicrohttpd and libzip, rather than open them at first use"
   ${needs_linking})

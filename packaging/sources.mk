@@ -15,6 +15,6 @@ sources.dwarf_base = reflect/gen/support reflect/base/map.c reflect/base/memory.
 # The parts of the library that an option of CMake leaves out. It then defines ALB_NO_NAME.
 sources.mods = bind/mods bind/inspect_mods
 sources.inspector = reflect/inspect bind/inspect bind/inspect_mods
-sources.reload = reflect/reload bind/reload
+sources.reload = reflect/reload bind/reload reflect/os/posix/image.c reflect/os/posix/image_elf.c
 sources.images = reflect/image bind/image
 sources.json = reflect/serial/dump.c

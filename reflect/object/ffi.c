@@ -1,5 +1,6 @@
 #include "reflect/object/ffi.h"
 
+#ifndef ALB_NO_FFI
 #include <ffi.h>
 
 #include "reflect/registry/scalar.h"
@@ -305,3 +306,5 @@ void alb_closures_free(alb_registry *registry) {
     alb_free(&registry->memory, closure, sizeof *closure);
   }
 }
+
+#endif

@@ -14,6 +14,12 @@ typedef pthread_cond_t alb_system_condition;
 typedef pthread_t alb_system_thread;
 #endif
 
+#if defined __EMSCRIPTEN__ && !defined __EMSCRIPTEN_PTHREADS__
+#define ALB_HAS_THREADS 0
+#else
+#define ALB_HAS_THREADS 1
+#endif
+
 #define ALB_MILLISECOND UINT64_C(1000000)
 #define ALB_NEVER UINT64_MAX /* as a deadline */
 

@@ -4,4 +4,4 @@
 source tests/ports/support/part.sh
 source tests/ports/support/cross.sh
 
-test_target arm64
+test_target arm64 tests/unit

@@ -4,4 +4,4 @@
 source tests/ports/support/part.sh
 source tests/ports/support/cross.sh
 
-test_target i386
+test_target i386 tests/unit

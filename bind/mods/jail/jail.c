@@ -8,6 +8,7 @@ static const uint64_t most_instructions = (uint64_t)1 << 56;
 
 static int64_t time_budget(const alb_jail_limits *limits) {
   double seconds = limits->seconds;
+  if (seconds == 0 && limits->instructions && !ALB_HAS_THREADS) return 0;
   if (seconds == 0 && limits->instructions)
     seconds = backstop_seconds + backstop_per_instruction * (double)limits->instructions;
   if (seconds == 0) seconds = ALB_JAIL_DEFAULT_MILLISECONDS / 1e3;
@@ -46,6 +47,10 @@ alb_status alb_jail_open(alb_guard *guard, const alb_jail_limits *limits, void *
   *opened = NULL;
   if (limits->seconds != limits->seconds)
     return alb_fail(error, ALB_ERROR_ARGUMENT, "the time budget is not a number");
+  if (!ALB_HAS_THREADS && time_budget(limits))
+    return alb_fail(error, ALB_ERROR_UNAVAILABLE,
+                    "a time limit needs a thread, and this target has none: set "
+                    "instruction_limit in place of time_limit");
   alb_jail *jail = alb_allocate(&guard->memory, sizeof *jail);
   if (!jail) return alb_out_of_memory(error);
   jail->guard = guard;

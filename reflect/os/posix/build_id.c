@@ -1,10 +1,11 @@
 #undef _GNU_SOURCE
 #define _GNU_SOURCE
+#include "reflect/os/lookup.h"
+
+#if defined __linux__ || defined __ELF__
 #include <link.h>
 #include <stdint.h>
 #include <string.h>
-
-#include "reflect/os/lookup.h"
 
 static bool spells(const char *hex, const unsigned char *bytes, size_t count) {
   static const char digits[] = "0123456789abcdef";
@@ -44,3 +45,9 @@ static int library_has(struct dl_phdr_info *info, size_t size, void *build_id) {
 bool alb_is_build_loaded(const char *build_id) {
   return dl_iterate_phdr(library_has, (void *)build_id) != 0;
 }
+
+#else
+
+bool alb_is_build_loaded(const char *build_id) { return (void)build_id, false; }
+
+#endif

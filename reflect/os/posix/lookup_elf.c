@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "reflect/os/lookup.h"
 
+#if defined __linux__ || defined __ELF__
 #include <dlfcn.h>
 #include <link.h>
 #include <stdbool.h>
@@ -147,3 +148,9 @@ void alb_prefer_dependencies(const void *address) {
   }
   if (in.handle) dlclose(in.handle);
 }
+
+#else
+
+void alb_prefer_dependencies(const void *address) { (void)address; }
+
+#endif

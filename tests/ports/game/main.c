@@ -15,7 +15,11 @@ int main(int argc, char **argv) {
   Enemy boss = {.hp = 100};
   alb_error error;
   alb_registry *registry = alb_registry_create(NULL, NULL);
-  alb_mods *mods = alb_mods_create(registry, &(alb_mods_options){.report = report}, &error);
+  alb_mods_options options = {.report = report};
+#ifdef __EMSCRIPTEN__ /* It has no thread to keep a time limit. */
+  options.instruction_limit = 1000000;
+#endif
+  alb_mods *mods = alb_mods_create(registry, &options, &error);
   if (!mods || alb_register(registry, &game_reflect, &error) ||
       alb_set_root(registry, "boss", alb_find_type(registry, "Enemy", NULL), &boss, &error) ||
       alb_mods_expose(mods, "Enemy Hit boss", &error) ||

@@ -37,8 +37,8 @@ cross_make() {
     CPPFLAGS="$cross_cflags" LDFLAGS="$cross_ldflags" HOST_GENERATOR="$GENERATOR" "${@:2}"
 }
 
-# Usage: test_target ARCHITECTURE
+# Usage: test_target ARCHITECTURE PATH...
 test_target() {
   require "its libraries unpack" install_target "$1"
-  suites cross_make "$1" check ONLY="$(suites_in tests/unit)"
+  suites cross_make "$1" check ONLY="$(suites_in "${@:2}")"
 }

@@ -180,7 +180,7 @@ unpack_packages() {
 
 # Usage: make_in NAME ARGUMENT...
 # Runs make with the build folder build/ports/NAME. It does not optimize, which is quickest overall.
-make_in() { make -j"$JOBS" JOBS="$JOBS" BUILD="build/ports/$1" CFLAGS='-O0 -g1' "${@:2}"; }
+make_in() { make --keep-going -j"$JOBS" JOBS="$JOBS" BUILD="build/ports/$1" CFLAGS='-O0 -g1' "${@:2}"; }
 
 # Builds the generator for this machine as GENERATOR, once for all parts.
 export GENERATOR=$ROOT/build/ports/host/libexec/albedo/albedo-gen
