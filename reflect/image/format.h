@@ -57,6 +57,7 @@ static inline void alb_set_word(char *words, size_t index, uint64_t value) {
 /* Whether it is a C++ class that is more than the bytes of its fields. */
 static inline bool alb_needs_constructor(const alb_type *type) {
   unsigned trivial = ALB_CLASS_TRIVIAL_COPY | ALB_CLASS_TRIVIAL_DESTROY;
+  if (type->standard) return true;
   if (!type->cxx) return type->operations;
   return (type->cxx->flags & (trivial | ALB_CLASS_DYNAMIC)) != trivial || type->partial;
 }

@@ -99,7 +99,7 @@ static bool refuse_type(describer *self, const alb_type *type, const alb_field *
 static bool describe_type(describer *self, const alb_type *type, const alb_field *by) {
   if (alb_needs_constructor(type) && self->is_held)
     return refuse_type(self, type, by,
-                       "it is a C++ class that is not trivially copyable, or has hidden members");
+                       "it is a C++ class that is more than the bytes of its public fields");
   if (type->align > ALB_MAPPING_ALIGN && self->is_held)
     return refuse_type(self, type, by, "it is aligned to more than 4096 bytes");
   bool is_enum = type->kind == ALB_KIND_ENUM;

@@ -202,7 +202,7 @@ TEST(takes_a_long_chain_with_no_recursion) {
 }
 
 TEST(refuses_a_class_that_manages_itself) {
-  static const alb_operations operations = {0};
+  static const alb_class_desc operations = {0};
   ((alb_type *)type_named("Vertex"))->operations = &operations;
   assert_fails(save("Mesh", &(Mesh){0}), ALB_ERROR_DATA,
                "Mesh.vertices: an image cannot hold a Vertex: it is a C++ class");
