@@ -6,6 +6,15 @@
 #include "reflect/object/release.h"
 #include "reflect/serial/job.h"
 
+#ifdef ALB_NO_IMAGES
+static void *refuse_image(alb_error *error) {
+  alb_fail(error, ALB_ERROR_UNAVAILABLE, "this Albedo was built without images");
+  return NULL;
+}
+#define alb_save_image(registry, path, type, object, options, error) refuse_image(error)
+#define alb_map_image(registry, path, type, options, error) ((void)(registry), refuse_image(error))
+#endif
+
 /* One call. It is a userdata, so that a Lua error at any moment frees what it holds. */
 typedef struct transfer {
   context *ctx;

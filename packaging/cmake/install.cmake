@@ -22,7 +22,7 @@ function(_albedo_install_package)
     install(FILES "${PROJECT_BINARY_DIR}/generated/${name}" DESTINATION lib/cmake/albedo)
   endforeach()
   install(FILES packaging/albedo-find.cmake packaging/albedo-generate.cmake
-    DESTINATION lib/cmake/albedo)
+    packaging/albedo-utf8.rc packaging/albedo-utf8.manifest DESTINATION lib/cmake/albedo)
 endfunction()
 
 _albedo_install_package()

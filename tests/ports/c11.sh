@@ -58,6 +58,7 @@ build_with_tcc() {
   ar qcs "$WORK/tcc/libalbedo.a" "$WORK"/tcc/*.o
 }
 
+# shellcheck disable=SC2016 # the variable is make's
 read -ra library < <(make --eval 'print: ; @echo $(LIB_SOURCES)' print)
 require "the generator writes its files" generate
 require "Albedo builds" make_in host lib

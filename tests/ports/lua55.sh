@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The suites on conda-forge's Lua 5.5.
-# Packages: @test
+# Packages: libcmocka-dev libstb-dev lua-socket
+# Packages beyond the short run: @test
 source tests/ports/support/part.sh
 
 LUA=$CACHE/lua5.5

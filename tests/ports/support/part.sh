@@ -114,17 +114,17 @@ create_environment() {
   micromamba create --yes --quiet --prefix "$folder" --override-channels -c conda-forge "$@"
 }
 
-# The address and the name of the Debian release that this machine installs from.
+# The address and the name of the Debian release that this machine installs from, or of RELEASE.
 debian_release() {
   # shellcheck disable=SC2016 # these are apt's own variables
-  apt-get indextargets --format '$(REPO_URI) $(CODENAME)' 'Label: Debian' | sort -u | sed -n 1p
+  apt-get indextargets --format '$(REPO_URI) '"${RELEASE:-\$(CODENAME)}" 'Label: Debian' | sort -u | sed -n 1p
 }
 
 # Usage: private_apt KIND ARGUMENT...
 # Runs apt-get with lists of its own, so that the machine's packages and settings stay as they are.
 # KIND is `source` or a Debian architecture.
 private_apt() {
-  local kind=$1 state=$CACHE/apt-$1 line="deb [arch=$1]"
+  local kind=$1 state=$CACHE/apt-$1${RELEASE:-} line="deb [arch=$1]"
   shift
   local options=(-qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
     -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o Dir::State::Status=/dev/null
