@@ -6,9 +6,9 @@ local PREFIX = path.getabsolute "../.."
 local GENERATOR = PREFIX .. "/libexec/albedo/albedo-gen"
 local LUA_PKG = assert(io.readfile(PREFIX .. "/lib/pkgconfig/albedo.pc")):match "Requires: (%S+)"
 
--- What the makefile compiles a C file with. The precompiled header does not exist yet, so its
+-- What the makefile compiles a file with. The precompiled header does not exist yet, so its
 -- source stands in for it.
-local MAKE_FLAGS = "$(filter-out -MD -MMD -MP,$(ALL_CFLAGS)) $(if $(PCH),-include $(PCH) "
+local MAKE_FLAGS = "$(filter-out -MD -MMD -MP,$(ALL_%sFLAGS)) $(if $(PCH),-include $(PCH) "
   .. "$(subst -include $(OBJDIR)/$(notdir $(PCH)),,$(FORCE_INCLUDE)),$(FORCE_INCLUDE))"
 
 local albedo = {}
@@ -67,6 +67,23 @@ end
 ---@field folder string? where the files go; by default, generated/PROJECT
 ---@field flags (string|string[])?
 ---@field allow_undefined boolean?
+---@field language ("C"|"C++")? by default, C++ if a header ends as .hpp does
+
+---@param options albedo.PremakeBindings
+---@return boolean
+local function is_cxx(options)
+  if options.language then return options.language == "C++" end
+  for _, header in ipairs(table.flatten { options.headers }) do
+    if table.contains({ ".hpp", ".hh", ".hxx", ".h++", ".H" }, path.getextension(header)) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param options albedo.PremakeBindings
+---@return string
+local function source_suffix(options) return is_cxx(options) and "_reflect.cpp" or "_reflect.c" end
 
 ---The makefile's text that generates the bindings before anything is compiled.
 ---@param options albedo.PremakeBindings with absolute paths
@@ -89,15 +106,18 @@ local function make_rules(options, project)
     words = table.join(words, "--rules", relative(rules))
   end
   if options.allow_undefined then table.insert(words, "--allow-undefined") end
+  words = table.join(words, "--lang", is_cxx(options) and "c++" or "c")
+  local source, compiler = stem .. source_suffix(options), is_cxx(options) and "CXX" or "CC"
   local function command(list) return table.concat(table.translate(list, quoted), " ") end
   return table.concat({
     ".DEFAULT_GOAL := all",
-    ("prebuild: %s_reflect.c"):format(stem),
-    ("%s_reflect.h: | %s_reflect.c"):format(stem, stem),
-    ("%s_reflect.c: $(firstword $(MAKEFILE_LIST)) %s"):format(stem, prerequisite(GENERATOR)),
-    ('\t$(SILENT) CC="$(CC)" %s -- %s %s'):format(
-      command(words), MAKE_FLAGS, command(table.flatten { options.flags })),
-    ("%s_reflect.c: %s"):format(stem, stamp),
+    "prebuild: " .. source,
+    ("%s_reflect.h: | %s"):format(stem, source),
+    ("%s: $(firstword $(MAKEFILE_LIST)) %s"):format(source, prerequisite(GENERATOR)),
+    ('\t$(SILENT) %s="$(%s)" %s -- %s %s'):format(compiler, compiler, command(words),
+      MAKE_FLAGS:format(is_cxx(options) and "CXX" or "C"),
+      command(table.flatten { options.flags })),
+    ("%s: %s"):format(source, stamp),
     stamp .. ":",
     ('\t$(SILENT) rm -f %s.*.stamp && touch "$@"'):format(quoted(own)),
     "-include " .. prerequisite(depfile),
@@ -111,12 +131,15 @@ premake.albedo_rules = premake.albedo_rules or {}
 ---@param options albedo.PremakeBindings
 function albedo.generate(options)
   check_keys("albedo.generate", options,
-    { "name", "headers", "rules", "folder", "flags", "allow_undefined" })
+    { "name", "headers", "rules", "folder", "flags", "allow_undefined", "language" })
   if not options.name or not options.headers then
     error("albedo.generate: name and headers are required", 2)
   end
+  if not table.contains({ "C", "C++" }, options.language or "C") then
+    error('albedo.generate: language is "C" or "C++"', 2)
+  end
   local folder = path.getabsolute(options.folder or path.join("generated", project().name))
-  local source = ("%s/%s_reflect.c"):format(folder, options.name)
+  local source = ("%s/%s%s"):format(folder, options.name, source_suffix(options))
   files { source }
   includedirs { folder }
   if not os.isfile(GENERATOR) then

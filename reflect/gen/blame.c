@@ -11,24 +11,23 @@ static size_t index_of(const char *line) {
 
 /* gcc names the line that needs a template before the error in it, and clang after. */
 Blame *blame_lines(const char *messages, size_t count) {
-  Blame *blames = allocate(count * sizeof(Blame));
-  const char *last_error = NULL;
+  Blame *blames = allocate((count + 1) * sizeof(Blame)), *whole = &blames[count];
   size_t needing = SIZE_MAX;
+  whole->error = "the compiler failed";
   List lines = split(messages, '\n');
   foreach (const char, line, lines) {
     const char *error = strstr(line, ": error: ");
     size_t index = index_of(line);
-    bool is_indirect = !error || index >= count;
-    if (error) last_error = error + strlen(": error: ");
-    if (!error && strstr(line, ":   required from here")) {
-      needing = index;
+    if (error) {
+      whole->error = error + strlen(": error: ");
+      whole->is_indirect |= index >= count;
+      if (index >= count) index = needing;
+    } else if (!strstr(line, "requested here") && !strstr(line, "required here")) {
+      if (strstr(line, ": In ") || strstr(line, ": At global")) needing = SIZE_MAX;
+      if (strstr(line, ":   required from here")) needing = index;
       continue;
     }
-    if (error && index >= count) index = needing;
-    if (!error && !strstr(line, "requested here") && !strstr(line, "required here")) continue;
-    if (index >= count) continue;
-    if (!blames[index].error) blames[index].error = last_error;
-    blames[index].is_indirect |= is_indirect;
+    if (index < count && !blames[index].error) blames[index].error = whole->error;
   }
   return blames;
 }

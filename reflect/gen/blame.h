@@ -8,12 +8,12 @@
 
 typedef struct Blame {
   const char *error; /* the first, or NULL */
-  /* The error is in a template that the line needs. A compiler reports that only once, so other
-     lines may need it too. */
+  /* Some error is outside the numbered lines, in a template that they need. A compiler reports
+     that only once, so more lines may need it. */
   bool is_indirect;
 } Blame;
 
-/* Gives a Blame for each of `count` lines. */
+/* Gives a Blame for each of `count` lines, and then one for the whole file. */
 Blame *blame_lines(const char *messages, size_t count);
 
 #endif

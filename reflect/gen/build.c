@@ -5,17 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/confirm.h"
 #include "reflect/gen/emit/conditions.h"
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/flags.h"
 #include "reflect/gen/inlines.h"
+#include "reflect/gen/needs.h"
 #include "reflect/gen/support/system.h"
 
 enum { MAX_NAMES_SHOWN = 8 };
 
 typedef struct Build {
   const Options *options;
-  const Module *module;
+  Module *module;
   bool links_cxx;
   List objects;      /* of the user's sources */
   List absent;       /* the names of the functions and globals that nothing supplies */
@@ -38,6 +40,11 @@ static List compiler(bool is_cxx, const char *output) {
   return command;
 }
 
+/* A header that is forced on C++ is likely to be C++. */
+static bool suits_c_beside_cxx(const char *flag) {
+  return !is_only_for_cxx(flag) && !starts_with(flag, "-include");
+}
+
 /* Gives the object file, or NULL. The messages are shown unless `messages` takes them. */
 static const char *try_compile(const Build *build, const char *source, const List *more_flags,
                                const char **messages) {
@@ -45,7 +52,7 @@ static const char *try_compile(const Build *build, const char *source, const Lis
   const char *object = scratch(build, format("%u.o", count++));
   bool is_cxx = is_cxx_source(source);
   List command = compiler(is_cxx, object), flags = build->options->compile_flags;
-  if (build->links_cxx && !is_cxx) flags = select_flags(&flags, is_for_c_too);
+  if (build->links_cxx && !is_cxx) flags = select_flags(&flags, suits_c_beside_cxx);
   list_add(&command, "-c");
   list_add(&command, as_operand(source));
   list_extend(&command, &flags);
@@ -174,9 +181,10 @@ static const char *write_descriptor(Build *build) {
   Text before = {0}, after = {0};
   foreach (External, external, externals) {
     if (!external->symbol || !map_get(&missing, external->symbol)) continue;
+    if (build->module->is_cxx && external->name == external->symbol) continue; /* of find_needs */
     if (build->module->is_cxx) {
       external->is_broken = true;
-      map_add(&absent, external->name);
+      if (!external->lacks) external->lacks = external->name;
     } else if (external->is_defined) { /* C99's `inline` needs one file to ask for the code */
       text_add(&after, "extern __typeof__(%s) %s;\n", external->name, external->name);
     } else {
@@ -186,8 +194,11 @@ static const char *write_descriptor(Build *build) {
   }
   spread_absence(&externals, &absent);
   build->absent = (List){0};
-  foreach (External, external, externals)
-    if (map_get(&absent, external->name)) list_add(&build->absent, external->name);
+  foreach (External, external, externals) {
+    const char *name = external->lacks ? external->lacks : external->name;
+    if (external->lacks ? map_add(&absent, name) : map_get(&absent, name) != NULL)
+      list_add(&build->absent, name);
+  }
 
   const char *name = build->module->name, *suffix = source_suffix(build->module);
   const char *path = scratch(build, format("%s%s", name, suffix));
@@ -223,6 +234,33 @@ static bool forget_bodies(const Module *module, const List *symbols) {
   return found;
 }
 
+/* Compiles a use of each declaration of C++, and gives the path of the assembly. */
+static const char *assemble_uses(const Build *build, const List *decls) {
+  const char *path = scratch(build, "uses.s"), *messages;
+  if (!run_compiler(build->options->compiler, "-S -O0 -g0 -w -fPIC -fno-lto -o -",
+                    check_file(build->options, build->module, decls), &messages))
+    die(EXIT_FAILURE, "the C++ compiler failed:\n%s", messages);
+  write_file(path, messages);
+  return path;
+}
+
+/* Does without whatever reaches one of the symbols, and tells whether anything does. */
+static bool forget_users(const Build *build, const List *symbols) {
+  List decls = open_declarations(build->module);
+  find_needs(build->module, &decls, read_text(assemble_uses(build, &decls)), symbols);
+  Map names = {0};
+  foreach (const char, symbol, *symbols) map_set(&names, symbol, demangled(symbol));
+  bool found = false;
+  foreach (Decl, decl, decls) {
+    External *external = (External *)decl->external;
+    if (!external || !external->uses.count) continue;
+    external->is_broken = found = true;
+    external->lacks = map_get(&names, external->uses.items[0]);
+    if (decl->role == ROLE_BASE || decl->role == ROLE_OPERATION) decl->problem = external->lacks;
+  }
+  return found;
+}
+
 static void warn_of(const char *cause, const List *names) {
   if (names->count)
     fprintf(stderr, "albedo: warning: %s %s; a script's use of %s is an error\n", cause,
@@ -251,16 +289,31 @@ static const char *compile_entry(const Build *build) {
   return compile(build, installed("share/albedo/module_entry.c"), &flags);
 }
 
-static Build start_build(const Options *options, const Module *module) {
+static Build start_build(const Options *options, Module *module) {
   Build build = {.options = options, .module = module, .links_cxx = module->is_cxx};
   foreach (const char, source, options->sources) build.links_cxx |= is_cxx_source(source);
   return build;
 }
 
+static void weaken_cxx(const Build *build) {
+  List decls = open_declarations(build->module), objects = {0};
+  const char *assembly = assemble_uses(build, &decls);
+  List flags = split("-w -g0", ' ');
+  list_add(&objects, compile(build, assembly, &flags));
+  List symbols = link_module(build, &objects, scratch(build, "trial.so"), false);
+  find_needs(build->module, &decls, read_text(assembly), &symbols);
+  foreach (const char, symbol, symbols)
+    list_add(&build->module->weak, map_get(&build->module->externals, symbol));
+}
+
 void weaken_undefined(const Options *options, Module *module) {
   make_folders(options->folder);
-  List externals = module_externals(module);
   Build build = start_build(options, module);
+  if (module->is_cxx) {
+    weaken_cxx(&build);
+    return;
+  }
+  List externals = module_externals(module);
   Map missing = missing_symbols(&build, &externals);
   foreach (External, external, externals) {
     external->is_weak = external->symbol && map_get(&missing, external->symbol) &&
@@ -269,7 +322,7 @@ void weaken_undefined(const Options *options, Module *module) {
   }
 }
 
-void build_module(const Options *options, const Module *module) {
+void build_module(const Options *options, Module *module) {
   Build build = start_build(options, module);
   foreach (const char, source, options->sources)
     list_add(&build.objects, compile(&build, source, NULL));
@@ -280,10 +333,12 @@ void build_module(const Options *options, const Module *module) {
   const char *name = format("%s%s", module->name, module_suffix(options->compiler));
   const char *linked = scratch(&build, name);
   List undefined = link_module(&build, &objects, linked, true);
-  if (forget_bodies(module, &undefined)) {
+  if (module->is_cxx ? undefined.count && forget_users(&build, &undefined)
+                     : forget_bodies(module, &undefined)) {
     objects.items[0] = (void *)compile_descriptor(&build);
     undefined = link_module(&build, &objects, linked, false);
   }
+  foreach (const char, symbol, undefined) undefined.items[symbol_index] = (void *)demangled(symbol);
   if (undefined.count)
     die(EXIT_FAILURE,
         "%s needs %s, which nothing defines\nAdd a .c file, a --pkg, or a -l flag after --.", name,

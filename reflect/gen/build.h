@@ -5,7 +5,7 @@
 #include "reflect/gen/model/model.h"
 #include "reflect/gen/options.h"
 
-void build_module(const Options *options, const Module *module);
+void build_module(const Options *options, Module *module);
 
 /* For --allow-undefined: marks as weak each symbol that none of the flags' libraries defines. */
 void weaken_undefined(const Options *options, Module *module);

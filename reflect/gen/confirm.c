@@ -31,8 +31,10 @@ List open_declarations(const Module *module) {
     list_add(&open, &type->decl);
     if (!type->standard) add_open(&open, &type->members);
     if (type->standard && !type->standard->code.problem) list_add(&open, &type->standard->code);
-    if (type->cxx) add_open_class(&open, type->cxx);
   }
+  List classes = classes_after_parts(module);
+  foreach (Type, type, classes)
+    if (!type->decl.problem && type->spelling) add_open_class(&open, type->cxx);
   add_open(&open, &module->functions);
   add_open(&open, &module->variables);
   return open;
@@ -159,7 +161,8 @@ static bool tell_from_overloads(Decl *decl, const char *error) {
 static bool settle(const Options *options, Module *module, const List *decls, const Blame *errors) {
   bool has_wrong_typedef = false, found = false;
   List numbers = {0};
-  foreach (Decl, decl, *decls) has_wrong_typedef |= errors[decl_index].error && is_typedef(decl);
+  foreach (Decl, decl, *decls)
+    has_wrong_typedef |= errors[decl_index].error && is_typedef(decl) && !module->is_cxx;
   foreach (Decl, decl, *decls) {
     const char *error = errors[decl_index].error;
     if (!error || (has_wrong_typedef && !is_typedef(decl))) continue;
@@ -180,39 +183,66 @@ static void confirm_long_double(const Compiler *compiler, Module *module) {
           format("long double is not supported with %s", flag);
 }
 
-static bool copies_class(Ref ref) {
-  const Type *type = resolve(ref).type;
-  return is_record(type) && !(type->cxx && type->cxx->is_pod);
-}
+/* ---- C++, in which a round is slow ---- */
 
 /* Whether it may need a template in which the compiler has already reported an error. */
 static bool may_need_template(const Decl *decl) {
   const Callable *callable = decl->callable;
   if (!callable) return decl->role == ROLE_OPERATION;
-  foreach (Decl, parameter, type_of(decl)->members)
-    if (copies_class(parameter->type)) return true;
-  return callable->is_instantiated || callable->is_implicit || copies_class(callable->result);
+  return callable->is_instantiated || callable->is_implicit || copies_objects(decl);
 }
 
-/* A round of C++ is slow, so the next has only what this one may have got wrong. */
+/* The declarations that the last round may have got wrong. */
 static List still_in_doubt(const List *decls, const Blame *errors) {
-  bool is_indirect = false;
-  foreach (Decl, decl, *decls) is_indirect |= errors[decl_index].is_indirect;
   List doubtful = {0};
   foreach (Decl, decl, *decls)
-    if (!decl->problem && (errors[decl_index].error || (is_indirect && may_need_template(decl))))
+    if (!decl->problem &&
+        (errors[decl_index].error || (errors[decls->count].is_indirect && may_need_template(decl))))
       list_add(&doubtful, decl);
   return doubtful;
 }
 
+/* Finds the declarations that fail, when the errors name none. */
+static void bisect(const Options *options, Module *module, List decls, int *runs) {
+  const Blame *errors = ask(options, module, &decls);
+  if (!errors) return;
+  if (decls.count == 1 || ++*runs > MAX_ROUNDS) {
+    foreach (Decl, decl, decls)
+      decl->problem = problem_from(module, decl, errors[decls.count].error);
+    return;
+  }
+  List halves[2] = {{0}};
+  foreach (Decl, decl, decls) list_add(&halves[decl_index >= decls.count / 2], decl);
+  bisect(options, module, halves[0], runs);
+  bisect(options, module, halves[1], runs);
+}
+
+static void confirm_cxx(const Options *options, Module *module, List decls) {
+  const Blame *errors;
+  for (int round = 0; round < MAX_ROUNDS && (errors = ask(options, module, &decls)); round++) {
+    if (!settle(options, module, &decls, errors)) break;
+    spread_failed_operations(module);
+    decls = still_in_doubt(&decls, errors);
+    foreach (Decl, decl, decls) decl->condition = condition_of(module, decl);
+  }
+  const char *messages;
+  int runs = 0;
+  if (errors &&
+      compiler_accepts(options->compiler, check_file(options, module, &(List){0}), &messages))
+    bisect(options, module, decls, &runs);
+}
+
 void confirm_declarations(const Options *options, Module *module) {
   confirm_long_double(options->compiler, module);
-  List decls = open_declarations(module);
   for (int round = 1;; round++) {
+    List decls = open_declarations(module);
     foreach (Decl, decl, decls) decl->condition = condition_of(module, decl);
     if (round > MAX_ROUNDS || !options->compiler->answers) return;
+    if (module->is_cxx) {
+      confirm_cxx(options, module, decls);
+      return;
+    }
     const Blame *errors = ask(options, module, &decls);
     if (!errors || !settle(options, module, &decls, errors)) return;
-    decls = module->is_cxx ? still_in_doubt(&decls, errors) : open_declarations(module);
   }
 }

@@ -44,9 +44,10 @@ static const char *suffix_of(const char *path) {
 bool is_cxx_source(const char *path) { return is_one_of(suffix_of(path), ".cpp .cc .cxx .c++ .C"); }
 bool is_cxx_header(const char *path) { return is_one_of(suffix_of(path), ".hpp .hh .hxx .h++ .H"); }
 
-bool is_for_c_too(const char *flag) {
-  return !(starts_with(flag, "-std=") && strstr(flag, "++")) &&
-         !starts_with_any(flag, "-stdlib= -include -frtti -fno-rtti -fpermissive -nostdinc++");
+bool is_only_for_cxx(const char *flag) {
+  return starts_with_any(flag, "-std=c++ -std=gnu++ -stdlib=") ||
+         is_one_of(flag, "-frtti -fno-rtti -fpermissive -fvisibility-inlines-hidden "
+                         "-fno-threadsafe-statics -nostdinc++");
 }
 
 bool is_for_linker(const char *flag) {

@@ -12,7 +12,7 @@ List expand_flag_files(const List *flags);
 
 bool takes_value(const char *flag); /* as the next word */
 bool is_for_linker(const char *flag);
-bool is_for_c_too(const char *flag); /* Otherwise it is for C++ alone. */
+bool is_only_for_cxx(const char *flag);
 
 bool is_cxx_source(const char *path);
 bool is_cxx_header(const char *path);

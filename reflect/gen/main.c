@@ -1,6 +1,7 @@
 /* albedo-gen, which runs `albedo gen` and `albedo build`: headers, then a model, then files. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "reflect/gen/build.h"
 #include "reflect/gen/confirm.h"
@@ -61,6 +62,13 @@ static void write_outputs(const Options *options, const Module *module) {
                 format("%s/%s%s", options->folder, module->name, outputs[i].suffix));
 }
 
+/* All of a header may stand under #ifdef __cplusplus. */
+static bool may_hide_cxx(const Options *options) {
+  foreach (Header, header, options->headers)
+    if (!options->compiler->is_cxx && strstr(read_text(header->path), "__cplusplus")) return true;
+  return false;
+}
+
 static void warn_of_gaps(const Options *options, const Module *module) {
   const char *report = format("%s/%s.report.json", options->folder, module->name);
   bool has_only_macros = !module->named_types.count && !module->functions.count;
@@ -76,6 +84,8 @@ static void warn_of_gaps(const Options *options, const Module *module) {
     fprintf(stderr, "albedo: warning: nothing is bound%s\n",
             module->omissions.count ? format("; %s gives the reasons", report)
                                     : ": the headers declare nothing");
+  if (has_only_macros && !module->function_total && may_hide_cxx(options))
+    fprintf(stderr, "albedo: if the headers are C++, give --lang c++\n");
 }
 
 int main(int argc, char **argv) {

@@ -236,12 +236,13 @@ Options read_options(int argc, char **argv) {
   if (options.builds) list_add_words(&options.link_flags, "-O2 -fPIC -fno-plt");
   if (options.database && real_path(options.database) && !is_file(options.database))
     options.database = format("%s/compile_commands.json", options.database);
-  if (options.database) add_database_flags(&options.link_flags, options.database, &files);
+  bool cxx = is_cxx(&options, language, &files);
+  if (options.database) add_database_flags(&options.link_flags, options.database, &files, cxx);
   flags = expand_flag_files(&flags);
   list_extend(&options.link_flags, &flags);
   foreach (const char, package, packages) add_package(&options, package);
   options.compile_flags = select_flags(&options.link_flags, is_for_compiler);
-  options.compiler = ask_compiler(&options.compile_flags, is_cxx(&options, language, &files));
+  options.compiler = ask_compiler(&options.compile_flags, cxx);
   add_files(&options, &files);
   return options;
 }

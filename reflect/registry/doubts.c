@@ -218,10 +218,10 @@ static bool has_counted_parameter(const alb_judge *judge, const alb_call_facts *
 
 static bool find_length_doubt(const alb_judge *judge, const alb_call_facts *call,
                               const alb_value_facts *param, counter *count) {
-  if (param->kind != ALB_KIND_POINTER || param->target == ALB_KIND_FUNCTION ||
-      param->target == ALB_KIND_OPAQUE || has(judge, param, ALB_WORD_LEN) ||
-      has(judge, param, ALB_WORD_TERMINATED) || has(judge, param, ALB_WORD_USERDATA) ||
-      has(judge, param, ALB_WORD_DESTROYS))
+  if (param->kind != ALB_KIND_POINTER || param->is_reference ||
+      param->target == ALB_KIND_FUNCTION || param->target == ALB_KIND_OPAQUE ||
+      has(judge, param, ALB_WORD_LEN) || has(judge, param, ALB_WORD_TERMINATED) ||
+      has(judge, param, ALB_WORD_USERDATA) || has(judge, param, ALB_WORD_DESTROYS))
     return false;
   *count = counter_of(call, param);
   bool is_one = is_record(param->target) || is_text(param);
@@ -333,24 +333,46 @@ static void doubt_options(alb_judge *judge, const alb_call_facts *call,
   judge->tell(judge, &doubt);
 }
 
+/* A constructor mostly copies a string, and what it gets by a const reference. */
+static void doubt_kept(alb_judge *judge, const alb_call_facts *call, const alb_value_facts *param) {
+  if (param->kind != ALB_KIND_POINTER || is_text(param) ||
+      (param->is_reference && param->is_const) || has(judge, param, ALB_WORD_RETAINED) ||
+      has(judge, param, ALB_WORD_DESTROYS) || has(judge, param, ALB_WORD_USERDATA) ||
+      has(judge, param, ALB_WORD_OUT) || has(judge, param, ALB_WORD_INOUT))
+    return;
+  char name[NAME_SIZE];
+  alb_doubt doubt = {.origin = ALB_DOUBT_OF_BOTH};
+  PRINT(doubt.reason, "the constructor may keep %s", label(call, param, name));
+  PRINT(doubt.suggestion, "%s: ALB(retained)", name);
+  PRINT(doubt.need, "the constructor may keep %s, so that needs ALB(retained)", name);
+  judge->tell(judge, &doubt);
+}
+
 /* ---- The whole function ---- */
 
 #define OWNER_ADVICE                                                                          \
   "ALB(owned(free_function)) or ALB(borrowed(parameter)), or ALB(unowned) if C keeps it and " \
   "invalidates it"
 
-static void doubt_result(alb_judge *judge, const alb_value_facts *result) {
+#define METHOD_ADVICE                                                                         \
+  "ALB(borrowed(this)) if it ends with the object, ALB(owned), or ALB(unowned) if C++ keeps " \
+  "it and invalidates it"
+
+static void doubt_result(alb_judge *judge, const alb_call_facts *call) {
+  const alb_value_facts *result = &call->values[call->count];
   static const alb_word answers[] = {ALB_WORD_OWNED, ALB_WORD_BORROWED, ALB_WORD_UNOWNED,
                                      ALB_WORD_LEN, ALB_WORD_TERMINATED};
   for (size_t i = 0; i < sizeof answers / sizeof *answers; i++)
     if (has(judge, result, answers[i])) return;
-  if (is_record(result->kind) && result->holds_array && !has(judge, result, ALB_WORD_DEFAULTS))
+  if (is_record(result->kind) && result->holds_array && !call->is_constructor &&
+      !has(judge, result, ALB_WORD_DEFAULTS))
     judge->tell(judge, &(alb_doubt){ALB_DOUBT_NEW, "the owner of the result's array is unknown",
                                     "result: " OWNER_ADVICE, "the result needs " OWNER_ADVICE});
   if (result->kind != ALB_KIND_POINTER || result->target == ALB_KIND_FUNCTION || is_text(result))
     return;
-  bool is_one = result->object || result->target == ALB_KIND_CHAR;
-  const char *advice = is_one                               ? OWNER_ADVICE
+  bool is_one = result->object || result->target == ALB_KIND_CHAR || result->is_reference;
+  const char *advice = is_one && call->has_this             ? METHOD_ADVICE
+                       : is_one                             ? OWNER_ADVICE
                        : result->target == ALB_KIND_POINTER ? "ALB(len(n)) or ALB(terminated)"
                                                             : "ALB(len(n))";
   alb_doubt doubt = {.origin = ALB_DOUBT_OF_BOTH};
@@ -403,11 +425,14 @@ static void doubt_release(alb_judge *judge, const alb_call_facts *call) {
 
 void alb_doubt_function(alb_judge *judge, const alb_call_facts *function) {
   alb_doubt_parameters(judge, function);
-  doubt_result(judge, &function->values[function->count]);
+  doubt_result(judge, function);
   for (size_t i = 0; i < function->count; i++) {
     const alb_value_facts *param = &function->values[i];
     if (points_to(param, ALB_KIND_FUNCTION)) doubt_callback(judge, function, param);
-    doubt_options(judge, function, param);
+    if (function->is_constructor)
+      doubt_kept(judge, function, param);
+    else
+      doubt_options(judge, function, param);
   }
-  doubt_release(judge, function);
+  if (!function->is_constructor) doubt_release(judge, function);
 }

@@ -15,6 +15,7 @@ typedef struct alb_value_facts {
   alb_kind kind, target; /* `target` is for a pointer */
   bool is_const;         /* what it points to */
   bool is_handle;
+  bool is_reference;   /* of C++, or `this`: it leads to just one */
   bool holds_array;    /* the struct or a member has a pointer with `len`, and no finalizer */
   bool holds_callback; /* its struct has a function pointer */
   bool has_behaviour;  /* that function takes the struct itself, as a method does */
@@ -25,6 +26,7 @@ typedef struct alb_call_facts {
   bool is_method;   /* of its first parameter's type */
   bool releases;    /* some `owned` names it */
   bool is_variadic;
+  bool is_constructor, has_this; /* of C++ */
   size_t count;
   alb_value_facts values[65]; /* the parameters, and then the result */
 } alb_call_facts;

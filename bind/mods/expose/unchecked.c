@@ -43,6 +43,7 @@ static alb_value_facts describe_value(const alb_field *field) {
                            .target = target ? target->kind : ALB_KIND_VOID,
                            .is_const = target && type->target_const,
                            .is_handle = object->is_handle,
+                           .is_reference = type->is_reference,
                            .holds_array = holds_array(type)};
   if (facts.object) find_callbacks(object, object, 0, &facts);
   return facts;
@@ -57,6 +58,9 @@ static void describe_call(const alb_function *function, const alb_type *signatur
   facts->count = signature->count;
   for (size_t i = 0; i <= signature->count; i++)
     facts->values[i] = describe_value(&signature->fields[i]);
+  facts->is_constructor = function && (function->flags & ALB_FUNCTION_CONSTRUCTOR);
+  facts->has_this = function && (function->flags & ALB_FUNCTION_METHOD);
+  facts->values[0].is_reference |= facts->has_this;
 }
 
 static void describe_callback(const void *param, alb_call_facts *facts) {

@@ -2,13 +2,44 @@
 
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
+
 static const char keywords[] = "and break do else elseif end false for function goto if in local "
                                "nil not or repeat return then true until while";
 
 bool is_lua_name(const char *name) { return is_identifier(name) && !is_one_of(name, keywords); }
 
+const char *dotted(const char *name) {
+  Text text = {0};
+  for (const char *at = compact(name); *at; at++) {
+    at += starts_with(at, "::");
+    text_add(&text, "%c",
+             *at == ':'                 ? '.'
+             : *at == '*'               ? 'P'
+             : strchr("<>,()[]&'", *at) ? '_'
+                                        : *at);
+  }
+  return text_string(&text);
+}
+
+const char *lua_path(const char *module, const char *name) {
+  const char *own = own_name(name);
+  if (own != name) module = lua_path(module, slice(name, (size_t)(own - name) - strlen("::")));
+  if (!*module) return own;
+  return is_lua_name(own) ? format("%s.%s", module, own)
+                          : format("%s[%s]", module, quote_json(own));
+}
+
+List bases_of(const Type *type) {
+  List bases = {0};
+  if (base_of(type)) list_add(&bases, base_of(type));
+  if (!type->cxx) return bases;
+  foreach (Decl, base, type->cxx->bases) list_add(&bases, type_of(base));
+  return bases;
+}
+
 const char *class_name(const Module *module, const Type *type) {
-  return format("%s.%s", module->name, type->decl.name);
+  return format("%s.%s", module->name, dotted(type->decl.name));
 }
 
 const char *grouped_type(const char *type) {
@@ -24,7 +55,7 @@ const char *parameter_name(const List *siblings, const Decl *parameter) {
 }
 
 const char *optional_mark(const Decl *parameter) {
-  return find_word(parameter, ALB_WORD_NULLABLE) ? "?" : "";
+  return find_word(parameter, ALB_WORD_NULLABLE) || parameter->has_default ? "?" : "";
 }
 
 const char *parameter_type(const Module *module, const Decl *parameter, Flow flow) {

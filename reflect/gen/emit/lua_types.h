@@ -14,6 +14,12 @@ typedef struct Property {
 
 bool is_lua_name(const char *name);
 const char *grouped_type(const char *type); /* in parentheses, if `[]` would need them */
+const char *dotted(const char *name); /* "phys::Body" as "phys.Body", fit for a class of LuaLS */
+
+/* How a script reaches the name from `module`: m.phys["Array<int>"]. That may be empty. */
+const char *lua_path(const char *module, const char *name);
+
+List bases_of(const Type *type); /* of Type */
 const char *class_name(const Module *module, const Type *type);
 
 /* A name that Lua accepts for one of these parameters or fields. */

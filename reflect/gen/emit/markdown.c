@@ -3,15 +3,19 @@
 
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/emit/lua_types.h"
+#include "reflect/gen/model/cxx.h"
 
 typedef struct Page {
   const Module *module;
   Text file;
   List *attachments;   /* see functions_by_type */
+  List *statics;       /* see statics_by_type */
   const char *heading; /* waits for its first entry, so that no section is empty */
 } Page;
 
 static bool is_shown(const Decl *decl) { return !find_word(decl, ALB_WORD_HIDDEN); }
+
+static const char *path_of(const Decl *decl) { return lua_path("", decl->name); }
 
 /* A line that no Markdown renderer takes as markup. It must not start with a space. */
 static const char *escaped(const char *line) {
@@ -72,7 +76,8 @@ static void add_value(Page *page, const Decl *decl) {
   else if (is_read_only(decl) || resolve(decl->type).is_const)
     list_add(&notes, "read-only");
   add_limits(&notes, decl, "");
-  add_entry(page, format("%s: %s", decl->name, field_type(page->module, decl)), &notes, decl->doc);
+  add_entry(page, format("%s: %s", path_of(decl), field_type(page->module, decl)), &notes,
+            decl->doc);
 }
 
 /* A method leaves out its first parameter. */
@@ -111,7 +116,12 @@ static void add_properties(Page *page, const List *functions) {
 static void add_members(Page *page, const Type *type) {
   const List *functions = &page->attachments[type->id];
   const Type *base = base_of(type);
-  if (base) add_paragraph(page, format("Has all that %s has.", code(base->decl.name)));
+  List bases = bases_of(type);
+  foreach (Type, each, bases)
+    add_paragraph(page, format("Has all that %s has.", code(path_of(&each->decl))));
+  page->heading = "#### Constructors";
+  foreach (Decl, function, page->statics[type->id])
+    if (is_call(function, CALL_CONSTRUCTOR)) add_function(page, function, path_of(function), false);
   page->heading = "#### Fields";
   foreach (Decl, field, type->members)
     if (!base || field_index) add_value(page, field);
@@ -119,17 +129,22 @@ static void add_members(Page *page, const Type *type) {
   page->heading = "#### Methods";
   foreach (Decl, function, *functions)
     if (method_name(function))
-      add_function(page, function, format("%s:%s", type->decl.name, method_name(function)), true);
+      add_function(page, function, format("%s:%s", path_of(&type->decl), method_name(function)),
+                   true);
+  page->heading = "#### Static functions";
+  foreach (Decl, function, page->statics[type->id])
+    if (is_call(function, CALL_STATIC)) add_function(page, function, path_of(function), false);
   page->heading = "#### Operators";
-  foreach (Decl, function, *functions) {
-    const Word *symbol = find_word(function, ALB_WORD_OPERATOR);
-    if (symbol) add_function(page, function, format("%s ", symbol->text), false);
-  }
+  foreach (Decl, function, *functions)
+    if (operator_symbol(function))
+      add_function(page, function, format("%s ", operator_symbol(function)), false);
+    else if (is_call(function, CALL_METHOD) && !method_name(function))
+      add_function(page, function, path_of(function), false);
 }
 
 static void add_type(Page *page, const Type *type) {
   if (type->standard) return;
-  add_paragraph(page, format("### %s", escaped(type->decl.name)));
+  add_paragraph(page, format("### %s", escaped(path_of(&type->decl))));
   add_doc(page, type->decl.doc, "");
   if (type->kind == ALB_KIND_ALIAS) {
     add_paragraph(page, format("Another name for %s.",
@@ -137,7 +152,7 @@ static void add_type(Page *page, const Type *type) {
   } else if (type->kind == ALB_KIND_ENUM) {
     page->heading = "#### Constants";
     foreach (Decl, constant, type->members)
-      if (is_shown(constant)) add_entry(page, constant->name, NULL, constant->doc);
+      if (is_shown(constant)) add_entry(page, own_name(constant->name), NULL, constant->doc);
   } else {
     if (type->kind == ALB_KIND_OPAQUE) add_paragraph(page, "Opaque: only functions can make one.");
     add_members(page, type);
@@ -146,17 +161,23 @@ static void add_type(Page *page, const Type *type) {
 }
 
 const char *emit_markdown(const Module *module) {
-  Page page = {.module = module, .attachments = functions_by_type(module)};
+  Page page = {.module = module,
+               .attachments = functions_by_type(module),
+               .statics = statics_by_type(module)};
   text_add(&page.file,
            "# %s\n\n```lua\nlocal %s = require \"%s\"\n```\n\n"
            "Call a struct's type to make one, with a table of its fields or with their values in\n"
            "order. A parameter marked `?` may be nil. `albedo.array` makes an `albedo.Array`.\n\n",
            escaped(module->name), is_lua_name(module->name) ? module->name : "m", module->name);
+  if (module->is_cxx)
+    text_add(&page.file,
+             "Where a name is listed several times, the arguments of a call pick one.\n\n");
   page.heading = "## Types";
   foreach (Type, type, module->named_types)
     if (is_shown(&type->decl)) add_type(&page, type);
   page.heading = "## Functions";
-  foreach (Decl, function, module->functions) add_function(&page, function, function->name, false);
+  foreach (Decl, function, module->functions)
+    if (!is_member_function(function)) add_function(&page, function, path_of(function), false);
   page.heading = "## Constants and globals";
   foreach (Decl, variable, module->variables) add_value(&page, variable);
   return slice(page.file.bytes, page.file.length - 1);

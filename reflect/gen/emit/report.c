@@ -1,5 +1,6 @@
 /* NAME.report.json: what was left out, and what Albedo cannot check without an annotation. */
 #include "reflect/gen/emit/emit.h"
+#include "reflect/gen/model/cxx.h"
 #include "reflect/gen/model/script.h"
 #include "reflect/registry/doubts.h"
 
@@ -57,6 +58,7 @@ static alb_value_facts describe_value(const Decl *decl, const Type *type) {
                            .target = target ? target->kind : ALB_KIND_VOID,
                            .is_const = target && resolve(type->target).is_const,
                            .is_handle = object && is_handle(object),
+                           .is_reference = type->is_reference || decl->is_this,
                            .holds_array = holds_array(type)};
   if (object) find_callbacks(object, object, 0, &facts);
   return facts;
@@ -64,8 +66,10 @@ static alb_value_facts describe_value(const Decl *decl, const Type *type) {
 
 /* `decl` has the words of the result. */
 static void describe_call(const Decl *decl, const Type *signature, alb_call_facts *facts) {
-  facts->name = decl->c_name;
-  facts->is_method = decl->role == ROLE_FUNCTION && method_name(decl);
+  facts->name = own_name(decl->c_name);
+  facts->is_constructor = is_call(decl, CALL_CONSTRUCTOR);
+  facts->has_this = has_this(signature);
+  facts->is_method = decl->role == ROLE_FUNCTION && (method_name(decl) || facts->has_this);
   facts->releases = decl->is_release;
   facts->is_variadic = signature->is_variadic;
   facts->count = signature->members.count;
@@ -222,8 +226,8 @@ static Doubts doubts_of_record(const Type *record) {
 static const char *entry(const Decl *decl, const char *reason, const char *more) {
   return format(
       "\n    {\"kind\": \"%s\", \"name\": %s, \"file\": %s, \"line\": %u, \"reason\": %s%s}",
-      role_name(decl), quote_json(qualified_name(decl)), quote_json(decl->place.label),
-      decl->place.line, quote_json(reason), more);
+      role_name(decl), quote_json(decl->callable ? full_name(decl) : qualified_name(decl)),
+      quote_json(decl->place.label), decl->place.line, quote_json(reason), more);
 }
 
 static void add_unchecked(List *entries, const Decl *decl, Doubts doubts) {

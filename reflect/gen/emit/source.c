@@ -240,24 +240,26 @@ static void add_all_assertions(Text *file, const Module *module) {
 
 /* An inline function would crash if a weak symbol that it uses were missing. Only the running
    program knows, so these lines then take the function out of the table. */
-static const char *weak_checks(const Module *module, const char *prefix) {
-  Text text = {0};
+static const char *weak_checks(Tables *tables, const Module *module) {
   foreach (Decl, function, module->functions) {
     if (!module->weak.count || !function->external) continue;
+    const char *entry = format("%s_functions[%zu].address", tables->prefix, function_index);
+    if (module->is_cxx) {
+      add_weak_check(tables, module, function, entry);
+      continue;
+    }
     List start = {0}, tests = {0};
     list_add(&start, function);
     List reached = reachable_externals(module, &start);
     foreach (External, used, reached)
       if (used_index && used->is_weak) list_add(&tests, format("!&%s", used->name));
-    if (tests.count)
-      text_add(&text, "  if (%s) %s_functions[%zu].address = 0;\n", join(&tests, " || "), prefix,
-               function_index);
+    if (tests.count) text_add(&tables->checks, "  if (%s) %s = 0;\n", join(&tests, " || "), entry);
   }
-  if (!text.length) return "";
+  if (!tables->checks.length) return "";
   return format(
       IF_GNU
       "__attribute__((constructor(101))) static void %s_find_missing(void) {\n%s}\n#endif\n\n",
-      prefix, text_string(&text));
+      tables->prefix, text_string(&tables->checks));
 }
 
 static void add_table(Text *file, Text *members, const char *prefix, const char *what,
@@ -279,17 +281,28 @@ static void add_skipped(Text *list, const char *name, const Omission *omission) 
            quote_c(format("%s%s", omission->reason, advice)));
 }
 
+static const char *name_in_scope(const Decl *decl, const char *name) {
+  if (decl->role == ROLE_FIELD) return format("%s.%s", decl->owner->name, name);
+  if (is_call(decl, CALL_CONSTRUCTOR)) return decl->scope->decl.name;
+  return decl->scope ? format("%s::%s", decl->scope->decl.name, own_name(name)) : name;
+}
+
 /* It is one string, so loading the module has no pointers in it to relocate. */
 static const char *skipped_member(const Module *module) {
   Text list = {0};
   foreach (Omission, omission, module->omissions) {
     const Decl *decl = omission->decl;
-    const char *owner = decl->role == ROLE_FIELD ? format("%s.", decl->owner->name) : "";
-    if (decl->role == ROLE_BASE || decl->role == ROLE_OPERATION) continue;
-    if (*decl->c_name) add_skipped(&list, format("%s%s", owner, decl->c_name), omission);
+    if (!*decl->c_name || decl->role == ROLE_BASE || decl->role == ROLE_OPERATION) continue;
+    add_skipped(&list, name_in_scope(decl, decl->c_name), omission);
     if (omission->renamed && !equal(omission->renamed, decl->c_name))
-      add_skipped(&list, format("%s%s", owner, omission->renamed), omission);
+      add_skipped(&list, name_in_scope(decl, omission->renamed), omission);
   }
+  foreach (Decl, function, module->functions)
+    if (function->external->lacks)
+      add_skipped(&list, function->name,
+                  &(Omission){function,
+                              format("no source or library supplies %s", function->external->lacks),
+                              NULL});
   return list.length ? format("    .skipped = ALB_GEN_DOC(%s),\n", text_string(&list)) : "";
 }
 
@@ -320,8 +333,9 @@ const char *emit_source(const Module *module, const char *includes) {
     text_add(&file, "%s\n\n", module->is_cxx ? "#include <stdlib.h>" : "void(free)(void *);");
   add_tags(&file, module);
   add_weak_bodies(&file, module);
+  if (module->is_cxx) text_add(&file, "%s", weak_symbols(module, tables.prefix));
   add_all_assertions(&file, module);
-  const char *checks = weak_checks(module, tables.prefix);
+  const char *checks = weak_checks(&tables, module);
   text_add(&file, "%s%s", text_string(&tables.code), text_string(&tables.members));
   add_table(&file, &members, tables.prefix, "type", &types, true);
   add_table(&file, &members, tables.prefix, "function", &functions, !*checks);

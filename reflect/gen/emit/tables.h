@@ -10,6 +10,7 @@ typedef struct Tables {
   bool is_cxx;
   Text code;          /* thunks, getters and wrappers */
   Text members;       /* the arrays of fields and enumerators */
+  Text checks;        /* the statements that run when the program starts */
   List entries;       /* the text of each entry in the table of types */
   const char **refs;  /* by type id: how the tables refer to it */
   Map shared_entries; /* from the text of an entry to its ref */

@@ -38,11 +38,35 @@ const char *scope_prefix(const char *qualified) {
   return slice(qualified, (size_t)(own_name(qualified) - qualified));
 }
 
+size_t qualified_length(const char *text) {
+  size_t length = identifier_length(text);
+  while (length && starts_with(text + length, "::") && identifier_length(text + length + 2))
+    length += 2 + identifier_length(text + length + 2);
+  return length;
+}
+
+const char *compact(const char *name) {
+  if (!strchr(name, ' ')) return name;
+  List parts = split(name, ' ');
+  return join(&parts, "");
+}
+
 bool is_call(const Decl *decl, CallKind kind) {
   return decl->callable && decl->callable->kind == kind;
 }
 
 bool is_member_function(const Decl *decl) { return decl->callable && decl->scope; }
+
+static bool is_object(Ref ref) {
+  const Type *type = resolve(ref).type;
+  return is_record(type) && !(type->cxx && type->cxx->is_pod);
+}
+
+bool copies_objects(const Decl *function) {
+  foreach (Decl, parameter, type_of(function)->members)
+    if (is_object(parameter->type)) return true;
+  return !is_call(function, CALL_CONSTRUCTOR) && is_object(type_of(function)->target);
+}
 
 bool has_this(const Type *signature) {
   const Decl *first = list_at(&signature->members, 0);

@@ -48,6 +48,8 @@ typedef struct Class {
   /* Functions that only a subclass can use: virtual ones that are not public, protected
      constructors, and all constructors of an abstract class. The module does not list them. */
   List for_subclasses;
+  List parts; /* the names of its bases, and of the classes that any of its fields holds */
+  bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   bool is_abstract, is_final;
   bool is_plain; /* C could have declared it */
   bool has_implicit_destructor;
@@ -62,9 +64,13 @@ Class *new_class(Type *type);
 const char *own_name(const char *qualified);
 const char *scope_prefix(const char *qualified); /* "phys::", or "" */
 
+size_t qualified_length(const char *text); /* of the name such as a::b that starts it, or 0 */
+const char *compact(const char *name);     /* without spaces, which C++ mostly ignores */
+
 bool is_operator_name(const char *own);
 bool is_call(const Decl *decl, CallKind kind);
 bool is_member_function(const Decl *decl); /* a method, a static function or a constructor */
+bool copies_objects(const Decl *function); /* It passes or returns a class that is not POD. */
 bool has_this(const Type *signature);
 bool are_overloads(const Decl *a, const Decl *b);
 
@@ -81,5 +87,17 @@ Ref declared_type(const Decl *parameter);
 
 /* The first step of `prune`: adds the words that C++'s own declarations imply. */
 void lower_cxx(Module *module);
+
+/* ---- operations.c ---- */
+
+List classes_after_parts(const Module *module); /* of Type */
+
+/* Gives a problem to each implicit copy, move and assignment that needs one that has a problem. */
+void spread_failed_operations(const Module *module);
+
+/* ---- scopes.c ---- */
+
+/* Writes in full each name that an annotation has, unless that was done before. */
+void qualify_words(const Module *module);
 
 #endif

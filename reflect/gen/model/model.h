@@ -40,6 +40,7 @@ typedef struct External {
   const char *name;
   const char *symbol; /* NULL if it is static */
   List uses;          /* the names of the externals that its definition refers to */
+  const char *lacks;  /* in C++: the demangled name of a missing symbol that it needs, or NULL */
   bool is_defined;    /* in the user's headers */
   bool is_releaser;   /* a function that takes just a pointer */
   bool is_broken;     /* `albedo build` found that its definition uses a missing symbol */

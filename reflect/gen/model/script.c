@@ -118,6 +118,18 @@ const char *method_name(const Decl *function) {
   return own == function->name && !function->scope ? name_after_type(function, type) : NULL;
 }
 
+const char *operator_symbol(const Decl *function) {
+  const Word *given = find_word(function, ALB_WORD_OPERATOR);
+  if (given) return given->text;
+  const char *own = own_name(function->name);
+  if (!is_operator_name(own)) return NULL;
+  const char *symbol = own + strlen("operator");
+  if (is_one_of(symbol, "[] () - ~")) return symbol;
+  if (type_of(function)->members.count != 2) return NULL;
+  if (equal(symbol, "^")) return "~";
+  return is_one_of(symbol, "+ * / % & | << >> == < <=") ? symbol : NULL;
+}
+
 const char *name_after_type(const Decl *function, const Type *type) {
   const char *prefix = type->decl.name;
   if (ends_with(prefix, "_t") && !starts_with(function->name, format("%s_", prefix)))
@@ -125,11 +137,19 @@ const char *name_after_type(const Decl *function, const Type *type) {
   return rest_after(function->name, prefix);
 }
 
+List *statics_by_type(const Module *module) {
+  List *lists = allocate(module->types.count * sizeof(List));
+  foreach (Decl, function, module->functions)
+    if (is_member_function(function) && !has_this(type_of(function)))
+      list_add(&lists[function->scope->id], function);
+  return lists;
+}
+
 List *functions_by_type(const Module *module) {
   List *lists = allocate(module->types.count * sizeof(List));
   foreach (Decl, function, module->functions) {
     const Type *type = receiver_of(function);
-    if (!type && find_word(function, ALB_WORD_OPERATOR))
+    if (!type && operator_symbol(function) && type_of(function)->members.count > 1)
       type = object_of(type_of(type_of(function)->members.items[1]));
     if (is_member_function(function) && !has_this(type_of(function)) && !method_name(function))
       continue;

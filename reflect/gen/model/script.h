@@ -23,9 +23,15 @@ bool is_read_only(const Decl *field);
 /* By type id: the functions that may be its methods, properties or operators. */
 List *functions_by_type(const Module *module);
 
+/* By type id: its constructors and static functions. */
+List *statics_by_type(const Module *module);
+
 /* The type whose method it may be, or NULL; and its name as one, or NULL. */
 Type *receiver_of(const Decl *function);
 const char *method_name(const Decl *function);
+
+/* Its symbol as Lua's operator, or "[]" or "()"; or NULL. */
+const char *operator_symbol(const Decl *function);
 
 /* The rest of the function's name after that of the type, or NULL. */
 const char *name_after_type(const Decl *function, const Type *type);

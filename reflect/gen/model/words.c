@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
+
 static const WordKind kinds[] = {
 #define ANNOTATION(name, ...) {#name, __VA_ARGS__},
 #include "reflect/registry/annotations.def"
@@ -123,7 +125,7 @@ static bool read_argument(Word *word, char shape, const char *source) {
   case 'k': word->key = is_identifier(source) ? source : string; return word->key && *word->key;
   case 'v': word->text = string; return string || read_number(word, source);
   case 'c':
-  case 'i': word->argument = source; return is_identifier(source);
+  case 'i': word->argument = source; return *source && !source[qualified_length(source)];
   case 't': word->argument = source; return *source && !string;
   case 'x': word->argument = source; return read_number(word, source);
   default: return read_number(word, source);

@@ -31,6 +31,7 @@ typedef struct Word {
   Ref type;               /* of `element` and `key` */
   const Decl *sibling;    /* the field or parameter that the argument names */
   const Type *scope;      /* of `len`: the struct or signature, for when it names nothing */
+  bool is_qualified;      /* in C++: its names have been written in full */
   List operands;          /* of a `len` that is arithmetic: the Decls in it */
 } Word;
 

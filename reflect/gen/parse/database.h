@@ -6,6 +6,6 @@
 
 /* Adds the flags of the source that is nearest to `files`, with their paths made absolute.
    Exits if the database cannot be read. */
-void add_database_flags(List *flags, const char *path, const List *files);
+void add_database_flags(List *flags, const char *path, const List *files, bool is_cxx);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "reflect/gen/parse/cxx/cxx.h"
 #include "reflect/gen/recovered.h"
-#include "reflect/gen/rules/rules.h"
+#include "reflect/gen/rules/rule.h"
 
 static bool declares_type(CXCursor cursor) {
   return cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_StructDecl ||
@@ -214,6 +214,7 @@ static void read_type_argument(Parser *parser, Word *word) {
 }
 
 static void read_type_arguments(Parser *parser) {
+  if (parser->module->is_cxx) qualify_words(parser->module);
   foreach (Word, word, parser->words) {
     if (equal(word->kind->arguments, "t")) read_type_argument(parser, word);
     read_queued_members(parser);
@@ -263,6 +264,13 @@ static bool has_std_name(Unit *unit, const List *cursors) {
   return false;
 }
 
+static void refuse_instantiations(const List *rules) {
+  foreach (Rule, rule, *rules)
+    if (rule->kind == RULE_INSTANTIATE)
+      error_at(rule->place,
+               "instantiate is for C++, and the headers are read as C: give --lang c++");
+}
+
 Module *parse_headers(const Options *options, const List *rules) {
   Parser parser = {.module = NEW(Module), .unit = open_unit(options, ""), .rules = rules};
   bool is_cxx = parser.module->is_cxx = options->compiler->is_cxx;
@@ -286,6 +294,7 @@ Module *parse_headers(const Options *options, const List *rules) {
     read_cxx_declarations(&parser);
     read_type_arguments(&parser);
   } else {
+    refuse_instantiations(rules);
     read_declarations(&parser);
   }
   read_macros(&parser, macros);

@@ -45,14 +45,18 @@ static List errors_in_files(Unit *unit) {
   return kept;
 }
 
-/* It is C++ if that language has no fault to find, or if it includes a name such as <vector>. */
-static bool is_cpp(Unit *unit) {
+/* It is C++ if it includes a name such as <vector>, or if that language has no fault to find where
+   C finds its first. */
+static bool is_cpp(Unit *unit, Place first) {
   foreach (CXCursor, cursor, unit->cursors)
     if (cursor->kind == CXCursor_InclusionDirective && !clang_getIncludedFile(*cursor) &&
         is_identifier(name_of(*cursor)))
       return true;
-  Unit *other = open_unit_as("-xc++ -DALB_GENERATING", unit->options, "");
-  bool parses = !errors_in_files(other).count;
+  Unit *other = open_unit_as("-xc++ -std=gnu++20 -DALB_GENERATING", unit->options, "");
+  bool parses = true;
+  List errors = errors_in_files(other);
+  foreach (Diagnostic, error, errors)
+    parses &= !equal(error->place.path, first.path) || error->place.line > first.line;
   close_unit(other);
   return parses;
 }
@@ -64,7 +68,7 @@ static void name_the_cause(Unit *unit) {
   if (first && equal(first->message, "'stddef.h' file not found"))
     complain(NULL, 0, "libclang lacks its own headers: install clang of the same version");
   if (first && !equal(first->place.path, MAIN_FILE) && !unit->options->compiler->is_cxx &&
-      is_cpp(unit))
+      is_cpp(unit, first->place))
     complain(first->place.path, first->place.line,
              "this looks like C++: give --lang c++, or put what only C++ has under "
              "#ifdef __cplusplus");

@@ -21,6 +21,7 @@ typedef struct Source {
 typedef struct Unit {
   const Options *options;
   CXIndex index;
+  unsigned flags; /* of CXTranslationUnit_Flags */
   CXTranslationUnit clang;
   List cursors;     /* of CXCursor: the top level */
   Map sources;      /* by clang's name for the file */
@@ -51,7 +52,9 @@ typedef struct Parser {
   Probes *probes;
   Map read;              /* the declarations that have been read */
   Map value_names;       /* those of functions and variables outside classes */
-  Map last_declarations; /* of each function outside classes, by its first: CXCursor */
+  Map last_declarations; /* by key_of: the last CXCursor outside any class */
+  Map operator_scopes;   /* the namespaces that have templates of operators: "glm::" */
+  List instances;        /* of CXCursor: the instantiated classes */
   bool is_using;         /* a public `using` names the member in hand */
 } Parser;
 
@@ -71,6 +74,7 @@ List without_refused_flags(const List *arguments); /* It runs clang for each, so
 /* ---- unit.c ---- */
 
 Unit *open_unit(const Options *options, const char *extra_lines);
+Unit *open_unit_without_bodies(const Options *options, const char *extra_lines);
 Unit *open_unit_as(const char *mode, const Options *options, const char *extra_lines); /* "-xc" */
 void close_unit(Unit *unit);
 Map variables_by_name(const Unit *unit); /* of CXCursor */

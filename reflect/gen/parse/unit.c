@@ -32,10 +32,10 @@ static bool parse(Unit *unit, const List *arguments, const char *extra_lines) {
   const char *text = format("%s%s", include_lines(unit->options, NULL), extra_lines);
   struct CXUnsavedFile file = {MAIN_FILE, text, strlen(text)};
   if (unit->clang) clang_disposeTranslationUnit(unit->clang);
-  *unit = (Unit){.options = unit->options, .index = unit->index};
-  if (clang_parseTranslationUnit2(unit->index, MAIN_FILE, (const char *const *)arguments->items,
-                                  (int)arguments->count, &file, 1,
-                                  CXTranslationUnit_DetailedPreprocessingRecord, &unit->clang))
+  *unit = (Unit){.options = unit->options, .index = unit->index, .flags = unit->flags};
+  if (clang_parseTranslationUnit2(
+          unit->index, MAIN_FILE, (const char *const *)arguments->items, (int)arguments->count,
+          &file, 1, CXTranslationUnit_DetailedPreprocessingRecord | unit->flags, &unit->clang))
     return false;
   unit->cursors = children_of(clang_getTranslationUnitCursor(unit->clang));
   find_parts(unit);
@@ -68,13 +68,14 @@ static List with_mode(const Compiler *compiler, const char *mode, const List *ar
   return all;
 }
 
-Unit *open_unit_as(const char *mode, const Options *options, const char *extra_lines) {
+static Unit *open_unit_with(unsigned flags, const char *mode, const Options *options,
+                            const char *extra_lines) {
   static List arguments; /* Every run takes the same, so what one learns is kept. */
   const Compiler *compiler = options->compiler;
   bool is_first = !arguments.count;
   if (is_first) arguments = parser_arguments(compiler);
   Unit *unit = NEW(Unit);
-  *unit = (Unit){.options = options, .index = clang_createIndex(0, 0)};
+  *unit = (Unit){.options = options, .index = clang_createIndex(0, 0), .flags = flags};
   List all = with_mode(compiler, mode, &arguments);
   bool parsed = parse(unit, &all, extra_lines);
   if (is_first && compiler->answers && (!parsed || has_refused_flag(unit))) {
@@ -91,6 +92,15 @@ Unit *open_unit_as(const char *mode, const Options *options, const char *extra_l
     die(EXIT_FAILURE, "clang cannot parse the headers with the flags '%s'",
         join(&compiler->flags, " "));
   return unit;
+}
+
+Unit *open_unit_without_bodies(const Options *options, const char *extra_lines) {
+  return open_unit_with(CXTranslationUnit_SkipFunctionBodies, "-xc++ -DALB_GENERATING", options,
+                        extra_lines);
+}
+
+Unit *open_unit_as(const char *mode, const Options *options, const char *extra_lines) {
+  return open_unit_with(0, mode, options, extra_lines);
 }
 
 Unit *open_unit(const Options *options, const char *extra_lines) {

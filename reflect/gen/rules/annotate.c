@@ -1,6 +1,7 @@
 /* Applies the rules that add words. */
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
 #include "reflect/gen/rules/rule.h"
 
 /* A declaration under one of the names by which a rule can select it. */
@@ -27,7 +28,7 @@ typedef struct Pass {
 
 static void offer(Annotator *annotator, RuleKind kind, const char *name, Decl *decl) {
   Subject *subject = NEW(Subject);
-  *subject = (Subject){name, decl};
+  *subject = (Subject){compact(name), decl};
   list_add(&annotator->subjects[kind], subject);
 }
 
@@ -85,7 +86,8 @@ static void offer_all(Annotator *annotator) {
 /* What #N stands for. A nameless parameter gets a name, for the word to refer to. */
 static const char *parameter_name(const Decl *decl, size_t position) {
   const Type *signature = decl->role == ROLE_PARAMETER ? type_of(decl->owner) : signature_of(decl);
-  Decl *parameter = signature ? list_at(&signature->members, position - 1) : NULL;
+  Decl *parameter =
+      signature ? list_at(&signature->members, position - !has_this(signature)) : NULL;
   if (!parameter) return NULL;
   if (!*parameter->c_name) parameter->name = parameter->c_name = format("arg%zu", position);
   return parameter->c_name;
@@ -162,13 +164,17 @@ static void annotate(Pass *pass, Decl *decl, const char *label) {
 static bool selects_member(Pass *pass, const List *members, size_t index) {
   const Rule *rule = pass->rule;
   const Decl *member = members->items[index];
+  /* Only its name selects `this`, which has no position. */
+  if (member->is_this && !has_exact_name(&rule->members, "this")) return false;
+  long long first = ((const Decl *)members->items[0])->is_this ? 0 : -1;
   if (rule->position)
     return (long long)index ==
-           rule->position + (rule->position > 0 ? -1 : (long long)members->count);
+           rule->position + (rule->position > 0 ? first : (long long)members->count);
   if (*member->c_name) list_add(&pass->member_names, member->c_name);
-  if (!selects_name(&rule->members, member->c_name, NULL) || !selects_type(&rule->members, member))
+  if (!selects_name(&rule->members, member->c_name, NULL, NULL) ||
+      !selects_type(&rule->members, member))
     return false;
-  credit_name(&rule->members, member->c_name);
+  credit_name(&rule->members, member->c_name, NULL);
   credit_type(&rule->members, member);
   return true;
 }
@@ -213,8 +219,9 @@ static void report_idle(const Pass *pass) {
   bool is_named = false;
   foreach (Subject, subject, pass->annotator->subjects[rule->kind]) {
     list_add(&names, subject->name);
-    is_named |= selects_name(&rule->subjects, subject->name, NULL);
+    is_named |= selects_name(&rule->subjects, subject->name, subject->decl, NULL);
   }
+  if (report_idle_overloads(&rule->subjects, &module->functions, rule->place)) return;
   const char *member = rule->kind == RULE_FIELDS ? "field" : "parameter";
   if (is_named && (report_idle_types(&rule->subjects, module, rule->place) ||
                    report_idle_names(&rule->members, &pass->member_names, member, rule->place) ||
@@ -232,10 +239,10 @@ static void apply(Annotator *annotator, const Rule *rule) {
   foreach (Subject, subject, annotator->subjects[rule->kind]) {
     pass.subject = subject;
     pass.captures.count = 0;
-    if (!selects_name(&rule->subjects, subject->name, &pass.captures) ||
+    if (!selects_name(&rule->subjects, subject->name, subject->decl, &pass.captures) ||
         !selects_type(&rule->subjects, subject->decl) || !annotate_subject(&pass))
       continue;
-    credit_name(&rule->subjects, subject->name);
+    credit_name(&rule->subjects, subject->name, subject->decl);
     credit_type(&rule->subjects, subject->decl);
   }
   report_idle(&pass);

@@ -1,6 +1,7 @@
-/* Patterns for names: "dBody{Get,Set}* !dBodyGetData". */
+/* Patterns for names: "dBody{Get,Set}* !dBodyGetData", or "Array<*>::at(int)". */
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
 #include "reflect/gen/rules/rule.h"
 
 typedef struct Choice {
@@ -17,20 +18,84 @@ typedef struct Pattern {
   const char *text;
   List pieces;
   const char *tail;
+  const char *overload; /* its parameters, as `unqualified_list` gives them; or NULL */
   bool excludes, has_credit;
 } Pattern;
 
-static size_t plain_length(const char *text) {
-  return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
+/* The length of `operator+` or `operator bool`, or 0. */
+static size_t operator_length(const char *text) {
+  size_t length = strlen("operator");
+  if (!starts_with(text, "operator") || identifier_length(text) != length) return 0;
+  if (text[length] == ' ') return length + 1 + qualified_length(text + length + 1);
+  if (starts_with_any(text + length, "() []")) return length + 2;
+  return length + strspn(text + length, "+-*/%^&|~!=<>");
+}
+
+static size_t token_length(const char *text) {
+  if (operator_length(text)) return operator_length(text);
+  if (identifier_length(text)) return identifier_length(text);
+  return starts_with(text, "::") ? 2 : 1;
+}
+
+const char *find_outside(const char *text, const char *stops) {
+  for (int depth = 0; *text && (depth > 0 || !strchr(stops, *text) || starts_with(text, "::"));
+       text += token_length(text))
+    depth += (*text == '<' || *text == '(') - (*text == '>' || *text == ')');
+  return text;
+}
+
+/* `depth` counts open <. Within those, only a star that begins an argument is not a pointer's. */
+static size_t plain_length(const char *text, int *depth) {
+  const char *at = text;
+  for (char last = '\0'; *at; at += token_length(at)) {
+    bool is_plain = identifier_length(at) || starts_with(at, "::") || strchr("0123456789.<", *at);
+    if (*depth ? *at == '{' || (*at == '*' && last && strchr("<,", last)) : !is_plain) break;
+    *depth += (*at == '<') - (*at == '>');
+    if (*at != ' ') last = *at;
+  }
+  return (size_t)(at - text);
+}
+
+static const char *read_plain(const char **at, int *depth) {
+  size_t length = plain_length(*at, depth);
+  *at += length;
+  return compact(slice(*at - length, length));
+}
+
+/* A list of parameters with no spaces or scopes, so that it is the same however it is written. */
+static const char *unqualified_list(const char *list) {
+  Text text = {0};
+  for (const char *at = list; *at; at += token_length(at))
+    if (*at != ' ' && *at != ':' &&
+        !(identifier_length(at) && starts_with(at + token_length(at), "::")))
+      text_add_bytes(&text, at, token_length(at));
+  return text_string(&text);
+}
+
+static void read_overload(Pattern *pattern, const char **at) {
+  const char *end = find_outside(*at + 1, ")");
+  if (!*end++) return;
+  const char *next = end + strspn(end, " ");
+  if (starts_with(next, "const") && qualified_length(next) == strlen("const"))
+    end = next + strlen("const");
+  pattern->overload = unqualified_list(slice(*at, (size_t)(end - *at)));
+  *at = end;
+}
+
+/* Without `const`, a list fits both of two twins. */
+static bool fits_overload(const Pattern *pattern, const Decl *decl) {
+  if (!pattern->overload) return true;
+  const Callable *callable = decl ? decl->callable : NULL;
+  return callable && (starts_with(unqualified_list(callable->parameters), pattern->overload) ||
+                      starts_with(unqualified_list(callable->canonical), pattern->overload));
 }
 
 static bool read_choices(Piece *piece, const char **at) {
   do {
     Choice *choice = NEW(Choice);
     *at += 1 + strspn(*at + 1, " ");
-    choice->text = slice(*at, plain_length(*at));
+    choice->text = read_plain(at, &(int){0});
     list_add(&piece->choices, choice);
-    *at += strlen(choice->text);
     *at += strspn(*at, " ");
   } while (**at == ',');
   return **at == '}';
@@ -39,15 +104,16 @@ static bool read_choices(Piece *piece, const char **at) {
 static const char *read_pattern(Pattern *pattern, const char **at) {
   const char *start = *at;
   pattern->excludes = *start == '!';
+  int depth = 0;
   for (*at += pattern->excludes;; ++*at) {
-    pattern->tail = slice(*at, plain_length(*at));
-    *at += strlen(pattern->tail);
+    pattern->tail = read_plain(at, &depth);
+    if (**at == '(') read_overload(pattern, at);
     if (!**at || **at == ' ') break;
     Piece *piece = NEW(Piece);
     piece->before = pattern->tail;
     list_add(&pattern->pieces, piece);
     bool is_sound = **at == '{' ? read_choices(piece, at) : **at == '*' && (*at)[1] != '*';
-    if (!is_sound)
+    if (!is_sound || pattern->overload)
       return format("'%s' is malformed: write C names with * and {a,b}, and spaces between them",
                     slice(start, (size_t)(*at - start) + strcspn(*at, " ")));
   }
@@ -86,12 +152,19 @@ static bool match(const Pattern *pattern, size_t index, const char *name, Captur
   return false;
 }
 
-bool selects_name(const Selector *selector, const char *name, Captures *captures) {
+bool has_exact_name(const Selector *selector, const char *name) {
+  foreach (Pattern, pattern, selector->names)
+    if (equal(pattern->text, name)) return true;
+  return false;
+}
+
+bool selects_name(const Selector *selector, const char *name, const Decl *decl,
+                  Captures *captures) {
   bool is_wanted = false, has_wishes = false;
   foreach (Pattern, pattern, selector->names) {
     Captures found;
     has_wishes |= !pattern->excludes;
-    if (!match(pattern, 0, name, &found)) continue;
+    if (!match(pattern, 0, name, &found) || !fits_overload(pattern, decl)) continue;
     if (pattern->excludes) return false;
     if (captures && !is_wanted) *captures = found;
     is_wanted = true;
@@ -99,10 +172,10 @@ bool selects_name(const Selector *selector, const char *name, Captures *captures
   return is_wanted || (!has_wishes && !strchr(name, '.'));
 }
 
-void credit_name(const Selector *selector, const char *name) {
+void credit_name(const Selector *selector, const char *name, const Decl *decl) {
   foreach (Pattern, pattern, selector->names) {
     Captures found = {0};
-    if (!match(pattern, 0, name, &found)) continue;
+    if (!match(pattern, 0, name, &found) || !fits_overload(pattern, decl)) continue;
     pattern->has_credit = true;
     foreach (Piece, piece, pattern->pieces)
       foreach (Choice, choice, piece->choices)
@@ -163,6 +236,24 @@ static bool report_idle_choices(const Pattern *pattern, const List *names, const
       is_idle = true;
     }
   return is_idle;
+}
+
+bool report_idle_overloads(const Selector *selector, const List *functions, Place place) {
+  foreach (Pattern, pattern, selector->names) {
+    List lists = {0};
+    bool fits = !pattern->overload;
+    foreach (Decl, function, *functions) {
+      Captures found;
+      if (fits || !function->callable || !match(pattern, 0, compact(function->c_name), &found))
+        continue;
+      fits = fits_overload(pattern, function);
+      list_add(&lists, function->callable->parameters);
+    }
+    if (fits || !lists.count) continue;
+    error_at(place, "'%s' matches none of the overloads: %s", pattern->text, join(&lists, ", "));
+    return true;
+  }
+  return false;
 }
 
 bool report_idle_names(const Selector *selector, const List *names, const char *what, Place place) {

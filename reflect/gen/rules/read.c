@@ -32,6 +32,7 @@ static const struct {
     [RULE_STRIP] = {"strip", "s", "(\"prefixes\")"},
     [RULE_SNAKE_CASE] = {"snake_case", "", "()"},
     [RULE_MACRO] = {"macro", "tt", "(\"NAME\", \"int(int hi, int lo)\")"},
+    [RULE_INSTANTIATE] = {"instantiate", "t", "(\"Array<int>\")"},
 };
 
 /* Makes the environment. `pairs` is sorted, so that the output is the same in every run. */
@@ -121,12 +122,12 @@ static const char *text_at(lua_State *lua, int index, RuleKind kind) {
 
 static Selector selector_at(lua_State *lua, int index, RuleKind kind) {
   Selector selector = {0};
-  const char *text = text_at(lua, index, kind), *colon = strchr(text, ':');
-  const char *problem = read_names(&selector, slice(text, strcspn(text, ":")));
-  if (!problem && colon) problem = read_types(&selector, colon + 1);
+  const char *text = text_at(lua, index, kind), *colon = find_outside(text, ":");
+  const char *problem = read_names(&selector, slice(text, (size_t)(colon - text)));
+  if (!problem && *colon) problem = read_types(&selector, colon + 1);
   if (problem) fail(lua, problem);
   bool is_prefix = kind == RULE_STRIP || kind == RULE_METHODS;
-  if ((is_prefix && !selector.names.count) || (kind == RULE_STRIP && colon))
+  if ((is_prefix && !selector.names.count) || (kind == RULE_STRIP && *colon))
     fail_at_usage(lua, kind);
   return selector;
 }
@@ -138,6 +139,16 @@ static void read_macro(lua_State *lua, Rule *rule) {
   if (!is_identifier(rule->macro)) fail_at_usage(lua, RULE_MACRO);
 }
 
+/* The text goes into a line of C++, which it must not end or leave open. */
+static void read_instance(lua_State *lua, Rule *rule) {
+  const char *text = text_at(lua, 1, RULE_INSTANTIATE);
+  rule->instance = trimmed(text, strlen(text));
+  const char *closed = format("%s;", rule->instance);
+  if (!identifier_length(rule->instance) || !strchr(text, '<') || strpbrk(text, ";{}@#\"'/\\") ||
+      !*find_outside(closed, ";"))
+    fail_at_usage(lua, RULE_INSTANTIATE);
+}
+
 static int add_rule(lua_State *lua) {
   RuleKind kind = (RuleKind)lua_tointeger(lua, lua_upvalueindex(1));
   const char *arguments = verbs[kind].arguments;
@@ -147,6 +158,7 @@ static int add_rule(lua_State *lua) {
   *rule = (Rule){.kind = kind, .place = current_place(lua)};
   if (*arguments == 's') rule->subjects = selector_at(lua, 1, kind);
   if (kind == RULE_MACRO) read_macro(lua, rule);
+  if (kind == RULE_INSTANTIATE) read_instance(lua, rule);
   if (kind == RULE_PARAMS && lua_isinteger(lua, 2)) rule->position = lua_tointeger(lua, 2);
   if (strchr(arguments, 'm') && !rule->position) rule->members = selector_at(lua, 2, kind);
   if (strchr(arguments, 'w')) rule->words = text_at(lua, count, kind);

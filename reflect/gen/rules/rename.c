@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
 #include "reflect/gen/model/script.h"
 #include "reflect/gen/rules/rule.h"
 
@@ -18,7 +19,10 @@ static bool starts_hump(const char *name, size_t index) {
 }
 
 static const char *in_snake_case(const char *name) {
+  if (is_operator_name(own_name(name))) return name;
   Text text = {0};
+  text_add(&text, "%s", scope_prefix(name));
+  name = own_name(name);
   for (size_t i = 0; name[i]; i++)
     text_add(&text, "%s%c", starts_hump(name, i) ? "_" : "", tolower((unsigned char)name[i]));
   return text_string(&text);
@@ -28,8 +32,9 @@ static const char *in_snake_case(const char *name) {
 static const char *rest_after_prefix(const char *name, const char *prefix) {
   size_t length = strlen(prefix);
   const char *rest = name + length + strspn(name + length, "_");
-  bool is_whole = name[length] == '_' || name[length - 1] == '_' || starts_hump(name, length);
-  return is_whole && is_identifier(rest) ? rest : NULL;
+  bool is_whole = name[length] == '_' || name[length - 1] == '_' || ends_with(prefix, "::") ||
+                  starts_hump(name, length);
+  return is_whole && identifier_length(rest) && length <= qualified_length(name) ? rest : NULL;
 }
 
 /* The longest first. */
@@ -44,7 +49,7 @@ static List prefixes_of(const char *name) {
 
 static const Rule *rule_for(const List *rules, const char *prefix) {
   foreach (Rule, rule, *rules)
-    if (selects_name(&rule->subjects, prefix, NULL)) return rule;
+    if (selects_name(&rule->subjects, prefix, NULL, NULL)) return rule;
   return NULL;
 }
 
@@ -86,6 +91,7 @@ static void elect_receiver(Group *group) {
 }
 
 static void join_groups(Renamer *renamer, Map *by_prefix, List *groups, const Decl *function) {
+  if (function->scope) return;
   List prefixes = prefixes_of(function->c_name);
   list_extend(&renamer->prefixes, &prefixes);
   foreach (const char, prefix, prefixes) {
@@ -107,12 +113,12 @@ static void make_method(const Map *by_prefix, Decl *function) {
   List prefixes = prefixes_of(function->c_name);
   foreach (const char, prefix, prefixes) {
     const Group *group = map_get(by_prefix, prefix);
-    if (!group || !receiver_of(function)) continue;
+    if (!group || !receiver_of(function) || function->scope) continue;
     const Selector *selector = &group->rule->subjects;
     if (group->receiver ? group->receiver != receiver_of(function)
                         : !selects_type(selector, first_parameter(function)))
       continue;
-    credit_name(selector, prefix);
+    credit_name(selector, prefix, NULL);
     credit_type(selector, first_parameter(function));
     Place place = group->rule->place;
     place.subject = function->c_name;
@@ -139,14 +145,15 @@ static void group_methods(Renamer *renamer, Module *module) {
 /* Gives the rule that changed the name, or NULL. */
 static const Rule *strip(Renamer *renamer, Decl *decl) {
   const Rule *applied = NULL;
-  List prefixes = prefixes_of(decl->c_name);
+  const char *whole = decl->name;
+  List prefixes = prefixes_of(whole);
   list_extend(&renamer->prefixes, &prefixes);
   foreach (const char, prefix, prefixes)
     foreach (Rule, rule, renamer->strips) {
-      if (!selects_name(&rule->subjects, prefix, NULL)) continue;
-      credit_name(&rule->subjects, prefix);
+      if (!selects_name(&rule->subjects, prefix, NULL, NULL)) continue;
+      credit_name(&rule->subjects, prefix, NULL);
       if (applied) continue;
-      decl->name = rest_after_prefix(decl->c_name, prefix);
+      decl->name = rest_after_prefix(whole, prefix);
       applied = rule;
     }
   return applied;
@@ -159,7 +166,7 @@ static bool is_foreign(const Decl *decl) {
 
 static const Rule *rename_decl(Renamer *renamer, Decl *decl) {
   if (is_foreign(decl)) return NULL;
-  const Rule *rule = decl->role == ROLE_FIELD ? NULL : strip(renamer, decl);
+  const Rule *rule = decl->role == ROLE_FIELD || decl->scope ? NULL : strip(renamer, decl);
   bool is_cased = decl->stands_for || is_one_of(role_name(decl), "function global field");
   if (!renamer->snake_case || !is_cased) return rule;
   foreach (Word, word, decl->words)
@@ -181,7 +188,10 @@ static void rename_all(Renamer *renamer, const List *decls) {
       map_set(&causes, decl->name, rule);
     else
       rule = map_get(&causes, decl->name);
-    if (holder && rule && !equal(holder->c_name, decl->c_name) && !variadic_gives_way(decl, holder))
+    bool may_overload =
+        holder && are_overloads(holder, decl) && is_operator_name(own_name(decl->name));
+    if (holder && rule && !equal(holder->c_name, decl->c_name) && !may_overload &&
+        !variadic_gives_way(decl, holder))
       error_at(rule->place,
                "the %s '%s' and the %s '%s' would both be '%s': give one a name(\"...\")",
                role_name(holder), holder->c_name, role_name(decl), decl->c_name, decl->name);
@@ -212,6 +222,7 @@ static void rename_module(Renamer *renamer, Module *module) {
   foreach (Omission, omission, module->omissions) {
     Decl copy = *omission->decl;
     copy.words = (List){0};
+    copy.name = copy.c_name;
     rename_decl(renamer, &copy);
     omission->renamed = copy.name;
   }

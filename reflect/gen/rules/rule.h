@@ -30,7 +30,8 @@ typedef enum RuleKind {
   RULE_METHODS,
   RULE_STRIP,
   RULE_SNAKE_CASE,
-  RULE_MACRO
+  RULE_MACRO,
+  RULE_INSTANTIATE
 } RuleKind;
 
 typedef struct Rule {
@@ -41,23 +42,31 @@ typedef struct Rule {
   long long position; /* of a parameter, in place of `members`: from 1, or back from -1 */
   const char *words;
   const char *macro, *signature; /* of `macro` */
+  const char *instance;          /* of `instantiate` */
 } Rule;
 
 /* Each gives what is wrong with the text, or NULL. */
 const char *read_names(Selector *selector, const char *text);
 const char *read_types(Selector *selector, const char *text);
 
-/* `captures` may be NULL. The type of a function is that of its result. */
-bool selects_name(const Selector *selector, const char *name, Captures *captures);
+/* The first of `stops` that is outside <> and (), and no part of `::` or of an operator's name; or
+   the end of the text. */
+const char *find_outside(const char *text, const char *stops);
+
+/* `captures` may be NULL, and so may `decl`, which tells overloads apart. The type of a function is
+   that of its result. */
+bool selects_name(const Selector *selector, const char *name, const Decl *decl, Captures *captures);
+bool has_exact_name(const Selector *selector, const char *name);
 bool selects_type(const Selector *selector, const Decl *decl);
 
 /* Records that the rule took effect on what was selected. */
-void credit_name(const Selector *selector, const char *name);
+void credit_name(const Selector *selector, const char *name, const Decl *decl);
 void credit_type(const Selector *selector, const Decl *decl);
 
 /* Each complains of the parts that have no credit, and tells whether there are any. `names` are
    all that were on offer, and `what` is their kind. */
 bool report_idle_names(const Selector *selector, const List *names, const char *what, Place place);
+bool report_idle_overloads(const Selector *selector, const List *functions, Place place);
 bool report_idle_types(const Selector *selector, const Module *module, Place place);
 
 #endif

@@ -1,21 +1,28 @@
 /* Patterns for types: "dReal *, !const dReal *". */
 #include <string.h>
 
+#include "reflect/gen/model/cxx.h"
 #include "reflect/gen/rules/rule.h"
 
 typedef struct Pattern {
   const char *text;
   const char *base; /* without its const and its stars */
   size_t stars;
-  bool is_const, excludes, has_credit;
+  bool is_const, is_reference, excludes, has_credit;
 } Pattern;
+
+static size_t word_length(const char *at) {
+  if (*at == '*' || *at == '&') return 1;
+  size_t length = qualified_length(at);
+  return length && at[length] == '<' ? (size_t)(find_outside(at, " *&") - at) : length;
+}
 
 static bool read_pattern(Pattern *pattern) {
   pattern->excludes = *pattern->text == '!';
   List words = {0};
   for (const char *at = pattern->text + pattern->excludes; *at; at += strspn(at, " ")) {
-    const char *word = slice(at, *at == '*' ? 1 : identifier_length(at));
-    if (equal(word, "*"))
+    const char *word = slice(at, word_length(at));
+    if (is_one_of(word, "* &"))
       pattern->stars++;
     else if (!*word || pattern->stars)
       return false;
@@ -23,6 +30,7 @@ static bool read_pattern(Pattern *pattern) {
       pattern->is_const = true;
     else
       list_add(&words, word);
+    pattern->is_reference = equal(word, "&");
     at += strlen(word);
   }
   pattern->base = join(&words, " ");
@@ -31,23 +39,24 @@ static bool read_pattern(Pattern *pattern) {
 }
 
 const char *read_types(Selector *selector, const char *text) {
-  List parts = split(text, ',');
-  foreach (const char, part, parts) {
+  for (const char *end;; text = end + 1) {
+    end = find_outside(text, ",");
     Pattern *pattern = NEW(Pattern);
-    pattern->text = trimmed(part, strlen(part));
+    pattern->text = trimmed(text, (size_t)(end - text));
     if (!read_pattern(pattern))
       return format("'%s' is not a type: write a name, as in 'const float *'", pattern->text);
     list_add(&selector->types, pattern);
+    if (!*end) return NULL;
   }
-  return NULL;
 }
 
 static bool has_name(const Type *type, const char *name) {
-  return equal(type->builtin ? type->builtin->spelling : type->decl.c_name, name) ||
-         (type->tag && equal(type->tag, name));
+  const char *own = type->builtin ? type->builtin->spelling : type->decl.c_name;
+  return equal(compact(own), compact(name)) || (type->tag && equal(type->tag, name));
 }
 
 static bool match_ref(const Pattern *pattern, Ref ref) {
+  if (resolve(ref).type->is_reference != pattern->is_reference) return false;
   for (size_t i = 0; i < pattern->stars; i++) {
     if (!pointee(resolve(ref).type)) return false;
     ref = resolve(ref).type->target;

@@ -24,28 +24,36 @@ static const char *bases_members(Tables *tables, const Class *class) {
                 constant_array(tables, "alb_base_desc", &entries));
 }
 
-static const char *class_entry(Tables *tables, const Type *type) {
+/* `place` is the entry as an lvalue. */
+static const char *class_entry(Tables *tables, const Module *module, const Type *type,
+                               const char *place) {
   const Class *class = type->cxx;
   Text text = {0};
   text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s,",
            type_ref(tables, type->decl.type), type->spelling,
            class->has_implicit_destructor ? " | ALB_CLASS_IMPLICIT_DESTROY" : "");
   text_add(&text, "%s", bases_members(tables, class));
-  for (int i = 0; i < OPERATION_COUNT; i++)
-    if (!class->operations[i].problem)
-      text_add(&text, "\n     .%s = %s,", operation_names[i],
-               operation_thunk(&class->operations[i]));
+  for (int i = 0; i < OPERATION_COUNT; i++) {
+    const Decl *operation = &class->operations[i];
+    if (operation->problem) continue;
+    text_add(&text, "\n     .%s = %s,", operation_names[i], operation_thunk(operation));
+    add_weak_check(tables, module, operation, format("%s.%s", place, operation_names[i]));
+  }
   return format("%s%s}", text_string(&text), standard_members(tables, type));
 }
 
 const char *add_classes(Tables *tables, const Module *module) {
   List entries = {0};
+  const char *classes = format("%s_classes", tables->prefix);
   foreach (Type, type, module->named_types)
     if (type->cxx && (!type->cxx->is_plain || is_made_with_new(type)))
-      list_add(&entries, class_entry(tables, type));
-  const char *classes = entries.count ? constant_array(tables, "alb_class_desc", &entries) : "0";
+      list_add(&entries,
+               class_entry(tables, module, type, format("%s[%zu]", classes, entries.count)));
+  if (entries.count)
+    text_add(&tables->members, "static %salb_class_desc %s[] = {\n    %s};\n\n",
+             module->weak.count ? "" : "const ", classes, join(&entries, ",\n    "));
   const char *name = format("%s_cxx", tables->prefix);
   text_add(&tables->members, "static const alb_cxx_desc %s = {alb_cxx::guard, %s, %zu};\n\n", name,
-           classes, entries.count);
+           entries.count ? classes : "0", entries.count);
   return name;
 }

@@ -72,8 +72,12 @@ static const char *use_of_function(const Decl *function, const char *variable) {
   if (!function->callable || is_variadic(function))
     return format("alb_address %s = (alb_address)%s;", variable,
                   function->callable ? exact_address(function) : function->external->name);
-  const char *thunk = format("%s_thunk", variable);
-  return format("%s alb_thunk %s = %s;", on_one_line(call_thunk(function, thunk)), variable, thunk);
+  /* When an implicit member fails, gcc names the line that needs it only if that is a template. */
+  bool is_template = function->callable->is_implicit || copies_objects(function);
+  const char *thunk = format("alb_thunk_of_%s", variable);
+  return format("%s%s alb_thunk %s = %s%s;", is_template ? "template <int> " : "",
+                on_one_line(call_thunk(function, thunk)), variable, thunk,
+                is_template ? "<0>" : "");
 }
 
 const char *cxx_use_of(const Decl *decl, const char *variable) {

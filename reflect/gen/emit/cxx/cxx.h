@@ -7,7 +7,7 @@
 
 /* ---- thunks.c ---- */
 
-/* The definition of a thunk that calls this function. It must not be variadic. */
+/* The definition of a thunk that calls this function, which must not be variadic. */
 const char *call_thunk(const Decl *function, const char *name);
 
 /* The statement of a thunk that calls `alb_callee`, which has this signature. */
@@ -36,6 +36,13 @@ const char *standard_members(Tables *tables, const Type *type); /* of its alb_cl
    name the function that ends an object which `giver` gave. */
 const char *with_count(const Type *class, const char *made);
 const char *release_of(const Type *class, const Decl *giver);
+
+/* ---- weak.c ---- */
+
+const char *weak_symbols(const Module *module, const char *prefix);
+
+/* Adds a check that zeroes `entry`, an lvalue, if a symbol that `decl` needs is missing. */
+void add_weak_check(Tables *tables, const Module *module, const Decl *decl, const char *entry);
 
 /* ---- conditions.c: as emit/conditions.h, for C++ ---- */
 

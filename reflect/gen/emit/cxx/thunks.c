@@ -19,7 +19,8 @@ static const char *argument(const Decl *parameter, size_t index) {
   if (declared->is_rvalue)
     return format("static_cast<%s>(%s)", spell_c(declared->target, "&&"), value);
   if (!is_record(type) || (type->cxx && type->cxx->is_plain)) return value;
-  if (type->standard && standard_kind(type) != ALB_STD_TUPLE)
+  if ((type->standard && standard_kind(type) != ALB_STD_TUPLE) ||
+      (type->cxx && type->cxx->operations[OPERATION_COPY].problem))
     return format("static_cast<%s &&>(%s)", type->spelling, value);
   return format("static_cast<alb_cxx::passed<%s>>(%s)", type->spelling, value);
 }

@@ -3,7 +3,7 @@
 
 /* What decides which constructors C++ supplies. */
 typedef struct Survey {
-  bool has_constructor, has_copy, has_bases, has_virtuals, has_special_members;
+  bool has_constructor, has_copy, has_bases, has_virtuals, has_assignment, has_special_members;
 } Survey;
 
 static void add_base(Parser *parser, Type *type, CXCursor cursor) {
@@ -58,8 +58,8 @@ static void note_member(Survey *survey, CXCursor cursor) {
                              (cursor.kind == CXCursor_FunctionTemplate &&
                               clang_getTemplateCursorKind(cursor) == CXCursor_Constructor);
   survey->has_copy |= is_copy_or_move(cursor);
-  survey->has_special_members |=
-      cursor.kind == CXCursor_Destructor || equal(name_of(cursor), "operator=");
+  survey->has_assignment |= equal(name_of(cursor), "operator=");
+  survey->has_special_members |= cursor.kind == CXCursor_Destructor || survey->has_assignment;
 }
 
 static bool is_function(CXCursor cursor) {
@@ -88,6 +88,13 @@ static void read_members(Parser *parser, Type *type, const List *members, Survey
   }
 }
 
+static enum CXVisitorResult add_part(CXCursor field, CXClientData parts) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(field));
+  while (type.kind == CXType_ConstantArray) type = clang_getArrayElementType(type);
+  if (type.kind == CXType_Record && type_name(type)) list_add(parts, type_name(type));
+  return CXVisit_Continue;
+}
+
 void read_class(Parser *parser, Type *type, CXCursor definition) {
   Class *class = type->cxx;
   class->is_abstract = clang_CXXRecord_isAbstract(definition);
@@ -96,6 +103,10 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   List members = members_of_class(parser, type, definition);
   read_members(parser, type, &members, &survey);
   class->has_implicit_destructor = !survey.has_special_members && !is_instantiated(definition);
+  clang_Type_visitFields(clang_getCursorType(definition), add_part, &class->parts);
+  foreach (Decl, base, class->bases) list_add(&class->parts, type_of(base)->decl.c_name);
+  class->has_copy = survey.has_copy;
+  class->has_assignment = survey.has_assignment;
   bool is_aggregate =
       !survey.has_constructor && !survey.has_bases && !survey.has_virtuals && !type->is_partial;
   class->is_plain = is_aggregate && class->is_pod && !survey.has_special_members;

@@ -12,10 +12,11 @@ const char *type_name(CXType type);
 const char *cxx_name(CXCursor cursor);       /* "phys::World::add" */
 const char *parameter_list(CXType function); /* "(const Vec &, real)" */
 
-CXCursor scope_of(CXCursor cursor); /* the class or namespace that has it, or the whole unit */
-bool is_class(CXCursor cursor);     /* a struct, a class or a union */
-bool is_public(CXCursor cursor);    /* and so are the classes around it */
-bool is_standard(CXCursor cursor);  /* of the standard library */
+const char *key_of(CXCursor cursor); /* the same for all declarations of one thing */
+CXCursor scope_of(CXCursor cursor);  /* the class or namespace that has it, or the whole unit */
+bool is_class(CXCursor cursor);      /* a struct, a class or a union */
+bool is_public(CXCursor cursor);     /* and so are the classes around it */
+bool is_standard(CXCursor cursor);   /* of the standard library */
 bool has_child(CXCursor cursor, enum CXCursorKind kind);
 
 /* ---- scopes.c ---- */
@@ -53,8 +54,9 @@ void read_class(Parser *parser, Type *type, CXCursor definition);
 
 /* ---- functions.c ---- */
 
-/* `scope` is the class that has it, which with `using` is not the one that declares it. */
-void read_callable(Parser *parser, CXCursor cursor, Type *scope);
+/* `scope` is the class that has it, which with `using` is not the one that declares it.
+   `own` is its name with a template's arguments, or NULL. The result is NULL if it is left out. */
+Decl *read_callable(Parser *parser, CXCursor cursor, Type *scope, const char *own);
 void lower_references(Type *signature); /* makes `const int &` an `int` */
 void add_implicit_constructor(Parser *parser, Type *type, bool copies);
 
@@ -66,10 +68,16 @@ struct Probes {
   Text lines;
   Map numbers; /* from a probe's text to its number, as text */
   Map cursors; /* of the open unit, by name */
-  bool has_grown;
+  Map defined; /* the symbols that have bodies, which only the first unit shows */
+  bool has_grown, is_complete;
 };
 
 bool is_instantiated(CXCursor cursor); /* from a template */
+CXCursor pattern_of(CXCursor cursor);  /* the definition that it is made from, or the null cursor */
+
+/* The declaration that has this text, in which @ stands for its name. If the unit lacks it, it is
+   asked for, and the result is NULL. */
+const CXCursor *probe(Parser *parser, const char *text);
 
 /* What a class declares, as cursors. It is empty until the unit has the class's probe. */
 List members_of_class(Parser *parser, const Type *type, CXCursor definition);
@@ -77,10 +85,12 @@ List members_of_class(Parser *parser, const Type *type, CXCursor definition);
 /* Asks for a probe of an instantiation that has no definition yet. */
 void ask_to_instantiate(Parser *parser, const Type *type, CXCursor declaration);
 
-/* Reads what `instantiate` rules name. */
-void read_instantiations(Parser *parser);
-
 /* Gives a unit that has `extra_lines`, and then every probe that the headers need. */
 Unit *open_with_probes(Parser *parser, const char *extra_lines);
+
+/* ---- instantiate.c ---- */
+
+/* Reads what `instantiate` rules name, and the operators of instantiated classes. */
+void read_instantiations(Parser *parser);
 
 #endif

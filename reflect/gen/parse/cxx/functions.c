@@ -148,23 +148,31 @@ static void read_signature(Parser *parser, Decl *function, CXCursor cursor) {
 
 /* ---- The function ---- */
 
-/* A call of a virtual function needs no symbol. */
-static External *external_for(Module *module, const Decl *function, const CXCursor *cursor) {
-  const Callable *callable = function->callable;
-  External *external = NEW(External);
-  external->name = full_name(function);
-  map_set(&module->externals, external->name, external);
-  if (cursor && !callable->is_virtual && !callable->is_instantiated &&
-      !clang_CXXMethod_isDefaulted(*cursor) &&
-      clang_Cursor_isNull(clang_getCursorDefinition(*cursor)))
-    external->symbol = take(clang_Cursor_getMangling(*cursor));
-  return external;
+/* Outside its class, a member is declared only to be defined. */
+static bool has_template_body(const Parser *parser, CXCursor cursor) {
+  CXCursor pattern = clang_getSpecializedCursorTemplate(cursor);
+  return !clang_Cursor_isNull(pattern) && (pattern.kind == CXCursor_FunctionTemplate ||
+                                           map_get(&parser->last_declarations, key_of(pattern)));
+}
+
+/* The symbol that a call needs from a source or a library, or NULL. A virtual call needs none. */
+static const char *symbol_of(Parser *parser, const Callable *callable, CXCursor cursor) {
+  if (callable->is_virtual || has_template_body(parser, cursor) ||
+      clang_CXXMethod_isDefaulted(cursor) || clang_Cursor_isFunctionInlined(cursor))
+    return NULL;
+  const char *symbol = take(clang_Cursor_getMangling(cursor));
+  if (!clang_Cursor_isNull(clang_getCursorDefinition(cursor)))
+    map_add(&parser->probes->defined, symbol);
+  return map_get(&parser->probes->defined, symbol) ? NULL : symbol;
 }
 
 static void add_function(Parser *parser, Decl *function, const CXCursor *cursor) {
   const Callable *callable = function->callable;
   Class *class = function->scope ? function->scope->cxx : NULL;
-  function->external = external_for(parser->module, function, cursor);
+  External *external = NEW(External);
+  external->name = full_name(function);
+  external->symbol = cursor ? symbol_of(parser, callable, *cursor) : NULL;
+  function->external = external;
   bool is_abstract = class && class->is_abstract && callable->kind == CALL_CONSTRUCTOR;
   if (class && (callable->access != ACCESS_PUBLIC || is_abstract))
     list_add(&class->for_subclasses, function);
@@ -185,19 +193,21 @@ static bool is_wanted(const Callable *callable, CXCursor cursor) {
   return callable->access == ACCESS_PUBLIC || callable->is_virtual;
 }
 
-void read_callable(Parser *parser, CXCursor cursor, Type *scope) {
+Decl *read_callable(Parser *parser, CXCursor cursor, Type *scope, const char *own) {
   /* The last declaration has the annotations and default arguments of all. */
-  const CXCursor *last =
-      map_get(&parser->last_declarations, format("%p", clang_getCanonicalCursor(cursor).data[0]));
+  const CXCursor *last = cursor.kind == CXCursor_FunctionDecl
+                             ? map_get(&parser->last_declarations, key_of(cursor))
+                             : NULL;
   CXCursor first = cursor;
   if (last) cursor = *last;
   Callable *callable = describe_callable(parser, cursor, scope);
-  const char *name =
-      scope ? format("%s::%s", scope->decl.c_name, callable->own_name) : cxx_name(cursor);
+  if (own) callable->own_name = own;
+  const char *prefix = scope ? format("%s::", scope->decl.c_name) : scope_prefix(cxx_name(cursor));
+  const char *name = format("%s%s", prefix, callable->own_name);
   /* A class's own function hides one of the same parameters that `using` brings in. */
   if (!map_add(&parser->read, format("%s%s", name, callable->canonical)) ||
       !is_wanted(callable, cursor))
-    return;
+    return NULL;
   Decl *function = read_decl(parser, ROLE_FUNCTION, cursor);
   function->name = function->c_name = name;
   const char *doc = last ? doc_of(parser->unit, first) : NULL;
@@ -206,6 +216,7 @@ void read_callable(Parser *parser, CXCursor cursor, Type *scope) {
   function->callable = callable;
   read_signature(parser, function, cursor);
   add_function(parser, function, &cursor);
+  return function;
 }
 
 void add_implicit_constructor(Parser *parser, Type *type, bool copies) {

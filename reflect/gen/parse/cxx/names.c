@@ -23,6 +23,10 @@ const char *type_name(CXType type) {
                                                                                            : name;
 }
 
+const char *key_of(CXCursor cursor) {
+  return format("%p", clang_getCanonicalCursor(cursor).data[0]);
+}
+
 bool is_class(CXCursor cursor) {
   return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
          cursor.kind == CXCursor_UnionDecl;

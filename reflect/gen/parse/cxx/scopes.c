@@ -111,7 +111,7 @@ void read_member(Parser *parser, CXCursor cursor, Type *scope) {
   case CXCursor_FunctionDecl:
   case CXCursor_CXXMethod:
   case CXCursor_Constructor:
-  case CXCursor_ConversionFunction: read_callable(parser, cursor, scope); break;
+  case CXCursor_ConversionFunction: read_callable(parser, cursor, scope, NULL); break;
   case CXCursor_VarDecl: read_variable(parser, cursor, scope); break;
   case CXCursor_FunctionTemplate:
     if (source_of(parser->unit, cursor)->is_reflected)
@@ -132,10 +132,10 @@ static void note_name(Parser *parser, CXCursor cursor) {
     map_add(&parser->value_names, cxx_name(cursor));
   else if (is_class(cursor) || is_typedef(cursor) || cursor.kind == CXCursor_EnumDecl)
     map_set(&parser->named_types, cxx_name(cursor), keep(cursor));
-  if (cursor.kind != CXCursor_FunctionDecl) return;
-  const char *key = format("%p", clang_getCanonicalCursor(cursor).data[0]);
-  map_set(&parser->last_declarations, key, keep(cursor));
-  note_releaser(parser, cursor, cxx_name(cursor));
+  if (cursor.kind == CXCursor_FunctionTemplate && is_operator_name(name_of(cursor)))
+    map_add(&parser->operator_scopes, scope_prefix(cxx_name(cursor)));
+  map_set(&parser->last_declarations, key_of(cursor), keep(cursor));
+  if (cursor.kind == CXCursor_FunctionDecl) note_releaser(parser, cursor, cxx_name(cursor));
 }
 
 static bool is_nameless_enum(CXCursor cursor) {
@@ -157,5 +157,4 @@ void read_cxx_declarations(Parser *parser) {
         read_member(parser, *cursor, NULL);
     }
   read_instantiations(parser);
-  read_queued_members(parser);
 }

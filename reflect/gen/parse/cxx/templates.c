@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "reflect/gen/parse/cxx/cxx.h"
-#include "reflect/gen/rules/rule.h"
 
 #define PROBE_PREFIX "alb_instance_"
 
@@ -13,9 +12,7 @@ bool is_instantiated(CXCursor cursor) {
   return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
 }
 
-/* The probe that has this text, in which @ stands for its name. If the unit lacks it, it is asked
-   for, and the result is NULL. */
-static const CXCursor *probe(Parser *parser, const char *text) {
+const CXCursor *probe(Parser *parser, const char *text) {
   Probes *probes = parser->probes;
   const char *name = map_get(&probes->numbers, text);
   if (name) return map_get(&probes->cursors, name);
@@ -27,8 +24,7 @@ static const CXCursor *probe(Parser *parser, const char *text) {
   return NULL;
 }
 
-/* The definition that it is made from, or the null cursor. */
-static CXCursor pattern_of(CXCursor cursor) {
+CXCursor pattern_of(CXCursor cursor) {
   for (;;) {
     cursor = clang_getSpecializedCursorTemplate(cursor);
     CXCursor definition = clang_getCursorDefinition(cursor);
@@ -125,13 +121,12 @@ List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
   return members;
 }
 
-void read_instantiations(Parser *parser) { (void)parser; }
-
 static void reopen(Parser *parser, const char *extra_lines) {
   Probes *probes = parser->probes;
   const Options *options = parser->unit->options;
   close_unit(parser->unit);
-  parser->unit = open_unit(options, format("%s%s", extra_lines, text_string(&probes->lines)));
+  parser->unit =
+      open_unit_without_bodies(options, format("%s%s", extra_lines, text_string(&probes->lines)));
   probes->cursors = (Map){0};
   foreach (CXCursor, cursor, parser->unit->cursors)
     if (clang_isDeclaration(cursor->kind) && starts_with(name_of(*cursor), PROBE_PREFIX))
@@ -149,5 +144,6 @@ Unit *open_with_probes(Parser *parser, const char *extra_lines) {
     if (!probes->has_grown && (round || !*extra_lines)) break;
     reopen(parser, extra_lines);
   }
+  probes->is_complete = true;
   return parser->unit;
 }

@@ -1,10 +1,6 @@
 /* The named types of C++. Pointers, arrays and signatures are read as in C. */
 #include "reflect/gen/parse/cxx/cxx.h"
 
-static const char *key_of(CXCursor declaration) {
-  return format("%p", clang_getCanonicalCursor(declaration).data[0]);
-}
-
 Type *read_scope(Parser *parser, CXCursor cursor) {
   CXCursor scope = scope_of(cursor);
   if (is_standard(cursor) || !(is_class(scope) || scope.kind == CXCursor_EnumDecl) ||
@@ -27,6 +23,8 @@ void complete_class(Parser *parser, Type *type, CXType canonical) {
   complete_type(parser, type, declaration);
   if (!is_record(type)) return;
   type->is_empty = false;
+  if (is_instantiated(declaration) && *type->decl.c_name)
+    list_add(&parser->instances, keep(declaration));
   Class *class = new_class(type);
   class->is_pod = clang_isPODType(canonical);
 }
@@ -50,8 +48,7 @@ static Type *read_named(Parser *parser, CXCursor declaration, const char *name) 
   type->decl.name = type->decl.c_name = name;
   type->spelling = spelling_for(parser, declaration, name);
   type->is_standard = is_standard(declaration);
-  type->is_own =
-      source_of(parser->unit, declaration)->is_reflected && !is_instantiated(declaration);
+  type->is_own = source_of(parser->unit, declaration)->is_reflected;
   if (is_public(declaration)) {
     type->decl.scope = read_scope(parser, declaration);
   } else {
