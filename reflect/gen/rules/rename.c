@@ -161,7 +161,8 @@ static const Rule *strip(Renamer *renamer, Decl *decl) {
 
 /* A type of another library, which other modules may know by the names that C gives it. */
 static bool is_foreign(const Decl *decl) {
-  return decl->role == ROLE_TYPE && *decl->c_name && !decl->type.type->is_own;
+  const Type *type = decl->type.type; /* A template has none. */
+  return decl->role == ROLE_TYPE && *decl->c_name && type && !type->is_own;
 }
 
 static const Rule *rename_decl(Renamer *renamer, Decl *decl) {
