@@ -85,7 +85,7 @@ static void check_array_numbers(call *c, const error_path *where) {
 }
 
 /* Whether a result could point into a string argument and be kept so. */
-static bool may_return_into_string(const alb_type *signature) {
+bool alb_may_return_into_string(const alb_type *signature) {
   for (const alb_field *field = signature->fields; field <= signature->result; field++) {
     if (field != signature->result && !alb_is_output(field)) continue;
     const alb_type *type = field == signature->result ? field->type : field->type->target;
@@ -103,7 +103,7 @@ static void pass_pointer(call *c, const alb_field *param, argument *arg) {
   context *ctx = c->plan->ctx;
   error_path where = alb_argument_path(c, param), pointee = pointee_path(c, param);
   bool copies_text = lua_type(L, arg->given) == LUA_TSTRING &&
-                     (alb_has(param, ALB_WORD_INOUT) || may_return_into_string(c->signature));
+                     (alb_has(param, ALB_WORD_INOUT) || alb_may_return_into_string(c->signature));
   pointer_use use = copies_text || alb_has(param, ALB_WORD_RETAINED) ? USE_KEPT : USE_PASSED;
   bool omitted = lua_isnoneornil(L, arg->given) && alb_has(param, ALB_WORD_NULLABLE);
   bool boxed = alb_has(param, ALB_WORD_INOUT) && !omitted;
@@ -141,6 +141,7 @@ static void convert_given(call *c, const alb_field *param, argument *arg) {
   }
   bool is_omitted = lua_isnil(c->L, arg->given);
   arg->object = is_omitted ? 0 : arg->source;
+  arg->header = arg->object ? alb_to_object(c->L, arg->object) : NULL;
   alb_find_resource(c, param);
 }
 

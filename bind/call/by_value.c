@@ -82,7 +82,7 @@ void alb_find_resource(call *c, const alb_field *param) {
     check_writable_copy(c, param, master, o);
     return;
   }
-  alb_push_master(c->L, c->plan->ctx, master);
+  arg->header = alb_push_master(c->L, c->plan->ctx, master);
   arg->object = lua_gettop(c->L);
 }
 

@@ -1,5 +1,5 @@
-/* The general call: every annotation, every conversion, and the life of its arguments. */
-#include "bind/call/call.h"
+/* The steps of a call into C, with every duty that annotations give it. */
+#include "bind/call/take.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 #include "reflect/object/mapped.h"
@@ -25,26 +25,23 @@ static void check_callable(lua_State *L, const call_plan *how) {
 /* Missing arguments become nil, which each parameter judges for itself. */
 static void start_call(call *c, lua_State *L, const call_plan *how) {
   size_t count = how->signature->count;
-  if (lua_gettop(L) > how->visible && !how->signature->is_variadic) {
+  int top = lua_gettop(L);
+  if (top > how->visible && !how->signature->is_variadic) {
     int self = how->visible && alb_called_as_method(L), wanted = how->visible - self;
     alb_raise(L, "%s: expected %d argument%s, got %d", how->name, wanted, wanted == 1 ? "" : "s",
-              lua_gettop(L) - self);
+              top - self);
   }
   alb_need_stack(L, 8 * (int)count + 2 * LUA_MINSTACK);
-  if (lua_gettop(L) < how->visible) lua_settop(L, how->visible);
+  if (top < how->visible) lua_settop(L, how->visible);
   c->L = L;
   c->extras = NULL;
   c->plan = how;
   c->signature = how->signature;
-  memset(c->args, 0, (count + 1) * sizeof(argument));
-  for (int i = 0, given = 0; i < (int)count; i++)
-    if (!how->params[i].hidden) c->args[i].given = ++given;
+  for (size_t i = 0; i <= count; i++) c->args[i] = (argument){.given = how->params[i].given};
   if (how->signature->is_variadic) alb_start_extras(c);
 }
 
-static object *object_argument(const call *c, size_t i) {
-  return c->args[i].object ? alb_to_object(c->L, c->args[i].object) : NULL;
-}
+static object *object_argument(const call *c, size_t i) { return c->args[i].header; }
 
 static bool is_destroyed(const call *c, size_t i) {
   return alb_destroys(c->plan->function, &c->signature->fields[i]) && object_argument(c, i);
@@ -82,11 +79,11 @@ static void check_master(const call *c, const error_path *where, object *o) {
   const char *bytes = alb_resolve(o);
   const alb_master *master = bytes ? alb_master_at(c->plan->ctx->registry, bytes) : NULL;
   char name[ALB_SPELLING_SIZE];
-  alb_object_name(o, name);
   if (master && master->type != o->class->type) master = NULL;
-  if (!destroys_by_value(c, where->field) && master)
+  if (!master && !destroys_by_value(c, where->field)) return;
+  alb_object_name(o, name);
+  if (!destroys_by_value(c, where->field))
     alb_raise_at(c->L, where, "cannot destroy a %s by its address: C gave it by value", name);
-  if (!destroys_by_value(c, where->field)) return;
   if (!bytes) alb_raise_gone(c->L, where, o);
   if (master ? master->is_lent : is_view(o) || (o->flags & FLAG_INNER))
     alb_raise_at(c->L, where, "cannot destroy a %s that is part of another object", name);
@@ -237,12 +234,7 @@ static void end_by_value(call *c, size_t i) {
   if (copy && given->kind != KIND_SEQUENCE) memset(copy, 0, alb_size(master));
 }
 
-void alb_finish_call(call *c) {
-  const call_plan *how = c->plan;
-  alb_leave_call(&c->running, how->ctx);
-  if (c->extras) alb_end_extras(c);
-  if (how->has_handles) alb_clear_handles(c);
-  if (how->has_standard) alb_end_moved_arguments(c);
+static void end_destroyed(call *c) {
   for (size_t i = 0; i < c->signature->count; i++) {
     if (!is_destroyed(c, i)) continue;
     if (destroys_by_value(c, &c->signature->fields[i])) {
@@ -250,18 +242,27 @@ void alb_finish_call(call *c) {
       continue;
     }
     alb_end_object(object_argument(c, i), c->args[i].value.pointer);
-    alb_forget_destroyed(how->ctx->registry, c->signature->fields[i].type->target,
+    alb_forget_destroyed(c->plan->ctx->registry, c->signature->fields[i].type->target,
                          c->args[i].value.pointer, c->records_before);
   }
-  if (how->may_free) alb_end_argument_parts(c);
-  alb_update_resources(c);
+}
+
+void alb_finish_call(call *c) {
+  const call_plan *how = c->plan;
+  alb_leave_call(&c->running, how->ctx);
+  if (c->extras) alb_end_extras(c);
+  if (how->duties & DUTY_CLEAR) alb_clear_handles(c);
+  if (how->duties & DUTY_STANDARD) alb_end_moved_arguments(c);
+  if (how->duties & DUTY_DESTROY) end_destroyed(c);
+  if (c->has_parts) alb_end_argument_parts(c);
+  if (c->is_general) alb_update_resources(c);
 }
 
 static void run(call *c, void *result) {
   const call_plan *how = c->plan;
   check_callable(c->L, how);
   const alb_type *signature = c->extras ? alb_prepare_extras(c) : c->signature;
-  if (how->may_free) alb_note_argument_parts(c);
+  c->has_parts = (how->duties & DUTY_PARTS) && alb_note_argument_parts(c);
   c->records_before = how->ctx->registry->records_made;
   alb_enter_as(how->intercept ? FRAME_OTHER : FRAME_GENERAL_CALL, &c->running, c->L, how->ctx,
                signature, c->addresses);
@@ -270,11 +271,30 @@ static void run(call *c, void *result) {
   else
     alb_invoke(signature, how->address, result, c->addresses, NULL);
   alb_finish_call(c);
-  alb_secure_results(c);
+  if (c->is_general || (how->duties & DUTY_RESULTS)) alb_secure_results(c);
   alb_check_callbacks(&c->running, how->ctx);
 }
 
-int alb_call_plan(lua_State *L, const call_plan *how) {
+/* The addresses have been taken, so nothing may allocate in Lua until C has run. */
+static int check_and_run(call *c, void *result) {
+  unsigned duties = c->plan->duties;
+  int heap = heap_mark(c->L);
+  if (c->plan->ctx->registry->mappings) check_unmapped(c);
+  for (size_t i = 0; (duties & DUTY_DESTROY) && i < c->signature->count; i++)
+    if (is_destroyed(c, i)) check_destroyable(c, i);
+  ALB_ASSERT(heap_mark(c->L) == heap);
+  if (c->is_general) alb_check_identities(c);
+  if (duties & DUTY_REQUIRE) alb_check_required(c);
+  if (duties & DUTY_CLEAR) alb_check_cleared(c);
+  run(c, result);
+  if (duties & DUTY_MOVE) alb_move_handles(c);
+  int count = alb_push_results(c);
+  if (count && (duties & DUTY_HOLD)) hold_arguments(c, lua_gettop(c->L) - count + 1);
+  if (duties & DUTY_STANDARD) alb_finish_standard_arguments(c);
+  return count;
+}
+
+int alb_call_generally(lua_State *L, const call_plan *how) {
   call c;
   how = alb_current_plan(L, how);
   check_callable(L, how);
@@ -283,6 +303,7 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
     return 1;
   }
   start_call(&c, L, how);
+  c.is_general = true;
   alb_convert_arguments(&c);
   if (c.extras) alb_convert_extras(&c);
   if (alb_has(c.signature->result, ALB_WORD_INIT)) check_init(&c);
@@ -290,24 +311,37 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
     finalize_explicitly(&c);
     return 0;
   }
-  hold_arguments(&c, 0);
+  if (how->duties & DUTY_HOLD) hold_arguments(&c, 0);
   void *result = alb_prepare_results(&c);
   int heap = heap_mark(L);
   alb_fix_addresses(&c);
-  if (how->ctx->registry->mappings) check_unmapped(&c);
-  for (size_t i = 0; i < c.signature->count; i++)
-    if (is_destroyed(&c, i)) check_destroyable(&c, i);
   ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */
-  alb_check_identities(&c);
-  if (how->has_handles) alb_check_handles(&c);
-  run(&c, result);
-  if (how->has_handles) alb_move_handles(&c);
-  int count = alb_push_results(&c);
-  if (count) hold_arguments(&c, lua_gettop(L) - count + 1);
-  if (how->has_standard) alb_finish_standard_arguments(&c);
-  return count;
+  return check_and_run(&c, result);
 }
 
-int alb_call_general(lua_State *L) {
-  return alb_call_plan(L, lua_touserdata(L, lua_upvalueindex(1)));
+/* The duties look for each argument's Lua value, which take.h has used just as it was given. */
+static void note_sources(call *c) {
+  for (const param_plan *param = c->plan->params; param < c->plan->result; param++) {
+    if (!param->given || !(param->class || param->passing == PASS_ARRAY)) continue;
+    argument *arg = &c->args[param->position];
+    arg->header = lua_touserdata(c->L, param->given);
+    arg->source = param->given;
+    arg->object = arg->header ? param->given : 0;
+  }
+}
+
+int alb_call_plan(lua_State *L, const call_plan *how) {
+  if (!how->takes_usual || how->stale || !how->address || (how->duties & DUTY_HOOK))
+    return alb_call_generally(L, how);
+  call c;
+  start_call(&c, L, how);
+  c.is_general = false;
+  reserve_outputs(L, how, c.args);
+  void *result = alb_prepare_results(&c);
+  if (!take_arguments(L, how, 0, c.args, c.addresses)) {
+    lua_settop(L, how->visible);
+    return alb_call_generally(L, how);
+  }
+  note_sources(&c);
+  return check_and_run(&c, result);
 }

@@ -5,30 +5,68 @@
 #include "bind/convert/convert.h"
 #include "reflect/object/parts.h"
 
-/* ---- plan.c ---- */
+/* ---- plan.c and passing.c ---- */
 
-/* How a parameter or a result is passed in a *plain* call: one with no annotation to act on. */
+/* How take.h gets the usual Lua value for a parameter. */
 typedef enum passing {
-  PASS_GENERAL,
-  PASS_VOID,
   PASS_DOUBLE,
   PASS_FLOAT,
-  PASS_INT,
-  PASS_BOOL,
+  PASS_INTEGER,
   PASS_STRING,
-  PASS_POINTER,
   PASS_STRUCT,
+  PASS_POINTER,
+  PASS_NONE, /* user data, which is NULL; or, in plain_call.c, no parameter at all */
+  PASS_BOOL,
+  PASS_OUT,     /* a pointer to a number or to a pointer, which starts as zero */
+  PASS_READY,   /* a length or an `out` struct, which another step has filled in */
+  PASS_CHECKED, /* a number that is `inout`, is a set of flags, or is a real with checks */
   PASS_HANDLE,
-  PASS_HOSTED /* a pointer to a struct that holds ids, which are checked if a script made it */
+  PASS_HOSTED, /* a pointer to a struct that holds ids */
+  PASS_ARRAY,  /* a pointer with `len` */
+  PASS_GENERAL /* only arguments.c can convert it */
 } passing;
 
-enum { MAX_PLAIN_PARAMS = 12 };
+/* How a result or an output reaches the script. */
+typedef enum giving {
+  GIVE_NOTHING,
+  GIVE_DOUBLE,
+  GIVE_FLOAT,
+  GIVE_INT,
+  GIVE_BOOL,
+  GIVE_COPY,   /* any other number, a string or a handle */
+  GIVE_STRUCT, /* C writes it into a new value */
+  GIVE_POINTER,
+  GIVE_GENERAL /* only results.c can give it */
+} giving;
+
+/* What a call must do besides converting values. A *plain* call has none of these. */
+enum {
+  DUTY_REQUIRE = 1,
+  DUTY_CLEAR = 2,
+  DUTY_MOVE = 4, /* `borrowed` or `detached` changes an argument's owner */
+  DUTY_DESTROY = 8,
+  DUTY_PARTS = 16,     /* it destroys or clears an argument, or seems to */
+  DUTY_HOLD = 32,      /* C keeps an argument or a callback */
+  DUTY_HOOK = 64,      /* it is a type's `init` or `finalize` */
+  DUTY_STANDARD = 128, /* some parameter is for standard.c */
+  DUTY_RESULTS = 256   /* a result has GIVE_GENERAL */
+};
+
+/* A plain call must fit in the stack that Lua gives every C function. */
+enum { MAX_PLAIN_PARAMS = 16, MAX_PLAIN_RESULTS = 5 };
 
 typedef struct param_plan {
+  uint8_t passing, giving;
+  uint8_t position;
+  uint8_t given;    /* the stack index of the script's argument, or 0 */
+  int8_t length_at; /* how many parameters later an array's length is; or 0 */
+  bool hidden;      /* the script does not give it */
+  bool is_nullable;
+  uint16_t refused; /* object flags that arguments.c must judge */
   klass *class;     /* of a struct, or of a pointer's target */
-  uint16_t refused; /* object flags that rule out a plain call */
-  uint8_t passing;
-  bool hidden; /* the script does not give it */
+  const alb_field *field;
+  const struct param_plan *next_output;
+  int64_t min, max; /* of an integer, or of an array's count */
 } param_plan;
 
 /* Runs in place of the call to C. Like that call, it must raise nothing. */
@@ -44,21 +82,25 @@ typedef struct call_plan {
   const char *name;
   const alb_field *userdata; /* a field of the second upvalue, for a `userdata` parameter */
   struct call_plan *next;
-  struct call_plan *larger; /* takes its place, once a native reload has added parameters */
-  uint8_t room;             /* for parameters */
-  bool stale;               /* a native reload has come since it was made */
-  int visible;
-  int plain_count; /* `visible` while a plain call is possible; else -1 */
-  bool is_plain;
-  bool has_standard;  /* some parameter is for standard.c */
-  bool has_handles;   /* some parameter is for handles.c */
-  bool may_free;      /* it destroys or clears an argument, or seems to */
+  struct call_plan *larger;  /* takes its place, once a native reload has added parameters */
+  param_plan *result;        /* it follows the parameters */
+  const param_plan *outputs; /* the first parameter with `out` or `inout` */
+  uint8_t room;              /* for parameters */
+  bool stale;                /* a native reload has come since it was made */
+  bool takes_usual;          /* take.h can get every parameter */
+  bool reserves;             /* some result has GIVE_STRUCT */
+  unsigned duties;
+  int visible, result_count;
+  int plain_count;    /* `visible` while a plain call is possible; else -1 */
+  int short_count;    /* the same, while `body` also suits the plan */
   lua_CFunction body; /* of its closure */
   interceptor intercept;
   alb_release_guess guess;
-  param_plan result, params[];
+  param_plan params[];
 } call_plan;
 
+void alb_plan_passing(call_plan *how);
+giving alb_giving_for_number(const alb_type *type);
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function);
 void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder);
@@ -76,15 +118,16 @@ static inline const call_plan *alb_current_plan(lua_State *L, const call_plan *h
 /* `T **x ALB(out, len(n))` with an `out` count: C gives back an array of its own. */
 static inline bool gives_array(const alb_field *param) { return alb_is_counted_later(param); }
 
-/* ---- fast_call.c and call.c: the closures' C functions ---- */
+/* ---- plain_call.c and call.c ---- */
 
-lua_CFunction alb_plain_body(const call_plan *how);
-int alb_call_general(lua_State *L);
+lua_CFunction alb_body_for(const call_plan *how); /* the C function that suits its closure */
 
-/* Both take the arguments from the stack, whatever function is running. alb_call_plan makes a
-   general call. alb_call_with tries a plain call first. */
-int alb_call_plan(lua_State *L, const call_plan *how);
+/* These take the arguments from the stack, whatever function is running. alb_call_with makes any
+   call. The next is for one that is not plain, and the last for arguments that take.h has refused.
+ */
 int alb_call_with(lua_State *L, const call_plan *how);
+int alb_call_plan(lua_State *L, const call_plan *how);
+int alb_call_generally(lua_State *L, const call_plan *how);
 
 /* Makes a plain call with the arguments above `base`, if it can. False, with nothing done, if not.
  */
@@ -93,14 +136,15 @@ bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result);
 /* ---- The general call: arguments.c, call.c and results.c ---- */
 
 typedef struct argument {
-  cell value;   /* what C gets, unless it is a struct */
-  cell pointee; /* what an `out` or `inout` scalar points to */
-  int given;    /* the stack index of the script's argument, or 0 */
-  int source;   /* of the Lua value that holds its bytes, or 0 */
-  int object;   /* of what ends, or lends, for it: `source`, or else its master copy; or 0 */
-  int live;     /* of the part of a `live` property that C writes, or 0 */
-  int owned;    /* of the reference reserved for an `owned` result, or 0 */
-  size_t count; /* of elements; for a length, that of its arrays */
+  cell value;     /* what C gets, unless it is a struct */
+  cell pointee;   /* what an `out` or `inout` scalar points to */
+  int given;      /* the stack index of the script's argument, or 0 */
+  int source;     /* of the Lua value that holds its bytes, or 0 */
+  int object;     /* of what ends, or lends, for it: `source`, or else its master copy; or 0 */
+  int live;       /* of the part of a `live` property that C writes, or 0 */
+  int owned;      /* of the reference reserved for an `owned` result, or 0 */
+  object *header; /* of the value at `object`, if it is an object */
+  size_t count;   /* of elements; for a length, that of its arrays */
   bool counted;
 } argument;
 
@@ -111,9 +155,11 @@ typedef struct call {
   argument args[ALB_MAX_PARAMS + 1]; /* the result follows the parameters, and extras that */
   void *addresses[ALB_MAX_PARAMS];
   struct extras *extras; /* NULL unless the function is variadic */
+  bool is_general;       /* arguments.c has converted its arguments */
+  bool has_parts;
   frame running;
   uint64_t records_before;      /* the registry's `records_made` when C was entered */
-  alb_parts destroyed, cleared; /* only if the plan `may_free` */
+  alb_parts destroyed, cleared; /* only if it `has_parts` */
 } call;
 
 static inline argument *argument_for(call *c, const alb_field *param) {
@@ -121,6 +167,7 @@ static inline argument *argument_for(call *c, const alb_field *param) {
 }
 
 error_path alb_argument_path(const call *c, const alb_field *param);
+bool alb_may_return_into_string(const alb_type *signature);
 void alb_convert_arguments(call *c);
 void alb_fix_addresses(call *c); /* allocates nothing */
 
@@ -131,9 +178,12 @@ void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
 
+/* Pushes a pointer to an object, which may be a part of one of the running call's arguments. */
+void alb_give_pointer(lua_State *L, const call_plan *how, const param_plan *output, void *pointer);
+
 /* ---- parts.c: these go just before and after the function runs, and raise nothing ---- */
 
-void alb_note_argument_parts(call *c);
+bool alb_note_argument_parts(call *c); /* false if there is nothing to end */
 void alb_end_argument_parts(call *c);
 
 /* ---- variadic.c: the arguments that `...` stands for ---- */
@@ -193,14 +243,14 @@ static inline bool alb_is_handle_param(const alb_field *param) {
                                     ALB_BIT(ALB_WORD_BORROWED) | ALB_BIT(ALB_WORD_DETACHED));
 }
 
-void alb_check_handles(call *c); /* before the call; allocates nothing */
-void alb_clear_handles(call *c); /* after it; cannot fail */
-void alb_move_handles(call *c);  /* after it */
+void alb_check_required(call *c); /* before the call; allocates nothing */
+void alb_check_cleared(call *c);  /* likewise */
+void alb_clear_handles(call *c);  /* after it; cannot fail */
+void alb_move_handles(call *c);   /* after it */
 
 /* The object that the script gave for a parameter, or NULL. */
 static inline object *object_for(call *c, const alb_field *param) {
-  int index = argument_for(c, param)->object;
-  return index ? alb_to_object(c->L, index) : NULL;
+  return argument_for(c, param)->header;
 }
 
 /* Makes the reference on top end with each argument that `field` is borrowed from. */

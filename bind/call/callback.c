@@ -56,12 +56,25 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
   return false;
 }
 
+static void plan_callback(callback_plan *how, const alb_type *signature) {
+  how->is_plain = signature->target->kind == ALB_KIND_VOID || is_number(signature->target);
+  for (size_t i = 0; i < signature->count; i++) {
+    const alb_field *param = &signature->fields[i];
+    if (is_number(param->type))
+      how->giving[i] = (uint8_t)alb_giving_for_number(param->type);
+    else if (param != how->base.dropped && !alb_has(param, ALB_WORD_USERDATA))
+      how->is_plain = false;
+  }
+}
+
 /* Takes the first of the function's callbacks from the stack, and leaves the new one above it. */
 static void push_new(lua_State *L, context *ctx, int function, const error_path *where,
                      const alb_field *dropped) {
-  callback *made =
-      alb_new_collected(L, ctx, sizeof *made, CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
+  callback_plan *how = alb_new_collected(L, ctx, sizeof *how + where->type->target->count,
+                                         CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
+  callback *made = &how->base;
   made->dropped = dropped;
+  plan_callback(how, where->type->target);
   set_user_value_from(L, CALLBACK_FUNCTION, function);
   set_user_value_from(L, CALLBACK_NEXT, -2);
   alb_error error;

@@ -12,6 +12,13 @@ enum {
   CALLBACK_USER_VALUES = CALLBACK_RESULT
 };
 
+/* What is worked out once about a callback's signature. It is the callback's userdata. */
+typedef struct callback_plan {
+  callback base;
+  bool is_plain;    /* it takes only numbers, and gives one or nothing */
+  uint8_t giving[]; /* for each parameter of a plain one */
+} callback_plan;
+
 /* ---- trampoline.c ---- */
 
 /* One call from C. */

@@ -48,10 +48,15 @@ static void *address_for(call *c, const alb_field *param) {
   return o ? alb_resolve(o) : NULL;
 }
 
-void alb_check_handles(call *c) {
+void alb_check_required(call *c) {
   for (const alb_field *param = c->signature->fields; param < c->signature->result; param++) {
-    void *pointer = address_for(c, param);
-    if (alb_has(param, ALB_WORD_REQUIRES) && pointer) check_requirements(c, param, pointer);
+    void *pointer = alb_has(param, ALB_WORD_REQUIRES) ? address_for(c, param) : NULL;
+    if (pointer) check_requirements(c, param, pointer);
+  }
+}
+
+void alb_check_cleared(call *c) {
+  for (const alb_field *param = c->signature->fields; param < c->signature->result; param++) {
     if (!alb_has(param, ALB_WORD_CLEARS) || !handle_for(c, param)) continue;
     error_path where = alb_argument_path(c, param);
     alb_require_unused(c->L, &where, handle_for(c, param), "clear");

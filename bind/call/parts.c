@@ -2,18 +2,20 @@
 #include "bind/call/call.h"
 
 static object *given_object(const call *c, size_t i) {
-  int index = c->args[i].object ? c->args[i].object : c->args[i].source;
-  return index ? alb_to_object(c->L, index) : NULL;
+  const argument *arg = &c->args[i];
+  return arg->object || !arg->source ? arg->header : alb_to_object(c->L, arg->source);
 }
 
-void alb_note_argument_parts(call *c) {
+bool alb_note_argument_parts(call *c) {
   const call_plan *how = c->plan;
-  c->destroyed = c->cleared = (alb_parts){how->ctx->registry, {0}};
+  bool has_parts = false;
   for (size_t i = 0; i < c->signature->count; i++) {
     const alb_field *param = &c->signature->fields[i];
     object *o = given_object(c, i);
     if (o && (how->guess.empties >> i & 1)) alb_doubt_argument(o, how->guess.frees >> i & 1);
-    if (!o) continue;
+    if (!o || !(alb_shape(o).type->traits & ALB_TRAIT_OWNS)) continue;
+    if (!has_parts) c->destroyed = c->cleared = (alb_parts){how->ctx->registry, {0}};
+    has_parts = true;
     bool by_pointer = param->type->kind == ALB_KIND_POINTER;
     shape of = alb_shape(o);
     void *address = by_pointer ? c->args[i].value.pointer : alb_resolve(o);
@@ -22,6 +24,7 @@ void alb_note_argument_parts(call *c) {
     else if (by_pointer && alb_has(param, ALB_WORD_CLEARS))
       alb_note_parts(&c->cleared, o->class->type, address, 1, NULL);
   }
+  return has_parts;
 }
 
 void alb_end_argument_parts(call *c) {

@@ -1,5 +1,5 @@
 /* Gives a script what a general call returned: the result, and then each `out` and `inout`. */
-#include "bind/call/call.h"
+#include "bind/call/take.h"
 
 /* The pointer type that a result, or an `out` parameter, gives; NULL if it gives no pointer. */
 static const alb_type *given_pointer(const call *c, const alb_field *field) {
@@ -55,11 +55,12 @@ static void reserve_owned(call *c, const alb_field *field, const alb_type *point
 
 void *alb_prepare_results(call *c) {
   const alb_field *result = c->signature->result;
-  for (const alb_field *field = c->signature->fields; field <= result; field++)
+  bool may_own = c->plan->duties & DUTY_RESULTS;
+  for (const alb_field *field = c->signature->fields; may_own && field <= result; field++)
     if (alb_has(field, ALB_WORD_OWNED) && given_pointer(c, field))
       reserve_owned(c, field, given_pointer(c, field));
   argument *arg = argument_for(c, result);
-  if (gives_value(result)) alb_reserve_value(c, result);
+  if (alb_is_object(result->type)) alb_reserve_value(c, result);
   return arg->source ? ((object *)lua_touserdata(c->L, arg->source))->address
                      : (char *)&arg->pointee;
 }
@@ -83,22 +84,49 @@ void alb_secure_results(call *c) {
 }
 
 /* A pointer into something that can move is safe only as a view of it. */
+static bool push_moving_part(lua_State *L, int whole, const alb_type *pointer,
+                             const void *address) {
+  if (!has_views(pointer->target) || !alb_push_part(L, whole, pointer->target, address))
+    return false;
+  const object *part = lua_touserdata(L, -1);
+  bool moves = (part->flags & FLAG_MOVES) && part->kind != KIND_SEQUENCE;
+  if (!moves) lua_pop(L, 1);
+  if (moves && pointer->target_const) alb_make_const_view(L);
+  return moves;
+}
+
 static bool push_part_of_argument(call *c, const alb_field *field, const alb_type *pointer) {
   const void *address = argument_for(c, field)->pointee.pointer;
-  if (!has_views(pointer->target)) return false;
   for (size_t i = 0; i < c->signature->count; i++) {
     int source = c->args[i].source;
     const object *o = source ? alb_to_object(c->L, source) : NULL;
-    if (!o || !((o->flags & FLAG_MOVES) || field->holder == &c->signature->fields[i])) continue;
-    if (!alb_push_part(c->L, source, pointer->target, address)) continue;
-    const object *part = lua_touserdata(c->L, -1);
-    if ((part->flags & FLAG_MOVES) && part->kind != KIND_SEQUENCE) {
-      if (pointer->target_const) alb_make_const_view(c->L);
+    if (o && ((o->flags & FLAG_MOVES) || field->holder == &c->signature->fields[i]) &&
+        push_moving_part(c->L, source, pointer, address))
       return true;
-    }
-    lua_pop(c->L, 1);
   }
   return false;
+}
+
+/* take.h has used each argument just as it was given, so a userdata among them is an object. */
+static const object *taken_object(lua_State *L, const param_plan *param) {
+  return param->class || param->passing == PASS_ARRAY ? lua_touserdata(L, param->given) : NULL;
+}
+
+void alb_give_pointer(lua_State *L, const call_plan *how, const param_plan *output, void *pointer) {
+  const alb_type *type = alb_given_type(output->field);
+  bool is_pushed = false;
+  uint64_t may_hold = 0;
+  for (const param_plan *param = how->params; pointer && param < how->result; param++) {
+    const object *o = param->given ? taken_object(L, param) : NULL;
+    if (!o) continue;
+    if (!is_pushed && (o->flags & FLAG_MOVES))
+      is_pushed = push_moving_part(L, param->given, type, pointer);
+    may_hold |= UINT64_C(1) << (param->given - 1);
+  }
+  if (!is_pushed)
+    alb_push_pointer(L, how->ctx, type->target, pointer, const_flags(type->target_const));
+  for (int index = 1; may_hold; index++, may_hold >>= 1)
+    if (may_hold & 1) alb_tie_if_inside(L, index);
 }
 
 static void push_given_pointer(call *c, const alb_field *field, const alb_type *pointer) {
@@ -187,12 +215,23 @@ static void write_back(call *c, const alb_field *param) {
   if (arg->live) alb_commit_live(c->L, arg->live);
 }
 
+static void give_output(call *c, const param_plan *output) {
+  const argument *arg = &c->args[output->position];
+  bool is_simple = output == c->plan->result && output->giving < GIVE_COPY;
+  if (output->giving == GIVE_GENERAL || (c->is_general && !is_simple))
+    push_output(c, output->field);
+  else if (output->giving == GIVE_STRUCT)
+    lua_pushvalue(c->L, arg->source);
+  else
+    give(c->L, c->plan, output, &arg->pointee);
+}
+
 int alb_push_results(call *c) {
-  const alb_field *params = c->signature->fields, *result = c->signature->result;
-  for (const alb_field *param = params; param < result; param++) write_back(c, param);
-  int top = lua_gettop(c->L);
-  if (result->type->kind != ALB_KIND_VOID) push_output(c, result);
-  for (const alb_field *param = params; param < result; param++)
-    if (alb_is_output(param)) push_output(c, param);
-  return lua_gettop(c->L) - top;
+  const call_plan *how = c->plan;
+  for (size_t i = 0; c->is_general && i < c->signature->count; i++)
+    write_back(c, &c->signature->fields[i]);
+  if (c->signature->target->kind != ALB_KIND_VOID) give_output(c, how->result);
+  for (const param_plan *param = how->outputs; param; param = param->next_output)
+    give_output(c, param);
+  return how->result_count;
 }

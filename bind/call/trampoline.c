@@ -1,9 +1,12 @@
 /* Runs a Lua function for C. It always returns: on any failure C gets zero. */
+#include <float.h>
+#include <math.h>
+
 #include "bind/call/callback.h"
 
 enum {
   LARGEST_FRAMES = 1 << 23, /* bytes of stack that C may use between a call and a callback */
-  PROTECTED_CALL_SLOTS = 4
+  KEPT_SLOTS = 3 /* the message handler, a table and the callback stay below what is called */
 };
 
 static void *pointer_arg(const invocation *call, const alb_field *param) {
@@ -143,16 +146,91 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
 
 static int call_function(lua_State *L) {
   const invocation *call = lua_touserdata(L, 1);
-  if (call->closure->idle || !alb_push_dying_callback(L, call->ctx, call->closure->code))
-    alb_raise(L, "C called a Lua function that has been collected: mark the parameter that took "
-                 "it ALB(retained)");
   const callback *self = lua_touserdata(L, CALLBACK);
+  if (!self || self->closure != call->closure) {
+    lua_settop(L, 1);
+    if (call->closure->idle || !alb_push_dying_callback(L, call->ctx, call->closure->code))
+      alb_raise(L, "C called a Lua function that has been collected: mark the parameter that took "
+                   "it ALB(retained)");
+    self = lua_touserdata(L, CALLBACK);
+  }
   lua_getiuservalue(L, CALLBACK, CALLBACK_FUNCTION);
   int results = alb_push_callback_arguments(L, call, self->dropped);
   lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
-  alb_give_callback_results(L, call);
+  if (results) alb_give_callback_results(L, call);
   return 0;
 }
+
+/* ---- Plain callbacks. Pushing a number cannot raise, so they need no C function around them ----
+ */
+
+static int convert_result(lua_State *L) {
+  alb_give_callback_results(L, lua_touserdata(L, 1));
+  return 0;
+}
+
+/* The number is on top. False, unless it is sure to pass every check. */
+static ALB_INLINE bool take_result(lua_State *L, const alb_type *type, void *result) {
+  if (type->kind == ALB_KIND_FLOAT) {
+    if (lua_type(L, -1) != LUA_TNUMBER) return false;
+    double value = lua_tonumber(L, -1);
+    if (type->size == sizeof(double))
+      ALB_STORE(double, result, value);
+    else if (fabs(value) <= FLT_MAX)
+      alb_store_real(type, result, value);
+    else
+      return false;
+    return true;
+  }
+  bool is_bool = type->kind == ALB_KIND_BOOL;
+  if (is_bool ? !lua_isboolean(L, -1) : !lua_isinteger(L, -1)) return false;
+  int64_t value = is_bool ? lua_toboolean(L, -1) : lua_tointeger(L, -1);
+  alb_store_integer(type, result, value);
+  return alb_load_integer(type, result) == value &&
+         (type->kind != ALB_KIND_ENUM || alb_enum_allows(type, value));
+}
+
+static ALB_INLINE int push_numbers(lua_State *L, const callback_plan *how,
+                                   const alb_type *signature, void *const *args) {
+  int count = 0;
+  for (size_t i = 0; i < signature->count; i++, count++) {
+    if (how->giving[i] == GIVE_DOUBLE)
+      lua_pushnumber(L, ALB_LOAD(double, args[i]));
+    else if (how->giving[i] == GIVE_FLOAT)
+      lua_pushnumber(L, ALB_LOAD(float, args[i]));
+    else if (how->giving[i] == GIVE_INT)
+      lua_pushinteger(L, ALB_LOAD(int32_t, args[i]));
+    else if (how->giving[i] != GIVE_NOTHING)
+      alb_push_scalar(L, signature->fields[i].type, args[i]);
+    else
+      count--;
+  }
+  return count;
+}
+
+/* These two leave one value above the kept slots: the error, if the status says so. */
+static ALB_INLINE int run_plainly(lua_State *L, const callback_plan *how, const invocation *call) {
+  const alb_type *type = call->signature->target;
+  lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
+  int count = push_numbers(L, how, call->signature, call->args);
+  int status = lua_pcall(L, count, 1, -(count + 1 + KEPT_SLOTS));
+  if (status != LUA_OK || type->kind == ALB_KIND_VOID || take_result(L, type, call->result))
+    return status;
+  lua_pushcfunction(L, convert_result);
+  lua_pushlightuserdata(L, (void *)call);
+  lua_pushvalue(L, -4);
+  lua_rotate(L, -4, -1);
+  return lua_pcall(L, CALLBACK + 1, 1, -(CALLBACK + 2 + KEPT_SLOTS));
+}
+
+static ALB_INLINE int run_generally(lua_State *L, const invocation *call) {
+  lua_pushcfunction(L, call_function);
+  lua_pushlightuserdata(L, (void *)call);
+  lua_pushvalue(L, -3);
+  return lua_pcall(L, CALLBACK, 1, -(CALLBACK + 1 + KEPT_SLOTS));
+}
+
+/* ---- Around the call ---- */
 
 /* A pointer to the stack between the script's call and here is to one of C's locals. */
 void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here) {
@@ -207,18 +285,27 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
   if (waiting && !waiting->L) waiting = NULL;
   if (waiting && waiting->failure) return;
   lua_State *L = waiting ? waiting->L : ctx->main;
-  if (lua_status(L) != LUA_OK || !lua_checkstack(L, PROTECTED_CALL_SLOTS)) {
+  if (lua_status(L) != LUA_OK ||
+      !lua_checkstack(L, KEPT_SLOTS + CALLBACK + 2 + (int)closure->signature->count)) {
     fail_without_room(ctx, waiting);
     return;
   }
   invocation call = {ctx, closure, closure->signature, result, args, waiting};
+  int top = stack_mark(L);
+  lua_pushcfunction(L, alb_add_traceback);
+  alb_push_table(L, ctx, TABLE_OBJECTS);
+  lua_rawgetp(L, -1, closure->code);
+  const callback_plan *how = lua_touserdata(L, -1);
+  bool is_plain = how && how->is_plain && how->base.closure == closure;
   frame running;
   alb_enter(&running, NULL, ctx, NULL, NULL);
-  int top = stack_mark(L), status = alb_protect(L, call_function, &call, 0, 0, true);
-  ALB_ASSERT(lua_gettop(L) == top + (status != LUA_OK));
+  int status = is_plain ? run_plainly(L, how, &call) : run_generally(L, &call);
   alb_leave(&running, ctx);
-  alb_end_temporaries(ctx->registry, &call, ALB_STACK_POSITION());
-  if (status == LUA_OK) return;
-  memset(result, 0, closure->signature->target->size);
-  pass_on_error(L, ctx, waiting);
+  if (!is_plain) alb_end_temporaries(ctx->registry, &call, ALB_STACK_POSITION());
+  if (status != LUA_OK) {
+    memset(result, 0, closure->signature->target->size);
+    pass_on_error(L, ctx, waiting);
+  }
+  lua_pop(L, KEPT_SLOTS + (status == LUA_OK));
+  ALB_ASSERT(lua_gettop(L) == top);
 }

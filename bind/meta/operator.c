@@ -90,6 +90,7 @@ _Noreturn static void no_operator(lua_State *L, const operator_info *op) {
 }
 
 static int compare(lua_State *L, object *a, object *b) {
+  lua_settop(L, 2);
   bool alive = a && b && alb_resolve(a) && alb_resolve(b);
   bool same = alive && alb_same_object(a, b);
   const call_plan *how = alive && !same ? choose(L, a->class->ctx, equality) : NULL;
@@ -98,20 +99,66 @@ static int compare(lua_State *L, object *a, object *b) {
   return 1;
 }
 
+/* Which function an operator calls for two kinds of operand. */
+typedef struct choice {
+  const operator_info *op;
+  uintptr_t left, right;
+  const call_plan *plan;
+  bool swaps;
+} choice;
+
+enum { CHOICES = 32 };
+
+/* Operands of one kind fit every parameter alike. It is 0 for a table, whose entries matter. */
+static ALB_INLINE uintptr_t kind_of(lua_State *L, int index, const object *o) {
+  if (o) return (uintptr_t)o->class;
+  int type = lua_type(L, index);
+  if (type == LUA_TNUMBER && lua_isinteger(L, index)) return LUA_NUMTYPES + 2;
+  return type == LUA_TTABLE ? 0 : (uintptr_t)type + 2;
+}
+
+static choice *place_of(const context *ctx, const choice *wanted) {
+  uintptr_t bits = (uintptr_t)wanted->op + wanted->left + 3 * wanted->right;
+  return &ctx->choices[(uint32_t)bits * UINT32_C(0x9E3779B1) / (UINT32_MAX / CHOICES + 1)];
+}
+
+static void remember(lua_State *L, context *ctx, const choice *made) {
+  if (!ctx->choices) {
+    size_t size = CHOICES * sizeof(choice);
+    choice *choices = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    alb_table_set(L, ctx, TABLE_OPERATORS, ctx);
+    lua_pop(L, 1);
+    ctx->choices = choices;
+  }
+  *place_of(ctx, made) = *made;
+}
+
+static ALB_NOINLINE int choose_and_call(lua_State *L, context *ctx, choice made) {
+  lua_settop(L, made.op->operands);
+  made.plan = choose(L, ctx, made.op);
+  made.swaps = !made.plan && made.op == product && lua_type(L, 1) == LUA_TNUMBER;
+  if (made.swaps) {
+    lua_insert(L, 1); /* 2 * v is v * 2 */
+    made.plan = choose(L, ctx, made.op);
+    if (!made.plan) lua_insert(L, 1);
+  }
+  if (!made.plan) no_operator(L, made.op);
+  if (made.left && made.right) remember(L, ctx, &made);
+  return alb_call_with(L, made.plan);
+}
+
 static int operate(lua_State *L) {
   const operator_info *op = lua_touserdata(L, lua_upvalueindex(1));
   object *a = alb_to_object(L, 1), *b = alb_to_object(L, 2);
-  lua_settop(L, op->operands);
   if (op == equality) return compare(L, a, b);
   context *ctx = (a ? a : b)->class->ctx;
-  const call_plan *how = choose(L, ctx, op);
-  if (!how && op == product && lua_type(L, 1) == LUA_TNUMBER) {
-    lua_insert(L, 1); /* 2 * v is v * 2 */
-    how = choose(L, ctx, op);
-    if (!how) lua_insert(L, 1);
-  }
-  if (!how) no_operator(L, op);
-  return alb_call_with(L, how);
+  choice wanted = {op, kind_of(L, 1, a), kind_of(L, 2, b), NULL, false};
+  const choice *known = ctx->choices ? place_of(ctx, &wanted) : NULL;
+  if (!known || known->op != op || known->left != wanted.left || known->right != wanted.right)
+    return choose_and_call(L, ctx, wanted);
+  if (op->operands == 1) lua_settop(L, 1);
+  if (known->swaps) lua_insert(L, 1);
+  return alb_call_with(L, known->plan);
 }
 
 /* Every class shares one closure for each operator. */

@@ -53,6 +53,7 @@ typedef struct context {
   int tables[TABLE_COUNT]; /* references in Lua's registry */
   struct klass *classes, *array_class;
   struct call_plan *plans; /* of the registry's functions */
+  struct choice *choices;  /* a cache in TABLE_OPERATORS, or NULL; see meta/operator.c */
   size_t held_for_c;       /* how many values have been put in TABLE_HELD_FOR_C */
   size_t unpaid;           /* see alb_pace_collector */
   /* bind/api/open.c sets these two, because the metamethods are in a higher layer. */

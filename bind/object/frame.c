@@ -107,7 +107,7 @@ void alb_require_unused(lua_State *L, const error_path *where, object *o, const 
 }
 
 /* An error that passes through several callbacks keeps its first, deepest traceback. */
-static int add_traceback(lua_State *L) {
+int alb_add_traceback(lua_State *L) {
   if (lua_type(L, 1) == LUA_TSTRING && !strstr(lua_tostring(L, 1), "\nstack traceback:\n"))
     luaL_traceback(L, L, lua_tostring(L, 1), 1);
   return 1;
@@ -116,7 +116,7 @@ static int add_traceback(lua_State *L) {
 int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,
                 bool traceback) {
   int handler = lua_gettop(L) - count + 1;
-  lua_pushcfunction(L, add_traceback);
+  lua_pushcfunction(L, alb_add_traceback);
   lua_pushcfunction(L, body);
   lua_pushlightuserdata(L, request);
   lua_rotate(L, handler, 3);

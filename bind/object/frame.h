@@ -74,6 +74,8 @@ bool alb_frames_use(alb_registry *registry, const frame *innermost, const void *
 bool alb_depends_on(alb_registry *registry, uintptr_t address, uintptr_t start, size_t size);
 void alb_require_unused(lua_State *L, const error_path *where, object *o, const char *verb);
 
+int alb_add_traceback(lua_State *L); /* a message handler for lua_pcall */
+
 /* Runs `body(request)` protected, with `count` values from the top of the stack as its further
    arguments. On failure it leaves the error, with a traceback if asked. It needs 3 stack slots. */
 int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,

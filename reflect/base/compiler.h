@@ -19,6 +19,7 @@
 /* Where the calling function is on the machine's stack, even if a sanitizer moves its locals. */
 #define ALB_STACK_POSITION() ((uintptr_t)__builtin_frame_address(0))
 #define ALB_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define ALB_UNREACHABLE() __builtin_unreachable()
 #define ALB_PREFETCH(address) __builtin_prefetch(address)
 #define ALB_NOINLINE __attribute__((noinline))
 #define ALB_INLINE inline __attribute__((always_inline))
@@ -30,6 +31,7 @@
 #else
 #define ALB_STACK_POSITION() ((uintptr_t) & (volatile char){0})
 #define ALB_LIKELY(condition) (condition)
+#define ALB_UNREACHABLE() ((void)0)
 #define ALB_PREFETCH(address) ((void)(address))
 #define ALB_NOINLINE
 #define ALB_INLINE inline

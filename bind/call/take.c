@@ -1,0 +1,106 @@
+/* The less common cases of take.h. */
+#include "bind/call/take.h"
+
+static bool is_or_derives_from(const klass *class, const klass *base) {
+  while (class && class != base) class = class->base;
+  return class;
+}
+
+/* This may run finalizers, and Lua drops one for which it cannot grow the stack. */
+static taking expose(lua_State *L, int index) {
+  alb_need_stack(L, 2 * LUA_MINSTACK);
+  alb_expose(L, index);
+  return TAKE_AGAIN;
+}
+
+taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, object *o,
+                              void **address) {
+  *address = NULL;
+  if (!o) return param->is_nullable && lua_isnil(L, index);
+  unsigned refused = o->flags & param->refused;
+  if ((refused & ~FLAG_UNSEEN) || !is_or_derives_from(o->class, param->class)) return TAKE_REFUSED;
+  *address = alb_resolve(o);
+  if (!*address || ((uintptr_t)*address & (param->class->type->align - 1))) return TAKE_REFUSED;
+  return refused ? expose(L, index) : TAKE_DONE;
+}
+
+/* The id is copied, so that its address is the argument's own. */
+static taking take_handle(lua_State *L, const param_plan *param, int index, argument *arg) {
+  void *id = NULL;
+  if (take_object(L, param, index, &id) != TAKE_DONE) return TAKE_REFUSED;
+  const alb_type *type = param->class->type;
+  if (type->size == sizeof(int64_t))
+    memcpy(&arg->value, id, sizeof(int64_t));
+  else
+    memcpy(&arg->value, id, type->size);
+  return alb_handle_is_valid(type, id);
+}
+
+/* The ids in a struct are checked only if a script made it. */
+static taking take_hosted(lua_State *L, const param_plan *param, int index, argument *arg) {
+  const object *o = alb_to_object(L, index);
+  if (o && (o->kind != KIND_REFERENCE || (o->flags & FLAG_INNER))) return TAKE_REFUSED;
+  return take_object(L, param, index, &arg->value.pointer);
+}
+
+static bool take_checked(lua_State *L, const alb_field *field, int index, argument *arg) {
+  bool by_pointer = field->type->kind == ALB_KIND_POINTER;
+  alb_scalar_rules rules = alb_field_rules(field, ALB_AS_LUA);
+  if (by_pointer) rules.type = field->type->target;
+  if (by_pointer) arg->value.pointer = &arg->pointee;
+  cell *out = by_pointer ? &arg->pointee : &arg->value;
+  if (rules.type->kind != ALB_KIND_FLOAT) {
+    int64_t value = lua_tointeger(L, index);
+    alb_store_integer(rules.type, out, value);
+    return lua_isinteger(L, index) && alb_check_number(&rules, alb_signed(value), NULL) == ALB_OK;
+  }
+  double value = lua_tonumber(L, index);
+  if (lua_type(L, index) != LUA_TNUMBER || !(fabs(value) <= FLT_MAX)) return false;
+  alb_store_real(rules.type, out, value);
+  return !rules.checks.ranged || alb_real_in_range(&rules.checks, rules.type->size, value);
+}
+
+/* A user's container need not keep its elements side by side. */
+static bool is_plain_array(const object *o, const alb_type *element) {
+  return o && is_array(o) && extension(o)->element == element &&
+         (o->kind != KIND_SEQUENCE || !via_of(o)->element);
+}
+
+static taking take_elements(lua_State *L, const param_plan *param, int index, argument *arg) {
+  const alb_type *type = param->field->type;
+  if (lua_type(L, index) == LUA_TSTRING) {
+    arg->value.pointer = (void *)lua_tolstring(L, index, &arg->count);
+    return type->target_const && is_bytes(type->target);
+  }
+  object *o = alb_to_object(L, index);
+  span elements;
+  if (!is_plain_array(o, element_of(type)) || (o->flags & param->refused & ~FLAG_UNSEEN) ||
+      !alb_span(o, &elements) || ((uintptr_t)elements.start & (type->target->align - 1)))
+    return TAKE_REFUSED;
+  arg->value.pointer = elements.start;
+  arg->count = elements.count;
+  return o->flags & FLAG_UNSEEN ? expose(L, index) : TAKE_DONE;
+}
+
+/* The array's limits are those of its length, which it fills in. */
+static taking take_array(lua_State *L, const call_plan *how, const param_plan *param, int index,
+                         argument *arg) {
+  taking outcome = take_elements(L, param, index, arg);
+  if (outcome != TAKE_DONE) return outcome;
+  int64_t count = (int64_t)arg->count;
+  if (param->length_at)
+    set_integer(&arg[param->length_at].value, &how->params[param->position + param->length_at],
+                count);
+  return count >= param->min && count <= param->max;
+}
+
+taking alb_take_other(lua_State *L, const call_plan *how, const param_plan *param, int index,
+                      argument *arg) {
+  switch (param->passing) {
+  case PASS_ARRAY: return take_array(L, how, param, index, arg);
+  case PASS_HANDLE: return take_handle(L, param, index, arg);
+  case PASS_HOSTED: return take_hosted(L, param, index, arg);
+  case PASS_CHECKED: return take_checked(L, param->field, index, arg);
+  default: arg->value.pointer = NULL; return TAKE_DONE;
+  }
+}
