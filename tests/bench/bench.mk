@@ -19,7 +19,7 @@ bench-needs/binding: $(addprefix $(BENCH)/,Albedo.so floor.so hand.so swig.so)
 bench-needs/allocation: $(addprefix $(BENCH)/,Albedo.so hand.so swig.so)
 bench-needs/bulk: $(addprefix $(BENCH)/,Albedo.so floor.so)
 bench-needs/cold bench-needs/scale: $(addprefix $(BENCH)/,Albedo.so hand.so)
-bench-needs/objects bench-needs/checked: $(BENCH)/Albedo.so
+bench-needs/objects bench-needs/scalars: $(BENCH)/Albedo.so
 
 BENCH_PATHS := LUA_PATH_5_4='./?.lua;tests/bench/peers/?.lua;;' \
   LUA_CPATH_5_4='$(BENCH)/?.so;$(BUILD)/lib/?.so;;'

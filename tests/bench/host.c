@@ -1,6 +1,6 @@
 #include "host.h"
 
-enum { POOL_SIZE = 200000, WORLD_SIZE = 1000 };
+enum { POOL_SIZE = 1000000, WORLD_SIZE = 1000 };
 
 static Body pool[POOL_SIZE];
 

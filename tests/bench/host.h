@@ -6,7 +6,7 @@
 
 #include "model.h"
 
-/* Bodies in a pool of 200,000. host_next goes round it, so what it gives is new to the script. */
+/* Bodies in a pool of a million. host_next goes round it, so what it gives is new to the script. */
 Body *host_body(int index);
 Body *host_next(void);
 Vec3 *host_next_vec3(void);

@@ -17,24 +17,28 @@ function report.table(title, columns)
   print_cells("", columns)
 end
 
---- Prints a list of numbers, by default as whole ones.
+--- Prints a list of numbers, by default as whole ones. In any list, false is a missing figure.
 function report.row(label, values, format, note)
   local cells = {}
-  for i, value in ipairs(values) do cells[i] = (format or "%.0f"):format(value) end
+  for i, value in ipairs(values) do
+    cells[i] = value and (format or "%.0f"):format(value) or "-"
+  end
   print_cells(label, cells, note)
 end
 
 --- Divides one list by another.
 function report.ratios(values, bases)
   local ratios = {}
-  for i, value in ipairs(values) do ratios[i] = value / bases[i] end
+  for i, value in ipairs(values) do ratios[i] = value and value / bases[i] end
   return ratios
 end
 
 function report.geometric_mean(values)
-  local product = 1
-  for _, value in ipairs(values) do product = product * value end
-  return product ^ (1 / #values)
+  local product, count = 1, 0
+  for _, value in ipairs(values) do
+    if value then product, count = product * value, count + 1 end
+  end
+  return product ^ (1 / count)
 end
 
 local function print_target(label, value, bound, target, met)
@@ -54,7 +58,7 @@ end
 function report.each_at_most(label, values, columns, target)
   local worst = 1
   for i, value in ipairs(values) do
-    if value > values[worst] then worst = i end
+    if value and (not values[worst] or value > values[worst]) then worst = i end
   end
   report.at_most(("%s, worst case (%s)"):format(label, columns[worst]), values[worst], target)
 end

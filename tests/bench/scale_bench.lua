@@ -26,8 +26,18 @@ local function weigh(size)
   for _, peer in ipairs { "Albedo", "references", "hand", "hand_references" } do
     local new, added = table.unpack(jobs.bytes("tests/bench/weigh.lua", { peer, size }))
     report.row(peer, { new / size, (new + added) / size })
+    if not peer:find "hand" then report.at_most("bytes in steady use", (new + added) / size, 600) end
   end
 end
 
+-- The bound is the one that docs/performance.md states.
+local function walk()
+  local during, after = table.unpack(jobs.bytes("tests/bench/walk.lua", {}))
+  report.table("Walking a million objects once: kB above the start", { "at most", "afterwards" })
+  report.row("Albedo", { during / 1000, after / 1000 })
+  report.at_most("kB that stay", after / 1000, 1000)
+end
+
 compare_instructions()
+walk()
 for _, size in ipairs(crowd.sizes) do weigh(size) end

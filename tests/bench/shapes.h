@@ -2,6 +2,8 @@
 #pragma once
 
 #include <albedo/annotate.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 #include "model.h"
 
@@ -30,11 +32,28 @@ DERIVED(Level3, Level2, three);
 DERIVED(Level4, Level3, four);
 DERIVED(Deep, Level4, five);
 
-/* Its fields are checked on each write, but for the last two. */
-typedef struct Guarded {
-  float hull ALB(range(0, 100)), speed ALB(finite);
-  int ammo ALB(range(0, 99));
-  Vec3 pos ALB(finite);
-  float mass;
-  int id;
-} Guarded;
+typedef enum Stance { STANDING, CROUCHING, PRONE } Stance;
+typedef enum ALB(flags) Senses { SIGHT = 1, HEARING = 2, SMELL = 4 } Senses;
+
+#define WITH_AND_WITHOUT_RANGE(type, name) type name, name##_range ALB(range(0, 100))
+
+/* A field of every scalar kind. */
+typedef struct Scalars {
+  WITH_AND_WITHOUT_RANGE(float, f32);
+  WITH_AND_WITHOUT_RANGE(double, f64);
+  WITH_AND_WITHOUT_RANGE(long double, f80);
+  WITH_AND_WITHOUT_RANGE(int8_t, i8);
+  WITH_AND_WITHOUT_RANGE(uint8_t, u8);
+  WITH_AND_WITHOUT_RANGE(int16_t, i16);
+  WITH_AND_WITHOUT_RANGE(uint16_t, u16);
+  WITH_AND_WITHOUT_RANGE(int32_t, i32);
+  WITH_AND_WITHOUT_RANGE(uint32_t, u32);
+  WITH_AND_WITHOUT_RANGE(int64_t, i64);
+  WITH_AND_WITHOUT_RANGE(uint64_t, u64);
+  float f32_finite ALB(finite);
+  char character;
+  bool boolean;
+  Stance enumeration;
+  Senses flags;
+  unsigned bit_field : 7;
+} Scalars;

@@ -17,7 +17,9 @@ function workload.prepare(task, n)
     if peer == "floor" then return m.Body(gives) end
     return m.Body()
   end
-  local run = require("tests.bench.cases." .. group)[case](m, n, new_body)
+  local prepare_case = rawget(m, "prepare_case") -- A peer may run its cases in another state.
+  local run = prepare_case and prepare_case(group, case, n)
+    or require("tests.bench.cases." .. group)[case](m, n, new_body)
   collectgarbage()
   run()
   return run
@@ -56,25 +58,6 @@ local function best_nanoseconds(tasks, n)
   return best
 end
 
--- Gives each task a process of its own, so that its collector meets no other task's objects.
-local function apart(measure)
-  return function(tasks, n)
-    local figures = {}
-    for i, task in ipairs(tasks) do figures[i] = in_job(measure)({ task }, n)[1] end
-    return figures
-  end
-end
-
-local function best_nanoseconds_apart(tasks, n)
-  local best = {}
-  for _ = 1, ROUNDS do
-    for i, seconds in ipairs(apart(jobs.cpu_seconds)(tasks, n)) do
-      best[i] = math.min(best[i] or math.huge, seconds * 1e9)
-    end
-  end
-  return best
-end
-
 -- These take a list of peers, a group and a list of its cases.
 function workload.instructions(...)
   return per_iteration(in_job(jobs.instructions), COUNTED_ITERATIONS, ...)
@@ -86,12 +69,26 @@ end
 
 function workload.nanoseconds(...) return per_iteration(best_nanoseconds, TIMED_ITERATIONS, ...) end
 
-function workload.instructions_apart(...)
-  return per_iteration(apart(jobs.instructions), COUNTED_ITERATIONS, ...)
+-- These take a list of tasks. Each task gets a process of its own, so that its collector meets no
+-- other task's objects.
+local function apart(measure, n, tasks)
+  local figures = {}
+  for i, task in ipairs(tasks) do figures[i] = in_job(measure)({ task }, n)[1] / n end
+  return figures
 end
 
-function workload.nanoseconds_apart(...)
-  return per_iteration(best_nanoseconds_apart, TIMED_ITERATIONS, ...)
+function workload.instructions_apart(tasks)
+  return apart(jobs.instructions, COUNTED_ITERATIONS, tasks)
+end
+
+function workload.nanoseconds_apart(tasks)
+  local best = {}
+  for _ = 1, ROUNDS do
+    for i, seconds in ipairs(apart(jobs.cpu_seconds, TIMED_ITERATIONS, tasks)) do
+      best[i] = math.min(best[i] or math.huge, seconds * 1e9)
+    end
+  end
+  return best
 end
 
 return workload

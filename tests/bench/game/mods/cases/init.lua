@@ -1,0 +1,1 @@
+-- The benchmark sends this mod its cases, through alb_mods_eval.

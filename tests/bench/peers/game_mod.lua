@@ -1,0 +1,14 @@
+-- The game, as a mod sees it.
+require "game"
+local host = require "game_host"
+
+local peer = {}
+
+--- Sets a case up inside the mod, and returns a function that runs it there.
+function peer.prepare_case(group, case, n)
+  local file <close> = assert(io.open(("tests/bench/cases/%s.lua"):format(group)))
+  host.eval(("run = (function()\n%s\nend)()[%q](require 'game', %d)"):format(file:read "a", case, n))
+  return function() host.eval "run()" end
+end
+
+return peer
