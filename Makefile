@@ -160,7 +160,7 @@ $(OBJ)/scripts.copied: $(SCRIPTS) $(OBJ)/SCRIPTS.value
 	@rm -rf $(BUILD)/share/albedo/lua && mkdir -p $(BUILD)/share/albedo/lua
 	$(call step,COPY) $(if $(SCRIPTS),cp -R scripts/. $(BUILD)/share/albedo/lua &&) touch $@
 
-BUILD_MODULE := CC=$(call quote,$(CC)) $(ALBEDO) build
+BUILD_MODULE := CC=$(call quote,$(CC)) $(GEN) build
 MODULE_TOOLS := $(GEN) $(ENTRY) $(HEADERS) $(OBJ)/COMPILE.value
 
 $(SANDBOX): $(SANDBOX_SOURCES) $(SANDBOX_HEADERS) $(OBJ)/SANDBOX_SOURCES.value $(MODULE_TOOLS) \
