@@ -31,6 +31,21 @@ const alb_type *alb_check_type(lua_State *L, const char *function);
 /* module.c: false, with nothing pushed, if there is no such module. */
 bool alb_push_module(lua_State *L, context *ctx, const char *name);
 
+/* Pushing gives false if the value may change, and so must not be cached. Assigning takes the name
+   and the value at indices 2 and 3, and `scope` is for its message. */
+bool alb_push_symbol(lua_State *L, context *ctx, const alb_module *module, alb_symbol symbol);
+void alb_assign_symbol(lua_State *L, context *ctx, const alb_module *module, alb_symbol symbol,
+                       const char *scope);
+void alb_require_symbol_shown(lua_State *L, const context *ctx, const alb_module *module,
+                              alb_symbol symbol);
+bool alb_is_constructor(const alb_module *module, alb_symbol symbol);
+
+/* statics.c: the name is at index 2, and a value at 3. False if the class has no such member. */
+bool alb_push_static(lua_State *L, context *ctx, const alb_type *type);
+bool alb_assign_static(lua_State *L, context *ctx, const alb_type *type);
+
+int alb_subclass(lua_State *L); /* subclass.c */
+
 /* type.c */
 void alb_push_type(lua_State *L, context *ctx, const alb_type *type);
 int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first);

@@ -38,7 +38,7 @@ static const alb_type *spelled_type(lua_State *L, context *ctx, int index) {
   const alb_type *type = lua_touserdata(L, -1);
   if (!type) {
     alb_error error;
-    bool is_name = !text[strcspn(text, " *[(")];
+    bool is_name = !text[strcspn(text, " *[(")] || alb_find_type(ctx->registry, text, NULL);
     if (!is_name && ctx->policy) alb_raise(L, "mods can only name a type, not '%.200s'", text);
     type = is_name ? alb_find_type(ctx->registry, text, &error)
                    : alb_spelled_type(ctx->registry, text, &(bool){false}, &error);
@@ -140,6 +140,10 @@ static int library_copy(lua_State *L) {
   error_path where = argument_of("albedo.copy", 1);
   where.type = alb_shape(o).type;
   require_size(L, "albedo.copy", where.type);
+  if (!is_array(o) && (where.type->traits & ALB_TRAIT_MOVE)) {
+    alb_construct_from(L, ctx, 1, &where);
+    return 1;
+  }
   alb_require_copyable(L, &where);
   if (is_map(o)) alb_raise(L, "albedo.copy: a map cannot be copied: use albedo.totable");
   size_t count = is_array(o) ? alb_require_span(L, (object *)o).count : 1, size = where.type->size;
@@ -260,6 +264,7 @@ static const alb_type *signature_in(const alb_type *type) {
    so it lasts as long as the state. */
 static void *function_address(lua_State *L, context *ctx, const alb_type *type) {
   const call_plan *how = alb_plan_of(L, 2);
+  if (how && how->function && (how->function->flags & ALB_FUNCTION_THUNK)) how = NULL;
   if (how && !how->address) alb_raise(L, "albedo.cast: %s is missing or unloaded", how->name);
   if (how) return alb_load_pointer(&how->address);
   alb_type pointer = {.kind = ALB_KIND_POINTER, .target = (alb_type *)signature_in(type)};
@@ -309,12 +314,32 @@ static bool is_spelt_const(lua_State *L, context *ctx) {
   return is_const;
 }
 
+/* A cast between a C++ class and its base moves the address, as static_cast does. */
+static void *cast_class(lua_State *L, const alb_type *wanted, char *address) {
+  const object *o = alb_to_object(L, 2);
+  const alb_type *given = o ? o->class->type : NULL;
+  size_t offset = 0;
+  if (given && given->cxx && alb_inherits(given, wanted)) return alb_upcast(given, wanted, address);
+  if (!given || !wanted->cxx || !alb_inherits(wanted, given) || alb_same_type(wanted, given))
+    return address;
+  if (given->cxx && (given->cxx->flags & ALB_CLASS_DYNAMIC)) {
+    alb_value whole = alb_dynamic_type(given, address);
+    if (alb_inherits(whole.type, wanted)) return alb_upcast(whole.type, wanted, whole.address);
+    alb_raise(L, "albedo.cast: this %s is no %s", whole.type->name, wanted->name);
+  }
+  if (!alb_base_offset(wanted, given, &offset))
+    alb_raise(L, "albedo.cast: %s is a virtual base of %s, and there is no RTTI", given->name,
+              wanted->name);
+  return address - offset;
+}
+
 static void push_cast(lua_State *L, context *ctx, const alb_type *type, bool is_const) {
   bool is_pointer = type->kind == ALB_KIND_POINTER;
   for (const alb_type *inner = type; inner->kind == ALB_KIND_ARRAY; inner = inner->target)
     is_const |= inner->target_const;
   if (lua_isnil(L, 3)) {
-    alb_push_pointer(L, ctx, is_pointer ? type->target : type, cast_source(L),
+    const alb_type *pointee = is_pointer ? type->target : type;
+    alb_push_pointer(L, ctx, pointee, cast_class(L, pointee, cast_source(L)),
                      const_flags(is_pointer ? type->target_const : is_const));
     return;
   }
@@ -375,13 +400,25 @@ static int library_errno(lua_State *L) {
 }
 
 void alb_push_library(lua_State *L, context *ctx) {
-  static const luaL_Reg functions[] = {
-      {"array", library_array},   {"cast", library_cast},     {"copy", library_copy},
-      {"equal", library_equal},   {"fields", library_fields}, {"gather", alb_gather},
-      {"into", library_into},     {"scatter", alb_scatter},   {"new", library_new},
-      {"resize", library_resize}, {"string", library_string}, {"totable", library_totable},
-      {"type", library_type},     {"typeof", library_typeof}, {"valid", library_valid},
-      {"arg", library_arg},       {"errno", library_errno},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"array", library_array},
+                                       {"cast", library_cast},
+                                       {"copy", library_copy},
+                                       {"equal", library_equal},
+                                       {"fields", library_fields},
+                                       {"gather", alb_gather},
+                                       {"into", library_into},
+                                       {"scatter", alb_scatter},
+                                       {"new", library_new},
+                                       {"resize", library_resize},
+                                       {"string", library_string},
+                                       {"totable", library_totable},
+                                       {"type", library_type},
+                                       {"typeof", library_typeof},
+                                       {"valid", library_valid},
+                                       {"arg", library_arg},
+                                       {"errno", library_errno},
+                                       {"subclass", alb_subclass},
+                                       {NULL, NULL}};
   lua_createtable(L, 0, sizeof functions / sizeof *functions + 1);
   alb_set_functions(L, ctx, functions);
   lua_pushlightuserdata(L, NULL);

@@ -9,6 +9,7 @@ static void set_metamethods(lua_State *L, const klass *class) {
   set_function(L, "__tostring", alb_object_tostring);
   alb_set_operator_metamethods(L, class->ctx, !class->type);
   if (class->type && class->type->is_tuple) set_function(L, "__len", alb_tuple_length);
+  if (alb_is_cxx(class->type)) alb_set_class_metamethods(L, class->ctx);
 }
 
 static void forget_lookups(alb_listener *listener) {

@@ -1,5 +1,6 @@
 /* Types as scripts see them: constructors, enums, descriptions, and a place to add methods. */
 #include "bind/api/api.h"
+#include "bind/call/overloads.h"
 
 void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
   if (alb_table_find(L, ctx, TABLE_TYPES, type)) return;
@@ -14,6 +15,14 @@ static const alb_type *self(lua_State *L) { return *(const alb_type **)lua_touse
 int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first) {
   char name[ALB_SPELLING_SIZE];
   int count = lua_gettop(L) - first + 1;
+  overload_set *constructors = type->cxx && !(count == 1 && lua_istable(L, first))
+                                   ? alb_constructors_of(L, alb_class_of(L, ctx, type))
+                                   : NULL;
+  if (constructors) {
+    lua_rotate(L, 1, count);
+    lua_settop(L, count);
+    return alb_call_overloads(L, constructors);
+  }
   if (type->kind == ALB_KIND_OPAQUE)
     alb_raise(L, "cannot make a %s: it is opaque, so only C functions can", type->name);
   if (type->is_handle && !alb_can_make_id(type))
@@ -58,7 +67,7 @@ static bool push_property(lua_State *L, context *ctx, const alb_type *type, cons
   case 3: lua_pushinteger(L, (lua_Integer)type->align); break;
   case 4: lua_pushinteger(L, (lua_Integer)alb_type_id(type)); break;
   case 5: lua_pushstring(L, type->doc); break;
-  case 6: push_base(L, ctx, type->base); break;
+  case 6: push_base(L, ctx, alb_base_at((alb_value){type, NULL}, 0).type); break;
   case 7: alb_push_attributes(L, alb_type_attributes(type)); break;
   default: return false;
   }
@@ -81,6 +90,7 @@ static int index_type(lua_State *L) {
   context *ctx = alb_own_context(L);
   const alb_type *type = self(L);
   if (type->kind == ALB_KIND_ENUM && push_enumerator(L, type)) return 1;
+  if (alb_is_cxx(type) && alb_is_object(type) && alb_push_static(L, ctx, type)) return 1;
   if (lua_type(L, 2) == LUA_TSTRING && push_property(L, ctx, type, lua_tostring(L, 2))) return 1;
   if (!alb_is_object(type)) {
     char name[ALB_SPELLING_SIZE], hint[HINT_SIZE];
@@ -103,6 +113,8 @@ static int add_method(lua_State *L) {
   const alb_type *type = self(L);
   char name[ALB_SPELLING_SIZE];
   if (!alb_is_object(type)) alb_raise(L, "%s is read-only", alb_spell(type, false, false, name));
+  if (alb_is_cxx(type) && alb_assign_static(L, ctx, type)) return 0;
+  lua_settop(L, 3);
   if (lua_type(L, 2) != LUA_TSTRING || !(lua_isfunction(L, 3) || lua_isnil(L, 3)))
     alb_raise(L, "%s: only a function can be added to a type, under a name", type->name);
   if (strncmp(lua_tostring(L, 2), "__", 2) == 0)

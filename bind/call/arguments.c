@@ -26,19 +26,20 @@ static void pass_struct(call *c, argument *arg, const error_path *where) {
     alb_new_box(L, c->plan->ctx, where->type);
     return;
   }
-  if (!o || !alb_derives_from(o->class->type, where->type)) {
+  if (!o || !alb_inherits(o->class->type, where->type)) {
     alb_construct_from(L, c->plan->ctx, arg->given, where);
     return;
   }
   if (!alb_resolve(o)) alb_raise_gone(L, where, o);
   alb_require_intact(L, arg->given, where);
+  if (where->type->operations && (o->flags & FLAG_READONLY) && alb_why_unclonable(where->type))
+    alb_raise_at(L, where, "a %s can only be moved, so it must be writable", where->type->name);
+  o = alb_push_as_base(L, arg->given, where->type);
   if (where->field->checks.finite || where->field->checks.ranged)
     alb_check_numbers(L, where, alb_resolve(o));
   if ((uintptr_t)alb_resolve(o) & (where->type->align - 1)) {
     object *copy = alb_new_box(L, c->plan->ctx, where->type);
     memcpy(copy->address, alb_require(L, o), where->type->size);
-  } else {
-    lua_pushvalue(L, arg->given);
   }
 }
 

@@ -1,4 +1,5 @@
 /* The steps of a call into C, with every duty that annotations give it. */
+#include "bind/call/cxx.h"
 #include "bind/call/take.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
@@ -8,7 +9,10 @@
 _Noreturn static void raise_unavailable(lua_State *L, const call_plan *how) {
   if (!how->function) alb_raise(L, "this function pointer's code was replaced by a reload");
   const alb_module *module = how->function->module;
-  if (module->loads) alb_raise(L, "%s is declared, but missing from its library", how->name);
+  char name[MESSAGE_SIZE / 2];
+  if (module->loads)
+    alb_raise(L, "%s is declared, but missing from its library",
+              module->is_cxx ? alb_spell_function(how->function, name, sizeof name) : how->name);
   if (module->replaced && alb_find_module(module->registry, module->name))
     alb_raise(L, "%s: a reload has removed it from module '%s'", how->name, module->name);
   alb_raise(L, "%s: its module '%s' has been unloaded", how->name, module->name);
@@ -35,6 +39,7 @@ static void start_call(call *c, lua_State *L, const call_plan *how) {
   if (top < how->visible) lua_settop(L, how->visible);
   c->L = L;
   c->extras = NULL;
+  c->gives_place = false;
   c->plan = how;
   c->signature = how->signature;
   for (size_t i = 0; i <= count; i++) c->args[i] = (argument){.given = how->params[i].given};
@@ -146,8 +151,10 @@ static bool can_hold(const alb_type *type) {
   return type->kind == ALB_KIND_POINTER ? alb_is_object(type->target) : alb_has_identity(type);
 }
 
-/* The parameter that `retained` names, or else the first other object. */
+/* The parameter that `retained` names, or else the first other object. What a constructor gets is
+   held by its result. */
 static int holder_of(call *c, const alb_field *param) {
+  if (!param->holder && has_flag(c->plan, ALB_FUNCTION_CONSTRUCTOR)) return 0;
   for (size_t i = 0; i < c->signature->count; i++) {
     const alb_field *other = &c->signature->fields[i];
     bool is_candidate = param->holder ? other == param->holder
@@ -214,7 +221,9 @@ static void hold_arguments(call *c, int result) {
   for (size_t i = 0; i < c->signature->count; i++) {
     const alb_field *param = &c->signature->fields[i];
     bool retained = alb_has(param, ALB_WORD_RETAINED);
-    if (!c->args[i].source || !(retained || alb_points_to(param->type, ALB_KIND_FUNCTION)))
+    bool is_implied = has_flag(c->plan, ALB_FUNCTION_THUNK) && alb_is_kept_by_cxx(c, param);
+    if (!c->args[i].source ||
+        !(retained || is_implied || alb_points_to(param->type, ALB_KIND_FUNCTION)))
       continue;
     if (retained && !result) require_keepable(c, param);
     int holder = holder_of(c, param), output = holding_output(c, param);
@@ -222,8 +231,14 @@ static void hold_arguments(call *c, int result) {
     if (waits_for_result != (result != 0)) continue;
     if (result) holder = output ? result + output - 1 : result;
     if (result && lua_isnil(c->L, holder)) continue;
-    hold_argument(c, i, holder, retained ? NULL : &c->plan->params[i]);
+    bool is_lasting = retained || (is_implied && !alb_is_const_method(c->plan));
+    hold_argument(c, i, holder, is_lasting ? NULL : &c->plan->params[i]);
   }
+}
+
+/* An object of a script's subclass always goes the general way. */
+static bool may_hold(const call *c) {
+  return (c->plan->duties & DUTY_HOLD) || (c->is_general && c->plan->ctx->derived_count);
 }
 
 /* C may have made the copy that was passed, and then nothing else would erase it. */
@@ -268,10 +283,13 @@ static void run(call *c, void *result) {
                signature, c->addresses);
   if (how->intercept)
     how->intercept(c->L, result, c->addresses);
+  else if (has_flag(how, ALB_FUNCTION_THUNK))
+    how->thunk(how->address, result, c->addresses);
   else
     alb_invoke(signature, how->address, result, c->addresses, NULL);
   alb_finish_call(c);
-  if (c->is_general || (how->duties & DUTY_RESULTS)) alb_secure_results(c);
+  bool has_results = !(c->running.failure & FAILURE_THROWN);
+  if (has_results && (c->is_general || (how->duties & DUTY_RESULTS))) alb_secure_results(c);
   alb_check_callbacks(&c->running, how->ctx);
 }
 
@@ -289,12 +307,12 @@ static int check_and_run(call *c, void *result) {
   run(c, result);
   if (duties & DUTY_MOVE) alb_move_handles(c);
   int count = alb_push_results(c);
-  if (count && (duties & DUTY_HOLD)) hold_arguments(c, lua_gettop(c->L) - count + 1);
+  if (count && may_hold(c)) hold_arguments(c, lua_gettop(c->L) - count + 1);
   if (duties & DUTY_STANDARD) alb_finish_standard_arguments(c);
   return count;
 }
 
-int alb_call_generally(lua_State *L, const call_plan *how) {
+static int call_generally(lua_State *L, const call_plan *how, bool gives_place) {
   call c;
   how = alb_current_plan(L, how);
   check_callable(L, how);
@@ -304,6 +322,7 @@ int alb_call_generally(lua_State *L, const call_plan *how) {
   }
   start_call(&c, L, how);
   c.is_general = true;
+  c.gives_place = gives_place;
   alb_convert_arguments(&c);
   if (c.extras) alb_convert_extras(&c);
   if (alb_has(c.signature->result, ALB_WORD_INIT)) check_init(&c);
@@ -311,13 +330,16 @@ int alb_call_generally(lua_State *L, const call_plan *how) {
     finalize_explicitly(&c);
     return 0;
   }
-  if (how->duties & DUTY_HOLD) hold_arguments(&c, 0);
+  if (may_hold(&c)) hold_arguments(&c, 0);
   void *result = alb_prepare_results(&c);
   int heap = heap_mark(L);
   alb_fix_addresses(&c);
   ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */
   return check_and_run(&c, result);
 }
+
+int alb_call_generally(lua_State *L, const call_plan *how) { return call_generally(L, how, false); }
+int alb_call_for_place(lua_State *L, const call_plan *how) { return call_generally(L, how, true); }
 
 /* The duties look for each argument's Lua value, which take.h has used just as it was given. */
 static void note_sources(call *c) {

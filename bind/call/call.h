@@ -95,6 +95,7 @@ typedef struct call_plan {
   int short_count;    /* the same, while `body` also suits the plan */
   lua_CFunction body; /* of its closure */
   interceptor intercept;
+  alb_guarded guarded; /* for C++, `address` points to this */
   alb_release_guess guess;
   param_plan params[];
 } call_plan;
@@ -107,6 +108,9 @@ void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, c
 /* Pushes a plan for alb_call_plan to call a function pointer field by. The running function's
    second upvalue is the field's struct. */
 void alb_push_field_plan(lua_State *L, context *ctx, const alb_field *field, interceptor intercept);
+/* The plan for a function's own signature, or for a shorter one. It lasts as long as the state. */
+const call_plan *alb_plan_for(lua_State *L, context *ctx, const alb_function *function,
+                              const alb_type *signature);
 const call_plan *alb_plan_of(lua_State *L, int index); /* NULL for any other value */
 void alb_refresh_plans(context *ctx);
 const call_plan *alb_renew_plan(lua_State *L, const call_plan *stale);
@@ -128,6 +132,12 @@ lua_CFunction alb_body_for(const call_plan *how); /* the C function that suits i
 int alb_call_with(lua_State *L, const call_plan *how);
 int alb_call_plan(lua_State *L, const call_plan *how);
 int alb_call_generally(lua_State *L, const call_plan *how);
+
+/* Gives -1, with nothing done, if take.h refuses an argument. Their count must be `plain_count`. */
+int alb_try_plain_call(lua_State *L, const call_plan *how);
+
+/* A result that is a reference comes as the object, or the array of one, that it refers to. */
+int alb_call_for_place(lua_State *L, const call_plan *how);
 
 /* Makes a plain call with the arguments above `base`, if it can. False, with nothing done, if not.
  */
@@ -157,6 +167,7 @@ typedef struct call {
   struct extras *extras; /* NULL unless the function is variadic */
   bool is_general;       /* arguments.c has converted its arguments */
   bool has_parts;
+  bool gives_place; /* see alb_call_for_place */
   frame running;
   uint64_t records_before;      /* the registry's `records_made` when C was entered */
   alb_parts destroyed, cleared; /* only if it `has_parts` */

@@ -43,6 +43,9 @@ void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr
 /* The handler that C calls. It is safe even after the Lua function has been collected. */
 void alb_run_callback(alb_closure *closure, void *result, void *const *args);
 
+/* The same for any other call from C. `body` runs protected, with `call` as its argument. */
+void alb_run_for_c(invocation *call, lua_CFunction body);
+
 /* ---- unwind.c ---- */
 
 bool alb_unwinds(const error_path *where); /* of a function pointer */

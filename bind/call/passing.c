@@ -1,6 +1,6 @@
 /* Decides how each parameter of a plan is taken, how each result is given, and what else a call
    must do. None of this allocates, so it is done again whenever a module comes or goes. */
-#include "bind/call/call.h"
+#include "bind/call/cxx.h"
 
 #define WORD(name) ALB_BIT(ALB_WORD_##name)
 
@@ -25,7 +25,7 @@ static bool is_flat(const alb_type *type) {
   unsigned delicate = ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_FLEXIBLE |
                       ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE;
   return alb_is_record(type) && !type->is_handle && !type->standard && !type->is_tuple &&
-         !alb_runs_operations(type) && !(type->traits & (delicate | ALB_TRAIT_MOVE));
+         !(type->traits & delicate);
 }
 
 static bool is_small_number(const alb_type *type) {
@@ -89,12 +89,13 @@ static passing passing_for_output(const alb_field *field) {
     bool is_plain = is_small_number(type) && (type->kind == ALB_KIND_FLOAT || alb_is_integer(type));
     return is_plain && has_only(field, WORD(INOUT) | number_words) ? PASS_CHECKED : PASS_GENERAL;
   }
-  if (is_flat(type)) return has_only(field, WORD(OUT)) ? PASS_READY : PASS_GENERAL;
+  if (is_flat(type) && !type->operations)
+    return has_only(field, WORD(OUT)) ? PASS_READY : PASS_GENERAL;
   bool is_single = is_small_number(type) || type->kind == ALB_KIND_POINTER;
   return is_single && !alb_has(field, ALB_WORD_LEN) ? PASS_OUT : PASS_GENERAL;
 }
 
-static passing passing_for_pointer(param_plan *how) {
+static passing passing_for_pointer(const call_plan *plan, param_plan *how) {
   const alb_field *field = how->field;
   const alb_type *target = alb_completed(field->type->target);
   bool is_const = field->type->target_const;
@@ -107,6 +108,8 @@ static passing passing_for_pointer(param_plan *how) {
   if (!how->class || target->is_handle || (target->is_resource && !is_const) ||
       !has_only(field, duty_words | WORD(UNOWNED)))
     return PASS_GENERAL;
+  if (has_flag(plan, ALB_FUNCTION_THUNK))
+    how->refused = (uint16_t)alb_refused_by_cxx(field, how->refused);
   return target->traits & ALB_TRAIT_HANDLE ? PASS_HOSTED : PASS_POINTER;
 }
 
@@ -120,12 +123,11 @@ static passing passing_for(const call_plan *plan, param_plan *how) {
   if (alb_takes_standard(field) || type->is_tuple) return PASS_GENERAL;
   if (type->is_handle)
     return fits_in_cell(type) && has_only(field, duty_words) ? PASS_HANDLE : PASS_GENERAL;
-  if (type->kind == ALB_KIND_POINTER) return passing_for_pointer(how);
+  if (type->kind == ALB_KIND_POINTER) return passing_for_pointer(plan, how);
   if (is_number(type)) return passing_for_number(how);
   bool has_identities = type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE);
-  return how->class && !has_identities && !(type->traits & ALB_TRAIT_MOVE) && has_only(field, 0)
-             ? PASS_STRUCT
-             : PASS_GENERAL;
+  if (type->operations && alb_why_unclonable(type)) how->refused |= FLAG_READONLY;
+  return how->class && !has_identities && has_only(field, 0) ? PASS_STRUCT : PASS_GENERAL;
 }
 
 /* ---- Results ---- */
@@ -151,9 +153,10 @@ static giving giving_for(const param_plan *how) {
     return has_only(field, words | WORD(UNOWNED)) ? GIVE_POINTER : GIVE_GENERAL;
   if (!has_only(field, words)) return GIVE_GENERAL;
   if (type->kind == ALB_KIND_VOID && is_result) return GIVE_NOTHING;
+  if (type->is_reference) return GIVE_GENERAL;
   if (alb_points_to(type, ALB_KIND_CHAR) || (type->is_handle && fits_in_cell(type)))
     return GIVE_COPY;
-  return is_flat(type) ? GIVE_STRUCT : GIVE_GENERAL;
+  return is_flat(type) && (is_result || !type->operations) ? GIVE_STRUCT : GIVE_GENERAL;
 }
 
 /* ---- The whole call ---- */
@@ -166,7 +169,8 @@ static unsigned duties_for(const call_plan *how, const param_plan *param) {
            (param->giving == GIVE_GENERAL ? DUTY_RESULTS : 0);
   bool destroys = alb_destroys(how->function, field);
   bool may_free = destroys || how->guess.empties || alb_has(field, ALB_WORD_CLEARS);
-  bool is_held = alb_has(field, ALB_WORD_RETAINED) || alb_points_to(type, ALB_KIND_FUNCTION);
+  bool is_held = alb_has(field, ALB_WORD_RETAINED) || alb_points_to(type, ALB_KIND_FUNCTION) ||
+                 alb_constructor_keeps(how, field);
   bool is_moved = alb_has(field, ALB_WORD_BORROWED) || alb_has(field, ALB_WORD_DETACHED);
   return (destroys ? DUTY_DESTROY : 0) | (may_free ? DUTY_PARTS : 0) | (is_held ? DUTY_HOLD : 0) |
          (alb_has(field, ALB_WORD_REQUIRES) ? DUTY_REQUIRE : 0) |

@@ -40,9 +40,8 @@ static ALB_NOINLINE bool fill_in_arguments(lua_State *L, const call_plan *how) {
 }
 
 /* Userdata for the results are made before any address is taken, since that may run finalizers. */
-int alb_call_with(lua_State *L, const call_plan *how) {
-  if (!ALB_LIKELY(lua_gettop(L) == how->plain_count) && !fill_in_arguments(L, how))
-    return alb_call_plan(L, how);
+static ALB_INLINE int call_plainly(lua_State *L, const call_plan *how,
+                                   int (*refused)(lua_State *L, const call_plan *how)) {
   plain_call c;
   cell scalar;
   void *result = &scalar;
@@ -51,12 +50,25 @@ int alb_call_with(lua_State *L, const call_plan *how) {
     if (how->result->giving == GIVE_STRUCT)
       result = alb_new_unset_struct(L, how->result->class)->address;
   }
-  if (!ALB_LIKELY(take_arguments(L, how, 0, c.args, c.addresses))) return call_generally(L, how);
+  if (!ALB_LIKELY(take_arguments(L, how, 0, c.args, c.addresses))) return refused(L, how);
   run(L, how, c.addresses, result);
   give(L, how, how->result, &scalar);
   give_outputs(L, how, &c);
   return how->result_count;
 }
+
+int alb_call_with(lua_State *L, const call_plan *how) {
+  if (!ALB_LIKELY(lua_gettop(L) == how->plain_count) && !fill_in_arguments(L, how))
+    return alb_call_plan(L, how);
+  return call_plainly(L, how, call_generally);
+}
+
+static int give_up(lua_State *L, const call_plan *how) {
+  lua_settop(L, how->visible);
+  return -1;
+}
+
+int alb_try_plain_call(lua_State *L, const call_plan *how) { return call_plainly(L, how, give_up); }
 
 bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result) {
   plain_call c;

@@ -1,5 +1,5 @@
 /* Makes the closure for a C function, and decides once how its calls will go. */
-#include "bind/call/call.h"
+#include "bind/call/cxx.h"
 #include "reflect/registry/deferred.h"
 
 /* A length is filled in when the script gives the array that it counts. */
@@ -42,6 +42,7 @@ static call_plan *push_plan(lua_State *L, context *ctx, const alb_type *signatur
     if (function) param->class = class_for(L, ctx, param->field);
   }
   how->address = function ? function->address : NULL;
+  if (how->address && has_flag(how, ALB_FUNCTION_THUNK)) alb_aim_at_thunk(how);
   alb_plan_passing(how);
   how->body = alb_body_for(how);
   how->short_count = how->plain_count;
@@ -52,7 +53,10 @@ static call_plan *push_plan(lua_State *L, context *ctx, const alb_type *signatur
 static void refresh_plan(call_plan *how) {
   how->address = how->ctx->registry ? how->function->address : NULL;
   how->plain_count = -1;
-  if (how->address && !how->stale) alb_plan_passing(how);
+  if (how->address && !how->stale) {
+    if (has_flag(how, ALB_FUNCTION_THUNK)) alb_aim_at_thunk(how);
+    alb_plan_passing(how);
+  }
   how->short_count = how->plain_count >= 0 && how->body == alb_body_for(how) ? how->visible : -1;
 }
 
@@ -94,6 +98,27 @@ void alb_push_function(lua_State *L, context *ctx, const alb_function *function)
   list_plan(L, ctx, how);
   lua_pushcclosure(L, how->body, 1);
   alb_table_set(L, ctx, TABLE_FUNCTIONS, function);
+}
+
+/* A native reload may have freed a shorter signature, and another may have its address by now. */
+const call_plan *alb_plan_for(lua_State *L, context *ctx, const alb_function *function,
+                              const alb_type *signature) {
+  const call_plan *how;
+  if (!signature->is_shortened) {
+    alb_push_function(L, ctx, function);
+    how = alb_current_plan(L, alb_plan_of(L, -1));
+  } else {
+    alb_table_get(L, ctx, TABLE_FUNCTIONS, signature);
+    how = lua_touserdata(L, -1);
+  }
+  if (signature->is_shortened && (!how || how->stale || how->signature != signature)) {
+    lua_pop(L, 1);
+    how = push_plan(L, ctx, signature, function);
+    list_plan(L, ctx, (call_plan *)how);
+    alb_table_set(L, ctx, TABLE_FUNCTIONS, signature);
+  }
+  lua_pop(L, 1);
+  return how;
 }
 
 void alb_refresh_plans(context *ctx) {
@@ -191,7 +216,7 @@ const call_plan *alb_plan_of(lua_State *L, int index) {
    Such a function returns NULL here, and so goes through a callback. */
 void *alb_c_function(lua_State *L, int index, const alb_type *signature) {
   const call_plan *how = alb_plan_of(L, index);
-  if (!how || !how->address) return NULL;
+  if (!how || !how->address || has_flag(how, ALB_FUNCTION_THUNK)) return NULL;
   const alb_type *own = how->function ? how->function->signature : how->signature;
   if (!alb_same_type(own, signature)) return NULL;
   for (size_t i = 0; how->function && i < signature->count; i++)

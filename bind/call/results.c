@@ -1,4 +1,5 @@
 /* Gives a script what a general call returned: the result, and then each `out` and `inout`. */
+#include "bind/call/cxx.h"
 #include "bind/call/take.h"
 
 /* The pointer type that a result, or an `out` parameter, gives; NULL if it gives no pointer. */
@@ -127,12 +128,26 @@ void alb_give_pointer(lua_State *L, const call_plan *how, const param_plan *outp
     alb_push_pointer(L, how->ctx, type->target, pointer, const_flags(type->target_const));
   for (int index = 1; may_hold; index++, may_hold >>= 1)
     if (may_hold & 1) alb_tie_if_inside(L, index);
+  if (has_flag(how, ALB_FUNCTION_METHOD)) alb_keep_source(L, 1);
+}
+
+/* C++'s `float &` is a number to a script. */
+static void push_referred(call *c, const alb_type *reference, const void *address) {
+  if (c->gives_place)
+    alb_push_reference(c->L, c->plan->ctx, (shape){reference->target, 1, true}, address, 0);
+  else
+    alb_push_copy(c->L, c->plan->ctx, reference->target, address);
+  if (has_flag(c->plan, ALB_FUNCTION_METHOD)) alb_keep_source(c->L, 1);
 }
 
 static void push_given_pointer(call *c, const alb_field *field, const alb_type *pointer) {
   lua_State *L = c->L;
   const argument *arg = argument_for(c, field);
   void *address = arg->pointee.pointer;
+  if (pointer->is_reference && is_bare_pointee(pointer->target) && !is_counted(field, pointer)) {
+    push_referred(c, pointer, address);
+    return;
+  }
   if (address && arg->owned && pointer->target->kind != ALB_KIND_CHAR)
     lua_pushvalue(L, arg->owned);
   else if (is_counted(field, pointer))
@@ -140,9 +155,11 @@ static void push_given_pointer(call *c, const alb_field *field, const alb_type *
   else if (!address || !push_part_of_argument(c, field, pointer))
     alb_push_pointer(L, c->plan->ctx, pointer->target, address, const_flags(pointer->target_const));
   if (arg->owned && lua_type(L, -1) == LUA_TSTRING) alb_finalize(lua_touserdata(L, arg->owned));
+  if (address && arg->owned && pointer->target->derived_size) alb_own_as_dynamic_type(L);
   if (alb_has(field, ALB_WORD_BORROWED)) alb_borrow(c, field);
   for (size_t i = 0; i < c->signature->count; i++)
     if (c->args[i].source) alb_tie_if_inside(L, c->args[i].source);
+  if (has_flag(c->plan, ALB_FUNCTION_METHOD)) alb_keep_source(L, 1);
 }
 
 static void copy_to_table(lua_State *L, int table, int array, size_t count) {
@@ -203,7 +220,7 @@ static void push_as_it_is(call *c, const alb_field *field) {
 static void push_output(call *c, const alb_field *field) {
   push_as_it_is(c, field);
   const alb_type *type = field->type->kind == ALB_KIND_POINTER ? field->type->target : field->type;
-  if (type->standard || type->is_tuple) alb_unwrap_result(c->L);
+  if ((type->standard || type->is_tuple) && !c->gives_place) alb_unwrap_result(c->L);
 }
 
 /* C may have written to the array that stood in for a table. */

@@ -70,7 +70,12 @@ static void push_object(lua_State *L, const invocation *call, const alb_field *p
   const alb_type *type = param->type;
   const void *pointer = pointer_arg(call, param);
   unsigned flags = const_flags(type->target_const);
-  if (!type->target->is_base ||
+  /* It may point to a script's value whose address is not listed; see alb_refused_by_cxx. */
+  if (type->is_reference && flags && alb_is_simple_value(type->target)) {
+    alb_push_copy(L, call->ctx, type->target, pointer);
+    return;
+  }
+  if (!type->target->is_base || type->target->derived_size ||
       !alb_push_derived_reference(L, call->ctx, type->target, pointer, flags))
     alb_push_pointer(L, call->ctx, type->target, pointer, flags);
   tie_to_waiting_call(L, call);
@@ -115,20 +120,27 @@ static void give(lua_State *L, const invocation *call, const alb_type *type, int
     lua_rawseti(L, -2, index);
   }
   lua_pop(L, 1);
-  memcpy(to, bytes, type->size);
+  alb_error error;
+  if (!(type->traits & ALB_TRAIT_MOVE))
+    memcpy(to, bytes, type->size);
+  else if (!(to == call->result ? alb_move_construct(type, to, (void *)bytes, &error)
+                                : alb_copy_value(type, to, bytes, &error)))
+    alb_raise_at(L, &where, "%s", error.message);
 }
 
 void alb_give_callback_results(lua_State *L, const invocation *call) {
   const alb_type *signature = call->signature;
-  int index = CALLBACK + 1;
-  if (signature->target->kind != ALB_KIND_VOID)
-    give(L, call, signature->target, index++, call->result);
+  bool has_result = signature->target->kind != ALB_KIND_VOID;
+  bool is_last = signature->target->traits & ALB_TRAIT_MOVE; /* so that no error leaves it made */
+  int index = CALLBACK + 1 + has_result;
+  if (has_result && !is_last) give(L, call, signature->target, CALLBACK + 1, call->result);
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     if (!is_returned(param)) continue;
     if (pointer_arg(call, param))
       give(L, call, param->type->target, index, pointer_arg(call, param));
     index++;
   }
+  if (is_last) give(L, call, signature->target, CALLBACK + 1, call->result);
 }
 
 int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_field *dropped) {
@@ -274,22 +286,44 @@ static void pass_on_error(lua_State *L, context *ctx, frame *waiting) {
   lua_pop(L, 1);
 }
 
-/* It runs on the coroutine that waits for C, never on the one that made it. */
-void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
-  context *ctx = closure->context;
+/* A callback runs on the coroutine that waits for C, never on the one that made it. This gives NULL
+   if it must not run. */
+static ALB_INLINE lua_State *find_thread(context *ctx, frame **found, int slots) {
   frame *waiting = alb_frame(ctx);
   if (alb_thread_id() != atomic_load_explicit(&ctx->thread, memory_order_relaxed)) {
     atomic_fetch_or(&ctx->alarm, waiting ? ALARM_RAISE : ALARM_REPORT);
-    return;
+    return NULL;
   }
   if (waiting && !waiting->L) waiting = NULL;
-  if (waiting && waiting->failure) return;
+  if (waiting && waiting->failure) return NULL;
   lua_State *L = waiting ? waiting->L : ctx->main;
-  if (lua_status(L) != LUA_OK ||
-      !lua_checkstack(L, KEPT_SLOTS + CALLBACK + 2 + (int)closure->signature->count)) {
+  if (lua_status(L) != LUA_OK || !lua_checkstack(L, slots)) {
     fail_without_room(ctx, waiting);
-    return;
+    return NULL;
   }
+  *found = waiting;
+  return L;
+}
+
+void alb_run_for_c(invocation *call, lua_CFunction body) {
+  context *ctx = call->ctx;
+  frame *waiting, running;
+  lua_State *L = find_thread(ctx, &waiting, LUA_MINSTACK);
+  if (!L) return;
+  call->waiting = waiting;
+  alb_enter(&running, NULL, ctx, NULL, NULL);
+  int status = alb_protect(L, body, call, 0, 0, true);
+  alb_leave(&running, ctx);
+  alb_end_temporaries(ctx->registry, call, ALB_STACK_POSITION());
+  if (status != LUA_OK) pass_on_error(L, ctx, waiting);
+}
+
+void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
+  context *ctx = closure->context;
+  frame *waiting;
+  lua_State *L =
+      find_thread(ctx, &waiting, KEPT_SLOTS + CALLBACK + 2 + (int)closure->signature->count);
+  if (!L) return;
   invocation call = {ctx, closure, closure->signature, result, args, waiting};
   int top = stack_mark(L);
   lua_pushcfunction(L, alb_add_traceback);

@@ -1,6 +1,7 @@
 /* Lists what the registry knows, for completion and help. Nothing here reads an object or a global,
    or calls a bound function. scripts/albedo/repl/members.lua describes the tables. */
 #include "bind/api/api.h"
+#include "bind/call/overloads.h"
 #include "host.h"
 #include "reflect/registry/deferred.h"
 
@@ -24,13 +25,13 @@ static void push_entry(lua_State *L, const char *kind, const char *name, const c
 static void push_function(lua_State *L, context *ctx, const char *kind, const char *name,
                           const alb_function *function) {
   push_entry(L, kind, name, function->doc);
-  alb_push_function(L, ctx, function);
+  alb_push_overloads(L, ctx, function);
   lua_setfield(L, -2, "value");
 }
 
 static void push_symbol(lua_State *L, context *ctx, const alb_module *module, alb_symbol symbol) {
   const void *item = alb_loaded(L, alb_symbol_item(module, symbol, NULL));
-  const char *name = alb_symbol_name(module, symbol);
+  const char *name = alb_last_part(alb_symbol_name(module, symbol));
   if (symbol.kind == ALB_SYMBOL_FUNCTION) {
     push_function(L, ctx, "function", name, item);
   } else if (symbol.kind == ALB_SYMBOL_ENUMERATOR) {
@@ -47,27 +48,61 @@ static void push_symbol(lua_State *L, context *ctx, const alb_module *module, al
   }
 }
 
-static void append_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) {
+/* Indexing the table of a module or a namespace gives a namespace within it, and runs no C++. */
+static void append_namespace(lua_State *L, const alb_module *module, const char *name,
+                             size_t skip) {
+  size_t length = alb_first_part_length(name + skip);
+  if (!lua_istable(L, 1) || alb_symbols_named(&module->type_names, name, skip + length).kind)
+    return;
+  const char *own = lua_pushlstring(L, name + skip, length);
+  push_entry(L, "field", own, "");
+  lua_getfield(L, 1, own);
+  lua_setfield(L, -2, "value");
+  lua_remove(L, -2);
+  append_to_list(L);
+}
+
+static void append_symbols(lua_State *L, context *ctx, const alb_symbols *symbols,
+                           const char *prefix) {
+  const alb_module *module = symbols->module;
+  size_t skip = strlen(prefix);
   for (size_t i = 0; i < symbols->capacity; i++) {
-    if (!symbols->slots[i].kind) continue;
-    push_symbol(L, ctx, symbols->module, symbols->slots[i]);
+    alb_symbol symbol = symbols->slots[i];
+    const char *name = symbol.kind ? alb_symbol_name(module, symbol) : NULL;
+    if (!name || strncmp(name, prefix, skip) != 0 || alb_is_constructor(module, symbol)) continue;
+    if (alb_last_part(name) != name + skip) {
+      append_namespace(L, module, name, skip);
+      continue;
+    }
+    push_symbol(L, ctx, module, symbol);
     append_to_list(L);
   }
 }
 
-/* symbols(x): a module's entries, values before types, and its name; or nothing. */
+static int push_symbols(lua_State *L, context *ctx, const alb_module *module, const char *prefix) {
+  if (!module) return 0;
+  lua_newtable(L);
+  append_symbols(L, ctx, &module->value_names, prefix);
+  append_symbols(L, ctx, &module->type_names, prefix);
+  lua_pushstring(L, module->name);
+  return 2;
+}
+
+/* symbols(x): the entries of a module, a namespace or a C++ class, values before types, and the
+   module's name; or nothing. A namespace's key is such as "engine.phys::". */
 static int symbols(lua_State *L) {
   context *ctx = alb_own_context(L);
-  const alb_module *module;
   luaL_checkany(L, 1);
+  const alb_type *type = alb_to_type(L, ctx, 1);
+  if (alb_is_cxx(type))
+    return push_symbols(L, ctx, type->module, lua_pushfstring(L, "%s::", type->name));
   alb_push_table(L, ctx, TABLE_MODULES);
-  for (size_t i = 0; (module = alb_module_at(ctx->registry, i)); i++, lua_pop(L, 1)) {
-    if (lua_getfield(L, -1, module->name) == LUA_TNIL || !lua_rawequal(L, 1, -1)) continue;
-    lua_newtable(L);
-    append_symbols(L, ctx, &module->value_names);
-    append_symbols(L, ctx, &module->type_names);
-    lua_pushstring(L, module->name);
-    return 2;
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    if (!lua_rawequal(L, 1, -1)) continue;
+    const char *key = lua_tostring(L, -2);
+    size_t length = strcspn(key, ".");
+    const alb_module *module = alb_find_module(ctx->registry, lua_pushlstring(L, key, length));
+    return push_symbols(L, ctx, module, key + length + (key[length] != '\0'));
   }
   return 0;
 }
@@ -87,19 +122,25 @@ static void append_roles(lua_State *L, context *ctx, const alb_function *functio
   append_to_list(L);
 }
 
-/* functions(type): the entries of its own properties and methods, and the table of those that
-   scripts have added. */
-static int functions(lua_State *L) {
-  context *ctx = alb_own_context(L);
-  const alb_type *type = alb_to_type(L, ctx, 1);
-  luaL_argexpected(L, type && alb_is_object(type), 1, "a struct type");
+static void append_functions(lua_State *L, context *ctx, const alb_type *type) {
   const alb_module *module;
   alb_outline outline;
-  lua_newtable(L);
   for (size_t m = 0; (module = alb_module_at(ctx->registry, m)); m++)
     for (size_t f = 0; alb_outline_at(module, f, &outline); f++)
       if (outline.receiver == alb_completed(type))
         append_roles(L, ctx, alb_loaded(L, alb_function_at(module, f)));
+  for (size_t i = 0; type->cxx && i < alb_base_count(type); i++)
+    append_functions(L, ctx, alb_base_type(type, i));
+}
+
+/* functions(type): the entries of its own properties and methods, with a C++ class's inherited
+   ones, and the table of those that scripts have added. */
+static int functions(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_type *type = alb_to_type(L, ctx, 1);
+  luaL_argexpected(L, type && alb_is_object(type), 1, "a struct type");
+  lua_newtable(L);
+  append_functions(L, ctx, type);
   lua_rawgeti(L, LUA_REGISTRYINDEX, alb_class_of(L, ctx, type)->added);
   return 2;
 }
@@ -121,7 +162,9 @@ static int is_type(lua_State *L) {
 /* signature(f): the entry of a bound function, with its parameters in a list; or nothing. */
 static int signature(lua_State *L) {
   context *ctx = alb_own_context(L);
-  const call_plan *how = alb_plan_of(L, 1);
+  const overload_set *set = alb_to_overloads(L, 1);
+  const call_plan *how =
+      set ? alb_plan_for(L, ctx, set->function, set->function->signature) : alb_plan_of(L, 1);
   if (!how) return 0;
   push_entry(L, "function", how->name, how->function ? how->function->doc : "");
   set_type(L, ctx, how->signature->target);

@@ -288,6 +288,8 @@ static bool is_whole_value(lua_State *L, int index, const alb_type *type) {
 object *alb_construct(lua_State *L, context *ctx, int first, int count, const error_path *where) {
   const alb_type *type = where->type;
   alb_need_stack(L, LUA_MINSTACK);
+  if (type->cxx && alb_has_constructors(L, ctx, type))
+    return alb_construct_class(L, ctx, first, count, where);
   alb_require_plain(L, ctx, where);
   object *value = alb_is_record(type) && !type->is_handle
                       ? alb_new_struct(L, alb_class_of(L, ctx, type),
@@ -328,7 +330,7 @@ object *alb_construct_from(lua_State *L, context *ctx, int index, const error_pa
     alb_require_plain(L, ctx, where);
     return alb_push_clone(L, ctx, index, NULL, where);
   }
-  if (source && is_aggregate(where->type) && alb_derives_from(source->class->type, where->type)) {
+  if (source && is_aggregate(where->type) && alb_inherits(source->class->type, where->type)) {
     object *value = alb_new_box(L, ctx, where->type);
     alb_store(L, (target){{lua_gettop(L), 0}, true}, index, where);
     return value;
@@ -359,7 +361,7 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
 const void *alb_stage_result(lua_State *L, context *ctx, int index, const error_path *where,
                              cell *scalar) {
   if (!is_number(where->type)) {
-    alb_require_copyable(L, where);
+    if (!(where->type->traits & ALB_TRAIT_MOVE)) alb_require_copyable(L, where);
     return alb_construct_from(L, ctx, index, where)->address;
   }
   alb_write_scalar(where, scalar, alb_to_scalar(L, index, where));

@@ -2,6 +2,7 @@
 #ifndef ALBEDO_BIND_CONVERT_CONVERT_H
 #define ALBEDO_BIND_CONVERT_CONVERT_H
 
+#include "bind/convert/classes.h"
 #include "bind/object/frame.h"
 #include "bind/object/policy.h"
 #include "bind/object/view.h"
@@ -40,6 +41,8 @@ size_t alb_to_count(lua_State *L, int index, const error_path *where);
 /* Looks the key up by its text, and caches the result. Returns false if there is no such member. */
 bool alb_find_member(lua_State *L, klass *class, int key, slot *out);
 void alb_push_member_function(lua_State *L, const klass *class, uint32_t index);
+/* It raises if there is a member of this name, but that was skipped or is hidden from a mod. */
+void alb_raise_if_withheld(lua_State *L, const error_path *at, const klass *class, int key);
 _Noreturn void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key);
 
 static inline slot alb_require_member(lua_State *L, const error_path *at, klass *class, int key) {

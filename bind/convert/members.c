@@ -1,6 +1,6 @@
 /* Works out what a name means for a type, and caches that by the address of the Lua string, so
    that later uses compare no text. */
-#include "bind/call/call.h"
+#include "bind/call/overloads.h"
 #include "reflect/registry/deferred.h"
 
 enum { LONGEST_INTERNED = 40 }; /* Lua makes a new string each time for a longer name */
@@ -41,6 +41,8 @@ typedef void (*member_visitor)(void *state, int role, const char *name, const al
 
 static const char *member_name(const alb_outline *outline, int role) {
   const alb_function *function = outline->function;
+  if (role == AS_METHOD && !function && (outline->flags & ALB_FUNCTION_METHOD))
+    return alb_last_part(outline->name);
   if (role == AS_METHOD)
     return function ? alb_method_name(function)
                     : alb_implied_method_name(outline->name, outline->receiver);
@@ -89,11 +91,36 @@ static bool push_added(lua_State *L, context *ctx, const alb_type *type, int key
   return found;
 }
 
-static void push_function_or_false(lua_State *L, context *ctx, const alb_function *function) {
-  if (function)
+static void push_function_or_false(lua_State *L, context *ctx, const alb_function *function,
+                                   bool is_method) {
+  if (function && is_method)
+    alb_push_overloads(L, ctx, function);
+  else if (function)
     alb_push_function(L, ctx, function);
   else
     lua_pushboolean(L, false);
+}
+
+static void add_name(void *state, int role, const char *name, const alb_module *module,
+                     size_t index) {
+  (void)role, (void)module, (void)index;
+  lua_pushboolean(state, true);
+  lua_setfield(state, -2, name);
+}
+
+/* A C++ class is often asked for names that it lacks: those of its bases, the keys of its
+   operator[], and a subclass's own fields. */
+static bool may_have_function(lua_State *L, const context *ctx, const alb_type *type, int key) {
+  if (!alb_is_cxx(type)) return true;
+  if (!alb_table_find(L, ctx, TABLE_NAMES, type)) {
+    lua_newtable(L);
+    visit_functions(ctx, type, add_name, L);
+    alb_table_set(L, ctx, TABLE_NAMES, type);
+  }
+  lua_pushvalue(L, key);
+  bool has_it = lua_rawget(L, -2) != LUA_TNIL;
+  lua_pop(L, 2);
+  return has_it;
 }
 
 /* Pushes two values: a method and false, or a getter and a setter. */
@@ -104,6 +131,7 @@ static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int
     lua_pushboolean(L, false);
     return true;
   }
+  if (!may_have_function(L, ctx, type, key)) return false;
   named_functions search = {.state = L, .ctx = ctx, .name = lua_tostring(L, key)};
   visit_functions(ctx, type, match_name, &search);
   const alb_function *first = search.found[AS_METHOD], *setter = search.found[AS_SETTER];
@@ -114,8 +142,8 @@ static bool push_functions(lua_State *L, context *ctx, const alb_type *type, int
     out->is_live = first && alb_has(first->signature->result, ALB_WORD_LIVE);
   }
   if (!first && !setter) return false;
-  push_function_or_false(L, ctx, first);
-  push_function_or_false(L, ctx, setter);
+  push_function_or_false(L, ctx, first, out->get == ACCESS_METHOD);
+  push_function_or_false(L, ctx, setter, false);
   return true;
 }
 
@@ -137,10 +165,15 @@ static uint32_t anchor_name(lua_State *L, klass *class, int key, bool needs_plac
   return index;
 }
 
+static bool push_inherited(lua_State *L, context *ctx, const alb_type *type, int key, slot *out) {
+  if (push_functions(L, ctx, type, key, out)) return true;
+  for (size_t i = 0; i < alb_base_count(type); i++)
+    if (push_inherited(L, ctx, alb_base_type(type, i), key, out)) return true;
+  return false;
+}
+
 static bool describe_functions(lua_State *L, klass *class, int key, slot *out) {
-  const alb_type *type = class->type;
-  while (type && !push_functions(L, class->ctx, type, key, out)) type = type->base;
-  if (!type) return false;
+  if (!push_inherited(L, class->ctx, class->type, key, out)) return false;
   out->index = anchor_name(L, class, key, true);
   lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
   lua_insert(L, -3);
@@ -199,6 +232,40 @@ static void consider_added(lua_State *L, const klass *class, suggestion *search)
   lua_pop(L, 1);
 }
 
+static void consider_members(lua_State *L, context *ctx, const alb_type *type, suggestion *search) {
+  alb_consider_fields(search, type);
+  visit_functions(ctx, type, consider_name, search);
+  consider_added(L, alb_class_of(L, ctx, type), search);
+  for (size_t i = 0; i < alb_base_count(type); i++)
+    consider_members(L, ctx, alb_base_type(type, i), search);
+}
+
+static bool is_static(const alb_type *type, const char *name) {
+  const alb_module *module = type->module;
+  alb_symbol symbol = alb_find_in_scope(&module->value_names, type->name, name);
+  alb_outline outline;
+  return symbol.kind == ALB_SYMBOL_FUNCTION ? alb_outline_at(module, symbol.index, &outline) &&
+                                                  !(outline.flags & ALB_FUNCTION_METHOD)
+                                            : symbol.kind != ALB_SYMBOL_NONE;
+}
+
+static void refuse_hidden(lua_State *L, context *ctx, const alb_type *type, const char *name) {
+  named_functions named = {.state = L, .ctx = ctx, .name = name};
+  visit_functions(ctx, type, match_name, &named);
+  if (named.hidden) alb_require_shown(L, ctx, ALB_SYMBOL_FUNCTION, named.hidden);
+  for (size_t i = 0; i < alb_base_count(type); i++)
+    refuse_hidden(L, ctx, alb_base_type(type, i), name);
+}
+
+void alb_raise_if_withheld(lua_State *L, const error_path *at, const klass *class, int key) {
+  const char *name = lua_tostring(L, key);
+  if (class->ctx->policy) refuse_hidden(L, class->ctx, class->type, name);
+  const char *reason = class->ctx->policy ? NULL : alb_why_member_skipped(class->type, name);
+  if (reason)
+    alb_raise_at(L, at, "%s has no field '%s', which was skipped: %s", class->type->name, name,
+                 reason);
+}
+
 void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class, int key) {
   const alb_type *type = class->type;
   char hint[HINT_SIZE];
@@ -208,20 +275,11 @@ void alb_raise_no_member(lua_State *L, const error_path *at, const klass *class,
     alb_raise_at(L, at, "%s has no field [%.80s]: it is not an array", type->name,
                  luaL_tolstring(L, key, NULL));
   suggestion search = {.wanted = lua_tostring(L, key), .viewer = class->ctx};
-  for (const alb_type *owner = type; owner && !class->ctx->policy; owner = owner->base) {
-    const char *reason = alb_why_skipped(owner->module, owner, search.wanted);
-    if (reason)
-      alb_raise_at(L, at, "%s has no field '%s', which was skipped: %s", type->name, search.wanted,
-                   reason);
-  }
-  alb_consider_fields(&search, type);
-  for (const alb_type *owner = type; owner; owner = owner->base) {
-    named_functions named = {.state = L, .ctx = class->ctx, .name = search.wanted};
-    if (class->ctx->policy) visit_functions(class->ctx, owner, match_name, &named);
-    if (named.hidden) alb_require_shown(L, class->ctx, ALB_SYMBOL_FUNCTION, named.hidden);
-    visit_functions(class->ctx, owner, consider_name, &search);
-    consider_added(L, alb_class_of(L, class->ctx, owner), &search);
-  }
+  alb_raise_if_withheld(L, at, class, key);
+  if (alb_is_cxx(type) && !class->ctx->policy && is_static(type, search.wanted))
+    alb_raise_at(L, at, "%s::%s is static: reach it through the class, not an object", type->name,
+                 search.wanted);
+  consider_members(L, class->ctx, type, &search);
   alb_raise_at(L, at, "%s has no field '%.200s'%s", type->name, search.wanted,
                alb_hint(&search, hint));
 }

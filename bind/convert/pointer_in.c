@@ -27,7 +27,7 @@ _Noreturn static void refuse(lua_State *L, int index, const error_path *where, b
 static bool can_point_to(const alb_type *pointee, const object *o) {
   if (is_map(o)) return false;
   if (pointee->kind == ALB_KIND_VOID) return true;
-  if (!is_array(o)) return alb_derives_from(o->class->type, pointee);
+  if (!is_array(o)) return alb_inherits(o->class->type, pointee);
   shape of = alb_shape(o);
   return alb_same_type(pointee, of.type) ||
          (pointee->kind == ALB_KIND_ARRAY && pointee->count == of.count &&
@@ -72,6 +72,8 @@ static size_t push_string(lua_State *L, context *ctx, int index, pointer_use use
 
 static bool push_nothing(lua_State *L, int index, const error_path *where, bool counted) {
   if (!lua_isnoneornil(L, index) && !is_null(L, index)) return false;
+  if (where->type->is_reference || (where->field && where->field->is_this))
+    refuse(L, index, where, counted);
   bool is_param = where->function && where->field && where->index;
   if (is_param && lua_isnoneornil(L, index) && !alb_has(where->field, ALB_WORD_NULLABLE))
     refuse(L, index, where, counted);
@@ -126,7 +128,8 @@ void alb_push_pointee(lua_State *L, context *ctx, int index, const error_path *w
     push_string(L, ctx, index, use);
   } else if (lua_isfunction(L, index) && pointee->kind == ALB_KIND_FUNCTION) {
     push_function(L, ctx, index, where);
-  } else if (lua_istable(L, index) && type->target_const && is_aggregate(pointee)) {
+  } else if (lua_istable(L, index) && (type->target_const || type->is_rvalue) &&
+             is_aggregate(pointee)) {
     push_temporary(L, ctx, index, where);
   } else if (lua_islightuserdata(L, index) && pointee->kind == ALB_KIND_VOID) {
     lua_pushvalue(L, index);

@@ -10,6 +10,8 @@ static bool contains(const char *start, size_t size, const void *address) {
 
 /* An array stands for a pointer to its first element, unless that has a userdata of its own. */
 static bool is_the_pointee(object *o, const alb_type *type, const void *address) {
+  if (!is_array(o) && type->derived_size)
+    return alb_upcast(o->class->type, type, alb_resolve(o)) == address;
   if (!is_array(o))
     return alb_resolve(o) == address &&
            (type->kind == ALB_KIND_VOID || alb_derives_from(o->class->type, type));
@@ -107,6 +109,12 @@ static void push_string(lua_State *L, const context *ctx, const char *text) {
 void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
                       unsigned flags) {
   pointee = alb_completed(pointee);
+  if (pointer && (pointee->cxx || pointee->derived_size)) {
+    if (alb_push_owned_whole(L, ctx, pointee, pointer, flags)) return;
+    alb_value whole = alb_shown_dynamic_type(ctx, pointee, (void *)pointer);
+    pointee = whole.type;
+    pointer = whole.address;
+  }
   bool is_bare = is_bare_pointee(pointee);
   const object *value = NULL;
   if (!pointer) {

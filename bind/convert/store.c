@@ -110,7 +110,7 @@ static void replace_from_table(lua_State *L, object_offset at, int table, const 
 }
 
 static bool has_type(object *o, const alb_type *type) {
-  if (!is_array(o)) return alb_derives_from(o->class->type, type);
+  if (!is_array(o)) return alb_inherits(o->class->type, type);
   return type->kind == ALB_KIND_ARRAY && o->kind != KIND_SEQUENCE &&
          extension(o)->count == type->count && alb_same_type(extension(o)->element, type->target);
 }
@@ -121,11 +121,18 @@ static void copy_from_object(lua_State *L, target to, int value, const error_pat
   if (alb_tagged_union(where->field))
     alb_raise_at(L, where, "a tagged union cannot be copied without its tag: set its member");
   alb_require_copyable(L, where);
-  char *bytes = alb_resolve(source);
-  if (!bytes) alb_raise_gone(L, where, source);
+  if (!alb_resolve(source)) alb_raise_gone(L, where, source);
+  char *bytes = alb_require(L, alb_push_as_base(L, value, where->type));
   alb_check_numbers(L, where, bytes);
   if (!to.fresh) carry_protected(L, where->type, bytes, alb_require_address(L, to.at), where);
-  alb_copy(L, to.at, (object_offset){value, 0}, where);
+  alb_copy(L, to.at, (object_offset){lua_gettop(L), 0}, where);
+  lua_pop(L, 1);
+}
+
+/* A new class keeps what its constructor has set, unless the table is a constructor's arguments. */
+static bool needs_constructor(lua_State *L, target to, int table, const alb_type *type) {
+  return type->cxx && (!to.fresh || lua_rawlen(L, table)) &&
+         alb_has_constructors(L, context_at(L, to.at), type);
 }
 
 static void store_aggregate(lua_State *L, target to, int value, const error_path *where) {
@@ -139,6 +146,10 @@ static void store_aggregate(lua_State *L, target to, int value, const error_path
     alb_raise_expected(L, where, "string", value);
   } else if (!lua_istable(L, value)) {
     copy_from_object(L, to, value, where);
+  } else if (needs_constructor(L, to, value, type)) {
+    alb_construct_class(L, context_at(L, to.at), value, 1, where);
+    copy_from_object(L, to, lua_gettop(L), where);
+    lua_pop(L, 1);
   } else if (to.fresh) {
     alb_fill(L, to.at, value, where);
   } else {

@@ -2,9 +2,16 @@
    containers included, but never along a pointer. */
 #include "bind/meta/meta.h"
 
+static bool has_part(object *whole, object *base) {
+  const alb_type *type = whole->class->type;
+  return type->cxx && alb_resolve(base) &&
+         alb_upcast(type, base->class->type, alb_resolve(whole)) == alb_resolve(base);
+}
+
 bool alb_same_object(object *a, object *b) {
-  if (alb_resolve(a) != alb_resolve(b)) return false;
   const alb_type *first = a->class->type, *second = b->class->type, *any = alb_builtin(ALB_T_VOID);
+  if (first && second && (has_part(a, b) || has_part(b, a))) return true;
+  if (alb_resolve(a) != alb_resolve(b)) return false;
   if (first == any || second == any) return true;
   if (first && second) return alb_derives_from(first, second) || alb_derives_from(second, first);
   return !first && !second && (a->kind == KIND_SEQUENCE) == (b->kind == KIND_SEQUENCE) &&

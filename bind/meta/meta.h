@@ -19,6 +19,15 @@ int alb_index_hot(lua_State *L);    /* record.c: for what a hot object's cache l
    allowed. */
 bool alb_store_checked(lua_State *L, object *o, const slot *member);
 
+/* ---- cxx_operator.c ---- */
+
+void alb_set_class_metamethods(lua_State *L, context *ctx);
+
+/* These do the work of __index and __newindex for a key that is no member of a C++ class: a field
+   of a virtual base, or operator[]. They give false if it is neither. */
+bool alb_index_class(lua_State *L);
+bool alb_newindex_class(lua_State *L);
+
 /* ---- map.c: the metamethods of an array that is a map ---- */
 
 int alb_index_map(lua_State *L);

@@ -10,6 +10,7 @@ static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
   if (!alb_find_member(L, o->class, 2, &member)) {
     alb_require(L, o);
     if (o->class->type->is_tuple && lua_isinteger(L, 2)) return 0;
+    if (alb_is_cxx(o->class->type) && alb_index_class(L)) return 1;
     alb_raise_no_member(L, NULL, o->class, 2);
   }
   if (member.field) {
@@ -113,7 +114,11 @@ bool alb_newindex_live(lua_State *L) {
 static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
   if (alb_newindex_live(L)) return 0;
   alb_require(L, o);
-  slot member = alb_require_member(L, NULL, o->class, 2);
+  slot member;
+  if (!alb_find_member(L, o->class, 2, &member)) {
+    if (alb_is_cxx(o->class->type) && alb_newindex_class(L)) return 0;
+    alb_raise_no_member(L, NULL, o->class, 2);
+  }
   if (member.field) {
     alb_assign_field(L, 1, member.field, 3);
     return 0;

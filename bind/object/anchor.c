@@ -79,7 +79,7 @@ static bool needs_pin(const object *o) {
 void alb_pin(lua_State *L, int index) {
   object *first = lua_touserdata(L, index), *last = first;
   lua_pushvalue(L, index);
-  for (; needs_pin(last); last = replace_with_parent(L)) {
+  for (; needs_pin(last); last = parent_of(last) ? replace_with_parent(L) : NULL) {
     int self = lua_gettop(L);
     lua_getiuservalue(L, self, USER_PARENT);
     if (!parent_of(last) || !alb_push_anchor_table(L, -1, true))

@@ -16,6 +16,12 @@ size_t alb_field_position(const alb_field *field) {
   return field_total(field->owner->base) + (size_t)(field - field->owner->fields);
 }
 
+/* A C++ class may keep pointers in its private members. */
+static bool may_hold_pointers(const alb_type *type) {
+  return (type->traits & ALB_TRAIT_POINTER) ||
+         (type->cxx && (type->partial || type->cxx->base_count) && type->size >= sizeof(void *));
+}
+
 static void lay_out_views(klass *class) {
   int views = 0;
   for (const alb_type *type = class->type; type; type = type->base) {
@@ -29,7 +35,7 @@ static void lay_out_views(klass *class) {
   bool has_cache = !class->type || views > MAX_USER_VIEWS;
   if (views > MAX_USER_VIEWS) views = MAX_USER_VIEWS;
   class->cache_value = USER_VIEWS + views;
-  if (has_cache || views || (class->type->traits & ALB_TRAIT_POINTER))
+  if (has_cache || views || may_hold_pointers(class->type))
     class->user_values = USER_ANCHOR_TABLE + views + has_cache;
 }
 

@@ -7,6 +7,7 @@
 #include "albedo/bind.h"
 #include "bind/object/stack.h"
 #include "reflect/object/links.h"
+#include "reflect/registry/class.h"
 #include "reflect/registry/scalar.h"
 
 typedef enum context_table {
@@ -27,6 +28,8 @@ typedef enum context_table {
   TABLE_CACHES,     /* the tables that are emptied when a module comes or goes */
   TABLE_POINTERS,   /* a cache: signature -> (weak: address -> closure) */
   TABLE_OPERATORS,  /* a cache: operator -> its functions */
+  TABLE_STATICS,    /* a cache: class -> (name -> static member) */
+  TABLE_NAMES,      /* a cache: class -> the set of its functions' names */
   TABLE_SPELLED,    /* a cache: C text -> type */
   TABLE_WEAK_VALUES,
   TABLE_BLOCK_META,
@@ -34,6 +37,7 @@ typedef enum context_table {
   TABLE_COPY_META,
   TABLE_HOLD_META,
   TABLE_CALLBACK_META,
+  TABLE_DERIVED_META,
   TABLE_TYPE_META,
   TABLE_TRANSFER_META,
   TABLE_COUNT
@@ -67,6 +71,8 @@ typedef struct context {
   void *on_error_context;
   const struct policy *policy; /* NULL unless the state is a mod's */
   void *policy_owner;
+  size_t derived_count; /* of live objects that albedo.subclass made */
+  char exception[768];  /* the message for a frame that has FAILURE_THROWN */
 } context;
 
 /* NULL if the state has none. Needs one free stack slot. */

@@ -114,8 +114,13 @@ void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...) {
   add_list(&out, format, args);
   va_end(args);
   luaL_checkstack(L, 4, NULL);
-  luaL_where(L, script_level(L));
   lua_pushlstring(L, out.text, out.length);
+  alb_raise_top(L);
+}
+
+void alb_raise_top(lua_State *L) {
+  luaL_where(L, script_level(L));
+  lua_insert(L, -2);
   lua_concat(L, 2);
   throw_top(L);
 }
@@ -175,7 +180,7 @@ static const char *colon_hint(lua_State *L, const error_path *at, int index,
   if (!lua_getstack(L, 0, &call) || !lua_getinfo(L, "n", &call) || !call.name) return buffer;
   const alb_type *type = at->type->kind == ALB_KIND_POINTER ? at->type->target : at->type;
   const object *given = alb_to_object(L, index);
-  bool is_receiver = given && alb_derives_from(given->class->type, type);
+  bool is_receiver = given && alb_inherits(given->class->type, type);
   if (alb_is_object(type) && !is_receiver && strcmp(call.namewhat, "field") == 0 &&
       strcmp(call.name, at->function) != 0)
     (void)snprintf(buffer, HINT_SIZE, " (did you mean obj:%s(...), with a colon?)", call.name);

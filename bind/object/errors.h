@@ -29,6 +29,7 @@ typedef struct error_path {
 #define alb_raise(L, ...) alb_raise_at(L, NULL, __VA_ARGS__)
 _Noreturn void alb_raise_at(lua_State *L, const error_path *at, const char *format, ...)
     ALB_PRINTF(3);
+_Noreturn void alb_raise_top(lua_State *L); /* a string of any length */
 _Noreturn void alb_raise_memory(lua_State *L);
 _Noreturn void alb_raise_error(lua_State *L, const alb_error *error);
 

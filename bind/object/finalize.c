@@ -31,6 +31,8 @@ void alb_end_object(object *o, const void *address) {
     alb_invalidate_id(registry, (const alb_resolver *)watch_of(o)->address, watch_of(o)->id);
   else if (is_array(o) && watch_of(o)->size)
     alb_invalidate_range(registry, address, watch_of(o)->size);
+  else if (!is_array(o) && o->class->type->cxx) /* `address` may be that of a base */
+    alb_invalidate(registry, watch_of(o)->type, (const void *)watch_of(o)->address);
   else
     alb_invalidate(registry, watch_of(o)->type, address);
 }
@@ -51,20 +53,30 @@ static void finalize_value(object *value) {
   end_value(value);
 }
 
+/* A script has a C++ object as its dynamic type, which may start before the base that frees it. */
+static void *as_given(const object *o, const alb_field *from) {
+  const alb_function *release = from->release_function;
+  const alb_type *pointer = release ? release->signature->fields->type : alb_given_type(from);
+  void *base =
+      pointer && pointer->target ? alb_upcast(o->class->type, pointer->target, o->address) : NULL;
+  return base ? base : o->address;
+}
+
 static void free_owned(object *o) {
   const alb_field *from = ((watched *)o)->release;
   void *address = o->address;
   alb_registry *registry = o->class->ctx->registry;
   alb_parts parts = {registry, {0}};
   if (from) alb_note_parts(&parts, alb_shape(o).type, address, alb_shape(o).count, NULL);
+  void *given = from && o->class->type && o->class->type->cxx ? as_given(o, from) : address;
   if (!from) /* it was loaded */
     alb_release(registry, NULL, address);
   else if (alb_holds_mapped(registry, alb_shape(o).type, address, alb_shape(o).count))
     alb_release_values(registry, alb_shape(o).type, address, alb_shape(o).count);
   else if (!from->release && (!is_handle(o) || alb_handle_is_valid(o->class->type, address)))
-    alb_invoke_hook(from->release_function, address);
+    alb_invoke_hook(from->release_function, given);
   else if (from->release && from->owner->module->loads)
-    from->release(address);
+    from->release(given);
   alb_drop_anchor(o);
   alb_end_object(o, address);
   alb_end_parts(&parts);

@@ -5,7 +5,8 @@
 #include "bind/object/object.h"
 #include "reflect/os/error_number.h"
 
-typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM } failure;
+/* FAILURE_THROWN is a bit of its own, since C++ may throw after a callback has failed. */
+typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM, FAILURE_THROWN = 4 } failure;
 
 /* Only a script's own call can be left by a callback with `unwinds`. The hot path's kind is
    zero, so that one instruction sets it and `failure`. */

@@ -20,6 +20,7 @@ static bool has_operators(klass *class) {
   const alb_registry *registry = class->ctx->registry;
   const alb_module *module;
   const alb_function *function;
+  if (alb_is_cxx(class->type)) return true;
   if (class->operators_epoch == registry->epoch) return class->has_operators;
   class->operators_epoch = registry->epoch;
   class->has_operators = false;
@@ -61,6 +62,7 @@ void alb_heat(lua_State *L, int index) {
   object *o = lua_touserdata(L, index);
   o->heat = 0;
   if (!o->address) return; /* it must be found anew at each use */
+  if (is_scripted(o)) return;
   push_cache(L, index, o->class);
   lua_createtable(L, 0, has_operators(o->class) ? 32 : 9);
   lua_pushvalue(L, index);

@@ -33,9 +33,10 @@ enum {
   FLAG_PINNED = 1 << 10,     /* kept alive, because it holds links */
   FLAG_EXTENDED = 1 << 11,   /* its header is an `extended` */
   FLAG_MISALIGNED = 1 << 12,
-  FLAG_UNSIZED = 1 << 13, /* a bare `T *`, shown as an array of one */
-  FLAG_SINGLE = 1 << 14,  /* a global or a map's entry, held as an array of one */
-  FLAG_HOT = 1 << 15,     /* it has a metatable of its own; see hot.c */
+  FLAG_UNSIZED = 1 << 13,       /* a bare `T *`, shown as an array of one */
+  FLAG_SINGLE = 1 << 14,        /* a global or a map's entry, held as an array of one */
+  FLAG_HOT = 1 << 15,           /* it has a metatable of its own; see hot.c */
+  FLAG_SCRIPTED = FLAG_UNSIZED, /* on what is no array: albedo.subclass made it */
   FLAGS_CONST = FLAG_READONLY | FLAG_DEEP,
   FLAGS_INHERITED = FLAGS_CONST | FLAG_CHECKED | FLAG_MASKED | FLAG_MOVES | FLAG_UNSEEN
 };
@@ -110,6 +111,8 @@ typedef struct klass {
   uint32_t slot_count, member_count;
   unsigned operators_epoch; /* the registry's, when `has_operators` was found */
   bool has_operators;
+  struct overload_set *constructors; /* see alb_constructors_of */
+  unsigned constructors_epoch;
   const struct klass *base;
   struct klass *next;
   uint8_t view_values[]; /* for each field, bases' first: its user value, or 0 */
@@ -129,6 +132,9 @@ typedef struct span {
 } span;
 
 static inline bool is_array(const object *o) { return !o->class->type; }
+static inline bool is_scripted(const object *o) {
+  return (o->flags & FLAG_SCRIPTED) && !is_array(o);
+}
 static inline bool is_view(const object *o) { return o->kind >= KIND_MEMBER; }
 static inline bool is_watched(const object *o) { return o->kind != KIND_VALUE && !is_view(o); }
 

@@ -25,6 +25,8 @@ void *alb_pointer_to(lua_State *L, int pointee, const error_path *where) {
   if (!o) return alb_callback_code(L, pointee);
   char *address = o->kind == KIND_SEQUENCE ? first_element(L, o, where) : alb_resolve(o);
   if (!address && o->kind != KIND_SEQUENCE) alb_raise_gone(L, where, o);
+  if (where && o->class->type && o->class->type->cxx && alb_is_record(where->type->target))
+    address = alb_upcast(o->class->type, where->type->target, address);
   if (where && ((uintptr_t)address & (where->type->target->align - 1)))
     alb_raise_at(L, where, "it is misaligned, as in a packed struct: pass albedo.copy of it");
   return address;

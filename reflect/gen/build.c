@@ -257,6 +257,7 @@ static bool forget_users(const Build *build, const List *symbols) {
     external->is_broken = found = true;
     external->lacks = map_get(&names, external->uses.items[0]);
     if (decl->role == ROLE_BASE || decl->role == ROLE_OPERATION) decl->problem = external->lacks;
+    if (decl->role == ROLE_SUBCLASS) decl->problem = format("nothing defines %s", external->lacks);
   }
   return found;
 }

@@ -7,6 +7,7 @@
 #include "reflect/gen/blame.h"
 #include "reflect/gen/emit/conditions.h"
 #include "reflect/gen/model/standard.h"
+#include "reflect/gen/model/subclass.h"
 
 /* Whatever is still wrong after these fails by name when the generated C is compiled. */
 enum { MAX_ROUNDS = 32 };
@@ -37,6 +38,9 @@ List open_declarations(const Module *module) {
     if (!type->decl.problem && type->spelling) add_open_class(&open, type->cxx);
   add_open(&open, &module->functions);
   add_open(&open, &module->variables);
+  /* An error in a template is reported only once, and must be laid to the function that has it. */
+  foreach (Type, type, module->types)
+    if (subclass_of(type)) list_add(&open, &subclass_of(type)->decl);
   return open;
 }
 
@@ -188,7 +192,7 @@ static void confirm_long_double(const Compiler *compiler, Module *module) {
 /* Whether it may need a template in which the compiler has already reported an error. */
 static bool may_need_template(const Decl *decl) {
   const Callable *callable = decl->callable;
-  if (!callable) return decl->role == ROLE_OPERATION;
+  if (!callable) return decl->role == ROLE_OPERATION || decl->role == ROLE_SUBCLASS;
   return callable->is_instantiated || callable->is_implicit || copies_objects(decl);
 }
 

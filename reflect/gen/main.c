@@ -8,6 +8,7 @@
 #include "reflect/gen/depfile.h"
 #include "reflect/gen/emit/emit.h"
 #include "reflect/gen/expansions.h"
+#include "reflect/gen/model/subclass.h"
 #include "reflect/gen/parse/parse.h"
 #include "reflect/gen/rules/rules.h"
 #include "reflect/gen/suggest/suggest.h"
@@ -18,6 +19,7 @@ static Module *read_module(const Options *options) {
   Module *module = parse_headers(options, &rules);
   exit_if_complained();
   confirm_expansions(options, module);
+  plan_subclasses(module);
   confirm_declarations(options, module);
   prune(module);
   rename_by_rules(module, &rules);

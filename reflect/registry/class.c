@@ -1,6 +1,7 @@
 /* Casts between C++ classes, and runs their code under a guard. */
 #include "reflect/registry/class.h"
 
+#include "reflect/registry/load/load.h"
 #include "reflect/registry/scalar.h"
 
 int alb_base_distance(const alb_type *type, const alb_type *base) {
@@ -48,6 +49,18 @@ alb_value alb_base_at(alb_value object, size_t index) {
   if (!object.type || index >= alb_base_count(object.type)) return (alb_value){0};
   return (alb_value){alb_base_type(object.type, index),
                      object.address ? direct_base(object.type, index, object.address) : NULL};
+}
+
+const alb_subclass_desc *alb_subclass_of(const alb_function *constructor) {
+  const alb_part *part = constructor->module->lasting;
+  const alb_type *made = constructor->signature->target->target;
+  if (!part || !made || *alb_last_part(constructor->name) != '<') return NULL;
+  const alb_cxx_desc *cxx = part->desc->cxx;
+  for (const alb_class_desc *class = cxx->classes; class < cxx->classes + cxx->class_count;
+       class ++)
+    if (part->locals[alb_local_desc(part->desc, class->type) - part->desc->types] == made)
+      return class->subclass;
+  return NULL;
 }
 
 /* ---- The dynamic type ---- */

@@ -62,6 +62,9 @@ bool alb_run_guarded(alb_thunk guard, alb_thunk thunk, void *result, void *const
                      alb_error *error);
 void alb_describe_exception(char *text, size_t size, const char *type, const char *what);
 
+/* The generated subclass that this constructor makes, or NULL. */
+const alb_subclass_desc *alb_subclass_of(const alb_function *constructor);
+
 /* The steps of alb_refresh. */
 void alb_forget_class(alb_type *type);
 void alb_gather_class(alb_type *declared);
@@ -90,5 +93,14 @@ const alb_function *alb_find_constructor(const alb_type *type, const char *membe
 
 /* Writes a declaration such as "add(const char *name, [float mass]) const". */
 const char *alb_spell_function(const alb_function *function, char *text, size_t size);
+
+/* ---- load/defaults.c ---- */
+
+/* How many parameters a call must have. The rest have default arguments. */
+size_t alb_required_count(const alb_function *function);
+
+/* The function's signature with only its first `count` parameters; NULL if memory runs out. Its
+   thunk still needs a NULL after the last argument. */
+const alb_type *alb_shorter_signature(const alb_function *function, size_t count);
 
 #endif

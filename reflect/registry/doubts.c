@@ -423,7 +423,22 @@ static void doubt_release(alb_judge *judge, const alb_call_facts *call) {
   judge->tell(judge, &doubt);
 }
 
+static void doubt_subscript(alb_judge *judge, const alb_call_facts *call) {
+  const alb_value_facts *index = &call->values[1];
+  const char *own = strstr(call->name, "operator[]");
+  bool is_integer =
+      call->count == 2 && index->kind >= ALB_KIND_CHAR && index->kind <= ALB_KIND_UINT;
+  if (!own || !is_integer || has(judge, index, ALB_WORD_RANGE)) return;
+  char name[NAME_SIZE];
+  alb_doubt doubt = {.origin = ALB_DOUBT_OF_BOTH};
+  PRINT(doubt.reason, "nothing checks the index %s", label(call, index, name));
+  PRINT(doubt.suggestion, "%s: ALB(range(low, high))", name);
+  PRINT(doubt.need, "the index %s needs ALB(range(low, high))", name);
+  judge->tell(judge, &doubt);
+}
+
 void alb_doubt_function(alb_judge *judge, const alb_call_facts *function) {
+  doubt_subscript(judge, function);
   alb_doubt_parameters(judge, function);
   doubt_result(judge, function);
   for (size_t i = 0; i < function->count; i++) {

@@ -89,8 +89,8 @@ struct alb_field {
   const char *declarer; /* the name of the base that the field was copied from, or NULL */
   uint8_t bit_offset, bit_width, roles;
   bool bits_signed, is_const;
-  bool is_trimmed;  /* it has len(result) */
-  bool has_default; /* a C++ parameter */
+  bool is_trimmed;           /* it has len(result) */
+  bool has_default, is_this; /* a C++ parameter */
 };
 
 /* What is true of a type or of anything that it holds by value. */
@@ -121,6 +121,7 @@ struct alb_type {
   alb_attributes attributes; /* of a named type */
   const alb_module *module;  /* the first that described it; NULL for a built-in */
   alb_thunk thunk;           /* NULL once that module is unloaded */
+  alb_type *shorter;         /* of a signature: the next that alb_shorter_signature has made */
   alb_thunk guard;           /* if the thunk may throw */
   struct alb_class *cxx;     /* NULL unless it is a C++ class; see class.h */
   size_t derived_size;       /* of the largest C++ class that derives from it, or 0 */
@@ -137,6 +138,7 @@ struct alb_type {
   bool target_const, is_signed, finite, is_flags, is_open, partial;
   bool is_base;                 /* of some other type */
   bool is_variadic;             /* such a signature has no thunk */
+  bool is_shortened;            /* a signature that leaves out default arguments */
   bool is_reference, is_rvalue; /* a pointer that stands for C++'s `T &` or `T &&` */
   /* See object/identity.h. A handle that is an integer has one field, `value`. */
   bool is_handle, is_resource;
@@ -359,6 +361,7 @@ alb_type *alb_builtin_with_id(uint64_t id);
 
 /* skipped.c: the generator's reason for leaving out a name, or a member of `owner`; or NULL. */
 const char *alb_why_skipped(const alb_module *module, const alb_type *owner, const char *name);
+const char *alb_why_member_skipped(const alb_type *type, const char *name); /* in a base too */
 
 /* same_type.c */
 bool alb_same_type(const alb_type *a, const alb_type *b);

@@ -2,7 +2,7 @@
    lies in the descriptor, and costs nothing until then. */
 #include <string.h>
 
-#include "reflect/registry/model.h"
+#include "reflect/registry/class.h"
 
 static bool is_member(const char *entry, const alb_type *owner, const char *name) {
   size_t length = strlen(owner->name);
@@ -19,4 +19,11 @@ const char *alb_why_skipped(const alb_module *module, const alb_type *owner, con
     entry = reason + strlen(reason) + 1;
   }
   return NULL;
+}
+
+const char *alb_why_member_skipped(const alb_type *type, const char *name) {
+  const char *reason = alb_why_skipped(type->module, type, name);
+  for (size_t i = 0; !reason && i < alb_base_count(type); i++)
+    reason = alb_why_member_skipped(alb_base_type(type, i), name);
+  return reason;
 }

@@ -21,6 +21,8 @@ void alb_require_event(lua_State *L, const char *event);
 /* ---- types.c: each adds a type as lua-language-server writes it ---- */
 
 /* `field` has the annotations, or is NULL. `is_input` is for what a mod gives the game. */
+/* Writes the first `length` bytes of a C++ name as a name of LuaLS, with dots for `::`. */
+void alb_put_dotted(alb_text *out, const char *name, size_t length);
 void alb_put_script_type(alb_text *out, const alb_type *type, const alb_field *field,
                          bool is_input);
 void alb_put_function_type(alb_text *out, const alb_type *signature, bool is_callback);

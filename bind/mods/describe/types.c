@@ -13,6 +13,32 @@ bool alb_is_lua_name(const char *name) {
   return true;
 }
 
+void alb_put_dotted(alb_text *out, const char *name, size_t length) {
+  for (const char *at = name; at < name + length; at++) {
+    if (at[0] == ':' && at[1] == ':') continue;
+    alb_text_add(out, *at == ':' ? "." : strchr("<>, *&()[]", *at) ? "_" : at, 1);
+  }
+}
+
+static void put_class(alb_text *out, const alb_type *type, bool is_input) {
+  alb_text_format(out, "%s.", type->module->name);
+  alb_put_dotted(out, type->name, strlen(type->name));
+  alb_text_put(out, is_input && alb_is_record(type) && !type->is_handle ? "|table" : "");
+}
+
+static void put_standard(alb_text *out, const alb_type *type, bool is_input) {
+  if (type->is_tuple || alb_is_std_text(type) || type->standard == ALB_STD_FUNCTION) {
+    alb_text_put(out, type->is_tuple ? "any[]" : alb_is_std_text(type) ? "string" : "function?");
+  } else if (alb_is_std_list(type) && type->standard != ALB_STD_OPTIONAL) {
+    alb_put_script_type(out, type->fields->type, type->fields, is_input);
+  } else {
+    alb_put_script_type(out,
+                        alb_is_smart_pointer(type) ? alb_held_type(type) : type->fields->element,
+                        NULL, is_input);
+    alb_text_put(out, "|nil");
+  }
+}
+
 static void put_list(alb_text *out, const alb_type *element, bool is_input) {
   if (element->kind == ALB_KIND_CHAR || element->kind == ALB_KIND_VOID) {
     alb_text_put(out, element->kind == ALB_KIND_CHAR ? "string" : "any");
@@ -38,7 +64,7 @@ static void put_pointer(alb_text *out, const alb_type *type, bool is_input) {
     alb_text_put(out, "(");
     alb_put_function_type(out, target, true);
     alb_text_put(out, ")");
-  } else if (alb_is_object(target)) {
+  } else if (alb_is_object(target) || (type->is_reference && is_bare_pointee(target))) {
     alb_put_script_type(out, target, NULL, is_input && type->target_const);
   } else {
     put_list(out, target, is_input);
@@ -55,11 +81,12 @@ void alb_put_script_type(alb_text *out, const alb_type *type, const alb_field *f
     put_list(out, field->element, false);
   else if (type->kind == ALB_KIND_ARRAY || (field && type->target && is_sequence_field(field)))
     put_list(out, type->target, is_input);
+  else if (type->standard || type->is_tuple)
+    put_standard(out, type, is_input);
   else if (type->kind == ALB_KIND_POINTER)
     put_pointer(out, type, is_input);
   else if (type->module && (alb_is_object(type) || type->kind == ALB_KIND_ENUM))
-    alb_text_format(out, "%s.%s%s", type->module->name, type->name,
-                    is_input && alb_is_record(type) && !type->is_handle ? "|table" : "");
+    put_class(out, type, is_input);
   else
     alb_text_put(out, type->kind == ALB_KIND_BOOL    ? "boolean"
                       : type->kind == ALB_KIND_FLOAT ? "number"
@@ -94,7 +121,7 @@ void alb_put_function_type(alb_text *out, const alb_type *signature, bool is_cal
       alb_text_format(out, "%s%s", mark, param->name);
     else
       alb_text_format(out, "%sarg%d", mark, (int)(param - signature->fields) + 1);
-    alb_text_put(out, alb_has(param, ALB_WORD_NULLABLE) ? "?: " : ": ");
+    alb_text_put(out, alb_has(param, ALB_WORD_NULLABLE) || param->has_default ? "?: " : ": ");
     put_value(out, param, !is_callback);
     mark = ", ";
   }

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "reflect/registry/deferred.h"
+
 enum { NAME_SIZE = 256 };
 
 typedef struct rule {
@@ -69,15 +71,23 @@ ruling alb_rule_on_type(const exposure *self, const alb_type *type) {
 }
 
 ruling alb_rule_on_field(const exposure *self, const alb_field *field) {
-  size_t length = field->owner ? strlen(field->owner->name) : 0;
+  const char *owner = field->declarer ? field->declarer : field->owner ? field->owner->name : "";
+  const char *name = field->declarer ? alb_last_part(field->name) : field->name;
+  size_t length = strlen(owner);
   for (size_t i = length ? self->rules.count : 0; i--;) {
     const rule *r = self->rules.items[i];
-    if (r->is_field && strncmp(r->name, field->owner->name, length) == 0 &&
-        r->name[length] == '.' && strcmp(r->name + length + 1, field->name) == 0 &&
-        reaches_type(self, r, field->owner))
+    if (r->is_field && strncmp(r->name, owner, length) == 0 && r->name[length] == '.' &&
+        strcmp(r->name + length + 1, name) == 0 &&
+        (field->declarer || reaches_type(self, r, field->owner)))
       return ruling_of(r);
   }
   return RULING_NONE;
+}
+
+const char *alb_constructor_name(const char *class, char buffer[ALB_CONSTRUCTOR_SIZE]) {
+  const char *own = alb_last_part(class);
+  (void)snprintf(buffer, ALB_CONSTRUCTOR_SIZE, "%s::%.*s", class, (int)strcspn(own, "<"), own);
+  return buffer;
 }
 
 bool alb_shows_module(const exposure *self, const char *name) {
@@ -108,17 +118,38 @@ static alb_symbol first_match(request *r, const alb_symbols *symbols) {
   return (alb_symbol){0};
 }
 
-static alb_status look_in(request *r, const alb_module *module) {
-  alb_symbol value = first_match(r, &module->value_names);
-  if (value.kind == ALB_SYMBOL_FUNCTION && !r->hides && !strchr(r->name, '*')) {
-    const alb_function *function = alb_symbol_item(module, value, r->error);
-    alb_error why;
+/* The registry has constructors under their class's name, while a rule names them as C++ does. */
+static alb_symbol match_constructor(const request *r, const alb_module *module) {
+  size_t length = (size_t)(alb_last_part(r->name) - r->name);
+  alb_symbol symbol =
+      length ? alb_symbols_named(&module->value_names, r->name, length - 2) : (alb_symbol){0};
+  char name[ALB_CONSTRUCTOR_SIZE];
+  bool fits_it = symbol.kind == ALB_SYMBOL_FUNCTION &&
+                 fits(r->name, alb_constructor_name(alb_symbol_name(module, symbol), name));
+  return fits_it ? symbol : (alb_symbol){0};
+}
+
+/* One overload that can be checked is enough. */
+static alb_status check_function(request *r, const alb_module *module, size_t index) {
+  alb_error why;
+  do {
+    const alb_function *function = alb_require_function(module, index, r->error);
     if (!function) return ALB_ERROR_MEMORY;
-    if (alb_is_barred(r->self, alb_judge_function(function, &why)))
-      return alb_fail(r->error, ALB_ERROR_ARGUMENT, "cannot expose %s, which is unchecked: %s",
-                      r->word, why.message);
-  }
-  if (!value.kind && !first_match(r, &module->type_names).kind) return ALB_OK;
+    if (!alb_is_barred(r->self, alb_judge_function(function, &why))) return ALB_OK;
+  } while ((index = alb_next_overload(module, index)));
+  return alb_fail(r->error, ALB_ERROR_ARGUMENT, "cannot expose %s, which is unchecked: %s", r->word,
+                  why.message);
+}
+
+static alb_status look_in(request *r, const alb_module *module) {
+  bool is_type = first_match(r, &module->type_names).kind;
+  alb_symbol value = first_match(r, &module->value_names);
+  if (module->is_cxx && !value.kind) value = match_constructor(r, module);
+  bool is_call = value.kind == ALB_SYMBOL_FUNCTION && !(is_type && module->is_cxx);
+  alb_status status = is_call && !r->hides && !strchr(r->name, '*')
+                          ? check_function(r, module, value.index)
+                          : ALB_OK;
+  if (status || (!value.kind && !is_type)) return status;
   r->found = true;
   exposure *self = r->self;
   bool listed = r->hides || alb_shows_module(self, module->name) ||
@@ -167,7 +198,8 @@ static alb_status check_field(request *r) {
   if (!field)
     return alb_fail(r->error, ALB_ERROR_NOT_FOUND, "%s has no field '%s'%s", type->name, dot + 1,
                     alb_hint(&r->search, hint));
-  (void)snprintf(r->name, sizeof r->name, "%s.%s", field->owner->name, field->name);
+  (void)snprintf(r->name, sizeof r->name, "%s.%s",
+                 field->declarer ? field->declarer : field->owner->name, field->name);
   return ALB_OK;
 }
 

@@ -38,6 +38,10 @@ typedef enum ruling { RULING_NONE, RULING_SHOWN, RULING_HIDDEN } ruling;
 ruling alb_rule_on_name(const exposure *self, const alb_module *module, const char *name);
 ruling alb_rule_on_type(const exposure *self, const alb_type *type);
 ruling alb_rule_on_field(const exposure *self, const alb_field *field);
+/* Gives "phys::Body::Body" for "phys::Body". */
+enum { ALB_CONSTRUCTOR_SIZE = 1024 };
+const char *alb_constructor_name(const char *class, char buffer[ALB_CONSTRUCTOR_SIZE]);
+
 bool alb_shows_module(const exposure *self, const char *name);
 
 /* ---- unchecked.c ---- */

@@ -18,6 +18,9 @@ static void refuse_function(lua_State *L, exposure *rules, const alb_function *f
   alb_error why;
   const alb_type *unseen = alb_unseen_in(rules, alb_function_signature(function));
   bool is_named = alb_rule_on_name(rules, function->module, function->name) == RULING_SHOWN;
+  if (function->flags & ALB_FUNCTION_CONSTRUCTOR)
+    alb_raise(L, "a mod cannot make a %s: its constructors are not exposed (see mod.spawn)",
+              function->name);
   if (is_named && alb_is_barred(rules, alb_judge_function(function, &why)))
     alb_raise(L, "%s is not exposed to mods, since it is unchecked: %s", function->name,
               why.message);

@@ -79,6 +79,7 @@ static bool sees_param(exposure *self, const alb_field *param) {
   const alb_type *type = param->type;
   bool is_output = alb_is_output(param);
   if (alb_has(param, ALB_WORD_USERDATA)) return true;
+  if (type->is_reference && is_bare_pointee(type->target)) return sees_value(self, type->target);
   if (alb_has(param, ALB_WORD_TERMINATED))
     return sees_value(self, is_output ? type->target->target : type->target);
   if (alb_has(param, ALB_WORD_UNOWNED) && !is_output && type->target)
@@ -129,15 +130,27 @@ static bool is_hook(const alb_function *function) {
   return function->signature->result->attributes.words & words;
 }
 
+/* Exposing a class lets mods make one only if it is plain. Any other's constructors need a rule. */
+static bool is_named(exposure *self, const alb_function *function) {
+  if (!(function->flags & ALB_FUNCTION_CONSTRUCTOR))
+    return !(function->flags & ALB_FUNCTION_PROTECTED) &&
+           alb_rule_on_name(self, function->module, function->name) == RULING_SHOWN;
+  char name[ALB_CONSTRUCTOR_SIZE];
+  const alb_type *made = function->signature->target;
+  ruling own = alb_rule_on_name(self, function->module, alb_constructor_name(function->name, name));
+  return !alb_subclass_of(function) &&
+         (own ? own == RULING_SHOWN : alb_is_plain(self, made->target ? made->target : made, NULL));
+}
+
 static bool judge_function(exposure *self, const void *item) {
   const alb_function *function = item;
-  return alb_rule_on_name(self, function->module, function->name) == RULING_SHOWN &&
-         !is_hook(function) && !alb_is_barred(self, alb_judge_function(function, NULL)) &&
+  return is_named(self, function) && !is_hook(function) &&
+         !alb_is_barred(self, alb_judge_function(function, NULL)) &&
          !alb_unseen_in(self, alb_function_signature(function));
 }
 
 static bool sees_enumerator(exposure *self, const alb_field *enumerator) {
-  ruling own = alb_rule_on_name(self, enumerator->type->module, enumerator->name);
+  ruling own = alb_rule_on_name(self, enumerator->type->module, alb_qualified_name(enumerator));
   return own ? own == RULING_SHOWN : alb_sees_type(self, enumerator->type);
 }
 

@@ -317,11 +317,14 @@ const char *emit_source(const Module *module, const char *includes) {
   Tables tables = {.prefix = format("%s_reflect", module->name), .is_cxx = module->is_cxx};
   Text types = {0}, functions = {0}, variables = {0}, members = {0}, file = {0};
   add_named_types(&tables, module);
-  foreach (Decl, function, module->functions)
+  foreach (Decl, function, module->functions) {
     text_add(&functions, "%s", function_entry(&tables, function));
+    map_set(&tables.function_places, format("%p", (void *)function), format("%zu", function_index));
+  }
   foreach (Decl, variable, module->variables)
     text_add(&variables, "%s", variable_entry(&tables, variable));
   const char *classes = module->is_cxx ? add_classes(&tables, module) : NULL;
+  foreach (const char, entry, tables.more_functions) text_add(&functions, "%s", entry);
   foreach (const char, entry, tables.entries)
     text_add(&types, "    /* %zu */ {%s},\n", entry_index, entry);
 

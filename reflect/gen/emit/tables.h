@@ -8,13 +8,15 @@
 typedef struct Tables {
   const char *prefix; /* of every name that the file defines */
   bool is_cxx;
-  Text code;          /* thunks, getters and wrappers */
-  Text members;       /* the arrays of fields and enumerators */
-  Text checks;        /* the statements that run when the program starts */
-  List entries;       /* the text of each entry in the table of types */
-  const char **refs;  /* by type id: how the tables refer to it */
-  Map shared_entries; /* from the text of an entry to its ref */
-  Map shared_code;    /* from what a piece of code is for to its name */
+  Text code;           /* thunks, getters and wrappers */
+  Text members;        /* the arrays of fields and enumerators */
+  Text checks;         /* the statements that run when the program starts */
+  List entries;        /* the text of each entry in the table of types */
+  const char **refs;   /* by type id: how the tables refer to it */
+  Map shared_entries;  /* from the text of an entry to its ref */
+  Map shared_code;     /* from what a piece of code is for to its name */
+  Map function_places; /* from a function's Decl, as "%p", to its index in the table */
+  List more_functions; /* the entries that follow the module's own */
 } Tables;
 
 /* Makes the entries of the named types. */

@@ -50,6 +50,7 @@ typedef struct Class {
   List for_subclasses;
   List parts; /* the names of its bases, and of the classes that any of its fields holds */
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
+  struct Subclass *subclass;     /* or NULL; see subclass.h */
   bool is_abstract, is_final;
   bool is_plain; /* C could have declared it */
   bool has_implicit_destructor;

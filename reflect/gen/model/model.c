@@ -146,8 +146,9 @@ const char *qualified_name(const Decl *decl) {
 }
 
 const char *role_name(const Decl *decl) {
-  static const char *const names[] = {"type",   "field",    "enumerator", "parameter", "function",
-                                      "global", "constant", "macro",      "base",      "operation"};
+  static const char *const names[] = {"type",     "field",     "enumerator", "parameter",
+                                      "function", "global",    "constant",   "macro",
+                                      "base",     "operation", "subclass"};
   return names[decl->role];
 }
 

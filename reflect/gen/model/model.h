@@ -31,8 +31,9 @@ typedef enum Role {
   ROLE_GLOBAL,
   ROLE_CONSTANT, /* an enumerator of a nameless enum, or the address of a string */
   ROLE_MACRO,
-  ROLE_BASE,     /* of a class */
-  ROLE_OPERATION /* of a class: how it is copied, for one */
+  ROLE_BASE,      /* of a class */
+  ROLE_OPERATION, /* of a class: how it is copied, for one */
+  ROLE_SUBCLASS
 } Role;
 
 /* A function or variable of any header, reflected or not, as C code and the linker see it. */

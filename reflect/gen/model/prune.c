@@ -1,5 +1,6 @@
 /* Decides what the module holds, and records why the rest is left out. */
 #include "reflect/gen/model/standard.h"
+#include "reflect/gen/model/subclass.h"
 
 enum { MAX_PARAMETERS = 64, MAX_NESTING = 64 };
 
@@ -131,6 +132,20 @@ static void omit_operations(Module *module, const Class *class) {
       omit(module, &class->operations[i], class->operations[i].problem);
 }
 
+static void need_for_subclass(Pruner *pruner, const List *functions) {
+  foreach (Decl, function, *functions)
+    if (is_bound_for_subclass(function)) need_types_of(pruner, function);
+}
+
+static void need_subclass(Pruner *pruner, const Subclass *subclass) {
+  if (subclass->decl.problem) {
+    omit(pruner->module, &subclass->decl, subclass->decl.problem);
+    return;
+  }
+  need_for_subclass(pruner, &subclass->virtuals);
+  need_for_subclass(pruner, &subclass->constructors);
+}
+
 static void need_parts(Pruner *pruner, Type *type) {
   need(pruner, type->target.type);
   need(pruner, type->decl.scope);
@@ -140,6 +155,7 @@ static void need_parts(Pruner *pruner, Type *type) {
   } else if (type->cxx) {
     filter(pruner, &type->cxx->bases);
     omit_operations(pruner->module, type->cxx);
+    if (type->cxx->subclass) need_subclass(pruner, type->cxx->subclass);
   }
   if (type->kind == ALB_KIND_OPAQUE) need(pruner, base_of(type));
   if (type->kind == ALB_KIND_FUNCTION) {

@@ -202,6 +202,13 @@ bool alb_finish_cxx_function(alb_loader *loader, alb_function *function) {
   if ((function->flags & ALB_FUNCTION_CONSTRUCTOR) && !alb_is_record(made))
     return alb_reject(loader, "a constructor must give its class");
   signature->result->name = function->name;
+  if (function->flags & ALB_FUNCTION_METHOD) signature->fields->is_this = true;
+  const alb_subclass_desc *subclass =
+      function->flags & ALB_FUNCTION_CONSTRUCTOR ? alb_subclass_of(function) : NULL;
+  if (subclass) { /* Its result is `owned`, which the descriptor need not say. */
+    signature->result->attributes.words |= ALB_BIT(ALB_WORD_OWNED);
+    signature->result->release = subclass->release;
+  }
   if (!(function->flags & ALB_FUNCTION_THUNK)) return true;
   if (signature->is_variadic) return alb_reject(loader, "a thunk cannot be variadic");
   signature->thunk = (alb_thunk)function->address;

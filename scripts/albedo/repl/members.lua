@@ -65,7 +65,7 @@ function members.of_type(T)
   return found
 end
 
----A type object has its constants or methods, and its description.
+---A type object has its constants, methods and statics, and its description.
 ---@param T albedo.Type
 ---@return albedo.Members
 local function of_type_object(T)
@@ -73,6 +73,7 @@ local function of_type_object(T)
   for name, member in pairs(members.of_type(T)) do
     if member.value then found[name] = member end
   end
+  for _, member in ipairs(registry.symbols(T) or {}) do add(found, member) end
   for name in ("name kind size align id doc base attributes"):gmatch "%S+" do
     add(found, { kind = "field", name = name, doc = "", value = T[name] })
   end

@@ -11,7 +11,7 @@ local unnamed = 0
 -- Builds the headers and sources in `source` into `output`.
 local function compile(name, source, output, flags)
   local argv = { build.command, "build", name, "-o", output }
-  for _, file in ipairs(files.list(source, "%.[ch]$")) do
+  for _, file in ipairs(files.list(source, "%.[ch]p?p?$")) do
     table.insert(argv, source .. "/" .. file)
   end
   shell.check(shell.join(argv, { "--", "-I" .. files.root, "-lm" }, build.flags, flags or {}))

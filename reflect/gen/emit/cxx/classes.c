@@ -39,6 +39,7 @@ static const char *class_entry(Tables *tables, const Module *module, const Type 
     text_add(&text, "\n     .%s = %s,", operation_names[i], operation_thunk(operation));
     add_weak_check(tables, module, operation, format("%s.%s", place, operation_names[i]));
   }
+  text_add(&text, "%s", subclass_member(tables, type));
   return format("%s%s}", text_string(&text), standard_members(tables, type));
 }
 

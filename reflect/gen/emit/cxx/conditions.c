@@ -97,6 +97,7 @@ const char *cxx_use_of(const Decl *decl, const char *variable) {
     if (decl->value == OPERATION_COUNT)
       return format("auto %s = %s;", variable, standard_code(type));
     return format("alb_thunk %s = %s;", variable, operation_thunk(decl));
+  case ROLE_SUBCLASS: return on_one_line(use_of_subclass(decl->scope, variable));
   case ROLE_GLOBAL:
     return format("const volatile void *%s = __builtin_addressof(%s);", variable, decl->c_name);
   default:

@@ -13,6 +13,9 @@ const char *call_thunk(const Decl *function, const char *name);
 /* The statement of a thunk that calls `alb_callee`, which has this signature. */
 const char *pointer_call(const Type *signature);
 
+/* The first `count` arguments of a call, less `this`. */
+const char *thunk_arguments(const Type *signature, size_t count);
+
 const char *exact_address(const Decl *function); /* of just this overload */
 
 /* For alb_function_desc. The first adds the function's thunk to the tables. */
@@ -43,6 +46,12 @@ const char *weak_symbols(const Module *module, const char *prefix);
 
 /* Adds a check that zeroes `entry`, an lvalue, if a symbol that `decl` needs is missing. */
 void add_weak_check(Tables *tables, const Module *module, const Decl *decl, const char *entry);
+
+/* ---- subclass.c ---- */
+
+/* Adds the class's subclass, if it has one, and gives the member of its alb_class_desc. */
+const char *subclass_member(Tables *tables, const Type *type);
+const char *use_of_subclass(const Type *type, const char *variable);
 
 /* ---- conditions.c: as emit/conditions.h, for C++ ---- */
 

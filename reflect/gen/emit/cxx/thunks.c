@@ -25,8 +25,7 @@ static const char *argument(const Decl *parameter, size_t index) {
   return format("static_cast<alb_cxx::passed<%s>>(%s)", type->spelling, value);
 }
 
-/* The first `count` arguments, less `this`. */
-static const char *arguments(const Type *signature, size_t count) {
+const char *thunk_arguments(const Type *signature, size_t count) {
   List parts = {0};
   foreach (Decl, parameter, signature->members)
     if (parameter_index < count && !parameter->is_this)
@@ -47,7 +46,7 @@ static const char *store_result(Ref ref, const char *call) {
 const char *pointer_call(const Type *signature) {
   return store_result(signature->target,
                       format("((%s)alb_callee)(%s)", spell_c(signature->decl.type, "*"),
-                             arguments(signature, signature->members.count)));
+                             thunk_arguments(signature, signature->members.count)));
 }
 
 const char *exact_address(const Decl *function) {
@@ -73,7 +72,7 @@ static const char *callee(const Decl *function) {
 
 static const char *statement(const Decl *function, size_t count) {
   const Type *signature = type_of(function);
-  const char *passed = arguments(signature, count);
+  const char *passed = thunk_arguments(signature, count);
   if (!is_call(function, CALL_CONSTRUCTOR))
     return store_result(signature->target, format("%s(%s)", callee(function), passed));
   const char *class = function->scope->spelling;

@@ -1,0 +1,114 @@
+/* Calls through a C++ module's thunks, and the lifetimes that C++ implies. */
+#include "bind/call/cxx.h"
+
+/* ---- Thunks and exceptions ---- */
+
+void alb_fail_running_call(context *ctx, const char *function, const char *message) {
+  frame *running = alb_frame(ctx);
+  running->failure |= FAILURE_THROWN;
+  (void)snprintf(ctx->exception, sizeof ctx->exception, "%s: %s", function, message);
+}
+
+static void note_exception(alb_guarded *guarded, const char *type, const char *what) {
+  const call_plan *how = ALB_OUTER(call_plan, guarded, guarded);
+  char message[sizeof how->ctx->exception];
+  alb_describe_exception(message, sizeof message, type, what);
+  alb_fail_running_call(how->ctx, how->name, message);
+}
+
+static alb_thunk entry_of(const alb_type *signature) {
+  return signature->guard ? signature->guard : signature->thunk;
+}
+
+/* The thunk knows by a NULL that the other arguments are left out. */
+static void call_with_defaults(alb_address guarded, void *result, void *const *args) {
+  const alb_type *signature = ALB_OUTER(call_plan, guarded, alb_load_pointer(&guarded))->signature;
+  void *ended[ALB_MAX_PARAMS];
+  for (size_t i = 0; i < signature->count; i++) ended[i] = args[i];
+  ended[signature->count] = NULL;
+  entry_of(signature)(guarded, result, ended);
+}
+
+void alb_aim_at_thunk(call_plan *how) {
+  const void *guarded = &how->guarded;
+  bool is_shorter = how->signature->count < how->function->signature->count;
+  how->guarded = (alb_guarded){how->signature->thunk, note_exception};
+  how->thunk = is_shorter ? call_with_defaults : entry_of(how->signature);
+  how->address = ALB_LOAD(alb_address, &guarded);
+}
+
+/* ---- Arguments ---- */
+
+static bool may_give_pointer(const alb_type *signature) {
+  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
+    const alb_type *given = alb_given_type(field);
+    if (given && (given->traits & ALB_TRAIT_POINTER)) return true;
+  }
+  return false;
+}
+
+/* `const Vec3 &` is how C++ passes a small value, so its address need not be listed. */
+unsigned alb_refused_by_cxx(const alb_field *param, unsigned refused) {
+  const alb_type *type = param->type;
+  if (type->target_const && (type->is_reference || param->is_this) &&
+      alb_is_simple_value(type->target) && !may_give_pointer(param->owner))
+    refused &= ~(unsigned)FLAG_UNSEEN;
+  return param->is_this ? refused : refused | FLAG_SCRIPTED;
+}
+
+bool alb_constructor_keeps(const call_plan *how, const alb_field *param) {
+  const alb_type *type = param->type;
+  return has_flag(how, ALB_FUNCTION_CONSTRUCTOR) && type->kind == ALB_KIND_POINTER &&
+         alb_is_object(type->target) && !alb_is_output(param) &&
+         !alb_has(param, ALB_WORD_DESTROYS) &&
+         (!type->is_reference || (!type->target_const && !type->is_rvalue));
+}
+
+bool alb_is_kept_by_cxx(call *c, const alb_field *param) {
+  const object *o = object_for(c, param);
+  if (!o || (o->flags & FLAG_DEAD)) return false;
+  if (alb_constructor_keeps(c->plan, param)) return !(o->flags & FLAG_MOVES) && !is_handle(o);
+  return is_scripted(o) && param->type->kind == ALB_KIND_POINTER && !param->is_this &&
+         !alb_has(param, ALB_WORD_DESTROYS);
+}
+
+/* ---- Results ---- */
+
+/* Only the object that Lua owns is kept, so a walk along a list makes no chain. A reference that
+   has no parent keeps it in the user value where a parent would be. */
+void alb_keep_source(lua_State *L, int self) {
+  const object *result = alb_to_object(L, -1);
+  if (!result || result->kind != KIND_REFERENCE || parent_of(result) ||
+      (result->flags & FLAG_FINALIZABLE))
+    return;
+  object *source = alb_to_object(L, self), *top = source ? alb_outermost_owner(source) : NULL;
+  if (!top || top == result) return;
+  int end = lua_gettop(L);
+  const object *kept = lua_getiuservalue(L, end, USER_PARENT) ? lua_touserdata(L, -1) : NULL;
+  if (!kept || (kept->flags & FLAG_DEAD)) {
+    lua_pushvalue(L, self);
+    for (; source != top; source = parent_of(source)) replace_with_user_value(L, USER_PARENT);
+    if (top->kind != KIND_VALUE && !(top->flags & FLAG_FINALIZABLE))
+      replace_with_user_value(L, USER_PARENT);
+    lua_setiuservalue(L, end, USER_PARENT);
+  }
+  lua_settop(L, end);
+}
+
+/* The first reference owns the object until the second does, whatever fails in between. */
+void alb_own_as_dynamic_type(lua_State *L) {
+  object *o = lua_touserdata(L, -1);
+  if (is_array(o) || !(o->flags & FLAG_FINALIZABLE)) return;
+  context *ctx = o->class->ctx;
+  alb_value whole = alb_shown_dynamic_type(ctx, o->class->type, o->address);
+  if (whole.type == o->class->type) return;
+  alb_reserve_owned(L, ctx, shape_of(whole.type), o->flags & FLAGS_CONST);
+  if (!(o->flags & FLAG_FINALIZABLE)) {
+    lua_pop(L, 1);
+    return;
+  }
+  alb_fill_owned(L, lua_gettop(L), whole.address, 1, ((watched *)o)->release);
+  o->flags &= (uint16_t)~FLAG_FINALIZABLE;
+  alb_forget_owner(o);
+  lua_remove(L, -2);
+}
