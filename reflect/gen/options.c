@@ -172,6 +172,7 @@ static void add_files(Options *options, const List *files) {
 static bool is_cxx(const Options *options, const char *language, const List *files) {
   if (language && !is_one_of(language, "c c++"))
     wrong_usage(options, format("--lang takes c or c++, not '%s'", language));
+  if (options->library) return false; /* Its declarations are C, whatever its sources were. */
   if (language) return equal(language, "c++");
   foreach (const char, file, *files)
     if (is_cxx_header(file) || (is_cxx_source(file) && !is_own_output(options, file))) return true;

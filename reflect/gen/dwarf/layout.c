@@ -87,17 +87,18 @@ static Facts part_facts(Writer *writer, Entry *part) {
 }
 
 /* Debug information does not say that a struct is packed. Its alignment is taken to be the
-   greatest that its size and its members' places allow. */
+   greatest that its size and its members' places allow, unless some member asks for more. */
 static int64_t packed_alignment(Writer *writer, Entry *record, Facts facts) {
-  int64_t alignment = facts.alignment;
+  int64_t alignment = facts.alignment, least = stated_alignment(record, 1);
   while (facts.size % alignment) alignment /= 2;
   foreach_child(member, record) {
     if (!is_field(member) || dwarf_hasattr(member, DW_AT_bit_size)) continue;
-    int64_t offset = first_bit_of(member) / 8;
+    int64_t offset = first_bit_of(member) / 8, stated = stated_alignment(member, 1);
+    if (offset % stated == 0 && facts.size % stated == 0 && stated > least) least = stated;
     if (offset % part_facts(writer, member).alignment)
       while (offset % alignment) alignment /= 2;
   }
-  return alignment;
+  return alignment > least || facts.size % least ? alignment : least;
 }
 
 static Facts record_facts(Writer *writer, Entry *record) {

@@ -3,6 +3,8 @@
 
 #include "reflect/gen/dwarf/layout.h"
 
+enum { MAX_IN_REGISTERS = 64 }; /* bytes of a struct, on any processor */
+
 /* A record that is being written. Its anonymous members are written within it. */
 typedef struct Definition {
   Named *named;
@@ -137,7 +139,8 @@ static const char *body_of(Writer *writer, Definition *definition, Entry *record
   const char *members =
       is_natural ? natural_members(&fields) : packed_members(writer, record, &fields, &fills);
   /* Fillers would draw reals into the registers for integers. */
-  definition->named->is_inexact |= !is_whole || (fills && facts.holds_real);
+  bool is_misplaced = fills && facts.holds_real && facts.size <= MAX_IN_REGISTERS;
+  definition->named->is_inexact |= !is_whole || is_misplaced;
   bool states_alignment = !is_natural || dwarf_hasattr(record, DW_AT_alignment);
   return format("%s%s%s%s {\n%s%s}", keyword_of(record),
                 is_natural ? "" : " __attribute__((packed))",
@@ -149,14 +152,14 @@ static const char *body_of(Writer *writer, Definition *definition, Entry *record
 
 static void add_base(Writer *writer, Definition *definition, Text *notes, Entry *inheritance) {
   Entry *base = peeled(type_of(inheritance));
-  if (!is_record(base)) return;
+  if (!is_record(base) || !name_of(base)) return;
   Named *named = declare_record(writer, base);
   const char *problem = define_record(writer, named) ? NULL : writer->problem;
   if (number_of(inheritance, DW_AT_virtuality, 0)) problem = "it is a virtual base";
   if (!problem) {
     const char *text = format("%lld %s", (long long)first_bit_of(inheritance) / 8, named->spelling);
     text_add(notes, "%s", note(NOTE_BASE, text));
-  } else if (name_of(base)) {
+  } else {
     text_add(&definition->left_out, "  char %s[0]%s;\n",
              free_name(&definition->names, name_of(base)), note(NOTE_PROBLEM, problem));
   }

@@ -1,6 +1,4 @@
 /* NAME_reflect.c and NAME_reflect.h. The user's compiler works out every size, offset and value. */
-#include <string.h>
-
 #include "reflect/gen/emit/conditions.h"
 #include "reflect/gen/emit/cxx/cxx.h"
 
@@ -306,13 +304,6 @@ static const char *skipped_member(const Module *module) {
   return list.length ? format("    .skipped = ALB_GEN_DOC(%s),\n", text_string(&list)) : "";
 }
 
-static const char *library_members(const Module *module) {
-  if (!module->library || !*module->build_id) return "";
-  const char *slash = strrchr(module->library, '/');
-  return format("    .library = %s,\n    .build_id = %s,\n",
-                quote_c(slash ? slash + 1 : module->library), quote_c(module->build_id));
-}
-
 const char *emit_source(const Module *module, const char *includes) {
   Tables tables = {.prefix = format("%s_reflect", module->name), .is_cxx = module->is_cxx};
   Text types = {0}, functions = {0}, variables = {0}, members = {0}, file = {0};
@@ -325,6 +316,7 @@ const char *emit_source(const Module *module, const char *includes) {
     text_add(&variables, "%s", variable_entry(&tables, variable));
   const char *classes = module->is_cxx ? add_classes(&tables, module) : NULL;
   foreach (const char, entry, tables.more_functions) text_add(&functions, "%s", entry);
+  const char *recovered = recovered_members(&tables, module);
   foreach (const char, entry, tables.entries)
     text_add(&types, "    /* %zu */ {%s},\n", entry_index, entry);
 
@@ -345,7 +337,7 @@ const char *emit_source(const Module *module, const char *includes) {
   add_table(&file, &members, tables.prefix, "variable", &variables, true);
   text_add(&members, "%s", skipped_member(module));
   if (classes) text_add(&members, "    .cxx = &%s,\n", classes);
-  text_add(&members, "%s", library_members(module));
+  text_add(&members, "%s", recovered);
   text_add(&file, "%s", checks);
   text_add(&file,
            "const alb_module_desc %s = {\n    .version = ALB_DESCRIPTOR_VERSION,\n"

@@ -35,4 +35,7 @@ const char *doc_member(const Decl *decl);
 const char *names_member(const Type *signature);
 const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature);
 
+/* The last members of the descriptor, if the module is from debug information. */
+const char *recovered_members(Tables *tables, const Module *module);
+
 #endif

@@ -103,6 +103,12 @@ typedef struct Builtin {
   alb_kind kind;
 } Builtin;
 
+/* A C++ class, as debug information gives it. */
+typedef struct RecoveredClass {
+  unsigned flags; /* ALB_CLASS_* */
+  List bases;     /* of Decl, with the offset in `value` */
+} RecoveredClass;
+
 struct Type {
   Decl decl;
   size_t id; /* its place in the module's `types` */
@@ -126,6 +132,7 @@ struct Type {
   bool is_empty;                 /* a struct or union of no bytes */
   bool is_searched, has_pointer; /* what holds_pointer found */
 
+  RecoveredClass *recovered;
   struct Class *cxx;            /* of a struct or union of C++ */
   bool is_reference, is_rvalue; /* of a pointer: it is `T &`, or with both `T &&` */
   struct Standard *standard;    /* see standard.h */

@@ -23,7 +23,8 @@ void read_words(Parser *parser, Decl *decl, CXCursor cursor) {
   List children = children_of(cursor);
   foreach (CXCursor, child, children) {
     const char *text = child->kind == CXCursor_AnnotateAttr ? name_of(*child) : "";
-    if (starts_with(text, NOTE)) add_note(parser, decl, text + strlen(NOTE));
+    if (parser->module->library && starts_with(text, NOTE))
+      add_note(parser, decl, text + strlen(NOTE));
     if (starts_with(text, ANNOTATION_PREFIX))
       add_words(decl, text + strlen(ANNOTATION_PREFIX), place_of(parser->unit, *child));
   }

@@ -1,4 +1,5 @@
 /* What declarations that come from debug information say besides their C. See recovered.h. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "reflect/gen/parse/parser.h"
@@ -37,12 +38,31 @@ static void take_name(Decl *decl, const char *name) {
   if (decl->role == ROLE_TYPE || starts_with(decl->c_name, LEFT_OUT)) decl->c_name = name;
 }
 
+static RecoveredClass *class_of(Decl *decl) {
+  Type *type = decl->type.type;
+  if (!type->recovered) type->recovered = NEW(RecoveredClass);
+  return type->recovered;
+}
+
+static void add_base(Parser *parser, Decl *decl, const char *value) {
+  char *spelling;
+  Decl *base = NEW(Decl);
+  base->value = strtoll(value, &spelling, 10);
+  const CXCursor *declaration = map_get(&parser->named_types, spelling + 1);
+  base->type = read_value_type(parser, clang_getCursorType(*declaration), base, *declaration, NULL);
+  read_queued_members(parser);
+  list_add(&class_of(decl)->bases, base);
+}
+
 void apply_notes(Parser *parser) {
   foreach (Note, note, parser->notes) {
     Decl *decl = note->decl->role == ROLE_TYPE ? &note->decl->type.type->decl : note->decl;
     const char *value = strchr(note->text, ' ') + 1;
     if (starts_with(note->text, NOTE_NAME)) take_name(decl, value);
     if (starts_with(note->text, NOTE_PROBLEM)) decl->problem = value;
+    if (starts_with(note->text, NOTE_CLASS))
+      class_of(decl)->flags = (unsigned)strtoul(value, NULL, 10);
+    if (starts_with(note->text, NOTE_BASE)) add_base(parser, decl, value);
   }
   parser->notes = (List){0};
 }
