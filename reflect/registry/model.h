@@ -199,6 +199,7 @@ struct alb_module {
   size_t loads;                      /* 0 once unloaded */
   bool replaced;                     /* by a native reload */
   alb_arena arena;
+  alb_module *keeper; /* whose arena gets its handles, or NULL; see alb_register_replaceable */
   struct alb_part *lasting; /* where entries may wait; see deferred.h */
   alb_list declared;        /* every type that it has loaded, twinned or not */
   alb_list types, aliases, enums, functions, variables;
@@ -336,6 +337,11 @@ void alb_registry_hold(alb_registry *registry); /* alb_registry_destroy lets go 
 void alb_listen(alb_registry *registry, alb_listener *listener);
 void alb_stop_listening(alb_registry *registry, alb_listener *listener);
 void alb_module_free(alb_module *module);
+
+/* load.c: as alb_register, for a module whose tables a native reload may free. Its name and the
+   handles of its types, functions and variables are in the arena of its `keeper`. */
+alb_status alb_register_replaceable(alb_registry *registry, const alb_module_desc *desc,
+                                    alb_error *error);
 
 /* load.c: the type that C text spells, in the names of every module. */
 const alb_type *alb_spelled_type(alb_registry *registry, const char *text, bool *is_const,

@@ -67,8 +67,15 @@ static alb_status start(alb_reloader *reloader, const char *module, const char *
   if (first->error.status != ALB_OK) return first->error.status;
   if (first->busy) return alb_fail(&first->error, ALB_ERROR_UNAVAILABLE, "it is being written");
   const alb_module_desc *descriptor = load(&first->image, reloader->path, module, &first->error);
-  return descriptor ? alb_register(reloader->registry, descriptor, &first->error)
-                    : first->error.status;
+  if (!descriptor ||
+      alb_register_replaceable(reloader->registry, descriptor, &first->error) != ALB_OK)
+    return first->error.status;
+  reloader->module = (alb_module *)alb_find_module(reloader->registry, module);
+  reloader->keeper = reloader->module->keeper;
+  /* A reload compares whole versions. With the first one whole too, reloading takes no more memory
+     for good. If this fails, the first reload tries again. */
+  (void)alb_preload(reloader->module, NULL);
+  return ALB_OK;
 }
 
 alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, const char *path,
@@ -93,7 +100,6 @@ alb_reloader *alb_reloader_open(alb_registry *registry, const char *module, cons
   }
   note(reloader, &first);
   reloader->image = first.image;
-  reloader->first = reloader->module = (alb_module *)alb_find_module(registry, module);
   if (options) reloader->options = *options;
   registry->reloaders++;
   alb_registry_hold(registry);

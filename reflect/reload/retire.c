@@ -1,10 +1,10 @@
-/* Frees the tables of earlier versions. A version that a reload replaces is *retired*. A later
-   reload frees it if nothing points into it: not the other modules, the watches or the closures,
-   and nothing that a participant holds. Any word that looks like such a pointer counts as one.
+/* Frees the tables of earlier versions. A version that a reload replaces is *retired*. It is freed
+   once nothing points into it: not the other modules, the watches or the closures, and nothing
+   that a participant holds. Any word that looks like such a pointer counts as one.
 
-   The wait of one reload is for listeners, which read their old fields to find the new ones. A
-   version that has handles in it is never retired, since the host may keep those for good. So what
-   a version adds gets its handle in the first version's arena. */
+   Listeners read their old fields to find the new ones, so if there are any, a version waits for
+   the next reload. The host may keep handles for good, so they are all in the first version's
+   keeper. A later version is copied into those, and its own keeper is retired at once. */
 #include "reflect/base/chunks.h"
 #include "reflect/object/ffi.h"
 #include "reflect/reload/transaction.h"
@@ -29,20 +29,13 @@ static bool lies_in(const alb_module *module, const void *item) {
   return false;
 }
 
-static bool has_handles(const alb_module *module) {
-  const alb_list *lists[] = {&module->types, &module->functions, &module->variables};
-  for (size_t l = 0; l < sizeof lists / sizeof *lists; l++)
-    for (size_t i = 0; i < lists[l]->count; i++)
-      if (lies_in(module, lists[l]->items[i])) return true;
-  return false;
-}
-
 /* `items` may have another module's types too. */
 static bool make_handles(alb_reload *reload, const alb_list *items, size_t size) {
   for (size_t i = 0; i < items->count; i++) {
     const void *next = items->items[i];
-    if (alb_related(reload, next, RELATION_EARLIER) || !lies_in(reload->next, next)) continue;
-    void *handle = alb_arena_array(&reload->reloader->first->arena, 1, size);
+    if (alb_related(reload, next, RELATION_EARLIER) || !lies_in(reload->next->keeper, next))
+      continue;
+    void *handle = alb_arena_array(&reload->reloader->keeper->arena, 1, size);
     if (!handle) return alb_refuse_for_memory(reload);
     if (!alb_relate(reload, next, RELATION_EARLIER, memcpy(handle, next, size))) return false;
   }
@@ -55,22 +48,24 @@ bool alb_make_new_handles(alb_reload *reload) {
          make_handles(reload, &reload->next->variables, sizeof(alb_variable));
 }
 
-bool alb_list_retirees(alb_reload *reload) {
-  alb_list *retired = &reload->reloader->retired;
-  reload->retires_old = reload->old != reload->reloader->first && !reload->keeps_old_types &&
-                        !has_handles(reload->old);
-  if (!alb_list_reserve(&reload->registry->memory, retired, 1))
-    return alb_refuse_for_memory(reload);
-  if (!(reload->retirees = alb_reload_allocate(reload, retired->count + 1, sizeof(alb_retiree))))
-    return false;
-  for (size_t i = 0; i < retired->count; i++) {
-    alb_retiree *each = &reload->retirees[i];
-    each->module = retired->items[i];
-    if (!add_span(reload, each, each->module, sizeof *each->module)) return false;
-    for (alb_chunk_walk chunk = {.next = each->module->arena.chunks}; alb_next_chunk(&chunk);)
-      if (!add_span(reload, each, chunk.bytes, chunk.size)) return false;
-  }
+static bool add_retiree(alb_reload *reload, alb_retiree *retiree, alb_module *module) {
+  retiree->module = module;
+  if (!add_span(reload, retiree, module, sizeof *module)) return false;
+  for (alb_chunk_walk chunk = {.next = module->arena.chunks}; alb_next_chunk(&chunk);)
+    if (!add_span(reload, retiree, chunk.bytes, chunk.size)) return false;
   return true;
+}
+
+bool alb_list_retirees(alb_reload *reload, bool has_listeners) {
+  alb_list *retired = &reload->reloader->retired;
+  if (!alb_list_reserve(&reload->registry->memory, retired, 2))
+    return alb_refuse_for_memory(reload);
+  alb_retiree *each = alb_reload_allocate(reload, retired->count + 3, sizeof *each);
+  if (!(reload->retirees = each)) return false;
+  for (size_t i = 0; i < retired->count; i++)
+    if (!add_retiree(reload, each++, retired->items[i])) return false;
+  return has_listeners || (add_retiree(reload, each, reload->next->keeper) &&
+                           (reload->keeps_old_types || add_retiree(reload, each + 1, reload->old)));
 }
 
 void alb_keep_tables(alb_reload *reload, const void *bytes, size_t size) {
@@ -84,6 +79,9 @@ void alb_keep_tables(alb_reload *reload, const void *bytes, size_t size) {
 static void scan_module(alb_reload *reload, const alb_module *module) {
   for (alb_chunk_walk chunk = {.next = module->arena.chunks}; alb_next_chunk(&chunk);)
     alb_keep_tables(reload, chunk.bytes, chunk.size);
+  const alb_list *lists[] = {&module->declared, &module->enums};
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    alb_keep_tables(reload, lists[i]->items, lists[i]->count * sizeof(void *));
 }
 
 static void scan_watches(alb_reload *reload, const alb_watch *tree) {
@@ -118,7 +116,10 @@ static bool scan_kept(alb_reload *reload) {
 
 void alb_free_retirees(alb_reload *reload) {
   alb_list *retired = &reload->reloader->retired;
-  if (retired->count) scan_registry(reload);
+  if (!reload->keeps_old_types) alb_list_push(&reload->registry->memory, retired, reload->old);
+  alb_list_push(&reload->registry->memory, retired, reload->next->keeper);
+  reload->next->keeper = NULL;
+  if (reload->retirees->module) scan_registry(reload);
   while (scan_kept(reload)) {
   }
   for (const alb_retiree *each = reload->retirees; each->module; each++) {
@@ -127,5 +128,4 @@ void alb_free_retirees(alb_reload *reload) {
     alb_list_remove(&reload->registry->everyone, each->module);
     alb_module_free(each->module);
   }
-  if (reload->retires_old) alb_list_push(&reload->registry->memory, retired, reload->old);
 }

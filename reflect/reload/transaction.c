@@ -61,7 +61,7 @@ static bool note_unreached(alb_reload *reload, const alb_watch *tree) {
 static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
                     alb_listener *listeners) {
   if (!alb_stage_module(reload, descriptor) || !alb_match_modules(reload) ||
-      !alb_list_retirees(reload))
+      !alb_list_retirees(reload, listeners != NULL))
     return false;
   if (!alb_discover_sources(reload) || !gather(reload, listeners) || !alb_discover_rest(reload))
     return false;

@@ -13,8 +13,8 @@
 struct alb_reloader {
   alb_registry *registry;
   alb_module *module;
-  alb_module *first; /* its arena lasts as long as the registry */
-  alb_list retired;  /* earlier versions that may be freed; see retire.c */
+  alb_module *keeper; /* its arena lasts as long as the registry */
+  alb_list retired;   /* earlier versions that may be freed; see retire.c */
   alb_image image;
   alb_reloader_options options;
   alb_list lost_functions; /* a later version may bring these back */
@@ -131,7 +131,6 @@ struct alb_reload {
   alb_list regions, slots, rebuilds, dropped, unreached, completions, warnings;
   struct alb_retiree *retirees; /* it ends with one that has no module */
   alb_watch *retired_spans;
-  bool retires_old;
   bool keeps_old_types; /* another module shares one that the next version lacks */
 };
 
@@ -200,9 +199,9 @@ void alb_adopt_module(alb_reload *reload);
 
 /* ---- retire.c ---- */
 
-bool alb_list_retirees(alb_reload *reload);    /* before the participants gather */
-bool alb_make_new_handles(alb_reload *reload); /* just before the commit */
-void alb_free_retirees(alb_reload *reload);    /* after the listeners have heard of the commit */
+bool alb_list_retirees(alb_reload *reload, bool has_listeners); /* before the participants gather */
+bool alb_make_new_handles(alb_reload *reload);                  /* just before the commit */
+void alb_free_retirees(alb_reload *reload); /* after the listeners have heard of the commit */
 
 /* ---- pair.c ---- */
 

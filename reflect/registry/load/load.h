@@ -35,6 +35,7 @@ static inline alb_loader alb_loader_for(const alb_module *owner, alb_error *erro
 bool alb_reject(alb_loader *loader, const char *format, ...) ALB_PRINTF(2);
 void alb_at(alb_loader *loader, const char *owner, const char *item);
 void *alb_load_array(alb_loader *loader, size_t count, size_t size);
+void *alb_load_handle(alb_loader *loader, size_t size); /* for what outlives a native reload */
 const char *alb_load_text(alb_loader *loader, const char *text); /* "" for NULL */
 const char *alb_load_name(alb_loader *loader, const char *name); /* must be there */
 bool alb_load_push(alb_loader *loader, alb_list *list, void *item);

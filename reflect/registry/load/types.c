@@ -4,8 +4,7 @@
 #include "reflect/registry/deferred.h"
 #include "reflect/registry/load/load.h"
 
-alb_type *alb_new_type(alb_loader *loader, alb_kind kind) {
-  alb_type *type = alb_load_array(loader, 1, sizeof *type);
+static alb_type *start_type(alb_loader *loader, alb_type *type, alb_kind kind) {
   if (!type || !alb_load_push(loader, &loader->module->declared, type)) return NULL;
   *type = (alb_type){.name = "", .doc = "", .kind = kind, .align = 1, .module = loader->module};
   if (kind == ALB_KIND_POINTER) {
@@ -15,8 +14,12 @@ alb_type *alb_new_type(alb_loader *loader, alb_kind kind) {
   return type;
 }
 
+alb_type *alb_new_type(alb_loader *loader, alb_kind kind) {
+  return start_type(loader, alb_load_array(loader, 1, sizeof(alb_type)), kind);
+}
+
 alb_type *alb_new_named_type(alb_loader *loader, alb_kind kind, const char *name) {
-  alb_type *type = alb_new_type(loader, kind);
+  alb_type *type = start_type(loader, alb_load_handle(loader, sizeof *type), kind);
   if (!type) return NULL;
   type->name = alb_load_name(loader, name);
   return type->name && alb_load_entry(loader, type->name, ALB_SYMBOL_TYPE, type) ? type : NULL;

@@ -15,7 +15,7 @@ static bool own_signature(alb_loader *loader, alb_function *function,
 static alb_function *load_function(alb_loader *loader, const alb_function_desc *desc,
                                    const char *spelling, alb_thunk thunk) {
   alb_at(loader, desc->name, NULL);
-  alb_function *function = alb_load_array(loader, 1, sizeof *function);
+  alb_function *function = alb_load_handle(loader, sizeof *function);
   if (!function) return NULL;
   function->module = loader->module;
   function->address = desc->address;
@@ -128,7 +128,7 @@ static bool define_variable(alb_loader *loader, alb_variable *variable,
 }
 
 alb_variable *alb_load_variable(alb_loader *loader, const alb_variable_desc *desc) {
-  alb_variable *variable = alb_load_array(loader, 1, sizeof *variable);
+  alb_variable *variable = alb_load_handle(loader, sizeof *variable);
   return variable && define_variable(loader, variable, desc) ? variable : NULL;
 }
 

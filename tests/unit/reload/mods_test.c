@@ -126,9 +126,22 @@ TEST(reloads_keep_no_old_tables) {
   end_mod();
 }
 
+TEST(with_no_listener_only_the_present_version_is_kept) {
+  close_state(&L);
+  close_state(&other);
+  const alb_type *ship = type_named("Ship");
+  size_t at_first = the.memory.bytes;
+  for (int i = 0; i < 4; i++) reload_to(i % 2 ? "ONE" : "ONE-TUNED");
+  assert_in_range(the.memory.bytes, 0, at_first + at_first / 8);
+  assert_ptr_equal(type_named("Ship"), ship);
+  assert_non_null(alb_find_field(ship, "score"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_setup_teardown(reloads_keep_no_old_tables, open_counted_game, close_game),
+      cmocka_unit_test_setup_teardown(with_no_listener_only_the_present_version_is_kept,
+                                      open_counted_game, close_game),
       game_test(overrides_data_and_exposure_follow),
       game_test(an_override_that_is_gone_holds_no_reload_up),
       game_test(a_host_outlives_the_version_that_it_began_with),
