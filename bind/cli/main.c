@@ -8,6 +8,7 @@
 static const char help[] =
     "usage: albedo COMMAND [ARG...]\n"
     "\n"
+    "  new KIND FOLDER       write a small project to start from\n"
     "  gen NAME HEADER...    write the bindings of C headers\n"
     "  build NAME FILE...    also compile them, with any .c files, into the Lua module NAME\n"
     "  run SCRIPT [ARG...]   run a Lua script; - reads it from standard input\n"
@@ -114,7 +115,7 @@ int main(int argc, char **argv) {
   if (is(command, "gen") || is(command, "build")) return start(run_generator, argc, argv);
   if (is(command, "dump")) return run_dump(argc, argv);
   if (is(command, "run")) return start(run_script, argc, argv);
-  if (is(command, "repl") || is(command, "test") || is(command, "compare"))
+  if (is(command, "repl") || is(command, "test") || is(command, "compare") || is(command, "new"))
     return start(host_run_tool, argc, argv);
   return unknown(command, help);
 }
