@@ -2,6 +2,8 @@ std = "lua54"
 max_line_length = 100
 exclude_files = { "build/", "build-premake/", "samples/*/*.d.lua" }
 
+include_files = { "**/*.lua", "**/*.lua.in", "*.rockspec" }
+
 local scenes = { std = "+busted", read_globals = { "scene" } }
 files["tests/spec"] = scenes
 files["tests/fixtures"] = scenes
@@ -10,6 +12,7 @@ files["tests/compat/scenes"] = scenes
 files["tests/compat/tour"] = scenes
 files["tests/compat/engine"] = scenes
 files["scripts/albedo/compare/suite"] = scenes
+files["scripts/albedo/new"] = scenes
 files["samples/scenes"] = scenes
 files["samples/collider"] = scenes
 files["samples/ode/scenes.lua"] = scenes
@@ -20,7 +23,7 @@ files["samples/*/rules.lua"] = {
 }
 files["tests/compat/mods"] = { globals = { "mod" } }
 files["tests/ports/*/mods"] = { globals = { "mod" } }
-files["tests/compat/game/rules.lua"] = {
+files["tests/**/*rules.lua"] = {
   read_globals = {
     "constants", "fields", "functions", "globals", "methods", "params", "snake_case", "strip",
     "types",
