@@ -1,8 +1,8 @@
 # The lint targets. The Makefile includes this file.
 
-C_FILES := $(foreach folder,include reflect bind samples tests,$(call find,$(folder),*.[ch]))
+C_FILES := $(foreach folder,include reflect bind samples scripts tests,$(call find,$(folder),*.[ch]))
 C_FILES := $(filter-out tests/compat/generated/%,$(C_FILES))
-FORMATTED := $(C_FILES) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect/page,*.[jt]s)
+FORMATTED := $(C_FILES) $(call find,scripts,*.[ch]pp) $(call find,scripts,*.[jt]s) $(call find,reflect/inspect/page,*.[jt]s)
 # Code for Windows needs that system's headers.
 WINDOWS_FILES := $(foreach file,$(C_FILES),$(if $(findstring /windows/,$(file)),$(file)))
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out $(WINDOWS_FILES),$(filter %.c,$(C_FILES))))
@@ -27,6 +27,8 @@ lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
 
 lint-tidy: $(TIDY_TARGETS)
+
+$(eval $(call bindings,game,scripts/albedo/new/script,scripts/albedo/new/script/main.c))
 
 # `make tidy/FILE` checks one file.
 $(filter tidy/samples/arena/%,$(TIDY_TARGETS)): $(SANDBOX_DESCRIPTOR)

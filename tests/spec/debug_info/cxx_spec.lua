@@ -40,7 +40,7 @@ local SOURCE = [[
 for _, compiler in ipairs { "g++", "clang++" } do
   describe(("a library from %s"):format(compiler), function()
     local game = project.new("", { ["a.cpp"] = SOURCE, ["rules.lua"] = [[
-      fields("*Named", "id", "range(0, 9)")
+      fields("phys::Named", "id", "range(0, 9)")
     ]] })
 
     setup(function()
