@@ -75,7 +75,8 @@ const call_plan *alb_renew_plan(lua_State *L, const call_plan *stale) {
   if (!how->stale || !how->address) return how;
   alb_need_stack(L, LUA_MINSTACK);
   call_plan *fresh = push_plan(L, how->ctx, alb_function_signature(how->function), how->function);
-  call_plan kept = *how;
+  call_plan kept; /* tcc cannot initialize a struct that has a flexible array from another */
+  kept = *how;
   if (fresh->room > how->room) {
     list_plan(L, how->ctx, fresh);
     how = how->larger = fresh;

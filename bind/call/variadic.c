@@ -261,10 +261,10 @@ void alb_start_extras(call *c) {
                              .fields = more->fields,
                              .target = signature->target,
                              .result = &more->fields[total]},
-                   .text = pointer_to_const(ALB_T_CHAR),
-                   .any = pointer_to_const(ALB_T_VOID),
                    .arena = {.memory = &c->plan->ctx->registry->memory},
                    .total = total};
+  more->text = pointer_to_const(ALB_T_CHAR);
+  more->any = pointer_to_const(ALB_T_VOID);
   memcpy(more->fields, signature->fields, signature->count * sizeof(alb_field));
   *more->whole.result = *signature->result;
   c->extras = more;

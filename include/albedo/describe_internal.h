@@ -57,7 +57,9 @@
 
 #define ALB_APPLY_(m, ...) m(__VA_ARGS__)
 #define ALB_ITEM_(m, x, i, item) ALB_IF_EMPTY_(item, ALB_NOTHING_, ALB_VISIT_)(m, x, i, item)
-#define ALB_VISIT_(m, x, i, item) ALB_APPLY_(m, x, (i), ALB_IF_TUPLE_(item, ALB_OPEN_, ) item, )
+#define ALB_VISIT_(m, x, i, item) \
+  ALB_APPLY_(m, x, (i), ALB_IF_TUPLE_(item, ALB_MEMBERS_, ALB_OPEN_)(item), )
+#define ALB_MEMBERS_(tuple) ALB_OPEN_ tuple
 
 #define ALB_AFTER_4_(...) ALB_DROP_4_(__VA_ARGS__, , , , )
 #define ALB_DROP_4_(a, b, c, d, ...) __VA_ARGS__

@@ -163,7 +163,11 @@ typedef struct alb_attribute_desc {
   .numbers = {(long double)(first), (long double)(second)},     \
   .kinds = {ALB_NUMBER_KIND_(first), ALB_NUMBER_KIND_(second)}, \
   .integers = {ALB_NUMBER_BITS_(first), ALB_NUMBER_BITS_(second)}
+#ifdef __TINYC__ /* it cannot compare reals in a constant */
+#define ALB_IS_REAL_(x) _Generic(x, float : 1, double : 1, long double : 1, default : 0)
+#else
 #define ALB_IS_REAL_(x) ((0 ? (x) : 1) / 2 > 0)
+#endif
 #define ALB_NUMBER_KIND_(x) \
   (ALB_IS_REAL_(x) ? ALB_NUMBER_REAL : (x) > 0 ? ALB_NUMBER_UINT : ALB_NUMBER_INT)
 #define ALB_NUMBER_BITS_(x) (ALB_IS_REAL_(x) ? 0 : (long long)(x))
@@ -431,7 +435,9 @@ typedef struct alb_module_desc {
   /* ALB_DESCRIPTOR_VERSION. The headers of version 1 had all 32 bits for it, so a binary that was
      built with them has 0 here. That tells it from a source of version 1 that was built with
      these headers, whose tables already have today's layout. */
-  uint32_t : 8, version : 16, : 8;
+  unsigned : 8;
+  uint32_t version : 16;
+  unsigned : 8;
   uint32_t flags;
   const char *name;
   const alb_type_desc *types;

@@ -20,8 +20,9 @@ build_libraries() {
   mkdir -p lib include/yajl
   cp /usr/include/xxhash.h "$cmocka/include/cmocka.h" "$LUA_SOURCE"/{lua*.h,lauxlib.h} include
   cp "$yajl"/api/*.h include/yajl
+  sed -i "1i #include <stdint.h>\\n#define _UINTPTR_T_DEFINED" include/cmocka.h # or it defines that type wrongly
   archive yajl -Iinclude "$yajl"/yajl{,_alloc,_buf,_encode,_lex,_parser}.c
-  archive cmocka -I"$cmocka/include" -DHAVE_{SIGNAL_H,STRINGS_H,INTTYPES_H}=1 "$cmocka/src/cmocka.c"
+  archive cmocka -Iinclude -I"$cmocka/include" -DHAVE_{SIGNAL_H,STRINGS_H,INTTYPES_H}=1 "$cmocka/src/cmocka.c"
   with_lua_library emcc -O1 -c
   emar qcs lib/liblua.a ./*.o
 }

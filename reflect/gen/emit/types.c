@@ -116,9 +116,25 @@ static const char *bits_member(Tables *tables, const Type *owner, const Decl *fi
   return format(".read_bits = %s, ", name);
 }
 
-static const char *field_place(const Type *owner, const Decl *field) {
+/* A type with no name is spelt `__typeof__(value)`. This gives such a value in standard C, with
+   `x.` in place of each `((__typeof__(x) *)0)->`. It gives NULL for any other type. */
+static const char *value_of(const Tables *tables, const Type *type) {
+  static const char outer[] = "__typeof__(", open[] = "((__typeof__(", close[] = ") *)0)->";
+  if (tables->is_cxx || !starts_with(type->spelling, outer)) return NULL;
+  const char *value = slice(type->spelling + strlen(outer), strlen(type->spelling) - sizeof outer);
+  for (const char *start, *end; (start = strstr(value, open)) && (end = strstr(start, close));) {
+    const char *inner = start + strlen(open);
+    value = format("%.*s%.*s.%s", (int)(start - value), value, (int)(end - inner), inner,
+                   end + strlen(close));
+  }
+  return value;
+}
+
+static const char *field_place(const Tables *tables, const Type *owner, const Decl *field) {
   if (field->is_bit_field || owner->standard) return "";
   bool is_flexible = type_of(field)->kind == ALB_KIND_ARRAY && !type_of(field)->count;
+  const char *value = value_of(tables, owner);
+  if (value && !is_flexible) return format(", ALB_GEN_FIELD_OF(%s, %s)", field->c_name, value);
   return format(", ALB_GEN_%s(%s, %s)", is_flexible ? "OFFSET" : "FIELD", field->c_name,
                 owner->spelling);
 }
@@ -132,7 +148,8 @@ static const char *member_entry(Tables *tables, const Type *owner, const Decl *m
   if (member->is_bit_field) text_add(&text, "%s", bits_member(tables, owner, member));
   text_add(&text, "%s", attribute_members(tables, member, NULL));
   if (is_field)
-    text_add(&text, ".type = %s%s", type_ref(tables, member->type), field_place(owner, member));
+    text_add(&text, ".type = %s%s", type_ref(tables, member->type),
+             field_place(tables, owner, member));
   return format("%s},\n", text_string(&text));
 }
 
@@ -148,15 +165,17 @@ static const char *members_of(Tables *tables, const Type *type, size_t index) {
   return format(".%ss = %s, ", what, name);
 }
 
-static const char *layout_of(const Type *type) {
+static const char *layout_of(const Tables *tables, const Type *type) {
+  const char *value = value_of(tables, type), *of = value ? "_OF" : "";
+  const char *subject = value ? value : type->spelling;
   const char *kind = type->kind == ALB_KIND_UNION ? "UNION" : "STRUCT";
   const char *flags = type->is_partial ? ", .flags = ALB_TYPE_PARTIAL" : "";
   if (!is_record(type)) {
     kind = is_integer(type) ? "INT" : "ENUM";
-    flags = format(", ALB_GEN_SIGN(%s)", type->spelling);
+    flags = format(", ALB_GEN_SIGN%s(%s)", of, subject);
   }
-  return format(".count = %zu,\n     ALB_GEN_LAYOUT(%s), .kind = ALB_KIND_%s%s",
-                type->members.count, type->spelling, kind, flags);
+  return format(".count = %zu,\n     ALB_GEN_LAYOUT%s(%s), .kind = ALB_KIND_%s%s",
+                type->members.count, of, subject, kind, flags);
 }
 
 static const char *named_entry(Tables *tables, const Type *type, size_t index) {
@@ -168,7 +187,7 @@ static const char *named_entry(Tables *tables, const Type *type, size_t index) {
     text_add(&text, ".target = %s, .kind = ALB_KIND_ALIAS", type_ref(tables, type->target));
   else
     text_add(&text, "%s",
-             type->kind == ALB_KIND_OPAQUE ? ".kind = ALB_KIND_OPAQUE" : layout_of(type));
+             type->kind == ALB_KIND_OPAQUE ? ".kind = ALB_KIND_OPAQUE" : layout_of(tables, type));
   return text_string(&text);
 }
 

@@ -14,6 +14,17 @@ typedef struct Path {
   Point points[] ALB(len(count));
 } Path;
 
+typedef struct Nest {
+  char first;
+  struct {
+    enum { LOW = -1, HIGH } level;
+    struct {
+      char mark;
+      double weight;
+    } eggs[2];
+  } inner;
+} Nest;
+
 #define NOWHERE ((Point *)0)
 #define NO_MEASURE ((int (*)(int))0)
 #define THIRD (1 / 3.0L)
@@ -32,4 +43,5 @@ typedef struct Path {
 static const int sides = 4;
 
 static inline Point point_at(int id, float x) { return (Point){id, {x, -x}}; }
+static inline double weight_in(const Nest *nest) { return nest->inner.eggs[1].weight; }
 static inline int apply(int (*function)(int), int n) { return function(n); }

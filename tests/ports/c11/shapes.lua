@@ -5,4 +5,7 @@ assert(m.NOWHERE == nil and m.TITLE == "shapes" and m.THIRD == 1 / 3)
 assert(m.align == 16 and m.doc == "none" and m.sides == 4)
 assert(m.LARGER(2, 9) == 9 and m.CALL(function(n) return n + 1 end, "") == 3)
 assert(m.apply(function(n) return n * n end, 5) == 25)
+local nest = m.Nest { inner = { level = "LOW" } }
+nest.inner.eggs[2].weight = 2.5
+assert(m.weight_in(nest) == 2.5 and nest.inner.level == -1)
 print "all is bound"

@@ -26,6 +26,10 @@ static inline unsigned change_bits(atomic_uint *at, unsigned kept, unsigned adde
 
 #define atomic_fetch_and(at, bits) change_bits(at, bits, 0)
 #define atomic_fetch_or(at, bits) change_bits(at, ~0U, bits)
+static inline unsigned atomic_exchange(atomic_uint *at, unsigned next) {
+  return change_bits(at, 0, next);
+}
+
 #define atomic_load(at) (*(at))
 #define atomic_load_explicit(at, order) (*(at))
 #define atomic_store_explicit(at, value, order) (void)(*(at) = (value))
