@@ -77,7 +77,7 @@ bool alb_is_kept_by_cxx(call *c, const alb_field *param) {
 /* Only the object that Lua owns is kept, so a walk along a list makes no chain. A reference that
    has no parent keeps it in the user value where a parent would be. */
 void alb_keep_source(lua_State *L, int self) {
-  const object *result = alb_to_object(L, -1);
+  object *result = alb_to_object(L, -1);
   if (!result || result->kind != KIND_REFERENCE || parent_of(result) ||
       (result->flags & FLAG_FINALIZABLE))
     return;
@@ -90,6 +90,8 @@ void alb_keep_source(lua_State *L, int self) {
     for (; source != top; source = parent_of(source)) replace_with_user_value(L, USER_PARENT);
     if (top->kind != KIND_VALUE && !(top->flags & FLAG_FINALIZABLE))
       replace_with_user_value(L, USER_PARENT);
+    extension(result)->has_source = !lua_isnil(L, -1);
+    if (extension(result)->has_source) alb_forget_owner(result);
     lua_setiuservalue(L, end, USER_PARENT);
   }
   lua_settop(L, end);
@@ -107,7 +109,7 @@ void alb_own_as_dynamic_type(lua_State *L) {
     lua_pop(L, 1);
     return;
   }
-  alb_fill_owned(L, lua_gettop(L), whole.address, 1, ((watched *)o)->release);
+  alb_fill_owned(L, lua_gettop(L), whole.address, 1, extension(o)->release);
   o->flags &= (uint16_t)~FLAG_FINALIZABLE;
   alb_forget_owner(o);
   lua_remove(L, -2);

@@ -57,6 +57,11 @@ static inline slot alb_require_member(lua_State *L, const error_path *at, klass 
 void alb_push_field(lua_State *L, int record, const alb_field *field);
 void alb_push_element(lua_State *L, int array, size_t index);
 
+/* For a caller that has found the field active and unmasked, and has its bytes or its value. */
+void alb_push_text(lua_State *L, const char *start, size_t capacity);
+void alb_push_pointer_field(lua_State *L, int record, const object *o, const alb_field *field,
+                            const void *pointer);
+
 /* Pushes the value of the first usable field from `*index` on, and moves past it. Returns NULL at
    the end. A pointer that may be another member's bytes is not followed. */
 const alb_field *alb_push_next_field(lua_State *L, int record, size_t *index);
@@ -66,8 +71,9 @@ void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void 
 
 /* ---- pointer_out.c: from C to Lua ---- */
 
-void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
-                      unsigned flags);
+/* Gives the reference that it pushed; or NULL, if it pushed anything else. */
+object *alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
+                         unsigned flags);
 
 /* For a pointer with `len`: a string for characters, and else an array. */
 void alb_push_counted(lua_State *L, context *ctx, const alb_type *type, const void *pointer,
@@ -79,7 +85,19 @@ bool alb_push_part(lua_State *L, int index, const alb_type *type, const void *ad
 /* If the reference on top points into the object at `index`, or into one of its containers, makes
    it keep that alive, and end when the container moves. */
 void alb_tie_if_inside(lua_State *L, int index);
-bool alb_may_hold_elements(const alb_type *type);
+
+static inline bool alb_may_hold_elements(const alb_type *type) {
+  return type->traits & (ALB_TRAIT_LENGTH | ALB_TRAIT_OWNS);
+}
+
+/* A quick test. It gives false only if alb_tie_if_inside would do nothing. */
+static inline bool alb_may_lie_in(const object *part, const object *whole) {
+  const alb_type *type = whole->class->type;
+  if (part->kind != KIND_REFERENCE || extension(part)->parent) return false;
+  return !type || !type->size || alb_may_hold_elements(type) ||
+         whole->class->ctx->registry->mappings ||
+         (uintptr_t)part->address - (uintptr_t)whole->address < type->size;
+}
 
 /* ---- pointer_in.c: from Lua to C ---- */
 

@@ -1,32 +1,10 @@
 /* Works out what a name means for a type, and caches that by the address of the Lua string, so
    that later uses compare no text. */
 #include "bind/call/overloads.h"
+#include "bind/convert/slot.h"
 #include "reflect/registry/deferred.h"
 
 enum { LONGEST_INTERNED = 40 }; /* Lua makes a new string each time for a longer name */
-
-static access plain_access(const alb_field *field) {
-  const alb_type *type = field->type;
-  if (field->bit_width || type->is_handle || alb_has(field, ALB_WORD_WHEN)) return ACCESS_FIELD;
-  if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(float)) return ACCESS_FLOAT;
-  if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(double)) return ACCESS_DOUBLE;
-  return type->kind == ALB_KIND_INT && type->size == sizeof(int32_t) ? ACCESS_INT : ACCESS_FIELD;
-}
-
-static void describe_field(const klass *class, const alb_field *field, slot *out) {
-  out->field = field;
-  out->offset = (uint32_t)field->offset;
-  out->get = out->set = (uint8_t)plain_access(field);
-  if (alb_is_protected(field) || (field->roles & (ALB_ROLE_TAG | ALB_ROLE_MASKS_POINTER)))
-    out->set = ACCESS_FIELD;
-  out->checked_set = out->set == ACCESS_FIELD ? 0 : out->set;
-  if (field->checks.ranged || field->checks.finite) out->set = ACCESS_FIELD;
-  out->index = class->view_values[alb_field_position(field)];
-  const alb_type *element = field->type->target;
-  bool is_text = element && element->kind == ALB_KIND_CHAR;
-  if (out->index && !is_text && !field->type->standard && !alb_has(field, ALB_WORD_WHEN))
-    out->get = ACCESS_VIEW;
-}
 
 static const char *property_name(const alb_function *function, alb_word word) {
   const alb_attribute_desc *attribute =
@@ -202,7 +180,7 @@ bool alb_find_member(lua_State *L, klass *class, int key, slot *out) {
   const alb_field *field = alb_find_field(class->type, name);
   if (field) {
     alb_require_field(L, class->ctx, field);
-    describe_field(class, field, out);
+    alb_describe_field(class, field, out);
     anchor_name(L, class, key, false);
   } else if (!describe_functions(L, class, key, out)) {
     return false;

@@ -100,43 +100,65 @@ static void push_inside_value(lua_State *L, context *ctx, shape of, const void *
   lua_remove(L, -2);
 }
 
-static void push_string(lua_State *L, const context *ctx, const char *text) {
+static ALB_NOINLINE void push_string(lua_State *L, const context *ctx, const char *text) {
   size_t room = alb_room_at(ctx, text);
   const char *end = room ? memchr(text, '\0', room) : NULL;
   lua_pushlstring(L, text, !room ? strlen(text) : end ? (size_t)(end - text) : room);
 }
 
-void alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
-                      unsigned flags) {
+/* Replaces the value on top with what the pointer into it stands for. */
+static ALB_NOINLINE void push_in_block(lua_State *L, context *ctx, const alb_type *pointee,
+                                       const void *pointer, unsigned flags) {
+  const object *value = lua_touserdata(L, -1);
+  if (!flags && descend(L, pointee, pointer, 0)) return;
+  shape of = shape_of(pointee);
+  if (is_bare_pointee(pointee))
+    of = (shape){pointee, alb_room_at(ctx, pointer) / pointee->size, true};
+  if (pointee->kind == ALB_KIND_VOID && pointer == value->address) of = alb_shape(value);
+  push_inside_value(L, ctx, of, pointer, flags);
+}
+
+static ALB_NOINLINE object *push_other(lua_State *L, context *ctx, const alb_type *pointee,
+                                       const void *pointer, unsigned flags) {
+  bool is_bare = is_bare_pointee(pointee);
+  shape of = is_bare ? (shape){pointee, 1, true} : shape_of(pointee);
+  object *o = alb_push_reference(L, ctx, of, pointer, is_bare ? flags | FLAG_UNSIZED : flags);
+  alb_keep(L, o);
+  return o;
+}
+
+static object *push_hosted(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
+                           unsigned flags) {
+  if (pointee->is_base && ctx->policy)
+    pointee = ctx->policy->type_at(ctx, pointee, pointer);
+  else if (pointee->is_base && pointee->kind == ALB_KIND_OPAQUE)
+    pointee = alb_known_subtype(ctx, pointee, pointer);
+  if (ctx->policy && ctx->policy->push_object(L, ctx, pointee, pointer, flags)) return NULL;
+  if (!alb_is_object(pointee) || pointee->is_handle)
+    return push_other(L, ctx, pointee, pointer, flags);
+  return alb_push_object_at(L, ctx, pointee, pointer, flags);
+}
+
+object *alb_push_pointer(lua_State *L, context *ctx, const alb_type *pointee, const void *pointer,
+                         unsigned flags) {
   pointee = alb_completed(pointee);
   if (pointer && (pointee->cxx || pointee->derived_size)) {
-    if (alb_push_owned_whole(L, ctx, pointee, pointer, flags)) return;
+    if (alb_push_owned_whole(L, ctx, pointee, pointer, flags)) return NULL;
     alb_value whole = alb_shown_dynamic_type(ctx, pointee, (void *)pointer);
     pointee = whole.type;
     pointer = whole.address;
   }
-  bool is_bare = is_bare_pointee(pointee);
-  const object *value = NULL;
-  if (!pointer) {
+  if (!pointer)
     lua_pushnil(L);
-  } else if (pointee->kind == ALB_KIND_CHAR) {
+  else if (pointee->kind == ALB_KIND_CHAR)
     push_string(L, ctx, pointer);
-  } else if (pointee->kind == ALB_KIND_FUNCTION) {
+  else if (pointee->kind == ALB_KIND_FUNCTION)
     alb_push_function_pointer(L, ctx, pointee, pointer, 0);
-  } else if (!(value = alb_push_block(L, ctx, pointer))) {
-    if (pointee->is_base && ctx->policy)
-      pointee = ctx->policy->type_at(ctx, pointee, pointer);
-    else if (pointee->is_base && pointee->kind == ALB_KIND_OPAQUE)
-      pointee = alb_known_subtype(ctx, pointee, pointer);
-    if (ctx->policy && ctx->policy->push_object(L, ctx, pointee, pointer, flags)) return;
-    shape of = is_bare ? (shape){pointee, 1, true} : shape_of(pointee);
-    alb_push_reference(L, ctx, of, pointer, is_bare ? flags | FLAG_UNSIZED : flags);
-  } else if (flags || !descend(L, pointee, pointer, 0)) {
-    shape of = shape_of(pointee);
-    if (is_bare) of = (shape){pointee, alb_room_at(ctx, pointer) / pointee->size, true};
-    if (pointee->kind == ALB_KIND_VOID && pointer == value->address) of = alb_shape(value);
-    push_inside_value(L, ctx, of, pointer, flags);
-  }
+  else if (alb_push_block(L, ctx, pointer))
+    push_in_block(L, ctx, pointee, pointer, flags);
+  else
+    return push_hosted(L, ctx, pointee, pointer, flags);
+  return NULL;
 }
 
 void alb_push_counted(lua_State *L, context *ctx, const alb_type *type, const void *pointer,
@@ -151,10 +173,6 @@ void alb_push_counted(lua_State *L, context *ctx, const alb_type *type, const vo
     push_inside_value(L, ctx, of, pointer, flags);
   else
     alb_push_reference(L, ctx, of, pointer, flags);
-}
-
-bool alb_may_hold_elements(const alb_type *type) {
-  return type->traits & (ALB_TRAIT_LENGTH | ALB_TRAIT_OWNS);
 }
 
 static bool lies_in_std_list(const object *view) {
@@ -177,6 +195,7 @@ static void attach_to_container(lua_State *L, object *part, int whole) {
     part->kind = KIND_CONTAINED;
     part->address = NULL;
     part->flags &= (uint16_t)~FLAG_HOSTED;
+    alb_unfix_members(part);
   }
   lua_pop(L, 1);
 }
@@ -197,11 +216,13 @@ void alb_tie_if_inside(lua_State *L, int index) {
     return;
   const object *whole = alb_to_object(L, index);
   if (!whole || !part->address || alb_is_within(whole, part)) return;
-  if (whole->kind == KIND_REFERENCE && whole->address &&
+  if ((whole->kind == KIND_REFERENCE || is_light(whole)) && whole->address &&
       contains(whole->address, alb_size(whole) ? alb_size(whole) : 1, part->address)) {
     if ((whole->flags & FLAG_FINALIZABLE) || parent_of(whole)) alb_set_parent(L, -1, index);
   } else if (!is_array(whole) && alb_may_hold_elements(whole->class->type)) {
     attach_to_container(L, part, index);
   }
+  if (lua_touserdata(L, -1) != part) return; /* It has given way to a view. */
   if (part->class->ctx->registry->mappings && !parent_of(part)) tie_to_image(L, part);
+  if (parent_of(part)) alb_keep(L, part);
 }

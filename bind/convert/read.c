@@ -1,7 +1,7 @@
 /* Reads fields and elements: the general way. */
 #include "bind/convert/standard.h"
 
-static void push_text(lua_State *L, const char *start, size_t capacity) {
+void alb_push_text(lua_State *L, const char *start, size_t capacity) {
   const char *end = memchr(start, '\0', capacity);
   lua_pushlstring(L, start, end ? (size_t)(end - start) : capacity);
 }
@@ -23,22 +23,39 @@ static bool push_stored(lua_State *L, object_offset at, const alb_type *pointee,
   return false;
 }
 
-static void push_pointer_at(lua_State *L, object_offset at, const error_path *where,
-                            const alb_field *via) {
-  const object *holder = lua_touserdata(L, at.holder);
-  const alb_type *type = where->type;
+/* Gives the object that it pushed, if it is sure that it pushed one. */
+static ALB_INLINE const object *push_target(lua_State *L, object_offset at, const object *holder,
+                                            const alb_type *type, const void *pointer) {
   context *ctx = holder->class->ctx;
-  if (where->masked && alb_is_overwritten(L, at, type)) alb_raise_overwritten(L, where);
-  const void *pointer = alb_load_pointer(alb_require_address(L, at));
   unsigned flags = const_flags(type->target_const || (holder->flags & FLAG_DEEP));
   if (pointer && type->target->kind == ALB_KIND_FUNCTION)
     alb_push_function_pointer(L, ctx, type->target, pointer, is_array(holder) ? 0 : at.holder);
-  else if (!pointer || flags || !push_stored(L, at, type->target, pointer))
-    alb_push_pointer(L, ctx, type->target, pointer, flags);
+  else if (!pointer || flags || !ctx->author.holders || !push_stored(L, at, type->target, pointer))
+    return alb_push_pointer(L, ctx, type->target, pointer, flags);
+  return NULL;
+}
+
+static ALB_INLINE void push_pointer(lua_State *L, object_offset at, const object *holder,
+                                    const alb_type *type, const alb_field *via,
+                                    const void *pointer) {
+  const object *target = push_target(L, at, holder, type, pointer);
   if (via && alb_has(via, ALB_WORD_OWNED)) alb_adopt(L, at.holder, via);
-  alb_tie_if_inside(L, at.holder);
-  if (!via || !alb_has(via, ALB_WORD_UNOWNED)) alb_end_with_holder(L, at.holder);
+  if (!target || alb_may_lie_in(target, holder)) alb_tie_if_inside(L, at.holder);
+  bool is_struct = target && alb_is_record(type->target) && !type->target->is_handle;
+  if (!is_struct && (!via || !alb_has(via, ALB_WORD_UNOWNED))) alb_end_with_holder(L, at.holder);
   if (type->target->standard) alb_unwrap(L);
+}
+
+void alb_push_pointer_field(lua_State *L, int record, const object *o, const alb_field *field,
+                            const void *pointer) {
+  push_pointer(L, (object_offset){record, field->offset}, o, field->type, field, pointer);
+}
+
+static void push_pointer_at(lua_State *L, object_offset at, const error_path *where,
+                            const alb_field *via) {
+  if (where->masked && alb_is_overwritten(L, at, where->type)) alb_raise_overwritten(L, where);
+  push_pointer(L, at, lua_touserdata(L, at.holder), where->type, via,
+               alb_load_pointer(alb_require_address(L, at)));
 }
 
 /* For all but what needs a view. */
@@ -55,7 +72,7 @@ static void push_simple(lua_State *L, object_offset at, const error_path *where,
   else if (where->type->is_handle)
     alb_push_id(L, context_at(L, at), where->type, address, ID_READ);
   else if (is_text(where->type))
-    push_text(L, address, where->type->count);
+    alb_push_text(L, address, where->type->count);
   else if (field)
     alb_push_number_field(L, field, address);
   else

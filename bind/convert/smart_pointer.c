@@ -50,6 +50,7 @@ static void give_owner(lua_State *L, int index, int wrapper) {
     o->kind = KIND_CONTAINED;
     o->address = NULL;
     o->flags &= (uint16_t)~FLAG_HOSTED;
+    alb_unfix_members(o);
   }
   if (was_pinned) alb_pin(L, index);
 }
@@ -146,9 +147,8 @@ static void move_value(lua_State *L, object *wrapper, int value, const error_pat
 
 /* A plain `new` made it, and the script may delete it. */
 static bool is_deleted_by_script(const object *o) {
-  const alb_field *from = o->kind == KIND_REFERENCE && (o->flags & FLAG_FINALIZABLE)
-                              ? ((const watched *)o)->release
-                              : NULL;
+  const alb_field *from =
+      o->kind == KIND_REFERENCE && (o->flags & FLAG_FINALIZABLE) ? extension(o)->release : NULL;
   return from && from->release && alb_needs_new(o->class->type);
 }
 

@@ -32,8 +32,7 @@ static size_t to_position(lua_State *L, const object *array, size_t count) {
 }
 
 /* Reading just past the end gives nil, for ipairs, unless nobody knows where the end is. */
-static int index_array(lua_State *L) {
-  object *array = lua_touserdata(L, 1);
+static ALB_NOINLINE int index_slowly(lua_State *L, object *array) {
   if (is_map(array)) return alb_index_map(L);
   span elements = alb_require_span(L, array);
   size_t index = to_position(L, array, elements.count);
@@ -47,6 +46,25 @@ static int index_array(lua_State *L) {
   else
     alb_push_element(L, 1, index);
   return 1;
+}
+
+/* The hot path, for a struct that the script has had before in this cycle of the collector. */
+static int index_array(lua_State *L) {
+  object *array = lua_touserdata(L, 1);
+  const alb_field *via = extension(array)->via;
+  span elements;
+  if ((via && (via->key || via->index)) || !is_aggregate(extension(array)->element) ||
+      !lua_isinteger(L, 2) || !alb_span(array, &elements))
+    return index_slowly(L, array);
+  lua_Integer index = lua_tointeger(L, 2);
+  if ((lua_Unsigned)index - 1 >= elements.count ||
+      lua_getiuservalue(L, 1, USER_ELEMENTS) != LUA_TTABLE)
+    return index_slowly(L, array);
+  lua_rawgeti(L, -1, index);
+  const object *view = lua_touserdata(L, -1);
+  bool is_ready = view && !(view->flags & FLAG_DEAD) &&
+                  extension(view)->used_in == array->class->ctx->keeping.cycle;
+  return is_ready ? 1 : index_slowly(L, array);
 }
 
 /* As with a table, nil in the last place removes it: table.insert and table.remove rely on that. */

@@ -15,10 +15,6 @@ bool alb_newindex_live(lua_State *L);
 int alb_tuple_length(lua_State *L); /* record.c: __len of a pair or a tuple */
 int alb_index_hot(lua_State *L);    /* record.c: for what a hot object's cache lacks */
 
-/* checked.c: writes the number at index 3 to a member that has a `checked_set`, if it is sure to be
-   allowed. */
-bool alb_store_checked(lua_State *L, object *o, const slot *member);
-
 /* ---- cxx_operator.c ---- */
 
 void alb_set_class_metamethods(lua_State *L, context *ctx);

@@ -1,8 +1,6 @@
 /* The metamethods of structs, unions and opaque objects: the hot path. Anything unusual, every
    error included, is left to the general way. */
-#include <float.h>
-#include <math.h>
-
+#include "bind/convert/slot.h"
 #include "bind/meta/meta.h"
 
 static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
@@ -34,7 +32,7 @@ static ALB_INLINE bool push_cached_view(lua_State *L, const object *o, const slo
   return !(o->flags & FLAG_HOSTED) || !(((object *)lua_touserdata(L, -1))->flags & FLAG_DEAD);
 }
 
-/* This many uses of views and methods, with no number read between, make an object hot. */
+/* After this many uses of views and methods, with no number read between, hot.c is asked. */
 enum { HEAT_NEEDED = 16 };
 
 static ALB_NOINLINE int heat_up(lua_State *L) {
@@ -42,40 +40,52 @@ static ALB_NOINLINE int heat_up(lua_State *L) {
   return 1;
 }
 
-static ALB_INLINE bool push_number(lua_State *L, const slot *member, const char *address) {
-  if (member->get == ACCESS_FLOAT)
-    lua_pushnumber(L, ALB_LOAD(float, address + member->offset));
-  else if (member->get == ACCESS_DOUBLE)
-    lua_pushnumber(L, ALB_LOAD(double, address + member->offset));
-  else if (member->get == ACCESS_INT)
-    lua_pushinteger(L, ALB_LOAD(int32_t, address + member->offset));
+static ALB_NOINLINE int read_other(lua_State *L, object *o, const slot *member,
+                                   const char *address) {
+  const char *at = address + member->offset;
+  if (member->get == ACCESS_TEXT)
+    alb_push_text(L, at, member->field->type->count);
+  else if (member->get == ACCESS_POINTER && !(o->flags & FLAG_MASKED))
+    alb_push_pointer_field(L, 1, o, member->field, alb_load_pointer(at));
   else
-    return false;
-  return true;
+    return index_slowly(L, o);
+  o->heat = 0;
+  return 1;
 }
 
-/* Handles every read except that of a number at a fixed address. */
-static ALB_NOINLINE int index_other(lua_State *L, object *o, const slot *member) {
-  if (!o->address) {
-    const char *address = alb_resolve_slowly(o);
-    if (!address) return index_slowly(L, o);
-    if (push_number(L, member, address)) return 1;
-  }
-  if (member->get == ACCESS_METHOD)
-    lua_rawgeti(L, lua_upvalueindex(1), member->index);
-  else if (member->get != ACCESS_VIEW || !push_cached_view(L, o, member))
-    return index_slowly(L, o);
+static ALB_INLINE int count_use(lua_State *L, object *o) {
   return ++o->heat < HEAT_NEEDED ? 1 : heat_up(L);
+}
+
+static ALB_NOINLINE int read_view(lua_State *L, object *o, const slot *member) {
+  return push_cached_view(L, o, member) ? count_use(L, o) : index_slowly(L, o);
+}
+
+static ALB_NOINLINE int read_method(lua_State *L, object *o, const slot *member) {
+  lua_rawgeti(L, lua_upvalueindex(1), member->index);
+  return count_use(L, o);
+}
+
+static ALB_INLINE int read_member(lua_State *L, object *o, const void *key, const char *address) {
+  const slot *member = alb_find_slot(o->class, key);
+  if (alb_push_slot(L, member, address)) {
+    o->heat = 0;
+    return 1;
+  }
+  if (member->get == ACCESS_VIEW) return read_view(L, o, member);
+  if (member->get == ACCESS_METHOD) return read_method(L, o, member);
+  return read_other(L, o, member, address);
+}
+
+static ALB_NOINLINE int index_moving(lua_State *L, object *o, const void *key) {
+  const char *address = alb_resolve_slowly(o);
+  return address ? read_member(L, o, key, address) : index_slowly(L, o);
 }
 
 static int index_record(lua_State *L) {
   object *o = lua_touserdata(L, 1);
   const void *key = lua_topointer(L, 2);
-  const slot *member = alb_find_slot(o->class, key);
-  if (!ALB_LIKELY(o->address && push_number(L, member, o->address)))
-    return index_other(L, o, member);
-  o->heat = 0;
-  return 1;
+  return ALB_LIKELY(o->address) ? read_member(L, o, key, o->address) : index_moving(L, o, key);
 }
 
 /* A view is cached only if this object is its parent, since only a parent is cooled when it
@@ -86,7 +96,8 @@ static ALB_NOINLINE int fill_cache(lua_State *L, object *o) {
   index_slowly(L, o);
   const slot *member = alb_find_slot(o->class, lua_topointer(L, 2));
   const object *view = member->get == ACCESS_VIEW ? lua_touserdata(L, -1) : NULL;
-  if (member->get == ACCESS_METHOD || (view && parent_of(view) == o)) {
+  bool is_still_hot = lua_touserdata(L, lua_upvalueindex(2)) == o; /* A finalizer may have run. */
+  if (is_still_hot && (member->get == ACCESS_METHOD || (view && parent_of(view) == o))) {
     lua_pushvalue(L, 2);
     lua_pushvalue(L, -2);
     lua_rawset(L, 3);
@@ -98,8 +109,8 @@ static ALB_NOINLINE int fill_cache(lua_State *L, object *o) {
 int alb_index_hot(lua_State *L) {
   object *o = lua_touserdata(L, lua_upvalueindex(2));
   const void *key = lua_topointer(L, 2);
-  return o->address && push_number(L, alb_find_slot(o->class, key), o->address) ? 1
-                                                                                : fill_cache(L, o);
+  if (o->address && alb_push_slot(L, alb_find_slot(o->class, key), o->address)) return 1;
+  return fill_cache(L, o);
 }
 
 bool alb_newindex_live(lua_State *L) {
@@ -111,7 +122,8 @@ bool alb_newindex_live(lua_State *L) {
   return true;
 }
 
-static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
+static ALB_NOINLINE int newindex_slowly(lua_State *L) {
+  object *o = lua_touserdata(L, 1);
   if (alb_newindex_live(L)) return 0;
   alb_require(L, o);
   slot member;
@@ -121,6 +133,7 @@ static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
   }
   if (member.field) {
     alb_assign_field(L, 1, member.field, 3);
+    alb_note_assigned(o->class, &member);
     return 0;
   }
   if (member.set == ACCESS_NONE)
@@ -133,47 +146,43 @@ static ALB_NOINLINE int newindex_slowly(lua_State *L, object *o) {
   return 0;
 }
 
-static ALB_INLINE bool store_real(const slot *member, char *address, double value) {
-  if (member->set == ACCESS_FLOAT && fabs(value) <= FLT_MAX)
-    ALB_STORE(float, address + member->offset, value);
-  else if (member->set == ACCESS_DOUBLE)
-    ALB_STORE(double, address + member->offset, value);
-  else
-    return false;
-  return true;
-}
-
-static bool store_int(lua_State *L, const slot *member, char *address) {
-  lua_Integer value = lua_tointeger(L, 3);
-  if (member->set != ACCESS_INT || !lua_isinteger(L, 3) || value != (int32_t)value) return false;
-  ALB_STORE(int32_t, address + member->offset, value);
-  return true;
+/* Copies a struct of the field's own type. */
+static ALB_NOINLINE int assign_struct(lua_State *L, const slot *member, char *address) {
+  object *source = alb_to_object(L, 3);
+  const alb_type *type = member->field->type;
+  const char *bytes = source && source->class->type == type ? alb_resolve(source) : NULL;
+  if (!bytes) return newindex_slowly(L);
+  memmove(address + member->offset, bytes, type->size);
+  return 0;
 }
 
 enum { FLAGS_GUARDING = FLAG_READONLY | FLAG_CHECKED | FLAG_MASKED };
 
-static ALB_NOINLINE int newindex_checked(lua_State *L, object *o, const slot *member) {
-  return member->checked_set && alb_store_checked(L, o, member) ? 0 : newindex_slowly(L, o);
+/* For an object that lies in a field with `range` or `finite`, or that refuses the write. */
+static ALB_NOINLINE int newindex_guarded(lua_State *L, object *o, const slot *member,
+                                         char *address) {
+  slot narrowed = *member;
+  bool is_stored = !(o->flags & (FLAG_READONLY | FLAG_MASKED)) && alb_narrow_slot(&narrowed, o) &&
+                   alb_store_slot(L, 3, &narrowed, address);
+  return is_stored ? 0 : newindex_slowly(L);
 }
 
-/* For a number that is an integer, or in an object that moves. */
-static ALB_NOINLINE int newindex_other(lua_State *L, object *o) {
-  char *address = o->flags & FLAGS_GUARDING ? NULL : alb_resolve(o);
-  const slot *member = alb_find_slot(o->class, lua_topointer(L, 2));
-  if (address && (store_real(member, address, lua_tonumber(L, 3)) || store_int(L, member, address)))
-    return 0;
-  return newindex_checked(L, o, member);
+static ALB_INLINE int write_member(lua_State *L, object *o, const void *key, char *address) {
+  const slot *member = alb_find_slot(o->class, key);
+  if (!ALB_LIKELY(!(o->flags & FLAGS_GUARDING))) return newindex_guarded(L, o, member, address);
+  if (member->set == ACCESS_COPY) return assign_struct(L, member, address);
+  return ALB_LIKELY(alb_store_slot(L, 3, member, address)) ? 0 : newindex_slowly(L);
+}
+
+static ALB_NOINLINE int newindex_moving(lua_State *L, object *o, const void *key) {
+  char *address = alb_resolve_slowly(o);
+  return address ? write_member(L, o, key, address) : newindex_slowly(L);
 }
 
 static int newindex_record(lua_State *L) {
   object *o = lua_touserdata(L, 1);
-  if (!ALB_LIKELY(lua_type(L, 3) == LUA_TNUMBER)) return newindex_slowly(L, o);
   const void *key = lua_topointer(L, 2);
-  double value = lua_tonumber(L, 3);
-  if (ALB_LIKELY(o->address && !(o->flags & FLAGS_GUARDING) &&
-                 store_real(alb_find_slot(o->class, key), o->address, value)))
-    return 0;
-  return newindex_other(L, o);
+  return ALB_LIKELY(o->address) ? write_member(L, o, key, o->address) : newindex_moving(L, o, key);
 }
 
 /* Its upvalues are the object and the next field's index. */

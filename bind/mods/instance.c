@@ -5,6 +5,13 @@
 #include "bind/mods/state/snapshot.h"
 #include "bind/standard/standard.h"
 
+enum { CAP_PER_KEPT = 4096 }; /* What is kept between frames takes about an eighth of the cap. */
+
+static void drop_caches(void *owner) {
+  const instance *self = owner;
+  if (self->ctx) alb_stop_keeping_all(self->ctx);
+}
+
 static int set_up(lua_State *L) {
   instance *self = lua_touserdata(L, 1);
   alb_open_context(L, self->host->registry, &alb_standard_features);
@@ -12,6 +19,9 @@ static int set_up(lua_State *L) {
   self->ctx->policy = &alb_mod_policy;
   self->ctx->policy_owner = self;
   self->ctx->author.is_unsaved = true;
+  size_t cap = self->host->options.memory_limit;
+  size_t kept_limit = (cap ? cap : ALB_JAIL_DEFAULT_MEMORY) / CAP_PER_KEPT;
+  if (kept_limit < MAX_KEPT) self->ctx->keeping.limit = kept_limit;
   alb_open_mod_api(L, self);
   const kept_state *kept = alb_find_kept(&self->host->kept, self->name);
   if (kept) alb_give_state(L, kept);
@@ -23,6 +33,7 @@ static alb_status open_jail(instance *self, alb_error *error) {
   alb_jail_limits limits = {.memory = game->memory_limit,
                             .seconds = game->time_limit,
                             .is_debugged = game->develop,
+                            .drop_caches = drop_caches,
                             .instructions = game->instruction_limit,
                             .seed = game->seed ^ alb_hash(self->name, strlen(self->name))};
   alb_status status = alb_jail_open(self->host->guard, &limits, self, &self->jail, error);

@@ -54,7 +54,7 @@ static bool is_top(const object *o) {
 }
 
 static object *known_top(const object *o) {
-  const watched *cache = is_watched(o) ? (const watched *)o : NULL;
+  const watched *cache = has_own_watch(o) ? (const watched *)o : NULL;
   return cache && cache->top_epoch == o->class->ctx->owners_epoch ? cache->top : NULL;
 }
 
@@ -65,7 +65,7 @@ object *alb_outermost_owner(object *o) {
   object *top = is_top(last) ? last : known_top(last);
   if (top->flags & FLAG_DEAD) return NULL;
   for (; o != last; o = parent_of(o)) {
-    if (!is_watched(o)) continue;
+    if (!has_own_watch(o)) continue;
     ((watched *)o)->top = top;
     ((watched *)o)->top_epoch = o->class->ctx->owners_epoch;
   }

@@ -118,18 +118,16 @@ static klass *new_class(lua_State *L, context *ctx, const alb_type *type) {
   return class;
 }
 
-static klass *known_class(lua_State *L, const context *ctx, const alb_type *type) {
+klass *alb_look_up_class(lua_State *L, context *ctx, const alb_type *type) {
   alb_table_get(L, ctx, TABLE_CLASSES, type);
   klass *class = lua_touserdata(L, -1);
   lua_pop(L, 1);
-  return class;
+  return *recent_class(ctx, type) = class;
 }
 
-klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type) {
-  klass *class = known_class(L, ctx, type);
-  if (class) return class;
+klass *alb_make_class(lua_State *L, context *ctx, const alb_type *type) {
   klass *made = new_class(L, ctx, type);
-  class = known_class(L, ctx, type); /* a finalizer may have made it meanwhile */
+  klass *class = alb_look_up_class(L, ctx, type); /* a finalizer may have made it meanwhile */
   if (!class) {
     alb_table_set(L, ctx, TABLE_CLASSES, type);
     made->next = ctx->classes;

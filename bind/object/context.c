@@ -23,7 +23,7 @@ context *alb_own_context(lua_State *L) {
 int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key) {
   alb_push_table(L, ctx, table);
   int type = lua_rawgetp(L, -1, key);
-  lua_remove(L, -2);
+  lua_replace(L, -2);
   return type;
 }
 
@@ -40,6 +40,11 @@ void alb_new_weak_table(lua_State *L, const context *ctx) {
   lua_setmetatable(L, -2);
 }
 
+static int do_nothing(lua_State *L) {
+  (void)L;
+  return 0;
+}
+
 /* Lua counts what awaits its finalizer as live when it plans the next cycle, so a stream of such
    objects makes each cycle longer than the last. Charging for them again keeps memory flat. */
 void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
@@ -48,7 +53,12 @@ void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
   if (ctx->unpaid < STEP) return;
   int kilobytes = (int)(ctx->unpaid / 1024);
   ctx->unpaid = 0;
-  if (lua_gc(L, LUA_GCISRUNNING) == 1) alb_step_collector(L, kilobytes);
+  if (lua_gc(L, LUA_GCISRUNNING) != 1) return;
+  /* Lua skips a finalizer for good if it has no memory to call it. An empty call makes that room
+     first, or else raises. */
+  lua_pushcfunction(L, do_nothing);
+  lua_call(L, 0, 0);
+  alb_step_collector(L, kilobytes);
 }
 
 void alb_set_collector(lua_State *L, context *ctx, context_table metatable, lua_CFunction collect) {
@@ -99,6 +109,20 @@ void alb_add_tracked(lua_State *L, const context *ctx) {
   lua_pop(L, 1);
 }
 
+void alb_shrink_table(lua_State *L) {
+  lua_newtable(L);
+  if (lua_getmetatable(L, -2)) lua_setmetatable(L, -2);
+  for (lua_pushnil(L); lua_next(L, -3); lua_rawset(L, -4)) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+  }
+  lua_replace(L, -2);
+}
+
+void alb_replace_table(lua_State *L, const context *ctx, context_table table) {
+  lua_rawseti(L, LUA_REGISTRYINDEX, ctx->tables[table]);
+}
+
 void alb_empty_table(lua_State *L) {
   for (lua_pushnil(L); lua_next(L, -2);) {
     lua_pop(L, 1);
@@ -123,6 +147,9 @@ static void make_tables(lua_State *L, context *ctx) {
   }
   make_weak(L, ctx, TABLE_OBJECTS, "v");
   make_weak(L, ctx, TABLE_HOT, "v");
+  make_weak(L, ctx, TABLE_KEPT_BY, "k");
+  make_weak(L, ctx, TABLE_THINNED, "k");
+  make_weak(L, ctx, TABLE_PROMOTED, "k");
   make_weak(L, ctx, TABLE_CALLBACKS, "k");
   make_weak(L, ctx, TABLE_BLOCKS, "k");
   make_weak(L, ctx, TABLE_OUTGROWN, "k");

@@ -12,7 +12,11 @@
 
 typedef enum context_table {
   TABLE_OBJECTS,    /* weak: a header's address, or a callback's code -> its userdata */
-  TABLE_HOT,        /* weak: a hot object's header -> its userdata */
+  TABLE_HOT,        /* weak: the hot objects, each in its place; see hot.c */
+  TABLE_KEPT,       /* a list of the objects that the state keeps; see keep.c */
+  TABLE_KEPT_BY,    /* weak: an object that Lua owns -> a list of those that it keeps */
+  TABLE_THINNED,    /* weak: the arrays whose elements have lately been let go */
+  TABLE_PROMOTED,   /* weak: a promoted member -> its watch */
   TABLE_CALLBACKS,  /* weak: Lua function -> its callbacks */
   TABLE_BLOCKS,     /* weak: a value that has no user values -> its block */
   TABLE_OUTGROWN,   /* weak: an object -> the user values that it has no room for */
@@ -33,6 +37,7 @@ typedef enum context_table {
   TABLE_SPELLED,    /* a cache: C text -> type */
   TABLE_WEAK_VALUES,
   TABLE_BLOCK_META,
+  TABLE_PROMOTED_META,
   TABLE_LINK_META,
   TABLE_COPY_META,
   TABLE_HOLD_META,
@@ -42,6 +47,36 @@ typedef enum context_table {
   TABLE_TRANSFER_META,
   TABLE_COUNT
 } context_table;
+
+enum { RECENT_CLASSES = 64, MAX_WARM = 4, MAX_KEPT = UINT16_MAX };
+
+/* An open-addressed table of watches. See index.c. */
+typedef struct reference_index {
+  alb_watch **watches;
+  size_t mask;
+  size_t count;   /* of the userdata that may come to be in it */
+  size_t changes; /* counts the references and light members that have come */
+  unsigned shift;
+  bool is_stale; /* it must be filled again from the tree */
+} reference_index;
+
+/* See keep.c. */
+typedef struct keeping {
+  size_t length;        /* of TABLE_KEPT */
+  size_t count, limit;  /* of all that is kept */
+  size_t earlier_count; /* at the end of the last cycle */
+  size_t longest;       /* that TABLE_KEPT has been */
+  int patience;         /* nothing is let go for its age until this has run out */
+  uint8_t cycle;        /* it wraps, and is never 0 */
+  bool has_strays;      /* a list may hold an object that has ended, or has another owner */
+} keeping;
+
+/* See hot.c. The objects here are only compared, and may have been freed. */
+typedef struct hot_objects {
+  const struct object *warm[MAX_WARM], *sample;
+  unsigned since_sample, left_in_loop;
+  unsigned next_warm, next_running, next_in_loop;
+} hot_objects;
 
 typedef struct context {
   alb_registry *registry;
@@ -73,6 +108,10 @@ typedef struct context {
   void *policy_owner;
   size_t derived_count; /* of live objects that albedo.subclass made */
   char exception[768];  /* the message for a frame that has FAILURE_THROWN */
+  reference_index index;
+  keeping keeping;
+  hot_objects hot_objects;
+  struct klass *recent_classes[RECENT_CLASSES]; /* a cache of TABLE_CLASSES */
 } context;
 
 /* NULL if the state has none. Needs one free stack slot. */
@@ -100,6 +139,9 @@ static inline bool alb_table_find(lua_State *L, const context *ctx, context_tabl
 void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key);
 
 void alb_new_weak_table(lua_State *L, const context *ctx);
+/* Lua never shrinks a table that only loses entries. This replaces the one on top with a copy. */
+void alb_shrink_table(lua_State *L);
+void alb_replace_table(lua_State *L, const context *ctx, context_table table); /* pops the next */
 void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
 
 /* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */

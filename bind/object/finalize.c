@@ -63,7 +63,7 @@ static void *as_given(const object *o, const alb_field *from) {
 }
 
 static void free_owned(object *o) {
-  const alb_field *from = ((watched *)o)->release;
+  const alb_field *from = extension(o)->release;
   void *address = o->address;
   alb_registry *registry = o->class->ctx->registry;
   alb_parts parts = {registry, {0}};
@@ -88,7 +88,7 @@ void alb_doubt_argument(object *o, bool is_freed) {
   if (address) alb_doubt_object(o->class->ctx->registry, o->class->type, address);
   alb_disown_memory(o);
   bool is_loaded =
-      o->kind == KIND_REFERENCE && (o->flags & FLAG_FINALIZABLE) && !((watched *)o)->release;
+      o->kind == KIND_REFERENCE && (o->flags & FLAG_FINALIZABLE) && !extension(o)->release;
   if (!address || !is_loaded) return;
   alb_forget_owner(o);
   o->flags &= (uint16_t)~FLAG_FINALIZABLE;
@@ -129,7 +129,8 @@ void alb_collect(object *o) {
     alb_unexpose(o);
     return;
   }
-  alb_watch_remove(&o->class->ctx->registry->watches, watch_of(o));
+  alb_unwatch(o);
+  o->class->ctx->index.count--;
   o->address = NULL;
   o->flags |= FLAG_DEAD;
 }

@@ -5,11 +5,12 @@ object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind,
   klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
   int user_values = class->user_values ? class->user_values : USER_ANCHOR_TABLE;
   extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
-  memset(made, 0, sizeof *made + extra);
-  made->base = (object){class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0};
-  made->element = of.is_array ? of.type : NULL;
-  made->count = (uint32_t)of.count;
-  alb_set_class_metatable(L, -1, is_watched(&made->base));
+  *made = (extended){{class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0},
+                     .element = of.is_array ? of.type : NULL,
+                     .count = (uint32_t)of.count};
+  if (extra) memset(made + 1, 0, extra);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[is_watched(&made->base)]);
+  lua_setmetatable(L, -2);
   if (!is_watched(&made->base)) alb_track(L, ctx);
   return &made->base;
 }
@@ -78,6 +79,16 @@ void alb_start_value(lua_State *L, object *value) {
   if (is_made) alb_make_finalizable(L, -1);
   alb_check_callbacks(&call, value->class->ctx);
   if (!is_made) alb_raise_error(L, &error);
+}
+
+void alb_forget_owner(object *o) {
+  if (!is_watched(o)) return;
+  context *ctx = o->class->ctx;
+  alb_stop_keeping(o);
+  if (has_own_watch(o)) ((watched *)o)->top = NULL;
+  if (!extension(o)->is_parent) return;
+  ctx->owners_epoch++;
+  ctx->keeping.has_strays = true;
 }
 
 void alb_set_parent(lua_State *L, int child, int parent) {

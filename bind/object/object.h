@@ -47,6 +47,7 @@ enum {
   USER_PARENT,       /* for a value, its block instead; see exposed.c */
   USER_ANCHOR_TABLE, /* its links and pinned children; see link.h */
   USER_VIEWS,        /* from here on: cached views of its fields, and then a table for any more */
+  USER_ELEMENTS = USER_VIEWS, /* an array has only that table */
   MAX_USER_VIEWS = 16
 };
 
@@ -56,44 +57,89 @@ typedef struct object {
   uint32_t tag;  /* tells our userdata from others' */
   uint16_t flags;
   uint8_t kind;
-  uint8_t heat; /* uses of views and methods since a number was read */
+  uint8_t heat; /* uses of views and methods since a number was read; but see hot.c */
 } object;
 
 /* The header of everything but a plain struct value. */
 typedef struct extended {
   object base;
-  object *parent;          /* what holds or owns it; USER_PARENT keeps that alive */
-  const alb_field *via;    /* the field that it was reached through */
-  const alb_type *element; /* of an array */
+  object *parent;       /* what holds or owns it; USER_PARENT keeps that alive */
+  const alb_field *via; /* the field that it was reached through */
   union {
-    size_t offset; /* in the parent; an element's is its index times its size */
-    size_t size;   /* of a value */
+    const alb_type *element;      /* of an array */
+    struct extended *next_member; /* a reference's first light member, or such a member's next */
+    alb_watch *watch;             /* of a member that was promoted */
   };
-  uint32_t count;       /* of an array that is no sequence */
-  uint16_t depth;       /* of views within views */
+  union {
+    size_t offset;            /* in the parent; an element's is its index times its size */
+    size_t size;              /* of a value */
+    const alb_field *release; /* the `owned` result that it came from; NULL if it was loaded */
+  };
+  uint32_t count; /* of an array that is no sequence */
+  union {
+    uint16_t depth;   /* of views within views */
+    uint16_t kept_at; /* a reference's or a handle's place in TABLE_KEPT, or 0 */
+  };
+  uint8_t used_in;      /* the collector's cycle in which a script last got it; see keep.c */
+  bool is_kept : 1;     /* it is in one of the lists of keep.c */
+  bool is_light : 1;    /* a live member of a reference that has no watch; see member.c */
+  bool is_promoted : 1; /* it was light, and is now a reference with a watch outside it */
   bool is_parent : 1;   /* it is, or has been, another object's parent */
+  bool has_source : 1;  /* it keeps what Lua owns alive, with no parent; see alb_keep_source */
   bool is_borrowed : 1; /* a struct that was returned by value, and ends with its lender */
   bool is_argument : 1; /* a struct that C passed to a callback by value */
   bool is_live : 1;     /* the result of a `live` property; see convert/live.c */
 } extended;
 
+/* A reference or a handle, unless it was promoted. */
 typedef struct watched {
   extended base;
   alb_watch watch;
-  const alb_field *release; /* the `owned` result that it came from; NULL if it was loaded */
-  object *top;              /* a cache for alb_outermost_owner */
+  object *top; /* a cache for alb_outermost_owner */
   size_t top_epoch;
 } watched;
+
+/* How a member is read or written. The numbers come first, so that one switch serves them all. */
+typedef enum access {
+  ACCESS_UNKNOWN,
+  ACCESS_FLOAT,
+  ACCESS_DOUBLE,
+  ACCESS_LONG_DOUBLE,
+  ACCESS_INT8,
+  ACCESS_UINT8,
+  ACCESS_INT16,
+  ACCESS_UINT16,
+  ACCESS_INT32,
+  ACCESS_UINT32,
+  ACCESS_INT64,
+  ACCESS_BITS,
+  ACCESS_BOOL,
+  ACCESS_BOOL_BIT,
+  ACCESS_TEXT,    /* an array of characters, which is read as a string */
+  ACCESS_POINTER, /* to an object */
+  ACCESS_VIEW,
+  ACCESS_COPY, /* a struct that is assigned by its bytes */
+  ACCESS_METHOD,
+  ACCESS_PROPERTY, /* its getter is at `index`, and its setter after that */
+  ACCESS_FIELD,    /* through convert/read.c or store.c */
+  ACCESS_NONE
+} access;
+
+typedef union bound {
+  int64_t integer;
+  double real;
+} bound;
 
 /* What a field's name means for one type. */
 typedef struct slot {
   const void *key; /* the interned Lua string */
   const alb_field *field;
+  bound min, max; /* every number between these fits the field, and passes its own checks */
   uint32_t offset;
   uint32_t index; /* a view's user value, or a function's place among the class's members */
   uint8_t get, set;
-  bool is_live;        /* its getter has `live` */
-  uint8_t checked_set; /* how to write a number that has passed `range` and `finite`; or 0 */
+  bool has_gaps; /* it is an enum that refuses some numbers between the bounds */
+  bool is_live;  /* its getter has `live` */
 } slot;
 
 /* A class holds what a state knows of one type. There is one for each struct, union and opaque
@@ -109,6 +155,7 @@ typedef struct klass {
   int user_values, cache_value;
   size_t value_size; /* of a plain value's userdata */
   uint32_t slot_count, member_count;
+  bool has_been_light;      /* some object of it has been a light member */
   unsigned operators_epoch; /* the registry's, when `has_operators` was found */
   bool has_operators;
   struct overload_set *constructors; /* see alb_constructors_of */
@@ -143,20 +190,21 @@ static inline extended *extension(const object *o) {
   return (extended *)o;
 }
 
+static inline bool has_own_watch(const object *o) {
+  return is_watched(o) && !extension(o)->is_promoted;
+}
+
+static inline bool is_light(const object *o) {
+  return o->kind == KIND_MEMBER && extension(o)->is_light;
+}
+
 static inline alb_watch *watch_of(const object *o) {
   ALB_ASSERT(is_watched(o));
-  return &((watched *)o)->watch;
+  return extension(o)->is_promoted ? extension(o)->watch : &((watched *)o)->watch;
 }
 
 static inline object *parent_of(const object *o) {
   return o->flags & FLAG_EXTENDED ? extension(o)->parent : NULL;
-}
-
-/* Call it when an object's parent changes, or when Lua comes to own it. */
-static inline void alb_forget_owner(object *o) {
-  if (!is_watched(o)) return;
-  ((watched *)o)->top = NULL;
-  if (extension(o)->is_parent) o->class->ctx->owners_epoch++;
 }
 
 static inline const alb_field *via_of(const object *o) {
@@ -262,6 +310,9 @@ shape alb_shape(const object *o);
 size_t alb_size(const object *o); /* not for a sequence */
 void alb_set_parent(lua_State *L, int child, int parent);
 
+/* Call it when an object's parent changes, or when Lua comes to own it. */
+void alb_forget_owner(object *o);
+
 void alb_add_tracked(lua_State *L, const context *ctx);
 
 /* Makes sure that a native reload will find the value on top, whatever holds it. */
@@ -302,7 +353,24 @@ char *alb_owning_slot(const object *o);
 
 /* ---- class.c ---- */
 
-klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type);
+klass *alb_look_up_class(lua_State *L, context *ctx, const alb_type *type);
+klass *alb_make_class(lua_State *L, context *ctx, const alb_type *type);
+
+static inline klass **recent_class(context *ctx, const alb_type *type) {
+  return &ctx->recent_classes[((uint32_t)(uintptr_t)type * 0x9E3779B1U >> 24) % RECENT_CLASSES];
+}
+
+/* NULL if the state has not used the type yet. It allocates nothing. */
+static inline klass *alb_known_class(lua_State *L, context *ctx, const alb_type *type) {
+  klass *class = *recent_class(ctx, type);
+  return class && class->type == type ? class : alb_look_up_class(L, ctx, type);
+}
+
+static inline klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type) {
+  klass *class = alb_known_class(L, ctx, type);
+  return class ? class : alb_make_class(L, ctx, type);
+}
+
 void alb_retire_classes(lua_State *L, context *ctx);
 
 /* Pushes a class with room for the fields of `next`, to take the place of the one on top. */
@@ -322,18 +390,6 @@ void alb_cool_all(context *ctx);
 
 /* ---- class.c: the cache of members ---- */
 
-typedef enum access {
-  ACCESS_UNKNOWN,
-  ACCESS_FLOAT,
-  ACCESS_DOUBLE,
-  ACCESS_INT,
-  ACCESS_VIEW,
-  ACCESS_METHOD,
-  ACCESS_PROPERTY, /* its getter is at `index`, and its setter after that */
-  ACCESS_FIELD,    /* through convert/read.c or store.c */
-  ACCESS_NONE
-} access;
-
 static inline const slot *alb_find_slot(const klass *class, const void *key) {
   uintptr_t index = (uintptr_t)key >> 4;
   const slot *found = &class->slots[index & class->mask];
@@ -345,10 +401,90 @@ static inline const slot *alb_find_slot(const klass *class, const void *key) {
 void alb_remember_member(lua_State *L, klass *class, const slot *member);
 void alb_forget_members(context *ctx);
 
+/* ---- index.c: finds this state's references and handles by their watches' keys ---- */
+
+static inline size_t index_start(const reference_index *index, uintptr_t address, uint64_t id,
+                                 uintptr_t key) {
+  return (size_t)(((address + key + (id << 4)) * UINT64_C(0x9E3779B97F4A7C15)) >> index->shift);
+}
+
+void alb_rebuild_index(context *ctx);
+
+static ALB_INLINE alb_watch *alb_find_indexed(context *ctx, uintptr_t address, uint64_t id,
+                                              uintptr_t key) {
+  const reference_index *index = &ctx->index;
+  if (!ALB_LIKELY(!index->is_stale)) alb_rebuild_index(ctx);
+  for (size_t i = index_start(index, address, id, key);; i = (i + 1) & index->mask) {
+    alb_watch *watch = index->watches[i];
+    if (!watch || (watch->address == address && watch->key == key && watch->id == id)) return watch;
+  }
+}
+
+void alb_open_index(lua_State *L, context *ctx);
+void alb_reserve_index(lua_State *L, context *ctx); /* for one more; it may run finalizers */
+void alb_shrink_index(lua_State *L, context *ctx);
+void alb_add_indexed(context *ctx, alb_watch *watch);
+void alb_remove_indexed(context *ctx, const alb_watch *watch); /* if it is there */
+void alb_outdate_index(context *ctx); /* for when a linked watch's keys change */
+
+/* ---- keep.c: keeps what scripts have used lately from the collector ---- */
+
+void alb_open_keeping(lua_State *L, context *ctx);
+void alb_start_keeping(lua_State *L, object *o);
+
+/* Call it when a script gets the reference, handle or element on top. It may run finalizers. */
+static inline void alb_keep(lua_State *L, object *o) {
+  if (extension(o)->used_in != o->class->ctx->keeping.cycle) alb_start_keeping(L, o);
+}
+
+/* Neither of these allocates. */
+void alb_stop_keeping(object *o);
+void alb_stop_keeping_all(context *ctx);
+
+/* ---- member.c: the light members of references ---- */
+
+/* Whether a struct field of a host object can have a light member now. */
+bool alb_can_be_light(const object *parent, const klass *class, const alb_field *field,
+                      unsigned flags);
+
+/* Call it once the parent's user value holds the member. */
+void alb_make_light(object *member);
+
+enum { ANY_CONSTNESS = FLAG_DEAD };
+
+/* Pushes this state's light member at an address, if it has one. A NULL type matches any. */
+object *alb_push_light(lua_State *L, context *ctx, const alb_type *type, uintptr_t address,
+                       unsigned constness);
+
+void alb_open_members(lua_State *L, context *ctx);
+void alb_promote(lua_State *L); /* makes the light member on top a reference */
+void alb_end_members(object *reference);
+void alb_end_all_members(context *ctx);
+void alb_unfix_members(object *reference); /* it may move, so they must be found through it */
+void alb_offer_members(alb_watch *watch, alb_member_test ends, void *context);
+
 /* ---- reference.c ---- */
+
+typedef struct promoted_watch {
+  alb_watch watch;
+  object *member;
+} promoted_watch;
+
+/* Whether this state has a reference for the struct. */
+bool alb_has_reference(const klass *class, const void *address, unsigned flags);
+
+/* Puts the watch of a member that is being promoted in the tree. */
+void alb_watch_promoted(object *o);
+
+/* Takes a reference's or a handle's watch out of the tree, and tells nobody. */
+void alb_unwatch(object *o);
 
 /* Pushes the one reference for this object, type and constness. */
 object *alb_push_reference(lua_State *L, context *ctx, shape of, const void *address,
+                           unsigned flags);
+
+/* The same for a struct, a union or an opaque object, which it also keeps for the next frame. */
+object *alb_push_object_at(lua_State *L, context *ctx, const alb_type *type, const void *address,
                            unsigned flags);
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
                      uint64_t id, unsigned flags);

@@ -2,9 +2,20 @@
    watch that tells it when the object ends. */
 #include "bind/object/link.h"
 
+static const alb_watcher own_watcher, promoted_watcher;
+
+static object *object_of(alb_watch *watch) {
+  return watch->watcher == &own_watcher ? &ALB_OUTER(watched, watch, watch)->base.base
+                                        : ALB_OUTER(promoted_watch, watch, watch)->member;
+}
+
 static void object_ended(alb_watch *watch) {
-  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  object *o = object_of(watch);
+  alb_remove_indexed(o->class->ctx, watch);
   o->address = NULL;
+  alb_end_members(o);
+  alb_stop_keeping(o);
+  if (extension(o)->is_parent) o->class->ctx->keeping.has_strays = true;
   alb_cool(o);
   alb_cool(parent_of(o));
   if (o->flags & (FLAG_PINNED | FLAG_FINALIZABLE)) alb_drop_anchor(o);
@@ -12,16 +23,27 @@ static void object_ended(alb_watch *watch) {
 }
 
 static void object_moved(alb_watch *watch) {
-  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  object *o = object_of(watch);
+  alb_outdate_index(o->class->ctx);
   if (o->address) o->address = (char *)watch->address;
 }
 
-static const alb_watcher object_watcher = {.ended = object_ended, .moved = object_moved};
+static const alb_watcher own_watcher = {
+    .ended = object_ended, .moved = object_moved, .offer_members = alb_offer_members};
+static const alb_watcher promoted_watcher = {.ended = object_ended, .moved = object_moved};
 
 object *alb_watched_object(const context *ctx, alb_watch *watch) {
-  if (watch->watcher != &object_watcher) return NULL;
-  object *o = &ALB_OUTER(watched, watch, watch)->base.base;
+  if (watch->watcher != &own_watcher && watch->watcher != &promoted_watcher) return NULL;
+  object *o = object_of(watch);
   return o->class->ctx == ctx ? o : NULL;
+}
+
+void alb_unwatch(object *o) {
+  alb_watch *watch = watch_of(o);
+  if (!watch->linked) return;
+  alb_remove_indexed(o->class->ctx, watch);
+  alb_watch_remove(&o->class->ctx->registry->watches, watch);
+  alb_end_members(o);
 }
 
 /* A class's address is aligned, which leaves three low bits for constness and the kind of
@@ -39,7 +61,7 @@ static alb_watch describe(const klass *class, shape of, const void *address, uns
   return (alb_watch){.address = (uintptr_t)address,
                      .id = of.is_array ? of.count : 0,
                      .key = identity_key(class, of, flags, false),
-                     .watcher = &object_watcher,
+                     .watcher = &own_watcher,
                      .type = is_whole ? of.type : NULL,
                      .size = (uint32_t)size};
 }
@@ -49,29 +71,51 @@ void alb_rewatch(object *o) {
   alb_watch fresh =
       describe(o->class, alb_shape(o), (void *)watch->address, o->flags & FLAGS_CONST);
   uintptr_t key = watch->key ? fresh.key | (watch->key & 4) : 0;
+  fresh.watcher = watch->watcher;
+  alb_outdate_index(o->class->ctx);
   alb_watch_remove(tree, watch);
   if (!watch->has_id) *watch = fresh;
   watch->key = key;
   alb_watch_insert(tree, watch);
 }
 
-static object *push_existing(lua_State *L, const klass *class, const alb_watch *wanted) {
-  alb_watch **tree = &class->ctx->registry->watches;
-  alb_watch *watch = alb_watch_find(*tree, wanted->address, wanted->id, wanted->key);
-  object *o = watch ? alb_watched_object(class->ctx, watch) : NULL;
+/* The object is stale, or only waits for its finalizer. It keeps its watch. */
+static ALB_NOINLINE void give_up_identity(context *ctx, alb_watch *watch) {
+  alb_remove_indexed(ctx, watch);
+  alb_watch_remove(&ctx->registry->watches, watch);
+  watch->key = 0;
+  alb_watch_insert(&ctx->registry->watches, watch);
+}
+
+static ALB_INLINE object *push_existing(lua_State *L, const klass *class, uintptr_t address,
+                                        uint64_t id, uintptr_t key) {
+  context *ctx = class->ctx;
+  alb_watch *watch = alb_find_indexed(ctx, address, id, key);
+  object *o = watch ? object_of(watch) : NULL;
   if (!o || o->class != class) return NULL;
   bool is_stale = o->kind == KIND_CONTAINED && !alb_resolve(o);
-  if (!is_stale && alb_table_find(L, class->ctx, TABLE_OBJECTS, o)) return o;
-  /* It is stale, or only waits for its finalizer: it keeps its watch, but gives up its identity. */
-  alb_watch_remove(tree, watch);
-  watch->key = 0;
-  alb_watch_insert(tree, watch);
+  if (ALB_LIKELY(!is_stale && extension(o)->kept_at)) {
+    alb_push_table(L, ctx, TABLE_KEPT);
+    lua_rawgeti(L, -1, extension(o)->kept_at);
+    lua_replace(L, -2);
+    ALB_ASSERT(lua_touserdata(L, -1) == o);
+    return o;
+  }
+  if (!is_stale && alb_table_find(L, ctx, TABLE_OBJECTS, o)) return o;
+  give_up_identity(ctx, watch);
   return NULL;
+}
+
+bool alb_has_reference(const klass *class, const void *address, unsigned flags) {
+  return alb_find_indexed(class->ctx, (uintptr_t)address, 0,
+                          identity_key(class, shape_of(class->type), flags, false));
 }
 
 static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
   alb_pace_collector(L, ctx, sizeof(watched));
+  alb_reserve_index(L, ctx);
   object *o = alb_new_extended(L, ctx, of, kind, sizeof(watched) - sizeof(extended));
+  ctx->index.count++;
   o->flags |= (uint16_t)flags;
   alb_table_set(L, ctx, TABLE_OBJECTS, o);
   return o;
@@ -80,8 +124,15 @@ static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kin
 static void start_watching(object *o, const alb_watch *watch, const void *address) {
   *watch_of(o) = *watch;
   alb_watch_insert(&o->class->ctx->registry->watches, watch_of(o));
+  alb_add_indexed(o->class->ctx, watch_of(o));
   o->address = (char *)address;
   if ((uintptr_t)address & (alb_shape(o).type->align - 1)) o->flags |= FLAG_MISALIGNED;
+}
+
+void alb_watch_promoted(object *o) {
+  alb_watch watch = describe(o->class, alb_shape(o), o->address, o->flags & FLAGS_CONST);
+  watch.watcher = &promoted_watcher;
+  start_watching(o, &watch, o->address);
 }
 
 bool alb_push_reference_at(lua_State *L, context *ctx, uintptr_t address, const alb_type *type) {
@@ -96,7 +147,7 @@ bool alb_push_reference_at(lua_State *L, context *ctx, uintptr_t address, const 
     best = o;
     if (o->flags & FLAG_FINALIZABLE) break; /* the owning reference is the one to keep alive */
   }
-  return best;
+  return best || alb_push_light(L, ctx, type, address, ANY_CONSTNESS);
 }
 
 bool alb_push_derived_reference(lua_State *L, context *ctx, const alb_type *base,
@@ -138,13 +189,14 @@ static void rejoin_owner(lua_State *L, context *ctx, object *o) {
   lua_pop(L, 1);
 }
 
-static object *push_awaited(lua_State *L, context *ctx, shape of, const void *address,
+static object *push_awaited(lua_State *L, const klass *class, shape of, const void *address,
                             unsigned flags) {
-  const klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
-  alb_watch watch = describe(class, of, address, flags);
-  object *o = push_existing(L, class, &watch);
+  context *ctx = class->ctx;
+  object *o = class->has_been_light
+                  ? alb_push_light(L, ctx, of.type, (uintptr_t)address, flags & FLAGS_CONST)
+                  : NULL;
   if (o) {
-    if (!(flags & FLAG_INNER)) o->flags &= (uint16_t)~FLAG_INNER;
+    alb_promote(L);
     return o;
   }
   o = new_watched(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED);
@@ -152,34 +204,63 @@ static object *push_awaited(lua_State *L, context *ctx, shape of, const void *ad
     o->flags |= FLAG_DEAD;
     return o;
   }
+  alb_watch watch = describe(class, of, address, flags);
   start_watching(o, &watch, address);
   if (!(flags & FLAG_INNER) && watch.type && watch.type->borrowed) rejoin_owner(L, ctx, o);
   return o;
 }
 
 /* Making a userdata may run finalizers, and one of them may free this very object. */
-object *alb_push_reference(lua_State *L, context *ctx, shape of, const void *address,
-                           unsigned flags) {
+static ALB_NOINLINE object *push_unknown(lua_State *L, context *ctx, shape of, const void *address,
+                                         unsigned flags) {
   if (of.count > ALB_MAX_SIZE)
     alb_raise(L, "an array of %zu elements is over the limit of %d", of.count, ALB_MAX_SIZE);
   uintptr_t outer = ctx->listener.awaited;
   ctx->listener.awaited = (uintptr_t)address;
-  object *o = push_awaited(L, ctx, of, address, flags);
+  const klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
+  object *o = push_awaited(L, class, of, address, flags);
   ctx->listener.awaited = outer;
+  return o;
+}
+
+static ALB_INLINE object *push_reference(lua_State *L, context *ctx, shape of, const void *address,
+                                         unsigned flags) {
+  const klass *class = of.is_array ? ctx->array_class : alb_known_class(L, ctx, of.type);
+  object *o = class ? push_existing(L, class, (uintptr_t)address, of.is_array ? of.count : 0,
+                                    identity_key(class, of, flags, false))
+                    : NULL;
+  if (!o) o = push_unknown(L, ctx, of, address, flags);
+  if (!(flags & FLAG_INNER)) o->flags &= (uint16_t)~FLAG_INNER;
+  return o;
+}
+
+object *alb_push_reference(lua_State *L, context *ctx, shape of, const void *address,
+                           unsigned flags) {
+  return push_reference(L, ctx, of, address, flags);
+}
+
+object *alb_push_object_at(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                           unsigned flags) {
+  object *o = push_reference(L, ctx, (shape){type, 1, false}, address, flags);
+  alb_keep(L, o);
   return o;
 }
 
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
                      uint64_t id, unsigned flags) {
   const klass *class = alb_class_of(L, ctx, type);
-  alb_watch watch = {.address = (uintptr_t)resolver,
-                     .id = id,
-                     .key = identity_key(class, shape_of(type), flags, true),
-                     .watcher = &object_watcher,
-                     .has_id = true};
-  if (push_existing(L, class, &watch)) return;
-  start_watching(new_watched(L, ctx, shape_of(type), KIND_HANDLE, flags | FLAG_MOVES), &watch,
-                 NULL);
+  uintptr_t key = identity_key(class, shape_of(type), flags, true);
+  object *o = push_existing(L, class, (uintptr_t)resolver, id, key);
+  if (!o) {
+    o = new_watched(L, ctx, shape_of(type), KIND_HANDLE, flags | FLAG_MOVES);
+    alb_watch watch = {.address = (uintptr_t)resolver,
+                       .id = id,
+                       .key = key,
+                       .watcher = &own_watcher,
+                       .has_id = true};
+    start_watching(o, &watch, NULL);
+  }
+  alb_keep(L, o);
 }
 
 void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags) {
@@ -191,7 +272,8 @@ object *alb_fill_owned(lua_State *L, int index, void *address, size_t count,
   object *o = lua_touserdata(L, index);
   if (is_array(o)) extension(o)->count = (uint32_t)(count < ALB_MAX_SIZE ? count : ALB_MAX_SIZE);
   alb_watch watch = describe(o->class, alb_shape(o), address, o->flags);
-  object *known = push_existing(L, o->class, &watch); /* a callback may have met it already */
+  /* A callback may have met it already. */
+  object *known = push_existing(L, o->class, watch.address, watch.id, watch.key);
   if (known) {
     lua_replace(L, index);
     alb_unpin(L, index);
@@ -203,7 +285,7 @@ object *alb_fill_owned(lua_State *L, int index, void *address, size_t count,
     start_watching(o, &watch, address);
   }
   o->flags = (uint16_t)((o->flags | FLAG_FINALIZABLE) & ~FLAG_INNER);
-  ((watched *)o)->release = from;
+  extension(o)->release = from;
   return o;
 }
 
@@ -234,4 +316,5 @@ void alb_adopt(lua_State *L, int owner, const alb_field *via) {
   alb_set_parent(L, -1, owner);
   child->flags &= (uint16_t)~FLAG_PINNED;
   if (was_pinned) alb_pin(L, lua_gettop(L));
+  alb_keep(L, child);
 }

@@ -2,12 +2,60 @@
 #include "bind/object/object.h"
 #include "reflect/object/standard.h"
 
-static char *resolve_field(const extended *view, bool guarded) {
+static ALB_NOINLINE span any_counted_span(const extended *sequence, char *at) {
+  const alb_type *type = sequence->via->type;
+  size_t count = alb_has(sequence->via, ALB_WORD_TERMINATED)
+                     ? alb_terminated_count(alb_load_pointer(at))
+                     : alb_length_in_use(sequence->via, at);
+  if (type->kind == ALB_KIND_POINTER) return (span){alb_load_pointer(at), count};
+  size_t room = type->count ? count : alb_flexible_capacity(sequence);
+  return (span){at, count < room ? count : room};
+}
+
+static ALB_INLINE int64_t load_length(const alb_field *field, const char *at) {
+  const alb_type *type = field->length->type;
+  const char *length = at - field->offset + field->length->offset;
+  if (ALB_LIKELY(type->size == sizeof(int32_t) && type->is_signed))
+    return ALB_LOAD(int32_t, length);
+  return alb_load_integer(type, length);
+}
+
+static ALB_INLINE span counted_span(const extended *sequence, char *at) {
+  const alb_field *field = sequence->via, *length = field->length;
+  if (!length || length->bit_width || field->type->kind != ALB_KIND_POINTER)
+    return any_counted_span(sequence, at);
+  char *start = alb_load_pointer(at);
+  int64_t count = load_length(field, at);
+  return (span){start, start && count > 0 ? (size_t)count : 0};
+}
+
+/* For a variant or a sequence, which a union's tag may guard. */
+static ALB_INLINE char *resolve_field(const extended *view) {
   char *parent = alb_resolve(view->parent);
   if (!parent) return NULL;
   char *at = parent + view->offset;
-  return !guarded || alb_is_active(view->via, via_of(view->parent), at - view->via->offset) ? at
-                                                                                            : NULL;
+  return alb_is_active(view->via, via_of(view->parent), at - view->via->offset) ? at : NULL;
+}
+
+/* The elements of a sequence whose field is at `at`. It gives false if its module has gone. */
+static ALB_INLINE bool sequence_span(const extended *sequence, char *at, span *out) {
+  const alb_field *field = sequence->via;
+  if (!field->element)
+    *out = counted_span(sequence, at);
+  else if (field->container)
+    *out = (span){at, field->container->count(at, sequence->element->size)};
+  return !field->element || field->container;
+}
+
+static ALB_INLINE char *locate_element(const extended *sequence, size_t offset) {
+  char *at = sequence->base.flags & FLAG_DEAD ? NULL : resolve_field(sequence);
+  size_t size = sequence->element->size;
+  span elements;
+  if (!at || !size || !sequence_span(sequence, at, &elements)) return NULL;
+  if (offset / size >= elements.count) return NULL;
+  if (!sequence->via->element) return elements.start + offset;
+  char *element = sequence->via->container->get(at, size, offset / size);
+  return element ? element + offset % size : NULL;
 }
 
 static char *resolve_entry(const extended *entry) {
@@ -18,9 +66,13 @@ static char *resolve_entry(const extended *entry) {
 }
 
 /* Once an element has been missed, whatever later takes its place is another. */
-static char *or_dead(object *element, char *address) {
-  if (!address && alb_resolve(extension(element)->parent)) element->flags |= FLAG_DEAD;
-  return address;
+static ALB_NOINLINE char *missed(object *element) {
+  if (alb_resolve(extension(element)->parent)) element->flags |= FLAG_DEAD;
+  return NULL;
+}
+
+static ALB_INLINE char *or_dead(object *element, char *address) {
+  return ALB_LIKELY(address) ? address : missed(element);
 }
 
 static char *resolve_handle(const object *handle) {
@@ -54,19 +106,61 @@ static char *resolve_contained(const object *reference) {
   return (uintptr_t)address == watch_of(reference)->address ? address : NULL;
 }
 
-char *alb_resolve_slowly(object *o) {
-  if (o->flags & FLAG_DEAD) return NULL;
-  const extended *view = extension(o);
+static ALB_NOINLINE char *resolve_any_element(object *element) {
+  const extended *view = extension(element);
+  char *address = locate_element(extension(view->parent), view->offset);
+  return or_dead(element, address);
+}
+
+/* The field of a sequence that no tag guards, in a struct at a fixed address; else NULL. */
+static ALB_INLINE char *fixed_field(const extended *sequence) {
+  char *holder = sequence->parent->address;
+  bool is_plain = !(sequence->base.flags & FLAG_DEAD) && !alb_has(sequence->via, ALB_WORD_WHEN);
+  return ALB_LIKELY(holder && is_plain) ? holder + sequence->offset : NULL;
+}
+
+static ALB_NOINLINE char *resolve_in_container(object *element, char *at) {
+  const extended *view = extension(element), *sequence = extension(view->parent);
+  const alb_container *container = sequence->via->container;
+  size_t size = sequence->element->size, index = size ? view->offset / size : SIZE_MAX;
+  char *address = index < container->count(at, size) ? container->get(at, size, index) : NULL;
+  return or_dead(element, address);
+}
+
+/* It takes the usual cases itself, and calls nothing for a pointer with a length. */
+static ALB_INLINE char *resolve_element(object *element) {
+  const extended *view = extension(element), *sequence = extension(view->parent);
+  const alb_field *field = sequence->via, *length = field->length;
+  char *at = fixed_field(sequence);
+  if (at && field->container) return resolve_in_container(element, at);
+  if (!at || !length || length->bit_width || field->type->kind != ALB_KIND_POINTER)
+    return resolve_any_element(element);
+  char *start = alb_load_pointer(at);
+  int64_t count = load_length(field, at);
+  bool is_there = start && count > 0 && view->offset < (size_t)count * sequence->element->size;
+  return ALB_LIKELY(is_there) ? start + view->offset : resolve_any_element(element);
+}
+
+static ALB_NOINLINE char *resolve_other(object *o) {
   switch (o->kind) {
-  case KIND_HANDLE: return resolve_handle(o);
   case KIND_CONTAINED: return resolve_contained(o);
-  case KIND_MEMBER: return resolve_field(view, false);
   case KIND_VARIANT:
-  case KIND_SEQUENCE: return resolve_field(view, true);
-  case KIND_ELEMENT: return or_dead(o, alb_locate(view->parent, view->offset));
-  case KIND_ENTRY: return or_dead(o, resolve_entry(view));
+  case KIND_SEQUENCE: return resolve_field(extension(o));
+  case KIND_ENTRY: return or_dead(o, resolve_entry(extension(o)));
   default: return NULL;
   }
+}
+
+static ALB_NOINLINE char *resolve_member(const extended *member) {
+  char *parent = alb_resolve(member->parent);
+  return parent ? parent + member->offset : NULL;
+}
+
+char *alb_resolve_slowly(object *o) {
+  if (o->flags & FLAG_DEAD) return NULL;
+  if (o->kind == KIND_ELEMENT) return resolve_element(o);
+  if (o->kind == KIND_MEMBER) return resolve_member(extension(o));
+  return o->kind == KIND_HANDLE ? resolve_handle(o) : resolve_other(o);
 }
 
 char *alb_require(lua_State *L, object *o) {
@@ -89,29 +183,14 @@ size_t alb_flexible_capacity(const extended *sequence) {
   return is_last && !is_array(holder) && size ? (alb_size(holder) - offset) / size : 0;
 }
 
-static span counted_span(const extended *sequence, char *at) {
-  const alb_type *type = sequence->via->type;
-  size_t count = alb_has(sequence->via, ALB_WORD_TERMINATED)
-                     ? alb_terminated_count(alb_load_pointer(at))
-                     : alb_length_in_use(sequence->via, at);
-  if (type->kind == ALB_KIND_POINTER) return (span){alb_load_pointer(at), count};
-  size_t room = type->count ? count : alb_flexible_capacity(sequence);
-  return (span){at, count < room ? count : room};
-}
-
 bool alb_span(object *array, span *out) {
   const extended *view = extension(array);
-  char *at = alb_resolve(array);
-  if (!at) return false;
-  if (array->kind != KIND_SEQUENCE)
-    *out = (span){at, view->count};
-  else if (!view->via->element)
-    *out = counted_span(view, at);
-  else if (view->via->container)
-    *out = (span){at, view->via->container->count(at, view->element->size)};
-  else
-    return false;
-  return true;
+  if (array->kind == KIND_SEQUENCE) {
+    char *at = array->flags & FLAG_DEAD ? NULL : resolve_field(view);
+    return at && sequence_span(view, at, out);
+  }
+  *out = (span){alb_resolve(array), view->count};
+  return out->start;
 }
 
 span alb_require_span(lua_State *L, object *array) {
@@ -128,13 +207,7 @@ char *alb_element(const object *array, span elements, size_t index) {
 }
 
 char *alb_locate(object *holder, size_t offset) {
-  if (holder->kind != KIND_SEQUENCE) {
-    char *address = alb_resolve(holder);
-    return address ? address + offset : NULL;
-  }
-  size_t size = extension(holder)->element->size;
-  span elements;
-  if (!size || !alb_span(holder, &elements) || offset / size >= elements.count) return NULL;
-  char *element = alb_element(holder, elements, offset / size);
-  return element ? element + offset % size : NULL;
+  if (holder->kind == KIND_SEQUENCE) return locate_element(extension(holder), offset);
+  char *address = alb_resolve(holder);
+  return address ? address + offset : NULL;
 }

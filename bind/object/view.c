@@ -11,12 +11,13 @@ unsigned alb_view_flags(const object *parent, const alb_field *field) {
   bool is_fixed = (field->roles & (ALB_ROLE_OPERAND | ALB_ROLE_KEY)) && is_aggregate(field->type);
   if (field->checks.readonly || is_fixed) flags |= FLAG_READONLY;
   if (field->checks.ranged || field->checks.finite) flags |= FLAG_CHECKED;
-  if (alb_field_path(parent, field).masked) flags |= FLAG_MASKED;
+  if (alb_masks(field, via_of(parent))) flags |= FLAG_MASKED;
   return flags;
 }
 
 object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
                      const alb_field *via, size_t extra) {
+  ALB_ASSERT(at.holder > 0);
   object *parent = lua_touserdata(L, at.holder);
   uint32_t depth = is_view(parent) ? extension(parent)->depth + 1 : 1;
   if (depth > MAX_VIEW_DEPTH) alb_raise(L, "elements are nested more than %d deep", MAX_VIEW_DEPTH);
@@ -25,7 +26,9 @@ object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
   extension(view)->via = via;
   extension(view)->offset = at.offset;
   extension(view)->depth = (uint16_t)depth;
-  alb_set_parent(L, -1, at.holder);
+  extension(view)->parent = parent;
+  if (parent->flags & FLAG_EXTENDED) extension(parent)->is_parent = true;
+  set_user_value_from(L, USER_PARENT, at.holder);
   if (kind == KIND_SEQUENCE && (via->element || via->type->kind == ALB_KIND_POINTER))
     view->flags |= FLAG_MOVES;
   if ((view->flags & FLAG_MASKED) ||
@@ -43,13 +46,15 @@ object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
 
 /* A struct inside a host object is the same userdata as a pointer to it, so C can invalidate it
    alone. A member of a union stays a view, because its checks depend on the path to it. */
-static object *push_member(lua_State *L, object_offset at, const alb_type *type,
-                           const alb_field *via) {
-  object *parent = lua_touserdata(L, at.holder);
-  unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
-  if (!(parent->flags & FLAG_HOSTED) || !alb_is_record(type) || type->standard ||
-      (flags & FLAG_MASKED) || (via && via->tag))
-    return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
+static bool has_own_identity(const object *parent, const alb_type *type, const alb_field *via,
+                             unsigned flags) {
+  return (parent->flags & FLAG_HOSTED) && alb_is_record(type) && !type->standard &&
+         !(flags & FLAG_MASKED) && !(via && via->tag);
+}
+
+static object *push_inner_reference(lua_State *L, object_offset at, const alb_type *type,
+                                    const alb_field *via, unsigned flags) {
+  const object *parent = lua_touserdata(L, at.holder);
   object *member =
       alb_push_reference(L, parent->class->ctx, shape_of(type), alb_require_address(L, at),
                          (flags & FLAGS_CONST) | FLAG_INNER);
@@ -62,6 +67,40 @@ static object *push_member(lua_State *L, object_offset at, const alb_type *type,
     extension(member)->via = via;
   }
   return member;
+}
+
+/* Gives NULL, with nothing pushed, if the member must be a reference. Making the userdata may run
+   a finalizer, which may get this member first. */
+static object *push_light(lua_State *L, object_offset at, const alb_field *field, unsigned flags) {
+  const object *parent = lua_touserdata(L, at.holder);
+  const klass *class = alb_class_of(L, parent->class->ctx, field->type);
+  int user_value = parent->class->view_values[alb_field_position(field)];
+  if (!user_value || !alb_can_be_light(parent, class, field, flags)) return NULL;
+  size_t changes = class->ctx->index.changes;
+  object *member = alb_new_view(L, at, shape_of(field->type), KIND_MEMBER, field, 0);
+  lua_pushvalue(L, -1);
+  bool is_same = changes == class->ctx->index.changes && parent->address;
+  if (!is_same && !alb_can_be_light(parent, class, field, flags)) {
+    lua_pop(L, 2);
+    return NULL;
+  }
+  if (!lua_setiuservalue(L, at.holder, user_value)) { /* A native reload has added the field. */
+    lua_pop(L, 1);
+    return NULL;
+  }
+  alb_make_light(member);
+  return member;
+}
+
+static object *push_member(lua_State *L, object_offset at, const alb_type *type,
+                           const alb_field *via) {
+  const object *parent = lua_touserdata(L, at.holder);
+  unsigned flags = 0;
+  if (parent->flags & FLAG_HOSTED) flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
+  if (!has_own_identity(parent, type, via, flags))
+    return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
+  object *light = is_array(parent) ? NULL : push_light(L, at, via, flags);
+  return light ? light : push_inner_reference(L, at, type, via, flags);
 }
 
 object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field) {
@@ -83,6 +122,11 @@ static object *live_view(lua_State *L) {
   return view && !(view->flags & FLAG_DEAD) ? view : NULL;
 }
 
+/* A short array holds the views of its elements, as a struct holds those of its fields. */
+static bool holds_its_elements(const object *o) {
+  return is_array(o) && o->kind != KIND_SEQUENCE && extension(o)->count <= MAX_USER_VIEWS;
+}
+
 object *alb_get_cached(lua_State *L, int parent) {
   const object *o = lua_touserdata(L, parent);
   int key = lua_gettop(L);
@@ -98,10 +142,14 @@ object *alb_get_cached(lua_State *L, int parent) {
 }
 
 void alb_set_cached(lua_State *L, int parent) {
-  const klass *class = ((object *)lua_touserdata(L, parent))->class;
+  const object *o = lua_touserdata(L, parent);
+  const klass *class = o->class;
   if (alb_get_user_value(L, parent, class->cache_value) != LUA_TTABLE) {
     lua_pop(L, 1);
-    alb_new_weak_table(L, class->ctx);
+    if (holds_its_elements(o))
+      lua_newtable(L);
+    else
+      alb_new_weak_table(L, class->ctx);
     lua_pushvalue(L, -1);
     alb_set_user_value(L, parent, class->cache_value);
   }
@@ -131,18 +179,35 @@ object *alb_push_field_view(lua_State *L, int parent, const alb_field *field) {
   return view;
 }
 
-object *alb_push_element_view(lua_State *L, int array, size_t index) {
+static ALB_NOINLINE object *new_element_view(lua_State *L, int array, size_t index) {
   const object *o = lua_touserdata(L, array);
   const alb_type *element = extension(o)->element;
   lua_pushinteger(L, (lua_Integer)index + 1);
-  object *view = alb_get_cached(L, array);
-  if (view) return view;
   object_offset at = {array, index * element->size};
   const alb_field *via = alb_is_record(element) && !(o->flags & FLAG_CHECKED) ? NULL : via_of(o);
-  view = o->kind == KIND_SEQUENCE ? alb_new_view(L, at, shape_of(element), KIND_ELEMENT, via, 0)
-                                  : push_member(L, at, element, via);
+  object *view = o->kind == KIND_SEQUENCE
+                     ? alb_new_view(L, at, shape_of(element), KIND_ELEMENT, via, 0)
+                     : push_member(L, at, element, via);
   if (element->target_const) view->flags |= FLAGS_CONST;
   alb_set_cached(L, array);
+  return view;
+}
+
+object *alb_push_element_view(lua_State *L, int array, size_t index) {
+  object *view = NULL;
+  if (lua_getiuservalue(L, array, USER_ELEMENTS) == LUA_TTABLE) {
+    lua_rawgeti(L, -1, (lua_Integer)index + 1);
+    lua_replace(L, -2);
+    view = live_view(L);
+  }
+  if (!view) {
+    lua_pop(L, 1);
+    view = new_element_view(L, array, index);
+  }
+  if (holds_its_elements(lua_touserdata(L, array)))
+    extension(view)->used_in = view->class->ctx->keeping.cycle;
+  else
+    alb_keep(L, view);
   return view;
 }
 

@@ -88,7 +88,7 @@ static void reshape(const following *self, const object_update *its) {
   if (is_view(its->o)) made->offset = its->offset;
   if (!is_watched(its->o)) return;
   if (!its->via) its->o->flags &= (uint16_t)~FLAG_CHECKED;
-  ((watched *)made)->release = its->release;
+  if (its->o->flags & FLAG_FINALIZABLE) made->release = its->release;
   if (watch_of(its->o)->linked) alb_rewatch(its->o);
 }
 
@@ -130,6 +130,7 @@ static void commit_closures(const following *self) {
 void alb_commit_state(lua_State *L, following *self) {
   const alb_list *objects = &self->objects;
   alb_forget_members(self->ctx);
+  alb_end_all_members(self->ctx); /* The walk has promoted all that it could reach. */
   for (size_t i = 0; i < objects->count; i++) {
     const object_update *its = objects->items[i];
     lua_rawgeti(L, self->kept, its->index);

@@ -35,6 +35,11 @@ static void gather_value(lua_State *L, following *self, object_update *its, alb_
 
 void alb_gather_object(lua_State *L, following *self, object_update *its) {
   object *o = its->o;
+  if (is_light(o)) { /* A watch follows its object to wherever the next version has that. */
+    lua_rawgeti(L, 1, its->index);
+    alb_promote(L);
+    lua_pop(L, 1);
+  }
   shape of = alb_shape(o);
   alb_held held = {is_view(o) ? NULL : alb_resolve(o), of.type, of.count, 0};
   if (!held.address) return;
@@ -110,7 +115,7 @@ static bool plan_watched(following *self, object_update *its) {
   const object *o = its->o;
   const alb_field *via = its->via,
                   *next = via ? self->ask->next_field(self->reload, NULL, via) : NULL;
-  const alb_field *release = ((const watched *)o)->release;
+  const alb_field *release = o->flags & FLAG_FINALIZABLE ? extension(o)->release : NULL;
   its->release = release ? self->ask->next_field(self->reload, NULL, release) : NULL;
   if (!its->release || !alb_has(its->release, ALB_WORD_OWNED)) its->release = release;
   if (!next || via->owner) its->via = next; /* a variable keeps its field */

@@ -29,6 +29,7 @@ static bool settle(alb_listener *listener, const alb_module *module) {
   context *ctx = context_of(listener);
   for (const frame *running = alb_frame(ctx); running; running = running->outer)
     if (running->signature && running->signature->module == module) return false;
+  alb_stop_keeping_all(ctx);
   if (lua_gc(ctx->main, LUA_GCCOLLECT) < 0) return false; /* it is in a finalizer */
   lua_gc(ctx->main, LUA_GCCOLLECT);
   return true;

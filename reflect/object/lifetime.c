@@ -39,25 +39,44 @@ static bool is_holder(const alb_watch *watch, const alb_type *type, size_t size)
   return false;
 }
 
-static void take_bytes(ending *end, uintptr_t start, size_t size, bool spare_holders,
-                       const alb_type *type) {
+/* The bytes that end. An object that starts there and holds them is spared if `is_object`. */
+typedef struct extent {
+  uintptr_t start;
+  size_t size;
+  const alb_type *type;
+  bool is_object;
+} extent;
+
+static bool ends_with(void *bytes, const alb_watch *watch) {
+  const extent *gone = bytes;
+  if (watch->address - gone->start >= gone->size) return false;
+  return !gone->is_object || watch->address != gone->start ||
+         !is_holder(watch, gone->type, gone->size);
+}
+
+/* `watch` is the first from the start of the bytes on. */
+static void take_from(ending *end, extent *gone, alb_watch *watch) {
   for (alb_listener *listener = end->registry->listeners; listener; listener = listener->next)
-    if (listener->awaited - start < size) listener->awaited = 0;
-  alb_watch *watch = alb_watch_from(end->registry->watches, start, 0);
-  while (watch && watch->address - start < size) {
-    bool spared = spare_holders && watch->address == start && is_holder(watch, type, size);
-    watch = spared ? alb_watch_after(end->registry->watches, watch) : take(end, watch);
-  }
+    if (listener->awaited - gone->start < gone->size) listener->awaited = 0;
+  while (watch && watch->address - gone->start < gone->size)
+    watch =
+        ends_with(gone, watch) ? take(end, watch) : alb_watch_after(end->registry->watches, watch);
+  alb_offer_members_at(end->registry, gone->start, ends_with, gone);
+}
+
+static void take_bytes(ending *end, uintptr_t start, size_t size, bool is_object) {
+  take_from(end, &(extent){start, size, NULL, is_object},
+            alb_watch_from(end->registry->watches, start, 0));
 }
 
 /* A script may know the object as a derived type, or as a whole one where we have no size. */
-static size_t extent(alb_watch *tree, const alb_type *type, uintptr_t address) {
-  size_t size = type && type->size ? type->size : 1;
-  for (alb_watch *watch = alb_watch_from(tree, address, 0); watch && watch->address == address;
-       watch = alb_watch_after(tree, watch))
-    if (watch->size > size && (!type || !type->size || alb_derives_from(watch->type, type)))
-      size = watch->size;
-  return size;
+static bool widen(void *bytes, const alb_watch *watch) {
+  extent *gone = bytes;
+  const alb_type *type = gone->type;
+  if (watch->address == gone->start && watch->size > gone->size &&
+      (!type || !type->size || alb_derives_from(watch->type, type)))
+    gone->size = watch->size;
+  return false;
 }
 
 /* The object may have been destroyed already, so a virtual base counts wherever it lies. */
@@ -84,7 +103,16 @@ static void take_object(ending *end, const alb_type *type, uintptr_t address) {
     type = whole->type;
     address = whole->address;
   }
-  take_bytes(end, address, extent(end->registry->watches, type, address), true, type);
+  alb_watch *tree = end->registry->watches, *first = alb_watch_from(tree, address, 0);
+  bool has_size = type && type->size;
+  extent gone = {address, has_size ? type->size : 1, type, true};
+  if (!has_size || type->is_base) {
+    for (alb_watch *watch = first; watch && watch->address == address;
+         watch = alb_watch_after(tree, watch))
+      widen(&gone, watch);
+    alb_offer_members_at(end->registry, address, widen, &gone);
+  }
+  take_from(end, &gone, first);
 }
 
 static ownership *ownership_of(alb_watch *watch) {
@@ -100,7 +128,7 @@ static void take_children(ending *end) {
     if (pair->child.linked && pair->child.type)
       take_object(end, pair->child.type, pair->child.address);
     else if (pair->child.linked)
-      take_bytes(end, pair->child.address, pair->child.size ? pair->child.size : 1, true, NULL);
+      take_bytes(end, pair->child.address, pair->child.size ? pair->child.size : 1, true);
     alb_watch_remove(&end->registry->watches, &pair->child);
     alb_watch_remove(&end->registry->watches, &pair->owner);
     pair->spent = true;
@@ -133,7 +161,7 @@ void alb_invalidate(alb_registry *registry, const alb_type *type, const void *ob
 
 void alb_invalidate_range(alb_registry *registry, const void *start, size_t size) {
   ending end = {.registry = registry, .last = &end.first};
-  take_bytes(&end, (uintptr_t)start, size, false, NULL);
+  take_bytes(&end, (uintptr_t)start, size, false);
   finish(&end);
 }
 

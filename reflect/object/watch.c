@@ -97,6 +97,35 @@ alb_watch *alb_watch_containing(alb_watch *tree, uintptr_t address) {
   return tree;
 }
 
+typedef struct offer {
+  uintptr_t first, address;
+  alb_member_test ends;
+  void *context;
+} offer;
+
+static void offer_within(alb_watch *tree, const offer *how) {
+  while (tree) {
+    if (tree->address > how->address) {
+      tree = tree->left;
+      continue;
+    }
+    if (tree->address >= how->first) {
+      if (how->address - tree->address < tree->size && tree->watcher->offer_members)
+        tree->watcher->offer_members(tree, how->ends, how->context);
+      offer_within(tree->left, how);
+    }
+    tree = tree->right;
+  }
+}
+
+void alb_offer_members_at(const alb_registry *registry, uintptr_t address, alb_member_test ends,
+                          void *context) {
+  size_t reach = registry->member_reach;
+  if (!reach) return;
+  offer_within(registry->watches,
+               &(offer){address < reach ? 0 : address - reach + 1, address, ends, context});
+}
+
 void alb_watch_object(alb_registry *registry, alb_watch *watch, const alb_watcher *watcher,
                       const void *key, alb_value object) {
   *watch = (alb_watch){.address = (uintptr_t)object.address,

@@ -8,6 +8,9 @@
 
 typedef struct alb_watch alb_watch;
 
+/* `member` describes an object, and is not linked. */
+typedef bool (*alb_member_test)(void *context, const alb_watch *member);
+
 typedef struct alb_watcher {
   /* The watch is already out of the tree. It must not allocate, or free any watch. */
   void (*ended)(alb_watch *watch);
@@ -16,6 +19,10 @@ typedef struct alb_watcher {
   /* A native reload has moved the object: `address` and `size` are new, and the watch is in the
      tree again. Only for a watcher that keeps the address elsewhere too. It must not allocate. */
   void (*moved)(alb_watch *watch);
+  /* Only for a watcher that holds members of the object with no watches of their own. It offers
+     each, and ends those for which `ends` gives true. It must not allocate, or change the tree.
+     Each member's offset must be less than the registry's `member_reach`. */
+  void (*offer_members)(alb_watch *watch, alb_member_test ends, void *context);
 } alb_watcher;
 
 struct alb_watch {
@@ -41,6 +48,11 @@ alb_watch *alb_watch_find(alb_watch *tree, uintptr_t address, uint64_t id, uintp
 alb_watch *alb_watch_from(alb_watch *tree, uintptr_t address, uint64_t id); /* the first */
 alb_watch *alb_watch_after(alb_watch *tree, const alb_watch *watch);        /* linked or not */
 alb_watch *alb_watch_containing(alb_watch *tree, uintptr_t address);        /* if none overlap */
+
+/* Offers the members of each watched object that holds the byte at `address`, and may have a
+   member there or after it. */
+void alb_offer_members_at(const alb_registry *registry, uintptr_t address, alb_member_test ends,
+                          void *context);
 
 /* Puts a watch that is not linked on an object. */
 void alb_watch_object(alb_registry *registry, alb_watch *watch, const alb_watcher *watcher,

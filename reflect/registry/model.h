@@ -235,6 +235,7 @@ struct alb_registry {
   unsigned epoch;
   alb_listener *listeners;
   struct alb_watch *watches;
+  size_t member_reach;                /* see alb_watcher in object/watch.h */
   struct alb_watch *blocks;           /* memory that scripts own, and whose address C has seen */
   struct alb_watch *created, *loaded; /* see factory.h */
   uint64_t records_made;

@@ -1,15 +1,5 @@
 #include "reflect/registry/scalar.h"
 
-int64_t alb_load_integer(const alb_type *type, const void *at) {
-  bool is_signed = type->is_signed;
-  switch (type->size) {
-  case 1: return is_signed ? (int64_t)ALB_LOAD(int8_t, at) : (int64_t)ALB_LOAD(uint8_t, at);
-  case 2: return is_signed ? (int64_t)ALB_LOAD(int16_t, at) : (int64_t)ALB_LOAD(uint16_t, at);
-  case 4: return is_signed ? (int64_t)ALB_LOAD(int32_t, at) : (int64_t)ALB_LOAD(uint32_t, at);
-  default: return ALB_LOAD(int64_t, at);
-  }
-}
-
 void alb_store_integer(const alb_type *type, void *at, int64_t value) {
   switch (type->size) {
   case 1: ALB_STORE(uint8_t, at, value); break;

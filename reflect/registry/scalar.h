@@ -16,7 +16,16 @@ static inline void alb_store_pointer(void *at, const void *pointer) {
 }
 
 /* For any scalar but a float. */
-int64_t alb_load_integer(const alb_type *type, const void *at);
+static inline int64_t alb_load_integer(const alb_type *type, const void *at) {
+  bool is_signed = type->is_signed;
+  switch (type->size) {
+  case 1: return is_signed ? (int64_t)ALB_LOAD(int8_t, at) : (int64_t)ALB_LOAD(uint8_t, at);
+  case 2: return is_signed ? (int64_t)ALB_LOAD(int16_t, at) : (int64_t)ALB_LOAD(uint16_t, at);
+  case 4: return is_signed ? (int64_t)ALB_LOAD(int32_t, at) : (int64_t)ALB_LOAD(uint32_t, at);
+  default: return ALB_LOAD(int64_t, at);
+  }
+}
+
 void alb_store_integer(const alb_type *type, void *at, int64_t value);
 
 double alb_load_real(const alb_type *type, const void *at);

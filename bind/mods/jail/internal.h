@@ -76,6 +76,7 @@ struct alb_jail {
   uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];
   void *owner;
+  void (*drop_caches)(void *owner);
   /* Under the watchdog's lock: */
   unsigned sampled_call;
   uint64_t first_sampled; /* when that call was, by the wall clock */

@@ -56,6 +56,7 @@ alb_status alb_jail_open(alb_guard *guard, const alb_jail_limits *limits, void *
   jail->guard = guard;
   jail->memory = guard->memory;
   jail->owner = owner;
+  jail->drop_caches = limits->drop_caches;
   set_limits(jail, limits);
   alb_status status =
       jail->time_budget ? alb_watchdog_cover(guard, jail->time_budget, error) : ALB_OK;

@@ -36,6 +36,8 @@ typedef struct alb_jail_limits {
   uint64_t instructions; /* for a call. It also fixes the order of `pairs`, and printed addresses */
   uint64_t seed;         /* of math.random */
   bool is_debugged;      /* it has `debug` and no budget, and its hook is left to the debugger */
+  /* Or NULL. When memory is short, it lets go of what is only cached. It must not allocate. */
+  void (*drop_caches)(void *owner);
 } alb_jail_limits;
 
 /* The globals are base, coroutine, math, string, table and utf8, without print or require.

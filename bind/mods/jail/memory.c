@@ -117,6 +117,11 @@ void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_siz
   return made;
 }
 
+/* Lua's collection of last resort cannot do this, so it is done once half of the room is needed. */
+static void drop_caches(const alb_jail *jail) {
+  if (jail->drop_caches) jail->drop_caches(jail->owner);
+}
+
 /* An object with a finalizer is freed only by a second collection. */
 static void collect_all(lua_State *L, const alb_jail *jail) {
   lua_gc(L, LUA_GCCOLLECT);
@@ -128,6 +133,7 @@ static void collect_all(lua_State *L, const alb_jail *jail) {
 void alb_jail_urge_collector(lua_State *L, alb_jail *jail) {
   if (lua_gc(L, LUA_GCISRUNNING) != 1) return;
   alb_jail_locate(jail);
+  drop_caches(jail);
   if (room_left(jail) < jail->cap / TIGHT_SHARE)
     collect_all(L, jail);
   else
@@ -139,6 +145,7 @@ void alb_jail_urge_collector(lua_State *L, alb_jail *jail) {
 void alb_jail_reserve(lua_State *L, size_t bytes) {
   alb_jail *jail = alb_jail_of(L);
   if (bytes >= HUGE_BLOCK / 4) alb_jail_locate(jail);
+  if (bytes > room_left(jail) / 2) drop_caches(jail);
   if (bytes <= room_left(jail) || jail->exempt) return;
   collect_all(L, jail);
   if (bytes <= room_left(jail)) return;

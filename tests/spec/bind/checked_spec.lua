@@ -63,3 +63,69 @@ describe("a repeated write", function()
     refuses(panel.sealed, "free", "read-only", 1.5)
   end)
 end)
+
+describe("a repeated write of another kind", function()
+  for field, limits in pairs {
+    i8 = { -128, 127 }, u8 = { 0, 255 }, i16 = { -32768, 32767 }, u16 = { 0, 65535 },
+    u32 = { 0, 0xFFFFFFFF }, percent = { 1, 100 }, low = { -4, 3 }, high = { 0, 2047 },
+    wide = { -1, 1 },
+  } do
+    it("keeps " .. field .. " within its limits, and spares its neighbours", function()
+      local meter, min, max = m.Meter(), limits[1], limits[2]
+      accepts(meter, field, max, min)
+      refuses(meter, field, "out of range", min - 1, max + 1, math.mininteger)
+      refuses(meter, field, "expected", "1", true)
+      accepts(meter, field, min < 0 and -1 or max)
+      for name, value in pairs(meter) do
+        assert.is_true(name == field or value == 0 or value == false or value == "", name)
+      end
+    end)
+  end
+
+  it("gives any bits to a 64-bit integer that has no range", function()
+    local meter = m.Meter()
+    for _, field in ipairs { "i64", "u64" } do accepts(meter, field, math.maxinteger, -1) end
+    accepts(meter, "huge", 1, math.maxinteger)
+    refuses(meter, "huge", "out of range", 0, -1)
+  end)
+
+  it("takes only a boolean for a bool", function()
+    local meter = m.Meter()
+    for _, field in ipairs { "on", "bit" } do
+      for _, value in ipairs { true, false, true } do
+        meter[field] = value
+        assert.equal(value, meter[field])
+      end
+      refuses(meter, field, "expected boolean", 0, "true")
+    end
+    assert.same({ 0, 0 }, { meter.low, meter.high })
+  end)
+
+  it("takes only an enum's constants", function()
+    local meter = m.Meter()
+    accepts(meter, "gear", -1, 1)
+    refuses(meter, "gear", "is not a Gear", -2, 2)
+    accepts(meter, "baud", 300, 9600)
+    refuses(meter, "baud", "is not a Baud", 0, 301, 9601)
+  end)
+
+  it("obeys the range of a field around it", function()
+    local small = m.Bench().small
+    for _, field in ipairs { "i8", "u64", "high" } do
+      accepts(small, field, 0, 2)
+      refuses(small, field, "out of range (0 to 2)", 3)
+    end
+  end)
+
+  it("copies a struct only of the field's type, and checks it where it must", function()
+    local bench = m.Bench()
+    for i = 3, 5 do
+      bench.meter = m.Meter { u16 = i, label = "abc" }
+      bench.spare = bench.meter
+      assert.same({ i, "abc" }, { bench.spare.u16, bench.spare.label })
+      raises("expected Meter", function() bench.meter = m.Needle() end)
+      bench.small = m.Meter()
+      raises("out of range (0 to 2)", function() bench.small = bench.meter end)
+    end
+  end)
+end)

@@ -46,6 +46,17 @@ TEST(a_failure_has_its_place_and_traceback) {
   assert_contains(a->traceback, "a/init.lua:2");
 }
 
+TEST(what_is_kept_between_frames_gives_way_to_the_memory_cap) {
+  static Enemy crowd[600];
+  game.world.crowd = crowd;
+  game.world.crowd_size = COUNT(crowd);
+  game.options.memory_limit = 2 << 20;
+  assert_runs("local crowd = world.crowd; local _ = crowd[1].pos; collectgarbage()\n"
+              "local room = (2048 - collectgarbage 'count' - 100) * 1024\n"
+              "for _, each in ipairs(crowd) do local _ = each.pos end\n"
+              "assert(#('x'):rep(room // 2) > 0)");
+}
+
 TEST(the_limits_reach_each_mod) {
   write_mod("a", "while true do end");
   write_mod("b", "local s = ('x'):rep(2e6)");
@@ -277,6 +288,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       game_test(a_mod_prints_and_ticks),
       game_test(a_failure_has_its_place_and_traceback),
+      game_test(what_is_kept_between_frames_gives_way_to_the_memory_cap),
       game_test(the_limits_reach_each_mod),
       game_test(the_order_is_by_name_after_dependencies),
       game_test(a_cycle_disables_only_those_affected),
