@@ -54,7 +54,7 @@ static bool measure_field(alb_loader *loader, alb_field *field, int depth) {
   if (!measure_held(loader, record, type, depth)) return false;
   if (stated && !field->bit_width && stated != type->size)
     return alb_reject(loader, "it has %zu bytes, but its type has %zu", stated, type->size);
-  if (field->offset + alb_field_extent(field) > record->size)
+  if ((uint64_t)field->offset + alb_field_extent(field) > record->size)
     return alb_reject(loader, "it lies outside the %zu bytes of its type", record->size);
   return true;
 }

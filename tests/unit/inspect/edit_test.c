@@ -15,7 +15,7 @@ TEST(a_write_reaches_the_object) {
                                "'bits':7,'real':'nan','precise':0.1,'on':true,"
                                "'marks':['MARK_SEEN','MARK_HURT'],'grid':[[1,2,3],[4,5,6]]}");
   assert_true(numbers->wide == -INT64_MAX && numbers->wider == UINT64_MAX && numbers->bits == 7);
-  assert_true(isnan(numbers->real) && numbers->precise == 0.1 && numbers->on);
+  assert_true(isnan(numbers->real) && numbers->precise == (double)0.1 && numbers->on);
   assert_true(numbers->marks == 5 && numbers->grid[1][0] == 4);
   assert_sets("world.ships[0].team", "'TEAM_BLUE'");
   assert_sets("world.ships[0].name", "'Eleven char'");

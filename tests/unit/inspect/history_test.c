@@ -225,7 +225,7 @@ TEST(the_edits_of_a_root_merge_into_another) {
   other->pos.y = 4;
   assert_answers("edits", "{}", "middle.z: left out, as a file cannot set a property");
   merge_document("Ship", other);
-  assert_true(other->pos.x == 0.1F && other->pos.y == 4 && other->team == TEAM_BLUE);
+  assert_true(other->pos.x == (float)0.1 && other->pos.y == 4 && other->team == TEAM_BLUE);
   assert_true(other->target == other && !*other->name && other->part_count == 1);
   assert_true(((Health *)other->parts[0])->hp == 7);
   assert_answers("edits", "{'lists':false}", "parts: left out, as it is in a list");

@@ -248,8 +248,9 @@ static const alb_module_desc *const host =
                   .align = 8,
                   FIELDS(FIELD("Ship *", "ship", 0), FIELD("int[2]", "berths", 8))},
                  STRUCT("Held", sizeof(host_state),
-                        FIELDS(FIELD("void *", "thing", 0), FIELD("Ship *", "ship", 8),
-                               FIELD("Point *", "cell", 16)))),
+                        FIELDS(FIELD("void *", "thing", 0),
+                               FIELD("Ship *", "ship", offsetof(host_state, ship)),
+                               FIELD("Point *", "cell", offsetof(host_state, cell))))),
            VARIABLES({.name = "held", .address = &held, .spelling = "Held"}));
 
 static int open_with_host(void **state) {

@@ -52,9 +52,11 @@ static int repeat(lua_State *L) {
     lua_pushliteral(L, "");
     return 1;
   }
-  if ((lua_Unsigned)count > SIZE_MAX / 2 / (size + gap))
+  /* A mod fails in the same way where size_t has only 32 bits. */
+  if ((uint64_t)count > (uint64_t)INT64_MAX / (size + gap))
     return luaL_error(L, "resulting string too large");
-  alb_jail_reserve(L, (size_t)count * (size + gap) - gap);
+  uint64_t bytes = (uint64_t)count * (size + gap) - gap;
+  alb_jail_reserve(L, bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX);
   alb_jail_charge(L, (size_t)count / CALL_WORK);
   return call_stock(L);
 }
