@@ -19,7 +19,7 @@ files["samples/ode/scenes.lua"] = scenes
 files["samples/arena/mods"] = { globals = { "mod" } }
 files["tests/spec/arena/chaos.lua"] = { globals = { "mod" } }
 files["samples/*/rules.lua"] = {
-  read_globals = { "functions", "methods", "params", "snake_case", "strip", "types" },
+  read_globals = { "counted", "functions", "methods", "params", "snake_case", "strip", "types" },
 }
 files["tests/compat/mods"] = { globals = { "mod" } }
 files["tests/ports/*/mods"] = { globals = { "mod" } }

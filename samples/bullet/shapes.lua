@@ -1,120 +1,127 @@
 -- Makes Bullet's shapes from the options of a scene's.
-local bullet = require "bullet"
+local albedo = require "albedo"
+local bt = require "bullet"
+local frames = require "frames"
 local measure = require "albedo.scene.measure"
 local vector = require "albedo.scene.vector"
 
 local shapes = {}
 
+local ORIGIN, to_vector3 = frames.ORIGIN, frames.to_vector3
+
 -- Bullet rounds a box by its margin, 4 cm at first, and grows a hull by it. Scenes mean sharp ones.
 -- With no margin at all, its sweeps go wrong twice as often.
 local MARGIN = 1e-4
 
----@alias bullet.Frame { pos: albedo.Vector, rot: albedo.Rotation }
-
----@type bullet.Frame
-local ORIGIN = { pos = vector.new(0, 0, 0), rot = vector.rotation(0, 0, 0, 1) }
-shapes.ORIGIN = ORIGIN
-
----@param outer bullet.Frame
----@param inner bullet.Frame given within `outer`
----@return bullet.Frame
-function shapes.within(outer, inner)
-  return { pos = outer.pos + outer.rot * inner.pos, rot = outer.rot * inner.rot }
-end
-
----@param frame bullet.Frame
----@return bullet.Frame
-function shapes.inverse(frame)
-  local rot = vector.rotation(-frame.rot.x, -frame.rot.y, -frame.rot.z, frame.rot.w)
-  return { pos = -(rot * frame.pos), rot = rot }
-end
-
----@type table<string, fun(bt: any, options: table): integer>
+---@type table<string, fun(options: table): any>
 local makers = {}
 
-function makers.plane(bt, options) return bt:plane(options.normal, options.offset) end
-function makers.sphere(bt, options) return bt:sphere(options.radius) end
-function makers.box(bt, options) return bt:box(options.size / 2) end
-function makers.hull(bt, options) return bt:hull(options.points) end
-function makers.cone(bt, options) return bt:cone(options.radius, options.height) end
+function makers.sphere(options) return bt.SphereShape(options.radius) end
+function makers.box(options) return bt.BoxShape(to_vector3(options.size / 2)) end
+function makers.cone(options) return bt.ConeShape(options.radius, options.height) end
 
-function makers.capsule(bt, options)
-  return bt:capsule(options.radius, options.height - 2 * options.radius)
+function makers.plane(options)
+  return bt.StaticPlaneShape(to_vector3(options.normal), options.offset)
 end
 
-function makers.cylinder(bt, options)
-  return bt:cylinder { options.radius, options.height / 2, options.radius }
+function makers.capsule(options)
+  return bt.CapsuleShape(options.radius, options.height - 2 * options.radius)
 end
 
-function makers.mesh(bt, options)
-  local corners = {}
+function makers.cylinder(options)
+  return bt.CylinderShape(bt.Vector3(options.radius, options.height / 2, options.radius))
+end
+
+function makers.hull(options)
+  local hull = bt.ConvexHullShape()
+  for _, point in ipairs(options.points) do hull:addPoint(to_vector3(point), false) end
+  hull:recalcLocalAabb()
+  return hull
+end
+
+function makers.mesh(options)
+  local mesh, corners = bt.TriangleMesh(), {}
+  for i, vertex in ipairs(options.vertices) do corners[i] = to_vector3(vertex) end
   for _, triangle in ipairs(options.triangles) do
-    for _, corner in ipairs(triangle) do corners[#corners + 1] = options.vertices[corner] end
+    mesh:addTriangle(corners[triangle[1]], corners[triangle[2]], corners[triangle[3]])
   end
-  return bt:mesh(corners)
+  return bt.BvhTriangleMeshShape(mesh, false)
 end
 
 ---Bullet centres a heightfield between its limits, so they are given as equal and opposite.
-function makers.heightfield(bt, options)
+function makers.heightfield(options)
   local heights, reach = {}, 0
   for _, row in ipairs(options.heights) do
     for _, height in ipairs(row) do
       heights[#heights + 1], reach = height, math.max(reach, math.abs(height))
     end
   end
-  return bt:heightfield(heights, #options.heights[1], options.spacing, reach)
+  local field = bt.HeightfieldTerrainShape(#options.heights[1], #options.heights,
+    albedo.array("float", heights), -reach, reach, 1, false)
+  field:setLocalScaling { options.spacing, 1, options.spacing }
+  return field
 end
 
----@param bt any
 ---@param kind string
 ---@param options table
----@return integer
-local function make(bt, kind, options)
-  local shape = makers[kind](bt, options)
-  if kind ~= "sphere" and kind ~= "capsule" then bt:set_margin(shape, MARGIN) end
+---@return any
+local function make(kind, options)
+  local shape = makers[kind](options)
+  if kind ~= "sphere" and kind ~= "capsule" then shape:setMargin(MARGIN) end
   return shape
 end
 
 ---@class bullet.Shape
----@field index integer
----@field pieces { index: integer, frame: bullet.Frame }[]? its convex shapes, within the body
+---@field bt any
+---@field pieces { bt: any, frame: bullet.Frame }[]? its convex shapes, within the body
 ---@field inertia albedo.Vector? for 1 kg
 ---@field centre bullet.Frame? Bullet's frame for the body, if that is not the scene's
 
----Bullet's body is at the centre of mass and along the principal axes. So the parts of a hull or
----a compound are moved to meet it.
----@param bt any
----@param kind string
----@param options table
----@return bullet.Shape
-local function off_centre(bt, kind, options)
-  local solid = measure(kind, options)
-  local axes, inertia = bullet.diagonalize(solid.moments, solid.products)
-  local centre = { pos = solid.centre, rot = vector.rotation(axes.x, axes.y, axes.z, axes.w) }
-  centre.rot = centre.rot:normalized()
-  local shape =
-    { index = bt:compound(), pieces = {}, inertia = vector.copy(inertia), centre = centre }
-  local whole = { shape = kind, points = options.points, pos = ORIGIN.pos, rot = ORIGIN.rot }
-  for i, part in ipairs(options.parts or { whole }) do
-    local index = make(bt, part.shape, part)
-    local frame = { pos = part.pos, rot = part.rot }
-    bt:add_child(shape.index, index, shapes.within(shapes.inverse(centre), frame))
-    shape.pieces[i] = { index = index, frame = frame }
-  end
-  return shape
+---@param solid table as `measure` gives it
+---@return bullet.Frame, albedo.Vector # the principal axes, and the moments about them
+local function principal_axes(solid)
+  local d, p = solid.moments, solid.products
+  local tensor, axes = bt.Matrix3x3(d.x, p.z, p.y, p.z, d.y, p.x, p.y, p.x, d.z), bt.Matrix3x3()
+  tensor:diagonalize(axes, 1e-6, 20)
+  return { pos = solid.centre, rot = frames.from_transform(bt.Transform(axes)).rot },
+    vector.new(tensor[0]:x(), tensor[1]:y(), tensor[2]:z())
 end
 
----@param bt any
+---Bullet's body is at the centre of mass and along the principal axes. So the parts of a hull or
+---a compound are moved to meet it.
 ---@param kind string
 ---@param options table
 ---@return bullet.Shape
-function shapes.new(bt, kind, options)
-  if kind == "hull" or kind == "compound" then return off_centre(bt, kind, options) end
-  local index = make(bt, kind, options)
-  if kind == "plane" or kind == "mesh" or kind == "heightfield" then return { index = index } end
-  local inertia =
-    kind == "cone" and vector.copy(bt:inertia(index, 1)) or measure(kind, options).moments
-  return { index = index, pieces = { { index = index, frame = ORIGIN } }, inertia = inertia }
+local function off_centre(kind, options)
+  local centre, inertia = principal_axes(measure(kind, options))
+  local compound, pieces = bt.CompoundShape(), {}
+  local whole = { shape = kind, points = options.points, pos = ORIGIN.pos, rot = ORIGIN.rot }
+  for i, part in ipairs(options.parts or { whole }) do
+    local piece = { bt = make(part.shape, part), frame = { pos = part.pos, rot = part.rot } }
+    local from_centre = frames.within(frames.inverse(centre), piece.frame)
+    compound:addChildShape(frames.to_transform(from_centre), piece.bt)
+    pieces[i] = piece
+  end
+  return { bt = compound, pieces = pieces, inertia = inertia, centre = centre }
+end
+
+---@param shape any
+---@return albedo.Vector
+local function own_inertia(shape)
+  local inertia = bt.Vector3()
+  shape:calculateLocalInertia(1, inertia)
+  return frames.from_vector3(inertia)
+end
+
+---@param kind string
+---@param options table
+---@return bullet.Shape
+function shapes.new(kind, options)
+  if kind == "hull" or kind == "compound" then return off_centre(kind, options) end
+  local shape = make(kind, options)
+  if not shape:isConvex() then return { bt = shape } end
+  local inertia = kind == "cone" and own_inertia(shape) or measure(kind, options).moments
+  return { bt = shape, pieces = { { bt = shape, frame = ORIGIN } }, inertia = inertia }
 end
 
 return shapes

@@ -1,8 +1,26 @@
+local build = require "tests.spec.support.build"
 local files = require "tests.spec.support.files"
 local sample = require "tests.spec.samples.sample"
 
+it("binds Bullet with no C or C++", function()
+  local sources = table.concat(files.list("samples/bullet", "%.[ch]p*$"), " ")
+  assert.equal("", (sources:gsub("bullet_reflect%S+ ?", ""))) -- A user's build leaves those.
+end)
+
+-- The module is slow to build, so the sanitized run is left to the port `bullet`.
+if build.sanitized and not os.getenv "BULLET_SANITIZED" then return end
+
 describe("the Bullet sample", function()
   local folder = sample.build_bullet()
+
+  it("simulates, casts rays and lists contacts bit for bit as C++ does", function()
+    local in_cxx, in_lua = sample.simulate("bullet", folder, {
+      "c++", "tests/fixtures/samples/twins/bullet.cpp", "-isystem", "/usr/include/bullet",
+      "-lBulletDynamics", "-lBulletCollision", "-lLinearMath",
+    })
+    assert.matches("ray 1 hits 1 at .*ray 2 hits 9 at .*1 touches 9 at ", in_lua)
+    assert.equal(in_cxx, in_lua)
+  end)
 
   it("passes every sample scene", function()
     local outcome = sample.play(folder, files.root .. "/samples/scenes")

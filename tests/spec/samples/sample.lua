@@ -11,7 +11,7 @@ local STAY_LOADED = "-Wl,-z,nodelete"
 --- Copies the sources of samples/NAME to a new folder, and returns that.
 function sample.copy(name)
   local contents = {}
-  for _, ending in ipairs { "%.lua$", "%.h$", "%.c$", "%.cpp$" } do
+  for _, ending in ipairs { "%.lua$", "%.h$", "%.c$" } do
     for _, file in ipairs(files.list("samples/" .. name, ending)) do
       contents[file] = files.read(("samples/%s/%s"):format(name, file))
     end
@@ -22,10 +22,10 @@ end
 --- Builds samples/bullet in a new folder, and returns that.
 function sample.build_bullet()
   local folder = sample.copy "bullet"
-  shell.check({ "c++", "-c", "-fPIC", "shim.cpp", "-isystem", "/usr/include/bullet",
-    "-I" .. files.root .. "/include" }, { cwd = folder })
-  shell.check(shell.join({ build.command, "build", "bullet", "shim.h", "--pkg", "bullet", "--" },
-    { "-O0", "shim.o", "-lstdc++", STAY_LOADED }, build.flags), { cwd = folder })
+  shell.check(shell.join({ build.command, "build", "bullet", "btBulletDynamicsCommon.h",
+    "BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h", "--lang", "c++",
+    "--pkg", "bullet", "--rules", "rules.lua", "--", "-O0", STAY_LOADED }, build.flags),
+    { cwd = folder })
   return folder
 end
 
@@ -65,11 +65,12 @@ function sample.build(name, header)
   return require(name), folder
 end
 
---- Returns what the simulation prints in C, and then in Lua.
-function sample.simulate(name, folder)
+--- Returns what the simulation prints in C, and then in Lua. `compile` is the command for a twin
+--- that needs more than gcc and the library.
+function sample.simulate(name, folder, compile)
   local twin = folder .. "/twin"
   local source = "tests/fixtures/samples/twins/" .. name .. ".c"
-  shell.check { "gcc", source, "-o", twin, "-l" .. name, "-lm" }
+  shell.check(shell.join(compile or { "gcc", source, "-l" .. name, "-lm" }, { "-o", twin }))
   local in_lua = shell.check({ build.command, "run", "simulation.lua" }, { cwd = folder })
   return shell.check { twin }.stdout, in_lua.stdout
 end
