@@ -29,7 +29,8 @@ static void gather_value(lua_State *L, following *self, object_update *its, alb_
   if (!can_follow(self, type)) return;
   if (type->traits & ALB_TRAIT_FLEXIBLE) held.size = alb_size(its->o);
   if (!self->ask->keeps_layout(self->reload, type, type)) make_room(L, self, its, &held);
-  if (its->room || (type->traits & ALB_TRAIT_POINTER) || !(its->o->flags & FLAG_UNSEEN))
+  if (its->room || (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_MOVE)) ||
+      !(its->o->flags & FLAG_UNSEEN))
     self->ask->carry_value(self->reload, &held, its->room);
 }
 

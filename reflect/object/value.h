@@ -76,13 +76,4 @@ void alb_destroy_sources(const alb_type *type, void *first, size_t count);
 bool alb_run_operation(const alb_type *type, alb_thunk thunk, void *object, void *const *args,
                        alb_error *error);
 
-/* Copies the values' bytes, for a caller that later forgets one of the two copies and does not
-   destroy it. Gives false, and copies nothing, if some part of the type must move itself. */
-static inline bool alb_duplicate_values(const alb_type *type, void *to, const void *from,
-                                        size_t count) {
-  if (type->traits & ALB_TRAIT_MOVE) return false;
-  memcpy(to, from, count * type->size);
-  return true;
-}
-
 #endif

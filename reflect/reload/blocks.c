@@ -109,11 +109,13 @@ static bool place(alb_reload *reload, alb_region *region) {
   if (alb_is_mapped(reload->registry, alb_region_start(region)))
     return stays || refuse_mapped(reload, region);
   if (region->is_overlay) return stays || refuse_fixed(reload, region);
-  if (region->kind == REGION_HEAP && !check_derived(reload, region)) return false;
+  if (region->kind == REGION_HEAP && !region->is_from_new && !check_derived(reload, region))
+    return false;
   if (stays || region->kind > REGION_HEAP) return true;
   if (region->kind == REGION_FIXED || !region->pair) return refuse_fixed(reload, region);
   if (!region->pair->next->size && !alb_is_record(region->pair->next))
     return alb_refuse(reload, "%s has become opaque, but objects of it exist", region->type->name);
+  if (region->is_from_new) return alb_place_with_new(reload, region);
   if (region->kind == REGION_HEAP) return place_block(reload, region);
   if (region->kind == REGION_MASTER) return place_master(reload, region);
   region->to = alb_allocate_recorded(reload->registry, region->pair->next,
@@ -127,7 +129,8 @@ bool alb_place_regions(alb_reload *reload) {
     if (!place(reload, reload->regions.items[i])) return false;
   for (size_t i = 0; i < reload->regions.count; i++) {
     const alb_region *region = reload->regions.items[i];
-    if (region->to && region->kind != REGION_CONSTANT && !alb_convert_region(reload, region))
+    if (region->to && region->kind != REGION_CONSTANT &&
+        !(alb_construct_region(reload, region) && alb_convert_region(reload, region)))
       return false;
   }
   return true;
@@ -174,7 +177,7 @@ void alb_free_blocks(alb_reload *reload, bool next) {
     void *block = next ? region->to : alb_region_start(region);
     if (region->to && region->kind == REGION_FACTORY)
       alb_free_object(reload->registry, alb_created_type(reload->registry, block), block);
-    if (region->to && region->kind == REGION_HEAP)
+    if (region->to && region->kind == REGION_HEAP && !region->is_from_new)
       alb_free(&reload->registry->memory, block, next ? region->next_size : region->old_size);
     alb_free(&reload->registry->memory, region->block.start, region->block.size);
   }

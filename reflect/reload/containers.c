@@ -1,5 +1,4 @@
 /* Builds a container anew, through its own interface, when its elements or keys change. */
-#include "reflect/object/list.h"
 #include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
 
@@ -30,23 +29,23 @@ static alb_cursor old_list(const alb_rebuild *rebuild) {
 void alb_empty_old_containers(alb_reload *reload) {
   for (size_t i = reload->rebuilds.count; i--;) {
     const alb_rebuild *rebuild = reload->rebuilds.items[i];
-    if (!rebuild->done) continue;
+    if (!rebuild->done || !rebuild->old_container) continue;
     char *field = rebuild->old_owner + rebuild->move->old->offset;
     empty(rebuild->old_container, field, rebuild->old_element_size, rebuild->old_key_size);
     if (rebuild->old_finalize) ((void (*)(void *))rebuild->old_finalize)(field);
   }
 }
 
-static bool next_key(alb_reload *reload, const alb_rebuild *rebuild, size_t index, alb_key *out) {
-  alb_cursor map = old_list(rebuild);
-  alb_region region = {.span.address = (uintptr_t)alb_key_at(&map, index),
+bool alb_convert_key(alb_reload *reload, const alb_rebuild *rebuild, const alb_cursor *map,
+                     size_t index, alb_key *out) {
+  alb_region region = {.span.address = (uintptr_t)alb_key_at(map, index),
                        .pair = rebuild->key,
                        .count = 1,
                        .to = (char *)out,
-                       .via = map.field};
+                       .via = map->field};
   if (!alb_convert_region(reload, &region)) return false;
-  const alb_type *text = map.field->key->target;
-  alb_slot slot = {.value = (char *)out->text, text, text, .field = map.field};
+  const alb_type *text = map->field->key->target;
+  alb_slot slot = {.value = (char *)out->text, text, text, .field = map->field};
   return !text || alb_resolve_slot(reload, &slot, (char **)&out->text);
 }
 
@@ -59,11 +58,12 @@ static bool refuse_growth(alb_reload *reload, const alb_rebuild *rebuild, const 
 static bool grow(alb_reload *reload, const alb_rebuild *rebuild, char *field, size_t count) {
   const alb_container *container = rebuild->move->next->container;
   size_t size = rebuild->element->next->size;
+  alb_cursor old = old_list(rebuild);
   alb_key key;
   bool grown = rebuild->key || container->resize(field, size, count);
   for (size_t i = 0; grown && rebuild->key && i < count; i++)
-    grown = next_key(reload, rebuild, i, &key) && !container->find(field, size, &key) &&
-            container->insert(field, size, &key);
+    grown = alb_convert_key(reload, rebuild, &old, i, &key) &&
+            !container->find(field, size, &key) && container->insert(field, size, &key);
   return grown || refuse_growth(reload, rebuild, "a new container could not take them all");
 }
 
@@ -119,12 +119,23 @@ static bool fill(alb_reload *reload, const alb_rebuild *rebuild, char *field, si
              next = {rebuild->move->next->type, field, .field = rebuild->move->next};
   alb_region *region = rebuild->elements[index];
   alb_key key;
-  if (rebuild->key && !next_key(reload, rebuild, index, &key)) return false;
+  if (rebuild->key && !alb_convert_key(reload, rebuild, &old, index, &key)) return false;
   region->to = rebuild->key ? alb_find_entry(&next, &key) : alb_element_at(&next, index);
   memset(region->to, 0, rebuild->element->next->size);
   alb_region source = *region; /* which may be in the copy of its owner */
   source.span.address = (uintptr_t)alb_element_at(&old, index);
-  return alb_convert_region(reload, &source);
+  return alb_construct_region(reload, &source) && alb_convert_region(reload, &source);
+}
+
+bool alb_find_old_elements(alb_reload *reload, alb_rebuild *rebuild, const alb_cursor *list,
+                           size_t count) {
+  rebuild->elements = alb_reload_allocate(reload, count, sizeof(alb_region *));
+  for (size_t i = 0; rebuild->elements && i < count; i++) {
+    rebuild->elements[i] = alb_region_at(reload, (uintptr_t)alb_element_at(list, i));
+    if (!rebuild->elements[i] || rebuild->elements[i]->kind != REGION_ELEMENT)
+      return refuse_growth(reload, rebuild, "they are parts of other objects");
+  }
+  return rebuild->elements;
 }
 
 /* An owner that does not move gets the next container in place, so the old container is kept in a
@@ -137,14 +148,9 @@ static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *
   rebuild->old_element_size = old->element->size;
   rebuild->old_key_size = old->key ? old->key->size : 0;
   rebuild->old_finalize = old->type->finalize ? old->type->finalize->address : NULL;
-  rebuild->elements = alb_reload_allocate(reload, count, sizeof(alb_region *));
   alb_cursor list = old_list(rebuild);
-  for (size_t i = 0; rebuild->elements && i < count; i++) {
-    rebuild->elements[i] = alb_region_at(reload, (uintptr_t)alb_element_at(&list, i));
-    if (!rebuild->elements[i] || rebuild->elements[i]->kind != REGION_ELEMENT)
-      return refuse_growth(reload, rebuild, "they are parts of other objects");
-  }
-  if (owner != rebuild->old_owner) return rebuild->elements;
+  if (!alb_find_old_elements(reload, rebuild, &list, count)) return false;
+  if (owner != rebuild->old_owner) return true;
   char *copy = alb_edit_allocate(&reload->edit, type->size, type->align);
   if (copy) rebuild->old_owner = memcpy(copy, owner, type->size);
   return !alb_failed(reload);
@@ -152,6 +158,7 @@ static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *
 
 static bool rebuild_one(alb_reload *reload, alb_rebuild *rebuild, char *owner) {
   const alb_field *old = rebuild->move->old, *next = rebuild->move->next;
+  if (old->owner->standard) return alb_rebuild_standard(reload, rebuild, owner);
   const alb_container *container = next->container;
   size_t count = old->container->count(rebuild->old_owner + old->offset, old->element->size);
   if (!container || !old->key != !next->key ||

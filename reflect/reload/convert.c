@@ -1,5 +1,4 @@
 /* Carries values to their next layout, field by field. Pointers are copied, and patched later. */
-#include "reflect/object/value.h"
 #include "reflect/reload/transaction.h"
 
 static bool convert(alb_reload *reload, const alb_pair_cursor *at);
@@ -14,11 +13,10 @@ static bool convert_scalar(alb_reload *reload, const alb_pair_cursor *at) {
          alb_refuse(reload, "%s: %s", LABEL(at), error.message);
 }
 
-/* The old values must stay whole until the commit, so they cannot be moved. */
 static bool duplicate(alb_reload *reload, const alb_pair_cursor *at, size_t count) {
-  return alb_duplicate_values(at->pair->old, (char *)at->to, at->from, count) ||
-         alb_refuse(reload, "%s would have to move, but its bytes alone cannot be moved",
-                    LABEL(at));
+  if (alb_has_class(at->pair)) return alb_move_classes(reload, *at, count);
+  memcpy((char *)at->to, at->from, count * at->pair->old->size);
+  return true;
 }
 
 static bool convert_elements(alb_reload *reload, alb_pair_cursor at, size_t count) {
@@ -100,6 +98,9 @@ static bool convert_record(alb_reload *reload, const alb_pair_cursor *at) {
   alb_pair *pair = at->pair;
   const alb_move *end = pair->moves + pair->move_count;
   bool has_unsure = false;
+  if (pair->old->standard) return true; /* a container, which is built anew later */
+  if (alb_has_class(pair) && !reload->copies_for_hook && !alb_check_changed_class(reload, at))
+    return false;
   if (pair->partial && alb_corresponds(reload, pair->old, pair->next) &&
       !alb_carry_hidden(reload, pair, at->from, (char *)at->to))
     return false;
@@ -132,5 +133,6 @@ static bool convert(alb_reload *reload, const alb_pair_cursor *at) {
 bool alb_convert_region(alb_reload *reload, const alb_region *region) {
   if (region->pair->element && !region->pair->old->count)
     return true; /* a global of unknown length */
+  reload->copies_for_hook = region->kind == REGION_SCRATCH;
   return convert_elements(reload, alb_region_cursor(region, region->to), region->count);
 }

@@ -61,7 +61,7 @@ static void take_added(const transfer *objects, const alb_pair *pair, size_t off
 bool alb_give_defaults(alb_reload *reload, alb_region *region) {
   alb_pair *pair = region->pair;
   const alb_type *type = pair->next;
-  if (!pair->has_added || !(type->traits & ALB_TRAIT_INIT)) return true;
+  if (!pair->has_added || !(type->traits & ALB_TRAIT_INIT) || alb_has_class(pair)) return true;
   if (!pair->scratch) pair->scratch = alb_edit_allocate(&reload->edit, type->size, type->align);
   char *scratch = pair->scratch;
   for (size_t i = 0; scratch && i < region->count; i++) {

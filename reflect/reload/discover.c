@@ -2,6 +2,8 @@
    and then all that their pointers reach. Lists serve as queues, so nothing recurses along
    pointers. */
 #include "reflect/object/ffi.h"
+#include "reflect/object/standard.h"
+#include "reflect/registry/class.h"
 #include "reflect/reload/transaction.h"
 
 enum { FIRST_ADDRESS = 4096 }; /* below it, a pointer is a marker */
@@ -168,17 +170,22 @@ static bool follow(alb_reload *reload, const alb_slot *slot) {
   const alb_type *loaded =
       slot->owned && !slot->counted ? loaded_type(reload, slot->target, slot->value) : NULL;
   if (loaded) return add_loaded(reload, loaded, slot->value);
-  const alb_type *target = slot->target, *next = alb_completed(slot->next_target);
+  alb_value object = {slot->target, slot->value};
+  if (slot->target->cxx && !slot->counted) object = alb_dynamic_type(slot->target, slot->value);
+  const alb_type *target = object.type, *next = alb_completed(slot->next_target);
   alb_region region = {.kind = slot->owned ? REGION_HEAP : REGION_FIXED,
                        .room = slot->room,
                        .room_hint = slot->room_hint,
                        .via = slot->field};
-  bool decides = next->size && (slot->owned || !target->module || !*target->name);
+  region.is_from_new =
+      slot->owned && (alb_contents_kind(slot->field) || (!slot->counted && alb_needs_new(target)));
+  bool decides =
+      target == slot->target && next->size && (slot->owned || !target->module || !*target->name);
   region.pair = decides ? alb_pair_of(reload, target, next) : own_pair(reload, target);
   if (!slot->owned &&
       (!slot->count || (region.pair && region.pair->same && !region.pair->has_pointers)))
     return !alb_failed(reload);
-  return add(reload, region, &(alb_held){slot->value, target, slot->count, 0});
+  return add(reload, region, &(alb_held){object.address, target, slot->count, 0});
 }
 
 /* Owned pointers are followed first, since they tell how large a block is, and that it may move. */
@@ -215,6 +222,7 @@ bool alb_carry_reference(alb_reload *reload, const alb_held *object, bool owned)
       owned && object->count == 1 ? loaded_type(reload, object->type, object->address) : NULL;
   if (loaded) return add_loaded(reload, loaded, object->address);
   region.pair = own_pair(reload, object->type);
+  region.is_from_new = owned && alb_is_cxx(object->type);
   if (region.pair && region.pair->same && !region.pair->has_pointers) return true;
   return add(reload, region, object);
 }

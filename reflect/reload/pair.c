@@ -1,5 +1,6 @@
 /* Works out, once for each old type and the type that it becomes, which field goes where. */
 #include "reflect/object/match.h"
+#include "reflect/registry/standard.h"
 #include "reflect/reload/transaction.h"
 
 static size_t count_fields(const alb_type *type, bool flat) {
@@ -19,6 +20,9 @@ static bool is_flat(const alb_type *old, const alb_type *next) {
 bool alb_can_convert(const alb_pair *pair) {
   const alb_type *old = pair->old, *next = pair->next;
   if (alb_is_scalar(old) || alb_is_scalar(next)) return alb_is_scalar(old) && alb_is_scalar(next);
+  if (old->standard || next->standard)
+    return pair->same || (old->standard == next->standard && alb_is_std_list(old) &&
+                          old->standard != ALB_STD_SPAN);
   if (old->kind != next->kind) return alb_is_record(old) && alb_is_record(next);
   return !pair->element || alb_can_convert(pair->element);
 }
@@ -104,6 +108,24 @@ static bool plan_record(alb_reload *reload, alb_pair *pair) {
   return true;
 }
 
+static bool has_same_template(const alb_type *old, const alb_type *next) {
+  return old->standard == next->standard &&
+         strncmp(old->name, next->name, strcspn(old->name, "<") + 1) == 0;
+}
+
+/* The bytes that no field covers may point to a virtual table. A string's are only its text. */
+static bool plan_class(alb_reload *reload, alb_pair *pair) {
+  const alb_type *old = pair->old, *next = pair->next;
+  if (old->standard || next->standard) pair->same &= has_same_template(old, next);
+  if (pair->same && old->callable)
+    pair->same = alb_corresponds(reload, old->callable, next->callable);
+  if (pair->same && alb_holds_elements_within(old))
+    pair->same = alb_keeps_layout(reload, old->fields->element, next->fields->element);
+  if (pair->same && alb_has_class(pair))
+    pair->partial = pair->has_pointers = old->standard != ALB_STD_STRING;
+  return !alb_failed(reload);
+}
+
 static bool keeps_numbers(const alb_type *old, const alb_type *next) {
   for (size_t i = 0; i < old->count; i++) {
     const alb_field *before = &old->fields[i];
@@ -116,7 +138,8 @@ static bool keeps_numbers(const alb_type *old, const alb_type *next) {
 static bool plan_pair(alb_reload *reload, alb_pair *pair) {
   const alb_type *old = pair->old, *next = pair->next;
   pair->same = old->kind == next->kind && old->size == next->size && old->align == next->align;
-  if (alb_is_record(old) && alb_is_record(next)) return plan_record(reload, pair);
+  if (alb_is_record(old) && alb_is_record(next))
+    return plan_record(reload, pair) && plan_class(reload, pair);
   if (old->kind != next->kind) return true;
   if (old->kind == ALB_KIND_ENUM) pair->same = pair->same && keeps_numbers(old, next);
   pair->has_pointers = old->kind == ALB_KIND_POINTER;

@@ -53,9 +53,10 @@ static bool resolve_constant(alb_reload *reload, const alb_slot *slot, const alb
   bool is_element = type && offset % size == 0 && (old->may_be_smaller || old->size % size == 0);
   if (is_element) offset = offset / size * type->size;
   size_t needed = is_element ? slot->count * type->size : 1;
+  bool is_virtual_table = strncmp(old->name, "_ZTV", 4) == 0 && offset == 2 * sizeof(void *);
   *out = (char *)next->address + offset;
   if (!keeps_target(reload, slot) || offset + needed > next->size ||
-      (offset && !is_element && old->size != next->size))
+      (offset && !is_element && !is_virtual_table && old->size != next->size))
     return refuse(reload, slot, "a part of %s that cannot be found again", old->name);
   return true;
 }
@@ -190,8 +191,8 @@ static bool patch(alb_reload *reload, const alb_slot *slot) {
   if (region && !start) return true; /* it is in a field that is removed */
   void *at = (void *)(start + slot->to);
   if (alb_load_pointer(at) != slot->value) return true; /* a new container has set it */
-  if (!(region && region->to) && !alb_keep_bytes(&reload->edit, at, sizeof value, false))
-    return false;
+  bool may_go_back = !region || !region->to || alb_has_class(region->pair);
+  if (may_go_back && !alb_keep_bytes(&reload->edit, at, sizeof value, false)) return false;
   alb_store_pointer(at, value);
   return true;
 }

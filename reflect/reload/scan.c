@@ -1,4 +1,5 @@
 /* Lists the pointers and containers in a region, each with its offset in the next layout. */
+#include "reflect/registry/standard.h"
 #include "reflect/reload/transaction.h"
 
 /* What the field that holds a value says of the pointers in it. */
@@ -63,25 +64,32 @@ static bool scan_key(const scanner *self, const alb_cursor *map, size_t index) {
          alb_add_slot(self->reload, &slot);
 }
 
-static bool scan_container(const scanner *self, const alb_pair *owner, const alb_move *move,
+static bool scan_container(const scanner *self, const alb_pair_cursor *record, const alb_move *move,
                            alb_pair_cursor at) {
   alb_reload *reload = self->reload;
+  const alb_pair *owner = record->pair;
   const alb_field *old = move->old, *next = move->next;
-  alb_rebuild plan = {self->region, owner, move, .old_owner = at.from - old->offset,
+  alb_rebuild plan = {self->region,
+                      owner,
+                      move,
+                      record->old,
+                      .old_owner = at.from - old->offset,
                       .to = at.to - next->offset};
   plan.element = alb_pair_of(reload, old->element, next->element ? next->element : old->element);
   plan.key = old->key ? alb_pair_of(reload, old->key, next->key ? next->key : old->key) : NULL;
   if (alb_failed(reload)) return false;
-  bool stays = plan.element->same && (!plan.key || plan.key->same);
+  bool stays =
+      plan.element->same && (!plan.key || plan.key->same) && (owner->same || !owner->old->standard);
+  bool is_borrowed = owner->old->standard == ALB_STD_SPAN;
   if (self->region->kind == REGION_SCRATCH) {
     if (!stays) memset(self->region->to + at.to, 0, next->type->size);
     return true;
   }
-  alb_region element = {.kind = stays ? REGION_FIXED : REGION_ELEMENT,
+  alb_region element = {.kind = stays || is_borrowed ? REGION_FIXED : REGION_ELEMENT,
                         .type = old->element,
                         .pair = plan.element,
                         .count = 1,
-                        .via = old};
+                        .via = owner->old->standard ? record->old : old};
   alb_cursor list = {old->type, at.from, .field = old};
   bool is_plain =
       stays && !plan.element->has_pointers && !plan.element->has_new_checks && !old->key;
@@ -89,7 +97,7 @@ static bool scan_container(const scanner *self, const alb_pair *owner, const alb
     if (!alb_add_region(reload, element, (uintptr_t)alb_element_at(&list, i), old->element->size) ||
         (stays && !scan_key(self, &list, i)))
       return false;
-  if (stays)
+  if (stays || is_borrowed)
     return scan(self, at, (notes){.unsure = true}); /* its own pointers are not described */
   return alb_reload_keep(reload, &reload->rebuilds, &plan, sizeof plan);
 }
@@ -124,7 +132,7 @@ static bool scan_field(const scanner *self, const alb_pair_cursor *record, const
   alb_pair_cursor at = alb_enter_field(record, move);
   if (of.unsure || old->container) at.count = ALB_UNCOUNTED; /* a `len` says nothing of these */
   if (of.unsure) return scan(self, at, of);
-  if (old->container) return scan_container(self, record->pair, move, at);
+  if (old->container) return scan_container(self, record, move, at);
   of.owned = alb_has(old, ALB_WORD_OWNED) || alb_has(next, ALB_WORD_OWNED);
   of.room = old->capacity ? alb_integer_member(old->capacity, record->from) : 0;
   of.room_hint = of.owned ? hinted_room(old, record->from) : 0;
@@ -134,6 +142,8 @@ static bool scan_field(const scanner *self, const alb_pair_cursor *record, const
 static bool scan_record(const scanner *self, const alb_pair_cursor *at, bool unsure) {
   const alb_pair *pair = at->pair;
   alb_hidden_bytes hidden;
+  if ((pair->old->standard || pair->next->standard) && !alb_can_convert(pair)) return true;
+  if (pair->old->callable && !unsure && !alb_check_std_function(self->reload, at)) return false;
   for (size_t i = 0; i < pair->move_count; i++)
     if (!scan_field(self, at, &pair->moves[i], unsure)) return false;
   for (size_t i = 0; pair->partial && i <= pair->move_count; i++)

@@ -139,8 +139,8 @@ static void invalidate_old_addresses(const alb_reload *reload) {
 }
 
 static void commit(alb_reload *reload, alb_listener *listeners) {
-  alb_end_edit(&reload->edit, true);
   alb_free_dropped(reload);
+  alb_end_edit(&reload->edit, true);
   move_watches(reload);
   move_side_blocks(reload);
   alb_adopt_module(reload);
@@ -188,6 +188,8 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
     if (each->participant) each->participant->finish(each);
   registry->reloading = NULL;
   if (prepared) {
+    /* C++ keeps pointers to its code where no descriptor shows them, so that code stays loaded. */
+    if (reload.old->is_cxx) reloader->image.handle = NULL;
     alb_close_image(&reloader->image);
     reloader->image = *image;
     reloader->module = reload.next;

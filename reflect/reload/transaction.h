@@ -6,7 +6,7 @@
 
 #include "albedo/reload.h"
 #include "reflect/object/identity.h"
-#include "reflect/object/undo.h"
+#include "reflect/object/list.h"
 #include "reflect/reload/participant.h"
 #include "reflect/reload/symbols.h"
 
@@ -77,6 +77,7 @@ typedef struct alb_region {
   alb_master_block block; /* the master copy's next one, and after the commit its old one */
   bool absorbed;          /* it turned out to be a member of another region */
   bool is_overlay;        /* it lies in another region, whose type has no such member */
+  bool is_from_new;       /* a block of C++'s, and not of the allocator's */
   bool started;           /* it has taken values from an `init` hook */
 } alb_region;
 
@@ -97,6 +98,7 @@ typedef struct alb_rebuild {
   alb_region *region;
   const alb_pair *owner;
   const alb_move *move;
+  const alb_field *holder; /* of a standard container, for messages */
   alb_pair *element, *key;
   alb_region **elements;
   char *old_owner;
@@ -131,6 +133,7 @@ struct alb_reload {
   alb_list regions, slots, rebuilds, dropped, unreached, completions, warnings;
   struct alb_retiree *retirees; /* it ends with one that has no module */
   alb_watch *retired_spans;
+  bool copies_for_hook; /* so the old values must stay whole */
   bool keeps_old_types; /* another module shares one that the next version lacks */
 };
 
@@ -207,6 +210,11 @@ void alb_free_retirees(alb_reload *reload); /* after the listeners have heard of
 
 alb_pair *alb_pair_of(alb_reload *reload, const alb_type *old, const alb_type *next);
 bool alb_can_convert(const alb_pair *pair);
+
+/* Whether some part of either type is a class that must move itself. */
+static inline bool alb_has_class(const alb_pair *pair) {
+  return (pair->old->traits | pair->next->traits) & ALB_TRAIT_MOVE;
+}
 
 /* ---- cursor.c: steps through an old value and its next layout together ---- */
 
@@ -306,6 +314,10 @@ bool alb_convert_region(alb_reload *reload, const alb_region *region);
 
 bool alb_rebuild_containers(alb_reload *reload);
 void alb_empty_old_containers(alb_reload *reload);
+bool alb_find_old_elements(alb_reload *reload, alb_rebuild *rebuild, const alb_cursor *list,
+                           size_t count);
+bool alb_convert_key(alb_reload *reload, const alb_rebuild *rebuild, const alb_cursor *map,
+                     size_t index, alb_key *out);
 
 bool alb_resolve_slot(alb_reload *reload, const alb_slot *slot, char **out);
 bool alb_patch_pointers(alb_reload *reload);
@@ -313,6 +325,21 @@ bool alb_patch_pointers(alb_reload *reload);
 bool alb_run_hooks(alb_reload *reload);
 bool alb_give_defaults(alb_reload *reload, alb_region *region);
 void alb_release_defaults(alb_reload *reload);
+
+/* ---- classes.c ---- */
+
+bool alb_check_changed_class(alb_reload *reload, const alb_pair_cursor *at);
+bool alb_check_std_function(alb_reload *reload, const alb_pair_cursor *at);
+
+/* The first constructs a region's next objects if they need it, and has the commit destroy the old
+   ones. The second does the same for an object that C++'s `new` has made. */
+bool alb_construct_region(alb_reload *reload, const alb_region *region);
+bool alb_place_with_new(alb_reload *reload, alb_region *region);
+
+/* Replaces constructed values by old ones of the same layout. */
+bool alb_move_classes(alb_reload *reload, alb_pair_cursor at, size_t count);
+
+bool alb_rebuild_standard(alb_reload *reload, alb_rebuild *rebuild, char *owner);
 
 /* ---- ranges.c ---- */
 

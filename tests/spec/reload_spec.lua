@@ -2,25 +2,10 @@
 local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
+local reloading = require "tests.spec.support.reloading"
 local shell = require "tests.spec.support.shell"
 
-local sources = {}
-for name, text in files.read "docs/reload.md":gmatch "```c\n/%* (%S+) %*/\n(.-)```" do
-  sources[name] = text
-end
-
--- Plays a frame with each library in turn, waiting for the host's answer before the next.
-local PLAY = [[
-mkfifo keys screen
-./host <keys >screen &
-cp "$1" game.so
-exec 3>keys 4<screen
-for library; do
-  cmp -s "$library" game.so || cp "$library" game.so
-  echo >&3 && read -r line <&4 && echo "$line"
-done
-exec 3>&-
-wait $!]]
+local sources = reloading.sources
 
 describe("native reload", function()
   local folder
@@ -32,15 +17,10 @@ describe("native reload", function()
 
   local function albedo(...) shell.check({ build.command, ... }, { cwd = folder }) end
 
-  local function play(...)
-    os.remove(folder .. "/keys")
-    os.remove(folder .. "/screen")
-    return shell.check({ "sh", "-c", PLAY, "sh", ... }, { cwd = folder })
-  end
+  local function play(...) return reloading.play(folder, ...) end
 
   setup(function()
-    folder = files.temp_dir(sources)
-    cc("host.c", build.dir .. "/lib/libalbedo.a", "-o", "host", "-lffi", "-lxxhash", "-lm")
+    folder = reloading.prepare()
     albedo("build", "game", "game.h", "game.c", "-o", "first")
     files.write(folder .. "/game.h",
       (sources["game.h"]:gsub("  int frame;", "  const char *unit;\n  long frame;")))
