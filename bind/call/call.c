@@ -22,7 +22,8 @@ static void check_callable(lua_State *L, const call_plan *how) {
   alb_error error;
   alb_require_open(L, how->ctx);
   if (!how->address) raise_unavailable(L, how);
-  if (!how->signature->thunk && alb_foreign_prepare(how->signature, &error) != ALB_OK)
+  if (!how->signature->thunk && !how->intercept &&
+      alb_foreign_prepare(how->signature, &error) != ALB_OK)
     alb_raise_error(L, &error);
 }
 

@@ -56,7 +56,7 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
   return false;
 }
 
-static void plan_callback(callback_plan *how, const alb_type *signature) {
+void alb_plan_callback(callback_plan *how, const alb_type *signature) {
   how->is_plain = signature->target->kind == ALB_KIND_VOID || is_number(signature->target);
   for (size_t i = 0; i < signature->count; i++) {
     const alb_field *param = &signature->fields[i];
@@ -74,7 +74,7 @@ static void push_new(lua_State *L, context *ctx, int function, const error_path 
                                          CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
   callback *made = &how->base;
   made->dropped = dropped;
-  plan_callback(how, where->type->target);
+  alb_plan_callback(how, where->type->target);
   set_user_value_from(L, CALLBACK_FUNCTION, function);
   set_user_value_from(L, CALLBACK_NEXT, -2);
   alb_error error;

@@ -15,8 +15,9 @@ enum {
 /* What is worked out once about a callback's signature. It is the callback's userdata. */
 typedef struct callback_plan {
   callback base;
-  bool is_plain;    /* it takes only numbers, and gives one or nothing */
-  uint8_t giving[]; /* for each parameter of a plain one */
+  _Atomic(void *) given; /* where it has just constructed its result */
+  bool is_plain;         /* it takes only numbers, and gives one or nothing */
+  uint8_t giving[];      /* for each parameter of a plain one */
 } callback_plan;
 
 /* ---- trampoline.c ---- */
@@ -54,6 +55,8 @@ bool alb_unwinds(const error_path *where); /* of a function pointer */
 void alb_run_unwinding_callback(alb_closure *closure, void *result, void *const *args);
 
 /* ---- callback.c ---- */
+
+void alb_plan_callback(callback_plan *how, const alb_type *signature);
 
 /* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */
 bool alb_push_dying_callback(lua_State *L, context *ctx, const void *code);

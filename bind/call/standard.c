@@ -20,6 +20,8 @@ static void pass_smart_pointer(call *c, const alb_field *param, argument *arg,
                                const error_path *where) {
   object *owner = alb_push_owner(c->L, c->plan->ctx, arg->given, where);
   if (where->type->standard != ALB_STD_UNIQUE || !(is_consumed(param) || is_written(param))) return;
+  const object *given = alb_to_object(c->L, arg->given);
+  if (given && is_scripted(given)) return; /* Its destructor says when it ends. */
   alb_check_handover(c->L, arg->given, where);
   arg->pointee.pointer = alb_held_object(where->type, alb_require(c->L, owner));
 }

@@ -170,6 +170,8 @@ static int call_function(lua_State *L) {
   int results = alb_push_callback_arguments(L, call, self->dropped);
   lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
   if (results) alb_give_callback_results(L, call);
+  if (call->signature->target->traits & ALB_TRAIT_MOVE)
+    ((callback_plan *)self)->given = call->result;
   return 0;
 }
 

@@ -3,6 +3,7 @@
    For a shared or a counted pointer that wrapper is the script's own copy, so the object lasts as
    long as the reference. For a unique one it is wherever the pointer lies, and the reference can be
    used only while that still points to the object. */
+#include "bind/call/cxx.h"
 #include "bind/convert/standard.h"
 #include "reflect/object/factory.h"
 
@@ -57,7 +58,7 @@ static void give_owner(lua_State *L, int index, int wrapper) {
 
 static bool needs_owner(const object *o, const object *wrapper) {
   if (!o || (o->kind != KIND_REFERENCE && o->kind != KIND_CONTAINED) ||
-      (o->flags & (FLAG_FINALIZABLE | FLAG_DEAD)) || alb_is_within(wrapper, o))
+      (o->flags & (FLAG_FINALIZABLE | FLAG_DEAD)) || is_scripted(o) || alb_is_within(wrapper, o))
     return false;
   return type_of(wrapper)->standard == ALB_STD_UNIQUE || !owner_of(o);
 }
@@ -184,6 +185,10 @@ static void take_object(lua_State *L, int wrapper, int value, const error_path *
     point(L, lua_touserdata(L, wrapper), held, (alb_value){0});
   } else if (kind == ALB_STD_SHARED && type->standard == kind) {
     point(L, lua_touserdata(L, wrapper), held, (alb_value){type_of(owner), alb_require(L, owner)});
+  } else if (is_scripted(o) && is_deleted_by_script(o)) {
+    require_deletable(L, o->class->type, where);
+    alb_give_derived_to_cxx(L, value);
+    point(L, lua_touserdata(L, wrapper), held, (alb_value){0});
   } else if (kind == ALB_STD_UNIQUE || is_deleted_by_script(o)) {
     require_deletable(L, o->class->type, where);
     require_takeable(L, o, where);
@@ -237,7 +242,7 @@ object *alb_push_owner(lua_State *L, context *ctx, int value, const error_path *
 
 void alb_check_handover(lua_State *L, int value, const error_path *where) {
   object *o = alb_to_object(L, value);
-  if (!o) return;
+  if (!o || is_scripted(o)) return;
   if (where->type->standard == ALB_STD_UNIQUE && owner_of(o)) require_takeable(L, o, where);
   if (is_watched(o)) keep_links_of(L, value);
 }
@@ -261,7 +266,8 @@ void alb_store_smart_pointer(lua_State *L, target to, int value, const error_pat
   if (given && type->standard == ALB_STD_UNIQUE &&
       alb_is_within(lua_touserdata(L, to.at.holder), given))
     alb_raise_at(L, where, "an object cannot own itself");
-  bool ends = type->standard == ALB_STD_UNIQUE && owner->kind == KIND_VALUE && given;
+  bool ends =
+      type->standard == ALB_STD_UNIQUE && owner->kind == KIND_VALUE && given && !is_scripted(given);
   object *staged = push_pointer(L, ctx, type);
   if (alb_held_object(type, alb_require_address(L, to.at)))
     alb_require_replaceable(L, to.at, where);

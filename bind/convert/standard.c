@@ -32,6 +32,10 @@ void alb_unwrap(lua_State *L) {
     alb_unwrap_pointer(L);
     return;
   }
+  if (type->callable) {
+    alb_unwrap_function(L);
+    return;
+  }
   if (alb_is_std_text(type))
     alb_push_std_text(L, (object_offset){wrapper, 0}, type);
   else if (type->standard == ALB_STD_OPTIONAL)
@@ -64,7 +68,7 @@ void alb_unwrap_result(lua_State *L) {
   const object *shown = alb_to_object(L, -1);
   if (is_own && !alb_is_smart_pointer(o->class->type) && is_tuple(shown))
     replace_with_table(L, shown->class->type);
-  else if (is_own && !shown && !lua_isfunction(L, -1))
+  else if (is_own && !shown)
     alb_finalize_now(L, o); /* The collector knows nothing of the memory that it holds. */
   lua_remove(L, -2);
 }
@@ -157,6 +161,8 @@ void alb_store_standard(lua_State *L, target to, int value, const error_path *wh
     store_optional(L, to, value, where);
   else if (alb_is_std_list(type))
     alb_store_std_list(L, to, value, where);
+  else if (type->callable)
+    alb_store_function(L, to, value, where);
   else
     alb_store_smart_pointer(L, to, value, where);
 }

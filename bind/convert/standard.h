@@ -57,4 +57,9 @@ void alb_check_handover(lua_State *L, int value, const error_path *where);
 /* Ends an object for scripts, once C++ has taken it from them. It raises nothing. */
 void alb_end_handed_over(context *ctx, alb_value object);
 
+/* ---- bind/call/std_function.c ---- */
+
+void alb_unwrap_function(lua_State *L); /* replaces the wrapper on top */
+void alb_store_function(lua_State *L, target to, int value, const error_path *where);
+
 #endif

@@ -255,7 +255,8 @@ static void find_target(lua_State *L, transfer *self, object *o) {
   self->value = (alb_value){type, alb_require(L, o)};
   bool allocates = (type->traits & ALB_TRAIT_POINTER) &&
                    ((type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH)) || type->load);
-  if (allocates && !type->finalize && alb_room_at(self->ctx, self->value.address))
+  if (allocates && !type->finalize && !alb_has_destructor(type) &&
+      alb_room_at(self->ctx, self->value.address))
     alb_raise_at(
         L, &where,
         "it has no `finalize` hook to free what it would own: give the type in place of the value");

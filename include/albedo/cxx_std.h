@@ -5,6 +5,7 @@
 #ifndef ALBEDO_CXX_STD_H
 #define ALBEDO_CXX_STD_H
 
+#include <stdlib.h>
 #include <string.h>
 #include <utility>
 
@@ -343,25 +344,16 @@ struct count_up : count_up<count - 1, count - 1, later...> {};
 template <size_t... all> struct count_up<0, all...> { typedef indices<all...> type; };
 
 /* C++ may drop its last copy on any thread, and after Albedo has gone. */
-struct callee : alb_std_callee {
-  size_t users;
-  static size_t count_users(const alb_std_callee *self) {
-    return __atomic_load_n(&static_cast<const callee *>(self)->users, __ATOMIC_ACQUIRE);
-  }
-  static void drop(alb_std_callee *self) {
-    callee *own = static_cast<callee *>(self);
-    if (!__atomic_sub_fetch(&own->users, 1, __ATOMIC_ACQ_REL)) delete own;
-  }
-};
-
 struct callee_user {
-  callee *target;
-  explicit callee_user(callee *used) : target(used) {
+  alb_std_callee *target;
+  explicit callee_user(alb_std_callee *used) : target(used) {
     __atomic_add_fetch(&target->users, 1, __ATOMIC_RELAXED);
   }
   callee_user(const callee_user &other) : callee_user(other.target) {}
   callee_user &operator=(const callee_user &) = delete;
-  ~callee_user() { callee::drop(target); }
+  ~callee_user() {
+    if (!__atomic_sub_fetch(&target->users, 1, __ATOMIC_ACQ_REL)) target->release(target);
+  }
 };
 
 /* If the script fails, C++ gets a value that is constructed by default. */
@@ -374,7 +366,7 @@ template <class R> struct returning {
       if (is_filled) as<T>(bytes).~T();
     }
   };
-  static T from(callee *target, void *const *args) {
+  static T from(alb_std_callee *target, void *const *args) {
     room result = {};
     result.is_filled = target->call && target->call(target, result.bytes, args);
     if (result.is_filled) return std::move(as<T>(result.bytes));
@@ -384,7 +376,7 @@ template <class R> struct returning {
 };
 
 template <> struct returning<void> {
-  static void from(callee *target, void *const *args) {
+  static void from(alb_std_callee *target, void *const *args) {
     char unused[1];
     if (target->call) target->call(target, unused, args);
   }
@@ -397,7 +389,7 @@ struct function<Function<R(A...)>, all> {
   typedef Function<R(A...)> F;
 
   struct script : callee_user {
-    explicit script(callee *used) : callee_user(used) {}
+    explicit script(alb_std_callee *used) : callee_user(used) {}
     /* The script may replace the very function that is running, so this holds a count of its own.
      */
     R operator()(A... arguments) const { return run(callee_user(*this), slot<A>(arguments)...); }
@@ -410,8 +402,7 @@ struct function<Function<R(A...)>, all> {
   static size_t count(void *at, size_t) { return static_cast<bool>(as<F>(at)); }
   static void *get(void *at, size_t, size_t) {
 #ifdef __cpp_rtti
-    if (script *own = as<F>(at).template target<script>())
-      return static_cast<alb_std_callee *>(own->target);
+    if (script *own = as<F>(at).template target<script>()) return own->target;
 #endif
     return (void)at, nullptr;
   }
@@ -423,12 +414,13 @@ struct function<Function<R(A...)>, all> {
     call(alb_result, alb_args, typename count_up<sizeof...(A)>::type());
   }
   static ALB_CXX_THUNK_(bind) {
-    script made(new callee());
-    made.target->count = callee::count_users;
-    made.target->release = callee::drop;
+    alb_std_callee *callee = static_cast<alb_std_callee *>(calloc(1, sizeof *callee));
+    if (!callee) return;
+    callee->release = free;
+    script made(callee);
     ::new (alb_result) F(made);
-    made.target->users++;
-    as<alb_std_callee *>(alb_args[0]) = made.target;
+    callee->users++;
+    as<alb_std_callee *>(alb_args[0]) = callee;
   }
   ALB_CXX_CODE_(ALB_STD_FUNCTION, 0, {count, get}, nullptr, nullptr, nullptr, nullptr, nullptr,
                 nullptr, invoke, bind)

@@ -46,8 +46,8 @@ typedef struct alb_std_callee {
   /* As in alb_overrider. It is NULL once the script's state has closed. */
   bool (*call)(struct alb_std_callee *self, void *result, void *const *args);
   void *state;
-  size_t (*count)(const struct alb_std_callee *self);
-  void (*release)(struct alb_std_callee *self);
+  size_t users;                /* it is changed atomically */
+  void (*release)(void *self); /* is the C library's, so it outlasts the module */
 } alb_std_callee;
 
 /* The room for a shared pointer of any type. */
@@ -76,7 +76,8 @@ typedef struct alb_std_code {
   void (*keep)(const void *at, alb_std_keeper *keeper);
   /* Its first argument is the std::function. The rest are as for any other call. */
   alb_thunk invoke;
-  /* Constructs a function, and stores its new callee in *(alb_std_callee **)args[0]. */
+  /* Constructs a function, and stores its new callee in *(alb_std_callee **)args[0]. With no
+     memory for that, it does neither. */
   alb_thunk bind;
 } alb_std_code;
 

@@ -1,6 +1,7 @@
 /* A class may claim that it can be copied, and then fail to compile. A compiler reports only the
    first use of what fails, so this works out the others, which would each take one more run. */
 #include "reflect/gen/model/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 typedef struct Sorter {
   Map by_name, seen;
@@ -44,7 +45,7 @@ void spread_failed_operations(const Module *module) {
   foreach (Type, type, classes)
     foreach (const char, name, type->cxx->parts) {
       const Type *part = map_get(&by_name, name);
-      if (part) inherit_failures(type->cxx, part->cxx);
+      if (part && !is_standard_list(part)) inherit_failures(type->cxx, part->cxx);
     }
   foreach (Decl, function, module->functions)
     if (function->callable && function->callable->is_implicit && !function->problem &&

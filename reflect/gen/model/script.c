@@ -63,7 +63,7 @@ List callback_parameters(const Type *signature, const Decl *holder) {
   const Decl *dropped = unmarked_userdata(signature, holder);
   List given = {0};
   foreach (Decl, parameter, signature->members)
-    if (parameter != dropped && !parameter->is_this && !find_word(parameter, ALB_WORD_USERDATA) &&
+    if (parameter != dropped && !find_word(parameter, ALB_WORD_USERDATA) &&
         !(is_returned_by_callback(parameter) && find_word(parameter, ALB_WORD_OUT)))
       list_add(&given, parameter);
   return given;

@@ -251,7 +251,11 @@ static void apply(Annotator *annotator, const Rule *rule) {
 List annotate_by_rules(Module *module, const List *rules) {
   Annotator annotator = {.module = module};
   if (rules->count) offer_all(&annotator);
-  foreach (Rule, rule, *rules)
+  foreach (Rule, rule, *rules) {
     if (rule->words) apply(&annotator, rule);
+    if (rule->kind == RULE_COUNTED && !rule->is_used)
+      error_at(rule->place, "the headers use no template '%s' that has one argument",
+               rule->instance);
+  }
   return annotator.added;
 }

@@ -33,6 +33,7 @@ static const struct {
     [RULE_SNAKE_CASE] = {"snake_case", "", "()"},
     [RULE_MACRO] = {"macro", "tt", "(\"NAME\", \"int(int hi, int lo)\")"},
     [RULE_INSTANTIATE] = {"instantiate", "t", "(\"Array<int>\")"},
+    [RULE_COUNTED] = {"counted", "t", "(\"engine::Ref\")"},
 };
 
 /* Makes the environment. `pairs` is sorted, so that the output is the same in every run. */
@@ -159,6 +160,7 @@ static int add_rule(lua_State *lua) {
   if (*arguments == 's') rule->subjects = selector_at(lua, 1, kind);
   if (kind == RULE_MACRO) read_macro(lua, rule);
   if (kind == RULE_INSTANTIATE) read_instance(lua, rule);
+  if (kind == RULE_COUNTED) rule->instance = text_at(lua, 1, kind);
   if (kind == RULE_PARAMS && lua_isinteger(lua, 2)) rule->position = lua_tointeger(lua, 2);
   if (strchr(arguments, 'm') && !rule->position) rule->members = selector_at(lua, 2, kind);
   if (strchr(arguments, 'w')) rule->words = text_at(lua, count, kind);

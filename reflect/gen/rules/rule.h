@@ -31,7 +31,8 @@ typedef enum RuleKind {
   RULE_STRIP,
   RULE_SNAKE_CASE,
   RULE_MACRO,
-  RULE_INSTANTIATE
+  RULE_INSTANTIATE,
+  RULE_COUNTED
 } RuleKind;
 
 typedef struct Rule {
@@ -42,7 +43,8 @@ typedef struct Rule {
   long long position; /* of a parameter, in place of `members`: from 1, or back from -1 */
   const char *words;
   const char *macro, *signature; /* of `macro` */
-  const char *instance;          /* of `instantiate` */
+  const char *instance;          /* of `instantiate`; of `counted`, the template */
+  bool is_used;                  /* of `counted` */
 } Rule;
 
 /* Each gives what is wrong with the text, or NULL. */

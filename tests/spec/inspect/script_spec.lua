@@ -4,7 +4,7 @@ local expect = require "tests.spec.support.expect"
 local files = require "tests.spec.support.files"
 local inspect = require "albedo.inspect"
 local modules = require "tests.spec.support.modules"
-local uv = require "luv"
+local post = require "tests.spec.support.post"
 
 local m, folder = modules.from_text([[
 typedef struct Point { float x, y; } Point;
@@ -25,29 +25,6 @@ void world_reset(World *world);
 void world_step(World *world, float dt) { world->time += dt; }
 void world_reset(World *world) { world->time = 0; if (world->on_reset) world->on_reset(); }
 ]], { name = "inspected" })
-
--- Posts a body, in which ' stands for ", and polls until the reply has come.
-local function post(inspector, route, body)
-  local port, token = inspector.url:match ":(%d+)/#token=(%x+)$"
-  local socket, reply, done = uv.new_tcp(), {}, false
-  socket:connect("127.0.0.1", tonumber(port), function(problem)
-    done = problem ~= nil
-    if done then return end
-    socket:write(("POST /api/%s HTTP/1.1\r\nHost: 127.0.0.1:%s\r\nAuthorization: Bearer %s\r\n"
-      .. "Connection: close\r\nContent-Length: %d\r\n\r\n%s"):format(
-      route, port, token, #body, (body:gsub("'", '"'))))
-    socket:read_start(function(_, bytes) reply[#reply + 1], done = bytes, not bytes end)
-  end)
-  local raised
-  repeat
-    uv.run "nowait"
-    local ok, problem = pcall(inspector.poll, inspector, 0.001)
-    raised = raised or not ok and problem
-  until done
-  socket:close()
-  uv.run "nowait"
-  return (table.concat(reply):gsub('"', "'")), raised
-end
 
 describe("albedo.inspect", function()
   it("shows and edits a script's own value", function()

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "reflect/gen/parse/cxx/cxx.h"
+#include "reflect/gen/rules/rule.h"
 
 /* One instantiation, as far as it has been read. */
 typedef struct Reading {
@@ -156,12 +157,26 @@ static Type *read_tuple(Reading *self, alb_std_kind kind) {
   return type;
 }
 
+/* As with RefConst<T>, whose argument does not say so. */
+static bool gives_const(CXType pointer) {
+  CXCursor pattern = pattern_of(clang_getTypeDeclaration(pointer));
+  List members = clang_Cursor_isNull(pattern) ? (List){0} : children_of(pattern);
+  bool is_const = false;
+  foreach (CXCursor, member, members) {
+    if (!equal(name_of(*member), "operator->")) continue;
+    is_const = clang_isConstQualifiedType(clang_getPointeeType(clang_getCursorResultType(*member)));
+    if (!is_const) break;
+  }
+  return is_const;
+}
+
 static Type *read_pointer(Reading *self, alb_std_kind kind) {
   Ref object = read_argument(self, 0);
   const Type *held = resolve(object).type;
   if (!is_record(held) && held->kind != ALB_KIND_OPAQUE)
     return refuse(self, "it must point to one object of a class");
   add_other_arguments(self);
+  object.is_const |= kind == ALB_STD_COUNTED && gives_const(self->canonical);
   Type *type = make(self, kind, pointer_to(self, object));
   if (type->standard)
     type->standard->deletes =
@@ -177,8 +192,9 @@ static Type *read_function(Reading *self, alb_std_kind kind) {
   if (resolve(declared->target).type->is_reference) return refuse(self, "it returns a reference");
   lower_references(declared);
   Decl *first = NEW(Decl);
-  *first = (Decl){.role = ROLE_PARAMETER, .name = "", .c_name = "", .is_this = true};
-  first->type = pointer_to(self, (Ref){builtin_type(module, ALB_T_VOID), true});
+  *first = (Decl){.role = ROLE_PARAMETER, .name = "", .c_name = ""};
+  add_words(first, "userdata", (Place){0});
+  first->type = pointer_to(self, (Ref){builtin_type(module, ALB_T_VOID), false});
   Type *signature = derived_type(module, ALB_KIND_FUNCTION, declared->target);
   signature->is_standard = true;
   list_add(&signature->members, first);
@@ -204,7 +220,7 @@ static const struct {
                {"std::pair std::tuple", read_tuple, ALB_STD_TUPLE},
                {"std::unique_ptr", read_pointer, ALB_STD_UNIQUE},
                {"std::shared_ptr", read_pointer, ALB_STD_SHARED},
-               {"std::function_", read_function, ALB_STD_FUNCTION}};
+               {"std::function", read_function, ALB_STD_FUNCTION}};
 
 Type *read_standard_type(Parser *parser, CXType canonical, Origin origin) {
   Reading self = {parser,
@@ -214,5 +230,11 @@ Type *read_standard_type(Parser *parser, CXType canonical, Origin origin) {
   for (size_t i = 0; *self.template && i < COUNT_OF(readers); i++)
     if (is_one_of(self.template, readers[i].templates))
       return readers[i].read(&self, readers[i].kind);
+  foreach (Rule, rule, *parser->rules)
+    if (rule->kind == RULE_COUNTED && equal(rule->instance, self.template) &&
+        argument_count(canonical) == 1) {
+      rule->is_used = true;
+      return read_pointer(&self, ALB_STD_COUNTED);
+    }
   return NULL;
 }

@@ -63,7 +63,7 @@ Type *read_cxx_tagged(Parser *parser, CXType written, Origin origin) {
   CXCursor declaration = clang_getTypeDeclaration(canonical);
   Type *type = map_get(&parser->types, key_of(declaration));
   if (type) return type;
-  if (is_standard(declaration) && (type = read_standard_type(parser, canonical, origin))) {
+  if ((type = read_standard_type(parser, canonical, origin))) {
     map_set(&parser->types, key_of(declaration), type);
     return type;
   }
