@@ -79,7 +79,8 @@ static const alb_function *require_constructor(lua_State *L, const alb_type *typ
   const char *reason =
       alb_is_cxx(type) ? alb_why_skipped(type->module, type, "<subclass>") : "it is no C++ class";
   alb_raise(L, "albedo.subclass: cannot derive from %s: %s", alb_spell(type, false, false, name),
-            reason ? reason : "it is final, or has no virtual method");
+            reason ? reason
+                   : "it is final, has no virtual method, or needs a symbol that is missing");
 }
 
 /* Its upvalues are the context and the base. */

@@ -12,6 +12,17 @@ void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
 
 static const alb_type *self(lua_State *L) { return *(const alb_type **)lua_touserdata(L, 1); }
 
+/* It returns if the class is an aggregate, or if it can be made by default. */
+static void explain_no_constructor(lua_State *L, const context *ctx, const alb_type *type,
+                                   bool has_arguments) {
+  if (type->cxx->flags & ALB_CLASS_ABSTRACT)
+    alb_raise(L, "cannot make a %s: it is abstract%s", type->name,
+              ctx->policy ? "" : " (albedo.subclass derives from it)");
+  const char *reason = ctx->policy ? NULL : alb_why_skipped(type->module, NULL, type->name);
+  if (reason && (has_arguments || alb_why_unconstructible(type)))
+    alb_raise(L, "cannot make a %s, since its constructor was skipped: %s", type->name, reason);
+}
+
 int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first) {
   char name[ALB_SPELLING_SIZE];
   int count = lua_gettop(L) - first + 1;
@@ -23,6 +34,8 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
     lua_settop(L, count);
     return alb_call_overloads(L, constructors);
   }
+  if (type->cxx && !type->standard && !alb_has_constructors(L, ctx, type))
+    explain_no_constructor(L, ctx, type, count && !lua_istable(L, first));
   if (type->kind == ALB_KIND_OPAQUE)
     alb_raise(L, "cannot make a %s: it is opaque, so only C functions can", type->name);
   if (type->is_handle && !alb_can_make_id(type))

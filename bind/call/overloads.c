@@ -52,6 +52,12 @@ static void remember(lua_State *L, candidates *found, int count, const call_plan
 
 /* ---- Messages ---- */
 
+static const char *why_skipped(const overload_set *set) {
+  const alb_function *function = set->function;
+  return function && !set->ctx->policy ? alb_why_skipped(function->module, NULL, function->name)
+                                       : NULL;
+}
+
 static bool is_method(const call_plan *how) { return how->function->flags & ALB_FUNCTION_METHOD; }
 
 static void add_arguments(luaL_Buffer *text, lua_State *L, int first, int count) {
@@ -95,8 +101,13 @@ static void push_lines(lua_State *L, const overload_set *set, const candidates *
     lua_pushfstring(L, "\n\t%s", alb_spell_function(last, line, sizeof line));
     lua_concat(L, 2);
   }
-  if (listed <= MOST_LISTED) return;
-  lua_pushfstring(L, "\n\tand %d more", listed - MOST_LISTED);
+  if (listed > MOST_LISTED) {
+    lua_pushfstring(L, "\n\tand %d more", listed - MOST_LISTED);
+    lua_concat(L, 2);
+  }
+  const char *reason = why_skipped(set);
+  if (!reason || cost != COST_NO_FIT) return;
+  lua_pushfstring(L, "\n\tand one that was skipped: %s", reason);
   lua_concat(L, 2);
 }
 
@@ -193,7 +204,8 @@ const call_plan *alb_require_choice(lua_State *L, overload_set *set) {
   lua_pop(L, 1);
   if (!found->count && set->function && set->ctx->policy)
     set->ctx->policy->refuse(L, set->ctx, ALB_SYMBOL_FUNCTION, set->function);
-  if (!found->count || found->plans[0]->function != found->plans[found->count - 1]->function)
+  if (!found->count || found->plans[0]->function != found->plans[found->count - 1]->function ||
+      why_skipped(set))
     alb_raise_no_overload(L, set);
   size_t i = 0;
   while (i + 1 < found->count && found->plans[i]->visible < lua_gettop(L)) i++;

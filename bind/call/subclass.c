@@ -89,8 +89,8 @@ static bool wants_base_version(const derived *state, const alb_type *slot) {
   frame *waiting = alb_frame(state->ctx);
   const alb_type *called = waiting && waiting->kind != FRAME_OTHER ? waiting->signature : NULL;
   if (!called || !is_same_method(called, slot) || called->fields->type->kind != ALB_KIND_POINTER ||
-      alb_upcast(state->self->class->type, called->fields->type->target, state->self->address) !=
-          alb_load_pointer(waiting->args[0]))
+      alb_upcast(state->self->class->type, called->fields->type->target,
+                 (void *)watch_of(state->self)->address) != alb_load_pointer(waiting->args[0]))
     return false;
   waiting->kind = FRAME_OTHER;
   return true;
@@ -170,7 +170,7 @@ static int collect_state(lua_State *L) {
 static derived *push_new_state(lua_State *L, context *ctx, const alb_function *constructor) {
   const alb_subclass_desc *desc = alb_subclass_of(constructor);
   if (!desc) alb_raise(L, "%s: its module has been unloaded", constructor->name);
-  alb_set_collector(L, ctx, TABLE_DERIVED_META, collect_state);
+  if (!ctx->derived_count) alb_set_collector(L, ctx, TABLE_DERIVED_META, collect_state);
   derived *state = alb_new_collected(L, ctx, sizeof *state + desc->slot_count * sizeof(bool),
                                      DERIVED_SELF, TABLE_DERIVED_META);
   *state = (derived){.ctx = ctx, .module = constructor->module, .desc = desc};

@@ -18,8 +18,11 @@ taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, 
   *address = NULL;
   if (!o) return param->is_nullable && lua_isnil(L, index);
   unsigned refused = o->flags & param->refused;
-  if ((refused & ~FLAG_UNSEEN) || !is_or_derives_from(o->class, param->class)) return TAKE_REFUSED;
-  *address = alb_resolve(o);
+  if (refused & ~FLAG_UNSEEN) return TAKE_REFUSED;
+  if (is_or_derives_from(o->class, param->class))
+    *address = alb_resolve(o);
+  else if (!is_array(o) && o->class->type->cxx)
+    *address = alb_upcast(o->class->type, param->class->type, alb_resolve(o));
   if (!*address || ((uintptr_t)*address & (param->class->type->align - 1))) return TAKE_REFUSED;
   return refused ? expose(L, index) : TAKE_DONE;
 }

@@ -65,13 +65,31 @@ static void tie_to_waiting_call(lua_State *L, const invocation *call) {
   }
 }
 
+/* Whether it points to one of C++'s locals, or into an argument whose address is not listed. See
+   alb_refused_by_cxx for those. */
+static bool is_fleeting(const invocation *call, const void *pointer) {
+  uintptr_t here = ALB_STACK_POSITION(), used = call->waiting ? (uintptr_t)call->waiting - here : 0;
+  if (used < LARGEST_FRAMES && (uintptr_t)pointer - here < used) return true;
+  for (const frame *outer = call->waiting; outer; outer = outer->outer) {
+    for (size_t i = 0; outer->signature && i < outer->signature->count; i++) {
+      const alb_type *type = outer->signature->fields[i].type;
+      if (!type->target_const) continue;
+      uintptr_t start = (uintptr_t)alb_load_pointer(outer->args[i]);
+      const alb_watch *watch = alb_watch_from(call->ctx->registry->watches, start, 0);
+      if ((uintptr_t)pointer - start < type->target->size)
+        return !(watch && watch->address == start) && !alb_room_at(call->ctx, pointer);
+    }
+  }
+  return false;
+}
+
 /* A callback in a base's field gets `self` as the script knows it. */
 static void push_object(lua_State *L, const invocation *call, const alb_field *param) {
   const alb_type *type = param->type;
   const void *pointer = pointer_arg(call, param);
   unsigned flags = const_flags(type->target_const);
-  /* It may point to a script's value whose address is not listed; see alb_refused_by_cxx. */
-  if (type->is_reference && flags && alb_is_simple_value(type->target)) {
+  if (type->is_reference && flags && alb_is_simple_value(type->target) &&
+      is_fleeting(call, pointer)) {
     alb_push_copy(L, call->ctx, type->target, pointer);
     return;
   }

@@ -42,11 +42,13 @@ alb_value alb_shown_dynamic_type(const context *ctx, const alb_type *type, void 
 bool alb_push_owned_whole(lua_State *L, context *ctx, const alb_type *base, const void *address,
                           unsigned flags) {
   alb_watch *tree = ctx->registry->watches, *watch = NULL;
+  bool is_known = !base->derived_size || (base->cxx && (base->cxx->flags & ALB_CLASS_DYNAMIC));
+  if (is_known && !ctx->derived_count) return false;
   while ((watch = alb_next_whole(tree, base, (uintptr_t)address, watch))) {
     const object *o = alb_watched_object(ctx, watch);
     bool is_match = o && (is_scripted(o) ||
                           ((o->flags & FLAG_FINALIZABLE) && (o->flags & FLAGS_CONST) == flags));
-    if (is_match && alb_upcast(watch->type, base, o->address) == address)
+    if (is_match && alb_upcast(watch->type, base, (void *)watch->address) == address)
       return alb_table_find(L, ctx, TABLE_OBJECTS, o);
   }
   return false;

@@ -137,7 +137,8 @@ bool alb_index_class(lua_State *L) {
     return true;
   }
   const call_plan *how = subscript_plan(L);
-  if (how) lua_pop(L, alb_call_with(L, how) - 1);
+  int results = how ? alb_call_with(L, how) : 1;
+  lua_settop(L, lua_gettop(L) - results + 1);
   return how;
 }
 

@@ -25,7 +25,7 @@ describe("a namespace", function()
       return table.concat(list, " ")
     end
     assert.equal("Box Crate Mat Vec deep operator- operator/ operator==", names(geo))
-    assert.equal("bases events geo life pick", names(m))
+    assert.equal("bases events geo life pick std", names(m))
   end)
 
   it("names what it lacks", function()

@@ -26,6 +26,15 @@ describe("an overload", function()
     assert_choices(pick.shared, { { "int", 1, 2 }, { "long long", 1 << 40, 2 }, { "int", 1, 2.0 } })
   end)
 
+  it("prefers the cheapest kind of text", function()
+    assert.same({ "pointer", "view" }, { pick.text "a", pick.view "a" })
+  end)
+
+  it("says why another was skipped", function()
+    expect.raises("and one that was skipped: parameter 1", pick.partly, true)
+    expect.raises("and one that was skipped: parameter 1", pick.Unmade, 1)
+  end)
+
   it("takes an enum for its own values and names", function()
     assert_choices(pick.color, {
       { "Color", pick.Color.Green }, { "double", 7 }, { "Color", "Red" }, { "double", 1.0 },

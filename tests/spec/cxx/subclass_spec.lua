@@ -58,6 +58,25 @@ describe("a subclass", function()
     assert.equal(2, kept.y)
   end)
 
+  it("gets a copy only of a value that would not last", function()
+    local seen
+    local spy <close> = albedo.subclass(Listener, {
+      steer = function(_, from) seen = from return from, 0 end,
+    })()
+    events.pass_on(spy, Vec(1, 2))
+    classes.collect()
+    assert.equal(2, seen.y)
+    local both = m.bases.Both()
+    events.pass_on(spy, both.extent)
+    both.extent.y = 9
+    assert.equal(9, seen.y)
+  end)
+
+  it("takes and gives strings", function()
+    local Namer = albedo.subclass(events.Namer, { rename = function(_, a, b) return a:upper() .. b end })
+    assert.equal("A NAME THAT IS TOO LONG TO BE KEPT INSIDE!", Namer():run())
+  end)
+
   it("can be derived from, and changed on one object", function()
     local Loud = albedo.subclass(Counter, {
       on_hit = function(self, damage) return 100 + Counter.on_hit(self, damage) end,

@@ -1,6 +1,7 @@
 /* The table of classes. The templates of <albedo/cxx_internal.h> find what each class can do. */
 #include "reflect/gen/emit/cxx/cxx.h"
 #include "reflect/gen/model/standard.h"
+#include "reflect/gen/model/subclass.h"
 
 static const char *const operation_names[] = {"construct", "destroy", "copy", "move", "assign"};
 
@@ -40,6 +41,8 @@ static const char *class_entry(Tables *tables, const Module *module, const Type 
     add_weak_check(tables, module, operation, format("%s.%s", place, operation_names[i]));
   }
   text_add(&text, "%s", subclass_member(tables, type));
+  if (subclass_of(type))
+    add_weak_check(tables, module, &subclass_of(type)->decl, format("%s.subclass", place));
   return format("%s%s}", text_string(&text), standard_members(tables, type));
 }
 

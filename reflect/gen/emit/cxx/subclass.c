@@ -3,6 +3,7 @@
 #include "reflect/gen/model/subclass.h"
 
 #include "reflect/gen/emit/cxx/cxx.h"
+#include "reflect/gen/model/standard.h"
 
 /* ---- One override ---- */
 
@@ -105,22 +106,31 @@ static const char *definition(const Type *type, const char *name, List *slots) {
   return format("%s};\n}\n", text_string(&text));
 }
 
+static const char *construction(const Decl *constructor, const char *class, size_t count) {
+  const Type *base = constructor->scope;
+  const char *made = format("static_cast<%s *>(new %s(%s))", base->spelling, class,
+                            thunk_arguments(type_of(constructor), count));
+  return format("*(%s **)alb_result = %s;", base->spelling, with_count(base, made));
+}
+
 static const char *constructor_thunk(const Decl *constructor, const char *class, const char *name) {
   const List *parameters = &type_of(constructor)->members;
-  const char *made = format("*(%s **)alb_result = new %s", constructor->scope->spelling, class);
   Text text = {0};
   text_add(&text, "static ALB_CXX_THUNK_(%s) {\n  ", name);
   foreach (Decl, parameter, *parameters)
     if (parameter->has_default)
-      text_add(&text, "if (!alb_args[%zu]) %s(%s);\n  else ", parameter_index, made,
-               thunk_arguments(type_of(constructor), parameter_index));
-  text_add(&text, "%s(%s);\n}\n", made, thunk_arguments(type_of(constructor), parameters->count));
+      text_add(&text, "if (!alb_args[%zu]) %s\n  else ", parameter_index,
+               construction(constructor, class, parameter_index));
+  text_add(&text, "%s\n}\n", construction(constructor, class, parameters->count));
   return text_string(&text);
 }
 
+/* A counted object is released as any other of its class is. */
 static const char *class_functions(const Type *type, const char *name) {
-  return format("alb_cxx::overrider_of<%s, %s>, alb_cxx::release_derived<%s, %s>", name,
-                type->spelling, name, type->spelling);
+  const char *release = counted_pointer_of(type)
+                            ? release_of(type, type->cxx->subclass->constructors.items[0])
+                            : format("alb_cxx::release_derived<%s, %s>", name, type->spelling);
+  return format("alb_cxx::overrider_of<%s, %s>, %s", name, type->spelling, release);
 }
 
 const char *use_of_subclass(const Type *type, const char *variable) {

@@ -181,7 +181,9 @@ static void add_function(Parser *parser, Decl *function, const CXCursor *cursor)
   if (!is_abstract)
     list_add(&parser->module->functions, function);
   else if (!callable->is_implicit)
-    omit(parser->module, function, format("%s is abstract", function->scope->decl.c_name));
+    omit(
+        parser->module, function,
+        format("%s is abstract, so only albedo.subclass can use it", function->scope->decl.c_name));
 }
 
 static bool is_wanted(const Callable *callable, CXCursor cursor) {
