@@ -93,7 +93,9 @@ TEST(one_endless_instruction_is_stopped) {
 
 TEST(endless_recursion_is_an_error_or_a_breach) {
   static const char code[] = "\nlocal function f() return 1 + f() end f()";
-  for (size_t memory = 1 << 20; memory <= 256 << 20; memory *= 16) {
+  static const size_t caps[] = {1 << 20, 4 << 20, 256 << 20};
+  for (size_t i = 0; i < COUNT(caps); i++) {
+    size_t memory = caps[i];
     alb_jail *jail = open_jail((alb_jail_limits){.memory = memory, .seconds = -1});
     assert_false(run_in(jail, code));
     const alb_jail_failure *failure = alb_jail_failed(jail);
