@@ -211,7 +211,10 @@ static const char *write_descriptor(Build *build) {
 }
 
 static const char *compile_descriptor(Build *build) {
-  const char *messages, *object = try_compile(build, write_descriptor(build), NULL, &messages);
+  /* Exporting the inline functions that thunks call would add a fifth to the module. */
+  List flags = {0};
+  if (build->module->is_cxx) list_add(&flags, "-fvisibility-inlines-hidden");
+  const char *messages, *object = try_compile(build, write_descriptor(build), &flags, &messages);
   if (!object && !build->module->is_cxx)
     build->uncompilable = find_uncompilable(build->options, build->module);
   if (!object && build->uncompilable.count) return compile(build, write_descriptor(build), NULL);
