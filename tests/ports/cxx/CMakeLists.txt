@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.20)
+project(game C CXX)
+find_package(albedo REQUIRED)
+add_executable(game main.cpp)
+target_link_libraries(game PRIVATE albedo::static)
+target_compile_features(game PRIVATE cxx_std_20)
+target_compile_definitions(game PRIVATE HALF=0.5)
+albedo_generate(game NAME engine HEADERS engine.h LANGUAGE CXX)

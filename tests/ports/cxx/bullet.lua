@@ -1,0 +1,13 @@
+local m = require "bullet"
+local configuration = m.btDefaultCollisionConfiguration()
+local dispatcher, broadphase = m.btCollisionDispatcher(configuration), m.btDbvtBroadphase()
+local solver = m.btSequentialImpulseConstraintSolver()
+local world = m.btDiscreteDynamicsWorld(dispatcher, broadphase, solver, configuration)
+local shape, state = m.btSphereShape(1), m.btDefaultMotionState()
+local body = m.btRigidBody(1, state, shape)
+world:setGravity(m.btVector3(0, -10, 0))
+world:addRigidBody(body)
+world:stepSimulation(0.125, 0)
+assert(body:getLinearVelocity():length() == 1.25)
+assert(world:getCollisionObjectArray():size() == 1)
+world:removeRigidBody(body)
