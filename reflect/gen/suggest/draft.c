@@ -88,7 +88,11 @@ Draft *new_draft(const Module *module, Map evidence) {
   Draft *draft = NEW(Draft);
   *draft = (Draft){.module = module, .evidence = evidence};
   draft->lifetimes = allocate(module->types.count * sizeof(Lifetime));
+  Map names = {0}, overloaded = {0};
+  foreach (Decl, decl, module->functions)
+    if (decl->callable && !map_add(&names, decl->c_name)) map_add(&overloaded, decl->c_name);
   foreach (Decl, decl, module->functions) {
+    if (map_get(&overloaded, decl->c_name)) continue;
     /* A macro's second name for a function, and a function declared by a typedef, have no
        parameters of their own. */
     if (type_of(decl)->decl.owner != decl || !is_identifier(decl->c_name)) continue;
