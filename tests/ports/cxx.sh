@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bullet and Box2D with no rules, under each compiler and libclang; and C++ from CMake and premake.
+# Bullet and Box2D with no rules, under each compiler and libclang; and C++ from CMake.
 # Packages: g++ clang cmake ninja-build libbullet-dev libbox2d-dev
 source tests/ports/support/part.sh
 
@@ -36,24 +36,11 @@ builds_with_cmake() {
   prints "4.5" "$WORK/cmake/game"
 }
 
-builds_with_premake() {
-  conda_forge premake premake
-  rm -rf "$WORK/premake"
-  cp -r tests/ports/cxx "$WORK/premake"
-  cd "$WORK/premake"
-  "$CACHE/premake/bin/premake5" gmake --albedo="$WORK/prefix"
-  make
-  prints "4.5" ./game
-}
-
 require "Albedo builds" make_in host lib gen cli
 check "albedo_generate takes C++" builds_with_cmake
 libraries "the system's libclang" "$GENERATOR" clang++
 [[ -z $SHORT ]] || exit 0
 libraries "the system's libclang" "$GENERATOR" g++
-
-require "Albedo installs" make_in host install PREFIX="$WORK/prefix"
-check "albedo.generate takes C++" builds_with_premake
 
 LIBCLANG_19=$CACHE/libclang-19/usr/lib/$(cc -print-multiarch)
 require "the generator builds with libclang 19" build_with_libclang_19

@@ -50,6 +50,7 @@ local function check_module(game)
     same("((m.geo.vec2 { at = { 1, 2 } } + m.geo.vec2 { at = { 1, 1 } }) * 2).at[2]", "6.0"),
     same("phys['Array<int>'](7):get() .. phys['Array<int>'](7):size()", "71"),
     same("phys['Array<int>'].room .. phys.twice(2)", "44.0"),
+    same("phys.SealedInt():get() .. phys.SealedInt():times(2, 3)", "636"),
     same("phys.weigh(phys.Sack())", "3"),
     "body.whole, body.bits = 0, 5 body:place().x = 3 body.odd:push { n = 8 }",
     same("body.real .. body.bits .. body.pos.x .. body.odd:get().n", "0.053.08"),

@@ -69,11 +69,26 @@ static const char *base_in_probe(CXCursor base, CXCursor pattern, CXCursor insta
   return format("alb_base::%.*s", (int)identifier_length(own), own);
 }
 
+/* Nothing can derive from a union or a final class. A call whose argument is not known yet names
+   all overloads of a method, though not the constructors. */
+static const char *probe_by_calls(const Type *type, CXCursor pattern) {
+  Text text = {0};
+  text_add(&text, "struct @ { char size[sizeof(%s)];", type->spelling);
+  Map named = {0};
+  List members = own_members(pattern);
+  foreach (CXCursor, member, members)
+    if (member->kind == CXCursor_CXXMethod && clang_getCXXAccessSpecifier(*member) == CX_CXXPublic &&
+        map_add(&named, name_of(*member)))
+      text_add(&text, " template <class U> void call%zu(decltype(((%s *)0)->%s(U())) *);",
+               member_index, type->spelling, name_of(*member));
+  return format("%s };", text_string(&text));
+}
+
 static const char *probe_text(const Type *type, CXCursor instance) {
   CXCursor pattern = pattern_of(instance);
   Text text = {0};
   if (instance.kind == CXCursor_UnionDecl || has_child(pattern, CXCursor_CXXFinalAttr))
-    return format("struct @ { char size[sizeof(%s)]; };", type->spelling);
+    return probe_by_calls(type, pattern);
   text_add(&text, "struct @ : %s { typedef %s alb_base; using alb_base::alb_base;",
            type->decl.c_name, type->spelling);
   Map named = {0};
@@ -106,6 +121,15 @@ static void add_used(List *members, CXCursor using) {
   }
 }
 
+static enum CXChildVisitResult add_called(CXCursor cursor, CXCursor parent, CXClientData members) {
+  (void)parent;
+  if (cursor.kind != CXCursor_MemberRefExpr) return CXChildVisit_Recurse;
+  CXCursor called = clang_getCursorReferenced(cursor);
+  if (called.kind == CXCursor_CXXMethod) list_add(members, keep(called));
+  add_used(members, cursor);
+  return CXChildVisit_Break;
+}
+
 List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
   List members = own_members(definition);
   if (members.count || !*type->decl.c_name || clang_Cursor_isNull(pattern_of(definition)))
@@ -114,6 +138,7 @@ List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
   List lines = found ? children_of(*found) : (List){0};
   foreach (CXCursor, line, lines) {
     if (line->kind == CXCursor_UsingDeclaration) add_used(&members, *line);
+    if (line->kind == CXCursor_FunctionTemplate) clang_visitChildren(*line, add_called, &members);
     if (line->kind == CXCursor_TypedefDecl && starts_with(name_of(*line), "alb_base_") &&
         !clang_isInvalidDeclaration(*line))
       list_add(&members, line);
