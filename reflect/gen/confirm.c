@@ -238,6 +238,7 @@ static void confirm_cxx(const Options *options, Module *module, List decls) {
 
 void confirm_declarations(const Options *options, Module *module) {
   confirm_long_double(options->compiler, module);
+  spread_failed_operations(module);
   for (int round = 1;; round++) {
     List decls = open_declarations(module);
     foreach (Decl, decl, decls) decl->condition = condition_of(module, decl);
