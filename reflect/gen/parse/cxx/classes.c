@@ -38,7 +38,10 @@ static void read_using(Parser *parser, Type *type, CXCursor cursor, Survey *surv
     if (used.kind == CXCursor_Constructor) {
       survey->has_special_members = true;
       if (is_copy_or_move(used) || !clang_Cursor_getNumArguments(used)) continue;
-      read_member(parser, used, type);
+      /* With no argument, C++ calls the class's own default constructor. */
+      const Decl *inherited = read_callable(parser, used, type, NULL);
+      Decl *first = inherited ? list_at(&type_of(inherited)->members, 0) : NULL;
+      if (first) first->has_default = false;
     } else if (used.kind == CXCursor_CXXMethod || used.kind == CXCursor_ConversionFunction) {
       read_member(parser, used, type);
     }
