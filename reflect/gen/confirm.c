@@ -163,13 +163,17 @@ static bool tell_from_overloads(Decl *decl, const char *error) {
 /* Tells whether any was wrong. While a typedef is wrong, the errors of other declarations may only
    be that typedef's, so they wait for the next round. */
 static bool settle(const Options *options, Module *module, const List *decls, const Blame *errors) {
-  bool has_wrong_typedef = false, found = false;
+  bool has_wrong_typedef = false, has_wrong_operation = false, found = false;
   List numbers = {0};
   foreach (Decl, decl, *decls)
     has_wrong_typedef |= errors[decl_index].error && is_typedef(decl) && !module->is_cxx;
+  foreach (Decl, decl, *decls)
+    has_wrong_operation |= errors[decl_index].error && decl->role == ROLE_OPERATION;
   foreach (Decl, decl, *decls) {
     const char *error = errors[decl_index].error;
     if (!error || (has_wrong_typedef && !is_typedef(decl))) continue;
+    /* Once a class is known not to copy, the function's thunk moves its argument. */
+    if (has_wrong_operation && decl->callable && copies_objects(decl)) continue;
     if (!tell_from_overloads(decl, error)) decl->problem = problem_from(module, decl, error);
     if (is_mismatch(error) && is_number(decl)) list_add(&numbers, decl);
     if (is_reversed(error) && is_typedef(decl)) detach(module, decl);

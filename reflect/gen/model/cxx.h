@@ -48,7 +48,7 @@ typedef struct Class {
   /* Functions that only a subclass can use: virtual ones that are not public, protected
      constructors, and all constructors of an abstract class. The module does not list them. */
   List for_subclasses;
-  List parts; /* the names of its bases, and of the classes that any of its fields holds */
+  List parts; /* of Type: its bases, and those classes of the model that any field holds */
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   struct Subclass *subclass;     /* or NULL; see subclass.h */
   bool is_abstract, is_final;

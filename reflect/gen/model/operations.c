@@ -2,32 +2,18 @@
    first use of what fails, so this works out the others, which would each take one more run. */
 #include "reflect/gen/model/standard.h"
 
-typedef struct Sorter {
-  Map by_name, seen;
-  List sorted;
-} Sorter;
-
-static void add_sorted(Sorter *sorter, Type *type) {
-  if (!map_add(&sorter->seen, format("%zu", type->id))) return;
-  foreach (const char, name, type->cxx->parts) {
-    Type *part = map_get(&sorter->by_name, name);
-    if (part) add_sorted(sorter, part);
-  }
-  list_add(&sorter->sorted, type);
-}
-
-static Map classes_by_name(const Module *module) {
-  Map by_name = {0};
-  foreach (Type, type, module->types)
-    if (type->cxx) map_set(&by_name, type->decl.c_name, type);
-  return by_name;
+static void add_sorted(List *sorted, bool *is_added, Type *type) {
+  if (!type->cxx || is_added[type->id]) return;
+  is_added[type->id] = true;
+  foreach (Type, part, type->cxx->parts) add_sorted(sorted, is_added, part);
+  list_add(sorted, type);
 }
 
 List classes_after_parts(const Module *module) {
-  Sorter sorter = {.by_name = classes_by_name(module)};
-  foreach (Type, type, module->types)
-    if (type->cxx) add_sorted(&sorter, type);
-  return sorter.sorted;
+  List sorted = {0};
+  bool *is_added = allocate(module->types.count * sizeof(bool));
+  foreach (Type, type, module->types) add_sorted(&sorted, is_added, type);
+  return sorted;
 }
 
 /* Why the operation does not compile, or NULL if that is not known. */
@@ -50,13 +36,9 @@ static void inherit_failures(Class *class, const Type *part) {
 }
 
 void spread_failed_operations(const Module *module) {
-  Map by_name = classes_by_name(module);
   List classes = classes_after_parts(module);
   foreach (Type, type, classes)
-    foreach (const char, name, type->cxx->parts) {
-      const Type *part = map_get(&by_name, name);
-      if (part) inherit_failures(type->cxx, part);
-    }
+    foreach (Type, part, type->cxx->parts) inherit_failures(type->cxx, part);
   foreach (Decl, function, module->functions)
     if (function->callable && function->callable->is_implicit && !function->problem &&
         type_of(function)->members.count)

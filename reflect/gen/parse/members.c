@@ -60,8 +60,7 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData list) {
   return CXVisit_Continue;
 }
 
-/* Unlike its children, these include the anonymous members. */
-static List fields_of(CXType record) {
+List fields_of(CXType record) {
   List fields = {0};
   clang_Type_visitFields(record, add_field, &fields);
   if (fields.count) return fields;

@@ -146,6 +146,8 @@ void describe(Parser *parser, Decl *decl, CXCursor cursor);
 Decl *read_decl(Parser *parser, Role role, CXCursor cursor);
 void read_words(Parser *parser, Decl *decl, CXCursor cursor);
 
+List fields_of(CXType record); /* Unlike its children, these include the anonymous members. */
+
 /* Members are read later, from a queue, so that a long chain of structs needs no deep stack. */
 void queue_members(Parser *parser, Type *type, CXCursor definition);
 void read_queued_members(Parser *parser);

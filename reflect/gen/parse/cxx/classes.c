@@ -91,11 +91,15 @@ static void read_members(Parser *parser, Type *type, const List *members, Survey
   }
 }
 
-static enum CXVisitorResult add_part(CXCursor field, CXClientData parts) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(field));
-  while (type.kind == CXType_ConstantArray) type = clang_getArrayElementType(type);
-  if (type.kind == CXType_Record && type_name(type)) list_add(parts, type_name(type));
-  return CXVisit_Continue;
+static void find_parts_of(const Parser *parser, Class *class, CXCursor definition) {
+  List fields = fields_of(clang_getCursorType(definition));
+  foreach (CXCursor, field, fields) {
+    CXType type = clang_getCanonicalType(clang_getCursorType(*field));
+    while (type.kind == CXType_ConstantArray) type = clang_getArrayElementType(type);
+    const Type *part = map_get(&parser->types, key_of(clang_getTypeDeclaration(type)));
+    if (part) list_add(&class->parts, part);
+  }
+  foreach (Decl, base, class->bases) list_add(&class->parts, type_of(base));
 }
 
 void read_class(Parser *parser, Type *type, CXCursor definition) {
@@ -106,8 +110,7 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   List members = members_of_class(parser, type, definition);
   read_members(parser, type, &members, &survey);
   class->has_implicit_destructor = !survey.has_special_members && !is_instantiated(definition);
-  clang_Type_visitFields(clang_getCursorType(definition), add_part, &class->parts);
-  foreach (Decl, base, class->bases) list_add(&class->parts, type_of(base)->decl.c_name);
+  find_parts_of(parser, class, definition);
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;
   bool is_aggregate =
