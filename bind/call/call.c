@@ -10,6 +10,11 @@ _Noreturn static void raise_unavailable(lua_State *L, const call_plan *how) {
   if (!how->function) alb_raise(L, "this function pointer's code was replaced by a reload");
   const alb_module *module = how->function->module;
   char name[MESSAGE_SIZE / 2];
+  const char *reason =
+      module->loads && module->is_cxx ? alb_why_skipped(module, NULL, how->function->name) : NULL;
+  if (reason)
+    alb_raise(L, "%s is unavailable: %s", alb_spell_function(how->function, name, sizeof name),
+              reason);
   if (module->loads)
     alb_raise(L, "%s is declared, but missing from its library",
               module->is_cxx ? alb_spell_function(how->function, name, sizeof name) : how->name);

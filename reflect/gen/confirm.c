@@ -163,17 +163,13 @@ static bool tell_from_overloads(Decl *decl, const char *error) {
 /* Tells whether any was wrong. While a typedef is wrong, the errors of other declarations may only
    be that typedef's, so they wait for the next round. */
 static bool settle(const Options *options, Module *module, const List *decls, const Blame *errors) {
-  bool has_wrong_typedef = false, has_wrong_operation = false, found = false;
+  bool has_wrong_typedef = false, found = false;
   List numbers = {0};
   foreach (Decl, decl, *decls)
     has_wrong_typedef |= errors[decl_index].error && is_typedef(decl) && !module->is_cxx;
-  foreach (Decl, decl, *decls)
-    has_wrong_operation |= errors[decl_index].error && decl->role == ROLE_OPERATION;
   foreach (Decl, decl, *decls) {
     const char *error = errors[decl_index].error;
     if (!error || (has_wrong_typedef && !is_typedef(decl))) continue;
-    /* Once a class is known not to copy, the function's thunk moves its argument. */
-    if (has_wrong_operation && decl->callable && copies_objects(decl)) continue;
     if (!tell_from_overloads(decl, error)) decl->problem = problem_from(module, decl, error);
     if (is_mismatch(error) && is_number(decl)) list_add(&numbers, decl);
     if (is_reversed(error) && is_typedef(decl)) detach(module, decl);
@@ -225,12 +221,25 @@ static void bisect(const Options *options, Module *module, List decls, int *runs
   bisect(options, module, halves[1], runs);
 }
 
-static void confirm_cxx(const Options *options, Module *module, List decls) {
+/* A function that copies a class may have taken the blame for that class's copy. It is asked about
+   again once that is settled, since its thunk can move the argument instead. */
+static void postpone_copiers(const List *decls, List *postponed) {
+  foreach (Decl, decl, *decls)
+    if (decl->problem && decl->callable && copies_objects(decl)) {
+      decl->problem = NULL;
+      list_add(postponed, decl);
+    }
+}
+
+/* `postponed` is NULL if nothing may wait. */
+static void confirm_cxx(const Options *options, Module *module, List decls, List *postponed) {
   const Blame *errors;
   for (int round = 0; round < MAX_ROUNDS && (errors = ask(options, module, &decls)); round++) {
     if (!settle(options, module, &decls, errors)) break;
     spread_failed_operations(module);
-    decls = still_in_doubt(&decls, errors);
+    List doubtful = still_in_doubt(&decls, errors);
+    if (postponed) postpone_copiers(&decls, postponed);
+    decls = doubtful;
     foreach (Decl, decl, decls) decl->condition = condition_of(module, decl);
   }
   const char *messages;
@@ -248,7 +257,9 @@ void confirm_declarations(const Options *options, Module *module) {
     foreach (Decl, decl, decls) decl->condition = condition_of(module, decl);
     if (round > MAX_ROUNDS || !options->compiler->answers) return;
     if (module->is_cxx) {
-      confirm_cxx(options, module, decls);
+      List postponed = {0};
+      confirm_cxx(options, module, decls, &postponed);
+      confirm_cxx(options, module, postponed, NULL);
       return;
     }
     const Blame *errors = ask(options, module, &decls);

@@ -288,6 +288,13 @@ static const char *name_in_scope(const Decl *decl, const char *name) {
 /* It is one string, so loading the module has no pointers in it to relocate. */
 static const char *skipped_member(const Module *module) {
   Text list = {0};
+  /* These go first, since a skipped overload has the same name. */
+  foreach (Decl, function, module->functions)
+    if (function->external->lacks)
+      add_skipped(&list, function->name,
+                  &(Omission){function,
+                              format("no source or library supplies %s", function->external->lacks),
+                              NULL});
   foreach (Omission, omission, module->omissions) {
     const Decl *decl = omission->decl;
     if (!*decl->c_name || decl->role == ROLE_BASE || decl->role == ROLE_OPERATION) continue;
@@ -295,12 +302,6 @@ static const char *skipped_member(const Module *module) {
     if (omission->renamed && !equal(omission->renamed, decl->c_name))
       add_skipped(&list, name_in_scope(decl, omission->renamed), omission);
   }
-  foreach (Decl, function, module->functions)
-    if (function->external->lacks)
-      add_skipped(&list, function->name,
-                  &(Omission){function,
-                              format("no source or library supplies %s", function->external->lacks),
-                              NULL});
   return list.length ? format("    .skipped = ALB_GEN_DOC(%s),\n", text_string(&list)) : "";
 }
 

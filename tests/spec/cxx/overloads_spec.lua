@@ -70,7 +70,7 @@ describe("an overload", function()
 
   it("is named in full when it is never defined", function()
     assert.equal(1, pick.never_defined "x")
-    expect.raises("pick::never_defined(int) is declared, but missing", pick.never_defined, 1)
+    expect.raises("pick::never_defined(int) is unavailable", pick.never_defined, 1)
   end)
 end)
 

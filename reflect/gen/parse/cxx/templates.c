@@ -77,8 +77,8 @@ static const char *probe_by_calls(const Type *type, CXCursor pattern) {
   Map named = {0};
   List members = own_members(pattern);
   foreach (CXCursor, member, members)
-    if (member->kind == CXCursor_CXXMethod && clang_getCXXAccessSpecifier(*member) == CX_CXXPublic &&
-        map_add(&named, name_of(*member)))
+    if (member->kind == CXCursor_CXXMethod &&
+        clang_getCXXAccessSpecifier(*member) == CX_CXXPublic && map_add(&named, name_of(*member)))
       text_add(&text, " template <class U> void call%zu(decltype(((%s *)0)->%s(U())) *);",
                member_index, type->spelling, name_of(*member));
   return format("%s };", text_string(&text));
