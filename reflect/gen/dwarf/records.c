@@ -3,7 +3,7 @@
 
 #include "reflect/gen/dwarf/layout.h"
 
-enum { MAX_IN_REGISTERS = 64 }; /* bytes of a struct, on any processor */
+enum { MAX_IN_REGISTERS = 16 }; /* bytes of a struct that has gaps, on any processor */
 
 /* A record that is being written. Its anonymous members are written within it. */
 typedef struct Definition {
