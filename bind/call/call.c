@@ -23,17 +23,21 @@ _Noreturn static void raise_unavailable(lua_State *L, const call_plan *how) {
   alb_raise(L, "%s: its module '%s' has been unloaded", how->name, module->name);
 }
 
-static void check_callable(lua_State *L, const call_plan *how) {
+static ALB_NOINLINE void prepare_or_raise(lua_State *L, const call_plan *how) {
   alb_error error;
   alb_require_open(L, how->ctx);
   if (!how->address) raise_unavailable(L, how);
-  if (!how->signature->thunk && !how->intercept &&
-      alb_foreign_prepare(how->signature, &error) != ALB_OK)
+  if (!how->intercept && alb_foreign_prepare(how->signature, &error) != ALB_OK)
     alb_raise_error(L, &error);
 }
 
+static ALB_INLINE void check_callable(lua_State *L, const call_plan *how) {
+  if (!ALB_LIKELY(how->ctx->registry && how->address && how->signature->thunk))
+    prepare_or_raise(L, how);
+}
+
 /* Missing arguments become nil, which each parameter judges for itself. */
-static void start_call(call *c, lua_State *L, const call_plan *how) {
+static ALB_INLINE void start_call(call *c, lua_State *L, const call_plan *how) {
   size_t count = how->signature->count;
   int top = lua_gettop(L);
   if (top > how->visible && !how->signature->is_variadic) {
@@ -55,7 +59,7 @@ static void start_call(call *c, lua_State *L, const call_plan *how) {
 static object *object_argument(const call *c, size_t i) { return c->args[i].header; }
 
 static bool is_destroyed(const call *c, size_t i) {
-  return alb_destroys(c->plan->function, &c->signature->fields[i]) && object_argument(c, i);
+  return (c->plan->destroyed >> i & 1) && object_argument(c, i);
 }
 
 static bool has_pointer_to(object *array, const void *address) {
@@ -101,7 +105,21 @@ static void check_master(const call *c, const error_path *where, object *o) {
   if (!master) alb_raise_at(c->L, where, "cannot destroy this %s: no function returned it", name);
 }
 
-static void check_destroyable(const call *c, size_t i) {
+/* A quick test for what is most often destroyed: a whole object of C's that nothing holds or uses.
+ */
+static bool is_surely_destroyable(const call *c, size_t i) {
+  const object *o = object_argument(c, i);
+  context *ctx = c->plan->ctx;
+  const alb_registry *registry = ctx->registry;
+  return c->plan->destroyed == UINT64_C(1) << i && o->kind == KIND_REFERENCE && o->address &&
+         !(o->flags & FLAG_INNER) && !parent_of(o) && !is_array(o) &&
+         !destroys_by_value(c, &c->signature->fields[i]) && !registry->mappings &&
+         !(registry->masters.count && alb_master_at(registry, o->address)) &&
+         !(registry->blocks && alb_room_at(ctx, o->address)) &&
+         !((alb_frame(ctx) || ctx->policy) && alb_in_use(ctx, o->address, o->class->type->size));
+}
+
+static ALB_NOINLINE void check_destroyable(const call *c, size_t i) {
   object *o = object_argument(c, i);
   error_path where = alb_argument_path(c, &c->signature->fields[i]);
   char name[ALB_SPELLING_SIZE];
@@ -295,7 +313,7 @@ static void run(call *c, void *result) {
     alb_invoke(signature, how->address, result, c->addresses, NULL);
   alb_finish_call(c);
   bool has_results = !(c->running.failure & FAILURE_THROWN);
-  if (has_results && (c->is_general || (how->duties & DUTY_RESULTS))) alb_secure_results(c);
+  if (has_results && (c->is_general || alb_may_own_results(how))) alb_secure_results(c);
   alb_check_callbacks(&c->running, how->ctx);
 }
 
@@ -305,14 +323,14 @@ static int check_and_run(call *c, void *result) {
   int heap = heap_mark(c->L);
   if (c->plan->ctx->registry->mappings) check_unmapped(c);
   for (size_t i = 0; (duties & DUTY_DESTROY) && i < c->signature->count; i++)
-    if (is_destroyed(c, i)) check_destroyable(c, i);
+    if (is_destroyed(c, i) && !is_surely_destroyable(c, i)) check_destroyable(c, i);
   ALB_ASSERT(heap_mark(c->L) == heap);
   if (c->is_general) alb_check_identities(c);
-  if (duties & DUTY_REQUIRE) alb_check_required(c);
+  if (c->is_general && (duties & DUTY_REQUIRE)) alb_check_required(c);
   if (duties & DUTY_CLEAR) alb_check_cleared(c);
   run(c, result);
   if (duties & DUTY_MOVE) alb_move_handles(c);
-  int count = alb_push_results(c);
+  int count = c->is_general || c->plan->result_count ? alb_push_results(c) : 0;
   if (count && may_hold(c)) hold_arguments(c, lua_gettop(c->L) - count + 1);
   if (duties & DUTY_STANDARD) alb_finish_standard_arguments(c);
   return count;
@@ -365,7 +383,8 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   start_call(&c, L, how);
   c.is_general = false;
   reserve_outputs(L, how, c.args);
-  void *result = alb_prepare_results(&c);
+  void *result =
+      how->result_count ? alb_prepare_results(&c) : &c.args[how->result->position].pointee;
   if (!take_arguments(L, how, 0, c.args, c.addresses)) {
     lua_settop(L, how->visible);
     return alb_call_generally(L, how);

@@ -21,6 +21,7 @@ typedef enum passing {
   PASS_READY,   /* a length or an `out` struct, which another step has filled in */
   PASS_CHECKED, /* a number that is `inout`, is a set of flags, or is a real with checks */
   PASS_HANDLE,
+  PASS_TESTED, /* a pointer with `requires` */
   PASS_HOSTED, /* a pointer to a struct that holds ids */
   PASS_ARRAY,  /* a pointer with `len` */
   PASS_GENERAL /* only arguments.c can convert it */
@@ -33,15 +34,17 @@ typedef enum giving {
   GIVE_FLOAT,
   GIVE_INT,
   GIVE_BOOL,
-  GIVE_COPY,   /* any other number, a string or a handle */
-  GIVE_STRUCT, /* C writes it into a new value */
+  GIVE_INTEGER, /* of any other size */
+  GIVE_COPY,    /* any other number, a string or a handle */
+  GIVE_STRUCT,  /* C writes it into a new value */
   GIVE_POINTER,
+  GIVE_OWNED,  /* an object that Lua comes to own */
   GIVE_GENERAL /* only results.c can give it */
 } giving;
 
-/* What a call must do besides converting values. A *plain* call has none of these. */
+/* What a call must do besides converting values. A *plain* call has none but the first. */
 enum {
-  DUTY_REQUIRE = 1,
+  DUTY_REQUIRE = 1, /* take.h sees to this one itself */
   DUTY_CLEAR = 2,
   DUTY_MOVE = 4, /* `borrowed` or `detached` changes an argument's owner */
   DUTY_DESTROY = 8,
@@ -88,8 +91,9 @@ typedef struct call_plan {
   uint8_t room;              /* for parameters */
   bool stale;                /* a native reload has come since it was made */
   bool takes_usual;          /* take.h can get every parameter */
-  bool reserves;             /* some result has GIVE_STRUCT */
+  bool reserves;             /* some result has GIVE_STRUCT or GIVE_OWNED */
   unsigned duties;
+  uint64_t destroyed; /* a bit for each parameter */
   int visible, result_count;
   int plain_count;    /* `visible` while a plain call is possible; else -1 */
   int short_count;    /* the same, while `body` also suits the plan */
@@ -101,7 +105,6 @@ typedef struct call_plan {
 } call_plan;
 
 void alb_plan_passing(call_plan *how);
-giving alb_giving_for_number(const alb_type *type);
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function);
 void alb_push_c_pointer(lua_State *L, context *ctx, const alb_type *signature, const void *pointer,
                         int holder);
@@ -185,6 +188,10 @@ void alb_fix_addresses(call *c); /* allocates nothing */
 /* Leaves the call's frame, and ends what the function has destroyed. It raises nothing. */
 void alb_finish_call(call *c);
 
+static inline bool alb_may_own_results(const call_plan *how) {
+  return (how->duties & DUTY_RESULTS) || how->result->giving == GIVE_OWNED;
+}
+
 void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
@@ -254,10 +261,12 @@ static inline bool alb_is_handle_param(const alb_field *param) {
                                     ALB_BIT(ALB_WORD_BORROWED) | ALB_BIT(ALB_WORD_DETACHED));
 }
 
-void alb_check_required(call *c); /* before the call; allocates nothing */
-void alb_check_cleared(call *c);  /* likewise */
-void alb_clear_handles(call *c);  /* after it; cannot fail */
-void alb_move_handles(call *c);   /* after it */
+bool alb_meets_requirements(const alb_field *param,
+                            void *pointer); /* false if one cannot be asked */
+void alb_check_required(call *c);           /* before the call; allocates nothing */
+void alb_check_cleared(call *c);            /* likewise */
+void alb_clear_handles(call *c);            /* after it; cannot fail */
+void alb_move_handles(call *c);             /* after it */
 
 /* The object that the script gave for a parameter, or NULL. */
 static inline object *object_for(call *c, const alb_field *param) {

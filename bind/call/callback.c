@@ -56,25 +56,32 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
   return false;
 }
 
-void alb_plan_callback(callback_plan *how, const alb_type *signature) {
-  how->is_plain = signature->target->kind == ALB_KIND_VOID || is_number(signature->target);
-  for (size_t i = 0; i < signature->count; i++) {
-    const alb_field *param = &signature->fields[i];
-    if (is_number(param->type))
-      how->giving[i] = (uint8_t)alb_giving_for_number(param->type);
-    else if (param != how->base.dropped && !alb_has(param, ALB_WORD_USERDATA))
-      how->is_plain = false;
-  }
+/* A *plain* callback takes only numbers, and gives one or nothing. */
+static bool is_plain(const alb_type *signature, const alb_field *dropped) {
+  for (const alb_field *param = signature->fields; param < signature->result; param++)
+    if (is_number(param->type) == (param == dropped || alb_has(param, ALB_WORD_USERDATA)))
+      return false;
+  return signature->target->kind == ALB_KIND_VOID || is_number(signature->target);
+}
+
+void alb_list_callback(lua_State *L, context *ctx) {
+  const callback *self = lua_touserdata(L, -1);
+  alb_table_set(L, ctx, TABLE_OBJECTS, self->closure->code);
+  alb_push_table(L, ctx, TABLE_CALLED);
+  if (is_plain(self->closure->signature, self->dropped))
+    lua_getiuservalue(L, -2, CALLBACK_FUNCTION);
+  else
+    lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, self->closure->number);
+  lua_pop(L, 1);
 }
 
 /* Takes the first of the function's callbacks from the stack, and leaves the new one above it. */
 static void push_new(lua_State *L, context *ctx, int function, const error_path *where,
                      const alb_field *dropped) {
-  callback_plan *how = alb_new_collected(L, ctx, sizeof *how + where->type->target->count,
-                                         CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
-  callback *made = &how->base;
+  callback *made =
+      alb_new_collected(L, ctx, sizeof(whole_callback), CALLBACK_USER_VALUES, TABLE_CALLBACK_META);
   made->dropped = dropped;
-  alb_plan_callback(how, where->type->target);
   set_user_value_from(L, CALLBACK_FUNCTION, function);
   set_user_value_from(L, CALLBACK_NEXT, -2);
   alb_error error;
@@ -83,7 +90,7 @@ static void push_new(lua_State *L, context *ctx, int function, const error_path 
   if (!made->closure) alb_raise_at(L, where, "%s", error.message);
   made->closure->handler = handler_for(ctx, where);
   made->closure->context = ctx;
-  alb_table_set(L, ctx, TABLE_OBJECTS, made->closure->code);
+  alb_list_callback(L, ctx);
 }
 
 void alb_push_callback(lua_State *L, context *ctx, int function, const error_path *where,

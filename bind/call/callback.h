@@ -12,13 +12,11 @@ enum {
   CALLBACK_USER_VALUES = CALLBACK_RESULT
 };
 
-/* What is worked out once about a callback's signature. It is the callback's userdata. */
-typedef struct callback_plan {
+/* A callback's userdata. */
+typedef struct whole_callback {
   callback base;
   _Atomic(void *) given; /* where it has just constructed its result */
-  bool is_plain;         /* it takes only numbers, and gives one or nothing */
-  uint8_t giving[];      /* for each parameter of a plain one */
-} callback_plan;
+} whole_callback;
 
 /* ---- trampoline.c ---- */
 
@@ -56,7 +54,8 @@ void alb_run_unwinding_callback(alb_closure *closure, void *result, void *const 
 
 /* ---- callback.c ---- */
 
-void alb_plan_callback(callback_plan *how, const alb_type *signature);
+/* Lets C find the callback on top, which has its closure and its function. */
+void alb_list_callback(lua_State *L, context *ctx);
 
 /* As alb_push_callback_at, for a callback that may be waiting for its finalizer. */
 bool alb_push_dying_callback(lua_State *L, context *ctx, const void *code);

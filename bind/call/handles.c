@@ -4,13 +4,7 @@
 #include "reflect/object/ffi.h"
 
 /* A pointer counts as 0 or 1. */
-static int64_t run_test(call *c, const alb_function *test, void *pointer) {
-  alb_error error;
-  if (!test->address)
-    alb_raise(c->L, "%s: it is checked by %s, which is missing from its library", c->plan->name,
-              test->name);
-  if (!test->signature->thunk && alb_foreign_prepare(test->signature, &error) != ALB_OK)
-    alb_raise_error(c->L, &error);
+static int64_t run_test(const alb_function *test, void *pointer) {
   cell result;
   bool by_pointer = test->signature->fields->type->kind == ALB_KIND_POINTER;
   void *args[] = {by_pointer ? (void *)&pointer : pointer};
@@ -19,12 +13,33 @@ static int64_t run_test(call *c, const alb_function *test, void *pointer) {
   return type->kind == ALB_KIND_POINTER ? result.pointer != NULL : alb_load_integer(type, &result);
 }
 
+bool alb_meets_requirements(const alb_field *param, void *pointer) {
+  for (size_t i = 0; i < param->attributes.count; i++) {
+    const alb_attribute_desc *use = &param->attributes.items[i];
+    if (use->word != ALB_WORD_REQUIRES) continue;
+    const alb_function *test = param->named[i];
+    if (!test->address || !test->signature->thunk || !alb_meets(use, run_test(test, pointer)))
+      return false;
+  }
+  return true;
+}
+
+static void prepare_test(call *c, const alb_function *test) {
+  alb_error error;
+  if (!test->address)
+    alb_raise(c->L, "%s: it is checked by %s, which is missing from its library", c->plan->name,
+              test->name);
+  if (!test->signature->thunk && alb_foreign_prepare(test->signature, &error) != ALB_OK)
+    alb_raise_error(c->L, &error);
+}
+
 static void check_requirements(call *c, const alb_field *param, void *pointer) {
   for (size_t i = 0; i < param->attributes.count; i++) {
     const alb_attribute_desc *use = &param->attributes.items[i];
     if (use->word != ALB_WORD_REQUIRES) continue;
     const alb_function *test = param->named[i];
-    int64_t given = run_test(c, test, pointer);
+    prepare_test(c, test);
+    int64_t given = run_test(test, pointer);
     if (alb_meets(use, given)) continue;
     error_path where = alb_argument_path(c, param);
     char name[ALB_SPELLING_SIZE];

@@ -13,7 +13,8 @@ bool alb_note_argument_parts(call *c) {
     const alb_field *param = &c->signature->fields[i];
     object *o = given_object(c, i);
     if (o && (how->guess.empties >> i & 1)) alb_doubt_argument(o, how->guess.frees >> i & 1);
-    if (!o || !(alb_shape(o).type->traits & ALB_TRAIT_OWNS)) continue;
+    if (!o || !((is_array(o) ? extension(o)->element : o->class->type)->traits & ALB_TRAIT_OWNS))
+      continue;
     if (!has_parts) c->destroyed = c->cleared = (alb_parts){how->ctx->registry, {0}};
     has_parts = true;
     bool by_pointer = param->type->kind == ALB_KIND_POINTER;

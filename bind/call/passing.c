@@ -110,7 +110,8 @@ static passing passing_for_pointer(const call_plan *plan, param_plan *how) {
     return PASS_GENERAL;
   if (has_flag(plan, ALB_FUNCTION_THUNK))
     how->refused = (uint16_t)alb_refused_by_cxx(field, how->refused);
-  return target->traits & ALB_TRAIT_HANDLE ? PASS_HOSTED : PASS_POINTER;
+  if (target->traits & ALB_TRAIT_HANDLE) return PASS_HOSTED;
+  return alb_has(field, ALB_WORD_REQUIRES) ? PASS_TESTED : PASS_POINTER;
 }
 
 static passing passing_for(const call_plan *plan, param_plan *how) {
@@ -132,10 +133,10 @@ static passing passing_for(const call_plan *plan, param_plan *how) {
 
 /* ---- Results ---- */
 
-giving alb_giving_for_number(const alb_type *type) {
+static giving giving_for_number(const alb_type *type) {
   if (type->kind == ALB_KIND_BOOL) return type->size == 1 ? GIVE_BOOL : GIVE_COPY;
   if (type->kind != ALB_KIND_FLOAT)
-    return type->size == sizeof(int32_t) && type->is_signed ? GIVE_INT : GIVE_COPY;
+    return type->size == sizeof(int32_t) && type->is_signed ? GIVE_INT : GIVE_INTEGER;
   if (type->size == sizeof(float)) return GIVE_FLOAT;
   return type->size == sizeof(double) ? GIVE_DOUBLE : GIVE_COPY;
 }
@@ -147,10 +148,12 @@ static giving giving_for(const param_plan *how) {
   const alb_type *type = alb_given_type(field);
   uint64_t words = WORD(OUT) | WORD(INOUT) | WORD(UNWINDS);
   if (!type || alb_takes_standard(field)) return GIVE_GENERAL;
-  if (is_number(type) && has_only(field, words | number_words)) return alb_giving_for_number(type);
+  if (is_number(type) && has_only(field, words | number_words)) return giving_for_number(type);
   const alb_type *target = type->kind == ALB_KIND_POINTER ? type->target : NULL;
-  if (target && alb_is_object(target) && !target->is_handle && !target->is_tuple)
-    return has_only(field, words | WORD(UNOWNED)) ? GIVE_POINTER : GIVE_GENERAL;
+  if (target && alb_is_object(target) && !target->is_handle && !target->is_tuple) {
+    if (has_only(field, words | WORD(UNOWNED))) return GIVE_POINTER;
+    return is_result && has_only(field, words | WORD(OWNED)) ? GIVE_OWNED : GIVE_GENERAL;
+  }
   if (!has_only(field, words)) return GIVE_GENERAL;
   if (type->kind == ALB_KIND_VOID && is_result) return GIVE_NOTHING;
   if (type->is_reference) return GIVE_GENERAL;
@@ -189,7 +192,7 @@ static bool needs_general_arguments(const call_plan *how, const param_plan *para
 static void list_outputs(call_plan *how) {
   how->outputs = NULL;
   how->result_count = how->signature->target->kind != ALB_KIND_VOID;
-  how->reserves = how->result->giving == GIVE_STRUCT;
+  how->reserves = how->result->giving == GIVE_STRUCT || how->result->giving == GIVE_OWNED;
   for (param_plan *param = how->result; param-- > how->params;) {
     if (!alb_is_output(param->field)) continue;
     param->next_output = how->outputs;
@@ -202,18 +205,24 @@ static void list_outputs(call_plan *how) {
 /* Nothing brings the plan of a function pointer up to date, so it relies on no type's traits. */
 void alb_plan_passing(call_plan *how) {
   how->duties = 0;
+  how->destroyed = 0;
   for (param_plan *param = how->params; param <= how->result; param++) {
     if (param < how->result) param->passing = (uint8_t)passing_for(how, param);
     param->giving = (uint8_t)giving_for(param);
     if (!how->function && param->giving >= GIVE_STRUCT) param->giving = GIVE_GENERAL;
-    how->duties |= duties_for(how, param);
+    /* C++ may throw in place of a result, or give a derived class. */
+    if (param->giving == GIVE_OWNED && has_flag(how, ALB_FUNCTION_THUNK))
+      param->giving = GIVE_GENERAL;
+    unsigned duties = duties_for(how, param);
+    how->duties |= duties;
+    if (duties & DUTY_DESTROY) how->destroyed |= UINT64_C(1) << param->position;
   }
   list_outputs(how);
   how->takes_usual = how->function && !how->signature->is_variadic;
   for (const param_plan *param = how->params; param <= how->result; param++)
     how->takes_usual &= !needs_general_arguments(how, param);
-  bool is_plain = how->takes_usual && !how->duties && how->thunk && how->address &&
-                  how->signature->count <= MAX_PLAIN_PARAMS &&
+  bool is_plain = how->takes_usual && !(how->duties & ~DUTY_REQUIRE) && how->thunk &&
+                  how->address && how->signature->count <= MAX_PLAIN_PARAMS &&
                   how->result_count <= MAX_PLAIN_RESULTS;
   how->plain_count = is_plain ? how->visible : -1;
 }

@@ -7,12 +7,16 @@ typedef struct plain_call {
   void *addresses[MAX_PLAIN_PARAMS];
 } plain_call;
 
-static ALB_INLINE void run(lua_State *L, const call_plan *how, void **addresses, void *result) {
+/* `owned` is the index of the reference that was reserved for the result, or 0. */
+static ALB_INLINE void run(lua_State *L, const call_plan *how, void **addresses, void *result,
+                           int owned) {
   context *ctx = how->ctx;
   frame running;
   alb_enter_as(FRAME_PLAIN_CALL, &running, L, ctx, how->signature, addresses);
   how->thunk(how->address, result, addresses);
   alb_leave_call(&running, ctx);
+  if (owned && ((cell *)result)->pointer)
+    alb_fill_owned(L, owned, ((cell *)result)->pointer, 1, how->result->field);
   alb_check_callbacks(&running, ctx);
 }
 
@@ -39,19 +43,28 @@ static ALB_NOINLINE bool fill_in_arguments(lua_State *L, const call_plan *how) {
   return true;
 }
 
+static int reserve_owned(lua_State *L, const call_plan *how) {
+  const alb_type *type = how->signature->target;
+  alb_reserve_owned(L, how->ctx, (shape){alb_completed(type->target), 1, false},
+                    const_flags(type->target_const));
+  return lua_gettop(L);
+}
+
 /* Userdata for the results are made before any address is taken, since that may run finalizers. */
 static ALB_INLINE int call_plainly(lua_State *L, const call_plan *how,
                                    int (*refused)(lua_State *L, const call_plan *how)) {
   plain_call c;
   cell scalar;
   void *result = &scalar;
+  int owned = 0;
   if (how->reserves) {
     reserve_outputs(L, how, c.args);
     if (how->result->giving == GIVE_STRUCT)
       result = alb_new_unset_struct(L, how->result->class)->address;
+    if (how->result->giving == GIVE_OWNED) owned = reserve_owned(L, how);
   }
   if (!ALB_LIKELY(take_arguments(L, how, 0, c.args, c.addresses))) return refused(L, how);
-  run(L, how, c.addresses, result);
+  run(L, how, c.addresses, result, owned);
   give(L, how, how->result, &scalar);
   give_outputs(L, how, &c);
   return how->result_count;
@@ -75,7 +88,7 @@ bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result) {
   if (lua_gettop(L) - base != how->plain_count || how->outputs ||
       !take_arguments(L, how, base, c.args, c.addresses))
     return false;
-  run(L, how, c.addresses, result);
+  run(L, how, c.addresses, result, 0);
   return true;
 }
 
@@ -86,6 +99,8 @@ static ALB_INLINE const call_plan *own_plan(lua_State *L) {
 }
 
 static int call_any(lua_State *L) { return alb_call_with(L, own_plan(L)); }
+
+static int call_with_duties(lua_State *L) { return alb_call_plan(L, own_plan(L)); }
 
 static ALB_NOINLINE int give_result(lua_State *L, const call_plan *how, const cell *result) {
   give(L, how, how->result, result);
@@ -119,7 +134,7 @@ static FOR_EACH_SHAPE int call_short(lua_State *L, passing first, passing second
   if (ALB_LIKELY(outcome == TAKE_DONE) && second != PASS_NONE)
     outcome = take_argument(L, how, &how->params[1], second, 2, &args[1], &addresses[1]);
   if (!ALB_LIKELY(outcome == TAKE_DONE)) return call_again(L, how, outcome);
-  run(L, how, addresses, result);
+  run(L, how, addresses, result, 0);
   if (gives_struct) return 1;
   giving way = (giving)how->params[second == PASS_NONE ? 1 : 2].giving;
   if (!ALB_LIKELY(way == GIVE_DOUBLE))
@@ -149,7 +164,10 @@ static const lua_CFunction short_calls[PASS_NONE][PASS_NONE + 1][2] = {EACH_SHAP
 
 lua_CFunction alb_body_for(const call_plan *how) {
   size_t count = how->signature->count;
-  if (how->plain_count != (int)count || !count || count > 2 || how->outputs) return call_any;
+  if (how->duties & ~DUTY_REQUIRE) return call_with_duties;
+  if (how->plain_count != (int)count || !count || count > 2 || how->outputs ||
+      how->result->giving == GIVE_OWNED)
+    return call_any;
   unsigned first = how->params[0].passing, second = count == 2 ? how->params[1].passing : PASS_NONE;
   if (first >= PASS_NONE || second > PASS_NONE) return call_any;
   return short_calls[first][second][how->reserves];

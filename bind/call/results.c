@@ -56,7 +56,7 @@ static void reserve_owned(call *c, const alb_field *field, const alb_type *point
 
 void *alb_prepare_results(call *c) {
   const alb_field *result = c->signature->result;
-  bool may_own = c->plan->duties & DUTY_RESULTS;
+  bool may_own = alb_may_own_results(c->plan);
   for (const alb_field *field = c->signature->fields; may_own && field <= result; field++)
     if (alb_has(field, ALB_WORD_OWNED) && given_pointer(c, field))
       reserve_owned(c, field, given_pointer(c, field));
@@ -235,7 +235,7 @@ static void write_back(call *c, const alb_field *param) {
 static void give_output(call *c, const param_plan *output) {
   const argument *arg = &c->args[output->position];
   bool is_simple = output == c->plan->result && output->giving < GIVE_COPY;
-  if (output->giving == GIVE_GENERAL || (c->is_general && !is_simple))
+  if (output->giving >= GIVE_OWNED || (c->is_general && !is_simple))
     push_output(c, output->field);
   else if (output->giving == GIVE_STRUCT)
     lua_pushvalue(c->L, arg->source);

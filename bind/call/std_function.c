@@ -9,19 +9,18 @@
 
 /* It is pinned while any std::function has its callee. */
 typedef struct kept_function {
-  _Alignas(callback_plan) char plan[sizeof(callback_plan) + ALB_MAX_PARAMS];
+  whole_callback callback;
   alb_closure closure;
   alb_std_callee *callee;
 } kept_function;
 
 static bool call_script(alb_std_callee *callee, void *result, void *const *args) {
   kept_function *self = callee->state;
-  callback_plan *how = (callback_plan *)self;
   const context *ctx = self->closure.context;
   if (!ctx->registry) return false;
   bool is_made_by_bytes = !(self->closure.signature->target->traits & ALB_TRAIT_MOVE);
   self->closure.handler(&self->closure, result, args);
-  return is_made_by_bytes || atomic_compare_exchange_strong(&how->given, &result, NULL);
+  return is_made_by_bytes || atomic_compare_exchange_strong(&self->callback.given, &result, NULL);
 }
 
 static void release_callee(kept_function *self) {
@@ -59,16 +58,15 @@ static kept_function *push_kept(lua_State *L, context *ctx, int function, const 
   alb_set_collector(L, ctx, TABLE_CALLEE_META, collect);
   kept_function *self =
       alb_new_collected(L, ctx, sizeof *self, CALLBACK_USER_VALUES, TABLE_CALLEE_META);
-  callback_plan *how = (callback_plan *)self;
   self->closure =
       (alb_closure){self, type->callable->target,
                     ctx->policy ? ctx->policy->run_callback : alb_run_callback, .context = ctx};
-  how->base.closure = &self->closure;
-  alb_plan_callback(how, self->closure.signature);
+  self->closure.number = -(int64_t)((uintptr_t)self / sizeof(void *)); /* unlike any of libffi's */
+  self->callback.base.closure = &self->closure;
   set_user_value_from(L, CALLBACK_FUNCTION, function);
   alb_new_collected(L, ctx, 0, 1, TABLE_CALLEE_META);
   lua_insert(L, -2);
-  alb_table_set(L, ctx, TABLE_OBJECTS, self);
+  alb_list_callback(L, ctx);
   alb_table_set(L, ctx, TABLE_PINS, self);
   lua_setiuservalue(L, -2, 1);
   return self;

@@ -6,9 +6,7 @@ static bool is_or_derives_from(const klass *class, const klass *base) {
   return class;
 }
 
-/* This may run finalizers, and Lua drops one for which it cannot grow the stack. */
 static taking expose(lua_State *L, int index) {
-  alb_need_stack(L, 2 * LUA_MINSTACK);
   alb_expose(L, index);
   return TAKE_AGAIN;
 }
@@ -27,6 +25,13 @@ taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, 
   return refused ? expose(L, index) : TAKE_DONE;
 }
 
+static taking take_tested(lua_State *L, const param_plan *param, int index, void **address) {
+  taking outcome = take_object(L, param, index, address);
+  if (outcome != TAKE_DONE || !*address || !alb_has(param->field, ALB_WORD_REQUIRES))
+    return outcome;
+  return alb_meets_requirements(param->field, *address);
+}
+
 /* The id is copied, so that its address is the argument's own. */
 static taking take_handle(lua_State *L, const param_plan *param, int index, argument *arg) {
   void *id = NULL;
@@ -36,14 +41,15 @@ static taking take_handle(lua_State *L, const param_plan *param, int index, argu
     memcpy(&arg->value, id, sizeof(int64_t));
   else
     memcpy(&arg->value, id, type->size);
-  return alb_handle_is_valid(type, id);
+  return alb_handle_is_valid(type, id) &&
+         (!alb_has(param->field, ALB_WORD_REQUIRES) || alb_meets_requirements(param->field, id));
 }
 
 /* The ids in a struct are checked only if a script made it. */
 static taking take_hosted(lua_State *L, const param_plan *param, int index, argument *arg) {
   const object *o = alb_to_object(L, index);
   if (o && (o->kind != KIND_REFERENCE || (o->flags & FLAG_INNER))) return TAKE_REFUSED;
-  return take_object(L, param, index, &arg->value.pointer);
+  return take_tested(L, param, index, &arg->value.pointer);
 }
 
 static bool take_checked(lua_State *L, const alb_field *field, int index, argument *arg) {
@@ -102,6 +108,7 @@ taking alb_take_other(lua_State *L, const call_plan *how, const param_plan *para
   switch (param->passing) {
   case PASS_ARRAY: return take_array(L, how, param, index, arg);
   case PASS_HANDLE: return take_handle(L, param, index, arg);
+  case PASS_TESTED: return take_tested(L, param, index, &arg->value.pointer);
   case PASS_HOSTED: return take_hosted(L, param, index, arg);
   case PASS_CHECKED: return take_checked(L, param->field, index, arg);
   default: arg->value.pointer = NULL; return TAKE_DONE;

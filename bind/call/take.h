@@ -82,6 +82,7 @@ static ALB_INLINE taking take_argument(lua_State *L, const call_plan *how, const
   case PASS_READY: return TAKE_DONE;
   case PASS_CHECKED:
   case PASS_HANDLE:
+  case PASS_TESTED:
   case PASS_HOSTED:
   case PASS_ARRAY:
   case PASS_NONE: return alb_take_other(L, how, param, index, arg);
@@ -129,8 +130,14 @@ static ALB_INLINE void give(lua_State *L, const call_plan *how, const param_plan
   case GIVE_FLOAT: lua_pushnumber(L, value->single); return;
   case GIVE_INT: lua_pushinteger(L, value->word); return;
   case GIVE_BOOL: lua_pushboolean(L, *(const char *)value); return;
+  case GIVE_INTEGER:
+    lua_pushinteger(L, alb_load_integer(alb_given_type(output->field), value));
+    return;
   case GIVE_COPY: alb_push_copy(L, how->ctx, alb_given_type(output->field), value); return;
   case GIVE_POINTER: alb_give_pointer(L, how, output, value->pointer); return;
+  case GIVE_OWNED: /* Its reference is on top already. */
+    if (!value->pointer) lua_pushnil(L);
+    return;
   case GIVE_GENERAL: break;
   }
   /* NOLINTEND(clang-analyzer-core.CallAndMessage) */

@@ -1,12 +1,10 @@
 /* Runs a Lua function for C. It always returns: on any failure C gets zero. */
-#include <float.h>
-#include <math.h>
-
 #include "bind/call/callback.h"
+#include "bind/convert/fill_numbers.h"
 
 enum {
   LARGEST_FRAMES = 1 << 23, /* bytes of stack that C may use between a call and a callback */
-  KEPT_SLOTS = 3 /* the message handler, a table and the callback stay below what is called */
+  KEPT_SLOTS = 2            /* the message handler and a table stay below what is called */
 };
 
 static void *pointer_arg(const invocation *call, const alb_field *param) {
@@ -99,6 +97,15 @@ static void push_object(lua_State *L, const invocation *call, const alb_field *p
   tie_to_waiting_call(L, call);
 }
 
+static ALB_INLINE void push_number(lua_State *L, const alb_type *type, const void *at) {
+  if (ALB_LIKELY(type->kind == ALB_KIND_FLOAT) && type->size == sizeof(double))
+    lua_pushnumber(L, ALB_LOAD(double, at));
+  else if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(float))
+    lua_pushnumber(L, ALB_LOAD(float, at));
+  else
+    alb_push_scalar(L, type, at);
+}
+
 static void push_argument(lua_State *L, const invocation *call, const alb_field *param) {
   const alb_type *type = param->type;
   if (alb_has(param, ALB_WORD_LEN) && alb_is_output(param) && pointer_arg(call, param))
@@ -166,6 +173,10 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
   int results = signature->target->kind != ALB_KIND_VOID;
   alb_need_stack(L, (int)signature->count + 2 * LUA_MINSTACK);
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    if (is_number(param->type) && !param->attributes.words) {
+      push_number(L, param->type, call->args[param - signature->fields]);
+      continue;
+    }
     results += is_returned(param);
     if (param != dropped && !alb_has(param, ALB_WORD_USERDATA) &&
         !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
@@ -189,7 +200,7 @@ static int call_function(lua_State *L) {
   lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
   if (results) alb_give_callback_results(L, call);
   if (call->signature->target->traits & ALB_TRAIT_MOVE)
-    ((callback_plan *)self)->given = call->result;
+    ((whole_callback *)self)->given = call->result;
   return 0;
 }
 
@@ -201,65 +212,43 @@ static int convert_result(lua_State *L) {
   return 0;
 }
 
-/* The number is on top. False, unless it is sure to pass every check. */
-static ALB_INLINE bool take_result(lua_State *L, const alb_type *type, void *result) {
-  if (type->kind == ALB_KIND_FLOAT) {
-    if (lua_type(L, -1) != LUA_TNUMBER) return false;
-    double value = lua_tonumber(L, -1);
-    if (type->size == sizeof(double))
-      ALB_STORE(double, result, value);
-    else if (fabs(value) <= FLT_MAX)
-      alb_store_real(type, result, value);
-    else
-      return false;
-    return true;
-  }
-  bool is_bool = type->kind == ALB_KIND_BOOL;
-  if (is_bool ? !lua_isboolean(L, -1) : !lua_isinteger(L, -1)) return false;
-  int64_t value = is_bool ? lua_toboolean(L, -1) : lua_tointeger(L, -1);
-  alb_store_integer(type, result, value);
-  return alb_load_integer(type, result) == value &&
-         (type->kind != ALB_KIND_ENUM || alb_enum_allows(type, value));
-}
-
-static ALB_INLINE int push_numbers(lua_State *L, const callback_plan *how,
-                                   const alb_type *signature, void *const *args) {
-  int count = 0;
-  for (size_t i = 0; i < signature->count; i++, count++) {
-    if (how->giving[i] == GIVE_DOUBLE)
-      lua_pushnumber(L, ALB_LOAD(double, args[i]));
-    else if (how->giving[i] == GIVE_FLOAT)
-      lua_pushnumber(L, ALB_LOAD(float, args[i]));
-    else if (how->giving[i] == GIVE_INT)
-      lua_pushinteger(L, ALB_LOAD(int32_t, args[i]));
-    else if (how->giving[i] != GIVE_NOTHING)
-      alb_push_scalar(L, signature->fields[i].type, args[i]);
-    else
-      count--;
-  }
-  return count;
-}
-
-/* These two leave one value above the kept slots: the error, if the status says so. */
-static ALB_INLINE int run_plainly(lua_State *L, const callback_plan *how, const invocation *call) {
-  const alb_type *type = call->signature->target;
-  lua_getiuservalue(L, -1, CALLBACK_FUNCTION);
-  int count = push_numbers(L, how, call->signature, call->args);
-  int status = lua_pcall(L, count, 1, -(count + 1 + KEPT_SLOTS));
-  if (status != LUA_OK || type->kind == ALB_KIND_VOID || take_result(L, type, call->result))
-    return status;
+/* The result is on top, and may need converting or be wrong. */
+static ALB_NOINLINE int check_result(lua_State *L, invocation call) {
   lua_pushcfunction(L, convert_result);
-  lua_pushlightuserdata(L, (void *)call);
-  lua_pushvalue(L, -4);
+  lua_pushlightuserdata(L, &call);
+  lua_pushnil(L);
   lua_rotate(L, -4, -1);
   return lua_pcall(L, CALLBACK + 1, 1, -(CALLBACK + 2 + KEPT_SLOTS));
 }
 
-static ALB_INLINE int run_generally(lua_State *L, const invocation *call) {
+/* These two replace the entry of TABLE_CALLED on top with one value: the error, if there is one. */
+static ALB_INLINE int run_plainly(lua_State *L, const alb_closure *closure, void *result,
+                                  void *const *args) {
+  const alb_type *signature = closure->signature;
+  int count = 0;
+  for (const alb_field *param = signature->fields; param < signature->result; param++, args++) {
+    if (param->type->kind == ALB_KIND_POINTER) continue;
+    push_number(L, param->type, *args);
+    count++;
+  }
+  int status = lua_pcall(L, count, 1, -(count + 1 + KEPT_SLOTS));
+  const alb_type *type = signature->target;
+  if (ALB_LIKELY(status != LUA_OK || type->kind == ALB_KIND_VOID ||
+                 alb_fill_number(L, -1, type, result)))
+    return status;
+  return check_result(
+      L, (invocation){.ctx = closure->context, .signature = signature, .result = result});
+}
+
+static ALB_NOINLINE int run_generally(lua_State *L, const alb_closure *closure, void *result,
+                                      void *const *args, const frame *waiting) {
+  invocation call = {closure->context, closure, closure->signature, result, args, waiting};
   lua_pushcfunction(L, call_function);
-  lua_pushlightuserdata(L, (void *)call);
-  lua_pushvalue(L, -3);
-  return lua_pcall(L, CALLBACK, 1, -(CALLBACK + 1 + KEPT_SLOTS));
+  lua_pushlightuserdata(L, &call);
+  lua_rotate(L, -3, -1);
+  int status = lua_pcall(L, CALLBACK, 1, -(CALLBACK + 1 + KEPT_SLOTS));
+  alb_end_temporaries(call.ctx->registry, &call, ALB_STACK_POSITION());
+  return status;
 }
 
 /* ---- Around the call ---- */
@@ -270,6 +259,7 @@ void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr
   const alb_type *signature = call->signature;
   uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    if (is_number(param->type)) continue;
     void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
     if (goes_by_reference(param))
       alb_invalidate(registry, param->type, call->args[param - signature->fields]);
@@ -310,7 +300,7 @@ static void pass_on_error(lua_State *L, context *ctx, frame *waiting) {
    if it must not run. */
 static ALB_INLINE lua_State *find_thread(context *ctx, frame **found, int slots) {
   frame *waiting = alb_frame(ctx);
-  if (alb_thread_id() != atomic_load_explicit(&ctx->thread, memory_order_relaxed)) {
+  if (!ALB_LIKELY(alb_thread_id() == atomic_load_explicit(&ctx->thread, memory_order_relaxed))) {
     atomic_fetch_or(&ctx->alarm, waiting ? ALARM_RAISE : ALARM_REPORT);
     return NULL;
   }
@@ -344,22 +334,21 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
   lua_State *L =
       find_thread(ctx, &waiting, KEPT_SLOTS + CALLBACK + 2 + (int)closure->signature->count);
   if (!L) return;
-  invocation call = {ctx, closure, closure->signature, result, args, waiting};
   int top = stack_mark(L);
-  lua_pushcfunction(L, alb_add_traceback);
-  alb_push_table(L, ctx, TABLE_OBJECTS);
-  lua_rawgetp(L, -1, closure->code);
-  const callback_plan *how = lua_touserdata(L, -1);
-  bool is_plain = how && how->is_plain && how->base.closure == closure;
   frame running;
   alb_enter(&running, NULL, ctx, NULL, NULL);
-  int status = is_plain ? run_plainly(L, how, &call) : run_generally(L, &call);
+  lua_pushcfunction(L, alb_add_traceback);
+  alb_push_table(L, ctx, TABLE_CALLED);
+  int status = ALB_LIKELY(lua_rawgeti(L, -1, closure->number) == LUA_TFUNCTION)
+                   ? run_plainly(L, closure, result, args)
+                   : run_generally(L, closure, result, args, waiting);
   alb_leave(&running, ctx);
-  if (!is_plain) alb_end_temporaries(ctx->registry, &call, ALB_STACK_POSITION());
-  if (status != LUA_OK) {
+  if (ALB_LIKELY(status == LUA_OK)) {
+    lua_pop(L, KEPT_SLOTS + 1);
+  } else {
     memset(result, 0, closure->signature->target->size);
     pass_on_error(L, ctx, waiting);
+    lua_pop(L, KEPT_SLOTS);
   }
-  lua_pop(L, KEPT_SLOTS + (status == LUA_OK));
   ALB_ASSERT(lua_gettop(L) == top);
 }

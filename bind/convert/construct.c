@@ -1,4 +1,5 @@
 /* Makes values, and fills them from tables and lists of arguments. */
+#include "bind/convert/fill_numbers.h"
 #include "bind/convert/standard.h"
 
 /* Tables have no order, so fields go in rounds: a tag before its union, and a length or a property
@@ -200,6 +201,7 @@ size_t alb_list_length(lua_State *L, const context *ctx, int table, const error_
 
 static void fill_elements(lua_State *L, object_offset at, int from, shape of,
                           const error_path *where) {
+  if (lua_istable(L, from) && alb_fill_number_elements(L, at, from, of, where)) return;
   const context *ctx = context_at(L, at);
   for (size_t i = 0; i < of.count; i++) {
     alb_charge(L, ctx, VALUE_WORK);
@@ -239,7 +241,8 @@ static void fill_from(lua_State *L, object_offset at, int table, const error_pat
   const alb_type *type = where->type;
   alb_require_plain(L, context_at(L, at), where);
   if (alb_is_record(type)) {
-    fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
+    if (!alb_fill_number_fields(L, at, table, where))
+      fill_record(&(filler){L, at, where, .table = table, .positional = lua_rawlen(L, table)});
     return;
   }
   if (index_type_at(where) && !is_from_c) {
@@ -299,7 +302,7 @@ object *alb_construct(lua_State *L, context *ctx, int first, int count, const er
   alb_start_value(L, value);
   if (count == 1 && is_whole_value(L, first, type))
     alb_store(L, (target){whole, true}, first, where);
-  else if (count)
+  else if (count && !alb_fill_listed_numbers(L, value, first, count, where))
     fill_record(&(filler){L, whole, where, .first = first, .positional = (size_t)count});
   return value;
 }

@@ -151,6 +151,8 @@ static void make_tables(lua_State *L, context *ctx) {
   make_weak(L, ctx, TABLE_THINNED, "k");
   make_weak(L, ctx, TABLE_PROMOTED, "k");
   make_weak(L, ctx, TABLE_CALLBACKS, "k");
+  make_weak(L, ctx, TABLE_CALLED, "v");
+  make_weak(L, ctx, TABLE_BATCHED, "v");
   make_weak(L, ctx, TABLE_BLOCKS, "k");
   make_weak(L, ctx, TABLE_OUTGROWN, "k");
   make_weak(L, ctx, TABLE_TRACKED, "k");

@@ -18,7 +18,9 @@ typedef enum context_table {
   TABLE_THINNED,    /* weak: the arrays whose elements have lately been let go */
   TABLE_PROMOTED,   /* weak: a promoted member -> its watch */
   TABLE_CALLBACKS,  /* weak: Lua function -> its callbacks */
+  TABLE_CALLED,     /* weak: a closure's number -> its callback, or a plain one's Lua function */
   TABLE_BLOCKS,     /* weak: a value that has no user values -> its block */
+  TABLE_BATCHED,    /* weak: a list of the values whose blocks are in batches; see exposed.c */
   TABLE_OUTGROWN,   /* weak: an object -> the user values that it has no room for */
   TABLE_TRACKED,    /* weak: see alb_track */
   TABLE_COPIES,     /* weak: an anchor -> the resources that were copied into it */
@@ -37,6 +39,7 @@ typedef enum context_table {
   TABLE_SPELLED,    /* a cache: C text -> type */
   TABLE_WEAK_VALUES,
   TABLE_BLOCK_META,
+  TABLE_BATCH_META,
   TABLE_PROMOTED_META,
   TABLE_LINK_META,
   TABLE_COPY_META,
@@ -111,6 +114,9 @@ typedef struct context {
   char exception[768];  /* the message for a frame that has FAILURE_THROWN */
   reference_index index;
   keeping keeping;
+  struct {
+    int runs, free; /* of places in TABLE_BATCHED: how many there are, and the first free one */
+  } batches;
   hot_objects hot_objects;
   struct klass *recent_classes[RECENT_CLASSES]; /* a cache of TABLE_CLASSES */
 } context;

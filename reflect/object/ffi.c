@@ -244,16 +244,32 @@ alb_address alb_closure_origin(const alb_registry *registry, alb_address functio
   return function;
 }
 
-static void enter_closure(ffi_cif *cif, void *result, void **args, void *context) {
-  (void)cif;
-  alb_closure *closure = context;
-  const alb_type *type = closure->signature->target;
-  memset(result, 0, type->size);
+static inline void run_closure(alb_closure *closure, void *result, void *const *args) {
   if (closure->handler)
     closure->handler(closure, result, args);
   else
     alb_closure_fall_back(closure, result, args);
+}
+
+static ALB_NOINLINE void enter_for_any_result(alb_closure *closure, void *result,
+                                              void *const *args) {
+  const alb_type *type = closure->signature->target;
+  memset(result, 0, type->size);
+  run_closure(closure, result, args);
   if (is_widened(type)) *(ffi_arg *)result = (ffi_arg)alb_load_integer(type, result);
+}
+
+/* No result, and one of eight bytes, need nothing done after the call. */
+static void enter_closure(ffi_cif *cif, void *result, void **args, void *context) {
+  (void)cif;
+  alb_closure *closure = context;
+  size_t size = closure->signature->target->size;
+  if (size && size != sizeof(uint64_t)) {
+    enter_for_any_result(closure, result, args);
+    return;
+  }
+  if (size) memset(result, 0, sizeof(uint64_t));
+  run_closure(closure, result, args);
 }
 
 static alb_closure *new_closure(const alb_type *signature) {
@@ -265,6 +281,7 @@ static alb_closure *new_closure(const alb_type *signature) {
   if (closure->writable && ffi_prep_closure_loc(closure->writable, &signature->ffi->cif,
                                                 enter_closure, closure, closure->code) == FFI_OK) {
     closure->next = registry->closures;
+    closure->number = closure->next ? closure->next->number + 1 : 1;
     return registry->closures = closure;
   }
   if (closure->writable) ffi_closure_free(closure->writable);

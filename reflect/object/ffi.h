@@ -31,6 +31,7 @@ struct alb_closure {
   bool idle; /* released, and not yet acquired again */
   void *writable;
   alb_closure *next, *next_idle;
+  int64_t number; /* from 1, in the order of their making */
 };
 
 alb_closure *alb_closure_acquire(const alb_type *signature, alb_error *error);

@@ -54,9 +54,28 @@ static void visit_field(key_walk *walk, const alb_field *field, size_t offset) {
     visit(walk, field->type, offset);
 }
 
-static key_walk walk_key(const alb_type *type, const void *bytes, const void *other) {
+/* Most ids are a few integers that fill four or eight bytes, with no padding. */
+static bool is_one_word(const alb_type *type) {
+  size_t size = 0;
+  if (!type->is_handle || type->kind == ALB_KIND_UNION) return false;
+  for (const alb_field *field = type->fields; field < type->fields + type->count; field++) {
+    if (!alb_is_scalar(field->type) || field->bit_width || field->offset != size) return false;
+    size += field->type->size;
+  }
+  return size == type->size && (size == sizeof(uint32_t) || size == sizeof(uint64_t));
+}
+
+static uint64_t load_word(const alb_type *type, const void *bytes) {
+  if (!bytes) return 0;
+  return type->size == sizeof(uint32_t) ? ALB_LOAD(uint32_t, bytes) : ALB_LOAD(uint64_t, bytes);
+}
+
+static ALB_INLINE key_walk walk_key(const alb_type *type, const void *bytes, const void *other) {
   key_walk walk = {type, bytes, other, type->size, false};
-  visit(&walk, type, 0);
+  if (is_one_word(type))
+    visit_word(&walk, load_word(type, bytes), load_word(type, other));
+  else
+    visit(&walk, type, 0);
   return walk;
 }
 

@@ -2,15 +2,13 @@
 #include "reflect/os/library.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <malloc.h>
 #include <string.h>
 
 #include "reflect/base/error.h"
 
-uintptr_t alb_thread_id(void) {
-  static _Thread_local char marker;
-  return (uintptr_t)&marker;
-}
+uintptr_t alb_thread_id(void) { return (uintptr_t)pthread_self(); }
 
 size_t alb_malloc_room(void *block) { return malloc_usable_size(block); }
 

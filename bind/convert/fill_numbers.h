@@ -1,0 +1,47 @@
+/* The quick way to fill fresh structs and arrays with numbers. Each function gives false unless
+   every value is sure to pass. construct.c then writes them all again, and words any error. */
+#ifndef ALBEDO_BIND_CONVERT_FILL_NUMBERS_H
+#define ALBEDO_BIND_CONVERT_FILL_NUMBERS_H
+
+#include <float.h>
+#include <math.h>
+
+#include "bind/convert/convert.h"
+
+/* A struct's first fields, from the `count` values from `first`. */
+bool alb_fill_listed_numbers(lua_State *L, const object *value, int first, int count,
+                             const error_path *where);
+
+/* A struct, from a table that has only positions or only names. */
+bool alb_fill_number_fields(lua_State *L, object_offset at, int table, const error_path *where);
+
+/* An array, from the first entries of a table. */
+bool alb_fill_number_elements(lua_State *L, object_offset at, int table, shape of,
+                              const error_path *where);
+
+/* One number of a type, with no annotation to check. A refusal writes nothing. */
+static ALB_INLINE bool alb_fill_number(lua_State *L, int index, const alb_type *type, void *at) {
+  if (ALB_LIKELY(type->kind == ALB_KIND_FLOAT)) {
+    if (lua_type(L, index) != LUA_TNUMBER) return false;
+    double value = lua_tonumber(L, index);
+    if (type->size == sizeof(double))
+      ALB_STORE(double, at, value);
+    else if (type->size == sizeof(float) && fabs(value) <= FLT_MAX)
+      ALB_STORE(float, at, value);
+    else
+      return false;
+    return true;
+  }
+  bool is_bool = type->kind == ALB_KIND_BOOL;
+  if (is_bool ? !lua_isboolean(L, index) : !lua_isinteger(L, index)) return false;
+  int64_t value = is_bool ? lua_toboolean(L, index) : lua_tointeger(L, index);
+  cell fitted;
+  alb_store_integer(type, &fitted, value);
+  if (alb_load_integer(type, &fitted) != value ||
+      (type->kind == ALB_KIND_ENUM && !alb_enum_allows(type, value)))
+    return false;
+  alb_store_integer(type, at, value);
+  return true;
+}
+
+#endif
