@@ -59,7 +59,9 @@ local function compare_with_hand(title, figures, others)
   report.row("hand", in_order(figures.game_hand))
   local ratios, mean = compare("Albedo", figures.game, figures.game_hand, "hand")
   compare("SWIG", figures.game_swig, figures.game_hand, "hand")
-  for _, other in ipairs(others) do compare(other.label, other.figures, figures.game_hand, "hand") end
+  for _, other in ipairs(others) do
+    compare(other.label, other.figures, figures.game_hand, "hand")
+  end
   report.at_most("Albedo / hand, geometric mean", mean, 0.80)
   report.each_at_most("Albedo / hand", ratios, cases, 1.50)
 end

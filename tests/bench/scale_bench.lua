@@ -26,7 +26,9 @@ local function weigh(size)
   for _, peer in ipairs { "Albedo", "references", "hand", "hand_references" } do
     local new, added = table.unpack(jobs.bytes("tests/bench/weigh.lua", { peer, size }))
     report.row(peer, { new / size, (new + added) / size })
-    if not peer:find "hand" then report.at_most("bytes in steady use", (new + added) / size, 600) end
+    if not peer:find "hand" then
+      report.at_most("bytes in steady use", (new + added) / size, 600)
+    end
   end
 end
 

@@ -23,7 +23,8 @@ static inline float grow(float *size ALB(inout, range(0, 9))) { return (*size)++
 static inline int few(const int *values ALB(len(count)), uint8_t count) {
   return count ? values[count - 1] : -1;
 }
-static inline void split(const Vec *v, Vec *left ALB(out), int *whole ALB(out), Vec *right ALB(out)) {
+static inline void split(const Vec *v, Vec *left ALB(out), int *whole ALB(out),
+                         Vec *right ALB(out)) {
   left->x = v->x, right->y = v->y, *whole = 7;
 }
 
