@@ -60,7 +60,7 @@ public:
   std::vector<Box> boxes;
   std::function<void(Character &)> on_land;
 
-  Character &spawn(const std::string &name) ALB(borrowed(self));
+  Character &spawn(const std::string &name) ALB(borrowed(this));
   void step(float dt);
 
 private:
