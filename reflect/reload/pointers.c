@@ -103,13 +103,27 @@ static bool resolve_text(alb_reload *reload, const alb_slot *slot, size_t room, 
   return true;
 }
 
+/* In a DLL, string literals seem to be the tail of the named constant before them. A pointer with
+   no type is taken for one if it leads to text, and no pointer into the library follows. */
+static bool is_literal_after(const alb_reload *reload, const alb_slot *slot,
+                             const alb_image_symbol *old) {
+  const char *at = slot->value, *end = (const char *)old->address + old->size;
+  if (!old->may_be_smaller || old->is_function || (uintptr_t)at == old->address) return false;
+  while (at < end && ((unsigned char)*at >= ' ' || (*at >= '\t' && *at <= '\r'))) at++;
+  if (at == end || *at) return false;
+  for (at = slot->value; at + sizeof(void *) <= end; at++)
+    if (alb_in_image(reload->old_image, (uintptr_t)alb_load_pointer(at))) return false;
+  return true;
+}
+
 static bool resolve_by_symbol(alb_reload *reload, const alb_slot *slot, char **out) {
   uintptr_t address = (uintptr_t)slot->value;
   size_t room = alb_constant_room(reload->old_image, address);
   alb_image_symbol old, next;
   if (room && is_kind(slot->target, ALB_KIND_CHAR)) return resolve_text(reload, slot, room, out);
-  if (!alb_symbol_around(reload->old_image, address, &old)) {
-    bool may_be_text = !slot->target || is_kind(slot->target, ALB_KIND_VOID);
+  bool may_be_text = !slot->target || is_kind(slot->target, ALB_KIND_VOID);
+  if (!alb_symbol_around(reload->old_image, address, &old) ||
+      (room && may_be_text && is_literal_after(reload, slot, &old))) {
     if (room && may_be_text && !alb_is_code(reload->old_image, address))
       return copy_text(reload, slot, room, out);
     return refuse(reload, slot, "%s",

@@ -21,15 +21,15 @@ static bool has_sections(const alb_image *image) {
   for (size_t i = 0; (part = alb_pe_section(image, i)); i++) {
     if (!part->Characteristics || !holds(image, part->PointerToRawData, part->SizeOfRawData))
       return false;
-    bool is_vital =
-        part->Characteristics & IMAGE_SCN_MEM_EXECUTE || memcmp(part->Name, ".idata", 7) == 0;
+    bool is_vital = part->Characteristics & IMAGE_SCN_MEM_EXECUTE ||
+                    memcmp(part->Name, ".idata", 7) == 0 || memcmp(part->Name, ".reloc", 7) == 0;
     if (is_vital && alb_is_zero(image->bytes + part->PointerToRawData, part->SizeOfRawData))
       return false;
   }
   return true;
 }
 
-/* The long names follow the symbols, and start with their own size. */
+/* The long names follow the symbols, and start with their own size. The last is not empty. */
 static bool has_symbols(const alb_image *image) {
   const IMAGE_FILE_HEADER *header = &alb_pe_header(image)->FileHeader;
   if (!header->NumberOfSymbols) return true;
@@ -38,7 +38,8 @@ static bool has_symbols(const alb_image *image) {
   DWORD size;
   if (!holds(image, names, sizeof size)) return false;
   memcpy(&size, image->bytes + names, sizeof size);
-  return size >= sizeof size && holds(image, names, size);
+  return size >= sizeof size && holds(image, names, size) &&
+         (size == sizeof size || image->bytes[names + size - 2]);
 }
 
 static bool is_for_this_machine(const IMAGE_NT_HEADERS *header) {

@@ -1,10 +1,9 @@
 #include "reflect/os/socket.h"
 
-#include <winsock2.h>
-
 #include "reflect/os/windows/win32.h"
 
-#include <bcrypt.h> /* after windows.h */
+#include <bcrypt.h>
+#include <winsock2.h>
 
 /* Without SO_EXCLUSIVEADDRUSE, another program could take the port over. */
 static bool start_listening(SOCKET made, unsigned *port, int backlog) {

@@ -2,11 +2,12 @@
 #ifndef ALBEDO_REFLECT_OS_WINDOWS_WIN32_H
 #define ALBEDO_REFLECT_OS_WINDOWS_WIN32_H
 
+/* The library's headers come first, since <windows.h> makes macros of words such as `far`. */
+#include "reflect/os/file.h"
+
 #define WIN32_LEAN_AND_MEAN
 #include <errno.h>
 #include <windows.h>
-
-#include "reflect/os/file.h"
 
 typedef struct alb_wide_path {
   wchar_t text[ALB_PATH_ROOM];

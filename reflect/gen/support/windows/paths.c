@@ -1,5 +1,9 @@
 /* The program's manifest makes UTF-8 its code page, so the system takes and gives paths as they
    are. */
+#include "reflect/gen/support/platform.h"
+#include "reflect/gen/support/text.h"
+
+/* These come last, since <windows.h> makes macros of words such as `far`. */
 #define WIN32_LEAN_AND_MEAN
 #include <direct.h>
 #include <errno.h>
@@ -8,9 +12,6 @@
 #include <windows.h>
 
 #include <psapi.h> /* after windows.h */
-
-#include "reflect/gen/support/platform.h"
-#include "reflect/gen/support/text.h"
 
 enum { PATH_ROOM = 4096, MAX_TRIES = 1000 };
 

@@ -1,12 +1,13 @@
+#include "reflect/gen/support/platform.h"
+#include "reflect/gen/support/text.h"
+
+/* These come last, since <windows.h> makes macros of words such as `far`. */
 #define WIN32_LEAN_AND_MEAN
 #include <fcntl.h>
 #include <io.h>
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
-
-#include "reflect/gen/support/platform.h"
-#include "reflect/gen/support/text.h"
 
 /* A program splits its own command line, in which backslashes escape only before a quote. */
 static void add_argument(Text *line, const char *word) {
