@@ -15,11 +15,22 @@ typedef struct Record {
   Vec3 size, pos, vel, color;
 } Record;
 
+enum { CTRL_Z = 26, ESCAPE = 27 };
+
 static Child writer;
 
+/* On Windows, Lua reads its input as text. That would drop a carriage return and stop at Ctrl-Z, so
+   a record is a line in which such bytes are escaped. */
 static void send(Record record, const char *name) {
   snprintf(record.name, sizeof record.name, "%s", name);
-  if (writer.input) fwrite(&record, sizeof record, 1, writer.input);
+  char line[2 * sizeof record + 1], *end = line;
+  for (const char *at = (const char *)&record; at < (const char *)(&record + 1); at++) {
+    bool is_escaped = *at == '\n' || *at == '\r' || *at == CTRL_Z || *at == ESCAPE;
+    if (is_escaped) *end++ = ESCAPE;
+    *end++ = (char)(is_escaped ? *at + '@' : *at);
+  }
+  *end++ = '\n';
+  if (writer.input) fwrite(line, 1, (size_t)(end - line), writer.input);
 }
 
 void engine_draw(uint64_t id, const Body *body, const float color[3]) {

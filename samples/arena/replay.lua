@@ -3,6 +3,7 @@
 local view = require "albedo.view"
 
 local RECORD = "c8 c64 jj d ddd ddd ddd ddd"
+local ESCAPED = { J = "\n", M = "\r", Z = "\26", ["["] = "\27" }
 
 local recorder, shapes = view.recorder(), setmetatable({}, { __mode = "v" })
 
@@ -52,7 +53,7 @@ local function take(kind, name, id, is_static, value, ...)
   end
 end
 
-for record in io.stdin:lines(RECORD:packsize()) do take(RECORD:unpack(record)) end
+for line in io.stdin:lines() do take(RECORD:unpack((line:gsub("\27(.)", ESCAPED)))) end
 if frame.step == 0 then return end -- the game did not start, and has said why
 
 local written, problem = recorder:write_replay(arg[1], { title = "Arena" })
