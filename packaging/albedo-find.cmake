@@ -23,6 +23,9 @@ function(_albedo_find name)
   if(arg_LIBRARY)
     target_link_libraries(albedo::${name} INTERFACE "${${stem}_LIBRARY}")
   endif()
+  if(WIN32 AND name STREQUAL "microhttpd") # it may be static
+    target_link_libraries(albedo::${name} INTERFACE ws2_32)
+  endif()
 endfunction()
 
 # Makes the target albedo::NAME for a library that Albedo may link. With HEADER_ONLY after its name,

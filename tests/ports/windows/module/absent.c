@@ -1,0 +1,1 @@
+__declspec(dllexport) int nowhere(void) { return 0; }

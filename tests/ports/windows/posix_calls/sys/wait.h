@@ -1,0 +1,1 @@
+/* posix_calls.h has what the suites use of this header. */
