@@ -44,11 +44,20 @@ List open_declarations(const Module *module) {
   return open;
 }
 
-static void add_check(Text *file, const Module *module, const Decl *decl, size_t line) {
+/* The address of a `dllimport` global is no constant, and its descriptor does not need one. */
+static const char *use_on_target(const Options *options, const Module *module, const Decl *decl,
+                                 const char *name) {
+  if (options->compiler->is_for_windows && !module->is_cxx && decl->role == ROLE_GLOBAL)
+    return format("const volatile void *%s(void) { return &%s; }", name, decl->c_name);
+  return use_of(module, decl, name);
+}
+
+static void add_check(Text *file, const Options *options, const Module *module, const Decl *decl,
+                      size_t line) {
   bool is_optional = decl->role == ROLE_MACRO && !decl->is_early;
   if (is_optional) text_add(file, "#ifdef %s\n", decl->c_name);
   text_add(file, "#line %zu \"" CHECK_FILE "\"\n%s %s\n%s", line,
-           use_of(module, decl, format(USE_PREFIX "%zu", line)), assertion_of(decl),
+           use_on_target(options, module, decl, format(USE_PREFIX "%zu", line)), assertion_of(decl),
            is_optional ? "#endif\n" : "");
 }
 
@@ -56,10 +65,10 @@ const char *check_file(const Options *options, const Module *module, const List 
   Text file = {0};
   text_add(&file, "%s", emit_prologue(module, include_lines(options, NULL)));
   foreach (Decl, decl, *decls)
-    if (decl->is_early) add_check(&file, module, decl, decl_index + 1);
+    if (decl->is_early) add_check(&file, options, module, decl, decl_index + 1);
   foreach (const char, name, module->shadows) text_add(&file, "#undef %s\n", name);
   foreach (Decl, decl, *decls)
-    if (!decl->is_early) add_check(&file, module, decl, decl_index + 1);
+    if (!decl->is_early) add_check(&file, options, module, decl, decl_index + 1);
   return text_string(&file);
 }
 

@@ -25,8 +25,14 @@ typedef pthread_t alb_system_thread;
 
 uint64_t alb_nanoseconds(void); /* never goes back */
 
-/* The clock of the calling thread's CPU time. Getting it takes no system call. On Windows it
-   advances in steps of about 16 ms. */
+/* By how much two readings of a CPU clock may overstate the time between them. */
+#ifdef _WIN32
+#define ALB_CPU_CLOCK_STEP INT64_C(20000000)
+#else
+#define ALB_CPU_CLOCK_STEP 0
+#endif
+
+/* The clock of the calling thread's CPU time. Getting it takes no system call. */
 intptr_t alb_own_cpu_clock(void);
 int64_t alb_read_clock(intptr_t clock); /* from any thread; negative if it cannot be read */
 

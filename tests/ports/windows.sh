@@ -17,7 +17,7 @@ fi
 BIN=$BUILD/_deps/albedo-build/bin
 
 # The overrides keep Wine from offering downloads, making menus and polling for joysticks.
-export WINEPREFIX=$CACHE/wine WINEDEBUG=-all WINEPATH="$BIN;$BUILD;$WINDOWS_PREFIX/bin"
+export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEPATH="$BIN;$BUILD;$WINDOWS_PREFIX/bin"
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winebus.sys,winedbg.exe=' LC_ALL=C.UTF-8
 unset DISPLAY WAYLAND_DISPLAY LUA_PATH LUA_CPATH
 

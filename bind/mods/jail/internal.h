@@ -79,7 +79,6 @@ struct alb_jail {
   void (*drop_caches)(void *owner);
   /* Under the watchdog's lock: */
   unsigned sampled_call;
-  uint64_t first_sampled; /* when that call was, by the wall clock */
   int64_t spent;
   bool found_overdue;
   alb_jail_failure failure;
@@ -189,8 +188,9 @@ int alb_jail_reads_arguments(lua_State *L);
 int alb_jail_load_function(lua_State *L);
 void alb_jail_seed(alb_jail *jail, uint64_t first, uint64_t second);
 
-/* What stands for a value's address under an instruction budget. */
-void *alb_jail_alias(lua_State *L, int index);
+/* Pushes the text that stands for a value's address under an instruction budget. It is the same on
+   every platform, as that of %p is not. */
+const char *alb_jail_push_alias(lua_State *L, int index);
 
 /* Checks that the first argument acts as a list. */
 lua_Integer alb_jail_list_length(lua_State *L, bool writes);

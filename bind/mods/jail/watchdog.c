@@ -49,17 +49,15 @@ static void stop_overdue_call(alb_guard *guard, alb_jail *jail, unsigned call) {
   if (PEEK(guard->running) == jail) lua_sethook(thread, alb_jail_hook, LUA_MASKCOUNT, 1);
 }
 
-/* A CPU clock with coarse steps can charge a call more than has passed. */
+/* A clock with coarse steps can charge a short call for a whole one. */
 static bool is_over_budget(const alb_jail *jail) {
-  return jail->time_budget && jail->spent >= jail->time_budget &&
-         alb_nanoseconds() - jail->first_sampled >= (uint64_t)jail->time_budget;
+  return jail->time_budget && jail->spent - ALB_CPU_CLOCK_STEP >= jail->time_budget;
 }
 
 static void account(alb_guard *guard, const sample *now, int64_t passed) {
   alb_jail *jail = now->jail;
   POKE(guard->nanoseconds, PEEK(guard->nanoseconds) + passed);
   jail->spent = jail->sampled_call == now->call ? jail->spent + passed : 0;
-  if (jail->sampled_call != now->call) jail->first_sampled = alb_nanoseconds();
   jail->sampled_call = now->call;
   bool has_heard = PEEK(jail->alerts) & (ALERT_OVERDUE | ALERT_FAILED);
   if (is_over_budget(jail) && !has_heard) stop_overdue_call(guard, jail, now->call);

@@ -20,7 +20,9 @@ loads_a_game_from_linux() {
 }
 
 writes_a_replay() {
-  LUA_PATH='/usr/share/lua/5.4/?.lua' prints "frames: 60" arena --frames 60 --replay rejoué.html
+  build_libraries lua-filesystem
+  export LUA_PATH='/usr/share/lua/5.4/?.lua' LUA_CPATH="$WINDOWS_PREFIX/bin/?.dll"
+  prints "frames: 60" arena --frames 60 --replay rejoué.html
   grep -q '"hero"' rejoué.html
 }
 

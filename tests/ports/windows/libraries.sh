@@ -61,6 +61,11 @@ build_qhull() {
   install_headers libqhull_r src/libqhull_r/*.h
 }
 
+build_lua-filesystem() {
+  $CC "$CFLAGS" -shared src/lfs.c -I"$WINDOWS_PREFIX/include" -L"$WINDOWS_PREFIX/lib" -llua54 \
+    -o "$WINDOWS_PREFIX/bin/lfs.dll"
+}
+
 # Other parts share the source, so it is built in a copy.
 build_copy() {
   export CC=$HOST-gcc-posix CFLAGS=-O1 CXXFLAGS=-O0

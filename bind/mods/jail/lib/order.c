@@ -1,5 +1,6 @@
 /* Under an instruction budget, nothing may show where things lie in memory: `pairs` and `next` go
    by the order of the keys, and an object prints as a number. */
+#include <stdio.h>
 #include <string.h>
 
 #include "bind/mods/jail/internal.h"
@@ -195,21 +196,23 @@ static int ordered_pairs(lua_State *L) {
   return 3;
 }
 
-void *alb_jail_alias(lua_State *L, int index) {
-  if (!lua_topointer(L, index)) return NULL;
-  uintptr_t alias = 1; /* for all strings, which a weak table would never let go */
+const char *alb_jail_push_alias(lua_State *L, int index) {
+  if (!lua_topointer(L, index)) return lua_pushliteral(L, "(null)");
+  uint64_t alias = 1; /* for all strings, which a weak table would never let go */
   if (lua_type(L, index) != LUA_TSTRING) {
     index = lua_absindex(L, index);
     lua_rawgetp(L, LUA_REGISTRYINDEX, &aliases_key);
     lua_pushvalue(L, index);
     alias = lua_rawget(L, -2) == LUA_TNIL ? ++alb_jail_of(L)->aliases + 1
-                                          : (uintptr_t)lua_tointeger(L, -1);
+                                          : (uint64_t)lua_tointeger(L, -1);
     lua_pushvalue(L, index);
     lua_pushinteger(L, (lua_Integer)alias);
     lua_rawset(L, -4);
     lua_pop(L, 2);
   }
-  return (void *)alias;
+  char text[sizeof "0x" + 16];
+  (void)snprintf(text, sizeof text, "0x%llx", (unsigned long long)alias);
+  return lua_pushstring(L, text);
 }
 
 const char *alb_jail_tostring(lua_State *L, int index, size_t *length) {
@@ -224,7 +227,7 @@ const char *alb_jail_tostring(lua_State *L, int index, size_t *length) {
   }
   bool is_named = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
   const char *name = is_named ? lua_tostring(L, -1) : luaL_typename(L, index);
-  lua_pushfstring(L, "%s: %p", name, alb_jail_alias(L, index));
+  lua_pushfstring(L, "%s: %s", name, alb_jail_push_alias(L, index));
   lua_insert(L, top + 1);
   lua_settop(L, top + 1);
   return lua_tolstring(L, -1, length);

@@ -74,10 +74,6 @@ static size_t quoted_size(lua_State *L, int index) {
 /* Converts an object now, where that can be interrupted. Gives about the size of its text. */
 static size_t prepare_argument(lua_State *L, int index, const char *flags, const char *letter) {
   if (*letter == 'q') return quoted_size(L, index);
-  if (*letter == 'p' && is_lockstep(alb_jail_of(L))) {
-    lua_pushlightuserdata(L, alb_jail_alias(L, index));
-    lua_replace(L, index);
-  }
   if (*letter != 's') return 0;
   if (!lua_isstring(L, index)) {
     alb_jail_tostring(L, index, NULL);
@@ -86,9 +82,22 @@ static size_t prepare_argument(lua_State *L, int index, const char *flags, const
   return memchr(flags, '.', (size_t)(letter - flags)) ? LONGEST_PRECISION : size_at(L, index);
 }
 
+/* Makes a %p a %s of the alias. The first call pushes the copy of the format in which it does so.
+ */
+static char *print_alias(lua_State *L, int index, const char *letter, char *copy) {
+  size_t length;
+  const char *text = lua_tolstring(L, 1, &length);
+  if (!copy) copy = memcpy(lua_newuserdatauv(L, length, 0), text, length);
+  copy[letter - text] = 's';
+  alb_jail_push_alias(L, index);
+  lua_replace(L, index);
+  return copy;
+}
+
 static int format(lua_State *L) {
   size_t size;
   const char *at = luaL_checklstring(L, 1, &size), *end = at + size;
+  char *copy = NULL;
   for (int index = 2, top = lua_gettop(L);
        index <= top && (at = memchr(at, '%', (size_t)(end - at)));) {
     const char *flags = at + 1, *letter = flags;
@@ -96,8 +105,14 @@ static int format(lua_State *L) {
       letter++;
     if (letter == end) break;
     spend(L, alb_jail_of(L), CALL_WORK);
+    if (*letter == 'p' && is_lockstep(alb_jail_of(L))) copy = print_alias(L, index, letter, copy);
     if (*letter != '%') size += NUMBER_ROOM + prepare_argument(L, index++, flags, letter);
     at = letter + 1;
+  }
+  if (copy) {
+    lua_pushlstring(L, copy, lua_rawlen(L, 1));
+    lua_replace(L, 1);
+    lua_pop(L, 1);
   }
   pay_for_arguments(L);
   return build(L, size);

@@ -11,8 +11,11 @@
 /* Sockets are numbered after all files, so that `close` can tell them apart. */
 enum { FIRST_SOCKET = 1 << 16 };
 
-/* These need `fork`, signals, symbolic links, pipes in folders, /proc or POSIX's locales. */
 static const char *const left_out[] = {
+    /* Windows ignores the case of names, and lays bit-fields out in its own way. */
+    "a_misplaced_init_is_reported",
+    "opens_and_writes_format_1",
+    /* These need `fork`, signals, symbolic links, /proc or POSIX's locales. */
     "a_full_disk_or_a_kill_keeps_the_old_file",
     "a_mod_may_be_a_link_and_folders_may_be_several",
     "json_is_the_same_in_any_locale",
