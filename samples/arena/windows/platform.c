@@ -28,8 +28,11 @@ void platform_catch_interrupts(void) { SetConsoleCtrlHandler(note_interrupt, TRU
 
 bool platform_interrupted(void) { return interrupted != 0; }
 
-/* Windows has no buffering by lines. */
-void platform_print_at_once(void) { setvbuf(stdout, NULL, _IONBF, 0); }
+/* Windows has no buffering by lines, and buffers errors too when they go to a file. */
+void platform_print_at_once(void) {
+  setvbuf(stdout, NULL, _IONBF, 0);
+  setvbuf(stderr, NULL, _IONBF, 0);
+}
 
 double platform_now(void) {
   LARGE_INTEGER count, frequency;

@@ -7,7 +7,7 @@ local output = require "albedo.output"
 local step = require "albedo.view.step"
 local utils = require "pl.utils"
 
-local PAGE = debug.getinfo(1, "S").source:match "^@(.-)[^/]*$" .. "page/"
+local PAGE = debug.getinfo(1, "S").source:match "^@(.-)[^/\\]*$" .. "page/"
 local SCRIPTS = { "text.js", "recording.js", "shapes.js", "marks.js", "overlay.js", "stage.js",
   "plot.js", "lists.js", "main.js" }
 local THREE_FOLDER = "/usr/share/javascript/three"
