@@ -15,6 +15,8 @@ static const char *const left_out[] = {
     /* Windows ignores the case of names, and lays bit-fields out in its own way. */
     "a_misplaced_init_is_reported",
     "opens_and_writes_format_1",
+    /* It cannot remove its folder, since a file there is still its standard input. */
+    "the_sample_debugger_stops_at_a_breakpoint",
     /* These need `fork`, signals, symbolic links, /proc or POSIX's locales. */
     "a_full_disk_or_a_kill_keeps_the_old_file",
     "a_mod_may_be_a_link_and_folders_may_be_several",
