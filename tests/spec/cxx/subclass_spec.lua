@@ -26,6 +26,15 @@ describe("a subclass", function()
     expect.raises("expected integer", function() counter.weight = "x" end)
   end)
 
+  it("of a template has its default constructor, unless that is deleted", function()
+    local Doubler = albedo.subclass(albedo.type "events::Collector<int>",
+      { add = function(_, n) return 2 * n end })
+    assert.same({ 11, 13 }, { events.collect(Doubler()), events.collect(Doubler(3)) })
+    local Holder = albedo.subclass(albedo.type "events::Holder<events::Amount>", {})
+    assert.equal(4, events.fetch(Holder(4)))
+    assert.has_error(function() Holder() end)
+  end)
+
   it("keeps the methods that it does not override", function()
     assert.same({ 3, 5 }, { events.count_down(Counter(), 3), Counter():secret() })
   end)

@@ -117,6 +117,10 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
       !survey.has_constructor && !survey.has_bases && !survey.has_virtuals && !type->is_partial;
   class->is_plain = is_aggregate && class->is_pod && !survey.has_special_members;
   if (is_aggregate || !*type->decl.c_name) return;
-  if (!survey.has_constructor) add_implicit_constructor(parser, type, false);
-  if (!survey.has_copy && !class->is_abstract) add_implicit_constructor(parser, type, true);
+  if (!survey.has_constructor)
+    add_implicit_constructor(parser, type, false, ACCESS_PUBLIC);
+  else if (has_default_for_subclass(parser, type, definition))
+    add_implicit_constructor(parser, type, false, ACCESS_PROTECTED);
+  if (!survey.has_copy && !class->is_abstract)
+    add_implicit_constructor(parser, type, true, ACCESS_PUBLIC);
 }

@@ -58,7 +58,7 @@ void read_class(Parser *parser, Type *type, CXCursor definition);
    `own` is its name with a template's arguments, or NULL. The result is NULL if it is left out. */
 Decl *read_callable(Parser *parser, CXCursor cursor, Type *scope, const char *own);
 void lower_references(Type *signature); /* makes `const int &` an `int` */
-void add_implicit_constructor(Parser *parser, Type *type, bool copies);
+void add_implicit_constructor(Parser *parser, Type *type, bool copies, Access access);
 
 /* ---- templates.c ---- */
 
@@ -81,6 +81,8 @@ const CXCursor *probe(Parser *parser, const char *text);
 
 /* What a class declares, as cursors. It is empty until the unit has the class's probe. */
 List members_of_class(Parser *parser, const Type *type, CXCursor definition);
+/* Whether an instantiation has a default constructor that is not among those members. */
+bool has_default_for_subclass(Parser *parser, const Type *type, CXCursor definition);
 
 /* Asks for a probe of an instantiation that has no definition yet. */
 void ask_to_instantiate(Parser *parser, const Type *type, CXCursor declaration);

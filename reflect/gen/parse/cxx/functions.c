@@ -221,10 +221,11 @@ Decl *read_callable(Parser *parser, CXCursor cursor, Type *scope, const char *ow
   return function;
 }
 
-void add_implicit_constructor(Parser *parser, Type *type, bool copies) {
+void add_implicit_constructor(Parser *parser, Type *type, bool copies, Access access) {
   Callable *callable = NEW(Callable);
   const char *parameters = copies ? format("(const %s &)", type->decl.c_name) : "()";
   *callable = (Callable){.kind = CALL_CONSTRUCTOR,
+                         .access = access,
                          .own_name = constructor_name(type),
                          .parameters = parameters,
                          .canonical = parameters,

@@ -89,7 +89,7 @@ static const char *probe_text(const Type *type, CXCursor instance) {
   Text text = {0};
   if (instance.kind == CXCursor_UnionDecl || has_child(pattern, CXCursor_CXXFinalAttr))
     return probe_by_calls(type, pattern);
-  text_add(&text, "struct @ : %s { typedef %s alb_base; using alb_base::alb_base;",
+  text_add(&text, "struct @ : %s { typedef %s alb_base; using alb_base::alb_base; @() = default;",
            type->decl.c_name, type->spelling);
   Map named = {0};
   List members = own_members(pattern);
@@ -144,6 +144,20 @@ List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
       list_add(&members, line);
   }
   return members;
+}
+
+/* A probe inherits no constructor that has no parameters, but its own is deleted without one. */
+bool has_default_for_subclass(Parser *parser, const Type *type, CXCursor definition) {
+  if (own_members(definition).count || clang_Cursor_isNull(pattern_of(definition))) return false;
+  List members = members_of_class(parser, type, definition);
+  foreach (CXCursor, member, members)
+    if (clang_CXXConstructor_isDefaultConstructor(*member)) return false; /* It is read already. */
+  const CXCursor *found = probe(parser, probe_text(type, definition));
+  List lines = found ? children_of(*found) : (List){0};
+  foreach (CXCursor, line, lines)
+    if (line->kind == CXCursor_Constructor)
+      return clang_getCursorAvailability(*line) != CXAvailability_NotAvailable;
+  return false;
 }
 
 static void reopen(Parser *parser, const char *extra_lines) {
