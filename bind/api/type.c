@@ -50,7 +50,7 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
   if (count > 1 && (!alb_is_record(type) || type->standard))
     alb_raise(L, "%s: expected one table", alb_spell(type, false, false, name));
   alb_construct(L, ctx, first, count, &(error_path){.type = type});
-  alb_unwrap(L);
+  if (type->standard) alb_unwrap(L);
   return 1;
 }
 

@@ -297,15 +297,15 @@ void alb_finish_call(call *c) {
   if (c->is_general) alb_update_resources(c);
 }
 
-static void run(call *c, void *result) {
+static ALB_INLINE void run(call *c, void *result, bool is_general) {
   const call_plan *how = c->plan;
   check_callable(c->L, how);
-  const alb_type *signature = c->extras ? alb_prepare_extras(c) : c->signature;
+  const alb_type *signature = is_general && c->extras ? alb_prepare_extras(c) : c->signature;
   c->has_parts = (how->duties & DUTY_PARTS) && alb_note_argument_parts(c);
   c->records_before = how->ctx->registry->records_made;
-  alb_enter_as(how->intercept ? FRAME_OTHER : FRAME_GENERAL_CALL, &c->running, c->L, how->ctx,
-               signature, c->addresses);
-  if (how->intercept)
+  alb_enter_as(is_general && how->intercept ? FRAME_OTHER : FRAME_GENERAL_CALL, &c->running, c->L,
+               how->ctx, signature, c->addresses);
+  if (is_general && how->intercept)
     how->intercept(c->L, result, c->addresses);
   else if (has_flag(how, ALB_FUNCTION_THUNK))
     how->thunk(how->address, result, c->addresses);
@@ -313,24 +313,24 @@ static void run(call *c, void *result) {
     alb_invoke(signature, how->address, result, c->addresses, NULL);
   alb_finish_call(c);
   bool has_results = !(c->running.failure & FAILURE_THROWN);
-  if (has_results && (c->is_general || alb_may_own_results(how))) alb_secure_results(c);
+  if (has_results && (is_general || alb_may_own_results(how))) alb_secure_results(c);
   alb_check_callbacks(&c->running, how->ctx);
 }
 
 /* The addresses have been taken, so nothing may allocate in Lua until C has run. */
-static int check_and_run(call *c, void *result) {
+static ALB_INLINE int check_and_run(call *c, void *result, bool is_general) {
   unsigned duties = c->plan->duties;
   int heap = heap_mark(c->L);
   if (c->plan->ctx->registry->mappings) check_unmapped(c);
   for (size_t i = 0; (duties & DUTY_DESTROY) && i < c->signature->count; i++)
     if (is_destroyed(c, i) && !is_surely_destroyable(c, i)) check_destroyable(c, i);
   ALB_ASSERT(heap_mark(c->L) == heap);
-  if (c->is_general) alb_check_identities(c);
-  if (c->is_general && (duties & DUTY_REQUIRE)) alb_check_required(c);
+  if (is_general) alb_check_identities(c);
+  if (is_general && (duties & DUTY_REQUIRE)) alb_check_required(c);
   if (duties & DUTY_CLEAR) alb_check_cleared(c);
-  run(c, result);
+  run(c, result, is_general);
   if (duties & DUTY_MOVE) alb_move_handles(c);
-  int count = c->is_general || c->plan->result_count ? alb_push_results(c) : 0;
+  int count = is_general || c->plan->result_count ? alb_push_results(c) : 0;
   if (count && may_hold(c)) hold_arguments(c, lua_gettop(c->L) - count + 1);
   if (duties & DUTY_STANDARD) alb_finish_standard_arguments(c);
   return count;
@@ -359,7 +359,7 @@ static int call_generally(lua_State *L, const call_plan *how, bool gives_place) 
   int heap = heap_mark(L);
   alb_fix_addresses(&c);
   ALB_ASSERT(heap_mark(L) == heap); /* else a finalizer could have spoilt the addresses */
-  return check_and_run(&c, result);
+  return check_and_run(&c, result, true);
 }
 
 int alb_call_generally(lua_State *L, const call_plan *how) { return call_generally(L, how, false); }
@@ -390,5 +390,5 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
     return alb_call_generally(L, how);
   }
   note_sources(&c);
-  return check_and_run(&c, result);
+  return check_and_run(&c, result, false);
 }

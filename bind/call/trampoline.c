@@ -177,6 +177,11 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
       push_number(L, param->type, call->args[param - signature->fields]);
       continue;
     }
+    if (alb_points_to(param->type, ALB_KIND_STRUCT) && !param->attributes.words &&
+        !param->type->target->is_handle && !param->type->target->standard) {
+      push_object(L, call, param);
+      continue;
+    }
     results += is_returned(param);
     if (param != dropped && !alb_has(param, ALB_WORD_USERDATA) &&
         !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))

@@ -116,12 +116,18 @@ int alb_add_traceback(lua_State *L) {
 
 int alb_protect(lua_State *L, lua_CFunction body, void *request, int count, int results,
                 bool traceback) {
+  if (!traceback) {
+    lua_pushcfunction(L, body);
+    lua_pushlightuserdata(L, request);
+    if (count) lua_rotate(L, -(count + 2), 2);
+    return lua_pcall(L, count + 1, results, 0);
+  }
   int handler = lua_gettop(L) - count + 1;
   lua_pushcfunction(L, alb_add_traceback);
   lua_pushcfunction(L, body);
   lua_pushlightuserdata(L, request);
   lua_rotate(L, handler, 3);
-  int status = lua_pcall(L, count + 1, results, traceback ? handler : 0);
+  int status = lua_pcall(L, count + 1, results, handler);
   lua_remove(L, handler);
   return status;
 }

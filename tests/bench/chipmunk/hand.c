@@ -99,7 +99,7 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, cpDataPointer data) 
   (void)data;
   lua_rawgetp(L, LUA_REGISTRYINDEX, (void *)&handling);
   box(L, arbiter, "cpArbiter");
-  box(L, space, "cpSpace");
+  box(L, space, "borrowed cpSpace");
   cpBool collides = lua_pcall(L, 2, 1, 0) == LUA_OK && lua_tointeger(L, -1);
   lua_pop(L, 1);
   return collides;
@@ -131,6 +131,7 @@ int luaopen_chipmunk_hand(lua_State *L) {
          LIST(NAMED(set_gravity), NAMED(get_static_body), NAMED(add_body), NAMED(add_shape),
               NAMED(add_constraint), NAMED(add_wildcard_handler), NAMED(step), NAMED(remove_body),
               NAMED(remove_shape), NAMED(remove_constraint), {"__gc", free_space}));
+  define(L, "borrowed cpSpace", LIST({NULL, NULL}));
   define(L, "cpBody", LIST(NAMED(set_position), NAMED(get_position), {"free", free_body}));
   define(L, "cpShape",
          LIST(NAMED(set_friction), NAMED(set_collision_type), NAMED(get_radius),
