@@ -151,6 +151,11 @@ static int push_handle(lua_State *L) {
 
 alb_status alb_lua_push_id(lua_State *L, const alb_type *type, const alb_resolver *resolver,
                            uint64_t id, unsigned flags, alb_error *error) {
+  context *ctx = type && resolver && resolver->resolve && lua_checkstack(L, HOST_SLOTS)
+                     ? alb_context(L)
+                     : NULL;
+  if (ctx && alb_push_kept_handle(L, ctx, type, resolver, id, const_flags(flags & ALB_LUA_CONST)))
+    return ALB_OK;
   request work = {.args = &(alb_lua_arg){type, NULL, flags}, .resolver = resolver, .id = id};
   return run(L, push_handle, &work, 0, 1, error);
 }

@@ -489,6 +489,10 @@ object *alb_push_object_at(lua_State *L, context *ctx, const alb_type *type, con
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
                      uint64_t id, unsigned flags);
 
+/* The same, but only if that needs no allocation and so cannot raise. */
+bool alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
+                          const alb_resolver *resolver, uint64_t id, unsigned flags);
+
 /* Two steps make the reference for an `owned` result. Reserving may raise, so it goes before the
    call. Filling cannot fail, and leaves the owning reference in the same stack slot. */
 void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags);

@@ -246,6 +246,17 @@ object *alb_push_object_at(lua_State *L, context *ctx, const alb_type *type, con
   return o;
 }
 
+bool alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
+                          const alb_resolver *resolver, uint64_t id, unsigned flags) {
+  const klass *class = alb_known_class(L, ctx, type);
+  if (!class) return false;
+  uintptr_t key = identity_key(class, shape_of(type), flags, true);
+  const object *o = push_existing(L, class, (uintptr_t)resolver, id, key);
+  if (o && extension(o)->used_in == ctx->keeping.cycle) return true;
+  if (o) lua_pop(L, 1);
+  return false;
+}
+
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
                      uint64_t id, unsigned flags) {
   const klass *class = alb_class_of(L, ctx, type);
