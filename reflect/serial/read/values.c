@@ -7,11 +7,25 @@ bool alb_mismatch(alb_reader *reader, const char *wanted, const alb_datum *datum
   return alb_job_fail(reader->job, step, "expected %s, got %s", wanted, alb_describe_datum(datum));
 }
 
+/* Plain `char` has a sign on some targets and none on others, so it also takes the other's byte. */
+static bool is_other_char(const alb_cursor *place, const alb_datum *datum, unsigned char *byte) {
+  if (place->type->kind != ALB_KIND_CHAR || (place->field && place->field->bit_width)) return false;
+  alb_scalar_rules other = {.type = alb_builtin(place->type->is_signed ? ALB_T_UINT8 : ALB_T_INT8)};
+  if (datum->json) return alb_json_read_scalar(datum->json, &other, byte, NULL) == ALB_OK;
+  if (datum->kind != ALB_DATUM_SCALAR || datum->form->type != other.type) return false;
+  *byte = (unsigned char)*datum->at;
+  return true;
+}
+
 bool alb_read_scalar(alb_reader *reader, const alb_cursor *place, const alb_datum *datum, void *at,
                      const alb_step *step) {
   alb_scalar_rules rules = {place->type, place->field, place->checks,
                             ALB_AS_LOADING | (place->is_raw ? ALB_FIT_ONLY : 0)};
   alb_error *error = &reader->job->error;
+  unsigned char byte;
+  if (is_other_char(place, datum, &byte))
+    return alb_job_check(reader->job, step,
+                         alb_convert_scalar(place->type, NULL, &byte, &rules, at, error));
   if (datum->json)
     return alb_job_check(reader->job, step, alb_json_read_scalar(datum->json, &rules, at, error));
   if (datum->kind == ALB_DATUM_SCALAR) {

@@ -65,7 +65,10 @@ static int resume_elsewhere(char *path, uint64_t hash) {
   int status = -1;
   (void)snprintf(text, sizeof text, "%" PRIu64, hash);
   pid_t child = fork();
-  if (!child) _exit(execv(program, (char *[]){program, path, text, NULL}));
+  /* In a cross build, the program starts only through its emulator. */
+  if (!child)
+    _exit(execl("/bin/sh", "sh", "-c", "exec $EMULATOR \"$@\"", "sh", program, path, text,
+                (char *)NULL));
   waitpid(child, &status, 0);
   return status;
 }
