@@ -25,8 +25,8 @@ files["tests/compat/mods"] = { globals = { "mod" } }
 files["tests/ports/*/mods"] = { globals = { "mod" } }
 files["tests/**/*rules.lua"] = {
   read_globals = {
-    "constants", "fields", "functions", "globals", "methods", "params", "snake_case", "strip",
-    "types",
+    "constants", "fields", "functions", "globals", "instantiate", "methods", "params",
+    "snake_case", "strip", "types",
   },
 }
 

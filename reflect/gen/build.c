@@ -40,11 +40,6 @@ static List compiler(bool is_cxx, const char *output) {
   return command;
 }
 
-/* A header that is forced on C++ is likely to be C++. */
-static bool suits_c_beside_cxx(const char *flag) {
-  return !is_only_for_cxx(flag) && !starts_with(flag, "-include");
-}
-
 /* Gives the object file, or NULL. The messages are shown unless `messages` takes them. */
 static const char *try_compile(const Build *build, const char *source, const List *more_flags,
                                const char **messages) {
@@ -342,11 +337,12 @@ void build_module(const Options *options, Module *module) {
     objects.items[0] = (void *)compile_descriptor(&build);
     undefined = link_module(&build, &objects, linked, false);
   }
-  foreach (const char, symbol, undefined) undefined.items[symbol_index] = (void *)demangled(symbol);
-  if (undefined.count)
+  List names = {0};
+  foreach (const char, symbol, undefined) list_add(&names, demangled(symbol));
+  if (names.count)
     die(EXIT_FAILURE,
         "%s needs %s, which nothing defines\nAdd a .c file, a --pkg, or a -l flag after --.", name,
-        list_some(&undefined));
+        list_some(&names));
   move_file(linked, format("%s/%s", options->folder, name));
   warn_of("no source or library supplies", &build.absent);
   warn_of("with these flags, the C compiler cannot make code for", &build.uncompilable);

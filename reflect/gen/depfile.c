@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/gen/flags.h"
 #include "reflect/gen/support/system.h"
 #include "reflect/gen/support/text.h"
 
@@ -60,15 +61,18 @@ static List prerequisites(const char *rule) {
   return paths;
 }
 
-/* Only the compiler knows what a .c file includes. */
+/* Only the compiler knows what a source includes. */
 static List included_by(const Options *options, const char *source) {
-  List command = command_from("CC", "cc");
+  bool is_cxx = is_cxx_source(source);
+  List command = is_cxx ? command_from("CXX", "c++") : command_from("CC", "cc");
+  List flags = options->compiler->flags;
+  if (options->compiler->is_cxx && !is_cxx) flags = select_flags(&flags, suits_c_beside_cxx);
   list_add_words(&command, "-M -MT target");
   list_add(&command, real_path(source));
-  list_extend(&command, &options->compiler->flags);
+  list_extend(&command, &flags);
   list_add(&command, format("-I%s", installed("include")));
   const char *rule;
-  if (!run(&command, &rule, NULL)) die(EXIT_FAILURE, "the C compiler failed");
+  if (!run(&command, &rule, NULL)) die(EXIT_FAILURE, "the C%s compiler failed", is_cxx ? "++" : "");
   return prerequisites(rule);
 }
 

@@ -50,6 +50,11 @@ bool is_only_for_cxx(const char *flag) {
                          "-fno-threadsafe-statics -nostdinc++");
 }
 
+/* A header that is forced on C++ is likely to be C++. */
+bool suits_c_beside_cxx(const char *flag) {
+  return !is_only_for_cxx(flag) && !starts_with(flag, "-include");
+}
+
 bool is_for_linker(const char *flag) {
   if (flag[0] != '-')
     return ends_with(flag, ".a") || ends_with(flag, ".o") || ends_with(flag, ".c") ||

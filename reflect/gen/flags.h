@@ -13,6 +13,7 @@ List expand_flag_files(const List *flags);
 bool takes_value(const char *flag); /* as the next word */
 bool is_for_linker(const char *flag);
 bool is_only_for_cxx(const char *flag);
+bool suits_c_beside_cxx(const char *flag); /* for a C file in a module that has C++ */
 
 bool is_cxx_source(const char *path);
 bool is_cxx_header(const char *path);

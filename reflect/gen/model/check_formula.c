@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reflect/gen/model/check.h"
+#include "reflect/gen/model/cxx.h"
 
 enum { MAX_TERMS = 31 };
 
@@ -24,7 +25,7 @@ static bool take(Formula *in, const char *token) {
 
 /* A name or a number. */
 static size_t token_length(const char *at) {
-  size_t length = 0;
+  size_t length = qualified_length(at);
   while (at[length] == '_' || identifier_length(at + length) || strspn(at + length, "0123456789"))
     length++;
   return length;
@@ -32,7 +33,7 @@ static size_t token_length(const char *at) {
 
 bool mentions_sibling(const char *text, const Type *owner) {
   for (const char *at = text; *at; at += token_length(at) ? token_length(at) : 1)
-    if (identifier_length(at) && find_sibling(owner, slice(at, identifier_length(at)))) return true;
+    if (identifier_length(at) && find_sibling(owner, slice(at, qualified_length(at)))) return true;
   return false;
 }
 

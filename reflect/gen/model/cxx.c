@@ -76,7 +76,7 @@ bool has_this(const Type *signature) {
 bool are_overloads(const Decl *a, const Decl *b) { return a->callable && b->callable; }
 
 const char *full_name(const Decl *decl) {
-  return decl->callable ? format("%s%s", decl->c_name, decl->callable->parameters) : decl->c_name;
+  return decl->callable ? format("%s%s", decl->c_name, decl->callable->canonical) : decl->c_name;
 }
 
 bool can_be_spelt(Ref ref) {

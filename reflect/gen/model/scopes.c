@@ -23,7 +23,7 @@ static const char *in_full(const Lookup *lookup, const char *name, bool is_numbe
        prefix = scope_prefix(slice(prefix, strlen(prefix) - 2))) {
     const Decl *found = map_get(&lookup->names, format("%s%s", prefix, name));
     bool needs_cast = found && is_number && found->scope && found->scope->kind == ALB_KIND_ENUM;
-    if (found) return format("%s%s", needs_cast ? "(long long)" : "", found->c_name);
+    if (found) return needs_cast ? format("((long long)%s)", found->c_name) : found->c_name;
     if (!*prefix) return name;
   }
 }

@@ -46,8 +46,7 @@ static enum CXChildVisitResult add_use(CXCursor cursor, CXCursor parent, CXClien
   return CXChildVisit_Continue;
 }
 
-/* The facts that linking needs, which are known for the system's declarations too. */
-static void note_external(Parser *parser, CXCursor cursor) {
+void note_external(Parser *parser, CXCursor cursor) {
   Module *module = parser->module;
   const char *name = name_of(cursor);
   External *external = map_get(&module->externals, name);

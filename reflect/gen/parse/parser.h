@@ -135,6 +135,8 @@ Type *read_declared_signature(Parser *parser, Decl *function, CXCursor cursor);
 
 /* ---- declarations.c ---- */
 
+/* Notes the facts that linking needs, which are known for the system's declarations too. */
+void note_external(Parser *parser, CXCursor cursor);
 void read_constants(Parser *parser, CXCursor nameless_enum);
 void settle_global(Parser *parser, Decl *global, CXCursor cursor);       /* finds any problem */
 void note_releaser(Parser *parser, CXCursor function, const char *name); /* for `owned` */

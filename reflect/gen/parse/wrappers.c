@@ -162,6 +162,7 @@ void read_wrappers(Parser *parser, const List *wrappers) {
     CXCursor cursor = *last_declaration(parser->unit, wrapper);
     Decl *function = read_decl(parser, ROLE_FUNCTION, cursor);
     function->type = read_value_type(parser, clang_getCursorType(cursor), function, cursor, NULL);
+    if (module->is_cxx) note_external(parser, cursor);
     function->external = map_get(&module->externals, function->c_name);
     function->name = function->c_name = name;
     function->place = wrapper->macro->place;

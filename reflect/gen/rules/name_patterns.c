@@ -247,7 +247,7 @@ bool report_idle_overloads(const Selector *selector, const List *functions, Plac
       if (fits || !function->callable || !match(pattern, 0, compact(function->c_name), &found))
         continue;
       fits = fits_overload(pattern, function);
-      list_add(&lists, function->callable->parameters);
+      list_add(&lists, function->callable->canonical);
     }
     if (fits || !lists.count) continue;
     error_at(place, "'%s' matches none of the overloads: %s", pattern->text, join(&lists, ", "));

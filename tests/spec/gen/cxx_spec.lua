@@ -31,8 +31,8 @@ local function check_module(game)
     return ("assert(tostring(%s) == %q, %q)"):format(expression, text, expression)
   end
   local function fails(statement, text)
-    return ("local ok, why = pcall(function() %s end) assert(not ok and why:find(%q, 1, true), why)")
-      :format(statement, text)
+    return ("local ok, why = pcall(function() %s end)\n"
+      .. "assert(not ok and why:find(%q, 1, true), why)"):format(statement, text)
   end
   return game:run(table.concat({
     "local phys = m.phys local body = phys.Body()",
@@ -85,7 +85,9 @@ describe("albedo build, for C++,", function()
           { CXX = way[1] }))
       end)
 
-      it("binds each kind of declaration", function() assert.equal("done\n", check_module(game)) end)
+      it("binds each kind of declaration", function()
+        assert.equal("done\n", check_module(game))
+      end)
 
       it("warns only of what nothing defines", function()
         expect.contains("supplies phys::Body::declared(), phys::Body::unwritten()", built.stderr)
@@ -99,7 +101,7 @@ describe("albedo build, for C++,", function()
           ["phys::Array<phys::Unequal>::lacks(const phys::Unequal &) const"] = "not compile",
           ["the copy constructor of phys::Bag"] = "not compile",
           ["the copy constructor of phys::Sack"] = "not compile",
-          ["phys::Body.lock"] = "std::mutex is not supported",
+          ["phys::Body.failure"] = "std::exception is not supported",
           ["phys::Body::set(phys::Point &&)"] = "does not move",
           ["phys::Counted"] = "it is a template",
         } do
@@ -135,6 +137,28 @@ describe("albedo build, for C++,", function()
     end)
   end
 
+  it("binds the rarer kinds", function()
+    local game = project.new(files.read "tests/fixtures/gen/cxx/corners.h",
+      { ["rules.lua"] = 'macro("WORD", "int(int hi, int lo)")' })
+    succeeds(game:albedo(shell.join({ "build", "game", "game.h", "--lang", "c++", "--rules",
+      "rules.lua", "--", "-std=c++17" }, STRICT)))
+    assert.equal("258 7 2.0 4 3 4294967295 4 9 1 1 6 1 1 5 2 8 6 3 1 3 tx false\n", game:run [[
+      local b = m.a.b
+      local node = b.Node()
+      node:release()
+      print(table.concat({ m.WORD(1, 2), m.size, m.RED[2], m.second(4), m.say(""), b.BIG,
+        b.run(function(n) return 1, n + 1 end), b.Diamond():f(), b.Diamond().t, b.Hiding():f(),
+        b.Buffer().items[2], b.Buffer.Y, b.Buffer():deduced(), b.IntBox(1):begin():get(),
+        b.IntBox.hits, b.PointerBox():partial(), b["Box<char>"]():special(), b.Mixed():mixed(),
+        b.Mixed():f(), b.same_counter, b.text, tostring(require "albedo".valid(node)) }, " "))]])
+    local skipped = game:reasons "skipped"
+    assert.equal("it is a variadic member", skipped["a::b::Buffer::print(int, ...)"])
+    assert.equal("result: a::b::Node::Hidden is not public", skipped["a::b::Node::hidden()"])
+    expect.contains("is not supported", skipped["a::b::Buffer.member"])
+  end)
+
+  if build.sanitized then return end -- The rest mostly tries the compiler and the linker.
+
   it("binds Box2D as it is", function()
     local game = project.new ""
     succeeds(game:albedo { "build", "game", "box2d/box2d.h", "--lang", "c++", "--", "-lbox2d",
@@ -157,7 +181,8 @@ describe("albedo build, for C++,", function()
         int here(), lost();
         int through() { return lost(); }
       };]], { ["game.cpp"] = '#include "game.h"\nint Ship::here() { return 4; }\n' })
-    succeeds(game:albedo { "build", "game", "game.h", "game.cpp", "--allow-undefined", "--", "-O0" })
+    succeeds(game:albedo { "build", "game", "game.h", "game.cpp", "--allow-undefined",
+      "--", "-O0" })
     shell.check({ "c++", "-shared", "-fPIC", "-Wl,-z,defs", "-I" .. build.dir .. "/include",
       "game_reflect.cpp", "game.cpp", "-o", "whole.so" }, { cwd = game.folder })
     assert.equal("4\tfalse\tfalse\tfalse\n", game:run [[
@@ -204,7 +229,7 @@ describe("rules for C++", function()
   end)
 
   for rule, message in pairs {
-    ['functions("*::moveTo(int)", "skip")'] = "matches none of the overloads: (phys::real), ",
+    ['functions("*::moveTo(int)", "skip")'] = "matches none of the overloads: (float), ",
     ['instantiate "Array<int>"'] = "rules.lua:1: error: 'Array<int>' is no class",
     ['instantiate "Array<int"'] = 'write instantiate("Array<int>")',
     ['instantiate "A<1>; int x"'] = 'write instantiate("Array<int>")',

@@ -32,7 +32,7 @@ void leave_out(Parser *parser, Role role, CXCursor cursor, const char *reason);
 
 /* ---- types.c ---- */
 
-Type *read_cxx_tagged(Parser *parser, CXType type, Origin origin); /* a class or an enum */
+Type *read_cxx_tagged(Parser *parser, CXType written, Origin origin); /* a class or an enum */
 Ref read_cxx_typedef(Parser *parser, CXCursor cursor, Origin origin);
 Type *read_character(Parser *parser, CXType type); /* wchar_t and the like, or NULL */
 
