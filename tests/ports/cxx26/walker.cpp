@@ -1,0 +1,7 @@
+// The C++ tutorial's engine, with no generator.
+/* clang-format off */
+#include <albedo/reflect_cxx26.h>
+
+#include "walker.hpp"
+
+ALB_REFLECT(walker, ^^walker);
