@@ -1,4 +1,4 @@
-/* The annotations and names of reflected declarations. Only <albedo/reflect_cxx26.h> may include
+/* The annotations and names of reflected declarations. Only <albedo/cxx26.h> may include
    the headers cxx26_*.h, and nothing in them is a promise. */
 #ifndef ALBEDO_CXX26_WORDS_H
 #define ALBEDO_CXX26_WORDS_H

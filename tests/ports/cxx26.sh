@@ -43,4 +43,4 @@ require "the command builds" make_in host lib cli sandbox
 check "each kind of declaration works" zoo
 check "the tutorial's engine passes its scenes" walker
 check "an older compiler is told what it lacks" refuses "use GCC 16" \
-  c++ -fsyntax-only -Iinclude -xc++ include/albedo/reflect_cxx26.h
+  c++ -fsyntax-only -Iinclude -xc++ include/albedo/cxx26.h

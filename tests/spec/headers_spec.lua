@@ -18,11 +18,17 @@ local function repeated(template, count, separator)
   return table.concat(items, separator)
 end
 
+-- Those for C++26 need a newer compiler, so the ports test them.
+local HEADERS = {}
+for _, header in ipairs(files.list "include/albedo") do
+  if not header:find "^cxx26" then table.insert(HEADERS, header) end
+end
+
 for _, compiler in ipairs { "gcc", "clang" } do
   local c11 = { compiler, "-xc", "-std=c11" }
 
   describe("under " .. compiler, function()
-    for _, header in ipairs(files.list "include/albedo") do
+    for _, header in ipairs(HEADERS) do
       it(header .. " compiles alone, as C11 and as C++17", function()
         local source = ("#include <albedo/%s>\nint main(void) { return 0; }\n"):format(header)
         if not header:find "^cxx" then -- Those are for generated C++ alone.

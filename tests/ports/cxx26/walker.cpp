@@ -1,6 +1,6 @@
 // The C++ tutorial's engine, with no generator.
 /* clang-format off */
-#include <albedo/reflect_cxx26.h>
+#include <albedo/cxx26.h>
 
 #include "walker.hpp"
 

@@ -1,6 +1,6 @@
 // One of each kind of declaration that the C++26 route describes.
 /* clang-format off */
-#include <albedo/reflect_cxx26.h>
+#include <albedo/cxx26.h>
 
 #include <functional>
 #include <map>

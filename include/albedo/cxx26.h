@@ -3,11 +3,11 @@
      ALB_REFLECT(engine, ^^phys);    defines `engine_reflect`, for alb_register
 
    It needs GCC 16, with -std=c++26 -freflection. */
-#ifndef ALBEDO_REFLECT_CXX26_H
-#define ALBEDO_REFLECT_CXX26_H
+#ifndef ALBEDO_CXX26_H
+#define ALBEDO_CXX26_H
 
 #ifndef __cpp_impl_reflection
-#error "<albedo/reflect_cxx26.h> needs C++26's reflection: use GCC 16 with -std=c++26 -freflection"
+#error "<albedo/cxx26.h> needs C++26's reflection: use GCC 16 with -std=c++26 -freflection"
 #else
 
 /* These would warn of the user's classes, or of tables in which zero means default. */
