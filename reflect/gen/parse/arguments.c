@@ -102,7 +102,8 @@ static void add_user_flags(List *arguments, const List *all) {
 List parser_arguments(const Compiler *compiler) {
   List arguments = split(own_flags, ' ');
   const char *resources = resource_folder();
-  if (compiler->is_cxx) list_add_words(&arguments, "-Wno-system-headers -Wno-auto-type -fsized-deallocation");
+  if (compiler->is_cxx)
+    list_add_words(&arguments, "-Wno-system-headers -Wno-auto-type -fsized-deallocation");
   if (resources) list_add(&arguments, format("-resource-dir=%s", resources));
   if (compiler->answers) add_compiler_setup(&arguments, compiler);
   add_user_flags(&arguments, &compiler->program);
