@@ -6,7 +6,7 @@
 void alb_fail_running_call(context *ctx, const char *function, const char *message) {
   frame *running = alb_frame(ctx);
   running->failure |= FAILURE_THROWN;
-  (void)snprintf(ctx->exception, sizeof ctx->exception, "%s: %s", function, message);
+  (void)snprintf(ctx->exception, sizeof ctx->exception, "%.200s: %.560s", function, message);
 }
 
 static void note_exception(alb_guarded *guarded, const char *type, const char *what) {
