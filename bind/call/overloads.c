@@ -16,22 +16,34 @@ static ALB_INLINE uintptr_t key_of(lua_State *L, int index) {
   return (uintptr_t)o->class | (o->flags & FLAG_READONLY);
 }
 
-/* Gives the place that has the choice for these arguments, or else a free one. */
-static ALB_INLINE choice *find_choice(lua_State *L, const candidates *found, int count,
-                                      uintptr_t keys[MAX_KEYS]) {
+static ALB_INLINE choice *find_place(const candidates *found, int count, const uintptr_t *keys,
+                                     size_t used) {
   uintptr_t hash = (uintptr_t)count;
-  size_t used = 0;
-  for (const uint8_t *given = found->keyed[count]; *given; given++, used++) {
-    keys[used] = key_of(L, *given);
-    hash = 3 * hash + keys[used] + (keys[used] >> 6);
-  }
+  for (size_t i = 0; i < used; i++) hash = 3 * hash + keys[i] + (keys[i] >> 6);
   for (;; hash++) {
     choice *place = &found->choices[hash & found->choice_mask];
-    if (!place->plan) return place;
     size_t same = 0;
     while (same < used && place->keys[same] == keys[same]) same++;
-    if (same == used && place->count == count) return place;
+    if (ALB_LIKELY(same == used && place->count == count) || !place->plan) return place;
   }
+}
+
+/* Gives the place that has the choice for these arguments, or else a free one. */
+static ALB_NOINLINE choice *find_choice(lua_State *L, const candidates *found, int count,
+                                        uintptr_t keys[MAX_KEYS]) {
+  size_t used = 0;
+  for (const uint8_t *given = found->keyed[count]; *given; given++) keys[used++] = key_of(L, *given);
+  return find_place(found, count, keys, used);
+}
+
+/* The same with no loop, for the usual overloads, which differ in at most two arguments. */
+static ALB_INLINE const choice *find_quickly(lua_State *L, const candidates *found, int count) {
+  const uint8_t *given = found->keyed[count];
+  if (!given[0]) return find_place(found, count, NULL, 0);
+  uintptr_t first = key_of(L, given[0]);
+  if (!given[1]) return find_place(found, count, &first, 1);
+  if (!given[2]) return find_place(found, count, (uintptr_t[]){first, key_of(L, given[1])}, 2);
+  return find_choice(L, found, count, (uintptr_t[MAX_KEYS]){0});
 }
 
 /* A table that is half full starts again. */
@@ -221,8 +233,7 @@ static ALB_INLINE int call_remembered(lua_State *L, const overload_set *set) {
   int count = lua_gettop(L);
   const alb_registry *registry = set->ctx->registry;
   if (!ALB_LIKELY(count <= MAX_KEYED_COUNT && registry && set->epoch == registry->epoch)) return -1;
-  uintptr_t keys[MAX_KEYS];
-  const call_plan *how = find_choice(L, set->found, count, keys)->plan;
+  const call_plan *how = find_quickly(L, set->found, count)->plan;
   if (!how) return -1;
   return how->plain_count == count ? alb_try_plain_call(L, how) : call_if_it_fits(L, how, count);
 }
@@ -242,7 +253,9 @@ int alb_call_overloads(lua_State *L, overload_set *set) {
 /* ---- Sets and their closures ---- */
 
 static int call_own_set(lua_State *L) {
-  return alb_call_overloads(L, lua_touserdata(L, lua_upvalueindex(1)));
+  overload_set *set = lua_touserdata(L, lua_upvalueindex(1));
+  int results = call_remembered(L, set);
+  return ALB_LIKELY(results >= 0) ? results : alb_call_with(L, alb_require_choice(L, set));
 }
 
 /* The key is one past what it stands for, since a function's own address leads to its plan. The
