@@ -29,11 +29,19 @@ static void call_with_defaults(alb_address guarded, void *result, void *const *a
   entry_of(signature)(guarded, result, ended);
 }
 
+/* A constructor may leave members unset. Neither `Vec()` nor a mod should see what was there. */
+static void call_on_zeros(alb_address guarded, void *result, void *const *args) {
+  const alb_type *signature = ALB_OUTER(call_plan, guarded, alb_load_pointer(&guarded))->signature;
+  memset(result, 0, signature->target->size);
+  (signature->is_shortened ? call_with_defaults : entry_of(signature))(guarded, result, args);
+}
+
 void alb_aim_at_thunk(call_plan *how) {
   const void *guarded = &how->guarded;
-  bool is_shorter = how->signature->count < how->function->signature->count;
   how->guarded = (alb_guarded){how->signature->thunk, note_exception};
-  how->thunk = is_shorter ? call_with_defaults : entry_of(how->signature);
+  how->thunk = how->signature->is_shortened ? call_with_defaults : entry_of(how->signature);
+  if (has_flag(how, ALB_FUNCTION_CONSTRUCTOR) && (!how->signature->count || how->ctx->policy))
+    how->thunk = call_on_zeros;
   how->address = ALB_LOAD(alb_address, &guarded);
 }
 

@@ -137,6 +137,13 @@ function albedo.arg(T, value) end
 ---@return integer
 function albedo.errno(new) end
 
+---A subclass of a C++ class, or of another subclass, whose functions override virtual methods.
+---Calling it makes an object, with the arguments of one of the base's constructors.
+---@param base albedo.TypeOrName|table
+---@param methods table<string, any>?
+---@return any
+function albedo.subclass(base, methods) end
+
 ---@alias albedo.Format "json"|"binary"|"image"
 
 ---@class albedo.SaveOptions

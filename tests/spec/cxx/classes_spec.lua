@@ -24,7 +24,7 @@ describe("a namespace", function()
       table.sort(list)
       return table.concat(list, " ")
     end
-    assert.equal("Box Crate Mat Vec deep operator- operator/ operator==", names(geo))
+    assert.equal("Box Crate Mat Unset Vec deep operator- operator/ operator==", names(geo))
     assert.equal("bases events geo life pick std", names(m))
   end)
 
@@ -87,6 +87,15 @@ describe("a constructor", function()
     box.low = { 2, 3 }
     assert.same({ { 2, 3 }, { 7, 7 } }, { xy(box.low), xy(box.high) })
     expect.raises("either the arguments of a constructor, or fields", Vec, { 1, y = 2 })
+  end)
+
+  it("starts on zeros when it has no arguments", function()
+    for _ = 1, 100 do
+      local unset = geo.Unset()
+      assert.equal(0, unset.values[3])
+      unset.values[3] = 1
+      collectgarbage "step"
+    end
   end)
 
   it("takes a table for its own parameter", function()
@@ -215,5 +224,17 @@ describe("operators", function()
       return Vec() * "x"
     end)
     expect.contains("geo::Vec::operator*(float by) const", message)
+  end)
+end)
+
+describe("the REPL", function()
+  local members = require "albedo.repl.members"
+
+  it("completes namespaces, statics and every base's methods", function()
+    assert.equal(geo, members.of_value(m).geo.value)
+    assert.equal("type", members.of_value(geo).Vec.kind)
+    assert.is_nil(members.of_value(geo).unit)
+    assert.equal("function", members.of_value(Vec).unit.kind)
+    assert.equal("method", members.of_value(m.bases.Both()).doubled.kind)
   end)
 end)

@@ -80,6 +80,13 @@ describe("a C++ host", function()
       "result\t4\n", "base\t4.0\n" }
   end)
 
+  it("writes their stubs by namespace", function()
+    local stubs = files.read(folder .. "/classes.d.lua")
+    expect.contains('---@class classes.module\n---@field ["geo"] classes.module.geo\n', stubs)
+    expect.contains("---@field public Vec fun(x: number, y: number): classes.geo.Vec\n", stubs)
+    assert.is_nil(stubs:find("::", 1, true))
+  end)
+
   it("keeps the rest from mods", function()
     for name, part in pairs {
       index = "operator[] is not exposed", unnamed = "a mod cannot make a life::Tracked",

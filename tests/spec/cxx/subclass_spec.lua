@@ -148,6 +148,18 @@ describe("an object of a subclass", function()
     end)
   end)
 
+  it("keeps its methods in a smart pointer", function()
+    local owner, unique = events.Owner(), Counter(1)
+    owner:own(unique)
+    owner:share(Counter(2))
+    classes.collect()
+    assert.same({ 14, 1 }, { owner:hit(), unique.hits })
+    assert.is_true(rawequal(unique, owner.unique))
+    owner.unique = Counter(3)
+    classes.collect()
+    assert.same({ false, 16 }, { albedo.valid(unique), owner:hit() })
+  end)
+
   it("does not pile up in a const method's object", function()
     local source, before = Source(), classes.alive()
     for _ = 1, 10 do source:ask(Counter(), 1) end
