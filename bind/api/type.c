@@ -32,7 +32,9 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
   if (constructors) {
     lua_rotate(L, 1, count);
     lua_settop(L, count);
-    return alb_call_overloads(L, constructors);
+    /* With no arguments, a default constructor that is not listed may still serve. */
+    int results = count ? alb_call_overloads(L, constructors) : alb_try_overloads(L, constructors);
+    if (results >= 0) return results;
   }
   if (type->cxx && !type->standard && !alb_has_constructors(L, ctx, type))
     explain_no_constructor(L, ctx, type, count && !lua_istable(L, first));

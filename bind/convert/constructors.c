@@ -49,10 +49,24 @@ static bool names_members(lua_State *L, context *ctx, int table, const alb_type 
   return fits;
 }
 
+/* A class may have a default constructor that its module does not list, such as a template. */
+static bool has_unlisted_default(lua_State *L, overload_set *set, const alb_type *type) {
+  return !alb_why_unconstructible(type) && !alb_choose(L, set, 1, 0) &&
+         (!set->ctx->policy || alb_shows_overload(L, set->ctx, set->function));
+}
+
+static object *construct_by_default(lua_State *L, context *ctx, const error_path *where) {
+  alb_require_plain(L, ctx, where);
+  object *made = alb_new_box(L, ctx, where->type);
+  alb_start_value(L, made);
+  return made;
+}
+
 bool alb_table_makes(lua_State *L, context *ctx, int table, const alb_type *type) {
   overload_set *set = constructors_of(L, ctx, type);
   if (!names_members(L, ctx, table, type)) return false;
   if (!set) return lua_rawlen(L, table) <= alb_positional_count(type);
+  if (!lua_rawlen(L, table) && has_unlisted_default(L, set, type)) return true;
   int top = lua_gettop(L);
   bool fits = alb_choose(L, set, top + 1, unpack(L, ctx, table));
   lua_settop(L, top);
@@ -88,10 +102,12 @@ static object *construct_from_table(lua_State *L, overload_set *set, int table,
   }
   if (count && alb_entry_count(L, table) != count)
     alb_raise_at(L, where, "give either the arguments of a constructor, or fields by name");
-  if (!count && !alb_choose(L, set, table, 0) && !ctx->policy)
+  bool is_unlisted = !count && has_unlisted_default(L, set, where->type);
+  if (!count && !is_unlisted && !alb_choose(L, set, table, 0) && !ctx->policy)
     alb_raise_at(L, where, "%s has no default constructor, so its fields cannot be given by name",
                  where->type->name);
-  object *made = construct(L, set, unpack(L, ctx, table));
+  object *made =
+      is_unlisted ? construct_by_default(L, ctx, where) : construct(L, set, unpack(L, ctx, table));
   if (!count) alb_fill(L, (object_offset){lua_gettop(L), 0}, table, where);
   return made;
 }
@@ -101,6 +117,8 @@ object *alb_construct_class(lua_State *L, context *ctx, int first, int count,
   overload_set *set = constructors_of(L, ctx, where->type);
   alb_need_stack(L, count + LUA_MINSTACK);
   if (count == 1 && lua_istable(L, first)) return construct_from_table(L, set, first, where);
+  if (!count && has_unlisted_default(L, set, where->type))
+    return construct_by_default(L, ctx, where);
   for (int i = 0; i < count; i++) lua_pushvalue(L, first + i);
   return construct(L, set, count);
 }

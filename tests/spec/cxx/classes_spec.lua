@@ -24,7 +24,8 @@ describe("a namespace", function()
       table.sort(list)
       return table.concat(list, " ")
     end
-    assert.equal("Box Crate Mat Unset Vec deep operator- operator/ operator==", names(geo))
+    assert.equal("Box Crate Line Mat Point Unset Vec deep operator- operator/ operator==",
+      names(geo))
     assert.equal("bases events geo life pick std", names(m))
   end)
 
@@ -87,6 +88,13 @@ describe("a constructor", function()
     box.low = { 2, 3 }
     assert.same({ { 2, 3 }, { 7, 7 } }, { xy(box.low), xy(box.high) })
     expect.raises("either the arguments of a constructor, or fields", Vec, { 1, y = 2 })
+  end)
+
+  it("need not be listed to be the default one", function()
+    local line = geo.Line()
+    line.from = { x = 3 }
+    assert.same({ { 3, 2 }, { 1, 2 } }, { xy(line.from), xy(geo.Point()) })
+    assert.same({ { 1, 5 }, 13 }, { xy(geo.Point { y = 5 }), line.from:cross { y = 5 } })
   end)
 
   it("starts on zeros when it has no arguments", function()

@@ -76,8 +76,8 @@ describe("a C++ host", function()
   end)
 
   it("lets mods use what it exposes", function()
-    expect_all { "sum\t3.0\n", "pick\tdouble\n", "std::out_of_range: too far\nmode\t4\n", "named\t4\n",
-      "result\t4\n", "base\t4.0\n" }
+    expect_all { "sum\t3.0\n", "pick\tdouble\n", "std::out_of_range: too far\nmode\t4\n",
+      "named\t4\n", "result\t4\n", "base\t4.0\n" }
   end)
 
   it("writes their stubs by namespace", function()

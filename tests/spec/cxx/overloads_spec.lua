@@ -56,7 +56,8 @@ describe("an overload", function()
 
   it("lists the candidates when none fits", function()
     pick.shared(1, 2)
-    local message = expect.raises("pick::shared: no overload takes (integer, string)", pick.shared, 1, "")
+    local message = expect.raises("pick::shared: no overload takes (integer, string)",
+      pick.shared, 1, "")
     expect.contains("\n\tpick::shared(int, int)\n\tpick::shared(long long, int)", message)
     expect.raises("no overload takes ()", pick.number)
     expect.raises("no overload takes (nil)", pick.table, nil)
@@ -83,7 +84,8 @@ describe("a default argument", function()
   end)
 
   it("does not change how errors are worded", function()
-    expect.raises("pick::digits: argument #2 (b): expected integer, got nil", pick.digits, 1, nil, 3)
+    expect.raises("pick::digits: argument #2 (b): expected integer, got nil",
+      pick.digits, 1, nil, 3)
     expect.raises("argument #1 (a): expected integer, got nil", pick.digits)
     expect.raises("expected 3 arguments, got 4", pick.digits, 1, 2, 3, 4)
   end)

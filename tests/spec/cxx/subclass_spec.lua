@@ -82,7 +82,9 @@ describe("a subclass", function()
   end)
 
   it("takes and gives strings", function()
-    local Namer = albedo.subclass(events.Namer, { rename = function(_, a, b) return a:upper() .. b end })
+    local Namer = albedo.subclass(events.Namer, {
+      rename = function(_, a, b) return a:upper() .. b end,
+    })
     assert.equal("A NAME THAT IS TOO LONG TO BE KEPT INSIDE!", Namer():run())
   end)
 
@@ -131,7 +133,9 @@ describe("an error in an override", function()
   end)
 
   it("may be a wrong result, or a yield", function()
-    local function ask(method) return Source():ask(albedo.subclass(Listener, { on_hit = method })(), 1) end
+    local function ask(method)
+      return Source():ask(albedo.subclass(Listener, { on_hit = method })(), 1)
+    end
     expect.raises("expected integer, got string", ask, function() return "x" end)
     expect.raises("yield", coroutine.wrap(ask), coroutine.yield)
   end)
