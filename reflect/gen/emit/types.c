@@ -109,6 +109,8 @@ const char *type_ref(Tables *tables, Ref ref) {
 static const char *bits_member(Tables *tables, const Type *owner, const Decl *field) {
   const char *name = format("%s_bits_%zu", tables->prefix, tables->shared_code.count);
   map_add(&tables->shared_code, name);
+  /* The registry probes blank bytes, which have no table of virtual methods. */
+  if (tables->is_cxx) text_add(&tables->code, "__attribute__((no_sanitize(\"vptr\"))) ");
   text_add(&tables->code,
            "static long long %s(const void *alb_object) {\n"
            "  return (long long)((const %s *)alb_object)->%s;\n}\n\n",
