@@ -44,6 +44,14 @@ static int newindex_derived(lua_State *L) {
   return 0;
 }
 
+/* The object gets its class's metatable again, which the closing of the state empties. That one has
+   no __gc, or Lua would finalize the object a second time. */
+static int collect_derived(lua_State *L) {
+  alb_collect_object(L);
+  alb_set_class_metatable(L, 1, false);
+  return 0;
+}
+
 static void wrap_metamethod(lua_State *L, const char *event, lua_CFunction wrapper) {
   lua_getfield(L, -1, event);
   lua_pushcclosure(L, wrapper, 1);
@@ -63,6 +71,7 @@ static void set_derived_metatable(lua_State *L, context *ctx) {
     lua_pop(L, 1);
     wrap_metamethod(L, "__index", index_derived);
     wrap_metamethod(L, "__newindex", newindex_derived);
+    set_function(L, "__gc", collect_derived);
     alb_table_set(L, ctx, TABLE_FUNCTIONS, class);
   }
   lua_setmetatable(L, -2);

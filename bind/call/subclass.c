@@ -159,10 +159,8 @@ bool alb_give_derived_to_cxx(lua_State *L, int index) {
   return true;
 }
 
-/* The object gets its class's metatable again, which the closing of the state empties. */
 static int collect_state(lua_State *L) {
   disconnect(lua_touserdata(L, 1));
-  if (lua_getiuservalue(L, 1, DERIVED_SELF) == LUA_TUSERDATA) alb_set_class_metatable(L, -1, true);
   return 0;
 }
 
@@ -190,6 +188,18 @@ static derived *push_new_state(lua_State *L, context *ctx, const alb_function *c
   return state;
 }
 
+/* A virtual base lies after the generated subclass's own members, and so beyond the class's size.
+   The object's watch must cover it, so that a pointer to that base finds the object. */
+static void cover_bases(alb_watch *watch, alb_value part) {
+  alb_value base;
+  for (size_t i = 0; (base = alb_base_at(part, i)).address; i++) {
+    size_t end = (uintptr_t)base.address + base.type->size - watch->address;
+    if (watch->size < end) watch->size = (uint32_t)end;
+    if (base.type->derived_size < end) ((alb_type *)base.type)->derived_size = end;
+    cover_bases(watch, base);
+  }
+}
+
 int alb_construct_derived(lua_State *L, context *ctx, const alb_function *constructor) {
   alb_need_stack(L, LUA_MINSTACK);
   derived *state = push_new_state(L, ctx, constructor);
@@ -206,6 +216,7 @@ int alb_construct_derived(lua_State *L, context *ctx, const alb_function *constr
   state->overrider = state->desc->overrider(alb_require(L, state->self));
   *state->overrider = (alb_overrider){run_override, state};
   state->self->flags |= FLAG_SCRIPTED;
+  cover_bases(watch_of(state->self), (alb_value){state->self->class->type, state->self->address});
   count_alive(ctx, 1);
   lua_settop(L, 2);
   return 1;

@@ -1,6 +1,8 @@
 -- Namespaces, statics, constructors, destructors and operators.
+local build = require "tests.spec.support.build"
 local classes = require "tests.spec.cxx.classes"
 local expect = require "tests.spec.support.expect"
+local modules = require "tests.spec.support.modules"
 local albedo = require "albedo"
 
 local m, leaves_nothing = classes.module, classes.leaves_nothing
@@ -236,13 +238,13 @@ describe("operators", function()
 end)
 
 describe("the REPL", function()
-  local members = require "albedo.repl.members"
-
   it("completes namespaces, statics and every base's methods", function()
-    assert.equal(geo, members.of_value(m).geo.value)
-    assert.equal("type", members.of_value(geo).Vec.kind)
-    assert.is_nil(members.of_value(geo).unit)
-    assert.equal("function", members.of_value(Vec).unit.kind)
-    assert.equal("method", members.of_value(m.bases.Both()).doubled.kind)
+    local result = build.albedo({ "repl" }, { cwd = modules.fixture_dir "cxx/classes", stdin = [[
+      m, of = require "classes", require("albedo.repl.members").of_value
+      print(of(m).geo.value == m.geo, of(m.geo).Vec.kind, of(m.geo).unit, of(m.geo.Vec).unit.kind)
+      print(of(m.bases.Both()).doubled.kind)
+    ]] })
+    expect.contains("true\ttype\tnil\tfunction\n", result.stdout)
+    expect.contains("method\n", result.stdout)
   end)
 end)

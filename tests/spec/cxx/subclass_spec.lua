@@ -75,9 +75,9 @@ describe("a subclass", function()
     events.pass_on(spy, Vec(1, 2))
     classes.collect()
     assert.equal(2, seen.y)
-    local both = m.bases.Both()
-    events.pass_on(spy, both.extent)
-    both.extent.y = 9
+    local known = Vec(1, 2):scale()
+    events.pass_on(spy, known)
+    known.y = 9
     assert.equal(9, seen.y)
   end)
 
