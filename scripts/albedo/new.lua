@@ -81,7 +81,8 @@ local function write_project(kind, folder)
       if name ~= ".git" then return ("%s is not empty: it has %s"):format(folder, name) end
     end
   end
-  local files = { [".luarc.json"] = EDITOR_SETTINGS:format(as_json(SHARE)), [".gitignore"] = IGNORED }
+  local settings = EDITOR_SETTINGS:format(as_json(SHARE))
+  local files = { [".luarc.json"] = settings, [".gitignore"] = IGNORED }
   read_template(files, SHARE .. "/lua/albedo/new/" .. kind, "")
   for name, text in pairs(files) do
     local _, problem = output.write(folder .. "/" .. name, text)

@@ -32,7 +32,7 @@ static Elf_Data *section_data(Elf *elf, Elf64_Word type, GElf_Shdr *header) {
 }
 
 static void read_dynamic_section(Library *library, Elf *elf) {
-  GElf_Shdr header;
+  GElf_Shdr header = {0};
   GElf_Dyn entry;
   Elf_Data *data = section_data(elf, SHT_DYNAMIC, &header);
   for (int i = 0; gelf_getdyn(data, i, &entry); i++) {

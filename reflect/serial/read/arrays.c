@@ -14,7 +14,7 @@ static bool replace_block(alb_reader *reader, resizing *array, bool is_null, con
   alb_filling *filling = &array->filling;
   const alb_type *type = filling->first.type;
   size_t count = filling->count, kept = array->old.count < count ? array->old.count : count;
-  if (!alb_charge(reader, count, type->size, step) ||
+  if (!alb_count_memory(reader, count, type->size, step) ||
       !alb_edited(
           reader, step,
           alb_replace_block(&reader->edit, array->place, is_null ? SIZE_MAX : count, array->spare)))

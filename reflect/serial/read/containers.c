@@ -17,7 +17,8 @@ static bool set_count(alb_reader *reader, const alb_cursor *place, size_t old, s
                                        "%zu elements are too many: it has %zu, and %s", count, old,
                                        alb_contents_kind(field) ? alb_why_unresizable(field, true)
                                                                 : "no `resize`");
-  if (count > old && !alb_charge(reader, count - old, field->element->size, step)) return false;
+  if (count > old && !alb_count_memory(reader, count - old, field->element->size, step))
+    return false;
   alb_invalidate_elements(reader->job->registry, field, place->at);
   return alb_edited(reader, step, alb_resize_container(&reader->edit, place, count));
 }
@@ -108,7 +109,7 @@ static bool insert(alb_reader *reader, const alb_cursor *place, entry *added) {
   const alb_field *map = place->field;
   if (!map->container->insert && !alb_contents_kind(map))
     return alb_job_fail(reader->job, &added->step, "the map has no such key, and no `insert`");
-  if (!alb_charge(reader, 1, map->element->size, &added->step)) return false;
+  if (!alb_count_memory(reader, 1, map->element->size, &added->step)) return false;
   added->is_new = true;
   return alb_edited(reader, &added->step, alb_add_entry(&reader->edit, place, &added->key, NULL));
 }

@@ -24,7 +24,7 @@ static bool postpone(alb_reader *reader, pending_hook hook, alb_step *step) {
 
 bool alb_make_stand_in(alb_reader *reader, const alb_type *type, alb_cursor *place,
                        const alb_step *step) {
-  if (!alb_charge(reader, 1, type->size, step)) return false;
+  if (!alb_count_memory(reader, 1, type->size, step)) return false;
   alb_value made = {type, alb_job_allocate(reader->job, type->size, type->align)};
   if (!made.address ||
       !alb_edited(reader, step, alb_construct_values(type, made.address, 1, &reader->job->error)))

@@ -64,7 +64,8 @@ bool alb_make_object(alb_reader *reader, alb_filling *filling, alb_origin origin
                      const alb_step *step) {
   const alb_type *type = filling->first.type;
   const alb_field *tail = alb_flexible_field(type);
-  if (tail && !alb_charge(reader, filling->room, tail->type->target->size, step)) return false;
+  if (tail && !alb_count_memory(reader, filling->room, tail->type->target->size, step))
+    return false;
   alb_job *job = reader->job;
   filling->first.is_fresh = true;
   if (origin == ALB_ORIGIN_OWNED && alb_needs_new(type)) {
@@ -102,7 +103,7 @@ static bool load_owned(alb_reader *reader, const alb_cursor *place, const alb_da
     filling.first.is_fresh = place->is_fresh;
     return alb_fill_block(reader, &filling, far, step);
   }
-  if (!alb_charge(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->edit) ||
+  if (!alb_count_memory(reader, 1, filling.first.type->size, step) || !alb_prepare(&reader->edit) ||
       !alb_make_object(reader, &filling, ALB_ORIGIN_OWNED, step))
     return false;
   alb_replace_object(&reader->edit, place,
@@ -141,7 +142,7 @@ static bool load_string(alb_reader *reader, const alb_cursor *place, const alb_d
   if (!place->owned && !place->type->target_const)
     return alb_job_fail(reader->job, step, "to hold a string, the field must be `owned` or const");
   if (place->owned && present && alb_spells(text->at, text->count, present)) return true;
-  if (!alb_charge(reader, text->count + 1, 1, step)) return false;
+  if (!alb_count_memory(reader, text->count + 1, 1, step)) return false;
   if (!place->owned) {
     const char *kept =
         alb_keep_text(reader, text, "make the field a `char *` that is `owned`", step);

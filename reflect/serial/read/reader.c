@@ -6,7 +6,7 @@
 #include "reflect/object/side_blocks.h"
 #include "reflect/serial/format/batch.h"
 
-bool alb_charge(alb_reader *reader, size_t count, size_t size, const alb_step *step) {
+bool alb_count_memory(alb_reader *reader, size_t count, size_t size, const alb_step *step) {
   alb_job *job = reader->job;
   if (size && count > (reader->memory_limit - job->memory_used) / size)
     return alb_job_fail(job, step, "the objects would be over the limit of %zu bytes (max_memory)",
@@ -94,7 +94,7 @@ static bool load_root(alb_reader *reader, const alb_type *type, char *object) {
   if (!alb_choose_type(reader, type, &root, &step)) return false;
   step.name = root.first.type->name;
   if (!object && !type && root.first.type->size > reader->memory_limit)
-    return alb_charge(reader, 1, root.first.type->size, &step);
+    return alb_count_memory(reader, 1, root.first.type->size, &step);
   if (object ? !prepare_target(reader, &root, type, object, &step)
              : !make_target(reader, &root, &step))
     return false;

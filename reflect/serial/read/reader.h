@@ -59,7 +59,7 @@ void *alb_read_data(alb_job *job, const char *bytes, size_t size, const alb_type
 /* ---- reader.c ---- */
 
 /* Counts memory that the data asks for. */
-bool alb_charge(alb_reader *reader, size_t count, size_t size, const alb_step *step);
+bool alb_count_memory(alb_reader *reader, size_t count, size_t size, const alb_step *step);
 
 /* Puts the place before the message of an edit that has failed, and gives `succeeded`. */
 static inline bool alb_edited(alb_reader *reader, const alb_step *step, bool succeeded) {

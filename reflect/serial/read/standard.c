@@ -9,7 +9,7 @@ static bool load_string(alb_reader *reader, const alb_cursor *place, const alb_d
     return alb_mismatch(reader, "a string", datum, step);
   size_t length = datum->kind == ALB_DATUM_NULL ? 0 : datum->count;
   const char *text = length ? datum->at : "";
-  if (!alb_charge(reader, length + 1, 1, step)) return false;
+  if (!alb_count_memory(reader, length + 1, 1, step)) return false;
   if (length && place->type->standard == ALB_STD_TEXT_VIEW)
     text = alb_keep_text(reader, datum, "make the field a std::string", step);
   return text && alb_edited(reader, step, alb_set_std_text(&reader->edit, place, text, length));
@@ -59,7 +59,7 @@ static bool make_held(alb_reader *reader, const alb_cursor *pointer, alb_cursor 
                       const alb_step *step) {
   alb_edit *edit = &reader->edit;
   const alb_type *type = object->type;
-  if (!alb_charge(reader, 1, type->size, step)) return false;
+  if (!alb_count_memory(reader, 1, type->size, step)) return false;
   object->is_fresh = true;
   object->at = alb_check_deletable(pointer->type, type, edit->error)
                    ? alb_make_new(edit->registry, type, edit->error)

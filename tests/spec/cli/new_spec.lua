@@ -23,7 +23,8 @@ describe("albedo new", function()
     local folder = files.temp_dir { ["a/.git/HEAD"] = "", ["b/game.h"] = "mine", c = "" }
     assert.equal(0, new(folder, "script", "a").status)
     local result = new(folder, "script", "b")
-    assert.same({ 1, "albedo new: b is not empty: it has game.h\n" }, { result.status, result.stderr })
+    assert.same({ 1, "albedo new: b is not empty: it has game.h\n" },
+      { result.status, result.stderr })
     assert.same({ "game.h" }, files.list(folder .. "/b"))
     expect.contains("c is not a folder", new(folder, "script", "c").stderr)
     expect.contains("cannot write c/d/", new(folder, "script", "c/d").stderr)
@@ -31,7 +32,7 @@ describe("albedo new", function()
 
   it("lists the kinds after wrong usage", function()
     local folder = files.temp_dir()
-    for _, args in ipairs { {}, { "script" }, { "../script", "a" }, { "script", "a", "--force" } } do
+    for _, args in ipairs { {}, { "script" }, { "../script", "a" }, { "script", "a", "-f" } } do
       local result = new(folder, table.unpack(args))
       assert.equal(2, result.status)
       expect.contains("  physics ", result.stderr)

@@ -65,7 +65,8 @@ describe("a module from debug information", function()
   end)
 
   it("has the macros, and takes rules", function()
-    assert.equal("16\t4294967295\tkinds\t14\n", game:run "print(m.CELLS, m.MOST, m.NAME, m.TWICE(7))")
+    assert.equal("16\t4294967295\tkinds\t14\n",
+      game:run "print(m.CELLS, m.MOST, m.NAME, m.TWICE(7))")
     expect.contains("0 to 16", game:run "print(select(2, pcall(m.Outer, { i = 17 })))")
   end)
 
@@ -87,7 +88,8 @@ describe("a module from debug information", function()
       per_thread = "it is thread-local",
       sum_list = "parameter 2: va_list is not supported",
     }, game:reasons "skipped")
-    expect.contains('"name": "per_thread", "file": "kinds.c", "line": 5', game:read "game.report.json")
+    expect.contains('"name": "per_thread", "file": "kinds.c", "line": 5',
+      game:read "game.report.json")
   end)
 
   it("depends on the library, and names no folder in its text", function()

@@ -5,7 +5,8 @@
 --   a `console` block                                     is run, and must print the lines shown
 --   any other block of C, C++ or Lua                      must be part of a file that is there
 --
--- Before a block, <!-- fails --> says that its commands fail, and <!-- new folder --> starts afresh.
+-- Before a block, <!-- fails --> says that its commands fail.
+-- <!-- new folder --> starts afresh.
 local build = require "tests.spec.support.build"
 local files = require "tests.spec.support.files"
 local shell = require "tests.spec.support.shell"
@@ -16,7 +17,8 @@ local follow = {}
 function follow.blocks(name)
   local blocks, page = {}, files.read(files.root .. "/" .. name)
   for before, language, text in page:gmatch "([^\n]*)\n```(%w+)\n(.-\n)```" do
-    table.insert(blocks, { language = language, text = text, mark = before:match "^<!%-%- (.*) %-%->$" })
+    local mark = before:match "^<!%-%- (.*) %-%->$"
+    table.insert(blocks, { language = language, text = text, mark = mark })
   end
   return blocks
 end

@@ -32,7 +32,8 @@ end
 local function faults_of(page)
   local faults = {}
   for _, link in ipairs(links_of(page)) do
-    if not files.exists(link.file) or link.anchor ~= "" and not anchors_of(link.file)[link.anchor] then
+    if not files.exists(link.file)
+      or link.anchor ~= "" and not anchors_of(link.file)[link.anchor] then
       table.insert(faults, ("%s: %s"):format(page, link.target))
     end
   end

@@ -17,7 +17,8 @@ end
 
 describe("the recipes", function()
   it("print what they say, and leave nothing unchecked", function()
-    local texts = { ["lib.h"] = "", ["rules.lua"] = "", ["main.lua"] = 'local lib = require "lib"\n' }
+    local texts = { ["lib.h"] = "", ["rules.lua"] = "",
+      ["main.lua"] = 'local lib = require "lib"\n' }
     for _, block in ipairs(follow.blocks "docs/recipes.md") do
       local name = block.language == "c" and "lib.h" or block.text:match "^%-%- (rules%.lua)"
         or block.language == "lua" and "main.lua"
@@ -26,8 +27,8 @@ describe("the recipes", function()
     texts["lib.c"] = files.read "tests/fixtures/docs/recipes.c.in"
     local folder, shown = files.temp_dir(texts), ""
     for line in texts["main.lua"]:gmatch "%-%-> ([^\n]*\n)" do shown = shown .. line end
-    shell.check(shell.join({ build.command, "build", "lib", "lib.h", "lib.c", "--rules", "rules.lua",
-      "--", "-O0" }, build.flags), { cwd = folder })
+    shell.check(shell.join({ build.command, "build", "lib", "lib.h", "lib.c", "--rules",
+      "rules.lua", "--", "-O0" }, build.flags), { cwd = folder })
     assert.equal(shown, shell.check({ build.command, "run", "main.lua" }, { cwd = folder }).stdout)
     assert.same({}, json.decode(files.read(folder .. "/lib.report.json")).unchecked)
   end)

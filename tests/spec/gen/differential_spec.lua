@@ -31,7 +31,7 @@ local function each(signature, visit)
   return table.unpack(values)
 end
 
--- Only a type that libffi cannot describe may be refused, where libffi or debug information is used.
+-- Only a type that libffi cannot describe may be refused: by libffi, or from debug information.
 local function unless_refused(signature, uses_libffi, action)
   local done, message = pcall(action)
   local may_refuse = uses_libffi and not signature.is_plain
