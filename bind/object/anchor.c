@@ -43,6 +43,8 @@ bool alb_push_anchor_table(lua_State *L, int index, bool make) {
   if (type == LUA_TTABLE) return true;
   lua_pop(L, 1);
   if (!make || type == LUA_TNONE) return false;
+  object *o = lua_touserdata(L, index);
+  if (is_watched(o)) extension(o)->is_parent = true;
   lua_newtable(L);
   lua_pushvalue(L, -1);
   alb_set_user_value(L, index, USER_ANCHOR_TABLE);
@@ -112,6 +114,7 @@ void alb_unpin(lua_State *L, int index) {
 }
 
 void alb_drop_anchor(object *o) {
+  if (is_watched(o) && !extension(o)->is_parent && !(o->flags & FLAG_PINNED)) return;
   lua_State *L = o->class->ctx->spare;
   int top = stack_mark(L);
   if (alb_table_get(L, o->class->ctx, TABLE_OBJECTS, o) == LUA_TUSERDATA) {

@@ -20,7 +20,32 @@ context *alb_own_context(lua_State *L) {
   return ctx;
 }
 
+static bool push_newest(lua_State *L, const context *ctx, const void *key) {
+  for (int i = 0; i < MAX_NEWEST; i++) {
+    if (ctx->newest[i] != key) continue;
+    alb_push_table(L, ctx, TABLE_NEWEST);
+    bool is_there = lua_rawgeti(L, -1, i + 1) != LUA_TNIL;
+    lua_replace(L, -2);
+    if (is_there) return true;
+    lua_pop(L, 1);
+  }
+  return false;
+}
+
+void alb_add_newest(lua_State *L, context *ctx, const void *key) {
+  int place = (int)(ctx->next_newest++ % MAX_NEWEST);
+  const object *oldest = ctx->newest[place];
+  alb_push_table(L, ctx, TABLE_NEWEST);
+  if (lua_rawgeti(L, -1, place + 1) != LUA_TNIL && !(oldest->flags & FLAG_DEAD))
+    alb_table_set(L, ctx, TABLE_OBJECTS, oldest);
+  lua_copy(L, -3, -1);
+  lua_rawseti(L, -2, place + 1);
+  lua_pop(L, 1);
+  ctx->newest[place] = key;
+}
+
 int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key) {
+  if (table == TABLE_OBJECTS && push_newest(L, ctx, key)) return LUA_TUSERDATA;
   alb_push_table(L, ctx, table);
   int type = lua_rawgetp(L, -1, key);
   lua_replace(L, -2);
@@ -146,6 +171,7 @@ static void make_tables(lua_State *L, context *ctx) {
     ctx->tables[i] = luaL_ref(L, LUA_REGISTRYINDEX);
   }
   make_weak(L, ctx, TABLE_OBJECTS, "v");
+  make_weak(L, ctx, TABLE_NEWEST, "v");
   make_weak(L, ctx, TABLE_HOT, "v");
   make_weak(L, ctx, TABLE_KEPT_BY, "k");
   make_weak(L, ctx, TABLE_THINNED, "k");

@@ -12,6 +12,7 @@
 
 typedef enum context_table {
   TABLE_OBJECTS,    /* weak: a header's address, or a callback's code -> its userdata */
+  TABLE_NEWEST,     /* weak: the latest `owned` results; see alb_add_newest */
   TABLE_HOT,        /* weak: the hot objects, each in its place; see hot.c */
   TABLE_KEPT,       /* a list of the objects that the state keeps; see keep.c */
   TABLE_KEPT_BY,    /* weak: an object that Lua owns -> a list of those that it keeps */
@@ -52,7 +53,7 @@ typedef enum context_table {
   TABLE_COUNT
 } context_table;
 
-enum { RECENT_CLASSES = 64, MAX_WARM = 4, MAX_KEPT = UINT16_MAX };
+enum { RECENT_CLASSES = 64, MAX_NEWEST = 4, MAX_WARM = 4, MAX_KEPT = UINT16_MAX };
 
 /* An open-addressed table of watches. See index.c. */
 typedef struct reference_index {
@@ -117,6 +118,8 @@ typedef struct context {
   struct {
     int runs, free; /* of places in TABLE_BATCHED: how many there are, and the first free one */
   } batches;
+  const void *newest[MAX_NEWEST]; /* the keys of TABLE_NEWEST, which may have been freed */
+  unsigned next_newest;
   hot_objects hot_objects;
   struct klass *recent_classes[RECENT_CLASSES]; /* a cache of TABLE_CLASSES */
 } context;
@@ -144,6 +147,10 @@ static inline bool alb_table_find(lua_State *L, const context *ctx, context_tabl
 
 /* Sets table[key] to the value on top, which stays there. */
 void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key);
+
+/* Has the effect of putting the object on top in TABLE_OBJECTS. It waits in a short list first,
+   since many `owned` results are destroyed at once, and then never cost an entry there. */
+void alb_add_newest(lua_State *L, context *ctx, const void *key);
 
 void alb_new_weak_table(lua_State *L, const context *ctx);
 /* Lua never shrinks a table that only loses entries. This replaces the one on top with a copy. */

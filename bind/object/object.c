@@ -47,11 +47,6 @@ object *alb_new_box(lua_State *L, context *ctx, const alb_type *type) {
   return alb_new_value(L, ctx, has_views(type) ? shape_of(type) : (shape){type, 1, true});
 }
 
-shape alb_shape(const object *o) {
-  if (!is_array(o)) return (shape){o->class->type, 1, false};
-  return (shape){extension(o)->element, extension(o)->count, true};
-}
-
 size_t alb_size(const object *o) {
   if (o->kind == KIND_VALUE && (o->flags & FLAG_EXTENDED)) return extension(o)->size;
   shape of = alb_shape(o);

@@ -84,7 +84,7 @@ typedef struct extended {
   bool is_kept : 1;     /* it is in one of the lists of keep.c */
   bool is_light : 1;    /* a live member of a reference that has no watch; see member.c */
   bool is_promoted : 1; /* it was light, and is now a reference with a watch outside it */
-  bool is_parent : 1;   /* it is, or has been, another object's parent */
+  bool is_parent : 1;   /* it is or has been another object's parent, or has had an anchor table */
   bool has_source : 1;  /* it keeps what Lua owns alive, with no parent; see alb_keep_source */
   bool is_borrowed : 1; /* a struct that was returned by value, and ends with its lender */
   bool is_argument : 1; /* a struct that C passed to a callback by value */
@@ -306,7 +306,11 @@ void alb_start_value(lua_State *L, object *value);
 /* Arranges for the `finalize` hooks of a value that has them. It allocates nothing. */
 void alb_make_finalizable(lua_State *L, int index);
 
-shape alb_shape(const object *o);
+static inline shape alb_shape(const object *o) {
+  if (!is_array(o)) return (shape){o->class->type, 1, false};
+  return (shape){extension(o)->element, extension(o)->count, true};
+}
+
 size_t alb_size(const object *o); /* not for a sequence */
 void alb_set_parent(lua_State *L, int child, int parent);
 

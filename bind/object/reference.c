@@ -13,11 +13,13 @@ static void object_ended(alb_watch *watch) {
   object *o = object_of(watch);
   alb_remove_indexed(o->class->ctx, watch);
   o->address = NULL;
-  alb_end_members(o);
-  alb_stop_keeping(o);
-  if (extension(o)->is_parent) o->class->ctx->keeping.has_strays = true;
-  alb_cool(o);
-  alb_cool(parent_of(o));
+  if (extension(o)->is_parent) {
+    alb_end_members(o);
+    o->class->ctx->keeping.has_strays = true;
+  }
+  if (extension(o)->is_kept) alb_stop_keeping(o);
+  if (o->flags & FLAG_HOT) alb_cool(o);
+  if (parent_of(o)) alb_cool(parent_of(o));
   if (o->flags & (FLAG_PINNED | FLAG_FINALIZABLE)) alb_drop_anchor(o);
   o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_FINALIZABLE);
 }
@@ -54,9 +56,10 @@ static uintptr_t identity_key(const klass *class, shape of, unsigned flags, bool
   return ((uintptr_t) class + element) | (flags & FLAGS_CONST) | (uintptr_t)special << 2;
 }
 
-static alb_watch describe(const klass *class, shape of, const void *address, unsigned flags) {
-  size_t size = of.type->size && of.count > UINT32_MAX / of.type->size ? UINT32_MAX
-                                                                       : of.count * of.type->size;
+static ALB_INLINE alb_watch describe(const klass *class, shape of, const void *address,
+                                     unsigned flags) {
+  uint64_t size = (uint64_t)of.count * of.type->size; /* Each is at most ALB_MAX_SIZE. */
+  if (size > UINT32_MAX) size = UINT32_MAX;
   bool is_whole = !of.is_array && of.type->kind != ALB_KIND_VOID;
   return (alb_watch){.address = (uintptr_t)address,
                      .id = of.is_array ? of.count : 0,
@@ -111,17 +114,23 @@ bool alb_has_reference(const klass *class, const void *address, unsigned flags) 
                           identity_key(class, shape_of(class->type), flags, false));
 }
 
-static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
+static ALB_INLINE object *new_unlisted(lua_State *L, context *ctx, shape of, object_kind kind,
+                                       unsigned flags) {
   alb_pace_collector(L, ctx, sizeof(watched));
   alb_reserve_index(L, ctx);
   object *o = alb_new_extended(L, ctx, of, kind, sizeof(watched) - sizeof(extended));
   ctx->index.count++;
   o->flags |= (uint16_t)flags;
+  return o;
+}
+
+static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
+  object *o = new_unlisted(L, ctx, of, kind, flags);
   alb_table_set(L, ctx, TABLE_OBJECTS, o);
   return o;
 }
 
-static void start_watching(object *o, const alb_watch *watch, const void *address) {
+static ALB_INLINE void start_watching(object *o, const alb_watch *watch, const void *address) {
   *watch_of(o) = *watch;
   alb_watch_insert(&o->class->ctx->registry->watches, watch_of(o));
   alb_add_indexed(o->class->ctx, watch_of(o));
@@ -275,7 +284,7 @@ void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb
 }
 
 void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags) {
-  new_watched(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED);
+  alb_add_newest(L, ctx, new_unlisted(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED));
 }
 
 object *alb_fill_owned(lua_State *L, int index, void *address, size_t count,

@@ -134,6 +134,15 @@ TEST(identity_holds_while_others_come_and_go) {
          "  assert(rawequal(e, all[i]) == (i % 3 ~= 2) and e.id == i - 1); e = e.next end");
 }
 
+TEST(an_owned_result_is_found_however_many_follow_it) {
+  run(L, "all = {}; for i = 1, 20 do\n"
+         "  all[i] = m.crowd_new(1); m.crowd_free(m.crowd_new(1)); m.crowd_new(1)\n"
+         "  if i % 3 == 0 then collectgarbage() end\n"
+         "  for _, each in ipairs(all) do assert(rawequal(each, m.crowd_self(each))) end end");
+  collect(1);
+  assert_int_equal(crowds_alive, 1 + 20);
+}
+
 /* ---- Light members ---- */
 
 TEST(a_member_ends_alone_in_every_state) {
@@ -256,6 +265,7 @@ int main(void) {
       crowd_test(what_a_script_holds_outlasts_keeping),
       crowd_test(a_kept_reference_is_not_given_for_a_new_object_at_its_address),
       crowd_test(identity_holds_while_others_come_and_go),
+      crowd_test(an_owned_result_is_found_however_many_follow_it),
       crowd_test(a_member_ends_alone_in_every_state),
       crowd_test(a_member_outlives_a_number_at_its_start),
       crowd_test(a_member_and_a_pointer_to_it_are_one_in_either_order),
