@@ -3,7 +3,9 @@
 
 object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra) {
   klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
-  int user_values = class->user_values ? class->user_values : USER_ANCHOR_TABLE;
+  /* A view of numbers hardly ever needs an anchor table, so it has no room for one. */
+  int fewest = kind >= KIND_MEMBER && !extra ? USER_PARENT : USER_ANCHOR_TABLE;
+  int user_values = class->user_values ? class->user_values : fewest;
   extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
   *made = (extended){{class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0},
                      .element = of.is_array ? of.type : NULL,

@@ -1,5 +1,6 @@
 /* A userdata's user values are counted when it is made, but a native reload may give its type more
-   fields. Those that it has no room for go in a table of its own. */
+   fields, and a small view may come to need an anchor table. Those that it has no room for go in a
+   table of its own. */
 #include "bind/object/object.h"
 
 /* Pushes the object's table, or nil. */
@@ -21,7 +22,8 @@ int alb_get_user_value(lua_State *L, int index, int n) {
   int type = lua_getiuservalue(L, index, n);
   if (type != LUA_TNONE) return type;
   lua_pop(L, 1);
-  if (n > ((object *)lua_touserdata(L, index))->class->user_values) {
+  const object *o = lua_touserdata(L, index);
+  if (n > o->class->user_values && !(n == USER_ANCHOR_TABLE && (o->flags & FLAG_EXTENDED))) {
     lua_pushnil(L);
     return LUA_TNONE;
   }

@@ -192,6 +192,16 @@ TEST(a_promoted_member_ends_and_is_collected_with_its_parent) {
   assert_lua(L, "next(weak) == nil and m.walker_vel(w.next).x == 0");
 }
 
+TEST(a_member_keeps_what_is_borrowed_from_it_and_goes_with_its_owner) {
+  run(L, "own = m.crowd_new(3); step = own:at(0).pos\n"
+         "m.step_walker(step, own:at(0).next.next).next = m.Walker{id = 7}");
+  collect(SETTLING_CYCLES);
+  assert_lua(L, "own:at(0).next.next.next.id == 7");
+  run(L, "own, step = nil");
+  collect(2);
+  assert_int_equal(crowds_alive, 1);
+}
+
 static int end_walker(lua_State *state) {
   invalidate("Walker", walker + lua_tointeger(state, 1));
   return 0;
@@ -271,6 +281,7 @@ int main(void) {
       crowd_test(a_member_and_a_pointer_to_it_are_one_in_either_order),
       crowd_test(only_a_pointer_lets_a_member_be_destroyed),
       crowd_test(a_promoted_member_ends_and_is_collected_with_its_parent),
+      crowd_test(a_member_keeps_what_is_borrowed_from_it_and_goes_with_its_owner),
       crowd_test(finalizers_may_get_or_end_what_is_being_made),
       crowd_test(only_a_few_objects_are_hot_and_each_gives_its_own_members),
       crowd_test(a_loop_makes_its_objects_hot_only_if_it_is_short),
