@@ -7,6 +7,11 @@ typedef struct plain_call {
   void *addresses[MAX_PLAIN_PARAMS];
 } plain_call;
 
+/* It takes no address from its caller, which would have to keep that in a register. */
+static ALB_NOINLINE void deliver_failure(lua_State *L, context *ctx, unsigned what) {
+  alb_deliver_failure(&(frame){.L = L, .failure = what}, ctx);
+}
+
 /* `owned` is the index of the reference that was reserved for the result, or 0. */
 static ALB_INLINE void run(lua_State *L, const call_plan *how, void **addresses, void *result,
                            int owned) {
@@ -17,7 +22,8 @@ static ALB_INLINE void run(lua_State *L, const call_plan *how, void **addresses,
   alb_leave_call(&running, ctx);
   if (owned && ((cell *)result)->pointer)
     alb_fill_owned(L, owned, ((cell *)result)->pointer, 1, how->result->field);
-  alb_check_callbacks(&running, ctx);
+  if (running.failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))
+    deliver_failure(L, ctx, running.failure);
 }
 
 static ALB_NOINLINE int call_generally(lua_State *L, const call_plan *how) {
@@ -102,8 +108,8 @@ static int call_any(lua_State *L) { return alb_call_with(L, own_plan(L)); }
 
 static int call_with_duties(lua_State *L) { return alb_call_plan(L, own_plan(L)); }
 
-static ALB_NOINLINE int give_result(lua_State *L, const call_plan *how, const cell *result) {
-  give(L, how, how->result, result);
+static ALB_NOINLINE int give_result(lua_State *L, const call_plan *how, int64_t bits) {
+  give(L, how, how->result, &(cell){.integer = bits});
   return 1;
 }
 
@@ -138,7 +144,7 @@ static FOR_EACH_SHAPE int call_short(lua_State *L, passing first, passing second
   if (gives_struct) return 1;
   giving way = (giving)how->params[second == PASS_NONE ? 1 : 2].giving;
   if (!ALB_LIKELY(way == GIVE_DOUBLE))
-    return way == GIVE_NOTHING ? 0 : give_result(L, how, &scalar);
+    return way == GIVE_NOTHING ? 0 : give_result(L, how, scalar.integer);
   lua_pushnumber(L, scalar.real); /* NOLINT(clang-analyzer-core.CallAndMessage): C has set it. */
   return 1;
 }
@@ -168,6 +174,7 @@ lua_CFunction alb_body_for(const call_plan *how) {
   if (how->plain_count != (int)count || !count || count > 2 || how->outputs ||
       how->result->giving == GIVE_OWNED)
     return call_any;
+  if (!how->reserves && how->signature->target->size > sizeof(int64_t)) return call_any;
   unsigned first = how->params[0].passing, second = count == 2 ? how->params[1].passing : PASS_NONE;
   if (first >= PASS_NONE || second > PASS_NONE) return call_any;
   return short_calls[first][second][how->reserves];
