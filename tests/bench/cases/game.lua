@@ -5,13 +5,13 @@ local COUNT = 10000
 
 -- C hands each enemy to a script once a frame, and the script keeps none.
 function cases.think(m, n)
-  local world = m.game_world()
+  local world, seen = m.game_world(), 0
+  local function think(e, dt)
+    if e.hp > 0 then e.pos.x, seen = e.pos.x + e.vel.x * dt, seen + 1 end
+  end
   return function()
-    local seen = 0
-    world.enemies[1].pos.x = 0
-    m.game_think(function(e, dt)
-      if e.hp > 0 then e.pos.x, seen = e.pos.x + e.vel.x * dt, seen + 1 end
-    end, n)
+    seen, world.enemies[1].pos.x = 0, 0
+    m.game_think(think, n)
     assert(seen == n and world.enemies[1].pos.x == n / COUNT / 2)
   end
 end

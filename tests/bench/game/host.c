@@ -22,6 +22,14 @@ static int eval(lua_State *L) {
   return luaL_error(L, "%s", error.message);
 }
 
+/* The mods' watchdog must stop before Lua unloads its code. */
+static int destroy_mods(lua_State *L) {
+  (void)L;
+  alb_mods_destroy(mods);
+  mods = NULL;
+  return 0;
+}
+
 static void *find_enemy(void *context, uint64_t id) {
   const World *world = context;
   return id < (uint64_t)world->count ? &world->enemies[id] : NULL;
@@ -69,5 +77,9 @@ int luaopen_game_host(lua_State *L) {
                                        {"think", think},
                                        {NULL, NULL}};
   luaL_newlib(L, functions);
+  lua_newtable(L);
+  lua_pushcfunction(L, destroy_mods);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
   return 1;
 }
