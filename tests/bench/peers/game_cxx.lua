@@ -1,0 +1,1 @@
+return require "tests.bench.cxx.as_game" "classes"
