@@ -47,7 +47,9 @@ describe("standard types in the inspector", function()
       { "remove", "'bag.shapes[0]'" },
       { "insert", "'bag.shapes','type':'Square'" },
     }
-    for _, change in ipairs(changes) do ask(change[1], "{'record':'','path':" .. change[2] .. "}") end
+    for _, change in ipairs(changes) do
+      ask(change[1], "{'record':'','path':" .. change[2] .. "}")
+    end
     local after = albedo.encode(bag, "json")
     assert.same({ LONG, "round", "new", 2, { z = 5 }, 3, 4 }, { bag.name, bag.shape.name,
       bag.items[1].name, #bag.items, totable(bag.counts), bag.limit, bag.shapes[1]:sides() })

@@ -18,9 +18,9 @@ describe("standard types in a mod", function()
   end
 
   setup(function()
-    shell.check(shell.join({ "cc", "-Iinclude", "tests/fixtures/cxx/stock/mod_host.c", "-o", program,
-      "-rdynamic", build.dir .. "/lib/libalbedo.a", "-lffi", "-lxxhash", "-lm", "-ldl", "-pthread" },
-      build.lua_flags(), build.flags))
+    shell.check(shell.join({ "cc", "-Iinclude", "tests/fixtures/cxx/stock/mod_host.c",
+      "-o", program, "-rdynamic", build.dir .. "/lib/libalbedo.a",
+      "-lffi", "-lxxhash", "-lm", "-ldl", "-pthread" }, build.lua_flags(), build.flags))
   end)
 
   it("are read and written, and kept in its state", function()

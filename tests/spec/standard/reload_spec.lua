@@ -1,5 +1,6 @@
 local build = require "tests.spec.support.build"
 local expect = require "tests.spec.support.expect"
+local files = require "tests.spec.support.files"
 local reloading = require "tests.spec.support.reloading"
 local shell = require "tests.spec.support.shell"
 
@@ -28,6 +29,47 @@ describe("native reload of C++", function()
     local result = reloading.play(folder, "1/game.so", "3/game.so", "2/game.so")
     expect.contains("World.scores: ", result.stderr)
     expect.contains("\n11" .. NAMES .. "1 2 11 1000\n112" .. NAMES .. "new3 1 3 22", result.stdout)
+  end)
+
+  it("takes a script's objects, views and functions along", function()
+    files.write(folder .. "/main.lua", [=[
+      local game = require "game"
+      local function switch(version)
+        os.execute(("cp %d/game.so game.so"):format(version))
+        print(poll())
+      end
+      local world, item = game.World(), game.Item { name = "mine" }
+      game.world_step(world)
+      local axe, fan, boxes, square = world.items[1], world.only, world.boxes, world.shapes[1]
+      world.hook = function() return 7 end
+      switch(2)
+      print(item.name, item.note, axe.note, fan.name, boxes.red[1].note,
+        square:version(), world.hook())
+      switch(1)
+      print(item.name, axe.name, fan.name, world.shared:version(),
+        game.stock[1].name, world.hook())]=])
+    shell.check(shell.join({ "cc", "-Iinclude", "tests/fixtures/cxx/stock/script_host.c", "-o",
+      folder .. "/scripts", "-rdynamic", build.dir .. "/lib/libalbedo.a",
+      "-lffi", "-lxxhash", "-lm", "-ldl", "-pthread" }, build.lua_flags(), build.flags))
+    expect.contains("ok\nmine\tnew\tnew\tfan\tnew\t2\t7\nok\nmine\taxe\tfan\t1\tgem\t7\n",
+      shell.check({ "sh", "-c", "cp 1/game.so . && ./scripts" }, { cwd = folder }).stdout)
+  end)
+
+  it("refuses a changed class that has its own destructor, or private members", function()
+    files.write(folder .. "/small.hpp", [[
+      extern "C" int puts(const char *);
+      struct Owner { char bytes[OWNER]; ~Owner() {} };
+      class Secret { int secret = 1; public: virtual void act() {} char bytes[SECRET]; };
+      struct World { Secret secret; Owner owner; };
+      inline void world_step(World *) { puts(OWNER == SECRET ? "old" : "new"); }]])
+    for name, sizes in pairs { same = { 1, 1 }, owner = { 9, 1 }, secret = { 1, 9 } } do
+      shell.check(shell.join({ build.command, "build", "game", "small.hpp", "-o", name, "--", "-O0",
+        "-DOWNER=" .. sizes[1], "-DSECRET=" .. sizes[2] }, build.flags), { cwd = folder })
+    end
+    local result = reloading.play(folder, "same/game.so", "owner/game.so", "secret/game.so")
+    assert.equal("old\nold\nold\n", result.stdout)
+    expect.contains("Owner has changed, but it has a destructor of its own", result.stderr)
+    expect.contains("Secret has changed, but it has members that are not reflected", result.stderr)
   end)
 
   it("refuses a lambda of the old library", function()

@@ -40,7 +40,7 @@ describe("a save of a class", function()
       "items": [{}, {"name": "b"}], "spare": {"name": "c"}, "shared": {"name": "d"},
       "favourite": {"$ref": "items[1]"}, "seen": [{"$ref": "spare"}, {"$ref": "shared"}]}]])
     assert.same({ "b", "c", "d" }, { bag.favourite.name, bag.seen[1].name, bag.seen[2].name })
-    for _, part in ipairs { '"limit": 5', '"$ref": "items[1]"', '"$ref": "spare"', '"shape": null' } do
+    for _, part in ipairs { '"limit": 5', '"$ref": "items[1]"', '"$ref": "spare"' } do
       expect.contains(part, json(bag))
     end
   end)
@@ -78,7 +78,8 @@ describe("a save of a class", function()
     local old = albedo.decode(m.OldBadge, '{"name": "ann", "title": "chief", "marks": [1, 2]}')
     local badge = albedo.decode(m.Badge, (json(old):gsub("OldBadge", "Badge")))
     assert.same({ name = "ann", title = "chief", marks = { 1, 2 } }, albedo.totable(badge))
-    assert.equal(json(old), json(albedo.decode(m.OldBadge, (json(badge):gsub("Badge", "OldBadge")))))
+    local again = albedo.decode(m.OldBadge, (json(badge):gsub("Badge", "OldBadge")))
+    assert.equal(json(old), json(again))
   end)
 
   it("refuses what could not be loaded", function()

@@ -21,7 +21,7 @@ done
 exec 3>&-
 wait $!]]
 
---- Gives a folder that has the example's sources and the built host. `host` is another source for it.
+--- Gives a folder that has the example's sources and the built host, or a `host` of your own.
 function reloading.prepare(host)
   local folder = files.temp_dir(reloading.sources)
   if host then files.write(folder .. "/host.c", host) end
