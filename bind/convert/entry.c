@@ -85,7 +85,7 @@ static void insert_entry(lua_State *L, int index, int name, int value, const cel
   alb_claim_growth(L, ctx, size, size + entry + lua_rawlen(L, name));
   bool moves = alb_is_moved_in(element);
   if (!moves) alb_require_copyable(L, where);
-  object *staged = alb_construct_from(L, ctx, value, where);
+  object *staged = (moves ? alb_stage_for_move : alb_construct_from)(L, ctx, value, where);
   object_offset from = {lua_gettop(L), 0}, to = {from.holder + 1, 0};
   alb_push_entry(L, index, name, key);
   list_edit self;

@@ -60,6 +60,12 @@ static void require_unused_parts(lua_State *L, object_offset at, const error_pat
     alb_raise_at(L, where, "cannot replace it: a C call in progress is using what it owns");
 }
 
+/* An assignment may change or destroy its own source, if one of the two holds the other. */
+static bool are_nested(lua_State *L, object_offset to, object_offset from) {
+  const object *a = lua_touserdata(L, to.holder), *b = lua_touserdata(L, from.holder);
+  return alb_is_within(a, b) || alb_is_within(b, a);
+}
+
 void alb_assign_class(lua_State *L, object_offset to, object_offset from, const error_path *where) {
   context *ctx = context_at(L, to);
   const alb_type *type = where->type;
@@ -67,6 +73,13 @@ void alb_assign_class(lua_State *L, object_offset to, object_offset from, const 
   char *target = alb_require_address(L, to);
   const char *source = alb_require_address(L, from);
   if (target == source) return;
+  if (are_nested(L, to, from) && !alb_why_unclonable(type)) {
+    object *copy = alb_push_clone(L, ctx, 0, source, where);
+    alb_assign_class(L, to, (object_offset){lua_gettop(L), 0}, where);
+    alb_finalize_now(L, copy);
+    lua_pop(L, 1);
+    return;
+  }
   alb_parts parts = {ctx->registry, {0}};
   alb_error error;
   frame call;
@@ -103,6 +116,22 @@ object *alb_push_clone(lua_State *L, context *ctx, int source, const void *bytes
 }
 
 /* ---- Moving ---- */
+
+/* A constructor may give an object from `new`, whose block must still be deleted after a move. */
+object *alb_stage_for_move(lua_State *L, context *ctx, int index, const error_path *where) {
+  object *made = alb_construct_from(L, ctx, index, where);
+  if (made->kind == KIND_VALUE) return made;
+  object *value = alb_new_box(L, ctx, where->type);
+  alb_error error;
+  alb_expose(L, lua_gettop(L));
+  if (!alb_move_construct(where->type, value->address, alb_require(L, made), &error))
+    alb_raise_at(L, where, "%s", error.message);
+  alb_make_finalizable(L, -1);
+  alb_relink(L, -1);
+  alb_finalize_now(L, made);
+  lua_remove(L, -2);
+  return value;
+}
 
 /* C++ may be using anything that an object which it was given owns. */
 void alb_require_replaceable(lua_State *L, object_offset at, const error_path *where) {

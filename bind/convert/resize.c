@@ -1,5 +1,6 @@
 /* Lets scripts change the length of sequences, through reflect/object/list.h. */
 #include "bind/call/call.h"
+#include "bind/convert/standard.h"
 #include "reflect/object/release.h"
 
 static size_t flexible_room(const object *sequence) {
@@ -208,7 +209,7 @@ static void move_in(lua_State *L, int array, int value, const error_path *where)
   alb_claim_growth(L, ctx, count * size, (count + 1) * size);
   list_edit self;
   alb_start_list_edit(L, sequence, &self); /* It must refuse before an object changes its owner. */
-  object *staged = alb_construct_from(L, ctx, value, where);
+  object *staged = alb_stage_for_move(L, ctx, value, where);
   alb_expose(L, array);
   alb_start_list_edit(L, sequence, &self);
   count = alb_element_count(&self.list);

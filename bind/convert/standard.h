@@ -57,6 +57,11 @@ void alb_check_handover(lua_State *L, int value, const error_path *where);
 /* Ends an object for scripts, once C++ has taken it from them. It raises nothing. */
 void alb_end_handed_over(context *ctx, alb_value object);
 
+/* ---- replace.c ---- */
+
+/* As alb_construct_from, but it always gives a value, which alb_end_moved_value can end. */
+object *alb_stage_for_move(lua_State *L, context *ctx, int index, const error_path *where);
+
 /* ---- bind/call/std_function.c ---- */
 
 void alb_unwrap_function(lua_State *L); /* replaces the wrapper on top */

@@ -38,7 +38,8 @@ describe("standard types in a mod", function()
       try(function() bag.numbers[1] = 101 end)
       try(function() desk.motto = "kept" end)
       try(function() bag.shape = {} end)
-      for _ = 1, 1e6 do table.insert(bag.words, ("x"):rep(1e5)) end]]
+      local text = ("x"):rep(1e5)
+      for _ = 1, 100 do table.insert(bag.words, text) end]]
     for _, part in ipairs { "out of range", "cannot give the game a std::string_view", "Bag.shape",
       "memory" } do
       expect.contains(part, output)

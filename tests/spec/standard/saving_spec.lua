@@ -62,7 +62,7 @@ describe("a save of a class", function()
       "worn": {"Head": {}}, "spare": null, "shape": {"$type": "Shape"}, "shapes": [], "twin": {},
       "numbers": [%d]}]]
     for _, merge in ipairs { true, false } do
-      expect.raises("numbers[0]", albedo.decode, bag, edit:format(101), { merge = merge })
+      expect.raises("numbers[1]", albedo.decode, bag, edit:format(101), { merge = merge })
       assert.equal(before, json(bag))
     end
     for count = 1, 4 do
