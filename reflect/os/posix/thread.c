@@ -20,8 +20,12 @@ int64_t alb_read_clock(intptr_t clock) {
 uint64_t alb_nanoseconds(void) { return (uint64_t)alb_read_clock(CLOCK_MONOTONIC); }
 
 intptr_t alb_own_cpu_clock(void) {
+#ifdef __EMSCRIPTEN__ /* It has no clock of CPU time. */
+  return CLOCK_MONOTONIC;
+#else
   clockid_t clock;
   return pthread_getcpuclockid(pthread_self(), &clock) == 0 ? clock : CLOCK_PROCESS_CPUTIME_ID;
+#endif
 }
 
 static bool start_condition(pthread_cond_t *condition) {
