@@ -14,7 +14,8 @@ object *alb_push_as_base(lua_State *L, int index, const alb_type *base) {
 }
 
 static const alb_type *base_with_field(const alb_type *type, const char *name) {
-  const alb_type *found = alb_find_field(type, name) ? type : NULL;
+  if (alb_find_field(type, name)) return type;
+  const alb_type *found = NULL;
   for (size_t i = 0; !found && i < alb_base_count(type); i++)
     found = base_with_field(alb_base_type(type, i), name);
   return found;

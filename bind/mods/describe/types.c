@@ -79,7 +79,8 @@ void alb_put_script_type(alb_text *out, const alb_type *type, const alb_field *f
               field->element ? field->element : type->target);
   else if (field && field->element)
     put_list(out, field->element, false);
-  else if (type->kind == ALB_KIND_ARRAY || (field && type->target && is_sequence_field(field)))
+  else if (type->kind == ALB_KIND_ARRAY ||
+           (field && type->kind == ALB_KIND_POINTER && is_sequence_field(field)))
     put_list(out, type->target, is_input);
   else if (type->standard || type->is_tuple)
     put_standard(out, type, is_input);

@@ -45,7 +45,8 @@ static bool copy_field(alb_loader *loader, alb_field *field, const alb_field *fr
 }
 
 const alb_type *alb_shorter_signature(const alb_function *function, size_t count) {
-  alb_type *whole = function->signature, *known = whole;
+  alb_type *whole = function->signature;
+  alb_type *known = whole->count == count ? whole : whole->shorter;
   while (known && known->count != count) known = known->shorter;
   if (known) return known;
   alb_loader loader = alb_loader_for(function->module, NULL);
