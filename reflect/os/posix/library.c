@@ -2,8 +2,8 @@
 #include "reflect/os/library.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "reflect/base/error.h"

@@ -11,6 +11,7 @@ file(GLOB support "${root}/tests/unit/support/*.c")
 list(FILTER support EXCLUDE REGEX "client\\.c$")
 add_library(support STATIC ${support})
 target_include_directories(support PUBLIC "${root}")
+target_link_options(support INTERFACE "--pre-js=${PROJECT_SOURCE_DIR}/environment.js")
 target_link_libraries(support PUBLIC albedo::static albedo::xxhash cmocka)
 
 # Each program lies where tests/run looks for it.
