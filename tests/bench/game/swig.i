@@ -18,7 +18,7 @@ struct EnemyList { Enemy *enemies; int count; };
 
 typedef struct EnemyList {} EnemyList;
 %extend EnemyList {
-  Enemy *__getitem__(int i) { return i >= 1 && i <= $self->count ? &$self->enemies[i - 1] : NULL; }
+  Enemy *__getitem(int i) { return i >= 1 && i <= $self->count ? &$self->enemies[i - 1] : NULL; }
 }
 %extend World { EnemyList *const list; }
 %{
@@ -30,6 +30,6 @@ typedef struct EnemyList {} EnemyList;
     *v = (Vec3){x, y, z};
     return v;
   }
-  Vec3 __add__(Vec3 b) { return vec3_add(*$self, b); }
-  Vec3 __mul__(float s) { return vec3_scale(*$self, s); }
+  Vec3 __add(Vec3 b) { return vec3_add(*$self, b); }
+  Vec3 __mul(float s) { return vec3_scale(*$self, s); }
 }
