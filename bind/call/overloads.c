@@ -32,7 +32,8 @@ static ALB_INLINE choice *find_place(const candidates *found, int count, const u
 static ALB_NOINLINE choice *find_choice(lua_State *L, const candidates *found, int count,
                                         uintptr_t keys[MAX_KEYS]) {
   size_t used = 0;
-  for (const uint8_t *given = found->keyed[count]; *given; given++) keys[used++] = key_of(L, *given);
+  for (const uint8_t *given = found->keyed[count]; *given; given++)
+    keys[used++] = key_of(L, *given);
   return find_place(found, count, keys, used);
 }
 
