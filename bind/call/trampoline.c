@@ -173,6 +173,7 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
   int results = signature->target->kind != ALB_KIND_VOID;
   alb_need_stack(L, (int)signature->count + 2 * LUA_MINSTACK);
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
+    if (param == dropped) continue;
     if (is_number(param->type) && !param->attributes.words) {
       push_number(L, param->type, call->args[param - signature->fields]);
       continue;
@@ -183,8 +184,7 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
       continue;
     }
     results += is_returned(param);
-    if (param != dropped && !alb_has(param, ALB_WORD_USERDATA) &&
-        !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
+    if (!alb_has(param, ALB_WORD_USERDATA) && !(is_returned(param) && alb_has(param, ALB_WORD_OUT)))
       push_unwrapped(L, call, param);
   }
   return results;
