@@ -28,7 +28,7 @@ static void release_callee(kept_function *self) {
   self->callee = NULL;
   if (!callee) return;
   callee->call = NULL;
-  if (atomic_fetch_sub((_Atomic size_t *)&callee->users, 1) == 1) callee->release(callee);
+  if (atomic_fetch_sub((_Atomic(size_t) *)&callee->users, 1) == 1) callee->release(callee);
 }
 
 /* C++ drops its copies unseen, and on any thread. So each kept function has a *sentry*, which is
@@ -42,7 +42,7 @@ static int collect(lua_State *L) {
   lua_getiuservalue(L, 1, 1);
   kept_function *self = lua_touserdata(L, -1);
   if (!self || !ctx->registry) return 0;
-  if (self->callee && atomic_load((_Atomic size_t *)&self->callee->users) > 1) {
+  if (self->callee && atomic_load((_Atomic(size_t) *)&self->callee->users) > 1) {
     lua_getmetatable(L, 1);
     lua_setmetatable(L, 1);
     return 0;

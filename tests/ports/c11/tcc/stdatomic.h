@@ -35,3 +35,22 @@ static inline unsigned atomic_exchange(atomic_uint *at, unsigned next) {
 #define atomic_store_explicit(at, value, order) (void)(*(at) = (value))
 #define atomic_store(at, value) (*(at) = (value), (void)change_bits(&(atomic_uint){0}, 0, 0))
 #define atomic_signal_fence(order) (void)0
+
+/* These two are used only on values of a pointer's size. */
+static inline uintptr_t add_to_word(volatile void *at, uintptr_t more) {
+  __asm__ volatile("lock; xaddq %0, %1" : "+r"(more), "+m"(*(atomic_uintptr_t *)at) : : "memory");
+  return more;
+}
+
+static inline bool replace_word_if(volatile void *at, void *expected, uintptr_t next) {
+  uintptr_t old = *(uintptr_t *)expected, found;
+  __asm__ volatile("lock; cmpxchgq %2, %1"
+                   : "=a"(found), "+m"(*(atomic_uintptr_t *)at)
+                   : "r"(next), "0"(old)
+                   : "memory");
+  *(uintptr_t *)expected = found;
+  return found == old;
+}
+
+#define atomic_fetch_sub(at, less) add_to_word(at, 0 - (uintptr_t)(less))
+#define atomic_compare_exchange_strong(at, old, next) replace_word_if(at, old, (uintptr_t)(next))
