@@ -10,6 +10,7 @@ typedef struct Meaning {
   const char *text; /* all that follows #define, or NULL if it is undefined */
   const char *file; /* NULL for the compiler's own and the command line's */
   unsigned line;
+  bool is_private; /* it is in a source file, and not in a header */
 } Meaning;
 
 typedef struct Macro {
@@ -41,7 +42,7 @@ static void note_meaning(Reader *reader, const char *text, Dwarf_Word line, bool
   if (!macro->is_touched) list_add(&reader->touched, macro);
   macro->is_touched = true;
   const char *file = line && reader->depth < MAX_DEPTH ? reader->files[reader->depth] : NULL;
-  macro->current = (Meaning){is_defined ? text : NULL, file, (unsigned)line};
+  macro->current = (Meaning){is_defined ? text : NULL, file, (unsigned)line, reader->depth == 1};
 }
 
 static void start_file(Reader *reader, Dwarf_Macro *entry) {
@@ -136,9 +137,18 @@ static void write_macro(Reader *reader, Macro *macro, int depth) {
            place_of(macro, origin), text);
 }
 
-void write_macros(Writer *writer) {
+/* One source file's own macro must not replace what another file exports under that name. */
+static void drop_private_namesakes(Reader *reader, const List *symbols) {
+  foreach (Symbol, symbol, *symbols) {
+    Macro *macro = map_get(&reader->by_name, symbol->name);
+    if (macro && macro->last.is_private) macro->last.text = NULL;
+  }
+}
+
+void write_macros(Writer *writer, const List *symbols) {
   Reader reader = {.writer = writer};
   foreach (Entry, unit, writer->index.units) read_unit(&reader, unit);
+  drop_private_namesakes(&reader, symbols);
   /* A name such as _GNU_SOURCE speaks to the system's headers. */
   foreach (Macro, macro, reader.all)
     if (origin_of_macro(&reader, macro) == FROM_LIBRARY && macro->name[0] != '_')

@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
   text_add(&writer.text, "%s", opening);
   write_symbols(&writer, &library.symbols);
   write_other_types(&writer);
-  write_macros(&writer);
+  write_macros(&writer, &library.symbols);
   if (has_met_damage()) die_of_damage(&library, "its debug information is invalid");
   write_file(argv[2], text_string(&writer.text));
   printf("%s\n%s\n", library.build_id, library.soname);

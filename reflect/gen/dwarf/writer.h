@@ -66,6 +66,6 @@ void define_pending_records(Writer *writer);
 /* ---- values.c and macros.c ---- */
 
 void write_symbols(Writer *writer, const List *symbols);
-void write_macros(Writer *writer);
+void write_macros(Writer *writer, const List *symbols);
 
 #endif

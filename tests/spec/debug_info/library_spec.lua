@@ -154,6 +154,14 @@ describe("--debug-info", function()
       N = "the library's sources give it different meanings" }, game:reasons "skipped")
   end)
 
+  it("binds what is exported, though another source file has a macro of that name", function()
+    local game = from_text({ ["a.c"] = "int level = 3;\nint total(void) { return 7; }",
+      ["b.c"] = "#define total 99\n#define level 98\n#define N 2\nint b(void) { return total; }" },
+      { "gcc", "-g3" })
+    succeeds(game:recover())
+    assert.equal("7\t3\t2\n", game:run "print(m.total(), m.level, m.N)")
+  end)
+
   it("reads the macros that clang records", function()
     local game = from_text({ ["a.c"] = "#define N 7\nint a(int x) { return x; }" },
       { "clang", "-gdwarf-4", "-fdebug-macro" })
