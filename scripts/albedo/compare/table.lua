@@ -38,7 +38,11 @@ end
 ---@return string
 local function worst_case(engine)
   local worst, name = grades.worst(engine.cells), text.line(engine.name)
-  if not worst then return name .. " has nothing that these checks need\n" end
+  if not worst then
+    local reason = engine.cells[1] and engine.cells[1].detail:match "[^\n]+"
+    return name .. " has nothing that these checks need\n"
+      .. (reason and text.indent("the first was skipped: " .. reason, "  ") or "")
+  end
   local result = worst.result
   return ("%s is worst at %s\n%s%s"):format(name, result.name,
     text.indent(worst.detail:match "[^\n]*", "  "),

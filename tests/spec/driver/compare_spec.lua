@@ -101,7 +101,8 @@ describe("albedo compare", function()
     assert.same({ "6 good", "6 n/a" }, row(result, "inner edges"))
     assert.same({ "2 good", "2 n/a" }, row(result, "repeatability"))
     assert.same({ "poor passes at 20 m/s", "n/a" }, row(result, "a 2 cm plate"))
-    expect.contains("e.lua has nothing that these checks need", result.stdout)
+    expect.contains("e.lua has nothing that these checks need\n  the first was skipped: engine '",
+      result.stdout)
   end)
 
   it("grades a 2D engine in its plane", function()
