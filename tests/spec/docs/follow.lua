@@ -5,6 +5,7 @@
 --   a `console` block                                     is run, and must print the lines shown
 --   any other block of C, C++ or Lua                      must be part of a file that is there
 --
+-- A line that is shown must be printed whole, unless it ends with "...".
 -- Before a block, <!-- fails --> says that its commands fail.
 -- <!-- new folder --> starts afresh.
 local build = require "tests.spec.support.build"
@@ -43,8 +44,9 @@ local function check_output(command, shown, output)
   local from = 1
   for line in shown:gmatch "[^\n]+" do
     if line ~= "..." then
-      local _, last = output:find(line, from, true)
-      from = assert(last, ("%s did not print\n  %s\nbut\n%s"):format(command, line, output)) + 1
+      local wanted = "\n" .. (line:match "^(.*)%.%.%.$" or line .. "\n")
+      local _, last = ("\n" .. output):find(wanted, from, true)
+      from = assert(last, ("%s did not print\n  %s\nbut\n%s"):format(command, line, output))
     end
   end
 end
