@@ -25,7 +25,7 @@ files["tests/compat/mods"] = { globals = { "mod" } }
 files["tests/ports/*/mods"] = { globals = { "mod" } }
 files["tests/**/*rules.lua"] = {
   read_globals = {
-    "constants", "counted", "fields", "functions", "globals", "instantiate", "methods", "params",
+    "constants", "counted", "fields", "functions", "globals", "instantiate", "methods", "params", "counted",
     "snake_case", "strip", "types",
   },
 }
