@@ -9,6 +9,8 @@ enum {
   PLAIN_CLASS = ALB_CLASS_TRIVIAL_CONSTRUCT | ALB_CLASS_TRIVIAL_DESTROY | ALB_CLASS_TRIVIAL_COPY
 };
 
+enum { MAX_IN_REGISTERS = 16 }; /* bytes of a struct that has gaps, on any processor */
+
 typedef struct Facts {
   int64_t size, alignment;
   unsigned flags; /* those of PLAIN_CLASS that hold for it */

@@ -3,8 +3,6 @@
 
 #include "reflect/gen/dwarf/layout.h"
 
-enum { MAX_IN_REGISTERS = 16 }; /* bytes of a struct that has gaps, on any processor */
-
 /* A record that is being written. Its anonymous members are written within it. */
 typedef struct Definition {
   Named *named;

@@ -97,9 +97,12 @@ static const char *declare_passed(Writer *writer, Entry *type, const char *decla
   Entry *record = definition_of(&writer->index, peeled(type));
   if (!is_record(record)) return declare(writer, type, declarator);
   Named *named = declare_record(writer, record);
-  /* A struct may point to a function that takes it. It is then not defined yet. */
   if (!named->is_started && !define_record(writer, named)) return NULL;
-  if (named->is_inexact || !(facts_of(writer, record).flags & ALB_CLASS_TRIVIAL_COPY))
+  /* A struct may point to a function that takes it. It is then not defined yet, and may still prove
+     inexact. That matters only if its reals could go in registers. */
+  Facts facts = facts_of(writer, record);
+  bool is_in_doubt = !named->is_defined && facts.holds_real && facts.size <= MAX_IN_REGISTERS;
+  if (named->is_inexact || is_in_doubt || !(facts.flags & ALB_CLASS_TRIVIAL_COPY))
     return fail(writer, format("debug information does not show how %s is passed by value",
                                name_of(record) ? name_of(record) : "its struct"));
   return declare(writer, type, declarator);

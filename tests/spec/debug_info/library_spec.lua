@@ -162,6 +162,20 @@ describe("--debug-info", function()
     assert.equal("7\t3\t2\n", game:run "print(m.total(), m.level, m.N)")
   end)
 
+  it("passes no struct through its own callback if its registers are in doubt", function()
+    local game = from_text { ["a.c"] = [[
+      typedef float Lanes __attribute__((vector_size(8)));
+      typedef struct Odd { float (*f)(struct Odd); Lanes z; } Odd;
+      typedef struct Plain { int (*f)(struct Plain); int n; } Plain;
+      static float first(Odd self) { return self.z[0]; }
+      static int twice(Plain self) { return 2 * self.n; }
+      Odd odd = { first, { 2, 3 } };
+      Plain plain = { twice, 4 };
+    ]] }
+    succeeds(game:recover())
+    assert.equal("false\t8\n", game:run "print((pcall(m.odd.f, m.odd)), m.plain.f(m.plain))")
+  end)
+
   it("reads the macros that clang records", function()
     local game = from_text({ ["a.c"] = "#define N 7\nint a(int x) { return x; }" },
       { "clang", "-gdwarf-4", "-fdebug-macro" })
