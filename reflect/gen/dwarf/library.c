@@ -117,7 +117,8 @@ Library open_library(const char *path) {
   static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
                                            .find_debuginfo = dwfl_standard_find_debuginfo,
                                            .section_address = dwfl_offline_section_address};
-  static Dwfl *files; /* It stays open, and a leak checker must see that. */
+  /* It stays open. A leak checker must see that, so the optimizer must not drop the variable. */
+  static Dwfl *volatile files;
   Library library = {.path = path, .soname = ""};
   Dwarf_Addr bias;
   files = dwfl_begin(&callbacks);
