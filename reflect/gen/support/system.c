@@ -51,12 +51,14 @@ void make_folders(const char *path) {
   if (!make_folder(path) && errno != EEXIST) die_of("create", path);
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler): each is one system call, which a handler may make. */
 void remove_scratch(void) {
   for (size_t i = 0; i < scratch_files.count; i++) remove_file(scratch_files.items[i]);
   if (scratch_folder) remove_folder(scratch_folder);
   scratch_folder = NULL;
   scratch_files.count = 0;
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void remove_scratch_and_stop(int number) {
   remove_scratch();

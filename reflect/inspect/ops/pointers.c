@@ -33,7 +33,7 @@ static bool check_pointer(alb_pointer_check *self, const alb_node *at) {
   const alb_field *field = at->declared.field ? at->declared.field : at->value.field;
   return alb_node_fail(
       self->task, self->subject, ALB_FAULT_REFUSED, "%s.%s points to %s that would %s",
-      field->owner ? field->owner->name : "globals", field->name,
+      field && field->owner ? field->owner->name : "globals", field ? field->name : "?",
       alb_is_list(self->subject->value.field) ? "an element" : "a member", ends ? "end" : "move");
 }
 
