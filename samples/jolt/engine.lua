@@ -29,7 +29,7 @@ local function to_quat(q) return jolt.Quat(q.x, q.y, q.z, q.w) end
 local function from_vec3(v) return vector.new(v:GetX(), v:GetY(), v:GetZ()) end
 
 function engine.new_world()
-  local world = new_world()
+  local world = new_world() --[[@as table]]
   local settings = jolt.PhysicsSettings()
   -- Jolt lets bodies sink 2 cm and sleep, and does not bounce them below 1 m/s.
   settings.mPenetrationSlop, settings.mAllowSleeping = 1e-4, false
