@@ -35,7 +35,7 @@ static taking take_tested(lua_State *L, const param_plan *param, int index, void
 /* The id is copied, so that its address is the argument's own. */
 static taking take_handle(lua_State *L, const param_plan *param, int index, argument *arg) {
   void *id = NULL;
-  if (take_object(L, param, index, &id) != TAKE_DONE) return TAKE_REFUSED;
+  if (take_object(L, param, index, &id) != TAKE_DONE || !id) return TAKE_REFUSED;
   const alb_type *type = param->class->type;
   if (type->size == sizeof(int64_t))
     memcpy(&arg->value, id, sizeof(int64_t));

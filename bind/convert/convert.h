@@ -156,18 +156,18 @@ void alb_unwrap(lua_State *L);
 /* The same for a value that C++ has returned. A tuple then becomes a table. */
 void alb_unwrap_result(lua_State *L);
 
-/* ---- entry.c: the entries of a map. `name` is the stack index of a script's key. ---- */
+/* ---- entry.c: the entries of a map. `index` and `name` are of a script's key. ---- */
 
 /* Checks the key, and leaves it in one form for each C value. */
-cell alb_to_key(lua_State *L, const object *map, int name);
+cell alb_to_key(lua_State *L, const object *map, int index);
 void *alb_find_value(lua_State *L, object *map, const cell *key); /* or NULL */
 
 /* An entry that is no struct is held as an array of one. */
-object *alb_push_entry(lua_State *L, int map, int name, const cell *key);
+object *alb_push_entry(lua_State *L, int map, int index, const cell *key);
 
 void alb_set_entry(lua_State *L, int map, int name, int value,
-                   const error_path *where);   /* nil removes */
-void alb_push_map_keys(lua_State *L, int map); /* as a list */
+                   const error_path *outer);     /* nil removes */
+void alb_push_map_keys(lua_State *L, int index); /* as a list */
 
 /* ---- handle.c: ids that are passed by value. reflect/object/identity.h has the scheme ---- */
 

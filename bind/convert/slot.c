@@ -93,7 +93,7 @@ void alb_describe_field(const klass *class, const alb_field *field, slot *out) {
     return;
   else if (has_characters && type->kind == ALB_KIND_ARRAY && type->count)
     out->get = ACCESS_TEXT;
-  else if (type->kind == ALB_KIND_POINTER && !type->target->standard &&
+  else if (type->kind == ALB_KIND_POINTER && type->target && !type->target->standard &&
            !(field->roles & ALB_ROLE_MASKS_POINTER))
     out->get = ACCESS_POINTER;
 }

@@ -11,7 +11,7 @@ static const alb_type *type_of(const object *wrapper) { return wrapper->class->t
 
 static object *owner_of(const object *o) {
   object *parent = is_watched(o) ? parent_of(o) : NULL;
-  if (!is_wrapper(parent) || !alb_is_smart_pointer(type_of(parent))) return NULL;
+  if (!parent || !is_wrapper(parent) || !alb_is_smart_pointer(type_of(parent))) return NULL;
   if (o->kind == KIND_CONTAINED) return parent;
   return parent->address && alb_held_object(type_of(parent), parent->address) ? parent : NULL;
 }

@@ -12,6 +12,11 @@
 #include "cxx_internal.h"
 #include "descriptor_std.h"
 
+/* In these tables zero means default, and a thunk need not use its arguments. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 namespace alb_cxx {
 namespace {
 
@@ -428,5 +433,7 @@ struct function<Function<R(A...)>, all> {
 
 } // namespace
 } // namespace alb_cxx
+
+#pragma GCC diagnostic pop
 
 #endif

@@ -190,10 +190,11 @@ static bool judge_plain(exposure *self, const void *item) {
   judged_type current = {type, self->judging};
   self->judging = &current;
   bool is_plain = true;
-  for (const alb_field *field = type->fields; is_plain && field < type->fields + type->count;
-       field++)
-    is_plain = alb_sees_field(self, field) && !alb_owning(field) && !field->element &&
+  for (size_t i = 0; is_plain && i < type->count; i++) {
+    const alb_field *field = &type->fields[i];
+    is_plain = !field->element && alb_sees_field(self, field) && !alb_owning(field) &&
                alb_is_plain(self, field->type, field);
+  }
   self->judging = current.outer;
   return is_plain;
 }
