@@ -221,6 +221,21 @@ void alb_expose(lua_State *L, int index) {
   lua_pop(L, 1);
 }
 
+void alb_leave_batch(lua_State *L, int index) {
+  object *root = alb_to_object(L, index);
+  if (!root) return;
+  lua_pushvalue(L, index);
+  for (; is_view(root); root = parent_of(root)) replace_with_user_value(L, USER_PARENT);
+  exposed_block *block = root->kind == KIND_VALUE && root->address ? block_of(root) : NULL;
+  if (block && block->batched_at) {
+    /* Making the new block may run the batch's finalizer, so the old one is let go first. */
+    alb_watch_remove(&root->class->ctx->registry->blocks, &block->watch);
+    root->flags |= FLAG_UNSEEN;
+    list_block(L, root, NULL);
+  }
+  lua_pop(L, 1);
+}
+
 void alb_unexpose(object *value) {
   exposed_block *block = block_of(value);
   if (block) unexpose_block(&block->watch);

@@ -151,6 +151,7 @@ void alb_prepare_link(lua_State *L, object_offset at, int pointee, const alb_typ
     lua_pushboolean(L, false);
     return;
   }
+  alb_leave_batch(L, pointee);
   pointer_link *made = push_link(L, at, pointee);
   made->type = type;
   made->link.field = field;

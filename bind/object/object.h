@@ -529,6 +529,9 @@ alb_watch alb_watch_for(object *o, const alb_watcher *watcher);
 
 /* Call it before giving C the address of the object at `index`. */
 void alb_expose(lua_State *L, int index);
+
+/* Gives an exposed value its own finalizer now, so that what is made later is finalized first. */
+void alb_leave_batch(lua_State *L, int index);
 void alb_unexpose(object *value);
 void alb_open_blocks(lua_State *L, context *ctx);
 
