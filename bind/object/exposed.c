@@ -76,14 +76,15 @@ static bool needs_block(const object *value) {
   return (value->flags & FLAG_UNSEEN) && value->address;
 }
 
-/* Gives the value on top a block of its own, in place of `batched` if that is given. The finalizer
-   goes on a new userdata: to give one to an old value, Lua would search through every younger
-   object. */
-static void list_block(lua_State *L, object *value, exposed_block *batched) {
+/* Gives the value on top a block of its own, or with `is_batched` moves it out of its batch. The
+   finalizer goes on a new userdata: to give one to an old value, Lua would search through every
+   younger object. */
+static void list_block(lua_State *L, object *value, bool is_batched) {
   context *ctx = value->class->ctx;
   alb_table_set(L, ctx, TABLE_OBJECTS, value);
   exposed_block *block = alb_new_collected(L, ctx, sizeof *block, 1, TABLE_BLOCK_META);
-  if (batched ? batched->watch.linked : needs_block(value)) {
+  exposed_block *batched = is_batched ? block_of(value) : NULL; /* A finalizer may have moved it. */
+  if (batched ? batched->batched_at : !is_batched && needs_block(value)) {
     lua_pushvalue(L, -2);
     attach_block(L, value);
     if (batched) alb_watch_remove(&ctx->registry->blocks, &batched->watch);
@@ -100,7 +101,7 @@ static int list_survivors(lua_State *L) {
     exposed_block *block = &self->blocks[i];
     if (!block->watch.linked) continue;
     lua_getiuservalue(L, 1, i + 1);
-    list_block(L, (object *)block->watch.key, block);
+    list_block(L, (object *)block->watch.key, true);
     lua_pop(L, 1);
   }
   return 0;
@@ -216,7 +217,7 @@ void alb_expose(lua_State *L, int index) {
   if (o->kind == KIND_VALUE) alb_pace_collector(L, o->class->ctx, alb_size(o));
   lua_pushvalue(L, index);
   for (; is_view(root); root = parent_of(root)) replace_with_user_value(L, USER_PARENT);
-  if (needs_block(root)) list_block(L, root, NULL);
+  if (needs_block(root)) list_block(L, root, false);
   o->flags &= (uint16_t)~FLAG_UNSEEN;
   lua_pop(L, 1);
 }
@@ -227,12 +228,7 @@ void alb_leave_batch(lua_State *L, int index) {
   lua_pushvalue(L, index);
   for (; is_view(root); root = parent_of(root)) replace_with_user_value(L, USER_PARENT);
   exposed_block *block = root->kind == KIND_VALUE && root->address ? block_of(root) : NULL;
-  if (block && block->batched_at) {
-    /* Making the new block may run the batch's finalizer, so the old one is let go first. */
-    alb_watch_remove(&root->class->ctx->registry->blocks, &block->watch);
-    root->flags |= FLAG_UNSEEN;
-    list_block(L, root, NULL);
-  }
+  if (block && block->batched_at) list_block(L, root, true);
   lua_pop(L, 1);
 }
 
