@@ -116,7 +116,9 @@ bool alb_has_reference(const klass *class, const void *address, unsigned flags) 
 
 static ALB_INLINE object *new_unlisted(lua_State *L, context *ctx, shape of, object_kind kind,
                                        unsigned flags) {
-  alb_pace_collector(L, ctx, sizeof(watched));
+  /* What is kept counts as live too. Once no more can be, a stream of references pays for that. */
+  bool is_full = ctx->keeping.count >= ctx->keeping.limit;
+  alb_pace_collector(L, ctx, (is_full ? 8 : 1) * sizeof(watched));
   alb_reserve_index(L, ctx);
   object *o = alb_new_extended(L, ctx, of, kind, sizeof(watched) - sizeof(extended));
   ctx->index.count++;
@@ -198,9 +200,8 @@ static void rejoin_owner(lua_State *L, context *ctx, object *o) {
   lua_pop(L, 1);
 }
 
-static object *push_awaited(lua_State *L, const klass *class, shape of, const void *address,
-                            unsigned flags) {
-  context *ctx = class->ctx;
+static object *push_awaited(lua_State *L, context *ctx, const klass *class, shape of,
+                            const void *address, unsigned flags) {
   object *o = class->has_been_light
                   ? alb_push_light(L, ctx, of.type, (uintptr_t)address, flags & FLAGS_CONST)
                   : NULL;
@@ -227,7 +228,7 @@ static ALB_NOINLINE object *push_unknown(lua_State *L, context *ctx, shape of, c
   uintptr_t outer = ctx->listener.awaited;
   ctx->listener.awaited = (uintptr_t)address;
   const klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
-  object *o = push_awaited(L, class, of, address, flags);
+  object *o = push_awaited(L, ctx, class, of, address, flags);
   ctx->listener.awaited = outer;
   return o;
 }

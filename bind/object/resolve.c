@@ -54,6 +54,7 @@ static ALB_INLINE char *locate_element(const extended *sequence, size_t offset) 
   if (!at || !size || !sequence_span(sequence, at, &elements)) return NULL;
   if (offset / size >= elements.count) return NULL;
   if (!sequence->via->element) return elements.start + offset;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): sequence_span has found the container. */
   char *element = sequence->via->container->get(at, size, offset / size);
   return element ? element + offset % size : NULL;
 }

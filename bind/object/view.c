@@ -73,6 +73,7 @@ static object *push_inner_reference(lua_State *L, object_offset at, const alb_ty
    a finalizer, which may get this member first. */
 static object *push_light(lua_State *L, object_offset at, const alb_field *field, unsigned flags) {
   const object *parent = lua_touserdata(L, at.holder);
+  if (!field) return NULL;
   const klass *class = alb_class_of(L, parent->class->ctx, field->type);
   int user_value = parent->class->view_values[alb_field_position(field)];
   if (!user_value || !alb_can_be_light(parent, class, field, flags)) return NULL;
