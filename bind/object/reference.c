@@ -202,6 +202,7 @@ static void rejoin_owner(lua_State *L, context *ctx, object *o) {
 
 static object *push_awaited(lua_State *L, context *ctx, const klass *class, shape of,
                             const void *address, unsigned flags) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a context always has its array class. */
   object *o = class->has_been_light
                   ? alb_push_light(L, ctx, of.type, (uintptr_t)address, flags & FLAGS_CONST)
                   : NULL;
