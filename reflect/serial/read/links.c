@@ -58,8 +58,9 @@ static bool enter_object(target *self) {
     *value = alb_open_standard(value);
     return true;
   }
-  if (alb_contents_kind(value->field) == ALB_STD_OPTIONAL && alb_element_count(value)) {
-    *value = alb_element_cursor(value, value->field->element, alb_element_at(value, 0));
+  const alb_field *field = value->field;
+  if (field && alb_contents_kind(field) == ALB_STD_OPTIONAL && alb_element_count(value)) {
+    *value = alb_element_cursor(value, field->element, alb_element_at(value, 0));
     return true;
   }
   if (self->is_list || value->type->kind != ALB_KIND_POINTER || !value->owned ||

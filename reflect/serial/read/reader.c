@@ -60,7 +60,7 @@ static bool fill_far_objects(alb_reader *reader) {
 static bool prepare_target(alb_reader *reader, alb_filling *root, const alb_type *type,
                            char *object, const alb_step *step) {
   alb_job *job = reader->job;
-  if (!alb_same_type(root->first.type, type))
+  if (!type || !alb_same_type(root->first.type, type))
     return alb_job_fail(job, step, "the data holds a %s: load it as a new object",
                         root->first.type->name);
   root->first.at = object;

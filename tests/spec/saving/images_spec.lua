@@ -36,8 +36,8 @@ describe("an image in another build", function()
   local old, new, data
 
   local function run(folder, script)
-    local result = build.stock_lua({ "-e", script },
-      { cwd = data, env = { LUA_CPATH_5_4 = folder .. "/?.so;" .. build.dir .. "/lib/?.so" } })
+    local search = ("package.cpath = %q .. package.cpath"):format(folder .. "/?.so;")
+    local result = build.stock_lua({ "-e", search, "-e", script }, { cwd = data })
     assert.same({ 0, "" }, { result.status, result.stderr })
     return result.stdout
   end
