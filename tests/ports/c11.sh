@@ -8,6 +8,7 @@ strict=(-std=c11 -pedantic-errors -Wall -Wextra -Werror)
 
 # This clang says that it is neither gcc nor clang, and we then look for what only those have.
 plain=(clang "${strict[@]}" -fgnuc-version=0 -U__clang__ -U__clang_major__
+  -DXXH_VECTOR=0 # the vector types of xxhash need one of those compilers
   -Wno-builtin-macro-redefined -Wno-literal-range) # glibc then spells infinity as 1e10000f
 extensions='\b(__(attribute|typeof|asm|extension|alignof|auto_type|int128|builtin_\w+|restrict|inline)(__)?|typeof)\b|#pragma (GCC|weak)'
 
