@@ -21,7 +21,6 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c ${system}/*.c "${sandbox}/*.c")
 add_executable(arena ${sources})
 target_include_directories(arena PUBLIC . "${sandbox}" PRIVATE "${ODE_INCLUDE_DIR}")
-target_compile_definitions(arena PRIVATE XXH_INLINE_ALL)
 target_link_libraries(arena PUBLIC albedo::shared
   PRIVATE albedo::utf8 albedo::xxhash "${ODE_LIBRARY}" "${QHULL_LIBRARY}")
 set_target_properties(arena PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${prefix}/bin")

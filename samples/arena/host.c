@@ -5,6 +5,7 @@
 #include <albedo/serial.h>
 #include <stdlib.h>
 #include <string.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "engine.h"

@@ -5,7 +5,13 @@
 
 #include "sandbox.h"
 
-bool sandbox_fail(char *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#if defined __MINGW32__ && !defined __clang__ /* There `printf` names Microsoft's formats, without %zu. */
+#define C_PRINTF gnu_printf
+#else
+#define C_PRINTF printf
+#endif
+
+bool sandbox_fail(char *error, const char *format, ...) __attribute__((format(C_PRINTF, 2, 3)));
 bool sandbox_out_of_memory(char *error);
 
 /* As sandbox_fail, after the body's name. */

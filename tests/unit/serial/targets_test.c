@@ -13,7 +13,7 @@
 #include "targets_reflect.h"
 #include "tests/unit/support/harness.h"
 
-static const char *const targets[] = {"x86-64", "i386", "arm64", "armhf", "wasm32"};
+static const char *const targets[] = {"x86-64", "i386", "arm64", "armhf", "wasm32", "windows"};
 
 #if defined _WIN64
 #define OWN_TARGET "windows"
