@@ -5,7 +5,8 @@
 
 #include "sandbox.h"
 
-#if defined __MINGW32__ && !defined __clang__ /* There `printf` names Microsoft's formats, without %zu. */
+/* To mingw's gcc, `printf` names Microsoft's formats, which lack %zu. */
+#if defined __MINGW32__ && !defined __clang__
 #define C_PRINTF gnu_printf
 #else
 #define C_PRINTF printf
