@@ -280,7 +280,7 @@ static void end_destroyed(call *c) {
       end_by_value(c, i);
       continue;
     }
-    alb_end_object(object_argument(c, i), c->args[i].value.pointer);
+    alb_end_destroyed(c->L, c->args[i].object, object_argument(c, i), c->args[i].value.pointer);
     alb_forget_destroyed(c->plan->ctx->registry, c->signature->fields[i].type->target,
                          c->args[i].value.pointer, c->records_before);
   }

@@ -102,10 +102,11 @@ void alb_describe_field(const klass *class, const alb_field *field, slot *out) {
 static bool is_copied_by_bytes(const alb_field *field) {
   const alb_type *type = field->type;
   const alb_checks *checks = &field->checks;
-  return type->kind == ALB_KIND_STRUCT && !(type->traits & ~(unsigned)ALB_TRAIT_INIT) &&
-         !type->operations && !type->standard && !alb_has_identity(type) && !field->roles &&
-         !field->is_const && !checks->ranged && !checks->finite && !checks->readonly &&
-         !alb_has(field, ALB_WORD_WHEN) && !is_sequence_field(field);
+  unsigned harmless = ALB_TRAIT_INIT | ALB_TRAIT_OPERATIONS;
+  return type->kind == ALB_KIND_STRUCT && !(type->traits & ~harmless) && !type->standard &&
+         !alb_has_identity(type) && !field->roles && !field->is_const && !checks->ranged &&
+         !checks->finite && !checks->readonly && !alb_has(field, ALB_WORD_WHEN) &&
+         !is_sequence_field(field);
 }
 
 /* A mod's policy may refuse the copy, which is why this waits for the general way. */

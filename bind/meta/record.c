@@ -26,12 +26,6 @@ static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
   return 1;
 }
 
-/* A member that is a reference may have been invalidated by itself. */
-static ALB_INLINE bool push_cached_view(lua_State *L, const object *o, const slot *member) {
-  if (lua_getiuservalue(L, 1, (int)member->index) <= LUA_TNIL) return false;
-  return !(o->flags & FLAG_HOSTED) || !(((object *)lua_touserdata(L, -1))->flags & FLAG_DEAD);
-}
-
 /* After this many uses of views and methods, with no number read between, hot.c is asked. */
 enum { HEAT_NEEDED = 16 };
 
@@ -57,8 +51,26 @@ static ALB_INLINE int count_use(lua_State *L, object *o) {
   return ++o->heat < HEAT_NEEDED ? 1 : heat_up(L);
 }
 
+/* Whether a pointer may lie under the field, which the general way must then check. */
+static bool may_be_masked(const object *o, const alb_field *field) {
+  return (o->flags & FLAG_MASKED) || (field->roles & ALB_ROLE_MASKS_POINTER);
+}
+
+static ALB_NOINLINE int read_new_view(lua_State *L, object *o, const slot *member) {
+  if (may_be_masked(o, member->field) || is_sequence_field(member->field))
+    return index_slowly(L, o);
+  alb_add_field_view(L, 1, o, member->field, (int)member->index);
+  return 1;
+}
+
+/* A member that is a reference may have been invalidated by itself. */
 static ALB_NOINLINE int read_view(lua_State *L, object *o, const slot *member) {
-  return push_cached_view(L, o, member) ? count_use(L, o) : index_slowly(L, o);
+  int cached = lua_getiuservalue(L, 1, (int)member->index);
+  if (cached == LUA_TNIL) return read_new_view(L, o, member);
+  if (cached == LUA_TNONE ||
+      ((o->flags & FLAG_HOSTED) && (((object *)lua_touserdata(L, -1))->flags & FLAG_DEAD)))
+    return index_slowly(L, o);
+  return count_use(L, o);
 }
 
 static ALB_NOINLINE int read_method(lua_State *L, object *o, const slot *member) {

@@ -152,6 +152,12 @@ void alb_table_set(lua_State *L, const context *ctx, context_table table, const 
    since many `owned` results are destroyed at once, and then never cost an entry there. */
 void alb_add_newest(lua_State *L, context *ctx, const void *key);
 
+/* Call it when the object has ended. It spares the next one a look at its place. */
+static inline void alb_drop_newest(context *ctx, const void *key) {
+  const void **latest = &ctx->newest[(ctx->next_newest - 1) % MAX_NEWEST];
+  if (*latest == key) *latest = NULL;
+}
+
 void alb_new_weak_table(lua_State *L, const context *ctx);
 /* Lua never shrinks a table that only loses entries. This replaces the one on top with a copy. */
 void alb_shrink_table(lua_State *L);

@@ -3,11 +3,12 @@
    never leave Lua pay for none of this.
 
    Most of those that C sees are small, and die at once. So their blocks start in a *batch*, which
-   has one finalizer for all. Only a value that outlives its batch gets a finalizer of its own. */
+   has one finalizer for all. A batch lasts while most of its values do. Only a value that outlives
+   its batch gets a finalizer of its own. */
 #include "bind/object/policy.h"
 
 enum {
-  BATCH_SIZE = 16,
+  BATCH_SIZE = 10, /* A batch then takes less than 1 KB, which allocators give out quickly. */
   MAX_BATCHED_SIZE = 256,
   OPEN_BATCH = 1 /* in TABLE_BATCHED: the batch that has room, until the collector takes it */
 };
@@ -116,23 +117,40 @@ static bool promote_survivors(lua_State *L, const context *ctx) {
   return is_done;
 }
 
-static int collect_batch(lua_State *L) {
-  batch *self = lua_touserdata(L, 1);
-  context *ctx = lua_touserdata(L, lua_upvalueindex(1));
-  bool has_survivors = false;
-  if (!ctx->registry) return 0;
-  alb_push_table(L, ctx, TABLE_BATCHED);
+/* The batch is at 1, and TABLE_BATCHED at 2. It gives how many values scripts still have. */
+static int end_unreached(lua_State *L, batch *self) {
+  int survivors = 0;
   for (int i = 0; i < self->count; i++) {
     if (!self->blocks[i].watch.linked) continue;
     if (lua_rawgeti(L, 2, self->first + i) == LUA_TNIL)
       unexpose_block(&self->blocks[i].watch);
     else
-      has_survivors = true;
-    lua_pop(L, 1);
+      survivors++;
   }
-  if (has_survivors && !promote_survivors(L, ctx)) {
-    lua_getmetatable(L, 1); /* With no memory for that, the next cycle tries again. */
-    lua_setmetatable(L, 1);
+  lua_settop(L, 2);
+  return survivors;
+}
+
+/* Setting its metatable again has the next cycle finalize it too. */
+static void keep_batch(lua_State *L, const batch *self) {
+  for (int i = 0; i < self->count; i++) {
+    if (self->blocks[i].watch.linked) continue;
+    lua_pushnil(L);
+    lua_setiuservalue(L, 1, i + 1);
+  }
+  lua_getmetatable(L, 1);
+  lua_setmetatable(L, 1);
+}
+
+/* With no memory to promote the survivors, the next cycle tries again. */
+static int collect_batch(lua_State *L) {
+  batch *self = lua_touserdata(L, 1);
+  context *ctx = lua_touserdata(L, lua_upvalueindex(1));
+  if (!ctx->registry) return 0;
+  alb_push_table(L, ctx, TABLE_BATCHED);
+  int survivors = end_unreached(L, self);
+  if (survivors > BATCH_SIZE / 2 || (survivors && !promote_survivors(L, ctx))) {
+    keep_batch(L, self);
     return 0;
   }
   lua_pushinteger(L, ctx->batches.free);
@@ -194,7 +212,8 @@ static void add_to_batch(lua_State *L, int index, object *value) {
 
 /* Nothing else looks for such a value in TABLE_OBJECTS, as it can hold no link and own nothing. */
 static bool suits_batch(const object *value) {
-  unsigned harmless = ALB_TRAIT_PROTECTED | ALB_TRAIT_FINITE | ALB_TRAIT_INIT;
+  unsigned harmless =
+      ALB_TRAIT_PROTECTED | ALB_TRAIT_FINITE | ALB_TRAIT_INIT | ALB_TRAIT_OPERATIONS;
   const alb_type *type = is_array(value) ? extension(value)->element : value->class->type;
   return !(type->traits & ~harmless) && alb_size(value) <= MAX_BATCHED_SIZE;
 }

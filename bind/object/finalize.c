@@ -37,6 +37,18 @@ void alb_end_object(object *o, const void *address) {
     alb_invalidate(registry, watch_of(o)->type, address);
 }
 
+/* The reference has nothing left to do at its end, so Lua need not call its finalizer. */
+void alb_end_destroyed(lua_State *L, int index, object *o, const void *address) {
+  if (o->flags & FLAG_DEAD) return;
+  alb_end_object(o, address);
+  if (!has_own_watch(o) || watch_of(o)->linked || is_scripted(o)) return;
+  ALB_ASSERT(o == lua_touserdata(L, index) && (o->flags & FLAG_DEAD));
+  context *ctx = o->class->ctx;
+  ctx->index.count--;
+  alb_drop_newest(ctx, o);
+  alb_set_class_metatable(L, index, false);
+}
+
 static void finalize_value(object *value) {
   shape of = alb_shape(value);
   if ((of.type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FLEXIBLE)) &&

@@ -1,29 +1,16 @@
 /* Makes userdata. */
 #include "bind/object/frame.h"
 
-object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra) {
-  klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
-  /* A view of numbers hardly ever needs an anchor table, so it has no room for one. */
-  int fewest = kind >= KIND_MEMBER && !extra ? USER_PARENT : USER_ANCHOR_TABLE;
-  int user_values = class->user_values ? class->user_values : fewest;
-  extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
-  *made = (extended){{class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0},
-                     .element = of.is_array ? of.type : NULL,
-                     .count = (uint32_t)of.count};
-  if (extra) memset(made + 1, 0, extra);
-  lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[is_watched(&made->base)]);
-  lua_setmetatable(L, -2);
-  if (!is_watched(&made->base)) alb_track(L, ctx);
-  return &made->base;
-}
-
 /* A spare zero byte after the value ends any string in it. */
 static object *new_sized_value(lua_State *L, context *ctx, shape of, size_t size) {
-  object *value = alb_new_extended(L, ctx, of, KIND_VALUE, size + alb_slack(of.type->align) + 1);
-  value->address = alb_align_up(extension(value) + 1, of.type->align);
-  value->flags |= FLAG_UNSEEN;
-  extension(value)->size = size;
-  return value;
+  extended *value = alb_new_extended(L, alb_class_for(L, ctx, of), KIND_VALUE,
+                                     size + alb_slack(of.type->align) + 1);
+  alb_set_shape(value, of);
+  value->base.address = alb_align_up(value + 1, of.type->align);
+  value->base.flags |= FLAG_UNSEEN;
+  value->size = size;
+  alb_track(L, ctx);
+  return &value->base;
 }
 
 object *alb_new_struct(lua_State *L, klass *class, size_t tail) {

@@ -274,8 +274,25 @@ static inline object *alb_to_object(lua_State *L, int index) {
 
 /* ---- object.c ---- */
 
-/* Pushes a userdata with an extended header and `extra` more bytes. It has no address yet. */
-object *alb_new_extended(lua_State *L, context *ctx, shape of, object_kind kind, size_t extra);
+/* Pushes a userdata with an extended header and `extra` more bytes, which are zeroed. It has no
+   address yet, and an array has no elements. */
+static ALB_INLINE extended *alb_new_extended(lua_State *L, klass *class, object_kind kind,
+                                             size_t extra) {
+  /* A view of numbers hardly ever needs an anchor table, so it has no room for one. */
+  int fewest = kind >= KIND_MEMBER && !extra ? USER_PARENT : USER_ANCHOR_TABLE;
+  int user_values = class->user_values ? class->user_values : fewest;
+  extended *made = lua_newuserdatauv(L, sizeof *made + extra, user_values);
+  *made = (extended){.base = {class, NULL, tag_for(&made->base), FLAG_EXTENDED, (uint8_t)kind, 0}};
+  if (extra) memset(made + 1, 0, extra);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->metatables[is_watched(&made->base)]);
+  lua_setmetatable(L, -2);
+  return made;
+}
+
+static inline void alb_set_shape(extended *made, shape of) {
+  if (of.is_array) made->element = of.type;
+  made->count = (uint32_t)of.count;
+}
 
 /* The extra bytes that aligning may need, since Lua aligns a userdata only as a double. */
 static inline size_t alb_slack(size_t align) {
@@ -327,7 +344,8 @@ static inline void alb_track(lua_State *L, const context *ctx) {
 /* ---- user_values.c: as Lua's functions, but a native reload may have added user values ---- */
 
 int alb_get_user_value(lua_State *L, int index, int n);
-void alb_set_user_value(lua_State *L, int index, int n); /* allocates only for a new one */
+void alb_set_user_value(lua_State *L, int index, int n);     /* allocates only for a new one */
+void alb_copy_to_user_value(lua_State *L, int index, int n); /* the same, but it pops nothing */
 
 /* ---- resolve.c: none of these runs Lua code or allocates ---- */
 
@@ -373,6 +391,10 @@ static inline klass *alb_known_class(lua_State *L, context *ctx, const alb_type 
 static inline klass *alb_class_of(lua_State *L, context *ctx, const alb_type *type) {
   klass *class = alb_known_class(L, ctx, type);
   return class ? class : alb_make_class(L, ctx, type);
+}
+
+static inline klass *alb_class_for(lua_State *L, context *ctx, shape of) {
+  return of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
 }
 
 void alb_retire_classes(lua_State *L, context *ctx);
@@ -554,6 +576,7 @@ void alb_finalize(object *o);
 void alb_finalize_now(lua_State *L, object *o);    /* for a script; it may raise */
 void alb_doubt_argument(object *o, bool is_freed); /* of a call that may free it, or what it owns */
 void alb_end_object(object *o, const void *address);
+void alb_end_destroyed(lua_State *L, int index, object *o, const void *address); /* by a script */
 void alb_end_moved_value(object *value, bool needs_destructor); /* no `finalize` hook runs */
 void alb_collect(object *o);                                    /* once nothing reaches it */
 int alb_collect_object(lua_State *L);

@@ -120,10 +120,12 @@ static ALB_INLINE object *new_unlisted(lua_State *L, context *ctx, shape of, obj
   bool is_full = ctx->keeping.count >= ctx->keeping.limit;
   alb_pace_collector(L, ctx, (is_full ? 8 : 1) * sizeof(watched));
   alb_reserve_index(L, ctx);
-  object *o = alb_new_extended(L, ctx, of, kind, sizeof(watched) - sizeof(extended));
+  extended *made =
+      alb_new_extended(L, alb_class_for(L, ctx, of), kind, sizeof(watched) - sizeof(extended));
+  alb_set_shape(made, of);
   ctx->index.count++;
-  o->flags |= (uint16_t)flags;
-  return o;
+  made->base.flags |= (uint16_t)flags;
+  return &made->base;
 }
 
 static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
@@ -228,7 +230,7 @@ static ALB_NOINLINE object *push_unknown(lua_State *L, context *ctx, shape of, c
     alb_raise(L, "an array of %zu elements is over the limit of %d", of.count, ALB_MAX_SIZE);
   uintptr_t outer = ctx->listener.awaited;
   ctx->listener.awaited = (uintptr_t)address;
-  const klass *class = of.is_array ? ctx->array_class : alb_class_of(L, ctx, of.type);
+  const klass *class = alb_class_for(L, ctx, of);
   object *o = push_awaited(L, ctx, class, of, address, flags);
   ctx->listener.awaited = outer;
   return o;

@@ -33,15 +33,18 @@ int alb_get_user_value(lua_State *L, int index, int n) {
   return type;
 }
 
-void alb_set_user_value(lua_State *L, int index, int n) {
-  index = lua_absindex(L, index);
+void alb_copy_to_user_value(lua_State *L, int index, int n) {
+  ALB_ASSERT(index > 0);
   lua_pushvalue(L, -1);
-  if (!lua_setiuservalue(L, index, n)) {
-    if (push_outgrown(L, index, !lua_isnil(L, -1))) {
-      lua_pushvalue(L, -2);
-      lua_rawseti(L, -2, n);
-    }
-    lua_pop(L, 1);
+  if (lua_setiuservalue(L, index, n)) return;
+  if (push_outgrown(L, index, !lua_isnil(L, -1))) {
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, n);
   }
+  lua_pop(L, 1);
+}
+
+void alb_set_user_value(lua_State *L, int index, int n) {
+  alb_copy_to_user_value(L, lua_absindex(L, index), n);
   lua_pop(L, 1);
 }

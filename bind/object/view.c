@@ -3,7 +3,7 @@
 
 enum { MAX_VIEW_DEPTH = 2000 }; /* finding an address takes a C call for each level */
 
-unsigned alb_view_flags(const object *parent, const alb_field *field) {
+static ALB_INLINE unsigned view_flags(const object *parent, const alb_field *field) {
   unsigned flags = parent->flags & FLAGS_INHERITED;
   if (!field) return flags;
   bool const_elements = field->type->target && field->type->target_const;
@@ -15,26 +15,33 @@ unsigned alb_view_flags(const object *parent, const alb_field *field) {
   return flags;
 }
 
-object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
-                     const alb_field *via, size_t extra) {
-  ALB_ASSERT(at.holder > 0);
-  object *parent = lua_touserdata(L, at.holder);
+unsigned alb_view_flags(const object *parent, const alb_field *field) {
+  return view_flags(parent, field);
+}
+
+static ALB_INLINE object *new_view(lua_State *L, object *parent, object_offset at, shape of,
+                                   object_kind kind, const alb_field *via, size_t extra) {
+  ALB_ASSERT(at.holder > 0 && parent == lua_touserdata(L, at.holder));
+  context *ctx = parent->class->ctx;
   uint32_t depth = is_view(parent) ? extension(parent)->depth + 1 : 1;
   if (depth > MAX_VIEW_DEPTH) alb_raise(L, "elements are nested more than %d deep", MAX_VIEW_DEPTH);
-  object *view = alb_new_extended(L, parent->class->ctx, of, kind, extra);
-  view->flags |= (uint16_t)alb_view_flags(parent, is_array(parent) ? NULL : via);
-  extension(view)->via = via;
-  extension(view)->offset = at.offset;
-  extension(view)->depth = (uint16_t)depth;
-  extension(view)->parent = parent;
+  extended *view = alb_new_extended(L, alb_class_for(L, ctx, of), kind, extra);
+  alb_set_shape(view, of);
+  view->base.flags |= (uint16_t)view_flags(parent, is_array(parent) ? NULL : via);
+  if (view->base.flags & FLAG_MASKED) view->base.flags |= FLAG_MOVES;
+  view->via = via;
+  view->offset = at.offset;
+  view->depth = (uint16_t)depth;
+  view->parent = parent;
   if (parent->flags & FLAG_EXTENDED) extension(parent)->is_parent = true;
   set_user_value_from(L, USER_PARENT, at.holder);
-  if (kind == KIND_SEQUENCE && (via->element || via->type->kind == ALB_KIND_POINTER))
-    view->flags |= FLAG_MOVES;
-  if ((view->flags & FLAG_MASKED) ||
-      (kind == KIND_VARIANT && (via->roles & ALB_ROLE_MASKS_POINTER)))
-    view->flags |= FLAG_MOVES;
-  if (kind != KIND_MEMBER) return view;
+  alb_track(L, ctx);
+  return &view->base;
+}
+
+static ALB_INLINE object *new_member(lua_State *L, object *parent, object_offset at, shape of,
+                                     const alb_field *via, size_t extra) {
+  object *view = new_view(L, parent, at, of, KIND_MEMBER, via, extra);
   if (of.is_array && !of.count && !is_array(parent)) view->flags |= FLAG_UNSIZED;
   view->flags |= parent->flags & FLAG_HOSTED;
   /* Only a plain value's bytes are sure to last as long as its views. */
@@ -44,12 +51,21 @@ object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
   return view;
 }
 
+object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,
+                     const alb_field *via, size_t extra) {
+  object *parent = lua_touserdata(L, at.holder);
+  if (kind == KIND_MEMBER) return new_member(L, parent, at, of, via, extra);
+  object *view = new_view(L, parent, at, of, kind, via, extra);
+  if ((kind == KIND_SEQUENCE && (via->element || via->type->kind == ALB_KIND_POINTER)) ||
+      (kind == KIND_VARIANT && (via->roles & ALB_ROLE_MASKS_POINTER)))
+    view->flags |= FLAG_MOVES;
+  return view;
+}
+
 /* A struct inside a host object is the same userdata as a pointer to it, so C can invalidate it
    alone. A member of a union stays a view, because its checks depend on the path to it. */
-static bool has_own_identity(const object *parent, const alb_type *type, const alb_field *via,
-                             unsigned flags) {
-  return (parent->flags & FLAG_HOSTED) && alb_is_record(type) && !type->standard &&
-         !(flags & FLAG_MASKED) && !(via && via->tag);
+static bool has_own_identity(const alb_type *type, const alb_field *via, unsigned flags) {
+  return alb_is_record(type) && !type->standard && !(flags & FLAG_MASKED) && !(via && via->tag);
 }
 
 static object *push_inner_reference(lua_State *L, object_offset at, const alb_type *type,
@@ -93,28 +109,41 @@ static object *push_light(lua_State *L, object_offset at, const alb_field *field
   return member;
 }
 
-static object *push_member(lua_State *L, object_offset at, const alb_type *type,
-                           const alb_field *via) {
+static ALB_NOINLINE object *push_hosted_member(lua_State *L, object_offset at, const alb_type *type,
+                                               const alb_field *via) {
   const object *parent = lua_touserdata(L, at.holder);
-  unsigned flags = 0;
-  if (parent->flags & FLAG_HOSTED) flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
-  if (!has_own_identity(parent, type, via, flags))
+  unsigned flags = alb_view_flags(parent, is_array(parent) ? NULL : via);
+  if (!has_own_identity(type, via, flags))
     return alb_new_view(L, at, shape_of(type), KIND_MEMBER, via, 0);
   object *light = is_array(parent) ? NULL : push_light(L, at, via, flags);
   return light ? light : push_inner_reference(L, at, type, via, flags);
+}
+
+static ALB_INLINE object *push_member(lua_State *L, object *parent, object_offset at,
+                                      const alb_type *type, const alb_field *via) {
+  return parent->flags & FLAG_HOSTED ? push_hosted_member(L, at, type, via)
+                                     : new_member(L, parent, at, shape_of(type), via, 0);
 }
 
 object *alb_new_sequence(lua_State *L, object_offset at, const alb_field *field) {
   return alb_new_view(L, at, (shape){alb_element_type(field), 0, true}, KIND_SEQUENCE, field, 0);
 }
 
-static object *new_field_view(lua_State *L, int parent, const alb_field *field) {
+static ALB_INLINE object *new_field_view(lua_State *L, int parent, object *o,
+                                         const alb_field *field) {
   object_offset at = {parent, field->offset};
   ptrdiff_t tag_offset = 0;
   if (is_sequence_field(field)) return alb_new_sequence(L, at, field);
-  if (alb_guarding_tag(field, via_of(lua_touserdata(L, parent)), &tag_offset))
+  if (alb_guarding_tag(field, via_of(o), &tag_offset))
     return alb_new_view(L, at, shape_of(field->type), KIND_VARIANT, field, 0);
-  return push_member(L, at, field->type, field);
+  return push_member(L, o, at, field->type, field);
+}
+
+object *alb_add_field_view(lua_State *L, int parent, object *o, const alb_field *field,
+                           int user_value) {
+  object *view = new_field_view(L, parent, o, field);
+  alb_copy_to_user_value(L, parent, user_value);
+  return view;
 }
 
 static object *live_view(lua_State *L) {
@@ -160,35 +189,36 @@ void alb_set_cached(lua_State *L, int parent) {
   lua_pop(L, 1);
 }
 
-object *alb_push_field_view(lua_State *L, int parent, const alb_field *field) {
-  const object *o = lua_touserdata(L, parent);
-  size_t position = alb_field_position(field);
-  int user_value = o->class->view_values[position];
-  if (user_value)
-    alb_get_user_value(L, parent, user_value);
-  else
-    lua_pushinteger(L, (lua_Integer)position);
-  object *view = user_value ? live_view(L) : alb_get_cached(L, parent);
+/* For a struct that has more such fields than user values. */
+static object *push_listed_view(lua_State *L, int parent, object *o, const alb_field *field) {
+  lua_pushinteger(L, (lua_Integer)alb_field_position(field));
+  object *view = alb_get_cached(L, parent);
   if (view) return view;
-  view = new_field_view(L, parent, field);
-  if (user_value) {
-    lua_copy(L, -1, -2);
-    alb_set_user_value(L, parent, user_value);
-  } else {
-    alb_set_cached(L, parent);
-  }
+  view = new_field_view(L, parent, o, field);
+  alb_set_cached(L, parent);
   return view;
 }
 
+object *alb_push_field_view(lua_State *L, int parent, const alb_field *field) {
+  object *o = lua_touserdata(L, parent);
+  int user_value = o->class->view_values[alb_field_position(field)];
+  if (!user_value) return push_listed_view(L, parent, o, field);
+  alb_get_user_value(L, parent, user_value);
+  object *view = live_view(L);
+  if (view) return view;
+  lua_pop(L, 1);
+  return alb_add_field_view(L, parent, o, field, user_value);
+}
+
 static ALB_NOINLINE object *new_element_view(lua_State *L, int array, size_t index) {
-  const object *o = lua_touserdata(L, array);
+  object *o = lua_touserdata(L, array);
   const alb_type *element = extension(o)->element;
   lua_pushinteger(L, (lua_Integer)index + 1);
   object_offset at = {array, index * element->size};
   const alb_field *via = alb_is_record(element) && !(o->flags & FLAG_CHECKED) ? NULL : via_of(o);
   object *view = o->kind == KIND_SEQUENCE
                      ? alb_new_view(L, at, shape_of(element), KIND_ELEMENT, via, 0)
-                     : push_member(L, at, element, via);
+                     : push_member(L, o, at, element, via);
   if (element->target_const) view->flags |= FLAGS_CONST;
   alb_set_cached(L, array);
   return view;

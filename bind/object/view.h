@@ -9,6 +9,10 @@
 object *alb_push_field_view(lua_State *L, int parent, const alb_field *field);
 object *alb_push_element_view(lua_State *L, int array, size_t index);
 
+/* The same for a field whose user value holds no view. `o` is the object at `parent`. */
+object *alb_add_field_view(lua_State *L, int parent, object *o, const alb_field *field,
+                           int user_value);
+
 /* alb_new_view makes a view that no cache knows, with `extra` bytes after its header. */
 unsigned alb_view_flags(const object *parent, const alb_field *field); /* that a view starts with */
 object *alb_new_view(lua_State *L, object_offset at, shape of, object_kind kind,

@@ -15,12 +15,20 @@ typedef struct ending {
   alb_registry *registry;
   alb_watch *first, **last;
   ownership *spent;
+  bool has_ownerships, has_late;
 } ending;
 
 /* These only mark the two halves of an ownership. */
 static const alb_watcher child_half = {0}, owner_half = {.late = true};
 
+static ownership *ownership_of(alb_watch *watch) {
+  if (watch->watcher == &child_half) return ALB_OUTER(ownership, child, watch);
+  return watch->watcher == &owner_half ? ALB_OUTER(ownership, owner, watch) : NULL;
+}
+
 static alb_watch *take(ending *end, alb_watch *watch) {
+  end->has_ownerships |= ownership_of(watch) != NULL;
+  end->has_late |= watch->watcher->late;
   alb_watch_remove(&end->registry->watches, watch);
   watch->left = NULL;
   *end->last = watch;
@@ -31,7 +39,7 @@ static alb_watch *take(ending *end, alb_watch *watch) {
 /* Whether an object that starts where this one does holds it as a first member. */
 static bool is_holder(const alb_watch *watch, const alb_type *type, size_t size) {
   if (watch->size != size) return watch->size > size;
-  if (!type || alb_derives_from(watch->type, type)) return false;
+  if (!type || watch->type == type || alb_derives_from(watch->type, type)) return false;
   for (const alb_type *part = watch->type; part && part->count && !alb_is_scalar(part);) {
     part = part->kind == ALB_KIND_ARRAY ? part->target : part->fields[0].type;
     if (part == type) return true;
@@ -115,11 +123,6 @@ static void take_object(ending *end, const alb_type *type, uintptr_t address) {
   take_from(end, &gone, first);
 }
 
-static ownership *ownership_of(alb_watch *watch) {
-  if (watch->watcher == &child_half) return ALB_OUTER(ownership, child, watch);
-  return watch->watcher == &owner_half ? ALB_OUTER(ownership, owner, watch) : NULL;
-}
-
 /* The chain grows while it is walked, so ownership of any depth needs no recursion. */
 static void take_children(ending *end) {
   for (alb_watch *watch = end->first; watch; watch = watch->left) {
@@ -143,9 +146,9 @@ static void tell(const ending *end, bool late) {
 }
 
 static void finish(ending *end) {
-  take_children(end);
+  if (end->has_ownerships) take_children(end);
   tell(end, false);
-  tell(end, true);
+  if (end->has_late) tell(end, true);
   while (end->spent) {
     ownership *pair = end->spent;
     end->spent = pair->next_spent;
