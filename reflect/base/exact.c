@@ -10,9 +10,13 @@ alb_number alb_truncate(alb_number number) {
   return number.real < 0 ? alb_signed((int64_t)number.real) : alb_unsigned((uint64_t)number.real);
 }
 
+static bool is_nan(alb_number number) {
+  return number.kind == ALB_NUMBER_REAL && isnan(number.real);
+}
+
 static int compare_with_integer(alb_number real, alb_number integer) {
   alb_number whole = alb_truncate(real);
-  if (whole.kind == ALB_NUMBER_REAL) return isnan(real.real) ? ALB_UNORDERED : ORDER(real.real, 0);
+  if (whole.kind == ALB_NUMBER_REAL) return ORDER(real.real, 0);
   int order = alb_compare_numbers(whole, integer);
   /* What came from a real converts back exactly, so only the fraction is left to compare. */
   return order ? order : ORDER(real.real, alb_round_to_real(whole, sizeof real.real));
@@ -21,9 +25,9 @@ static int compare_with_integer(alb_number real, alb_number integer) {
 int alb_compare_numbers(alb_number a, alb_number b) {
   if (a.kind != ALB_NUMBER_REAL && b.kind != ALB_NUMBER_REAL)
     return a.kind == b.kind ? ORDER(a.bits, b.bits) : a.kind == ALB_NUMBER_UINT ? 1 : -1;
-  if (a.kind == b.kind) return isunordered(a.real, b.real) ? ALB_UNORDERED : ORDER(a.real, b.real);
-  if (a.kind == ALB_NUMBER_REAL) return compare_with_integer(a, b);
-  return isnan(b.real) ? ALB_UNORDERED : -compare_with_integer(b, a);
+  if (is_nan(a) || is_nan(b)) return ALB_UNORDERED;
+  if (a.kind == b.kind) return ORDER(a.real, b.real);
+  return a.kind == ALB_NUMBER_REAL ? compare_with_integer(a, b) : -compare_with_integer(b, a);
 }
 
 int alb_compare_arguments(const alb_attribute_desc *a, const alb_attribute_desc *b, int index) {

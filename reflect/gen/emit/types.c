@@ -86,9 +86,24 @@ const char *array_ref(Tables *tables, Ref element, const char *count_member) {
                                      type_ref(tables, element)));
 }
 
+/* Gives the expression with `x.` in place of each `((__typeof__(x) *)0)->`. */
+static const char *in_standard_c(const char *value) {
+  static const char open[] = "((__typeof__(", close[] = ") *)0)->";
+  for (const char *start, *end; (start = strstr(value, open)) && (end = strstr(start, close));) {
+    const char *inner = start + strlen(open);
+    value = format("%.*s%.*s.%s", (int)(start - value), value, (int)(end - inner), inner,
+                   end + strlen(close));
+  }
+  return value;
+}
+
+static const char *count_of(const Tables *tables, const Type *array) {
+  if (!array->count) return "";
+  return format(".count = %s, ", tables->is_cxx ? array->count : in_standard_c(array->count));
+}
+
 static const char *derived_ref(Tables *tables, const Type *type) {
-  if (type->kind == ALB_KIND_ARRAY)
-    return array_ref(tables, type->target, type->count ? format(".count = %s, ", type->count) : "");
+  if (type->kind == ALB_KIND_ARRAY) return array_ref(tables, type->target, count_of(tables, type));
   if (type->kind == ALB_KIND_FUNCTION) return signature_ref(tables, type, true);
   const char *flags = type->is_rvalue      ? ", .flags = ALB_TYPE_REFERENCE | ALB_TYPE_RVALUE"
                       : type->is_reference ? ", .flags = ALB_TYPE_REFERENCE"
@@ -118,18 +133,13 @@ static const char *bits_member(Tables *tables, const Type *owner, const Decl *fi
   return format(".read_bits = %s, ", name);
 }
 
-/* A type with no name is spelt `__typeof__(value)`. This gives such a value in standard C, with
-   `x.` in place of each `((__typeof__(x) *)0)->`. It gives NULL for any other type. */
+/* A type with no name is spelt `__typeof__(value)`. This gives that value, or NULL for any other
+   type. */
 static const char *value_of(const Tables *tables, const Type *type) {
-  static const char outer[] = "__typeof__(", open[] = "((__typeof__(", close[] = ") *)0)->";
+  static const char outer[] = "__typeof__(";
   if (tables->is_cxx || !starts_with(type->spelling, outer)) return NULL;
-  const char *value = slice(type->spelling + strlen(outer), strlen(type->spelling) - sizeof outer);
-  for (const char *start, *end; (start = strstr(value, open)) && (end = strstr(start, close));) {
-    const char *inner = start + strlen(open);
-    value = format("%.*s%.*s.%s", (int)(start - value), value, (int)(end - inner), inner,
-                   end + strlen(close));
-  }
-  return value;
+  return in_standard_c(
+      slice(type->spelling + strlen(outer), strlen(type->spelling) - sizeof outer));
 }
 
 static const char *field_place(const Tables *tables, const Type *owner, const Decl *field) {

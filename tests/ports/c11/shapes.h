@@ -21,9 +21,19 @@ typedef struct Nest {
     struct {
       char mark;
       double weight;
+      short spots[2][3];
     } eggs[2];
   } inner;
 } Nest;
+
+/* Only a header can define this, and only the descriptor includes the header. */
+struct {
+  enum { DIM, BRIGHT } light;
+  union {
+    signed char marks[4];
+    int (*rows)[3];
+  } either;
+} room;
 
 #define NOWHERE ((Point *)0)
 #define NO_MEASURE ((int (*)(int))0)
@@ -44,4 +54,5 @@ static const int sides = 4;
 
 static inline Point point_at(int id, float x) { return (Point){id, {x, -x}}; }
 static inline double weight_in(const Nest *nest) { return nest->inner.eggs[1].weight; }
+static inline int last_mark(void) { return room.either.marks[3]; }
 static inline int apply(int (*function)(int), int n) { return function(n); }

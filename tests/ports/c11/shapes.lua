@@ -8,4 +8,7 @@ assert(m.apply(function(n) return n * n end, 5) == 25)
 local nest = m.Nest { inner = { level = "LOW" } }
 nest.inner.eggs[2].weight = 2.5
 assert(m.weight_in(nest) == 2.5 and nest.inner.level == -1)
+assert(#nest.inner.eggs[2].spots == 2 and #nest.inner.eggs[2].spots[1] == 3)
+m.room.either.marks[4] = 9
+assert(m.last_mark() == 9)
 print "all is bound"
