@@ -12,7 +12,7 @@ endif()
 
 include(CMakeDependentOption)
 option(ALBEDO_MODS "Build the mod host" ON)
-cmake_dependent_option(ALBEDO_RELOAD "Build native reload" ON "NOT EMSCRIPTEN" OFF)
+cmake_dependent_option(ALBEDO_RELOAD "Build native reload" ON "NOT EMSCRIPTEN;NOT APPLE" OFF)
 option(ALBEDO_IMAGES "Build images, which are saves that are mapped" ON)
 option(ALBEDO_JSON "Build saving and loading as JSON" ON)
 cmake_dependent_option(ALBEDO_INSPECTOR "Build the inspector, which needs JSON" ON

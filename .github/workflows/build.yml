@@ -1,5 +1,5 @@
 # NOT YET RUN. This file has only been checked by actionlint. Nobody has built Albedo with MSVC or
-# on macOS, so those two jobs may fail without failing the workflow. See docs/platforms.md.
+# on a Mac, so those two jobs may fail without failing the workflow. See docs/platforms.md.
 name: build (not yet run)
 
 on:
@@ -27,7 +27,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: ./bootstrap ports windows
 
-  # The generator does not run on Windows or macOS, so this program describes its types by hand.
+  # The generator has never run on Windows or macOS, so this program describes its types by hand.
   windows-msvc:
     runs-on: windows-latest
     continue-on-error: true
@@ -55,6 +55,6 @@ jobs:
       - name: Build
         run: |
           cmake -S tests/ports/game -B out -DFROM_FOLDER="$GITHUB_WORKSPACE" -DBY_HAND=ON \
-            -DCMAKE_PREFIX_PATH="$(brew --prefix lua@5.4)" -DALBEDO_RELOAD=OFF -DALBEDO_INSPECTOR=OFF
+            -DCMAKE_PREFIX_PATH="$(brew --prefix lua@5.4)"
           cmake --build out
       - run: out/game-static tests/ports/game/mods | grep "hp 80, x 2"

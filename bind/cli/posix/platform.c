@@ -6,6 +6,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 _Static_assert(PLATFORM_PATH_MAX >= PATH_MAX, "realpath needs PATH_MAX bytes");
 
@@ -14,7 +17,12 @@ void platform_start(void) {}
 void platform_read_bytes(FILE *file) { (void)file; }
 
 bool platform_executable(char path[PLATFORM_PATH_MAX]) {
+#ifdef __APPLE__
+  char given[PATH_MAX];
+  return !_NSGetExecutablePath(given, &(uint32_t){sizeof given}) && realpath(given, path);
+#else
   return realpath("/proc/self/exe", path) != NULL;
+#endif
 }
 
 void platform_replace_process(const char *program, char *const argv[]) { execv(program, argv); }

@@ -1,4 +1,5 @@
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
 #include "reflect/os/file.h"
 
 #include <dirent.h>
@@ -9,6 +10,11 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 enum { CHUNK = 64 * 1024, MAX_LINKS = 40, MAX_TRIES = 1000 };
 enum { NANOSECONDS = 1000000000, CLOCK_TICK = NANOSECONDS / 50 };

@@ -7,17 +7,49 @@
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#elif defined __APPLE__
+#include <errno.h>
+#include <mach/mach.h>
 #endif
 
 enum { BILLION = 1000000000, DRAIN_TIME = 1000000 };
 
-int64_t alb_read_clock(intptr_t clock) {
+static int64_t time_of(clockid_t clock) {
   struct timespec now;
-  if (clock_gettime((clockid_t)clock, &now) != 0) return -1;
+  if (clock_gettime(clock, &now) != 0) return -1;
   return (int64_t)now.tv_sec * BILLION + now.tv_nsec;
 }
 
-uint64_t alb_nanoseconds(void) { return (uint64_t)alb_read_clock(CLOCK_MONOTONIC); }
+static struct timespec as_timespec(uint64_t time) {
+  return (struct timespec){.tv_sec = (time_t)(time / BILLION), .tv_nsec = (long)(time % BILLION)};
+}
+
+uint64_t alb_nanoseconds(void) { return (uint64_t)time_of(CLOCK_MONOTONIC); }
+
+#ifdef __APPLE__ /* It has no clock for another thread's time, nor a choice of clock for a wait. \
+                  */
+
+intptr_t alb_own_cpu_clock(void) { return pthread_mach_thread_np(pthread_self()); }
+
+int64_t alb_read_clock(intptr_t clock) {
+  thread_extended_info_data_t info;
+  mach_msg_type_number_t count = THREAD_EXTENDED_INFO_COUNT;
+  if (thread_info((thread_t)clock, THREAD_EXTENDED_INFO, (thread_info_t)&info, &count)) return -1;
+  return (int64_t)(info.pth_user_time + info.pth_system_time);
+}
+
+static bool start_condition(pthread_cond_t *condition) {
+  return !pthread_cond_init(condition, NULL);
+}
+
+static int wait_until(alb_monitor *monitor, uint64_t deadline) {
+  uint64_t now = alb_nanoseconds();
+  if (now >= deadline) return ETIMEDOUT;
+  struct timespec left = as_timespec(deadline - now);
+  return pthread_cond_timedwait_relative_np(&monitor->changed, &monitor->mutex, &left);
+}
+
+#else
 
 intptr_t alb_own_cpu_clock(void) {
 #ifdef __EMSCRIPTEN__ /* It has no clock of CPU time. */
@@ -28,6 +60,8 @@ intptr_t alb_own_cpu_clock(void) {
 #endif
 }
 
+int64_t alb_read_clock(intptr_t clock) { return time_of((clockid_t)clock); }
+
 static bool start_condition(pthread_cond_t *condition) {
   pthread_condattr_t attributes;
   if (pthread_condattr_init(&attributes)) return false;
@@ -36,6 +70,13 @@ static bool start_condition(pthread_cond_t *condition) {
   pthread_condattr_destroy(&attributes);
   return started;
 }
+
+static int wait_until(alb_monitor *monitor, uint64_t deadline) {
+  struct timespec until = as_timespec(deadline);
+  return pthread_cond_timedwait(&monitor->changed, &monitor->mutex, &until);
+}
+
+#endif
 
 bool alb_monitor_start(alb_monitor *monitor) {
   if (pthread_mutex_init(&monitor->mutex, NULL)) return false;
@@ -55,9 +96,7 @@ void alb_monitor_notify(alb_monitor *monitor) { pthread_cond_broadcast(&monitor-
 
 bool alb_monitor_wait(alb_monitor *monitor, uint64_t deadline) {
   if (deadline == ALB_NEVER) return pthread_cond_wait(&monitor->changed, &monitor->mutex) == 0;
-  struct timespec until = {.tv_sec = (time_t)(deadline / BILLION),
-                           .tv_nsec = (long)(deadline % BILLION)};
-  return pthread_cond_timedwait(&monitor->changed, &monitor->mutex, &until) == 0;
+  return wait_until(monitor, deadline) == 0;
 }
 
 void alb_without_signals(void (*body)(void *context), void *context) {

@@ -12,6 +12,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 #include "reflect/gen/support/text.h"
 
@@ -30,7 +33,14 @@ bool is_file(const char *path) {
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-const char *own_executable(void) { return real_path("/proc/self/exe"); }
+const char *own_executable(void) {
+#ifdef __APPLE__
+  char given[PATH_MAX];
+  return _NSGetExecutablePath(given, &(uint32_t){sizeof given}) ? NULL : real_path(given);
+#else
+  return real_path("/proc/self/exe");
+#endif
+}
 
 const char *temporary_folder(void) {
   const char *folder = getenv("TMPDIR");
