@@ -74,6 +74,7 @@ static void end_call(alb_jail *jail) {
   unsigned alerts = PEEK(jail->alerts);
   if (alerts & ALERT_OVERDUE) atomic_fetch_and(&jail->alerts, ~(unsigned)ALERT_OVERDUE);
   if (alerts & ALERT_REFUSED) alb_jail_fail_memory(jail);
+  if (alerts & ALERT_UNFINALIZED) alb_jail_fail_unfinalized(jail);
   if (!jail->failure.kind) return;
   jail->guard->excused_nanoseconds += nanoseconds(jail->guard) - jail->began_nanoseconds;
   jail->guard->instructions = jail->began_instructions;

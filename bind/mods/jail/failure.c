@@ -151,6 +151,12 @@ void alb_jail_fail_memory(alb_jail *jail) {
   commit(jail, kind, text, strlen(text));
 }
 
+/* The place was noted when it happened. */
+void alb_jail_fail_unfinalized(alb_jail *jail) {
+  static const char text[] = "stack overflow: calls nest too deeply to collect garbage";
+  if (!jail->failure.kind) commit(jail, ALB_JAIL_ERROR, text, sizeof text - 1);
+}
+
 static int describe_error(lua_State *L) {
   if (lua_type(L, 1) == LUA_TNUMBER && lua_tostring(L, 1)) return 1;
   return luaL_callmeta(L, 1, "__tostring");

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "bind/mods/jail/jail.h"
+#include "reflect/base/text.h"
 #include "reflect/os/library.h"
 #include "reflect/os/thread.h"
 
@@ -27,8 +28,9 @@ enum {
   ALERT_WATCHDOG = 1, /* the watchdog may be touching the running thread */
   ALERT_OVERDUE = 2,  /* it found the call over its budget */
   ALERT_FAILED = 4,
-  ALERT_CROWDED = 8, /* garbage may be filling the cap */
-  ALERT_REFUSED = 16 /* an allocation failed, and Lua has yet to try again */
+  ALERT_CROWDED = 8,     /* garbage may be filling the cap */
+  ALERT_REFUSED = 16,    /* an allocation failed, and Lua has yet to try again */
+  ALERT_UNFINALIZED = 32 /* Lua has skipped a finalizer, so this call is the last */
 };
 
 struct alb_guard {
@@ -73,6 +75,7 @@ struct alb_jail {
   bool in_handler; /* the innermost frame is that of alb_jail_on_error */
   bool is_deep;    /* at the noted place, calls nest as only endless recursion makes them */
   refusal refused;
+  alb_text unfreed;         /* the blocks that Lua has freed since ALERT_UNFINALIZED */
   uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];
   void *owner;
@@ -133,8 +136,11 @@ void alb_jail_ascend(alb_jail_entry *entry);
 /* ---- memory.c ---- */
 
 void *alb_jail_allocate(void *self, void *block, size_t old_size, size_t new_size);
+void alb_jail_on_warning(void *self, const char *piece, int goes_on);
+void alb_jail_free_unfreed(alb_jail *jail); /* once its state has been closed */
 void alb_jail_urge_collector(lua_State *L, alb_jail *jail);
 void alb_jail_fail_memory(alb_jail *jail);
+void alb_jail_fail_unfinalized(alb_jail *jail);
 
 /* Lua collects no garbage to make room for a luaL_Buffer. This does, or else fails the jail. */
 void alb_jail_reserve(lua_State *L, size_t bytes);

@@ -33,6 +33,7 @@ static alb_status open_state(alb_jail *jail, alb_error *error) {
   lua_State *L = jail->main = alb_new_lua_state(alb_jail_allocate, jail);
   if (L) {
     *(alb_jail **)lua_getextraspace(L) = jail;
+    lua_setwarnf(L, alb_jail_on_warning, jail);
     if (alb_is_other_lua(L)) return alb_fail(error, ALB_ERROR_UNSUPPORTED, ALB_OTHER_LUA);
     if (counts_instructions(jail)) lua_sethook(L, alb_jail_hook, LUA_MASKCOUNT, HOOK_STEP);
     lua_pushcfunction(L, alb_jail_open_libraries);
@@ -73,6 +74,7 @@ void alb_jail_close(alb_jail *jail) {
   alb_watchdog_settle(jail); /* it may still hold the jail from its last sample */
   jail->exempt = true;
   if (jail->main) lua_close(jail->main);
+  alb_jail_free_unfreed(jail);
   alb_free(&jail->guard->memory, jail, sizeof *jail);
 }
 

@@ -48,6 +48,39 @@ static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_siz
   return jail->memory.allocator(jail->memory.context, block, block ? old_size : 0, new_size);
 }
 
+/* ---- Finalizers that did not run ---- */
+
+typedef struct unfreed_block {
+  void *start;
+  size_t size;
+} unfreed_block;
+
+/* Lua skips a finalizer for good if it has no memory or no stack to call it, and only warns. The
+   registry then still lists that object, so it must last until the state has been closed. */
+void alb_jail_on_warning(void *self, const char *piece, int goes_on) {
+  alb_jail *jail = self;
+  if (!goes_on || strncmp(piece, "__gc", strlen("__gc")) != 0) return;
+  jail->unfreed.memory = &jail->memory;
+  if (!(atomic_fetch_or(&jail->alerts, ALERT_UNFINALIZED) & (ALERT_UNFINALIZED | ALERT_REFUSED)))
+    alb_jail_locate(jail);
+}
+
+/* With no memory to list the block, it leaks. */
+static void *put_off_freeing(alb_jail *jail, void *block, size_t size) {
+  unfreed_block *listed = ALB_PUSH(unfreed_block, jail->unfreed);
+  if (listed) *listed = (unfreed_block){block, size};
+  return NULL;
+}
+
+void alb_jail_free_unfreed(alb_jail *jail) {
+  const unfreed_block *blocks = ALB_ITEMS(unfreed_block, jail->unfreed);
+  for (size_t i = 0; i < ALB_COUNT(unfreed_block, jail->unfreed); i++)
+    resize(jail, blocks[i].start, blocks[i].size, 0);
+  if (blocks) alb_text_free(&jail->unfreed);
+}
+
+/* ---- The cap ---- */
+
 /* Whether half of the room that was free after the last collection has been used. */
 static bool is_crowded(const alb_jail *jail, size_t used) {
   return 2 * used > jail->least_used + jail->cap;
@@ -84,6 +117,8 @@ static ALB_NOINLINE void *allocate_with_care(alb_jail *jail, void *block, size_t
     alb_watchdog_settle(jail);
     if (PEEK(jail->alerts) & ALERT_OVERDUE) alb_jail_interrupt(jail);
   }
+  if (!new_size && (PEEK(jail->alerts) & ALERT_UNFINALIZED))
+    return put_off_freeing(jail, block, old_size);
   size_t held = block ? old_size : 0;
   bool starves = new_size > held && new_size >= HUGE_BLOCK && must_starve(jail);
   bool fits = jail->exempt || new_size <= held || new_size - held <= room_left(jail);

@@ -15,6 +15,14 @@
 
 #define CRATES "albedo.resize(yard.crates, 5000) "
 
+/* Lua has no C stack left there to call the finalizers of what the script lets go. */
+#define AT_DEEPEST(made)                                                                  \
+  "local function weighed(crate) game.crate_weight(crate) return crate end "              \
+  "local held = {} for i = 1, 100 do held[i] = " made " end "                             \
+  "local nest = setmetatable({}, {__index = function(t, n) "                              \
+  "if n > 0 then return t[n - 1] end held = nil collectgarbage() collectgarbage() end}) " \
+  "for n = 200, 1, -1 do if held then pcall(function() return nest[n] end) end end return 0"
+
 static const runaway albedo_runaways[] = {
     {NO_MEMORY, "albedo.resize(yard.crates, 100000000)", 0},
     {OVERRUN, FOREVER("yard.crates[#yard.crates + 1] = {n}"), 0},
@@ -37,6 +45,9 @@ static const runaway albedo_runaways[] = {
          "pcall(mod.emit, 'a:b', t)"),
      0},
     {RAISES, "mod.on('a:b', function() mod.emit('a:b') end) mod.emit('a:b')", ""},
+    {RAISES, AT_DEEPEST("game.alarm_create(type)"), "stack overflow"},
+
+    {RAISES, AT_DEEPEST("weighed(game.Crate(i))"), "stack overflow"},
     {OVERRUN, "local ring = " SPIN " " FOREVER("game.alarm_create(ring) collectgarbage()"), 0},
 };
 
@@ -86,7 +97,7 @@ static alb_mods *start_game(Yard *yard, alb_mods_options options) {
   options.memory_limit = RUNAWAY_MEMORY;
   alb_mods *mods = alb_mods_create(the.registry, &options, &the.error);
   assert_non_null(mods);
-  assert_ok(alb_mods_expose(mods, "Yard Crate Branch Alarm alarm_* yard", &the.error));
+  assert_ok(alb_mods_expose(mods, "Yard Crate Branch Alarm alarm_* crate_* yard", &the.error));
   assert_ok(alb_mods_load(mods, folder, &the.error));
   return mods;
 }
