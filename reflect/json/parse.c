@@ -65,15 +65,15 @@ static void *scratch_malloc(void *context, size_t size) {
 
 static void scratch_free(void *context, void *block) { (void)context, (void)block; }
 
-static void advance(parser *self, size_t offset) {
-  self->token_start = self->seen;
-  for (; self->seen < offset && self->seen < self->size; self->seen++) {
-    const char *at = self->text + self->seen;
-    self->line += *at == '\n' || (*at == '\r' && (self->seen + 1 == self->size || at[1] != '\n'));
-  }
+/* Counts the lines up to where yajl has come. They end with LF, CRLF or CR. */
+static void catch_up(parser *self) {
+  size_t offset = self->yajl.get_bytes_consumed(self->handle), at = self->token_start = self->seen;
+  const char *text = self->text;
+  for (size_t end = offset < self->size ? offset : self->size; at < end; at++)
+    if (text[at] == '\n' || (text[at] == '\r' && (at + 1 == self->size || text[at + 1] != '\n')))
+      self->line++;
+  self->seen = at;
 }
-
-static void catch_up(parser *self) { advance(self, self->yajl.get_bytes_consumed(self->handle)); }
 
 static open_value *innermost(const parser *self) {
   size_t depth = ALB_COUNT(open_value, self->open);
@@ -101,17 +101,19 @@ static int surrogate_at(const char *at, const char *end) {
   return at[3] < '8' ? 0 : (at[3] | 0x20) < 'c' ? 1 : 2;
 }
 
+static bool has_half_pair(const char *at, const char *end) {
+  while (at < end && (at = memchr(at, '\\', (size_t)(end - at)))) {
+    int half = surrogate_at(at, end);
+    if (half == 2 || (half == 1 && surrogate_at(at + 6, end) != 2)) return true;
+    at += half ? 12 : at + 1 < end ? 2 : 1;
+  }
+  return false;
+}
+
 /* Refuses half a surrogate pair and bytes that are not UTF-8, which yajl would let through. */
 static const char *copy_string(parser *self, const unsigned char *text, size_t length) {
-  const char *end = self->text + self->seen;
-  for (const char *at = self->text + self->token_start; at < end;
-       at += *at == '\\' && at + 1 < end ? 2 : 1) {
-    int half = surrogate_at(at, end);
-    if (half == 2 || (half == 1 && surrogate_at(at + 6, end) != 2))
-      self->refusal = "a string has half of a surrogate pair";
-    if (half == 1) at += 6;
-    if (at >= end) break;
-  }
+  if (has_half_pair(self->text + self->token_start, self->text + self->seen))
+    self->refusal = "a string has half of a surrogate pair";
   if (!self->refusal && !alb_is_utf8((const char *)text, length))
     self->refusal = "a string is not UTF-8";
   return self->refusal ? NULL : alb_arena_text(self->arena, (const char *)text, length);

@@ -86,27 +86,32 @@ static bool start_member(alb_edit *edit, const alb_cursor *member) {
   return true;
 }
 
+static bool may_start(const alb_edit *edit, const alb_cursor *member) {
+  const char *name = member->field->name, *reason = alb_why_unconstructible(member->type);
+  if (!edit->is_load && (member->type->traits & ALB_TRAIT_FINALIZE))
+    return !alb_fail(edit->error, ALB_ERROR_DATA,
+                     "only C can start %s: nothing would finalize it in a union", name);
+  return !reason || !alb_fail(edit->error, ALB_ERROR_DATA, "cannot start %s: it %s", name, reason);
+}
+
 /* The old bytes must not show through the new member, so the whole union is cleared, unless some
-   member stays in use. */
+   member stays in use. A member that starts is cleared even if it is zero, since that keeps the
+   bytes that its `init` will write. */
+static bool needs_clearing(const alb_switch *each, bool some_stay) {
+  if (some_stay && each->was_active == each->is_active) return false;
+  return each->is_active || !alb_is_zero(each->member.at, alb_field_extent(each->member.field));
+}
+
 static bool end_members(alb_edit *edit, const alb_switch *start) {
   bool some_stay = false;
   for (alb_switch each = *start; alb_next_member(&each);) {
     some_stay |= each.was_active && each.is_active;
-    if (!edit->is_load && each.is_active && !each.was_active &&
-        (each.member.type->traits & ALB_TRAIT_FINALIZE))
-      return !alb_fail(edit->error, ALB_ERROR_DATA,
-                       "only C can start %s: nothing would finalize it in a union",
-                       each.member.field->name);
+    if (each.is_active && !each.was_active && !may_start(edit, &each.member)) return false;
   }
-  for (alb_switch each = *start; alb_next_member(&each);)
-    if (each.is_active && !each.was_active && alb_why_unconstructible(each.member.type))
-      return !alb_fail(edit->error, ALB_ERROR_DATA, "cannot start %s: it %s",
-                       each.member.field->name, alb_why_unconstructible(each.member.type));
   for (alb_switch each = *start; alb_next_member(&each);)
     if (each.was_active && !each.is_active && !end_member(edit, &each.member)) return false;
   for (alb_switch each = *start; alb_next_member(&each);)
-    if ((each.was_active != each.is_active || !some_stay) && !clear_member(edit, &each.member))
-      return false;
+    if (needs_clearing(&each, some_stay) && !clear_member(edit, &each.member)) return false;
   return true;
 }
 

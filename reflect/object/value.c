@@ -136,14 +136,18 @@ static void run_init_hooks(const alb_function *init, char *first, size_t stride,
 
 /* This walks the type once for all the values, which lie `stride` bytes apart. */
 static void init_column(const alb_type *type, char *first, size_t stride, size_t count) {
-  for (size_t i = 0; type->kind == ALB_KIND_ARRAY && i < count; i++)
-    alb_init_values(type->target, first + i * stride, type->count, NULL);
-  /* The result of `defaults` is a whole value, so its members have been started. */
-  for (size_t i = 0; type->defaults && i < count; i++)
-    alb_invoke(type->defaults->signature, type->defaults->address, first + i * stride, NULL, NULL);
-  for (size_t i = 0; alb_is_record(type) && !type->defaults && i < type->count; i++)
-    if (takes_part(&type->fields[i], ALB_TRAIT_INIT))
-      init_column(type->fields[i].type, first + type->fields[i].offset, stride, count);
+  if (type->kind == ALB_KIND_ARRAY) {
+    for (size_t i = 0; i < count; i++)
+      alb_init_values(type->target, first + i * stride, type->count, NULL);
+  } else if (type->defaults) { /* Its result is a whole value, whose members have been started. */
+    const alb_function *defaults = type->defaults;
+    for (size_t i = 0; i < count; i++)
+      alb_invoke(defaults->signature, defaults->address, first + i * stride, NULL, NULL);
+  } else if (alb_is_record(type)) {
+    for (const alb_field *field = type->fields, *end = field + type->count; field < end; field++)
+      if (takes_part(field, ALB_TRAIT_INIT))
+        init_column(field->type, first + field->offset, stride, count);
+  }
   if (type->init) run_init_hooks(type->init, first, stride, count);
 }
 
