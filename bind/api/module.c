@@ -213,11 +213,12 @@ static void add_scope(lua_State *L, const alb_module *module, const char *name) 
 
 static void add_symbols(lua_State *L, context *ctx, const alb_symbols *symbols) {
   const alb_module *module = symbols->module;
-  size_t skip = strlen(own_prefix(L));
+  const char *prefix = own_prefix(L);
+  size_t skip = strlen(prefix);
   for (size_t i = 0; i < symbols->capacity; i++) {
     alb_symbol symbol = symbols->slots[i];
     const char *name = symbol.kind ? alb_symbol_name(module, symbol) : NULL;
-    if (!name || strncmp(name, own_prefix(L), skip) != 0 || alb_is_constructor(module, symbol))
+    if (!name || (skip && strncmp(name, prefix, skip) != 0) || alb_is_constructor(module, symbol))
       continue;
     if (module->is_cxx && alb_last_part(name) != name + skip) {
       add_scope(L, module, name + skip);

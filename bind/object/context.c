@@ -163,40 +163,39 @@ void alb_empty_table(lua_State *L) {
   }
 }
 
-static void make_weak(lua_State *L, const context *ctx, context_table table, const char *mode) {
-  alb_push_table(L, ctx, table);
-  lua_createtable(L, 0, 1);
+/* The tables share the metatable on top, which this pops. */
+static void make_weak(lua_State *L, const context *ctx, const char *mode,
+                      const context_table *tables, size_t count) {
   set_string(L, "__mode", mode);
-  lua_setmetatable(L, -2);
+  for (size_t i = 0; i < count; i++) {
+    alb_push_table(L, ctx, tables[i]);
+    lua_pushvalue(L, -2);
+    lua_setmetatable(L, -2);
+    lua_pop(L, 1);
+  }
   lua_pop(L, 1);
 }
 
 static void make_tables(lua_State *L, context *ctx) {
+  static const context_table weak_values[] = {TABLE_OBJECTS, TABLE_NEWEST, TABLE_HOT, TABLE_CALLED,
+                                              TABLE_BATCHED};
+  static const context_table weak_keys[] = {TABLE_KEPT_BY,   TABLE_THINNED, TABLE_PROMOTED,
+                                            TABLE_CALLBACKS, TABLE_BLOCKS,  TABLE_OUTGROWN,
+                                            TABLE_TRACKED,   TABLE_COPIES};
   for (int i = 0; i < TABLE_COUNT; i++) {
     lua_newtable(L);
     ctx->tables[i] = luaL_ref(L, LUA_REGISTRYINDEX);
   }
-  make_weak(L, ctx, TABLE_OBJECTS, "v");
-  make_weak(L, ctx, TABLE_NEWEST, "v");
-  make_weak(L, ctx, TABLE_HOT, "v");
-  make_weak(L, ctx, TABLE_KEPT_BY, "k");
-  make_weak(L, ctx, TABLE_THINNED, "k");
-  make_weak(L, ctx, TABLE_PROMOTED, "k");
-  make_weak(L, ctx, TABLE_CALLBACKS, "k");
-  make_weak(L, ctx, TABLE_CALLED, "v");
-  make_weak(L, ctx, TABLE_BATCHED, "v");
-  make_weak(L, ctx, TABLE_BLOCKS, "k");
-  make_weak(L, ctx, TABLE_OUTGROWN, "k");
-  make_weak(L, ctx, TABLE_TRACKED, "k");
-  make_weak(L, ctx, TABLE_COPIES, "k");
   alb_push_table(L, ctx, TABLE_WEAK_VALUES);
-  set_string(L, "__mode", "v");
+  make_weak(L, ctx, "v", weak_values, sizeof weak_values / sizeof *weak_values);
+  lua_newtable(L);
+  make_weak(L, ctx, "k", weak_keys, sizeof weak_keys / sizeof *weak_keys);
   alb_push_table(L, ctx, TABLE_CACHES);
   for (context_table cache = TABLE_POINTERS; cache <= TABLE_SPELLED; cache++) {
     alb_push_table(L, ctx, cache);
     lua_rawseti(L, -2, cache - TABLE_POINTERS + 1);
   }
-  lua_pop(L, 2);
+  lua_pop(L, 1);
 }
 
 context *alb_new_context(lua_State *L, lua_CFunction close) {

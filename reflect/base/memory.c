@@ -6,7 +6,7 @@
 
 #include "reflect/base/chunks.h"
 
-enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 16 * 1024 };
+enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 8 * 1024, WORTH_FILLING = 512 };
 
 typedef struct alb_chunk {
   struct alb_chunk *next;
@@ -48,7 +48,8 @@ static alb_chunk *add_chunk(alb_arena *arena, size_t needed) {
   size_t capacity = arena->chunks ? 2 * arena->chunks->capacity : FIRST_CHUNK;
   if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;
   /* A large block gets a chunk of its own, behind the one that is being filled. */
-  bool is_large = needed > capacity / 4 && arena->chunks;
+  const alb_chunk *last = arena->chunks;
+  bool is_large = last && (needed > capacity / 4 || last->capacity - last->used > WORTH_FILLING);
   if (is_large || capacity < needed) capacity = needed;
   alb_chunk *chunk = alb_allocate(arena->memory, sizeof *chunk + capacity);
   if (!chunk) return NULL;

@@ -60,7 +60,7 @@ static uint64_t freed_parameters(const alb_type *signature, const alb_release_na
 alb_release_guess alb_guess_release(const alb_function *function) {
   alb_release_guess guess = {0};
   alb_release_name name;
-  if (function->releases || !alb_read_release_name(function->name, &name)) return guess;
+  if (function->releases) return guess;
   const alb_type *signature = alb_function_signature(function);
   uint64_t all = 0;
   for (size_t i = 0; i <= signature->count; i++) {
@@ -72,6 +72,7 @@ alb_release_guess alb_guess_release(const alb_function *function) {
                    (param->type->kind == ALB_KIND_POINTER && !param->type->target_const);
     if (i < signature->count && can_own) all |= UINT64_C(1) << i;
   }
+  if (!all || !alb_read_release_name(function->name, &name)) return guess;
   guess.frees = freed_parameters(signature, &name);
   guess.empties = selects_a_part(signature) ? guess.frees : all;
   return guess;

@@ -18,13 +18,14 @@ static bool ends_with(const char *name, const char *end) {
   return length >= strlen(end) && strcmp(name + length - strlen(end), end) == 0;
 }
 
+/* `list` has lower-case words with spaces between them. */
 static bool is_listed(const char *word, size_t length, const char *list) {
-  for (; *list; list += strspn(list, " ")) {
-    size_t own = strcspn(list, " "), same = 0;
-    while (own == length && same < length && lower(word[same]) == list[same]) same++;
-    if (own == length && same == length) return true;
-    list += own;
-  }
+  char small[NAME_SIZE];
+  if (!length || length >= sizeof small) return false;
+  for (size_t i = 0; i < length; i++) small[i] = lower(word[i]);
+  small[length] = '\0';
+  for (const char *at = list; (at = strstr(at, small)); at++)
+    if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
   return false;
 }
 
@@ -40,8 +41,10 @@ static size_t word_length(const char *at) {
 
 /* The first of the name's words that is in the list, or NULL. */
 static const char *word_among(const char *name, const char *list) {
-  for (; *name; name += word_length(name))
-    if (is_listed(name, word_length(name), list)) return name;
+  for (size_t length; *name; name += length) {
+    length = word_length(name);
+    if (*name != '_' && is_listed(name, length, list)) return name;
+  }
   return NULL;
 }
 
@@ -79,7 +82,7 @@ static const char *next_word(const char *at) {
 /* `is_free` and `get_free_count` free nothing. */
 static const char *release_verb(const char *name, const char *verbs) {
   const char *verb = word_among(name, verbs);
-  const char *question = word_among(name, "is has can get should count num");
+  const char *question = verb ? word_among(name, "is has can get should count num") : NULL;
   return question && next_word(question) == verb ? NULL : verb;
 }
 

@@ -126,7 +126,9 @@ static void mend_table(search *in, const library *lib, intptr_t tag, intptr_t si
   const char *table = table_of(lib, tag);
   size_t size = value_of(lib, size_tag),
          step = has_addends ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel));
-  for (size_t at = 0; table && at < size; at += step) {
+  /* The first entries name no symbol, and a module's descriptor has thousands of them. */
+  size_t relative = tag == DT_JMPREL ? 0 : value_of(lib, has_addends ? DT_RELACOUNT : DT_RELCOUNT);
+  for (size_t at = relative * step; table && at < size; at += step) {
     const ElfW(Rel) *entry = (const void *)(table + at);
     uintptr_t slot = lib->base + entry->r_offset;
     if (SYMBOL_OF(entry->r_info) && slot % sizeof slot == 0 && in_c_library(in, *(uintptr_t *)slot))

@@ -86,9 +86,10 @@ static void mark_overlaps(alb_type *record) {
   if (in_order(record)) return;
   alb_field *end = record->fields + record->count;
   for (alb_field *a = record->fields; a < end; a++) {
+    if (may_share_bytes(a)) continue;
     bool steers = steers_reads(a->type) || (a->roles & (ALB_ROLE_LENGTH | ALB_ROLE_OPERAND));
     for (alb_field *b = record->fields; b < end; b++) {
-      if (a == b || !alb_fields_overlap(a, b) || may_share_bytes(a) || may_share_bytes(b)) continue;
+      if (a == b || !alb_fields_overlap(a, b) || may_share_bytes(b)) continue;
       a->roles |= ALB_ROLE_OVERLAPS;
       if (!steers) continue;
       a->roles |= ALB_ROLE_MASKS_POINTER;
@@ -114,6 +115,7 @@ static void guess_capacity(alb_field *list) {
 bool alb_link_record(alb_loader *loader, alb_type *record) {
   for (size_t i = 0; i < record->count; i++) {
     alb_field *field = &record->fields[i];
+    if (!field->attributes.count) continue;
     alb_at(loader, record->name, field->name);
     if (alb_has(field, ALB_WORD_OWNED) && field->type->kind != ALB_KIND_POINTER &&
         field->type->kind != ALB_KIND_ARRAY)

@@ -81,7 +81,7 @@ bool alb_load_fields(alb_loader *loader, alb_type *record, const alb_type_desc *
     if (i >= inherited && !alb_load_field_desc(loader, field, &desc->fields[i - inherited]))
       return false;
     for (alb_field *earlier = record->fields; earlier < field; earlier++) {
-      if (strcmp(earlier->name, field->name) != 0) continue;
+      if (*earlier->name != *field->name || strcmp(earlier->name, field->name) != 0) continue;
       if (!earlier->declarer) return alb_reject(loader, "it is described twice");
       if (!alb_qualify_field(loader, earlier)) return false;
     }

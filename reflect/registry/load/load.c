@@ -81,11 +81,14 @@ static bool check_part(alb_loader *loader, const alb_module_desc *desc, bool is_
 static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
   const alb_memory *memory = &loader->registry->memory;
   alb_module *module = loader->module;
-  size_t values = desc->function_count + desc->variable_count;
-  for (size_t i = 0; i < desc->type_count; i++)
-    if (desc->types[i].kind == ALB_KIND_ENUM && desc->types[i].enumerators)
-      values += desc->types[i].count;
-  return allocated(loader, alb_symbols_reserve(&module->value_names, values) &&
+  size_t types = 0, values = desc->function_count + desc->variable_count;
+  for (size_t i = 0; i < desc->type_count; i++) {
+    const alb_type_desc *type = &desc->types[i];
+    types += type->name != NULL;
+    if (type->kind == ALB_KIND_ENUM && type->enumerators) values += type->count;
+  }
+  return allocated(loader, alb_symbols_reserve(&module->type_names, types) &&
+                               alb_symbols_reserve(&module->value_names, values) &&
                                alb_list_reserve(memory, &module->functions, desc->function_count) &&
                                alb_list_reserve(memory, &module->variables, desc->variable_count));
 }
