@@ -77,6 +77,7 @@ struct alb_mods {
   alb_list kept;     /* see state/snapshot.h */
   instance *stopped; /* waiting to be closed */
   alb_watch *handlers, *hooks, *spare_hooks;
+  uint64_t event_bits; /* an event whose bit is clear has never had a handler */
   /* For api/patch.c: */
   alb_watch *patches, *marked_patches;
   const instance *starting; /* the one whose init.lua is running */

@@ -3,7 +3,14 @@
 #include "bind/mods/catalog/catalog.h"
 #include "bind/mods/catalog/source.h"
 #include "bind/mods/state/snapshot.h"
-#include "bind/standard/standard.h"
+
+/* A mod's state follows a native reload, but cannot save or load. */
+#ifdef ALB_NO_RELOAD
+static const state_features features = {NULL, NULL};
+#else
+#include "bind/reload/reload.h"
+static const state_features features = {NULL, &alb_lua_participant};
+#endif
 
 enum { CAP_PER_KEPT = 4096 }; /* What is kept between frames takes about an eighth of the cap. */
 
@@ -14,7 +21,7 @@ static void drop_caches(void *owner) {
 
 static int set_up(lua_State *L) {
   instance *self = lua_touserdata(L, 1);
-  alb_open_context(L, self->host->registry, &alb_standard_features);
+  alb_open_context(L, self->host->registry, &features);
   self->ctx = alb_context(L);
   self->ctx->policy = &alb_mod_policy;
   self->ctx->policy_owner = self;
@@ -25,6 +32,9 @@ static int set_up(lua_State *L) {
   alb_open_mod_api(L, self);
   const kept_state *kept = alb_find_kept(&self->host->kept, self->name);
   if (kept) alb_give_state(L, kept);
+  /* An idle mod allocates too little for the collector ever to free what was made on the way. */
+  lua_settop(L, 0);
+  lua_gc(L, LUA_GCCOLLECT);
   return 0;
 }
 

@@ -1,16 +1,16 @@
-#include "bind/standard/standard.h"
-
+/* The default opener, which gives a state saving and native reload. */
+#include "bind/api/api.h"
 #include "bind/serial/serial.h"
 
 #ifdef ALB_NO_RELOAD
-const state_features alb_standard_features = {alb_add_saving, NULL};
+static const state_features features = {alb_add_saving, NULL};
 #else
 #include "bind/reload/reload.h"
-const state_features alb_standard_features = {alb_add_saving, &alb_lua_participant};
+static const state_features features = {alb_add_saving, &alb_lua_participant};
 #endif
 
 alb_status alb_lua_open(lua_State *L, alb_registry *registry, alb_error *error) {
-  return alb_open_state(L, registry, &alb_standard_features, error);
+  return alb_open_state(L, registry, &features, error);
 }
 
 int luaopen_albedo(lua_State *L) {
@@ -20,7 +20,7 @@ int luaopen_albedo(lua_State *L) {
     alb_push_library(L, ctx);
     alb_add_saving(L, ctx);
   } else {
-    alb_open_context(L, NULL, &alb_standard_features);
+    alb_open_context(L, NULL, &features);
   }
   return 1;
 }

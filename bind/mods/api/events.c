@@ -48,6 +48,8 @@ void alb_reorder_handlers(instance *self) {
 
 static uintptr_t hash_of(const char *event) { return (uintptr_t)alb_hash(event, strlen(event)); }
 
+static uint64_t bit_of(uintptr_t hash) { return UINT64_C(1) << hash % 64; }
+
 static const char *check_event(lua_State *L) {
   luaL_checktype(L, 1, LUA_TSTRING);
   size_t length = 0;
@@ -64,6 +66,7 @@ int alb_mod_on(lua_State *L) {
   subscription *made = alb_new_registration(L, sizeof *made + strlen(event) + 1, 1, 2);
   memcpy(made->event, event, strlen(event) + 1);
   made->place.address = hash_of(event);
+  instance_of(L)->host->event_bits |= bit_of(made->place.address);
   alb_add_registration(&made->registration, unsubscribe);
   list_handler(made);
   return 1;
@@ -184,6 +187,7 @@ alb_status alb_mods_emit(alb_mods *mods, const char *event, const alb_event_arg 
   if (!event) return alb_fail(error, ALB_ERROR_ARGUMENT, "an event needs a name");
   if (!mods->handlers) return ALB_OK;
   uintptr_t hash = hash_of(event);
+  if (!(mods->event_bits & bit_of(hash))) return ALB_OK;
   const alb_watch *first = alb_watch_from(mods->handlers, hash, 0);
   return first && first->address == hash ? emit(mods, event, args, count, error) : ALB_OK;
 }

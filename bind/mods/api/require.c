@@ -154,11 +154,14 @@ void alb_open_require(lua_State *L) {
                                           "typeof", "valid",  "version", NULL};
   int top = lua_gettop(L);
   lua_pushglobaltable(L);
-  alb_push_library(L, instance_of(L)->ctx);
+  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_getfield(L, -1, "albedo");
+  lua_pushnil(L);
+  lua_setfield(L, -3, "albedo");
   lua_newtable(L);
   copy_fields(L, top + 1, libraries);
   lua_createtable(L, 0, 16);
-  copy_fields(L, top + 2, of_albedo);
+  copy_fields(L, top + 3, of_albedo);
   lua_setfield(L, -2, "albedo");
   lua_pushlightuserdata(L, (void *)&unfinished);
   lua_setfield(L, -2, "init");

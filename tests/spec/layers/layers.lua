@@ -21,7 +21,7 @@ local ORDER = {
   { "bind/reload", optional = true, uses = { "reflect/reload" } },
   { "bind/standard", optional = true, uses = { "bind/serial", "bind/reload" } },
   { "bind/inspect", optional = true, uses = { "reflect/inspect", "bind/standard" } },
-  { "bind/mods", optional = true, uses = { "bind/standard" } },
+  { "bind/mods", optional = true, uses = { "bind/reload" } },
   { "bind/inspect_mods", optional = true, uses = { "reflect/inspect", "bind/mods" } },
   { "bind/cli", optional = true, uses = { "reflect/serial", "bind/standard", "bind/inspect" } },
   { "bind/entry", optional = true },

@@ -84,10 +84,10 @@ describe("a host links the inspector and the mod host", function()
       #include <albedo/mods.h>
       void (*volatile used)(void) = (void (*)(void))OPEN;
       int main(void) { return !used; }]])
-    return taken_from(linked, { "bind/mods", "reflect/inspect" })
+    return taken_from(linked, { "bind/mods", "reflect/image", "reflect/inspect", "reflect/serial" })
   end
 
-  it("together only if it connects them", function()
+  it("together only if it connects them, and with no saving", function()
     assert.same({ "reflect/inspect" }, parts_for "alb_inspector_start")
     assert.same({ "bind/mods" }, parts_for "alb_mods_create")
     assert.same({ "bind/mods", "reflect/inspect" }, parts_for "alb_inspector_show_mods")
