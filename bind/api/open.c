@@ -67,7 +67,7 @@ void alb_open_context(lua_State *L, alb_registry *registry, const state_features
   ctx->set_metamethods = set_metamethods;
   ctx->index_hot = alb_index_hot;
   alb_open_blocks(L, ctx);
-  alb_open_index(L, ctx);
+  alb_resize_index(L, ctx);
   alb_open_keeping(L, ctx);
   alb_open_members(L, ctx);
   alb_open_links(L, ctx);

@@ -76,12 +76,7 @@ static int do_nothing(lua_State *L) {
   return 0;
 }
 
-/* Lua counts what awaits its finalizer as live when it plans the next cycle, so a stream of such
-   objects makes each cycle longer than the last. Charging for them again keeps memory flat. */
-void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
-  enum { OVERHEAD = 256, STEP = 4096 };
-  ctx->unpaid += size + OVERHEAD;
-  if (ctx->unpaid < STEP) return;
+void alb_pay_collector(lua_State *L, context *ctx) {
   int kilobytes = (int)(ctx->unpaid / 1024);
   ctx->unpaid = 0;
   if (lua_gc(L, LUA_GCISRUNNING) != 1) return;

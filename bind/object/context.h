@@ -164,8 +164,17 @@ void alb_shrink_table(lua_State *L);
 void alb_replace_table(lua_State *L, const context *ctx, context_table table); /* pops the next */
 void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
 
-/* Call it before making a userdata of this size that has a finalizer. It may run finalizers. */
-void alb_pace_collector(lua_State *L, context *ctx, size_t size);
+void alb_pay_collector(lua_State *L, context *ctx);
+
+/* Call it before making a userdata of this size that has a finalizer. It may run finalizers.
+
+   Lua counts what awaits its finalizer as live when it plans the next cycle, so a stream of such
+   objects makes each cycle longer than the last. Charging for them again keeps memory flat. */
+static inline void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
+  enum { OVERHEAD = 256, STEP = 8192 };
+  ctx->unpaid += size + OVERHEAD;
+  if (ctx->unpaid >= STEP) alb_pay_collector(L, ctx);
+}
 
 /* alb_set_collector gives a metatable its __gc, with the context as an upvalue. alb_new_collected
    pushes a zeroed userdata with that metatable. */

@@ -14,16 +14,14 @@ static void place(const reference_index *index, alb_watch *watch) {
   index->watches[i] = watch;
 }
 
-static bool has_room(size_t capacity, size_t count) { return 4 * (count + 1) <= 3 * capacity; }
-
 /* Making the userdata may run finalizers, which may make references and resize the index. */
-static void resize(lua_State *L, context *ctx) {
+void alb_resize_index(lua_State *L, context *ctx) {
   reference_index *index = &ctx->index;
   unsigned bits = FEWEST_BITS;
-  while (!has_room((size_t)1 << bits, index->count)) bits++;
+  while (!index_has_room((size_t)1 << bits, index->count)) bits++;
   size_t capacity = (size_t)1 << bits, size = capacity * sizeof(alb_watch *);
   alb_watch **watches = (alb_watch **)memset(lua_newuserdatauv(L, size, 0), 0, size);
-  if (has_room(capacity, index->count)) {
+  if (index_has_room(capacity, index->count)) {
     reference_index old = *index;
     alb_table_set(L, ctx, TABLE_PINS, index); /* Once the key is there, this collects nothing. */
     index->watches = watches;
@@ -35,17 +33,11 @@ static void resize(lua_State *L, context *ctx) {
   lua_pop(L, 1);
 }
 
-void alb_open_index(lua_State *L, context *ctx) { resize(L, ctx); }
-
-void alb_reserve_index(lua_State *L, context *ctx) {
-  while (!has_room(ctx->index.mask + 1, ctx->index.count)) resize(L, ctx);
-}
-
 /* TABLE_OBJECTS has an entry for each reference, and so has grown and shrinks with the index. */
 void alb_shrink_index(lua_State *L, context *ctx) {
   enum { WORTH_SHRINKING = 256, SPARSE = 8 };
   if (ctx->index.mask < WORTH_SHRINKING || ctx->index.count > ctx->index.mask / SPARSE) return;
-  resize(L, ctx);
+  alb_resize_index(L, ctx);
   alb_push_table(L, ctx, TABLE_OBJECTS);
   alb_shrink_table(L);
   alb_replace_table(L, ctx, TABLE_OBJECTS);

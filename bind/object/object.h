@@ -446,8 +446,17 @@ static ALB_INLINE alb_watch *alb_find_indexed(context *ctx, uintptr_t address, u
   }
 }
 
-void alb_open_index(lua_State *L, context *ctx);
-void alb_reserve_index(lua_State *L, context *ctx); /* for one more; it may run finalizers */
+static inline bool index_has_room(size_t capacity, size_t count) {
+  return 4 * (count + 1) <= 3 * capacity;
+}
+
+void alb_resize_index(lua_State *L, context *ctx); /* to suit its count */
+
+/* Makes room for one more. It may run finalizers. */
+static inline void alb_reserve_index(lua_State *L, context *ctx) {
+  while (!index_has_room(ctx->index.mask + 1, ctx->index.count)) alb_resize_index(L, ctx);
+}
+
 void alb_shrink_index(lua_State *L, context *ctx);
 void alb_add_indexed(context *ctx, alb_watch *watch);
 void alb_remove_indexed(context *ctx, const alb_watch *watch); /* if it is there */

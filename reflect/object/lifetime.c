@@ -26,7 +26,7 @@ static ownership *ownership_of(alb_watch *watch) {
   return watch->watcher == &owner_half ? ALB_OUTER(ownership, owner, watch) : NULL;
 }
 
-static alb_watch *take(ending *end, alb_watch *watch) {
+static ALB_INLINE alb_watch *take(ending *end, alb_watch *watch) {
   end->has_ownerships |= ownership_of(watch) != NULL;
   end->has_late |= watch->watcher->late;
   alb_watch_remove(&end->registry->watches, watch);
@@ -39,7 +39,7 @@ static alb_watch *take(ending *end, alb_watch *watch) {
 /* Whether an object that starts where this one does holds it as a first member. */
 static bool is_holder(const alb_watch *watch, const alb_type *type, size_t size) {
   if (watch->size != size) return watch->size > size;
-  if (!type || watch->type == type || alb_derives_from(watch->type, type)) return false;
+  if (!type || alb_derives_from(watch->type, type)) return false;
   for (const alb_type *part = watch->type; part && part->count && !alb_is_scalar(part);) {
     part = part->kind == ALB_KIND_ARRAY ? part->target : part->fields[0].type;
     if (part == type) return true;
@@ -55,21 +55,25 @@ typedef struct extent {
   bool is_object;
 } extent;
 
-static bool ends_with(void *bytes, const alb_watch *watch) {
-  const extent *gone = bytes;
+static ALB_INLINE bool ends_with(const extent *gone, const alb_watch *watch) {
   if (watch->address - gone->start >= gone->size) return false;
   return !gone->is_object || watch->address != gone->start ||
+         (watch->type == gone->type && watch->size == gone->size) ||
          !is_holder(watch, gone->type, gone->size);
 }
 
+static bool member_ends_with(void *gone, const alb_watch *member) {
+  return ends_with(gone, member);
+}
+
 /* `watch` is the first from the start of the bytes on. */
-static void take_from(ending *end, extent *gone, alb_watch *watch) {
+static ALB_INLINE void take_from(ending *end, extent *gone, alb_watch *watch) {
   for (alb_listener *listener = end->registry->listeners; listener; listener = listener->next)
     if (listener->awaited - gone->start < gone->size) listener->awaited = 0;
   while (watch && watch->address - gone->start < gone->size)
     watch =
         ends_with(gone, watch) ? take(end, watch) : alb_watch_after(end->registry->watches, watch);
-  alb_offer_members_at(end->registry, gone->start, ends_with, gone);
+  alb_offer_members_at(end->registry, gone->start, member_ends_with, gone);
 }
 
 static void take_bytes(ending *end, uintptr_t start, size_t size, bool is_object) {
@@ -103,7 +107,7 @@ alb_watch *alb_next_whole(alb_watch *tree, const alb_type *base, uintptr_t addre
   return watch && watch->address <= address ? watch : NULL;
 }
 
-static void take_object(ending *end, const alb_type *type, uintptr_t address) {
+static ALB_INLINE void take_object(ending *end, const alb_type *type, uintptr_t address) {
   const alb_watch *whole = type && type->derived_size
                                ? alb_next_whole(end->registry->watches, type, address, NULL)
                                : NULL;
@@ -124,7 +128,7 @@ static void take_object(ending *end, const alb_type *type, uintptr_t address) {
 }
 
 /* The chain grows while it is walked, so ownership of any depth needs no recursion. */
-static void take_children(ending *end) {
+static ALB_NOINLINE void take_children(ending *end) {
   for (alb_watch *watch = end->first; watch; watch = watch->left) {
     ownership *pair = ownership_of(watch);
     if (!pair || pair->spent) continue;
@@ -140,12 +144,12 @@ static void take_children(ending *end) {
   }
 }
 
-static void tell(const ending *end, bool late) {
+static ALB_INLINE void tell(const ending *end, bool late) {
   for (alb_watch *watch = end->first; watch; watch = watch->left)
     if (watch->watcher->ended && watch->watcher->late == late) watch->watcher->ended(watch);
 }
 
-static void finish(ending *end) {
+static ALB_INLINE void finish(ending *end) {
   if (end->has_ownerships) take_children(end);
   tell(end, false);
   if (end->has_late) tell(end, true);
