@@ -1,7 +1,6 @@
 /* The steps of a call into C, with every duty that annotations give it. */
 #include "bind/call/cxx.h"
 #include "bind/call/take.h"
-#include "reflect/object/factory.h"
 #include "reflect/object/ffi.h"
 #include "reflect/object/mapped.h"
 #include "reflect/object/value.h"
@@ -105,18 +104,10 @@ static void check_master(const call *c, const error_path *where, object *o) {
   if (!master) alb_raise_at(c->L, where, "cannot destroy this %s: no function returned it", name);
 }
 
-/* A quick test for what is most often destroyed: a whole object of C's that nothing holds or uses.
- */
 static bool is_surely_destroyable(const call *c, size_t i) {
-  const object *o = object_argument(c, i);
-  context *ctx = c->plan->ctx;
-  const alb_registry *registry = ctx->registry;
-  return c->plan->destroyed == UINT64_C(1) << i && o->kind == KIND_REFERENCE && o->address &&
-         !(o->flags & FLAG_INNER) && !parent_of(o) && !is_array(o) &&
-         !destroys_by_value(c, &c->signature->fields[i]) && !registry->mappings &&
-         !(registry->masters.count && alb_master_at(registry, o->address)) &&
-         !(registry->blocks && alb_room_at(ctx, o->address)) &&
-         !((alb_frame(ctx) || ctx->policy) && alb_in_use(ctx, o->address, o->class->type->size));
+  return c->plan->destroyed == UINT64_C(1) << i &&
+         !destroys_by_value(c, &c->signature->fields[i]) &&
+         alb_is_surely_destroyable(c->plan->ctx, object_argument(c, i));
 }
 
 static ALB_NOINLINE void check_destroyable(const call *c, size_t i) {
@@ -276,13 +267,11 @@ static void end_by_value(call *c, size_t i) {
 static void end_destroyed(call *c) {
   for (size_t i = 0; i < c->signature->count; i++) {
     if (!is_destroyed(c, i)) continue;
-    if (destroys_by_value(c, &c->signature->fields[i])) {
+    if (destroys_by_value(c, &c->signature->fields[i]))
       end_by_value(c, i);
-      continue;
-    }
-    alb_end_destroyed(c->L, c->args[i].object, object_argument(c, i), c->args[i].value.pointer);
-    alb_forget_destroyed(c->plan->ctx->registry, c->signature->fields[i].type->target,
-                         c->args[i].value.pointer, c->records_before);
+    else
+      alb_end_argument(c->L, c->args[i].object, &c->signature->fields[i], &c->args[i],
+                       c->records_before);
   }
 }
 
@@ -368,9 +357,8 @@ int alb_call_for_place(lua_State *L, const call_plan *how) { return call_general
 /* The duties look for each argument's Lua value, which take.h has used just as it was given. */
 static void note_sources(call *c) {
   for (const param_plan *param = c->plan->params; param < c->plan->result; param++) {
-    if (!param->given || !(param->class || param->passing == PASS_ARRAY)) continue;
+    if (!param->given || !(param->class || takes_elements(param))) continue;
     argument *arg = &c->args[param->position];
-    arg->header = lua_touserdata(c->L, param->given);
     arg->source = param->given;
     arg->object = arg->header ? param->given : 0;
   }
@@ -382,7 +370,7 @@ int alb_call_plan(lua_State *L, const call_plan *how) {
   call c;
   start_call(&c, L, how);
   c.is_general = false;
-  reserve_outputs(L, how, c.args);
+  alb_reserve_outputs(L, how, c.args);
   void *result =
       how->result_count ? alb_prepare_results(&c) : &c.args[how->result->position].pointee;
   if (!take_arguments(L, how, 0, c.args, c.addresses)) {

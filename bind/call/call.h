@@ -3,6 +3,7 @@
 #define ALBEDO_BIND_CALL_CALL_H
 
 #include "bind/convert/convert.h"
+#include "reflect/object/factory.h"
 #include "reflect/object/parts.h"
 
 /* ---- plan.c and passing.c ---- */
@@ -15,34 +16,33 @@ typedef enum passing {
   PASS_STRING,
   PASS_STRUCT,
   PASS_POINTER,
-  PASS_NONE, /* user data, which is NULL; or, in plain_call.c, no parameter at all */
+  PASS_BYTES, /* a pointer that takes a string, with its length just after it */
+  PASS_ARRAY, /* any other pointer with `len` */
+  PASS_OUT,   /* a pointer to a number or to a pointer, which starts as zero */
+  PASS_READY, /* a length or an `out` struct, which another step has filled in */
+  PASS_NONE,  /* user data, which is NULL; or, in short_call.c, no parameter at all */
   PASS_BOOL,
-  PASS_OUT,     /* a pointer to a number or to a pointer, which starts as zero */
-  PASS_READY,   /* a length or an `out` struct, which another step has filled in */
   PASS_CHECKED, /* a number that is `inout`, is a set of flags, or is a real with checks */
   PASS_HANDLE,
   PASS_TESTED, /* a pointer with `requires` */
   PASS_HOSTED, /* a pointer to a struct that holds ids */
-  PASS_ARRAY,  /* a pointer with `len` */
   PASS_GENERAL /* only arguments.c can convert it */
 } passing;
 
 /* How a result or an output reaches the script. */
 typedef enum giving {
   GIVE_NOTHING,
-  GIVE_DOUBLE,
-  GIVE_FLOAT,
-  GIVE_INT,
-  GIVE_BOOL,
-  GIVE_INTEGER, /* of any other size */
-  GIVE_COPY,    /* any other number, a string or a handle */
-  GIVE_STRUCT,  /* C writes it into a new value */
+  GIVE_NUMBER,
+  GIVE_STRING,
+  GIVE_ID,
+  GIVE_STRUCT, /* C writes it into a new value */
   GIVE_POINTER,
   GIVE_OWNED,  /* an object that Lua comes to own */
   GIVE_GENERAL /* only results.c can give it */
 } giving;
 
-/* What a call must do besides converting values. A *plain* call has none but the first. */
+/* What a call must do besides converting values. A *plain* call has none but the first, or else
+   destroys one object. */
 enum {
   DUTY_REQUIRE = 1, /* take.h sees to this one itself */
   DUTY_CLEAR = 2,
@@ -58,6 +58,11 @@ enum {
 /* A plain call must fit in the stack that Lua gives every C function. */
 enum { MAX_PLAIN_PARAMS = 16, MAX_PLAIN_RESULTS = 5 };
 
+struct param_plan;
+
+/* Pushes a result, or what an `out` points to. */
+typedef void (*giver)(lua_State *L, const cell *value, const struct param_plan *output);
+
 typedef struct param_plan {
   uint8_t passing, giving;
   uint8_t position;
@@ -67,6 +72,7 @@ typedef struct param_plan {
   bool is_nullable;
   uint16_t refused; /* object flags that arguments.c must judge */
   klass *class;     /* of a struct, or of a pointer's target */
+  giver give;       /* unless it has GIVE_GENERAL */
   const alb_field *field;
   const struct param_plan *next_output;
   int64_t min, max; /* of an integer, or of an array's count */
@@ -75,7 +81,8 @@ typedef struct param_plan {
 /* Runs in place of the call to C. Like that call, it must raise nothing. */
 typedef void (*interceptor)(lua_State *L, void *result, void *const *args);
 
-/* How to call one function, worked out once. It is the first upvalue of the function's closure. */
+/* How to call one function, worked out once. It is the first upvalue of the function's closure.
+   Unless that calls a function pointer, the second is its address, which Lua gives more quickly. */
 typedef struct call_plan {
   context *ctx;
   alb_address address; /* NULL if it cannot be called */
@@ -89,6 +96,7 @@ typedef struct call_plan {
   param_plan *result;        /* it follows the parameters */
   const param_plan *outputs; /* the first parameter with `out` or `inout` */
   uint8_t room;              /* for parameters */
+  uint8_t last_destroyed;    /* the position of the last parameter in `destroyed` */
   bool stale;                /* a native reload has come since it was made */
   bool takes_usual;          /* take.h can get every parameter */
   bool reserves;             /* some result has GIVE_STRUCT or GIVE_OWNED */
@@ -103,6 +111,14 @@ typedef struct call_plan {
   alb_release_guess guess;
   param_plan params[];
 } call_plan;
+
+static inline const call_plan *plan_of_param(const param_plan *param) {
+  return ALB_OUTER(call_plan, params, (param_plan *)param - param->position);
+}
+
+static inline bool takes_elements(const param_plan *param) {
+  return param->passing == PASS_BYTES || param->passing == PASS_ARRAY;
+}
 
 void alb_plan_passing(call_plan *how);
 void alb_push_function(lua_State *L, context *ctx, const alb_function *function);
@@ -125,19 +141,34 @@ static inline const call_plan *alb_current_plan(lua_State *L, const call_plan *h
 /* `T **x ALB(out, len(n))` with an `out` count: C gives back an array of its own. */
 static inline bool gives_array(const alb_field *param) { return alb_is_counted_later(param); }
 
-/* ---- plain_call.c and call.c ---- */
+/* ---- give.c ---- */
+
+giver alb_giver_for(const param_plan *output); /* by its `giving` */
+
+/* Pushes the part of the object at `whole` that lies at the address, if that part can move. */
+bool alb_push_moving_part(lua_State *L, int whole, const alb_type *pointer, const void *address);
+
+/* ---- short_call.c ---- */
 
 lua_CFunction alb_body_for(const call_plan *how); /* the C function that suits its closure */
 
-/* These take the arguments from the stack, whatever function is running. alb_call_with makes any
-   call. The next is for one that is not plain, and the last for arguments that take.h has refused.
+/* ---- plain_call.c and call.c: these take the arguments from the stack, whatever is running ----
  */
-int alb_call_with(lua_State *L, const call_plan *how);
-int alb_call_plan(lua_State *L, const call_plan *how);
-int alb_call_generally(lua_State *L, const call_plan *how);
 
-/* Gives -1, with nothing done, if take.h refuses an argument. Their count must be `plain_count`. */
-int alb_try_plain_call(lua_State *L, const call_plan *how);
+/* The count of arguments must be `plain_count`. If one is not the usual value, the call goes a
+   slower way, or with `gives_up` this gives -1 and does nothing. */
+int alb_call_plainly(lua_State *L, const call_plan *how, bool gives_up);
+void alb_finish_plain_call(frame *running, context *ctx); /* as alb_finish_call does */
+
+int alb_call_with_any_count(lua_State *L, const call_plan *how);
+int alb_call_plan(lua_State *L, const call_plan *how);      /* for a call that is not plain */
+int alb_call_generally(lua_State *L, const call_plan *how); /* for one that take.h has refused */
+
+/* Makes any call. */
+static inline int alb_call_with(lua_State *L, const call_plan *how) {
+  return ALB_LIKELY(lua_gettop(L) == how->plain_count) ? alb_call_plainly(L, how, false)
+                                                       : alb_call_with_any_count(L, how);
+}
 
 /* A result that is a reference comes as the object, or the array of one, that it refers to. */
 int alb_call_for_place(lua_State *L, const call_plan *how);
@@ -188,6 +219,25 @@ void alb_fix_addresses(call *c); /* allocates nothing */
 /* Leaves the call's frame, and ends what the function has destroyed. It raises nothing. */
 void alb_finish_call(call *c);
 
+/* A quick test for what is most often destroyed: a whole object of C's that nothing holds or uses.
+ */
+static inline bool alb_is_surely_destroyable(context *ctx, const object *o) {
+  const alb_registry *registry = ctx->registry;
+  return o->kind == KIND_REFERENCE && o->address && !(o->flags & FLAG_INNER) && !parent_of(o) &&
+         !is_array(o) && !registry->mappings &&
+         !(registry->masters.count && alb_master_at(registry, o->address)) &&
+         !(registry->blocks && alb_room_at(ctx, o->address)) &&
+         !((alb_frame(ctx) || ctx->policy) && alb_in_use(ctx, o->address, o->class->type->size));
+}
+
+/* Ends the object at `index`, which a pointer with `destroys` was given. */
+static inline void alb_end_argument(lua_State *L, int index, const alb_field *param,
+                                    const argument *arg, uint64_t records_before) {
+  alb_registry *registry = arg->header->class->ctx->registry;
+  alb_end_destroyed(L, index, arg->header, arg->value.pointer);
+  alb_forget_destroyed(registry, param->type->target, arg->value.pointer, records_before);
+}
+
 static inline bool alb_may_own_results(const call_plan *how) {
   return (how->duties & DUTY_RESULTS) || how->result->giving == GIVE_OWNED;
 }
@@ -195,9 +245,6 @@ static inline bool alb_may_own_results(const call_plan *how) {
 void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
-
-/* Pushes a pointer to an object, which may be a part of one of the running call's arguments. */
-void alb_give_pointer(lua_State *L, const call_plan *how, const param_plan *output, void *pointer);
 
 /* ---- parts.c: these go just before and after the function runs, and raise nothing ---- */
 

@@ -56,8 +56,10 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
   return false;
 }
 
-/* A *plain* callback takes only numbers, and gives one or nothing. */
+/* A *plain* callback takes only numbers, and gives one or nothing. They fit in the stack that
+   every callback asks for. */
 static bool is_plain(const alb_type *signature, const alb_field *dropped) {
+  if (signature->count > MAX_PLAIN_PARAMS) return false;
   for (const alb_field *param = signature->fields; param < signature->result; param++)
     if (is_number(param->type) == (param == dropped || alb_has(param, ALB_WORD_USERDATA)))
       return false;

@@ -236,7 +236,8 @@ static ALB_INLINE int call_remembered(lua_State *L, const overload_set *set) {
   if (!ALB_LIKELY(count <= MAX_KEYED_COUNT && registry && set->epoch == registry->epoch)) return -1;
   const call_plan *how = find_quickly(L, set->found, count)->plan;
   if (!how) return -1;
-  return how->plain_count == count ? alb_try_plain_call(L, how) : call_if_it_fits(L, how, count);
+  return how->plain_count == count ? alb_call_plainly(L, how, true)
+                                   : call_if_it_fits(L, how, count);
 }
 
 int alb_try_overloads(lua_State *L, overload_set *set) {

@@ -80,7 +80,8 @@ static passing passing_for_array(param_plan *how) {
   how->min = field->value;
   how->max = INT64_MAX;
   if (length) set_limits(how, length);
-  return PASS_ARRAY;
+  bool takes_string = field->type->target_const && is_bytes(field->type->target);
+  return takes_string && how->length_at == 1 ? PASS_BYTES : PASS_ARRAY;
 }
 
 static passing passing_for_output(const alb_field *field) {
@@ -89,8 +90,7 @@ static passing passing_for_output(const alb_field *field) {
     bool is_plain = is_small_number(type) && (type->kind == ALB_KIND_FLOAT || alb_is_integer(type));
     return is_plain && has_only(field, WORD(INOUT) | number_words) ? PASS_CHECKED : PASS_GENERAL;
   }
-  if (is_flat(type) && !type->operations)
-    return has_only(field, WORD(OUT)) ? PASS_READY : PASS_GENERAL;
+  if (is_flat(type)) return has_only(field, WORD(OUT)) ? PASS_READY : PASS_GENERAL;
   bool is_single = is_small_number(type) || type->kind == ALB_KIND_POINTER;
   return is_single && !alb_has(field, ALB_WORD_LEN) ? PASS_OUT : PASS_GENERAL;
 }
@@ -133,14 +133,6 @@ static passing passing_for(const call_plan *plan, param_plan *how) {
 
 /* ---- Results ---- */
 
-static giving giving_for_number(const alb_type *type) {
-  if (type->kind == ALB_KIND_BOOL) return type->size == 1 ? GIVE_BOOL : GIVE_COPY;
-  if (type->kind != ALB_KIND_FLOAT)
-    return type->size == sizeof(int32_t) && type->is_signed ? GIVE_INT : GIVE_INTEGER;
-  if (type->size == sizeof(float)) return GIVE_FLOAT;
-  return type->size == sizeof(double) ? GIVE_DOUBLE : GIVE_COPY;
-}
-
 static giving giving_for(const param_plan *how) {
   const alb_field *field = how->field;
   bool is_result = field == field->owner->result;
@@ -148,18 +140,19 @@ static giving giving_for(const param_plan *how) {
   const alb_type *type = alb_given_type(field);
   uint64_t words = WORD(OUT) | WORD(INOUT) | WORD(UNWINDS);
   if (!type || alb_takes_standard(field)) return GIVE_GENERAL;
-  if (is_number(type) && has_only(field, words | number_words)) return giving_for_number(type);
+  if (is_number(type) && has_only(field, words | number_words)) return GIVE_NUMBER;
   const alb_type *target = type->kind == ALB_KIND_POINTER ? type->target : NULL;
   if (target && alb_is_object(target) && !target->is_handle && !target->is_tuple) {
     if (has_only(field, words | WORD(UNOWNED))) return GIVE_POINTER;
-    return is_result && has_only(field, words | WORD(OWNED)) ? GIVE_OWNED : GIVE_GENERAL;
+    bool is_owned = is_result && has_only(field, words | WORD(OWNED));
+    return is_owned && !target->derived_size ? GIVE_OWNED : GIVE_GENERAL;
   }
   if (!has_only(field, words)) return GIVE_GENERAL;
   if (type->kind == ALB_KIND_VOID && is_result) return GIVE_NOTHING;
   if (type->is_reference) return GIVE_GENERAL;
-  if (alb_points_to(type, ALB_KIND_CHAR) || (type->is_handle && fits_in_cell(type)))
-    return GIVE_COPY;
-  return is_flat(type) && (is_result || !type->operations) ? GIVE_STRUCT : GIVE_GENERAL;
+  if (alb_points_to(type, ALB_KIND_CHAR)) return GIVE_STRING;
+  if (type->is_handle && fits_in_cell(type)) return GIVE_ID;
+  return is_flat(type) ? GIVE_STRUCT : GIVE_GENERAL;
 }
 
 /* ---- The whole call ---- */
@@ -202,6 +195,16 @@ static void list_outputs(call_plan *how) {
   }
 }
 
+/* A plain call can destroy one object that it takes by pointer. */
+static bool has_plain_duties(const call_plan *how) {
+  unsigned duties = how->duties & ~(unsigned)DUTY_REQUIRE;
+  if (duties != (DUTY_DESTROY | DUTY_PARTS)) return !duties;
+  const param_plan *param = &how->params[how->last_destroyed];
+  return how->destroyed == UINT64_C(1) << param->position && !how->guess.empties &&
+         !how->function->unloads && param->class && !param->hidden && !takes_elements(param) &&
+         param->field->type->kind == ALB_KIND_POINTER;
+}
+
 /* Nothing brings the plan of a function pointer up to date, so it relies on no type's traits. */
 void alb_plan_passing(call_plan *how) {
   how->duties = 0;
@@ -210,19 +213,20 @@ void alb_plan_passing(call_plan *how) {
     if (param < how->result) param->passing = (uint8_t)passing_for(how, param);
     param->giving = (uint8_t)giving_for(param);
     if (!how->function && param->giving >= GIVE_STRUCT) param->giving = GIVE_GENERAL;
-    /* C++ may throw in place of a result, or give a derived class. */
-    if (param->giving == GIVE_OWNED && has_flag(how, ALB_FUNCTION_THUNK))
-      param->giving = GIVE_GENERAL;
+    /* A plain call that is under way still needs its own, if a callback has loaded a module. */
+    if (param->giving != GIVE_GENERAL) param->give = alb_giver_for(param);
     unsigned duties = duties_for(how, param);
     how->duties |= duties;
-    if (duties & DUTY_DESTROY) how->destroyed |= UINT64_C(1) << param->position;
+    if (!(duties & DUTY_DESTROY)) continue;
+    how->destroyed |= UINT64_C(1) << param->position;
+    how->last_destroyed = param->position;
   }
   list_outputs(how);
   how->takes_usual = how->function && !how->signature->is_variadic;
   for (const param_plan *param = how->params; param <= how->result; param++)
     how->takes_usual &= !needs_general_arguments(how, param);
-  bool is_plain = how->takes_usual && !(how->duties & ~DUTY_REQUIRE) && how->thunk &&
-                  how->address && how->signature->count <= MAX_PLAIN_PARAMS &&
+  bool is_plain = how->takes_usual && has_plain_duties(how) && how->thunk && how->address &&
+                  how->signature->count <= MAX_PLAIN_PARAMS &&
                   how->result_count <= MAX_PLAIN_RESULTS;
   how->plain_count = is_plain ? how->visible : -1;
 }

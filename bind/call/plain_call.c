@@ -1,181 +1,97 @@
-/* A call that has no duties. It takes the same steps as in call.c, but keeps no record of where
-   each argument came from, since nothing would read that. */
+/* A plain call. It takes the same steps as in call.c, but keeps no record of where each argument
+   came from, since nothing would read that. */
 #include "bind/call/take.h"
 
 typedef struct plain_call {
-  argument args[MAX_PLAIN_PARAMS];
+  frame running;
+  int owned;                  /* the stack index of the reference for an `owned` result, or 0 */
+  const param_plan *destroys; /* the parameter whose object will end, or NULL */
+  uint64_t records_before;    /* as in a `call`, if it destroys one */
+  cell scalar;                /* the result, unless that is a struct */
   void *addresses[MAX_PLAIN_PARAMS];
+  argument args[MAX_PLAIN_PARAMS];
 } plain_call;
 
-/* It takes no address from its caller, which would have to keep that in a register. */
-static ALB_NOINLINE void deliver_failure(lua_State *L, context *ctx, unsigned what) {
-  alb_deliver_failure(&(frame){.L = L, .failure = what}, ctx);
-}
-
-/* `owned` is the index of the reference that was reserved for the result, or 0. */
-static ALB_INLINE void run(lua_State *L, const call_plan *how, void **addresses, void *result,
-                           int owned) {
-  context *ctx = how->ctx;
-  frame running;
-  alb_enter_as(FRAME_PLAIN_CALL, &running, L, ctx, how->signature, addresses);
-  how->thunk(how->address, result, addresses);
-  alb_leave_call(&running, ctx);
-  if (owned && ((cell *)result)->pointer)
-    alb_fill_owned(L, owned, ((cell *)result)->pointer, 1, how->result->field);
-  if (running.failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))
-    deliver_failure(L, ctx, running.failure);
-}
-
-static ALB_NOINLINE int call_generally(lua_State *L, const call_plan *how) {
-  lua_settop(L, how->visible);
-  return alb_call_generally(L, how);
-}
-
-static ALB_INLINE void give_outputs(lua_State *L, const call_plan *how, const plain_call *c) {
-  for (const param_plan *param = how->outputs; param; param = param->next_output) {
-    const argument *arg = &c->args[param->position];
-    if (param->giving == GIVE_STRUCT)
-      lua_pushvalue(L, arg->source);
-    else
-      give(L, how, param, &arg->pointee);
+/* Gives the place for the result. */
+static ALB_INLINE void *reserve_results(lua_State *L, const call_plan *how, plain_call *c) {
+  if (how->outputs) alb_reserve_outputs(L, how, c->args);
+  if (how->result->giving == GIVE_STRUCT)
+    return alb_new_unset_struct(L, how->result->class)->address;
+  if (how->result->giving == GIVE_OWNED) {
+    const alb_type *type = how->signature->target;
+    alb_reserve_owned(L, how->ctx, (shape){alb_completed(type->target), 1, false},
+                      const_flags(type->target_const));
+    c->owned = lua_gettop(L);
   }
+  return &c->scalar;
 }
 
-/* Missing arguments become nil, which each parameter judges for itself. */
-static ALB_NOINLINE bool fill_in_arguments(lua_State *L, const call_plan *how) {
-  if (lua_gettop(L) > how->plain_count) return false;
-  alb_need_stack(L, how->plain_count + LUA_MINSTACK);
-  lua_settop(L, how->plain_count);
-  return true;
+/* call.c words the refusals, and ends the parts of an object that owns any. */
+static ALB_INLINE bool prepare_to_destroy(const call_plan *how, plain_call *c) {
+  const object *o = c->args[how->last_destroyed].header;
+  if (!o) return true;
+  c->destroys = &how->params[how->last_destroyed];
+  c->records_before = how->ctx->registry->records_made;
+  return alb_is_surely_destroyable(how->ctx, o) && !(o->class->type->traits & ALB_TRAIT_OWNS);
 }
 
-static int reserve_owned(lua_State *L, const call_plan *how) {
-  const alb_type *type = how->signature->target;
-  alb_reserve_owned(L, how->ctx, (shape){alb_completed(type->target), 1, false},
-                    const_flags(type->target_const));
-  return lua_gettop(L);
+static ALB_INLINE void finish(const plain_call *c, context *ctx) {
+  alb_leave_call(&c->running, ctx);
+  if (c->destroys)
+    alb_end_argument(c->running.L, c->destroys->given, c->destroys->field,
+                     &c->args[c->destroys->position], c->records_before);
+}
+
+void alb_finish_plain_call(frame *running, context *ctx) {
+  finish(ALB_OUTER(plain_call, running, running), ctx);
+}
+
+/* Lua comes to own the result even if a callback has failed. */
+static ALB_INLINE void run(lua_State *L, const call_plan *how, plain_call *c, void *result) {
+  context *ctx = how->ctx;
+  alb_enter_as(FRAME_PLAIN_CALL, &c->running, L, ctx, how->signature, c->addresses);
+  how->thunk(how->address, result, c->addresses);
+  finish(c, ctx);
+  if (c->owned && !(c->running.failure & FAILURE_THROWN) && c->scalar.pointer)
+    alb_fill_owned(L, c->owned, c->scalar.pointer, 1, how->result->field);
+  alb_check_callbacks(&c->running, ctx);
+}
+
+static ALB_NOINLINE int refuse(lua_State *L, const call_plan *how, bool gives_up) {
+  lua_settop(L, how->visible);
+  if (gives_up) return -1;
+  return how->destroyed ? alb_call_plan(L, how) : alb_call_generally(L, how);
 }
 
 /* Userdata for the results are made before any address is taken, since that may run finalizers. */
-static ALB_INLINE int call_plainly(lua_State *L, const call_plan *how,
-                                   int (*refused)(lua_State *L, const call_plan *how)) {
+int alb_call_plainly(lua_State *L, const call_plan *how, bool gives_up) {
   plain_call c;
-  cell scalar;
-  void *result = &scalar;
-  int owned = 0;
-  if (how->reserves) {
-    reserve_outputs(L, how, c.args);
-    if (how->result->giving == GIVE_STRUCT)
-      result = alb_new_unset_struct(L, how->result->class)->address;
-    if (how->result->giving == GIVE_OWNED) owned = reserve_owned(L, how);
-  }
-  if (!ALB_LIKELY(take_arguments(L, how, 0, c.args, c.addresses))) return refused(L, how);
-  run(L, how, c.addresses, result, owned);
-  give(L, how, how->result, &scalar);
-  give_outputs(L, how, &c);
+  c.owned = 0, c.destroys = NULL;
+  void *result = how->reserves ? reserve_results(L, how, &c) : &c.scalar;
+  if (!ALB_LIKELY(take_arguments(L, how, 0, c.args, c.addresses)) ||
+      (how->destroyed && !prepare_to_destroy(how, &c)))
+    return refuse(L, how, gives_up);
+  run(L, how, &c, result);
+  how->result->give(L, &c.scalar, how->result);
+  for (const param_plan *param = how->outputs; param; param = param->next_output)
+    param->give(L, &c.args[param->position].pointee, param);
   return how->result_count;
 }
 
-int alb_call_with(lua_State *L, const call_plan *how) {
-  if (!ALB_LIKELY(lua_gettop(L) == how->plain_count) && !fill_in_arguments(L, how))
-    return alb_call_plan(L, how);
-  return call_plainly(L, how, call_generally);
+/* Missing arguments become nil, which each parameter judges for itself. */
+int alb_call_with_any_count(lua_State *L, const call_plan *how) {
+  if (how->plain_count < 0 || lua_gettop(L) > how->plain_count) return alb_call_plan(L, how);
+  alb_need_stack(L, how->plain_count + LUA_MINSTACK);
+  lua_settop(L, how->plain_count);
+  return alb_call_plainly(L, how, false);
 }
-
-static int give_up(lua_State *L, const call_plan *how) {
-  lua_settop(L, how->visible);
-  return -1;
-}
-
-int alb_try_plain_call(lua_State *L, const call_plan *how) { return call_plainly(L, how, give_up); }
 
 bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result) {
   plain_call c;
-  if (lua_gettop(L) - base != how->plain_count || how->outputs ||
+  c.owned = 0, c.destroys = NULL;
+  if (lua_gettop(L) - base != how->plain_count || how->outputs || how->destroyed ||
       !take_arguments(L, how, base, c.args, c.addresses))
     return false;
-  run(L, how, c.addresses, result, 0);
+  run(L, how, &c, result);
   return true;
-}
-
-/* ---- The closures' C functions ---- */
-
-static ALB_INLINE const call_plan *own_plan(lua_State *L) {
-  return lua_touserdata(L, lua_upvalueindex(1));
-}
-
-static int call_any(lua_State *L) { return alb_call_with(L, own_plan(L)); }
-
-static int call_with_duties(lua_State *L) { return alb_call_plan(L, own_plan(L)); }
-
-static ALB_NOINLINE int give_result(lua_State *L, const call_plan *how, int64_t bits) {
-  give(L, how, how->result, &(cell){.integer = bits});
-  return 1;
-}
-
-static ALB_NOINLINE int call_again(lua_State *L, const call_plan *how, taking outcome) {
-  lua_settop(L, how->visible);
-  return outcome == TAKE_AGAIN ? alb_call_with(L, how) : alb_call_generally(L, how);
-}
-
-/* A build for debugging gains nothing from a copy for each shape, and would take long to compile.
- */
-#if defined __OPTIMIZE__ && !ALB_ASSERTING
-#define FOR_EACH_SHAPE ALB_INLINE
-#else
-#define FOR_EACH_SHAPE ALB_NOINLINE
-#endif
-
-/* The same steps with no loop, for one or two parameters whose passing is a constant. */
-static FOR_EACH_SHAPE int call_short(lua_State *L, passing first, passing second,
-                                     bool gives_struct) {
-  const call_plan *how = own_plan(L);
-  if (!ALB_LIKELY(lua_gettop(L) == how->short_count)) return alb_call_with(L, how);
-  argument args[2];
-  void *addresses[2];
-  cell scalar;
-  void *result = &scalar;
-  if (gives_struct) result = alb_new_unset_struct(L, how->result->class)->address;
-  taking outcome = take_argument(L, how, &how->params[0], first, 1, &args[0], &addresses[0]);
-  if (ALB_LIKELY(outcome == TAKE_DONE) && second != PASS_NONE)
-    outcome = take_argument(L, how, &how->params[1], second, 2, &args[1], &addresses[1]);
-  if (!ALB_LIKELY(outcome == TAKE_DONE)) return call_again(L, how, outcome);
-  run(L, how, addresses, result, 0);
-  if (gives_struct) return 1;
-  giving way = (giving)how->params[second == PASS_NONE ? 1 : 2].giving;
-  if (!ALB_LIKELY(way == GIVE_DOUBLE))
-    return way == GIVE_NOTHING ? 0 : give_result(L, how, scalar.integer);
-  lua_pushnumber(L, scalar.real); /* NOLINT(clang-analyzer-core.CallAndMessage): C has set it. */
-  return 1;
-}
-
-/* clang-format off */
-#define EACH_RESULT(X, a, b) X(a, b, 0) X(a, b, 1)
-#define EACH_SECOND(X, a) \
-  EACH_RESULT(X, a, NONE) EACH_RESULT(X, a, DOUBLE) EACH_RESULT(X, a, FLOAT) \
-  EACH_RESULT(X, a, INTEGER) EACH_RESULT(X, a, STRING) EACH_RESULT(X, a, STRUCT) \
-  EACH_RESULT(X, a, POINTER)
-#define EACH_SHAPE(X) \
-  EACH_SECOND(X, DOUBLE) EACH_SECOND(X, FLOAT) EACH_SECOND(X, INTEGER) EACH_SECOND(X, STRING) \
-  EACH_SECOND(X, STRUCT) EACH_SECOND(X, POINTER)
-
-#define DEFINE_CALL(a, b, r) \
-  static int call_##a##_##b##_##r(lua_State *L) { return call_short(L, PASS_##a, PASS_##b, r); }
-#define LIST_CALL(a, b, r) [PASS_##a][PASS_##b][r] = call_##a##_##b##_##r,
-
-EACH_SHAPE(DEFINE_CALL)
-
-static const lua_CFunction short_calls[PASS_NONE][PASS_NONE + 1][2] = {EACH_SHAPE(LIST_CALL)};
-/* clang-format on */
-
-lua_CFunction alb_body_for(const call_plan *how) {
-  size_t count = how->signature->count;
-  if (how->duties & ~DUTY_REQUIRE) return call_with_duties;
-  if (how->plain_count != (int)count || !count || count > 2 || how->outputs ||
-      how->result->giving == GIVE_OWNED)
-    return call_any;
-  if (!how->reserves && how->signature->target->size > sizeof(int64_t)) return call_any;
-  unsigned first = how->params[0].passing, second = count == 2 ? how->params[1].passing : PASS_NONE;
-  if (first >= PASS_NONE || second > PASS_NONE) return call_any;
-  return short_calls[first][second][how->reserves];
 }

@@ -97,7 +97,8 @@ void alb_push_function(lua_State *L, context *ctx, const alb_function *function)
   if (alb_table_find(L, ctx, TABLE_FUNCTIONS, function)) return;
   call_plan *how = push_plan(L, ctx, alb_function_signature(function), function);
   list_plan(L, ctx, how);
-  lua_pushcclosure(L, how->body, 1);
+  lua_pushlightuserdata(L, how);
+  lua_pushcclosure(L, how->body, 2);
   alb_table_set(L, ctx, TABLE_FUNCTIONS, function);
 }
 

@@ -1,6 +1,5 @@
 /* Gives a script what a general call returned: the result, and then each `out` and `inout`. */
 #include "bind/call/cxx.h"
-#include "bind/call/take.h"
 
 /* The pointer type that a result, or an `out` parameter, gives; NULL if it gives no pointer. */
 static const alb_type *given_pointer(const call *c, const alb_field *field) {
@@ -84,51 +83,16 @@ void alb_secure_results(call *c) {
   }
 }
 
-/* A pointer into something that can move is safe only as a view of it. */
-static bool push_moving_part(lua_State *L, int whole, const alb_type *pointer,
-                             const void *address) {
-  if (!has_views(pointer->target) || !alb_push_part(L, whole, pointer->target, address))
-    return false;
-  const object *part = lua_touserdata(L, -1);
-  bool moves = (part->flags & FLAG_MOVES) && part->kind != KIND_SEQUENCE;
-  if (!moves) lua_pop(L, 1);
-  if (moves && pointer->target_const) alb_make_const_view(L);
-  return moves;
-}
-
 static bool push_part_of_argument(call *c, const alb_field *field, const alb_type *pointer) {
   const void *address = argument_for(c, field)->pointee.pointer;
   for (size_t i = 0; i < c->signature->count; i++) {
     int source = c->args[i].source;
     const object *o = source ? alb_to_object(c->L, source) : NULL;
     if (o && ((o->flags & FLAG_MOVES) || field->holder == &c->signature->fields[i]) &&
-        push_moving_part(c->L, source, pointer, address))
+        alb_push_moving_part(c->L, source, pointer, address))
       return true;
   }
   return false;
-}
-
-/* take.h has used each argument just as it was given, so a userdata among them is an object. */
-static const object *taken_object(lua_State *L, const param_plan *param) {
-  return param->class || param->passing == PASS_ARRAY ? lua_touserdata(L, param->given) : NULL;
-}
-
-void alb_give_pointer(lua_State *L, const call_plan *how, const param_plan *output, void *pointer) {
-  const alb_type *type = alb_given_type(output->field);
-  bool is_pushed = false;
-  uint64_t may_hold = 0;
-  for (const param_plan *param = how->params; pointer && param < how->result; param++) {
-    const object *o = param->given ? taken_object(L, param) : NULL;
-    if (!o) continue;
-    if (!is_pushed && (o->flags & FLAG_MOVES))
-      is_pushed = push_moving_part(L, param->given, type, pointer);
-    may_hold |= UINT64_C(1) << (param->given - 1);
-  }
-  if (!is_pushed)
-    alb_push_pointer(L, how->ctx, type->target, pointer, const_flags(type->target_const));
-  for (int index = 1; may_hold; index++, may_hold >>= 1)
-    if (may_hold & 1) alb_tie_if_inside(L, index);
-  if (has_flag(how, ALB_FUNCTION_METHOD)) alb_keep_source(L, 1);
 }
 
 /* C++'s `float &` is a number to a script. */
@@ -234,13 +198,13 @@ static void write_back(call *c, const alb_field *param) {
 
 static void give_output(call *c, const param_plan *output) {
   const argument *arg = &c->args[output->position];
-  bool is_simple = output == c->plan->result && output->giving < GIVE_COPY;
+  bool is_simple = output == c->plan->result && output->giving == GIVE_NUMBER;
   if (output->giving >= GIVE_OWNED || (c->is_general && !is_simple))
     push_output(c, output->field);
   else if (output->giving == GIVE_STRUCT)
     lua_pushvalue(c->L, arg->source);
   else
-    give(c->L, c->plan, output, &arg->pointee);
+    output->give(c->L, &arg->pointee, output);
 }
 
 int alb_push_results(call *c) {

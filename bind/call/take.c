@@ -25,17 +25,17 @@ taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, 
   return refused ? expose(L, index) : TAKE_DONE;
 }
 
-static taking take_tested(lua_State *L, const param_plan *param, int index, void **address) {
-  taking outcome = take_object(L, param, index, address);
-  if (outcome != TAKE_DONE || !*address || !alb_has(param->field, ALB_WORD_REQUIRES))
+static taking take_tested(lua_State *L, const param_plan *param, int index, argument *arg) {
+  taking outcome = take_object(L, param, index, arg, &arg->value.pointer);
+  if (outcome != TAKE_DONE || !arg->value.pointer || !alb_has(param->field, ALB_WORD_REQUIRES))
     return outcome;
-  return alb_meets_requirements(param->field, *address);
+  return alb_meets_requirements(param->field, arg->value.pointer);
 }
 
 /* The id is copied, so that its address is the argument's own. */
 static taking take_handle(lua_State *L, const param_plan *param, int index, argument *arg) {
   void *id = NULL;
-  if (take_object(L, param, index, &id) != TAKE_DONE || !id) return TAKE_REFUSED;
+  if (take_object(L, param, index, arg, &id) != TAKE_DONE || !id) return TAKE_REFUSED;
   const alb_type *type = param->class->type;
   if (type->size == sizeof(int64_t))
     memcpy(&arg->value, id, sizeof(int64_t));
@@ -49,7 +49,7 @@ static taking take_handle(lua_State *L, const param_plan *param, int index, argu
 static taking take_hosted(lua_State *L, const param_plan *param, int index, argument *arg) {
   const object *o = alb_to_object(L, index);
   if (o && (o->kind != KIND_REFERENCE || (o->flags & FLAG_INNER))) return TAKE_REFUSED;
-  return take_tested(L, param, index, &arg->value.pointer);
+  return take_tested(L, param, index, arg);
 }
 
 static bool take_checked(lua_State *L, const alb_field *field, int index, argument *arg) {
@@ -81,7 +81,7 @@ static taking take_elements(lua_State *L, const param_plan *param, int index, ar
     arg->value.pointer = (void *)lua_tolstring(L, index, &arg->count);
     return type->target_const && is_bytes(type->target);
   }
-  object *o = alb_to_object(L, index);
+  object *o = arg->header = alb_to_object(L, index);
   span elements;
   if (!is_plain_array(o, element_of(type)) || (o->flags & param->refused & ~FLAG_UNSEEN) ||
       !alb_span(o, &elements) || ((uintptr_t)elements.start & (type->target->align - 1)))
@@ -91,26 +91,29 @@ static taking take_elements(lua_State *L, const param_plan *param, int index, ar
   return o->flags & FLAG_UNSEEN ? expose(L, index) : TAKE_DONE;
 }
 
-/* The array's limits are those of its length, which it fills in. */
-static taking take_array(lua_State *L, const call_plan *how, const param_plan *param, int index,
-                         argument *arg) {
+taking alb_take_array(lua_State *L, const param_plan *param, int index, argument *arg) {
   taking outcome = take_elements(L, param, index, arg);
-  if (outcome != TAKE_DONE) return outcome;
-  int64_t count = (int64_t)arg->count;
-  if (param->length_at)
-    set_integer(&arg[param->length_at].value, &how->params[param->position + param->length_at],
-                count);
-  return count >= param->min && count <= param->max;
+  return outcome == TAKE_DONE ? take_count(param, arg, param->length_at) : outcome;
 }
 
-taking alb_take_other(lua_State *L, const call_plan *how, const param_plan *param, int index,
-                      argument *arg) {
+taking alb_take_other(lua_State *L, const param_plan *param, int index, argument *arg) {
   switch (param->passing) {
-  case PASS_ARRAY: return take_array(L, how, param, index, arg);
   case PASS_HANDLE: return take_handle(L, param, index, arg);
-  case PASS_TESTED: return take_tested(L, param, index, &arg->value.pointer);
+  case PASS_TESTED: return take_tested(L, param, index, arg);
   case PASS_HOSTED: return take_hosted(L, param, index, arg);
   case PASS_CHECKED: return take_checked(L, param->field, index, arg);
   default: arg->value.pointer = NULL; return TAKE_DONE;
+  }
+}
+
+/* C++ assigns to an output, so that must have been constructed. */
+void alb_reserve_outputs(lua_State *L, const call_plan *how, argument *args) {
+  for (const param_plan *param = how->outputs; param; param = param->next_output) {
+    if (param->giving != GIVE_STRUCT) continue;
+    argument *arg = &args[param->position];
+    object *value = alb_new_struct(L, param->class, 0);
+    if (alb_runs_operations(param->class->type)) alb_start_value(L, value);
+    arg->value.pointer = value->address;
+    arg->pointee.integer = arg->source = lua_gettop(L);
   }
 }

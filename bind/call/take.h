@@ -14,12 +14,16 @@ typedef enum taking { TAKE_REFUSED, TAKE_DONE, TAKE_AGAIN } taking;
 /* take.c: each is the rest of a case below. `o` is the object at `index`. */
 taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, object *o,
                               void **address);
-taking alb_take_other(lua_State *L, const call_plan *how, const param_plan *param, int index,
-                      argument *arg);
+taking alb_take_array(lua_State *L, const param_plan *param, int index, argument *arg);
+taking alb_take_other(lua_State *L, const param_plan *param, int index, argument *arg);
+
+/* Makes the value for each struct that C will write through `out`. */
+void alb_reserve_outputs(lua_State *L, const call_plan *how, argument *args);
 
 static ALB_INLINE taking take_object(lua_State *L, const param_plan *param, int index,
-                                     void **address) {
+                                     argument *arg, void **address) {
   object *o = lua_rawlen(L, index) < sizeof(object) ? NULL : lua_touserdata(L, index);
+  arg->header = o;
   if (o && o->tag != tag_for(o)) return TAKE_REFUSED;
   if (!ALB_LIKELY(o && o->class == param->class && !(o->flags & param->refused) &&
                   (*address = o->address)))
@@ -63,9 +67,23 @@ static ALB_INLINE bool take_string(lua_State *L, const param_plan *param, int in
   return strlen(arg->value.pointer) == arg->count;
 }
 
+/* An array's limits are those of its length, which this fills in. */
+static ALB_INLINE bool take_count(const param_plan *param, argument *arg, int length_at) {
+  int64_t count = (int64_t)arg->count;
+  if (length_at) set_integer(&arg[length_at].value, param + length_at, count);
+  return count >= param->min && count <= param->max;
+}
+
+static ALB_INLINE taking take_bytes(lua_State *L, const param_plan *param, int index,
+                                    argument *arg) {
+  if (lua_type(L, index) != LUA_TSTRING) return alb_take_array(L, param, index, arg);
+  arg->value.pointer = (void *)lua_tolstring(L, index, &arg->count);
+  return take_count(param, arg, 1);
+}
+
 /* With a constant `way`, only one case is left of this. */
-static ALB_INLINE taking take_argument(lua_State *L, const call_plan *how, const param_plan *param,
-                                       passing way, int index, argument *arg, void **address) {
+static ALB_INLINE taking take_argument(lua_State *L, const param_plan *param, passing way,
+                                       int index, argument *arg, void **address) {
   *address = &arg->value;
   switch (way) {
   case PASS_DOUBLE:
@@ -76,17 +94,18 @@ static ALB_INLINE taking take_argument(lua_State *L, const call_plan *how, const
   case PASS_INTEGER: return take_integer(L, param, index, &arg->value);
   case PASS_BOOL: arg->value.truth = lua_toboolean(L, index); return lua_isboolean(L, index);
   case PASS_STRING: return take_string(L, param, index, arg);
-  case PASS_STRUCT: return take_object(L, param, index, address);
-  case PASS_POINTER: return take_object(L, param, index, &arg->value.pointer);
+  case PASS_STRUCT: return take_object(L, param, index, arg, address);
+  case PASS_POINTER: return take_object(L, param, index, arg, &arg->value.pointer);
+  case PASS_BYTES: return take_bytes(L, param, index, arg);
+  case PASS_ARRAY: return alb_take_array(L, param, index, arg);
   case PASS_OUT: arg->pointee.integer = 0, arg->value.pointer = &arg->pointee; return TAKE_DONE;
   case PASS_READY: return TAKE_DONE;
   case PASS_CHECKED:
   case PASS_HANDLE:
   case PASS_TESTED:
   case PASS_HOSTED:
-  case PASS_ARRAY:
-  case PASS_NONE: return alb_take_other(L, how, param, index, arg);
-  case PASS_GENERAL: break;
+  case PASS_NONE: return alb_take_other(L, param, index, arg);
+  case PASS_GENERAL: return TAKE_REFUSED; /* A finalizer has loaded a module. */
   }
   ALB_UNREACHABLE();
   return TAKE_REFUSED;
@@ -99,7 +118,7 @@ static ALB_INLINE bool take_arguments(lua_State *L, const call_plan *how, int ba
   void **address = addresses;
   for (const param_plan *param = how->params; param != how->result;) {
     taking outcome =
-        take_argument(L, how, param, (passing)param->passing, base + param->given, arg, address);
+        take_argument(L, param, (passing)param->passing, base + param->given, arg, address);
     if (ALB_LIKELY(outcome == TAKE_DONE))
       param++, arg++, address++;
     else if (outcome == TAKE_AGAIN)
@@ -108,40 +127,6 @@ static ALB_INLINE bool take_arguments(lua_State *L, const call_plan *how, int ba
       return false;
   }
   return true;
-}
-
-/* Makes the value for each struct that C will write through `out`. */
-static ALB_INLINE void reserve_outputs(lua_State *L, const call_plan *how, argument *args) {
-  for (const param_plan *param = how->outputs; param; param = param->next_output) {
-    if (param->giving != GIVE_STRUCT) continue;
-    args[param->position].value.pointer = alb_new_struct(L, param->class, 0)->address;
-    args[param->position].source = lua_gettop(L);
-  }
-}
-
-/* Pushes a result, or what an `out` points to, unless it is a struct. */
-static ALB_INLINE void give(lua_State *L, const call_plan *how, const param_plan *output,
-                            const cell *value) {
-  /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): C has set it. */
-  switch ((giving)output->giving) {
-  case GIVE_NOTHING:
-  case GIVE_STRUCT: return;
-  case GIVE_DOUBLE: lua_pushnumber(L, value->real); return;
-  case GIVE_FLOAT: lua_pushnumber(L, value->single); return;
-  case GIVE_INT: lua_pushinteger(L, value->word); return;
-  case GIVE_BOOL: lua_pushboolean(L, *(const char *)value); return;
-  case GIVE_INTEGER:
-    lua_pushinteger(L, alb_load_integer(alb_given_type(output->field), value));
-    return;
-  case GIVE_COPY: alb_push_copy(L, how->ctx, alb_given_type(output->field), value); return;
-  case GIVE_POINTER: alb_give_pointer(L, how, output, value->pointer); return;
-  case GIVE_OWNED: /* Its reference is on top already. */
-    if (!value->pointer) lua_pushnil(L);
-    return;
-  case GIVE_GENERAL: break;
-  }
-  /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
-  ALB_UNREACHABLE();
 }
 
 #endif

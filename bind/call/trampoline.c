@@ -97,13 +97,17 @@ static void push_object(lua_State *L, const invocation *call, const alb_field *p
   tie_to_waiting_call(L, call);
 }
 
-static ALB_INLINE void push_number(lua_State *L, const alb_type *type, const void *at) {
-  if (ALB_LIKELY(type->kind == ALB_KIND_FLOAT) && type->size == sizeof(double))
+/* The type is a number or a pointer. */
+static ALB_INLINE bool push_if_number(lua_State *L, const alb_type *type, const void *at) {
+  if (ALB_LIKELY(type->kind == ALB_KIND_FLOAT && type->size == sizeof(double)))
     lua_pushnumber(L, ALB_LOAD(double, at));
   else if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(float))
     lua_pushnumber(L, ALB_LOAD(float, at));
-  else
+  else if (type->kind != ALB_KIND_POINTER)
     alb_push_scalar(L, type, at);
+  else
+    return false;
+  return true;
 }
 
 static void push_argument(lua_State *L, const invocation *call, const alb_field *param) {
@@ -175,7 +179,7 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     if (param == dropped) continue;
     if (is_number(param->type) && !param->attributes.words) {
-      push_number(L, param->type, call->args[param - signature->fields]);
+      push_if_number(L, param->type, call->args[param - signature->fields]);
       continue;
     }
     if (alb_points_to(param->type, ALB_KIND_STRUCT) && !param->attributes.words &&
@@ -209,6 +213,9 @@ static int call_function(lua_State *L) {
   return 0;
 }
 
+/* The innermost frame, if that is a script's call into C; or else NULL. */
+static frame *waiting_in(frame *innermost) { return innermost && innermost->L ? innermost : NULL; }
+
 /* ---- Plain callbacks. Pushing a number cannot raise, so they need no C function around them ----
  */
 
@@ -218,7 +225,8 @@ static int convert_result(lua_State *L) {
 }
 
 /* The result is on top, and may need converting or be wrong. */
-static ALB_NOINLINE int check_result(lua_State *L, invocation call) {
+static ALB_NOINLINE int check_result(lua_State *L, const alb_closure *closure, void *result) {
+  invocation call = {.ctx = closure->context, .signature = closure->signature, .result = result};
   lua_pushcfunction(L, convert_result);
   lua_pushlightuserdata(L, &call);
   lua_pushnil(L);
@@ -229,25 +237,22 @@ static ALB_NOINLINE int check_result(lua_State *L, invocation call) {
 /* These two replace the entry of TABLE_CALLED on top with one value: the error, if there is one. */
 static ALB_INLINE int run_plainly(lua_State *L, const alb_closure *closure, void *result,
                                   void *const *args) {
-  const alb_type *signature = closure->signature;
+  const alb_field *param = closure->signature->fields, *end = closure->signature->result;
   int count = 0;
-  for (const alb_field *param = signature->fields; param < signature->result; param++, args++) {
-    if (param->type->kind == ALB_KIND_POINTER) continue;
-    push_number(L, param->type, *args);
-    count++;
-  }
+  for (; param != end; param++, args++) count += push_if_number(L, param->type, *args);
   int status = lua_pcall(L, count, 1, -(count + 1 + KEPT_SLOTS));
-  const alb_type *type = signature->target;
-  if (ALB_LIKELY(status != LUA_OK || type->kind == ALB_KIND_VOID ||
-                 alb_fill_number(L, -1, type, result)))
-    return status;
-  return check_result(
-      L, (invocation){.ctx = closure->context, .signature = signature, .result = result});
+  const alb_type *type = end->type;
+  if (!ALB_LIKELY(status == LUA_OK)) return status;
+  if (!ALB_LIKELY(type->kind == ALB_KIND_FLOAT) && type->kind == ALB_KIND_VOID) return LUA_OK;
+  return ALB_LIKELY(alb_fill_number(L, -1, type, result)) ? LUA_OK
+                                                          : check_result(L, closure, result);
 }
 
 static ALB_NOINLINE int run_generally(lua_State *L, const alb_closure *closure, void *result,
-                                      void *const *args, const frame *waiting) {
-  invocation call = {closure->context, closure, closure->signature, result, args, waiting};
+                                      void *const *args) {
+  context *ctx = closure->context;
+  invocation call = {ctx,    closure, closure->signature,
+                     result, args,    waiting_in(alb_frame(ctx)->outer)};
   lua_pushcfunction(L, call_function);
   lua_pushlightuserdata(L, &call);
   lua_rotate(L, -3, -1);
@@ -278,7 +283,8 @@ void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr
   }
 }
 
-static void fail_without_room(context *ctx, frame *waiting) {
+static ALB_NOINLINE void fail_without_room(context *ctx) {
+  frame *waiting = waiting_in(alb_frame(ctx));
   if (waiting)
     waiting->failure = FAILURE_NO_ROOM;
   else
@@ -286,14 +292,15 @@ static void fail_without_room(context *ctx, frame *waiting) {
 }
 
 /* Takes the error from the top of the stack. */
-static void pass_on_error(lua_State *L, context *ctx, frame *waiting) {
+static ALB_NOINLINE void pass_on_error(lua_State *L, context *ctx) {
+  frame *waiting = waiting_in(alb_frame(ctx));
   if (waiting && lua_checkstack(ctx->spare, LUA_MINSTACK)) {
     lua_xmove(L, ctx->spare, 1);
     waiting->failure = FAILURE_WAITING;
     return;
   }
   if (waiting)
-    fail_without_room(ctx, waiting);
+    fail_without_room(ctx);
   else
     alb_report(ctx, lua_type(L, -1) == LUA_TSTRING
                         ? lua_tostring(L, -1)
@@ -303,41 +310,36 @@ static void pass_on_error(lua_State *L, context *ctx, frame *waiting) {
 
 /* A callback runs on the coroutine that waits for C, never on the one that made it. This gives NULL
    if it must not run. */
-static ALB_INLINE lua_State *find_thread(context *ctx, frame **found, int slots) {
-  frame *waiting = alb_frame(ctx);
+static ALB_INLINE lua_State *find_thread(context *ctx) {
   if (!ALB_LIKELY(alb_thread_id() == atomic_load_explicit(&ctx->thread, memory_order_relaxed))) {
-    atomic_fetch_or(&ctx->alarm, waiting ? ALARM_RAISE : ALARM_REPORT);
+    atomic_fetch_or(&ctx->alarm, alb_frame(ctx) ? ALARM_RAISE : ALARM_REPORT);
     return NULL;
   }
-  if (waiting && !waiting->L) waiting = NULL;
+  const frame *waiting = waiting_in(alb_frame(ctx));
   if (waiting && waiting->failure) return NULL;
   lua_State *L = waiting ? waiting->L : ctx->main;
-  if (lua_status(L) != LUA_OK || !lua_checkstack(L, slots)) {
-    fail_without_room(ctx, waiting);
-    return NULL;
-  }
-  *found = waiting;
-  return L;
+  /* A thread that waits for C cannot be suspended. */
+  if (ALB_LIKELY((waiting || lua_status(L) == LUA_OK) && lua_checkstack(L, LUA_MINSTACK))) return L;
+  fail_without_room(ctx);
+  return NULL;
 }
 
 void alb_run_for_c(invocation *call, lua_CFunction body) {
   context *ctx = call->ctx;
-  frame *waiting, running;
-  lua_State *L = find_thread(ctx, &waiting, LUA_MINSTACK);
+  frame running;
+  lua_State *L = find_thread(ctx);
   if (!L) return;
-  call->waiting = waiting;
+  call->waiting = waiting_in(alb_frame(ctx));
   alb_enter(&running, NULL, ctx, NULL, NULL);
   int status = alb_protect(L, body, call, 0, 0, true);
   alb_leave(&running, ctx);
   alb_end_temporaries(ctx->registry, call, ALB_STACK_POSITION());
-  if (status != LUA_OK) pass_on_error(L, ctx, waiting);
+  if (status != LUA_OK) pass_on_error(L, ctx);
 }
 
 void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
   context *ctx = closure->context;
-  frame *waiting;
-  lua_State *L =
-      find_thread(ctx, &waiting, KEPT_SLOTS + CALLBACK + 2 + (int)closure->signature->count);
+  lua_State *L = find_thread(ctx);
   if (!L) return;
   int top = stack_mark(L);
   frame running;
@@ -346,13 +348,13 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
   alb_push_table(L, ctx, TABLE_CALLED);
   int status = ALB_LIKELY(lua_rawgeti(L, -1, closure->number) == LUA_TFUNCTION)
                    ? run_plainly(L, closure, result, args)
-                   : run_generally(L, closure, result, args, waiting);
+                   : run_generally(L, closure, result, args);
   alb_leave(&running, ctx);
   if (ALB_LIKELY(status == LUA_OK)) {
     lua_pop(L, KEPT_SLOTS + 1);
   } else {
     memset(result, 0, closure->signature->target->size);
-    pass_on_error(L, ctx, waiting);
+    pass_on_error(L, ctx);
     lua_pop(L, KEPT_SLOTS);
   }
   ALB_ASSERT(lua_gettop(L) == top);

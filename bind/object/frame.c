@@ -50,17 +50,16 @@ static void release_held(context *ctx) {
   ctx->held_for_c = 0;
 }
 
-void alb_deliver_failure(const frame *call, context *ctx) {
-  lua_State *L = call->L;
+void alb_deliver_failure(lua_State *L, context *ctx, failure what) {
   unsigned alarm = atomic_exchange(&ctx->alarm, 0);
   if (alarm & ALARM_HELD) release_held(ctx);
   if (alarm & ALARM_REPORT) alb_report(ctx, wrong_thread);
-  if (call->failure & FAILURE_WAITING) {
+  if (what & FAILURE_WAITING) {
     lua_xmove(ctx->spare, L, 1);
     lua_error(L);
   }
-  if (call->failure == FAILURE_THROWN) alb_raise(L, "%s", ctx->exception);
-  if (call->failure) alb_raise(L, "a callback failed: not enough memory or stack");
+  if (what == FAILURE_THROWN) alb_raise(L, "%s", ctx->exception);
+  if (what) alb_raise(L, "a callback failed: not enough memory or stack");
   if (alarm & ALARM_RAISE) alb_raise(L, "%s", wrong_thread);
 }
 

@@ -10,7 +10,12 @@ typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM, FAILURE_T
 
 /* Only a script's own call can be left by a callback with `unwinds`. The hot path's kind is
    zero, so that one instruction sets it and `failure`. */
-typedef enum frame_kind { FRAME_PLAIN_CALL, FRAME_GENERAL_CALL, FRAME_OTHER } frame_kind;
+typedef enum frame_kind {
+  FRAME_SHORT_CALL,
+  FRAME_PLAIN_CALL,
+  FRAME_GENERAL_CALL,
+  FRAME_OTHER
+} frame_kind;
 
 enum { ALARM_RAISE = 1, ALARM_REPORT = 2, ALARM_HELD = 4 };
 
@@ -54,12 +59,13 @@ static inline void alb_leave_call(const frame *call, context *ctx) {
   alb_leave(call, ctx);
 }
 
-void alb_deliver_failure(const frame *call, context *ctx);
+/* Raises for a frame's `failure`, or for the context's alarm, if either calls for that. */
+void alb_deliver_failure(lua_State *L, context *ctx, failure what);
 
 /* Raises what went wrong in a callback while C ran. */
-static inline void alb_check_callbacks(const frame *call, context *ctx) {
-  if (call->failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))
-    alb_deliver_failure(call, ctx);
+static ALB_INLINE void alb_check_callbacks(const frame *call, context *ctx) {
+  if (!ALB_LIKELY(!(call->failure | atomic_load_explicit(&ctx->alarm, memory_order_relaxed))))
+    alb_deliver_failure(call->L, ctx, call->failure);
 }
 
 /* Keeps the value on top alive until no script waits for C, and leaves it on the stack. C may have

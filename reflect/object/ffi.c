@@ -244,32 +244,34 @@ alb_address alb_closure_origin(const alb_registry *registry, alb_address functio
   return function;
 }
 
-static inline void run_closure(alb_closure *closure, void *result, void *const *args) {
-  if (closure->handler)
+typedef void (*closure_entry)(ffi_cif *cif, void *result, void **args, void *context);
+
+static void enter_closure(ffi_cif *cif, void *result, void **args, void *context) {
+  (void)cif;
+  alb_closure *closure = context;
+  if (ALB_LIKELY(closure->handler))
     closure->handler(closure, result, args);
   else
     alb_closure_fall_back(closure, result, args);
 }
 
-static ALB_NOINLINE void enter_for_any_result(alb_closure *closure, void *result,
-                                              void *const *args) {
-  const alb_type *type = closure->signature->target;
+static void enter_for_word(ffi_cif *cif, void *result, void **args, void *context) {
+  memset(result, 0, sizeof(uint64_t));
+  enter_closure(cif, result, args, context);
+}
+
+static void enter_for_any_result(ffi_cif *cif, void *result, void **args, void *context) {
+  const alb_type *type = ((alb_closure *)context)->signature->target;
   memset(result, 0, type->size);
-  run_closure(closure, result, args);
+  enter_closure(cif, result, args, context);
   if (is_widened(type)) *(ffi_arg *)result = (ffi_arg)alb_load_integer(type, result);
 }
 
-/* No result, and one of eight bytes, need nothing done after the call. */
-static void enter_closure(ffi_cif *cif, void *result, void **args, void *context) {
-  (void)cif;
-  alb_closure *closure = context;
-  size_t size = closure->signature->target->size;
-  if (size && size != sizeof(uint64_t)) {
-    enter_for_any_result(closure, result, args);
-    return;
-  }
-  if (size) memset(result, 0, sizeof(uint64_t));
-  run_closure(closure, result, args);
+/* No result, and a number or a pointer of eight bytes, need nothing done after the call. */
+static closure_entry entry_for(const alb_type *result) {
+  if (result->kind == ALB_KIND_VOID) return enter_closure;
+  return !alb_is_record(result) && result->size == sizeof(uint64_t) ? enter_for_word
+                                                                    : enter_for_any_result;
 }
 
 static alb_closure *new_closure(const alb_type *signature) {
@@ -278,8 +280,9 @@ static alb_closure *new_closure(const alb_type *signature) {
   if (!closure) return NULL;
   closure->signature = signature;
   closure->writable = ffi_closure_alloc(sizeof(ffi_closure), &closure->code);
-  if (closure->writable && ffi_prep_closure_loc(closure->writable, &signature->ffi->cif,
-                                                enter_closure, closure, closure->code) == FFI_OK) {
+  if (closure->writable &&
+      ffi_prep_closure_loc(closure->writable, &signature->ffi->cif, entry_for(signature->target),
+                           closure, closure->code) == FFI_OK) {
     closure->next = registry->closures;
     closure->number = closure->next ? closure->next->number + 1 : 1;
     return registry->closures = closure;

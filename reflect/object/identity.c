@@ -70,13 +70,18 @@ static uint64_t load_word(const alb_type *type, const void *bytes) {
   return type->size == sizeof(uint32_t) ? ALB_LOAD(uint32_t, bytes) : ALB_LOAD(uint64_t, bytes);
 }
 
-static ALB_INLINE key_walk walk_key(const alb_type *type, const void *bytes, const void *other) {
+static ALB_INLINE key_walk walk_known_key(const alb_type *type, bool is_word, const void *bytes,
+                                          const void *other) {
   key_walk walk = {type, bytes, other, type->size, false};
-  if (is_one_word(type))
+  if (is_word)
     visit_word(&walk, load_word(type, bytes), load_word(type, other));
   else
     visit(&walk, type, 0);
   return walk;
+}
+
+static ALB_INLINE key_walk walk_key(const alb_type *type, const void *bytes, const void *other) {
+  return walk_known_key(type, is_one_word(type), bytes, other);
 }
 
 bool alb_same_key(const alb_type *type, const void *a, const void *b) {
@@ -130,10 +135,11 @@ static bool is_findable(const alb_master *master, const alb_type *type) {
 
 alb_master *alb_find_master(const alb_registry *registry, const alb_type *type, const void *bytes) {
   if (!registry->masters.capacity) return NULL;
-  uint64_t hash = alb_hash_of_key(type, bytes);
+  bool is_word = is_one_word(type);
+  uint64_t hash = walk_known_key(type, is_word, bytes, NULL).hash;
   alb_master *master = *bucket_for(&registry->masters, hash);
   while (master && !(master->hash == hash && is_findable(master, type) &&
-                     alb_same_key(type, master->bytes, bytes)))
+                     !walk_known_key(type, is_word, master->bytes, bytes).differs))
     master = master->next_in_bucket;
   return master;
 }
