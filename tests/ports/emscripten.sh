@@ -35,7 +35,7 @@ install_libraries() {
   host_generator
 }
 
-chosen=$(suites_in tests/ports/emscripten tests/unit/bind/{allocation,lifetime}_test.c \
+chosen=$(suites_in tests/ports/emscripten tests/unit/bind/{allocation,crowd,lifetime}_test.c \
   tests/unit/serial/{lists,records,saving,targets}_test.c tests/unit/object/number_test.c \
   tests/unit/mods/jail_library_test.c)
 

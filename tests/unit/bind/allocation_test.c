@@ -8,6 +8,12 @@
 #include "allocation_reflect.h"
 #include "shop.h"
 
+#ifdef __EMSCRIPTEN__ /* It has no libffi, which callbacks and calls with no thunk need. */
+#define HAS_FFI 0
+#else
+#define HAS_FFI 1
+#endif
+
 static const char every_feature[] =
     "local albedo, m, host = require 'albedo', require 'allocation', ...\n"
     "local price = m.Price(1, 2) + m.Price{net = 3}\n"
@@ -20,22 +26,25 @@ static const char every_feature[] =
     "assert(m.seal_make().live and seals[3].live)\n"
     "local shop <close> = m.shop_new()\n"
     "select(2, m.shop_open()):free()\n"
-    "m.shop_build(function(s) s.shelf[1].next = m.Gift() end):till().net = 1\n"
     "assert(#shop:describe() == 60 and shop.sales[3] == 6)\n"
     "shop:feature(gift); assert(shop.favourite == gift)\n"
     "shop.shelf = {{label = 'a', next = gift}, {label = 'b'}}\n"
     "albedo.resize(shop.history, 2); shop.history[3] = price; shop.history[1].tax = 1\n"
+#if HAS_FFI
+    "m.shop_build(function(s) s.shelf[1].next = m.Gift() end):till().net = 1\n"
     "local labels = ''\n"
     "shop:visit(function(item) labels = labels .. item.label end); assert(labels == 'ab')\n"
     "shop.on_sale = function(p) return m.sum({1, 2}, 0) + p.net end\n"
     "assert(shop:sell(price) == 7 and shop.on_sale(price) == 7)\n"
+    "host.on_sale = function() return 1 end\n"
+#endif
     "assert(m.squares(4)[4] == 9 and m.sum(albedo.array('int', {4, 5}), 0) == 9)\n"
     "local copy = albedo.copy(shop.shelf[1]); assert(albedo.equal(copy, shop.shelf[1]))\n"
     "assert(albedo.totable(shop.history)[3].net == 4 and #albedo.fields(m.Item) == 7)\n"
     "for name, value in pairs(gift) do tostring(value) end\n"
     "assert(albedo.cast('const Price *', price).net == 4 and albedo.new('Price').net == 0)\n"
     "function m.Price:double() return self + self end; assert(price:double().net == 8)\n"
-    "host.favourite = m.Gift(); host.on_sale = function() return 1 end\n"
+    "host.favourite = m.Gift()\n"
     "local _, message = pcall(function() gift.lable = 1 end)\n"
     "if not message:find 'did you mean' then error(message, 0) end\n"
     "return price";
@@ -128,10 +137,12 @@ static alb_status add_function(const char *module) {
 
 static alb_status use_registry(void) {
   if (add_function("twin") || add_function("late")) return the.error.status;
+#if HAS_FFI
   alb_value price = {type_named("Price"), &(Price){1, 2}};
   if (alb_call(the.registry, "late.add", (alb_value[]){price, price}, 2, &price, &the.error))
     return the.error.status;
   assert_true(((Price *)price.address)->tax == 4);
+#endif
   Gift *gift = alb_create(the.registry, "Gift", NULL, &the.error);
   alb_destroy(the.registry, type_named("Gift"), gift);
   return gift ? ALB_OK : the.error.status;

@@ -153,9 +153,9 @@ static lua_Integer next_random(alb_jail *jail) {
 }
 
 TEST(random_numbers_follow_the_seed_and_can_be_restored) {
-  alb_jail *a = open_jail((alb_jail_limits){.seed = 1}),
-           *b = open_jail((alb_jail_limits){.seed = 1});
-  alb_jail *other = open_jail((alb_jail_limits){.seed = 2});
+  alb_jail *a = open_jail((alb_jail_limits){.seconds = -1, .seed = 1}),
+           *b = open_jail((alb_jail_limits){.seconds = -1, .seed = 1});
+  alb_jail *other = open_jail((alb_jail_limits){.seconds = -1, .seed = 2});
   lua_Integer first = next_random(a);
   assert_int_equal(first, next_random(b));
   assert_int_not_equal(first, next_random(other));

@@ -15,6 +15,12 @@
 
 #define ODD 9007199254740993 /* 2^53 + 1, the least integer that no double holds */
 
+#ifdef __EMSCRIPTEN__
+#define HAS_INSPECTOR 0
+#else
+#define HAS_INSPECTOR 1
+#endif
+
 typedef struct Wide {
   int64_t any, bounded, kind;
   uint64_t top, high;
@@ -42,12 +48,12 @@ static int open_wide(void **state) {
   open_states(&wide_reflect);
   set_global(L, "wide", "Wide", &wide);
   assert_ok(alb_set_root(the.registry, "wide", type_named("Wide"), &wide, &the.error));
-  attach_client(alb_inspector_start(the.registry, NULL, &the.error));
+  if (HAS_INSPECTOR) attach_client(alb_inspector_start(the.registry, NULL, &the.error));
   return 0;
 }
 
 static int close_wide(void **state) {
-  stop_client();
+  if (HAS_INSPECTOR) stop_client();
   return close_states(state);
 }
 
@@ -143,8 +149,9 @@ TEST(every_caller_gets_the_same_answer) {
   for (size_t i = 0; i < COUNT(edits); i++) {
     const char *field = edits[i].field, *json = edits[i].json, *cause = edits[i].from_inspector;
     assert_raises(L, text_of("wide.%s = %s", field, edits[i].lua), edits[i].from_lua);
-    assert_reply("set", text_of("{'path':'wide.%s','value':%s}", field, json), cause ? 422 : 200,
-                 cause ? cause : "'result'");
+    if (HAS_INSPECTOR)
+      assert_reply("set", text_of("{'path':'wide.%s','value':%s}", field, json), cause ? 422 : 200,
+                   cause ? cause : "'result'");
     cause = edits[i].from_load;
     assert_fails(load(field, json), cause ? ALB_ERROR_DATA : ALB_OK, cause ? cause : "");
   }
@@ -166,10 +173,17 @@ TEST(annotations_are_reported_exactly) {
   assert_lua(L, "fields[1].attributes.meta.id == 9007199254740993");
   assert_lua(L, "fields[2].attributes.range[1] == -9007199254740993");
   assert_lua(L, "fields[5].attributes.range[2] == 0xFFFFFFFFFFFFFFFE");
+}
+
+TEST(the_inspector_reports_them_exactly) {
+#if HAS_INSPECTOR
   assert_answers("types", NULL, "'range':['-9007199254740993','9007199254740993']");
   assert_has("'range':['18446744073709551613','18446744073709551614']");
   wide.any = ODD;
   assert_answers("get", "{'path':'wide.any'}", "'value':'9007199254740993'");
+#else
+  skip();
+#endif
 }
 
 /* Native reload, and a binary save from another build, convert a field whose type has changed. */
@@ -217,6 +231,7 @@ int main(int argc, char **argv) {
       wide_test(every_caller_gets_the_same_answer),
       wide_test(a_tag_tells_neighbouring_values_apart),
       wide_test(annotations_are_reported_exactly),
+      wide_test(the_inspector_reports_them_exactly),
       wide_test(a_change_of_type_keeps_the_value_or_is_refused),
       cmocka_unit_test(all_passes_with_a_narrow_long_double),
   };

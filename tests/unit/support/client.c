@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TEXTS = 16, TEXT_SIZE = 4096, PATIENCE_SECONDS = 60 };
+enum { TEXT_SIZE = 4096, PATIENCE_SECONDS = 60 };
 
 client web;
 
@@ -41,22 +41,6 @@ int dial(void) {
 void send_bytes(int socket, const char *bytes, size_t size) {
   for (ssize_t sent; size && (sent = send(socket, bytes, size, MSG_NOSIGNAL)) > 0; size -= sent)
     bytes += sent;
-}
-
-static char *format_text(const char *format, va_list args) {
-  static char texts[TEXTS][TEXT_SIZE];
-  static size_t next;
-  char *text = texts[next++ % TEXTS];
-  assert_in_range(vsnprintf(text, TEXT_SIZE, format, args), 0, TEXT_SIZE - 1);
-  return text;
-}
-
-const char *text_of(const char *format, ...) {
-  va_list args;
-  va_start(args, format);
-  const char *text = format_text(format, args);
-  va_end(args);
-  return text;
 }
 
 void send_text(int socket, const char *format, ...) {

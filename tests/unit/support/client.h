@@ -30,9 +30,8 @@ int read_reply(int socket);                                         /* and close
 /* A whole exchange. Gives the status. */
 int ask(const char *route, const char *body);
 
-/* The text of the string that follows `key` in the latest reply. It lasts for 15 more calls. */
+/* The text of the string that follows `key` in the latest reply. It lasts as text_of's does. */
 const char *string_after(const char *key);
-const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2))); /* as long */
 
 void check_reply(int got, int status, const char *part, const char *file, int line);
 

@@ -1,9 +1,22 @@
 #include "harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 harness the;
+
+const char *text_of(const char *format, ...) {
+  static char texts[16][4096];
+  static size_t next;
+  char *text = texts[next++ % COUNT(texts)];
+  va_list args;
+  va_start(args, format);
+  int length = vsnprintf(text, sizeof *texts, format, args);
+  va_end(args);
+  assert_in_range(length, 0, sizeof *texts - 1);
+  return text;
+}
 
 void *ledger_allocate(void *context, void *block, size_t old_size, size_t new_size) {
   ledger *books = context;

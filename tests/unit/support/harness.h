@@ -39,6 +39,9 @@ int close_registry(void **state);
 void add_module(const alb_module_desc *module);
 const alb_type *type_named(const char *name);
 
+/* The text lasts for 15 more calls. */
+const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Checks and clears `the.error`. */
 void check_error(alb_status got, alb_status wanted, const char *part, const char *file, int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
