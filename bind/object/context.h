@@ -99,7 +99,7 @@ typedef struct context {
   struct call_plan *plans; /* of the registry's functions */
   struct choice *choices;  /* a cache in TABLE_OPERATORS, or NULL; see meta/operator.c */
   size_t held_for_c;       /* how many values have been put in TABLE_HELD_FOR_C */
-  size_t unpaid;           /* see alb_pace_collector */
+  ptrdiff_t unpaid;        /* see alb_pace_collector */
   /* bind/api/open.c sets these two, because the metamethods are in a higher layer. */
   void (*set_metamethods)(lua_State *L, const struct klass *class); /* in the table on top */
   lua_CFunction index_hot;
@@ -164,6 +164,9 @@ void alb_shrink_table(lua_State *L);
 void alb_replace_table(lua_State *L, const context *ctx, context_table table); /* pops the next */
 void alb_empty_table(lua_State *L); /* the one on top; it allocates nothing */
 
+/* The overhead stands for an object's entries in tables, and for what it owns in C. */
+enum { PACE_OVERHEAD = 256, PACE_STEP = 8192 };
+
 void alb_pay_collector(lua_State *L, context *ctx);
 
 /* Call it before making a userdata of this size that has a finalizer. It may run finalizers.
@@ -171,9 +174,8 @@ void alb_pay_collector(lua_State *L, context *ctx);
    Lua counts what awaits its finalizer as live when it plans the next cycle, so a stream of such
    objects makes each cycle longer than the last. Charging for them again keeps memory flat. */
 static inline void alb_pace_collector(lua_State *L, context *ctx, size_t size) {
-  enum { OVERHEAD = 256, STEP = 8192 };
-  ctx->unpaid += size + OVERHEAD;
-  if (ctx->unpaid >= STEP) alb_pay_collector(L, ctx);
+  ctx->unpaid += (ptrdiff_t)size + PACE_OVERHEAD;
+  if (ctx->unpaid >= PACE_STEP) alb_pay_collector(L, ctx);
 }
 
 /* alb_set_collector gives a metatable its __gc, with the context as an upvalue. alb_new_collected

@@ -45,6 +45,7 @@ void alb_end_destroyed(lua_State *L, int index, object *o, const void *address) 
   ALB_ASSERT(o == lua_touserdata(L, index) && (o->flags & FLAG_DEAD));
   context *ctx = o->class->ctx;
   ctx->index.count--;
+  if (ctx->unpaid > 0) ctx->unpaid -= PACE_OVERHEAD;
   alb_drop_newest(ctx, o);
   alb_set_class_metatable(L, index, false);
 }

@@ -1,9 +1,9 @@
 /* The ordered set of watches: a treap whose priorities are hashes of the nodes' own addresses. */
 #include "reflect/object/watch.h"
 
-static uint64_t priority(const alb_watch *watch) {
+static uint16_t priority_for(const alb_watch *watch) {
   uint64_t bits = (uintptr_t)watch * UINT64_C(0x9E3779B97F4A7C15);
-  return (bits ^ bits >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+  return (uint16_t)((bits ^ bits >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 48);
 }
 
 static bool before(const alb_watch *a, const alb_watch *b) {
@@ -15,8 +15,8 @@ static bool before(const alb_watch *a, const alb_watch *b) {
 
 void alb_watch_insert(alb_watch **tree, alb_watch *watch) {
   ALB_ASSERT(!watch->linked);
-  uint64_t own = priority(watch);
-  while (*tree && priority(*tree) > own)
+  watch->priority = priority_for(watch);
+  while (*tree && (*tree)->priority > watch->priority)
     tree = before(watch, *tree) ? &(*tree)->left : &(*tree)->right;
   /* What was here is split between the new node's two sides. */
   alb_watch **left = &watch->left, **right = &watch->right;
@@ -43,7 +43,7 @@ void alb_watch_remove(alb_watch **tree, alb_watch *watch) {
   /* Its two sides are zipped together in its place. */
   alb_watch *left = watch->left, *right = watch->right;
   while (left && right) {
-    if (priority(left) > priority(right)) {
+    if (left->priority > right->priority) {
       *tree = left;
       tree = &left->right;
       left = left->right;

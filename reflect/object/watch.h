@@ -36,6 +36,7 @@ struct alb_watch {
   uint32_t size;
   bool has_id; /* `address` is a resolver's */
   bool linked;
+  uint16_t priority; /* the tree's own */
 };
 
 #define ALB_OUTER(type, member, pointer) \

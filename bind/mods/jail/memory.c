@@ -25,7 +25,8 @@ uint64_t alb_jail_birth(const void *object) {
 
 static bool is_object(size_t kind) { return kind >= LUA_TTABLE && kind <= LUA_TTHREAD; }
 
-static void *resize_stamped(alb_jail *jail, void *block, size_t old_size, size_t new_size) {
+static ALB_NOINLINE void *resize_stamped(alb_jail *jail, void *block, size_t old_size,
+                                         size_t new_size) {
   stamp *old = block ? (stamp *)block - 1 : NULL;
   if (old) old->seal = 0;
   if (!old && !new_size) return NULL;
@@ -42,7 +43,7 @@ static void *resize_stamped(alb_jail *jail, void *block, size_t old_size, size_t
   return made + 1;
 }
 
-static void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_size) {
+static ALB_INLINE void *resize(alb_jail *jail, void *block, size_t old_size, size_t new_size) {
   if (is_lockstep(jail)) return resize_stamped(jail, block, old_size, new_size);
   if (!block && !new_size) return NULL;
   return jail->memory.allocator(jail->memory.context, block, block ? old_size : 0, new_size);
