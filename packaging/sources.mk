@@ -4,7 +4,7 @@
 
 sources.library = reflect bind -reflect/gen -bind/cli -bind/entry
 sources.generator = reflect/gen -reflect/gen/dwarf
-sources.generator_base = reflect/base/map.c reflect/base/memory.c reflect/base/text.c reflect/registry/doubts.c
+sources.generator_base = reflect/base/map.c reflect/base/memory.c reflect/base/text.c reflect/registry/doubts.c reflect/registry/name_guess.c
 sources.command = bind/cli -bind/cli/obj
 sources.obj_parser = bind/cli/obj
 

@@ -6,12 +6,6 @@
 
 enum { LONGEST_INTERNED = 40 }; /* Lua makes a new string each time for a longer name */
 
-static const char *property_name(const alb_function *function, alb_word word) {
-  const alb_attribute_desc *attribute =
-      alb_attribute(&function->signature->result->attributes, word, 0);
-  return attribute ? attribute->text : NULL;
-}
-
 /* The names under which a function is a member of its receiver; any may be NULL. */
 enum { AS_GETTER, AS_SETTER, AS_METHOD, ROLE_COUNT };
 typedef void (*member_visitor)(void *state, int role, const char *name, const alb_module *module,
@@ -24,7 +18,8 @@ static const char *member_name(const alb_outline *outline, int role) {
   if (role == AS_METHOD)
     return function ? alb_method_name(function)
                     : alb_implied_method_name(outline->name, outline->receiver);
-  return function ? property_name(function, role == AS_GETTER ? ALB_WORD_GET : ALB_WORD_SET) : NULL;
+  return function ? alb_property_name(function, role == AS_GETTER ? ALB_WORD_GET : ALB_WORD_SET)
+                  : NULL;
 }
 
 static void visit_functions(const context *ctx, const alb_type *type, member_visitor visit,

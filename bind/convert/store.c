@@ -60,10 +60,8 @@ static void carry_protected(lua_State *L, const alb_type *type, char *next, cons
                                         : memcmp(to, from, field->type->size) != 0))
       alb_raise_at(L, check, "that would change %s.%s, which is read-only", type->name,
                    field->name);
-    else if (!check && field->bit_width)
-      alb_store_field(field, to, alb_load_field(field, from));
     else if (!check)
-      memcpy(to, from, field->type->size);
+      alb_copy_field(field, to, from);
   }
 }
 

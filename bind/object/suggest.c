@@ -2,13 +2,11 @@
 #include <stdio.h>
 
 #include "bind/object/policy.h"
+#include "reflect/base/ascii.h"
 
 enum { LONGEST_NAME = 80 };
 
-static bool same_letter(char a, char b) {
-  int lower = a | 0x20;
-  return a == b || (lower == (b | 0x20) && lower >= 'a' && lower <= 'z');
-}
+static bool same_letter(char a, char b) { return alb_to_lower(a) == alb_to_lower(b); }
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 

@@ -2,6 +2,7 @@
 #include "bind/serial/serial.h"
 
 #include "albedo/image.h"
+#include "reflect/base/ascii.h"
 #include "reflect/object/mapped.h"
 #include "reflect/object/release.h"
 #include "reflect/serial/job.h"
@@ -205,10 +206,7 @@ static int library_encode(lua_State *L) {
 
 static bool names_json(const char *path) {
   const char *ending = strrchr(path, '.');
-  if (!ending || strlen(ending) != 5) return false;
-  for (size_t i = 1; i < 5; i++)
-    if ((ending[i] | 0x20) != ".json"[i]) return false;
-  return true;
+  return ending && alb_same_letters(ending, ".json", sizeof ".json");
 }
 
 static int library_save(lua_State *L) {

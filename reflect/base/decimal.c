@@ -2,6 +2,8 @@
    which is all that a locale changes: 12.5 goes to it as 125e-1. */
 #include "reflect/base/decimal.h"
 
+#include "reflect/base/ascii.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -10,8 +12,6 @@
 
 /* More digits than can decide how a double rounds. */
 enum { MAX_DIGITS = 800, MAX_EXPONENT = 1000000 };
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static long double round_to(size_t size, const char *text) {
   if (size == sizeof(float)) return strtof(text, NULL);
@@ -116,7 +116,7 @@ static bool accept(scanner *scan, char c) {
 /* Of the digits that there is no room for, it only matters whether any is not zero. */
 static bool scan_digits(scanner *scan, bool fraction) {
   const char *start = scan->at;
-  for (; scan->at < scan->end && is_digit(*scan->at); scan->at++) {
+  for (; scan->at < scan->end && alb_is_digit(*scan->at); scan->at++) {
     scan->exponent -= fraction;
     if (scan->count < MAX_DIGITS) {
       if (scan->count || *scan->at != '0') scan->digits[scan->count++] = *scan->at;
@@ -132,7 +132,7 @@ static bool scan_exponent(scanner *scan) {
   bool negative = !accept(scan, '+') && accept(scan, '-');
   const char *start = scan->at;
   long power = 0;
-  for (; scan->at < scan->end && is_digit(*scan->at); scan->at++)
+  for (; scan->at < scan->end && alb_is_digit(*scan->at); scan->at++)
     if (power < MAX_EXPONENT * 100L) power = power * 10 + (*scan->at - '0');
   scan->exponent += negative ? -power : power;
   return scan->at > start;

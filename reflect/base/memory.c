@@ -26,6 +26,8 @@ alb_memory alb_memory_from(alb_allocator allocator, void *context) {
   return (alb_memory){allocator ? allocator : system_allocator, context};
 }
 
+bool alb_uses_malloc(const alb_memory *memory) { return memory->allocator == system_allocator; }
+
 void *alb_allocate(const alb_memory *memory, size_t size) {
   void *block = memory->allocator(memory->context, NULL, 0, size);
   return block ? memset(block, 0, size) : NULL;

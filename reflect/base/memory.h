@@ -10,6 +10,7 @@ typedef struct alb_memory {
 } alb_memory;
 
 alb_memory alb_memory_from(alb_allocator allocator, void *context);
+bool alb_uses_malloc(const alb_memory *memory);
 
 /* Zeroed, or NULL. */
 void *alb_allocate(const alb_memory *memory, size_t size);

@@ -42,16 +42,10 @@ alb_member_use alb_use_of_member(const alb_cursor *record, const alb_field *fiel
   return use;
 }
 
-static bool has_rules(const alb_cursor *value) {
-  alb_kind kind = value->type->kind;
-  return !value->is_raw && (value->checks.ranged || value->checks.finite || kind == ALB_KIND_ENUM ||
-                            kind == ALB_KIND_BOOL);
-}
-
 bool alb_is_plain_bytes(const alb_cursor *value) {
   const alb_type *type = value->type;
   if (alb_guides_access(type) || alb_is_text_array(value)) return false;
-  if (alb_is_scalar(type)) return !has_rules(value) && !alb_is_long_double(type);
+  if (alb_is_scalar(type)) return !alb_has_rules(value) && !alb_is_long_double(type);
   if (type->kind == ALB_KIND_ARRAY) {
     alb_cursor element = alb_element_cursor(value, type->target, value->at);
     return alb_is_plain_bytes(&element);
@@ -76,10 +70,7 @@ bool alb_check_leaf(alb_job *job, const alb_cursor *value, const alb_step *step)
                         "the string has no zero byte at its end: if it needs none, mark the field "
                         "`len(%zu)`",
                         type->count);
-  if (!alb_is_scalar(type) || !has_rules(value)) return true;
-  alb_scalar_rules rules = {type, value->field, value->checks, ALB_AS_LOADING};
-  alb_number number = alb_read_number(type, value->field, value->at);
-  return alb_job_check(job, step, alb_check_number(&rules, number, &job->error));
+  return !alb_is_scalar(type) || alb_check_scalar(job, value, step);
 }
 
 /* ---- Where a pointer may lead ---- */

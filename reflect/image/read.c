@@ -134,7 +134,7 @@ static void *patch(alb_image_reader *reader) {
   alb_value root = {reader->types.items[0],
                     reader->bytes + alb_word_at(reader->blocks, BLOCK_OFFSET)};
   if (!size) return NULL;
-  if (alb_record_mapped(registry, root, size, ALB_ORIGIN_ROOT)) return root.address;
+  if (alb_record_existing(registry, root, size, ALB_ORIGIN_ROOT)) return root.address;
   return alb_job_out_of_memory(reader->job), NULL;
 }
 

@@ -55,8 +55,8 @@ static bool claim_object(alb_image_reader *reader, const alb_cursor *place, size
       (alb_block_claim){type, type->kind == ALB_KIND_POINTER ? place->owned : NULL, .count = 1};
   return !type->is_base && !type->base
              ? true
-             : alb_record_mapped(reader->job->registry, (alb_value){type, block.at},
-                                 object_size(&block, type), ALB_ORIGIN_OWNED) ||
+             : alb_record_existing(reader->job->registry, (alb_value){type, block.at},
+                                   object_size(&block, type), ALB_ORIGIN_OWNED) ||
                    alb_job_out_of_memory(reader->job);
 }
 

@@ -11,11 +11,6 @@ typedef struct alb_property {
   void *value;
 } alb_property;
 
-static const char *property_name(const alb_function *function, alb_word word) {
-  const alb_attribute_desc *use = alb_attribute(&function->signature->result->attributes, word, 0);
-  return use ? use->text : NULL;
-}
-
 /* The first function with this word and name whose receiver is just this type. */
 static const alb_function *find_accessor(const alb_registry *registry, const alb_type *type,
                                          alb_word word, const char *name) {
@@ -23,7 +18,7 @@ static const alb_function *find_accessor(const alb_registry *registry, const alb
   for (size_t m = 0; (module = alb_module_at(registry, m)); m++) {
     size_t index = 0;
     for (const alb_function *each; (each = alb_next_annotated(module, &index));) {
-      const char *own = property_name(each, word);
+      const char *own = alb_property_name(each, word);
       if (own && strcmp(own, name) == 0 && alb_receiver(each) == type) return each;
     }
   }
@@ -38,7 +33,7 @@ static bool is_usable(const alb_function *function, size_t param_count) {
 static const alb_function *find_setter(const alb_registry *registry, const alb_function *getter) {
   const alb_type *type = getter->signature->target;
   const alb_function *setter = find_accessor(registry, alb_receiver(getter), ALB_WORD_SET,
-                                             property_name(getter, ALB_WORD_GET));
+                                             alb_property_name(getter, ALB_WORD_GET));
   if (!setter || !is_usable(setter, 2) || type->is_handle || type->kind == ALB_KIND_POINTER ||
       (type->traits & ALB_TRAIT_POINTER))
     return NULL;
@@ -49,7 +44,7 @@ static const alb_function *find_setter(const alb_registry *registry, const alb_f
 
 bool alb_describe_property(const alb_registry *registry, const alb_function *getter,
                            alb_field *field) {
-  const char *name = property_name(getter, ALB_WORD_GET);
+  const char *name = alb_property_name(getter, ALB_WORD_GET);
   const alb_field *result = getter->signature->result;
   if (!name || !is_usable(getter, 1) || result->type->kind == ALB_KIND_VOID ||
       alb_has(result, ALB_WORD_HIDDEN) || alb_find_field(alb_receiver(getter), name))

@@ -45,7 +45,7 @@ struct alb_inspector {
   alb_list ids;     /* in the order of their numbers; see ids.c */
   uint64_t last_id, swept_at;
   alb_history history;
-  alb_list plots; /* see frames.c */
+  alb_list plots; /* see plots.c */
   alb_pause_hook pause;
   void *pause_context;
   size_t steps; /* frames that were asked for while paused, and are yet to be sampled */
@@ -106,8 +106,9 @@ void alb_task_put_key(alb_task *task, const char *key);
 /* Parses JSON in the task's arena. */
 const alb_json *alb_task_parse(alb_task *task, const char *text);
 
-/* ---- frames.c ---- */
+/* ---- pause.c and plots.c ---- */
 
+bool alb_has_played(alb_inspector *inspector);   /* a frame, since the last poll */
 void alb_sample_plots(alb_inspector *inspector); /* once a frame */
 void alb_forget_plots(alb_inspector *inspector);
 

@@ -1,4 +1,5 @@
 /* Builds a tree from yajl's events. yajl is linked, or opened at first use. */
+#include "reflect/base/ascii.h"
 #include "reflect/json/json.h"
 
 const alb_json *alb_json_get(const alb_json *object, const char *key) {
@@ -205,13 +206,9 @@ static alb_status run(parser *self, alb_error *error) {
                   length ? "'" : "", (int)strcspn(why, "\n"), why);
 }
 
-static bool starts_with(const char *text, size_t size, const char *mark) {
-  return size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
-}
-
 const alb_json *alb_json_parse(alb_arena *arena, const char *text, size_t size, size_t max_depth,
                                alb_error *error) {
-  size_t skipped = starts_with(text, size, "\xEF\xBB\xBF") ? 3 : 0;
+  size_t skipped = alb_starts_with(text, size, "\xEF\xBB\xBF") ? 3 : 0;
   parser self = {.arena = arena,
                  .scratch = {.memory = arena->memory},
                  .open = {.memory = arena->memory},
@@ -220,7 +217,7 @@ const alb_json *alb_json_parse(alb_arena *arena, const char *text, size_t size, 
                  .max_depth = max_depth,
                  .line = 1};
   alb_status status;
-  if (starts_with(text, size, "\xFF\xFE") || starts_with(text, size, "\xFE\xFF"))
+  if (alb_starts_with(text, size, "\xFF\xFE") || alb_starts_with(text, size, "\xFE\xFF"))
     status = alb_fail(error, ALB_ERROR_DATA, "line 1: the text is UTF-16: save it as UTF-8");
   else if (size > INT32_MAX)
     status = alb_fail(error, ALB_ERROR_DATA, "JSON text is limited to 2 GiB");

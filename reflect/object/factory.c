@@ -21,7 +21,7 @@ void *alb_make_new(alb_registry *registry, const alb_type *type, alb_error *erro
   alb_forget_within(registry, object, type->size);
   /* Without RTTI, only the record tells the object's class. */
   if (type->base)
-    alb_record_mapped(registry, (alb_value){type, object}, type->size, ALB_ORIGIN_OWNED);
+    alb_record_existing(registry, (alb_value){type, object}, type->size, ALB_ORIGIN_OWNED);
   return object;
 }
 

@@ -29,13 +29,8 @@ void *alb_allocate_block(alb_registry *registry, size_t size, size_t align, alb_
 void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t size,
                             alb_origin origin);
 
-static inline void *alb_allocate_object(alb_registry *registry, const alb_type *type) {
-  return alb_allocate_recorded(registry, type, type->size, ALB_ORIGIN_CREATED);
-}
-
-/* Records an object that lies in an image, or that C++'s `new` made. Gives false if there is no
- * memory. */
-bool alb_record_mapped(alb_registry *registry, alb_value object, size_t size, alb_origin origin);
+/* Records an object that lies in an image, or that C++'s `new` made. Gives false for no memory. */
+bool alb_record_existing(alb_registry *registry, alb_value object, size_t size, alb_origin origin);
 
 /* Drops the records of objects and side blocks in these bytes, which hold nothing any more. */
 void alb_forget_within(alb_registry *registry, const void *block, size_t size);

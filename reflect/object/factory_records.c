@@ -15,10 +15,6 @@ typedef struct record {
   alb_origin origin;
 } record;
 
-static bool uses_malloc(const alb_registry *registry) {
-  return registry->memory.allocator == alb_memory_from(NULL, NULL).allocator;
-}
-
 static record *record_of(alb_watch *watch) {
   return watch ? ALB_OUTER(record, watch, watch) : NULL;
 }
@@ -56,12 +52,13 @@ void alb_forget_within(alb_registry *registry, const void *block, size_t size) {
 }
 
 bool alb_can_align(const alb_registry *registry, size_t align) {
-  return align <= alignof(max_align_t) || (ALB_HAS_ALIGNED_ALLOC && uses_malloc(registry));
+  return align <= alignof(max_align_t) ||
+         (ALB_HAS_ALIGNED_ALLOC && alb_uses_malloc(&registry->memory));
 }
 
 static void *allocate(alb_registry *registry, size_t size, size_t align) {
 #if ALB_HAS_ALIGNED_ALLOC
-  if (align > alignof(max_align_t) && uses_malloc(registry))
+  if (align > alignof(max_align_t) && alb_uses_malloc(&registry->memory))
     return aligned_alloc(align, alb_round_up(size, align));
 #endif
   (void)align;
@@ -105,7 +102,7 @@ void *alb_allocate_recorded(alb_registry *registry, const alb_type *type, size_t
   return object;
 }
 
-bool alb_record_mapped(alb_registry *registry, alb_value object, size_t size, alb_origin origin) {
+bool alb_record_existing(alb_registry *registry, alb_value object, size_t size, alb_origin origin) {
   record *made = alb_allocate(&registry->memory, sizeof *made);
   if (!made) return false;
   *made =
@@ -148,7 +145,7 @@ const alb_type *alb_owned_type(const alb_registry *registry, const alb_type *dec
   const record *known = record_at(registry, object);
   if (!known || !alb_derives_from(known->watch.type, declared)) return NULL;
   bool is_too_small = known->origin == ALB_ORIGIN_OWNED && known->watch.type != declared &&
-                      known->block && uses_malloc(registry) &&
+                      known->block && alb_uses_malloc(&registry->memory) &&
                       alb_malloc_room(known->block) < known->watch.size;
   return is_too_small ? NULL : known->watch.type;
 }

@@ -1,7 +1,7 @@
 /* Guesses from a function's name which of its arguments it frees. A wrong guess either way can
    leave a dangling pointer, so `world_destroy_body(world, body)` must tell the two apart. */
 #include "reflect/object/parts.h"
-#include "reflect/registry/doubts.h"
+#include "reflect/registry/name_guess.h"
 
 static bool is_object_pointer(const alb_field *param) {
   const alb_type *type = param->type;

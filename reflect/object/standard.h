@@ -10,12 +10,6 @@ static inline alb_cursor alb_open_standard(const alb_cursor *value) {
   return contents ? alb_field_cursor(value, contents) : *value;
 }
 
-/* The smart pointer around a cursor that alb_open_standard gave. */
-static inline alb_cursor alb_smart_pointer_of(const alb_cursor *contents) {
-  const alb_field *field = contents->field;
-  return (alb_cursor){field->owner, contents->at - field->offset, .is_fresh = contents->is_fresh};
-}
-
 /* Fails if the type's module has been unloaded. */
 bool alb_require_std_code(const alb_type *type, alb_error *error);
 

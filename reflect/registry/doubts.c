@@ -3,61 +3,26 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "reflect/base/ascii.h"
+#include "reflect/registry/name_guess.h"
+
 enum { NAME_SIZE = 128 };
 
 #define PRINT(buffer, ...) ((void)snprintf(buffer, sizeof(buffer), __VA_ARGS__))
 
-/* ---- Names. The functions of <ctype.h> would follow the locale. ---- */
+/* ---- Counts ---- */
 
-static bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-static bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-static char lower(char c) { return is_upper(c) ? (char)(c - 'A' + 'a') : c; }
-
-static bool ends_with(const char *name, const char *end) {
-  size_t length = strlen(name);
-  return length >= strlen(end) && strcmp(name + length - strlen(end), end) == 0;
-}
-
-/* `list` has lower-case words with spaces between them. */
-static bool is_listed(const char *word, size_t length, const char *list) {
-  char small[NAME_SIZE];
-  if (!length || length >= sizeof small) return false;
-  for (size_t i = 0; i < length; i++) small[i] = lower(word[i]);
-  small[length] = '\0';
-  for (const char *at = list; (at = strstr(at, small)); at++)
-    if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
-  return false;
-}
-
-/* The words of SDL_FreeSurface are SDL, Free and Surface. All else is a word of one character. */
-static size_t word_length(const char *at) {
-  size_t length = 1;
-  if (is_upper(*at) && !is_lower(at[1]))
-    while (is_upper(at[length]) && !is_lower(at[length + 1])) length++;
-  else if (is_upper(*at) || is_lower(*at))
-    while (is_lower(at[length])) length++;
-  return length;
-}
-
-/* The first of the name's words that is in the list, or NULL. */
-static const char *word_among(const char *name, const char *list) {
-  for (size_t length; *name; name += length) {
-    length = word_length(name);
-    if (*name != '_' && is_listed(name, length, list)) return name;
-  }
-  return NULL;
-}
-
+/* These are the names that version 0.1.0 took for counts. */
 static bool was_count_name(const char *name) {
   return strcmp(name, "n") == 0 || strcmp(name, "len") == 0 || strcmp(name, "length") == 0 ||
-         strncmp(name, "num", 3) == 0 || ends_with(name, "count") || ends_with(name, "Count") ||
-         ends_with(name, "_len");
+         strncmp(name, "num", 3) == 0 || alb_ends_with(name, "count") ||
+         alb_ends_with(name, "Count") || alb_ends_with(name, "_len");
 }
 
 static alb_doubt_origin count_name_origin(const char *name) {
   char small[NAME_SIZE];
   PRINT(small, "%s", name);
-  for (char *at = small; *at; at++) *at = lower(*at);
+  for (char *at = small; *at; at++) *at = alb_to_lower(*at);
   return was_count_name(name)    ? ALB_DOUBT_OF_BOTH
          : was_count_name(small) ? ALB_DOUBT_OF_GENERATOR
                                  : ALB_DOUBT_NEW;
@@ -65,84 +30,9 @@ static alb_doubt_origin count_name_origin(const char *name) {
 
 bool alb_is_count_name(const char *name) {
   return count_name_origin(name) ||
-         word_among(name, "n len length num count cnt capacity cap max limit size sz nmemb nitems "
-                          "nelem nelems nbytes");
-}
-
-bool alb_sounds_like_many(const char *name) {
-  return (ends_with(name, "s") && !ends_with(name, "ss")) ||
-         word_among(name, "array arr list buffer buf out");
-}
-
-static const char *next_word(const char *at) {
-  at += word_length(at);
-  return at + strspn(at, "_0123456789");
-}
-
-/* `is_free` and `get_free_count` free nothing. */
-static const char *release_verb(const char *name, const char *verbs) {
-  const char *verb = word_among(name, verbs);
-  const char *question = verb ? word_among(name, "is has can get should count num") : NULL;
-  return question && next_word(question) == verb ? NULL : verb;
-}
-
-#define RELEASE_VERBS \
-  "free destroy delete unload release dispose close deinit dealloc deallocate unref fini"
-
-bool alb_read_release_name(const char *function, alb_release_name *out) {
-  const char *verb = release_verb(function, RELEASE_VERBS " del cleanup");
-  if (!verb) return false;
-  const char *thing = next_word(verb);
-  if (!*thing || word_among(thing, "now ex v impl internal full deep recursive") == thing)
-    thing = NULL;
-  *out = (alb_release_name){thing, verb == function,
-                            thing && (alb_sounds_like_many(thing) || word_among(thing, "all"))};
-  return true;
-}
-
-/* A type's `_t` does not count. */
-static size_t last_word(const char *name, const char **word) {
-  *word = name;
-  for (const char *at = name; *at; at = next_word(at))
-    if (word_length(at) > 1) *word = at;
-  return **word ? word_length(*word) : 0;
-}
-
-bool alb_names_thing(const alb_release_name *function, const char *name) {
-  const char *own, *given;
-  size_t length = function->thing && name ? last_word(name, &own) : 0, same = 0;
-  if (!length || last_word(function->thing, &given) != length) return false;
-  while (same < length && lower(own[same]) == lower(given[same])) same++;
-  return same == length;
-}
-
-bool alb_is_option_name(const char *parameter) {
-  return parameter &&
-         word_among(parameter, "flags flag mode options opts force deep recursive size line file");
-}
-
-static bool sounds_like_capacity(const alb_capacity_facts *field) {
-  const char *name = field->name;
-  if (word_among(name, "capacity cap ncap room alloc nalloc allocated alloced allocd reserved "
-                       "slots avail limit maxlen maxsize maxcount nmax"))
-    return true;
-  if (is_listed(name, strlen(name), "size sz"))
-    return word_among(field->length_name, "used len length fill top");
-  return word_among(name, "max") &&
-         (word_length(name) == strlen(name) ||
-          word_among(name, "count len length size num n items elements entries") ||
-          alb_names_thing(&(alb_release_name){.thing = field->list_name}, name));
-}
-
-int alb_capacity_score(const alb_capacity_facts *field) {
-  if (!sounds_like_capacity(field)) return 0;
-  size_t stem = strlen(field->list_name) - ends_with(field->list_name, "s");
-  if (stem > 2 && strncmp(field->name, field->list_name, stem) == 0) return 7;
-  if (field->from_length == 1) return 6;
-  if (field->from_list == 1) return 5;
-  if (field->from_length == 2 || field->from_length == -1) return 4;
-  if (field->from_list == -1) return 3;
-  return is_listed(field->name, strlen(field->name), "capacity cap");
+         alb_word_among(name,
+                        "n len length num count cnt capacity cap max limit size sz nmemb nitems "
+                        "nelem nelems nbytes");
 }
 
 /* ---- Parameters ---- */
@@ -190,8 +80,8 @@ static bool may_count(const alb_call_facts *call, const alb_value_facts *param,
   if (!is_number || count->is_handle || !alb_is_count_name(count->name_in_c)) return false;
   bool is_near = count == param + 1 || count == param - 1;
   if (is_text(param))
-    return is_near && (word_among(count->name_in_c, "len length nbytes") ||
-                       is_listed(count->name_in_c, strlen(count->name_in_c), "size sz"));
+    return is_near && (alb_word_among(count->name_in_c, "len length nbytes") ||
+                       alb_is_listed(count->name_in_c, strlen(count->name_in_c), "size sz"));
   return alb_sounds_like_many(param->name_in_c) || (is_near && !is_receiver(call, param));
 }
 
@@ -317,7 +207,7 @@ static bool seems_like_options(const alb_call_facts *call, const alb_value_facts
   static const char words[] = "options opts config cfg settings params desc def info callbacks "
                               "hooks handler handlers listener interface ops vtable";
   if (param->kind != ALB_KIND_POINTER) return !is_receiver(call, param);
-  bool is_named = word_among(param->object, words) || word_among(param->name_in_c, words);
+  bool is_named = alb_word_among(param->object, words) || alb_word_among(param->name_in_c, words);
   return !is_receiver(call, param) && (is_named || (param->is_const && !param->has_behaviour));
 }
 
@@ -387,12 +277,12 @@ static void doubt_result(alb_judge *judge, const alb_call_facts *call) {
 
 /* `delete_row(table, row)` leaves the table. */
 static bool sounds_like_release(const alb_call_facts *call) {
-  const char *verb = release_verb(call->name, RELEASE_VERBS);
+  const char *verb = alb_release_verb(call->name);
   for (size_t i = 0; verb && i < call->count; i++) {
-    const char *thing = verb + word_length(verb), *own = call->values[i].name_in_c;
+    const char *thing = verb + alb_word_length(verb), *own = call->values[i].name_in_c;
     thing += strspn(thing, "_");
     if (*thing && is_integer(call->values[i].kind) && !call->values[i].is_handle &&
-        is_listed(thing, strlen(thing), own))
+        alb_is_listed(thing, strlen(thing), own))
       return false;
   }
   return verb;
@@ -403,10 +293,10 @@ static bool can_be_freed(const alb_value_facts *param) {
 }
 
 static bool was_release(const alb_call_facts *call) {
-  const char *verb = word_among(call->name, "free destroy delete");
-  return verb && is_lower(verb[1]) && call->count == 1 && call->values->kind == ALB_KIND_POINTER &&
-         !call->values->is_handle && can_be_freed(call->values) &&
-         call->values[1].kind == ALB_KIND_VOID;
+  const char *verb = alb_word_among(call->name, "free destroy delete");
+  return verb && alb_is_lower(verb[1]) && call->count == 1 &&
+         call->values->kind == ALB_KIND_POINTER && !call->values->is_handle &&
+         can_be_freed(call->values) && call->values[1].kind == ALB_KIND_VOID;
 }
 
 static void doubt_release(alb_judge *judge, const alb_call_facts *call) {

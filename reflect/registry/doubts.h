@@ -62,29 +62,5 @@ void alb_doubt_parameters(alb_judge *judge, const alb_call_facts *signature);
 
 /* Whether an integer of this name seems to count the elements of an array beside it. */
 bool alb_is_count_name(const char *name);
-bool alb_sounds_like_many(const char *name);
-
-/* The words of a name such as `world_free_bodies`. */
-typedef struct alb_release_name {
-  const char *thing; /* what follows the verb, or NULL */
-  bool verb_is_first, is_plural;
-} alb_release_name;
-
-/* False unless the function's name has a verb that frees. */
-bool alb_read_release_name(const char *function, alb_release_name *out);
-
-/* Whether the words after the verb end as this name of a type or a parameter does. */
-bool alb_names_thing(const alb_release_name *function, const char *name);
-
-bool alb_is_option_name(const char *parameter); /* it says how to free, and not what */
-
-/* An integer field beside an `owned` list. Each distance is in fields, and is positive after. */
-typedef struct alb_capacity_facts {
-  const char *name, *list_name, *length_name;
-  ptrdiff_t from_list, from_length;
-} alb_capacity_facts;
-
-/* How much the field seems to be the list's capacity: 0 if not at all. */
-int alb_capacity_score(const alb_capacity_facts *field);
 
 #endif

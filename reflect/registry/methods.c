@@ -1,6 +1,7 @@
 /* Which functions are methods, and of what. */
 #include <string.h>
 
+#include "reflect/base/ascii.h"
 #include "reflect/registry/class.h"
 
 const alb_type *alb_receiver(const alb_function *function) {
@@ -10,15 +11,12 @@ const alb_type *alb_receiver(const alb_function *function) {
   return alb_is_object(type) ? alb_completed(type) : NULL;
 }
 
-/* tolower would follow the locale. */
-static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
-
 /* The rest of `name` after `prefix`, case and underscores aside; NULL if there is none. */
 static const char *after_prefix(const char *name, const char *prefix, size_t length) {
   for (size_t i = 0; i < length; i++) {
     if (prefix[i] == '_') continue;
     name += strspn(name, "_");
-    if (lower(*name++) != lower(prefix[i])) return NULL;
+    if (alb_to_lower(*name++) != alb_to_lower(prefix[i])) return NULL;
   }
   name += strspn(name, "_");
   return *name ? name : NULL;
@@ -45,4 +43,9 @@ const char *alb_method_name(const alb_function *function) {
   if (given) return given->text;
   return function->flags & ALB_FUNCTION_METHOD ? alb_last_part(function->name)
                                                : alb_implied_method_name(function->name, type);
+}
+
+const char *alb_property_name(const alb_function *function, alb_word word) {
+  const alb_attribute_desc *use = alb_attribute(&function->signature->result->attributes, word, 0);
+  return use ? use->text : NULL;
 }

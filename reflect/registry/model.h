@@ -199,7 +199,7 @@ struct alb_module {
   size_t loads;                      /* 0 once unloaded */
   bool replaced;                     /* by a native reload */
   alb_arena arena;
-  alb_module *keeper; /* whose arena gets its handles, or NULL; see alb_register_replaceable */
+  alb_module *handle_store; /* or NULL; see alb_register_replaceable */
   struct alb_part *lasting; /* where entries may wait; see deferred.h */
   alb_list declared;        /* every type that it has loaded, twinned or not */
   alb_list types, aliases, enums, functions, variables;
@@ -340,7 +340,8 @@ void alb_stop_listening(alb_registry *registry, alb_listener *listener);
 void alb_module_free(alb_module *module);
 
 /* load.c: as alb_register, for a module whose tables a native reload may free. Its name and the
-   handles of its types, functions and variables are in the arena of its `keeper`. */
+   handles of its types, functions and variables must outlast them. So those go in the arena of its
+   `handle_store`, which is an empty module. */
 alb_status alb_register_replaceable(alb_registry *registry, const alb_module_desc *desc,
                                     alb_error *error);
 
@@ -383,6 +384,7 @@ enum { ALB_NO_RECEIVER = ALB_FUNCTION_CONSTRUCTOR | ALB_FUNCTION_PROTECTED };
 const alb_type *alb_receiver(const alb_function *function); /* the T of a first `T` or `T *` */
 const char *alb_method_name(const alb_function *function);  /* NULL if it is no method */
 const char *alb_implied_method_name(const char *function, const alb_type *receiver);
+const char *alb_property_name(const alb_function *function, alb_word word); /* of `get` or `set` */
 
 /* call.c */
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,

@@ -35,6 +35,14 @@ void alb_store_real(const alb_type *type, void *at, double value);
 int64_t alb_load_field(const alb_field *field, const void *at);
 void alb_store_field(const alb_field *field, void *at, int64_t value);
 
+/* Copies a field's bytes, or just its bits if it is a bit-field. */
+static inline void alb_copy_field(const alb_field *field, void *to, const void *from) {
+  if (field->bit_width)
+    alb_store_field(field, to, alb_load_field(field, from));
+  else
+    memcpy(to, from, field->type->size);
+}
+
 /* The first enumerator with this value, or NULL. */
 const alb_field *alb_enumerator(const alb_type *type, int64_t value);
 bool alb_enum_allows(const alb_type *type, int64_t value);

@@ -5,13 +5,9 @@
 #include "reflect/object/release.h"
 #include "reflect/reload/transaction.h"
 
-static bool uses_malloc(const alb_reload *reload) {
-  return reload->registry->memory.allocator == alb_memory_from(NULL, NULL).allocator;
-}
-
 /* `size` is that of the old bytes, spare room included. */
 static size_t next_size(const alb_pair *pair, size_t size) {
-  const alb_move *tail = alb_flexible_member(pair);
+  const alb_field_pair *tail = alb_flexible_member(pair);
   if (!tail) return (pair->old->size ? size / pair->old->size : 1) * pair->next->size;
   if (!tail->next || !tail->pair->element || tail->next->type->count) return pair->next->size;
   const alb_pair *element = tail->pair->element;
@@ -65,7 +61,9 @@ static bool check_derived(alb_reload *reload, const alb_region *region) {
     if (type == region->type || !alb_derives_from(type, region->type) ||
         alb_keeps_layout(reload, type, alb_next_type(reload, type)))
       continue;
-    if (uses_malloc(reload) && alb_malloc_room(alb_region_start(region)) < type->size) continue;
+    if (alb_uses_malloc(&reload->registry->memory) &&
+        alb_malloc_room(alb_region_start(region)) < type->size)
+      continue;
     return alb_refuse(reload,
                       "%s has changed, and %s may point to one, but only alb_create's objects "
                       "have a known type",
@@ -81,7 +79,7 @@ static bool place_block(alb_reload *reload, alb_region *region) {
   region->old_size = hinted > region->span.size ? hinted : region->span.size;
   bool may_have_room = alb_flexible_member(pair) ||
                        (region->via && alb_has(region->via, ALB_WORD_LEN) && !region->room);
-  if (may_have_room && uses_malloc(reload))
+  if (may_have_room && alb_uses_malloc(&reload->registry->memory))
     region->old_size = alb_malloc_room(alb_region_start(region));
   if (region->old_size < region->span.size) region->old_size = region->span.size;
   size_t size = next_size(pair, region->old_size), align = pair->next->align;

@@ -106,7 +106,7 @@ bool alb_check_changed_class(alb_reload *reload, const alb_pair_cursor *at) {
   if (hides_members(pair->old))
     return alb_refuse(reload, "%s has changed, but it has members that are not reflected",
                       NAME(pair->old));
-  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+  for (const alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++)
     if (!move->next && holds_objects(move->old->type, at->from + move->old->offset))
       return alb_refuse(reload, "%s is removed, but it holds objects: empty it first",
                         LABEL(move->old));

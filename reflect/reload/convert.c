@@ -66,7 +66,7 @@ static bool convert_unsure(alb_reload *reload, const alb_pair_cursor *at, bool v
 }
 
 /* A value that does not fit its next field is no failure if a migrate hook reads it. */
-static bool leave_to_hook(alb_reload *reload, const alb_move *move) {
+static bool leave_to_hook(alb_reload *reload, const alb_field_pair *move) {
   if (!move->read_by_hook || reload->error->status != ALB_ERROR_DATA) return false;
   reload->error->status = ALB_OK;
   return true;
@@ -76,7 +76,7 @@ static bool warn_of_removed(alb_reload *reload, alb_pair *pair) {
   char name[ALB_SPELLING_SIZE];
   if (pair->warned || !alb_corresponds(reload, pair->old, pair->next)) return true;
   pair->warned = true;
-  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+  for (const alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++)
     if (!move->next && !move->read_by_hook &&
         !alb_reload_warn(reload, "%s is removed, and its values are dropped",
                          alb_field_label(move->old, "", name)))
@@ -85,7 +85,8 @@ static bool warn_of_removed(alb_reload *reload, alb_pair *pair) {
 }
 
 static ALB_INLINE bool convert_member(alb_reload *reload, const alb_pair_cursor *record,
-                                      const alb_move *move, alb_use_state state, bool verifies) {
+                                      const alb_field_pair *move, alb_use_state state,
+                                      bool verifies) {
   alb_pair_cursor at = alb_enter_field(record, move);
   bool is_bit_field = (at.old->bit_width || at.next->bit_width) && alb_can_convert(at.pair);
   bool done = state == MEMBER_UNSURE ? convert_unsure(reload, &at, verifies)
@@ -96,7 +97,7 @@ static ALB_INLINE bool convert_member(alb_reload *reload, const alb_pair_cursor 
 
 static bool convert_record(alb_reload *reload, const alb_pair_cursor *at) {
   alb_pair *pair = at->pair;
-  const alb_move *end = pair->moves + pair->move_count;
+  const alb_field_pair *end = pair->moves + pair->move_count;
   bool has_unsure = false;
   if (pair->old->standard) return true; /* a container, which is built anew later */
   if (alb_has_class(pair) && !reload->copies_for_hook && !alb_check_changed_class(reload, at))
@@ -104,12 +105,12 @@ static bool convert_record(alb_reload *reload, const alb_pair_cursor *at) {
   if (pair->partial && alb_corresponds(reload, pair->old, pair->next) &&
       !alb_carry_hidden(reload, pair, at->from, (char *)at->to))
     return false;
-  for (const alb_move *move = pair->moves; move < end; move++) {
+  for (const alb_field_pair *move = pair->moves; move < end; move++) {
     alb_use_state state = move->next ? alb_member_state(at, move->old) : MEMBER_UNUSED;
     has_unsure |= state == MEMBER_UNSURE;
     if (state != MEMBER_UNUSED && !convert_member(reload, at, move, state, false)) return false;
   }
-  for (const alb_move *move = pair->moves; has_unsure && move < end; move++)
+  for (const alb_field_pair *move = pair->moves; has_unsure && move < end; move++)
     if (move->next && alb_member_state(at, move->old) == MEMBER_UNSURE &&
         !convert_member(reload, at, move, MEMBER_UNSURE, true))
       return false;

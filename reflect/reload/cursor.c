@@ -25,15 +25,15 @@ size_t alb_integer_member(const alb_field *field, const char *owner) {
 }
 
 /* A formula reads its own version's layout. */
-static size_t formula_count(const alb_pair *pair, const alb_move *move, const alb_field *field,
-                            const char *owner) {
+static size_t formula_count(const alb_pair *pair, const alb_field_pair *move,
+                            const alb_field *field, const char *owner) {
   if (field != move->old && !pair->same) return ALB_UNCOUNTED;
   int64_t count = alb_formula_of_fields(field->formula, owner);
   return count > 0 ? (size_t)count : 0;
 }
 
 /* The next version's annotation counts too, so that adding one mends a refusal with no restart. */
-size_t alb_member_count(const alb_pair *pair, const alb_move *move, const char *owner) {
+size_t alb_member_count(const alb_pair *pair, const alb_field_pair *move, const char *owner) {
   const alb_field *field = alb_has(move->old, ALB_WORD_LEN) ? move->old : move->next;
   if (!field || !alb_has(field, ALB_WORD_LEN)) return ALB_UNCOUNTED;
   if (field->formula) return formula_count(pair, move, field, owner);
@@ -56,8 +56,8 @@ size_t alb_enter_array(alb_pair_cursor *at) {
   return room && room < count ? room : count;
 }
 
-const alb_move *alb_flexible_member(const alb_pair *pair) {
-  const alb_move *last = pair->move_count ? &pair->moves[pair->move_count - 1] : NULL;
+const alb_field_pair *alb_flexible_member(const alb_pair *pair) {
+  const alb_field_pair *last = pair->move_count ? &pair->moves[pair->move_count - 1] : NULL;
   return last && last->old->type->kind == ALB_KIND_ARRAY && !last->old->type->count ? last : NULL;
 }
 

@@ -44,7 +44,7 @@ static void take_added(const transfer *objects, const alb_pair *pair, size_t off
     if (old && next > old && pair->element->next->kind != ALB_KIND_CHAR)
       take_bytes(objects, pair->element->next, offset + old * size, (next - old) * size);
   }
-  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+  for (const alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++)
     if (move->next && !(move->next->roles & ALB_ROLE_OVERLAPS) && !move->next->element)
       take_added(objects, move->pair, offset + move->next->offset);
   for (size_t i = 0; i < pair->added_count; i++)

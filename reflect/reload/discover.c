@@ -14,7 +14,7 @@ static alb_pair *own_pair(alb_reload *reload, const alb_type *type) {
 }
 
 size_t alb_held_size(const alb_pair *pair, const alb_held *held) {
-  const alb_move *tail = pair && held->count == 1 ? alb_flexible_member(pair) : NULL;
+  const alb_field_pair *tail = pair && held->count == 1 ? alb_flexible_member(pair) : NULL;
   size_t size = held->type->size;
   if (held->size) return held->size;
   if (size && held->count > ALB_MAX_SIZE / size) return SIZE_MAX;

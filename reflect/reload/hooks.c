@@ -64,7 +64,7 @@ static bool migrate(alb_reload *reload, alb_pair_cursor at, size_t count) {
     alb_pair_cursor first = at;
     size_t elements = pair->element ? alb_enter_array(&first) : 0;
     if (elements && !migrate(reload, first, elements)) return false;
-    for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+    for (const alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++)
       if (move->next && move->pair->has_hooks && alb_member_state(&at, move->old) == MEMBER_USED &&
           !migrate(reload, alb_enter_field(&at, move), 1))
         return false;

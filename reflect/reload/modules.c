@@ -60,8 +60,7 @@ static bool register_next(alb_reload *reload, const alb_module_desc *descriptor)
   if (alb_register_replaceable(registry, descriptor, reload->error) == ALB_OK)
     reload->next = (alb_module *)alb_find_module(registry, descriptor->name);
   insert_module(&registry->modules, registry->modules.count, reload->old);
-  /* All versions share the first keeper's name, since listeners keep it and the tables are freed.
-   */
+  /* All versions share the first one's name, which listeners keep after its tables are freed. */
   if (reload->next) reload->next->name = reload->old->name;
   return reload->next && alb_preload(reload->next, reload->error) == ALB_OK;
 }
@@ -104,8 +103,8 @@ void alb_unstage_module(alb_reload *reload) {
   free_objects_of(registry, reload->next);
   alb_forget_lent_docs(reload->next);
   alb_list_remove(&registry->everyone, reload->next);
-  alb_list_remove(&registry->everyone, reload->next->keeper);
+  alb_list_remove(&registry->everyone, reload->next->handle_store);
   alb_refresh(registry);
-  alb_module_free(reload->next->keeper);
+  alb_module_free(reload->next->handle_store);
   alb_module_free(reload->next);
 }

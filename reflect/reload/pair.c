@@ -35,7 +35,7 @@ static bool is_taken(const alb_pair *pair, const alb_field *next) {
 
 /* A field that has the name takes priority over one that only `was` it. */
 static void match_fields(alb_pair *pair, bool by_earlier_name) {
-  for (alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++) {
+  for (alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++) {
     const char *name = move->old->name;
     const alb_field *next = move->next ? NULL : alb_match_field(pair->next, name, strlen(name));
     if (next && (by_earlier_name ? !is_taken(pair, next) : strcmp(next->name, name) == 0))
@@ -59,7 +59,7 @@ static bool is_read_by_hook(const alb_pair *pair, const alb_field *old) {
   return false;
 }
 
-static bool plan_move(alb_reload *reload, alb_pair *pair, alb_move *move) {
+static bool plan_move(alb_reload *reload, alb_pair *pair, alb_field_pair *move) {
   const alb_field *old = move->old, *next = move->next;
   move->read_by_hook = is_read_by_hook(pair, old);
   move->pair = next ? alb_pair_of(reload, old->type, next->type) : NULL;

@@ -40,7 +40,7 @@ static bool copy_text(alb_reload *reload, const alb_slot *slot, size_t room, cha
   const char *end = memchr(slot->value, 0, room);
   size_t length = end ? (size_t)(end - slot->value) : room;
   if (slot->counted && slot->count > length) length = slot->count < room ? slot->count : room;
-  *out = alb_arena_text(&reload->reloader->keeper->arena, slot->value, length);
+  *out = alb_arena_text(&reload->reloader->handle_store->arena, slot->value, length);
   return *out || alb_refuse_for_memory(reload);
 }
 

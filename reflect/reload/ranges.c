@@ -50,7 +50,7 @@ static bool check(alb_reload *reload, alb_pair_cursor at, demands around) {
     size_t count = alb_enter_array(&at);
     return check_elements(reload, at, count, around);
   }
-  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++)
+  for (const alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++)
     if (move->next && !move->old->element && alb_member_state(&at, move->old) == MEMBER_USED &&
         !check(reload, alb_enter_field(&at, move), within(around, move->old, move->next)))
       return false;

@@ -71,7 +71,7 @@ static alb_status start(alb_reloader *reloader, const char *module, const char *
       alb_register_replaceable(reloader->registry, descriptor, &first->error) != ALB_OK)
     return first->error.status;
   reloader->module = (alb_module *)alb_find_module(reloader->registry, module);
-  reloader->keeper = reloader->module->keeper;
+  reloader->handle_store = reloader->module->handle_store;
   /* A reload compares whole versions. With the first one whole too, reloading takes no more memory
      for good. If this fails, the first reload tries again. */
   (void)alb_preload(reloader->module, NULL);

@@ -61,7 +61,7 @@ static bool descend_elements(const search *how, const alb_pair *element, size_t 
 
 static bool descend_fields(const search *how, const alb_pair *pair, size_t offset,
                            alb_relocation *out) {
-  for (const alb_move *move = pair->moves; move < pair->moves + pair->move_count; move++) {
+  for (const alb_field_pair *move = pair->moves; move < pair->moves + pair->move_count; move++) {
     if (!move->next || move->next->bit_width || !reaches(move->old, offset) ||
         !descend(how, move->pair, offset - move->old->offset, out))
       continue;
@@ -98,7 +98,7 @@ static bool find_bytes(const alb_pair *pair, size_t offset, uintptr_t *at) {
   }
   alb_hidden_bytes hidden;
   for (size_t i = 0; i < pair->move_count; i++) {
-    const alb_move *move = &pair->moves[i];
+    const alb_field_pair *move = &pair->moves[i];
     size_t inner = offset - move->old->offset;
     if (!move->next || offset < move->old->offset || inner >= move->old->type->size) continue;
     *at += move->next->offset;

@@ -64,8 +64,8 @@ static bool scan_key(const scanner *self, const alb_cursor *map, size_t index) {
          alb_add_slot(self->reload, &slot);
 }
 
-static bool scan_container(const scanner *self, const alb_pair_cursor *record, const alb_move *move,
-                           alb_pair_cursor at) {
+static bool scan_container(const scanner *self, const alb_pair_cursor *record,
+                           const alb_field_pair *move, alb_pair_cursor at) {
   alb_reload *reload = self->reload;
   const alb_pair *owner = record->pair;
   const alb_field *old = move->old, *next = move->next;
@@ -121,8 +121,8 @@ static bool note_dropped(const scanner *self, const alb_field *field, char *owne
   return alb_reload_keep(self->reload, &self->reload->dropped, &note, sizeof note);
 }
 
-static bool scan_field(const scanner *self, const alb_pair_cursor *record, const alb_move *move,
-                       bool unsure) {
+static bool scan_field(const scanner *self, const alb_pair_cursor *record,
+                       const alb_field_pair *move, bool unsure) {
   const alb_field *old = move->old, *next = move->next;
   if (next && !move->pair->has_pointers && !old->element) return true;
   alb_use_state state = alb_member_state(record, old);

@@ -61,7 +61,7 @@ static bool note_unreached(alb_reload *reload, const alb_watch *tree) {
 static bool prepare(alb_reload *reload, const alb_module_desc *descriptor,
                     alb_listener *listeners) {
   if (!alb_stage_module(reload, descriptor) || !alb_match_modules(reload) ||
-      !alb_list_retirees(reload, listeners != NULL))
+      !alb_list_retired(reload, listeners != NULL))
     return false;
   if (!alb_discover_sources(reload) || !gather(reload, listeners) || !alb_discover_rest(reload))
     return false;
@@ -195,7 +195,7 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
     reloader->module = reload.next;
   }
   alb_refresh(registry);
-  if (prepared) alb_free_retirees(&reload);
+  if (prepared) alb_free_retired(&reload);
   if (prepared) report_warnings(&reload);
   free_reload(&reload);
   return prepared ? ALB_OK : error->status;

@@ -13,8 +13,8 @@
 struct alb_reloader {
   alb_registry *registry;
   alb_module *module;
-  alb_module *keeper; /* its arena lasts as long as the registry */
-  alb_list retired;   /* earlier versions that may be freed; see retire.c */
+  alb_module *handle_store; /* its arena lasts as long as the registry */
+  alb_list retired;         /* earlier versions that may be freed; see retire.c */
   alb_image image;
   alb_reloader_options options;
   alb_list lost_functions; /* a later version may bring these back */
@@ -26,17 +26,17 @@ struct alb_reloader {
 };
 
 /* Pairs an old field with the next field that takes its value. */
-typedef struct alb_move {
+typedef struct alb_field_pair {
   const alb_field *old, *next; /* `next` is NULL if it is removed */
   struct alb_pair *pair;
   bool read_by_hook; /* the migrate hook reads it, so it need not fit */
-} alb_move;
+} alb_field_pair;
 
 /* Pairs an old type with the next type that its values must become. */
 typedef struct alb_pair {
   const alb_type *old, *next;
   struct alb_pair *element, *base;
-  alb_move *moves; /* a base's fields stand in its place */
+  alb_field_pair *moves; /* one for each old field; a base's fields stand in the base's place */
   const alb_field **added;
   size_t move_count, added_count;
   char *scratch; /* see defaults.c */
@@ -44,8 +44,8 @@ typedef struct alb_pair {
   bool partial;  /* it has members that are not reflected */
   bool migrates; /* the next type's hook is to run */
   bool warned;
-  bool has_pointers, has_added, has_hooks,
-      has_new_checks; /* also true of what holds such a type by value */
+  /* These are also true of a type that holds such a type by value. */
+  bool has_pointers, has_added, has_hooks, has_new_checks;
 } alb_pair;
 
 typedef enum alb_region_kind {
@@ -97,7 +97,7 @@ typedef struct alb_slot {
 typedef struct alb_rebuild {
   alb_region *region;
   const alb_pair *owner;
-  const alb_move *move;
+  const alb_field_pair *move;
   const alb_field *holder; /* of a standard container, for messages */
   alb_pair *element, *key;
   alb_region **elements;
@@ -131,7 +131,7 @@ struct alb_reload {
   alb_map pairs, visited, resolved;
   alb_watch *outer, *inner; /* regions by address; `inner` has elements that lie in their owner */
   alb_list regions, slots, rebuilds, dropped, unreached, completions, warnings;
-  struct alb_retiree *retirees; /* it ends with one that has no module */
+  struct alb_old_version *old_versions; /* it ends with one that has no module */
   alb_watch *retired_spans;
   bool copies_for_hook; /* so the old values must stay whole */
   bool keeps_old_types; /* another module shares one that the next version lacks */
@@ -167,8 +167,8 @@ alb_status alb_transact(alb_reloader *reloader, const alb_image *image,
 /* ---- bookkeeping.c ---- */
 
 bool alb_reload_push(alb_reload *reload, alb_list *list, void *item);
-void *alb_reload_keep(alb_reload *reload, alb_list *list, const void *item,
-                      size_t size); /* pushes a copy */
+/* Pushes a copy of the item, and gives that. */
+void *alb_reload_keep(alb_reload *reload, alb_list *list, const void *item, size_t size);
 bool alb_reload_put(alb_reload *reload, alb_map *table, const void *first, const void *second,
                     const void *value);
 bool alb_reload_warn(alb_reload *reload, const char *format, ...) ALB_PRINTF(2);
@@ -202,9 +202,9 @@ void alb_adopt_module(alb_reload *reload);
 
 /* ---- retire.c ---- */
 
-bool alb_list_retirees(alb_reload *reload, bool has_listeners); /* before the participants gather */
-bool alb_make_new_handles(alb_reload *reload);                  /* just before the commit */
-void alb_free_retirees(alb_reload *reload); /* after the listeners have heard of the commit */
+bool alb_list_retired(alb_reload *reload, bool has_listeners); /* before the participants gather */
+bool alb_make_new_handles(alb_reload *reload);                 /* just before the commit */
+void alb_free_retired(alb_reload *reload); /* after the listeners have heard of the commit */
 
 /* ---- pair.c ---- */
 
@@ -234,10 +234,11 @@ static inline alb_pair_cursor alb_region_cursor(const alb_region *region, const 
 }
 
 /* Gives what `len` says in either version, or ALB_UNCOUNTED. */
-size_t alb_member_count(const alb_pair *pair, const alb_move *move, const char *owner);
+size_t alb_member_count(const alb_pair *pair, const alb_field_pair *move, const char *owner);
 
 /* The move must have a next field. */
-static inline alb_pair_cursor alb_enter_field(const alb_pair_cursor *record, const alb_move *move) {
+static inline alb_pair_cursor alb_enter_field(const alb_pair_cursor *record,
+                                              const alb_field_pair *move) {
   bool has_length = alb_has(move->old, ALB_WORD_LEN) || alb_has(move->next, ALB_WORD_LEN);
   return (alb_pair_cursor){move->pair,
                            record->from + move->old->offset,
@@ -262,7 +263,7 @@ typedef enum alb_use_state { MEMBER_UNUSED, MEMBER_USED, MEMBER_UNSURE } alb_use
 alb_use_state alb_member_state(const alb_pair_cursor *record, const alb_field *field);
 
 size_t alb_integer_member(const alb_field *field, const char *owner); /* 0 if it is negative */
-const alb_move *alb_flexible_member(const alb_pair *pair);
+const alb_field_pair *alb_flexible_member(const alb_pair *pair);
 
 /* Redirects the words among these bytes that point into one copy of an object to another. */
 void alb_redirect_inner_pointers(char *bytes, size_t size, const char *from, char *to,

@@ -28,8 +28,8 @@ typedef struct patch_stack {
   alb_watch listed, marked; /* in the host's trees, by age */
   alb_mods *host;
   const alb_field *field;
-  alb_kind kind; /* with `bits`, what the field was, in case a native reload changes it */
-  size_t bits[2];
+  alb_kind kind; /* these three are the field's, in case a native reload changes it */
+  size_t bit_offset, width;
   value own, written; /* the game's value, and what the field was last given */
   patch *lowest;
   char name[];
@@ -37,18 +37,8 @@ typedef struct patch_stack {
 
 static value load(const alb_field *field, const char *at) {
   value out = {{0}};
-  if (field->bit_width)
-    alb_store_field(field, out.bytes, alb_load_field(field, at));
-  else
-    memcpy(out.bytes, at, field->type->size);
+  alb_copy_field(field, out.bytes, at);
   return out;
-}
-
-static void store(const alb_field *field, char *at, const value *from) {
-  if (field->bit_width)
-    alb_store_field(field, at, alb_load_field(field, from->bytes));
-  else
-    memcpy(at, from->bytes, field->type->size);
 }
 
 static bool same(const value *a, const value *b) {
@@ -143,7 +133,7 @@ static void settle(patch_stack *self) {
     value beneath;
     patch *stale = first_stale(self, &beneath);
     if (!stale) {
-      store(self->field, at, &beneath);
+      alb_copy_field(self->field, at, beneath.bytes);
       self->written = beneath;
       return;
     }
@@ -198,19 +188,19 @@ void alb_reorder_patches(alb_mods *host) {
 
 static void lift(patch_stack *self) {
   char *at = find_field(self, &self->written);
-  if (at) store(self->field, at, &self->own);
+  if (at) alb_copy_field(self->field, at, self->own.bytes);
 }
 
-static void lower(patch_stack *self) {
+static void put_back(patch_stack *self) {
   char *at = find_field(self, &self->own);
-  if (at) store(self->field, at, &self->written);
+  if (at) alb_copy_field(self->field, at, self->written.bytes);
 }
 
 /* Another thread must not touch the game's objects, so its saves lift nothing. */
 void alb_lift_patches(alb_listener *listener, bool lifts) {
   alb_mods *host = ALB_OUTER(alb_mods, listener, listener);
   if (alb_thread_id() != atomic_load(&host->thread)) return;
-  if (lifts ? !host->lifts++ : !--host->lifts) visit_stacks(host, lifts ? lift : lower);
+  if (lifts ? !host->lifts++ : !--host->lifts) visit_stacks(host, lifts ? lift : put_back);
 }
 
 static size_t width_of(const alb_field *field) {
@@ -219,8 +209,8 @@ static size_t width_of(const alb_field *field) {
 
 static void refresh(patch_stack *self) {
   const alb_field *now = self->object.linked ? alb_find_field(self->object.type, self->name) : NULL;
-  if (now && now->type->kind == self->kind && now->bit_offset == self->bits[0] &&
-      width_of(now) == self->bits[1])
+  if (now && now->type->kind == self->kind && now->bit_offset == self->bit_offset &&
+      width_of(now) == self->width)
     self->field = now;
   else
     abandon(self);
@@ -269,8 +259,8 @@ static patch_stack *stack_for(lua_State *L, object *record, const alb_field *fie
   self->host = host;
   self->field = field;
   self->kind = field->type->kind;
-  self->bits[0] = field->bit_offset;
-  self->bits[1] = width_of(field);
+  self->bit_offset = field->bit_offset;
+  self->width = width_of(field);
   self->own = self->written = load(field, address + field->offset);
   memcpy(self->name, field->name, length);
   alb_watch_insert(&host->registry->watches, &self->object);

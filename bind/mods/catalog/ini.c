@@ -1,5 +1,7 @@
 #include "bind/mods/catalog/ini.h"
 
+#include "reflect/base/ascii.h"
+
 /* It trims no-break spaces too. */
 slice alb_trim(slice s) {
   static const char no_break[] = "\xC2\xA0";
@@ -32,11 +34,8 @@ slice alb_split(slice *rest, const char *marks) {
   return first;
 }
 
-static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
-
 bool alb_is_word(slice s, const char *word) {
-  while (s.start < s.end && *word && lower(*s.start) == lower(*word)) s.start++, word++;
-  return s.start == s.end && !*word;
+  return (size_t)length_of(s) == strlen(word) && alb_same_letters(s.start, word, strlen(word));
 }
 
 bool alb_copy_slice(char *out, size_t size, slice s) {

@@ -3,6 +3,7 @@
 #include "reflect/gen/model/cxx.h"
 #include "reflect/gen/model/script.h"
 #include "reflect/registry/doubts.h"
+#include "reflect/registry/name_guess.h"
 
 /* The doubts about one declaration, each with the annotation that would settle it. */
 typedef struct Doubts {

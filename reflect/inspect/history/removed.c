@@ -115,9 +115,9 @@ static void note_block(void *context, char *start, size_t size) {
   size_t first = ALB_COUNT(alb_lifted_id, work->self->ids);
   alb_add_range(&work->self->blocks, start, size);
   alb_lift_ids(work->walk.task, &work->self->ids, start, size, IN_BLOCK);
+  alb_lifted_id *ids = ALB_ITEMS(alb_lifted_id, work->self->ids);
   for (size_t i = first; i < ALB_COUNT(alb_lifted_id, work->self->ids); i++)
-    ALB_ITEMS(alb_lifted_id, work->self->ids)
-  [i].offset += (uintptr_t)start - (uintptr_t)work->self->was;
+    ids[i].offset += (uintptr_t)start - (uintptr_t)work->self->was;
 }
 
 static void note_pointer(void *context, const alb_field *field, char *at) {

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "reflect/base/ascii.h"
 #include "reflect/inspect/http/server.h"
 #include "reflect/json/json.h"
 
@@ -27,11 +28,9 @@ static void refuse(alb_exchange *exchange, alb_fault fault, const char *message)
   lack_memory(exchange);
 }
 
-/* What follows `prefix`, which is in lower case, in any case; or NULL. */
+/* Gives what follows `prefix`, whatever the case of its letters; or NULL. */
 static const char *after(const char *text, const char *prefix) {
-  for (; text && *prefix; text++, prefix++)
-    if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *prefix) return NULL;
-  return text;
+  return text && alb_same_letters(text, prefix, strlen(prefix)) ? text + strlen(prefix) : NULL;
 }
 
 /* Any other name may be one that another site's DNS points here. */

@@ -1,4 +1,5 @@
 /* The object list. Only the objects that are sent get ids and paths, so the rest cost little. */
+#include "reflect/base/ascii.h"
 #include "reflect/inspect/node.h"
 
 enum { MAX_SEARCH = 256, MAX_NAME = 256 };
@@ -12,13 +13,12 @@ typedef struct listing {
   bool wide; /* ids and components are searched too */
 } listing;
 
-static int folded(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
-
 static bool contains(alb_chars text, const char *part) {
   size_t length = strlen(part);
   for (size_t start = 0; start + length <= text.length; start++) {
     size_t same = 0;
-    while (same < length && folded(text.start[start + same]) == folded(part[same])) same++;
+    while (same < length && alb_to_lower(text.start[start + same]) == alb_to_lower(part[same]))
+      same++;
     if (same == length) return true;
   }
   return false;

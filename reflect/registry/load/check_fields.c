@@ -1,7 +1,7 @@
 /* Resolves and checks the annotations on a struct's or union's fields. */
 #include "reflect/registry/class.h"
-#include "reflect/registry/doubts.h"
 #include "reflect/registry/load/load.h"
+#include "reflect/registry/name_guess.h"
 
 static bool link_base(alb_loader *loader, alb_field *field) {
   if (!alb_has(field, ALB_WORD_BASE)) return true;

@@ -36,8 +36,8 @@ void *alb_load_array(alb_loader *loader, size_t count, size_t size) {
 }
 
 void *alb_load_handle(alb_loader *loader, size_t size) {
-  alb_module *keeper = loader->module->keeper;
-  void *handle = alb_arena_array(keeper ? &keeper->arena : loader->arena, 1, size);
+  alb_module *store = loader->module->handle_store;
+  void *handle = alb_arena_array(store ? &store->arena : loader->arena, 1, size);
   return allocated(loader, handle) ? handle : NULL;
 }
 
@@ -163,7 +163,7 @@ static alb_status finish_module(alb_module *module, bool loaded, const alb_error
 }
 
 static alb_status register_module(alb_registry *registry, const alb_module_desc *desc,
-                                  alb_module *keeper, alb_error *error) {
+                                  alb_module *store, alb_error *error) {
   if (!desc || !is_module_name(desc->name))
     return alb_fail(error, ALB_ERROR_DESCRIPTOR, "a module needs a name, with no dot in it");
   alb_module *module = (alb_module *)alb_find_module(registry, desc->name);
@@ -176,8 +176,8 @@ static alb_status register_module(alb_registry *registry, const alb_module_desc 
   module = start_module(registry, desc->name);
   if (!module) return alb_out_of_memory(error);
   module->given = desc;
-  module->keeper = keeper;
-  if (keeper) module->name = keeper->name;
+  module->handle_store = store;
+  if (store) module->name = store->name;
   alb_loader loader = alb_loader_for(module, error);
   bool loaded = load_parts(&loader, desc) && link_types(&loader, 0) && alb_unify(&loader);
   return finish_module(module, loaded, error);
@@ -190,14 +190,14 @@ alb_status alb_register(alb_registry *registry, const alb_module_desc *desc, alb
 
 alb_status alb_register_replaceable(alb_registry *registry, const alb_module_desc *desc,
                                     alb_error *error) {
-  alb_module *keeper = start_module(registry, desc->name);
-  if (!keeper) return alb_out_of_memory(error);
-  keeper->loads = 0;
-  keeper->replaced = true;
-  alb_list_push(&registry->memory, &registry->everyone, keeper);
-  if (register_module(registry, desc, keeper, error) == ALB_OK) return ALB_OK;
-  alb_list_remove(&registry->everyone, keeper);
-  alb_module_free(keeper);
+  alb_module *store = start_module(registry, desc->name);
+  if (!store) return alb_out_of_memory(error);
+  store->loads = 0;
+  store->replaced = true;
+  alb_list_push(&registry->memory, &registry->everyone, store);
+  if (register_module(registry, desc, store, error) == ALB_OK) return ALB_OK;
+  alb_list_remove(&registry->everyone, store);
+  alb_module_free(store);
   return error->status;
 }
 

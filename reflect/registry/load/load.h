@@ -87,8 +87,8 @@ bool alb_declare_classes(alb_loader *loader);
 size_t alb_count_base_fields(const alb_loader *loader, const alb_type *record);
 bool alb_load_base_fields(alb_loader *loader, alb_type *record); /* they come first */
 bool alb_qualify_field(alb_loader *loader, alb_field *field); /* an inherited one that is hidden */
-bool alb_add_overload(alb_loader *loader, alb_symbol first,
-                      alb_symbol next); /* false if it is none */
+/* Gives false if `next` is no overload of `first`. */
+bool alb_add_overload(alb_loader *loader, alb_symbol first, alb_symbol next);
 bool alb_finish_cxx_function(alb_loader *loader, alb_function *function);
 
 enum { ALB_CXX_FLAGS = 0xFF & ~(ALB_FUNCTION_UNCHECKED | ALB_FUNCTION_DOUBTFUL) };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reflect/base/ascii.h"
 #include "reflect/registry/load/load.h"
 
 typedef struct parser {
@@ -38,7 +39,7 @@ static bool take(parser *in, char c) {
 }
 
 static bool is_name_char(char c) {
-  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+  return c == '_' || alb_is_digit(c) || alb_is_lower(c) || alb_is_upper(c) ||
          (unsigned char)c >= 0x80;
 }
 

@@ -98,6 +98,21 @@ static inline alb_cursor alb_member_cursor(const alb_cursor *record, const alb_f
   return member;
 }
 
+/* Whether some values that fit in a scalar are not allowed there. */
+static inline bool alb_has_rules(const alb_cursor *value) {
+  alb_kind kind = value->type->kind;
+  return !value->is_raw && (value->checks.ranged || value->checks.finite || kind == ALB_KIND_ENUM ||
+                            kind == ALB_KIND_BOOL);
+}
+
+/* Refuses a scalar in memory that a load would refuse. */
+static inline bool alb_check_scalar(alb_job *job, const alb_cursor *value, const alb_step *step) {
+  if (!alb_has_rules(value)) return true;
+  alb_scalar_rules rules = {value->type, value->field, value->checks, ALB_AS_LOADING};
+  alb_number number = alb_read_number(value->type, value->field, value->at);
+  return alb_job_check(job, step, alb_check_number(&rules, number, &job->error));
+}
+
 static inline bool alb_is_text(const alb_type *element, bool is_raw) {
   return element->kind == ALB_KIND_CHAR && !is_raw;
 }

@@ -149,10 +149,7 @@ static bool reset_field(alb_reader *reader, const alb_cursor *place, char *model
   if (alb_is_record(type)) return reset_fields(reader, place, model);
   if (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_OPERATIONS | ALB_TRAIT_FINALIZE)) return true;
   if (!alb_touch(reader, place, alb_field_extent(field))) return false;
-  if (field->bit_width)
-    alb_store_field(field, place->at, alb_load_field(field, model));
-  else
-    memcpy(place->at, model, type->size);
+  alb_copy_field(field, place->at, model);
   return true;
 }
 

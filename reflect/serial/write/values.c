@@ -16,15 +16,7 @@ static bool put_long_double(alb_writer *writer, long double value, size_t out) {
 
 static bool put_scalar(alb_writer *writer, const alb_cursor *place, size_t out, alb_step *step) {
   const alb_type *type = place->type;
-  const alb_checks *checks = &place->checks;
-  alb_scalar_rules rules = {type, place->field, *checks, ALB_AS_LOADING};
-  bool has_rules = checks->ranged || checks->finite || type->kind == ALB_KIND_ENUM ||
-                   type->kind == ALB_KIND_BOOL;
-  if (has_rules && !place->is_raw &&
-      !alb_job_check(writer->job, step,
-                     alb_check_number(&rules, alb_read_number(type, place->field, place->at),
-                                      &writer->job->error)))
-    return false;
+  if (!alb_check_scalar(writer->job, place, step)) return false;
   if (alb_is_long_double(type))
     return put_long_double(writer, ALB_LOAD(long double, place->at), out);
   if (place->field && place->field->bit_width)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bind/mods/jail/internal.h"
+#include "reflect/base/ascii.h"
 
 enum { PIECE = 256 };
 
@@ -50,14 +51,10 @@ static void raise_in_file(lua_State *L, const char *file) {
   lua_error(L);
 }
 
-static bool starts_with(const char *text, size_t size, const char *start) {
-  return size >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
-}
-
 /* A BOM, and a first line such as "#!/usr/bin/lua", which Lua too ignores in a file. */
 static size_t preamble_size(const char *text, size_t size) {
   static const char mark[] = "\xEF\xBB\xBF";
-  size_t at = starts_with(text, size, mark) ? strlen(mark) : 0;
+  size_t at = alb_starts_with(text, size, mark) ? strlen(mark) : 0;
   if (at < size && text[at] == '#')
     while (at < size && text[at] != '\n' && text[at] != '\r') at++;
   return at;
@@ -66,7 +63,7 @@ static size_t preamble_size(const char *text, size_t size) {
 void alb_jail_load(lua_State *L, const char *text, size_t size, const char *file) {
   size_t skipped = preamble_size(text, size);
   luaL_checkstack(L, 4, NULL);
-  if (starts_with(text, size, "\xFF\xFE") || starts_with(text, size, "\xFE\xFF")) {
+  if (alb_starts_with(text, size, "\xFF\xFE") || alb_starts_with(text, size, "\xFE\xFF")) {
     lua_pushfstring(L, "%s:1: the file is UTF-16: save it as UTF-8", file);
     lua_error(L);
   }

@@ -1,4 +1,4 @@
-/* What goes by the program's frames: pausing it, and sampling numbers for plots. */
+/* Samples numbers once a frame, for the page's plots. */
 #include <math.h>
 
 #include "reflect/inspect/node.h"
@@ -12,45 +12,6 @@ typedef struct plot {
   double least, greatest;
   double samples[KEPT_SAMPLES]; /* a ring; NaN where there was no finite number */
 } plot;
-
-/* ---- Pausing ---- */
-
-void alb_inspector_set_pause(alb_inspector *inspector, alb_pause_hook hook, void *context) {
-  if (!inspector) return;
-  inspector->pause = hook;
-  inspector->pause_context = context;
-  inspector->generation++;
-}
-
-bool alb_run_pause(alb_task *task, const alb_json *body) {
-  static const char *const names[] = {[ALB_PAUSE_ASK] = "ask",
-                                      [ALB_PAUSE_PAUSE] = "pause",
-                                      [ALB_PAUSE_STEP] = "step",
-                                      [ALB_PAUSE_RESUME] = "resume"};
-  alb_inspector *inspector = task->inspector;
-  const char *name = names[ALB_PAUSE_ASK];
-  if (!alb_task_text(task, body, "request", &name)) return false;
-  if (!inspector->pause)
-    return alb_task_fail(task, ALB_FAULT_NOT_FOUND, "the program has given no hook for pausing");
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    if (strcmp(name, names[i]) != 0) continue;
-    bool paused = inspector->pause(inspector->pause_context, (alb_pause_request)i);
-    inspector->steps += i == ALB_PAUSE_STEP && inspector->plots.count;
-    alb_task_put(task, paused ? "{\"paused\":true}" : "{\"paused\":false}");
-    return true;
-  }
-  return alb_task_fail(task, ALB_FAULT_BAD_REQUEST, "'request' must be ask, pause, step or resume");
-}
-
-/* Whether the program has played a frame since the last poll. */
-static bool has_played(alb_inspector *inspector) {
-  if (!inspector->steps)
-    return !inspector->pause || !inspector->pause(inspector->pause_context, ALB_PAUSE_ASK);
-  inspector->steps--;
-  return true;
-}
-
-/* ---- Plots ---- */
 
 static alb_node *find_number(alb_task *task, const char *path) {
   alb_json text = {.text = path, .count = (uint32_t)strlen(path), .kind = ALB_JSON_STRING};
@@ -83,7 +44,7 @@ static void drop_plot(alb_inspector *inspector, plot *self) {
 void alb_sample_plots(alb_inspector *inspector) {
   alb_task task = alb_start_task(inspector);
   uint64_t now = alb_nanoseconds();
-  bool played = has_played(inspector);
+  bool played = alb_has_played(inspector);
   for (size_t i = inspector->plots.count; i--;) {
     plot *each = inspector->plots.items[i];
     alb_start_operation(&task);
