@@ -1,5 +1,6 @@
 #include "bind/mods/settings/store.h"
 
+#include "bind/mods/api/api.h"
 #include "bind/mods/catalog/catalog.h"
 #include "bind/mods/sorted.h"
 #include "bind/object/errors.h"
@@ -78,6 +79,35 @@ static bool update(mod *m) {
   return changed && m->running;
 }
 
+/* An unknown name gives nil, so that a mod can test for a setting. One that looks misspelt is also
+   logged. The upvalue holds the names that have been looked at. */
+static int index_settings(lua_State *L) {
+  enum { NAME_COST = 100 }; /* in instructions */
+  luaL_checktype(L, 1, LUA_TTABLE);
+  lua_settop(L, 2);
+  lua_pushvalue(L, 2);
+  if (lua_type(L, 2) != LUA_TSTRING || lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 0;
+  lua_pushvalue(L, 2);
+  lua_pushboolean(L, true);
+  lua_rawset(L, lua_upvalueindex(1));
+  const mod *m = instance_of(L)->mod;
+  size_t count = m ? m->manifest->settings.count : 0;
+  suggestion search = {.wanted = lua_tostring(L, 2)};
+  for (size_t i = 0; i < count; i++)
+    alb_consider(&search, ((const setting *)m->manifest->settings.items[i])->name);
+  char hint[HINT_SIZE];
+  bool is_misspelt = search.best && strcmp(search.best, search.wanted) != 0;
+  alb_hint(&search, hint);
+  alb_jail_charge(L, NAME_COST * count);
+  if (!is_misspelt) return 0;
+  lua_pushcfunction(L, alb_mod_print);
+  luaL_where(L, 1);
+  lua_pushfstring(L, "mod.settings has no '%s'%s", search.wanted, hint);
+  lua_concat(L, 2);
+  lua_call(L, 1, 0);
+  return 0;
+}
+
 void alb_push_settings(lua_State *L, const manifest *read) {
   lua_createtable(L, 0, (int)read->settings.count);
   for (size_t i = 0; i < read->settings.count; i++) {
@@ -92,6 +122,12 @@ void alb_push_settings(lua_State *L, const manifest *read) {
       lua_pushstring(L, each->value);
     lua_setfield(L, -2, each->name);
   }
+  if (!read->settings.count) return;
+  lua_createtable(L, 0, 1);
+  lua_newtable(L);
+  lua_pushcclosure(L, index_settings, 1);
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, -2);
 }
 
 /* ---- Listing and setting ---- */

@@ -42,6 +42,17 @@ TEST(the_host_lists_settings) {
   assert_null(alb_mod_setting_at(game.mods, "b", 0));
 }
 
+TEST(a_misspelt_setting_is_nil_and_is_logged_once) {
+  write_file("a/mod.conf", declared);
+  write_mod("a", "local s = mod.settings\n"
+                 "for _ = 1, 2 do assert(s.sped == nil) end\n"
+                 "assert(s.gravity == nil and s[1] == nil and s[nil] == nil)\n"
+                 "s.loud = nil assert(s.loud == nil) mod.state.copy = s");
+  load_mods();
+  assert_log("a: a/init.lua:2: mod.settings has no 'sped' (did you mean 'speed'?)|");
+  assert_int_equal(mod_info("a")->state, ALB_MOD_RUNNING);
+}
+
 TEST(a_new_value_reloads_the_mod) {
   load_declared();
   assert_ok(set("speed", "2"));
@@ -166,6 +177,7 @@ TEST(time_and_memory_go_to_the_mod_that_uses_them) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       game_test(the_host_lists_settings),
+      game_test(a_misspelt_setting_is_nil_and_is_logged_once),
       game_test(a_new_value_reloads_the_mod),
       game_test(stored_values_come_back_and_none_is_lost),
       game_test(a_bad_declaration_names_its_line),
