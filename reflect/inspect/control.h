@@ -7,7 +7,7 @@
 
 /* With another time limit than the usual, in seconds. */
 alb_inspector *alb_inspector_start_with(alb_registry *registry,
-                                        const alb_inspector_options *options, unsigned patience,
+                                        const alb_inspector_options *options, unsigned timeout,
                                         alb_error *error);
 
 /* As alb_inspector_poll, for a further call in the same frame: it takes no sample for plots. */

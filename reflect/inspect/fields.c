@@ -37,7 +37,7 @@ const char *alb_why_unwritable(const alb_field *field) {
   return NULL;
 }
 
-const char *alb_why_fixed(const alb_field *list, bool growing) {
+const char *alb_why_length_is_fixed(const alb_field *list, bool growing) {
   const char *reason = alb_why_unwritable(list);
   if (!reason) reason = alb_why_unresizable(list, growing);
   bool is_flexible = !list->element && list->type->kind == ALB_KIND_ARRAY && !list->type->count;

@@ -1,7 +1,9 @@
-/* Ids. A watch says where an id's object is, follows it through a reload, and tells when it is
-   invalidated. But a program need not invalidate what no script has seen, so an id is never trusted
-   to point to anything: each use finds the object again from a root. The way that last led there
-   makes that quick, and a walk is the fallback. */
+/* The ids by which clients name objects, such as @e07.
+
+   An id's watch has the object's address, follows it through a reload, and is unlinked when it is
+   invalidated. But a program need not invalidate an object that no script has seen, so that address
+   is never trusted: each use finds the object again from a root. It first tries the id's *route*,
+   which is the path that last led there. If that fails, it walks the objects. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,13 +18,13 @@ typedef struct alb_id {
   uint64_t number;
   uint64_t owner; /* the id that `route` starts from; 0 for a root */
   char *route;
-  int64_t stamp; /* its own `id` field */
+  int64_t serial; /* the object's own field `id`, which tells it from a later one there */
   size_t holds;
-  bool stamped;
-  bool unnumbered; /* it was inserted with a stamp of 0, and the program may yet give it one */
-  bool borrowed;   /* as a node is */
-  bool keyed;      /* it is a map's entry, so its key is part of what it is */
-  bool used;       /* since the last sweep */
+  bool has_serial;
+  bool awaits_serial; /* a client inserted it, and the program may yet set its `id` */
+  bool borrowed;      /* the route passes a pointer that is not `owned` */
+  bool keyed;         /* it is a map's entry, so its key is part of what it is */
+  bool used;          /* since the last sweep */
 } alb_id;
 
 static const alb_watcher id_watcher = {0};
@@ -31,12 +33,12 @@ static bool may_dangle(const alb_node *object) {
   return object->kind == ALB_NODE_POINTEE && !object->outer->value.owned;
 }
 
-static bool read_stamp(const alb_node *object, int64_t *stamp) {
+static bool read_serial(const alb_node *object, int64_t *serial) {
   const alb_field *field = may_dangle(object) ? NULL : alb_find_field(object->value.type, "id");
   if (!field || !alb_is_integer(field->type) || !(field->checks.readonly || field->is_const) ||
       alb_field_sight(object, field) != ALB_SIGHT_SHOWN)
     return false;
-  *stamp = alb_load_field(field, object->value.at + field->offset);
+  *serial = alb_load_field(field, object->value.at + field->offset);
   return true;
 }
 
@@ -45,15 +47,15 @@ static bool is_at(const alb_watch *watch, const alb_node *object) {
 }
 
 static bool is_object_of(alb_id *id, const alb_node *object) {
-  int64_t stamp = 0;
+  int64_t serial = 0;
   if (!is_at(&id->watch, object)) return false;
-  if (!id->stamped || !read_stamp(object, &stamp)) return true;
-  if (id->unnumbered && !id->stamp) id->stamp = stamp;
-  return stamp == id->stamp;
+  if (!id->has_serial || !read_serial(object, &serial)) return true;
+  if (id->awaits_serial && !id->serial) id->serial = serial;
+  return serial == id->serial;
 }
 
 void alb_note_inserted(const alb_node *object) {
-  if (object->id) object->id->unnumbered = true;
+  if (object->id) object->id->awaits_serial = true;
 }
 
 static void end_id(alb_registry *registry, alb_id *id) {
@@ -145,7 +147,7 @@ static ALB_NOINLINE alb_id *note_route(alb_task *task, alb_node *object, const a
   return id;
 }
 
-/* A way that comes back to an object must not become its route. */
+/* A path may pass the same object twice. Only the part up to the first time may be its route. */
 static alb_node *first_visit(alb_node *object) {
   alb_node *first = object;
   for (alb_node *at = object->outer; at; at = at->outer)
@@ -163,7 +165,7 @@ static alb_id *identify(alb_task *task, alb_node *object) {
   alb_id *id = note_route(task, object, owner);
   if (!id) return NULL;
   id->used = true;
-  if (!id->stamped) id->stamped = read_stamp(object, &id->stamp);
+  if (!id->has_serial) id->has_serial = read_serial(object, &id->serial);
   return object->id = id;
 }
 
@@ -203,28 +205,28 @@ char *alb_id_address(const alb_id *id) {
   return id && id->watch.linked ? (char *)id->watch.address : NULL;
 }
 
-bool alb_lift_ids(alb_task *task, alb_text *lifted, const char *start, size_t size,
-                  size_t element) {
+bool alb_suspend_ids(alb_task *task, alb_text *suspended, const char *start, size_t size,
+                     size_t element) {
   alb_registry *registry = task->registry;
   for (alb_watch *watch = alb_watch_from(registry->watches, (uintptr_t)start, 0);
        watch && watch->address - (uintptr_t)start < size;
        watch = alb_watch_after(registry->watches, watch)) {
     if (watch->watcher != &id_watcher || watch->key != (uintptr_t)task->inspector) continue;
-    alb_lifted_id *record = ALB_PUSH(alb_lifted_id, *lifted);
+    alb_suspended_id *record = ALB_PUSH(alb_suspended_id, *suspended);
     if (!record) return alb_task_lacks_memory(task);
-    *record = (alb_lifted_id){ALB_OUTER(alb_id, watch, watch), element,
-                              watch->address - (uintptr_t)start};
+    *record = (alb_suspended_id){ALB_OUTER(alb_id, watch, watch), element,
+                                 watch->address - (uintptr_t)start};
     record->id->holds++;
     end_id(registry, record->id);
   }
   return true;
 }
 
-void alb_lower_id(alb_registry *registry, const alb_lifted_id *lifted, const char *start) {
-  lifted->id->holds--;
+void alb_resume_id(alb_registry *registry, const alb_suspended_id *suspended, const char *start) {
+  suspended->id->holds--;
   if (!start) return;
-  lifted->id->watch.address = (uintptr_t)start + lifted->offset;
-  alb_watch_insert(&registry->watches, &lifted->id->watch);
+  suspended->id->watch.address = (uintptr_t)start + suspended->offset;
+  alb_watch_insert(&registry->watches, &suspended->id->watch);
 }
 
 /* ---- Finding their objects ---- */
@@ -270,7 +272,7 @@ alb_node *alb_find_object(alb_task *task, const alb_node *object) {
   return self.found;
 }
 
-/* NULL with no fault if it is not there. */
+/* Walks the objects for the id's. It gives NULL, and sets no fault, if that is not among them. */
 static alb_node *search_for(alb_task *task, alb_id *id, alb_node *start, bool owned_only) {
   search self = {{.task = task, .visit = try_object, .owned_only = owned_only, .shallow = start},
                  .id = id,
@@ -287,12 +289,12 @@ static bool ran_out(const alb_task *task) {
   return task->fault == ALB_FAULT_NO_MEMORY || !task->walk_left;
 }
 
-/* Goes the way that is known, or else looks among the same owner's objects. */
-static alb_node *retrace(alb_task *task, alb_id *id, unsigned depth) {
+/* Follows the id's route. If that leads elsewhere, it looks among the same owner's objects. */
+static alb_node *find_by_route(alb_task *task, alb_id *id, unsigned depth) {
   if (!id || depth > ALB_MAX_STEPS / 2) return NULL;
   id->used = true;
   alb_node *owner =
-      id->owner ? retrace(task, living_id(task->inspector, id->owner), depth + 1) : NULL;
+      id->owner ? find_by_route(task, living_id(task->inspector, id->owner), depth + 1) : NULL;
   if (id->owner && !owner) return NULL;
   alb_node *object = alb_follow_path(task, owner, id->route);
   if (object) object = alb_dereference(task, object);
@@ -309,14 +311,14 @@ bool alb_node_is_alive(alb_task *task, const alb_node *object) {
   if (!may_dangle(object) || alb_created_type(task->registry, object->value.at)) return true;
   if (alb_watch_containing(task->registry->blocks, (uintptr_t)object->value.at)) return true;
   alb_id *id = known_id(task, object);
-  bool found = id && !id->borrowed && retrace(task, id, 0) && !id->borrowed;
+  bool found = id && !id->borrowed && find_by_route(task, id, 0) && !id->borrowed;
   task->fault = ALB_FAULT_NONE;
   return found;
 }
 
 alb_node *alb_find_id(alb_task *task, uint64_t number, bool by_owners) {
   alb_id *id = living_id(task->inspector, number);
-  alb_node *object = retrace(task, id, 0);
+  alb_node *object = find_by_route(task, id, 0);
   if (!object && id && id->watch.linked && !ran_out(task))
     object = search_for(task, id, NULL, false);
   if (object && by_owners && (object->borrowed || !object->outer)) {

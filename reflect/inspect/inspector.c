@@ -6,7 +6,7 @@
 #include "reflect/object/watch.h"
 #include "reflect/os/socket.h"
 
-enum { PATIENCE_SECONDS = 10, POLL_MILLISECONDS = 2, MIN_TOKEN = 32, MAX_PORT = 65535 };
+enum { TIMEOUT_SECONDS = 10, POLL_MILLISECONDS = 2, MIN_TOKEN = 32, MAX_PORT = 65535 };
 
 static alb_status check_options(const alb_inspector_options *options, alb_error *error) {
   if (options->port > MAX_PORT)
@@ -30,7 +30,8 @@ static alb_status require_json(const alb_memory *memory, alb_error *error) {
   return alb_fail(error, status, "the inspector needs yajl: %s", cause.message);
 }
 
-/* Ids and generations start anywhere, so that a client takes none for an earlier run's. */
+/* Ids and generations start at random, so that a client cannot confuse them with an earlier
+   run's. */
 static alb_status draw_secrets(alb_inspector *inspector, const char *token, alb_error *error) {
   struct {
     unsigned char token[MIN_TOKEN / 2];
@@ -57,7 +58,8 @@ static void types_changed(alb_listener *listener) {
   ALB_OUTER(alb_inspector, listener, listener)->generation++;
 }
 
-/* A reload does not reach what is kept for an undo, so that ends while its code is still there. */
+/* A reload does not convert the removed elements that wait for an undo. So they are destroyed
+   first, while the old code is still loaded. */
 static void before_reload(alb_listener *listener) {
   alb_task task = alb_start_task(ALB_OUTER(alb_inspector, listener, listener));
   alb_purge_history(&task, "the code has been reloaded since");
@@ -95,7 +97,7 @@ static alb_inspector *new_inspector(alb_registry *registry, alb_error *error) {
 }
 
 alb_inspector *alb_inspector_start_with(alb_registry *registry,
-                                        const alb_inspector_options *options, unsigned patience,
+                                        const alb_inspector_options *options, unsigned timeout,
                                         alb_error *error) {
   alb_error unread;
   if (!error) error = &unread;
@@ -107,7 +109,7 @@ alb_inspector *alb_inspector_start_with(alb_registry *registry,
   if (!inspector) return NULL;
   alb_site *site = &inspector->site;
   site->port = chosen.port;
-  site->patience = patience;
+  site->timeout = timeout;
   if (draw_secrets(inspector, chosen.token, error) ||
       copy_widgets(inspector, chosen.widgets, error) ||
       !(inspector->server = alb_server_start(&registry->memory, site, error))) {
@@ -121,7 +123,7 @@ alb_inspector *alb_inspector_start_with(alb_registry *registry,
 
 alb_inspector *alb_inspector_start(alb_registry *registry, const alb_inspector_options *options,
                                    alb_error *error) {
-  return alb_inspector_start_with(registry, options, PATIENCE_SECONDS, error);
+  return alb_inspector_start_with(registry, options, TIMEOUT_SECONDS, error);
 }
 
 const char *alb_inspector_url(const alb_inspector *inspector) { return inspector->url; }
@@ -132,9 +134,9 @@ static ALB_NOINLINE size_t work(alb_inspector *inspector, bool is_frame) {
   if (is_frame && inspector->plots.count) alb_sample_plots(inspector);
   uint64_t deadline = alb_nanoseconds() + POLL_MILLISECONDS * ALB_MILLISECOND;
   size_t count = 0;
-  for (alb_letter *letter; (letter = alb_mailbox_take(&inspector->mailbox));) {
-    alb_answer_letter(inspector, letter);
-    alb_mailbox_answer(&inspector->mailbox, letter);
+  for (alb_request *request; (request = alb_mailbox_take(&inspector->mailbox));) {
+    alb_answer_request(inspector, request);
+    alb_mailbox_answer(&inspector->mailbox, request);
     count++;
     if (inspector->stopping || alb_nanoseconds() >= deadline) break;
   }

@@ -25,13 +25,13 @@ typedef struct alb_node {
     const char *root; /* its name */
     size_t index;
   };
-  const void *key; /* of a map's entry that was found by it, in place of `index` */
+  const void *key; /* in place of `index`, if a map's entry was found by its key */
   struct alb_id *id;
-  const char *readonly;          /* why, or NULL */
+  const char *readonly;          /* why it cannot be written, or NULL */
   struct alb_property *property; /* if this is part of a property's value */
   uint16_t depth;
   uint8_t kind;
-  bool is_const; /* so is all that it points to */
+  bool is_const; /* it is const, and so is all that it points to */
   bool masked;   /* it lies in an untagged union, over a pointer */
   bool moves;    /* no pointer to it can be kept */
   bool in_list;  /* it is part of a list's element */
@@ -61,17 +61,21 @@ static inline const alb_field *alb_holding_field(const alb_field *field) {
   return alb_contents(field->type) ? alb_contents(field->type) : field;
 }
 
-/* A struct or a union that shows as one. */
+/* Whether it is shown as fields. A standard type of C++ is shown as its contents. */
 static inline bool alb_has_fields(const alb_type *type) {
   return alb_is_record(type) && !type->standard;
 }
 
-const char *alb_why_unwritable(const alb_field *field); /* or NULL */
-const char *alb_why_fixed_value(const alb_type *type);  /* of a standard type; or NULL */
-const char *alb_why_fixed(const alb_field *list, bool growing);
+/* Each gives a phrase for a message, or NULL if the change is allowed. */
+const char *alb_why_unwritable(const alb_field *field);
+const char *alb_why_fixed_value(const alb_type *type); /* for a standard type of C++ */
+const char *alb_why_length_is_fixed(const alb_field *list, bool growing);
+
 bool alb_is_vector(const alb_type *type); /* a struct of nothing but floats */
 
-/* What a field of this record is now. One that is usable holds what its type says. */
+/* Whether a field of this record can be shown now, and if not, why. A field is *usable* if its
+   bytes surely hold a value of its type. It is *masked* if they may hold a pointer of another
+   member. */
 alb_sight alb_field_sight(const alb_node *record, const alb_field *field);
 bool alb_field_is_usable(const alb_node *record, const alb_field *field);
 bool alb_field_is_withheld(const alb_node *record, const alb_field *field);
@@ -95,6 +99,9 @@ alb_node alb_element_node_at(alb_node *elements, size_t index, void *address);
 
 bool alb_node_is_text(const alb_node *at);
 bool alb_node_has_elements(const alb_node *at); /* an array or a list; text is neither */
+
+/* An *object* is a struct that gets an id: a root, an element, or the target of a pointer. A member
+   is none, nor is an element that is only a vector. */
 bool alb_node_is_object(const alb_node *at);
 const void *alb_node_key(const alb_node *entry);
 
@@ -150,8 +157,7 @@ bool alb_covers(const alb_text *ranges, const void *address); /* once they are i
 /* Each gives a node in the task's arena, or NULL with its fault set. */
 alb_node *alb_node_keep(alb_task *task, alb_node node);
 alb_node *alb_find_path(alb_task *task, const alb_json *text, bool by_owners); /* see alb_find_id */
-alb_node *alb_follow_path(alb_task *task, alb_node *from,
-                          const char *path);             /* `from` may be NULL */
+alb_node *alb_follow_path(alb_task *task, alb_node *from, const char *path); /* from may be NULL */
 alb_node *alb_dereference(alb_task *task, alb_node *at); /* itself, if it is no pointer */
 
 /* A field that is shown, or NULL. `fault` is for a name that the record lacks. */
@@ -189,13 +195,15 @@ const char *alb_node_id(alb_task *task, alb_node *object, char buffer[ALB_ID_SIZ
 /* Whether the object is known to be there, though the pointer to it might have dangled. */
 bool alb_node_is_alive(alb_task *task, const alb_node *object);
 
-/* The same object by a way from a root. NULL with no fault if there is none. */
+/* Finds a path from a root to the same object. It gives NULL, and sets no fault, if there is
+   none. */
 alb_node *alb_find_object(alb_task *task, const alb_node *object);
 
-/* Finds the object, by the way through its owners if there is one and that is asked for. */
+/* Finds the object that has this id. With `by_owners`, it prefers a path of `owned` pointers. */
 alb_node *alb_find_id(alb_task *task, uint64_t number, bool by_owners);
 
-/* An id that is held is never freed, though its object may end. Both of the last two take NULL. */
+/* An id that is held is never freed, though its object may end. The last two functions take
+   NULL. */
 struct alb_id *alb_hold_id(alb_task *task, alb_node *object);
 alb_node *alb_find_held(alb_task *task, const struct alb_id *id, bool by_owners);
 void alb_release_id(struct alb_id *id);
@@ -208,16 +216,17 @@ void alb_note_inserted(const alb_node *object);
 bool alb_id_ends_with(alb_task *task, const alb_node *object, const char *digits);
 
 /* An id that is out of use while its object moves, or waits for an undo. */
-typedef struct alb_lifted_id {
+typedef struct alb_suspended_id {
   struct alb_id *id;
   size_t element; /* for the caller */
   size_t offset;  /* from the start of the range */
-} alb_lifted_id;
+} alb_suspended_id;
 
-/* Adds the ids in a range of bytes to `lifted`, and holds them. Each is dead until it is lowered.
- */
-bool alb_lift_ids(alb_task *task, alb_text *lifted, const char *start, size_t size, size_t element);
-void alb_lower_id(alb_registry *registry, const alb_lifted_id *lifted, const char *start);
+/* Adds the ids in a range of bytes to `suspended`, and holds them. Each counts as ended until it is
+   resumed, with the new start of its range. A NULL start ends it for good. */
+bool alb_suspend_ids(alb_task *task, alb_text *suspended, const char *start, size_t size,
+                     size_t element);
+void alb_resume_id(alb_registry *registry, const alb_suspended_id *suspended, const char *start);
 
 void alb_sweep_ids(alb_inspector *inspector); /* between requests */
 void alb_forget_ids(alb_inspector *inspector);
@@ -275,7 +284,8 @@ alb_pointer_check alb_start_pointer_check(alb_task *task, alb_edit *edit, alb_no
 void alb_will_end(alb_pointer_check *self, const alb_cursor *value);
 bool alb_will_move(alb_pointer_check *self, size_t first, size_t end);
 
-/* Unless `going` is false, clears the pointers, or refuses if one cannot be put right. */
+/* Frees the check. If `going`, it first clears the pointers to what ends, and it refuses the change
+   if some pointer would be left dangling. */
 bool alb_finish_pointer_check(alb_pointer_check *self, bool going);
 
 /* ---- walk.c: visits objects once each, owners first ---- */

@@ -1,6 +1,7 @@
 /* Reads a path, and goes where it leads. */
 #include <stdlib.h>
 
+#include "reflect/base/ascii.h"
 #include "reflect/inspect/node.h"
 #include "reflect/object/path.h"
 
@@ -12,8 +13,8 @@ typedef struct reader {
 size_t alb_name_length(const char *text) {
   size_t length = 0;
   for (unsigned char c; (c = (unsigned char)text[length]); length++) {
-    bool is_letter = ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '$' || c >= 0x80;
-    if (!is_letter && !(length && c >= '0' && c <= '9')) break;
+    bool is_letter = alb_is_lower(alb_to_lower((char)c)) || c == '_' || c == '$' || c >= 0x80;
+    if (!is_letter && !(length && alb_is_digit((char)c))) break;
   }
   return length;
 }

@@ -2,8 +2,8 @@
 
 #include "reflect/inspect/node.h"
 
-/* A batch starts no further operation once it has passed either share. They are counts, not times,
-   so that whether it runs between two frames does not depend on the machine. */
+/* A batch starts no further operation once it has used either of these shares. They are counts and
+   not times, so a batch behaves the same on any machine. */
 enum { MAX_BATCH = 256, SHARE_OF_VALUES = 5000, SHARE_OF_WALK = 50000 };
 
 static const struct {
@@ -149,15 +149,15 @@ static bool run_batch(alb_task *task, const alb_json *body) {
 }
 
 /* The generation goes last: an exposed function may change it. */
-void alb_answer_letter(alb_inspector *inspector, alb_letter *letter) {
+void alb_answer_request(alb_inspector *inspector, alb_request *request) {
   alb_task task = alb_start_task(inspector);
   alb_sweep_ids(inspector);
   alb_task_put(&task, "{");
-  letter->status = alb_fault_status(put_outcome(&task, letter->route, letter->body, false));
+  request->status = alb_fault_status(put_outcome(&task, request->route, request->body, false));
   alb_task_put_number(&task, ",\"generation\":", alb_unsigned(inspector->generation));
   alb_task_put(&task, "}\n");
   /* Another thread frees the reply, and may not use the registry's allocator. */
-  letter->reply = task.out.failed ? NULL : malloc(task.out.length);
-  if (letter->reply) memcpy(letter->reply, task.out.bytes, letter->reply_size = task.out.length);
+  request->reply = task.out.failed ? NULL : malloc(task.out.length);
+  if (request->reply) memcpy(request->reply, task.out.bytes, request->reply_size = task.out.length);
   alb_end_task(&task);
 }

@@ -24,7 +24,7 @@ unsigned alb_fault_status(alb_fault fault);
 struct alb_inspector;
 struct alb_task;
 struct alb_json;
-struct alb_letter;
+struct alb_request;
 
 /* Writes one JSON value, the result, unless it fails. */
 typedef bool alb_operation(struct alb_task *task, const struct alb_json *body);
@@ -41,7 +41,7 @@ typedef struct alb_route {
 
 const alb_route *alb_find_route(const char *name); /* or NULL; for any thread */
 
-/* Runs the letter's request, and fills in its reply. */
-void alb_answer_letter(struct alb_inspector *inspector, struct alb_letter *letter);
+/* Runs the request, and fills in its reply. */
+void alb_answer_request(struct alb_inspector *inspector, struct alb_request *request);
 
 #endif

@@ -28,7 +28,7 @@ static void list_by_slot(alb_link *link, const char *slot) {
   if (slot) alb_watch_insert(tree, &link->by_slot);
 }
 
-void alb_seat_link(alb_link *link, const char *slot) {
+void alb_set_link_slot(alb_link *link, const char *slot) {
   list_by_value(link, false);
   list_by_slot(link, slot);
 }
@@ -82,8 +82,8 @@ alb_link *alb_link_with_value(const alb_holder *holder, const void *value) {
   return link && link->holder == holder ? link : NULL;
 }
 
-/* A game's object may have thousands of links, none of them temporary. A script's value has others
-   only in scripts' values, so the first few tell. */
+/* Thousands of links may point to one of the game's objects, and usually none is temporary, so only
+   the first few are looked at. For a script's value, all of them are. */
 alb_link *alb_temporary_link(const alb_registry *registry, const void *value) {
   enum { FEW = 16 };
   bool is_scripts = alb_watch_containing(registry->blocks, (uintptr_t)value);
@@ -98,7 +98,7 @@ void alb_confirm_slot(const alb_holder *holder, const char *slot) {
   alb_link *link = value ? alb_link_with_value(holder, value) : NULL;
   if (link && !link->above && link->by_slot.address != (uintptr_t)slot &&
       alb_check_link(link) == slot)
-    alb_seat_link(link, slot);
+    alb_set_link_slot(link, slot);
 }
 
 void alb_confirm_range(const alb_holder *holder, const void *start, size_t size) {
@@ -155,14 +155,14 @@ static alb_link *best_lost(const alb_search *search, alb_link *first) {
   return first;
 }
 
-static bool claim(alb_search *search, char *slot, const alb_field *field) {
+static bool match_slot(alb_search *search, char *slot, const alb_field *field) {
   alb_link *link = link_for(((link_search *)search)->holder, slot);
   if (link && !link->is_lost) link->is_copied = true;
   if (!link || !link->is_lost) return true;
   link = best_lost(search, link);
   if (link->field) link->field = field;
   alb_reroute(search, slot, &link->route);
-  alb_seat_link(link, slot);
+  alb_set_link_slot(link, slot);
   return true;
 }
 
@@ -172,16 +172,16 @@ static bool is_taken(const alb_link *link, const char *slot) {
   return false;
 }
 
-/* Of two links with one value whose routes meet, the newer is right. Gives false if all are found,
-   and none can have been copied. */
-static bool seat_by_routes(alb_holder *holder) {
+/* Finds each link's slot by its route alone. If two links with one value lead to one slot, the
+   newer gets it. Gives whether a search is needed: some link is lost, or C may have copied it. */
+static bool follow_routes(alb_holder *holder) {
   bool must_search = false;
   for (alb_link *link = alb_chained_link(holder->links); link; link = next_link(link))
     list_by_slot(link, NULL);
   for (alb_link *link = alb_chained_link(holder->links); link; link = next_link(link)) {
     const char *slot = link->above ? NULL : alb_check_link(link);
     if (link->above || (slot && !is_taken(link, slot)))
-      alb_seat_link(link, slot);
+      alb_set_link_slot(link, slot);
     else
       alb_lose_link(link);
     must_search |= link->route.in_array || link->is_lost;
@@ -190,8 +190,8 @@ static bool seat_by_routes(alb_holder *holder) {
 }
 
 void alb_find_links(alb_holder *holder) {
-  if (!seat_by_routes(holder)) return;
-  link_search self = {{.visit = claim}, .holder = holder};
+  if (!follow_routes(holder)) return;
+  link_search self = {{.visit = match_slot}, .holder = holder};
   seek_all(&self);
   alb_run_search(&self.search, alb_held_values(holder));
   holder->cost = self.search.cost;
@@ -213,7 +213,8 @@ void alb_replace_copies(alb_holder *holder, void *(*replacement)(const alb_link 
   alb_run_search(&self.search, alb_held_values(holder));
 }
 
-/* The slot's own link may only seem to be there, since no search has checked where it was seen. */
+/* Whether another link of the holder is in the slot. Where a link was last seen may be out of date,
+   so this follows its route. */
 static bool has_checked_link(const alb_link *asker, const char *slot) {
   for (alb_link *link = first_at(registry_of(asker), slot); link; link = next_at(link, slot))
     if (link != asker && link->holder == asker->holder && !link->above &&
@@ -229,7 +230,7 @@ static bool take_copy(alb_search *search, char *slot, const alb_field *field) {
     return true;
   if (link->field) link->field = field;
   alb_reroute(search, slot, &link->route);
-  alb_seat_link(link, slot);
+  alb_set_link_slot(link, slot);
   self->link = NULL;
   return false;
 }
@@ -242,8 +243,9 @@ bool alb_move_link_to_copy(alb_link *link, const char *except) {
   return !self.link;
 }
 
-/* A link that is alone with its value has only one past, wherever its slot has gone. Its author can
-   do without a search, which would make a series of moves and writes quadratic. */
+/* If no other link of the holder has this value, the slot can only belong to this link, wherever it
+   has moved. The link's author then needs no search, which would make a series of moves and writes
+   quadratic. */
 static bool needs_search(const alb_link *link, const alb_author *asker, const char *slot) {
   const alb_link *next = next_with(link);
   bool is_alone = !next || next->holder != link->holder;
@@ -262,7 +264,7 @@ alb_link *alb_link_in(alb_registry *registry, const alb_author *asker, const cha
   for (alb_link *link = any ? first_with(registry, value, 0) : NULL; link;) {
     alb_holder *holder = link->holder;
     const char *moved_to = link->above || link->route.in_array ? NULL : alb_check_link(link);
-    if (moved_to) alb_seat_link(link, moved_to);
+    if (moved_to) alb_set_link_slot(link, moved_to);
     if (needs_search(link, asker, slot)) alb_find_links(holder);
     link = first_with(registry, value, (uintptr_t)holder + 1);
   }

@@ -72,7 +72,8 @@ static void put_over(alb_link *link, alb_link *below, void *previous) {
   if (link->on_new_beneath) link->on_new_beneath(link);
 }
 
-/* Takes the link out of its stack. `stays` is what the link above keeps of a lasting one. */
+/* Takes the link out of its stack. If it is not temporary, the link above it takes `stays` as the
+   value that it replaced. */
 static void unstack(alb_link *link, void *stays) {
   alb_link *above = link->above, *below = link->below;
   void *previous = link->is_temporary ? alb_beneath(link) : stays, *first = original(link);
@@ -112,7 +113,7 @@ static bool may_have_copies(const alb_link *link) {
   return link->is_copied || (link->route.in_array && link->holder->cost <= SHORT_SEARCH);
 }
 
-static char *seat_of(const alb_link *link) {
+static char *last_slot_of(const alb_link *link) {
   return link->by_slot.linked && !link->above ? (char *)link->by_slot.address : NULL;
 }
 
@@ -122,7 +123,7 @@ static char *find_slot(alb_link *link) {
   char *slot = link->above ? NULL : alb_check_link(link);
   if (!may_have_copies(link) && (slot || link->is_lost || link->above)) return slot;
   alb_find_links(link->holder);
-  return seat_of(link);
+  return last_slot_of(link);
 }
 
 /* A search marks only one of the links that share a value as copied. */
@@ -131,7 +132,7 @@ static bool has_copies(const alb_link *link) {
   return link->is_copied || (first && first->is_copied);
 }
 
-static void *nothing_for(const alb_link *link, void *ended) {
+static void *null_if_same(const alb_link *link, void *ended) {
   return link->value == ((const alb_link *)ended)->value ? NULL : link->value;
 }
 
@@ -139,7 +140,7 @@ static void target_ended(alb_watch *watch) {
   alb_link *link = ALB_OUTER(alb_link, target, watch);
   if (!link->is_active) return;
   char *slot = find_slot(link);
-  if (link->is_copied) alb_replace_copies(link->holder, nothing_for, link);
+  if (link->is_copied) alb_replace_copies(link->holder, null_if_same, link);
   if (slot) alb_write_slot(slot, link->field, NULL);
   alb_link *below = link->above ? NULL : link->below;
   alb_spend_link(link);
@@ -160,7 +161,7 @@ static void undo_at(alb_link *link, char *slot) {
   alb_link *below = link->below;
   if (slot && link->is_temporary) alb_write_slot(slot, link->field, alb_beneath(link));
   alb_forget_link(link);
-  if (below && !below->above) alb_seat_link(below, slot);
+  if (below && !below->above) alb_set_link_slot(below, slot);
 }
 
 static void *original_for(const alb_link *link, void *only) {
@@ -183,7 +184,7 @@ void alb_undo_holder(alb_holder *holder) {
   for (const alb_chain *each = holder->links; each && is_temporary; each = each->next)
     is_copied |= alb_chained_link(each)->is_copied;
   if (is_copied) alb_replace_copies(holder, original_for, NULL);
-  for (alb_link *link; (link = alb_chained_link(holder->links));) undo_at(link, seat_of(link));
+  for (alb_link *link; (link = alb_chained_link(holder->links));) undo_at(link, last_slot_of(link));
 }
 
 void alb_undo_author(alb_author *author) {
@@ -199,7 +200,7 @@ static void sweep(alb_holder *holder) {
   }
 }
 
-/* The lost links, and so what they keep alive, stay within a fraction of the holder's size. */
+/* This rate keeps the lost links, and what they keep alive, to a fraction of the holder's size. */
 void alb_sweep_links(alb_holder *holder) {
   enum { FEW_CHANGES = 16, PER_LINK = 4, PER_VALUE = 64 };
   if (holder->changes >= FEW_CHANGES + holder->count / PER_LINK + holder->cost / PER_VALUE)
@@ -208,19 +209,20 @@ void alb_sweep_links(alb_holder *holder) {
 
 /* ---- Writing ---- */
 
-/* The link is in this slot no more. It stays if C has moved or copied its value to another. A long
-   list is not searched now: the next sweep decides, if the link can wait for that. */
-static void vacate(alb_link *link, const char *slot, bool was_there) {
+/* Handles a link whose slot is overwritten or removed. The link lives on if C has moved or copied
+   its value to another slot. A long list is not searched for that now: if the link can wait, the
+   next sweep decides. */
+static void leave_slot(alb_link *link, const char *slot, bool was_there) {
   const char *found = alb_check_link(link);
   bool is_short = link->holder->cost <= SHORT_SEARCH;
   bool searches = was_there ? may_have_copies(link) || has_copies(link) : is_short;
   if (was_there) unstack(link, link->value);
   if (found && found != slot) {
-    alb_seat_link(link, found);
+    alb_set_link_slot(link, found);
   } else if (!searches && link->route.in_array && (link->can_linger || !was_there)) {
     link->route.is_void = true;
     link->holder->changes++;
-    alb_seat_link(link, NULL);
+    alb_set_link_slot(link, NULL);
   } else if (!searches || !alb_move_link_to_copy(link, slot)) {
     alb_spend_link(link);
   }
@@ -236,12 +238,12 @@ static alb_link *clear_slot(const alb_author *author, const char *slot, alb_link
     if (link == top) *previous = link->is_temporary ? alb_beneath(link) : link->value;
     if (link == top) top = below;
     *changed = link->holder;
-    vacate(link, slot, true);
+    leave_slot(link, slot, true);
   }
   /* C has written over these, or has moved them. */
   for (alb_link *link; (link = alb_link_seen_at(author->registry, author, slot, NULL));) {
     *changed = link->holder;
-    vacate(link, slot, link->value == alb_load_pointer(slot));
+    leave_slot(link, slot, link->value == alb_load_pointer(slot));
   }
   return top;
 }
@@ -261,7 +263,7 @@ void alb_remove_links(alb_holder *holder, size_t count, const void *start, size_
        start && watch && watch->address - (uintptr_t)start < size; watch = next) {
     alb_link *link = ALB_OUTER(alb_link, by_slot, watch);
     next = alb_watch_after(*tree, watch);
-    if (link->holder == holder && !link->above) vacate(link, NULL, true);
+    if (link->holder == holder && !link->above) leave_slot(link, NULL, true);
   }
   holder->changes += count;
   if (holder->cost <= SHORT_SEARCH)
@@ -270,8 +272,8 @@ void alb_remove_links(alb_holder *holder, size_t count, const void *start, size_
     alb_sweep_links(holder);
 }
 
-/* A temporary link goes on top of the stack that is in its slot. C's copy of a link's value is in
-   no stack, and stands for what the game would have copied without that link. */
+/* Puts a temporary link on top of the stack in its slot. The slot may hold only a copy that C made
+   of another link's value. Undoing must then restore what C would have copied without that link. */
 static alb_holder *stack_link(alb_link *link, const char *slot) {
   const alb_author *author = link->holder->author;
   alb_holder *changed = NULL;
@@ -306,7 +308,7 @@ alb_holder *alb_add_link_at(alb_link *link, char *slot, const alb_watch *target)
   link->is_copied = false;
   link->target = watch_target(link, target);
   alb_watch_insert(&holder->author->registry->watches, &link->target);
-  alb_seat_link(link, slot);
+  alb_set_link_slot(link, slot);
   return changed;
 }
 
@@ -317,7 +319,7 @@ void alb_relist_link(alb_link *link, bool target_is_new) {
     return;
   }
   alb_watch_remove(&registry->links_by_value, &link->by_value);
-  alb_seat_link(link, NULL);
+  alb_set_link_slot(link, NULL);
   if (link->earlier.linked) alb_set_previous(link, link->previous);
   if (!target_is_new) return;
   alb_watch_remove(&registry->watches, &link->target);

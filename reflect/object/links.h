@@ -1,12 +1,14 @@
-/* Links: the pointers that Albedo has stored in objects for a script, a mod or the inspector.
+/* Links: the pointers that Albedo has stored in objects for a script, a mod or the inspector. A
+   link's *slot* is the pointer field or the element that it was stored in.
 
-   When a link's target ends, its pointer becomes NULL. A *temporary* link points to what will end
-   with its author, so it is undone before then. The temporary links in one slot form a stack,
-   with one link at most for each author, and any of them can be taken out.
+   When a link's target ends, its slot becomes NULL. A *temporary* link points to something that
+   will end with the link's author, so the link is undone before then. The temporary links in one
+   slot form a stack, which has at most one link for each author. Any of them can be taken out.
 
-   C may move a pointer, or write over it, without a word. So a link is never trusted to be where it
-   was: its slot must still hold its value. If that fails, one search of its *holder* finds all of
-   that holder's links again.
+   C may move a pointer or overwrite it, and Albedo is not told. So a link is never trusted to be
+   where it was: its slot must still hold its value. If it does not, one search of its *holder*
+   finds all of that holder's links again. A link that the search does not find is *lost*. A link
+   that is needed no more is *spent*, and waits for its author to free it.
 
    The caller provides the memory of links and holders. Nothing here allocates. */
 #ifndef ALBEDO_REFLECT_OBJECT_LINKS_H
@@ -38,14 +40,16 @@ typedef struct alb_holder {
   size_t changes;  /* since the last sweep */
   size_t cost;     /* of the last search */
   alb_watch place; /* where it is, while it has links; not linked if it moves */
-  bool moves, is_doubted;
+  bool moves;
+  bool is_doubted; /* C may have freed it, so it must not be read */
 } alb_holder;
 
 typedef struct alb_link {
   alb_chain in_holder;
   alb_watch by_slot;  /* where it was last seen */
-  alb_watch by_value; /* and by holder; those that are lost come first */
-  alb_watch target, earlier;
+  alb_watch by_value; /* ordered by value, then by holder, with the lost ones first */
+  alb_watch target;
+  alb_watch earlier; /* on what `previous` points to */
   alb_holder *holder;
   struct alb_link *below, *above;
   void *value;
@@ -56,7 +60,7 @@ typedef struct alb_link {
   alb_route route;
   void (*on_new_beneath)(struct alb_link *link); /* may be NULL */
   bool is_temporary;
-  bool can_linger;     /* nobody can tell if its target is kept a little longer */
+  bool can_linger;     /* no script could notice if its target were kept longer */
   bool follows_target; /* its author takes no part in a native reload */
 
   bool is_active;
@@ -66,18 +70,18 @@ typedef struct alb_link {
 
 /* ---- links.c ---- */
 
-/* Call one of these just before the slot is written: the first with a link whose holder and value
-   are set, and the second for a pointer that needs none. They give the holder in which an earlier
-   link may have been spent. `target` describes what the value points to or into. */
+/* Call one of these just before the slot is written. The first takes a link whose holder and value
+   are set, and `target` describes what that value points to or into. The second is for a pointer
+   that needs no link. If an earlier link in the slot may have been spent, each gives its holder. */
 alb_holder *alb_add_link_at(alb_link *link, char *slot, const alb_watch *target);
 alb_holder *alb_overwrite_links(const alb_author *author, const char *slot);
 
-/* Call it once `count` elements have been taken out of a list. If they lay side by side, these were
-   their bytes, and alb_confirm_range has checked them. */
+/* Call it after `count` elements have been taken out of a list. If they lay side by side, pass the
+   bytes that they had, on which alb_confirm_range must have been called first. */
 void alb_remove_links(alb_holder *holder, size_t count, const void *start, size_t size);
 
-/* C may have freed these bytes. The holders in them are not touched again, until a link is added.
- */
+/* Says that C may have freed these bytes. A holder in them is not read or written again until a
+   link is added to it. */
 void alb_doubt_holders(alb_registry *registry, const void *start, size_t size);
 
 /* These take a link out, and leave its slot as it is. The first lists it as spent. */
@@ -89,7 +93,8 @@ void alb_undo_link(alb_link *link);
 void alb_undo_holder(alb_holder *holder);
 void alb_undo_author(alb_author *author);
 
-/* Once enough has changed to pay for a search, spends the links that no slot holds. */
+/* Spends the links that no slot holds. That needs a search, so it does nothing until enough has
+   changed to pay for one. */
 void alb_sweep_links(alb_holder *holder);
 
 /* Takes a link off the holder's `spent` list, or gives NULL. */
@@ -117,33 +122,35 @@ alb_link *alb_link_with_value(const alb_holder *holder, const void *value);
 /* Any temporary link that has this value. */
 alb_link *alb_temporary_link(const alb_registry *registry, const void *value);
 
-/* The link whose value is in the slot. It is `exact` unless C has copied that from another. */
+/* Gives the link whose value is in the slot. `exact` becomes false if the slot only has a copy,
+   which C has made from the link's own slot. */
 alb_link *alb_link_in(alb_registry *registry, const alb_author *asker, const char *slot,
                       bool *exact);
 
-void alb_seat_link(alb_link *link, const char *slot); /* NULL if the slot is not known */
+void alb_set_link_slot(alb_link *link, const char *slot); /* NULL if the slot is not known */
 void alb_lose_link(alb_link *link);
 
 /* Follows the link's route, and gives the slot there if that has the link's value. */
 char *alb_check_link(const alb_link *link);
 
-/* A list's block may have moved since its links were seen. The first of these seats the link that
-   is in the slot, if that is quick. The second checks all that were seen in these bytes. */
+/* A list's block may have moved since its links were last seen. The first function records which
+   link is in this slot, if that is quick to tell. The second checks each link that was last seen in
+   these bytes. */
 void alb_confirm_slot(const alb_holder *holder, const char *slot);
 void alb_confirm_range(const alb_holder *holder, const void *start, size_t size);
 
-/* Finds all the holder's links again. Then each is lost, or seated in its slot. */
+/* Finds all the holder's links again. Afterwards each is lost, or its `by_slot` is right. */
 void alb_find_links(alb_holder *holder);
 
 /* Moves the link to a slot, other than `except`, that has its value and no link. */
 bool alb_move_link_to_copy(alb_link *link, const char *except);
 
-/* Writes what each link stands for in the slots that C has copied its value to. Call it after
-   alb_find_links. */
+/* Overwrites the copies that C has made of the links' values, each with the result of
+   `replacement`. Call it after alb_find_links. */
 void alb_replace_copies(alb_holder *holder, void *(*replacement)(const alb_link *, void *),
                         void *context);
 
-/* NULL also empties the list that the pointer is. */
+/* Stores a pointer. If that is NULL and the field has `len`, the length becomes 0 too. */
 void alb_write_slot(char *slot, const alb_field *field, void *value);
 
 static inline alb_values alb_held_values(const alb_holder *holder) {

@@ -67,8 +67,8 @@ static bool grow(alb_reload *reload, const alb_rebuild *rebuild, char *field, si
   return grown || refuse_growth(reload, rebuild, "a new container could not take them all");
 }
 
-/* Finds which fields of its owner a container writes. `used` gets the bytes of the zeroed owner
-   while the container has at least one element. */
+/* Finds which fields of its owner a container writes. `blank` is a zeroed owner that holds the
+   container. `used` gets a copy of it from a moment when the container has at least one element. */
 static void probe(const alb_rebuild *rebuild, char *blank, char *used, size_t count) {
   const alb_field *field = rebuild->move->next;
   const alb_container *container = field->container;

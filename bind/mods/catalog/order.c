@@ -57,7 +57,7 @@ static mod *awaited_by(const mod *m) {
   return need->found;
 }
 
-/* When each waits for another, a walk from any of them comes to a mod twice. */
+/* Every mod that is left waits for another, so following the waits must come to some mod twice. */
 static mod *in_cycle(mod *m) {
   size_t walk = ++m->host->searches;
   for (; m->sorting.seen_by != walk; m = awaited_by(m)) m->sorting.seen_by = walk;

@@ -20,9 +20,9 @@ typedef struct hook {
   struct hook_link *link;    /* while it is in its field */
   struct field_calls *calls; /* NULL if no call says which struct it is for */
   struct layer *layers;      /* highest first */
-  uint64_t floor;            /* below the rank of each */
-  size_t retired_in;         /* the frame */
-  atomic_bool was_called;    /* since then, so the game has a copy */
+  uint64_t floor;            /* less than every layer's rank */
+  size_t retired_in;         /* the frame in which it became a spare */
+  atomic_bool was_called;    /* after that, which shows that the game has a copy */
   bool loose;                /* the struct may move unannounced, so its field is not restored */
   bool is_reused;            /* it has been another struct's */
 } hook;
@@ -61,7 +61,8 @@ uint64_t alb_field_id(const alb_field *field); /* it stays the same over a nativ
 
 typedef struct field_calls field_calls;
 
-/* Gives what a new hook's `calls` is. False if out of memory. */
+/* Finds the record for a new hook's `calls`. It leaves `out` alone if the field's function does not
+   take its struct first. It gives false if memory runs out. */
 bool alb_find_field_calls(alb_mods *host, const alb_field *field, field_calls **out);
 
 /* Whether the hook's layers may take this call. Another struct's stale copy may have made it. */

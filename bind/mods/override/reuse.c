@@ -1,20 +1,21 @@
-/* Gives the hook of a struct that has ended to another, so that spawning takes bounded memory.
+/* Reuses the hook of a struct that has ended for another struct, so that spawning takes bounded
+   memory. Until then the hook is a *spare*.
 
    The game may still have a copy of the old pointer, which must never run the new struct's
-   override. So a hook is reused only if calls pass its struct as their first argument. It then
-   runs its layers for that struct alone. */
+   override. So a hook is reused only if calls pass its struct as their first argument. It then runs
+   its layers for that struct alone. */
 #include "bind/mods/override/hook.h"
 
-/* This many other hooks retire before one is reused. LONG_REST applies if no whole frame has
+/* This many other hooks retire before one is reused. LONG_DELAY applies if no whole frame has
    passed. */
-enum { REST = 256, LONG_REST = 16384 };
+enum { DELAY = 256, LONG_DELAY = 16384 };
 
 /* What the first argument has been in the calls of one field. */
 struct field_calls {
   alb_watch by_field;
-  bool was_own;
-  bool was_other;        /* which ends reuse */
-  bool was_surely_other; /* and the call cannot have come from a stale copy */
+  bool was_own;          /* the hook's own struct */
+  bool was_other;        /* another struct, so this field's hooks are not reused */
+  bool was_surely_other; /* the same, in a call that no stale copy can have made */
 };
 
 uint64_t alb_field_id(const alb_field *field) {
@@ -82,17 +83,17 @@ void alb_relist_spare(hook *self) {
   if (self->spare.linked) list_as_spare(self, self->spare.key);
 }
 
-static hook *rested_spare(const alb_mods *host, const alb_field *field, const void *fallback) {
+static hook *ready_spare(const alb_mods *host, const alb_field *field, const void *fallback) {
   alb_watch *oldest = alb_watch_from(host->spare_hooks, (uintptr_t)fallback, alb_field_id(field));
   hook *found = oldest ? ALB_OUTER(hook, spare, oldest) : NULL;
   if (!found || found->field != field || alb_fallback_of(found) != fallback) return NULL;
-  size_t rest = host->frames - found->retired_in > 1 ? REST : LONG_REST;
-  return found->calls->was_other || host->hooks_retired - oldest->key < rest ? NULL : found;
+  size_t delay = host->frames - found->retired_in > 1 ? DELAY : LONG_DELAY;
+  return found->calls->was_other || host->hooks_retired - oldest->key < delay ? NULL : found;
 }
 
 hook *alb_take_spare(alb_mods *host, const alb_field *field, const void *fallback) {
   hook *found;
-  while ((found = rested_spare(host, field, fallback)) && atomic_load(&found->was_called))
+  while ((found = ready_spare(host, field, fallback)) && atomic_load(&found->was_called))
     alb_make_spare(found);
   if (!found) return NULL;
   alb_watch_remove(&host->spare_hooks, &found->spare);

@@ -37,7 +37,7 @@ struct alb_removed {
   bool holds_mappings; /* it owns part of an image, which may end while it is out */
 };
 
-enum { IN_ELEMENT, IN_BLOCK }; /* where a lifted id is; one in a block keeps its address */
+enum { IN_ELEMENT, IN_BLOCK }; /* where a suspended id is; one in a block keeps its address */
 
 static reference *links_start(const alb_removed *self) {
   return self->links.length ? ALB_ITEMS(reference, self->links) : NULL;
@@ -112,11 +112,11 @@ typedef struct preparation {
 
 static void note_block(void *context, char *start, size_t size) {
   const preparation *work = context;
-  size_t first = ALB_COUNT(alb_lifted_id, work->self->ids);
+  size_t first = ALB_COUNT(alb_suspended_id, work->self->ids);
   alb_add_range(&work->self->blocks, start, size);
-  alb_lift_ids(work->walk.task, &work->self->ids, start, size, IN_BLOCK);
-  alb_lifted_id *ids = ALB_ITEMS(alb_lifted_id, work->self->ids);
-  for (size_t i = first; i < ALB_COUNT(alb_lifted_id, work->self->ids); i++)
+  alb_suspend_ids(work->walk.task, &work->self->ids, start, size, IN_BLOCK);
+  alb_suspended_id *ids = ALB_ITEMS(alb_suspended_id, work->self->ids);
+  for (size_t i = first; i < ALB_COUNT(alb_suspended_id, work->self->ids); i++)
     ids[i].offset += (uintptr_t)start - (uintptr_t)work->self->was;
 }
 
@@ -177,7 +177,7 @@ static bool note_owned_targets(alb_task *task, const alb_removed *self) {
 bool alb_prepare_removal(alb_task *task, alb_removed *self, const alb_node *element) {
   preparation work = {{.task = task, .visit = attach_links}, self};
   alb_add_range(&self->blocks, self->was, self->type->size);
-  alb_lift_ids(task, &self->ids, self->was, self->type->size, IN_ELEMENT);
+  alb_suspend_ids(task, &self->ids, self->was, self->type->size, IN_ELEMENT);
   alb_survey(task->registry, &element->declared,
              &(alb_surveyor){note_block, note_pointer, &work, NULL});
   if (self->blocks.failed || self->links.failed || self->ids.failed)
@@ -188,11 +188,11 @@ bool alb_prepare_removal(alb_task *task, alb_removed *self, const alb_node *elem
   return alb_walk_objects(&work.walk, NULL) && note_owned_targets(task, self);
 }
 
-static void lower_ids(alb_task *task, alb_removed *self, const char *element) {
-  for (size_t i = 0; i < ALB_COUNT(alb_lifted_id, self->ids); i++) {
-    const alb_lifted_id *lifted = &ALB_ITEMS(alb_lifted_id, self->ids)[i];
-    alb_lower_id(task->registry, lifted,
-                 element && lifted->element == IN_BLOCK ? self->was : element);
+static void resume_ids(alb_task *task, alb_removed *self, const char *element) {
+  for (size_t i = 0; i < ALB_COUNT(alb_suspended_id, self->ids); i++) {
+    const alb_suspended_id *suspended = &ALB_ITEMS(alb_suspended_id, self->ids)[i];
+    alb_resume_id(task->registry, suspended,
+                  element && suspended->element == IN_BLOCK ? self->was : element);
   }
   self->ids.length = 0;
 }
@@ -210,7 +210,7 @@ static void drop_override(void *registry, const alb_field *field, char *at) {
 
 void alb_finish_removal(alb_task *task, alb_removed *self, const alb_node *list, bool done) {
   if (!done) {
-    lower_ids(task, self, self->was);
+    resume_ids(task, self, self->was);
     return;
   }
   alb_cursor element = {self->type, self->bytes, .owned = self->owned};
@@ -275,7 +275,7 @@ static void drop_hold(const alb_task *task, alb_removed *self) {
 void alb_finish_return(alb_task *task, alb_removed *self, char *element) {
   self->is_out = false;
   drop_hold(task, self);
-  lower_ids(task, self, element);
+  resume_ids(task, self, element);
   point_within(self, element);
   for (reference *each = links_start(self); each != links_end(self); each++) {
     if (!each->route || (each->holder && !each->id)) continue;
@@ -299,7 +299,7 @@ void alb_free_removed(alb_task *task, alb_removed *self) {
   if (!self) return;
   if (self->is_out) destroy_element(task->inspector, self);
   drop_hold(task, self);
-  lower_ids(task, self, NULL);
+  resume_ids(task, self, NULL);
   for (reference *each = links_start(self); each != links_end(self); each++)
     alb_release_id(each->id);
   alb_text_free(&self->blocks);

@@ -118,15 +118,15 @@ bool alb_exchange_receive(alb_exchange *exchange, const char *bytes, size_t size
 }
 
 static void post(const alb_site *site, alb_exchange *exchange, const alb_json *body) {
-  alb_letter letter = {.route = exchange->route, .body = body};
-  uint64_t deadline = alb_nanoseconds() + 1000 * ALB_MILLISECOND * site->patience;
-  if (!alb_mailbox_post(site->mailbox, &letter, deadline))
+  alb_request request = {.route = exchange->route, .body = body};
+  uint64_t deadline = alb_nanoseconds() + 1000 * ALB_MILLISECOND * site->timeout;
+  if (!alb_mailbox_post(site->mailbox, &request, deadline))
     refuse(exchange, ALB_FAULT_UNAVAILABLE, "the program is not polling the inspector");
-  else if (!letter.reply)
+  else if (!request.reply)
     lack_memory(exchange);
   else
     exchange->reply =
-        (alb_reply){letter.status, json_type, NULL, letter.reply, letter.reply_size, true};
+        (alb_reply){request.status, json_type, NULL, request.reply, request.reply_size, true};
 }
 
 static size_t count_values(const alb_json *value) {

@@ -117,14 +117,14 @@ static enum MHD_Result start_request(alb_server *server, struct MHD_Connection *
   return MHD_YES;
 }
 
-/* The time that the program takes is not the client's silence. */
+/* The connection's time limit is for a silent client, so it is off while the program works. */
 static void await_reply(alb_server *server, struct MHD_Connection *connection,
                         alb_exchange *exchange) {
   set_state(server, connection, ALB_CLIENT_SERVED);
   server->mhd.set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
   alb_exchange_finish(server->site, exchange);
   server->mhd.set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT,
-                                    server->site->patience);
+                                    server->site->timeout);
   set_state(server, connection, ALB_CLIENT_READING);
 }
 
@@ -171,7 +171,7 @@ static void start_daemon(void *context) {
       {MHD_OPTION_LISTEN_SOCKET, server->listener, NULL},
       {MHD_OPTION_CONNECTION_LIMIT, ALB_CLIENT_PLACES, NULL},
       {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY, NULL},
-      {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)server->site->patience, NULL},
+      {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)server->site->timeout, NULL},
       {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK, NULL},
       {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)end_request, server},
       {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)note_connection, server},

@@ -10,11 +10,11 @@
 
 enum { ALB_MAX_BODY = 1 << 20, ALB_MAX_DISCARDED = 16 << 20, ALB_MAX_TOKEN = 128 };
 
-/* What the threads know. It does not change while they run, but for the port as they start. */
+/* What the server's threads know. Only `port` changes, and only as they start. */
 typedef struct alb_site {
   alb_mailbox *mailbox;
   atomic_uint port;
-  unsigned patience; /* in seconds: for a silent client, and for the program to poll */
+  unsigned timeout; /* in seconds: for a silent client, and for the program to poll */
   char token[ALB_MAX_TOKEN + 1];
   alb_page_file widgets;
 } alb_site;

@@ -11,7 +11,7 @@ static bool require_resizable(alb_task *task, const alb_node *list, bool growing
   const char *reason = !alb_is_list(list->value.field)
                            ? "it is no list: it has no len(...) or container(...)"
                        : list->readonly ? list->readonly
-                                        : alb_why_fixed(list->value.field, growing);
+                                        : alb_why_length_is_fixed(list->value.field, growing);
   if (reason)
     return alb_node_fail(task, list, ALB_FAULT_REFUSED, "cannot %s: %s",
                          growing ? "insert" : "remove", reason);
@@ -48,34 +48,35 @@ static void end_element(alb_task *task, const alb_node *list, void *element) {
 /* The ids of a list's elements, which follow them through a change that can be undone. */
 typedef struct id_shift {
   alb_positions *before;
-  alb_text lifted;
+  alb_text suspended;
 } id_shift;
 
-static bool lift_ids(alb_task *task, const alb_node *list, id_shift *shift) {
+static bool suspend_ids(alb_task *task, const alb_node *list, id_shift *shift) {
   const alb_type *type = alb_element_type(list->value.field);
   alb_edit edit = alb_task_edit(task);
-  shift->lifted.memory = &task->registry->memory;
+  shift->suspended.memory = &task->registry->memory;
   if (type->kind == ALB_KIND_POINTER || alb_is_scalar(type) || alb_is_smart_pointer(type))
     return true;
   if (!(shift->before = alb_note_positions(&edit, &list->value)))
     return alb_task_lacks_memory(task);
   for (size_t i = 0; i < shift->before->count; i++)
-    if (!alb_lift_ids(task, &shift->lifted, shift->before->all[i].was, type->size, i)) return false;
+    if (!alb_suspend_ids(task, &shift->suspended, shift->before->all[i].was, type->size, i))
+      return false;
   return true;
 }
 
 /* The elements of a sequence have moved by `places`, from the index `first` on. */
-static void lower_ids(alb_task *task, id_shift *shift, size_t first, int places) {
+static void resume_ids(alb_task *task, id_shift *shift, size_t first, int places) {
   if (shift->before && shift->before->list.field->key) alb_update_positions(shift->before);
-  for (size_t i = 0; shift->before && i < ALB_COUNT(alb_lifted_id, shift->lifted); i++) {
-    const alb_lifted_id *lifted = &ALB_ITEMS(alb_lifted_id, shift->lifted)[i];
+  for (size_t i = 0; shift->before && i < ALB_COUNT(alb_suspended_id, shift->suspended); i++) {
+    const alb_suspended_id *suspended = &ALB_ITEMS(alb_suspended_id, shift->suspended)[i];
     const alb_cursor *list = &shift->before->list;
-    size_t index = lifted->element + (lifted->element < first ? 0 : (size_t)places);
-    alb_lower_id(task->registry, lifted,
-                 list->field->key ? shift->before->all[lifted->element].is
-                                  : alb_element_at(list, index));
+    size_t index = suspended->element + (suspended->element < first ? 0 : (size_t)places);
+    alb_resume_id(task->registry, suspended,
+                  list->field->key ? shift->before->all[suspended->element].is
+                                   : alb_element_at(list, index));
   }
-  if (shift->lifted.bytes) alb_text_free(&shift->lifted);
+  if (shift->suspended.bytes) alb_text_free(&shift->suspended);
 }
 
 typedef struct insertion {
@@ -186,8 +187,8 @@ static bool move_in(const insertion *self, void *bytes) {
 static bool put_in(const insertion *self, void *bytes) {
   id_shift shift = {0};
   bool done =
-      (!self->keeps_ids || lift_ids(self->task, self->list, &shift)) && move_in(self, bytes);
-  lower_ids(self->task, &shift, self->index, done);
+      (!self->keeps_ids || suspend_ids(self->task, self->list, &shift)) && move_in(self, bytes);
+  resume_ids(self->task, &shift, self->index, done);
   return done;
 }
 
@@ -290,12 +291,12 @@ bool alb_take_out(alb_task *task, alb_node *element, alb_removed *kept) {
   bool done =
       require_resizable(task, list, false) && note_positions(task, list, &positions) &&
       clear_pointers(task, &edit, element, kept) &&
-      (!kept || (alb_prepare_removal(task, kept, element) && lift_ids(task, list, &shift))) &&
+      (!kept || (alb_prepare_removal(task, kept, element) && suspend_ids(task, list, &shift))) &&
       ((kept ? set_aside(task, element, kept) : take_out(task, &edit, element)) ||
        alb_edit_failed(task, list));
   if (done) invalidate_moved(task, positions);
   if (kept) alb_finish_removal(task, kept, list, done);
-  lower_ids(task, &shift, element->index, done ? -1 : 0);
+  resume_ids(task, &shift, element->index, done ? -1 : 0);
   return alb_end_edit(&edit, done);
 }
 

@@ -167,7 +167,7 @@ static bool put_described(alb_task *task, alb_node *at, window view) {
   return true;
 }
 
-/* What is done is done, so the reply must not say that it failed. */
+/* The operation has already taken effect, so the reply must not say that it failed. */
 static void put_if_room(alb_task *task, alb_node *at, bool (*put)(alb_task *, alb_node *, window)) {
   size_t start = task->out.length;
   if (put(task, at, default_window)) return;

@@ -32,8 +32,8 @@ static void put_list(alb_task *task, const alb_field *field) {
   alb_task_put(task, ",\"list\":{");
   put_use(task, "element", alb_element_type(field));
   if (field->key) put_use(task, "key", field->key);
-  put_bool(task, "insert", !alb_why_fixed(field, true));
-  put_bool(task, "remove", !alb_why_fixed(field, false));
+  put_bool(task, "insert", !alb_why_length_is_fixed(field, true));
+  put_bool(task, "remove", !alb_why_length_is_fixed(field, false));
   alb_task_put(task, "}");
 }
 

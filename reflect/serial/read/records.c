@@ -62,7 +62,8 @@ static bool pass_over(const record_load *self, const alb_item *item, const char 
                       "not loaded: %s %s", type->name, why);
 }
 
-/* Loading these twice would double the graph at each level. */
+/* A migration loads a field into both the old struct and the new. For a field that owns more data,
+   that would double the graph at each level. */
 static bool is_heavy(const alb_field *field) {
   bool is_string = alb_points_to(field->type, ALB_KIND_CHAR);
   return alb_is_sequence(field) || (field->type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_LENGTH)) ||
@@ -78,7 +79,7 @@ static bool is_shared(const alb_job *job, const alb_field *field, const alb_fiel
          field->value == old->value && field->container == old->container;
 }
 
-/* A class cannot lend a member by its bytes. */
+/* A member of a C++ class cannot be shared by copying its bytes, so it is loaded into both. */
 static bool is_loaded_twice(const alb_field *field, const alb_field *old) {
   return (old->owner->traits & ALB_TRAIT_MOVE) && alb_same_type(field->type, old->type);
 }
@@ -131,7 +132,8 @@ static bool sort_item(record_load *self, const alb_item *item, const alb_field *
   return true;
 }
 
-/* Finds what an array's likely capacity will be once it is loaded. */
+/* A field that seems to be an array's capacity *claims* that much room. This finds what it will
+   claim once it is loaded. */
 static bool read_claim(record_load *self, const alb_field *array, alb_extent *extent) {
   const alb_field *field = array->likely_capacity;
   if (!field) return true;
@@ -148,8 +150,8 @@ static bool read_claim(record_load *self, const alb_field *array, alb_extent *ex
   return true;
 }
 
-/* The claim must be cut if the block has not that room. One that the data does not give must grow
-   with the array. */
+/* Makes the claim true. It is cut to the length if the block has less room. If the data does not
+   give it, it grows with the array. */
 static bool settle_claim(record_load *self, const alb_field *array, size_t claimed,
                          const alb_extent *extent, const alb_step *step) {
   given *entry = claimed ? given_for(self, array->likely_capacity) : NULL;
