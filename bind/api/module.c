@@ -257,6 +257,9 @@ static int pairs_module(lua_State *L) {
 static void push_metatable(lua_State *L, context *ctx, const char *name, const char *prefix,
                            const luaL_Reg *functions) {
   lua_createtable(L, 0, 4);
+  /* First, so that it has the first place in its hash chain. */
+  lua_pushboolean(L, false);
+  lua_setfield(L, -2, "__index");
   lua_pushlightuserdata(L, ctx);
   lua_pushstring(L, name);
   lua_pushstring(L, prefix);

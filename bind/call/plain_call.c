@@ -4,7 +4,7 @@
 
 typedef struct plain_call {
   frame running;
-  int owned;                  /* the stack index of the reference for an `owned` result, or 0 */
+  object *owned; /* the reference for an `owned` result, or NULL; it is on top of the stack */
   const param_plan *destroys; /* the parameter whose object will end, or NULL */
   uint64_t records_before;    /* as in a `call`, if it destroys one */
   cell scalar;                /* the result, unless that is a struct */
@@ -19,9 +19,8 @@ static ALB_INLINE void *reserve_results(lua_State *L, const call_plan *how, plai
     return alb_new_unset_struct(L, how->result->class)->address;
   if (how->result->giving == GIVE_OWNED) {
     const alb_type *type = how->signature->target;
-    alb_reserve_owned(L, how->ctx, (shape){alb_completed(type->target), 1, false},
-                      const_flags(type->target_const));
-    c->owned = lua_gettop(L);
+    klass *class = alb_class_of(L, how->ctx, alb_completed(type->target));
+    c->owned = alb_reserve_owned_struct(L, class, const_flags(type->target_const));
   }
   return &c->scalar;
 }
@@ -53,7 +52,7 @@ static ALB_INLINE void run(lua_State *L, const call_plan *how, plain_call *c, vo
   how->thunk(how->address, result, c->addresses);
   finish(c, ctx);
   if (c->owned && !(c->running.failure & FAILURE_THROWN) && c->scalar.pointer)
-    alb_fill_owned(L, c->owned, c->scalar.pointer, 1, how->result->field);
+    alb_fill_owned_struct(L, -1, c->owned, c->scalar.pointer, how->result->field);
   alb_check_callbacks(&c->running, ctx);
 }
 
@@ -66,7 +65,7 @@ static ALB_NOINLINE int refuse(lua_State *L, const call_plan *how, bool gives_up
 /* Userdata for the results are made before any address is taken, since that may run finalizers. */
 int alb_call_plainly(lua_State *L, const call_plan *how, bool gives_up) {
   plain_call c;
-  c.owned = 0, c.destroys = NULL;
+  c.owned = NULL, c.destroys = NULL;
   void *result = how->reserves ? reserve_results(L, how, &c) : &c.scalar;
   if (!ALB_LIKELY(take_arguments(L, how, 0, c.args, c.addresses)) ||
       (how->destroyed && !prepare_to_destroy(how, &c)))
@@ -88,7 +87,7 @@ int alb_call_with_any_count(lua_State *L, const call_plan *how) {
 
 bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result) {
   plain_call c;
-  c.owned = 0, c.destroys = NULL;
+  c.owned = NULL, c.destroys = NULL;
   if (lua_gettop(L) - base != how->plain_count || how->outputs || how->destroyed ||
       !take_arguments(L, how, base, c.args, c.addresses))
     return false;

@@ -23,7 +23,7 @@ void alb_end_moved_value(object *value, bool needs_destructor) {
   end_value(value);
 }
 
-void alb_end_object(object *o, const void *address) {
+static ALB_INLINE void end_object(object *o, const void *address) {
   alb_registry *registry = o->class->ctx->registry;
   /* If C has already ended the object, its address may belong to a new one by now. */
   if (o->flags & FLAG_DEAD) return;
@@ -37,10 +37,12 @@ void alb_end_object(object *o, const void *address) {
     alb_invalidate(registry, watch_of(o)->type, address);
 }
 
+void alb_end_object(object *o, const void *address) { end_object(o, address); }
+
 /* The reference has nothing left to do at its end, so Lua need not call its finalizer. */
 void alb_end_destroyed(lua_State *L, int index, object *o, const void *address) {
   if (o->flags & FLAG_DEAD) return;
-  alb_end_object(o, address);
+  end_object(o, address);
   if (!has_own_watch(o) || watch_of(o)->linked || is_scripted(o)) return;
   ALB_ASSERT(o == lua_touserdata(L, index) && (o->flags & FLAG_DEAD));
   context *ctx = o->class->ctx;

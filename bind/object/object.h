@@ -531,7 +531,12 @@ bool alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
 /* Two steps make the reference for an `owned` result. Reserving may raise, so it goes before the
    call. Filling cannot fail, and leaves the owning reference in the same stack slot. */
 void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags);
-object *alb_fill_owned(lua_State *L, int index, void *address, size_t count, const alb_field *from);
+void alb_fill_owned(lua_State *L, int index, void *address, size_t count, const alb_field *from);
+
+/* The same steps for one struct, union or opaque object. Filling takes what reserving gave. */
+object *alb_reserve_owned_struct(lua_State *L, klass *class, unsigned flags);
+void alb_fill_owned_struct(lua_State *L, int index, object *o, void *address,
+                           const alb_field *from);
 
 bool alb_is_within(const object *o, const object *ancestor); /* true of itself too */
 

@@ -114,38 +114,42 @@ bool alb_has_reference(const klass *class, const void *address, unsigned flags) 
                           identity_key(class, shape_of(class->type), flags, false));
 }
 
-static ALB_INLINE object *new_unlisted(lua_State *L, context *ctx, shape of, object_kind kind,
+static ALB_INLINE object *new_unlisted(lua_State *L, klass *class, object_kind kind,
                                        unsigned flags) {
+  context *ctx = class->ctx;
   /* What is kept counts as live too. Once no more can be, a stream of references pays for that. */
   bool is_full = ctx->keeping.count >= ctx->keeping.limit;
   alb_pace_collector(L, ctx, (is_full ? 8 : 1) * sizeof(watched));
   alb_reserve_index(L, ctx);
-  extended *made =
-      alb_new_extended(L, alb_class_for(L, ctx, of), kind, sizeof(watched) - sizeof(extended));
-  alb_set_shape(made, of);
+  extended *made = alb_new_extended(L, class, kind, sizeof(watched) - sizeof(extended));
   ctx->index.count++;
+  made->count = 1;
   made->base.flags |= (uint16_t)flags;
   return &made->base;
 }
 
 static object *new_watched(lua_State *L, context *ctx, shape of, object_kind kind, unsigned flags) {
-  object *o = new_unlisted(L, ctx, of, kind, flags);
+  object *o = new_unlisted(L, alb_class_for(L, ctx, of), kind, flags);
+  alb_set_shape(extension(o), of);
   alb_table_set(L, ctx, TABLE_OBJECTS, o);
   return o;
 }
 
-static ALB_INLINE void start_watching(object *o, const alb_watch *watch, const void *address) {
-  *watch_of(o) = *watch;
-  alb_watch_insert(&o->class->ctx->registry->watches, watch_of(o));
-  alb_add_indexed(o->class->ctx, watch_of(o));
+/* `watch` is the object's, and has been filled in. */
+static ALB_INLINE void start_watching(object *o, alb_watch *watch, const alb_type *element,
+                                      const void *address) {
+  context *ctx = o->class->ctx;
   o->address = (char *)address;
-  if ((uintptr_t)address & (alb_shape(o).type->align - 1)) o->flags |= FLAG_MISALIGNED;
+  if ((uintptr_t)address & (element->align - 1)) o->flags |= FLAG_MISALIGNED;
+  alb_add_indexed(ctx, watch);
+  alb_watch_insert(&ctx->registry->watches, watch);
 }
 
 void alb_watch_promoted(object *o) {
-  alb_watch watch = describe(o->class, alb_shape(o), o->address, o->flags & FLAGS_CONST);
-  watch.watcher = &promoted_watcher;
-  start_watching(o, &watch, o->address);
+  alb_watch *watch = watch_of(o);
+  *watch = describe(o->class, alb_shape(o), o->address, o->flags & FLAGS_CONST);
+  watch->watcher = &promoted_watcher;
+  start_watching(o, watch, alb_shape(o).type, o->address);
 }
 
 bool alb_push_reference_at(lua_State *L, context *ctx, uintptr_t address, const alb_type *type) {
@@ -217,9 +221,10 @@ static object *push_awaited(lua_State *L, context *ctx, const klass *class, shap
     o->flags |= FLAG_DEAD;
     return o;
   }
-  alb_watch watch = describe(class, of, address, flags);
-  start_watching(o, &watch, address);
-  if (!(flags & FLAG_INNER) && watch.type && watch.type->borrowed) rejoin_owner(L, ctx, o);
+  alb_watch *watch = &((watched *)o)->watch;
+  *watch = describe(class, of, address, flags);
+  start_watching(o, watch, of.type, address);
+  if (!(flags & FLAG_INNER) && watch->type && watch->type->borrowed) rejoin_owner(L, ctx, o);
   return o;
 }
 
@@ -277,40 +282,67 @@ void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb
   object *o = push_existing(L, class, (uintptr_t)resolver, id, key);
   if (!o) {
     o = new_watched(L, ctx, shape_of(type), KIND_HANDLE, flags | FLAG_MOVES);
-    alb_watch watch = {.address = (uintptr_t)resolver,
-                       .id = id,
-                       .key = key,
-                       .watcher = &own_watcher,
-                       .has_id = true};
-    start_watching(o, &watch, NULL);
+    *watch_of(o) = (alb_watch){.address = (uintptr_t)resolver,
+                               .id = id,
+                               .key = key,
+                               .watcher = &own_watcher,
+                               .has_id = true};
+    start_watching(o, watch_of(o), type, NULL);
   }
   alb_keep(L, o);
 }
 
-void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags) {
-  alb_add_newest(L, ctx, new_unlisted(L, ctx, of, KIND_REFERENCE, flags | FLAG_HOSTED));
+object *alb_reserve_owned_struct(lua_State *L, klass *class, unsigned flags) {
+  object *o = new_unlisted(L, class, KIND_REFERENCE, flags | FLAG_HOSTED);
+  alb_add_newest(L, class->ctx, o);
+  return o;
 }
 
-object *alb_fill_owned(lua_State *L, int index, void *address, size_t count,
-                       const alb_field *from) {
-  object *o = lua_touserdata(L, index);
-  if (is_array(o)) extension(o)->count = (uint32_t)(count < ALB_MAX_SIZE ? count : ALB_MAX_SIZE);
-  alb_watch watch = describe(o->class, alb_shape(o), address, o->flags);
-  /* A callback may have met it already. */
-  object *known = push_existing(L, o->class, watch.address, watch.id, watch.key);
-  if (known) {
-    lua_replace(L, index);
-    alb_unpin(L, index);
-    o = known;
-    o->kind = KIND_REFERENCE;
-    alb_forget_owner(o);
-    o->address = address;
-  } else {
-    start_watching(o, &watch, address);
-  }
+void alb_reserve_owned(lua_State *L, context *ctx, shape of, unsigned flags) {
+  alb_set_shape(extension(alb_reserve_owned_struct(L, alb_class_for(L, ctx, of), flags)), of);
+}
+
+static ALB_INLINE void start_owning(object *o, const alb_field *from) {
   o->flags = (uint16_t)((o->flags | FLAG_FINALIZABLE) & ~FLAG_INNER);
   extension(o)->release = from;
-  return o;
+}
+
+/* A callback may have met the object already. That reference then takes the reserved one's slot. */
+static ALB_NOINLINE bool own_existing(lua_State *L, int index, const object *reserved,
+                                      const alb_field *from) {
+  const alb_watch *wanted = watch_of(reserved);
+  index = lua_absindex(L, index);
+  object *o = push_existing(L, reserved->class, wanted->address, wanted->id, wanted->key);
+  if (!o) return false;
+  lua_replace(L, index);
+  alb_unpin(L, index);
+  o->kind = KIND_REFERENCE;
+  alb_forget_owner(o);
+  o->address = (char *)wanted->address;
+  start_owning(o, from);
+  return true;
+}
+
+static ALB_INLINE void fill_owned(lua_State *L, int index, object *o, shape of, void *address,
+                                  const alb_field *from) {
+  alb_watch *watch = &((watched *)o)->watch;
+  *watch = describe(o->class, of, address, o->flags);
+  if (alb_find_indexed(o->class->ctx, watch->address, watch->id, watch->key) &&
+      own_existing(L, index, o, from))
+    return;
+  start_owning(o, from);
+  start_watching(o, watch, of.type, address);
+}
+
+void alb_fill_owned_struct(lua_State *L, int index, object *o, void *address,
+                           const alb_field *from) {
+  fill_owned(L, index, o, (shape){o->class->type, 1, false}, address, from);
+}
+
+void alb_fill_owned(lua_State *L, int index, void *address, size_t count, const alb_field *from) {
+  object *o = lua_touserdata(L, index);
+  if (is_array(o)) extension(o)->count = (uint32_t)(count < ALB_MAX_SIZE ? count : ALB_MAX_SIZE);
+  fill_owned(L, index, o, alb_shape(o), address, from);
 }
 
 alb_watch alb_watch_for(object *o, const alb_watcher *watcher) {
