@@ -1,6 +1,7 @@
 /* Types as scripts see them: constructors, enums, descriptions, and a place to add methods. */
 #include "bind/api/api.h"
 #include "bind/call/overloads.h"
+#include "bind/convert/fill_numbers.h"
 
 void alb_push_type(lua_State *L, context *ctx, const alb_type *type) {
   if (alb_table_find(L, ctx, TABLE_TYPES, type)) return;
@@ -56,7 +57,18 @@ int alb_new_of_type(lua_State *L, context *ctx, const alb_type *type, int first)
   return 1;
 }
 
-static int call_type(lua_State *L) { return alb_new_of_type(L, alb_own_context(L), self(L), 2); }
+/* The hot path is for such as Vec3(1, 2, 3). */
+static int call_type(lua_State *L) {
+  context *ctx = alb_own_context(L);
+  const alb_type *type = self(L);
+  int count = lua_gettop(L) - 1;
+  if (count < 2 || type->kind != ALB_KIND_STRUCT || type->traits || type->cxx || type->is_handle)
+    return alb_new_of_type(L, ctx, type, 2);
+  alb_require_plain(L, ctx, &(error_path){.type = type});
+  return alb_push_from_numbers(L, alb_class_of(L, ctx, type), 2, count)
+             ? 1
+             : alb_new_of_type(L, ctx, type, 2);
+}
 
 static const char *const properties[] = {"name", "kind", "size",       "align", "id",
                                          "doc",  "base", "attributes", NULL};

@@ -1,5 +1,7 @@
 #include "bind/convert/fill_numbers.h"
 
+#include "bind/convert/slot.h"
+
 /* Whether nothing around the place adds to the checks of its own fields. */
 static ALB_INLINE bool is_unchecked(const error_path *where) {
   for (; where; where = where->outer) {
@@ -16,64 +18,70 @@ static bool is_simple(const alb_type *type) {
   return !(type->traits & (ALB_TRAIT_LENGTH | ALB_TRAIT_MOVE)) && !type->base;
 }
 
-static bool passes_checks(const alb_field *field, const void *at) {
-  const alb_type *type = field->type;
-  const alb_checks *checks = &field->checks;
-  if (checks->readonly || alb_has(field, ALB_WORD_WHEN)) return false;
-  if (type->kind != ALB_KIND_FLOAT)
-    return !checks->ranged ||
-           (alb_is_integer(type) &&
-            alb_integer_in_range(checks, alb_load_integer(type, at), type->is_signed));
-  double value = alb_load_real(type, at);
-  return isfinite(value) && (!checks->ranged || alb_real_in_range(checks, type->size, value));
+/* A field with a role, such as a tag or a member of a union, must be written in its turn. */
+static bool is_lone_number(const slot *member) {
+  return member->set >= ACCESS_FLOAT && member->set <= ACCESS_BOOL_BIT && !member->field->roles;
 }
 
-/* A `finalize` hook may see the struct, so a refused number must never be in it. */
-static ALB_NOINLINE bool fill_checked(lua_State *L, int index, const alb_field *field, char *at) {
-  cell value;
-  if (!alb_fill_number(L, index, field->type, &value) || !passes_checks(field, &value))
-    return false;
-  memcpy(at, &value, field->type->size);
+static ALB_NOINLINE void list_numbers(lua_State *L, klass *class) {
+  enum { MAX_LISTED = 16 };
+  const alb_type *type = class->type;
+  slot members[MAX_LISTED] = {0};
+  size_t count = 0;
+  for (; is_simple(type) && count < type->count && count < MAX_LISTED; count++) {
+    alb_describe_field(class, &type->fields[count], &members[count]);
+    if (!is_lone_number(&members[count])) break;
+  }
+  alb_remember_listed(L, class, members, count);
+}
+
+/* Whether the first `count` fields have slots. This may run finalizers. */
+static ALB_INLINE bool has_listed(lua_State *L, klass *class, size_t count) {
+  if (!class->listed) list_numbers(L, class);
+  return count <= class->listed_count;
+}
+
+static ALB_INLINE bool fill_listed(lua_State *L, const object *value, int first, int count) {
+  const slot *member = value->class->listed;
+  for (int index = first; index < first + count; index++, member++)
+    if (!alb_store_slot(L, index, member, value->address)) return false;
   return true;
-}
-
-static ALB_INLINE bool fill_field(lua_State *L, int index, const alb_field *field, char *record) {
-  if (field->roles || field->bit_width || !is_number(field->type)) return false;
-  char *at = record + field->offset;
-  const alb_checks *checks = &field->checks;
-  bool has_checks = field->attributes.words || checks->ranged || checks->finite || checks->readonly;
-  return has_checks ? fill_checked(L, index, field, at)
-                    : alb_fill_number(L, index, field->type, at);
 }
 
 bool alb_fill_listed_numbers(lua_State *L, const object *value, int first, int count,
                              const error_path *where) {
-  const alb_type *type = where->type;
-  if (!value->address || (size_t)count > type->count || !is_simple(type) || !is_unchecked(where))
-    return false;
-  for (int i = 0; i < count; i++)
-    if (!fill_field(L, first + i, &type->fields[i], value->address)) return false;
-  return true;
+  return is_unchecked(where) && has_listed(L, value->class, (size_t)count) && value->address &&
+         fill_listed(L, value, first, count);
 }
 
-/* The field that the key below the top names, or NULL. `listed` is the length of the table. */
-static const alb_field *field_for_key(lua_State *L, const klass *class, size_t listed) {
+bool alb_push_from_numbers(lua_State *L, klass *class, int first, int count) {
+  if (!has_listed(L, class, (size_t)count)) return false;
+  const object *value = alb_new_unset_struct(L, class);
+  memset(value->address, 0, class->type->size);
+  if (class->listed && fill_listed(L, value, first, count)) return true;
+  lua_pop(L, 1);
+  return false;
+}
+
+/* The slot for the key below the top, or NULL. `listed` is the length of the table. */
+static const slot *slot_for_key(lua_State *L, const klass *class, size_t listed) {
   if (!listed) {
     const slot *member = alb_find_slot(class, lua_topointer(L, -2));
-    return member->key ? member->field : NULL;
+    return is_lone_number(member) && member->field->owner == class->type ? member : NULL;
   }
   lua_Unsigned position = lua_isinteger(L, -2) ? (lua_Unsigned)lua_tointeger(L, -2) - 1 : listed;
-  return position < listed ? &class->type->fields[position] : NULL;
+  return position < listed ? &class->listed[position] : NULL;
 }
 
 bool alb_fill_number_fields(lua_State *L, object_offset at, int table, const error_path *where) {
   size_t listed = lua_rawlen(L, table), count = 0;
-  if (listed > where->type->count || !is_simple(where->type) || !is_unchecked(where)) return false;
-  const klass *class = alb_class_of(L, context_at(L, at), where->type);
+  if (!is_simple(where->type) || !is_unchecked(where)) return false;
+  klass *class = alb_class_of(L, context_at(L, at), where->type);
+  if (listed && !has_listed(L, class, listed)) return false;
   char *address = alb_require_address(L, at);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), count++) {
-    const alb_field *field = field_for_key(L, class, listed);
-    if (field && field->owner == where->type && fill_field(L, -1, field, address)) continue;
+    const slot *member = slot_for_key(L, class, listed);
+    if (member && alb_store_slot(L, -1, member, address)) continue;
     lua_pop(L, 2);
     return false;
   }

@@ -12,6 +12,9 @@
 bool alb_fill_listed_numbers(lua_State *L, const object *value, int first, int count,
                              const error_path *where);
 
+/* The same for a new value, which it pushes. The struct has no traits, so it needs nothing more. */
+bool alb_push_from_numbers(lua_State *L, klass *class, int first, int count);
+
 /* A struct, from a table that has only positions or only names. */
 bool alb_fill_number_fields(lua_State *L, object_offset at, int table, const error_path *where);
 

@@ -3,7 +3,8 @@
 
 enum {
   FIRST_SLOTS = 16,
-  MEMBER_SLOTS = 1 /* in the members table: the userdata that holds the slots */
+  MEMBER_SLOTS = 1, /* in the members table: the userdata that holds the slots */
+  MEMBER_LISTED     /* and the one that holds `listed` */
 };
 
 static size_t field_total(const alb_type *type) {
@@ -69,7 +70,7 @@ static void start_members(lua_State *L, klass *class) {
   class->members = luaL_ref(L, LUA_REGISTRYINDEX);
   lua_newtable(L);
   class->added = luaL_ref(L, LUA_REGISTRYINDEX);
-  class->member_count = MEMBER_SLOTS;
+  class->member_count = MEMBER_LISTED;
   set_slots(L, class, FIRST_SLOTS);
 }
 
@@ -78,6 +79,7 @@ void alb_forget_members(context *ctx) {
   for (klass *class = ctx->classes; class; class = class->next) {
     if (class->slot_count) memset(class->slots, 0, (class->mask + 1) * sizeof(slot));
     class->slot_count = 0;
+    class->listed = NULL;
   }
 }
 
@@ -86,6 +88,17 @@ void alb_remember_member(lua_State *L, klass *class, const slot *member) {
   if (4 * (size_t) class->slot_count > class->mask) set_slots(L, class, 4 * (class->mask + 1));
   *(slot *)alb_find_slot(class, member->key) = *member;
   class->slot_count++;
+}
+
+void alb_remember_listed(lua_State *L, klass *class, const slot *members, size_t count) {
+
+  lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
+  slot *listed =
+      memcpy(lua_newuserdatauv(L, count * sizeof(slot), 0), members, count * sizeof(slot));
+  lua_rawseti(L, -2, MEMBER_LISTED);
+  lua_pop(L, 1);
+  class->listed = listed;
+  class->listed_count = count;
 }
 
 static int make_metatable(lua_State *L, const klass *class, bool collected) {

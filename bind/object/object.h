@@ -155,6 +155,8 @@ typedef struct klass {
   int user_values, cache_value;
   size_t value_size; /* of a plain value's userdata */
   uint32_t slot_count, member_count;
+  const slot *listed; /* a cache: its first fields, as far as they are numbers; or NULL */
+  size_t listed_count;
   bool has_been_light;      /* some object of it has been a light member */
   unsigned operators_epoch; /* the registry's, when `has_operators` was found */
   bool has_operators;
@@ -423,8 +425,9 @@ static inline const slot *alb_find_slot(const klass *class, const void *key) {
   return found;
 }
 
-/* These keep the cache of a class's members. The second empties that of every class. */
+/* These keep the caches of a class's members. The last empties those of every class. */
 void alb_remember_member(lua_State *L, klass *class, const slot *member);
+void alb_remember_listed(lua_State *L, klass *class, const slot *members, size_t count);
 void alb_forget_members(context *ctx);
 
 /* ---- index.c: finds this state's references and handles by their watches' keys ---- */
