@@ -85,6 +85,14 @@ static void check_array_numbers(call *c, const error_path *where) {
   alb_check_numbers(c->L, &whole, alb_pointer_to(c->L, lua_gettop(c->L), where));
 }
 
+bool alb_may_give_pointer(const alb_type *signature) {
+  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
+    const alb_type *given = alb_given_type(field);
+    if (given && (given->traits & ALB_TRAIT_POINTER)) return true;
+  }
+  return false;
+}
+
 /* Whether a result could point into a string argument and be kept so. */
 bool alb_may_return_into_string(const alb_type *signature) {
   for (const alb_field *field = signature->fields; field <= signature->result; field++) {

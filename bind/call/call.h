@@ -71,10 +71,15 @@ typedef struct param_plan {
   bool hidden;      /* the script does not give it */
   bool is_nullable;
   uint16_t refused; /* object flags that arguments.c must judge */
+  uint16_t room;    /* for elements, in `spare` */
+  bool takes_table; /* tables.c can take one */
   klass *class;     /* of a struct, or of a pointer's target */
   giver give;       /* unless it has GIVE_GENERAL */
   const alb_field *field;
-  const struct param_plan *next_output;
+  union {
+    const struct param_plan *next_output;
+    object *spare; /* the array that stands in for a table, or NULL; see tables.c */
+  };
   int64_t min, max; /* of an integer, or of an array's count */
 } param_plan;
 
@@ -100,6 +105,7 @@ typedef struct call_plan {
   bool stale;                /* a native reload has come since it was made */
   bool takes_usual;          /* take.h can get every parameter */
   bool reserves;             /* some result has GIVE_STRUCT or GIVE_OWNED */
+  bool writes_back;          /* C may write to an array that stands in for a table */
   unsigned duties;
   uint64_t destroyed; /* a bit for each parameter */
   int visible, result_count;
@@ -212,6 +218,7 @@ static inline argument *argument_for(call *c, const alb_field *param) {
 }
 
 error_path alb_argument_path(const call *c, const alb_field *param);
+bool alb_may_give_pointer(const alb_type *signature);
 bool alb_may_return_into_string(const alb_type *signature);
 void alb_convert_arguments(call *c);
 void alb_fix_addresses(call *c); /* allocates nothing */
@@ -245,6 +252,11 @@ static inline bool alb_may_own_results(const call_plan *how) {
 void *alb_prepare_results(call *c);
 void alb_secure_results(call *c); /* allocates nothing */
 int alb_push_results(call *c);
+
+/* ---- tables.c ---- */
+
+/* Copies what C has written to each table that take.h took. It runs no finalizer. */
+void alb_write_back(lua_State *L, const call_plan *how, const argument *args);
 
 /* ---- parts.c: these go just before and after the function runs, and raise nothing ---- */
 

@@ -29,7 +29,7 @@ void alb_close_callbacks(context *ctx) {
 }
 
 /* Unless the signature marks one itself, the user data is its last writable `void *`. */
-static const alb_field *unmarked_userdata(const alb_type *signature) {
+const alb_field *alb_unmarked_userdata(const alb_type *signature) {
   const alb_field *found = NULL;
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     if (alb_has(param, ALB_WORD_USERDATA)) return NULL;
@@ -56,13 +56,18 @@ static bool push_existing(lua_State *L, const alb_type *signature, const alb_fie
   return false;
 }
 
-/* A *plain* callback takes only numbers, and gives one or nothing. They fit in the stack that
-   every callback asks for. */
+static bool is_plain_param(const alb_field *param, const alb_field *dropped) {
+  const alb_type *type = param->type;
+  if (param == dropped || alb_has(param, ALB_WORD_USERDATA)) return type->kind == ALB_KIND_POINTER;
+  return is_number(type) || alb_is_object_param(param);
+}
+
+/* A *plain* callback takes only numbers and pointers to objects, and gives a number or nothing. Its
+   arguments fit in the stack that every callback asks for. */
 static bool is_plain(const alb_type *signature, const alb_field *dropped) {
   if (signature->count > MAX_PLAIN_PARAMS) return false;
   for (const alb_field *param = signature->fields; param < signature->result; param++)
-    if (is_number(param->type) == (param == dropped || alb_has(param, ALB_WORD_USERDATA)))
-      return false;
+    if (!is_plain_param(param, dropped)) return false;
   return signature->target->kind == ALB_KIND_VOID || is_number(signature->target);
 }
 
@@ -98,7 +103,7 @@ static void push_new(lua_State *L, context *ctx, int function, const error_path 
 void alb_push_callback(lua_State *L, context *ctx, int function, const error_path *where,
                        bool drop_userdata) {
   const alb_type *signature = where->type->target;
-  const alb_field *dropped = drop_userdata ? unmarked_userdata(signature) : NULL;
+  const alb_field *dropped = drop_userdata ? alb_unmarked_userdata(signature) : NULL;
   alb_push_table(L, ctx, TABLE_CALLBACKS);
   int table = lua_gettop(L);
   lua_pushvalue(L, function);

@@ -18,6 +18,13 @@ typedef struct whole_callback {
   _Atomic(void *) given; /* where it has just constructed its result */
 } whole_callback;
 
+/* Whether it is a pointer to one struct or opaque object, and no annotation says more. */
+static inline bool alb_is_object_param(const alb_field *param) {
+  const alb_type *type = param->type;
+  return (alb_points_to(type, ALB_KIND_STRUCT) || alb_points_to(type, ALB_KIND_OPAQUE)) &&
+         !param->attributes.words && !type->target->is_handle && !type->target->standard;
+}
+
 /* ---- trampoline.c ---- */
 
 /* One call from C. */
@@ -53,6 +60,8 @@ bool alb_unwinds(const error_path *where); /* of a function pointer */
 void alb_run_unwinding_callback(alb_closure *closure, void *result, void *const *args);
 
 /* ---- callback.c ---- */
+
+const alb_field *alb_unmarked_userdata(const alb_type *signature);
 
 /* Lets C find the callback on top, which has its closure and its function. */
 void alb_list_callback(lua_State *L, context *ctx);

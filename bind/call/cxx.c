@@ -47,19 +47,11 @@ void alb_aim_at_thunk(call_plan *how) {
 
 /* ---- Arguments ---- */
 
-static bool may_give_pointer(const alb_type *signature) {
-  for (const alb_field *field = signature->fields; field <= signature->result; field++) {
-    const alb_type *given = alb_given_type(field);
-    if (given && (given->traits & ALB_TRAIT_POINTER)) return true;
-  }
-  return false;
-}
-
 /* `const Vec3 &` is how C++ passes a small value, so its address need not be listed. */
 unsigned alb_refused_by_cxx(const alb_field *param, unsigned refused) {
   const alb_type *type = param->type;
   if (type->target_const && (type->is_reference || param->is_this) &&
-      alb_is_simple_value(type->target) && !may_give_pointer(param->owner))
+      alb_is_simple_value(type->target) && !alb_may_give_pointer(param->owner))
     refused &= ~(unsigned)FLAG_UNSEEN;
   return param->is_this ? refused : refused | FLAG_SCRIPTED;
 }

@@ -80,6 +80,8 @@ static passing passing_for_array(param_plan *how) {
   how->min = field->value;
   how->max = INT64_MAX;
   if (length) set_limits(how, length);
+  how->takes_table = is_number(element) && !field->checks.finite && !field->checks.ranged &&
+                     !alb_may_give_pointer(field->owner);
   bool takes_string = field->type->target_const && is_bytes(field->type->target);
   return takes_string && how->length_at == 1 ? PASS_BYTES : PASS_ARRAY;
 }
@@ -209,12 +211,14 @@ static bool has_plain_duties(const call_plan *how) {
 void alb_plan_passing(call_plan *how) {
   how->duties = 0;
   how->destroyed = 0;
+  how->writes_back = false;
   for (param_plan *param = how->params; param <= how->result; param++) {
     if (param < how->result) param->passing = (uint8_t)passing_for(how, param);
     param->giving = (uint8_t)giving_for(param);
     if (!how->function && param->giving >= GIVE_STRUCT) param->giving = GIVE_GENERAL;
     /* A plain call that is under way still needs its own, if a callback has loaded a module. */
     if (param->giving != GIVE_GENERAL) param->give = alb_giver_for(param);
+    how->writes_back |= param->takes_table && !param->field->type->target_const;
     unsigned duties = duties_for(how, param);
     how->duties |= duties;
     if (!(duties & DUTY_DESTROY)) continue;

@@ -71,6 +71,7 @@ int alb_call_plainly(lua_State *L, const call_plan *how, bool gives_up) {
       (how->destroyed && !prepare_to_destroy(how, &c)))
     return refuse(L, how, gives_up);
   run(L, how, &c, result);
+  if (how->writes_back) alb_write_back(L, how, c.args);
   how->result->give(L, &c.scalar, how->result);
   for (const param_plan *param = how->outputs; param; param = param->next_output)
     param->give(L, &c.args[param->position].pointee, param);
@@ -89,7 +90,7 @@ bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result) {
   plain_call c;
   c.owned = NULL, c.destroys = NULL;
   if (lua_gettop(L) - base != how->plain_count || how->outputs || how->destroyed ||
-      !take_arguments(L, how, base, c.args, c.addresses))
+      how->writes_back || !take_arguments(L, how, base, c.args, c.addresses))
     return false;
   run(L, how, &c, result);
   return true;

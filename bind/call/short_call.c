@@ -79,7 +79,7 @@ static const lua_CFunction short_calls[PASS_OUT][PASS_NONE + 1][2] = {EACH_SHAPE
 /* NULL unless the plan is for a short call. */
 static lua_CFunction short_call_for(const call_plan *how) {
   size_t count = how->signature->count;
-  if (how->plain_count < 0 || !count || count > 2 || how->destroyed ||
+  if (how->plain_count < 0 || !count || count > 2 || how->destroyed || how->writes_back ||
       how->result->giving == GIVE_OWNED)
     return NULL;
   unsigned first = how->params[0].passing, second = count == 2 ? how->params[1].passing : PASS_NONE;

@@ -77,7 +77,9 @@ static bool is_plain_array(const object *o, const alb_type *element) {
 
 static taking take_elements(lua_State *L, const param_plan *param, int index, argument *arg) {
   const alb_type *type = param->field->type;
-  if (lua_type(L, index) == LUA_TSTRING) {
+  int given = lua_type(L, index);
+  if (given == LUA_TTABLE) return alb_take_table(L, param, index, arg);
+  if (given == LUA_TSTRING) {
     arg->value.pointer = (void *)lua_tolstring(L, index, &arg->count);
     return type->target_const && is_bytes(type->target);
   }

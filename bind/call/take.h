@@ -17,6 +17,9 @@ taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, 
 taking alb_take_array(lua_State *L, const param_plan *param, int index, argument *arg);
 taking alb_take_other(lua_State *L, const param_plan *param, int index, argument *arg);
 
+taking alb_take_table(lua_State *L, const param_plan *param, int index,
+                      argument *arg); /* tables.c */
+
 /* Makes the value for each struct that C will write through `out`. */
 void alb_reserve_outputs(lua_State *L, const call_plan *how, argument *args);
 

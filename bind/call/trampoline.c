@@ -49,13 +49,16 @@ static void push_by_reference(lua_State *L, const invocation *call, const alb_fi
   extension(alb_push_reference(L, call->ctx, shape_of(param->type), bytes, 0))->is_argument = true;
 }
 
+static bool may_point_to_container(const alb_type *type) {
+  return type->kind == ALB_KIND_POINTER && type->target && alb_may_hold_elements(type->target);
+}
+
 /* C often calls back with the elements of a container in what the script passed to it. */
 static void tie_to_waiting_call(lua_State *L, const invocation *call) {
   const alb_type *signature = call->waiting ? call->waiting->signature : NULL;
   for (size_t i = 0; signature && i < signature->count; i++) {
     const alb_type *type = signature->fields[i].type;
-    if (type->kind != ALB_KIND_POINTER || !type->target || !alb_may_hold_elements(type->target))
-      continue;
+    if (!may_point_to_container(type)) continue;
     alb_push_copy(L, call->ctx, type, call->waiting->args[i]);
     lua_insert(L, -2);
     alb_tie_if_inside(L, lua_gettop(L) - 1);
@@ -63,11 +66,16 @@ static void tie_to_waiting_call(lua_State *L, const invocation *call) {
   }
 }
 
+/* A pointer to the stack between the script's call and `here` is to one of C's locals. */
+static bool is_local(const frame *waiting, uintptr_t here, const void *pointer) {
+  uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
+  return used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
+}
+
 /* Whether it points to one of C++'s locals, or into an argument whose address is not listed. See
    alb_refused_by_cxx for those. */
 static bool is_fleeting(const invocation *call, const void *pointer) {
-  uintptr_t here = ALB_STACK_POSITION(), used = call->waiting ? (uintptr_t)call->waiting - here : 0;
-  if (used < LARGEST_FRAMES && (uintptr_t)pointer - here < used) return true;
+  if (is_local(call->waiting, ALB_STACK_POSITION(), pointer)) return true;
   for (const frame *outer = call->waiting; outer; outer = outer->outer) {
     for (size_t i = 0; outer->signature && i < outer->signature->count; i++) {
       const alb_type *type = outer->signature->fields[i].type;
@@ -182,8 +190,7 @@ int alb_push_callback_arguments(lua_State *L, const invocation *call, const alb_
       push_if_number(L, param->type, call->args[param - signature->fields]);
       continue;
     }
-    if (alb_points_to(param->type, ALB_KIND_STRUCT) && !param->attributes.words &&
-        !param->type->target->is_handle && !param->type->target->standard) {
+    if (alb_is_object_param(param) && param->type->target->kind == ALB_KIND_STRUCT) {
       push_object(L, call, param);
       continue;
     }
@@ -216,8 +223,44 @@ static int call_function(lua_State *L) {
 /* The innermost frame, if that is a script's call into C; or else NULL. */
 static frame *waiting_in(frame *innermost) { return innermost && innermost->L ? innermost : NULL; }
 
-/* ---- Plain callbacks. Pushing a number cannot raise, so they need no C function around them ----
- */
+/* ---- Plain callbacks. Pushing a number or an object that is kept cannot raise, so they mostly
+   need no C function around them. ---- */
+
+/* Whether tie_to_waiting_call would do anything for it. */
+static ALB_INLINE bool may_need_tying(const object *o, const frame *waiting) {
+  if (o->kind != KIND_REFERENCE || parent_of(o) || !waiting || !waiting->signature) return false;
+  for (size_t i = 0; i < waiting->signature->count; i++)
+    if (may_point_to_container(waiting->signature->fields[i].type)) return true;
+  return false;
+}
+
+/* Pushes what push_object would, if that is a kept object of the declared type and needs nothing
+   done before or after. */
+static ALB_NOINLINE bool push_kept(lua_State *L, context *ctx, const alb_type *type,
+                                   const void *pointer) {
+  const alb_type *target = alb_completed(type->target);
+  const frame *waiting = waiting_in(alb_frame(ctx)->outer);
+  if (!pointer || target->is_base || target->derived_size || (target->cxx && ctx->derived_count) ||
+      (type->is_reference && type->target_const) ||
+      is_local(waiting, ALB_STACK_POSITION(), pointer) ||
+      (ctx->registry->blocks && alb_room_at(ctx, pointer)))
+    return false;
+  const object *o = (ctx->policy ? ctx->policy->push_kept : alb_push_kept_object)(
+      L, ctx, target, pointer, const_flags(type->target_const));
+  if (!o || !may_need_tying(o, waiting)) return o;
+  lua_pop(L, 1);
+  return false;
+}
+
+/* For a plain callback's function, where some argument is not kept. */
+static int call_plain_function(lua_State *L) {
+  const invocation *call = lua_touserdata(L, 1);
+  lua_pushvalue(L, CALLBACK);
+  int results = alb_push_callback_arguments(L, call, alb_unmarked_userdata(call->signature));
+  lua_call(L, lua_gettop(L) - CALLBACK - 1, results);
+  if (results) alb_give_callback_results(L, call);
+  return 0;
+}
 
 static int convert_result(lua_State *L) {
   alb_give_callback_results(L, lua_touserdata(L, 1));
@@ -235,11 +278,34 @@ static ALB_NOINLINE int check_result(lua_State *L, const alb_closure *closure, v
 }
 
 /* These two replace the entry of TABLE_CALLED on top with one value: the error, if there is one. */
+static ALB_NOINLINE int run_generally(lua_State *L, const alb_closure *closure, void *result,
+                                      void *const *args, lua_CFunction body) {
+  context *ctx = closure->context;
+  invocation call = {ctx,    closure, closure->signature,
+                     result, args,    waiting_in(alb_frame(ctx)->outer)};
+  lua_pushcfunction(L, body);
+  lua_pushlightuserdata(L, &call);
+  lua_rotate(L, -3, -1);
+  int status = lua_pcall(L, CALLBACK, 1, -(CALLBACK + 1 + KEPT_SLOTS));
+  alb_end_temporaries(call.ctx->registry, &call, ALB_STACK_POSITION());
+  return status;
+}
+
 static ALB_INLINE int run_plainly(lua_State *L, const alb_closure *closure, void *result,
                                   void *const *args) {
   const alb_field *param = closure->signature->fields, *end = closure->signature->result;
   int count = 0;
-  for (; param != end; param++, args++) count += push_if_number(L, param->type, *args);
+  for (; param != end; param++, args++) {
+    if (!push_if_number(L, param->type, *args)) {
+      if (param->type->target->kind == ALB_KIND_VOID || param->attributes.words) continue;
+      if (!push_kept(L, closure->context, param->type, alb_load_pointer(*args))) {
+        lua_pop(L, count);
+        return run_generally(L, closure, result, args - (param - closure->signature->fields),
+                             call_plain_function);
+      }
+    }
+    count++;
+  }
   int status = lua_pcall(L, count, 1, -(count + 1 + KEPT_SLOTS));
   const alb_type *type = end->type;
   if (!ALB_LIKELY(status == LUA_OK)) return status;
@@ -248,33 +314,17 @@ static ALB_INLINE int run_plainly(lua_State *L, const alb_closure *closure, void
                                                           : check_result(L, closure, result);
 }
 
-static ALB_NOINLINE int run_generally(lua_State *L, const alb_closure *closure, void *result,
-                                      void *const *args) {
-  context *ctx = closure->context;
-  invocation call = {ctx,    closure, closure->signature,
-                     result, args,    waiting_in(alb_frame(ctx)->outer)};
-  lua_pushcfunction(L, call_function);
-  lua_pushlightuserdata(L, &call);
-  lua_rotate(L, -3, -1);
-  int status = lua_pcall(L, CALLBACK, 1, -(CALLBACK + 1 + KEPT_SLOTS));
-  alb_end_temporaries(call.ctx->registry, &call, ALB_STACK_POSITION());
-  return status;
-}
-
 /* ---- Around the call ---- */
 
-/* A pointer to the stack between the script's call and here is to one of C's locals. */
 void alb_end_temporaries(alb_registry *registry, const invocation *call, uintptr_t here) {
-  const frame *waiting = call->waiting;
   const alb_type *signature = call->signature;
-  uintptr_t used = waiting ? (uintptr_t)waiting - here : 0;
   for (const alb_field *param = signature->fields; param < signature->result; param++) {
     if (is_number(param->type)) continue;
     void *pointer = param->type->kind == ALB_KIND_POINTER ? pointer_arg(call, param) : NULL;
     if (goes_by_reference(param))
       alb_invalidate(registry, param->type, call->args[param - signature->fields]);
-    bool is_local = used < LARGEST_FRAMES && (uintptr_t)pointer - here < used;
-    if (!pointer || !(is_local || alb_has(param, ALB_WORD_SCOPED))) continue;
+    if (!pointer || !(is_local(call->waiting, here, pointer) || alb_has(param, ALB_WORD_SCOPED)))
+      continue;
     if (is_counted(param))
       alb_invalidate_range(registry, pointer,
                            count_for(call, param) * element_of(param->type)->size);
@@ -348,7 +398,7 @@ void alb_run_callback(alb_closure *closure, void *result, void *const *args) {
   alb_push_table(L, ctx, TABLE_CALLED);
   int status = ALB_LIKELY(lua_rawgeti(L, -1, closure->number) == LUA_TFUNCTION)
                    ? run_plainly(L, closure, result, args)
-                   : run_generally(L, closure, result, args);
+                   : run_generally(L, closure, result, args, call_function);
   alb_leave(&running, ctx);
   if (ALB_LIKELY(status == LUA_OK)) {
     lua_pop(L, KEPT_SLOTS + 1);

@@ -349,6 +349,8 @@ object *alb_construct_array(lua_State *L, context *ctx, const alb_type *element,
   if (!is_text && !lua_istable(L, from) && !(source && is_array(source) && !is_map(source)))
     alb_raise_expected(L, where, element->kind == ALB_KIND_CHAR ? "string" : "a table or an array",
                        from);
+  object *numbers = lua_istable(L, from) ? alb_new_number_list(L, ctx, element, from, where) : NULL;
+  if (numbers) return numbers;
   shape of = {element,
               lua_istable(L, from) ? alb_list_length(L, ctx, from, where) : length_of(L, from),
               true};

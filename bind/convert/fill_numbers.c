@@ -103,3 +103,42 @@ bool alb_fill_number_elements(lua_State *L, object_offset at, int table, shape o
   if (passes) alb_charge(L, context_at(L, at), of.count * VALUE_WORK);
   return passes;
 }
+
+/* One pass both reads the values and shows that there is no other key. Lua may give the keys of a
+   list in another order, though it seldom does. */
+static ALB_INLINE size_t fill_list(lua_State *L, int table, const alb_type *type, char *first,
+                                   size_t room) {
+  size_t count = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), first += type->size) {
+    if (ALB_LIKELY(count++ < room && lua_isinteger(L, -2) &&
+                   lua_tointeger(L, -2) == (lua_Integer)count &&
+                   alb_fill_number(L, -1, type, first)))
+      continue;
+    lua_pop(L, 2);
+    return NOT_FILLED;
+  }
+  return count;
+}
+
+/* With a constant type, the loop makes no choice by it. */
+size_t alb_fill_number_list(lua_State *L, int table, const alb_type *type, char *first,
+                            size_t room) {
+  static const alb_type single = {.kind = ALB_KIND_FLOAT, .size = sizeof(float)};
+  static const alb_type real = {.kind = ALB_KIND_FLOAT, .size = sizeof(double)};
+  if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(float))
+    return fill_list(L, table, &single, first, room);
+  if (type->kind == ALB_KIND_FLOAT && type->size == sizeof(double))
+    return fill_list(L, table, &real, first, room);
+  return fill_list(L, table, type, first, room);
+}
+
+object *alb_new_number_list(lua_State *L, context *ctx, const alb_type *type, int table,
+                            const error_path *where) {
+  size_t count = lua_rawlen(L, table);
+  if (!is_number(type) || !is_unchecked(where) || count > ALB_MAX_SIZE / type->size) return NULL;
+  alb_charge(L, ctx, count * (1 + VALUE_WORK));
+  object *array = alb_new_value(L, ctx, (shape){type, count, true});
+  if (alb_fill_number_list(L, table, type, array->address, count) == count) return array;
+  lua_pop(L, 1);
+  return NULL;
+}

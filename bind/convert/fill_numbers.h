@@ -22,6 +22,16 @@ bool alb_fill_number_fields(lua_State *L, object_offset at, int table, const err
 bool alb_fill_number_elements(lua_State *L, object_offset at, int table, shape of,
                               const error_path *where);
 
+/* Up to `room` elements, from a table that has only the keys from 1 on. It gives their count, or
+   else NOT_FILLED. */
+#define NOT_FILLED SIZE_MAX
+size_t alb_fill_number_list(lua_State *L, int table, const alb_type *type, char *first,
+                            size_t room);
+
+/* Pushes a new array of all of a list's numbers, or gives NULL. */
+object *alb_new_number_list(lua_State *L, context *ctx, const alb_type *type, int table,
+                            const error_path *where);
+
 /* One number of a type, with no annotation to check. A refusal writes nothing. */
 static ALB_INLINE bool alb_fill_number(lua_State *L, int index, const alb_type *type, void *at) {
   if (ALB_LIKELY(type->kind == ALB_KIND_FLOAT)) {

@@ -251,6 +251,14 @@ void alb_leave_batch(lua_State *L, int index) {
   lua_pop(L, 1);
 }
 
+void alb_resize_spare(object *array, size_t count) {
+  alb_watch *block = &block_of(array)->watch;
+  alb_invalidate_range(array->class->ctx->registry, array->address, block->size);
+  extension(array)->count = (uint32_t)count;
+  extension(array)->size = block->size = (uint32_t)(count * extension(array)->element->size);
+  array->address[block->size] = '\0';
+}
+
 void alb_unexpose(object *value) {
   exposed_block *block = block_of(value);
   if (block) unexpose_block(&block->watch);
@@ -278,6 +286,7 @@ size_t alb_room_at(const context *ctx, const void *address) {
 object *alb_push_block(lua_State *L, context *ctx, const void *address) {
   const alb_watch *block = alb_watch_containing(ctx->registry->blocks, (uintptr_t)address);
   object *value = block ? (object *)block->key : NULL;
+  if (value && (value->flags & FLAG_EXTENDED)) extension(value)->is_spare = false;
   if (!value || value->class->ctx != ctx) return NULL;
   int batched_at = ((const exposed_block *)block)->batched_at;
   if (!batched_at) return alb_table_find(L, ctx, TABLE_OBJECTS, value) ? value : NULL;

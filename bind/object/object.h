@@ -77,8 +77,9 @@ typedef struct extended {
   };
   uint32_t count; /* of an array that is no sequence */
   union {
-    uint16_t depth;   /* of views within views */
-    uint16_t kept_at; /* a reference's or a handle's place in TABLE_KEPT, or 0 */
+    uint16_t depth;    /* of views within views */
+    uint16_t is_spare; /* of a value: no script has had it; see call/tables.c */
+    uint16_t kept_at;  /* a reference's or a handle's place in TABLE_KEPT, or 0 */
   };
   uint8_t used_in;      /* the collector's cycle in which a script last got it; see keep.c */
   bool is_kept : 1;     /* it is in one of the lists of keep.c */
@@ -527,9 +528,11 @@ object *alb_push_object_at(lua_State *L, context *ctx, const alb_type *type, con
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,
                      uint64_t id, unsigned flags);
 
-/* The same, but only if that needs no allocation and so cannot raise. */
-bool alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
-                          const alb_resolver *resolver, uint64_t id, unsigned flags);
+/* The same two, but they give NULL if that would need an allocation. So they cannot raise. */
+object *alb_push_kept_object(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                             unsigned flags);
+object *alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
+                             const alb_resolver *resolver, uint64_t id, unsigned flags);
 
 /* Two steps make the reference for an `owned` result. Reserving may raise, so it goes before the
    call. Filling cannot fail, and leaves the owning reference in the same stack slot. */
@@ -571,6 +574,9 @@ void alb_expose(lua_State *L, int index);
 
 /* Gives an exposed value its own finalizer now, so that what is made later is finalized first. */
 void alb_leave_batch(lua_State *L, int index);
+
+/* Changes the count of an exposed array that `is_spare`, within the room that it was made with. */
+void alb_resize_spare(object *array, size_t count);
 void alb_unexpose(object *value);
 void alb_open_blocks(lua_State *L, context *ctx);
 

@@ -29,6 +29,10 @@ typedef struct policy {
   bool (*push_object)(lua_State *L, context *ctx, const alb_type *type, const void *address,
                       unsigned flags);
 
+  /* As alb_push_kept_object, but for an object that has an id it pushes the handle. */
+  object *(*push_kept)(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                       unsigned flags);
+
   /* As alb_in_use, for calls that this state did not make. */
   bool (*in_use)(const context *ctx, const void *start, size_t size);
 

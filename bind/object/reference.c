@@ -264,15 +264,31 @@ object *alb_push_object_at(lua_State *L, context *ctx, const alb_type *type, con
   return o;
 }
 
-bool alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
-                          const alb_resolver *resolver, uint64_t id, unsigned flags) {
+static ALB_INLINE object *push_kept(lua_State *L, context *ctx, const alb_type *type,
+                                    uintptr_t address, uint64_t id, unsigned flags, bool has_id) {
   const klass *class = alb_known_class(L, ctx, type);
-  if (!class) return false;
-  uintptr_t key = identity_key(class, shape_of(type), flags, true);
-  const object *o = push_existing(L, class, (uintptr_t)resolver, id, key);
-  if (o && extension(o)->used_in == ctx->keeping.cycle) return true;
-  if (o) lua_pop(L, 1);
-  return false;
+  if (!class) return NULL;
+  object *o =
+      push_existing(L, class, address, id, identity_key(class, shape_of(type), flags, has_id));
+  if (!o) return NULL;
+  if (!extension(o)->is_kept && !(o->flags & FLAG_FINALIZABLE) &&
+      extension(o)->used_in != ctx->keeping.cycle) {
+    lua_pop(L, 1);
+    return NULL;
+  }
+  extension(o)->used_in = ctx->keeping.cycle;
+  o->flags &= (uint16_t)~FLAG_INNER;
+  return o;
+}
+
+object *alb_push_kept_object(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                             unsigned flags) {
+  return push_kept(L, ctx, type, (uintptr_t)address, 0, flags, false);
+}
+
+object *alb_push_kept_handle(lua_State *L, context *ctx, const alb_type *type,
+                             const alb_resolver *resolver, uint64_t id, unsigned flags) {
+  return push_kept(L, ctx, type, (uintptr_t)resolver, id, flags, true);
 }
 
 void alb_push_handle(lua_State *L, context *ctx, const alb_type *type, const alb_resolver *resolver,

@@ -7,8 +7,13 @@
 
 #include "albedo/reflect.h"
 
-/* Differs between any two running threads. */
+/* Differs between any two running threads. Each callback asks for it. */
+#if defined __linux__ && defined __x86_64__ && (__GNUC__ >= 11 || __clang_major__ >= 12)
+#define ALB_HAS_THREAD_POINTER
+static inline uintptr_t alb_thread_id(void) { return (uintptr_t)__builtin_thread_pointer(); }
+#else
 uintptr_t alb_thread_id(void);
+#endif
 
 /* How many bytes a block of malloc's really has. */
 size_t alb_malloc_room(void *block);

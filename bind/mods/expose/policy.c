@@ -115,6 +115,16 @@ static bool store_pointer(lua_State *L, context *ctx, target to, int value,
   return false;
 }
 
+static object *push_kept(lua_State *L, context *ctx, const alb_type *type, const void *address,
+                         unsigned flags) {
+  const alb_mods *host = owner_of(ctx)->host;
+  if (!host->options.identify) return alb_push_kept_object(L, ctx, type, address, flags);
+  alb_watch found = alb_watch_game_object(host, type, address, NULL);
+  return found.has_id ? alb_push_kept_handle(L, ctx, type, (const alb_resolver *)found.address,
+                                             found.id, flags)
+                      : alb_push_kept_object(L, ctx, type, address, flags);
+}
+
 static bool in_use(const context *ctx, const void *start, size_t size) {
   return alb_mods_use(owner_of(ctx)->host, start, size);
 }
@@ -160,6 +170,7 @@ const policy alb_mod_policy = {.shows = shows,
                                .store_pointer = store_pointer,
                                .push_function = alb_push_overridden,
                                .push_object = alb_push_by_id,
+                               .push_kept = push_kept,
                                .in_use = in_use,
                                .run_callback = run_callback,
                                .charge = alb_jail_charge,

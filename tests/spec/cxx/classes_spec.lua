@@ -237,6 +237,36 @@ describe("operators", function()
   end)
 end)
 
+describe("a call that may throw", function()
+  it("constructs an out class each time", function()
+    for value = 1, 2 do
+      local found, reading = life.measure(value)
+      assert.same({ true, 5, value }, { found, reading.unit, reading.value })
+      expect.raises("nothing to measure", life.measure, -1)
+    end
+  end)
+
+  it("owns a result only if there is one", function()
+    leaves_nothing(function()
+      for _ = 1, 2 do
+        assert.equal(4, life.pack(4).tracked.id)
+        expect.raises("a negative id", life.pack, -1)
+        assert.is_nil(life.pack(0))
+      end
+    end)
+  end)
+
+  it("ends what it destroys either way", function()
+    leaves_nothing(function()
+      for _, fails in ipairs { false, true } do
+        local crate = life.pack(1)
+        assert.equal(not fails, (pcall(life.discard, crate, fails)))
+        expect.raises("destroyed", life.discard, crate, false)
+      end
+    end)
+  end)
+end)
+
 describe("the REPL", function()
   it("completes namespaces, statics and every base's methods", function()
     local result = build.albedo({ "repl" }, { cwd = modules.fixture_dir "cxx/classes", stdin = [[
