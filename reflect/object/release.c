@@ -4,7 +4,6 @@
 #include "reflect/object/release.h"
 
 #include "albedo/serial.h"
-#include "reflect/base/text.h"
 #include "reflect/object/factory.h"
 #include "reflect/object/field.h"
 #include "reflect/object/mapped.h"

@@ -1,7 +1,6 @@
 #include "reflect/object/standard.h"
 
 #include "reflect/object/value.h"
-#include "reflect/registry/class.h"
 
 bool alb_require_std_code(const alb_type *type, alb_error *error) {
   return type->std_code ||

@@ -3,7 +3,6 @@
 #include "reflect/object/container.h"
 #include "reflect/object/release.h"
 #include "reflect/object/side_blocks.h"
-#include "reflect/object/standard.h"
 #include "reflect/object/value.h"
 
 static const alb_std_code *code_of(const alb_cursor *list) { return list->field->owner->std_code; }

@@ -1,5 +1,4 @@
 /* Allocates new blocks for the objects that move. In the end it frees the old or the new ones. */
-#include <stdlib.h>
 
 #include "reflect/object/mapped.h"
 #include "reflect/object/release.h"

@@ -1,5 +1,4 @@
 /* Lists the pointers and containers in a region, each with its offset in the next layout. */
-#include "reflect/registry/standard.h"
 #include "reflect/reload/transaction.h"
 
 /* What the field that holds a value says of the pointers in it. */

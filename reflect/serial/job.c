@@ -1,7 +1,5 @@
 #include "reflect/serial/job.h"
 
-#include <string.h>
-
 enum {
   DEFAULT_SIZE = 1 << 30,
   DEFAULT_DEPTH = 200,

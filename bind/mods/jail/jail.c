@@ -1,6 +1,5 @@
 /* Opens and closes a jail. */
 #include "bind/mods/jail/internal.h"
-#include "reflect/registry/model.h"
 
 static const double longest_seconds = 1e6;
 static const double backstop_seconds = 1, backstop_per_instruction = 200e-9;

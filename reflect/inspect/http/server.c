@@ -5,7 +5,6 @@
 #if !defined(ALB_NO_MICROHTTPD) && __has_include(<microhttpd.h>)
 #include <microhttpd.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "reflect/inspect/http/clients.h"
 #include "reflect/os/library.h"

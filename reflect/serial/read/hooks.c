@@ -2,7 +2,6 @@
    run on what an object holds before the object itself. */
 #include "reflect/object/match.h"
 #include "reflect/object/release.h"
-#include "reflect/serial/format/batch.h"
 #include "reflect/serial/read/reader.h"
 
 typedef struct pending_hook {

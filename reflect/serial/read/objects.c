@@ -2,7 +2,6 @@
 #include "reflect/object/match.h"
 #include "reflect/object/side_blocks.h"
 #include "reflect/object/standard.h"
-#include "reflect/serial/format/batch.h"
 #include "reflect/serial/read/reader.h"
 
 char *alb_reader_allocate(alb_reader *reader, size_t size, size_t align, const alb_step *step) {

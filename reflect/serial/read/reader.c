@@ -1,10 +1,8 @@
 /* A load from start to end: the root, far objects, links, hooks, and then commit or undo. */
 #include "reflect/serial/read/reader.h"
 
-#include "reflect/object/match.h"
 #include "reflect/object/release.h"
 #include "reflect/object/side_blocks.h"
-#include "reflect/serial/format/batch.h"
 
 bool alb_count_memory(alb_reader *reader, size_t count, size_t size, const alb_step *step) {
   alb_job *job = reader->job;

@@ -4,7 +4,6 @@
 #include "reflect/json/json.h"
 #include "reflect/object/list.h"
 #include "reflect/object/release.h"
-#include "reflect/serial/format/batch.h"
 #include "reflect/serial/write/writer.h"
 
 typedef struct entry {
