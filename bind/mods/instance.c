@@ -28,7 +28,7 @@ static int set_up(lua_State *L) {
   self->ctx->author.is_unsaved = true;
   size_t cap = self->host->options.memory_limit;
   size_t kept_limit = (cap ? cap : ALB_JAIL_DEFAULT_MEMORY) / CAP_PER_KEPT;
-  if (kept_limit < MAX_KEPT) self->ctx->keeping.limit = kept_limit;
+  alb_limit_keeping(self->ctx, kept_limit);
   alb_open_mod_api(L, self);
   const kept_state *kept = alb_find_kept(&self->host->kept, self->name);
   if (kept) alb_give_state(L, kept);

@@ -67,10 +67,14 @@ typedef struct reference_index {
 
 /* See keep.c. */
 typedef struct keeping {
-  size_t length;        /* of TABLE_KEPT */
-  size_t count, limit;  /* of all that is kept */
+  size_t length;       /* of TABLE_KEPT */
+  size_t count, limit; /* of all that is kept */
+  size_t highest_limit;
+  uintptr_t sample;     /* tells one object that was refused for want of room */
+  size_t refused;       /* how many have been since, or 0 if there is no sample */
   size_t earlier_count; /* at the end of the last cycle */
   size_t longest;       /* that TABLE_KEPT has been */
+  int cycles_full;      /* it counts down from the last refusal */
   int patience;         /* nothing is let go for its age until this has run out */
   uint8_t cycle;        /* it wraps, and is never 0 */
   bool has_strays;      /* a list may hold an object that has ended, or has another owner */

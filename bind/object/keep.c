@@ -7,7 +7,7 @@
 #include "bind/object/link.h"
 #include "bind/object/policy.h"
 
-enum { IDLE_CYCLES = 2 };
+enum { IDLE_CYCLES = 2, FIRST_LIMIT = 20000, LONGEST_LOOP = 4 * MAX_KEPT };
 
 /* The object whose list this one belongs in; NULL for the state's. */
 static const object *keeper_under(const object *top) {
@@ -61,10 +61,31 @@ static void keep_in_state(lua_State *L, object *o) {
   if (is_watched(o)) extension(o)->kept_at = (uint16_t)self->length;
 }
 
+/* Two userdata for one object have the same. */
+static uintptr_t sample_for(const object *o) {
+  return is_watched(o) ? watch_of(o)->address + (uintptr_t)watch_of(o)->id
+                       : (uintptr_t)parent_of(o) + extension(o)->offset;
+}
+
+/* A stream of new objects would fill any room in vain. But if one that was refused comes back, so
+   will all that were refused in between, and the limit grows by their number. */
+static void note_refused(keeping *self, const object *o) {
+  self->cycles_full = 4 * IDLE_CYCLES;
+  if (self->refused && self->sample == sample_for(o)) {
+    self->limit += self->refused;
+    if (self->limit > self->highest_limit) self->limit = self->highest_limit;
+    self->refused = 0;
+    return;
+  }
+  if (self->refused >= LONGEST_LOOP) self->refused = 0;
+  if (!self->refused++) self->sample = sample_for(o);
+}
+
 void alb_start_keeping(lua_State *L, object *o) {
-  const keeping *self = &o->class->ctx->keeping;
+  keeping *self = &o->class->ctx->keeping;
   extension(o)->used_in = self->cycle;
   if (extension(o)->is_kept || (o->flags & (FLAG_FINALIZABLE | FLAG_DEAD))) return;
+  if (self->count >= self->limit) note_refused(self, o);
   if (self->count >= self->limit || self->length >= MAX_KEPT) return;
   const object *top = top_to_keep(o);
   if (top && keeper_under(top))
@@ -251,12 +272,19 @@ static int end_cycle(lua_State *L) {
   (void)lua_pcall(L, 1, 0, 0); /* With no memory to tidy in, the next cycle tries again. */
   if (ctx->policy) ctx->policy->exempt(L, was_exempt);
   self->earlier_count = self->count;
+  if (self->cycles_full) self->cycles_full--;
   if (!++self->cycle) self->cycle = 1;
   return 0;
 }
 
+void alb_limit_keeping(context *ctx, size_t most) {
+  ctx->keeping.highest_limit = most < MAX_KEPT ? most : MAX_KEPT;
+  ctx->keeping.limit = most < FIRST_LIMIT ? most : FIRST_LIMIT;
+}
+
 void alb_open_keeping(lua_State *L, context *ctx) {
-  ctx->keeping = (keeping){.limit = MAX_KEPT, .cycle = 1};
+  ctx->keeping = (keeping){.cycle = 1};
+  alb_limit_keeping(ctx, MAX_KEPT);
   lua_newuserdatauv(L, 0, 0);
   lua_createtable(L, 0, 1);
   alb_set_functions(L, ctx, (const luaL_Reg[]){{"__gc", end_cycle}, {NULL, NULL}});

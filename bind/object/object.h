@@ -469,6 +469,7 @@ void alb_outdate_index(context *ctx); /* for when a linked watch's keys change *
 /* ---- keep.c: keeps what scripts have used lately from the collector ---- */
 
 void alb_open_keeping(lua_State *L, context *ctx);
+void alb_limit_keeping(context *ctx, size_t most);
 void alb_start_keeping(lua_State *L, object *o);
 
 /* Call it when a script gets the reference, handle or element on top. It may run finalizers. */

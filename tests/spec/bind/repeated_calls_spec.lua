@@ -58,6 +58,8 @@ typedef struct Cell { int charge ALB(range(0, 9)); uint8_t size; } Cell;
 static inline void cell_clear(Cell *cell) ALB(finalize);
 static inline void cell_clear(Cell *cell) { last_charge = cell->charge + cell->size; }
 
+typedef struct Mixed { bool on; int bits : 3; Mode mode; uint8_t size; } Mixed;
+
 static inline int ask_tiny(int8_t (*ask)(float), float given) { return ask(given); }
 static inline int ask_mode(Mode (*ask)(void)) { return ask(); }
 ]], "const Vec *remembered;\nint guns, last_charge;\n")
@@ -115,6 +117,26 @@ describe("a call, made again and again,", function()
     assert.is_false(is_alive())
   end)
 
+  it("finds values that all live on, and lets each go in its turn", function()
+    local kept, weak = {}, setmetatable({}, { __mode = "k" })
+    for i = 1, 50 do
+      kept[i] = m.Vec(i, 0)
+      weak[kept[i]] = true
+      m.remember(0, kept[i])
+    end
+    while #kept > 0 do
+      table.remove(kept, 97 % #kept + 1)
+      for _ = 1, 3 do collectgarbage() end
+      local count = 0
+      for _ in pairs(weak) do count = count + 1 end
+      assert.equal(#kept, count)
+      for _, v in ipairs(kept) do
+        m.remember(0, v)
+        assert.is_true(rawequal(v, m.recall()))
+      end
+    end
+  end)
+
   it("asks what it requires each time", function()
     local gun <close> = m.gun_spare(2)
     assert.same({ 1, 0 }, { gun:fire(), gun:fire() })
@@ -154,6 +176,19 @@ describe("a constructor of numbers", function()
       m.last_charge = -1
       common.collect()
       assert.is_true(m.last_charge <= 0)
+    end
+  end)
+
+  it("checks each, and zeroes the rest, whatever methods come and go", function()
+    for round = 1, 3 do
+      m.Mixed["method" .. round] = print
+      local made = albedo.totable(m.Mixed(true, -4, 3))
+      assert.same({ on = true, bits = -4, mode = 3, size = 0 }, made)
+      assert.equal(1, m.Mixed(false, 3, "SLOW", 255).mode)
+      raises("out of range", m.Mixed, true, 4)
+      raises("is not a Mode", m.Mixed, true, 0, 2)
+      raises("out of range", m.Mixed, true, 0, 1, 256)
+      raises("at most 4 values", m.Mixed, true, 0, 1, 0, 0)
     end
   end)
 

@@ -86,6 +86,24 @@ TEST(a_second_frame_makes_no_part_of_what_lua_owns) {
   check_second_frame("crowd:at(i - 1)");
 }
 
+TEST(a_state_makes_room_for_a_larger_crowd_that_comes_back) {
+  Crowd *large = crowd_new(40000);
+  set_global(L, "large", "Crowd", large);
+  run(L, "function frame() for i = 0, large.count - 1 do local _ = large:at(i).id end end");
+  size_t requests[3];
+  for (size_t frame = 0; frame < COUNT(requests); frame++) {
+    size_t before = lua_memory.requests;
+    run(L, "frame()");
+    requests[frame] = lua_memory.requests - before;
+    collect(1);
+  }
+  assert_in_range(requests[1], 1000, 30000);
+  assert_in_range(requests[2], 0, 100);
+  invalidate("Crowd", large);
+  alb_invalidate_range(the.registry, large->walkers, 40000 * sizeof(Walker));
+  crowd_free(large);
+}
+
 TEST(keeping_does_not_delay_the_end_of_what_lua_owns) {
   run(L, "local own = m.crowd_new(50)\n"
          "for i, e in ipairs(own.walkers) do e.pos.x = own:at(i - 1).vel.x end");
@@ -270,6 +288,7 @@ int main(void) {
       crowd_test(a_second_frame_makes_no_handle),
       crowd_test(a_second_frame_makes_nothing_under_a_generational_collector),
       crowd_test(a_second_frame_makes_no_part_of_what_lua_owns),
+      crowd_test(a_state_makes_room_for_a_larger_crowd_that_comes_back),
       crowd_test(keeping_does_not_delay_the_end_of_what_lua_owns),
       crowd_test(memory_returns_after_one_walk),
       crowd_test(what_a_script_holds_outlasts_keeping),

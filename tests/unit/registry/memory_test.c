@@ -75,11 +75,7 @@ static void check_script_is_flat(const char *step) {
 }
 
 TEST(a_million_objects_pushed_and_invalidated) { check_flat(push_and_invalidate, MILLION); }
-/* A state keeps up to 65,535 references for the next frame, so memory is flat only past those. */
-TEST(objects_pushed_and_forgotten) {
-  size_t early = peak_over(push_and_forget, MANY);
-  assert_in_range(peak_over(push_and_forget, MILLION), 0, early + early / 2);
-}
+TEST(objects_pushed_and_forgotten) { check_flat(push_and_forget, MANY); }
 TEST(ids_pushed_and_invalidated) { check_flat(push_and_invalidate_id, MANY); }
 TEST(owned_results) { check_script_is_flat("function step() m.node_new() end"); }
 TEST(stored_values) { check_script_is_flat("function step(node) node.next = m.Node() end"); }
