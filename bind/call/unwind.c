@@ -31,7 +31,7 @@ void alb_run_unwinding_callback(alb_closure *closure, void *result, void *const 
     return;
   if (waiting->kind == FRAME_GENERAL_CALL)
     alb_finish_call(ALB_OUTER(call, running, waiting));
-  else if (waiting->kind == FRAME_PLAIN_CALL)
+  else if (waiting->kind == FRAME_DESTROYING_CALL)
     alb_finish_plain_call(waiting, ctx);
   else
     alb_leave_call(waiting, ctx);

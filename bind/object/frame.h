@@ -11,8 +11,8 @@ typedef enum failure { FAILURE_NONE, FAILURE_WAITING, FAILURE_NO_ROOM, FAILURE_T
 /* Only a script's own call can be left by a callback with `unwinds`. The hot path's kind is
    zero, so that one instruction sets it and `failure`. */
 typedef enum frame_kind {
-  FRAME_SHORT_CALL,
   FRAME_PLAIN_CALL,
+  FRAME_DESTROYING_CALL, /* a plain call that may destroy an object */
   FRAME_GENERAL_CALL,
   FRAME_OTHER
 } frame_kind;
