@@ -18,6 +18,17 @@
 
 #define ALB_CXX_THUNK_(name) void name(alb_address, void *alb_result, void *const *alb_args)
 
+/* These mark functions that only pass their arguments on, which gcc compiles at -O1 in half the
+   time. What they call keeps the user's level. Before gcc 12, the attribute would also reset the
+   user's other flags. */
+#if __GNUC__ >= 12 && !defined __clang__ && defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__
+#define ALB_CXX_FORWARDS_ __attribute__((__optimize__("O1", "optimize-sibling-calls")))
+#else
+#define ALB_CXX_FORWARDS_
+#endif
+/* This also keeps a copy of each inline function that they call out of them. */
+#define ALB_CXX_SMALL_ ALB_CXX_FORWARDS_ __attribute__((__cold__))
+
 /* The inner namespace keeps each module's copies out of its exported symbols. */
 namespace alb_cxx {
 namespace {
@@ -66,13 +77,13 @@ struct none {
 };
 
 /* Defines a template whose `thunk` runs the statement, or is null unless the condition holds. */
-#define ALB_CXX_OPERATION_(name, condition, statement)          \
-  template <class T, bool = (condition)> struct name : none {}; \
-  template <class T> struct name<T, true> {                     \
-    static ALB_CXX_THUNK_(thunk) {                              \
-      (void)alb_args;                                           \
-      statement;                                                \
-    }                                                           \
+#define ALB_CXX_OPERATION_(name, condition, statement)           \
+  template <class T, bool = (condition)> struct name : none {};  \
+  template <class T> struct name<T, true> {                      \
+    __attribute__((__noinline__)) static ALB_CXX_THUNK_(thunk) { \
+      (void)alb_args;                                            \
+      statement;                                                 \
+    }                                                            \
   }
 
 ALB_CXX_OPERATION_(construct, __is_constructible(T) && !__is_trivially_constructible(T),
@@ -89,6 +100,15 @@ ALB_CXX_OPERATION_(assign,
                    !__is_abstract(T) && __is_assignable(T &, const T &) &&
                        !has_plain_copy<T>::value,
                    *static_cast<T *>(alb_result) = *static_cast<const T *>(alb_args[0]));
+
+/* A script's call of the copy constructor shares the code of `copy`, if the class has that. */
+template <class T> void copy_to(void *result, void *const *source, const none *) {
+  ::new (result) T(*static_cast<const T *>(*source));
+}
+
+template <class T> void copy_to(void *result, void *const *source, const void *) {
+  copy<T>::thunk(nullptr, result, source);
+}
 
 template <class T, class Base> void *cast_down(Base *, std::false_type) { return nullptr; }
 

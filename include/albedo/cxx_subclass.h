@@ -24,7 +24,9 @@ struct overrider : alb_overrider {
    already. One function serves every override, so that each is only a call. */
 inline bool ask(const overrider &asked, uint32_t slot, void *result, const char *letters, ...) {
   if (!asked.call) return false;
-  void *objects[65] = {}, *args[65] = {objects};
+  void *objects[65], *args[65];
+  objects[0] = nullptr;
+  args[0] = objects;
   va_list given;
   va_start(given, letters);
   for (int i = 1; *letters; i++, letters++) {
@@ -69,11 +71,11 @@ template <class T> T &spare() {
 }
 
 /* The members of alb_subclass_desc. */
-template <class T, class Base> alb_overrider *overrider_of(void *object) {
+template <class T, class Base> ALB_CXX_FORWARDS_ alb_overrider *overrider_of(void *object) {
   return &static_cast<T *>(static_cast<Base *>(object))->alb_script;
 }
 
-template <class T, class Base> void release_derived(void *object) {
+template <class T, class Base> ALB_CXX_SMALL_ void release_derived(void *object) {
   delete static_cast<T *>(static_cast<Base *>(object));
 }
 

@@ -420,13 +420,43 @@ typedef struct alb_cxx_desc {
   size_t class_count;
 } alb_cxx_desc;
 
+/* ---- Packed entries ----
+
+   A C++ module has thousands of functions and signatures, and each pointer in them would cost 24
+   bytes more to relocate. These forms have few pointers. The registry writes them out in full. */
+
+/* As alb_function_desc. */
+typedef struct alb_packed_function {
+  alb_address address;
+  uint32_t name, params_named; /* offsets into `names` */
+  uint32_t doc;                /* an offset into `docs` */
+  alb_type_ref signature;
+  uint32_t attributes; /* an index into `attributes` */
+  uint16_t attribute_count;
+  uint8_t flags;
+} alb_packed_function;
+
+/* A packed type is a pointer or a signature. It is this word, its target, and its parameters. */
+#define ALB_PACKED_TYPE_(kind, flags, count) ((kind) | (flags) << 8 | (count) << 16)
+
+typedef struct alb_packed_desc {
+  const uint32_t *types; /* their indices follow those of the descriptor's own types */
+  size_t type_count;
+  const alb_packed_function *functions; /* all of the descriptor's */
+  size_t function_count;
+  const alb_attribute_desc *const *attributes;
+  const char *names;
+  const char *docs; /* or NULL */
+} alb_packed_desc;
+
 enum {
   /* The descriptor, and all that it points to, stays in place and unchanged until the module is
      unloaded. The registry may then read an entry when it is first used. Ignored in a part. */
   ALB_MODULE_LASTING = 1,
   /* The sign of plain `char` in the module. With neither, it is the library's. */
   ALB_MODULE_SIGNED_CHAR = 2,
-  ALB_MODULE_UNSIGNED_CHAR = 4
+  ALB_MODULE_UNSIGNED_CHAR = 4,
+  ALB_MODULE_PACKED = 8 /* It has the member `packed`. Ignored in a part. */
 };
 
 #define ALB_MODULE_CHAR_ ((char)-1 < (char)1 ? ALB_MODULE_SIGNED_CHAR : ALB_MODULE_UNSIGNED_CHAR)
@@ -460,6 +490,8 @@ typedef struct alb_module_desc {
   /* For a module from debug information: its library's file name, and that library's build id in
      hexadecimal. The module is refused unless a library with this id is loaded. */
   const char *library, *build_id;
+  const alb_packed_desc
+      *packed; /* read only with ALB_MODULE_PACKED: older binaries end before it */
 } alb_module_desc;
 
 #endif

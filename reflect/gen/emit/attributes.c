@@ -13,12 +13,16 @@ const char *doc_member(const Decl *decl) {
   return format(".doc = ALB_GEN_DOC(%s),\n     ", text_string(&text));
 }
 
-const char *names_member(const Type *signature) {
+const char *parameter_names(const Type *signature) {
   List names = {0};
   foreach (Decl, parameter, signature->members)
     list_add(&names, format("%s%s", parameter->name, parameter->has_default ? "=" : ""));
-  if (!*join(&names, "")) return "";
-  return format(".params_named = %s, ", quote_c(join(&names, ",")));
+  return *join(&names, "") ? join(&names, ",") : "";
+}
+
+const char *names_member(const Type *signature) {
+  const char *names = parameter_names(signature);
+  return *names ? format(".params_named = %s, ", quote_c(names)) : "";
 }
 
 static const char *release_wrapper(Tables *tables, const char *function) {
@@ -62,7 +66,7 @@ static void add_attributes(Tables *tables, List *list, const Decl *decl, size_t 
                              parameter));
 }
 
-const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature) {
+Attributes attributes_of(Tables *tables, const Decl *decl, const Type *signature) {
   List list = {0};
   if (decl) add_attributes(tables, &list, decl, 0);
   if (signature) {
@@ -70,7 +74,12 @@ const char *attribute_members(Tables *tables, const Decl *decl, const Type *sign
     foreach (Decl, parameter, signature->members)
       add_attributes(tables, &list, parameter, parameter_index + 1);
   }
-  if (!list.count) return "";
-  return format(".attributes = %s,\n     .attribute_count = %zu, ",
-                constant_array(tables, "alb_attribute_desc", &list), list.count);
+  return (Attributes){list.count ? constant_array(tables, "alb_attribute_desc", &list) : NULL,
+                      list.count};
+}
+
+const char *attribute_members(Tables *tables, const Decl *decl, const Type *signature) {
+  Attributes all = attributes_of(tables, decl, signature);
+  if (!all.count) return "";
+  return format(".attributes = %s,\n     .attribute_count = %zu, ", all.array, all.count);
 }

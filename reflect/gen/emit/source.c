@@ -32,11 +32,16 @@ static const char cxx_shorthands[] =
     "#define ALB_GEN_SIGNED(...) alb_cxx::is_signed<__VA_ARGS__>::value\n";
 
 static const char *flags_member(const Decl *function) {
+  const char *doubt = doubt_flag(function);
+  return doubt ? format(".flags = %s, ", doubt) : "";
+}
+
+static const char *cxx_flags(const Decl *function) {
   List flags = {0};
   const char *doubt = doubt_flag(function);
   if (doubt) list_add(&flags, doubt);
   if (function->callable) add_callable_flags(&flags, function);
-  return flags.count ? format(".flags = %s, ", join(&flags, " | ")) : "";
+  return flags.count ? join(&flags, " | ") : "0";
 }
 
 static const char *function_address(Tables *tables, const Decl *function) {
@@ -46,6 +51,10 @@ static const char *function_address(Tables *tables, const Decl *function) {
 
 static const char *function_entry(Tables *tables, const Decl *function) {
   const Type *signature = type_of(function);
+  if (tables->is_cxx)
+    return packed_function(
+        tables, &(FunctionEntry){function->name, function_address(tables, function),
+                                 cxx_flags(function), signature, function, function->doc});
   const char *ref = bare_signature_ref(tables, signature);
   const char *address = function_address(tables, function);
   return format("    {.name = %s, .address = (alb_address)%s,\n     %s%s%s%s.signature = %s},\n",
@@ -329,21 +338,24 @@ const char *emit_source(const Module *module, const char *includes) {
     text_add(&file, "%s\n\n", module->is_cxx ? "#include <stdlib.h>" : "void(free)(void *);");
   add_tags(&file, module);
   add_weak_bodies(&file, module);
-  if (module->is_cxx) text_add(&file, "%s", weak_symbols(module, tables.prefix));
+  if (module->is_cxx)
+    text_add(&file, "%s%s", first_packed_type(&tables), weak_symbols(module, tables.prefix));
   add_all_assertions(&file, module);
   const char *checks = weak_checks(&tables, module);
   text_add(&file, "%s%s", text_string(&tables.code), text_string(&tables.members));
   add_table(&file, &members, tables.prefix, "type", &types, true);
-  add_table(&file, &members, tables.prefix, "function", &functions, !*checks);
+  const char *packed = module->is_cxx ? add_packed(&file, &tables, &functions, !*checks) : "";
+  if (!module->is_cxx) add_table(&file, &members, tables.prefix, "function", &functions, !*checks);
   add_table(&file, &members, tables.prefix, "variable", &variables, true);
   text_add(&members, "%s", skipped_member(module));
   if (classes) text_add(&members, "    .cxx = &%s,\n", classes);
-  text_add(&members, "%s", recovered);
+  text_add(&members, "%s%s", recovered, packed);
   text_add(&file, "%s", checks);
   text_add(&file,
            "const alb_module_desc %s = {\n    .version = ALB_DESCRIPTOR_VERSION,\n"
-           "    .flags = ALB_MODULE_LASTING | ALB_MODULE_CHAR_,\n    .name = \"%s\",\n%s};\n",
-           tables.prefix, module->name, text_string(&members));
+           "    .flags = ALB_MODULE_LASTING | ALB_MODULE_CHAR_%s,\n    .name = \"%s\",\n%s};\n",
+           tables.prefix, *packed ? " | ALB_MODULE_PACKED" : "", module->name,
+           text_string(&members));
   text_add(&file, "\n" IF_GNU "#pragma GCC diagnostic pop\n#endif\n");
   return text_string(&file);
 }

@@ -5,6 +5,22 @@
 
 #include "reflect/gen/emit/emit.h"
 
+/* Strings that stand one after another in a literal, each only once. */
+typedef struct Pool {
+  Text literals;
+  size_t size;
+  Map offsets;
+} Pool;
+
+/* The parts of an alb_packed_desc. */
+typedef struct Packed {
+  Text types;
+  size_t type_count;
+  Pool names, docs;
+  List attributes; /* the names of arrays */
+  Map attribute_places;
+} Packed;
+
 typedef struct Tables {
   const char *prefix; /* of every name that the file defines */
   bool is_cxx;
@@ -17,7 +33,13 @@ typedef struct Tables {
   Map shared_code;     /* from what a piece of code is for to its name */
   Map function_places; /* from a function's Decl, as "%p", to its index in the table */
   List more_functions; /* the entries that follow the module's own */
+  Packed packed;       /* for C++ */
 } Tables;
+
+typedef struct Attributes {
+  const char *array; /* NULL if there are none */
+  size_t count;
+} Attributes;
 
 /* Makes the entries of the named types. */
 void add_named_types(Tables *tables, const Module *module);
@@ -29,6 +51,9 @@ const char *array_ref(Tables *tables, Ref element, const char *count_member);
 
 /* The address of a constant array of these items. */
 const char *constant_array(Tables *tables, const char *type, const List *items);
+
+Attributes attributes_of(Tables *tables, const Decl *decl, const Type *signature);
+const char *parameter_names(const Type *signature); /* for `params_named`; "" if none has one */
 
 /* These give members of an initialiser, each before a comma, or "". */
 const char *doc_member(const Decl *decl);

@@ -65,9 +65,12 @@ static const char *signature_ref(Tables *tables, const Type *signature, bool is_
   Text entry = {0};
   foreach (Decl, parameter, signature->members)
     list_add(&refs, type_ref(tables, unqualified(parameter->type)));
+  if (tables->is_cxx && !is_callback && signature->decl.owner->callable)
+    return packed_type_ref(tables, "ALB_KIND_FUNCTION",
+                           signature->is_variadic ? "ALB_TYPE_VARIADIC" : "0",
+                           type_ref(tables, unqualified(signature->target)), &refs);
   if (refs.count) text_add(&entry, ".params = %s, ", constant_array(tables, "alb_type_ref", &refs));
-  if (!signature->is_variadic && !signature->is_standard &&
-      (is_callback || !signature->decl.owner->callable))
+  if (!signature->is_variadic && !signature->is_standard)
     text_add(&entry, ".thunk = %s, ", thunk(tables, signature));
   if (is_callback) text_add(&entry, "%s", attribute_members(tables, NULL, signature));
   text_add(&entry, ".count = %zu,\n     .target = %s, .kind = ALB_KIND_FUNCTION, %s%s", refs.count,
@@ -105,11 +108,13 @@ static const char *count_of(const Tables *tables, const Type *array) {
 static const char *derived_ref(Tables *tables, const Type *type) {
   if (type->kind == ALB_KIND_ARRAY) return array_ref(tables, type->target, count_of(tables, type));
   if (type->kind == ALB_KIND_FUNCTION) return signature_ref(tables, type, true);
-  const char *flags = type->is_rvalue      ? ", .flags = ALB_TYPE_REFERENCE | ALB_TYPE_RVALUE"
-                      : type->is_reference ? ", .flags = ALB_TYPE_REFERENCE"
-                                           : "";
-  return shared_entry(tables, format(".target = %s, .kind = ALB_KIND_POINTER%s",
-                                     type_ref(tables, type->target), flags));
+  const char *target = type_ref(tables, type->target);
+  if (!tables->is_cxx)
+    return shared_entry(tables, format(".target = %s, .kind = ALB_KIND_POINTER", target));
+  const char *flags = type->is_rvalue      ? "ALB_TYPE_REFERENCE | ALB_TYPE_RVALUE"
+                      : type->is_reference ? "ALB_TYPE_REFERENCE"
+                                           : "0";
+  return packed_type_ref(tables, "ALB_KIND_POINTER", flags, target, &(List){0});
 }
 
 const char *type_ref(Tables *tables, Ref ref) {

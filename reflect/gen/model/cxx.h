@@ -51,6 +51,7 @@ typedef struct Class {
   List parts; /* of Type: its bases, and those classes of the model that any field holds */
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   struct Subclass *subclass;     /* or NULL; see subclass.h */
+  bool moves_by_copy;            /* It is known to have no move constructor. */
   bool is_abstract, is_final;
   bool is_plain; /* C could have declared it */
   bool has_implicit_destructor;

@@ -96,8 +96,10 @@ static bool make_room(alb_loader *loader, const alb_module_desc *desc) {
 static bool load_parts(alb_loader *loader, const alb_module_desc *desc) {
   static const part_step steps[] = {alb_declare_types, alb_declare_classes, alb_declare_aliases,
                                     alb_define_types, alb_load_values};
-  loader->module->descriptor = desc = alb_upgrade(loader, desc);
-  if (!desc || !check_part(loader, desc, true) || !make_room(loader, desc)) return false;
+  desc = alb_upgrade(loader, desc);
+  if (!desc || !check_part(loader, desc, true)) return false;
+  loader->module->descriptor = desc = alb_unpack_descriptor(loader, desc);
+  if (!desc || !make_room(loader, desc)) return false;
   size_t count = 1 + desc->part_count;
   alb_part *parts = alb_load_array(loader, count, sizeof *parts);
   if (!parts) return false;

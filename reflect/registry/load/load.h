@@ -43,6 +43,9 @@ bool alb_load_push(alb_loader *loader, alb_list *list, void *item);
 /* upgrade.c: gives the descriptor itself, or a copy if it has the layout of an older version. */
 const alb_module_desc *alb_upgrade(alb_loader *loader, const alb_module_desc *old);
 
+/* unpack.c: gives the descriptor itself, or a copy if it has packed entries. */
+const alb_module_desc *alb_unpack_descriptor(alb_loader *loader, const alb_module_desc *desc);
+
 /* names.c */
 /* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
 bool alb_load_entry(alb_loader *loader, const char *name, alb_symbol_kind kind, void *item);

@@ -6,7 +6,9 @@
 static const char *const operation_names[] = {"construct", "destroy", "copy", "move", "assign"};
 
 const char *operation_thunk(const Decl *operation) {
-  return format("alb_cxx::%s<%s>::thunk", operation_names[operation->value],
+  bool copies = operation->value == OPERATION_MOVE && operation->scope->cxx->moves_by_copy;
+  return format("alb_cxx::%s<%s>::thunk",
+                operation_names[copies ? OPERATION_COPY : operation->value],
                 operation->scope->spelling);
 }
 

@@ -30,6 +30,25 @@ const char *base_cast(const Decl *base);
 /* Adds the alb_cxx_desc and all that it points to, and gives its name. */
 const char *add_classes(Tables *tables, const Module *module);
 
+/* ---- packed.c ---- */
+
+typedef struct FunctionEntry {
+  const char *name, *address, *flags;
+  const Type *signature;
+  const Decl *annotated; /* the function whose own words it has, or NULL */
+  const char *doc;       /* or NULL */
+} FunctionEntry;
+
+const char *packed_function(Tables *tables, const FunctionEntry *entry); /* its line */
+const char *packed_type_ref(Tables *tables, const char *kind, const char *flags, const char *target,
+                            const List *params);
+
+/* The definition that the refs of packed types need. */
+const char *first_packed_type(const Tables *tables);
+
+/* Adds the alb_packed_desc with these lines of functions, and gives the descriptor's member. */
+const char *add_packed(Text *file, const Tables *tables, const Text *functions, bool is_const);
+
 /* ---- standard.c ---- */
 
 const char *standard_code(const Type *type); /* the address of its alb_std_code */

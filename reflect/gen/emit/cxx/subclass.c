@@ -80,8 +80,9 @@ static const char * override(const Decl *method, size_t slot) {
     local = format("%s; ", spell_c(ref, name));
   }
   bool is_void = result->kind == ALB_KIND_VOID;
-  return format("  %s%s {\n    %sif (%s) return %s;\n    %s\n  }\n", member, declaration(method),
-                local, question(method, slot, is_void ? "nullptr" : format("&%s", name)),
+  return format("  %sALB_CXX_SMALL_ %s {\n    %sif (%s) return %s;\n    %s\n  }\n", member,
+                declaration(method), local,
+                question(method, slot, is_void ? "nullptr" : format("&%s", name)),
                 is_void ? "" : given, otherwise(method));
 }
 
@@ -92,9 +93,10 @@ static const char *definition(const Type *type, const char *name, List *slots) {
   Text text = {0};
   text_add(&text,
            "namespace {\nstruct %s final : %s {\n  typedef %s alb_base;\n"
-           "  template <class... A> explicit %s(A &&...a) : alb_base(static_cast<A &&>(a)...) {}\n"
+           "  template <class... A> ALB_CXX_SMALL_ explicit %s(A &&...a)\n"
+           "      : alb_base(static_cast<A &&>(a)...) {}\n  ALB_CXX_SMALL_ ~%s() = default;\n"
            "  alb_cxx::overrider alb_script;\n",
-           name, type->spelling, type->spelling, name);
+           name, type->spelling, type->spelling, name, name);
   foreach (Decl, method, type->cxx->subclass->virtuals) {
     if (is_bound_for_subclass(method)) {
       text_add(&text, "%s", override(method, slots->count));
@@ -116,7 +118,7 @@ static const char *construction(const Decl *constructor, const char *class, size
 static const char *constructor_thunk(const Decl *constructor, const char *class, const char *name) {
   const List *parameters = &type_of(constructor)->members;
   Text text = {0};
-  text_add(&text, "static ALB_CXX_THUNK_(%s) {\n  ", name);
+  text_add(&text, "ALB_CXX_SMALL_ static ALB_CXX_THUNK_(%s) {\n  ", name);
   foreach (Decl, parameter, *parameters)
     if (parameter->has_default)
       text_add(&text, "if (!alb_args[%zu]) %s\n  else ", parameter_index,
@@ -157,11 +159,8 @@ static size_t add_entry(Tables *tables, const char *entry) {
 
 static const char *entry_for(Tables *tables, const Decl *function, const Type *signature,
                              const char *name, const char *address, const char *flags) {
-  return format("    {.name = %s, .address = (alb_address)%s,\n     %s%s"
-                ".flags = ALB_FUNCTION_THUNK | %s, .signature = %s},\n",
-                quote_c(name), address, names_member(signature),
-                attribute_members(tables, function, signature), flags,
-                bare_signature_ref(tables, signature));
+  flags = format("ALB_FUNCTION_THUNK | %s", flags);
+  return packed_function(tables, &(FunctionEntry){name, address, flags, signature, function, NULL});
 }
 
 static const char *slot_of(Tables *tables, const Decl *method) {

@@ -94,6 +94,36 @@ const char *call_thunk(const Decl *function, const char *name) {
   return text_string(&text);
 }
 
+/* Whether its thunk has nothing that could be inlined. */
+static bool only_forwards(const Decl *function) {
+  foreach (Decl, parameter, type_of(function)->members)
+    if (parameter->has_default) return false;
+  return (function->callable->is_virtual || function->external->symbol) &&
+         !copies_objects(function);
+}
+
+static bool is_copy_operation(const Decl *function) {
+  const Type *signature = type_of(function), *class = function->scope;
+  if (!is_call(function, CALL_CONSTRUCTOR) || signature->members.count != 1 ||
+      resolve(signature->target).type != class || class->cxx->operations[OPERATION_COPY].problem)
+    return false;
+  const Decl *source = signature->members.items[0];
+  const Type *type = type_of(source);
+  return type->is_reference && !type->is_rvalue && !type->qualifiers && pointee(type) == class &&
+         resolve(type->target).is_const && !source->has_default;
+}
+
+/* As call_thunk, in the form that is cheapest to compile. */
+static const char *final_thunk(const Decl *function, const char *name) {
+  if (!is_copy_operation(function))
+    return format("%s%s", only_forwards(function) ? "ALB_CXX_FORWARDS_ " : "",
+                  call_thunk(function, name));
+  const char *class = function->scope->spelling;
+  return format("static ALB_CXX_THUNK_(%s) {\n  alb_cxx::copy_to<%s>(alb_result, "
+                "(void *const *)alb_args[0], (alb_cxx::copy<%s> *)0);\n}\n",
+                name, class, class);
+}
+
 const char *callable_address(Tables *tables, const Decl *function) {
   if (is_variadic(function)) return exact_address(function);
   const char *key = format("%p", (const void *)function->callable);
@@ -101,7 +131,7 @@ const char *callable_address(Tables *tables, const Decl *function) {
   if (name) return name;
   name = format("%s_call_%zu", tables->prefix, tables->shared_code.count);
   map_set(&tables->shared_code, key, name);
-  text_add(&tables->code, "%s\n", call_thunk(function, name));
+  text_add(&tables->code, "%s\n", final_thunk(function, name));
   return name;
 }
 

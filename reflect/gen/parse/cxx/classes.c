@@ -54,12 +54,27 @@ static void read_friend(Parser *parser, CXCursor cursor) {
     if (child->kind == CXCursor_FunctionDecl) read_member(parser, *child, NULL);
 }
 
+static bool is_constructor_template(CXCursor cursor) {
+  return cursor.kind == CXCursor_FunctionTemplate &&
+         clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
+}
+
+/* C++ supplies no move constructor to a class that declares a destructor or a copy. */
+static bool moves_by_copy(CXCursor definition) {
+  List members = declared_members(definition);
+  bool has_none_supplied = false;
+  foreach (CXCursor, member, members) {
+    if (clang_CXXConstructor_isMoveConstructor(*member) || is_constructor_template(*member))
+      return false;
+    has_none_supplied |= member->kind == CXCursor_Destructor || is_copy_or_move(*member);
+  }
+  return has_none_supplied;
+}
+
 static void note_member(Survey *survey, CXCursor cursor) {
   survey->has_bases |= is_base(cursor);
   survey->has_virtuals |= clang_CXXMethod_isVirtual(cursor) != 0;
-  survey->has_constructor |= cursor.kind == CXCursor_Constructor ||
-                             (cursor.kind == CXCursor_FunctionTemplate &&
-                              clang_getTemplateCursorKind(cursor) == CXCursor_Constructor);
+  survey->has_constructor |= cursor.kind == CXCursor_Constructor || is_constructor_template(cursor);
   survey->has_copy |= is_copy_or_move(cursor);
   survey->has_assignment |= equal(name_of(cursor), "operator=");
   survey->has_special_members |= cursor.kind == CXCursor_Destructor || survey->has_assignment;
@@ -111,6 +126,7 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   read_members(parser, type, &members, &survey);
   class->has_implicit_destructor = !survey.has_special_members && !is_instantiated(definition);
   find_parts_of(parser, class, definition);
+  class->moves_by_copy = moves_by_copy(definition);
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;
   bool is_aggregate =

@@ -81,6 +81,8 @@ const CXCursor *probe(Parser *parser, const char *text);
 
 /* What a class declares, as cursors. It is empty until the unit has the class's probe. */
 List members_of_class(Parser *parser, const Type *type, CXCursor definition);
+/* The same, but for an instantiation it gives the members of its template. */
+List declared_members(CXCursor definition);
 /* Whether an instantiation has a default constructor that is not among those members. */
 bool has_default_for_subclass(Parser *parser, const Type *type, CXCursor definition);
 

@@ -46,6 +46,12 @@ static List own_members(CXCursor cursor) {
   return members;
 }
 
+List declared_members(CXCursor definition) {
+  List members = own_members(definition);
+  CXCursor pattern = pattern_of(definition);
+  return members.count || clang_Cursor_isNull(pattern) ? members : own_members(pattern);
+}
+
 static bool can_be_named(CXCursor member) {
   if (member.kind == CXCursor_CXXMethod || member.kind == CXCursor_VarDecl ||
       member.kind == CXCursor_UsingDeclaration)
