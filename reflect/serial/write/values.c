@@ -4,6 +4,7 @@
 #include "reflect/base/decimal.h"
 #include "reflect/object/match.h"
 #include "reflect/object/release.h"
+#include "reflect/registry/class.h"
 #include "reflect/serial/format/batch.h"
 #include "reflect/serial/write/writer.h"
 
@@ -75,8 +76,30 @@ static bool check_ambiguous(alb_writer *writer, const alb_form *form, const alb_
   return true;
 }
 
+/* A field that the save should have, in a virtual base of the type; or NULL. A form has only the
+   fields that lie at a fixed offset. */
+static const alb_field *in_virtual_base(const alb_job *job, const alb_type *type, bool is_virtual) {
+  for (size_t i = type->base != NULL; is_virtual && i < type->count; i++)
+    if (!alb_is_left_out(job, &type->fields[i])) return &type->fields[i];
+  const alb_field *found = NULL;
+  for (size_t i = 0; !found && type->cxx && i < type->cxx->base_count; i++) {
+    const alb_base *base = &type->cxx->bases[i];
+    found = in_virtual_base(job, base->type, is_virtual || base->is_virtual);
+  }
+  return found;
+}
+
+static bool check_bases(alb_writer *writer, const alb_type *type, alb_step *step) {
+  const alb_field *field = in_virtual_base(writer->job, type, false);
+  return !field || alb_job_fail(writer->job, step,
+                                "%s.%s is in a virtual base, so it cannot be saved: mark it "
+                                "`transient`, or give %s `save` and `load` hooks",
+                                field->owner->name, field->name, type->name);
+}
+
 static bool put_members(alb_writer *writer, const alb_cursor *record, const alb_form *form,
                         size_t out, alb_step *step) {
+  if (form->type->cxx && !check_bases(writer, form->type, step)) return false;
   if (!check_ambiguous(writer, form, record, step) || !alb_job_enter(writer->job, step))
     return false;
   for (const alb_member *member = form->members; member < form->members + form->count; member++) {

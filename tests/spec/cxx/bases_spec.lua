@@ -1,6 +1,7 @@
 -- Several bases, virtual bases and the dynamic type.
 local classes = require "tests.spec.cxx.classes"
 local expect = require "tests.spec.support.expect"
+local files = require "tests.spec.support.files"
 local albedo = require "albedo"
 
 local bases = classes.module.bases
@@ -78,5 +79,13 @@ describe("a virtual base", function()
     assert.is_true(rawequal(diamond, bases.as_root(diamond)))
     assert.equal(10, bases.Right().root)
     expect.raises("did you mean 'root'?", function() return diamond.rot end)
+  end)
+
+  it("is never left out of a save in silence", function()
+    local path = files.temp_dir() .. "/save"
+    expect.raises("bases::Root.root is in a virtual base", albedo.save, path, bases.Diamond())
+    expect.raises("or give bases::Left `save`", albedo.save, path, bases.Left(), "json")
+    albedo.save(path, bases.Root { root = 3 })
+    assert.equal(3, albedo.load(bases.Root, path).root)
   end)
 end)
