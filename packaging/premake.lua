@@ -67,7 +67,7 @@ end
 ---@field folder string? where the files go; by default, generated/PROJECT
 ---@field flags (string|string[])?
 ---@field allow_undefined boolean?
----@field language ("C"|"C++")? by default, C++ if a header ends as .hpp does
+---@field language ("C"|"C++")? by default, C++ for a .hpp, unless the project is C
 
 ---@param options albedo.PremakeBindings
 ---@return boolean
@@ -138,6 +138,7 @@ function albedo.generate(options)
   if not table.contains({ "C", "C++" }, options.language or "C") then
     error('albedo.generate: language is "C" or "C++"', 2)
   end
+  options = table.merge({ language = project().language == "C" and "C" or nil }, options)
   local folder = path.getabsolute(options.folder or path.join("generated", project().name))
   local source = ("%s/%s%s"):format(folder, options.name, source_suffix(options))
   files { source }

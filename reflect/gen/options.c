@@ -32,7 +32,7 @@ static const char common_help[] =
     "Options:\n"
     "  --rules FILE   annotate and rename by the patterns in a Lua file; may be repeated\n"
     "  --suggest FILE also draft a new rules file, from what the headers say and from convention\n"
-    "  --lang LANG    c or c++ (default: c++ if a file ends as .hpp or .cpp does, or else c)\n"
+    "  --lang LANG    c or c++ (default: c++ for a .cpp, or for a .hpp that is not valid C)\n"
     "  --pkg PACKAGE  add the flags that pkg-config gives for PACKAGE; may be repeated\n"
     "  --compile-commands FILE\n"
     "                 add the flags that this compile_commands.json has for the nearest source\n"
@@ -179,6 +179,27 @@ static bool is_cxx(const Options *options, const char *language, const List *fil
   return false;
 }
 
+/* Whether only the suffix of a header speaks for C++. `albedo build` compiles headers that come
+   with no source in either language, so nothing is gained by doubting those. */
+static bool may_be_c(const Options *options) {
+  foreach (const char, flag, options->link_flags)
+    if (is_only_for_cxx(flag) || is_cxx_source(flag)) return false;
+  foreach (const char, source, options->sources)
+    if (is_cxx_source(source)) return false;
+  return !options->database && (!options->builds || options->sources.count);
+}
+
+/* Release 0.1.0 read every header as C, and its users expect NAME_reflect.c. */
+static void prefer_c(Options *options) {
+  const Compiler *c = ask_compiler(&options->compile_flags, false);
+  const char *messages;
+  if (!compiler_accepts(c, include_lines(options, NULL), &messages)) return;
+  options->compiler = c;
+  fputs(
+      "albedo: the headers are valid C, so they are read as C; --lang c or --lang c++ settles it\n",
+      stderr);
+}
+
 static void check_name(const Options *options) {
   if (!options->name) wrong_usage(options, "the module's name is missing");
   if (!is_identifier(options->name))
@@ -245,5 +266,6 @@ Options read_options(int argc, char **argv) {
   options.compile_flags = select_flags(&options.link_flags, is_for_compiler);
   options.compiler = ask_compiler(&options.compile_flags, cxx);
   add_files(&options, &files);
+  if (cxx && !language && may_be_c(&options)) prefer_c(&options);
   return options;
 }

@@ -36,8 +36,15 @@ builds_with_cmake() {
   prints "4.5" "$WORK/cmake/game"
 }
 
+reads_hpp_as_c() {
+  cmake -S tests/ports/cxx/only_c -B "$WORK/only_c" -G Ninja -DCMAKE_PREFIX_PATH="$ROOT/build/ports/host"
+  cmake --build "$WORK/only_c"
+  prints " U sum" nm "$WORK/only_c/libgame.a"
+}
+
 require "Albedo builds" make_in host lib gen cli
 check "albedo_generate takes C++" builds_with_cmake
+check "in a project of C, it reads a .hpp as C" reads_hpp_as_c
 libraries "the system's libclang" "$GENERATOR" clang++
 [[ -z $SHORT ]] || exit 0
 libraries "the system's libclang" "$GENERATOR" g++

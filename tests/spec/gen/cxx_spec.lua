@@ -242,6 +242,39 @@ describe("rules for C++", function()
   end
 end)
 
+describe("a .hpp that is valid C", function()
+  local function api()
+    return project.new("", {
+      ["api.hpp"] = "struct Pair { int a, b; };\nint sum(struct Pair pair);\n",
+      ["api.c"] = '#include "api.hpp"\nint sum(struct Pair pair) { return pair.a + pair.b; }\n',
+      ["more.hpp"] = "namespace more { int one(); }\n",
+    })
+  end
+
+  it("gives a descriptor for a C compiler, as the first release did", function()
+    local game = api()
+    expect.contains("read as C", succeeds(game:albedo { "gen", "game", "api.hpp" }).stderr)
+    game:library({ "cc" }, { "game_reflect.c", "api.c" })
+    assert(os.rename(game.folder .. "/libgame.so", game.folder .. "/game.so"))
+    expect.contains("sum", game:registered "game")
+  end)
+
+  it("is built as C beside a C source", function()
+    local game = api()
+    succeeds(game:albedo { "build", "game", "api.hpp", "api.c", "--", "-O0" })
+    assert.equal("5\n", game:run "print(m.sum { a = 2, b = 3 })")
+  end)
+
+  for _, more in ipairs { { "--lang", "c++" }, { "--", "-std=c++11" }, { "more.hpp" } } do
+    it("is C++ with " .. table.concat(more, " "), function()
+      local game = api()
+      assert.equal("", succeeds(game:albedo(shell.join({ "gen", "game", "api.hpp" }, more))).stderr)
+      assert.is_true(files.exists(game.folder .. "/game_reflect.cpp"))
+      assert.is_false(files.exists(game.folder .. "/game_reflect.c"))
+    end)
+  end
+end)
+
 describe("a C++ header that is given as C", function()
   for _, header in ipairs {
     "namespace a { inline constexpr int n = 1; }",

@@ -15,10 +15,11 @@ end
 local function ignore() end
 
 --- The rules for the makefile, and the source that the project gets.
-local function generate(options)
+local function generate(options, project_language)
   local premake, source = {}, nil
   local environment = setmetatable({
     premake = premake,
+    project = function() return { language = project_language } end,
     includedirs = ignore,
     makesettings = ignore,
     files = function(list) source = list[1] end,
@@ -33,7 +34,7 @@ local function generate(options)
     table = setmetatable({
       flatten = flatten,
       join = function(...) return flatten { ... } end,
-      merge = function(base, more) return setmetatable(more, { __index = base }) end,
+      merge = function(base, more) return require "pl.tablex".union(base, more) end,
       contains = function(list, item) return require "pl.tablex".find(list, item) ~= nil end,
       translate = function(list, change) return require "pl.tablex".imap(change, list) end,
     }, { __index = table }),
@@ -46,11 +47,12 @@ describe("premake's albedo.generate", function()
   for _, case in ipairs {
     { header = "game.h", source = "out/game_reflect.c", seen = "for_c" },
     { header = "game.hpp", source = "out/game_reflect.cpp", seen = "for_cxx" },
+    { header = "game.hpp", project = "C", source = "out/game_reflect.c", seen = "for_c" },
     { header = "game.h", language = "C++", source = "out/game_reflect.cpp", seen = "for_cxx" },
   } do
     it(("makes %s of %s"):format(case.source, case.header), function()
-      local rules, source = generate { name = "game", headers = case.header, folder = "out",
-        language = case.language }
+      local rules, source = generate({ name = "game", headers = case.header, folder = "out",
+        language = case.language }, case.project)
       assert.equal(case.source, source)
       local folder = files.temp_dir { Makefile = rules .. "\n", [case.header] = "int NAME(int);\n" }
       shell.check({ "make", "prebuild", "ALL_CFLAGS=-DNAME=for_c", "ALL_CXXFLAGS=-DNAME=for_cxx" },

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.20)
+project(game C)
+find_package(albedo REQUIRED)
+add_library(game STATIC)
+target_link_libraries(game PRIVATE albedo::static)
+albedo_generate(game NAME api HEADERS api.hpp)
