@@ -47,6 +47,28 @@ TEST(bad_modules) {
   REFUSED("parts of its own", .parts = &nested, .part_count = 1);
 }
 
+TEST(packed_entries) {
+  enum { POINTER = ALB_T_LOCAL + 1 };
+  static const uint32_t types[] = {ALB_PACKED_TYPE_(ALB_KIND_POINTER, 0, 0),
+                                   ALB_T_LOCAL,
+                                   ALB_PACKED_TYPE_(ALB_KIND_FUNCTION, 0, 2),
+                                   ALB_T_INT,
+                                   POINTER,
+                                   ALB_T_FLOAT};
+  alb_packed_function function = {unused, .name = 1, .params_named = 3, .signature = POINTER + 1};
+  alb_packed_desc packed = {types,      2,   &function, 1, (const alb_attribute_desc *[]){NULL},
+                            "\0f\0s,x", NULL};
+  const alb_module_desc *module =
+      MODULE("m", .flags = ALB_MODULE_PACKED, TYPES(STRUCT("S", 4, .count = 0)), .packed = &packed);
+  assert_int_equal(try_module(module), ALB_OK);
+  function.signature = POINTER + 2;
+  assert_fails(try_module(module), ALB_ERROR_DESCRIPTOR, "module 'm': f: ");
+  REFUSED("needs all its lists", .flags = ALB_MODULE_PACKED);
+  REFUSED("needs all its lists", .flags = ALB_MODULE_PACKED, .packed = &(alb_packed_desc){0});
+  REFUSED("no other functions", .flags = ALB_MODULE_PACKED, .packed = &packed,
+          .functions = &(alb_function_desc){0}, .function_count = 1);
+}
+
 TEST(unknown_versions) {
   const alb_module_desc *newer =
       &(alb_module_desc){.version = ALB_DESCRIPTOR_VERSION + 1, .name = "m"};
@@ -214,6 +236,7 @@ TEST(limit_of_nesting) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       registry_test(bad_modules),
+      registry_test(packed_entries),
       registry_test(unknown_versions),
       registry_test(bad_types),
       registry_test(bad_fields),
