@@ -215,10 +215,13 @@ typedef struct alb_type_desc {
   alb_thunk thunk; /* of a signature; without one, calls go through libffi */
   const alb_attribute_desc *attributes;
   uint32_t attribute_count;
-  uint32_t count;      /* of fields, enumerators, parameters or elements (0: a flexible array) */
-  uint32_t size;       /* of a struct, union or enum */
-  uint32_t align;      /* of a struct, union or enum */
-  alb_type_ref target; /* the pointee, element, result or aliased type */
+  uint32_t count; /* of fields, enumerators, parameters or elements (0: a flexible array) */
+  uint32_t size;  /* of a struct, union or enum */
+  uint32_t align; /* of a struct, union or enum */
+  union {
+    alb_type_ref target;    /* the pointee, element, result or aliased type */
+    uint32_t hidden_layout; /* of a class: a hash of the members that are not listed, or 0 */
+  };
   uint8_t kind;
   uint8_t flags;
   const char *params_named; /* of a signature with annotations: as in alb_function_desc */

@@ -22,6 +22,7 @@ typedef struct alb_class {
   alb_base *bases;                /* in the order of the descriptor's */
   size_t base_count;
   unsigned flags;
+  uint32_t hidden_layout; /* as in alb_type_desc */
 } alb_class;
 
 static inline size_t alb_base_count(const alb_type *type) {
@@ -30,6 +31,10 @@ static inline size_t alb_base_count(const alb_type *type) {
 
 static inline const alb_type *alb_base_type(const alb_type *type, size_t index) {
   return type->cxx ? type->cxx->bases[index].type : type->base;
+}
+
+static inline uint32_t alb_hidden_layout(const alb_type *type) {
+  return type->cxx ? type->cxx->hidden_layout : 0;
 }
 
 /* Whether the type comes from a C++ module. It may still be a plain struct. */

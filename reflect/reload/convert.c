@@ -100,6 +100,9 @@ static bool convert_record(alb_reload *reload, const alb_pair_cursor *at) {
   const alb_field_pair *end = pair->moves + pair->move_count;
   bool has_unsure = false;
   if (pair->old->standard) return true; /* a container, which is built anew later */
+  if (alb_hidden_layout(pair->old) && alb_hidden_layout(pair->old) != alb_hidden_layout(pair->next))
+    return alb_refuse(reload, "the private members of %s have changed, or a type that they lead to",
+                      pair->old->name);
   if (alb_has_class(pair) && !reload->copies_for_hook && !alb_check_changed_class(reload, at))
     return false;
   if (pair->partial && alb_corresponds(reload, pair->old, pair->next) &&

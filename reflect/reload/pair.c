@@ -116,6 +116,7 @@ static bool has_same_template(const alb_type *old, const alb_type *next) {
 /* The bytes that no field covers may point to a virtual table. A string's are only its text. */
 static bool plan_class(alb_reload *reload, alb_pair *pair) {
   const alb_type *old = pair->old, *next = pair->next;
+  pair->same &= alb_hidden_layout(old) == alb_hidden_layout(next);
   if (old->standard || next->standard) pair->same &= has_same_template(old, next);
   if (pair->same && old->callable)
     pair->same = alb_corresponds(reload, old->callable, next->callable);

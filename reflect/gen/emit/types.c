@@ -182,6 +182,12 @@ static const char *members_of(Tables *tables, const Type *type, size_t index) {
   return format(".%ss = %s, ", what, name);
 }
 
+static uint32_t hidden_layout(const Class *class) {
+  uint32_t hash = class->hidden_layout;
+  foreach (Decl, base, class->bases) hash = 31 * hash + hidden_layout(type_of(base)->cxx);
+  return hash;
+}
+
 static const char *layout_of(const Tables *tables, const Type *type) {
   const char *value = value_of(tables, type), *of = value ? "_OF" : "";
   const char *subject = value ? value : type->spelling;
@@ -191,8 +197,10 @@ static const char *layout_of(const Tables *tables, const Type *type) {
     kind = is_integer(type) ? "INT" : "ENUM";
     flags = format(", ALB_GEN_SIGN%s(%s)", of, subject);
   }
-  return format(".count = %zu,\n     ALB_GEN_LAYOUT%s(%s), .kind = ALB_KIND_%s%s",
-                type->members.count, of, subject, kind, flags);
+  uint32_t hash = type->cxx ? hidden_layout(type->cxx) : 0;
+  const char *hidden = hash ? format(".hidden_layout = %luU, ", (unsigned long)hash) : "";
+  return format(".count = %zu,\n     ALB_GEN_LAYOUT%s(%s), %s.kind = ALB_KIND_%s%s",
+                type->members.count, of, subject, hidden, kind, flags);
 }
 
 static const char *named_entry(Tables *tables, const Type *type, size_t index) {

@@ -49,6 +49,7 @@ typedef struct Class {
      constructors, and all constructors of an abstract class. The module does not list them. */
   List for_subclasses;
   List parts; /* of Type: its bases, and those classes of the model that any field holds */
+  uint32_t hidden_layout;        /* as in alb_type_desc, but less that of its public bases */
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   struct Subclass *subclass;     /* or NULL; see subclass.h */
   bool moves_by_copy;            /* It is known to have no move constructor. */

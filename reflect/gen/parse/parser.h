@@ -54,6 +54,7 @@ typedef struct Parser {
   Map value_names;       /* those of functions and variables outside classes */
   Map last_declarations; /* by key_of: the last CXCursor outside any class */
   Map operator_scopes;   /* the namespaces that have templates of operators: "glm::" */
+  Map layouts;           /* by key_of: what hidden.c has hashed */
   List instances;        /* of CXCursor: the instantiated classes */
   bool is_using;         /* a public `using` names the member in hand */
 } Parser;

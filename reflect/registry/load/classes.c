@@ -56,6 +56,7 @@ static bool declare_class(alb_loader *loader, const alb_class_desc *desc) {
   if (!type->cxx) return false;
   *type->cxx = (alb_class){
       .own_desc = desc, .bases = bases, .base_count = desc->base_count, .flags = desc->flags};
+  type->cxx->hidden_layout = alb_local_desc(loader->part->desc, desc->type)->hidden_layout;
   for (size_t i = 0; i < desc->base_count; i++)
     if (!declare_base(loader, desc, i, &bases[i])) return false;
   return !desc->subclass || check_subclass(loader, desc->subclass);

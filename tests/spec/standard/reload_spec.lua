@@ -72,6 +72,32 @@ describe("native reload of C++", function()
     expect.contains("Secret has changed, but it has members that are not reflected", result.stderr)
   end)
 
+  it("refuses a change to private members that leaves the size as it was", function()
+    files.write(folder .. "/hiding.hpp", [[
+      extern "C" int puts(const char *);
+      struct Part { PART; };
+      template <class T> struct Link { T *to; };
+      class Base { BASE; };
+      struct First { int first; };
+      class Plain : public First, public Base { OWN; Link<Part> link; public: int seen; };
+      struct World { Plain plain; };
+      inline void world_step(World *) { puts(SAYS); }]])
+    local function version(name, changes)
+      local command = { build.command, "build", "game", "hiding.hpp", "-o", name, "--", "-O0",
+        ('-DSAYS="%s"'):format(name) }
+      for macro, usual in pairs { PART = "int n", BASE = "int b", OWN = "int x, y" } do
+        table.insert(command, ("-D%s=%s"):format(macro, changes[macro] or usual))
+      end
+      shell.check(shell.join(command, build.flags), { cwd = folder })
+      return name .. "/game.so"
+    end
+    local result = reloading.play(folder, version("old", {}), version("own", { OWN = "int y, x" }),
+      version("base", { BASE = "float b" }), version("part", { PART = "long n" }),
+      version("new", {}))
+    assert.equal("old\nold\nold\nold\nnew\n", result.stdout)
+    assert.equal(3, select(2, result.stderr:gsub("the private members of Plain have changed", "")))
+  end)
+
   it("refuses a lambda of the old library", function()
     local result = reloading.play(folder, "2/game.so", "1/game.so")
     expect.contains("World.hook holds a std::function of the old library", result.stderr)

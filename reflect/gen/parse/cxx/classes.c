@@ -126,6 +126,8 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   read_members(parser, type, &members, &survey);
   class->has_implicit_destructor = !survey.has_special_members && !is_instantiated(definition);
   find_parts_of(parser, class, definition);
+  if (parser->probes->is_complete && !is_standard(definition))
+    class->hidden_layout = hash_hidden_members(parser, definition, &members);
   class->moves_by_copy = moves_by_copy(definition);
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;

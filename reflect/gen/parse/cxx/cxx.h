@@ -60,6 +60,11 @@ Decl *read_callable(Parser *parser, CXCursor cursor, Type *scope, const char *ow
 void lower_references(Type *signature); /* makes `const int &` an `int` */
 void add_implicit_constructor(Parser *parser, Type *type, bool copies, Access access);
 
+/* ---- hidden.c ---- */
+
+/* Gives 0 if the class has only public fields and plain public bases. */
+uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *members);
+
 /* ---- templates.c ---- */
 
 /* libclang shows no members of an instantiation. A *probe* is a class of our own that derives from
