@@ -148,6 +148,7 @@ static int run(lua_CFunction subcommand, const Invocation *invocation) {
     report(NULL, "not enough memory");
     return STATUS_FAILED;
   }
+  lua_warning(L, "@off", false); /* Lua 5.5 starts with them on, but its own `lua` does this too. */
   lua_pushcfunction(L, add_traceback);
   lua_pushcfunction(L, subcommand);
   lua_pushlightuserdata(L, (void *)invocation);

@@ -19,7 +19,10 @@ static inline lua_State *alb_new_lua_state(lua_Alloc allocate, void *context) {
 #if LUA_VERSION_NUM == 504
   return lua_newstate(allocate, context);
 #else
-  return lua_newstate(allocate, context, luaL_makeseed(NULL));
+  lua_State *L = lua_newstate(allocate, context, luaL_makeseed(NULL));
+  /* The heap then doubles between collections, as under 5.4. The default lets it grow further. */
+  if (L) lua_gc(L, LUA_GCPARAM, LUA_GCPPAUSE, 200);
+  return L;
 #endif
 }
 

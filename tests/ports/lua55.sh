@@ -40,9 +40,11 @@ install_lua() {
   mkdir -p "$WORK/lua"
   ln -sf "$LUA/bin/lua" "$WORK/lua/lua5.5"
   mkdir -p "$LUA/only-lua"
-  ln -sf "$LUA"/lib/liblua.so* "$LUA"/include/l*.h "$LUA/only-lua"
+  ln -sf "$LUA"/lib/liblua.so* "$LUA"/include/l*.h{,pp} "$LUA/only-lua"
   printf '%s\n' 'Name: Lua' 'Description: Lua' 'Version: 5.5' "Cflags: -I$LUA/only-lua" \
     "Libs: -L$LUA/only-lua -Wl,-rpath,$LUA/only-lua -llua" >"$WORK/lua/lua5.5.pc"
+  # conda-forge has no Lua that is compiled as C++, so the suite of such a host gets this one.
+  ln -sf lua5.5.pc "$WORK/lua/lua5.5-c++.pc"
 }
 
 require "it installs" install_lua

@@ -194,7 +194,8 @@ describe("a constructor of numbers", function()
 
   it("refuses a table with a hole, a spare key or one field twice", function()
     assert.equal(2, m.Vec { x = 1, y = 2 }.y)
-    raises("expected number", m.Vec, { nil, 2 })
+    -- The length of a list with a hole depends on the version of Lua.
+    raises(#{ nil, 2 } == 2 and "expected number" or "no field [2]", m.Vec, { nil, 2 })
     raises("'z'", m.Vec, { 1, 2, z = 3 })
     raises("given twice", m.Vec, { 1, x = 2 })
   end)

@@ -2,6 +2,7 @@
 /* Fixtures: mods/containment */
 #define _GNU_SOURCE
 #include <albedo/mods.h>
+#include <lua.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,9 +46,10 @@ static const runaway albedo_runaways[] = {
          "pcall(mod.emit, 'a:b', t)"),
      0},
     {RAISES, "mod.on('a:b', function() mod.emit('a:b') end) mod.emit('a:b')", ""},
+#if LUA_VERSION_NUM == 504
     {RAISES, AT_DEEPEST("game.alarm_create(type)"), "stack overflow"},
-
     {RAISES, AT_DEEPEST("weighed(game.Crate(i))"), "stack overflow"},
+#endif
     {OVERRUN, "local ring = " SPIN " " FOREVER("game.alarm_create(ring) collectgarbage()"), 0},
 };
 
@@ -173,6 +175,14 @@ TEST(closing_a_mod_runs_none_of_its_code) {
                  (alb_mods_options){0});
 }
 
+#if LUA_VERSION_NUM > 504
+TEST(finalizers_wait_until_there_is_room_on_the_stack) {
+  alb_mods_options options = {.time_limit = 60};
+  assert_goes_on(AT_DEEPEST("game.alarm_create(type)"), options);
+  assert_goes_on(AT_DEEPEST("weighed(game.Crate(i))"), options);
+}
+#endif
+
 TEST(an_idle_mod_takes_little_memory) {
   Yard yard;
   write_mod("bad", "", places[1]);
@@ -185,12 +195,15 @@ TEST(an_idle_mod_takes_little_memory) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_classic_runaways_in_every_place),
-      cmocka_unit_test(the_other_runaways_in_each_place_by_turns),
-      cmocka_unit_test(albedos_own_functions),
-      cmocka_unit_test(lockstep_prints_no_address_of_the_games),
-      cmocka_unit_test(an_idle_mod_takes_little_memory),
-      cmocka_unit_test(closing_a_mod_runs_none_of_its_code),
+    cmocka_unit_test(the_classic_runaways_in_every_place),
+    cmocka_unit_test(the_other_runaways_in_each_place_by_turns),
+    cmocka_unit_test(albedos_own_functions),
+    cmocka_unit_test(lockstep_prints_no_address_of_the_games),
+    cmocka_unit_test(an_idle_mod_takes_little_memory),
+    cmocka_unit_test(closing_a_mod_runs_none_of_its_code),
+#if LUA_VERSION_NUM > 504
+    cmocka_unit_test(finalizers_wait_until_there_is_room_on_the_stack),
+#endif
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }
