@@ -68,7 +68,7 @@ static void push_simple(lua_State *L, object_offset at, const error_path *where,
   }
   const char *address = alb_require_address(L, at);
   if (where->type->standard)
-    alb_push_std_text(L, at, where->type);
+    alb_push_std_text(L, where->type, address);
   else if (where->type->is_handle)
     alb_push_id(L, context_at(L, at), where->type, address, ID_READ);
   else if (is_text(where->type))
@@ -151,9 +151,7 @@ void alb_push_copy(lua_State *L, context *ctx, const alb_type *type, const void 
   } else if (type->kind == ALB_KIND_POINTER) {
     alb_push_pointer(L, ctx, type->target, alb_load_pointer(at), const_flags(type->target_const));
   } else if (alb_is_std_text(type)) {
-    size_t length = 0;
-    const char *text = alb_std_text(type, at, &length);
-    lua_pushlstring(L, text, length);
+    alb_push_std_text(L, type, at);
   } else if (type->traits & ALB_TRAIT_MOVE) {
     alb_push_clone(L, ctx, 0, at, &(error_path){.type = type});
   } else {

@@ -84,7 +84,9 @@ void alb_describe_field(const klass *class, const alb_field *field, slot *out) {
   out->offset = (uint32_t)field->offset;
   out->index = class->view_values[alb_field_position(field)];
   out->get = out->set = ACCESS_FIELD;
-  if (alb_has(field, ALB_WORD_WHEN) || type->standard) return;
+  if (alb_has(field, ALB_WORD_WHEN)) return;
+  if (alb_is_std_text(type) && !field->roles) out->get = ACCESS_STD_TEXT;
+  if (type->standard) return;
   if (is_number(type))
     describe_scalar(field, out);
   else if (out->index && !has_characters)

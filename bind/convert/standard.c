@@ -7,9 +7,9 @@
 /* ---- Reading ---- */
 
 /* The text is copied before Lua's collector can run a finalizer. */
-void alb_push_std_text(lua_State *L, object_offset at, const alb_type *type) {
+void alb_push_std_text(lua_State *L, const alb_type *type, const void *at) {
   size_t length = 0;
-  const char *text = alb_std_text(type, alb_require_address(L, at), &length);
+  const char *text = alb_std_text(type, at, &length);
   lua_pushlstring(L, text, length);
 }
 
@@ -37,7 +37,7 @@ void alb_unwrap(lua_State *L) {
     return;
   }
   if (alb_is_std_text(type))
-    alb_push_std_text(L, (object_offset){wrapper, 0}, type);
+    alb_push_std_text(L, type, alb_require_address(L, (object_offset){wrapper, 0}));
   else if (type->standard == ALB_STD_OPTIONAL)
     push_optional(L, wrapper, type);
   else

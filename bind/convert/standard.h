@@ -16,7 +16,7 @@ static inline bool is_wrapper(const object *o) {
 
 /* Pushes the wrapper for a place. */
 void alb_push_wrapper(lua_State *L, target to, const error_path *where);
-void alb_push_std_text(lua_State *L, object_offset at, const alb_type *type);
+void alb_push_std_text(lua_State *L, const alb_type *type, const void *at);
 void alb_store_standard(lua_State *L, target to, int value, const error_path *where);
 
 /* Pushes a value that a table or another value fills. No script sees it, so a mod may make it. */

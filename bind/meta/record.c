@@ -1,6 +1,7 @@
 /* The metamethods of structs, unions and opaque objects: the hot path. Anything unusual, every
    error included, is left to the general way. */
 #include "bind/convert/slot.h"
+#include "bind/convert/standard.h"
 #include "bind/meta/meta.h"
 
 static ALB_NOINLINE int index_slowly(lua_State *L, object *o) {
@@ -39,6 +40,8 @@ static ALB_NOINLINE int read_other(lua_State *L, object *o, const slot *member,
   const char *at = address + member->offset;
   if (member->get == ACCESS_TEXT)
     alb_push_text(L, at, member->field->type->count);
+  else if (member->get == ACCESS_STD_TEXT && !(o->flags & FLAG_MASKED))
+    alb_push_std_text(L, member->field->type, at);
   else if (member->get == ACCESS_POINTER && !(o->flags & FLAG_MASKED))
     alb_push_pointer_field(L, 1, o, member->field, alb_load_pointer(at));
   else

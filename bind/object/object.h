@@ -116,8 +116,9 @@ typedef enum access {
   ACCESS_BITS,
   ACCESS_BOOL,
   ACCESS_BOOL_BIT,
-  ACCESS_TEXT,    /* an array of characters, which is read as a string */
-  ACCESS_POINTER, /* to an object */
+  ACCESS_TEXT,     /* an array of characters, which is read as a string */
+  ACCESS_STD_TEXT, /* a C++ string */
+  ACCESS_POINTER,  /* to an object */
   ACCESS_VIEW,
   ACCESS_COPY, /* a struct that is assigned by its bytes */
   ACCESS_METHOD,
