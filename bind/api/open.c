@@ -1,5 +1,6 @@
 /* Attaches a Lua state to a registry, and detaches it when the state closes. */
 #include "bind/api/api.h"
+#include "bind/object/index.h"
 
 static void set_metamethods(lua_State *L, const klass *class) {
   if (class->type)

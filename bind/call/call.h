@@ -242,7 +242,8 @@ static inline void alb_end_argument(lua_State *L, int index, const alb_field *pa
                                     const argument *arg, uint64_t records_before) {
   alb_registry *registry = arg->header->class->ctx->registry;
   alb_end_destroyed(L, index, arg->header, arg->value.pointer);
-  alb_forget_destroyed(registry, param->type->target, arg->value.pointer, records_before);
+  if (alb_has_records(registry))
+    alb_forget_destroyed(registry, param->type->target, arg->value.pointer, records_before);
 }
 
 static inline bool alb_may_own_results(const call_plan *how) {

@@ -104,8 +104,8 @@ void alb_remember_listed(lua_State *L, klass *class, const slot *members, size_t
 static int make_metatable(lua_State *L, const klass *class, bool collected) {
   /* Sized for all of them, so that the first ones set keep their first place in the hash. */
   lua_createtable(L, 0, class->type ? 32 : 16);
-  class->ctx->set_metamethods(L, class);
   if (collected) set_function(L, "__gc", alb_collect_object);
+  class->ctx->set_metamethods(L, class);
   set_function(L, "__close", alb_close_object);
   lua_pushstring(L, class->type ? class->type->name : "array");
   lua_pushvalue(L, -1);

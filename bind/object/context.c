@@ -32,22 +32,11 @@ static bool push_newest(lua_State *L, const context *ctx, const void *key) {
   return false;
 }
 
-/* The oldest makes way. The table is on top. */
-static ALB_NOINLINE void list_oldest(lua_State *L, const context *ctx, int place) {
+void alb_list_oldest(lua_State *L, const context *ctx, int place) {
   const object *oldest = ctx->newest[place];
   if (lua_rawgeti(L, -1, place + 1) != LUA_TNIL && !(oldest->flags & FLAG_DEAD))
     alb_table_set(L, ctx, TABLE_OBJECTS, oldest);
   lua_pop(L, 1);
-}
-
-void alb_add_newest(lua_State *L, context *ctx, const void *key) {
-  int place = (int)(ctx->next_newest++ % MAX_NEWEST);
-  alb_push_table(L, ctx, TABLE_NEWEST);
-  if (ctx->newest[place]) list_oldest(L, ctx, place);
-  lua_pushvalue(L, -2);
-  lua_rawseti(L, -2, place + 1);
-  lua_pop(L, 1);
-  ctx->newest[place] = key;
 }
 
 int alb_table_get(lua_State *L, const context *ctx, context_table table, const void *key) {

@@ -152,9 +152,19 @@ static inline bool alb_table_find(lua_State *L, const context *ctx, context_tabl
 /* Sets table[key] to the value on top, which stays there. */
 void alb_table_set(lua_State *L, const context *ctx, context_table table, const void *key);
 
+void alb_list_oldest(lua_State *L, const context *ctx, int place); /* TABLE_NEWEST is on top */
+
 /* Has the effect of putting the object on top in TABLE_OBJECTS. It waits in a short list first,
    since many `owned` results are destroyed at once, and then never cost an entry there. */
-void alb_add_newest(lua_State *L, context *ctx, const void *key);
+static inline void alb_add_newest(lua_State *L, context *ctx, const void *key) {
+  int place = (int)(ctx->next_newest++ % MAX_NEWEST);
+  alb_push_table(L, ctx, TABLE_NEWEST);
+  if (ctx->newest[place]) alb_list_oldest(L, ctx, place);
+  lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, place + 1);
+  lua_pop(L, 1);
+  ctx->newest[place] = key;
+}
 
 /* Call it when the object has ended. It spares the next one a look at its place. */
 static inline void alb_drop_newest(context *ctx, const void *key) {

@@ -44,12 +44,14 @@ void alb_end_destroyed(lua_State *L, int index, object *o, const void *address) 
   if (o->flags & FLAG_DEAD) return;
   end_object(o, address);
   if (!has_own_watch(o) || watch_of(o)->linked || is_scripted(o)) return;
-  ALB_ASSERT(o == lua_touserdata(L, index) && (o->flags & FLAG_DEAD));
+  ALB_ASSERT(index > 0 && o == lua_touserdata(L, index));
+  ALB_ASSERT((o->flags & (FLAG_DEAD | FLAG_HOT)) == FLAG_DEAD);
   context *ctx = o->class->ctx;
   ctx->index.count--;
   if (ctx->unpaid > 0) ctx->unpaid -= PACE_OVERHEAD;
   alb_drop_newest(ctx, o);
-  alb_set_class_metatable(L, index, false);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, o->class->metatables[false]);
+  lua_setmetatable(L, index);
 }
 
 static void finalize_value(object *value) {

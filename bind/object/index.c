@@ -1,18 +1,6 @@
-/* A hash table beside the tree of watches, so that finding a reference takes the same time however
-   many there are. It has room for every reference that exists, so adding one cannot fail. */
-#include "bind/object/object.h"
+#include "bind/object/index.h"
 
 enum { FEWEST_BITS = 3 };
-
-static size_t start_of(const reference_index *index, const alb_watch *watch) {
-  return index_start(index, watch->address, watch->id, watch->key);
-}
-
-static void place(const reference_index *index, alb_watch *watch) {
-  size_t i = start_of(index, watch);
-  while (index->watches[i]) i = (i + 1) & index->mask;
-  index->watches[i] = watch;
-}
 
 /* Making the userdata may run finalizers, which may make references and resize the index. */
 void alb_resize_index(lua_State *L, context *ctx) {
@@ -28,7 +16,7 @@ void alb_resize_index(lua_State *L, context *ctx) {
     index->mask = capacity - 1;
     index->shift = 64 - bits;
     for (size_t i = 0; old.watches && !old.is_stale && i <= old.mask; i++)
-      if (old.watches[i]) place(index, old.watches[i]);
+      if (old.watches[i]) index_place(index, old.watches[i]);
   }
   lua_pop(L, 1);
 }
@@ -43,21 +31,16 @@ void alb_shrink_index(lua_State *L, context *ctx) {
   alb_replace_table(L, ctx, TABLE_OBJECTS);
 }
 
-void alb_add_indexed(context *ctx, alb_watch *watch) {
-  ctx->index.changes++;
-  if (!ctx->index.is_stale) place(&ctx->index, watch);
-}
-
 /* Each later entry that could no longer be found moves back into the gap. */
 void alb_remove_indexed(context *ctx, const alb_watch *watch) {
   const reference_index *index = &ctx->index;
   alb_watch **watches = index->watches;
-  size_t mask = index->mask, gap = start_of(index, watch);
+  size_t mask = index->mask, gap = index_start_of(index, watch);
   if (index->is_stale) return;
   for (; watches[gap] != watch; gap = (gap + 1) & mask)
     if (!watches[gap]) return;
   for (size_t i = (gap + 1) & mask; watches[i]; i = (i + 1) & mask) {
-    if (((i - start_of(index, watches[i])) & mask) < ((i - gap) & mask)) continue;
+    if (((i - index_start_of(index, watches[i])) & mask) < ((i - gap) & mask)) continue;
     watches[gap] = watches[i];
     gap = i;
   }
@@ -67,7 +50,7 @@ void alb_remove_indexed(context *ctx, const alb_watch *watch) {
 void alb_outdate_index(context *ctx) { ctx->index.is_stale = true; }
 
 static bool place_if_ours(context *ctx, alb_watch *watch) {
-  if (watch->key && alb_watched_object(ctx, watch)) place(&ctx->index, watch);
+  if (watch->key && alb_watched_object(ctx, watch)) index_place(&ctx->index, watch);
   return false;
 }
 

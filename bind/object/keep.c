@@ -4,6 +4,7 @@
    The state lists those of the host's objects. An object that Lua owns has a list of its own for
    its parts, so keeping never delays its end. A finalizer tells of the collector's cycles, and what
    was not used in the last two is let go. */
+#include "bind/object/index.h"
 #include "bind/object/link.h"
 #include "bind/object/policy.h"
 

@@ -2,6 +2,7 @@
    no entry in any table. Its parent holds it, lists it, and ends it, also when C invalidates that
    member alone. If C gives a pointer to it, it is *promoted* in place to the reference that it
    stands for, so a script cannot tell the two apart. */
+#include "bind/object/index.h"
 #include "bind/object/object.h"
 
 /* To find a member, the tree is searched this far back for its parent. */

@@ -432,41 +432,6 @@ void alb_remember_member(lua_State *L, klass *class, const slot *member);
 void alb_remember_listed(lua_State *L, klass *class, const slot *members, size_t count);
 void alb_forget_members(context *ctx);
 
-/* ---- index.c: finds this state's references and handles by their watches' keys ---- */
-
-static inline size_t index_start(const reference_index *index, uintptr_t address, uint64_t id,
-                                 uintptr_t key) {
-  return (size_t)(((address + key + (id << 4)) * UINT64_C(0x9E3779B97F4A7C15)) >> index->shift);
-}
-
-void alb_rebuild_index(context *ctx);
-
-static ALB_INLINE alb_watch *alb_find_indexed(context *ctx, uintptr_t address, uint64_t id,
-                                              uintptr_t key) {
-  const reference_index *index = &ctx->index;
-  if (!ALB_LIKELY(!index->is_stale)) alb_rebuild_index(ctx);
-  for (size_t i = index_start(index, address, id, key);; i = (i + 1) & index->mask) {
-    alb_watch *watch = index->watches[i];
-    if (!watch || (watch->address == address && watch->key == key && watch->id == id)) return watch;
-  }
-}
-
-static inline bool index_has_room(size_t capacity, size_t count) {
-  return 4 * (count + 1) <= 3 * capacity;
-}
-
-void alb_resize_index(lua_State *L, context *ctx); /* to suit its count */
-
-/* Makes room for one more. It may run finalizers. */
-static inline void alb_reserve_index(lua_State *L, context *ctx) {
-  while (!index_has_room(ctx->index.mask + 1, ctx->index.count)) alb_resize_index(L, ctx);
-}
-
-void alb_shrink_index(lua_State *L, context *ctx);
-void alb_add_indexed(context *ctx, alb_watch *watch);
-void alb_remove_indexed(context *ctx, const alb_watch *watch); /* if it is there */
-void alb_outdate_index(context *ctx); /* for when a linked watch's keys change */
-
 /* ---- keep.c: keeps what scripts have used lately from the collector ---- */
 
 void alb_open_keeping(lua_State *L, context *ctx);

@@ -1,5 +1,6 @@
 /* References and handles: one userdata for each host object, type and constness, each with a
    watch that tells it when the object ends. */
+#include "bind/object/index.h"
 #include "bind/object/link.h"
 
 static const alb_watcher own_watcher, promoted_watcher;
@@ -20,7 +21,8 @@ static void object_ended(alb_watch *watch) {
   if (extension(o)->is_kept) alb_stop_keeping(o);
   if (o->flags & FLAG_HOT) alb_cool(o);
   if (parent_of(o)) alb_cool(parent_of(o));
-  if (o->flags & (FLAG_PINNED | FLAG_FINALIZABLE)) alb_drop_anchor(o);
+  if ((o->flags & FLAG_PINNED) || ((o->flags & FLAG_FINALIZABLE) && extension(o)->is_parent))
+    alb_drop_anchor(o);
   o->flags = (uint16_t)((o->flags | FLAG_DEAD) & ~FLAG_FINALIZABLE);
 }
 

@@ -57,7 +57,11 @@ const alb_type *alb_owned_type(const alb_registry *registry, const alb_type *dec
    another at the same address, so `mark` is `registry->records_made` from before it ran. */
 void alb_forget_object(alb_registry *registry, const void *object, uint64_t mark);
 
-/* The same after a `destroys` function for `type`, if loading made the object. */
+static inline bool alb_has_records(const alb_registry *registry) {
+  return registry->created || registry->loaded;
+}
+
+/* As alb_forget_object, after a `destroys` function for `type`, if loading made the object. */
 void alb_forget_destroyed(alb_registry *registry, const alb_type *type, const void *object,
                           uint64_t mark);
 

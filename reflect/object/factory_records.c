@@ -158,7 +158,7 @@ void alb_forget_object(alb_registry *registry, const void *object, uint64_t mark
 /* The function may be for a first member, which has the same address. */
 void alb_forget_destroyed(alb_registry *registry, const alb_type *type, const void *object,
                           uint64_t mark) {
-  if (!registry->created && !registry->loaded) return;
+
   const record *known = record_at(registry, object);
   type = alb_completed(type);
   if (known && known->origin != ALB_ORIGIN_CREATED &&
