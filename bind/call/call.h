@@ -70,17 +70,21 @@ typedef struct param_plan {
   int8_t length_at; /* how many parameters later an array's length is; or 0 */
   bool hidden;      /* the script does not give it */
   bool is_nullable;
+  bool takes_table; /* tables.c can take one for it */
   uint16_t refused; /* object flags that arguments.c must judge */
   uint16_t room;    /* for elements, in `spare` */
-  bool takes_table; /* tables.c can take one */
   klass *class;     /* of a struct, or of a pointer's target */
-  giver give;       /* unless it has GIVE_GENERAL */
   const alb_field *field;
+  object *spare; /* the array that stands in for a table, or NULL; see tables.c */
   union {
-    const struct param_plan *next_output;
-    object *spare; /* the array that stands in for a table, or NULL; see tables.c */
+    struct { /* of an input: the limits of an integer, or of an array's count */
+      int64_t min, max;
+    };
+    struct {      /* of the result, or of a parameter with `out` or `inout` */
+      giver give; /* unless it has GIVE_GENERAL */
+      const struct param_plan *next_output;
+    };
   };
-  int64_t min, max; /* of an integer, or of an array's count */
 } param_plan;
 
 /* Runs in place of the call to C. Like that call, it must raise nothing. */

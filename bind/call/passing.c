@@ -217,7 +217,8 @@ void alb_plan_passing(call_plan *how) {
     param->giving = (uint8_t)giving_for(param);
     if (!how->function && param->giving >= GIVE_STRUCT) param->giving = GIVE_GENERAL;
     /* A plain call that is under way still needs its own, if a callback has loaded a module. */
-    if (param->giving != GIVE_GENERAL) param->give = alb_giver_for(param);
+    if (param->giving != GIVE_GENERAL && (param == how->result || alb_is_output(param->field)))
+      param->give = alb_giver_for(param);
     how->writes_back |= param->takes_table && !param->field->type->target_const;
     unsigned duties = duties_for(how, param);
     how->duties |= duties;
