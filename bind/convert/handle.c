@@ -31,7 +31,7 @@ void alb_push_id(lua_State *L, context *ctx, const alb_type *type, const void *b
     push_destroyed(L, ctx, type);
     return;
   }
-  if (alb_is_null_id(type, bytes)) {
+  if ((!master || master->has_zero_key) && alb_is_null_id(type, bytes)) {
     lua_pushnil(L);
     return;
   }

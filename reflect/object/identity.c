@@ -122,6 +122,7 @@ bool alb_list_master(alb_registry *registry, alb_master *master) {
   bool has_changed = key.hash != master->hash;
   alb_unlist_master(registry, master);
   master->hash = key.hash;
+  master->has_zero_key = !key.differs;
   master->is_listed = key.differs || master->type->is_handle;
   if (master->is_listed) link_into_bucket(&registry->masters, master);
   return has_changed;

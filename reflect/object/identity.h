@@ -24,8 +24,9 @@ typedef struct alb_master {
   alb_master_block block;
   size_t allocated;
   uint64_t hash;
-  unsigned holds; /* it is not freed while this is above 0 */
-  bool is_listed; /* its key finds it */
+  unsigned holds;    /* it is not freed while this is above 0 */
+  bool is_listed;    /* its key finds it */
+  bool has_zero_key; /* as it was last listed */
   /* A script has written this handle into an object, and no function can say if it is valid. The
      master copy then stays listed after its end, so that the stale id is known as such. */
   bool is_stored;
