@@ -137,11 +137,22 @@ TEST(a_pointer_to_a_mods_value_is_put_back_after_a_move) {
   assert_string_equal(pooled(2)->title, "grunt");
 }
 
+TEST(a_callback_gets_an_object_by_its_id_each_time) {
+  Enemy *first = game.world.enemies[0];
+  game.world.enemies[0] = pooled(2);
+  assert_runs("local old, seen = game.boss, {}\n"
+              "for i = 1, 2 do world:each(function(enemy) seen[i] = seen[i] or enemy end) end\n"
+              "mod.spawn 'Enemy'\n"
+              "assert(rawequal(seen[1], old) and rawequal(seen[2], old) and old.id == 2)");
+  game.world.enemies[0] = first;
+}
+
 #define pool_test(test) cmocka_unit_test_setup_teardown(test, open_pool, close_pool)
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       pool_test(an_object_is_one_however_it_comes_and_wherever_it_goes),
+      pool_test(a_callback_gets_an_object_by_its_id_each_time),
       pool_test(an_event_follows_its_argument),
       pool_test(data_and_state_follow_over_reloads_and_saves_and_end_with_the_id),
       pool_test(an_override_follows_and_is_put_back),
