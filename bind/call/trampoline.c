@@ -310,8 +310,9 @@ static ALB_INLINE int run_plainly(lua_State *L, const alb_closure *closure, void
   const alb_type *type = end->type;
   if (!ALB_LIKELY(status == LUA_OK)) return status;
   if (!ALB_LIKELY(type->kind == ALB_KIND_FLOAT) && type->kind == ALB_KIND_VOID) return LUA_OK;
-  return ALB_LIKELY(alb_fill_number(L, -1, type, result)) ? LUA_OK
-                                                          : check_result(L, closure, result);
+  return ALB_LIKELY(alb_fill_number(L, lua_type(L, -1), type, result))
+             ? LUA_OK
+             : check_result(L, closure, result);
 }
 
 /* ---- Around the call ---- */

@@ -96,25 +96,22 @@ bool alb_fill_number_elements(lua_State *L, object_offset at, int table, shape o
   char *address = alb_require_address(L, at);
   bool passes = true;
   for (size_t i = 0; passes && i < of.count; i++) {
-    lua_rawgeti(L, table, (lua_Integer)i + 1);
-    passes = alb_fill_number(L, -1, of.type, address + i * of.type->size);
+    int given = lua_rawgeti(L, table, (lua_Integer)i + 1);
+    passes = alb_fill_number(L, given, of.type, address + i * of.type->size);
     lua_pop(L, 1);
   }
   if (passes) alb_charge(L, context_at(L, at), of.count * VALUE_WORK);
   return passes;
 }
 
-/* One pass both reads the values and shows that there is no other key. Lua may give the keys of a
-   list in another order, though it seldom does. */
+/* The walk only counts the entries. If as many positions have values, there is no other key. */
 static ALB_INLINE size_t fill_list(lua_State *L, int table, const alb_type *type, char *first,
                                    size_t room) {
   size_t count = 0;
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), first += type->size) {
-    if (ALB_LIKELY(count++ < room && lua_isinteger(L, -2) &&
-                   lua_tointeger(L, -2) == (lua_Integer)count &&
-                   alb_fill_number(L, -1, type, first)))
-      continue;
-    lua_pop(L, 2);
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 2), first += type->size) {
+    int given = lua_rawgeti(L, table, (lua_Integer)++count);
+    if (ALB_LIKELY(count <= room && alb_fill_number(L, given, type, first))) continue;
+    lua_pop(L, 3);
     return NOT_FILLED;
   }
   return count;

@@ -32,11 +32,12 @@ size_t alb_fill_number_list(lua_State *L, int table, const alb_type *type, char 
 object *alb_new_number_list(lua_State *L, context *ctx, const alb_type *type, int table,
                             const error_path *where);
 
-/* One number of a type, with no annotation to check. A refusal writes nothing. */
-static ALB_INLINE bool alb_fill_number(lua_State *L, int index, const alb_type *type, void *at) {
+/* One number of a type, with no annotation to check, from the value on top. `given` is its Lua
+   type. A refusal writes nothing. */
+static ALB_INLINE bool alb_fill_number(lua_State *L, int given, const alb_type *type, void *at) {
   if (ALB_LIKELY(type->kind == ALB_KIND_FLOAT)) {
-    if (lua_type(L, index) != LUA_TNUMBER) return false;
-    double value = lua_tonumber(L, index);
+    if (given != LUA_TNUMBER) return false;
+    double value = lua_tonumber(L, -1);
     if (type->size == sizeof(double))
       ALB_STORE(double, at, value);
     else if (type->size == sizeof(float) && fabs(value) <= FLT_MAX)
@@ -46,8 +47,8 @@ static ALB_INLINE bool alb_fill_number(lua_State *L, int index, const alb_type *
     return true;
   }
   bool is_bool = type->kind == ALB_KIND_BOOL;
-  if (is_bool ? !lua_isboolean(L, index) : !lua_isinteger(L, index)) return false;
-  int64_t value = is_bool ? lua_toboolean(L, index) : lua_tointeger(L, index);
+  if (is_bool ? given != LUA_TBOOLEAN : !lua_isinteger(L, -1)) return false;
+  int64_t value = is_bool ? lua_toboolean(L, -1) : lua_tointeger(L, -1);
   cell fitted;
   alb_store_integer(type, &fitted, value);
   if (alb_load_integer(type, &fitted) != value ||
