@@ -23,6 +23,7 @@
 #define ALB_PREFETCH(address) __builtin_prefetch(address)
 #define ALB_NOINLINE __attribute__((noinline))
 #define ALB_INLINE inline __attribute__((always_inline))
+#define ALB_NO_ADDRESS_CHECKS __attribute__((no_sanitize_address))
 #if defined(__MINGW32__) && !defined(__clang__) /* there `printf` means Microsoft's, of C89 */
 #define ALB_PRINTF(index) __attribute__((format(gnu_printf, index, (index) + 1)))
 #else
@@ -35,6 +36,7 @@
 #define ALB_PREFETCH(address) ((void)(address))
 #define ALB_NOINLINE
 #define ALB_INLINE inline
+#define ALB_NO_ADDRESS_CHECKS
 #define ALB_PRINTF(format_index)
 #endif
 

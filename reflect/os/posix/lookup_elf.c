@@ -11,6 +11,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "reflect/base/compiler.h"
+
 #if UINTPTR_MAX > UINT32_MAX
 #define SYMBOL_OF ELF64_R_SYM
 #else
@@ -121,6 +123,8 @@ static void mend_slot(search *in, const library *lib, uintptr_t slot, size_t ind
   overwrite(lib, slot, own + (in_c_library(in, theirs) ? *(uintptr_t *)slot - theirs : 0));
 }
 
+/* A slot may lie in AddressSanitizer's own table of a library's globals, which it poisons. */
+ALB_NO_ADDRESS_CHECKS
 static void mend_table(search *in, const library *lib, intptr_t tag, intptr_t size_tag,
                        bool has_addends) {
   const char *table = table_of(lib, tag);
