@@ -45,7 +45,8 @@ void alb_end_destroyed(lua_State *L, int index, object *o, const void *address) 
   end_object(o, address);
   if (!has_own_watch(o) || watch_of(o)->linked || is_scripted(o)) return;
   ALB_ASSERT(index > 0 && o == lua_touserdata(L, index));
-  ALB_ASSERT((o->flags & (FLAG_DEAD | FLAG_HOT)) == FLAG_DEAD);
+  ALB_ASSERT(o->flags & FLAG_DEAD);
+  o->flags &= (uint16_t)~FLAG_HOT; /* alb_cool cannot find an object that only a finalizer has. */
   context *ctx = o->class->ctx;
   ctx->index.count--;
   if (ctx->unpaid > 0) ctx->unpaid -= PACE_OVERHEAD;

@@ -148,6 +148,10 @@ void alb_heat(lua_State *L, int index) {
   lua_rawgeti(L, -2, place + 1); /* A finalizer may have taken the place meanwhile. */
   cool_top(L);
   lua_pop(L, 1);
+  if (!o->address) { /* Or it may have ended the object. */
+    lua_pop(L, 2);
+    return;
+  }
   lua_pushvalue(L, index);
   lua_rawseti(L, -3, place + 1);
   o->heat = (uint8_t)place;

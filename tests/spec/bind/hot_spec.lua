@@ -54,6 +54,37 @@ describe("a hot object", function()
     raises("destroyed Jar", function() return jar.lid end)
   end)
 
+  it("may be destroyed by the finalizer of what held it", function()
+    local bee
+    setmetatable({ heated(m.bee_new(), "pos") }, { __gc = function(holder)
+      bee = holder[1]
+      bee:free()
+    end })
+    common.collect()
+    raises("destroyed Bee", function() return bee.pos end)
+  end)
+
+  it("is not made of one that a finalizer destroys meanwhile", function()
+    local bee, destroyed = nil, {}
+    local destroyer = { __gc = function() bee:free() end }
+    local function use()
+      collectgarbage "restart" -- The next allocation then collects, and only heating allocates.
+      for _ = 1, 50 do local _ = bee.pos end
+    end
+    local mode = collectgarbage "generational"
+    for _ = 1, 3 do
+      collectgarbage "stop"
+      bee = m.bee_new()
+      local _ = bee.pos
+      setmetatable({}, destroyer)
+      if not pcall(use) then destroyed[#destroyed + 1] = bee end
+      common.collect()
+    end
+    collectgarbage(mode)
+    assert.is_true(#destroyed > 0)
+    for _, ended in ipairs(destroyed) do assert.is_false(is_hot(ended)) end
+  end)
+
   it("gives a new member when the old one has been ended", function()
     local bee = heated(m.bee_new(), "pos")
     local old = m.bee_pos(bee)
