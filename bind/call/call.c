@@ -318,6 +318,7 @@ static ALB_INLINE int check_and_run(call *c, void *result, bool is_general) {
   if (is_general && (duties & DUTY_REQUIRE)) alb_check_required(c);
   if (duties & DUTY_CLEAR) alb_check_cleared(c);
   run(c, result, is_general);
+  if (!is_general && c->plan->writes_back) alb_write_back(c->L, c->plan, c->args);
   if (duties & DUTY_MOVE) alb_move_handles(c);
   int count = is_general || c->plan->result_count ? alb_push_results(c) : 0;
   if (count && may_hold(c)) hold_arguments(c, lua_gettop(c->L) - count + 1);

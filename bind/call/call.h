@@ -260,7 +260,8 @@ int alb_push_results(call *c);
 
 /* ---- tables.c ---- */
 
-/* Copies what C has written to each table that take.h took. It runs no finalizer. */
+/* Copies what C has written to each table that take.h took. It runs no finalizer, and none may have
+   run since C did: that could have used the same spare. */
 void alb_write_back(lua_State *L, const call_plan *how, const argument *args);
 
 /* ---- parts.c: these go just before and after the function runs, and raise nothing ---- */

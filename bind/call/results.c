@@ -209,7 +209,6 @@ static void give_output(call *c, const param_plan *output) {
 
 int alb_push_results(call *c) {
   const call_plan *how = c->plan;
-  if (!c->is_general && how->writes_back) alb_write_back(c->L, how, c->args);
   for (size_t i = 0; c->is_general && i < c->signature->count; i++)
     write_back(c, &c->signature->fields[i]);
   if (c->signature->target->kind != ALB_KIND_VOID) give_output(c, how->result);

@@ -67,6 +67,10 @@ static inline Crate *crate_new(int weight) {
 }
 static inline Crate *crate_grow(int by, Crate *crate ALB(destroys)) ALB(owned(crate_free));
 static inline Crate *crate_grow(int by, Crate *crate) { return crate->weight += by, crate; }
+static inline void crate_trade(Crate *one ALB(destroys), Crate *other ALB(destroys),
+                               int *weights ALB(len(2))) {
+  weights[0] = crate_free(one), weights[1] = crate_free(other);
+}
 static inline int crate_weigh(const Crate *crate) {
   if (meanwhile) meanwhile();
   return crate->weight;
@@ -182,6 +186,14 @@ describe("a table for len", function()
     local array = albedo.array("int16_t", { 5 })
     m.twice(array)
     assert.equal(10, array[1])
+  end)
+
+  it("gets what C writes in a call that has other duties and no result", function()
+    for weight = 1, 2 do
+      local weights = { 0, 0 }
+      m.crate_trade(m.crate_new(weight), m.crate_new(7), weights)
+      assert.same({ weight, 7 }, weights)
+    end
   end)
 
   it("is not disturbed by a call of the same function meanwhile", function()
