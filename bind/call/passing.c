@@ -80,7 +80,9 @@ static passing passing_for_array(param_plan *how) {
   how->min = field->value;
   how->max = INT64_MAX;
   if (length) set_limits(how, length);
-  how->takes_table = is_number(element) && !field->checks.finite && !field->checks.ranged &&
+  /* A native reload would take the enums that are left in a spare for constants in use. */
+  how->takes_table = is_number(element) && element->kind != ALB_KIND_ENUM &&
+                     !field->checks.finite && !field->checks.ranged &&
                      !alb_may_give_pointer(field->owner);
   bool takes_string = field->type->target_const && is_bytes(field->type->target);
   return takes_string && how->length_at == 1 ? PASS_BYTES : PASS_ARRAY;

@@ -8,11 +8,20 @@
 
 enum { MAX_SPARE_SIZE = 1024 };
 
+/* A native reload makes each plan again, with no spare. A waiting call may still use the old one.
+ */
+static void hold_forgotten_spare(lua_State *L, context *ctx, const param_plan *param) {
+  if (param->spare || !alb_table_find(L, ctx, TABLE_FUNCTIONS, param)) return;
+  alb_hold_for_c(L, ctx);
+  lua_pop(L, 1);
+}
+
 /* This may run finalizers. */
 static ALB_NOINLINE taking make_spare(lua_State *L, param_plan *param, size_t count) {
   context *ctx = plan_of_param(param)->ctx;
   const alb_type *element = element_of(param->field->type);
   if (!count || count > MAX_SPARE_SIZE / element->size) return TAKE_REFUSED;
+  hold_forgotten_spare(L, ctx, param);
   object *array = alb_new_value(L, ctx, (shape){element, count, true});
   alb_expose(L, lua_gettop(L));
   alb_table_set(L, ctx, TABLE_FUNCTIONS, param);
@@ -29,7 +38,8 @@ taking alb_take_table(lua_State *L, const param_plan *param, int index, argument
   if (!param->takes_table ||
       (array && alb_frame(ctx) && alb_frames_use(ctx->registry, alb_frame(ctx), array->address, 1)))
     return TAKE_REFUSED;
-  if (!array || !extension(array)->is_spare)
+  /* A state that is closing finalizes the spare, which is then no longer exposed. */
+  if (!array || !extension(array)->is_spare || (array->flags & FLAG_UNSEEN))
     return make_spare(L, (param_plan *)param, lua_rawlen(L, index));
   size_t count =
       alb_fill_number_list(L, index, extension(array)->element, array->address, param->room);

@@ -91,7 +91,6 @@ void alb_remember_member(lua_State *L, klass *class, const slot *member) {
 }
 
 void alb_remember_listed(lua_State *L, klass *class, const slot *members, size_t count) {
-
   lua_rawgeti(L, LUA_REGISTRYINDEX, class->members);
   slot *listed =
       memcpy(lua_newuserdatauv(L, count * sizeof(slot), 0), members, count * sizeof(slot));

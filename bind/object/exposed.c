@@ -156,6 +156,7 @@ static int collect_batch(lua_State *L) {
   lua_pushinteger(L, ctx->batches.free);
   lua_rawseti(L, 2, self->first - 1);
   ctx->batches.free = self->first;
+  self->count = BATCH_SIZE; /* A state that is closing clears no weak value, so it may be open. */
   return 0;
 }
 

@@ -7,6 +7,8 @@ local _, twin = modules.from_text([[
   typedef struct Vec3 { float x, y, z; } Vec3;
   typedef struct Money { double amount; } Money;
   static inline float vec3_height(const Vec3 *v) { return v->y; }
+  static inline Vec3 *vec3_same(Vec3 *v) { return v; }
+  static inline int last_of(const int *all ALB(len(count)), int count) { return all[count - 1]; }
 ]], nil, { name = "twin" })
 
 local function run(script)
@@ -81,6 +83,28 @@ describe("a state that closes", function()
   it("ends an object that a late finalizer makes", function()
     assert.equal("node 5, target -1\n",
       ends "last = setmetatable({}, { __gc = function() m.node_new(5) end })")
+  end)
+
+  it("takes a table of a new length from a late finalizer", function()
+    assert.equal("2\n", run [[
+      local m = require "twin"
+      last = setmetatable({}, { __gc = function() print(m.last_of { 1, 2 }) end })
+      m.last_of { 1, 2, 3 }
+      collectgarbage()
+    ]])
+  end)
+
+  it("gives a late finalizer its own values back from C", function()
+    assert.equal("", run [[
+      local m = require "twin"
+      last = setmetatable({}, { __gc = function()
+        local all = {}
+        for i = 1, 30 do all[i] = m.Vec3():same() end
+        for i = 1, 30 do assert(rawequal(all[i], all[i]:same())) end
+      end })
+      collectgarbage "stop"
+      early = m.Vec3():same()
+    ]])
   end)
 
   it("gives an error to a finalizer that runs after Albedo has gone", function()

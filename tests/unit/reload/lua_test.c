@@ -84,6 +84,13 @@ TEST(held_functions_call_the_new_code) {
   assert_raises(L, "price(1)", "replaced by a reload");
 }
 
+TEST(a_table_that_was_passed_earlier_holds_no_constant) {
+  reload_to("TWO");
+  assert_lua(L, "m.game_last_kind{m.KIND_SWARM} == m.KIND_SWARM");
+  reload_to("ONE");
+  assert_lua(L, "m.game_last_kind{m.KIND_BOSS} == 2");
+}
+
 TEST(values_that_lua_owns_are_carried) {
   run(L,
       "v, item, own = m.Vec(1, 2), m.Item{weight = 3}, m.Ship{score = 5}; pos = own.pos; pos.y = 6;"
@@ -284,6 +291,7 @@ int main(void) {
       game_test(hot_objects_cool),
       game_test(types_modules_and_added_methods_stay),
       game_test(held_functions_call_the_new_code),
+      game_test(a_table_that_was_passed_earlier_holds_no_constant),
       game_test(values_that_lua_owns_are_carried),
       game_test(values_are_found_wherever_scripts_keep_them),
       game_test(a_value_that_only_a_finalizer_holds_is_an_error_to_use),

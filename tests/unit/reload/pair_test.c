@@ -68,6 +68,24 @@ TEST(each_library_follows_the_others_reload) {
   assert_lua(L, "yard.dock.ship.legacy == 0 and yard.price(1) == 2 and ship.price(1) == 4");
 }
 
+static int reload_game(lua_State *state) {
+  (void)state;
+  reload_to("TWO");
+  return 0;
+}
+
+TEST(a_waiting_call_keeps_its_table_while_the_other_library_reloads) {
+  lua_register(L, "reload_game", reload_game);
+  run(L, "function yard.price(base)"
+         "  if base == 1 then"
+         "    reload_game(); assert(yard:quote{10, 20, 30} + yard:quote{40, 50, 60} == 210)"
+         "    for _ = 1, 4 do collectgarbage() end"
+         "  end;"
+         "  return base "
+         "end");
+  assert_lua(L, "yard:quote{1, 2, 3} == 6");
+}
+
 TEST(a_named_text_keeps_its_identity) {
   reload_yard("yard-TWO");
   assert_lua(L, "yard:is_open() and yard.state == 'open'");
@@ -111,6 +129,7 @@ TEST(blocks_are_carried_at_their_true_sizes) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       pair_test(each_library_follows_the_others_reload),
+      pair_test(a_waiting_call_keeps_its_table_while_the_other_library_reloads),
       pair_test(a_named_text_keeps_its_identity),
       pair_test(a_map_with_string_keys_is_built_anew),
       pair_test(a_container_may_hold_its_elements_in_itself),
