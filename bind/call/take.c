@@ -11,8 +11,8 @@ static taking expose(lua_State *L, int index) {
   return TAKE_AGAIN;
 }
 
-taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, object *o,
-                              void **address) {
+static ALB_NOINLINE taking take_any_object(lua_State *L, const param_plan *param, int index,
+                                           object *o, void **address) {
   *address = NULL;
   if (!o) return param->is_nullable && lua_isnil(L, index);
   unsigned refused = o->flags & param->refused;
@@ -23,6 +23,17 @@ taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, 
     *address = alb_upcast(o->class->type, param->class->type, alb_resolve(o));
   if (!*address || ((uintptr_t)*address & (param->class->type->align - 1))) return TAKE_REFUSED;
   return refused ? expose(L, index) : TAKE_DONE;
+}
+
+/* A derived struct comes first, since that needs no call. */
+taking alb_take_object_slowly(lua_State *L, const param_plan *param, int index, object *o,
+                              void **address) {
+  if (o && o->address && !(o->flags & param->refused) &&
+      is_or_derives_from(o->class, param->class)) {
+    *address = o->address;
+    return TAKE_DONE;
+  }
+  return take_any_object(L, param, index, o, address);
 }
 
 static taking take_tested(lua_State *L, const param_plan *param, int index, argument *arg) {
