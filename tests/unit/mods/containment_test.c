@@ -123,7 +123,9 @@ static void check_report(const runaway *script, const char *place, const alb_mod
 
 static void play(const runaway *script, const char *place, bool is_lockstep) {
   bool overruns = script->ends == OVERRUN || script->ends == BACKSTOP;
-  alb_mods_options options = {.time_limit = overruns ? 0.005 : 60};
+  /* An emulator spends the mod's time on translating each piece of code that it first meets. */
+  double budget = getenv("EMULATOR") ? 0.1 : 0.005;
+  alb_mods_options options = {.time_limit = overruns ? budget : 60};
   if (is_lockstep && script->ends == OVERRUN)
     options = (alb_mods_options){.instruction_limit = RUNAWAY_INSTRUCTIONS, .time_limit = 60};
   write_mod("bad", script->code, place);
