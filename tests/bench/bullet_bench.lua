@@ -3,7 +3,7 @@ local lfs = require "lfs"
 local report = require "tests.bench.report"
 local shell = require "tests.spec.support.shell"
 
-local SAME_COMPILER = { env = { CC = "cc", CXX = "c++" } } -- as SWIG's wrapper gets
+local SAME_COMPILER = { env = { CC = "cc", CXX = "c++", CCACHE_DISABLE = "1" } } -- as SWIG gets
 
 local albedo = assert(package.searchpath("meter", package.cpath)):gsub("bench/[^/]*$", "bin/albedo")
 local folder = shell.check { "mktemp", "-d" }.stdout:sub(1, -2)
@@ -24,10 +24,11 @@ local function cost(...)
   return user + system
 end
 
+-- It strips a copy, since the module may be loaded.
 local function stripped_kb(name)
-  local path = ("%s/%s.so"):format(folder, name)
-  shell.check { "strip", path }
-  return lfs.attributes(path, "size") / 1000
+  local copy = folder .. "/stripped.so"
+  shell.check { "strip", "-o", copy, ("%s/%s.so"):format(folder, name) }
+  return lfs.attributes(copy, "size") / 1000
 end
 
 local function by_albedo()
