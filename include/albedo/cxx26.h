@@ -70,7 +70,8 @@ consteval word range(auto low, auto high) { return with_numbers(ALB_WORD_RANGE, 
       .skipped = alb_tables_##NAME.skipped,                                                        \
       .cxx = &alb_tables_##NAME.cxx,                                                               \
       .library = nullptr,                                                                          \
-      .build_id = nullptr}
+      .build_id = nullptr,                                                                         \
+      .packed = nullptr}
 
 #endif
 #endif
