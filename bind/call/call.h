@@ -162,8 +162,7 @@ bool alb_push_moving_part(lua_State *L, int whole, const alb_type *pointer, cons
 
 lua_CFunction alb_body_for(const call_plan *how); /* the C function that suits its closure */
 
-/* ---- plain_call.c and call.c: these take the arguments from the stack, whatever is running ----
- */
+/* ---- plain_call.c and call.c: these take the arguments from the stack ---- */
 
 /* The count of arguments must be `plain_count`. If one is not the usual value, the call goes a
    slower way, or with `gives_up` this gives -1 and does nothing. */
@@ -183,8 +182,7 @@ static inline int alb_call_with(lua_State *L, const call_plan *how) {
 /* A result that is a reference comes as the object, or the array of one, that it refers to. */
 int alb_call_for_place(lua_State *L, const call_plan *how);
 
-/* Makes a plain call with the arguments above `base`, if it can. False, with nothing done, if not.
- */
+/* Makes a plain call with the arguments above `base`. If it cannot, it only gives false. */
 bool alb_call_into(lua_State *L, const call_plan *how, int base, void *result);
 
 /* ---- The general call: arguments.c, call.c and results.c ---- */
@@ -230,8 +228,7 @@ void alb_fix_addresses(call *c); /* allocates nothing */
 /* Leaves the call's frame, and ends what the function has destroyed. It raises nothing. */
 void alb_finish_call(call *c);
 
-/* A quick test for what is most often destroyed: a whole object of C's that nothing holds or uses.
- */
+/* A quick test for the usual case: a whole object of C's that nothing holds or uses. */
 static inline bool alb_is_surely_destroyable(context *ctx, const object *o) {
   const alb_registry *registry = ctx->registry;
   return o->kind == KIND_REFERENCE && o->address && !(o->flags & FLAG_INNER) && !parent_of(o) &&

@@ -153,8 +153,12 @@ void alb_collect(object *o) {
   o->flags |= FLAG_DEAD;
 }
 
+/* Cooling a hot object sets its metatable, and Lua then finalizes it once more. A reference would
+   then be taken off the index's count twice, so it loses its finalizer here. */
 int alb_collect_object(lua_State *L) {
-  alb_collect(lua_touserdata(L, 1));
+  object *o = lua_touserdata(L, 1);
+  alb_collect(o);
+  if (o->kind != KIND_VALUE) alb_set_class_metatable(L, 1, false);
   return 0;
 }
 

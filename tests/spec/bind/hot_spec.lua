@@ -64,6 +64,13 @@ describe("a hot object", function()
     raises("destroyed Bee", function() return bee.pos end)
   end)
 
+  it("is collected once, though a finalizer has heated it", function()
+    local holder = { __gc = function(self) heated(self[1], "pos") end }
+    for _ = 1, 200 do setmetatable({ m.bee_new() }, holder) end
+    common.collect()
+    assert.equal(0, m.bee_new().pos.x) -- This hangs if the count of references is below zero.
+  end)
+
   it("is not made of one that a finalizer destroys meanwhile", function()
     local bee, destroyed = nil, {}
     local destroyer = { __gc = function() bee:free() end }
