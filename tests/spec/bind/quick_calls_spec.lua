@@ -143,7 +143,7 @@ describe("a table for len", function()
       raises("has the key 'x'", m.total, { 1, 2, x = 3 })
       raises("has the key '2'", m.total, { 1, ["2"] = 2 })
       raises("has the key '0'", m.total, { [0] = 1, 2 })
-      raises("expected number", m.total, { 1, nil, 3 })
+      raises("argument #1 (values)", m.total, { 1, nil, 3 }) -- Its length may be 1 or 3.
       raises("expected number", m.total, { 1, "2" })
       raises("out of range", m.total, { 1e39 })
       raises("is not a Mode", m.last_mode, { 1, 2 })
