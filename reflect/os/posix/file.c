@@ -1,5 +1,6 @@
 #define _XOPEN_SOURCE 700
 #define _DARWIN_C_SOURCE
+#define _FILE_OFFSET_BITS 64 /* or a 32-bit program fails on files whose numbers need more bits */
 #include "reflect/os/file.h"
 
 #include <dirent.h>

@@ -1,4 +1,5 @@
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _FILE_OFFSET_BITS 64
 #include "reflect/os/mapping.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 /* Files: replacing them whole, and watching them. */
 /* Fixtures: serial/saving */
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _FILE_OFFSET_BITS 64
 #include <dirent.h>
 #include <locale.h>
 #include <signal.h>
