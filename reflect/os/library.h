@@ -8,11 +8,9 @@
 #include "albedo/reflect.h"
 
 /* Differs between any two running threads. Each callback asks for it. */
-#if defined __linux__ && defined __x86_64__ && (__GNUC__ >= 11 || __clang_major__ >= 12)
-#define ALB_HAS_THREAD_POINTER
-static inline uintptr_t alb_thread_id(void) { return (uintptr_t)__builtin_thread_pointer(); }
-#else
 uintptr_t alb_thread_id(void);
+#if defined __linux__ && defined __x86_64__ && (__GNUC__ >= 11 || __clang_major__ >= 12)
+#define alb_thread_id() ((uintptr_t)__builtin_thread_pointer()) /* which pthread_self gives too */
 #endif
 
 /* How many bytes a block of malloc's really has. */

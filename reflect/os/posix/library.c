@@ -13,9 +13,7 @@
 
 #include "reflect/base/error.h"
 
-#ifndef ALB_HAS_THREAD_POINTER
-uintptr_t alb_thread_id(void) { return (uintptr_t)pthread_self(); }
-#endif
+uintptr_t(alb_thread_id)(void) { return (uintptr_t)pthread_self(); }
 
 size_t alb_malloc_room(void *block) { return malloc_usable_size(block); }
 
