@@ -2,6 +2,7 @@
 #include <stdalign.h>
 
 #include "bind/api/api.h"
+#include "bind/call/cxx.h"
 
 static error_path argument_of(const char *function, int index) {
   return (error_path){.function = function, .index = index};
@@ -132,6 +133,13 @@ static int library_valid(lua_State *L) {
   return 1;
 }
 
+static int finish_copy(lua_State *L) {
+  const object *copy = lua_touserdata(L, -1);
+  if (copy->kind == KIND_VALUE && alb_is_like_iterator(copy->class->type))
+    alb_keep_source_of_iterator(L, 1);
+  return 1;
+}
+
 static int library_copy(lua_State *L) {
   context *ctx = alb_own_context(L);
   const object *o = check_object(L, "albedo.copy", 1);
@@ -142,7 +150,7 @@ static int library_copy(lua_State *L) {
   require_size(L, "albedo.copy", where.type);
   if (!is_array(o) && (where.type->traits & ALB_TRAIT_MOVE)) {
     alb_construct_from(L, ctx, 1, &where);
-    return 1;
+    return finish_copy(L);
   }
   alb_require_copyable(L, &where);
   if (is_map(o)) alb_raise(L, "albedo.copy: a map cannot be copied: use albedo.totable");
@@ -152,7 +160,7 @@ static int library_copy(lua_State *L) {
   if (is_array(o) && alb_index_type(o)) extension(copy)->via = via_of(o);
   for (size_t i = 0; i < count; i++)
     alb_copy(L, (object_offset){lua_gettop(L), i * size}, (object_offset){1, i * size}, &where);
-  return 1;
+  return finish_copy(L);
 }
 
 static int library_equal(lua_State *L) {

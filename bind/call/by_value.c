@@ -1,6 +1,6 @@
 /* What a general call does for the handles and the resources that it takes, and for the structs and
    handles that it gives. */
-#include "bind/call/call.h"
+#include "bind/call/cxx.h"
 
 /* ---- Arguments ---- */
 
@@ -154,6 +154,7 @@ static bool is_lent(const alb_field *field) {
    what it owns is not the script's either. */
 static bool ends_with_lender(const alb_field *field, const alb_type *type) {
   if (is_lent(field) && (type->traits & (ALB_TRAIT_OWNS | ALB_TRAIT_FINALIZE))) return true;
+  if (alb_has(field, ALB_WORD_BORROWED) && alb_is_like_iterator(type)) return true;
   return alb_has(field, ALB_WORD_BORROWED) && !type->is_handle &&
          (type->traits & (ALB_TRAIT_POINTER | ALB_TRAIT_FINALIZE | ALB_TRAIT_RESOURCE));
 }
@@ -246,6 +247,12 @@ static void push_borrowed(call *c, const alb_field *field, int box) {
   }
 }
 
+static void push_own(call *c, const alb_field *field) {
+  lua_pushvalue(c->L, argument_for(c, field)->source);
+  if (field == c->signature->result && c->args->source && alb_gives_iterator(c->plan))
+    alb_keep_source_of_iterator(c->L, c->args->source);
+}
+
 /* Whether C has given a resource that scripts hold already. The result is then a copy of that. */
 static bool is_copy(const alb_registry *registry, const alb_type *type, const char *bytes) {
   const alb_master *known = alb_find_master(registry, type, bytes);
@@ -263,8 +270,7 @@ void alb_push_value(call *c, const alb_field *field) {
     alb_push_id(L, ctx, type, bytes, ID_ISSUED);
   } else if (!needs_master(field, type)) {
     alb_relink(L, arg->source);
-    ends_with_lender(field, type) ? push_borrowed(c, field, arg->source)
-                                  : lua_pushvalue(L, arg->source);
+    ends_with_lender(field, type) ? push_borrowed(c, field, arg->source) : push_own(c, field);
     return;
   } else if (!arg->owned && is_copy(ctx->registry, type, bytes)) {
     alb_push_copy(L, ctx, type, bytes);

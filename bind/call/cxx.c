@@ -74,6 +74,15 @@ bool alb_is_kept_by_cxx(call *c, const alb_field *param) {
 
 /* ---- Results ---- */
 
+/* Pushes what Lua owns of the object at `self`, whose outermost owner is `top`; or nil. */
+static void push_source(lua_State *L, int self, const object *top) {
+  lua_pushvalue(L, self);
+  for (const object *o = lua_touserdata(L, self); o != top; o = parent_of(o))
+    replace_with_user_value(L, USER_PARENT);
+  if (top->kind != KIND_VALUE && !(top->flags & FLAG_FINALIZABLE))
+    replace_with_user_value(L, USER_PARENT);
+}
+
 /* Only the object that Lua owns is kept, so a walk along a list makes no chain. A reference that
    has no parent keeps it in the user value where a parent would be. */
 void alb_keep_source(lua_State *L, int self) {
@@ -86,15 +95,46 @@ void alb_keep_source(lua_State *L, int self) {
   int end = lua_gettop(L);
   const object *kept = lua_getiuservalue(L, end, USER_PARENT) ? lua_touserdata(L, -1) : NULL;
   if (!kept || (kept->flags & FLAG_DEAD)) {
-    lua_pushvalue(L, self);
-    for (; source != top; source = parent_of(source)) replace_with_user_value(L, USER_PARENT);
-    if (top->kind != KIND_VALUE && !(top->flags & FLAG_FINALIZABLE))
-      replace_with_user_value(L, USER_PARENT);
+    push_source(L, self, top);
     extension(result)->has_source = !lua_isnil(L, -1);
     if (extension(result)->has_source) alb_forget_owner(result);
     lua_setiuservalue(L, end, USER_PARENT);
   }
   lua_settop(L, end);
+}
+
+bool alb_gives_iterator(const call_plan *how) {
+  if (!has_flag(how, ALB_FUNCTION_THUNK) || !how->signature->count) return false;
+  const alb_type *first = how->signature->fields->type;
+  return alb_is_object(first->kind == ALB_KIND_POINTER ? first->target : first) &&
+         alb_is_like_iterator(how->signature->target);
+}
+
+static bool points_into(const object *iterator, const object *value) {
+  for (size_t i = 0; i + sizeof(void *) <= alb_size(iterator); i += sizeof(void *))
+    if ((uintptr_t)alb_load_pointer(iterator->address + i) - (uintptr_t)value->address <
+        alb_size(value))
+      return true;
+  return false;
+}
+
+/* The source is in the anchor table. One iterator passes its own on to the next, so a walk makes no
+   chain. */
+void alb_keep_source_of_iterator(lua_State *L, int self) {
+  static const char key = 0;
+  int result = lua_gettop(L), source = result + 1;
+  object *from = alb_to_object(L, self), *top = from ? alb_outermost_owner(from) : NULL;
+  if (!top) return;
+  push_source(L, self, top);
+  const object *kept = alb_to_object(L, source);
+  if (kept && kept->kind == KIND_VALUE && alb_push_anchor_table(L, source, false) &&
+      lua_rawgetp(L, -1, &key) != LUA_TNIL && !points_into(lua_touserdata(L, result), kept))
+    lua_replace(L, source);
+  if (kept && alb_push_anchor_table(L, result, true)) {
+    lua_pushvalue(L, source);
+    lua_rawsetp(L, -2, &key);
+  }
+  lua_settop(L, result);
 }
 
 /* The first reference owns the object until the second does, whatever fails in between. */

@@ -32,6 +32,12 @@ bool alb_is_kept_by_cxx(call *c, const alb_field *param);
 /* Makes the reference on top keep alive whatever Lua owns of the method's object, at `self`. */
 void alb_keep_source(lua_State *L, int self);
 
+/* Whether the result is like an iterator, and so may point into the first argument's memory. */
+bool alb_gives_iterator(const call_plan *how);
+
+/* As alb_keep_source, for a value on top that is like an iterator. */
+void alb_keep_source_of_iterator(lua_State *L, int self);
+
 /* Replaces the reference on top, which an `owned` result gave, with one of its dynamic type. */
 void alb_own_as_dynamic_type(lua_State *L);
 

@@ -137,7 +137,7 @@ static passing passing_for(const call_plan *plan, param_plan *how) {
 
 /* ---- Results ---- */
 
-static giving giving_for(const param_plan *how) {
+static giving giving_for(const call_plan *plan, const param_plan *how) {
   const alb_field *field = how->field;
   bool is_result = field == field->owner->result;
   if (!is_result && !alb_is_output(field)) return GIVE_NOTHING;
@@ -156,7 +156,7 @@ static giving giving_for(const param_plan *how) {
   if (type->is_reference) return GIVE_GENERAL;
   if (alb_points_to(type, ALB_KIND_CHAR)) return GIVE_STRING;
   if (type->is_handle && fits_in_cell(type)) return GIVE_ID;
-  return is_flat(type) ? GIVE_STRUCT : GIVE_GENERAL;
+  return is_flat(type) && !(is_result && alb_gives_iterator(plan)) ? GIVE_STRUCT : GIVE_GENERAL;
 }
 
 /* ---- The whole call ---- */
@@ -216,7 +216,7 @@ void alb_plan_passing(call_plan *how) {
   how->writes_back = false;
   for (param_plan *param = how->params; param <= how->result; param++) {
     if (param < how->result) param->passing = (uint8_t)passing_for(how, param);
-    param->giving = (uint8_t)giving_for(param);
+    param->giving = (uint8_t)giving_for(how, param);
     if (!how->function && param->giving >= GIVE_STRUCT) param->giving = GIVE_GENERAL;
     /* A plain call that is under way still needs its own, if a callback has loaded a module. */
     if (param->giving != GIVE_GENERAL && (param == how->result || alb_is_output(param->field)))

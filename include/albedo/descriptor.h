@@ -390,8 +390,9 @@ enum {
   ALB_CLASS_TRIVIAL_DESTROY = 2,
   ALB_CLASS_TRIVIAL_COPY = 4, /* its bytes copy, assign and move it */
   ALB_CLASS_ABSTRACT = 8,
-  ALB_CLASS_DYNAMIC = 16,         /* it is polymorphic, and there is RTTI */
-  ALB_CLASS_IMPLICIT_DESTROY = 32 /* its destructor is known only to destroy its members */
+  ALB_CLASS_DYNAMIC = 16,          /* it is polymorphic, and there is RTTI */
+  ALB_CLASS_IMPLICIT_DESTROY = 32, /* its destructor is known only to destroy its members */
+  ALB_CLASS_HOLDS_POINTER = 64     /* a member is a pointer or a reference, even a private one */
 };
 
 /* <albedo/descriptor_std.h> has these two. */

@@ -42,6 +42,16 @@ static inline bool alb_is_cxx(const alb_type *type) {
   return type && type->module && type->module->is_cxx;
 }
 
+/* An iterator, or the like: it holds a pointer, and has no destructor that could free the target.
+ */
+static inline bool alb_is_like_iterator(const alb_type *type) {
+  if (!alb_is_cxx(type) || !alb_is_record(type) || type->standard || type->is_tuple ||
+      (type->traits & (ALB_TRAIT_FINALIZE | ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE)))
+    return false;
+  return (type->traits & ALB_TRAIT_POINTER) ||
+         (type->cxx && (type->cxx->flags & ALB_CLASS_HOLDS_POINTER));
+}
+
 /* ---- class.c ---- */
 
 /* The number of steps from a type up to a base, by the shortest way; or -1. alb_derives_from is

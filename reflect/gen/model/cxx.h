@@ -53,6 +53,7 @@ typedef struct Class {
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   struct Subclass *subclass;     /* or NULL; see subclass.h */
   bool moves_by_copy;            /* It is known to have no move constructor. */
+  bool holds_pointer; /* at any depth; but the bases of an instantiation are not counted */
   bool is_abstract, is_final;
   bool is_plain; /* C could have declared it */
   bool has_implicit_destructor;

@@ -200,6 +200,47 @@ describe("a method's pointer", function()
   end)
 end)
 
+describe("an iterator that is returned by value", function()
+  for way, make in pairs {
+    ["a method"] = function(shelf) return shelf:first():next() end,
+    ["a function"] = function(shelf) return life.after(shelf:first()) end,
+    ["its copy constructor"] = function(shelf) return life.Cursor(shelf:first():next()) end,
+    ["albedo.copy"] = function(shelf) return albedo.copy(shelf:first():next()) end,
+  } do
+    it("keeps its source alive through " .. way, function()
+      leaves_nothing(function()
+        local before = classes.alive()
+        local cursor = make(life.Shelf())
+        assert.equal(before + 2, classes.alive())
+        assert.equal(9, cursor:id())
+      end)
+    end)
+  end
+
+  it("may be a plain struct", function()
+    local before = classes.alive()
+    local mark = life.Shelf():mark()
+    assert.equal(before + 2, classes.alive())
+    assert.equal(9, mark.item.id)
+  end)
+
+  it("does not keep the one before it", function()
+    local cursor = life.Shelf():first()
+    local earlier = setmetatable({ cursor }, { __mode = "v" })
+    cursor = cursor:next()
+    classes.collect()
+    assert.same({ 0, 9 }, { #earlier, cursor:id() })
+  end)
+
+  it("ends with its source if it is borrowed", function()
+    local shelf = life.Shelf()
+    local cursor = shelf:lent()
+    assert.equal(9, cursor:next():id())
+    shelf:clear()
+    expect.raises("destroyed", function() return cursor:id() end)
+  end)
+end)
+
 describe("operators", function()
   it("are Lua's, whether members, friends or free", function()
     local a, b = Vec(1, 2), Vec(3, 5)

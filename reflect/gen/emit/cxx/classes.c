@@ -27,14 +27,21 @@ static const char *bases_members(Tables *tables, const Class *class) {
                 constant_array(tables, "alb_base_desc", &entries));
 }
 
+static bool has_pointer(const Class *class) {
+  foreach (Decl, base, class->bases)
+    if (has_pointer(type_of(base)->cxx)) return true;
+  return class->holds_pointer;
+}
+
 /* `place` is the entry as an lvalue. */
 static const char *class_entry(Tables *tables, const Module *module, const Type *type,
                                const char *place) {
   const Class *class = type->cxx;
   Text text = {0};
-  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s,",
+  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s%s,",
            type_ref(tables, type->decl.type), type->spelling,
-           class->has_implicit_destructor ? " | ALB_CLASS_IMPLICIT_DESTROY" : "");
+           class->has_implicit_destructor ? " | ALB_CLASS_IMPLICIT_DESTROY" : "",
+           has_pointer(class) ? " | ALB_CLASS_HOLDS_POINTER" : "");
   text_add(&text, "%s", bases_members(tables, class));
   for (int i = 0; i < OPERATION_COUNT; i++) {
     const Decl *operation = &class->operations[i];

@@ -128,6 +128,7 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   find_parts_of(parser, class, definition);
   if (parser->probes->is_complete && !is_standard(definition))
     class->hidden_layout = hash_hidden_members(parser, definition, &members);
+  class->holds_pointer = parser->probes->is_complete && declares_pointer(definition);
   class->moves_by_copy = moves_by_copy(definition);
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;

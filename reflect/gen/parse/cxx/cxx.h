@@ -65,6 +65,9 @@ void add_implicit_constructor(Parser *parser, Type *type, bool copies, Access ac
 /* Gives 0 if the class has only public fields and plain public bases. */
 uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *members);
 
+/* Whether a class holds a pointer to data or a reference, at any depth, in private or not. */
+bool declares_pointer(CXCursor definition);
+
 /* ---- templates.c ---- */
 
 /* libclang shows no members of an instantiation. A *probe* is a class of our own that derives from

@@ -1,5 +1,6 @@
-/* Hashes the members of a class that are not reflected, so that native reload can tell when they
-   have changed. Nothing follows those members, so the hash covers every class that they lead to. */
+/* What is known of the members of a class that are not reflected. Native reload tells by a hash
+   when they have changed. Nothing follows them, so the hash covers every class that they lead to.
+ */
 #include "reflect/gen/parse/cxx/cxx.h"
 
 typedef struct Layout {
@@ -85,4 +86,26 @@ uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *me
     list_extend(&parts, &layout->parts);
   }
   return hash;
+}
+
+/* An empty specialization shows its template's members, so it may seem to be its own base. */
+static bool find_pointer(Map *seen, CXType written) {
+  CXType type = clang_getCanonicalType(written), target = clang_getPointeeType(type);
+  if (is_array(type)) return find_pointer(seen, clang_getArrayElementType(type));
+  if (target.kind != CXType_Invalid) return target.kind != CXType_FunctionProto;
+  CXCursor declaration = clang_getTypeDeclaration(type);
+  if (type.kind != CXType_Record || map_get(seen, key_of(declaration))) return false;
+  map_set(seen, key_of(declaration), seen);
+  List fields = fields_of(type), members = declared_members(declaration);
+  foreach (CXCursor, field, fields)
+    if (find_pointer(seen, clang_getCursorType(*field))) return true;
+  foreach (CXCursor, member, members)
+    if (member->kind == CXCursor_CXXBaseSpecifier &&
+        find_pointer(seen, clang_getCursorType(*member)))
+      return true;
+  return false;
+}
+
+bool declares_pointer(CXCursor definition) {
+  return find_pointer(&(Map){0}, clang_getCursorType(definition));
 }
