@@ -242,6 +242,29 @@ describe("rules for C++", function()
   end
 end)
 
+describe("a template whose base has the same name", function()
+  it("is bound, and its empty specialization has no members", function()
+    local game = project.new([[
+      template <int N> struct Rank : Rank<N - 1> { int rank() const { return N; } };
+      template <> struct Rank<0> {};
+      template <class T> struct Box;
+      #define EMPTY(T) template <> struct Box<T> {};
+      EMPTY(void)
+      template <class T> struct Box : Box<void> { T get() const { return 4; } };
+      template struct Box<int>;
+      namespace geo {
+      namespace detail { template <class T> struct Vec { T x = 6; }; }
+      template <class T> struct Vec : detail::Vec<T> {};
+      }
+      struct Both { Rank<2> rank; Box<int> box; Box<void> none; geo::Vec<short> vec; };]])
+    succeeds(game:albedo { "build", "game", "game.h", "--lang", "c++", "--", "-O0" })
+    assert.equal("2\t4\t6\tfalse\n", game:run [[
+      local both = m.Both()
+      print(both.rank:rank(), both.box:get(), both.vec.x,
+        (pcall(function() return both.none.get end)))]])
+  end)
+end)
+
 describe("a .hpp that is valid C", function()
   local function api()
     return project.new("", {

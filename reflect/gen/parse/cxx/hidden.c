@@ -88,7 +88,7 @@ uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *me
   return hash;
 }
 
-/* An empty specialization shows its template's members, so it may seem to be its own base. */
+/* Each class is searched once, however many members hold one. */
 static bool find_pointer(Map *seen, CXType written) {
   CXType type = clang_getCanonicalType(written), target = clang_getPointeeType(type);
   if (is_array(type)) return find_pointer(seen, clang_getArrayElementType(type));

@@ -1,4 +1,5 @@
 /* Finds the members of instantiations, through probes. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "reflect/gen/parse/cxx/cxx.h"
@@ -46,10 +47,19 @@ static List own_members(CXCursor cursor) {
   return members;
 }
 
-List declared_members(CXCursor definition) {
-  List members = own_members(definition);
+/* An instantiation shows no members, and nor does `template <> struct List<> {}`. Only its printed
+   form tells that from an explicit instantiation. An implicit one has its pattern's place. */
+static bool has_members_of_pattern(CXCursor definition) {
   CXCursor pattern = pattern_of(definition);
-  return members.count || clang_Cursor_isNull(pattern) ? members : own_members(pattern);
+  if (clang_Cursor_isNull(pattern) || own_members(definition).count) return false;
+  if (clang_equalLocations(clang_getCursorLocation(definition), clang_getCursorLocation(pattern)))
+    return true;
+  const char *printed = take(clang_getCursorPrettyPrinted(definition, NULL));
+  return !ends_with(printed, "{\n}") || strstr(printed, " : ");
+}
+
+List declared_members(CXCursor definition) {
+  return own_members(has_members_of_pattern(definition) ? pattern_of(definition) : definition);
 }
 
 static bool can_be_named(CXCursor member) {
@@ -60,7 +70,30 @@ static bool can_be_named(CXCursor member) {
   return member.kind == CXCursor_EnumDecl && is_identifier(name_of(member));
 }
 
-/* A class has each base's name as a member, even if the base depends on the arguments. */
+/* Spells a base with the instance's arguments. Gives NULL unless its own are plain types. */
+static const char *base_in_full(CXType base, CXCursor pattern, CXCursor instance) {
+  static const char parameter[] = "type-parameter-0-";
+  if (base.kind == CXType_Record) return type_name(base);
+  /* libclang spells a dependent template without its scope. */
+  CXCursor template = clang_getTypeDeclaration(base);
+  const char *text = strchr(take(clang_getTypeSpelling(base)), '<');
+  if (pattern.kind != CXCursor_ClassTemplate || template.kind != CXCursor_ClassTemplate || !text ||
+      strpbrk(text + 1, "<.") || has_child(pattern, CXCursor_NonTypeTemplateParameter))
+    return NULL;
+  text = format("%s%s", cxx_name(template), text);
+  for (const char *at; (at = strstr(text, parameter));) {
+    char *rest;
+    unsigned index = (unsigned)strtoul(at + strlen(parameter), &rest, 10);
+    CXType argument = clang_Type_getTemplateArgumentAsType(clang_getCursorType(instance), index);
+    const char *name = argument.kind == CXType_Invalid ? NULL : type_name(argument);
+    if (!name) return NULL;
+    text = format("%.*s%s%s", (int)(at - text), text, name, rest);
+  }
+  return text;
+}
+
+/* A class has each base's name as a member, even if the base depends on the arguments. But its own
+   name hides that of a base such as `detail::Vec<T>`. */
 static const char *base_in_probe(CXCursor base, CXCursor pattern, CXCursor instance) {
   const char *text = take(clang_getTypeSpelling(clang_getCursorType(base)));
   List parameters = children_of(pattern);
@@ -71,8 +104,12 @@ static const char *base_in_probe(CXCursor base, CXCursor pattern, CXCursor insta
         clang_Type_getTemplateArgumentAsType(clang_getCursorType(instance), parameter_index));
     if (name && pattern.kind == CXCursor_ClassTemplate) return name;
   }
-  const char *own = own_name(text);
-  return format("alb_base::%.*s", (int)identifier_length(own), own);
+  const char *own = own_name(text), *name = slice(own, identifier_length(own));
+  const char *full =
+      equal(name, name_of(pattern))
+          ? base_in_full(clang_getCanonicalType(clang_getCursorType(base)), pattern, instance)
+          : NULL;
+  return full ? full : format("alb_base::%s", name);
 }
 
 /* Nothing can derive from a union or a final class. A call whose argument is not known yet names
@@ -137,9 +174,8 @@ static enum CXChildVisitResult add_called(CXCursor cursor, CXCursor parent, CXCl
 }
 
 List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
-  List members = own_members(definition);
-  if (members.count || !*type->decl.c_name || clang_Cursor_isNull(pattern_of(definition)))
-    return members;
+  if (!*type->decl.c_name || !has_members_of_pattern(definition)) return own_members(definition);
+  List members = {0};
   const CXCursor *found = probe(parser, probe_text(type, definition));
   List lines = found ? children_of(*found) : (List){0};
   foreach (CXCursor, line, lines) {
@@ -154,7 +190,7 @@ List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
 
 /* A probe inherits no constructor that has no parameters, but its own is deleted without one. */
 bool has_default_for_subclass(Parser *parser, const Type *type, CXCursor definition) {
-  if (own_members(definition).count || clang_Cursor_isNull(pattern_of(definition))) return false;
+  if (!has_members_of_pattern(definition)) return false;
   List members = members_of_class(parser, type, definition);
   foreach (CXCursor, member, members)
     if (clang_CXXConstructor_isDefaultConstructor(*member)) return false; /* It is read already. */
