@@ -73,12 +73,27 @@ function(_albedo_find_system)
   endif()
 endfunction()
 
+# windres hands its input's path, include folders and definitions to a shell, badly quoted. So it gets
+# none of the program's, which may hold characters such as ' or &.
+function(_albedo_link_manifest)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/albedo-utf8.o")
+  add_custom_command(OUTPUT "${object}"
+    COMMAND "${CMAKE_RC_COMPILER}" -O coff albedo-utf8.rc "${object}"
+    DEPENDS "${here}/albedo-utf8.rc" "${here}/albedo-utf8.manifest"
+    WORKING_DIRECTORY "${here}"
+    VERBATIM)
+  add_custom_target(albedo_manifest DEPENDS "${object}")
+  add_dependencies(albedo::utf8 albedo_manifest)
+  target_link_options(albedo::utf8 INTERFACE "${object}")
+endfunction()
+
 # albedo::utf8 gives a Windows program a manifest that makes UTF-8 its code page. Its arguments, and
 # the paths that Lua's own functions take, are then UTF-8 as Albedo's are. Elsewhere it does nothing.
 if(NOT TARGET albedo::utf8)
   add_library(albedo::utf8 INTERFACE IMPORTED GLOBAL)
   if(MINGW)
-    target_sources(albedo::utf8 INTERFACE "${CMAKE_CURRENT_LIST_DIR}/albedo-utf8.rc")
+    _albedo_link_manifest()
   elseif(WIN32)
     target_sources(albedo::utf8 INTERFACE "${CMAKE_CURRENT_LIST_DIR}/albedo-utf8.manifest")
   endif()

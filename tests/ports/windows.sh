@@ -74,6 +74,13 @@ builds_a_module() {
     print(engine.weight_of(3), (pcall(function() engine.absent() end)))'
 }
 
+links_the_manifest() {
+  cp -r "$ROOT/tests/ports/windows/manifest" 'R&D'
+  cmake -S 'R&D' -B out -G Ninja --toolchain "$TOOLCHAIN" -DALBEDO_FOLDER="$ROOT"
+  cmake --build out
+  prints "code page 65001" wine out/page.exe
+}
+
 trap 'wineserver --kill' EXIT
 start_wine >"$WORK/wine.log" 2>&1 &
 require "Debian's libraries build" build_libraries "${LIBRARIES[@]}"
@@ -81,6 +88,7 @@ require "a game gets Albedo by FetchContent, and all builds with no warning" bui
 wait $! || { cat "$WORK/wine.log" && exit 1; }
 
 check "albedo run binds a DLL, with its globals, from paths with accents" in_new_folder runs_a_script
+check "albedo::utf8 builds in a folder whose name a shell would misread" in_new_folder links_the_manifest
 check "albedo build makes a DLL" in_new_folder builds_a_module
 for kind in "${KINDS[@]}"; do
   check "the game runs a mod with albedo::$kind" in_new_folder runs_a_mod "$kind"
