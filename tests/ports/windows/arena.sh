@@ -15,7 +15,8 @@ loads_a_game_from_linux() {
     cmp "été.$format" "retour.$format"
     arena --frames 120 --mods modulés --load "été.$format" --save "suite.$format" >played
     if grep '^mod ' played; then return 1; fi
-    prints "$(grep '^hash: ' played)" "$LINUX_ARENA" --frames 0 --mods modulés --load "suite.$format"
+    hash=$(grep '^hash: ' played)
+    prints "$hash" "$LINUX_ARENA" --frames 0 --mods modulés --load "suite.$format"
   done
 }
 
