@@ -37,6 +37,8 @@ CLANG_INCLUDES := $(filter-out -isystem/usr/include,-isystem$(LLVM_PREFIX)/inclu
 ODE_INCLUDES := $(call system_includes,ode)
 # Keeps the checkout's path, with and without symbolic links, out of debugging information.
 RELATIVE_PATHS := -ffile-prefix-map="$$PWD"=. -ffile-prefix-map="$$(pwd -P)"=.
+# Fast math would remove every check for NaN and infinity.
+override CFLAGS := $(filter-out -ffast-math -ffinite-math-only,$(patsubst -Ofast,-O3,$(CFLAGS)))
 
 COMPILE := $(CC) -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) \
   $(SANITIZERS)$(if $(SANITIZE), -DALB_ASSERTIONS) $(RELATIVE_PATHS)

@@ -6,6 +6,20 @@ if(NOT TARGET albedo::lua)
     "to your own target of it, or set LUA_INCLUDE_DIR and LUA_LIBRARY.")
 endif()
 
+# The search also takes a lua.h with no version in its path, and the cache keeps what it once found.
+set(lua_version ${ALBEDO_LUA_VERSION})
+if(NOT ALBEDO_LUA_TARGET AND EXISTS "${LUA_INCLUDE_DIR}/lua.h")
+  file(STRINGS "${LUA_INCLUDE_DIR}/lua.h" line REGEX "^#define[ \t]+LUA_VERSION_MINOR")
+  if(line MATCHES "[0-9]+")
+    set(lua_version 5.${CMAKE_MATCH_0})
+  endif()
+  if(lua_version VERSION_LESS ALBEDO_LUA_VERSION)
+    message(FATAL_ERROR "Albedo needs Lua ${ALBEDO_LUA_VERSION}, but ${LUA_INCLUDE_DIR} has Lua "
+      "${lua_version}. Set LUA_INCLUDE_DIR and LUA_LIBRARY, or pass -ULUA_* to search again.")
+  endif()
+  message(STATUS "Albedo uses Lua ${lua_version}, from ${LUA_INCLUDE_DIR}")
+endif()
+
 _albedo_find(xxhash HEADER xxhash.h)
 if(NOT TARGET albedo::xxhash)
   message(FATAL_ERROR "Albedo needs the header xxhash.h. Install it, or set XXHASH_INCLUDE_DIR.")

@@ -24,11 +24,16 @@ function(_albedo_set_up target)
   if(NOT is_top_level AND NOT ALBEDO_INSTALL)
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
+  # A game's fast math would remove every check for NaN and infinity.
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(${target} PRIVATE -Wno-psabi)
+    target_compile_options(${target} PRIVATE -fno-fast-math -Wno-psabi)
   elseif(MSVC)
-    target_compile_options(${target} PRIVATE /utf-8 /Zc:preprocessor /experimental:c11atomics)
+    target_compile_options(${target} PRIVATE
+      /fp:precise /utf-8 /Zc:preprocessor /experimental:c11atomics)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  elseif(CMAKE_C_COMPILER_ID MATCHES "Clang") # it warns when -fno-fast-math overrides a flag
+    target_compile_options(${target} PRIVATE
+      -fno-finite-math-only -fno-associative-math -fno-reciprocal-math -fsigned-zeros)
   endif()
   if(MINGW)
     target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)

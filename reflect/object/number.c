@@ -7,6 +7,10 @@
 #include "reflect/base/decimal.h"
 #include "reflect/object/match.h"
 
+#if (defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__) || defined _M_FP_FAST
+#error "Compile Albedo without fast math, which removes its checks for NaN and infinity"
+#endif
+
 static bool is_bit_field(const alb_field *field) { return field && field->bit_width; }
 
 static bool is_signed(const alb_type *type, const alb_field *field) {

@@ -16,9 +16,11 @@ runs_a_mod() { prints "hp 80, x 2" "$1" $GAME/mods; }
 
 # ---- Inside another project ----
 
+# Games often give these flags to everything that they build.
 fetch_and_build() {
   git_origin "$WORK/origin.git"
-  configure $GAME fetched "-DFROM_GIT=file://$WORK/origin.git" '-DKINDS=static;shared'
+  configure $GAME fetched "-DFROM_GIT=file://$WORK/origin.git" '-DKINDS=static;shared' \
+    -DCMAKE_C_FLAGS='-Wall -Wextra -Werror -ffast-math -D_GNU_SOURCE'
   cmake --build "$WORK/fetched"
 }
 
@@ -28,6 +30,8 @@ for kind in static shared; do
 done
 check "the game has not built the command" test ! -e "$WORK/fetched/_deps/albedo-build/bin/albedo"
 check "a second build does nothing" prints "no work to do" cmake --build "$WORK/fetched"
+check "a Lua that is older than ALBEDO_LUA_VERSION is refused" refuses "Albedo needs Lua 5.5, but" \
+  configure . older -DALBEDO_LUA_VERSION=5.5 -DLUA_INCLUDE_DIR=/usr/include/lua5.4 -DLUA_LIBRARY=lua5.4
 [[ ! $SHORT ]] || exit 0
 
 with_own_lua() {
@@ -68,6 +72,8 @@ build_a_module() {
 export LUA_CPATH="$WORK/?.so"
 require "it builds alone, and installs" build_and_install
 check "find_package gives the same targets" find_and_build
+check "find_package refuses a generator that does not exist" refuses "ALBEDO_HOST_GENERATOR is" \
+  configure $GAME absent -DCMAKE_PREFIX_PATH="$PREFIX" -DALBEDO_HOST_GENERATOR=/absent
 require "the installed command builds a module for stock Lua" build_a_module
 
 # ---- Options ----

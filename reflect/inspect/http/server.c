@@ -1,5 +1,5 @@
 /* All that speaks to libmicrohttpd, which is linked, or opened at first use. */
-#define _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE 1
 #include "reflect/inspect/http/server.h"
 
 #if !defined(ALB_NO_MICROHTTPD) && __has_include(<microhttpd.h>)

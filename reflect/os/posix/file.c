@@ -1,5 +1,5 @@
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
+#define _DARWIN_C_SOURCE 1
 #define _FILE_OFFSET_BITS 64 /* or a 32-bit program fails on files whose numbers need more bits */
 #include "reflect/os/file.h"
 
@@ -21,9 +21,7 @@ enum { CHUNK = 64 * 1024, MAX_LINKS = 40, MAX_TRIES = 1000 };
 enum { NANOSECONDS = 1000000000, CLOCK_TICK = NANOSECONDS / 50 };
 
 static alb_status failure(const char *verb, const char *path, int code, alb_error *error) {
-  char reason[128] = "";
-  (void)strerror_r(code, reason, sizeof reason);
-  return alb_fail(error, ALB_ERROR_FILE, "cannot %s %s: %s", verb, path, reason);
+  return alb_fail(error, ALB_ERROR_FILE, "cannot %s %s: %s", verb, path, strerror(code));
 }
 
 /* Gives an errno, or 0. A pipe has no size, and a file may grow meanwhile. */

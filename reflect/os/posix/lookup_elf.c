@@ -1,5 +1,5 @@
 #undef _GNU_SOURCE
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include "reflect/os/lookup.h"
 
 #if defined __linux__ || defined __ELF__

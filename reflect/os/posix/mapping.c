@@ -1,4 +1,4 @@
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _XOPEN_SOURCE 700
 #define _FILE_OFFSET_BITS 64
 #include "reflect/os/mapping.h"
 
@@ -27,9 +27,8 @@ alb_status alb_map_file(const char *path, char **start, size_t *size, alb_error 
   int code = file < 0 ? errno : map_open_file(file, start, size);
   if (file >= 0) close(file);
   if (!code) return ALB_OK;
-  char reason[128] = "it is not a regular file";
-  if (code != ENODEV) (void)strerror_r(code, reason, sizeof reason);
-  return alb_fail(error, ALB_ERROR_FILE, "cannot map %s: %s", path, reason);
+  return alb_fail(error, ALB_ERROR_FILE, "cannot map %s: %s", path,
+                  code == ENODEV ? "it is not a regular file" : strerror(code));
 }
 
 void alb_unmap_file(char *start, size_t size) { munmap(start, size); }

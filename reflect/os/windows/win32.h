@@ -5,7 +5,7 @@
 /* The library's headers come first, since <windows.h> makes macros of words such as `far`. */
 #include "reflect/os/file.h"
 
-#define WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN 1
 #include <errno.h>
 #include <windows.h>
 

@@ -20,6 +20,18 @@ describe("make dist", function()
   end)
 end)
 
+describe("fast math", function()
+  it("is left out by make, and refused in any other build", function()
+    local source = user.unpack_tarball()
+    run(source, { "make", "CFLAGS=-Ofast -ffast-math -ffinite-math-only -fsyntax-only",
+      "build/obj/reflect/object/number.o" })
+    local result = shell.run({ "cc", "-ffast-math", "-fsyntax-only", "-I.", "-Iinclude",
+      "reflect/object/number.c" }, { cwd = source })
+    assert.equal(1, result.status)
+    expect.contains("without fast math", result.stderr)
+  end)
+end)
+
 describe("PREFIX", function()
   it("cannot be the source, or start with a ~ that no shell has expanded", function()
     local source = user.unpack_tarball()

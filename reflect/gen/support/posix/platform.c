@@ -1,5 +1,5 @@
 #undef _GNU_SOURCE
-#define _GNU_SOURCE /* for dladdr */
+#define _GNU_SOURCE 1 /* for dladdr */
 
 #include "reflect/gen/support/platform.h"
 

@@ -4,7 +4,7 @@
 #include "reflect/gen/support/text.h"
 
 /* These come last, since <windows.h> makes macros of words such as `far`. */
-#define WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN 1
 #include <direct.h>
 #include <errno.h>
 #include <stdlib.h>
