@@ -282,12 +282,23 @@ struct type_table {
     });
   }
 
+  static consteval bool holds_pointer(info written) {
+    info type = remove_all_extents(dealias(written));
+    if (is_reference_type(type)) return true;
+    if (is_pointer_type(type)) return !is_function_type(remove_pointer(type));
+    if (!is_class_type(type) && !is_union_type(type)) return false;
+    for (info part : subobjects_of(type, everything))
+      if (holds_pointer(type_of(part))) return true;
+    return false;
+  }
+
   /* Albedo copies a standard container element by element. */
   consteval void add_class(info type, alb_type_ref place) {
     bool copies = !is_list(standard_kind(type)) && can_copy(type);
     alb_class_desc entry = value_of<alb_class_desc>(^^class_v, {type, std::meta::reflect_constant(copies)});
     entry.type = place;
     if (has_implicit_destructor(type)) entry.flags |= ALB_CLASS_IMPLICIT_DESTROY;
+    if (holds_pointer(type)) entry.flags |= ALB_CLASS_HOLDS_POINTER;
     std::vector<alb_base_desc> bases;
     for (info base : is_standard(type) ? std::vector<info>() : bases_of(type, in_public))
       if (!is_standard(type_of(base)) && problem_of(type_of(base)).empty())

@@ -64,6 +64,15 @@ private:
   int secret = 1;
 };
 
+class Tour {
+public:
+  std::string name() const { return at->name; }
+
+private:
+  friend struct Zoo;
+  const Animal *at = nullptr;
+};
+
 struct Zoo {
   std::vector<std::unique_ptr<Animal>> animals;
   std::map<std::string, int> prices;
@@ -73,6 +82,11 @@ struct Zoo {
 
   [[=alb::borrowed("this")]] Named *first() { return animals.front().get(); }
   [[=alb::owned]] static Animal *breed() { return new Animal("cub"); }
+  Tour tour() const {
+    Tour made;
+    made.at = animals.front().get();
+    return made;
+  }
   void adopt(std::unique_ptr<Animal> animal) { animals.push_back(std::move(animal)); }
   std::pair<int, std::string> charge(int guests) const { return {fee(guests), "coins"}; }
 };

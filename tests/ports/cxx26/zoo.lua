@@ -49,4 +49,14 @@ do
   assert(#zoo.Herd().members == 0)
 end
 assert(zoo.Animal.alive == 0)
+
+-- An iterator with a private pointer keeps its source alive.
+local function tour_of_new_zoo()
+  local park = zoo.Zoo()
+  park:adopt(zoo.Animal "Leo")
+  return park:tour()
+end
+local tour = tour_of_new_zoo()
+for _ = 1, 2 do collectgarbage() end
+assert(zoo.Animal.alive == 1 and tour:name() == "Leo")
 print "the zoo is whole"
