@@ -160,7 +160,8 @@ bool alb_is_folder(const char *path) {
 int alb_list_folder(const char *path, alb_text *out) {
   DIR *folder = opendir(path);
   if (!folder) return errno;
-  for (const struct dirent *entry; (entry = readdir(folder));)
+  /* To a compiler that is not GNU's, glibc gives the same struct as a dirent64. */
+  for (const struct dirent *entry; (entry = (const void *)readdir(folder));)
     if (entry->d_name[0] != '.') alb_text_add(out, entry->d_name, strlen(entry->d_name) + 1);
   closedir(folder);
   return out->failed ? ENOMEM : 0;
