@@ -75,7 +75,7 @@ struct alb_jail {
   bool in_handler; /* the innermost frame is that of alb_jail_on_error */
   bool is_deep;    /* at the noted place, calls nest as only endless recursion makes them */
   refusal refused;
-  alb_text unfreed;         /* the blocks that Lua has freed since ALERT_UNFINALIZED */
+  void *unfreed;            /* the blocks that Lua has freed since ALERT_UNFINALIZED */
   uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */
   uint64_t random[ALB_JAIL_RANDOM_WORDS];
   void *owner;

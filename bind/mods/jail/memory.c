@@ -52,7 +52,7 @@ static ALB_INLINE void *resize(alb_jail *jail, void *block, size_t old_size, siz
 /* ---- Finalizers that did not run ---- */
 
 typedef struct unfreed_block {
-  void *start;
+  struct unfreed_block *next;
   size_t size;
 } unfreed_block;
 
@@ -61,23 +61,24 @@ typedef struct unfreed_block {
 void alb_jail_on_warning(void *self, const char *piece, int goes_on) {
   alb_jail *jail = self;
   if (!goes_on || strncmp(piece, "__gc", strlen("__gc")) != 0) return;
-  jail->unfreed.memory = &jail->memory;
   if (!(atomic_fetch_or(&jail->alerts, ALERT_UNFINALIZED) & (ALERT_UNFINALIZED | ALERT_REFUSED)))
     alb_jail_locate(jail);
 }
 
-/* With no memory to list the block, it leaks. */
+/* There may be no memory left, so the list goes through the blocks. It takes the place of Lua's own
+   header, which comes before any object. A block that is too small for it holds no object. */
 static void *put_off_freeing(alb_jail *jail, void *block, size_t size) {
-  unfreed_block *listed = ALB_PUSH(unfreed_block, jail->unfreed);
-  if (listed) *listed = (unfreed_block){block, size};
+  if (size < sizeof(unfreed_block)) return resize(jail, block, size, 0);
+  *(unfreed_block *)block = (unfreed_block){jail->unfreed, size};
+  jail->unfreed = block;
   return NULL;
 }
 
 void alb_jail_free_unfreed(alb_jail *jail) {
-  const unfreed_block *blocks = ALB_ITEMS(unfreed_block, jail->unfreed);
-  for (size_t i = 0; i < ALB_COUNT(unfreed_block, jail->unfreed); i++)
-    resize(jail, blocks[i].start, blocks[i].size, 0);
-  if (blocks) alb_text_free(&jail->unfreed);
+  for (unfreed_block *block; (block = jail->unfreed);) {
+    jail->unfreed = block->next;
+    resize(jail, block, block->size, 0);
+  }
 }
 
 /* ---- The cap ---- */
