@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#define ALB_VERSION "0.1.0"
+#define ALB_VERSION "0.2.0"
 
 #if defined(_WIN32) && defined(ALB_BUILDING_DLL)
 #define ALB_API __declspec(dllexport)
