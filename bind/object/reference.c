@@ -120,7 +120,7 @@ static ALB_INLINE object *new_unlisted(lua_State *L, klass *class, object_kind k
                                        unsigned flags) {
   context *ctx = class->ctx;
   /* What is kept counts as live too. Once no more can be, a stream of references pays for that. */
-  alb_pace_collector(L, ctx, (ctx->keeping.cycles_full ? 4 : 1) * sizeof(watched));
+  alb_pace_collector(L, ctx, (ctx->keeping.cycles_full ? 8 : 1) * sizeof(watched));
   alb_reserve_index(L, ctx);
   extended *made = alb_new_extended(L, class, kind, sizeof(watched) - sizeof(extended));
   ctx->index.count++;

@@ -56,9 +56,6 @@ static void push_and_invalidate(size_t index) {
 
 static void push_and_forget(size_t index) { set_global(L, "node", "Node", &nodes[index]); }
 
-/* A state keeps more references once it sees old addresses again, so these are new. */
-static void push_and_forget_more(size_t index) { push_and_forget(2 * FEW + index); }
-
 static void push_and_invalidate_id(size_t index) {
   assert_ok(alb_lua_push_id(L, type_named("Node"), &resolver, index, 0, &the.error));
   alb_invalidate_id(the.registry, &resolver, index);
@@ -78,13 +75,7 @@ static void check_script_is_flat(const char *step) {
 }
 
 TEST(a_million_objects_pushed_and_invalidated) { check_flat(push_and_invalidate, MILLION); }
-
-/* The heap is still growing after FEW of these, so both runs are twice as long. */
-TEST(objects_pushed_and_forgotten) {
-  size_t early = peak_over(push_and_forget, 2 * FEW);
-  assert_in_range(peak_over(push_and_forget_more, 2 * MANY), 0, 2 * early);
-}
-
+TEST(objects_pushed_and_forgotten) { check_flat(push_and_forget, MANY); }
 TEST(ids_pushed_and_invalidated) { check_flat(push_and_invalidate_id, MANY); }
 TEST(owned_results) { check_script_is_flat("function step() m.node_new() end"); }
 TEST(stored_values) { check_script_is_flat("function step(node) node.next = m.Node() end"); }
