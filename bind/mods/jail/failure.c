@@ -153,8 +153,11 @@ void alb_jail_fail_memory(alb_jail *jail) {
 
 /* The place was noted when it happened. */
 void alb_jail_fail_unfinalized(alb_jail *jail) {
-  static const char text[] = "stack overflow: calls nest too deeply to collect garbage";
-  if (!jail->failure.kind) commit(jail, ALB_JAIL_ERROR, text, sizeof text - 1);
+  const char *text = jail->warned_of_memory
+                         ? "not enough memory"
+                         : "stack overflow: calls nest too deeply to collect garbage";
+  if (!jail->failure.kind)
+    commit(jail, jail->warned_of_memory ? ALB_JAIL_MEMORY : ALB_JAIL_ERROR, text, strlen(text));
 }
 
 static int describe_error(lua_State *L) {

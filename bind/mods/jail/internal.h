@@ -72,8 +72,9 @@ struct alb_jail {
   int64_t began_nanoseconds, began_instructions, counted_fuel;
   bool exempt; /* from the budget and the cap, while the host works on the state or closes it */
   bool is_debugged;
-  bool in_handler; /* the innermost frame is that of alb_jail_on_error */
-  bool is_deep;    /* at the noted place, calls nest as only endless recursion makes them */
+  bool in_handler;       /* the innermost frame is that of alb_jail_on_error */
+  bool is_deep;          /* at the noted place, calls nest as only endless recursion makes them */
+  bool warned_of_memory; /* so it was not for want of stack that a finalizer was skipped */
   refusal refused;
   void *unfreed;            /* the blocks that Lua has freed since ALERT_UNFINALIZED */
   uint64_t births, aliases; /* counters behind the order and the printed addresses of objects */

@@ -60,6 +60,7 @@ typedef struct unfreed_block {
    registry then still lists that object, so it must last until the state has been closed. */
 void alb_jail_on_warning(void *self, const char *piece, int goes_on) {
   alb_jail *jail = self;
+  if (strcmp(piece, "not enough memory") == 0) jail->warned_of_memory = true;
   if (!goes_on || strncmp(piece, "__gc", strlen("__gc")) != 0) return;
   if (!(atomic_fetch_or(&jail->alerts, ALERT_UNFINALIZED) & (ALERT_UNFINALIZED | ALERT_REFUSED)))
     alb_jail_locate(jail);
