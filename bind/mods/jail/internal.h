@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "bind/mods/jail/jail.h"
-#include "reflect/base/text.h"
+#include "reflect/base/error.h"
 #include "reflect/os/library.h"
 #include "reflect/os/thread.h"
 
