@@ -4,21 +4,21 @@
 
 /* ---- Arguments ---- */
 
-static alb_address address_of(const call_plan *how) {
-  return how->function ? how->function->address : how->address;
+static bool calls(const call_plan *how, const alb_function *test) {
+  if (!test) return false;
+  return how->function ? alb_same_function(how->function, test) : how->address == test->address;
 }
 
 static bool is_validity_test(const call_plan *how) {
   const alb_type *first = how->signature->count == 1 ? how->signature->fields->type : NULL;
   if (first && first->kind == ALB_KIND_POINTER) first = first->target;
-  return first && first->is_valid && first->is_valid->address == address_of(how);
+  return first && calls(how, first->is_valid);
 }
 
 bool alb_asks_of_ended_id(lua_State *L, const call_plan *how) {
   if (!is_validity_test(how) || lua_gettop(L) != 1) return false;
   object *o = alb_to_object(L, 1);
-  return o ? is_handle(o) && o->class->type->is_valid &&
-                 o->class->type->is_valid->address == address_of(how) && !alb_resolve(o)
+  return o ? is_handle(o) && calls(how, o->class->type->is_valid) && !alb_resolve(o)
            : lua_isnil(L, 1);
 }
 

@@ -38,7 +38,7 @@ static void call_on_zeros(alb_address guarded, void *result, void *const *args) 
 
 void alb_aim_at_thunk(call_plan *how) {
   const void *guarded = &how->guarded;
-  how->guarded = (alb_guarded){how->signature->thunk, note_exception};
+  how->guarded = (alb_guarded){how->signature->thunk, note_exception, how->signature->branch};
   how->thunk = how->signature->is_shortened ? call_with_defaults : entry_of(how->signature);
   if (has_flag(how, ALB_FUNCTION_CONSTRUCTOR) && (!how->signature->count || how->ctx->policy))
     how->thunk = call_on_zeros;

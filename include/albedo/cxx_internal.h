@@ -18,16 +18,29 @@
 
 #define ALB_CXX_THUNK_(name) void name(alb_address, void *alb_result, void *const *alb_args)
 
-/* These mark functions that only pass their arguments on, which gcc compiles at -O1 in half the
-   time. What they call keeps the user's level. Before gcc 12, the attribute would also reset the
-   user's other flags. */
+/* A thunk that several functions share. */
+#define ALB_CXX_SHARED_THUNK_(name) \
+  void name(alb_address alb_call, void *alb_result, void *const *alb_args)
+#define ALB_CXX_BRANCH_ reinterpret_cast<const alb_guarded *>(alb_call)->branch
+
+/* These mark functions that only pass their arguments on, which gcc then compiles in a fraction of
+   the time. It inlines only what is cheap to run into them, so all other code keeps the user's
+   level. Before gcc 12, the attribute would also reset the user's other flags. Without
+   `expensive-optimizations`, gcc would round a * b + c otherwise than in the user's own code. */
 #if __GNUC__ >= 12 && !defined __clang__ && defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__
-#define ALB_CXX_FORWARDS_ __attribute__((__optimize__("O1", "optimize-sibling-calls")))
+#define ALB_CXX_FORWARDS_ \
+  __attribute__((__optimize__("O1", "optimize-sibling-calls", "expensive-optimizations")))
+#define ALB_CXX_PLAIN_ __attribute__((__optimize__("O0")))
 #else
 #define ALB_CXX_FORWARDS_
+#define ALB_CXX_PLAIN_ __attribute__((__cold__))
 #endif
-/* This also keeps a copy of each inline function that they call out of them. */
+/* ALB_CXX_PLAIN_ is for what is rarely called. This one is too, and it can take in an
+   `always_inline` function, whose intrinsics may not compile without optimisation. */
 #define ALB_CXX_SMALL_ ALB_CXX_FORWARDS_ __attribute__((__cold__))
+
+/* gcc would not inline a helper into a function of those kinds. */
+#define ALB_CXX_INLINE_ __attribute__((__always_inline__)) inline
 
 /* The inner namespace keeps each module's copies out of its exported symbols. */
 namespace alb_cxx {
@@ -62,9 +75,19 @@ template <class T>
 using has_plain_copy = std::integral_constant<bool, __is_trivially_copyable(T) &&
                                                         __is_trivially_constructible(T, const T &)>;
 
+/* The standard traits for these two take libstdc++ a millisecond for each class. */
+template <class T, class = void> struct can_destroy : std::false_type {};
+template <class T>
+struct can_destroy<T, decltype(static_cast<T *>(nullptr)->~T())> : std::true_type {};
+#ifdef __clang__
+#define ALB_CXX_TRIVIAL_DESTROY_(T) __is_trivially_destructible(T)
+#else
+#define ALB_CXX_TRIVIAL_DESTROY_(T) (can_destroy<T>::value && __has_trivial_destructor(T))
+#endif
+
 template <class T> constexpr uint16_t flags() {
   return (__is_trivially_constructible(T) ? ALB_CLASS_TRIVIAL_CONSTRUCT : 0) |
-         (std::is_trivially_destructible<T>::value ? ALB_CLASS_TRIVIAL_DESTROY : 0) |
+         (ALB_CXX_TRIVIAL_DESTROY_(T) ? ALB_CLASS_TRIVIAL_DESTROY : 0) |
          (has_plain_copy<T>::value ? ALB_CLASS_TRIVIAL_COPY : 0) |
 #ifdef __cpp_rtti
          (__is_polymorphic(T) ? ALB_CLASS_DYNAMIC : 0) |
@@ -77,20 +100,19 @@ struct none {
 };
 
 /* Defines a template whose `thunk` runs the statement, or is null unless the condition holds. */
-#define ALB_CXX_OPERATION_(name, condition, statement)           \
-  template <class T, bool = (condition)> struct name : none {};  \
-  template <class T> struct name<T, true> {                      \
-    __attribute__((__noinline__)) static ALB_CXX_THUNK_(thunk) { \
-      (void)alb_args;                                            \
-      statement;                                                 \
-    }                                                            \
+#define ALB_CXX_OPERATION_(name, condition, statement)                             \
+  template <class T, bool = (condition)> struct name : none {};                    \
+  template <class T> struct name<T, true> {                                        \
+    ALB_CXX_FORWARDS_ __attribute__((__noinline__)) static ALB_CXX_THUNK_(thunk) { \
+      (void)alb_args;                                                              \
+      statement;                                                                   \
+    }                                                                              \
   }
 
 ALB_CXX_OPERATION_(construct, __is_constructible(T) && !__is_trivially_constructible(T),
                    ::new (alb_result) T());
 ALB_CXX_OPERATION_(destroy,
-                   !__is_abstract(T) && std::is_destructible<T>::value &&
-                       !std::is_trivially_destructible<T>::value,
+                   !__is_abstract(T) && can_destroy<T>::value && !ALB_CXX_TRIVIAL_DESTROY_(T),
                    static_cast<T *>(alb_result)->~T());
 ALB_CXX_OPERATION_(copy, __is_constructible(T, const T &) && !has_plain_copy<T>::value,
                    ::new (alb_result) T(*static_cast<const T *>(alb_args[0])));
@@ -102,25 +124,29 @@ ALB_CXX_OPERATION_(assign,
                    *static_cast<T *>(alb_result) = *static_cast<const T *>(alb_args[0]));
 
 /* A script's call of the copy constructor shares the code of `copy`, if the class has that. */
-template <class T> void copy_to(void *result, void *const *source, const none *) {
+template <class T> ALB_CXX_INLINE_ void copy_to(void *result, void *const *source, const none *) {
   ::new (result) T(*static_cast<const T *>(*source));
 }
 
-template <class T> void copy_to(void *result, void *const *source, const void *) {
+template <class T> ALB_CXX_INLINE_ void copy_to(void *result, void *const *source, const void *) {
   copy<T>::thunk(nullptr, result, source);
 }
 
-template <class T, class Base> void *cast_down(Base *, std::false_type) { return nullptr; }
+template <class T, class Base> ALB_CXX_INLINE_ void *cast_down(Base *, std::false_type) {
+  return nullptr;
+}
 
 #ifdef __cpp_rtti
-template <class T, class Base> void *cast_down(Base *object, std::true_type) {
+template <class T, class Base> ALB_CXX_INLINE_ void *cast_down(Base *object, std::true_type) {
   return dynamic_cast<T *>(object);
 }
 #else
-template <class T, class Base> void *cast_down(Base *, std::true_type) { return nullptr; }
+template <class T, class Base> ALB_CXX_INLINE_ void *cast_down(Base *, std::true_type) {
+  return nullptr;
+}
 #endif
 
-template <class T, class Base> void *cast(void *object, bool down) {
+template <class T, class Base> ALB_CXX_FORWARDS_ void *cast(void *object, bool down) {
   if (down) return cast_down<T>(static_cast<Base *>(object), std::is_polymorphic<Base>());
   return static_cast<Base *>(static_cast<T *>(object));
 }
@@ -142,7 +168,7 @@ inline void report_exception(alb_guarded *call, const char *what) {
 inline void guard(alb_address guarded, void *result, void *const *args) {
   alb_guarded *call = reinterpret_cast<alb_guarded *>(guarded);
   try {
-    call->thunk(nullptr, result, args);
+    call->thunk(guarded, result, args);
   } catch (const std::exception &exception) {
     report_exception(call, exception.what());
   } catch (const char *text) {

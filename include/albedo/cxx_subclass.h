@@ -71,11 +71,11 @@ template <class T> T &spare() {
 }
 
 /* The members of alb_subclass_desc. */
-template <class T, class Base> ALB_CXX_FORWARDS_ alb_overrider *overrider_of(void *object) {
+template <class T, class Base> ALB_CXX_PLAIN_ alb_overrider *overrider_of(void *object) {
   return &static_cast<T *>(static_cast<Base *>(object))->alb_script;
 }
 
-template <class T, class Base> ALB_CXX_SMALL_ void release_derived(void *object) {
+template <class T, class Base> ALB_CXX_PLAIN_ void release_derived(void *object) {
   delete static_cast<T *>(static_cast<Base *>(object));
 }
 

@@ -326,8 +326,10 @@ typedef struct alb_variable_desc {
    overloads. A class lists only the methods that it declares or names with `using`. As in C++,
    those hide its bases' methods of the same name.
 
-   A function with ALB_FUNCTION_THUNK ignores its thunk's first argument, and its signature needs
-   no thunk.
+   The signature of a function with ALB_FUNCTION_THUNK needs no thunk. Several such functions may
+   share one address, since a compiler takes less time over one long thunk than over many short
+   ones. Each then has a `branch`, which the thunk reads from its first argument, an alb_guarded *.
+   Any other thunk must ignore that argument.
 
    C++                      Type in the signature   The thunk
    `this`                   T * or const T *        reads *(T **)args[0]
@@ -345,12 +347,13 @@ typedef struct alb_variable_desc {
 
    A function that cannot be called has no address. `skipped` may give the reason under its name. */
 
-/* One call under a module's guard. */
+/* One call of a thunk, under its module's guard if it needs that. */
 typedef struct alb_guarded {
   alb_thunk thunk;
   /* The guard calls this while it handles an exception. `type` is demangled. Either text is NULL
      if it is not known. */
   void (*caught)(struct alb_guarded *self, const char *type, const char *what);
+  unsigned branch;
 } alb_guarded;
 
 /* A public, direct base. */
@@ -417,8 +420,8 @@ typedef struct alb_class_desc {
 } alb_class_desc;
 
 typedef struct alb_cxx_desc {
-  /* Its first argument is really an alb_guarded *. It calls that thunk with the other two, and
-     catches every exception. It is NULL in a module that was built without exceptions. */
+  /* Its first argument is really an alb_guarded *. It calls that thunk with the same arguments,
+     and catches every exception. It is NULL in a module that was built without exceptions. */
   alb_thunk guard;
   const alb_class_desc *classes;
   size_t class_count;
@@ -430,7 +433,7 @@ typedef struct alb_cxx_desc {
    bytes more to relocate. These forms have few pointers. The registry writes them out in full. */
 
 /* As alb_function_desc. */
-typedef struct alb_packed_function {
+typedef struct alb_packed_function_desc {
   alb_address address;
   uint32_t name, params_named; /* offsets into `names` */
   uint32_t doc;                /* an offset into `docs` */
@@ -438,7 +441,8 @@ typedef struct alb_packed_function {
   uint32_t attributes; /* an index into `attributes` */
   uint16_t attribute_count;
   uint8_t flags;
-} alb_packed_function;
+  uint8_t branch; /* from 1, if it shares its thunk */
+} alb_packed_function_desc;
 
 /* A packed type is a pointer or a signature. It is this word, its target, and its parameters. */
 #define ALB_PACKED_TYPE_(kind, flags, count) ((kind) | (flags) << 8 | (count) << 16)
@@ -446,7 +450,7 @@ typedef struct alb_packed_function {
 typedef struct alb_packed_desc {
   const uint32_t *types; /* their indices follow those of the descriptor's own types */
   size_t type_count;
-  const alb_packed_function *functions; /* all of the descriptor's */
+  const alb_packed_function_desc *functions; /* all of the descriptor's */
   size_t function_count;
   const alb_attribute_desc *const *attributes;
   const char *names;

@@ -13,7 +13,7 @@
 #include "reflect/gen/needs.h"
 #include "reflect/gen/support/system.h"
 
-enum { MAX_NAMES_SHOWN = 8 };
+enum { MAX_NAMES_SHOWN = 8, LARGE_MODULE = 1000 /* functions */ };
 
 typedef struct Build {
   const Options *options;
@@ -98,8 +98,9 @@ static List link_module(const Build *build, const List *objects, const char *out
   list_add(&command, "-shared");
   if (!is_dll) list_add_words(&command, "-Wl,-Bsymbolic -Wl,-z,defs -Wl,--warn-unresolved-symbols");
   if (build->links_cxx) list_add(&command, "-Wl,--no-demangle");
-  list_extend(&command, objects);
+  /* The linker keeps the first copy of an inline function, and the user's is the best optimised. */
   list_extend(&command, &build->objects);
+  list_extend(&command, objects);
   list_extend(&command, &build->options->link_flags);
   list_add(&command, "-lm");
   const char *messages;
@@ -205,10 +206,27 @@ static const char *write_descriptor(Build *build) {
   return path;
 }
 
-static const char *compile_descriptor(Build *build) {
-  /* Exporting the inline functions that thunks call would add a fifth to the module. */
+/* gcc would spend a quarter of a large module's time on copies of the headers' inline functions.
+   The first -O flag is Albedo's own, so a second one is the user's choice. */
+static bool limits_inlining(const Build *build) {
+  size_t levels = 0;
+  foreach (const char, flag, build->options->compile_flags) levels += starts_with(flag, "-O");
+  return build->module->is_cxx && build->module->functions.count > LARGE_MODULE && levels == 1 &&
+         !build->options->compiler->is_clang;
+}
+
+static List descriptor_flags(const Build *build) {
   List flags = {0};
+  /* Exporting the inline functions that thunks call would add a fifth to the module. */
   if (build->module->is_cxx) list_add(&flags, "-fvisibility-inlines-hidden");
+  /* The second keeps short functions inlined, such as those of vector arithmetic. */
+  if (limits_inlining(build))
+    list_add_words(&flags, "--param=inline-unit-growth=0 --param=early-inlining-insns=30");
+  return flags;
+}
+
+static const char *compile_descriptor(Build *build) {
+  List flags = descriptor_flags(build);
   const char *messages, *object = try_compile(build, write_descriptor(build), &flags, &messages);
   if (!object && !build->module->is_cxx)
     build->uncompilable = find_uncompilable(build->options, build->module);
@@ -346,4 +364,8 @@ void build_module(const Options *options, Module *module) {
   move_file(linked, format("%s/%s", options->folder, name));
   warn_of("no source or library supplies", &build.absent);
   warn_of("with these flags, the C compiler cannot make code for", &build.uncompilable);
+  if (limits_inlining(&build))
+    fputs("albedo: to save time, only the headers' short functions were inlined; for more, give "
+          "-O2 after --\n",
+          stderr);
 }

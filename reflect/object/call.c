@@ -13,8 +13,9 @@
 alb_status alb_invoke(const alb_type *signature, alb_address address, void *result,
                       void *const *args, alb_error *error) {
   if (!signature->thunk) return alb_foreign_call(signature, address, result, args, error);
-  if (signature->guard)
-    return alb_run_guarded(signature->guard, signature->thunk, result, args, error)
+  if (signature->guard || signature->branch)
+    return alb_run_guarded(signature->guard, signature->thunk, signature->branch, result, args,
+                           error)
                ? ALB_OK
                : ALB_ERROR_EXCEPTION;
   signature->thunk(address, result, args);

@@ -14,7 +14,7 @@ static bool does_itself(const alb_type *type, unsigned trivial) {
 
 bool alb_run_operation(const alb_type *type, alb_thunk thunk, void *object, void *const *args,
                        alb_error *error) {
-  return alb_run_guarded(type->cxx->guard, thunk, object, args, error);
+  return alb_run_guarded(type->cxx->guard, thunk, 0, object, args, error);
 }
 
 /* ---- What a type can do ---- */
@@ -124,8 +124,8 @@ void alb_destroy_sources(const alb_type *type, void *first, size_t count) {
 /* ---- Its start ---- */
 
 static void run_init_hooks(const alb_function *init, char *first, size_t stride, size_t count) {
-  bool is_direct =
-      init->address && init->signature->thunk && init->signature->target->kind == ALB_KIND_VOID;
+  bool is_direct = alb_function_address(init) && init->signature->thunk &&
+                   init->signature->target->kind == ALB_KIND_VOID;
   for (; count--; first += stride) {
     if (is_direct)
       init->signature->thunk(init->address, NULL, (void *[]){(void *)&first});

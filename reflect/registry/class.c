@@ -138,9 +138,9 @@ static void note_exception(alb_guarded *call, const char *type, const char *what
   alb_describe_exception(self->error->message, sizeof self->error->message, type, what);
 }
 
-bool alb_run_guarded(alb_thunk guard, alb_thunk thunk, void *result, void *const *args,
-                     alb_error *error) {
-  guarded_call self = {{thunk, note_exception}, error, ALB_OK};
+bool alb_run_guarded(alb_thunk guard, alb_thunk thunk, unsigned branch, void *result,
+                     void *const *args, alb_error *error) {
+  guarded_call self = {{thunk, note_exception, branch}, error, ALB_OK};
   const void *argument = &self;
   (guard ? guard : thunk)(ALB_LOAD(alb_address, &argument), result, args);
   return self.status == ALB_OK;

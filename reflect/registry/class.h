@@ -73,8 +73,8 @@ bool alb_base_offset(const alb_type *type, const alb_type *base, size_t *offset)
 alb_value alb_dynamic_type(const alb_type *type, void *object);
 
 /* Runs a thunk, under the guard if there is one. An exception gives false. */
-bool alb_run_guarded(alb_thunk guard, alb_thunk thunk, void *result, void *const *args,
-                     alb_error *error);
+bool alb_run_guarded(alb_thunk guard, alb_thunk thunk, unsigned branch, void *result,
+                     void *const *args, alb_error *error);
 void alb_describe_exception(char *text, size_t size, const char *type, const char *what);
 
 /* The generated subclass that this constructor makes, or NULL. */

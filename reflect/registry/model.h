@@ -123,6 +123,7 @@ struct alb_type {
   alb_thunk thunk;           /* NULL once that module is unloaded */
   alb_type *shorter;         /* of a signature: the next that alb_shorter_signature has made */
   alb_thunk guard;           /* if the thunk may throw */
+  uint8_t branch;            /* as in alb_packed_function_desc */
   struct alb_class *cxx;     /* NULL unless it is a C++ class; see class.h */
   size_t derived_size;       /* of the largest C++ class that derives from it, or 0 */
   struct alb_foreign *ffi;   /* made when first needed */
@@ -166,6 +167,11 @@ struct alb_function {
   bool unchecked, doubtful;
   uint8_t flags; /* as in its descriptor */
 };
+
+/* Two names may call one function, and two functions of C++ may have one address. */
+static inline bool alb_same_function(const alb_function *a, const alb_function *b) {
+  return a->address == b->address && a->signature->branch == b->signature->branch;
+}
 
 struct alb_variable {
   alb_field field;

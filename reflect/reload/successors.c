@@ -120,7 +120,7 @@ const alb_function *alb_newly_reflected(const alb_reload *reload, const char *na
     for (size_t i = 0; (was = alb_attribute(&each->signature->result->attributes, ALB_WORD_WAS, i));
          i++)
       if (strcmp(was->text, name) == 0) function = each;
-  return function && function->address ? function : NULL;
+  return function && alb_function_address(function) ? function : NULL;
 }
 
 static alb_function *lost_function_named(const alb_reloader *reloader, const char *name) {
@@ -147,7 +147,7 @@ static bool match_values(alb_reload *reload) {
   for (size_t i = 0; (function = alb_function_at(reload->next, i)); i++)
     if (!match_function(reload, function)) return false;
   for (size_t i = 0; (function = alb_function_at(reload->old, i)); i++)
-    if (function->address &&
+    if (alb_function_address(function) &&
         !alb_relate(reload, alb_load_pointer(&function->address), RELATION_FUNCTION, function))
       return false;
   for (size_t i = 0; (next = alb_variable_at(reload->next, i)); i++) {

@@ -44,19 +44,22 @@ static const char *cxx_flags(const Decl *function) {
   return flags.count ? join(&flags, " | ") : "0";
 }
 
-static const char *function_address(Tables *tables, const Decl *function) {
-  if (function->external->is_broken) return "0";
-  return function->callable ? callable_address(tables, function) : function->external->name;
+static const char *function_address(const Decl *function) {
+  return function->external->is_broken ? "0" : function->external->name;
+}
+
+static const char *cxx_function_entry(Tables *tables, const Decl *function) {
+  Branch branch = function->callable && !function->external->is_broken
+                      ? callable_branch(tables, function)
+                      : (Branch){function_address(function), 0};
+  return packed_function(tables, &(FunctionEntry){function->name, branch, cxx_flags(function),
+                                                  type_of(function), function, function->doc});
 }
 
 static const char *function_entry(Tables *tables, const Decl *function) {
+  if (tables->is_cxx) return cxx_function_entry(tables, function);
   const Type *signature = type_of(function);
-  if (tables->is_cxx)
-    return packed_function(
-        tables, &(FunctionEntry){function->name, function_address(tables, function),
-                                 cxx_flags(function), signature, function, function->doc});
-  const char *ref = bare_signature_ref(tables, signature);
-  const char *address = function_address(tables, function);
+  const char *ref = bare_signature_ref(tables, signature), *address = function_address(function);
   return format("    {.name = %s, .address = (alb_address)%s,\n     %s%s%s%s.signature = %s},\n",
                 quote_c(function->name), address, names_member(signature), doc_member(function),
                 attribute_members(tables, function, signature), flags_member(function), ref);
@@ -325,6 +328,8 @@ const char *emit_source(const Module *module, const char *includes) {
   foreach (Decl, variable, module->variables)
     text_add(&variables, "%s", variable_entry(&tables, variable));
   const char *classes = module->is_cxx ? add_classes(&tables, module) : NULL;
+  end_thunk(&tables, &tables.calls);
+  end_thunk(&tables, &tables.rare_calls);
   foreach (const char, entry, tables.more_functions) text_add(&functions, "%s", entry);
   const char *recovered = recovered_members(&tables, module);
   foreach (const char, entry, tables.entries)

@@ -21,6 +21,13 @@ typedef struct Packed {
   Map attribute_places;
 } Packed;
 
+/* A thunk that still has room for more functions. */
+typedef struct SharedThunk {
+  const char *name;
+  Text branches;
+  unsigned count;
+} SharedThunk;
+
 typedef struct Tables {
   const char *prefix; /* of every name that the file defines */
   bool is_cxx;
@@ -33,7 +40,11 @@ typedef struct Tables {
   Map shared_code;     /* from what a piece of code is for to its name */
   Map function_places; /* from a function's Decl, as "%p", to its index in the table */
   List more_functions; /* the entries that follow the module's own */
-  Packed packed;       /* for C++ */
+  /* The rest are for C++. */
+  Packed packed;
+  SharedThunk calls, rare_calls; /* The second is compiled for size. */
+  size_t thunk_count;
+  Map branches; /* from a Callable, as "%p", to its Branch */
 } Tables;
 
 typedef struct Attributes {

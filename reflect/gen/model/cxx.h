@@ -27,6 +27,7 @@ typedef struct Callable {
   bool is_const, is_noexcept, is_virtual, is_pure, is_final;
   bool is_implicit;     /* a constructor that the header does not declare, and C++ may lack */
   bool is_ambiguous;    /* its arguments do not tell it from another overload */
+  bool has_attribute;   /* one that libclang does not name, such as `always_inline` */
   bool is_instantiated; /* from a template, so its body may not compile */
 } Callable;
 

@@ -118,7 +118,7 @@ static bool pass_value(const invocation *self, size_t index, alb_node *value,
   if (type->is_handle && alb_has(param, ALB_WORD_NULLABLE) &&
       alb_key_is_zero(type, value->value.at))
     return true;
-  bool is_the_test = type->is_valid && type->is_valid->address == self->function->address;
+  bool is_the_test = type->is_valid && alb_same_function(type->is_valid, self->function);
   if (!is_the_test && !alb_handle_is_valid(type, value->value.at))
     return alb_node_fail(self->task, value, ALB_FAULT_REFUSED, "%s says that it is not valid",
                          type->is_valid->name);

@@ -37,7 +37,7 @@ static const alb_function *only_destroyer(const alb_module *module, const alb_ty
           takes_one_pointer(function->signature) != by_pointer ||
           !alb_same_type(by_pointer ? param->type->target : param->type, type))
         continue;
-      if (found && found->address != function->address) return NULL;
+      if (found && !alb_same_function(found, function)) return NULL;
       if (!found) found = function;
     }
   }

@@ -192,7 +192,8 @@ bool alb_add_overload(alb_loader *loader, alb_symbol first, alb_symbol next) {
   return true;
 }
 
-bool alb_finish_cxx_function(alb_loader *loader, alb_function *function) {
+bool alb_finish_cxx_function(alb_loader *loader, alb_function *function,
+                             const alb_function_desc *desc) {
   alb_type *signature = function->signature;
   const alb_type *self = signature->count ? signature->fields->type : signature;
   const alb_type *made = signature->target->target ? signature->target->target : signature->target;
@@ -213,6 +214,7 @@ bool alb_finish_cxx_function(alb_loader *loader, alb_function *function) {
   if (!(function->flags & ALB_FUNCTION_THUNK)) return true;
   if (signature->is_variadic) return alb_reject(loader, "a thunk cannot be variadic");
   signature->thunk = (alb_thunk)function->address;
+  signature->branch = alb_packed_branch(loader->module->descriptor, desc);
   if (!(function->flags & ALB_FUNCTION_NOEXCEPT))
     signature->guard = loader->module->descriptor->cxx->guard;
   return true;

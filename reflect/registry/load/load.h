@@ -45,6 +45,7 @@ const alb_module_desc *alb_upgrade(alb_loader *loader, const alb_module_desc *ol
 
 /* unpack.c: gives the descriptor itself, or a copy if it has packed entries. */
 const alb_module_desc *alb_unpack_descriptor(alb_loader *loader, const alb_module_desc *desc);
+uint8_t alb_packed_branch(const alb_module_desc *unpacked, const alb_function_desc *function);
 
 /* names.c */
 /* Puts an item, or NULL for one that waits, in the module's list of its kind, and names it. */
@@ -92,7 +93,8 @@ bool alb_load_base_fields(alb_loader *loader, alb_type *record); /* they come fi
 bool alb_qualify_field(alb_loader *loader, alb_field *field); /* an inherited one that is hidden */
 /* Gives false if `next` is no overload of `first`. */
 bool alb_add_overload(alb_loader *loader, alb_symbol first, alb_symbol next);
-bool alb_finish_cxx_function(alb_loader *loader, alb_function *function);
+bool alb_finish_cxx_function(alb_loader *loader, alb_function *function,
+                             const alb_function_desc *desc);
 
 enum { ALB_CXX_FLAGS = 0xFF & ~(ALB_FUNCTION_UNCHECKED | ALB_FUNCTION_DOUBTFUL) };
 

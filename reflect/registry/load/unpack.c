@@ -24,7 +24,7 @@ static alb_type_desc *unpack_types(alb_loader *loader, const alb_module_desc *de
 static alb_function_desc *unpack_functions(alb_loader *loader, const alb_packed_desc *packed) {
   alb_function_desc *functions = alb_load_array(loader, packed->function_count, sizeof *functions);
   for (size_t i = 0; functions && i < packed->function_count; i++) {
-    const alb_packed_function *entry = &packed->functions[i];
+    const alb_packed_function_desc *entry = &packed->functions[i];
     functions[i] = (alb_function_desc){.name = packed->names + entry->name,
                                        .address = entry->address,
                                        .params_named = packed->names + entry->params_named,
@@ -57,4 +57,11 @@ const alb_module_desc *alb_unpack_descriptor(alb_loader *loader, const alb_modul
   copy->functions = unpack_functions(loader, desc->packed);
   copy->function_count = desc->packed->function_count;
   return copy->types && copy->functions ? copy : NULL;
+}
+
+/* alb_function_desc has no member for it. A function of a part has none. */
+uint8_t alb_packed_branch(const alb_module_desc *unpacked, const alb_function_desc *function) {
+  size_t index = ((uintptr_t)function - (uintptr_t)unpacked->functions) / sizeof *function;
+  if (!(unpacked->flags & ALB_MODULE_PACKED) || index >= unpacked->function_count) return 0;
+  return unpacked->packed->functions[index].branch;
 }

@@ -53,7 +53,7 @@ alb_function *alb_load_function(alb_loader *loader, const alb_function_desc *des
                                 const char *spelling, alb_thunk thunk) {
   alb_function *function = load_function(loader, desc, spelling, thunk);
   bool is_cxx = function && (desc->flags & ALB_CXX_FLAGS);
-  return !is_cxx || alb_finish_cxx_function(loader, function) ? function : NULL;
+  return !is_cxx || alb_finish_cxx_function(loader, function, desc) ? function : NULL;
 }
 
 static bool list_function(alb_loader *loader, alb_function *function) {

@@ -8,7 +8,7 @@ static const char *name_of(alb_job *job, const alb_function *function) {
   alb_error lookup;
   const alb_function *found = alb_find_function(job->registry, function->name, &lookup);
   if (!found && lookup.status == ALB_ERROR_MEMORY) return alb_job_out_of_memory(job), NULL;
-  if (found && found->address == function->address) return function->name;
+  if (found && alb_same_function(found, function)) return function->name;
   size_t size = strlen(function->module->name) + strlen(function->name) + 2;
   char *name = alb_job_allocate(job, size, 1);
   if (name) (void)snprintf(name, size, "%s.%s", function->module->name, function->name);
@@ -52,6 +52,9 @@ const alb_function *alb_named_function(alb_job *job, const alb_cursor *place, co
   if (!function && job->error.status != ALB_ERROR_MEMORY)
     alb_job_check(job, step, job->error.status = ALB_ERROR_DATA);
   if (!function) return NULL;
+  if (function->flags & ALB_FUNCTION_THUNK)
+    return alb_job_fail(job, step, "%s is a function of C++, whose address is not known", copy),
+           NULL;
   if (function->address && alb_same_type(function->signature, place->type->target)) return function;
   return alb_job_fail(job, step,
                       function->address ? "%s is a function of another type"

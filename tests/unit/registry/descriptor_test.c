@@ -55,7 +55,8 @@ TEST(packed_entries) {
                                    ALB_T_INT,
                                    POINTER,
                                    ALB_T_FLOAT};
-  alb_packed_function function = {unused, .name = 1, .params_named = 3, .signature = POINTER + 1};
+  alb_packed_function_desc function = {unused, .name = 1, .params_named = 3,
+                                       .signature = POINTER + 1};
   alb_packed_desc packed = {types,      2,   &function, 1, (const alb_attribute_desc *[]){NULL},
                             "\0f\0s,x", NULL};
   const alb_module_desc *module =

@@ -5,6 +5,17 @@
 #include "reflect/gen/emit/tables.h"
 #include "reflect/gen/model/cxx.h"
 
+/* ---- branches.c ---- */
+
+/* What calls a function: its `address` and its `branch` in alb_packed_function_desc. */
+typedef struct Branch {
+  const char *address;
+  unsigned number;
+} Branch;
+
+Branch add_branch(Tables *tables, SharedThunk *thunk, const char *statement);
+void end_thunk(Tables *tables, SharedThunk *thunk); /* adds its definition to the code */
+
 /* ---- thunks.c ---- */
 
 /* The definition of a thunk that calls this function, which must not be variadic. */
@@ -18,8 +29,8 @@ const char *thunk_arguments(const Type *signature, size_t count);
 
 const char *exact_address(const Decl *function); /* of just this overload */
 
-/* For alb_function_desc. The first adds the function's thunk to the tables. */
-const char *callable_address(Tables *tables, const Decl *function);
+/* For the function's entry. The first adds its call to the tables. */
+Branch callable_branch(Tables *tables, const Decl *function);
 void add_callable_flags(List *flags, const Decl *function);
 
 /* ---- classes.c ---- */
@@ -33,7 +44,9 @@ const char *add_classes(Tables *tables, const Module *module);
 /* ---- packed.c ---- */
 
 typedef struct FunctionEntry {
-  const char *name, *address, *flags;
+  const char *name;
+  Branch branch;
+  const char *flags;
   const Type *signature;
   const Decl *annotated; /* the function whose own words it has, or NULL */
   const char *doc;       /* or NULL */

@@ -46,10 +46,10 @@ const char *packed_function(Tables *tables, const FunctionEntry *entry) {
   const char *params = offset_in(&packed->names, parameter_names(entry->signature));
   const char *ref = bare_signature_ref(tables, entry->signature);
   Attributes attributes = attributes_of(tables, entry->annotated, entry->signature);
-  return format("    {(alb_address)%s, %s, %s, %s, %s, %s, %zu, %s}, // %s\n", entry->address, name,
-                params, offset_in(&packed->docs, entry->doc), ref,
+  return format("    {(alb_address)%s, %s, %s, %s, %s, %s, %zu, %s, %u}, // %s\n",
+                entry->branch.address, name, params, offset_in(&packed->docs, entry->doc), ref,
                 place_of_attributes(packed, attributes.array), attributes.count, entry->flags,
-                quote_c(entry->name));
+                entry->branch.number, quote_c(entry->name));
 }
 
 const char *first_packed_type(const Tables *tables) {
@@ -62,7 +62,7 @@ const char *add_packed(Text *file, const Tables *tables, const Text *functions, 
   const char *prefix = tables->prefix;
   text_add(file, "static const uint32_t %s_packed_types[] = {\n%s    0};\n\n", prefix,
            text_string(&packed->types));
-  text_add(file, "static %salb_packed_function %s_functions[] = {\n%s    {}};\n\n",
+  text_add(file, "static %salb_packed_function_desc %s_functions[] = {\n%s    {}};\n\n",
            is_const ? "const " : "", prefix, text_string(functions));
   text_add(file, "static const alb_attribute_desc *const %s_attributes[] = {\n    0", prefix);
   foreach (const char, array, packed->attributes) text_add(file, ",\n    %s", array);

@@ -61,6 +61,13 @@ static const char *otherwise(const Decl *method) {
                 spell_c(method->callable->result, ""), spell_c(unqualified(result->target), ""));
 }
 
+/* The base's method, or the move of an argument, may be `always_inline`. */
+static const char *optimisation_of(const Decl *method) {
+  bool may_inline = method->callable->has_attribute;
+  foreach (Decl, parameter, type_of(method)->members) may_inline |= is_record(type_of(parameter));
+  return may_inline ? "ALB_CXX_SMALL_" : "ALB_CXX_PLAIN_";
+}
+
 /* A number that is given by reference must outlive the call, so it is kept in the object. */
 static const char * override(const Decl *method, size_t slot) {
   Ref ref = unqualified(type_of(method)->target);
@@ -80,8 +87,8 @@ static const char * override(const Decl *method, size_t slot) {
     local = format("%s; ", spell_c(ref, name));
   }
   bool is_void = result->kind == ALB_KIND_VOID;
-  return format("  %sALB_CXX_SMALL_ %s {\n    %sif (%s) return %s;\n    %s\n  }\n", member,
-                declaration(method), local,
+  return format("  %s%s %s {\n    %sif (%s) return %s;\n    %s\n  }\n", member,
+                optimisation_of(method), declaration(method), local,
                 question(method, slot, is_void ? "nullptr" : format("&%s", name)),
                 is_void ? "" : given, otherwise(method));
 }
@@ -94,7 +101,7 @@ static const char *definition(const Type *type, const char *name, List *slots) {
   text_add(&text,
            "namespace {\nstruct %s final : %s {\n  typedef %s alb_base;\n"
            "  template <class... A> ALB_CXX_SMALL_ explicit %s(A &&...a)\n"
-           "      : alb_base(static_cast<A &&>(a)...) {}\n  ALB_CXX_SMALL_ ~%s() = default;\n"
+           "      : alb_base(static_cast<A &&>(a)...) {}\n  ALB_CXX_PLAIN_ ~%s() = default;\n"
            "  alb_cxx::overrider alb_script;\n",
            name, type->spelling, type->spelling, name, name);
   foreach (Decl, method, type->cxx->subclass->virtuals) {
@@ -115,16 +122,14 @@ static const char *construction(const Decl *constructor, const char *class, size
   return format("*(%s **)alb_result = %s;", base->spelling, with_count(base, made));
 }
 
-static const char *constructor_thunk(const Decl *constructor, const char *class, const char *name) {
+static const char *constructor_statement(const Decl *constructor, const char *class) {
   const List *parameters = &type_of(constructor)->members;
   Text text = {0};
-  text_add(&text, "ALB_CXX_SMALL_ static ALB_CXX_THUNK_(%s) {\n  ", name);
   foreach (Decl, parameter, *parameters)
     if (parameter->has_default)
-      text_add(&text, "if (!alb_args[%zu]) %s\n  else ", parameter_index,
+      text_add(&text, "if (!alb_args[%zu]) %s\n    else ", parameter_index,
                construction(constructor, class, parameter_index));
-  text_add(&text, "%s\n}\n", construction(constructor, class, parameters->count));
-  return text_string(&text);
+  return format("%s%s", text_string(&text), construction(constructor, class, parameters->count));
 }
 
 /* A counted object is released as any other of its class is. */
@@ -142,7 +147,8 @@ const char *use_of_subclass(const Type *type, const char *variable) {
   foreach (Decl, constructor, type->cxx->subclass->constructors) {
     if (!is_bound_for_subclass(constructor)) continue;
     const char *thunk = format("%s_new_%zu", variable, constructor_index);
-    text_add(&text, "%s", constructor_thunk(constructor, name, thunk));
+    text_add(&text, "static ALB_CXX_THUNK_(%s) { %s }", thunk,
+             constructor_statement(constructor, name));
     text_add(&thunks, "%s, ", thunk);
   }
   return format("%s alb_thunk %s[] = {%snullptr};", text_string(&text), variable,
@@ -158,9 +164,9 @@ static size_t add_entry(Tables *tables, const char *entry) {
 }
 
 static const char *entry_for(Tables *tables, const Decl *function, const Type *signature,
-                             const char *name, const char *address, const char *flags) {
+                             const char *name, Branch branch, const char *flags) {
   flags = format("ALB_FUNCTION_THUNK | %s", flags);
-  return packed_function(tables, &(FunctionEntry){name, address, flags, signature, function, NULL});
+  return packed_function(tables, &(FunctionEntry){name, branch, flags, signature, function, NULL});
 }
 
 static const char *slot_of(Tables *tables, const Decl *method) {
@@ -170,9 +176,9 @@ static const char *slot_of(Tables *tables, const Decl *method) {
   if (!place) place = map_get(&tables->shared_code, key);
   if (!place) {
     const char *name = format("%s::%s", method->scope->decl.name, own_name(method->name));
-    place =
-        format("%zu", add_entry(tables, entry_for(tables, method, type_of(method), name, "0",
-                                                  "ALB_FUNCTION_METHOD | ALB_FUNCTION_PROTECTED")));
+    place = format(
+        "%zu", add_entry(tables, entry_for(tables, method, type_of(method), name, (Branch){"0", 0},
+                                           "ALB_FUNCTION_METHOD | ALB_FUNCTION_PROTECTED")));
     map_set(&tables->shared_code, key, place);
   }
   return method->callable->is_pure ? format("%s | ALB_SLOT_PURE", place) : place;
@@ -180,13 +186,13 @@ static const char *slot_of(Tables *tables, const Decl *method) {
 
 static void add_constructor(Tables *tables, const Decl *constructor, const char *class) {
   const Type *type = constructor->scope;
-  const char *thunk = format("%s_new_%zu", class, tables->more_functions.count);
-  bool is_missing = constructor->external->is_broken;
-  if (!is_missing) text_add(&tables->code, "%s\n", constructor_thunk(constructor, class, thunk));
+  Branch branch = {"0", 0};
+  if (!constructor->external->is_broken)
+    branch = add_branch(tables, &tables->rare_calls, constructor_statement(constructor, class));
   Type signature = *type_of(constructor);
   signature.target = type->cxx->subclass->pointer;
   add_entry(tables, entry_for(tables, NULL, &signature, format("%s::<subclass>", type->decl.name),
-                              is_missing ? "0" : thunk, "ALB_FUNCTION_CONSTRUCTOR"));
+                              branch, "ALB_FUNCTION_CONSTRUCTOR"));
 }
 
 const char *subclass_member(Tables *tables, const Type *type) {

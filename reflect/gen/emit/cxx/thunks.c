@@ -82,24 +82,18 @@ static const char *statement(const Decl *function, size_t count) {
              : format("::new (alb_result) %s(%s);", class, passed);
 }
 
-const char *call_thunk(const Decl *function, const char *name) {
+static const char *call_statement(const Decl *function) {
   const List *parameters = &type_of(function)->members;
   Text text = {0};
-  text_add(&text, "static ALB_CXX_THUNK_(%s) {\n  ", name);
   foreach (Decl, parameter, *parameters)
     if (parameter->has_default)
-      text_add(&text, "if (!alb_args[%zu]) %s\n  else ", parameter_index,
+      text_add(&text, "if (!alb_args[%zu]) %s\n    else ", parameter_index,
                statement(function, parameter_index));
-  text_add(&text, "%s\n}\n", statement(function, parameters->count));
-  return text_string(&text);
+  return format("%s%s", text_string(&text), statement(function, parameters->count));
 }
 
-/* Whether its thunk has nothing that could be inlined. */
-static bool only_forwards(const Decl *function) {
-  foreach (Decl, parameter, type_of(function)->members)
-    if (parameter->has_default) return false;
-  return (function->callable->is_virtual || function->external->symbol) &&
-         !copies_objects(function);
+const char *call_thunk(const Decl *function, const char *name) {
+  return format("static ALB_CXX_THUNK_(%s) { %s }", name, call_statement(function));
 }
 
 static bool is_copy_operation(const Decl *function) {
@@ -113,26 +107,22 @@ static bool is_copy_operation(const Decl *function) {
          resolve(type->target).is_const && !source->has_default;
 }
 
-/* As call_thunk, in the form that is cheapest to compile. */
-static const char *final_thunk(const Decl *function, const char *name) {
-  if (!is_copy_operation(function))
-    return format("%s%s", only_forwards(function) ? "ALB_CXX_FORWARDS_ " : "",
-                  call_thunk(function, name));
+/* As call_statement, in the form that is cheapest to compile. */
+static const char *final_statement(const Decl *function) {
+  if (!is_copy_operation(function)) return call_statement(function);
   const char *class = function->scope->spelling;
-  return format("static ALB_CXX_THUNK_(%s) {\n  alb_cxx::copy_to<%s>(alb_result, "
-                "(void *const *)alb_args[0], (alb_cxx::copy<%s> *)0);\n}\n",
-                name, class, class);
+  return format("alb_cxx::copy_to<%s>(alb_result, (void *const *)alb_args[0], "
+                "(alb_cxx::copy<%s> *)0);",
+                class, class);
 }
 
-const char *callable_address(Tables *tables, const Decl *function) {
-  if (is_variadic(function)) return exact_address(function);
+Branch callable_branch(Tables *tables, const Decl *function) {
+  if (is_variadic(function)) return (Branch){exact_address(function), 0};
   const char *key = format("%p", (const void *)function->callable);
-  const char *name = map_get(&tables->shared_code, key);
-  if (name) return name;
-  name = format("%s_call_%zu", tables->prefix, tables->shared_code.count);
-  map_set(&tables->shared_code, key, name);
-  text_add(&tables->code, "%s\n", final_thunk(function, name));
-  return name;
+  Branch *branch = map_get(&tables->branches, key);
+  if (branch) return *branch;
+  map_set(&tables->branches, key, branch = NEW(Branch));
+  return *branch = add_branch(tables, &tables->calls, final_statement(function));
 }
 
 /* A copy of an argument or a default argument may throw, even if the function cannot. */

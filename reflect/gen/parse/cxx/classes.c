@@ -61,8 +61,16 @@ static bool is_constructor_template(CXCursor cursor) {
          clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
 }
 
-/* C++ supplies no move constructor to a class that declares a destructor or a copy. */
-static bool moves_by_copy(CXCursor definition) {
+/* C++ supplies no move constructor to a class that declares a destructor or a copy. One that it
+   does supply only copies, unless a base or a field can be moved. */
+static bool moves_by_copy(Map *seen, CXType written) {
+  CXType type = clang_getCanonicalType(written);
+  if (type.kind == CXType_ConstantArray)
+    return moves_by_copy(seen, clang_getArrayElementType(type));
+  if (type.kind != CXType_Record)
+    return type.kind != CXType_Unexposed && type.kind != CXType_RValueReference;
+  CXCursor definition = clang_getCursorDefinition(clang_getTypeDeclaration(type));
+  if (!map_add(seen, key_of(definition))) return true;
   List members = declared_members(definition);
   bool has_none_supplied = false;
   foreach (CXCursor, member, members) {
@@ -70,7 +78,13 @@ static bool moves_by_copy(CXCursor definition) {
       return false;
     has_none_supplied |= member->kind == CXCursor_Destructor || is_copy_or_move(*member);
   }
-  return has_none_supplied;
+  if (has_none_supplied) return true;
+  List parts = fields_of(type);
+  foreach (CXCursor, member, members)
+    if (member->kind == CXCursor_CXXBaseSpecifier) list_add(&parts, member);
+  foreach (CXCursor, part, parts)
+    if (!moves_by_copy(seen, clang_getCursorType(*part))) return false;
+  return true;
 }
 
 static void note_member(Survey *survey, CXCursor cursor) {
@@ -131,7 +145,8 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   if (parser->probes->is_complete && !is_standard(definition))
     class->hidden_layout = hash_hidden_members(parser, definition, &members);
   class->holds_pointer = parser->probes->is_complete && declares_pointer(definition);
-  class->moves_by_copy = moves_by_copy(definition);
+  class->moves_by_copy =
+      parser->probes->is_complete && moves_by_copy(&(Map){0}, clang_getCursorType(definition));
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;
   bool is_aggregate =

@@ -48,6 +48,7 @@ static Callable *describe_callable(const Parser *parser, CXCursor cursor, const 
                          .is_virtual = clang_CXXMethod_isVirtual(cursor),
                          .is_pure = clang_CXXMethod_isPureVirtual(cursor),
                          .is_final = has_child(cursor, CXCursor_CXXFinalAttr),
+                         .has_attribute = has_child(cursor, CXCursor_UnexposedAttr),
                          .is_instantiated = is_instantiated(cursor)};
   callable->is_noexcept = exceptions == CXCursor_ExceptionSpecificationKind_BasicNoexcept ||
                           exceptions == CXCursor_ExceptionSpecificationKind_DynamicNone;
