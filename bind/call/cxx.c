@@ -118,6 +118,14 @@ static bool points_into(const object *iterator, const object *value) {
   return false;
 }
 
+/* Whether the iterator may need `source` itself, and not only what that came from. A class that has
+   a destructor may own what it points to, but a value of the same class has its own. */
+static bool depends_on(const object *iterator, const object *source) {
+  const alb_type *type = alb_shape(source).type;
+  return points_into(iterator, source) ||
+         ((type->traits & ALB_TRAIT_FINALIZE) && type != alb_shape(iterator).type);
+}
+
 /* The source is in the anchor table. One iterator passes its own on to the next, so a walk makes no
    chain. */
 void alb_keep_source_of_iterator(lua_State *L, int self) {
@@ -127,8 +135,8 @@ void alb_keep_source_of_iterator(lua_State *L, int self) {
   if (!top) return;
   push_source(L, self, top);
   const object *kept = alb_to_object(L, source);
-  if (kept && kept->kind == KIND_VALUE && alb_push_anchor_table(L, source, false) &&
-      lua_rawgetp(L, -1, &key) != LUA_TNIL && !points_into(lua_touserdata(L, result), kept))
+  if (kept && kept->kind == KIND_VALUE && !depends_on(lua_touserdata(L, result), kept) &&
+      alb_push_anchor_table(L, source, false) && lua_rawgetp(L, -1, &key) != LUA_TNIL)
     lua_replace(L, source);
   if (kept && alb_push_anchor_table(L, result, true)) {
     lua_pushvalue(L, source);

@@ -75,10 +75,10 @@ template <class T>
 using has_plain_copy = std::integral_constant<bool, __is_trivially_copyable(T) &&
                                                         __is_trivially_constructible(T, const T &)>;
 
-/* The standard traits for these two take libstdc++ a millisecond for each class. */
+/* The standard traits about destructors take libstdc++ a millisecond for each class. */
+template <class T> T &any_object();
 template <class T, class = void> struct can_destroy : std::false_type {};
-template <class T>
-struct can_destroy<T, decltype(static_cast<T *>(nullptr)->~T())> : std::true_type {};
+template <class T> struct can_destroy<T, decltype(any_object<T>().~T())> : std::true_type {};
 #ifdef __clang__
 #define ALB_CXX_TRIVIAL_DESTROY_(T) __is_trivially_destructible(T)
 #else

@@ -395,7 +395,8 @@ enum {
   ALB_CLASS_ABSTRACT = 8,
   ALB_CLASS_DYNAMIC = 16,          /* it is polymorphic, and there is RTTI */
   ALB_CLASS_IMPLICIT_DESTROY = 32, /* its destructor is known only to destroy its members */
-  ALB_CLASS_HOLDS_POINTER = 64     /* a member is a pointer or a reference, even a private one */
+  ALB_CLASS_HOLDS_POINTER = 64,    /* a member is a pointer or a reference, even a private one */
+  ALB_CLASS_POINTS_TO_CLASS = 128  /* such a member, or a container's element, leads to a class */
 };
 
 /* <albedo/descriptor_std.h> has these two. */

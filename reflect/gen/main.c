@@ -20,6 +20,7 @@ static Module *read_module(const Options *options) {
   exit_if_complained();
   confirm_expansions(options, module);
   plan_subclasses(module);
+  refuse_shallow_copies(module);
   confirm_declarations(options, module);
   prune(module);
   rename_by_rules(module, &rules);

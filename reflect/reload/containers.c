@@ -24,6 +24,24 @@ static alb_cursor old_list(const alb_rebuild *rebuild) {
   return (alb_cursor){old->type, rebuild->old_owner + old->offset, .field = old};
 }
 
+static alb_old_hook note_hook(const alb_function *hook) {
+  if (!hook) return (alb_old_hook){0};
+  const alb_type *signature = hook->signature;
+  bool is_thunk = hook->flags & ALB_FUNCTION_THUNK;
+  /* There is no room for a result that is a struct. */
+  if (alb_is_record(signature->target)) return (alb_old_hook){0};
+  return (alb_old_hook){hook->address, signature->guard, signature->branch, is_thunk};
+}
+
+static void finalize_old(const alb_old_hook *hook, void *field) {
+  max_align_t result;
+  if (hook->is_thunk)
+    alb_run_guarded(hook->guard, (alb_thunk)hook->address, hook->branch, &result,
+                    (void *[]){(void *)&field}, NULL);
+  else
+    ((void (*)(void *))hook->address)(field);
+}
+
 /* The types describe the next version by now, so this uses what each rebuild noted. It goes
    backwards, to empty inner containers before their holders. */
 void alb_empty_old_containers(alb_reload *reload) {
@@ -32,7 +50,7 @@ void alb_empty_old_containers(alb_reload *reload) {
     if (!rebuild->done || !rebuild->old_container) continue;
     char *field = rebuild->old_owner + rebuild->move->old->offset;
     empty(rebuild->old_container, field, rebuild->old_element_size, rebuild->old_key_size);
-    if (rebuild->old_finalize) ((void (*)(void *))rebuild->old_finalize)(field);
+    if (rebuild->old_finalize.address) finalize_old(&rebuild->old_finalize, field);
   }
 }
 
@@ -147,7 +165,7 @@ static bool set_old_aside(alb_reload *reload, alb_rebuild *rebuild, const char *
   rebuild->old_container = old->container;
   rebuild->old_element_size = old->element->size;
   rebuild->old_key_size = old->key ? old->key->size : 0;
-  rebuild->old_finalize = old->type->finalize ? old->type->finalize->address : NULL;
+  rebuild->old_finalize = note_hook(old->type->finalize);
   alb_cursor list = old_list(rebuild);
   if (!alb_find_old_elements(reload, rebuild, &list, count)) return false;
   if (owner != rebuild->old_owner) return true;

@@ -93,6 +93,14 @@ typedef struct alb_slot {
   bool counted, owned, optional;
 } alb_slot;
 
+/* What it takes to call a function of the old library when its types are gone. */
+typedef struct alb_old_hook {
+  alb_address address; /* or NULL */
+  alb_thunk guard;
+  uint8_t branch;
+  bool is_thunk;
+} alb_old_hook;
+
 /* A container that must be built anew, because its elements or keys change. */
 typedef struct alb_rebuild {
   alb_region *region;
@@ -107,7 +115,7 @@ typedef struct alb_rebuild {
   /* These empty the old container, when the old types are gone. */
   const alb_container *old_container;
   size_t old_element_size, old_key_size;
-  alb_address old_finalize;
+  alb_old_hook old_finalize;
 } alb_rebuild;
 
 /* An `owned` field that the next version lacks, and whose block may be freed. */

@@ -54,7 +54,10 @@ typedef struct Class {
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   struct Subclass *subclass;     /* or NULL; see subclass.h */
   bool moves_by_copy;            /* It is known to have no move constructor. */
-  bool holds_pointer; /* at any depth; but the bases of an instantiation are not counted */
+  bool holds_pointer;   /* at any depth; but the bases of an instantiation are not counted */
+  bool points_to_class; /* as for ALB_CLASS_POINTS_TO_CLASS, and with the same limit */
+  /* C++ supplies that operation, and it would share a pointer that a destructor may free. */
+  bool has_shallow_copy, has_shallow_assignment;
   bool is_abstract, is_final;
   bool is_plain; /* C could have declared it */
   bool has_implicit_destructor;
@@ -96,6 +99,9 @@ void lower_cxx(Module *module);
 /* ---- operations.c ---- */
 
 List classes_after_parts(const Module *module); /* of Type */
+
+/* Gives a problem to each shallow copy and assignment, unless the headers copy that class too. */
+void refuse_shallow_copies(const Module *module);
 
 /* Gives a problem to each implicit copy, move and assignment that needs one that has a problem. */
 void spread_failed_operations(const Module *module);

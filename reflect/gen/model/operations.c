@@ -1,6 +1,10 @@
-/* A class may claim that it can be copied, and then fail to compile. A compiler reports only the
-   first use of what fails, so this works out the others, which would each take one more run. */
+/* Finds the copies, moves and assignments that C++ supplies, but that must be left out. */
 #include "reflect/gen/model/standard.h"
+
+/* ---- Those that do not compile ----
+
+   A compiler reports only the first use of what fails. This works out the others, which would each
+   take one more run. */
 
 static void add_sorted(List *sorted, bool *is_added, Type *type) {
   if (!type->cxx || is_added[type->id]) return;
@@ -43,4 +47,37 @@ void spread_failed_operations(const Module *module) {
     if (function->callable && function->callable->is_implicit && !function->problem &&
         type_of(function)->members.count)
       function->problem = function->scope->cxx->operations[OPERATION_COPY].problem;
+}
+
+/* ---- Copies that would free an object twice ---- */
+
+static void mark_copied(bool *is_copied, const Type *type) {
+  if (!type || !type->cxx || is_copied[type->id]) return;
+  is_copied[type->id] = true;
+  foreach (Type, part, type->cxx->parts) mark_copied(is_copied, part);
+}
+
+/* By type id: whether the headers pass or return the class by value, or have it in a container. */
+static const bool *copied_classes(const Module *module) {
+  bool *is_copied = allocate(module->types.count * sizeof(bool));
+  foreach (Decl, function, module->functions) {
+    if (!is_call(function, CALL_CONSTRUCTOR))
+      mark_copied(is_copied, resolve(type_of(function)->target).type);
+    foreach (Decl, parameter, type_of(function)->members)
+      mark_copied(is_copied, type_of(parameter));
+  }
+  foreach (Type, type, module->types)
+    if (is_standard_list(type) && standard_kind(type) != ALB_STD_SPAN)
+      mark_copied(is_copied, resolve(type->standard->target).type);
+  return is_copied;
+}
+
+void refuse_shallow_copies(const Module *module) {
+  const bool *is_copied = copied_classes(module);
+  foreach (Type, type, module->types)
+    for (int i = OPERATION_COPY; type->cxx && !is_copied[type->id] && i < OPERATION_COUNT; i++)
+      if (i == OPERATION_ASSIGN ? type->cxx->has_shallow_assignment : type->cxx->has_shallow_copy)
+        type->cxx->operations[i].problem =
+            "the class does not declare it, and a destructor may free a pointer that both objects "
+            "would have";
 }

@@ -241,6 +241,38 @@ describe("an iterator that is returned by value", function()
   end)
 end)
 
+describe("a result that has a destructor", function()
+  for way, make in pairs {
+    ["a class"] = function(shelf) return shelf:select():at(1) end,
+    ["a class that gives an iterator"] = function(shelf) return shelf:select():last() end,
+    ["a class that gives its like"] = function(shelf) return shelf:select():same():at(1) end,
+    ["a vector"] = function(shelf) return shelf:all()[2] end,
+  } do
+    it("keeps its source alive if it points to a class, as " .. way, function()
+      leaves_nothing(function()
+        local before = classes.alive()
+        local cursor = make(life.Shelf())
+        assert.equal(before + 2, classes.alive())
+        assert.equal(9, cursor:id())
+      end)
+    end)
+  end
+
+  it("does not keep the one before it", function()
+    local selection = life.Shelf():select()
+    local earlier = setmetatable({ selection }, { __mode = "v" })
+    selection = selection:same()
+    classes.collect()
+    assert.same({ 0, 9 }, { #earlier, selection:last():id() })
+  end)
+
+  it("keeps nothing if it points to no class", function()
+    local before = classes.alive()
+    local label = life.Shelf():label()
+    assert.same({ before, "oak" }, { classes.alive(), label.text })
+  end)
+end)
+
 describe("operators", function()
   it("are Lua's, whether members, friends or free", function()
     local a, b = Vec(1, 2), Vec(3, 5)

@@ -98,6 +98,37 @@ describe("native reload of C++", function()
     assert.equal(3, select(2, result.stderr:gsub("the private members of Plain have changed", "")))
   end)
 
+  it("runs the old library's finalizer on a container of the game's own", function()
+    files.write(folder .. "/bag.hpp", [[
+      #include <albedo/annotate.h>
+      #include <albedo/container.h>
+      #include <stdio.h>
+      #include <stdlib.h>
+      struct Item { int n[SIZE]; };
+      struct Bag { void *items; size_t count; };
+      ALB(finalize) inline void bag_free(Bag *bag) { printf("freed by %d: ", SIZE); free(bag->items); }
+      const alb_container bags = {
+          [](void *bag, size_t) { return ((Bag *)bag)->count; },
+          [](void *bag, size_t size, size_t i) -> void * {
+            return (char *)((Bag *)bag)->items + i * size;
+          },
+          [](void *at, size_t size, size_t count) {
+            if (count) ((Bag *)at)->items = realloc(((Bag *)at)->items, count * size);
+            return ((Bag *)at)->count = count, true;
+          }};
+      struct World { Bag bag ALB(container(bags), element(Item)); };
+      inline void world_step(World *world) {
+        if (!world->bag.count) world->bag = {calloc(1, sizeof(Item)), 1};
+        printf("%d\n", ++((Item *)world->bag.items)->n[0]);
+      }]])
+    for size = 1, 2 do
+      shell.check(shell.join({ build.command, "build", "game", "bag.hpp", "-o", "bag" .. size, "--",
+        "-std=c++17", "-O0", "-DSIZE=" .. size }, build.flags), { cwd = folder })
+    end
+    local result = reloading.play(folder, "bag1/game.so", "bag2/game.so")
+    assert.same({ "1\nfreed by 1: 2\n", "" }, { result.stdout, result.stderr })
+  end)
+
   it("refuses a lambda of the old library", function()
     local result = reloading.play(folder, "2/game.so", "1/game.so")
     expect.contains("World.hook holds a std::function of the old library", result.stderr)

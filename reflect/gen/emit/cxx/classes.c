@@ -33,15 +33,25 @@ static bool has_pointer(const Class *class) {
   return class->holds_pointer;
 }
 
+static bool points_to_class(const Type *type) {
+  if (pointee(type)) return is_record(pointee(type)) || pointee(type)->kind == ALB_KIND_OPAQUE;
+  if (is_standard_list(type)) return points_to_class(resolve(type->standard->target).type);
+  if (!type->cxx || type->standard) return false;
+  foreach (Decl, base, type->cxx->bases)
+    if (points_to_class(type_of(base))) return true;
+  return type->cxx->points_to_class;
+}
+
 /* `place` is the entry as an lvalue. */
 static const char *class_entry(Tables *tables, const Module *module, const Type *type,
                                const char *place) {
   const Class *class = type->cxx;
   Text text = {0};
-  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s%s,",
+  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s%s%s,",
            type_ref(tables, type->decl.type), type->spelling,
            class->has_implicit_destructor ? " | ALB_CLASS_IMPLICIT_DESTROY" : "",
-           has_pointer(class) ? " | ALB_CLASS_HOLDS_POINTER" : "");
+           has_pointer(class) ? " | ALB_CLASS_HOLDS_POINTER" : "",
+           points_to_class(type) ? " | ALB_CLASS_POINTS_TO_CLASS" : "");
   text_add(&text, "%s", bases_members(tables, class));
   for (int i = 0; i < OPERATION_COUNT; i++) {
     const Decl *operation = &class->operations[i];

@@ -27,11 +27,6 @@ static bool is_base(CXCursor cursor) {
   return cursor.kind == CXCursor_CXXBaseSpecifier || starts_with(name_of(cursor), "alb_base_");
 }
 
-static bool is_copy_or_move(CXCursor cursor) {
-  return cursor.kind == CXCursor_Constructor && (clang_CXXConstructor_isCopyConstructor(cursor) ||
-                                                 clang_CXXConstructor_isMoveConstructor(cursor));
-}
-
 /* The declarations that `using Base::f` brings in. */
 static void read_using(Parser *parser, Type *type, CXCursor cursor, Survey *survey) {
   CXCursor set = clang_getCursorReferenced(cursor);
@@ -54,37 +49,6 @@ static void read_friend(Parser *parser, CXCursor cursor) {
   List children = children_of(cursor);
   foreach (CXCursor, child, children)
     if (child->kind == CXCursor_FunctionDecl) read_member(parser, *child, NULL);
-}
-
-static bool is_constructor_template(CXCursor cursor) {
-  return cursor.kind == CXCursor_FunctionTemplate &&
-         clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
-}
-
-/* C++ supplies no move constructor to a class that declares a destructor or a copy. One that it
-   does supply only copies, unless a base or a field can be moved. */
-static bool moves_by_copy(Map *seen, CXType written) {
-  CXType type = clang_getCanonicalType(written);
-  if (type.kind == CXType_ConstantArray)
-    return moves_by_copy(seen, clang_getArrayElementType(type));
-  if (type.kind != CXType_Record)
-    return type.kind != CXType_Unexposed && type.kind != CXType_RValueReference;
-  CXCursor definition = clang_getCursorDefinition(clang_getTypeDeclaration(type));
-  if (!map_add(seen, key_of(definition))) return true;
-  List members = declared_members(definition);
-  bool has_none_supplied = false;
-  foreach (CXCursor, member, members) {
-    if (clang_CXXConstructor_isMoveConstructor(*member) || is_constructor_template(*member))
-      return false;
-    has_none_supplied |= member->kind == CXCursor_Destructor || is_copy_or_move(*member);
-  }
-  if (has_none_supplied) return true;
-  List parts = fields_of(type);
-  foreach (CXCursor, member, members)
-    if (member->kind == CXCursor_CXXBaseSpecifier) list_add(&parts, member);
-  foreach (CXCursor, part, parts)
-    if (!moves_by_copy(seen, clang_getCursorType(*part))) return false;
-  return true;
 }
 
 static void note_member(Survey *survey, CXCursor cursor) {
@@ -144,9 +108,9 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   find_parts_of(parser, class, definition);
   if (parser->probes->is_complete && !is_standard(definition))
     class->hidden_layout = hash_hidden_members(parser, definition, &members);
-  class->holds_pointer = parser->probes->is_complete && declares_pointer(definition);
-  class->moves_by_copy =
-      parser->probes->is_complete && moves_by_copy(&(Map){0}, clang_getCursorType(definition));
+  class->holds_pointer = parser->probes->is_complete && declares_pointer(definition, false);
+  class->points_to_class = parser->probes->is_complete && declares_pointer(definition, true);
+  read_copies(parser, class, definition);
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;
   bool is_aggregate =

@@ -60,13 +60,21 @@ Decl *read_callable(Parser *parser, CXCursor cursor, Type *scope, const char *ow
 void lower_references(Type *signature); /* makes `const int &` an `int` */
 void add_implicit_constructor(Parser *parser, Type *type, bool copies, Access access);
 
+/* ---- copies.c ---- */
+
+bool is_copy_or_move(CXCursor cursor); /* a constructor of either kind */
+bool is_constructor_template(CXCursor cursor);
+List fields_and_bases(CXType record); /* of CXCursor */
+void read_copies(Parser *parser, Class *class, CXCursor definition);
+
 /* ---- hidden.c ---- */
 
 /* Gives 0 if the class has only public fields and plain public bases. */
 uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *members);
 
-/* Whether a class holds a pointer to data or a reference, at any depth, in private or not. */
-bool declares_pointer(CXCursor definition);
+/* Whether a class holds a pointer to data or a reference, at any depth, in private or not. With
+   `to_class`, only one to a class counts, and not one by which a standard type holds its own. */
+bool declares_pointer(CXCursor definition, bool to_class);
 
 /* ---- templates.c ---- */
 
@@ -74,9 +82,10 @@ bool declares_pointer(CXCursor definition);
    it, and names each member with `using`. */
 struct Probes {
   Text lines;
-  Map numbers; /* from a probe's text to its number, as text */
-  Map cursors; /* of the open unit, by name */
-  Map defined; /* the symbols that have bodies, which only the first unit shows */
+  Map numbers;          /* from a probe's text to its number, as text */
+  Map cursors;          /* of the open unit, by name */
+  Map defined;          /* the symbols that have bodies, which only the first unit shows */
+  Map idle_destructors; /* by USR: those whose bodies call and delete nothing */
   bool has_grown, is_complete;
 };
 
