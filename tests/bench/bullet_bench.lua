@@ -31,12 +31,12 @@ local function stripped_kb(name)
   return lfs.attributes(copy, "size") / 1000
 end
 
-local function by_albedo()
-  local seconds = cost { albedo, "build", "bullet", "btBulletDynamicsCommon.h", "--lang", "c++",
-    "--pkg", "bullet", "-o", folder }
-  local bullet = assert(package.loadlib(folder .. "/bullet.so", "luaopen_bullet"))()
+local function by_albedo(name, ...)
+  local seconds = cost { albedo, "build", name, "btBulletDynamicsCommon.h", "--lang", "c++",
+    "--pkg", "bullet", "-o", folder, ... }
+  local bullet = assert(package.loadlib(("%s/%s.so"):format(folder, name), "luaopen_" .. name))()
   assert(bullet.btVector3(3, 4, 0):length() == 5)
-  return { seconds, stripped_kb "bullet" }
+  return { seconds, stripped_kb(name) }
 end
 
 -- SWIG's module is not loaded, since it needs symbols that Bullet never defines.
@@ -49,9 +49,12 @@ local function by_swig()
   return { generating + compiling, stripped_kb "bullet_swig" }
 end
 
-local ours, swig = by_albedo(), by_swig()
+-- Albedo runs before and after SWIG, so a machine whose speed drifts favours neither.
+local ours, swig, again = by_albedo "bullet", by_swig(), by_albedo "again"
+ours[1] = (ours[1] + again[1]) / 2
 report.table("Binding Bullet at -O2", { "CPU seconds", "stripped kB" })
 report.row("Albedo", ours)
+report.row("with all inlining", by_albedo("inlined", "--", "-O2"))
 report.row("SWIG", swig)
 report.at_most("time to generate and compile, Albedo / SWIG", ours[1] / swig[1], 1 / 3)
 report.at_most("stripped size, Albedo / SWIG", ours[2] / swig[2], 0.5)

@@ -20,7 +20,7 @@ local HEADER = [[
   inline int ended;
   struct Counts { int *p = nullptr; virtual ~Counts() { ended++; } };
   struct Defaults { int *p = nullptr; virtual ~Defaults() = default; };
-  struct NoPointer { std::vector<int> list; void (*call)() = nullptr; ~NoPointer() { list.clear(); } };
+  struct NoPointer { std::vector<int> list; void (*call)(); ~NoPointer() { list.clear(); } };
   struct Given { int *p = nullptr; ~Given() { delete p; } };
   struct Around { Given given; Around() {} };
   inline Around give() { return Around(); }
@@ -46,7 +46,8 @@ describe("a copy that C++ supplies", function()
     return game:run(([[
       for name in (%q):gmatch "%%w+" do
         local object = m[name]()
-        if pcall(require "albedo".copy, object) or pcall(m[name], object) then io.write(name, " ") end
+        local is_copied = pcall(require "albedo".copy, object) or pcall(m[name], object)
+        if is_copied then io.write(name, " ") end
       end]]):format(names))
   end
 

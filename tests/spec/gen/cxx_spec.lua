@@ -262,6 +262,7 @@ describe("a template whose base has the same name", function()
       local both = m.Both()
       print(both.rank:rank(), both.box:get(), both.vec.x,
         (pcall(function() return both.none.get end)))]])
+    expect.contains("it has the class's own name", game:reasons "skipped"["a base of Rank<2>"])
   end)
 end)
 

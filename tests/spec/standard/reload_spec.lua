@@ -106,7 +106,10 @@ describe("native reload of C++", function()
       #include <stdlib.h>
       struct Item { int n[SIZE]; };
       struct Bag { void *items; size_t count; };
-      ALB(finalize) inline void bag_free(Bag *bag) { printf("freed by %d: ", SIZE); free(bag->items); }
+      ALB(finalize) inline void bag_free(Bag *bag) {
+        printf("freed by %d: ", SIZE);
+        free(bag->items);
+      }
       const alb_container bags = {
           [](void *bag, size_t) { return ((Bag *)bag)->count; },
           [](void *bag, size_t size, size_t i) -> void * {

@@ -13,9 +13,15 @@ static void add_base(Parser *parser, Type *type, CXCursor cursor) {
   *base = (Decl){.role = ROLE_BASE, .place = type->decl.place, .scope = type};
   base->type = read_value_type(parser, clang_getCanonicalType(clang_getCursorType(cursor)), base,
                                cursor, NULL);
+  if (!type_of(base)->cxx) return;
   /* A probe gives the class itself for a base such as `Rank<N - 1>`, which it cannot name. */
-  type->is_partial |= type_of(base) == type;
-  if (!type_of(base)->cxx || type_of(base) == type) return;
+  if (type_of(base) == type) {
+    type->is_partial = true;
+    base->name = base->c_name = format("a base of %s", type->decl.c_name);
+    omit(parser->module, base,
+         "it has the class's own name, and libclang does not give its arguments");
+    return;
+  }
   base->name = base->c_name =
       format("the base %s of %s", type_of(base)->decl.c_name, type->decl.c_name);
   base->is_virtual = clang_isVirtualBase(cursor) || ends_with(name_of(cursor), "_virtual");

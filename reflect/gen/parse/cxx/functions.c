@@ -135,6 +135,8 @@ static void read_signature(Parser *parser, Decl *function, CXCursor cursor) {
   merge_declaration(declared, clang_getCursorDefinition(cursor));
   merge_declaration(declared, clang_getSpecializedCursorTemplate(cursor));
   function->callable->result = declared->target;
+  if (cursor.kind == CXCursor_ConversionFunction && callback_of(resolve(declared->target).type))
+    function->problem = "it converts to a function pointer";
   if (!declared->is_variadic) lower_references(declared);
   function->type.type = with_receiver(parser->module, function, declared);
   declared->members = (List){0};
