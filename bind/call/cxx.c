@@ -118,31 +118,60 @@ static bool points_into(const object *iterator, const object *value) {
   return false;
 }
 
-/* Whether the iterator may need `source` itself, and not only what that came from. A class that has
-   a destructor may own what it points to, but a value of the same class has its own. */
-static bool depends_on(const object *iterator, const object *source) {
-  const alb_type *type = alb_shape(source).type;
-  return points_into(iterator, source) ||
-         ((type->traits & ALB_TRAIT_FINALIZE) && type != alb_shape(iterator).type);
+static const char source_key = 0; /* in the anchor table */
+
+/* Pushes what the value at `index` keeps as its source. Gives false, with nothing pushed, if none.
+ */
+static bool push_kept_source(lua_State *L, int index) {
+  const object *o = lua_touserdata(L, index);
+  if (o->kind != KIND_VALUE || !alb_push_anchor_table(L, index, false)) return false;
+  bool has_source = lua_rawgetp(L, -1, &source_key) != LUA_TNIL;
+  lua_replace(L, -2);
+  if (!has_source) lua_pop(L, 1);
+  return has_source;
 }
 
-/* The source is in the anchor table. One iterator passes its own on to the next, so a walk makes no
-   chain. */
+/* An iterator does not need the one before it, but only what that one came from. */
+static void skip_iterator(lua_State *L, const object *result) {
+  const object *source = lua_touserdata(L, -1);
+  if (source->kind == KIND_VALUE && !(alb_shape(source).type->traits & ALB_TRAIT_FINALIZE) &&
+      !points_into(result, source) && push_kept_source(L, -1))
+    lua_replace(L, -2);
+}
+
+/* A value that has a destructor may own what the result points to, so it is kept. But if a loop's
+   results come back to one class, the result takes the earlier one's place, and so keeps only what
+   that one kept. */
+static void skip_earlier_result(lua_State *L, const object *result) {
+  int source = lua_gettop(L);
+  const alb_type *type = alb_shape(result).type;
+  if (!(type->traits & ALB_TRAIT_FINALIZE)) return;
+  lua_pushvalue(L, source);
+  for (bool is_like = false; !is_like;) {
+    const object *link = lua_touserdata(L, -1);
+    is_like = link->kind == KIND_VALUE && alb_shape(link).type == type;
+    if (!push_kept_source(L, -1)) break;
+    lua_replace(L, -2);
+    if (is_like) lua_copy(L, -1, source);
+  }
+  lua_settop(L, source);
+}
+
 void alb_keep_source_of_iterator(lua_State *L, int self) {
-  static const char key = 0;
-  int result = lua_gettop(L), source = result + 1;
+  int index = lua_gettop(L);
+  const object *result = lua_touserdata(L, index);
   object *from = alb_to_object(L, self), *top = from ? alb_outermost_owner(from) : NULL;
   if (!top) return;
   push_source(L, self, top);
-  const object *kept = alb_to_object(L, source);
-  if (kept && kept->kind == KIND_VALUE && !depends_on(lua_touserdata(L, result), kept) &&
-      alb_push_anchor_table(L, source, false) && lua_rawgetp(L, -1, &key) != LUA_TNIL)
-    lua_replace(L, source);
-  if (kept && alb_push_anchor_table(L, result, true)) {
-    lua_pushvalue(L, source);
-    lua_rawsetp(L, -2, &key);
+  if (alb_to_object(L, -1)) {
+    skip_iterator(L, result);
+    skip_earlier_result(L, result);
+    if (alb_push_anchor_table(L, index, true)) {
+      lua_pushvalue(L, index + 1);
+      lua_rawsetp(L, -2, &source_key);
+    }
   }
-  lua_settop(L, result);
+  lua_settop(L, index);
 }
 
 /* The first reference owns the object until the second does, whatever fails in between. */

@@ -72,8 +72,11 @@ static kept_function *push_kept(lua_State *L, context *ctx, int function, const 
   return self;
 }
 
+#define LACKS_CODE "it needs a function of C++ that nothing defines"
+
 static void bind(lua_State *L, object *wrapper, int function, const error_path *where) {
   const alb_type *type = wrapper->class->type;
+  if (!type->std_code->bind) alb_raise_at(L, where, LACKS_CODE);
   kept_function *self = push_kept(L, wrapper->class->ctx, function, type);
   alb_error error = {.message = "out of memory"};
   alb_finalize_values(type, wrapper->address, 1);
@@ -97,8 +100,10 @@ static void invoke(lua_State *L, void *result, void *const *args) {
   void *function = alb_resolve(wrapper), *all[ALB_MAX_PARAMS] = {&function};
   alb_error error = {.message = "it has ended"};
   for (size_t i = 1; i < how->signature->count; i++) all[i] = args[i];
-  if (!function || !alb_require_std_code(type, &error) ||
-      !alb_run_operation(type, type->std_code->invoke, result, all, &error))
+  if (type->std_code && !type->std_code->invoke)
+    alb_fail_running_call(how->ctx, how->name, LACKS_CODE);
+  else if (!function || !alb_require_std_code(type, &error) ||
+           !alb_run_operation(type, type->std_code->invoke, result, all, &error))
     alb_fail_running_call(how->ctx, how->name, error.message);
 }
 

@@ -25,8 +25,13 @@
 
 /* These mark functions that only pass their arguments on, which gcc then compiles in a fraction of
    the time. It inlines only what is cheap to run into them, so all other code keeps the user's
-   level. Before gcc 12, the attribute would also reset the user's other flags. Without
-   `expensive-optimizations`, gcc would round a * b + c otherwise than in the user's own code. */
+   level. Before gcc 12, the attribute would also reset the user's other flags.
+
+   ALB_CXX_FORWARDS_  is for what is often called. Without `expensive-optimizations`, gcc would
+                      round a * b + c otherwise than in the user's own code.
+   ALB_CXX_PLAIN_     is for what is rarely called.
+   ALB_CXX_SMALL_     is for what is rarely called, and may call an `always_inline` function. The
+                      intrinsics in such a function may not compile without optimisation. */
 #if __GNUC__ >= 12 && !defined __clang__ && defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__
 #define ALB_CXX_FORWARDS_ \
   __attribute__((__optimize__("O1", "optimize-sibling-calls", "expensive-optimizations")))
@@ -35,8 +40,6 @@
 #define ALB_CXX_FORWARDS_
 #define ALB_CXX_PLAIN_ __attribute__((__cold__))
 #endif
-/* ALB_CXX_PLAIN_ is for what is rarely called. This one is too, and it can take in an
-   `always_inline` function, whose intrinsics may not compile without optimisation. */
 #define ALB_CXX_SMALL_ ALB_CXX_FORWARDS_ __attribute__((__cold__))
 
 /* gcc would not inline a helper into a function of those kinds. */

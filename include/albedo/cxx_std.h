@@ -46,6 +46,11 @@ using can_move = std::integral_constant<bool, is_allowed &&__is_constructible(T,
 template <class Template> struct code { static const alb_std_code table; };
 template <class Template> const alb_std_code code<Template>::table = Template::make();
 
+/* Only the part that reads, for a type whose other code needs a symbol that nothing defines. */
+template <class Template> struct reading {
+  ALB_CXX_CODE_(Template::make().kind, 0, Template::make().container)
+};
+
 /* ---- Strings and views ---- */
 
 template <class S, alb_std_kind kind, bool> struct text {

@@ -77,7 +77,7 @@ typedef enum alb_kind {
 } alb_kind;
 
 /* The annotation words, with the members of alb_attribute_desc that each one uses.
-   `skip`, `name`, `as` and `distinct` are not here: the generator applies them itself. */
+   The generator itself applies `skip`, `name`, `as`, `distinct` and `copyable`. */
 typedef enum alb_word {
   ALB_WORD_META = 1, /* key; text, or else numbers[0] */
   ALB_WORD_WAS,      /* text */
@@ -396,7 +396,8 @@ enum {
   ALB_CLASS_DYNAMIC = 16,          /* it is polymorphic, and there is RTTI */
   ALB_CLASS_IMPLICIT_DESTROY = 32, /* its destructor is known only to destroy its members */
   ALB_CLASS_HOLDS_POINTER = 64,    /* a member is a pointer or a reference, even a private one */
-  ALB_CLASS_POINTS_TO_CLASS = 128  /* such a member, or a container's element, leads to a class */
+  ALB_CLASS_POINTS_TO_CLASS = 128, /* such a member or an element leads to an object not its own */
+  ALB_CLASS_SHALLOW_COPY = 256     /* a copy or assignment is left out, since it might free twice */
 };
 
 /* <albedo/descriptor_std.h> has these two. */

@@ -66,7 +66,8 @@ typedef struct alb_std_code {
      them, and a view points to them. The others move from them to their end, and may stop part of
      the way. It is NULL if they cannot be moved. */
   alb_thunk put;
-  /* Destroys the entry with this key, or else the last `count` elements. */
+  /* Destroys the entry with this key, or else the last `count` elements. It is NULL if the length
+     is fixed. */
   void (*erase)(void *at, const void *key, size_t count);
   size_t (*offset)(size_t index); /* of a tuple's member, or of a shared pointer's own pointer */
   /* Constructs a pointer to the object args[0]. A shared one uses up the alb_std_keeper args[1], if

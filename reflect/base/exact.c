@@ -35,6 +35,7 @@ int alb_compare_arguments(const alb_attribute_desc *a, const alb_attribute_desc 
 }
 
 alb_number alb_prefer_integer(alb_number number) {
+  if (number.kind != ALB_NUMBER_REAL) return number;
   alb_number whole = alb_truncate(number);
   return alb_compare_numbers(whole, number) == 0 ? whole : number;
 }

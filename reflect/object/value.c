@@ -44,16 +44,23 @@ static const char *test_construct(const alb_class_desc *class) {
   return class->construct ? test_destructor(class) : "has no default constructor";
 }
 
+static const char *lack(const alb_class_desc *class, const char *usual_reason) {
+  return class->flags & ALB_CLASS_SHALLOW_COPY
+             ? "may free a pointer that a copy would share, and is not marked copyable"
+             : usual_reason;
+}
+
 static const char *test_assign(const alb_class_desc *class) {
-  return class->assign ? NULL : "has no copy assignment";
+  return class->assign ? NULL : lack(class, "has no copy assignment");
 }
 
 static const char *test_clone(const alb_class_desc *class) {
-  return class->copy ? test_destructor(class) : "has no copy constructor";
+  return class->copy ? test_destructor(class) : lack(class, "has no copy constructor");
 }
 
 static const char *test_move(const alb_class_desc *class) {
-  return class->move || class->copy ? test_destructor(class) : "has no move constructor";
+  return class->move || class->copy ? test_destructor(class)
+                                    : lack(class, "has no move constructor");
 }
 
 const char *alb_why_unconstructible(const alb_type *type) {

@@ -42,16 +42,15 @@ static inline bool alb_is_cxx(const alb_type *type) {
   return type && type->module && type->module->is_cxx;
 }
 
-/* An iterator, or the like: a value that may point into another object. If it has a destructor, a
-   pointer to numbers or to text is taken to be its own. */
+/* An iterator, or the like: a value that may point into another object. */
 static inline bool alb_is_like_iterator(const alb_type *type) {
   if (!alb_is_cxx(type) || !alb_is_record(type) || type->is_tuple ||
       (type->traits & (ALB_TRAIT_HANDLE | ALB_TRAIT_RESOURCE)))
     return false;
   unsigned flags = type->cxx ? type->cxx->flags : 0;
-  if (type->traits & ALB_TRAIT_FINALIZE) return flags & ALB_CLASS_POINTS_TO_CLASS;
-  return !type->standard &&
-         ((type->traits & ALB_TRAIT_POINTER) || (flags & ALB_CLASS_HOLDS_POINTER));
+  if (type->standard || (type->traits & ALB_TRAIT_FINALIZE))
+    return flags & ALB_CLASS_POINTS_TO_CLASS;
+  return (type->traits & ALB_TRAIT_POINTER) || (flags & ALB_CLASS_HOLDS_POINTER);
 }
 
 /* ---- class.c ---- */

@@ -241,6 +241,45 @@ static void doubt_kept(alb_judge *judge, const alb_call_facts *call, const alb_v
   judge->tell(judge, &doubt);
 }
 
+/* A class that is returned by value keeps only the first argument alive. Another of that one's
+   class, or of the result's, is taken to have the same owner. */
+static bool may_lend(const alb_call_facts *call, const alb_value_facts *param) {
+  const alb_value_facts *first = call->values, *result = &call->values[call->count];
+  if (is_text(param)) return result->points_to_text;
+  bool is_like_first = first->object && param->object && !strcmp(param->object, first->object);
+  return result->points_to_class && param->points_to_class && !is_like_first &&
+         !(first->object && !strcmp(first->object, result->object));
+}
+
+static void doubt_lent(alb_judge *judge, const alb_call_facts *call, const alb_value_facts *param) {
+  const alb_value_facts *result = &call->values[call->count];
+  if (!is_record(result->kind) || !may_lend(call, param) || has(judge, result, ALB_WORD_BORROWED) ||
+      has(judge, result, ALB_WORD_OWNED) || has(judge, param, ALB_WORD_RETAINED))
+    return;
+  char name[NAME_SIZE];
+  alb_doubt doubt = {.origin = ALB_DOUBT_NEW};
+  PRINT(doubt.reason, "the result may point into %s", label(call, param, name));
+  if (is_text(param))
+    PRINT(doubt.suggestion, "%s: ALB(retained)", name);
+  else
+    PRINT(doubt.suggestion, "result: ALB(borrowed(%.100s))", param->name_in_c);
+  PRINT(doubt.need, "the result may point into %s", name);
+  judge->tell(judge, &doubt);
+}
+
+/* Two strings of a script's are never the two ends of one text. */
+static void doubt_range(alb_judge *judge, const alb_call_facts *call, const alb_value_facts *end) {
+  if (end == call->values || !is_text(end) || !is_text(end - 1) ||
+      !alb_word_among(end->name_in_c, "end") || has(judge, end, ALB_WORD_LEN) ||
+      !alb_word_among(end[-1].name_in_c, "begin beg start first"))
+    return;
+  char name[NAME_SIZE];
+  alb_doubt doubt = {ALB_DOUBT_NEW, "", "a wrapper that takes a length, and ALB(skip) here", ""};
+  PRINT(doubt.reason, "%s may have to point into the text before it", label(call, end, name));
+  PRINT(doubt.need, "%s may have to point into the text before it", name);
+  judge->tell(judge, &doubt);
+}
+
 /* ---- The whole function ---- */
 
 #define OWNER_ADVICE                                                                          \
@@ -337,6 +376,8 @@ void alb_doubt_function(alb_judge *judge, const alb_call_facts *function) {
   for (size_t i = 0; i < function->count; i++) {
     const alb_value_facts *param = &function->values[i];
     if (points_to(param, ALB_KIND_FUNCTION)) doubt_callback(judge, function, param);
+    doubt_range(judge, function, param);
+    if (!function->is_constructor) doubt_lent(judge, function, param);
     if (function->is_constructor)
       doubt_kept(judge, function, param);
     else

@@ -19,6 +19,8 @@ typedef struct alb_value_facts {
   bool holds_array;    /* the struct or a member has a pointer with `len`, and no finalizer */
   bool holds_callback; /* its struct has a function pointer */
   bool has_behaviour;  /* that function takes the struct itself, as a method does */
+  /* Its class has a pointer that is not its own. Only the generator sees the private members. */
+  bool points_to_class, points_to_text;
 } alb_value_facts;
 
 typedef struct alb_call_facts {

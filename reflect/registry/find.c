@@ -35,8 +35,7 @@ static alb_symbol find_in(const alb_module *module, const search *wanted) {
 /* Two modules that reflect one header have the same items, and those are not ambiguous. */
 static bool same_item(alb_symbol_kind kind, const void *a, const void *b) {
   if (kind == ALB_SYMBOL_TYPE) return alb_same_type(a, b);
-  if (kind == ALB_SYMBOL_FUNCTION)
-    return ((const alb_function *)a)->address == ((const alb_function *)b)->address;
+  if (kind == ALB_SYMBOL_FUNCTION) return alb_same_function(a, b);
   const alb_variable *first = a, *second = b;
   if (!first->is_constant || !second->is_constant) return first->address == second->address;
   return alb_same_type(first->field.type, second->field.type) &&

@@ -62,6 +62,10 @@ static alb_value_facts describe_value(const Decl *decl, const Type *type) {
                            .is_reference = type->is_reference || decl->is_this,
                            .holds_array = holds_array(type)};
   if (object) find_callbacks(object, object, 0, &facts);
+  if (object && object->cxx && !object->standard) {
+    facts.points_to_class = object->cxx->points_to_class;
+    facts.points_to_text = object->cxx->points_to_text;
+  }
   return facts;
 }
 

@@ -318,7 +318,9 @@ static const char *skipped_member(const Module *module) {
 }
 
 const char *emit_source(const Module *module, const char *includes) {
-  Tables tables = {.prefix = format("%s_reflect", module->name), .is_cxx = module->is_cxx};
+  Tables tables = {.prefix = format("%s_reflect", module->name),
+                   .is_cxx = module->is_cxx,
+                   .is_for_clang = module->is_for_clang};
   Text types = {0}, functions = {0}, variables = {0}, members = {0}, file = {0};
   add_named_types(&tables, module);
   foreach (Decl, function, module->functions) {

@@ -30,7 +30,7 @@ typedef struct SharedThunk {
 
 typedef struct Tables {
   const char *prefix; /* of every name that the file defines */
-  bool is_cxx;
+  bool is_cxx, is_for_clang;
   Text code;           /* thunks, getters and wrappers */
   Text members;        /* the arrays of fields and enumerators */
   Text checks;         /* the statements that run when the program starts */

@@ -25,10 +25,11 @@ typedef struct Callable {
   const char *qualifier;  /* of a method: "", "&" or "&&" */
   Ref result;             /* as declared, where the signature has `int` for `const int &` */
   bool is_const, is_noexcept, is_virtual, is_pure, is_final;
-  bool is_implicit;     /* a constructor that the header does not declare, and C++ may lack */
-  bool is_ambiguous;    /* its arguments do not tell it from another overload */
-  bool has_attribute;   /* one that libclang does not name, such as `always_inline` */
-  bool is_instantiated; /* from a template, so its body may not compile */
+  bool is_implicit;        /* a constructor that the header does not declare, and C++ may lack */
+  bool is_ambiguous;       /* its arguments do not tell it from another overload */
+  bool has_large_argument; /* A call may put a large temporary on the stack. */
+  bool has_attribute;      /* one that libclang does not name, such as `always_inline` */
+  bool is_instantiated;    /* from a template, so its body may not compile */
 } Callable;
 
 /* In the order of alb_class_desc. */
@@ -54,10 +55,13 @@ typedef struct Class {
   bool has_copy, has_assignment; /* It declares a copy or move constructor; an operator=. */
   struct Subclass *subclass;     /* or NULL; see subclass.h */
   bool moves_by_copy;            /* It is known to have no move constructor. */
-  bool holds_pointer;   /* at any depth; but the bases of an instantiation are not counted */
-  bool points_to_class; /* as for ALB_CLASS_POINTS_TO_CLASS, and with the same limit */
+  /* These three look at any depth, but not into the bases of an instantiation. */
+  bool holds_pointer;
+  bool points_to_class; /* as for ALB_CLASS_POINTS_TO_CLASS */
+  bool points_to_text;  /* by a `const char *` or a string view */
   /* C++ supplies that operation, and it would share a pointer that a destructor may free. */
   bool has_shallow_copy, has_shallow_assignment;
+  List freeing; /* the names of the classes that have those destructors */
   bool is_abstract, is_final;
   bool is_plain; /* C could have declared it */
   bool has_implicit_destructor;
@@ -100,7 +104,7 @@ void lower_cxx(Module *module);
 
 List classes_after_parts(const Module *module); /* of Type */
 
-/* Gives a problem to each shallow copy and assignment, unless the headers copy that class too. */
+/* Gives a problem to each shallow copy and assignment, unless it is known to be safe. */
 void refuse_shallow_copies(const Module *module);
 
 /* Gives a problem to each implicit copy, move and assignment that needs one that has a problem. */

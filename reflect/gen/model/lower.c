@@ -24,6 +24,17 @@ static void mark_outputs(const Type *signature) {
   }
 }
 
+/* A class that has a `const char *` most likely keeps the one that its constructor gets. */
+static void retain_text(const Decl *constructor) {
+  if (!constructor->scope->cxx->points_to_text) return;
+  foreach (Decl, parameter, type_of(constructor)->members) {
+    const Type *type = type_of(parameter), *target = pointee(type);
+    if (target && target->kind == ALB_KIND_CHAR && resolve(type->target).is_const &&
+        !type->is_reference && !has_any(parameter, "retained len userdata destroys"))
+      add_words(parameter, "retained", parameter->place);
+  }
+}
+
 /* ---- Objects that C++ deletes ---- */
 
 static void note_deleted(const Decl *decl, const char *words) {
@@ -84,6 +95,7 @@ void lower_cxx(Module *module) {
   foreach (Decl, function, module->functions) {
     Decl *self = is_call(function, CALL_METHOD) ? type_of(function)->members.items[0] : NULL;
     if (self) move_words(function, self, ON_PARAMETER, ON_FUNCTION);
+    if (is_call(function, CALL_CONSTRUCTOR)) retain_text(function);
   }
   foreach (Type, type, module->types)
     if (type->kind == ALB_KIND_FUNCTION) mark_outputs(type);

@@ -166,7 +166,7 @@ typedef struct Module {
   const char *wrappers;    /* C that defines the functions of `macro` rules */
   const char *library, *build_id; /* as in Options */
   size_t function_total;
-  bool is_cxx;
+  bool is_cxx, is_for_clang;
   List support_headers; /* those that generated C++ needs besides <albedo/cxx_internal.h> */
   bool needs_free;      /* for a `free` that the headers do not declare */
   Type *builtins[ALB_T_LOCAL];

@@ -51,33 +51,41 @@ void spread_failed_operations(const Module *module) {
 
 /* ---- Copies that would free an object twice ---- */
 
-static void mark_copied(bool *is_copied, const Type *type) {
-  if (!type || !type->cxx || is_copied[type->id]) return;
-  is_copied[type->id] = true;
-  foreach (Type, part, type->cxx->parts) mark_copied(is_copied, part);
+static void add_copied(Map *copied, const Type *type) {
+  if (!type->cxx || !map_add(copied, type->decl.c_name)) return;
+  foreach (Type, part, type->cxx->parts) add_copied(copied, part);
 }
 
-/* By type id: whether the headers pass or return the class by value, or have it in a container. */
-static const bool *copied_classes(const Module *module) {
-  bool *is_copied = allocate(module->types.count * sizeof(bool));
-  foreach (Decl, function, module->functions) {
-    if (!is_call(function, CALL_CONSTRUCTOR))
-      mark_copied(is_copied, resolve(type_of(function)->target).type);
-    foreach (Decl, parameter, type_of(function)->members)
-      mark_copied(is_copied, type_of(parameter));
-  }
-  foreach (Type, type, module->types)
+/* The names of the classes that have `copyable`, or whose copies the headers themselves need. */
+static Map copied_classes(const Module *module) {
+  Map copied = {0};
+  foreach (Decl, function, module->functions)
+    foreach (Decl, parameter, type_of(function)->members) add_copied(&copied, type_of(parameter));
+  foreach (Type, type, module->types) {
+    if (find_word(&type->decl, WORD_COPYABLE)) add_copied(&copied, type);
     if (is_standard_list(type) && standard_kind(type) != ALB_STD_SPAN)
-      mark_copied(is_copied, resolve(type->standard->target).type);
-  return is_copied;
+      add_copied(&copied, resolve(type->standard->target).type);
+  }
+  return copied;
+}
+
+static bool is_safe_to_copy(const Type *type, const Map *copied) {
+  if (map_get(copied, type->decl.c_name)) return true;
+  foreach (const char, name, type->cxx->freeing)
+    if (!map_get(copied, name)) return false;
+  return true;
 }
 
 void refuse_shallow_copies(const Module *module) {
-  const bool *is_copied = copied_classes(module);
-  foreach (Type, type, module->types)
-    for (int i = OPERATION_COPY; type->cxx && !is_copied[type->id] && i < OPERATION_COUNT; i++)
-      if (i == OPERATION_ASSIGN ? type->cxx->has_shallow_assignment : type->cxx->has_shallow_copy)
-        type->cxx->operations[i].problem =
-            "the class does not declare it, and a destructor may free a pointer that both objects "
-            "would have";
+  Map copied = copied_classes(module);
+  foreach (Type, type, module->types) {
+    Class *class = type->cxx;
+    if (!class) continue;
+    if (is_safe_to_copy(type, &copied))
+      class->has_shallow_copy = class->has_shallow_assignment = false;
+    for (int i = OPERATION_COPY; i < OPERATION_COUNT; i++)
+      if (i == OPERATION_ASSIGN ? class->has_shallow_assignment : class->has_shallow_copy)
+        class->operations[i].problem = "a destructor may free a pointer that both objects would "
+                                       "have; if it does not, mark the class copyable";
+  }
 }

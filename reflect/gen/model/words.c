@@ -12,6 +12,7 @@ static const WordKind kinds[] = {
     {"skip", WORD_SKIP, ON_ANYTHING & ~ON_PARAMETERS, "", FOR_ANY, ""},
     {"name", WORD_NAME, ON_ANYTHING, "s", FOR_ANY, "name(\"new_name\")"},
     {"as", WORD_AS, ON_FUNCTION | ON_PARAMETERS, "i", FOR_ANY, "as(type)"},
+    {"copyable", WORD_COPYABLE, ON_RECORD, "", FOR_ANY, ""},
     {"distinct", WORD_DISTINCT, ON_RECORD | ON_OPAQUE, "", FOR_ANY, ""},
 };
 

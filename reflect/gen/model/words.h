@@ -6,7 +6,7 @@
 #include "reflect/registry/annotations.h"
 
 /* The words that the generator applies itself continue alb_word. */
-enum { WORD_SKIP = 200, WORD_NAME, WORD_AS, WORD_DISTINCT };
+enum { WORD_SKIP = 200, WORD_NAME, WORD_AS, WORD_DISTINCT, WORD_COPYABLE };
 
 /* A row of annotations.def. */
 typedef struct WordKind {

@@ -273,6 +273,7 @@ static void refuse_instantiations(const List *rules) {
 Module *parse_headers(const Options *options, const List *rules) {
   Parser parser = {.module = NEW(Module), .unit = open_unit(options, ""), .rules = rules};
   bool is_cxx = parser.module->is_cxx = options->compiler->is_cxx;
+  parser.module->is_for_clang = options->compiler->is_clang;
   parser.module->name = options->name;
   parser.module->library = options->library;
   parser.module->build_id = options->build_id;

@@ -10,16 +10,15 @@ static bool has_functions(const alb_std_code *code) {
   case ALB_STD_STRING:
   case ALB_STD_TEXT_VIEW:
   case ALB_STD_SPAN: return container->count && container->get && code->put;
-  case ALB_STD_ARRAY: return container->count && container->get;
+  case ALB_STD_ARRAY:
   case ALB_STD_SEQUENCE:
-  case ALB_STD_OPTIONAL: return container->count && container->get && code->erase;
-  case ALB_STD_MAP:
-    return container->count && container->get && container->key && container->find && code->erase;
+  case ALB_STD_OPTIONAL: return container->count && container->get;
+  case ALB_STD_MAP: return container->count && container->get && container->key && container->find;
   case ALB_STD_TUPLE: return code->offset;
   case ALB_STD_UNIQUE: return code->adopt && code->release;
   case ALB_STD_SHARED: return code->adopt && code->keep && code->offset && container->count;
   case ALB_STD_COUNTED: return code->adopt;
-  case ALB_STD_FUNCTION: return container->count && container->get && code->invoke && code->bind;
+  case ALB_STD_FUNCTION: return container->count && container->get && !code->invoke == !code->bind;
   default: return false;
   }
 }

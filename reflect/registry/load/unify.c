@@ -84,7 +84,8 @@ static bool match_field(matcher *match, const alb_field *a, const alb_field *b) 
 
 static bool match_class(matcher *match, const alb_class *a, const alb_class *b) {
   if (!a || !b) return a == b;
-  unsigned optional = ALB_CLASS_DYNAMIC | ALB_CLASS_HOLDS_POINTER | ALB_CLASS_POINTS_TO_CLASS;
+  unsigned optional = ALB_CLASS_DYNAMIC | ALB_CLASS_HOLDS_POINTER | ALB_CLASS_POINTS_TO_CLASS |
+                      ALB_CLASS_SHALLOW_COPY;
   if (a->base_count != b->base_count || ((a->flags ^ b->flags) & ~optional)) return false;
   for (size_t i = 0; i < a->base_count; i++)
     if (a->bases[i].offset != b->bases[i].offset ||

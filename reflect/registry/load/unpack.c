@@ -59,7 +59,7 @@ const alb_module_desc *alb_unpack_descriptor(alb_loader *loader, const alb_modul
   return copy->types && copy->functions ? copy : NULL;
 }
 
-/* alb_function_desc has no member for it. A function of a part has none. */
+/* The branch stays in the packed entry. A function from any other table has the branch 0. */
 uint8_t alb_packed_branch(const alb_module_desc *unpacked, const alb_function_desc *function) {
   size_t index = ((uintptr_t)function - (uintptr_t)unpacked->functions) / sizeof *function;
   if (!(unpacked->flags & ALB_MODULE_PACKED) || index >= unpacked->function_count) return 0;

@@ -246,6 +246,7 @@ describe("a result that has a destructor", function()
     ["a class"] = function(shelf) return shelf:select():at(1) end,
     ["a class that gives an iterator"] = function(shelf) return shelf:select():last() end,
     ["a class that gives its like"] = function(shelf) return shelf:select():same():at(1) end,
+    ["an optional"] = function(shelf) return shelf:find() end,
     ["a vector"] = function(shelf) return shelf:all()[2] end,
   } do
     it("keeps its source alive if it points to a class, as " .. way, function()
@@ -266,10 +267,37 @@ describe("a result that has a destructor", function()
     assert.same({ 0, 9 }, { #earlier, selection:last():id() })
   end)
 
+  it("makes no chain when a loop goes through two classes", function()
+    local selection, earlier = life.Shelf():select(), setmetatable({}, { __mode = "k" })
+    for _ = 1, 50 do
+      selection = albedo.copy(selection:split()[1])
+      earlier[selection] = true
+    end
+    classes.collect()
+    local kept = 0
+    for _ in pairs(earlier) do kept = kept + 1 end
+    assert.same({ 1, 9 }, { kept, selection:last():id() })
+  end)
+
+  it("keeps nothing if its destructor may free what it points to", function()
+    local before = classes.alive()
+    local sample = life.Shelf():sample()
+    assert.same({ before + 1, 9 }, { classes.alive(), sample.id })
+  end)
+
   it("keeps nothing if it points to no class", function()
     local before = classes.alive()
     local label = life.Shelf():label()
     assert.same({ before, "oak" }, { classes.alive(), label.text })
+  end)
+end)
+
+describe("a class that has a `const char *`", function()
+  it("keeps the string that its constructor got", function()
+    local label = life.Label(("metres"):rep(20))
+    classes.collect()
+    for i = 1, 100 do assert(("x"):rep(120 - #tostring(i)) .. i) end
+    assert.equal(("metres"):rep(20), label.unit)
   end)
 end)
 

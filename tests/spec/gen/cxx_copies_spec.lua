@@ -17,13 +17,24 @@ local HEADER = [[
     ~HalfDone() { delete p; }
   };
 
+  struct Many { std::vector<int *> all; ~Many() { for (int *p : all) delete p; } };
+  class Inside { std::vector<Deletes> all; };
+  struct Refers { int &n = *new int; ~Refers() { delete &n; } };
+  struct Made { int *p = new int; ~Made() { delete p; } static Made make() { return Made(); } };
+  struct SetsInt { int *p = new int; void operator=(int n) { *p = n; } ~SetsInt() { delete p; } };
+
   inline int ended;
+  struct Named { const char *name = "x"; ~Named(); };
+  template <class T> struct Idle { T *p; ~Idle() {} };
+  typedef Idle<int> IdleInt;
+  struct ALB(copyable) Marked { int *p = nullptr; ~Marked(); };
+  struct OfMarked : Marked {};
   struct Counts { int *p = nullptr; virtual ~Counts() { ended++; } };
   struct Defaults { int *p = nullptr; virtual ~Defaults() = default; };
   struct NoPointer { std::vector<int> list; void (*call)(); ~NoPointer() { list.clear(); } };
   struct Given { int *p = nullptr; ~Given() { delete p; } };
   struct Around { Given given; Around() {} };
-  inline Around give() { return Around(); }
+  inline void take(Around) {}
   struct Listed { int *p = nullptr; ~Listed() { delete p; } };
   inline std::vector<Listed> listed;
 
@@ -36,7 +47,10 @@ describe("a copy that C++ supplies", function()
   local game
 
   setup(function()
-    game = project.new(HEADER, { ["game.cpp"] = '#include "game.h"\nHides::~Hides() {}' })
+    game = project.new(HEADER, {
+      ["game.cpp"] = '#include "game.h"\nHides::~Hides() {} Named::~Named() {}'
+        .. " Marked::~Marked() {}",
+    })
     local built = game:albedo { "build", "game", "game.h", "game.cpp", "--lang", "c++", "--",
       "-O0", "-std=c++17" }
     assert(built.status == 0, built.stderr)
@@ -52,7 +66,9 @@ describe("a copy that C++ supplies", function()
   end
 
   it("is left out if a destructor may free what it would share", function()
-    assert.equal("", copyable "Deletes Hides Heir Holder Frees")
+    assert.equal("", copyable "Deletes Hides Heir Holder Frees Many Inside Refers Made")
+    expect.contains("is not marked copyable",
+      game:run 'print(pcall(require "albedo".copy, m.Heir()))')
     local skipped = game:reasons "skipped"
     for _, what in ipairs { "copy constructor", "move constructor", "assignment" } do
       expect.contains("a destructor may free a pointer", skipped[("the %s of Heir"):format(what)])
@@ -61,11 +77,14 @@ describe("a copy that C++ supplies", function()
 
   it("is judged apart from the assignment", function()
     assert.equal("HalfDone ", copyable "HalfDone")
-    expect.contains("a destructor may free", game:reasons "skipped"["the assignment of HalfDone"])
+    local skipped = game:reasons "skipped"
+    expect.contains("a destructor may free", skipped["the assignment of HalfDone"])
+    expect.contains("a destructor may free", skipped["the assignment of SetsInt"])
   end)
 
-  it("is kept if nothing is freed, or if the headers copy the class", function()
-    local names = "Pointer Counts Defaults NoPointer Given Around Listed "
+  it("is kept if nothing is freed, if the headers copy the class, or with copyable", function()
+    local names = "Pointer Counts Defaults NoPointer Named IdleInt Given Around Listed Marked "
+      .. "OfMarked "
     assert.equal(names, copyable(names))
   end)
 

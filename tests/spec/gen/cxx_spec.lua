@@ -192,6 +192,66 @@ describe("albedo build, for C++,", function()
   end)
 end)
 
+describe("a header of C++ with rare hazards", function()
+  local game
+
+  setup(function()
+    game = project.new [[
+      #include <functional>
+      #include <map>
+      #include <optional>
+      #include <vector>
+      struct Lost { int n; ~Lost(); };
+      struct Store {
+        std::vector<Lost> list;
+        std::map<int, Lost> map;
+        std::optional<Lost> maybe;
+        std::function<Lost(Lost)> hook;
+      };
+      inline Store &store = *new Store;
+      struct Pair : std::pair<int, int> {};
+      struct Safe { typedef void (*Flag)(); operator Flag() const { return 0; } };
+
+      struct Document;
+      struct Node { Document *in; Node after(Node) const { return *this; } };
+      struct Range { const char *name; };
+      struct Query {
+        Node run(Node root) const { return root; }
+        Node lent(Node &root) const ALB(borrowed(root)) { return root; }
+        Range named(const char *name) const { return {name}; }
+        int parse(const char *begin, const char *end) const { return end - begin; }
+      };]]
+    succeeds(game:albedo { "build", "game", "game.h", "--lang", "c++", "--", "-O0", "-std=c++17" })
+  end)
+
+  it("binds though a container's element has no destructor's code", function()
+    local said = game:run [[
+      print(#m.store.list, #m.store.map, m.store.maybe, m.store.hook)
+      print(pcall(require "albedo".resize, m.store.list, 1))
+      print(pcall(function() m.store.hook = print end))]]
+    expect.contains("0\t0\tnil\tnil\nfalse\t", said)
+    assert.equal(2, select(2, said:gsub("\nfalse\t", "")), said)
+  end)
+
+  it("says which bases and conversions are left out", function()
+    local skipped = game:reasons "skipped"
+    assert.equal("std::pair is not supported as a base", skipped["a base of Pair"])
+    assert.equal("it converts to a function pointer", skipped["Safe::operator void (*)()() const"])
+  end)
+
+  it("reports a result that may point into an argument, and the two ends of a text", function()
+    local unchecked = {}
+    for name, reason in pairs(game:reasons "unchecked") do
+      if name:find "%(" then unchecked[name:match "[^(]*"] = reason end
+    end
+    assert.same({
+      ["Query::run"] = "the result may point into 'root'",
+      ["Query::named"] = "the result may point into 'name'",
+      ["Query::parse"] = "'end' may have to point into the text before it",
+    }, unchecked)
+  end)
+end)
+
 describe("rules for C++", function()
   local HEADER = [[
     namespace phys {

@@ -29,6 +29,10 @@ describe("functions that share a thunk", function()
       inline int twice(int n) { return 2 * n; }
       struct Brain { int (*think)(int); };
 
+      struct Huge { char bytes[64 << 20]; };
+      __attribute__((weak)) int by_value(Huge huge) { return huge.bytes[0]; }
+      __attribute__((weak)) int by_default(const Huge &huge = Huge()) { return huge.bytes[0]; }
+
       #define FORCED __attribute__((always_inline)) inline
       ALB(skip) int not_constant() __attribute__((error("it was not optimised")));
       ALB(skip) FORCED int immediate(int n) { return __builtin_constant_p(n) ? n : not_constant(); }
@@ -58,6 +62,10 @@ describe("functions that share a thunk", function()
       local albedo = require "albedo"
       local text = albedo.encode(m.Brain(), "json"):gsub("null", '"twice"')
       print(pcall(albedo.decode, m.Brain, text))]])
+  end)
+
+  it("do not pay for another's large argument", function()
+    assert.equal("4\n", game:run "print(m.twice(2))")
   end)
 
   it("may be overridden, even if the base's must be optimised", function()

@@ -42,16 +42,24 @@ static bool points_to_class(const Type *type) {
   return type->cxx->points_to_class;
 }
 
+static const char *flags_of(const Type *type) {
+  const Class *class = type->cxx;
+  Text text = {0};
+  text_add(&text, "alb_cxx::flags<%s>()", type->spelling);
+  if (class->has_implicit_destructor) text_add(&text, " | ALB_CLASS_IMPLICIT_DESTROY");
+  if (has_pointer(class)) text_add(&text, " | ALB_CLASS_HOLDS_POINTER");
+  if (points_to_class(type)) text_add(&text, " | ALB_CLASS_POINTS_TO_CLASS");
+  if (class->has_shallow_copy || class->has_shallow_assignment)
+    text_add(&text, " | ALB_CLASS_SHALLOW_COPY");
+  return text_string(&text);
+}
+
 /* `place` is the entry as an lvalue. */
 static const char *class_entry(Tables *tables, const Module *module, const Type *type,
                                const char *place) {
   const Class *class = type->cxx;
   Text text = {0};
-  text_add(&text, "{.type = %s, .flags = alb_cxx::flags<%s>()%s%s%s,",
-           type_ref(tables, type->decl.type), type->spelling,
-           class->has_implicit_destructor ? " | ALB_CLASS_IMPLICIT_DESTROY" : "",
-           has_pointer(class) ? " | ALB_CLASS_HOLDS_POINTER" : "",
-           points_to_class(type) ? " | ALB_CLASS_POINTS_TO_CLASS" : "");
+  text_add(&text, "{.type = %s, .flags = %s,", type_ref(tables, type->decl.type), flags_of(type));
   text_add(&text, "%s", bases_members(tables, class));
   for (int i = 0; i < OPERATION_COUNT; i++) {
     const Decl *operation = &class->operations[i];

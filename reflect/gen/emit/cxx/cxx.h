@@ -13,7 +13,8 @@ typedef struct Branch {
   unsigned number;
 } Branch;
 
-Branch add_branch(Tables *tables, SharedThunk *thunk, const char *statement);
+/* Adds the statement that calls a function, in `thunk` or else in a thunk of its own. */
+Branch add_branch(Tables *tables, SharedThunk *thunk, const Decl *function, const char *statement);
 void end_thunk(Tables *tables, SharedThunk *thunk); /* adds its definition to the code */
 
 /* ---- thunks.c ---- */

@@ -12,8 +12,13 @@ const char *standard_code(const Type *type) {
   const char *held = standard->kind == ALB_STD_COUNTED
                          ? format("%s, ", spell_c(standard->target.type->target, ""))
                          : "";
-  return format("&alb_cxx::code<alb_cxx::%s<%s, %s%s>>::table", templates[standard->kind],
-                type->spelling, held, is_whole ? "true" : "false");
+  const char *code = format("alb_cxx::%s<%s, %s%s>", templates[standard->kind], type->spelling,
+                            held, is_whole ? "true" : "false");
+  bool lacks_symbol = standard->code.external && standard->code.external->is_broken;
+  if (lacks_symbol && (is_standard_list(type) || standard->kind == ALB_STD_FUNCTION) &&
+      standard->kind != ALB_STD_SPAN)
+    code = format("alb_cxx::reading<%s>", code);
+  return format("&alb_cxx::code<%s>::table", code);
 }
 
 static const char *ref_or_zero(Tables *tables, Ref ref) {

@@ -188,7 +188,8 @@ static void add_constructor(Tables *tables, const Decl *constructor, const char 
   const Type *type = constructor->scope;
   Branch branch = {"0", 0};
   if (!constructor->external->is_broken)
-    branch = add_branch(tables, &tables->rare_calls, constructor_statement(constructor, class));
+    branch = add_branch(tables, &tables->rare_calls, constructor,
+                        constructor_statement(constructor, class));
   Type signature = *type_of(constructor);
   signature.target = type->cxx->subclass->pointer;
   add_entry(tables, entry_for(tables, NULL, &signature, format("%s::<subclass>", type->decl.name),

@@ -122,7 +122,7 @@ Branch callable_branch(Tables *tables, const Decl *function) {
   Branch *branch = map_get(&tables->branches, key);
   if (branch) return *branch;
   map_set(&tables->branches, key, branch = NEW(Branch));
-  return *branch = add_branch(tables, &tables->calls, final_statement(function));
+  return *branch = add_branch(tables, &tables->calls, function, final_statement(function));
 }
 
 /* A copy of an argument or a default argument may throw, even if the function cannot. */

@@ -6,22 +6,33 @@ typedef struct Survey {
   bool has_constructor, has_copy, has_bases, has_virtuals, has_assignment, has_special_members;
 } Survey;
 
+static void omit_base(Parser *parser, Decl *base, const char *reason) {
+  base->scope->is_partial = true;
+  base->name = base->c_name = format("a base of %s", base->scope->decl.c_name);
+  omit(parser->module, base, reason);
+}
+
+/* Bases such as std::exception have no data that a script would miss. */
+static void skip_standard_base(Parser *parser, Decl *base, const char *name) {
+  if (is_one_of(name, "pair tuple optional array vector deque list basic_string map set "
+                      "unordered_map unordered_set"))
+    omit_base(parser, base, format("std::%s is not supported as a base", name));
+}
+
 static void add_base(Parser *parser, Type *type, CXCursor cursor) {
-  if (is_standard(clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor)))))
-    return;
+  CXType canonical = clang_getCanonicalType(clang_getCursorType(cursor));
   Decl *base = NEW(Decl);
   *base = (Decl){.role = ROLE_BASE, .place = type->decl.place, .scope = type};
-  base->type = read_value_type(parser, clang_getCanonicalType(clang_getCursorType(cursor)), base,
-                               cursor, NULL);
-  if (!type_of(base)->cxx) return;
-  /* A probe gives the class itself for a base such as `Rank<N - 1>`, which it cannot name. */
-  if (type_of(base) == type) {
-    type->is_partial = true;
-    base->name = base->c_name = format("a base of %s", type->decl.c_name);
-    omit(parser->module, base,
-         "it has the class's own name, and libclang does not give its arguments");
+  if (is_standard(clang_getTypeDeclaration(canonical))) {
+    skip_standard_base(parser, base, name_of(clang_getTypeDeclaration(canonical)));
     return;
   }
+  base->type = read_value_type(parser, canonical, base, cursor, NULL);
+  /* A probe gives the class itself for a base such as `Rank<N - 1>`, which it cannot name. */
+  if (type_of(base) == type)
+    omit_base(parser, base,
+              "it has the class's own name, and libclang does not give its arguments");
+  if (!type_of(base)->cxx || type_of(base) == type) return;
   base->name = base->c_name =
       format("the base %s of %s", type_of(base)->decl.c_name, type->decl.c_name);
   base->is_virtual = clang_isVirtualBase(cursor) || ends_with(name_of(cursor), "_virtual");
@@ -112,11 +123,12 @@ void read_class(Parser *parser, Type *type, CXCursor definition) {
   read_members(parser, type, &members, &survey);
   class->has_implicit_destructor = !survey.has_special_members && !is_instantiated(definition);
   find_parts_of(parser, class, definition);
-  if (parser->probes->is_complete && !is_standard(definition))
-    class->hidden_layout = hash_hidden_members(parser, definition, &members);
-  class->holds_pointer = parser->probes->is_complete && declares_pointer(definition, false);
-  class->points_to_class = parser->probes->is_complete && declares_pointer(definition, true);
-  read_copies(parser, class, definition);
+  if (parser->probes->is_complete) {
+    if (!is_standard(definition))
+      class->hidden_layout = hash_hidden_members(parser, definition, &members);
+    read_pointers(parser, class, definition);
+    read_copies(parser, class, definition);
+  }
   class->has_copy = survey.has_copy;
   class->has_assignment = survey.has_assignment;
   bool is_aggregate =

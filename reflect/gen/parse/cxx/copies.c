@@ -11,9 +11,14 @@ bool is_copy_or_move(CXCursor cursor) {
                                                  clang_CXXConstructor_isMoveConstructor(cursor));
 }
 
-static CXType without_arrays(CXType written) {
+CXType without_arrays(CXType written) {
   CXType type = clang_getCanonicalType(written);
   return type.kind == CXType_ConstantArray ? without_arrays(clang_getArrayElementType(type)) : type;
+}
+
+bool is_const_char(CXType canonical) {
+  return (canonical.kind == CXType_Char_S || canonical.kind == CXType_Char_U) &&
+         clang_isConstQualifiedType(canonical);
 }
 
 static CXCursor definition_of(CXType record) {
@@ -49,7 +54,7 @@ static bool may_move(Map *seen, CXType written) {
   return false;
 }
 
-/* ---- Copies that would share what a destructor frees ---- */
+/* ---- Destructors that free nothing ---- */
 
 static enum CXChildVisitResult find_call(CXCursor cursor, CXCursor parent, CXClientData data) {
   (void)parent, (void)data;
@@ -58,61 +63,108 @@ static enum CXChildVisitResult find_call(CXCursor cursor, CXCursor parent, CXCli
              : CXChildVisit_Recurse;
 }
 
-/* Only the first unit has bodies, so what that one shows is kept. */
-static bool may_free(Parser *parser, CXCursor destructor) {
-  CXCursor body = clang_getCursorDefinition(destructor);
-  const char *name = take(clang_getCursorUSR(destructor));
-  if (clang_CXXMethod_isDefaulted(destructor) || clang_CXXMethod_isDefaulted(body) ||
-      (has_child(body, CXCursor_CompoundStmt) && !clang_visitChildren(body, find_call, NULL)))
-    map_add(&parser->probes->idle_destructors, name);
-  return !map_get(&parser->probes->idle_destructors, name);
+static enum CXChildVisitResult note_if_idle(CXCursor cursor, CXCursor parent, CXClientData idle) {
+  (void)parent;
+  if (cursor.kind == CXCursor_Destructor && clang_isCursorDefinition(cursor) &&
+      (clang_CXXMethod_isDefaulted(cursor) || !clang_visitChildren(cursor, find_call, NULL)))
+    map_add(idle, take(clang_getCursorUSR(cursor)));
+  bool is_scope = is_class(cursor) || cursor.kind == CXCursor_ClassTemplate ||
+                  cursor.kind == CXCursor_ClassTemplatePartialSpecialization ||
+                  cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl ||
+                  (cursor.kind == CXCursor_Namespace && !equal(name_of(cursor), "std"));
+  return is_scope ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
+
+Map idle_destructors(const Unit *unit) {
+  Map idle = {0};
+  clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), note_if_idle, &idle);
+  return idle;
+}
+
+bool may_free(const Parser *parser, CXCursor member) {
+  return member.kind == CXCursor_Destructor && !clang_CXXMethod_isDefaulted(member) &&
+         !map_get(&parser->probes->idle_destructors, take(clang_getCursorUSR(member)));
+}
+
+/* ---- Copies that would share what a destructor frees ---- */
 
 typedef enum Shared { SHARES_NOTHING, SHARES_POINTER, SHARES_WHAT_IT_FREES } Shared;
 
 typedef struct Search {
-  Parser *parser;
+  const Parser *parser;
   bool assigns;
-  Map found; /* the Shared of each class so far */
+  List *freeing; /* as in Class */
+  Map found;     /* the Shared of each class so far */
 } Search;
 
 static Shared shared_by(Search *search, CXType written);
+
+static bool is_copy_assignment(CXCursor member) {
+  if (member.kind != CXCursor_CXXMethod || !equal(name_of(member), "operator=")) return false;
+  CXType source = clang_getCanonicalType(clang_getArgType(clang_getCursorType(member), 0));
+  if (source.kind == CXType_LValueReference || source.kind == CXType_RValueReference)
+    source = clang_getPointeeType(source);
+  return equal(name_of(clang_getTypeDeclaration(source)),
+               name_of(clang_getCursorSemanticParent(member)));
+}
+
+/* A container's copy shares what the copies of its elements do. */
+static Shared shared_by_standard(Search *search, CXType type) {
+  Shared most = SHARES_NOTHING;
+  if (is_one_of(name_of(clang_getTypeDeclaration(type)), "unique_ptr shared_ptr weak_ptr span"))
+    return most;
+  for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++) {
+    Shared shared = shared_by(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
+    if (shared > most) most = shared;
+  }
+  return most;
+}
 
 static Shared shared_by_class(Search *search, CXType type) {
   List members = declared_members(definition_of(type)), parts = fields_and_bases(type);
   bool frees = false;
   foreach (CXCursor, member, members) {
-    if (search->assigns ? equal(name_of(*member), "operator=") : is_copy_or_move(*member))
+    if (search->assigns ? is_copy_assignment(*member) : is_copy_or_move(*member))
       return SHARES_NOTHING;
-    frees |= member->kind == CXCursor_Destructor && may_free(search->parser, *member);
+    frees |= may_free(search->parser, *member);
   }
   Shared most = SHARES_NOTHING;
   foreach (CXCursor, part, parts) {
     Shared shared = shared_by(search, clang_getCursorType(*part));
     if (shared > most) most = shared;
   }
+  const char *name = most && frees ? type_name(type) : NULL;
+  if (most && frees) list_add(search->freeing, name ? name : "?");
   return most && frees ? SHARES_WHAT_IT_FREES : most;
+}
+
+/* `const char *` is nearly always a literal. */
+static bool can_be_freed(CXType target) {
+  return target.kind != CXType_FunctionProto && !is_const_char(target);
 }
 
 static Shared shared_by(Search *search, CXType written) {
   CXType type = without_arrays(written);
-  if (type.kind == CXType_Pointer && clang_getPointeeType(type).kind != CXType_FunctionProto)
-    return SHARES_POINTER;
-  if (type.kind != CXType_Record || is_standard(definition_of(type))) return SHARES_NOTHING;
-  const char *key = key_of(definition_of(type));
+  if (type.kind == CXType_Pointer || type.kind == CXType_LValueReference)
+    return can_be_freed(clang_getPointeeType(type)) ? SHARES_POINTER : SHARES_NOTHING;
+  if (type.kind != CXType_Record) return SHARES_NOTHING;
+  const char *key = key_of(clang_getTypeDeclaration(type));
   Shared *known = map_get(&search->found, key);
   if (known) return *known;
   map_set(&search->found, key, known = NEW(Shared));
-  return *known = shared_by_class(search, type);
+  return *known = is_standard(clang_getTypeDeclaration(type)) ? shared_by_standard(search, type)
+                                                              : shared_by_class(search, type);
 }
 
-static bool shares_what_it_frees(Parser *parser, CXType type, bool assigns) {
-  return shared_by(&(Search){parser, assigns, {0}}, type) == SHARES_WHAT_IT_FREES;
+static bool shares_what_it_frees(const Parser *parser, Class *class, CXType type, bool assigns) {
+  Search search = {parser, assigns, &class->freeing, {0}};
+  return shared_by(&search, type) == SHARES_WHAT_IT_FREES;
 }
 
-void read_copies(Parser *parser, Class *class, CXCursor definition) {
+void read_copies(const Parser *parser, Class *class, CXCursor definition) {
   CXType type = clang_getCursorType(definition);
-  class->moves_by_copy = parser->probes->is_complete && !may_move(&(Map){0}, type);
-  class->has_shallow_copy = shares_what_it_frees(parser, type, false);
-  class->has_shallow_assignment = shares_what_it_frees(parser, type, true);
+  class->moves_by_copy = !may_move(&(Map){0}, type);
+  if (is_standard(definition)) return;
+  class->has_shallow_copy = shares_what_it_frees(parser, class, type, false);
+  class->has_shallow_assignment = shares_what_it_frees(parser, class, type, true);
 }

@@ -64,17 +64,24 @@ void add_implicit_constructor(Parser *parser, Type *type, bool copies, Access ac
 
 bool is_copy_or_move(CXCursor cursor); /* a constructor of either kind */
 bool is_constructor_template(CXCursor cursor);
-List fields_and_bases(CXType record); /* of CXCursor */
-void read_copies(Parser *parser, Class *class, CXCursor definition);
+List fields_and_bases(CXType record);  /* of CXCursor */
+CXType without_arrays(CXType written); /* the canonical type of their elements */
+bool is_const_char(CXType canonical);
+
+/* The USRs of the destructors that call and delete nothing. The unit must have bodies. */
+Map idle_destructors(const Unit *unit);
+bool may_free(const Parser *parser, CXCursor member); /* It is any other destructor. */
+
+void read_copies(const Parser *parser, Class *class, CXCursor definition);
 
 /* ---- hidden.c ---- */
 
 /* Gives 0 if the class has only public fields and plain public bases. */
 uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *members);
 
-/* Whether a class holds a pointer to data or a reference, at any depth, in private or not. With
-   `to_class`, only one to a class counts, and not one by which a standard type holds its own. */
-bool declares_pointer(CXCursor definition, bool to_class);
+/* ---- pointers.c ---- */
+
+void read_pointers(const Parser *parser, Class *class, CXCursor definition);
 
 /* ---- templates.c ---- */
 
@@ -85,7 +92,7 @@ struct Probes {
   Map numbers;          /* from a probe's text to its number, as text */
   Map cursors;          /* of the open unit, by name */
   Map defined;          /* the symbols that have bodies, which only the first unit shows */
-  Map idle_destructors; /* by USR: those whose bodies call and delete nothing */
+  Map idle_destructors; /* of the first unit too */
   bool has_grown, is_complete;
 };
 

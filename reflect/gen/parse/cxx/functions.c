@@ -128,6 +128,17 @@ static Type *with_receiver(Module *module, const Decl *function, const Type *dec
   return signature;
 }
 
+/* libclang gives the size of what a reference refers to. */
+static bool has_large_argument(const Type *declared, CXCursor cursor) {
+  enum { LARGE = 256 };
+  foreach (Decl, parameter, declared->members) {
+    CXType type = clang_getArgType(clang_getCursorType(cursor), (unsigned)parameter_index);
+    bool is_temporary = is_record(type_of(parameter)) || parameter->has_default;
+    if (is_temporary && clang_Type_getSizeOf(type) > LARGE) return true;
+  }
+  return false;
+}
+
 static void read_signature(Parser *parser, Decl *function, CXCursor cursor) {
   Type *declared = read_declared_signature(parser, function, cursor);
   merge_declaration(declared, cursor);
@@ -135,6 +146,7 @@ static void read_signature(Parser *parser, Decl *function, CXCursor cursor) {
   merge_declaration(declared, clang_getCursorDefinition(cursor));
   merge_declaration(declared, clang_getSpecializedCursorTemplate(cursor));
   function->callable->result = declared->target;
+  function->callable->has_large_argument = has_large_argument(declared, cursor);
   if (cursor.kind == CXCursor_ConversionFunction && callback_of(resolve(declared->target).type))
     function->problem = "it converts to a function pointer";
   if (!declared->is_variadic) lower_references(declared);

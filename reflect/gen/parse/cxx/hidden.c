@@ -87,26 +87,3 @@ uint32_t hash_hidden_members(Parser *parser, CXCursor definition, const List *me
   }
   return hash;
 }
-
-/* Each class is searched once, however many members hold one. */
-static bool find_pointer(Map *seen, CXType written, bool to_class) {
-  CXType type = clang_getCanonicalType(written), target = clang_getPointeeType(type);
-  if (is_array(type)) return find_pointer(seen, clang_getArrayElementType(type), to_class);
-  if (target.kind != CXType_Invalid && !to_class) return target.kind != CXType_FunctionProto;
-  if (target.kind != CXType_Invalid)
-    return target.kind == CXType_Record || find_pointer(seen, target, true);
-  CXCursor declaration = clang_getTypeDeclaration(type);
-  if (type.kind != CXType_Record || !map_add(seen, key_of(declaration))) return false;
-  bool goes_by_arguments = to_class && is_standard(declaration);
-  for (int i = 0; goes_by_arguments && i < clang_Type_getNumTemplateArguments(type); i++)
-    if (find_pointer(seen, clang_Type_getTemplateArgumentAsType(type, (unsigned)i), true))
-      return true;
-  List parts = goes_by_arguments ? (List){0} : fields_and_bases(type);
-  foreach (CXCursor, part, parts)
-    if (find_pointer(seen, clang_getCursorType(*part), to_class)) return true;
-  return false;
-}
-
-bool declares_pointer(CXCursor definition, bool to_class) {
-  return find_pointer(&(Map){0}, clang_getCursorType(definition), to_class);
-}

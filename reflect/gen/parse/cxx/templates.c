@@ -216,6 +216,7 @@ static void reopen(Parser *parser, const char *extra_lines) {
 
 Unit *open_with_probes(Parser *parser, const char *extra_lines) {
   Probes *probes = parser->probes = NEW(Probes);
+  probes->idle_destructors = idle_destructors(parser->unit);
   for (int round = 0; round < MAX_ROUNDS; round++) {
     Parser trial = {.module = NEW(Module), .unit = parser->unit, .probes = probes};
     trial.module->is_cxx = true;
