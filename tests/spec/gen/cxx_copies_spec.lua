@@ -8,7 +8,7 @@ local HEADER = [[
   struct Hides { int *p = nullptr; ~Hides(); };
   struct Heir : Hides {};
   class Holder { Deletes parts[2]; };
-  struct Pointer { int *p = new int; };
+  struct Pointer { int *p = nullptr; };
   struct Frees : Pointer { ~Frees() { delete p; } };
   struct HalfDone {
     int *p = new int;
