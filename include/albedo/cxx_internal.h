@@ -28,13 +28,15 @@
    level. Before gcc 12, the attribute would also reset the user's other flags.
 
    ALB_CXX_FORWARDS_  is for what is often called. Without `expensive-optimizations`, gcc would
-                      round a * b + c otherwise than in the user's own code.
+                      round a * b + c otherwise than in the user's own code. The passes that it
+                      turns off find nothing in such functions.
    ALB_CXX_PLAIN_     is for what is rarely called.
    ALB_CXX_SMALL_     is for what is rarely called, and may call an `always_inline` function. The
                       intrinsics in such a function may not compile without optimisation. */
 #if __GNUC__ >= 12 && !defined __clang__ && defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__
-#define ALB_CXX_FORWARDS_ \
-  __attribute__((__optimize__("O1", "optimize-sibling-calls", "expensive-optimizations")))
+#define ALB_CXX_FORWARDS_                                                                \
+  __attribute__((__optimize__("O1", "optimize-sibling-calls", "expensive-optimizations", \
+                              "no-tree-pta", "no-tree-dominator-opts", "no-thread-jumps")))
 #define ALB_CXX_PLAIN_ __attribute__((__optimize__("O0")))
 #else
 #define ALB_CXX_FORWARDS_

@@ -127,8 +127,7 @@ static const char *probe_by_calls(const Type *type, CXCursor pattern) {
   return format("%s };", text_string(&text));
 }
 
-static const char *probe_text(const Type *type, CXCursor instance) {
-  CXCursor pattern = pattern_of(instance);
+static const char *probe_of_pattern(const Type *type, CXCursor pattern, CXCursor instance) {
   Text text = {0};
   if (instance.kind == CXCursor_UnionDecl || has_child(pattern, CXCursor_CXXFinalAttr))
     return probe_by_calls(type, pattern);
@@ -148,8 +147,27 @@ static const char *probe_text(const Type *type, CXCursor instance) {
   return format("%s };", text_string(&text));
 }
 
+static const char *probe_text(const Type *type, CXCursor instance) {
+  return probe_of_pattern(type, pattern_of(instance), instance);
+}
+
+/* Its methods are likely to use its nested classes. Asking for those now saves a round. */
+static const CXCursor *probe_class(Parser *parser, const Type *type, CXCursor instance) {
+  const CXCursor *found = probe(parser, probe_text(type, instance));
+  List members = found ? (List){0} : own_members(pattern_of(instance));
+  foreach (CXCursor, member, members) {
+    if (!is_class(*member) || !is_identifier(name_of(*member)) ||
+        !clang_isCursorDefinition(*member) || clang_getCXXAccessSpecifier(*member) != CX_CXXPublic)
+      continue;
+    Type nested = {.spelling = format("%s::%s", type->decl.c_name, name_of(*member))};
+    nested.decl.c_name = nested.spelling;
+    probe(parser, probe_of_pattern(&nested, *member, *member));
+  }
+  return found;
+}
+
 void ask_to_instantiate(Parser *parser, const Type *type, CXCursor declaration) {
-  if (!clang_Cursor_isNull(pattern_of(declaration))) probe(parser, probe_text(type, declaration));
+  if (!clang_Cursor_isNull(pattern_of(declaration))) probe_class(parser, type, declaration);
 }
 
 static void add_used(List *members, CXCursor using) {
@@ -176,7 +194,7 @@ static enum CXChildVisitResult add_called(CXCursor cursor, CXCursor parent, CXCl
 List members_of_class(Parser *parser, const Type *type, CXCursor definition) {
   if (!*type->decl.c_name || !has_members_of_pattern(definition)) return own_members(definition);
   List members = {0};
-  const CXCursor *found = probe(parser, probe_text(type, definition));
+  const CXCursor *found = probe_class(parser, type, definition);
   List lines = found ? children_of(*found) : (List){0};
   foreach (CXCursor, line, lines) {
     if (line->kind == CXCursor_UsingDeclaration) add_used(&members, *line);
