@@ -206,7 +206,7 @@ static const char *write_descriptor(Build *build) {
   return path;
 }
 
-/* gcc would spend a quarter of a large module's time on copies of the headers' inline functions.
+/* gcc would spend a seventh of a large module's time on copies of the headers' inline functions.
    The first -O flag is Albedo's own, so a second one is the user's choice. */
 static bool limits_inlining(const Build *build) {
   size_t levels = 0;

@@ -200,6 +200,18 @@ describe("a method's pointer", function()
   end)
 end)
 
+-- A test that the cursor which `make` gets from a Shelf keeps that alive, and then lets it go.
+local function keeps_shelf(make)
+  return function()
+    leaves_nothing(function()
+      local before = classes.alive()
+      local cursor = make(life.Shelf())
+      assert.equal(before + 2, classes.alive())
+      assert.equal(9, cursor:id())
+    end)
+  end
+end
+
 describe("an iterator that is returned by value", function()
   for way, make in pairs {
     ["a method"] = function(shelf) return shelf:first():next() end,
@@ -207,14 +219,7 @@ describe("an iterator that is returned by value", function()
     ["its copy constructor"] = function(shelf) return life.Cursor(shelf:first():next()) end,
     ["albedo.copy"] = function(shelf) return albedo.copy(shelf:first():next()) end,
   } do
-    it("keeps its source alive through " .. way, function()
-      leaves_nothing(function()
-        local before = classes.alive()
-        local cursor = make(life.Shelf())
-        assert.equal(before + 2, classes.alive())
-        assert.equal(9, cursor:id())
-      end)
-    end)
+    it("keeps its source alive through " .. way, keeps_shelf(make))
   end
 
   it("may be a plain struct", function()
@@ -249,14 +254,7 @@ describe("a result that has a destructor", function()
     ["an optional"] = function(shelf) return shelf:find() end,
     ["a vector"] = function(shelf) return shelf:all()[2] end,
   } do
-    it("keeps its source alive if it points to a class, as " .. way, function()
-      leaves_nothing(function()
-        local before = classes.alive()
-        local cursor = make(life.Shelf())
-        assert.equal(before + 2, classes.alive())
-        assert.equal(9, cursor:id())
-      end)
-    end)
+    it("keeps its source alive if it points to a class, as " .. way, keeps_shelf(make))
   end
 
   it("does not keep the one before it", function()

@@ -76,7 +76,7 @@ static const char *use_of_function(const Decl *function, const char *variable) {
   bool is_template = function->callable->is_implicit || copies_objects(function);
   const char *thunk = format("alb_thunk_of_%s", variable);
   return format("%s%s alb_thunk %s = %s%s;", is_template ? "template <int> " : "",
-                on_one_line(call_thunk(function, thunk)), variable, thunk,
+                on_one_line(call_thunk(function, NULL, thunk)), variable, thunk,
                 is_template ? "<0>" : "");
 }
 

@@ -19,14 +19,13 @@ void end_thunk(Tables *tables, SharedThunk *thunk); /* adds its definition to th
 
 /* ---- thunks.c ---- */
 
-/* The definition of a thunk that calls this function, which must not be variadic. */
-const char *call_thunk(const Decl *function, const char *name);
+/* The statement that calls a function, and the definition of a thunk that has just that. The
+   function must not be variadic. With `subclass`, a constructor makes an object of that class. */
+const char *call_statement(const Decl *function, const char *subclass);
+const char *call_thunk(const Decl *function, const char *subclass, const char *name);
 
 /* The statement of a thunk that calls `alb_callee`, which has this signature. */
 const char *pointer_call(const Type *signature);
-
-/* The first `count` arguments of a call, less `this`. */
-const char *thunk_arguments(const Type *signature, size_t count);
 
 const char *exact_address(const Decl *function); /* of just this overload */
 

@@ -115,23 +115,6 @@ static const char *definition(const Type *type, const char *name, List *slots) {
   return format("%s};\n}\n", text_string(&text));
 }
 
-static const char *construction(const Decl *constructor, const char *class, size_t count) {
-  const Type *base = constructor->scope;
-  const char *made = format("static_cast<%s *>(new %s(%s))", base->spelling, class,
-                            thunk_arguments(type_of(constructor), count));
-  return format("*(%s **)alb_result = %s;", base->spelling, with_count(base, made));
-}
-
-static const char *constructor_statement(const Decl *constructor, const char *class) {
-  const List *parameters = &type_of(constructor)->members;
-  Text text = {0};
-  foreach (Decl, parameter, *parameters)
-    if (parameter->has_default)
-      text_add(&text, "if (!alb_args[%zu]) %s\n    else ", parameter_index,
-               construction(constructor, class, parameter_index));
-  return format("%s%s", text_string(&text), construction(constructor, class, parameters->count));
-}
-
 /* A counted object is released as any other of its class is. */
 static const char *class_functions(const Type *type, const char *name) {
   const char *release = counted_pointer_of(type)
@@ -147,8 +130,7 @@ const char *use_of_subclass(const Type *type, const char *variable) {
   foreach (Decl, constructor, type->cxx->subclass->constructors) {
     if (!is_bound_for_subclass(constructor)) continue;
     const char *thunk = format("%s_new_%zu", variable, constructor_index);
-    text_add(&text, "static ALB_CXX_THUNK_(%s) { %s }", thunk,
-             constructor_statement(constructor, name));
+    text_add(&text, "%s", call_thunk(constructor, name, thunk));
     text_add(&thunks, "%s, ", thunk);
   }
   return format("%s alb_thunk %s[] = {%snullptr};", text_string(&text), variable,
@@ -188,8 +170,8 @@ static void add_constructor(Tables *tables, const Decl *constructor, const char 
   const Type *type = constructor->scope;
   Branch branch = {"0", 0};
   if (!constructor->external->is_broken)
-    branch = add_branch(tables, &tables->rare_calls, constructor,
-                        constructor_statement(constructor, class));
+    branch =
+        add_branch(tables, &tables->rare_calls, constructor, call_statement(constructor, class));
   Type signature = *type_of(constructor);
   signature.target = type->cxx->subclass->pointer;
   add_entry(tables, entry_for(tables, NULL, &signature, format("%s::<subclass>", type->decl.name),

@@ -25,7 +25,8 @@ static const char *argument(const Decl *parameter, size_t index) {
   return format("static_cast<alb_cxx::passed<%s>>(%s)", type->spelling, value);
 }
 
-const char *thunk_arguments(const Type *signature, size_t count) {
+/* The first `count` arguments of a call, less `this`. */
+static const char *thunk_arguments(const Type *signature, size_t count) {
   List parts = {0};
   foreach (Decl, parameter, signature->members)
     if (parameter_index < count && !parameter->is_this)
@@ -70,30 +71,33 @@ static const char *callee(const Decl *function) {
   return format("(%s.%s)", object, callable->own_name);
 }
 
-static const char *statement(const Decl *function, size_t count) {
-  const Type *signature = type_of(function);
+static const char *statement(const Decl *function, const char *subclass, size_t count) {
+  const Type *signature = type_of(function), *class = function->scope;
   const char *passed = thunk_arguments(signature, count);
   if (!is_call(function, CALL_CONSTRUCTOR))
     return store_result(signature->target, format("%s(%s)", callee(function), passed));
-  const char *class = function->scope->spelling;
+  if (subclass) {
+    const char *made = format("static_cast<%s *>(new %s(%s))", class->spelling, subclass, passed);
+    return format("*(%s **)alb_result = %s;", class->spelling, with_count(class, made));
+  }
   return pointee(resolve(signature->target).type)
              ? store_result(signature->target,
-                            with_count(function->scope, format("new %s(%s)", class, passed)))
-             : format("::new (alb_result) %s(%s);", class, passed);
+                            with_count(class, format("new %s(%s)", class->spelling, passed)))
+             : format("::new (alb_result) %s(%s);", class->spelling, passed);
 }
 
-static const char *call_statement(const Decl *function) {
+const char *call_statement(const Decl *function, const char *subclass) {
   const List *parameters = &type_of(function)->members;
   Text text = {0};
   foreach (Decl, parameter, *parameters)
     if (parameter->has_default)
       text_add(&text, "if (!alb_args[%zu]) %s\n    else ", parameter_index,
-               statement(function, parameter_index));
-  return format("%s%s", text_string(&text), statement(function, parameters->count));
+               statement(function, subclass, parameter_index));
+  return format("%s%s", text_string(&text), statement(function, subclass, parameters->count));
 }
 
-const char *call_thunk(const Decl *function, const char *name) {
-  return format("static ALB_CXX_THUNK_(%s) { %s }", name, call_statement(function));
+const char *call_thunk(const Decl *function, const char *subclass, const char *name) {
+  return format("static ALB_CXX_THUNK_(%s) { %s }", name, call_statement(function, subclass));
 }
 
 static bool is_copy_operation(const Decl *function) {
@@ -109,7 +113,7 @@ static bool is_copy_operation(const Decl *function) {
 
 /* As call_statement, in the form that is cheapest to compile. */
 static const char *final_statement(const Decl *function) {
-  if (!is_copy_operation(function)) return call_statement(function);
+  if (!is_copy_operation(function)) return call_statement(function, NULL);
   const char *class = function->scope->spelling;
   return format("alb_cxx::copy_to<%s>(alb_result, (void *const *)alb_args[0], "
                 "(alb_cxx::copy<%s> *)0);",

@@ -70,8 +70,7 @@ static enum CXChildVisitResult note_if_idle(CXCursor cursor, CXCursor parent, CX
     map_add(idle, take(clang_getCursorUSR(cursor)));
   bool is_scope = is_class(cursor) || cursor.kind == CXCursor_ClassTemplate ||
                   cursor.kind == CXCursor_ClassTemplatePartialSpecialization ||
-                  cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl ||
-                  (cursor.kind == CXCursor_Namespace && !equal(name_of(cursor), "std"));
+                  (is_block(cursor) && !equal(name_of(cursor), "std"));
   return is_scope ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 

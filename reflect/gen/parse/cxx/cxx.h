@@ -21,6 +21,8 @@ bool has_child(CXCursor cursor, enum CXCursorKind kind);
 
 /* ---- scopes.c ---- */
 
+bool is_block(CXCursor cursor); /* a namespace, or an `extern "C"` */
+
 /* Reads what the reflected headers declare. */
 void read_cxx_declarations(Parser *parser);
 

@@ -5,7 +5,7 @@ static bool is_typedef(CXCursor cursor) {
   return cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
 }
 
-static bool is_block(CXCursor cursor) {
+bool is_block(CXCursor cursor) {
   /* Older libclang does not expose `extern "C"`, which unlike a variable template has no name. */
   return cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
          (cursor.kind == CXCursor_UnexposedDecl && !*name_of(cursor));
