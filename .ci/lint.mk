@@ -37,8 +37,10 @@ $(TIDY_TARGETS): tidy/%:
 	  $(CLANG_INCLUDES) $(ODE_INCLUDES) $(CMOCKA_INCLUDES) $(OWN_INCLUDES) \
 	  $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
 
+# luacheck searches even a folder that it excludes, and Wine's under build/ has a link to the root.
 lint-lua:
-	@luacheck --quiet --no-color .
+	@luacheck --quiet --no-color \
+	  $(filter-out build/ build-premake/,$(wildcard */ .ci/ *.lua *.rockspec))
 
 lint-types:
 	@scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
