@@ -38,9 +38,10 @@ $(TIDY_TARGETS): tidy/%:
 	  $(if $(filter samples/arena/%,$*),$(ARENA_INCLUDES)))
 
 # luacheck searches even a folder that it excludes, and Wine's under build/ has a link to the root.
+# It would take a rockspec that is named for a list of files, so that one is piped in.
 lint-lua:
-	@luacheck --quiet --no-color \
-	  $(filter-out build/ build-premake/,$(wildcard */ .ci/ *.lua *.rockspec))
+	@luacheck --quiet --no-color $(filter-out build/ build-premake/,$(wildcard */ .ci/ *.lua))
+	@$(foreach spec,$(wildcard *.rockspec),luacheck --quiet --no-color --filename $(spec) - <$(spec))
 
 lint-types:
 	@scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
